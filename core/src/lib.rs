@@ -1,0 +1,3 @@
+//! The Toyground compiler. It does no I/O and reads no clock, so it runs alike natively and in a browser.
+
+pub mod playground;

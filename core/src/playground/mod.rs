@@ -1,0 +1,16 @@
+//! The facade that the page talks to: plain requests in, plain views out.
+//!
+//! The worker owns a [`Playground`] and answers each [`Request`] with one [`Response`]. The free functions are light
+//! enough for the page's own thread. Text ranges count UTF-16 units, as the browser does. In prose, `backticks` mark code.
+
+mod link;
+mod pipeline;
+mod request;
+mod state;
+mod views;
+
+pub use link::{Link, LinkError};
+pub use pipeline::{PassEntry, default_pipeline, parse_pipeline, spell_pipeline};
+pub use request::*;
+pub use state::*;
+pub use views::*;

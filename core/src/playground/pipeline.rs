@@ -1,0 +1,127 @@
+//! The text form of a pipeline, as inside MLIR's `--pass-pipeline`: `inline,cse,linalg-tile{tile-sizes=2,4}`.
+
+use super::Language;
+use serde::{Deserialize, Serialize};
+
+/// A pass as the user wrote it. Its name and options are checked when it runs.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct PassEntry {
+    pub name: String,
+    /// Names and values. A bare flag has an empty value.
+    pub options: Vec<(String, String)>,
+    pub enabled: bool,
+}
+
+impl PassEntry {
+    /// `options` are separated by spaces: `tile-sizes=2,4 interchange=1,0`.
+    pub fn new(name: &str, options: &str) -> Self {
+        let options = options.split_whitespace().map(|option| option.split_once('=').unwrap_or((option, "")));
+        let options = options.map(|(name, value)| (name.into(), value.trim_matches(['{', '}']).into())).collect();
+        PassEntry { name: name.into(), options, enabled: true }
+    }
+
+    pub(crate) fn spell_options(&self) -> String {
+        let spell = |(name, value): &(String, String)| match value.as_str() {
+            "" => name.clone(),
+            _ => format!("{name}={value}"),
+        };
+        self.options.iter().map(spell).collect::<Vec<_>>().join(" ")
+    }
+
+    pub(crate) fn spell(&self) -> String {
+        if self.options.is_empty() { self.name.clone() } else { format!("{}{{{}}}", self.name, self.spell_options()) }
+    }
+}
+
+/// Spells the passes that are switched on.
+pub fn spell_pipeline(passes: &[PassEntry]) -> String {
+    passes.iter().filter(|pass| pass.enabled).map(PassEntry::spell).collect::<Vec<_>>().join(",")
+}
+
+/// Anchors such as `builtin.module(…)` and `func.func(…)` are read and dropped: every pass visits the whole module.
+pub fn parse_pipeline(text: &str) -> Result<Vec<PassEntry>, String> {
+    let (mut passes, mut open_anchors, mut rest) = (Vec::new(), 0_usize, text.trim());
+    while !rest.is_empty() {
+        let name_length = rest.find(|c: char| !c.is_alphanumeric() && !"-_.".contains(c)).unwrap_or(rest.len());
+        let (name, after) = rest.split_at(name_length);
+        rest = after.trim_start();
+        if let Some(inside) = rest.strip_prefix('(') {
+            if !matches!(name, "builtin.module" | "func.func" | "toy.func" | "any") {
+                return Err(format!("passes cannot be nested in `{name}(…)`; options go in braces"));
+            }
+            open_anchors += 1;
+            rest = inside.trim_start();
+            continue;
+        }
+        if !name.is_empty() {
+            let (options, after) = split_options(rest).ok_or_else(|| format!("the options of `{name}` lack a `}}`"))?;
+            passes.push(PassEntry::new(name.trim_start_matches('-'), options));
+            rest = after.trim_start();
+        }
+        while let Some(after) = rest.strip_prefix(')') {
+            open_anchors = open_anchors.checked_sub(1).ok_or("the pipeline has a `)` too many")?;
+            rest = after.trim_start();
+        }
+        match rest.strip_prefix(',') {
+            Some(after) => rest = after.trim_start(),
+            None if rest.is_empty() => {}
+            None => return Err(format!("expected `,` before `{}`", rest.chars().take(20).collect::<String>())),
+        }
+    }
+    if open_anchors > 0 { Err("the pipeline lacks a `)`".into()) } else { Ok(passes) }
+}
+
+/// Splits a leading `{…}`, if there is one, from what follows it. `None` if it is not closed.
+fn split_options(text: &str) -> Option<(&str, &str)> {
+    let Some(inside) = text.strip_prefix('{') else { return Some(("", text)) };
+    let mut depth = 1;
+    let end = inside.find(|c| {
+        depth += i32::from(c == '{') - i32::from(c == '}');
+        depth == 0
+    })?;
+    Some((&inside[..end], &inside[end + 1..]))
+}
+
+/// What a program gets when nothing says otherwise: Toy is lowered to affine loops, and MLIR is left as it is.
+pub fn default_pipeline(language: Language) -> Vec<PassEntry> {
+    let names: &[&str] = match language {
+        Language::Toy => &[
+            "inline",
+            "canonicalize",
+            "toy-shape-inference",
+            "canonicalize",
+            "cse",
+            "toy-to-affine",
+            "canonicalize",
+            "cse",
+        ],
+        Language::Mlir => &[],
+    };
+    names.iter().map(|name| PassEntry::new(name, "")).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn respell(text: &str) -> Result<String, String> {
+        parse_pipeline(text).map(|passes| spell_pipeline(&passes))
+    }
+
+    #[test]
+    fn reads_options_and_anchors() {
+        let flat = "inline,cse,linalg-tile{tile-sizes=2,4 interchange=1,0}";
+        assert_eq!(respell(flat).unwrap(), flat);
+        let nested = "builtin.module( inline, func.func(cse, linalg-tile{ tile-sizes={2,4} interchange=1,0 }) )";
+        assert_eq!(respell(nested).unwrap(), flat);
+        assert_eq!(respell("builtin.module()").unwrap(), "");
+    }
+
+    #[test]
+    fn names_what_is_wrong() {
+        assert_eq!(respell("cse inline").unwrap_err(), "expected `,` before `inline`");
+        assert_eq!(respell("cse{a=1").unwrap_err(), "the options of `cse` lack a `}`");
+        assert_eq!(respell("cse)").unwrap_err(), "the pipeline has a `)` too many");
+        assert_eq!(respell("any(cse").unwrap_err(), "the pipeline lacks a `)`");
+    }
+}

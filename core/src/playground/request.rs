@@ -1,0 +1,74 @@
+//! The messages between the page and its worker.
+
+use super::*;
+use serde::{Deserialize, Serialize};
+
+/// Every request after `Compile` is about the last program that compiled, so its views outlast a typing mistake.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Request {
+    Catalog,
+    Compile {
+        program: Program,
+        bookmark: Bookmark,
+    },
+    /// The rewrites of one stage.
+    Steps {
+        stage: usize,
+        spelling: Spelling,
+    },
+    Ir {
+        position: Position,
+        mode: IrMode,
+        spelling: Spelling,
+    },
+    Loops {
+        position: Position,
+        spelling: Spelling,
+    },
+    Inspect {
+        position: Position,
+        selection: Option<Selection>,
+        spelling: Spelling,
+    },
+    /// Runs the program to see what the selection holds.
+    Contents {
+        position: Position,
+        selection: Selection,
+    },
+    /// Runs one stage.
+    Run {
+        stage: usize,
+    },
+    Export {
+        position: Position,
+        format: ExportFormat,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum ExportFormat {
+    /// MLIR's exact text. The spelling's `exact` is taken as set.
+    Mlir(Spelling),
+    /// As real `mlir-opt --allow-unregistered-dialect` reads it: Toy ops in generic form.
+    MlirOpt,
+    /// Valid MLIR that keeps the source's names, to go on editing.
+    Editable,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Response {
+    Catalog(Catalog),
+    Compiled(Compiled),
+    Steps(Steps),
+    Ir(IrView),
+    Loops(LoopsView),
+    Inspection(Inspection),
+    Contents(Contents),
+    Ran(RunView),
+    Exported(Exported),
+    /// No program has compiled yet.
+    Nothing,
+}
