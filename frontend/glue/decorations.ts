@@ -1,0 +1,56 @@
+// What the editor draws over the text: syntax colours, and the source of the selection.
+
+import { type EditorState, type Extension, StateEffect, StateField } from "@codemirror/state";
+import { Decoration, type DecorationSet, EditorView } from "@codemirror/view";
+
+export interface Range {
+  from: number;
+  to: number;
+}
+
+export type Token = [from: number, to: number, kind: string];
+
+/** Ranges come from the worker, which may be a keystroke behind. */
+export function clamp({ from, to }: Range, state: EditorState): Range {
+  return { from: Math.min(from, state.doc.length), to: Math.min(to, state.doc.length) };
+}
+
+export function highlighting(tokenize: (text: string) => Token[]): Extension {
+  return EditorView.decorations.compute(["doc"], (state) => {
+    const text = state.doc.toString();
+    const marks = tokenize(text)
+      .filter(([from, to]) => from < to)
+      .map(([from, to, kind]) => {
+        // The page explains any element with `data-op-name` on hover.
+        const attributes: Record<string, string> = kind === "op" ? { "data-op-name": text.slice(from, to) } : {};
+        return Decoration.mark({ class: `tok-${kind}`, attributes }).range(from, to);
+      });
+    return Decoration.set(marks, true);
+  });
+}
+
+/** The source of the selection, nearest first. */
+export const setRelatives = StateEffect.define<Range[]>();
+
+export const relatives = StateField.define<DecorationSet>({
+  create: () => Decoration.none,
+  update(decorations, transaction) {
+    for (const effect of transaction.effects) {
+      if (effect.is(setRelatives)) return markRelatives(effect.value, transaction.state);
+    }
+    return transaction.docChanged ? Decoration.none : decorations;
+  },
+  provide: (field) => EditorView.outerDecorations.from(field),
+});
+
+function markRelatives(ranges: Range[], state: EditorState): DecorationSet {
+  const marks = ranges.flatMap(({ from, to }, index) => {
+    if (from >= to) return [];
+    if (index > 0) return [Decoration.mark({ class: "source-related" }).range(from, to)];
+    return [
+      Decoration.line({ class: "selected" }).range(state.doc.lineAt(from).from),
+      Decoration.mark({ class: "source-selected" }).range(from, to),
+    ];
+  });
+  return Decoration.set(marks, true);
+}

@@ -1,0 +1,91 @@
+// CodeMirror, as `frontend/src/browser/editor.rs` sees it. All knowledge of Toy and MLIR stays in Rust.
+
+import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
+import { bracketMatching, indentService } from "@codemirror/language";
+import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
+import { EditorState, type Extension } from "@codemirror/state";
+import { EditorView, drawSelection, keymap, lineNumbers, type ViewUpdate } from "@codemirror/view";
+import { type Range, type Token, clamp, highlighting, relatives, setRelatives } from "./decorations";
+
+/** Indents like the line above, and one level more after an opening brace. */
+const braceIndent = indentService.of((context, position) => {
+  const above = context.lineAt(position, -1).text;
+  const opens = above.trimEnd().endsWith("{") && !context.textAfterPos(position).trimStart().startsWith("}");
+  return above.length - above.trimStart().length + (opens ? context.unit : 0);
+});
+
+class SourceEditor {
+  private readonly view: EditorView;
+
+  constructor(
+    parent: Element,
+    private readonly onEdit: (text: string) => void,
+    private readonly onPick: (from: number, to: number) => void,
+  ) {
+    this.view = new EditorView({ parent });
+  }
+
+  /** Starts afresh, with no undo history. `tokenize` returns a JSON list of tokens. */
+  open(text: string, lineComment: string, tokenize: (text: string) => string): void {
+    const extensions: Extension = [
+      lineNumbers(),
+      history(),
+      drawSelection(),
+      bracketMatching(),
+      braceIndent,
+      keymap.of([...defaultKeymap, ...historyKeymap, indentWithTab]),
+      highlighting((source) => JSON.parse(tokenize(source)) as Token[]),
+      relatives,
+      EditorState.languageData.of(() => [{ commentTokens: { line: lineComment } }]),
+      EditorView.contentAttributes.of({ "aria-label": "Program text" }),
+      EditorView.updateListener.of((update) => {
+        this.report(update);
+      }),
+      EditorView.domEventHandlers({
+        // A click where the caret already is changes nothing in the editor, but still selects.
+        click: () => {
+          this.pick();
+        },
+      }),
+    ];
+    this.view.setState(EditorState.create({ doc: text, extensions }));
+    this.view.scrollDOM.scrollTo(0, 0);
+  }
+
+  showProblems(json: string): void {
+    const { state } = this.view;
+    const problems = (JSON.parse(json) as Diagnostic[]).map((problem) => ({ ...problem, ...clamp(problem, state) }));
+    this.view.dispatch(setDiagnostics(state, problems));
+  }
+
+  showRelatives(json: string): void {
+    const ranges = (JSON.parse(json) as Range[]).map((range) => clamp(range, this.view.state));
+    const nearest = ranges[0];
+    const scroll = nearest && !this.view.hasFocus ? [EditorView.scrollIntoView(nearest.from, { yMargin: 40 })] : [];
+    this.view.dispatch({ effects: [setRelatives.of(ranges), ...scroll] });
+  }
+
+  moveCaret(offset: number): void {
+    this.view.dispatch({ selection: { anchor: Math.min(offset, this.view.state.doc.length) }, scrollIntoView: true });
+    this.view.focus();
+  }
+
+  destroy(): void {
+    this.view.destroy();
+  }
+
+  private report(update: ViewUpdate): void {
+    if (update.docChanged) {
+      this.onEdit(update.state.doc.toString());
+    } else if (update.transactions.some((transaction) => transaction.isUserEvent("select"))) {
+      this.pick();
+    }
+  }
+
+  private pick(): void {
+    const { from, to } = this.view.state.selection.main;
+    this.onPick(from, to);
+  }
+}
+
+Object.assign(globalThis, { SourceEditor });
