@@ -3,12 +3,14 @@
 //! The worker owns a [`Playground`] and answers each [`Request`] with one [`Response`]. The free functions are light
 //! enough for the page's own thread. Text ranges count UTF-16 units, as the browser does. In prose, `backticks` mark code.
 
+mod highlight;
 mod link;
 mod pipeline;
 mod request;
 mod state;
 mod views;
 
+pub use highlight::{Token, TokenKind, highlight};
 pub use link::{Link, LinkError};
 pub use pipeline::{PassEntry, default_pipeline, parse_pipeline, spell_pipeline};
 pub use request::*;

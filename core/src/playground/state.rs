@@ -1,6 +1,7 @@
 //! What the learner controls: the program, where they stand in its compilation, and what they picked.
 
 use super::PassEntry;
+use crate::source::{Span, Utf16Index};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -30,6 +31,16 @@ pub struct ValueId(pub u32);
 pub struct TextRange {
     pub from: u32,
     pub to: u32,
+}
+
+impl TextRange {
+    pub(crate) fn of(span: Span, index: &Utf16Index) -> TextRange {
+        TextRange { from: index.to_utf16(span.start), to: index.to_utf16(span.end) }
+    }
+
+    pub(crate) fn span(self, index: &Utf16Index) -> Span {
+        Span { start: index.to_byte(self.from), end: index.to_byte(self.to.max(self.from)) }
+    }
 }
 
 /// A moment in the compilation. One that is out of range stands for the nearest that exists.

@@ -1,0 +1,125 @@
+//! Source text, and places in it.
+
+use std::ops::Range;
+
+/// A range of bytes in the source.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Span {
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Span {
+    pub fn new(start: usize, end: usize) -> Span {
+        Span { start: start as u32, end: end as u32 }
+    }
+
+    /// The empty span at an offset.
+    pub fn at(offset: u32) -> Span {
+        Span { start: offset, end: offset }
+    }
+
+    pub fn to(self, last: Span) -> Span {
+        Span { start: self.start, end: last.end }
+    }
+
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
+    pub fn len(self) -> u32 {
+        self.end - self.start
+    }
+
+    pub fn contains(self, inner: Span) -> bool {
+        self.start <= inner.start && inner.end <= self.end
+    }
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct SourceFile {
+    pub name: String,
+    pub text: String,
+    line_starts: Vec<u32>,
+}
+
+impl SourceFile {
+    pub fn new(name: &str, text: &str) -> SourceFile {
+        let bytes = text.as_bytes();
+        let first = if text.starts_with('\u{feff}') { '\u{feff}'.len_utf8() } else { 0 };
+        let ends_line = |&i: &usize| bytes[i] == b'\n' || (bytes[i] == b'\r' && bytes.get(i + 1) != Some(&b'\n'));
+        let later = (0..bytes.len()).filter(ends_line).map(|i| i + 1);
+        let line_starts = std::iter::once(first).chain(later).map(|start| start as u32).collect();
+        SourceFile { name: name.into(), text: text.into(), line_starts }
+    }
+
+    /// Both count from 1, and columns count characters.
+    pub fn line_and_column(&self, offset: u32) -> (u32, u32) {
+        let line = self.line(offset);
+        let before = self.text.get(self.line_span(line).start as usize..offset as usize).unwrap_or("");
+        (line, before.chars().count() as u32 + 1)
+    }
+
+    pub fn line(&self, offset: u32) -> u32 {
+        self.line_starts.partition_point(|&start| start <= offset).max(1) as u32
+    }
+
+    /// The line without its ending.
+    pub fn line_span(&self, line: u32) -> Span {
+        let start = self.line_starts[line as usize - 1] as usize;
+        let next = self.line_starts.get(line as usize).map_or(self.text.len(), |&next| next as usize);
+        Span::new(start, start + self.text[start..next].trim_end_matches(['\n', '\r']).len())
+    }
+
+    /// The part of a span that lies on its first line.
+    pub fn first_line_of(&self, span: Span) -> Span {
+        let line_end = self.line_span(self.line(span.start)).end;
+        Span { start: span.start, end: span.end.min(line_end).max(span.start) }
+    }
+}
+
+/// Converts between byte offsets and the UTF-16 offsets that a browser uses.
+pub(crate) struct Utf16Index {
+    /// The byte offset and the UTF-16 offset just after each character that is not ASCII.
+    wide: Vec<(u32, u32)>,
+}
+
+impl Utf16Index {
+    pub fn new(text: &str) -> Utf16Index {
+        let mut surplus = 0;
+        let wide = text.char_indices().filter(|(_, c)| !c.is_ascii()).map(|(start, c)| {
+            surplus += c.len_utf8() - c.len_utf16();
+            let end = start + c.len_utf8();
+            (end as u32, (end - surplus) as u32)
+        });
+        Utf16Index { wide: wide.collect() }
+    }
+
+    pub fn to_utf16(&self, byte: u32) -> u32 {
+        let passed = &self.wide[..self.wide.partition_point(|&(end, _)| end <= byte)];
+        passed.last().map_or(byte, |&(end, units)| units + (byte - end))
+    }
+
+    pub fn to_byte(&self, unit: u32) -> u32 {
+        let passed = &self.wide[..self.wide.partition_point(|&(_, end)| end <= unit)];
+        passed.last().map_or(unit, |&(bytes, end)| bytes.saturating_add(unit - end))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_kind_of_line_ending_counts_once() {
+        let file = SourceFile::new("", "\u{feff}a\r\nb\ré c\n");
+        let place = |c| file.line_and_column(file.text.find(c).unwrap() as u32);
+        assert_eq!([place('a'), place('b'), place('c')], [(1, 1), (2, 1), (3, 3)]);
+    }
+
+    #[test]
+    fn utf16_offsets_skip_wide_characters() {
+        let index = Utf16Index::new("é😀x");
+        assert_eq!((index.to_utf16(6), index.to_byte(3), index.to_utf16(7)), (3, 6, 4));
+    }
+}
