@@ -76,8 +76,10 @@ fn from_conda(folder: &Path, packages: &[String]) -> Result<()> {
 fn from_source(folder: &Path, package: &[&str]) -> Result<()> {
     eprintln!("It is built from source, which takes a few minutes, once.");
     let install = |flags: &[&str]| run(cargo().arg("install").args(package).args(flags).arg("--root").arg(folder));
-    // A registry may lack a version that the tool's own lock file names.
-    install(&["--locked"]).or_else(|_| install(&[]))
+    install(&["--locked"]).or_else(|_| {
+        eprintln!("Trying again without --locked, as the registry may lack a version that the tool's lock file names.");
+        install(&[])
+    })
 }
 
 /// Cargo, conda, conda on Windows and npm each have their own place for programs.
