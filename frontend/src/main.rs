@@ -1,25 +1,21 @@
 //! The Toyground page.
+//!
+//! [`state`] holds all that the page knows and touches no browser API, so it is tested natively. [`app`] connects it to
+//! the worker, to storage and to the address bar. The other modules draw the state and send actions back.
 
-mod browser {
-    pub mod editor;
-}
-
-use browser::editor::SourceEditor;
-use wasm_bindgen::prelude::*;
-use yew::prelude::*;
-
-#[component]
-fn App() -> Html {
-    let parent = use_node_ref();
-    use_effect_with(parent.clone(), |parent| {
-        let ignore = || Closure::<dyn Fn()>::new(|| ()).into_js_value();
-        let editor = SourceEditor::new(&parent.cast().unwrap_throw(), ignore(), ignore());
-        editor.open("", "#", Closure::<dyn Fn() -> String>::new(|| "[]".into()).into_js_value());
-        web_sys::Worker::new(concat!("start-worker.js?build=", env!("BUILD_ID"))).unwrap_throw();
-    });
-    html! { <section aria-label="Source" ref={parent} /> }
-}
+mod app;
+mod browser;
+mod examples;
+mod header;
+mod keys;
+mod panes;
+mod passes;
+mod shared;
+mod state;
+mod storage;
+mod store;
+mod widgets;
 
 fn main() {
-    yew::Renderer::<App>::new().render();
+    yew::Renderer::<app::App>::new().render();
 }

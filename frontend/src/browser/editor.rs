@@ -1,14 +1,77 @@
 //! The CodeMirror editor of `frontend/glue/editor.ts`.
 
+use serde_json::{Value, json};
+use toyground_core::playground::{Language, Problem, Severity, TextRange, highlight};
 use wasm_bindgen::prelude::*;
+use yew::Callback;
 
 #[wasm_bindgen]
 extern "C" {
-    pub type SourceEditor;
+    type SourceEditor;
 
     #[wasm_bindgen(constructor)]
-    pub fn new(parent: &web_sys::Element, on_edit: JsValue, on_pick: JsValue) -> SourceEditor;
+    fn new(parent: &web_sys::Element, on_edit: JsValue, on_pick: JsValue) -> SourceEditor;
 
     #[wasm_bindgen(method)]
-    pub fn open(this: &SourceEditor, text: &str, line_comment: &str, tokenize: JsValue);
+    fn open(this: &SourceEditor, text: &str, line_comment: &str, tokenize: JsValue);
+
+    #[wasm_bindgen(method, js_name = showProblems)]
+    fn show_problems(this: &SourceEditor, json: &str);
+
+    #[wasm_bindgen(method, js_name = showRelatives)]
+    fn show_relatives(this: &SourceEditor, json: &str);
+
+    #[wasm_bindgen(method, js_name = moveCaret)]
+    fn move_caret(this: &SourceEditor, offset: u32);
+
+    #[wasm_bindgen(method)]
+    fn destroy(this: &SourceEditor);
+}
+
+pub struct Editor(SourceEditor);
+
+impl Editor {
+    pub fn new(parent: &web_sys::Element, on_edit: Callback<String>, on_pick: Callback<TextRange>) -> Self {
+        let on_edit = Closure::<dyn Fn(String)>::new(move |text| on_edit.emit(text));
+        let on_pick = Closure::<dyn Fn(u32, u32)>::new(move |from, to| on_pick.emit(TextRange { from, to }));
+        Editor(SourceEditor::new(parent, on_edit.into_js_value(), on_pick.into_js_value()))
+    }
+
+    pub fn open(&self, text: &str, language: Language) {
+        let tokenize = Closure::<dyn Fn(String) -> String>::new(move |text: String| {
+            let tokens = highlight(&text, language).into_iter();
+            let tokens: Vec<_> = tokens.map(|token| (token.range.from, token.range.to, token.kind.class())).collect();
+            serde_json::to_string(&tokens).unwrap_throw()
+        });
+        let line_comment = if language == Language::Toy { "#" } else { "//" };
+        self.0.open(text, line_comment, tokenize.into_js_value());
+    }
+
+    pub fn show_problems(&self, problems: &[Problem]) {
+        let squiggle = |problem: &Problem| {
+            let severity = match problem.severity {
+                Severity::Error => "error",
+                Severity::Warning => "warning",
+                Severity::Remark | Severity::Note => "info",
+            };
+            let TextRange { from, to } = problem.range;
+            json!({ "from": from, "to": to, "severity": severity, "message": problem.message })
+        };
+        self.0.show_problems(&problems.iter().map(squiggle).collect::<Value>().to_string());
+    }
+
+    /// Lights up the source of the selection, nearest first.
+    pub fn show_relatives(&self, ranges: &[TextRange]) {
+        self.0.show_relatives(&json!(ranges).to_string());
+    }
+
+    pub fn move_caret(&self, offset: u32) {
+        self.0.move_caret(offset);
+    }
+}
+
+impl Drop for Editor {
+    fn drop(&mut self) {
+        self.0.destroy();
+    }
 }

@@ -1,0 +1,197 @@
+//! The root component. It runs the reducer, and after each action brings the worker, storage and address bar into line.
+
+use crate::browser::shelf::BrowserShelf;
+use crate::browser::worker::{Compiler, WorkerEvent};
+use crate::browser::{address, clipboard, dom};
+use crate::header::Header;
+use crate::panes::Workspace;
+use crate::passes::Passes;
+use crate::shared::Shared;
+use crate::state::{Action, Effect, Notice, Origin, Panel, State, Theme};
+use crate::storage::Storage;
+use crate::store::Store;
+use crate::widgets::{Notices, OpTooltip};
+use crate::{examples, keys};
+use gloo::events::EventListener;
+use gloo::utils::{document_element, window};
+use toyground_core::playground::{Bookmark, Language};
+use yew::prelude::*;
+
+pub struct App {
+    state: Shared<State>,
+    dispatch: Callback<Action>,
+    compiler: Compiler,
+    storage: Storage<BrowserShelf>,
+    _listeners: [EventListener; 4],
+}
+
+pub enum Message {
+    Action(Action),
+    Worker(WorkerEvent),
+    ClickOutsidePanel,
+    AnotherTabSaved,
+}
+
+impl Component for App {
+    type Message = Message;
+    type Properties = ();
+
+    fn create(context: &Context<Self>) -> Self {
+        let storage = Storage::new(BrowserShelf::local(), BrowserShelf::session());
+        let first_visit = || (examples::first(Language::Toy), Bookmark::default(), Default::default());
+        let (document, bookmark, layout) = storage.resume().unwrap_or_else(first_visit);
+        let mut state = State::default();
+        state.apply(Action::Open(document, bookmark));
+        (state.layout, state.theme) = (layout, storage.theme());
+        state.apply(Action::OpenFragment(address::fragment()));
+        show_theme(state.theme);
+
+        let dispatch = context.link().callback(Message::Action);
+        let compiler = Compiler::new(context.link().callback(Message::Worker));
+        let _listeners = listen(context.link(), &dispatch);
+        let mut app = App { state: Shared::new(state), dispatch, compiler, storage, _listeners };
+        app.keep_worker_busy();
+        app
+    }
+
+    fn update(&mut self, _: &Context<Self>, message: Message) -> bool {
+        let action = match message {
+            Message::Action(action) => Some(action),
+            Message::Worker(event) => self.compiler.handle(event, self.state.needs_compiling()),
+            Message::ClickOutsidePanel => {
+                self.state.panel.as_ref().filter(|panel| !panel.stays_open()).map(|_| Action::ShowPanel(None))
+            }
+            Message::AnotherTabSaved => {
+                self.rescue_draft();
+                return true;
+            }
+        };
+        let Some(action) = action else { return false };
+        let before = self.state.clone();
+        if let Some(effect) = self.state.make_mut().apply(action) {
+            self.perform(effect);
+        }
+        self.keep_worker_busy();
+        self.save_changes_since(&before);
+        true
+    }
+
+    fn view(&self, _: &Context<Self>) -> Html {
+        let store = Store { state: self.state.clone(), dispatch: self.dispatch.clone() };
+        html! {
+            <>
+                <Header ..store.clone() />
+                <main data-busy={self.compiler.is_busy().to_string()}>
+                    <Passes ..store.clone() />
+                    <Workspace ..store.clone() />
+                </main>
+                <OpTooltip catalog={store.views.catalog.view().cloned()} />
+                <Notices ..store />
+            </>
+        }
+    }
+}
+
+impl App {
+    fn keep_worker_busy(&mut self) {
+        if !self.compiler.is_busy()
+            && let Some(job) = self.state.next_job()
+        {
+            self.compiler.start(job);
+        }
+    }
+
+    fn save_changes_since(&mut self, before: &State) {
+        if self.state.document.program != before.document.program {
+            // Once the address no longer describes the page, a reload must not bring the link back.
+            if self.state.document.origin != Origin::Link && !address::fragment().is_empty() {
+                address::set_fragment("");
+            }
+            if self.state.document.has_unsaved_changes {
+                self.keep_draft();
+            }
+        }
+        let state = &self.state;
+        if (&state.document, &state.bookmark, &state.layout) != (&before.document, &before.bookmark, &before.layout) {
+            self.storage.remember_tab(&state.document, &state.bookmark, &state.layout);
+        }
+        if let Some(theme) = state.theme.filter(|_| state.theme != before.theme) {
+            self.storage.set_theme(theme);
+            show_theme(state.theme);
+        }
+        if state.panel == Some(Panel::Programs) && before.panel != state.panel {
+            self.list_drafts();
+        }
+    }
+
+    fn keep_draft(&mut self) {
+        let was_refused = self.storage.has_refused_drafts();
+        let state = self.state.make_mut();
+        self.storage.keep(&mut state.document, js_sys::Date::now() as u64);
+        if self.storage.has_refused_drafts() && !was_refused {
+            let text = "The browser's storage is blocked or full, so your text may be lost when this page closes. \
+                        Share gives a link that holds it.";
+            state.notice = Some(Notice::warning(text));
+        }
+    }
+
+    /// When another tab writes over the draft on show here, this tab's text becomes a draft of its own.
+    fn rescue_draft(&mut self) {
+        if matches!(self.state.document.origin, Origin::Own(Some(seen)) if self.storage.is_overwritten(seen)) {
+            self.keep_draft();
+            self.storage.remember_tab(&self.state.document, &self.state.bookmark, &self.state.layout);
+        }
+    }
+
+    fn list_drafts(&mut self) {
+        self.state.make_mut().drafts = Shared::new(self.storage.drafts());
+    }
+
+    fn perform(&mut self, effect: Effect) {
+        match effect {
+            Effect::Share(fragment) => self.copy("Link", address::set_fragment(&fragment)),
+            Effect::Copy { what, text } => self.copy(what, text),
+            Effect::DeleteDraft(draft) => {
+                self.storage.delete(&draft);
+                self.list_drafts();
+                let undo = Action::Perform(Effect::RestoreDraft(draft));
+                self.state.make_mut().notice = Some(Notice::info("Draft deleted.").offering("Undo", undo));
+            }
+            Effect::RestoreDraft(draft) => {
+                self.storage.put(draft);
+                self.list_drafts();
+            }
+        }
+    }
+
+    fn copy(&self, what: &'static str, text: String) {
+        let dispatch = self.dispatch.clone();
+        wasm_bindgen_futures::spawn_local(async move {
+            dispatch.emit(if clipboard::copy(&text).await {
+                Action::Notify(Some(Notice::info(format!("{what} copied."))))
+            } else {
+                Action::ShowPanel(Some(Panel::CopyByHand(text)))
+            });
+        });
+    }
+}
+
+fn listen(app: &html::Scope<App>, dispatch: &Callback<Action>) -> [EventListener; 4] {
+    let (on_hash, on_storage, on_pointer) = (dispatch.clone(), app.clone(), app.clone());
+    [
+        keys::listen(dispatch.clone()),
+        EventListener::new(&window(), "hashchange", move |_| on_hash.emit(Action::OpenFragment(address::fragment()))),
+        EventListener::new(&window(), "storage", move |_| on_storage.send_message(Message::AnotherTabSaved)),
+        EventListener::new(&window(), "pointerdown", move |event| {
+            if dom::closest(event, ".panel-anchor, .notices").is_none() {
+                on_pointer.send_message(Message::ClickOutsidePanel);
+            }
+        }),
+    ]
+}
+
+fn show_theme(theme: Option<Theme>) {
+    if let Some(theme) = theme {
+        let _ = document_element().set_attribute("data-theme", if theme == Theme::Dark { "dark" } else { "light" });
+    }
+}

@@ -1,0 +1,109 @@
+//! The bar at the top: examples and drafts, export, theme and Share.
+
+use crate::examples::{EXAMPLES, Example};
+use crate::state::{Action, Effect, Errand, Origin, Panel, Theme};
+use crate::storage::Draft;
+use crate::store::Store;
+use crate::widgets::{Icon, Popover, counted, icon_button};
+use toyground_core::playground::{Bookmark, ExportFormat, Language};
+use wasm_bindgen::JsValue;
+use yew::prelude::*;
+
+#[component]
+pub fn Header(store: &Store) -> Html {
+    let title = html! {
+        <>
+            <span class="visually-hidden">{"Examples and drafts: "}</span>
+            <span class="program-title">{&store.document.title}</span>
+            if matches!(store.document.origin, Origin::Own(_)) { <span class="muted">{"edited"}</span> }
+        </>
+    };
+    let chosen_theme = store.theme;
+    let switch_theme = store.dispatch.reform(move |_| {
+        let is_dark = chosen_theme.map_or_else(system_is_dark, |theme| theme == Theme::Dark);
+        Action::SetTheme(if is_dark { Theme::Light } else { Theme::Dark })
+    });
+    html! {
+        <header class="header">
+            <h1>{"Toyground"}</h1>
+            <Popover store={store.clone()} panel={Panel::Programs} face={title} label="Examples and drafts" class="programs">
+                {programs(store)}
+            </Popover>
+            <span class="spacer" />
+            {icon_button(Icon::THEME, "Switch theme", Some(switch_theme))}
+            <Popover store={store.clone()} panel={Panel::Export} face={html!("Export")} label="Export" class="opens-left">
+                {exports(store)}
+            </Popover>
+            <button class="button primary" title="Copy a link to this program, step and selection"
+                onclick={store.on(Action::Start(Errand::Share))}>{"Share"}</button>
+        </header>
+    }
+}
+
+fn system_is_dark() -> bool {
+    gloo::utils::window().match_media("(prefers-color-scheme: dark)").ok().flatten().is_some_and(|it| it.matches())
+}
+
+fn programs(store: &Store) -> Html {
+    let example = |example: &'static Example| {
+        let onclick = store.dispatch.reform(|_| Action::Open(example.open(), Bookmark::default()));
+        html! {
+            <button class="menu-item" {onclick}>
+                <span>{example.title}{language_tag(example.language())}</span>
+                <small>{example.summary}</small>
+            </button>
+        }
+    };
+    html! {
+        <>
+            <div role="group" aria-label="Examples">
+                <h2>{"Examples"}</h2>
+                {for EXAMPLES.iter().map(example)}
+            </div>
+            if !store.drafts.is_empty() {
+                <div role="group" aria-label="Your drafts">
+                    <h2>{"Your drafts"}</h2>
+                    {for store.drafts.iter().map(|it| draft(it, store))}
+                </div>
+            }
+        </>
+    }
+}
+
+fn draft(draft: &Draft, store: &Store) -> Html {
+    let saved = js_sys::Date::new(&JsValue::from(draft.saved_at as f64));
+    let day = String::from(saved.to_locale_date_string("default", &JsValue::UNDEFINED));
+    let lines = counted(draft.program.source.lines().count(), "line");
+    let delete = store.on(Action::Perform(Effect::DeleteDraft(draft.clone())));
+    html! {
+        <div class="draft">
+            <button class="menu-item" onclick={store.on(Action::Open(draft.open(), Bookmark::default()))}>
+                <span>{&draft.title}{language_tag(draft.program.language)}</span>
+                <small>{format!("{lines}, saved {day} at {:02}:{:02}", saved.get_hours(), saved.get_minutes())}</small>
+            </button>
+            {icon_button(Icon::CROSS, "Delete this draft", Some(delete))}
+        </div>
+    }
+}
+
+fn language_tag(language: Language) -> Html {
+    html! { if language == Language::Mlir { <span class="tag">{"MLIR"}</span> } }
+}
+
+fn exports(store: &Store) -> Html {
+    let item = |label: &str, summary: &str, errand| {
+        html! {
+            <button class="menu-item" disabled={store.stage().is_none()} onclick={store.on(Action::Start(errand))}>
+                <span>{label}</span>
+                <small>{summary}</small>
+            </button>
+        }
+    };
+    html! {
+        <>
+            {item("Copy IR", "This step, in MLIR's exact text", Errand::Copy(ExportFormat::Mlir(store.layout.spelling)))}
+            {item("Copy for mlir-opt", "Read it with --allow-unregistered-dialect", Errand::Copy(ExportFormat::MlirOpt))}
+            {item("Edit from here", "Open this IR as source, with the remaining passes", Errand::EditFromHere)}
+        </>
+    }
+}

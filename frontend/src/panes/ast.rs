@@ -1,0 +1,73 @@
+//! The syntax tree, which folds and takes part in the selection.
+
+use crate::browser::dom::{closest, closest_attribute};
+use crate::state::Action;
+use crate::store::{Store, filtered};
+use crate::widgets::{Icon, reveal_rows, use_visible_rows};
+use std::collections::BTreeSet;
+use toyground_core::playground::{AstNode, Selection};
+use yew::prelude::*;
+
+#[component]
+pub fn AstTree(store: &Store) -> Html {
+    let timeline = store.views.compilation.as_ref().map(|it| it.timeline.clone()).unwrap_or_default();
+    let nodes = &timeline.ast;
+    let folded = use_state_eq(BTreeSet::new);
+    // An edit renumbers the nodes.
+    use_effect_with((timeline.clone(), folded.setter()), |(_, folded)| folded.set(BTreeSet::new()));
+
+    let shown = unfolded(nodes, &folded);
+    let (scroller, rows) = (use_node_ref(), use_visible_rows(shown.len()));
+    // A node inside a fold lights up the fold.
+    let selected = store.inspection().and_then(|it| it.ast_node);
+    let selected_row = selected.and_then(|node| shown.iter().rposition(|&index| index <= node));
+    use_effect_with((scroller.clone(), selected), move |(scroller, _)| {
+        selected_row.into_iter().for_each(|row| reveal_rows(scroller, row..row + 1));
+    });
+
+    let onclick = filtered(&store.dispatch, {
+        let (timeline, folded) = (timeline.clone(), folded.clone());
+        move |event: MouseEvent| {
+            let index: usize = closest_attribute(&event, "data-node")?;
+            if closest(&event, ".fold").is_some() {
+                folded.set(&*folded ^ &BTreeSet::from([index]));
+                return None;
+            }
+            Some(Action::Select(Some(Selection::Source(timeline.ast.get(index)?.range))))
+        }
+    });
+    let draw = |row: usize| {
+        let (index, is_selected) = (shown[row], selected_row == Some(row));
+        let node = &nodes[index];
+        let is_open = nodes.get(index + 1).filter(|next| next.depth > node.depth).map(|_| !folded.contains(&index));
+        html! {
+            <div class={classes!("line", is_selected.then_some("selected"))} role="treeitem" data-node={index.to_string()}
+                aria-level={(node.depth + 1).to_string()} aria-expanded={is_open.map(|it| it.to_string())}
+                aria-selected={is_selected.to_string()} style={format!("--depth: {}", node.depth)}>
+                <span class="indent" />
+                <span class={if is_open.is_some() { "fold" } else { "leaf" }}>
+                    {is_open.map(|is_open| if is_open { Icon::OPEN } else { Icon::CLOSED }.draw())}
+                </span>
+                <span class="tok-op">{&node.kind}</span>{" "}{&node.detail}
+            </div>
+        }
+    };
+    html! {
+        <div class="listing ast" ref={scroller} role="tree" aria-label="Syntax tree" tabindex="0" onscroll={rows.onscroll} {onclick}>
+            <div class="rows" style={rows.style}>{for rows.range.map(draw)}</div>
+        </div>
+    }
+}
+
+/// The indices of the nodes that no fold hides.
+fn unfolded(nodes: &[AstNode], folded: &BTreeSet<usize>) -> Vec<usize> {
+    let mut hidden_below = u32::MAX;
+    let mut shown = Vec::new();
+    for (index, node) in nodes.iter().enumerate() {
+        if node.depth <= hidden_below {
+            shown.push(index);
+            hidden_below = if folded.contains(&index) { node.depth } else { u32::MAX };
+        }
+    }
+    shown
+}

@@ -1,0 +1,103 @@
+//! The IR at the current position, or the syntax tree at the first stage.
+
+use super::Pane;
+use super::ast::AstTree;
+use crate::shared::Shared;
+use crate::state::{Action, PaneId};
+use crate::store::Store;
+use crate::widgets::{Highlights, Listing, prose, toggle};
+use toyground_core::playground::{IrMode, Spelling, StageStatus};
+use web_sys::HtmlSelectElement;
+use yew::prelude::*;
+
+#[component]
+pub fn IrPane(store: &Store) -> Html {
+    if store.stage().is_some_and(|stage| stage.status == StageStatus::Ast) {
+        let tabs = html! { <span class="muted">{"There is none yet: this is the syntax tree"}</span> };
+        return html! { <Pane store={store.clone()} id={PaneId::Ir} {tabs}><AstTree ..store.clone() /></Pane> };
+    }
+    html! {
+        <Pane store={store.clone()} id={PaneId::Ir} tabs={modes(store)} tools={spellings(store)}>
+            <Listings ..store.clone() />
+        </Pane>
+    }
+}
+
+fn modes(store: &Store) -> Html {
+    let current = std::mem::discriminant(&store.layout.ir_mode);
+    let mode = |label, hint, mode| {
+        toggle(label, hint, std::mem::discriminant(&mode) == current, store.on(Action::SetIrMode(mode)))
+    };
+    html! {
+        <>
+            {mode("Changes", "What this pass or rewrite removed and added", IrMode::Changes)}
+            {mode("Plain", "The IR alone", IrMode::Plain)}
+            {mode("Side by side", "Compare with any other stage", IrMode::SideBySide(None))}
+        </>
+    }
+}
+
+fn spellings(store: &Store) -> Html {
+    let now = store.layout.spelling;
+    let switch = |label, hint, is_on, next| toggle(label, hint, is_on, store.on(Action::SetSpelling(next)));
+    html! {
+        <span class="switches">
+            {switch("Exact", "The text that MLIR itself prints", now.exact, Spelling { exact: !now.exact, ..now })}
+            {switch("Generic", "The one syntax that fits every op", now.generic, Spelling { generic: !now.generic, ..now })}
+            {switch("Locations", "Where each op is from", now.locations, Spelling { locations: !now.locations, ..now })}
+        </span>
+    }
+}
+
+#[component]
+fn Listings(store: &Store) -> Html {
+    let view = store.views.ir.view().cloned().unwrap_or_default();
+    let sides = use_memo(view.clone(), |view| (Shared::new(view.other_lines.clone()), Shared::new(view.lines.clone())));
+    let (left, right) = (use_node_ref(), use_node_ref());
+    let on_select =
+        use_callback(store.dispatch.clone(), |selection, dispatch| dispatch.emit(Action::Select(selection)));
+    let (inspection, follows_changes) = (store.inspection(), store.follows_changes);
+    let is_elsewhere =
+        store.stage().is_some_and(|it| matches!(it.status, StageStatus::Failed | StageStatus::NotReached));
+    let compared = match store.layout.ir_mode {
+        IrMode::SideBySide(other) if !view.other_lines.is_empty() => Some(other),
+        _ => None,
+    };
+    html! {
+        <div class="sides">
+            if let Some(other) = compared {
+                <div class="side">
+                    <div class="side-title">{stage_picker(other, store)}</div>
+                    <Listing label={view.other_title.clone()} lines={sides.0.clone()} highlights={Highlights::anywhere(inspection)}
+                        on_select={&on_select} {follows_changes} twins={(left.clone(), right.clone())} />
+                </div>
+            }
+            <div class="side">
+                if compared.is_some() || is_elsewhere { <div class="side-title">{prose(&view.title)}</div> }
+                <Listing label={view.title.clone()} lines={sides.1.clone()} highlights={Highlights::here(inspection)}
+                    {on_select} {follows_changes} twins={(right, left)} />
+            </div>
+        </div>
+    }
+}
+
+fn stage_picker(chosen: Option<usize>, store: &Store) -> Html {
+    let onchange = store.dispatch.reform(|event: Event| {
+        Action::SetIrMode(IrMode::SideBySide(event.target_unchecked_into::<HtmlSelectElement>().value().parse().ok()))
+    });
+    let has_ir = |status| matches!(status, StageStatus::Input | StageStatus::Changed | StageStatus::Unchanged);
+    let stages: Vec<_> = store.stages().iter().enumerate().filter(|(_, stage)| has_ir(stage.status)).collect();
+    // The worker shows the nearest stage that has IR.
+    let chosen =
+        chosen.and_then(|chosen| stages.iter().map(|(index, _)| *index).min_by_key(|index| index.abs_diff(chosen)));
+    html! {
+        <select aria-label="Stage to compare with" {onchange}>
+            <option value="" selected={chosen.is_none()}>{"Just before"}</option>
+            for (number, (index, stage)) in stages.into_iter().enumerate() {
+                <option value={index.to_string()} selected={chosen == Some(index)}>
+                    {format!("{}. After {}", number + 1, stage.name)}
+                </option>
+            }
+        </select>
+    }
+}

@@ -1,0 +1,46 @@
+//! The five panes, in three columns.
+
+mod ast;
+mod ir;
+mod loops;
+mod output;
+mod pane;
+mod selection;
+mod source;
+mod splitter;
+
+use crate::state::{PaneId, Split};
+use crate::store::Store;
+use pane::Pane;
+use splitter::Splitter;
+use yew::prelude::*;
+
+#[component]
+pub fn Workspace(store: &Store) -> Html {
+    let at = |split| store.layout.split(split);
+    let tracks = |sizes: &[f64]| {
+        let tracks: Vec<_> = sizes.iter().map(|size| format!("minmax(0, {:.1}fr)", size * 100.0)).collect();
+        format!("--tracks: {}", tracks.join(" var(--gap) "))
+    };
+    let (left, right) = (at(Split::RightOfSource), at(Split::LeftOfGraph));
+    let rows = |split| tracks(&[at(split), 1.0 - at(split)]);
+    let splitter = |split| html! { <Splitter {split} at={at(split)} dispatch={&store.dispatch} /> };
+    html! {
+        <div class={classes!("workspace", store.layout.maximized.map(|_| "has-maximized"))}
+            style={tracks(&[left, right - left, 1.0 - right])}>
+            <div class="column" style={rows(Split::BelowSource)}>
+                <source::SourcePane ..store.clone() />
+                {splitter(Split::BelowSource)}
+                <output::OutputPane ..store.clone() />
+            </div>
+            {splitter(Split::RightOfSource)}
+            <div class="column" style={rows(Split::BelowIr)}>
+                <ir::IrPane ..store.clone() />
+                {splitter(Split::BelowIr)}
+                <loops::LoopsPane ..store.clone() />
+            </div>
+            {splitter(Split::LeftOfGraph)}
+            <Pane store={store.clone()} id={PaneId::Graph} />
+        </div>
+    }
+}

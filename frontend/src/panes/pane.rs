@@ -1,0 +1,54 @@
+use crate::state::{Action, PaneId};
+use crate::store::Store;
+use crate::widgets::{Icon, icon_button};
+use yew::prelude::*;
+
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    pub store: Store,
+    pub id: PaneId,
+    /// Beside the title.
+    #[prop_or_default]
+    pub tabs: Html,
+    /// At the far end of the title bar.
+    #[prop_or_default]
+    pub tools: Html,
+    #[prop_or_default]
+    pub children: Html,
+}
+
+/// A pane's frame: the region, its title bar, and the mark on views of an earlier program.
+#[component]
+pub fn Pane(Props { store, id, tabs, tools, children }: &Props) -> Html {
+    let name = match id {
+        PaneId::Source => "Source",
+        PaneId::Ir => "IR",
+        PaneId::Graph => "Use-def graph",
+        PaneId::Loops => "Loops",
+        PaneId::Output => "Output",
+    };
+    let is_maximized = store.layout.maximized == Some(*id);
+    let is_stale = store.is_stale() && *id != PaneId::Source;
+    let has_nothing = store.views.compilation.is_none() && !matches!(id, PaneId::Source | PaneId::Output);
+    let (icon, verb) = if is_maximized { (Icon::RESTORE, "Restore") } else { (Icon::MAXIMIZE, "Maximize") };
+    let resize = store.on(Action::Maximize((!is_maximized).then_some(*id)));
+    html! {
+        <section class={classes!("pane", is_maximized.then_some("maximized"), is_stale.then_some("stale"))} aria-label={name}>
+            <header class="pane-bar">
+                <h2>{name}</h2>
+                {tabs.clone()}
+                <span class="spacer" />
+                if is_stale { <span class="stale-mark" title="This shows the last program that compiled">{"Stale"}</span> }
+                {tools.clone()}
+                {icon_button(icon, format!("{verb} {name}"), Some(resize))}
+            </header>
+            <div class="pane-body">
+                if !has_nothing {
+                    {children.clone()}
+                } else if store.views.check.is_some() {
+                    <p class="placeholder">{"This fills in once the program compiles."}</p>
+                }
+            </div>
+        </section>
+    }
+}

@@ -1,0 +1,99 @@
+//! All about the selection: what it holds, where it is defined and used, and what becomes of it.
+
+use crate::state::Action;
+use crate::store::Store;
+use crate::widgets::{Icon, code, counted, icon_button, prose};
+use toyground_core::playground::*;
+use yew::prelude::*;
+
+/// A constant of a large program can have thousands of uses.
+const MOST_USES: usize = 30;
+
+#[component]
+pub fn SelectionPanel(store: &Store) -> Html {
+    let Some(inspection) = store.inspection().filter(|inspection| !inspection.title.is_empty()) else {
+        let hint = "Click an expression, an op or a value to follow it through the compiler.";
+        return html! { if store.stage().is_some() { <p class="hint">{hint}</p> } };
+    };
+    let contents = store.views.contents.view().filter(|_| inspection.subject.is_some());
+    html! {
+        <div class="selection" role="group" aria-label="Selection">
+            <div class="selection-title">
+                <p><b>{"Selected "}</b>{prose(&inspection.title)}</p>
+                {icon_button(Icon::CROSS, "Clear the selection", Some(store.on(Action::Select(None))))}
+            </div>
+            if let Some(entry) = &inspection.removed_by {
+                <p class="removed-by">{"Removed by "}{jump(entry, store)}{": "}{prose(&entry.text)}</p>
+            }
+            if let Some(contents) = contents {
+                <div class={classes!("contents", (!store.contents_are_current()).then_some("outdated"))}>
+                    {for contents.grids.iter().map(grid)}
+                    if let Some(note) = &contents.note { <p class="muted">{prose(note)}</p> }
+                </div>
+            }
+            if !inspection.history.is_empty() { {history(&inspection.history, store)} }
+            {inspection.subject.as_ref().map(|subject| definition_and_uses(subject, store))}
+        </div>
+    }
+}
+
+fn grid(grid: &Grid) -> Html {
+    html! {
+        <table class="grid">
+            if !grid.label.is_empty() { <caption>{prose(&grid.label)}</caption> }
+            <tbody>
+                for row in &grid.rows { <tr>for cell in row { <td>{cell}</td> }</tr> }
+            </tbody>
+        </table>
+    }
+}
+
+fn history(entries: &[HistoryEntry], store: &Store) -> Html {
+    // A pass as a whole comes after all its rewrites.
+    let time = |position: &Position| (position.stage, position.step.unwrap_or(usize::MAX));
+    html! {
+        <>
+            <h3>{"History"}</h3>
+            <ol class="history" aria-label="History">
+                for entry in entries {
+                    <li class={classes!((time(&entry.position) > time(&store.position)).then_some("future"))}>
+                        {jump(entry, store)}{" "}{prose(&entry.text)}
+                    </li>
+                }
+            </ol>
+        </>
+    }
+}
+
+fn jump(entry: &HistoryEntry, store: &Store) -> Html {
+    html! {
+        <button class="link" title="Go to this step" onclick={store.on(Action::Go(entry.position.clone()))}>
+            {&entry.pass}
+            if !entry.step_name.is_empty() { {" · "}{&entry.step_name} }
+        </button>
+    }
+}
+
+fn definition_and_uses(subject: &Subject, store: &Store) -> Html {
+    let line = |line: &OpLine| {
+        let onclick = line.op.map(|op| store.on(Action::Select(Some(Selection::Op(op)))));
+        html! { <button class="op-line" title={line.text.clone()} {onclick}>{code(&line.text)}</button> }
+    };
+    html! {
+        <>
+            <h3>{"Definition"}</h3>
+            {line(&subject.definition)}
+            if subject.value.is_some() {
+                <p><code>{&subject.value_name}</code>{" has type "}<code>{&subject.value_type}</code></p>
+                <h3>{if subject.uses.is_empty() { "No uses".into() } else { counted(subject.uses.len(), "use") }}</h3>
+                <div role="group" aria-label="Uses">{for subject.uses.iter().take(MOST_USES).map(line)}</div>
+                if subject.uses.len() > MOST_USES {
+                    <p class="muted">{format!("and {} more", subject.uses.len() - MOST_USES)}</p>
+                }
+            }
+            <h3>{"Slices"}</h3>
+            <p class="slice backward">{format!("Backward: it depends on {}.", counted(subject.backward_slice.len(), "op"))}</p>
+            <p class="slice forward">{format!("Forward: it feeds {}.", counted(subject.forward_slice.len(), "op"))}</p>
+        </>
+    }
+}

@@ -1,0 +1,64 @@
+//! The editor. It owns the text while the learner types; the state only hands it a new one when a document opens.
+
+use super::Pane;
+use crate::browser::editor::Editor;
+use crate::state::{Action, PaneId};
+use crate::store::Store;
+use crate::widgets::toggle;
+use gloo::timers::callback::Timeout;
+use toyground_core::playground::{Language, Selection};
+use yew::prelude::*;
+
+/// Squiggles wait for a pause, since half a statement is always a mistake.
+const SQUIGGLE_DELAY_MS: u32 = 350;
+
+#[component]
+pub fn SourcePane(store: &Store) -> Html {
+    let choice = |label, hint, language| {
+        toggle(label, hint, store.document.program.language == language, store.on(Action::SwitchLanguage(language)))
+    };
+    let tabs = html! { <>{choice("Toy", "Write Toy", Language::Toy)}{choice("MLIR", "Write MLIR", Language::Mlir)}</> };
+    html! { <Pane store={store.clone()} id={PaneId::Source} {tabs}><SourceEditor ..store.clone() /></Pane> }
+}
+
+#[component]
+fn SourceEditor(store: &Store) -> Html {
+    let parent = use_node_ref();
+    let editor = use_mut_ref(|| None::<Editor>);
+    let program = store.document.program.clone();
+
+    let (slot, dispatch) = (editor.clone(), store.dispatch.clone());
+    use_effect_with(parent.clone(), move |parent| {
+        let on_pick = dispatch.reform(|range| Action::Select(Some(Selection::Source(range))));
+        slot.replace(parent.cast().map(|parent| Editor::new(&parent, dispatch.reform(Action::Edit), on_pick)));
+    });
+
+    let (slot, opened) = (editor.clone(), program.clone());
+    use_effect_with(store.opening, move |_| {
+        slot.borrow().iter().for_each(|editor| editor.open(&opened.source, opened.language));
+    });
+
+    let slot = editor.clone();
+    let check = store.views.check.as_ref().filter(|check| check.program == program);
+    use_effect_with(check.map(|check| check.problems.clone()), move |problems| {
+        let timer = problems.clone().map(|problems| {
+            let delay = if problems.is_empty() { 0 } else { SQUIGGLE_DELAY_MS };
+            Timeout::new(delay, move || slot.borrow().iter().for_each(|editor| editor.show_problems(&problems)))
+        });
+        move || drop(timer)
+    });
+
+    let slot = editor.clone();
+    let relatives = store.inspection().filter(|_| store.views_match_source()).map(|it| it.source.clone());
+    use_effect_with((relatives.unwrap_or_default(), store.opening), move |(ranges, _)| {
+        slot.borrow().iter().for_each(|editor| editor.show_relatives(ranges));
+    });
+
+    use_effect_with(store.caret_request.clone(), move |offset| {
+        if let Some((editor, offset)) = editor.borrow().as_ref().zip(offset.as_ref()) {
+            editor.move_caret(**offset);
+        }
+    });
+
+    html! { <div class="editor" ref={parent} /> }
+}

@@ -1,0 +1,50 @@
+//! The `Passes` region: the timeline of stages, and below it the rewrites of the current one.
+
+mod options;
+mod pipeline;
+mod step_bar;
+mod step_list;
+mod timeline;
+mod why_not;
+
+use crate::state::{Action, Move, Panel};
+use crate::store::Store;
+use crate::widgets::{Icon, Popover};
+use pipeline::PipelineEditor;
+use step_bar::StepBar;
+use timeline::Timeline;
+use yew::prelude::*;
+
+#[component]
+pub fn Passes(store: &Store) -> Html {
+    html! {
+        <section class={classes!("passes", store.is_stale().then_some("stale"))} aria-label="Passes">
+            <div class="pass-bar">
+                {move_button(store, Move::PreviousPass)}
+                <Timeline ..store.clone() />
+                {move_button(store, Move::NextPass)}
+                <span class="spacer" />
+                <Popover store={store.clone()} panel={Panel::Pipeline} face={html!("Edit passes")} label="Pipeline"
+                    class="pipeline opens-left">
+                    <PipelineEditor ..store.clone() />
+                </Popover>
+            </div>
+            <StepBar ..store.clone() />
+        </section>
+    }
+}
+
+fn move_button(store: &Store, direction: Move) -> Html {
+    let (icon, label, keys) = match direction {
+        Move::PreviousPass => (Icon::FAR_LEFT, "Previous pass", "Shift+Left"),
+        Move::NextPass => (Icon::FAR_RIGHT, "Next pass", "Shift+Right"),
+        Move::PreviousRewrite => (Icon::LEFT, "Previous rewrite", "Left arrow"),
+        Move::NextRewrite => (Icon::RIGHT, "Next rewrite", "Right arrow"),
+    };
+    html! {
+        <button class="button move" aria-label={label} title={format!("{label} ({keys})")}
+            disabled={store.destination(direction).is_none()} onclick={store.on(Action::Move(direction))}>
+            {icon.draw()}
+        </button>
+    }
+}

@@ -1,0 +1,177 @@
+//! The pipeline editor. Each change compiles at once.
+
+use super::options::option_control;
+use crate::state::{Action, Effect};
+use crate::store::Store;
+use crate::widgets::{Field, Icon, icon_button, prose};
+use toyground_core::playground::*;
+use web_sys::HtmlInputElement;
+use yew::prelude::*;
+
+#[component]
+pub fn PipelineEditor(store: &Store) -> Html {
+    let catalog = store.views.catalog.view().cloned().unwrap_or_default();
+    let passes = &store.document.program.passes;
+    let preset = |preset: &Preset| {
+        let onclick = store.on(Action::SetPasses { passes: preset.passes.clone(), show: None });
+        html! {
+            <button class="preset" aria-pressed={(preset.passes == *passes).to_string()}
+                title={preset.summary.replace('`', "")} {onclick}>{&preset.name}</button>
+        }
+    };
+    html! {
+        <>
+            <h2>{"Presets"}</h2>
+            <div class="presets">{for catalog.presets.iter().map(preset)}</div>
+            <h2>{"Passes, in order"}</h2>
+            if passes.is_empty() { <p class="muted">{"None yet. Add one below."}</p> }
+            <ol class="pass-entries">{for (0..passes.len()).map(|index| entry(index, &catalog, store))}</ol>
+            <AddPass ..store.clone() />
+            {text_form(store)}
+        </>
+    }
+}
+
+/// A handler that edits a copy of the pipeline. `change` returns the entry whose stage to show.
+fn editing<E: 'static>(
+    store: &Store,
+    change: impl Fn(&mut Vec<PassEntry>, E) -> Option<usize> + 'static,
+) -> Callback<E> {
+    let program = store.document.program.clone();
+    store.dispatch.reform(move |event| {
+        let mut passes = program.passes.clone();
+        let show = change(&mut passes, event);
+        Action::SetPasses { passes, show }
+    })
+}
+
+fn entry(index: usize, catalog: &Catalog, store: &Store) -> Html {
+    let passes = &store.document.program.passes;
+    let (pass, name) = (&passes[index], &passes[index].name);
+    let doc = catalog.passes.iter().find(|doc| doc.name == *name);
+    let replace = editing(store, move |passes, pass| {
+        passes[index] = pass;
+        None
+    });
+    let switched = PassEntry { enabled: !pass.enabled, ..pass.clone() };
+    let move_to = |other: usize| {
+        editing(store, move |passes, _| {
+            passes.swap(index, other);
+            Some(other)
+        })
+    };
+    let remove = editing(store, move |passes, _| {
+        passes.remove(index);
+        None
+    });
+    html! {
+        <li class={classes!((!pass.enabled).then_some("off"))}>
+            <div class="pass-entry">
+                <label title={doc.map(|doc| doc.summary.replace('`', ""))}>
+                    <input type="checkbox" checked={pass.enabled} onchange={replace.reform(move |_| switched.clone())} />
+                    {name}
+                </label>
+                {icon_button(Icon::UP, format!("Move {name} up"), index.checked_sub(1).map(move_to))}
+                {icon_button(Icon::DOWN, format!("Move {name} down"), (index + 1 < passes.len()).then(|| move_to(index + 1)))}
+                {icon_button(Icon::CROSS, format!("Remove {name}"), Some(remove))}
+            </div>
+            {for doc.iter().flat_map(|doc| &doc.options).map(|option| option_control(option, pass, &replace))}
+            if let Some(reason) = failure(index, store) { <p class="field-error">{prose(reason)}</p> }
+        </li>
+    }
+}
+
+/// Why the pass at this entry failed, if it did.
+fn failure(index: usize, store: &Store) -> Option<&String> {
+    let passes = &store.views.compilation.as_ref()?.program.passes;
+    let is_on_show = *passes == store.document.program.passes && passes[index].enabled;
+    let from_the_end = passes.iter().skip(index + 1).filter(|pass| pass.enabled).count();
+    let stage = store.stages().iter().nth_back(from_the_end)?;
+    stage.reason.as_ref().filter(|_| is_on_show && stage.status == StageStatus::Failed)
+}
+
+#[component]
+fn AddPass(store: &Store) -> Html {
+    let query = use_state(String::new);
+    let catalog = store.views.catalog.view().cloned().unwrap_or_default();
+    let words = query.to_lowercase();
+    let mut found: Vec<_> = catalog.passes.iter().filter(|doc| matches(doc, &words)).collect();
+    found.sort_by_key(|doc| !doc.name.contains(words.trim()));
+    let choice = |doc: &PassDoc| {
+        let name = doc.name.clone();
+        let onclick = editing(store, move |passes, _| {
+            passes.push(PassEntry::new(&name, ""));
+            Some(passes.len() - 1)
+        });
+        html! {
+            <button class="menu-item" aria-label={format!("Add {}", doc.name)} {onclick}>
+                <span>{&doc.name}<span class="tag">{&doc.group}</span></span>
+                <small>{prose(&doc.summary)}</small>
+            </button>
+        }
+    };
+    let oninput = Callback::from({
+        let query = query.clone();
+        move |event: InputEvent| query.set(event.target_unchecked_into::<HtmlInputElement>().value())
+    });
+    html! {
+        <>
+            <h2>{"Add a pass"}</h2>
+            <input type="search" aria-label="Search passes" placeholder="Search names and descriptions"
+                value={(*query).clone()} {oninput} />
+            <div class="pass-choices">
+                if found.is_empty() { <p class="muted">{"No pass matches."}</p> }
+                {for found.into_iter().map(choice)}
+            </div>
+        </>
+    }
+}
+
+fn matches(doc: &PassDoc, lowercase_words: &str) -> bool {
+    let text = format!("{} {} {}", doc.name, doc.group, doc.summary).to_lowercase();
+    lowercase_words.split_whitespace().all(|word| text.contains(word))
+}
+
+fn text_form(store: &Store) -> Html {
+    let program = store.document.program.clone();
+    let (text, command) = (spell_pipeline(&program.passes), command(&program));
+    let dispatch = store.dispatch.clone();
+    let on_change = Callback::from(move |text: String| {
+        let mut passes = parse_pipeline(&text)?;
+        // The text does not show the passes that are switched off, so it must not delete them.
+        for (index, pass) in program.passes.iter().enumerate().filter(|(_, pass)| !pass.enabled) {
+            passes.insert(index.min(passes.len()), pass.clone());
+        }
+        dispatch.emit(Action::SetPasses { passes, show: None });
+        Ok(())
+    });
+    let copy = store.on(Action::Perform(Effect::Copy { what: "Command", text: command.clone() }));
+    html! {
+        <>
+            <h2>{"As text"}</h2>
+            <Field label="Pipeline text" value={text} multiline=true placeholder="canonicalize,cse" {on_change} />
+            <div class="command">
+                <code>{command}</code>
+                <button class="button" onclick={copy}>{"Copy command"}</button>
+            </div>
+        </>
+    }
+}
+
+fn command(program: &Program) -> String {
+    let extension = if program.language == Language::Toy { "toy" } else { "mlir" };
+    // The pipeline may come from a stranger's link, and this goes into a shell.
+    let pipeline = spell_pipeline(&program.passes).replace('\'', r"'\''");
+    format!("toyground opt program.{extension} --pass-pipeline='{pipeline}'")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_command_quotes_its_pipeline() {
+        let program = Program { passes: vec![PassEntry::new("cse", "a='b")], ..Program::default() };
+        assert_eq!(command(&program), r"toyground opt program.toy --pass-pipeline='cse{a='\''b}'");
+    }
+}

@@ -1,0 +1,58 @@
+use crate::state::{Action, Agreement};
+use crate::store::Store;
+use crate::widgets::Icon;
+use toyground_core::playground::{Position, Stage, StageStatus};
+use wasm_bindgen::JsCast;
+use web_sys::{Element, HtmlElement};
+use yew::prelude::*;
+
+#[component]
+pub fn Timeline(store: &Store) -> Html {
+    let list = use_node_ref();
+    use_effect_with((list.clone(), store.position.stage, store.stages().len()), |(list, ..)| {
+        follow_current_stage(list);
+    });
+    html! {
+        <div class="timeline" ref={list} role="group" aria-label="Stages">
+            {for store.stages().iter().enumerate().map(|(index, stage)| chip(index, stage, store))}
+        </div>
+    }
+}
+
+fn follow_current_stage(list: &NodeRef) -> Option<()> {
+    let list = list.cast::<Element>()?;
+    let current: HtmlElement = list.query_selector("[aria-current]").ok()??.dyn_into().ok()?;
+    list.set_scroll_left(current.offset_left() - (list.client_width() - current.offset_width()) / 2);
+    list.matches(":focus-within").ok()?.then(|| current.focus().ok())?
+}
+
+fn chip(index: usize, stage: &Stage, store: &Store) -> Html {
+    let (class, detail) = match stage.status {
+        StageStatus::Ast | StageStatus::Input | StageStatus::Changed => (None, stage.size.as_str()),
+        StageStatus::Unchanged => (Some("idle"), "no change"),
+        StageStatus::Failed => (Some("failed"), "failed"),
+        StageStatus::NotReached => (Some("idle"), "not reached"),
+    };
+    let mark = store.agreement(index).filter(|it| *it != Agreement::Same || class.is_none()).map(|it| match it {
+        Agreement::Same => ("good", Icon::CHECK, "prints the same"),
+        Agreement::Differs => ("bad", Icon::CROSS, "prints something else"),
+        Agreement::Stopped => ("bad", Icon::ALERT, "stops early"),
+    });
+    let is_current = index == store.position.stage;
+    html! {
+        <button class={classes!("stage", class)} aria-current={is_current.then_some("step")}
+            tabindex={if is_current { "0" } else { "-1" }} title={stage.summary.replace('`', "")}
+            onclick={store.on(Action::Go(Position::new(index, None)))}>
+            <span class="stage-name">
+                {&stage.name}
+                if !stage.options.is_empty() { <small>{" "}{&stage.options}</small> }
+            </span>
+            <small class="stage-detail">
+                {detail}
+                if let Some((class, icon, label)) = mark {
+                    <span {class} role="img" aria-label={label} title={label}>{icon.draw()}</span>
+                }
+            </small>
+        </button>
+    }
+}

@@ -1,0 +1,109 @@
+use super::{Document, Job, Move, PaneId, Split, Theme};
+use crate::storage::Draft;
+use toyground_core::playground::*;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Action {
+    /// The editor's whole text.
+    Edit(String),
+    Open(Document, Bookmark),
+    /// Opens the link in a URL's fragment, if it holds one.
+    OpenFragment(String),
+    SwitchLanguage(Language),
+    SetPasses {
+        passes: Vec<PassEntry>,
+        /// The entry of `passes` whose stage to go to.
+        show: Option<usize>,
+    },
+
+    /// Puts the editor's caret at this offset.
+    MoveCaret(u32),
+
+    Go(Position),
+    Move(Move),
+    Select(Option<Selection>),
+    Try(Trial),
+    UndoTrial,
+
+    SetIrMode(IrMode),
+    SetSpelling(Spelling),
+    Resize(Split, f64),
+    Maximize(Option<PaneId>),
+    SetTheme(Theme),
+    ShowPanel(Option<Panel>),
+    Notify(Option<Notice>),
+    Escape,
+
+    Start(Errand),
+    Perform(Effect),
+
+    Answered(Job, Box<Response>),
+    /// The worker crashed or hung on this job, and is gone. The text says which.
+    Failed(Job, String),
+    /// The worker was ended in the middle of a job that nobody waits for.
+    WorkerReplaced,
+    Retry,
+}
+
+/// Something that the learner asked for, and that needs an answer from the worker first.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Errand {
+    Share,
+    Copy(ExportFormat),
+    EditFromHere,
+}
+
+/// What the reducer leaves to the browser.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Effect {
+    /// Shows this fragment in the address bar, and copies the address.
+    Share(String),
+    Copy {
+        what: &'static str,
+        text: String,
+    },
+    DeleteDraft(Draft),
+    RestoreDraft(Draft),
+}
+
+/// The menu or popover that is open.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Panel {
+    Programs,
+    Export,
+    Steps,
+    WhyNot,
+    Pipeline,
+    /// Text that the clipboard did not take.
+    CopyByHand(String),
+}
+
+impl Panel {
+    /// These are used together with the panes, so a click elsewhere leaves them open.
+    pub fn stays_open(&self) -> bool {
+        matches!(self, Panel::WhyNot | Panel::Pipeline)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Notice {
+    pub text: String,
+    /// A warning stays until it is dismissed.
+    pub is_warning: bool,
+    /// A button's label, and what it does.
+    pub offer: Option<(&'static str, Box<Action>)>,
+}
+
+impl Notice {
+    pub fn info(text: impl Into<String>) -> Self {
+        Notice { text: text.into(), is_warning: false, offer: None }
+    }
+
+    pub fn warning(text: impl Into<String>) -> Self {
+        Notice { is_warning: true, ..Notice::info(text) }
+    }
+
+    pub fn offering(self, label: &'static str, action: Action) -> Self {
+        Notice { offer: Some((label, Box::new(action))), ..self }
+    }
+}

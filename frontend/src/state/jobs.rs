@@ -1,0 +1,165 @@
+//! What to ask the worker next, and what to do with its answers.
+//!
+//! There is no queue. The next job is the first thing that the state wants and does not have, so work that has become
+//! pointless is never sent.
+
+use super::views::{Check, Compilation};
+use super::{Action, Effect, Errand, Notice, State};
+use crate::shared::Shared;
+use toyground_core::playground::*;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Job {
+    Compile {
+        program: Shared<Program>,
+        bookmark: Bookmark,
+        opening: u32,
+    },
+    /// Gives a new worker the program on show. Compiling is deterministic, so the page's handles stay good.
+    Reload(Shared<Program>),
+    Ask(Request),
+}
+
+impl Job {
+    pub fn request(&self) -> Request {
+        let compile = |program: &Program, bookmark| Request::Compile { program: program.clone(), bookmark };
+        match self {
+            Job::Compile { program, bookmark, .. } => compile(program, bookmark.clone()),
+            Job::Reload(program) => compile(program, Bookmark::default()),
+            Job::Ask(request) => request.clone(),
+        }
+    }
+}
+
+impl State {
+    pub fn next_job(&self) -> Option<Job> {
+        let views = &self.views;
+        if !views.catalog.is_current() {
+            return Some(Job::Ask(Request::Catalog));
+        }
+        if self.needs_compiling() {
+            // Only the old compilation can turn the learner's place into a bookmark.
+            if self.bookmark_lags && views.worker_has_program && !self.inspection_is_current() {
+                return Some(Job::Ask(self.inspect_request()));
+            }
+            let (program, bookmark) = (self.document.program.clone(), self.bookmark.clone());
+            return Some(Job::Compile { program, bookmark, opening: self.opening });
+        }
+        let compilation = views.compilation.as_ref()?;
+        if !views.worker_has_program {
+            return Some(Job::Reload(compilation.program.clone()));
+        }
+        self.export_request().or_else(|| self.wanted_views().next()).map(Job::Ask)
+    }
+
+    pub fn needs_compiling(&self) -> bool {
+        self.views.check.as_ref().is_none_or(|check| check.program != self.document.program)
+    }
+
+    /// The views that are missing or out of date, the most urgent first.
+    fn wanted_views(&self) -> impl Iterator<Item = Request> {
+        macro_rules! want {
+            ($slot:expr, $request:expr) => {
+                Some($request).filter(|request| !$slot.answers(request))
+            };
+        }
+        let (views, spelling, position) = (&self.views, self.layout.spelling, || self.position.clone());
+        let of_this_position = [
+            want!(views.ir, Request::Ir { position: position(), mode: self.layout.ir_mode, spelling }),
+            want!(views.inspection, self.inspect_request()),
+            want!(views.steps, Request::Steps { stage: self.position.stage, spelling }),
+            want!(views.loops, Request::Loops { position: position(), spelling }),
+            self.contents_request().and_then(|request| want!(views.contents, request)),
+        ];
+        let runs = self.stage_to_print().into_iter().chain(self.runnable_stages());
+        let runs = runs.filter(|&stage| !views.runs[stage].is_current()).map(|stage| Request::Run { stage });
+        of_this_position.into_iter().flatten().chain(runs)
+    }
+
+    fn inspect_request(&self) -> Request {
+        Request::Inspect {
+            position: self.position.clone(),
+            selection: self.selection(),
+            spelling: self.layout.spelling,
+        }
+    }
+
+    fn contents_request(&self) -> Option<Request> {
+        Some(Request::Contents { position: self.position.clone(), selection: self.selection()? })
+    }
+
+    pub fn inspection_is_current(&self) -> bool {
+        self.views.inspection.answers(&self.inspect_request())
+    }
+
+    /// The contents on hand are those of the selection at this position.
+    pub fn contents_are_current(&self) -> bool {
+        self.contents_request().is_some_and(|request| self.views.contents.answers(&request))
+    }
+
+    fn export_request(&self) -> Option<Request> {
+        let format = match self.errand? {
+            Errand::Share => return None,
+            Errand::Copy(format) => format,
+            Errand::EditFromHere => ExportFormat::Editable,
+        };
+        Some(Request::Export { position: self.position.clone(), format })
+    }
+
+    pub(super) fn accept(&mut self, job: Job, response: Response) -> Option<Effect> {
+        match (job, response) {
+            (Job::Compile { opening, .. }, _) if opening != self.opening => self.views.worker_has_program = false,
+            (Job::Compile { program, .. }, Response::Compiled(compiled)) => self.accept_compiled(program, compiled),
+            (Job::Compile { program, .. }, _) => self.accept_compiled(program, Compiled::default()),
+            (Job::Reload(_), Response::Compiled(_)) => self.views.worker_has_program = true,
+            (Job::Reload(_), _) => self.views.drop_compilation(),
+            (Job::Ask(Request::Export { .. }), response) => return self.accept_export(response),
+            (Job::Ask(request), response) => self.views.store(request, response),
+        }
+        None
+    }
+
+    /// Takes the bookmark from the inspection, once that is of the present position and selection.
+    pub(super) fn update_bookmark(&mut self) {
+        if self.bookmark_lags && self.inspection_is_current() {
+            self.bookmark = self.views.inspection.view().map_or_else(Bookmark::default, |view| view.bookmark.clone());
+            self.bookmark_lags = false;
+        }
+    }
+
+    fn accept_compiled(&mut self, program: Shared<Program>, compiled: Compiled) {
+        let (problems, timeline) = (Shared::new(compiled.problems), compiled.timeline);
+        self.views.check = Some(Check { program: program.clone(), problems, compiled: timeline.is_some() });
+        let Some(timeline) = timeline else {
+            if !self.shows_this_document() {
+                self.views.drop_compilation();
+            }
+            return;
+        };
+        // The learner may have moved, or typed, since the bookmark was sent.
+        let position = if self.bookmark_lags { self.position.clone() } else { timeline.position.clone() };
+        if !matches!(self.selection, Some(Selection::Source(_))) {
+            self.selection = timeline.selection.filter(|_| !self.bookmark_lags && self.bookmark.selection.is_some());
+        }
+        self.views.replace_compilation(Compilation { program, timeline: Shared::new(timeline), opening: self.opening });
+        self.stand_at(position);
+        self.bookmark_lags |= matches!(self.selection, Some(Selection::Source(_))) && self.bookmark.selection.is_none();
+    }
+
+    fn accept_export(&mut self, response: Response) -> Option<Effect> {
+        let errand = self.errand.take_if(|errand| *errand != Errand::Share)?;
+        let Response::Exported(exported) = response else { return None };
+        if errand == Errand::EditFromHere {
+            self.edit_from_here(exported);
+            return None;
+        }
+        Some(Effect::Copy { what: "IR", text: exported.text })
+    }
+
+    /// A failed job counts as answered, or the next worker would be sent to the same death.
+    pub(super) fn accept_failure(&mut self, job: Job, why: String) {
+        self.accept(job, Response::Nothing);
+        self.views.worker_has_program = false;
+        self.notice = Some(Notice::warning(format!("{why} Your text is safe.")).offering("Try again", Action::Retry));
+    }
+}

@@ -1,0 +1,122 @@
+//! How the page is arranged. Links and tabs store this, so its fields may gain company but never change meaning.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use toyground_core::playground::{IrMode, Spelling};
+
+const VERSION: u32 = 1;
+/// The least share of the width or height that a pane keeps.
+const SMALLEST_PANE: f64 = 0.12;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Layout {
+    version: u32,
+    pub ir_mode: IrMode,
+    pub spelling: Spelling,
+    pub maximized: Option<PaneId>,
+    /// Where each [`Split`] lies, as a fraction of the width or height.
+    splits: [f64; 4],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum PaneId {
+    Source,
+    Ir,
+    Graph,
+    Loops,
+    Output,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Split {
+    RightOfSource,
+    LeftOfGraph,
+    BelowSource,
+    BelowIr,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Theme {
+    Light,
+    Dark,
+}
+
+impl Default for Layout {
+    fn default() -> Self {
+        Layout {
+            version: VERSION,
+            ir_mode: IrMode::default(),
+            spelling: Spelling::default(),
+            maximized: None,
+            splits: [0.28, 0.72, 0.5, 0.58],
+        }
+    }
+}
+
+impl Layout {
+    pub fn split(&self, split: Split) -> f64 {
+        self.splits[split as usize]
+    }
+
+    pub fn resize(&mut self, split: Split, fraction: f64) {
+        let (before, after) = match split {
+            Split::RightOfSource => (0.0, self.split(Split::LeftOfGraph)),
+            Split::LeftOfGraph => (self.split(Split::RightOfSource), 1.0),
+            Split::BelowSource | Split::BelowIr => (0.0, 1.0),
+        };
+        let fraction = fraction.min(after - SMALLEST_PANE).max(before + SMALLEST_PANE);
+        self.splits[split as usize] = (fraction * 1000.0).round() / 1000.0;
+    }
+
+    /// The default layout is `null`, which keeps links short.
+    pub fn to_json(&self) -> Value {
+        if *self == Layout::default() { Value::Null } else { serde_json::to_value(self).unwrap_or_default() }
+    }
+
+    /// What cannot be read gives the default, and no pane is left without room.
+    pub fn from_json(json: Value) -> Self {
+        let stored = serde_json::from_value::<Layout>(json).ok().filter(|layout| layout.version == VERSION);
+        let stored = stored.unwrap_or_default();
+        let mut layout = Layout { splits: [0.0, 1.0 - SMALLEST_PANE, 0.0, 0.0], ..stored.clone() };
+        for split in [Split::RightOfSource, Split::LeftOfGraph, Split::BelowSource, Split::BelowIr] {
+            layout.resize(split, stored.split(split));
+        }
+        layout
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use serde_json::json;
+
+    #[test]
+    fn version_1_keeps_its_meaning() {
+        let stored = json!({
+            "version": 1,
+            "ir_mode": { "side-by-side": 2 },
+            "spelling": { "exact": true, "generic": false, "locations": true },
+            "maximized": "ir",
+            "splits": [0.2, 0.6, 0.3, 0.7],
+        });
+        let layout = Layout::from_json(stored.clone());
+        assert_eq!((layout.ir_mode, layout.maximized), (IrMode::SideBySide(Some(2)), Some(PaneId::Ir)));
+        assert_eq!((layout.split(Split::LeftOfGraph), layout.split(Split::BelowIr)), (0.6, 0.7));
+        assert_eq!(layout.to_json(), stored);
+    }
+
+    #[test]
+    fn what_cannot_be_read_is_the_default() {
+        for stored in [json!(null), json!("wide"), json!({ "version": 2, "maximized": "ir" }), json!({ "splits": 3 })] {
+            assert_eq!(Layout::from_json(stored), Layout::default());
+        }
+    }
+
+    #[test]
+    fn every_pane_keeps_some_room() {
+        assert_eq!(Layout::from_json(json!({ "splits": [9, -9, 0, 1] })).splits, [0.76, 0.88, 0.12, 0.88]);
+    }
+}

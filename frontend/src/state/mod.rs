@@ -1,0 +1,151 @@
+//! The page's one reducer. Every change is an [`Action`]; what the worker should do next follows from the state alone.
+
+mod action;
+mod document;
+mod jobs;
+mod layout;
+mod navigation;
+mod runs;
+#[cfg(test)]
+mod tests;
+mod views;
+
+pub use action::{Action, Effect, Errand, Notice, Panel};
+pub use document::{Document, Origin};
+pub use jobs::Job;
+pub use layout::{Layout, PaneId, Split, Theme};
+pub use navigation::Move;
+pub use runs::{Agreement, Verdict};
+pub use views::Views;
+
+use crate::shared::Shared;
+use crate::storage::Draft;
+use toyground_core::playground::*;
+
+#[derive(Clone, Default)]
+pub struct State {
+    pub document: Document,
+    /// Counts the documents opened, which tells an edit from a replacement.
+    pub opening: u32,
+    /// The document of the other language, to which the language switch returns.
+    parked: Option<(Document, Bookmark)>,
+    /// Each request is a new `Shared`, so that the editor obeys the same offset twice.
+    pub caret_request: Option<Shared<u32>>,
+
+    pub position: Position,
+    selection: Option<Selection>,
+    /// The position and the selection in the form that outlasts a compilation.
+    pub bookmark: Bookmark,
+    /// The learner has moved or selected, and the worker has not yet said what bookmark that makes.
+    bookmark_lags: bool,
+    /// Listings scroll to what a rewrite changed, rather than to the selection.
+    pub follows_changes: bool,
+
+    pub layout: Layout,
+    pub theme: Option<Theme>,
+    pub panel: Option<Panel>,
+    pub notice: Option<Notice>,
+    pub drafts: Shared<Vec<Draft>>,
+
+    pub views: Views,
+    errand: Option<Errand>,
+}
+
+impl State {
+    pub fn apply(&mut self, action: Action) -> Option<Effect> {
+        match action {
+            Action::Edit(source) => self.edit(source),
+            Action::Open(document, bookmark) => self.open(document, bookmark),
+            Action::OpenFragment(fragment) => self.open_fragment(&fragment),
+            Action::SwitchLanguage(language) => self.switch_language(language),
+            Action::SetPasses { passes, show } => self.set_passes(passes, show),
+
+            Action::MoveCaret(offset) => {
+                self.layout.maximized.take_if(|pane| *pane != PaneId::Source);
+                self.caret_request = Some(Shared::new(offset));
+            }
+
+            Action::Go(position) => self.go(position),
+            Action::Move(direction) => self.go(self.destination(direction)?),
+            Action::Select(selection) => self.select(selection),
+            Action::Try(trial) => self.change_trials(|trials| trials.push(trial)),
+            Action::UndoTrial => self.change_trials(|trials| drop(trials.pop())),
+
+            Action::SetIrMode(mode) => self.layout.ir_mode = mode,
+            Action::SetSpelling(spelling) => self.layout.spelling = spelling,
+            Action::Resize(split, fraction) => self.layout.resize(split, fraction),
+            Action::Maximize(pane) => self.layout.maximized = pane,
+            Action::SetTheme(theme) => self.theme = Some(theme),
+            Action::ShowPanel(panel) => self.panel = panel,
+            Action::Notify(notice) => self.notice = notice,
+            Action::Escape => self.escape(),
+
+            Action::Start(errand) => {
+                self.panel = None;
+                self.errand = Some(errand);
+            }
+            Action::Perform(effect) => return Some(effect),
+
+            Action::Answered(job, response) => {
+                if let Some(effect) = self.accept(job, *response) {
+                    return Some(effect);
+                }
+            }
+            Action::Failed(job, why) => self.accept_failure(job, why),
+            Action::WorkerReplaced => self.views.worker_has_program = false,
+            Action::Retry => {
+                self.notice = None;
+                self.views.ask_again();
+            }
+        }
+        self.update_bookmark();
+        self.share_when_ready()
+    }
+
+    pub fn stages(&self) -> &[Stage] {
+        self.views.compilation.as_ref().map_or(&[], |compilation| &compilation.timeline.stages)
+    }
+
+    pub fn stage(&self) -> Option<&Stage> {
+        self.stages().get(self.position.stage)
+    }
+
+    /// The views show an earlier program, because the latest did not compile.
+    pub fn is_stale(&self) -> bool {
+        self.views.compilation.is_some() && self.views.check.as_ref().is_some_and(|check| !check.compiled)
+    }
+
+    /// Ranges in the views are ranges of the text in the editor.
+    pub fn views_match_source(&self) -> bool {
+        self.views.compilation.as_ref().is_some_and(|it| it.program.source == self.document.program.source)
+    }
+
+    /// A range of the editor's text means nothing to a compilation of some other text.
+    pub fn selection(&self) -> Option<Selection> {
+        self.selection.filter(|selection| !matches!(selection, Selection::Source(_)) || self.views_match_source())
+    }
+
+    /// What is known about the selection, if there is one.
+    pub fn inspection(&self) -> Option<&Shared<Inspection>> {
+        self.selection().and(self.views.inspection.view())
+    }
+
+    pub fn problems(&self) -> &[Problem] {
+        self.views.check.as_ref().map_or(&[], |check| &check.problems)
+    }
+
+    /// Closes the topmost thing that is open.
+    fn escape(&mut self) {
+        if self.panel.take().is_none() && self.layout.maximized.take().is_none() {
+            self.select(None);
+        }
+    }
+
+    fn share_when_ready(&mut self) -> Option<Effect> {
+        // With no compilation to ask, the bookmark will never catch up.
+        let waits = self.bookmark_lags && self.next_job().is_some();
+        self.errand.take_if(|errand| *errand == Errand::Share && !waits)?;
+        let link = Link::new((*self.document.program).clone(), self.bookmark.clone(), self.layout.to_json());
+        Some(Effect::Share(link.to_fragment()))
+    }
+}

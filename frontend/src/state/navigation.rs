@@ -1,0 +1,73 @@
+//! Moving through passes and rewrites, and selecting.
+
+use super::State;
+use toyground_core::playground::*;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Move {
+    PreviousPass,
+    NextPass,
+    PreviousRewrite,
+    NextRewrite,
+}
+
+impl State {
+    /// Where a move leads, if anywhere. Rewrites run on from one pass into the next that has any.
+    pub fn destination(&self, direction: Move) -> Option<Position> {
+        let (stages, Position { stage, step, .. }) = (self.stages(), &self.position);
+        let (stage, step_count) = (*stage, self.stage()?.steps);
+        let has_steps = |index: &usize| stages[*index].steps > 0;
+        let last_step_of = |index: usize| Position::new(index, Some(stages[index].steps - 1));
+        match (direction, *step) {
+            (Move::PreviousPass, _) => Some(Position::new(stage.checked_sub(1)?, None)),
+            (Move::NextPass, _) => (stage + 1 < stages.len()).then(|| Position::new(stage + 1, None)),
+
+            (Move::NextRewrite, None) if step_count > 0 => Some(Position::new(stage, Some(0))),
+            (Move::NextRewrite, Some(step)) if step + 1 < step_count => Some(Position::new(stage, Some(step + 1))),
+            (Move::NextRewrite, _) => Some(Position::new((stage + 1..stages.len()).find(has_steps)?, Some(0))),
+
+            (Move::PreviousRewrite, None) if step_count > 0 => Some(last_step_of(stage)),
+            (Move::PreviousRewrite, Some(step @ 1..)) => Some(Position::new(stage, Some(step - 1))),
+            (Move::PreviousRewrite, _) => (0..stage).rfind(has_steps).map(last_step_of).or_else(|| {
+                let input = stages[..stage].iter().position(|stage| stage.status == StageStatus::Input)?;
+                Some(Position::new(input, None))
+            }),
+        }
+    }
+
+    pub(super) fn go(&mut self, position: Position) {
+        if self.shows_this_document() {
+            self.stand_at(position);
+            self.bookmark_lags = true;
+        }
+    }
+
+    /// Takes the nearest position that exists.
+    pub(super) fn stand_at(&mut self, position: Position) {
+        let stage = position.stage.min(self.stages().len().saturating_sub(1));
+        let last_step = self.stages().get(stage).and_then(|stage| stage.steps.checked_sub(1));
+        self.position = Position::new(stage, position.step.zip(last_step).map(|(step, last)| step.min(last)));
+        self.follows_changes = self.position.step.is_some();
+    }
+
+    pub(super) fn select(&mut self, selection: Option<Selection>) {
+        // A listing that is about to be replaced holds handles of the compilation before.
+        let is_handle = matches!(selection, Some(Selection::Op(_) | Selection::Value(_)));
+        if is_handle && (!self.shows_this_document() || self.views.shows_dead_handles()) {
+            return;
+        }
+        self.selection = selection;
+        self.bookmark_lags = self.shows_this_document();
+        self.follows_changes &= selection.is_none();
+    }
+
+    pub(super) fn change_trials(&mut self, change: impl FnOnce(&mut Vec<Trial>)) {
+        change(&mut self.position.trials);
+        self.follows_changes = true;
+    }
+
+    /// False just after opening a document, while the views are still those of the one before.
+    pub(super) fn shows_this_document(&self) -> bool {
+        self.views.compilation.as_ref().is_some_and(|compilation| compilation.opening == self.opening)
+    }
+}

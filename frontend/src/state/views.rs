@@ -1,0 +1,116 @@
+//! The worker's answers. To add a view: give it a slot here, name it in `slots` and `store`, and ask for it in
+//! `State::wanted_views`.
+
+use crate::shared::Shared;
+use toyground_core::playground::*;
+
+#[derive(Clone, Default)]
+pub struct Views {
+    /// The latest attempt to compile.
+    pub check: Option<Check>,
+    /// The latest success, which all the slots are about.
+    pub compilation: Option<Compilation>,
+    pub(super) worker_has_program: bool,
+
+    pub catalog: Slot<Catalog>,
+    pub ir: Slot<IrView>,
+    pub inspection: Slot<Inspection>,
+    pub steps: Slot<Steps>,
+    pub loops: Slot<LoopsView>,
+    pub contents: Slot<Contents>,
+    /// One for each stage.
+    pub runs: Vec<Slot<RunView>>,
+}
+
+#[derive(Clone)]
+pub struct Check {
+    pub program: Shared<Program>,
+    pub problems: Shared<Vec<Problem>>,
+    pub compiled: bool,
+}
+
+#[derive(Clone)]
+pub struct Compilation {
+    pub program: Shared<Program>,
+    pub timeline: Shared<Timeline>,
+    pub opening: u32,
+}
+
+/// The last answer of one kind. It stays on show until the next arrives, so that nothing flickers.
+#[derive(Clone, Default)]
+pub struct Slot<T> {
+    /// `None` once the compilation that it was about is gone.
+    request: Option<Request>,
+    view: Option<Shared<T>>,
+}
+
+impl<T> Slot<T> {
+    pub fn view(&self) -> Option<&Shared<T>> {
+        self.view.as_ref()
+    }
+
+    pub fn is_current(&self) -> bool {
+        self.request.is_some()
+    }
+
+    pub(super) fn answers(&self, request: &Request) -> bool {
+        self.request.as_ref() == Some(request)
+    }
+
+    fn fill(&mut self, request: Request, view: Option<T>) {
+        *self = Slot { request: Some(request), view: view.map(Shared::new) };
+    }
+}
+
+impl Views {
+    /// Any response but the right one empties the slot, and still counts as an answer: nothing is asked twice.
+    pub(super) fn store(&mut self, request: Request, response: Response) {
+        macro_rules! fill {
+            ($slot:expr, $variant:ident) => {
+                $slot.fill(request, if let Response::$variant(view) = response { Some(view) } else { None })
+            };
+        }
+        match request {
+            Request::Catalog => fill!(self.catalog, Catalog),
+            Request::Ir { .. } => fill!(self.ir, Ir),
+            Request::Inspect { .. } => fill!(self.inspection, Inspection),
+            Request::Steps { .. } => fill!(self.steps, Steps),
+            Request::Loops { .. } => fill!(self.loops, Loops),
+            Request::Contents { .. } => fill!(self.contents, Contents),
+            Request::Run { stage } if stage < self.runs.len() => fill!(self.runs[stage], Ran),
+            _ => {}
+        }
+    }
+
+    /// The request that each view of the compilation answers.
+    fn slots(&mut self) -> impl Iterator<Item = &mut Option<Request>> {
+        let views = [
+            &mut self.ir.request,
+            &mut self.inspection.request,
+            &mut self.steps.request,
+            &mut self.loops.request,
+            &mut self.contents.request,
+        ];
+        views.into_iter().chain(self.runs.iter_mut().map(|run| &mut run.request))
+    }
+
+    pub(super) fn replace_compilation(&mut self, compilation: Compilation) {
+        self.runs.resize_with(compilation.timeline.stages.len(), Slot::default);
+        self.slots().for_each(|request| *request = None);
+        self.compilation = Some(compilation);
+        self.worker_has_program = true;
+    }
+
+    pub(super) fn drop_compilation(&mut self) {
+        *self = Views { check: self.check.take(), catalog: self.catalog.clone(), ..Views::default() };
+    }
+
+    pub(super) fn ask_again(&mut self) {
+        self.check = None;
+        self.catalog.request = None;
+    }
+
+    pub(super) fn shows_dead_handles(&self) -> bool {
+        !self.ir.is_current() || !self.loops.is_current()
+    }
+}

@@ -1,0 +1,118 @@
+use super::*;
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
+use std::rc::Rc;
+use toyground_core::playground::{Language, PassEntry, Program, SavedPosition};
+
+/// Clones see the same items, as two tabs see one `localStorage`.
+#[derive(Clone, Default)]
+struct Memory {
+    items: Rc<RefCell<BTreeMap<String, String>>>,
+    full: Rc<Cell<bool>>,
+}
+
+impl Shelf for Memory {
+    fn keys(&self) -> Vec<String> {
+        self.items.borrow().keys().cloned().collect()
+    }
+
+    fn get(&self, key: &str) -> Option<String> {
+        self.items.borrow().get(key).cloned()
+    }
+
+    fn set(&mut self, key: &str, value: &str) -> bool {
+        if !self.full.get() {
+            self.items.borrow_mut().insert(key.into(), value.into());
+        }
+        !self.full.get()
+    }
+
+    fn remove(&mut self, key: &str) {
+        self.items.borrow_mut().remove(key);
+    }
+}
+
+fn new_tab(lasting: &Memory) -> Storage<Memory> {
+    Storage::new(lasting.clone(), Memory::default())
+}
+
+fn document(source: &str, origin: Origin) -> Document {
+    Document::new("Test", Program { source: source.into(), ..Program::default() }, origin)
+}
+
+fn retype(storage: &mut Storage<Memory>, document: &mut Document, source: &str, now: u64) {
+    document.program.make_mut().source = source.into();
+    storage.keep(document, now);
+}
+
+fn sources(storage: &Storage<Memory>) -> Vec<String> {
+    storage.drafts().into_iter().map(|draft| draft.program.source).collect()
+}
+
+#[test]
+fn edits_go_to_one_draft_and_clearing_the_editor_leaves_it() {
+    let (mut tab, mut own) = (new_tab(&Memory::default()), document("", Origin::Own(None)));
+    for source in ["a", "ab", " \n"] {
+        retype(&mut tab, &mut own, source, 5);
+    }
+    assert_eq!(sources(&tab), ["ab"]);
+}
+
+#[test]
+fn an_untouched_link_is_stored_nowhere() {
+    let (mut tab, mut own) = (new_tab(&Memory::default()), document("mine", Origin::Own(None)));
+    for shown in [&mut own, &mut document("theirs", Origin::Link)] {
+        tab.keep(shown, 1);
+        tab.remember_tab(shown, &Bookmark::default(), &Layout::default());
+    }
+    assert_eq!(sources(&tab), ["mine"]);
+    assert_eq!(tab.resume().unwrap().0.program.source, "mine");
+}
+
+#[test]
+fn two_tabs_on_one_draft_keep_both_texts() {
+    let lasting = Memory::default();
+    let (mut first, mut second) = (new_tab(&lasting), new_tab(&lasting));
+    let mut in_first = document("start", Origin::Own(None));
+    first.keep(&mut in_first, 1);
+    let mut in_second = second.resume().unwrap().0;
+    retype(&mut second, &mut in_second, "second", 1);
+    retype(&mut first, &mut in_first, "first", 9);
+    assert_eq!(sources(&first), ["first", "second"]);
+}
+
+#[test]
+fn a_refused_draft_stays_listed_and_is_saved_when_there_is_room() {
+    let lasting = Memory::default();
+    let (mut tab, mut own) = (new_tab(&lasting), document("", Origin::Own(None)));
+    retype(&mut tab, &mut own, "old", 1);
+    lasting.full.set(true);
+    retype(&mut tab, &mut own, "new", 2);
+    assert!(tab.has_refused_drafts());
+    assert_eq!(sources(&tab), ["new"]);
+    lasting.full.set(false);
+    retype(&mut tab, &mut own, "newer", 3);
+    assert!(!tab.has_refused_drafts());
+    assert_eq!(sources(&new_tab(&lasting)), ["newer"]);
+}
+
+#[test]
+fn version_1_keeps_opening_and_other_records_are_skipped() {
+    let program = r#"{"source":"module {}","language":"mlir","passes":[{"name":"cse","options":[],"enabled":true}]}"#;
+    let (mut lasting, mut of_this_tab) = (Memory::default(), Memory::default());
+    lasting.set("toyground.draft.7", &format!(r#"{{"v1":{{"id":7,"saved_at":9,"title":"T","program":{program}}}}}"#));
+    lasting.set("toyground.draft.8", r#"{"v2":{}}"#);
+    lasting.set("toyground.draft.9", "{");
+    lasting.set("toyground.theme", r#""dark""#);
+    let place = r#""draft":{"id":7,"saved_at":9},"bookmark":{"position":{"stage":"end"}},"layout":null"#;
+    of_this_tab.set("toyground.tab", &format!(r#"{{"v1":{{"title":"T","program":{program},{place}}}}}"#));
+
+    let storage = Storage::new(lasting, of_this_tab);
+    let passes = vec![PassEntry::new("cse", "")];
+    let program = Program { source: "module {}".into(), language: Language::Mlir, passes };
+    let draft = Draft { id: 7, saved_at: 9, title: "T".into(), program };
+    let (document, bookmark, _) = storage.resume().unwrap();
+    assert_eq!((&*document.program, document.origin), (&draft.program, Origin::Own(Some(draft.version()))));
+    assert_eq!(bookmark.position, Some(SavedPosition::End));
+    assert_eq!((storage.drafts(), storage.theme()), (vec![draft], Some(Theme::Dark)));
+}

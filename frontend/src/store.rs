@@ -1,0 +1,32 @@
+use crate::shared::Shared;
+use crate::state::{Action, State};
+use std::ops::Deref;
+use yew::prelude::*;
+
+/// What a part of the page is given: the state to draw, and the way to change it.
+#[derive(Clone, PartialEq, Properties)]
+pub struct Store {
+    pub state: Shared<State>,
+    pub dispatch: Callback<Action>,
+}
+
+impl Store {
+    /// A handler that sends `action`, whatever the event.
+    pub fn on<E: 'static>(&self, action: Action) -> Callback<E> {
+        self.dispatch.reform(move |_| action.clone())
+    }
+}
+
+impl Deref for Store {
+    type Target = State;
+
+    fn deref(&self) -> &State {
+        &self.state
+    }
+}
+
+/// A handler that calls `callback` only for the events that `read` makes something of.
+pub fn filtered<E, T: 'static>(callback: &Callback<T>, read: impl Fn(E) -> Option<T> + 'static) -> Callback<E> {
+    let callback = callback.clone();
+    Callback::from(move |event| read(event).into_iter().for_each(|value| callback.emit(value)))
+}

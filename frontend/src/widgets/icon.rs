@@ -1,0 +1,36 @@
+use yew::prelude::*;
+
+/// A stroke on a 16 × 16 grid. Icons are drawn, since not every font has the characters.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Icon(&'static str);
+
+impl Icon {
+    pub const LEFT: Icon = Icon("M13 8H3M7 4 3 8l4 4");
+    pub const RIGHT: Icon = Icon("M3 8h10M9 4l4 4-4 4");
+    pub const UP: Icon = Icon("M8 13V3M4 7l4-4 4 4");
+    pub const DOWN: Icon = Icon("M8 3v10M4 9l4 4 4-4");
+    pub const FAR_LEFT: Icon = Icon("M14 8H5.5M9 4.5 5.5 8 9 11.5M2.5 3.5v9");
+    pub const FAR_RIGHT: Icon = Icon("M2 8h8.5M7 4.5 10.5 8 7 11.5M13.5 3.5v9");
+    pub const OPEN: Icon = Icon("m4.5 6.5 3.5 3.5 3.5-3.5");
+    pub const CLOSED: Icon = Icon("m6.5 4.5 3.5 3.5-3.5 3.5");
+    pub const CHECK: Icon = Icon("m3 8.5 3.2 3.2L13 4.5");
+    pub const CROSS: Icon = Icon("m4 4 8 8M12 4l-8 8");
+    pub const ALERT: Icon = Icon("M8 3v6.5M8 12.5v.5");
+    pub const MAXIMIZE: Icon = Icon("M9.5 3H13v3.5M6.5 13H3V9.5M13 3 9.5 6.5M3 13l3.5-3.5");
+    pub const RESTORE: Icon = Icon("M13 6.5H9.5V3M3 9.5h3.5V13M9.5 6.5l4-4M6.5 9.5l-4 4");
+    pub const THEME: Icon = Icon("M13.5 9.5A5.8 5.8 0 0 1 6.5 2.5a5.8 5.8 0 1 0 7 7Z");
+
+    pub fn draw(self) -> Html {
+        html! { <svg class="icon" viewBox="0 0 16 16" aria-hidden="true"><path d={self.0} /></svg> }
+    }
+}
+
+/// With no `onclick`, the button is disabled.
+pub fn icon_button(icon: Icon, label: impl Into<AttrValue>, onclick: Option<Callback<MouseEvent>>) -> Html {
+    let label = label.into();
+    html! {
+        <button class="icon-button" aria-label={&label} title={label} disabled={onclick.is_none()} {onclick}>
+            {icon.draw()}
+        </button>
+    }
+}

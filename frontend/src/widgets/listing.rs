@@ -1,0 +1,189 @@
+//! Lines of IR, with their changes, in which an op or a value can be picked.
+
+use super::segments::{Segment, segments};
+use super::{reveal_rows, use_visible_rows};
+use crate::browser::dom::closest_attribute;
+use crate::shared::Shared;
+use crate::store::filtered;
+use std::collections::HashSet;
+use std::ops::Range;
+use toyground_core::playground::*;
+use web_sys::Element;
+use yew::prelude::*;
+
+/// What the selection lights up in one listing.
+#[derive(Default, PartialEq)]
+pub struct Highlights {
+    ops: HashSet<OpId>,
+    value: Option<ValueId>,
+    /// The op to scroll to, where the lit lines lie apart.
+    definition: Option<OpId>,
+    backward_slice: HashSet<OpId>,
+    forward_slice: HashSet<OpId>,
+}
+
+impl Highlights {
+    /// For a listing of the current position.
+    pub fn here(inspection: Option<&Shared<Inspection>>) -> Self {
+        let subject = inspection.and_then(|inspection| inspection.subject.as_ref());
+        Highlights {
+            ops: inspection.iter().flat_map(|inspection| &inspection.ops).copied().collect(),
+            value: subject.and_then(|subject| subject.value),
+            definition: subject.and_then(|subject| subject.definition.op),
+            backward_slice: subject.iter().flat_map(|subject| &subject.backward_slice).copied().collect(),
+            forward_slice: subject.iter().flat_map(|subject| &subject.forward_slice).copied().collect(),
+        }
+    }
+
+    /// For a listing that may be of another stage.
+    pub fn anywhere(inspection: Option<&Shared<Inspection>>) -> Self {
+        let Highlights { mut ops, value, definition, .. } = Highlights::here(inspection);
+        ops.extend(inspection.iter().flat_map(|inspection| &inspection.ops_elsewhere));
+        Highlights { ops, value, definition, ..Highlights::default() }
+    }
+
+    fn class(&self, op: OpId) -> Option<&'static str> {
+        let sets = [(&self.ops, "selected"), (&self.backward_slice, "backward"), (&self.forward_slice, "forward")];
+        sets.into_iter().find(|(set, _)| set.contains(&op)).map(|(_, class)| class)
+    }
+
+    fn lights(&self, line: &Line) -> bool {
+        line.op.is_some_and(|op| self.ops.contains(&op))
+    }
+
+    /// The run of lit lines that holds the definition, or else the longest.
+    fn main_run(&self, lines: &[Line]) -> Option<Range<usize>> {
+        let defines = |run: &Range<usize>| lines[run.clone()].iter().any(|line| line.op == self.definition);
+        runs(lines, |line| self.lights(line)).rev().max_by_key(|run| (defines(run), run.len()))
+    }
+}
+
+fn runs(lines: &[Line], belongs: impl Fn(&Line) -> bool) -> impl DoubleEndedIterator<Item = Range<usize>> {
+    let mut runs: Vec<Range<usize>> = Vec::new();
+    for (index, _) in lines.iter().enumerate().filter(|(_, line)| belongs(line)) {
+        match runs.last_mut() {
+            Some(run) if run.end == index => run.end += 1,
+            _ => runs.push(index..index + 1),
+        }
+    }
+    runs.into_iter()
+}
+
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    pub label: AttrValue,
+    pub lines: Shared<Vec<Line>>,
+    pub highlights: Highlights,
+    pub on_select: Callback<Option<Selection>>,
+    #[prop_or_default]
+    pub follows_changes: bool,
+    /// This listing's scroller, and that of a listing which scrolls with it.
+    #[prop_or_default]
+    pub twins: Option<(NodeRef, NodeRef)>,
+}
+
+#[component]
+pub fn Listing(props: &Props) -> Html {
+    let Props { lines, highlights, .. } = props;
+    let own_scroller = use_node_ref();
+    let scroller = props.twins.as_ref().map_or(own_scroller, |(own, _)| own.clone());
+    let rows = use_visible_rows(lines.len());
+    let widest = use_memo(lines.clone(), |lines| lines.iter().map(|line| line.text.len()).max().unwrap_or(0));
+    // The line that was clicked stays under the pointer, wherever its relatives are.
+    let clicked = use_mut_ref(|| None::<(Shared<Vec<Line>>, OpId)>);
+
+    let changed = runs(lines, |line| line.change != Change::Same).max_by_key(|run| (run.len(), usize::MAX - run.start));
+    let selected = highlights.main_run(lines);
+    let target = if props.follows_changes { changed.or(selected) } else { selected.or(changed) };
+    let holds_still = matches!(&*clicked.borrow(), Some((then, op)) if then == lines && highlights.ops.contains(op));
+    let shown = use_mut_ref(|| None);
+    // Clearing the selection is no reason to scroll.
+    use_effect_with((lines.clone(), target, highlights.ops.is_empty()), {
+        let scroller = scroller.clone();
+        move |(lines, target, nothing_is_lit)| {
+            let is_new = shown.replace(Some(lines.clone())).as_ref() != Some(lines);
+            if let Some(target) = target.clone().filter(|_| !holds_still && (is_new || !nothing_is_lit)) {
+                reveal_rows(&scroller, target);
+            }
+        }
+    });
+
+    let onclick = filtered(&props.on_select, {
+        let lines = lines.clone();
+        move |event: MouseEvent| {
+            let is_copying = gloo::utils::window().get_selection().ok()?.is_some_and(|text| !text.is_collapsed());
+            let op = closest_attribute(&event, "data-op").map(OpId);
+            let value = closest_attribute(&event, "data-value").map(ValueId);
+            clicked.replace(op.map(|op| (lines.clone(), op)));
+            (!is_copying).then(|| value.map(Selection::Value).or(op.map(Selection::Op)))
+        }
+    });
+    let onkeydown = filtered(&props.on_select, {
+        let (lines, current) = (lines.clone(), highlights.definition);
+        move |event: KeyboardEvent| {
+            let op = neighbour(&lines, current, &event.key())?;
+            event.prevent_default();
+            Some(Some(Selection::Op(op)))
+        }
+    });
+    let onscroll = rows.onscroll.reform({
+        let twin = props.twins.as_ref().map(|(_, twin)| twin.clone());
+        move |event: Event| {
+            let top = event.target_unchecked_into::<Element>().scroll_top();
+            if let Some(twin) = twin.as_ref().and_then(NodeRef::cast::<Element>).filter(|it| it.scroll_top() != top) {
+                twin.set_scroll_top(top);
+            }
+            event
+        }
+    });
+
+    html! {
+        <div class="listing" ref={scroller} role="group" aria-label={&props.label} tabindex="0"
+            {onclick} {onkeydown} {onscroll}>
+            <div class="rows" style={format!("{}; --columns: {widest}", rows.style)}>
+                for line in &lines[rows.range] { {row(line, highlights)} }
+            </div>
+        </div>
+    }
+}
+
+/// The op that an up or down arrow leads to.
+fn neighbour(lines: &[Line], current: Option<OpId>, key: &str) -> Option<OpId> {
+    let first_lines = lines.iter().filter(|line| line.op_name.is_some() && line.change != Change::Removed);
+    let ops: Vec<_> = first_lines.filter_map(|line| line.op).collect();
+    let index = ops.iter().position(|&op| Some(op) == current);
+    match key {
+        "ArrowDown" => ops.get(index.map_or(0, |index| index + 1)).copied(),
+        "ArrowUp" => ops.get(index.unwrap_or(ops.len()).checked_sub(1)?).copied(),
+        _ => None,
+    }
+}
+
+fn row(line: &Line, highlights: &Highlights) -> Html {
+    let (change, sign) = match line.change {
+        Change::Same => (None, ""),
+        Change::Added => (Some("added"), "+"),
+        Change::Removed => (Some("removed"), "−"),
+    };
+    let segments = segments(&line.text, &highlight(&line.text, Language::Mlir), &line.values, &line.emphasis);
+    html! {
+        <div class={classes!("line", change, line.op.and_then(|op| highlights.class(op)))}
+            data-op={line.op.map(|op| op.0.to_string())}>
+            <span class="gutter" data-number={line.number.map(|number| number.to_string())} data-sign={sign} />
+            for segment in segments { {span(segment, line, highlights)} }
+        </div>
+    }
+}
+
+fn span(Segment { text, token, value, is_emphasized }: Segment, line: &Line, highlights: &Highlights) -> Html {
+    let class = classes!(
+        token.map(|kind| format!("tok-{}", kind.class())),
+        is_emphasized.then_some("emphasis"),
+        (value.is_some() && value == highlights.value).then_some("mention"),
+    );
+    if class.is_empty() && value.is_none() {
+        return html! { {text} };
+    }
+    let op_name = line.op_name.clone().filter(|_| token == Some(TokenKind::Op));
+    html! { <span {class} data-value={value.map(|value| value.0.to_string())} data-op-name={op_name}>{text}</span> }
+}

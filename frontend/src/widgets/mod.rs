@@ -1,0 +1,20 @@
+//! Small parts that several panes use.
+
+mod field;
+mod icon;
+mod listing;
+mod notices;
+mod popover;
+mod rows;
+mod segments;
+mod text;
+mod tooltip;
+
+pub use field::Field;
+pub use icon::{Icon, icon_button};
+pub use listing::{Highlights, Listing};
+pub use notices::Notices;
+pub use popover::Popover;
+pub use rows::{reveal_rows, use_visible_rows};
+pub use text::{code, counted, prose, toggle};
+pub use tooltip::OpTooltip;

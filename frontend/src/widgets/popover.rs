@@ -1,0 +1,42 @@
+use super::Icon;
+use crate::state::{Action, Panel};
+use crate::store::Store;
+use yew::prelude::*;
+
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    pub store: Store,
+    pub panel: Panel,
+    /// What the button shows.
+    pub face: Html,
+    /// The accessible name of what opens.
+    pub label: &'static str,
+    #[prop_or_default]
+    pub class: Classes,
+    pub children: Html,
+}
+
+/// A button, and the [`Panel`] that it opens below itself.
+#[component]
+pub fn Popover(Props { store, panel, face, label, class, children }: &Props) -> Html {
+    let is_open = store.panel.as_ref() == Some(panel);
+    let onclick = store.on(Action::ShowPanel((!is_open).then(|| panel.clone())));
+    html! {
+        <div class={classes!("panel-anchor", class.clone())}>
+            <button class="button" aria-haspopup="dialog" aria-expanded={is_open.to_string()} {onclick}>
+                {face.clone()}
+                if !panel.stays_open() { {Icon::OPEN.draw()} }
+            </button>
+            if is_open {
+                <div class="panel" role="dialog" aria-label={*label}>
+                    if panel.stays_open() {
+                        <div class="panel-close">
+                            {super::icon_button(Icon::CROSS, "Close", Some(store.on(Action::ShowPanel(None))))}
+                        </div>
+                    }
+                    {children.clone()}
+                </div>
+            }
+        </div>
+    }
+}
