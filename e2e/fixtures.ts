@@ -1,12 +1,10 @@
 import { type BrowserContext, test as base, expect } from "@playwright/test";
+import { PlaygroundPage, siteUrl } from "./playground-page";
 
-export { expect };
-
-export const siteUrl = (): string => process.env.SITE_URL ?? "";
+export { expect, siteUrl };
 
 /** Collects what no test may cause: errors in the console, and requests to another origin. */
-export function watchForFaults(context: BrowserContext): string[] {
-  const faults: string[] = [];
+function watchForFaults(context: BrowserContext, faults: string[]): void {
   context.on("console", (message) => {
     if (message.type() === "error") faults.push(message.text());
   });
@@ -15,16 +13,35 @@ export function watchForFaults(context: BrowserContext): string[] {
     const url = request.url();
     if (!url.startsWith(siteUrl()) && !url.startsWith("data:")) faults.push(`request to ${url}`);
   });
-  return faults;
 }
 
-export const test = base.extend<{ faults: string[] }>({
+interface Fixtures {
+  faults: string[];
+  /** The page, opened with no link. */
+  app: PlaygroundPage;
+  /** A blank page in a browser that shares nothing with `app`. */
+  stranger: PlaygroundPage;
+}
+
+export const test = base.extend<Fixtures>({
   faults: [
     async ({ context }, use) => {
-      const faults = watchForFaults(context);
+      const faults: string[] = [];
+      watchForFaults(context, faults);
       await use(faults);
       expect(faults).toEqual([]);
     },
     { auto: true },
   ],
+  app: async ({ page }, use) => {
+    const app = new PlaygroundPage(page);
+    await app.open();
+    await use(app);
+  },
+  stranger: async ({ browser, faults }, use) => {
+    const context = await browser.newContext();
+    watchForFaults(context, faults);
+    await use(new PlaygroundPage(await context.newPage()));
+    await context.close();
+  },
 });

@@ -8,7 +8,7 @@ export interface Range {
   to: number;
 }
 
-export type Token = [from: number, to: number, kind: string];
+export type Token = [from: number, to: number, kind: string, opName: string | null];
 
 /** Ranges come from the worker, which may be a keystroke behind. */
 export function clamp({ from, to }: Range, state: EditorState): Range {
@@ -17,12 +17,11 @@ export function clamp({ from, to }: Range, state: EditorState): Range {
 
 export function highlighting(tokenize: (text: string) => Token[]): Extension {
   return EditorView.decorations.compute(["doc"], (state) => {
-    const text = state.doc.toString();
-    const marks = tokenize(text)
+    const marks = tokenize(state.doc.toString())
       .filter(([from, to]) => from < to)
-      .map(([from, to, kind]) => {
+      .map(([from, to, kind, opName]) => {
         // The page explains any element with `data-op-name` on hover.
-        const attributes: Record<string, string> = kind === "op" ? { "data-op-name": text.slice(from, to) } : {};
+        const attributes: Record<string, string> = opName === null ? {} : { "data-op-name": opName };
         return Decoration.mark({ class: `tok-${kind}`, attributes }).range(from, to);
       });
     return Decoration.set(marks, true);

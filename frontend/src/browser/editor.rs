@@ -1,7 +1,7 @@
 //! The CodeMirror editor of `frontend/glue/editor.ts`.
 
 use serde_json::{Value, json};
-use toyground_core::playground::{Language, Problem, Severity, TextRange, highlight};
+use toyground_core::playground::{Language, Problem, Severity, TextRange, Token, TokenKind, highlight};
 use wasm_bindgen::prelude::*;
 use yew::Callback;
 
@@ -38,11 +38,7 @@ impl Editor {
     }
 
     pub fn open(&self, text: &str, language: Language) {
-        let tokenize = Closure::<dyn Fn(String) -> String>::new(move |text: String| {
-            let tokens = highlight(&text, language).into_iter();
-            let tokens: Vec<_> = tokens.map(|token| (token.range.from, token.range.to, token.kind.class())).collect();
-            serde_json::to_string(&tokens).unwrap_throw()
-        });
+        let tokenize = Closure::<dyn Fn(String) -> String>::new(move |text: String| tokens_as_json(&text, language));
         let line_comment = if language == Language::Toy { "#" } else { "//" };
         self.0.open(text, line_comment, tokenize.into_js_value());
     }
@@ -68,6 +64,20 @@ impl Editor {
     pub fn move_caret(&self, offset: u32) {
         self.0.move_caret(offset);
     }
+}
+
+fn tokens_as_json(text: &str, language: Language) -> String {
+    let units: Vec<u16> = text.encode_utf16().collect();
+    let op_name = |Token { range, kind }: &Token| {
+        let word = units.get(range.from as usize..range.to as usize).filter(|_| *kind == TokenKind::Op)?;
+        match (language, String::from_utf16_lossy(word)) {
+            (Language::Mlir, word) => Some(word),
+            (Language::Toy, word) => matches!(word.as_str(), "print" | "transpose").then(|| format!("toy.{word}")),
+        }
+    };
+    let tokens = highlight(text, language);
+    let tokens: Vec<_> = tokens.iter().map(|it| (it.range.from, it.range.to, it.kind.class(), op_name(it))).collect();
+    serde_json::to_string(&tokens).unwrap_throw()
 }
 
 impl Drop for Editor {

@@ -5,7 +5,7 @@ use crate::state::Action;
 use crate::store::{Store, filtered};
 use crate::widgets::{Icon, reveal_rows, use_visible_rows};
 use std::collections::BTreeSet;
-use toyground_core::playground::{AstNode, Selection};
+use toyground_core::playground::{AstNode, Selection, TextRange};
 use yew::prelude::*;
 
 #[component]
@@ -36,6 +36,25 @@ pub fn AstTree(store: &Store) -> Html {
             Some(Action::Select(Some(Selection::Source(timeline.ast.get(index)?.range))))
         }
     });
+    let onkeydown = filtered(&store.dispatch, {
+        let (timeline, folded, shown) = (timeline.clone(), folded.clone(), shown.clone());
+        move |event: KeyboardEvent| {
+            let range_at = |row: usize| timeline.ast[shown[row]].range;
+            // Nodes are selected by their span, so one with the selected node's span would lead nowhere.
+            let is_elsewhere = |range: &TextRange| Some(*range) != selected_row.map(range_at);
+            let range = match event.key().as_str() {
+                "ArrowDown" => (selected_row.unwrap_or(0)..shown.len()).map(range_at).find(is_elsewhere),
+                "ArrowUp" => (0..selected_row?).map(range_at).rfind(is_elsewhere),
+                "Enter" => {
+                    folded.set(&*folded ^ &BTreeSet::from([shown[selected_row?]]));
+                    None
+                }
+                _ => return None,
+            };
+            event.prevent_default();
+            Some(Action::Select(Some(Selection::Source(range?))))
+        }
+    });
     let draw = |row: usize| {
         let (index, is_selected) = (shown[row], selected_row == Some(row));
         let node = &nodes[index];
@@ -48,12 +67,13 @@ pub fn AstTree(store: &Store) -> Html {
                 <span class={if is_open.is_some() { "fold" } else { "leaf" }}>
                     {is_open.map(|is_open| if is_open { Icon::OPEN } else { Icon::CLOSED }.draw())}
                 </span>
-                <span class="tok-op">{&node.kind}</span>{" "}{&node.detail}
+                <span class="tok-op">{&node.kind}</span>{format!(" {}", node.detail)}
             </div>
         }
     };
     html! {
-        <div class="listing ast" ref={scroller} role="tree" aria-label="Syntax tree" tabindex="0" onscroll={rows.onscroll} {onclick}>
+        <div class="listing ast" ref={scroller} role="tree" aria-label="Syntax tree" tabindex="0"
+            onscroll={rows.onscroll} {onclick} {onkeydown}>
             <div class="rows" style={rows.style}>{for rows.range.map(draw)}</div>
         </div>
     }

@@ -152,7 +152,7 @@ fn text_form(store: &Store) -> Html {
             <Field label="Pipeline text" value={text} multiline=true placeholder="canonicalize,cse" {on_change} />
             <div class="command">
                 <code>{command}</code>
-                <button class="button" onclick={copy}>{"Copy command"}</button>
+                <button class="button" aria-label="Copy command" onclick={copy}>{"Copy"}</button>
             </div>
         </>
     }

@@ -1,0 +1,125 @@
+import { type Locator, type Page, expect } from "@playwright/test";
+
+export const siteUrl = (): string => process.env.SITE_URL ?? "";
+
+export const TRANSPOSES = `def flip_twice(x) {
+  return transpose(transpose(x));
+}
+
+def main() {
+  var a = [[1, 2, 3], [4, 5, 7]];
+  var b = flip_twice(a);
+  print(transpose(a * b));
+}`;
+
+/** A whole program that prints one number. */
+export const printing = (number: number): string => `def main() { print(${number}); }`;
+
+/** A link as one writes it by hand. */
+export const linkTo = (fields: Record<string, string>): string =>
+  `#${Object.entries(fields)
+    .map(([name, value]) => `${name}=${encodeURIComponent(value)}`)
+    .join("&")}`;
+
+/** The page, as a learner uses it. Each action returns once the compiler has nothing left to do. */
+export class PlaygroundPage {
+  readonly source: Locator;
+  readonly passes: Locator;
+  readonly ir: Locator;
+  readonly loops: Locator;
+  readonly output: Locator;
+  readonly editor: Locator;
+  readonly currentStage: Locator;
+  readonly sentence: Locator;
+  readonly selection: Locator;
+
+  constructor(readonly page: Page) {
+    this.source = this.region("Source");
+    this.passes = this.region("Passes");
+    this.ir = this.region("IR");
+    this.loops = this.region("Loops");
+    this.output = this.region("Output");
+    this.editor = page.getByRole("textbox", { name: "Program text" });
+    this.currentStage = page.locator(".stage[aria-current] .stage-name");
+    this.sentence = page.locator(".sentence");
+    this.selection = page.getByRole("group", { name: "Selection" });
+  }
+
+  region(name: string): Locator {
+    return this.page.getByRole("region", { name, exact: true });
+  }
+
+  button(name: string | RegExp): Locator {
+    return this.page.getByRole("button", { name, exact: true });
+  }
+
+  async open(fragment = ""): Promise<void> {
+    await this.page.goto(siteUrl() + fragment);
+    await this.settled();
+  }
+
+  async reload(): Promise<void> {
+    await this.page.reload();
+    await this.settled();
+  }
+
+  async settled(): Promise<void> {
+    await expect(this.page.locator("main")).toHaveAttribute("data-busy", "false");
+  }
+
+  async click(target: Locator): Promise<void> {
+    await target.click();
+    await this.settled();
+  }
+
+  async press(name: string | RegExp): Promise<void> {
+    await this.click(this.button(name));
+  }
+
+  /** Replaces the editor's text. */
+  async write(text: string): Promise<void> {
+    await this.editor.press("ControlOrMeta+a");
+    await this.page.keyboard.insertText(text);
+    await this.settled();
+  }
+
+  /** Moves the caret there by keyboard. Both numbers count from 1. */
+  async putCaret(line: number, column: number): Promise<void> {
+    await this.editor.press("ControlOrMeta+Home");
+    for (let at = 1; at < line; at++) await this.page.keyboard.press("ArrowDown");
+    for (let at = 1; at < column; at++) await this.page.keyboard.press("ArrowRight");
+    await this.settled();
+  }
+
+  async goToStage(name: string): Promise<void> {
+    await this.click(this.passes.locator(".stage", { hasText: name }).first());
+  }
+
+  async stepTo(rewrite: string): Promise<void> {
+    do await this.press("Next rewrite");
+    while ((await this.sentence.locator(".step-name").textContent()) !== rewrite);
+  }
+
+  /** Clicks the name of an op in the IR. */
+  async pickOp(name: string, nth = 0): Promise<void> {
+    await this.click(this.ir.locator(`.line:not(.removed) [data-op-name="${name}"]`).nth(nth));
+  }
+
+  async openMenu(group: "Examples" | "Your drafts"): Promise<Locator> {
+    await this.press(/^Examples and drafts/);
+    return this.page.getByRole("group", { name: group, exact: true }).locator(".menu-item");
+  }
+
+  async chooseExample(title: string): Promise<void> {
+    await this.click((await this.openMenu("Examples")).filter({ hasText: title }));
+  }
+
+  /** Presses a button that copies, and gives what it copied. */
+  async copyWith(name: string | RegExp): Promise<string> {
+    await this.page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+    await this.press(name);
+    await expect(this.page.getByRole("status")).toContainText("copied");
+    await this.press("Dismiss");
+    return this.page.evaluate(() => navigator.clipboard.readText());
+  }
+}
