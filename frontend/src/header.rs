@@ -26,12 +26,14 @@ pub fn Header(store: &Store) -> Html {
     html! {
         <header class="header">
             <h1>{"Toyground"}</h1>
-            <Popover store={store.clone()} panel={Panel::Programs} face={title} label="Examples and drafts" class="programs">
+            <Popover store={store.clone()} panel={Panel::Programs} face={title} label="Examples and drafts"
+                class="programs">
                 {programs(store)}
             </Popover>
             <span class="spacer" />
             {icon_button(Icon::THEME, "Switch theme", Some(switch_theme))}
-            <Popover store={store.clone()} panel={Panel::Export} face={html!("Export")} label="Export" class="opens-left">
+            <Popover store={store.clone()} panel={Panel::Export} face={html!("Export")} label="Export"
+                class="opens-left">
                 {exports(store)}
             </Popover>
             <button class="button primary" title="Copy a link to this program, step and selection"
@@ -99,10 +101,11 @@ fn exports(store: &Store) -> Html {
             </button>
         }
     };
+    let exact = ExportFormat::Mlir(store.layout.spelling);
     html! {
         <>
-            {item("Copy IR", "This step, in MLIR's exact text", Errand::Copy(ExportFormat::Mlir(store.layout.spelling)))}
-            {item("Copy for mlir-opt", "Read it with --allow-unregistered-dialect", Errand::Copy(ExportFormat::MlirOpt))}
+            {item("Copy IR", "This step, in MLIR's exact text", Errand::Copy(exact))}
+            {item("Copy for mlir-opt", "Use with --allow-unregistered-dialect", Errand::Copy(ExportFormat::MlirOpt))}
             {item("Edit from here", "Open this IR as source, with the remaining passes", Errand::EditFromHere)}
         </>
     }

@@ -60,7 +60,8 @@ pub fn AstTree(store: &Store) -> Html {
         let node = &nodes[index];
         let is_open = nodes.get(index + 1).filter(|next| next.depth > node.depth).map(|_| !folded.contains(&index));
         html! {
-            <div class={classes!("line", is_selected.then_some("selected"))} role="treeitem" data-node={index.to_string()}
+            <div class={classes!("line", is_selected.then_some("selected"))} role="treeitem"
+                data-node={index.to_string()}
                 aria-level={(node.depth + 1).to_string()} aria-expanded={is_open.map(|it| it.to_string())}
                 aria-selected={is_selected.to_string()} style={format!("--depth: {}", node.depth)}>
                 <span class="indent" />

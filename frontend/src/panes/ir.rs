@@ -43,7 +43,7 @@ fn spellings(store: &Store) -> Html {
     html! {
         <span class="switches">
             {switch("Exact", "The text that MLIR itself prints", now.exact, Spelling { exact: !now.exact, ..now })}
-            {switch("Generic", "The one syntax that fits every op", now.generic, Spelling { generic: !now.generic, ..now })}
+            {switch("Generic", "One syntax for every op", now.generic, Spelling { generic: !now.generic, ..now })}
             {switch("Locations", "Where each op is from", now.locations, Spelling { locations: !now.locations, ..now })}
         </span>
     }
@@ -68,8 +68,9 @@ fn Listings(store: &Store) -> Html {
             if let Some(other) = compared {
                 <div class="side">
                     <div class="side-title">{stage_picker(other, store)}</div>
-                    <Listing label={view.other_title.clone()} lines={sides.0.clone()} highlights={Highlights::anywhere(inspection)}
-                        on_select={&on_select} {follows_changes} twins={(left.clone(), right.clone())} />
+                    <Listing label={view.other_title.clone()} lines={sides.0.clone()}
+                        highlights={Highlights::anywhere(inspection)} on_select={&on_select}
+                        {follows_changes} twins={(left.clone(), right.clone())} />
                 </div>
             }
             <div class="side">

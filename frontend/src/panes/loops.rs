@@ -19,7 +19,8 @@ pub fn LoopsPane(store: &Store) -> Html {
             if lines.is_empty() {
                 <p class="placeholder">{prose(&view.caption)}</p>
             } else {
-                <Listing label="Loop nests" lines={(*lines).clone()} highlights={Highlights::anywhere(store.inspection())} {on_select} />
+                <Listing label="Loop nests" lines={(*lines).clone()}
+                    highlights={Highlights::anywhere(store.inspection())} {on_select} />
             }
         </Pane>
     }

@@ -57,7 +57,9 @@ fn printed(store: &Store) -> Option<Html> {
             } else if run.trap.is_none() {
                 <p class="muted">{"The program prints nothing."}</p>
             }
-            if cut.is_some() { <p class="muted">{format!("Cut off at the limit of {MOST_PRINTED_CHARACTERS} characters.")}</p> }
+            if cut.is_some() {
+                <p class="muted">{format!("Cut off at the limit of {MOST_PRINTED_CHARACTERS} characters.")}</p>
+            }
             {run.trap.as_ref().map(|trap| problem(trap, store))}
         </>
     })
@@ -103,7 +105,9 @@ fn problem(shown: &Problem, store: &Store) -> Html {
                 }
                 if let Some((index, stage)) = stage {
                     {" in "}
-                    <button class="link" onclick={store.on(Action::Go(Position::new(index, None)))}>{&stage.name}</button>
+                    <button class="link" onclick={store.on(Action::Go(Position::new(index, None)))}>
+                        {&stage.name}
+                    </button>
                 }
                 {": "}{prose(&shown.message)}
             </p>

@@ -33,12 +33,13 @@ pub fn Pane(Props { store, id, tabs, tools, children }: &Props) -> Html {
     let (icon, verb) = if is_maximized { (Icon::RESTORE, "Restore") } else { (Icon::MAXIMIZE, "Maximize") };
     let resize = store.on(Action::Maximize((!is_maximized).then_some(*id)));
     html! {
-        <section class={classes!("pane", is_maximized.then_some("maximized"), is_stale.then_some("stale"))} aria-label={name}>
+        <section class={classes!("pane", is_maximized.then_some("maximized"), is_stale.then_some("stale"))}
+            aria-label={name}>
             <header class="pane-bar">
                 <h2>{name}</h2>
                 {tabs.clone()}
                 <span class="spacer" />
-                if is_stale { <span class="stale-mark" title="This shows the last program that compiled">{"Stale"}</span> }
+                if is_stale { <span class="stale-mark" title="The last program that compiled">{"Stale"}</span> }
                 {tools.clone()}
                 {icon_button(icon, format!("{verb} {name}"), Some(resize))}
             </header>

@@ -92,8 +92,8 @@ fn definition_and_uses(subject: &Subject, store: &Store) -> Html {
                 }
             }
             <h3>{"Slices"}</h3>
-            <p class="slice backward">{format!("Backward: it depends on {}.", counted(subject.backward_slice.len(), "op"))}</p>
-            <p class="slice forward">{format!("Forward: it feeds {}.", counted(subject.forward_slice.len(), "op"))}</p>
+            <p class="slice backward">{"Backward: it depends on "}{counted(subject.backward_slice.len(), "op")}</p>
+            <p class="slice forward">{"Forward: it feeds "}{counted(subject.forward_slice.len(), "op")}</p>
         </>
     }
 }

@@ -47,7 +47,8 @@ pub fn Splitter(Props { split, at, dispatch }: &Props) -> Html {
     });
     let ondblclick = dispatch.reform(move |_| Action::Resize(split, Layout::default().split(split)));
     html! {
-        <div class="splitter" role="separator" tabindex="0" aria-label={label} aria-valuenow={format!("{:.0}", at * 100.0)}
+        <div class="splitter" role="separator" tabindex="0" aria-label={label}
+            aria-valuenow={format!("{:.0}", at * 100.0)}
             aria-orientation={if is_vertical { "vertical" } else { "horizontal" }}
             {onpointerdown} {onpointermove} {onkeydown} {ondblclick} />
     }

@@ -18,7 +18,8 @@ pub fn option_control(option: &OptionDoc, pass: &PassEntry, on_change: &Callback
         let kind = option.kind;
         let on_change = Callback::from(move |text: String| read_numbers(&text, kind).map(|value| set.emit(value)));
         html! {
-            <Field label={option.name.clone()} value={value.unwrap_or_default()} placeholder={option.default.clone()} {on_change} />
+            <Field label={option.name.clone()} value={value.unwrap_or_default()}
+                placeholder={option.default.clone()} {on_change} />
         }
     };
     html! { <label class="option" title={option.summary.replace('`', "")}><span>{&option.name}</span>{control}</label> }

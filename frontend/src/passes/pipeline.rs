@@ -54,12 +54,14 @@ fn entry(index: usize, catalog: &Catalog, store: &Store) -> Html {
         None
     });
     let switched = PassEntry { enabled: !pass.enabled, ..pass.clone() };
+    let switch = replace.reform(move |_| switched.clone());
     let move_to = |other: usize| {
         editing(store, move |passes, _| {
             passes.swap(index, other);
             Some(other)
         })
     };
+    let next = Some(index + 1).filter(|next| *next < passes.len());
     let remove = editing(store, move |passes, _| {
         passes.remove(index);
         None
@@ -68,11 +70,11 @@ fn entry(index: usize, catalog: &Catalog, store: &Store) -> Html {
         <li class={classes!((!pass.enabled).then_some("off"))}>
             <div class="pass-entry">
                 <label title={doc.map(|doc| doc.summary.replace('`', ""))}>
-                    <input type="checkbox" checked={pass.enabled} onchange={replace.reform(move |_| switched.clone())} />
+                    <input type="checkbox" checked={pass.enabled} onchange={switch} />
                     {name}
                 </label>
                 {icon_button(Icon::UP, format!("Move {name} up"), index.checked_sub(1).map(move_to))}
-                {icon_button(Icon::DOWN, format!("Move {name} down"), (index + 1 < passes.len()).then(|| move_to(index + 1)))}
+                {icon_button(Icon::DOWN, format!("Move {name} down"), next.map(move_to))}
                 {icon_button(Icon::CROSS, format!("Remove {name}"), Some(remove))}
             </div>
             {for doc.iter().flat_map(|doc| &doc.options).map(|option| option_control(option, pass, &replace))}

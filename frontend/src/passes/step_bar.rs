@@ -27,7 +27,8 @@ pub fn StepBar(store: &Store) -> Html {
                 <button class="button" onclick={store.on(Action::UndoTrial)}>{"Undo"}</button>
             } else if count > 0 {
                 {scrubber(store, count)}
-                <Popover store={store.clone()} panel={Panel::Steps} face={html!({counter})} label="Rewrites" class="steps">
+                <Popover store={store.clone()} panel={Panel::Steps} face={html!({counter})} label="Rewrites"
+                    class="steps">
                     <StepList ..store.clone() />
                 </Popover>
             }
@@ -48,9 +49,9 @@ fn scrubber(store: &Store, count: usize) -> Html {
         Action::Go(Position::new(stage, notch.checked_sub(1)))
     });
     let spoken = if notch == 0 { "the whole pass".into() } else { format!("rewrite {notch} of {count}") };
+    let class = classes!("scrubber", (count <= MOST_SEGMENTS).then_some("segmented"), (notch == 0).then_some("whole"));
     html! {
-        <div class={classes!("scrubber", (count <= MOST_SEGMENTS).then_some("segmented"), (notch == 0).then_some("whole"))}
-            style={format!("--count: {count}; --done: {notch}")}>
+        <div {class} style={format!("--count: {count}; --done: {notch}")}>
             // Keyed, so that a new value never meets the old maximum.
             <input key={count} type="range" min="0" max={count.to_string()} value={notch.to_string()}
                 aria-label="Scrubber" aria-valuetext={spoken} {oninput} />
@@ -68,5 +69,7 @@ fn sentence(stage: &Stage, store: &Store) -> Html {
         (None, _, reason) => (&stage.name, reason.as_ref().unwrap_or(&stage.summary).clone()),
     };
     let class = classes!((step.is_none() && stage.status == StageStatus::Failed).then_some("bad"));
-    html! { <span {class} title={text.replace('`', "")}><code class="step-name">{name}</code>{" "}{prose(&text)}</span> }
+    html! {
+        <span {class} title={text.replace('`', "")}><code class="step-name">{name}</code>{" "}{prose(&text)}</span>
+    }
 }

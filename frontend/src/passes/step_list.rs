@@ -46,7 +46,8 @@ pub fn StepList(store: &Store) -> Html {
             let (run, flipped) = (&steps.runs[index], flipped.clone());
             let key = BTreeSet::from([(stage, run.first)]);
             html! {
-                <button class="step" aria-expanded={is_open(run).to_string()} onclick={move |_| flipped.set(&*flipped ^ &key)}>
+                <button class="step" aria-expanded={is_open(run).to_string()}
+                    onclick={move |_| flipped.set(&*flipped ^ &key)}>
                     <span class="step-number">{if is_open(run) { Icon::OPEN } else { Icon::CLOSED }.draw()}</span>
                     {prose(&run.title)}
                 </button>
@@ -54,7 +55,8 @@ pub fn StepList(store: &Store) -> Html {
         }
         Row::Step { index, in_run } => html! {
             <button class={classes!("step", in_run.then_some("in-run"))} onclick={go(Some(index))}
-                aria-current={(current == Some(index)).then_some("step")} title={steps.steps[index].sentence.replace('`', "")}>
+                aria-current={(current == Some(index)).then_some("step")}
+                    title={steps.steps[index].sentence.replace('`', "")}>
                 <span class="step-number">{index + 1}</span>
                 <b>{&steps.steps[index].name}</b>{" "}<span class="muted">{prose(&steps.steps[index].sentence)}</span>
             </button>

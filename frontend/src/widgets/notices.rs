@@ -36,9 +36,12 @@ fn notice(Notice { text, is_warning, offer }: &Notice, store: &Store) -> Html {
         })
     };
     html! {
-        <div class={classes!("notice", is_warning.then_some("warning"))} role={if *is_warning { "alert" } else { "status" }}>
+        <div class={classes!("notice", is_warning.then_some("warning"))}
+            role={if *is_warning { "alert" } else { "status" }}>
             <p>{prose(text)}</p>
-            if let Some((label, action)) = offer { <button class="button" onclick={take_offer(action)}>{*label}</button> }
+            if let Some((label, action)) = offer {
+                <button class="button" onclick={take_offer(action)}>{*label}</button>
+            }
             {icon_button(Icon::CROSS, "Dismiss", Some(store.on(Action::Notify(None))))}
         </div>
     }
