@@ -1,6 +1,16 @@
 //! The Toyground compiler. It does no I/O and reads no clock, so it runs alike natively and in a browser.
+//!
+//! Data flows one way: text → IR → passes → views. `docs/architecture.md` has the map.
 
 pub mod playground;
+
+mod analysis;
+mod diagnostic;
+mod dialects;
+mod exec;
+mod ir;
+mod limits;
+mod rewrite;
 mod source;
 mod text;
 mod toy;

@@ -1,6 +1,8 @@
 //! What the page shows, as plain data.
 
 use super::*;
+pub use crate::diagnostic::Severity;
+pub use crate::rewrite::OptionKind;
 use serde::{Deserialize, Serialize};
 
 /// Views are made here and only read outside, so each may gain fields.
@@ -235,23 +237,6 @@ pub struct Mention {
 pub struct OpLine {
     pub op: Option<OpId>,
     pub text: String,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub enum OptionKind {
-    #[default]
-    Flag,
-    Integer,
-    IntegerList,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Severity {
-    #[default]
-    Error,
-    Warning,
-    Remark,
-    Note,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

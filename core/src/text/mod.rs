@@ -1,1 +1,28 @@
+//! MLIR's text, in both directions. Whatever is printed exactly reads back as the same IR.
+
+mod float;
+mod format;
 pub(crate) mod lexer;
+mod names;
+mod parser;
+mod printer;
+
+pub(crate) use float::{c_fixed, c_general, c_scientific, short_float};
+pub(crate) use names::Names;
+pub(crate) use parser::{Argument, Operand, Parsed, Parser, parse};
+pub(crate) use printer::{Generic, Listing, Printer, RegionParts, Style, print, print_op};
+
+use crate::ir::{Context, NewOp, Op, Type};
+
+/// How an op is written after its name, in custom form.
+#[derive(Clone, Copy)]
+pub(crate) enum Syntax {
+    /// A format string, which drives both parser and printer. See [`format`].
+    Format(&'static str),
+    /// A format that leaves out the result's type, and the way to work it out from the operands' types.
+    Inferred(&'static str, fn(&Context, &[Type]) -> Type),
+    Custom {
+        parse: fn(&mut Parser, &mut NewOp) -> Parsed<()>,
+        print: fn(&mut Printer, Op),
+    },
+}

@@ -1,0 +1,4 @@
+//! Questions about the IR that several passes share. Nothing here edits it.
+
+pub(crate) mod dominance;
+pub(crate) mod effects;

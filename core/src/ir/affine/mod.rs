@@ -1,0 +1,58 @@
+//! Affine expressions, maps and integer sets.
+
+mod expr;
+mod simplify;
+
+pub(crate) use expr::{AffineExpr, Operator};
+
+/// `(d0, d1)[s0] -> (d0 + s0, d1)`
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct AffineMap {
+    pub dims: usize,
+    pub symbols: usize,
+    pub results: Vec<AffineExpr>,
+}
+
+/// The points at which each result of `map` is zero, if its flag in `is_equality` is set, or else is not negative.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct IntegerSet {
+    pub map: AffineMap,
+    pub is_equality: Vec<bool>,
+}
+
+impl AffineMap {
+    pub fn constant(value: i64) -> AffineMap {
+        AffineMap { dims: 0, symbols: 0, results: vec![AffineExpr::Constant(value)] }
+    }
+
+    pub fn identity(dims: usize) -> AffineMap {
+        AffineMap::picking(dims, 0..dims)
+    }
+
+    /// The map whose results are these of its dimensions.
+    pub fn picking(dims: usize, picked: impl IntoIterator<Item = usize>) -> AffineMap {
+        AffineMap { dims, symbols: 0, results: picked.into_iter().map(AffineExpr::Dim).collect() }
+    }
+
+    /// Dimensions come first among a map's inputs, then symbols.
+    pub fn input_count(&self) -> usize {
+        self.dims + self.symbols
+    }
+
+    pub fn as_constant(&self) -> Option<i64> {
+        if let [AffineExpr::Constant(value)] = self.results[..] { Some(value) } else { None }
+    }
+
+    /// `None` on a division by zero.
+    pub fn evaluate(&self, inputs: &[i64]) -> Option<super::List<i64>> {
+        let (dims, symbols) = inputs.split_at(self.dims);
+        self.results.iter().map(|result| result.evaluate(dims, symbols)).collect()
+    }
+}
+
+impl IntegerSet {
+    pub fn contains(&self, inputs: &[i64]) -> Option<bool> {
+        let values = self.map.evaluate(inputs)?;
+        Some(values.iter().zip(&self.is_equality).all(|(&value, &equal)| if equal { value == 0 } else { value >= 0 }))
+    }
+}

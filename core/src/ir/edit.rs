@@ -1,0 +1,312 @@
+//! The raw edits. Only the parser, MLIRGen and the rewriter call these: a pass never holds a `&mut Ir`.
+
+use super::handles::Use;
+use super::signature::SEGMENT_SIZES;
+use super::storage::{BlockData, OpData, RegionData, Slots, UseLinks, ValueData};
+use super::{Attr, AttrKind, Block, Context, Definition, Ir, Label, List, Loc, Name, Op, OpDef, Region, Type, Value};
+use crate::source::Span;
+use cranelift_entity::EntityRef;
+use std::rc::Rc;
+
+/// All that it takes to create an op.
+#[derive(Clone)]
+pub(crate) struct NewOp {
+    pub def: &'static OpDef,
+    pub operands: List<Value>,
+    /// How many operands each slot of the signature has, where that is not plain from their number.
+    pub segments: List<i64>,
+    pub results: List<Type>,
+    pub attrs: List<(&'static str, Attr)>,
+    /// Attributes whose names were read from text or copied from another op.
+    pub other_attrs: Vec<(Name, Attr)>,
+    pub regions: List<Region>,
+    pub successors: List<Block>,
+}
+
+impl NewOp {
+    pub fn new(def: &'static OpDef) -> NewOp {
+        NewOp {
+            def,
+            operands: List::new(),
+            segments: List::new(),
+            results: List::new(),
+            attrs: List::new(),
+            other_attrs: Vec::new(),
+            regions: List::new(),
+            successors: List::new(),
+        }
+    }
+
+    pub fn operands(mut self, values: &[Value]) -> NewOp {
+        self.operands.extend_from_slice(values);
+        self
+    }
+
+    /// Adds the operands of the next slot, for an op with several slots of varying length.
+    pub fn segment(mut self, values: &[Value]) -> NewOp {
+        self.push_segment(values);
+        self
+    }
+
+    pub fn push_segment(&mut self, values: &[Value]) {
+        self.segments.push(values.len() as i64);
+        self.operands.extend_from_slice(values);
+    }
+
+    pub fn result(mut self, ty: Type) -> NewOp {
+        self.results.push(ty);
+        self
+    }
+
+    pub fn results(mut self, types: &[Type]) -> NewOp {
+        self.results.extend_from_slice(types);
+        self
+    }
+
+    pub fn attr(mut self, name: &'static str, attr: Attr) -> NewOp {
+        self.attrs.push((name, attr));
+        self
+    }
+
+    pub fn region(mut self, region: Region) -> NewOp {
+        self.regions.push(region);
+        self
+    }
+}
+
+/// Where an op goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Place {
+    Before(Op),
+    Start(Block),
+    End(Block),
+}
+
+impl Ir {
+    /// An IR that has no module yet.
+    pub fn new(context: Rc<Context>) -> Ir {
+        Ir {
+            context,
+            module: None.into(),
+            ops: Default::default(),
+            blocks: Default::default(),
+            regions: Default::default(),
+            values: Default::default(),
+            uses: Default::default(),
+            used_values: Vec::new(),
+            region_lists: Vec::new(),
+            successor_lists: Vec::new(),
+        }
+    }
+
+    pub fn set_module(&mut self, module: Op) {
+        self.module = module.into();
+    }
+
+    /// The op is in no block until it is placed.
+    pub fn create_op(&mut self, new: NewOp, loc: Loc, span: Span) -> Op {
+        let op = self.ops.next_key();
+        let results = self.create_values(&new.results, Definition::Result(op), loc);
+        let operands = self.create_uses(op, &new.operands);
+        let regions = Slots::new(self.region_lists.len(), new.regions.len());
+        self.region_lists.extend_from_slice(&new.regions);
+        for &region in &new.regions {
+            self.regions[region].owner = op.into();
+        }
+        let successors = Slots::new(self.successor_lists.len(), new.successors.len());
+        self.successor_lists.extend_from_slice(&new.successors);
+
+        let mut attrs = new.other_attrs;
+        let sizes = (!new.segments.is_empty()).then(|| self.make_attr(AttrKind::Integers(32, new.segments.to_vec())));
+        for (name, attr) in new.attrs.into_iter().chain(sizes.map(|sizes| (SEGMENT_SIZES, sizes))) {
+            let name = self.name(name);
+            attrs.retain(|&(other, _)| other != name);
+            attrs.push((name, attr));
+        }
+        let attrs = (!attrs.is_empty()).then(|| self.dictionary_attr(attrs)).into();
+        let (def, block, previous, next) = (new.def, None.into(), None.into(), None.into());
+        let is_erased = false;
+        self.ops.push(OpData {
+            def,
+            operands,
+            results,
+            regions,
+            successors,
+            attrs,
+            loc,
+            span,
+            block,
+            previous,
+            next,
+            is_erased,
+        })
+    }
+
+    /// A description of an op like this one, but with no regions.
+    pub fn describe(&self, op: Op) -> NewOp {
+        let new = NewOp::new(self.def(op)).operands(self.operands(op)).results(&self.types(&self.results(op)));
+        NewOp { other_attrs: self.attrs(op).into(), successors: self.successors(op).into(), ..new }
+    }
+
+    pub fn create_region(&mut self) -> Region {
+        self.regions.push(RegionData::default())
+    }
+
+    /// The block is in no region until it is appended.
+    pub fn create_block(&mut self) -> Block {
+        let (region, next, first, last) = (None.into(), None.into(), None.into(), None.into());
+        self.blocks.push(BlockData { arguments: Slots::new(0, 0), region, next, first, last })
+    }
+
+    /// Gives a new block all its arguments.
+    pub fn create_arguments(&mut self, block: Block, types: &[Type], loc: Loc) -> List<Value> {
+        self.blocks[block].arguments = self.create_values(types, Definition::Argument(block), loc);
+        self.arguments(block)
+    }
+
+    /// A region with one empty block.
+    pub fn create_body(&mut self, argument_types: &[Type], loc: Loc) -> (Region, Block) {
+        let (region, block) = (self.create_region(), self.create_block());
+        self.create_arguments(block, argument_types, loc);
+        self.append_block(region, block);
+        (region, block)
+    }
+
+    pub fn create_forward_value(&mut self, ty: Type) -> Value {
+        Value::new(self.create_values(&[ty], Definition::Forward, Loc::Unknown).range().start)
+    }
+
+    fn create_values(&mut self, types: &[Type], definition: Definition, loc: Loc) -> Slots {
+        let slots = Slots::new(self.values.len(), types.len());
+        for &ty in types {
+            self.values.push(ValueData { ty, definition, label: Label::None, loc, first_use: None.into() });
+        }
+        slots
+    }
+
+    pub fn append_block(&mut self, region: Region, block: Block) {
+        self.blocks[block].region = region.into();
+        match std::mem::replace(&mut self.regions[region].last, block.into()).expand() {
+            Some(previous) => self.blocks[previous].next = block.into(),
+            None => self.regions[region].first = block.into(),
+        }
+    }
+
+    /// Takes an empty block, other than the entry, out of its region.
+    pub fn remove_block(&mut self, block: Block) {
+        let Some(region) = self.region_of(block) else { return };
+        let Some(previous) = self.region_blocks(region).take_while(|&other| other != block).last() else { return };
+        self.blocks[previous].next = self.blocks[block].next;
+        if self.regions[region].last.expand() == Some(block) {
+            self.regions[region].last = previous.into();
+        }
+    }
+
+    /// Empties one of an op's regions, and returns what it held for another op to own.
+    pub fn take_region(&mut self, op: Op, index: usize) -> Region {
+        let empty = self.regions.push(RegionData { owner: op.into(), ..RegionData::default() });
+        std::mem::replace(&mut self.region_lists[self.ops[op].regions.range()][index], empty)
+    }
+
+    /// Places an op that is in no block, or that was just taken out of one.
+    pub fn place(&mut self, op: Op, place: Place) {
+        let (block, next) = match place {
+            Place::Before(next) => (self.block_of(next).expect("ops are placed beside placed ops"), Some(next)),
+            Place::Start(block) => (block, self.first_op(block)),
+            Place::End(block) => (block, None),
+        };
+        let previous = next.map_or(self.last_op(block), |next| self.previous_op(next));
+        self.ops[op].block = block.into();
+        self.join(block, previous, Some(op));
+        self.join(block, Some(op), next);
+    }
+
+    pub fn take_out(&mut self, op: Op) {
+        if let Some(block) = self.block_of(op) {
+            self.join(block, self.previous_op(op), self.next_op(op));
+        }
+    }
+
+    fn join(&mut self, block: Block, first: Option<Op>, second: Option<Op>) {
+        match first {
+            Some(first) => self.ops[first].next = second.into(),
+            None => self.blocks[block].first = second.into(),
+        }
+        match second {
+            Some(second) => self.ops[second].previous = first.into(),
+            None => self.blocks[block].last = first.into(),
+        }
+    }
+
+    /// Ends an op's uses and its life. Its record stays readable.
+    pub fn retire(&mut self, op: Op) {
+        self.ops[op].operands.range().for_each(|slot| self.unlink(Use::new(slot)));
+        self.ops[op].is_erased = true;
+    }
+
+    pub fn set_operands(&mut self, op: Op, values: &[Value]) {
+        self.ops[op].operands.range().for_each(|slot| self.unlink(Use::new(slot)));
+        self.ops[op].operands = self.create_uses(op, values);
+    }
+
+    /// Calls `on_user` with the op behind each use that it changes.
+    pub fn replace_all_uses(&mut self, old: Value, new: Value, mut on_user: impl FnMut(Op)) {
+        while let Some(slot) = self.values[old].first_use.expand().filter(|_| old != new) {
+            self.unlink(slot);
+            self.used_values[slot.index()] = new;
+            self.link(slot);
+            on_user(self.uses[slot].user);
+        }
+    }
+
+    fn create_uses(&mut self, user: Op, values: &[Value]) -> Slots {
+        let slots = Slots::new(self.uses.len(), values.len());
+        self.used_values.extend_from_slice(values);
+        for _ in values {
+            let slot = self.uses.push(UseLinks { user, previous: None.into(), next: None.into() });
+            self.link(slot);
+        }
+        slots
+    }
+
+    fn link(&mut self, slot: Use) {
+        let next = std::mem::replace(&mut self.values[self.used_values[slot.index()]].first_use, slot.into());
+        self.uses[slot] = UseLinks { previous: None.into(), next, ..self.uses[slot] };
+        if let Some(next) = next.expand() {
+            self.uses[next].previous = slot.into();
+        }
+    }
+
+    fn unlink(&mut self, slot: Use) {
+        let UseLinks { previous, next, .. } = self.uses[slot];
+        match previous.expand() {
+            Some(previous) => self.uses[previous].next = next,
+            None => self.values[self.used_values[slot.index()]].first_use = next,
+        }
+        if let Some(next) = next.expand() {
+            self.uses[next].previous = previous;
+        }
+    }
+
+    pub fn set_attr(&mut self, op: Op, name: &str, attr: Attr) {
+        let name = self.name(name);
+        let others = self.attrs(op).iter().copied().filter(|&(other, _)| other != name);
+        self.ops[op].attrs = self.dictionary_attr(others.chain([(name, attr)]).collect()).into();
+    }
+
+    pub fn set_type(&mut self, value: Value, ty: Type) {
+        self.values[value].ty = ty;
+    }
+
+    pub fn set_label(&mut self, value: Value, label: Label) {
+        self.values[value].label = label;
+    }
+
+    pub fn set_loc(&mut self, op: Op, loc: Loc) {
+        self.ops[op].loc = loc;
+    }
+
+    pub fn set_argument_loc(&mut self, argument: Value, loc: Loc) {
+        self.values[argument].loc = loc;
+    }
+}

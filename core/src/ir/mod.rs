@@ -1,0 +1,32 @@
+//! The IR: ops hold regions, regions hold blocks, blocks hold ops, and values connect them.
+//!
+//! Everything is a `Copy` record in a flat vector of [`Ir`], named by a four-byte handle, so a snapshot is a few memory
+//! copies. Slots are never reused: a handle is an identity that lasts through all passes, and an erased op can still
+//! be read. Types, attributes and names are interned in a [`Context`] that all snapshots share, so equal handles mean
+//! equal contents.
+
+pub(crate) mod affine;
+mod attributes;
+mod context;
+mod edit;
+mod handles;
+mod location;
+mod op_def;
+pub(crate) mod signature;
+mod storage;
+pub(crate) mod symbols;
+mod types;
+pub(crate) mod verify;
+mod walk;
+
+pub(crate) use attributes::{AttrKind, Scalar};
+pub(crate) use context::Context;
+pub(crate) use edit::{NewOp, Place};
+pub(crate) use handles::{Attr, Block, Name, Op, Region, Type, Value};
+pub(crate) use location::{Loc, LocKind};
+pub(crate) use op_def::{Dialect, Effect, Effects, Folded, OpDef, Registry, SymbolUse, Traits, TypeDef};
+pub(crate) use storage::{Definition, Ir, Label};
+pub(crate) use types::{DYNAMIC, Layout, TypeKind, element_count, spell_shape};
+
+/// Most lists in the IR are short enough to stay off the heap.
+pub(crate) type List<T> = smallvec::SmallVec<[T; 4]>;

@@ -1,0 +1,133 @@
+//! The vocabulary in which an op declares its operands, results and attributes.
+
+use super::{Attr, AttrKind, Context, Ir, Op, Type, TypeKind, Value};
+use std::ops::Range;
+
+/// The attribute that says how many operands each slot has, where several vary.
+pub(crate) const SEGMENT_SIZES: &str = "operandSegmentSizes";
+
+/// One named place among an op's operands or results.
+pub(crate) struct Slot {
+    pub name: &'static str,
+    pub accepts: Constraint<Type>,
+    pub arity: Arity,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Arity {
+    One,
+    Optional,
+    Many,
+}
+
+pub(crate) const fn one(name: &'static str, accepts: Constraint<Type>) -> Slot {
+    Slot { name, accepts, arity: Arity::One }
+}
+
+pub(crate) const fn optional(name: &'static str, accepts: Constraint<Type>) -> Slot {
+    Slot { name, accepts, arity: Arity::Optional }
+}
+
+pub(crate) const fn many(name: &'static str, accepts: Constraint<Type>) -> Slot {
+    Slot { name, accepts, arity: Arity::Many }
+}
+
+pub(crate) struct AttrSpec {
+    pub name: &'static str,
+    pub accepts: Constraint<Attr>,
+    pub presence: Presence,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Presence {
+    Required,
+    Optional,
+    /// It is stored only if it differs from this text, which the generic form prints in its absence.
+    Default(&'static str),
+}
+
+pub(crate) const fn required(name: &'static str, accepts: Constraint<Attr>) -> AttrSpec {
+    AttrSpec { name, accepts, presence: Presence::Required }
+}
+
+pub(crate) const fn maybe(name: &'static str, accepts: Constraint<Attr>) -> AttrSpec {
+    AttrSpec { name, accepts, presence: Presence::Optional }
+}
+
+pub(crate) const fn defaulted(name: &'static str, accepts: Constraint<Attr>, default: &'static str) -> AttrSpec {
+    AttrSpec { name, accepts, presence: Presence::Default(default) }
+}
+
+/// A test, and the words that complete "it must be …".
+pub(crate) struct Constraint<T>(pub &'static str, pub fn(&Context, T) -> bool);
+
+pub(crate) const ANY: Constraint<Type> = Constraint("of any type", |_, _| true);
+pub(crate) const INDEX: Constraint<Type> = Constraint("an index", Context::is_index);
+pub(crate) const BOOL: Constraint<Type> = Constraint("an i1", |cx, ty| cx.integer_bits(ty) == Some(1));
+pub(crate) const MEMREF: Constraint<Type> = Constraint("a memref", Context::is_memref);
+pub(crate) const FLOAT_LIKE: Constraint<Type> =
+    Constraint("a float, or a vector or tensor of floats", |cx, ty| !cx.is_memref(ty) && cx.is_float(cx.element(ty)));
+pub(crate) const INTEGER_LIKE: Constraint<Type> =
+    Constraint("an integer or index, or a vector or tensor of them", |cx, ty| {
+        !cx.is_memref(ty) && cx.integer_bits(cx.element(ty)).is_some()
+    });
+pub(crate) const BOOL_LIKE: Constraint<Type> = Constraint("an i1, or a vector or tensor of i1", |cx, ty| {
+    !cx.is_memref(ty) && cx.integer_bits(cx.element(ty)) == Some(1)
+});
+
+pub(crate) const ANY_ATTR: Constraint<Attr> = Constraint("an attribute", |_, _| true);
+pub(crate) const UNIT: Constraint<Attr> = Constraint("a unit", |cx, attr| *cx.attr_kind(attr) == AttrKind::Unit);
+pub(crate) const INTEGER: Constraint<Attr> = Constraint("an integer", |cx, attr| cx.as_integer(attr).is_some());
+pub(crate) const INTEGERS: Constraint<Attr> =
+    Constraint("an `array<i64: …>`", |cx, attr| cx.as_integers(attr).is_some());
+pub(crate) const ARRAY: Constraint<Attr> = Constraint("an array", |cx, attr| cx.as_array(attr).is_some());
+pub(crate) const MAP: Constraint<Attr> = Constraint("an affine map", |cx, attr| cx.as_map(attr).is_some());
+pub(crate) const STRING: Constraint<Attr> =
+    Constraint("a string", |cx, attr| matches!(cx.attr_kind(attr), AttrKind::String(_)));
+pub(crate) const SYMBOL: Constraint<Attr> =
+    Constraint("a symbol such as `@f`", |cx, attr| matches!(cx.attr_kind(attr), AttrKind::Symbol(_)));
+pub(crate) const FUNCTION_TYPE: Constraint<Attr> = Constraint("a function type", |cx, attr| {
+    cx.as_type(attr).is_some_and(|ty| matches!(cx.type_kind(ty), TypeKind::Function { .. }))
+});
+pub(crate) const VISIBILITY: Constraint<Attr> = Constraint("\"public\", \"private\" or \"nested\"", |cx, attr| {
+    cx.as_name(attr).is_some_and(|name| matches!(cx.text(name), "public" | "private" | "nested"))
+});
+
+pub(crate) fn varying_count(slots: &[Slot]) -> usize {
+    slots.iter().filter(|slot| slot.arity != Arity::One).count()
+}
+
+/// Which of `total` values belong to a slot, when at most one slot varies.
+pub(crate) fn slot_range(slots: &[Slot], slot: usize, total: usize) -> Range<usize> {
+    let varying_size = (total + 1).saturating_sub(slots.len());
+    let size = |slot: &Slot| if slot.arity == Arity::One { 1 } else { varying_size };
+    let start = slots[..slot].iter().map(size).sum();
+    start..start + size(&slots[slot])
+}
+
+impl Ir {
+    pub fn segment_range(&self, op: Op, slot: usize) -> Range<usize> {
+        let slots = self.def(op).operands;
+        if varying_count(slots) < 2 {
+            return slot_range(slots, slot, self.operands(op).len());
+        }
+        let sizes = self.integers(op, SEGMENT_SIZES);
+        let start = sizes[..slot].iter().sum::<i64>() as usize;
+        start..start + sizes[slot] as usize
+    }
+
+    /// The operands in one slot of the op's signature.
+    pub fn segment(&self, op: Op, slot: usize) -> &[Value] {
+        &self.operands(op)[self.segment_range(op, slot)]
+    }
+
+    /// An attribute that the signature requires, so that the verifier has seen it.
+    pub fn required<'a, T>(&'a self, op: Op, name: &str, read: impl FnOnce(&'a Context, Attr) -> Option<T>) -> T {
+        self.attr(op, name).and_then(|attr| read(self, attr)).expect("the verifier checks required attributes")
+    }
+
+    /// An `array<…>` attribute, empty if it is absent.
+    pub fn integers(&self, op: Op, name: &str) -> &[i64] {
+        self.attr(op, name).and_then(|attr| self.as_integers(attr)).unwrap_or_default()
+    }
+}

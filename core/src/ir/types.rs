@@ -1,0 +1,182 @@
+//! Types, and the questions that passes ask of them.
+
+use super::{Context, Type};
+
+/// The `?` in a shape, a stride or an offset. MLIR uses the same number.
+pub(crate) const DYNAMIC: i64 = i64::MIN;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum TypeKind {
+    /// With its width in bits.
+    Integer(u32),
+    Index,
+    F32,
+    F64,
+    /// With no shape, it is unranked: `tensor<*xf64>`.
+    Tensor {
+        shape: Option<Vec<i64>>,
+        element: Type,
+    },
+    Vector {
+        shape: Vec<i64>,
+        element: Type,
+    },
+    /// With no layout, it is contiguous and row-major.
+    MemRef {
+        shape: Vec<i64>,
+        element: Type,
+        layout: Option<Layout>,
+    },
+    Function {
+        inputs: Vec<Type>,
+        results: Vec<Type>,
+    },
+    /// `!dialect.name<parameters>`
+    Dialect {
+        name: &'static str,
+        parameters: Vec<Type>,
+    },
+}
+
+/// Element `[i, j]` lies at `offset + i * strides[0] + j * strides[1]`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Layout {
+    pub strides: Vec<i64>,
+    pub offset: i64,
+}
+
+impl Layout {
+    pub fn row_major(shape: &[i64]) -> Layout {
+        let mut strides = vec![1_i64; shape.len()];
+        for i in (1..shape.len()).rev() {
+            let is_known = strides[i] != DYNAMIC && shape[i] != DYNAMIC;
+            strides[i - 1] = if is_known { strides[i].saturating_mul(shape[i]) } else { DYNAMIC };
+        }
+        Layout { strides, offset: 0 }
+    }
+}
+
+/// `None` if a size is dynamic or the product overflows.
+pub(crate) fn element_count(shape: &[i64]) -> Option<i64> {
+    shape.iter().try_fold(1_i64, |count, &size| count.checked_mul(size).filter(|_| size >= 0))
+}
+
+/// `2x3`, for messages.
+pub(crate) fn spell_shape(shape: &[i64]) -> String {
+    let sizes: Vec<_> = shape.iter().map(|&size| if size == DYNAMIC { "?".into() } else { size.to_string() }).collect();
+    if sizes.is_empty() { "scalar".into() } else { sizes.join("x") }
+}
+
+impl Context {
+    pub fn index_type(&self) -> Type {
+        self.make_type(TypeKind::Index)
+    }
+
+    pub fn integer_type(&self, bits: u32) -> Type {
+        self.make_type(TypeKind::Integer(bits))
+    }
+
+    pub fn f64_type(&self) -> Type {
+        self.make_type(TypeKind::F64)
+    }
+
+    pub fn tensor_type(&self, shape: Option<&[i64]>, element: Type) -> Type {
+        self.make_type(TypeKind::Tensor { shape: shape.map(Vec::from), element })
+    }
+
+    pub fn vector_type(&self, shape: &[i64], element: Type) -> Type {
+        self.make_type(TypeKind::Vector { shape: shape.into(), element })
+    }
+
+    pub fn memref_type(&self, shape: &[i64], element: Type) -> Type {
+        self.make_type(TypeKind::MemRef { shape: shape.into(), element, layout: None })
+    }
+
+    pub fn function_type(&self, inputs: &[Type], results: &[Type]) -> Type {
+        self.make_type(TypeKind::Function { inputs: inputs.into(), results: results.into() })
+    }
+
+    /// `None` for a scalar or an unranked tensor.
+    pub fn shape(&self, ty: Type) -> Option<&[i64]> {
+        match self.type_kind(ty) {
+            TypeKind::Tensor { shape, .. } => shape.as_deref(),
+            TypeKind::Vector { shape, .. } | TypeKind::MemRef { shape, .. } => Some(shape),
+            _ => None,
+        }
+    }
+
+    pub fn rank(&self, ty: Type) -> usize {
+        self.shape(ty).map_or(0, <[i64]>::len)
+    }
+
+    /// A type with no elements is its own element.
+    pub fn element(&self, ty: Type) -> Type {
+        match self.type_kind(ty) {
+            TypeKind::Tensor { element, .. } | TypeKind::Vector { element, .. } | TypeKind::MemRef { element, .. } => {
+                *element
+            }
+            _ => ty,
+        }
+    }
+
+    /// The same scalar, vector or tensor shape, holding something else.
+    pub fn with_element(&self, ty: Type, element: Type) -> Type {
+        match self.type_kind(ty) {
+            TypeKind::Tensor { shape, .. } => self.tensor_type(shape.as_deref(), element),
+            TypeKind::Vector { shape, .. } => self.vector_type(shape, element),
+            _ => element,
+        }
+    }
+
+    pub fn layout(&self, memref: Type) -> Layout {
+        match self.type_kind(memref) {
+            TypeKind::MemRef { layout: Some(layout), .. } => layout.clone(),
+            _ => Layout::row_major(self.shape(memref).unwrap_or_default()),
+        }
+    }
+
+    /// The inputs and results of a function type.
+    pub fn function_parts(&self, ty: Type) -> Option<(&[Type], &[Type])> {
+        match self.type_kind(ty) {
+            TypeKind::Function { inputs, results } => Some((inputs, results)),
+            _ => None,
+        }
+    }
+
+    /// The width of an integer or an index.
+    pub fn integer_bits(&self, ty: Type) -> Option<u32> {
+        match self.type_kind(ty) {
+            TypeKind::Integer(bits) => Some(*bits),
+            TypeKind::Index => Some(64),
+            _ => None,
+        }
+    }
+
+    pub fn is_float(&self, ty: Type) -> bool {
+        matches!(self.type_kind(ty), TypeKind::F32 | TypeKind::F64)
+    }
+
+    pub fn is_index(&self, ty: Type) -> bool {
+        matches!(self.type_kind(ty), TypeKind::Index)
+    }
+
+    pub fn is_scalar(&self, ty: Type) -> bool {
+        self.is_float(ty) || self.integer_bits(ty).is_some()
+    }
+
+    pub fn is_tensor(&self, ty: Type) -> bool {
+        matches!(self.type_kind(ty), TypeKind::Tensor { .. })
+    }
+
+    pub fn is_unranked(&self, ty: Type) -> bool {
+        matches!(self.type_kind(ty), TypeKind::Tensor { shape: None, .. })
+    }
+
+    pub fn is_vector(&self, ty: Type) -> bool {
+        matches!(self.type_kind(ty), TypeKind::Vector { .. })
+    }
+
+    pub fn is_memref(&self, ty: Type) -> bool {
+        matches!(self.type_kind(ty), TypeKind::MemRef { .. })
+    }
+}

@@ -1,0 +1,75 @@
+//! The verifier. It runs on all input and after every pass, so the rest of the compiler may take its rules for granted.
+//!
+//! It works in rounds, each relying on those before: signatures, then structure and dominance, then each op's own rules.
+
+mod scopes;
+mod signature;
+
+use super::symbols::SymbolTable;
+use super::{Ir, Op, Traits};
+use crate::diagnostic::Diagnostic;
+
+pub(crate) fn verify(ir: &Ir) -> Result<(), Diagnostic> {
+    let ops = ir.all_ops();
+    for &op in &ops {
+        signature::check(ir, op).and_then(|()| check_placement(ir, op)).map_err(|why| op_error(ir, op, &why))?;
+    }
+    scopes::check(ir)?;
+    let symbols = SymbolTable::new(ir);
+    for &op in &ops {
+        if let Some(verify) = ir.def(op).verify {
+            verify(ir, op).map_err(|why| op_error(ir, op, &why))?;
+        }
+        check_symbols(ir, &symbols, op)?;
+    }
+    Ok(())
+}
+
+fn op_error(ir: &Ir, op: Op, why: &str) -> Diagnostic {
+    Diagnostic::error(ir.span(op), format!("`{}` {why}", ir.def(op).name))
+}
+
+fn check_placement(ir: &Ir, op: Op) -> Result<(), String> {
+    let def = ir.def(op);
+    if !def.parents.is_empty() && !ir.parent(op).is_some_and(|parent| def.parents.contains(&ir.def(parent).name)) {
+        return Err(format!("must stand directly in `{}`", def.parents.join("` or `")));
+    }
+    if ir.has(op, Traits::TERMINATOR) && ir.next_op(op).is_some() {
+        return Err("must be the last op in its block".into());
+    }
+    for &region in ir.regions(op) {
+        let needs_one_block = !def.terminators.is_empty() || ir.has(op, Traits::SYMBOL_TABLE);
+        if needs_one_block && ir.region_blocks(region).nth(1).is_some() {
+            return Err("may have only one block in a region".into());
+        }
+    }
+    for block in ir.blocks_in(op).filter(|_| !ir.has(op, Traits::SYMBOL_TABLE)) {
+        let terminator = ir.last_op(block).filter(|&last| ir.has(last, Traits::TERMINATOR));
+        match (terminator, def.terminators.first()) {
+            (None, None) => return Err("has a block that does not end with a terminator, such as a return".into()),
+            (Some(_), None) => {}
+            (Some(last), Some(_)) if def.terminators.contains(&ir.def(last)) => {}
+            (_, Some(wanted)) => return Err(format!("has a block that does not end with `{}`", wanted.name)),
+        }
+    }
+    Ok(())
+}
+
+fn check_symbols(ir: &Ir, symbols: &SymbolTable, op: Op) -> Result<(), Diagnostic> {
+    if let (Some(name), Some(table)) = (ir.symbol_name(op), ir.parent(op)) {
+        match symbols.get(table, name) {
+            Some(first) if first == op => {}
+            Some(first) => {
+                let error = Diagnostic::error(ir.span(op), format!("`@{}` is already defined", ir.text(name)));
+                return Err(error.with_note(ir.span(first), "its first definition is here"));
+            }
+            None => return Err(op_error(ir, op, "must stand directly in a module")),
+        }
+    }
+    let (Some(symbol_use), Some(name)) = (ir.def(op).symbol_use, ir.used_symbol(op)) else { return Ok(()) };
+    let undefined = || op_error(ir, op, &format!("refers to `@{}`, which is not defined", ir.text(name)));
+    let target = symbols.target(ir, op).ok_or_else(undefined)?;
+    (symbol_use.verify)(ir, op, target).map_err(|why| {
+        op_error(ir, op, &why).with_note(ir.span(target), format!("`@{}` is defined here", ir.text(name)))
+    })
+}

@@ -1,0 +1,97 @@
+//! Checks an op against the operands, results, attributes, regions and successors that it declares.
+
+use crate::diagnostic::counted;
+use crate::ir::signature::{Arity, Presence, SEGMENT_SIZES, Slot, slot_range, varying_count};
+use crate::ir::{Ir, Op, Traits, Value};
+
+pub(super) fn check(ir: &Ir, op: Op) -> Result<(), String> {
+    let def = ir.def(op);
+    let (operands, results) = (ir.operands(op), ir.results(op));
+    if varying_count(def.operands) > 1 {
+        check_segment_sizes(def.operands, ir.integers(op, SEGMENT_SIZES), operands.len())?;
+    } else {
+        check_count(def.operands, operands.len(), "operand")?;
+    }
+    check_count(def.results, results.len(), "result")?;
+    for (index, slot) in def.operands.iter().enumerate() {
+        check_types(ir, slot, ir.segment(op, index))?;
+    }
+    for (index, slot) in def.results.iter().enumerate() {
+        check_types(ir, slot, &results[slot_range(def.results, index, results.len())])?;
+    }
+    if ir.has(op, Traits::SAME_TYPES)
+        && let Some(&other) = operands.iter().find(|&&operand| ir.ty(operand) != ir.result_type(op))
+    {
+        let (other, wanted) = (ir.spell_type(ir.ty(other)), ir.spell_type(ir.result_type(op)));
+        return Err(format!("needs one type throughout, but has both `{wanted}` and `{other}`"));
+    }
+    check_attrs(ir, op)?;
+    if let Some(wanted) = def.regions.filter(|&wanted| wanted != ir.regions(op).len()) {
+        return Err(format!("needs {}, not {}", counted(wanted, "region"), ir.regions(op).len()));
+    }
+    check_successors(ir, op)
+}
+
+fn check_count(slots: &[Slot], count: usize, noun: &str) -> Result<(), String> {
+    let fixed = slots.len() - varying_count(slots);
+    let (most, wording) = match slots.iter().map(|slot| slot.arity).find(|&arity| arity != Arity::One) {
+        Some(Arity::Many) => (usize::MAX, "at least "),
+        Some(_) => (fixed + 1, if count < fixed { "at least " } else { "at most " }),
+        None => (fixed, ""),
+    };
+    match count.clamp(fixed, most) {
+        wanted if wanted == count => Ok(()),
+        wanted => Err(format!("needs {wording}{}, not {count}", counted(wanted, noun))),
+    }
+}
+
+fn check_segment_sizes(slots: &[Slot], sizes: &[i64], count: usize) -> Result<(), String> {
+    let fits = |(slot, &size): (&Slot, &i64)| match slot.arity {
+        Arity::One => size == 1,
+        Arity::Optional => size == 0 || size == 1,
+        Arity::Many => (0..=count as i64).contains(&size),
+    };
+    if sizes.len() == slots.len() && slots.iter().zip(sizes).all(fits) && sizes.iter().sum::<i64>() == count as i64 {
+        return Ok(());
+    }
+    let names: Vec<_> = slots.iter().map(|slot| slot.name).collect();
+    Err(format!("needs `{SEGMENT_SIZES}` to share its {} among: {}", counted(count, "operand"), names.join(", ")))
+}
+
+fn check_types(ir: &Ir, slot: &Slot, values: &[Value]) -> Result<(), String> {
+    match values.iter().map(|&value| ir.ty(value)).find(|&ty| !slot.accepts.1(ir, ty)) {
+        Some(ty) => Err(format!("needs its {} to be {}, not `{}`", slot.name, slot.accepts.0, ir.spell_type(ty))),
+        None => Ok(()),
+    }
+}
+
+fn check_attrs(ir: &Ir, op: Op) -> Result<(), String> {
+    for spec in ir.def(op).attrs {
+        match ir.attr(op, spec.name) {
+            None if spec.presence == Presence::Required => return Err(format!("needs the attribute `{}`", spec.name)),
+            Some(attr) if !spec.accepts.1(ir, attr) => {
+                return Err(format!("needs its attribute `{}` to be {}", spec.name, spec.accepts.0));
+            }
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+fn check_successors(ir: &Ir, op: Op) -> Result<(), String> {
+    let (slots, successors) = (ir.def(op).successors, ir.successors(op));
+    if slots.len() != successors.len() {
+        return Err(format!("needs {}, not {}", counted(slots.len(), "successor"), successors.len()));
+    }
+    for (&slot, &block) in slots.iter().zip(successors) {
+        if ir.region_of(block).and_then(|region| ir.entry_block(region)) == Some(block) {
+            return Err("may not branch to the entry block of its region".into());
+        }
+        let (given, wanted) = (ir.types(ir.segment(op, slot)), ir.types(&ir.arguments(block)));
+        if given != wanted {
+            let (given, wanted) = (ir.spell_types(&given), ir.spell_types(&wanted));
+            return Err(format!("passes `{given}` to a block that takes `{wanted}`"));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,122 @@
+//! Dialect conversion: replaces illegal ops by legal ones, whose values may have other types.
+//!
+//! There is no rollback. Each op is converted in a step of its own, and `builtin.unrealized_conversion_cast` bridges
+//! old and new types meanwhile, so that the IR stays valid. A cast goes in the step that converts its last user.
+
+use super::{Event, Pattern, Rewriter};
+use crate::diagnostic::Diagnostic;
+use crate::dialects::builtin::UNREALIZED_CAST;
+use crate::ir::{Ir, List, NewOp, Op, Type, Value};
+use std::collections::VecDeque;
+
+pub(crate) enum Legality {
+    Legal,
+    Illegal,
+    /// A partial conversion lets it stay; a full one does not.
+    Unknown,
+}
+
+pub(crate) struct Conversion<'a> {
+    pub legality: &'a dyn Fn(&Ir, Op) -> Legality,
+    pub patterns_for: &'a dyn Fn(&Ir, Op) -> Vec<&'static Pattern>,
+}
+
+impl Conversion<'_> {
+    /// Converts every illegal op.
+    pub fn apply_partial(&self, rw: &mut Rewriter) -> Result<(), Diagnostic> {
+        self.apply(rw, |legality| matches!(legality, Legality::Illegal))
+    }
+
+    /// Converts every op that is not known to be legal.
+    pub fn apply_full(&self, rw: &mut Rewriter) -> Result<(), Diagnostic> {
+        self.apply(rw, |legality| !matches!(legality, Legality::Legal))
+    }
+
+    fn apply(&self, rw: &mut Rewriter, must_go: fn(Legality) -> bool) -> Result<(), Diagnostic> {
+        let first_new_op = rw.op_slots();
+        let is_bridge = |ir: &Ir, op: Op| ir.is(op, &UNREALIZED_CAST) && op.as_u32() as usize >= first_new_op;
+        let is_pending = |ir: &Ir, op| ir.is_live(op) && !is_bridge(ir, op) && must_go((self.legality)(ir, op));
+        let mut queue = VecDeque::from(rw.all_ops());
+        let (mut declined, mut steps_at_last_retry) = (Vec::new(), None);
+        // An op that is declined, such as a function with unconverted ops in it, gets another turn after the rest.
+        while steps_at_last_retry.replace(rw.step_count()) != Some(rw.step_count()) {
+            queue.extend(declined.drain(..).map(|(op, _)| op));
+            while let Some(op) = queue.pop_front() {
+                if !is_pending(rw, op) {
+                    continue;
+                }
+                rw.check_growth(op, 0)?;
+                match self.convert(rw, op) {
+                    Ok(()) => queue.extend(rw.events().iter().filter_map(created_op)),
+                    Err(why) => declined.push((op, why)),
+                }
+            }
+        }
+        // An op with regions is often declined for the sake of an op inside it, which makes the better message.
+        if let Some((op, why)) = declined.iter().min_by_key(|(op, _)| !rw.regions(*op).is_empty()) {
+            return Err(Diagnostic::error(rw.span(*op), format!("`{}` cannot be lowered: {why}", rw.def(*op).name)));
+        }
+        let Some(bridge) = rw.all_ops().into_iter().find(|&op| is_bridge(rw, op)) else { return Ok(()) };
+        let (from, to) = (rw.spell_type(rw.operand_type(bridge, 0)), rw.spell_type(rw.result_type(bridge)));
+        Err(Diagnostic::error(
+            rw.span(bridge),
+            format!("this value is a `{from}` after lowering, but is still needed as a `{to}`"),
+        ))
+    }
+
+    fn convert(&self, rw: &mut Rewriter, op: Op) -> Result<(), String> {
+        let mut reason = "this pass has no pattern for it".into();
+        for pattern in (self.patterns_for)(rw, op) {
+            match rw.apply(pattern, op) {
+                Ok(()) => return Ok(()),
+                Err(why) => reason = why,
+            }
+        }
+        Err(reason.into())
+    }
+}
+
+fn created_op(event: &Event) -> Option<Op> {
+    if let Event::Created { op, .. } = event { Some(*op) } else { None }
+}
+
+/// The value as this type: what it was bridged from, if its producer has been converted, or else a new bridge.
+pub(crate) fn converted(rw: &mut Rewriter, value: Value, ty: Type) -> Value {
+    match rw.defining_op(value, &UNREALIZED_CAST).map(|bridge| rw.operands(bridge)) {
+        _ if rw.ty(value) == ty => value,
+        Some(&[source]) if rw.ty(source) == ty => source,
+        _ => rw.value(NewOp::new(&UNREALIZED_CAST).operands(&[value]).result(ty)),
+    }
+}
+
+/// As [`Rewriter::replace_op`], for values whose types may differ from those of the results.
+pub(crate) fn replace_converted(rw: &mut Rewriter, op: Op, values: &[Value]) {
+    let operands = List::from_slice(rw.operands(op));
+    for (old, &new) in rw.results(op).into_iter().zip(values) {
+        rw.note_replacement(old, new);
+        let is_bridge_to_new = |&user: &Op| {
+            rw.is(user, &UNREALIZED_CAST)
+                && rw.operands(user) == [old]
+                && rw.types(&rw.results(user))[..] == [rw.ty(new)]
+        };
+        for bridge in rw.users(old).filter(is_bridge_to_new).collect::<List<_>>() {
+            rw.replace_op(bridge, &[new]);
+        }
+        if rw.is_used(old) {
+            let bridged = converted(rw, new, rw.ty(old));
+            rw.replace_all_uses(old, bridged);
+        }
+    }
+    rw.erase_op(op);
+    erase_unused_bridges(rw, &operands);
+}
+
+pub(crate) fn erase_unused_bridges(rw: &mut Rewriter, values: &[Value]) {
+    for &value in values {
+        let is_unused =
+            |&bridge: &Op| rw.is_live(bridge) && !rw.results(bridge).iter().any(|&result| rw.is_used(result));
+        if let Some(bridge) = rw.defining_op(value, &UNREALIZED_CAST).filter(is_unused) {
+            rw.erase_op(bridge);
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! The greedy driver: simplifies ops until nothing changes. It visits them in MLIR's order, which the output shows.
+
+use super::simplify::{
+    self, ERASE_DEAD_OP, ERASE_UNREACHABLE_BLOCKS, FOLD, HOIST_CONSTANT, MERGE_CONSTANT, MOVE_CONSTANT_RIGHT,
+};
+use super::{Event, Pattern, Rewriter};
+use crate::ir::{Ir, Op, Traits, Value};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::hash_map::Entry;
+
+/// What the driver tries on an op, in order: erasing it, folding it, then its own patterns.
+pub(crate) fn patterns_for(ir: &Ir, op: Op) -> impl Iterator<Item = &'static Pattern> + use<> {
+    let def = ir.def(op);
+    let general = [
+        Some(&ERASE_DEAD_OP),
+        def.fold.map(|_| &FOLD),
+        def.traits.contains(Traits::COMMUTATIVE).then_some(&MOVE_CONSTANT_RIGHT),
+    ];
+    general.into_iter().flatten().chain(def.patterns.iter().copied())
+}
+
+/// Simplifies what is inside an isolated op, such as a function, apart from other isolated ops.
+pub(crate) fn simplify(rw: &mut Rewriter, scope: Op, max_rounds: usize) {
+    let mut worklist = Worklist { scope, stack: Vec::new(), members: FxHashSet::default() };
+    for _ in 0..max_rounds {
+        let ops = ops_in_scope(rw, scope);
+        let branching: Vec<_> = ops
+            .iter()
+            .filter(|&&op| !rw.successors(op).is_empty() || rw.has(op, Traits::RETURN))
+            .filter_map(|&op| rw.parent(op))
+            .collect();
+        gather_constants(rw, &ops, &mut worklist);
+        worklist.stack.reverse();
+        let steps_before = rw.step_count();
+        erase_unreachable_blocks(rw, &branching);
+        while let Some(op) = worklist.pop(rw) {
+            if patterns_for(rw, op).any(|pattern| rw.apply(pattern, op).is_ok()) {
+                worklist.add_affected(rw);
+                // An unreachable block may define a value in terms of itself, which no pattern is ready for.
+                if rw.has(op, Traits::TERMINATOR) {
+                    erase_unreachable_blocks(rw, rw.parent(op).as_slice());
+                }
+            }
+        }
+        if rw.step_count() == steps_before {
+            return;
+        }
+    }
+}
+
+fn erase_unreachable_blocks(rw: &mut Rewriter, owners: &[Op]) {
+    let mut seen = FxHashSet::default();
+    for &owner in owners.iter().filter(|&&owner| seen.insert(owner)) {
+        if rw.is_live(owner) {
+            _ = rw.apply(&ERASE_UNREACHABLE_BLOCKS, owner);
+        }
+    }
+}
+
+fn ops_in_scope(ir: &Ir, scope: Op) -> Vec<Op> {
+    let mut ops = ir.walk_entering(scope, |op| op == scope || !ir.has(op, Traits::ISOLATED));
+    ops.remove(0);
+    ops
+}
+
+/// Fills the worklist, and meanwhile leaves one constant of each value, at the start of the scope.
+fn gather_constants(rw: &mut Rewriter, ops: &[Op], worklist: &mut Worklist) {
+    let mut known = FxHashMap::default();
+    for &op in ops {
+        if rw.has(op, Traits::CONSTANT) {
+            match known.entry((rw.def(op).name, rw.attr_dictionary(op), rw.result_type(op))) {
+                Entry::Occupied(first) => {
+                    _ = rw.step(&MERGE_CONSTANT, op, |rw| simplify::merge_constant(rw, op, *first.get()));
+                    worklist.add_affected(rw);
+                    continue;
+                }
+                Entry::Vacant(slot) => {
+                    slot.insert(op);
+                    _ = rw.apply(&HOIST_CONSTANT, op);
+                }
+            }
+        }
+        worklist.add(rw, op);
+    }
+}
+
+struct Worklist {
+    scope: Op,
+    stack: Vec<Op>,
+    members: FxHashSet<Op>,
+}
+
+impl Worklist {
+    /// A change inside an op may simplify that op too, so it is added with its ancestors.
+    fn add(&mut self, ir: &Ir, op: Op) {
+        for op in std::iter::once(op).chain(ir.ancestors(op)).take_while(|&op| op != self.scope) {
+            if self.members.insert(op) {
+                self.stack.push(op);
+            }
+        }
+    }
+
+    fn pop(&mut self, ir: &Ir) -> Option<Op> {
+        std::iter::from_fn(|| self.stack.pop()).find(|op| self.members.remove(op) && ir.is_live(*op))
+    }
+
+    /// Adds the ops that the last step may have given something to do.
+    fn add_affected(&mut self, rw: &Rewriter) {
+        for &event in rw.events() {
+            match event {
+                Event::Created { op, .. } | Event::Modified(op) | Event::Moved(op) => self.add(rw, op),
+                Event::Erased(op) => {
+                    let orphans = rw.operands(op).iter().filter(|&&operand| has_at_most_one_user(rw, operand));
+                    orphans.filter_map(|&operand| rw.producer(operand)).for_each(|producer| self.add(rw, producer));
+                }
+                Event::AlsoFrom(_) | Event::Replaced { .. } | Event::Merged { .. } => {}
+            }
+        }
+    }
+}
+
+fn has_at_most_one_user(ir: &Ir, value: Value) -> bool {
+    let mut users = ir.users(value);
+    users.next().is_none_or(|first| users.all(|user| user == first))
+}

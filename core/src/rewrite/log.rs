@@ -1,0 +1,76 @@
+//! Watching a pass. The log is light: it holds handles, and the IR at a step is found by replaying the pass.
+
+use super::{Event, Pattern, Sentence};
+use crate::ir::{Ir, List, Op};
+use rustc_hash::FxHashSet;
+
+pub(crate) trait Observer {
+    fn after_step(&mut self, ir: &Ir, pattern: &'static Pattern, op: Op, sentence: &Sentence, events: &[Event]);
+}
+
+/// The net effect of one step: an op that it both created and erased is in no list.
+#[derive(Clone)]
+pub(crate) struct Step {
+    pub pattern: &'static Pattern,
+    /// The op that the step is about.
+    pub op: Op,
+    pub sentence: Sentence,
+    pub created: List<Op>,
+    pub erased: List<Op>,
+    /// Ops that were there before and still are.
+    pub modified: List<Op>,
+    pub moved: List<Op>,
+    pub links: Vec<Link>,
+}
+
+/// One edge of provenance: `to` stems from `from`.
+#[derive(Clone, Copy)]
+pub(crate) struct Link {
+    pub from: Op,
+    pub to: Op,
+    pub kind: LinkKind,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum LinkKind {
+    /// `to` was created for `from`, or as its copy. Each created op has one such link.
+    Origin,
+    /// `from` had a part in creating `to`.
+    Contribution,
+    /// The new op `to` defines what `from` defined.
+    Heir,
+    /// `from` was found to duplicate `to`.
+    Merge,
+}
+
+#[derive(Default)]
+pub(crate) struct StepLog(pub Vec<Step>);
+
+impl Observer for StepLog {
+    fn after_step(&mut self, ir: &Ir, pattern: &'static Pattern, op: Op, sentence: &Sentence, events: &[Event]) {
+        let created_ops =
+            events.iter().filter_map(|event| if let Event::Created { op, .. } = event { Some(*op) } else { None });
+        let first_new = created_ops.clone().next();
+        let is_new = |op: Op| first_new.is_some_and(|first| op >= first);
+        let created: List<_> = created_ops.filter(|&op| ir.is_live(op)).collect();
+        let (erased, modified, moved, links) = Default::default();
+        let mut step = Step { pattern, op, sentence: sentence.clone(), created, erased, modified, moved, links };
+        let mut seen = FxHashSet::default();
+        let mut link = |from, to, kind| step.links.push(Link { from, to, kind });
+        for &event in events {
+            match event {
+                Event::Created { op, from } => link(from, op, LinkKind::Origin),
+                Event::AlsoFrom(from) => step.created.iter().for_each(|&to| link(from, to, LinkKind::Contribution)),
+                Event::Replaced { op, by } => {
+                    ir.producer(by).filter(|&heir| is_new(heir)).inspect(|&heir| link(op, heir, LinkKind::Heir));
+                }
+                Event::Merged { op, into } => link(op, into, LinkKind::Merge),
+                Event::Erased(op) if !is_new(op) => step.erased.push(op),
+                Event::Modified(op) if !is_new(op) && ir.is_live(op) && seen.insert(op) => step.modified.push(op),
+                Event::Moved(op) if !is_new(op) && ir.is_live(op) => step.moved.push(op),
+                Event::Erased(_) | Event::Modified(_) | Event::Moved(_) => {}
+            }
+        }
+        self.0.push(step);
+    }
+}

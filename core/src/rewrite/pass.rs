@@ -1,0 +1,114 @@
+//! Passes, their options, and the running of one.
+
+use super::{Observer, Pattern, Rewriter};
+use crate::diagnostic::{Diagnostic, did_you_mean};
+use crate::ir::verify::verify;
+use crate::ir::{Ir, Op};
+use serde::{Deserialize, Serialize};
+
+/// A pass must be deterministic, as stepping replays it: nothing it does may depend on the order of a hash map.
+pub(crate) struct Pass {
+    pub name: &'static str,
+    pub group: &'static str,
+    pub summary: &'static str,
+    pub options: &'static [PassOption],
+    pub run: fn(&mut Rewriter, &Options) -> Result<(), Diagnostic>,
+    /// The patterns that the pass would try on this op, for "Why not here?".
+    pub patterns_for: fn(&Ir, Op) -> Vec<&'static Pattern>,
+    /// Why it found nothing to do in this IR.
+    pub why_idle: fn(&Ir) -> String,
+}
+
+pub(crate) struct PassOption {
+    pub name: &'static str,
+    pub summary: &'static str,
+    pub kind: OptionKind,
+    pub default: &'static str,
+    /// The least that each of its numbers may be.
+    pub least: i64,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum OptionKind {
+    #[default]
+    Flag,
+    Integer,
+    IntegerList,
+}
+
+/// Each option of a pass as a list of numbers. A flag is 0 or 1.
+#[derive(Clone)]
+pub(crate) struct Options(Vec<(&'static str, Vec<i64>)>);
+
+impl Options {
+    pub fn list(&self, name: &str) -> &[i64] {
+        self.0.iter().find(|(other, _)| *other == name).map_or(&[], |(_, values)| values)
+    }
+
+    pub fn integer(&self, name: &str) -> i64 {
+        self.list(name).first().copied().unwrap_or(0)
+    }
+}
+
+impl PassOption {
+    fn read(&self, text: &str) -> Result<Vec<i64>, String> {
+        let numbers = text.split(',').filter(|_| !text.is_empty()).map(|number| number.trim().parse().ok());
+        let numbers = numbers.collect::<Option<Vec<i64>>>().filter(|numbers| numbers.iter().all(|&n| n >= self.least));
+        let least = self.least;
+        match (self.kind, text, numbers) {
+            (OptionKind::Flag, "" | "true" | "1", _) => Ok(vec![1]),
+            (OptionKind::Flag, "false" | "0", _) => Ok(vec![0]),
+            (OptionKind::Flag, ..) => Err("`true` or `false`".into()),
+            (OptionKind::Integer, _, Some(numbers)) if numbers.len() == 1 => Ok(numbers),
+            (OptionKind::Integer, ..) => Err(format!("a whole number of at least {least}")),
+            (OptionKind::IntegerList, _, Some(numbers)) => Ok(numbers),
+            (OptionKind::IntegerList, ..) => {
+                Err(format!("whole numbers of at least {least}, with commas between them"))
+            }
+        }
+    }
+}
+
+/// A pass whose options have been checked.
+#[derive(Clone)]
+pub(crate) struct ConfiguredPass {
+    pub pass: &'static Pass,
+    options: Options,
+}
+
+impl ConfiguredPass {
+    pub fn new(pass: &'static Pass, given: &[(String, String)]) -> Result<ConfiguredPass, String> {
+        let known = || pass.options.iter().map(|option| option.name);
+        if let Some((name, _)) = given.iter().find(|(name, _)| !known().any(|other| other == name)) {
+            return Err(format!("`{}` has no option `{name}`{}", pass.name, did_you_mean(name, known())));
+        }
+        let read = |option: &PassOption| {
+            let text = given.iter().rfind(|(name, _)| name == option.name).map_or(option.default, |(_, text)| text);
+            let complain =
+                |wanted| format!("the option `{}` of `{}` takes {wanted}, not `{text}`", option.name, pass.name);
+            option.read(text).map(|values| (option.name, values)).map_err(complain)
+        };
+        Ok(ConfiguredPass { pass, options: Options(pass.options.iter().map(read).collect::<Result<_, _>>()?) })
+    }
+
+    /// Runs the pass and verifies what it leaves. Returns its remarks.
+    pub fn run(&self, ir: &mut Ir, observer: Option<&mut dyn Observer>) -> Result<Vec<Diagnostic>, Diagnostic> {
+        let (has_changed, remarks) = self.run_unverified(ir, observer)?;
+        if has_changed {
+            let blame = |error: Diagnostic| format!("after `{}`, {}", self.pass.name, error.message);
+            verify(ir).map_err(|error| Diagnostic { message: blame(error.clone()), ..error })?;
+        }
+        Ok(remarks)
+    }
+
+    /// For replaying a run that has been verified. Also returns whether the pass took any step.
+    pub fn run_unverified(
+        &self,
+        ir: &mut Ir,
+        observer: Option<&mut dyn Observer>,
+    ) -> Result<(bool, Vec<Diagnostic>), Diagnostic> {
+        let mut rewriter = Rewriter::new(ir, observer.map(|observer| observer as _));
+        (self.pass.run)(&mut rewriter, &self.options)?;
+        Ok((rewriter.step_count() > 0, rewriter.into_remarks()))
+    }
+}

@@ -1,0 +1,273 @@
+//! The one door through which passes edit the IR.
+
+use super::{Match, Observer, Pattern, Sentence, Term};
+use crate::diagnostic::Diagnostic;
+use crate::ir::{Attr, Block, Ir, Label, List, Loc, NewOp, Op, Place, Region, Type, Value};
+use crate::limits;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Event {
+    Created {
+        op: Op,
+        from: Op,
+    },
+    /// All that the step creates stems from this op too.
+    AlsoFrom(Op),
+    /// The op's uses now read this value, which may be new or may have been there.
+    Replaced {
+        op: Op,
+        by: Value,
+    },
+    /// The op was a duplicate, and lives on in the other.
+    Merged {
+        op: Op,
+        into: Op,
+    },
+    Erased(Op),
+    /// Its operands, attributes or result types changed.
+    Modified(Op),
+    Moved(Op),
+}
+
+/// It dereferences to the IR for reading.
+pub(crate) struct Rewriter<'a> {
+    pub(super) ir: &'a mut Ir,
+    observer: Option<&'a mut dyn Observer>,
+    /// Where the next op goes: at first, just before the op that the step is about.
+    place: Place,
+    /// The op that new ops stem from, and take their location and span from.
+    origin: Op,
+    /// Ops from this number on were created by the current step.
+    first_new_op: usize,
+    first_op_of_pass: usize,
+    events: Vec<Event>,
+    sentence: Sentence,
+    step_count: usize,
+    remarks: Vec<Diagnostic>,
+}
+
+impl std::ops::Deref for Rewriter<'_> {
+    type Target = Ir;
+    fn deref(&self) -> &Ir {
+        self.ir
+    }
+}
+
+impl<'a> Rewriter<'a> {
+    pub fn new(ir: &'a mut Ir, observer: Option<&'a mut dyn Observer>) -> Self {
+        let (origin, first_new_op) = (ir.module(), ir.op_slots());
+        let (events, sentence, step_count, remarks) = Default::default();
+        let place = Place::Before(origin);
+        Rewriter {
+            ir,
+            observer,
+            place,
+            origin,
+            first_new_op,
+            first_op_of_pass: first_new_op,
+            events,
+            sentence,
+            step_count,
+            remarks,
+        }
+    }
+
+    /// Tries a pattern on an op, as one step.
+    pub fn apply(&mut self, pattern: &'static Pattern, op: Op) -> Match {
+        self.step(pattern, op, |rw| (pattern.rewrite)(rw, op))
+    }
+
+    /// One step of this pattern, for a pass that has already found out what the pattern would have to look for.
+    pub fn step(&mut self, pattern: &'static Pattern, op: Op, edit: impl FnOnce(&mut Self) -> Match) -> Match {
+        (self.place, self.origin, self.first_new_op) = (Place::Before(op), op, self.ir.op_slots());
+        self.events.clear();
+        self.sentence.template = "";
+        let outcome = edit(self);
+        debug_assert_eq!(outcome.is_ok(), !self.events.is_empty(), "{} must edit or decline", pattern.name);
+        if outcome.is_ok() {
+            debug_assert!(!self.sentence.template.is_empty(), "{} must explain itself", pattern.name);
+            self.step_count += 1;
+            if let Some(observer) = &mut self.observer {
+                observer.after_step(self.ir, pattern, op, &self.sentence, &self.events);
+            }
+        }
+        outcome
+    }
+
+    /// Gives the current step its sentence.
+    pub fn explain(&mut self, template: &'static str, terms: &[Term]) {
+        debug_assert_eq!(template.matches("{}").count(), terms.len());
+        self.sentence = Sentence { template, terms: terms.into() };
+    }
+
+    /// What the last step did.
+    pub fn events(&self) -> &[Event] {
+        &self.events
+    }
+
+    pub fn step_count(&self) -> usize {
+        self.step_count
+    }
+
+    /// Tells the user why something was left as it is.
+    pub fn remark(&mut self, op: Op, message: impl Into<String>) {
+        self.remarks.push(Diagnostic::remark(self.span(op), message));
+    }
+
+    pub(super) fn into_remarks(self) -> Vec<Diagnostic> {
+        self.remarks
+    }
+
+    /// A pass that can multiply code asks this before it adds so many ops on account of `op`.
+    pub fn check_growth(&self, op: Op, more: usize) -> Result<(), Diagnostic> {
+        if self.op_slots() - self.first_op_of_pass + more <= limits::ADDED_OPS {
+            return Ok(());
+        }
+        Err(Diagnostic::error(
+            self.span(op),
+            format!("this takes the pass past its limit of {} new ops", limits::ADDED_OPS),
+        ))
+    }
+
+    pub fn place(&self) -> Place {
+        self.place
+    }
+
+    pub fn set_place(&mut self, place: Place) {
+        self.place = place;
+    }
+
+    /// Creates ops somewhere else, then returns to the current place.
+    pub fn at<T>(&mut self, place: Place, build: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.place, place);
+        let built = build(self);
+        self.place = outer;
+        built
+    }
+
+    pub fn set_origin(&mut self, origin: Op) {
+        self.origin = origin;
+    }
+
+    pub fn also_from(&mut self, op: Op) {
+        self.events.push(Event::AlsoFrom(op));
+    }
+
+    pub fn create(&mut self, new: NewOp) -> Op {
+        self.create_from(self.origin, self.loc(self.origin), new)
+    }
+
+    /// Creates an op that has one result.
+    pub fn value(&mut self, new: NewOp) -> Value {
+        let op = self.create(new);
+        self.result(op)
+    }
+
+    pub(super) fn create_from(&mut self, from: Op, loc: Loc, new: NewOp) -> Op {
+        let op = self.ir.create_op(new, loc, self.ir.span(from));
+        self.ir.place(op, self.place);
+        self.events.push(Event::Created { op, from });
+        op
+    }
+
+    /// A region with one empty block, for an op that is about to be created.
+    pub fn create_body(&mut self, argument_types: &[Type]) -> (Region, Block) {
+        self.ir.create_body(argument_types, self.ir.loc(self.origin))
+    }
+
+    pub fn create_empty_region(&mut self) -> Region {
+        self.ir.create_region()
+    }
+
+    /// Takes a region from an op that is about to be erased, for the op that replaces it.
+    pub fn take_region(&mut self, op: Op, index: usize) -> Region {
+        self.ir.take_region(op, index)
+    }
+
+    /// Suggests what the readable form calls a new value.
+    pub fn suggest_name(&mut self, value: Value, name: &str) {
+        self.ir.set_label(value, Label::Named(self.ir.name(name)));
+    }
+
+    pub fn replace_all_uses(&mut self, old: Value, new: Value) {
+        self.ir.replace_all_uses(old, new, |user| self.events.push(Event::Modified(user)));
+    }
+
+    /// Makes the uses of the op's results read these values, and erases it.
+    pub fn replace_op(&mut self, op: Op, values: &[Value]) {
+        for (old, &new) in self.results(op).into_iter().zip(values) {
+            self.note_replacement(old, new);
+            self.replace_all_uses(old, new);
+        }
+        self.erase_op(op);
+    }
+
+    /// Records that `new` stands for the result `old` from now on. A value made for that purpose inherits the name.
+    pub fn note_replacement(&mut self, old: Value, new: Value) {
+        let is_fresh = self.producer(new).is_some_and(|op| op.as_u32() as usize >= self.first_new_op);
+        if is_fresh && self.source_name(old).is_some() {
+            self.ir.set_label(new, Label::HeirOf(old));
+        }
+        self.events.extend(self.ir.producer(old).map(|op| Event::Replaced { op, by: new }));
+    }
+
+    /// Replaces an op by an equal one that dominates it.
+    pub fn merge_op(&mut self, op: Op, into: Op) {
+        self.events.push(Event::Merged { op, into });
+        for (old, new) in self.results(op).into_iter().zip(self.results(into)) {
+            self.replace_all_uses(old, new);
+        }
+        self.erase_op(op);
+    }
+
+    /// Erases the op and all that is inside it. By the end of the step, nothing may use their values.
+    pub fn erase_op(&mut self, op: Op) {
+        if self.place == Place::Before(op) {
+            self.place = self.place_after(op);
+        }
+        self.ir.take_out(op);
+        let doomed = if self.regions(op).is_empty() { List::from_slice(&[op]) } else { self.walk(op).into() };
+        for op in doomed {
+            self.ir.retire(op);
+            self.events.push(Event::Erased(op));
+        }
+    }
+
+    /// Erases a block other than an entry block, with whatever ops are left in it.
+    pub fn erase_block(&mut self, block: Block) {
+        while let Some(op) = self.last_op(block) {
+            self.erase_op(op);
+        }
+        self.ir.remove_block(block);
+    }
+
+    pub fn place_after(&self, op: Op) -> Place {
+        self.next_op(op).map(Place::Before).or(self.block_of(op).map(Place::End)).unwrap_or(self.place)
+    }
+
+    pub fn move_op(&mut self, op: Op, place: Place) {
+        self.ir.take_out(op);
+        self.ir.place(op, place);
+        self.events.push(Event::Moved(op));
+    }
+
+    pub fn set_operands(&mut self, op: Op, values: &[Value]) {
+        self.ir.set_operands(op, values);
+        self.events.push(Event::Modified(op));
+    }
+
+    pub fn set_attr(&mut self, op: Op, name: &str, attr: Attr) {
+        self.ir.set_attr(op, name, attr);
+        self.events.push(Event::Modified(op));
+    }
+
+    pub fn set_result_type(&mut self, op: Op, ty: Type) {
+        self.ir.set_type(self.ir.result(op), ty);
+        self.events.push(Event::Modified(op));
+    }
+
+    /// MLIR forgets where an op was once it stands for several or has moved far. Provenance does not.
+    pub fn forget_location(&mut self, op: Op) {
+        self.ir.set_loc(op, Loc::Unknown);
+    }
+}

@@ -1,0 +1,61 @@
+//! What a step says about itself. Values get their names only when it is shown, as those depend on the view.
+
+use crate::diagnostic::counted;
+use crate::ir::{Attr, Ir, List, Name, Op, Type, Value, spell_shape};
+
+/// Each `{}` of the template stands for the next term.
+#[derive(Clone, Default)]
+pub(crate) struct Sentence {
+    pub template: &'static str,
+    pub terms: List<Term>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Term {
+    Value(Value),
+    /// Its kind, such as `toy.mul`.
+    Op(Op),
+    Type(Type),
+    /// Just the shape of this type.
+    Shape(Type),
+    Attr(Attr),
+    Symbol(Name),
+    /// A number and its noun.
+    Count(usize, &'static str),
+    Number(i64),
+    Text(Name),
+}
+
+impl From<Value> for Term {
+    fn from(value: Value) -> Term {
+        Term::Value(value)
+    }
+}
+
+impl From<Op> for Term {
+    fn from(op: Op) -> Term {
+        Term::Op(op)
+    }
+}
+
+impl Sentence {
+    pub fn spell(&self, ir: &Ir, spell_value: impl Fn(Value) -> String) -> String {
+        let mut parts = self.template.split("{}");
+        let mut text = parts.next().unwrap_or_default().to_owned();
+        for (term, part) in self.terms.iter().zip(parts) {
+            text += &match *term {
+                Term::Value(value) => format!("`{}`", spell_value(value)),
+                Term::Op(op) => format!("`{}`", ir.def(op).name),
+                Term::Type(ty) => format!("`{}`", ir.spell_type(ty)),
+                Term::Shape(ty) => ir.shape(ty).map_or("unknown".into(), spell_shape),
+                Term::Attr(attr) => format!("`{}`", ir.spell_attr(attr)),
+                Term::Symbol(name) => format!("`@{}`", ir.text(name)),
+                Term::Count(count, noun) => counted(count, noun),
+                Term::Number(number) => number.to_string(),
+                Term::Text(text) => ir.text(text).into(),
+            };
+            text += part;
+        }
+        text
+    }
+}

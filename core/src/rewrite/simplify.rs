@@ -1,0 +1,122 @@
+//! The simplifications that hold for every dialect, as they rest on traits and interfaces alone.
+
+use super::{Match, Pattern, Rewriter, Term, require};
+use crate::analysis::dominance::unreachable_blocks;
+use crate::analysis::effects::{Impact, impact};
+use crate::ir::{Block, Folded, Ir, List, NewOp, Op, Place, Traits};
+
+pub(crate) static ERASE_DEAD_OP: Pattern =
+    Pattern::new("EraseDeadOp", "Removes an op that has no effect and whose results nothing uses.", erase_dead_op)
+        .routine();
+
+fn erase_dead_op(rw: &mut Rewriter, op: Op) -> Match {
+    let results = rw.results(op);
+    require(!results.iter().any(|&result| rw.is_used(result)), "its result is used")?;
+    require(!rw.has(op, Traits::TERMINATOR), "its block needs it as a terminator")?;
+    require(!rw.has(op, Traits::SYMBOL), "a symbol is used by name, so only `symbol-dce` can tell")?;
+    require(impact(rw, op) < Impact::Writes, "it may print, write to memory or call a function")?;
+    match results.first() {
+        Some(&result) => rw.explain("Nothing uses {}, and {} has no effect, so it goes.", &[result.into(), op.into()]),
+        None => rw.explain("This {} has no result and no effect, so it goes.", &[op.into()]),
+    }
+    rw.erase_op(op);
+    Ok(())
+}
+
+pub(crate) static FOLD: Pattern =
+    Pattern::new("Fold", "Replaces an op by a constant, or by a value that is there already.", fold);
+
+fn fold(rw: &mut Rewriter, op: Op) -> Match {
+    let folder = rw.def(op).fold.ok_or("this kind of op never folds")?;
+    let values = match folder(rw, op).ok_or("its operands do not show what its result will be")? {
+        Folded::Values(values) => {
+            let terms = [op.into(), rw.result(op).into(), values[0].into()];
+            rw.explain("This {} yields a value that is there already, so the uses of {} now read {}.", &terms);
+            values
+        }
+        Folded::Constant(def, attr) => {
+            let terms = [op.into(), Term::Attr(attr), rw.result(op).into()];
+            rw.explain("This {} is known to yield {}, so {} becomes a constant.", &terms);
+            for source in List::from_slice(rw.operands(op)) {
+                rw.producer(source)
+                    .filter(|&source| rw.has(source, Traits::CONSTANT))
+                    .inspect(|&source| rw.also_from(source));
+            }
+            let constant = NewOp::new(def).attr("value", attr).result(rw.result_type(op));
+            List::from_slice(&[rw.value(constant)])
+        }
+    };
+    rw.replace_op(op, &values);
+    Ok(())
+}
+
+pub(crate) static MOVE_CONSTANT_RIGHT: Pattern = Pattern::new(
+    "MoveConstantRight",
+    "Puts the constant operand of a commutative op last, so that other patterns need look only there.",
+    move_constant_right,
+)
+.routine();
+
+fn move_constant_right(rw: &mut Rewriter, op: Op) -> Match {
+    let (left, right) = (rw.operand(op, 0), rw.operand(op, 1));
+    require(rw.constant(left).is_some(), "its first operand is not a constant")?;
+    require(rw.constant(right).is_none(), "its second operand is a constant too")?;
+    rw.explain("{} is commutative, so its constant {} moves to the right.", &[op.into(), left.into()]);
+    rw.set_operands(op, &[right, left]);
+    Ok(())
+}
+
+pub(crate) static HOIST_CONSTANT: Pattern = Pattern::new(
+    "HoistConstant",
+    "Moves a constant to the start of its function, where all can share it.",
+    hoist_constant,
+)
+.routine();
+
+/// The block at whose start the op's constants gather.
+fn constant_home(ir: &Ir, op: Op) -> Option<Block> {
+    ir.body(ir.enclosing(op, Traits::ISOLATED)?)
+}
+
+fn hoist_constant(rw: &mut Rewriter, op: Op) -> Match {
+    let home = constant_home(rw, op).ok_or("it stands in no function")?;
+    let follows_constants = rw.previous_op(op).is_none_or(|previous| rw.has(previous, Traits::CONSTANT));
+    require(rw.block_of(op) != Some(home) || !follows_constants, "it stands among the leading constants already")?;
+    rw.explain("The constant {} moves to the start of its function.", &[rw.result(op).into()]);
+    rw.move_op(op, Place::Start(home));
+    rw.forget_location(op);
+    Ok(())
+}
+
+pub(crate) static MERGE_CONSTANT: Pattern =
+    Pattern::new("MergeConstant", "Replaces a constant by an equal one at the start of its function.", |rw, op| {
+        let home = constant_home(rw, op).ok_or("it stands in no function")?;
+        let is_equal = |&other: &Op| {
+            rw.def(other) == rw.def(op)
+                && rw.attrs(other) == rw.attrs(op)
+                && rw.result_type(other) == rw.result_type(op)
+        };
+        let leading =
+            rw.block_ops(home).take_while(|&other| other != op && rw.has(other, Traits::CONSTANT)).find(is_equal);
+        merge_constant(rw, op, leading.ok_or("no equal constant stands before it at the start of the function")?)
+    })
+    .routine();
+
+pub(super) fn merge_constant(rw: &mut Rewriter, op: Op, into: Op) -> Match {
+    rw.explain(
+        "{} is the same constant as {}, which takes over its uses.",
+        &[rw.result(op).into(), rw.result(into).into()],
+    );
+    rw.merge_op(op, into);
+    rw.forget_location(into);
+    Ok(())
+}
+
+pub(crate) static ERASE_UNREACHABLE_BLOCKS: Pattern =
+    Pattern::new("EraseUnreachableBlocks", "Removes the blocks that no path from the entry leads to.", |rw, op| {
+        let blocks: Vec<_> = rw.regions(op).iter().flat_map(|&region| unreachable_blocks(rw, region)).collect();
+        require(!blocks.is_empty(), "all its blocks can be reached")?;
+        rw.explain("No branch leads to {} of this {}.", &[Term::Count(blocks.len(), "block"), op.into()]);
+        blocks.into_iter().for_each(|block| rw.erase_block(block));
+        Ok(())
+    });

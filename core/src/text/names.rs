@@ -1,0 +1,209 @@
+//! What values and blocks are called in text: MLIR's own numbering, or names that a learner can follow between passes.
+
+use crate::ir::{Block, Definition, Ir, Label, Name, Op, Region, Traits, Value};
+use cranelift_entity::SecondaryMap;
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::fmt::Write;
+
+#[derive(Clone, Default)]
+pub(crate) struct Names {
+    /// The results of one op share the name of the first.
+    values: SecondaryMap<Value, ValueName>,
+    blocks: SecondaryMap<Block, u32>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+enum ValueName {
+    #[default]
+    Unknown,
+    Number(u32),
+    Text(Name),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Scheme {
+    Custom,
+    /// No hints, and no number comes twice.
+    Generic,
+    /// Keeps the names that are there, and only settles clashes.
+    Readable,
+}
+
+impl Names {
+    /// MLIR's names for the custom or the generic form.
+    pub fn exact(ir: &Ir, is_generic: bool) -> Names {
+        Namer::run(ir, Names::default(), if is_generic { Scheme::Generic } else { Scheme::Custom })
+    }
+
+    /// Names from the source where there are any. A value keeps its name for life, and an erased one still has it.
+    pub fn readable(ir: &Ir) -> Names {
+        Namer::run(ir, Names { values: lifelong_names(ir), ..Names::default() }, Scheme::Readable)
+    }
+
+    pub fn knows(&self, value: Value) -> bool {
+        self.values[value] != ValueName::Unknown
+    }
+
+    pub fn block_number(&self, block: Block) -> u32 {
+        self.blocks[block]
+    }
+
+    /// `%name`, or `%name#1` for one of several results.
+    pub fn spell(&self, ir: &Ir, value: Value) -> String {
+        let mut text = String::new();
+        self.write_use(ir, value, &mut text);
+        text
+    }
+
+    pub(super) fn write_use(&self, ir: &Ir, value: Value, out: &mut String) {
+        self.write_group(ir, value, out);
+        if let Some(op) = ir.producer(value).filter(|&op| ir.results(op).len() > 1) {
+            _ = write!(out, "#{}", value.as_u32() - ir.result(op).as_u32());
+        }
+    }
+
+    pub(super) fn write_group(&self, ir: &Ir, value: Value, out: &mut String) {
+        out.push('%');
+        match self.values[value] {
+            ValueName::Unknown => out.push('?'),
+            ValueName::Number(number) => _ = write!(out, "{number}"),
+            ValueName::Text(name) => out.push_str(ir.text(name)),
+        }
+    }
+}
+
+/// Values are named in order of creation, and every snapshot holds all values created before it. So each snapshot
+/// gives a value the same name.
+fn lifelong_names(ir: &Ir) -> SecondaryMap<Value, ValueName> {
+    #[derive(Default)]
+    struct Function {
+        next_number: u32,
+        suffixes: FxHashMap<Name, u32>,
+    }
+    let mut names = SecondaryMap::<Value, ValueName>::with_capacity(ir.value_slots().len());
+    let mut functions = FxHashMap::<Option<Name>, Function>::default();
+    for value in ir.value_slots() {
+        let Some(owner) = ir.owner(value) else { continue };
+        if ir.producer(value).is_some() && value != ir.result(owner) {
+            names[value] = names[ir.result(owner)];
+            continue;
+        }
+        let home = std::iter::once(owner).chain(ir.ancestors(owner)).find(|&op| ir.has(op, Traits::FUNCTION));
+        let function = functions.entry(home.and_then(|home| ir.symbol_name(home))).or_default();
+        let stem = match ir.label(value) {
+            Label::HeirOf(old) => {
+                names[value] = names[old];
+                continue;
+            }
+            Label::Named(name) => {
+                names[value] = ir.text(name).parse().map_or(ValueName::Text(name), |number: u32| {
+                    function.next_number = function.next_number.max(number.saturating_add(1));
+                    ValueName::Number(number)
+                });
+                function.suffixes.entry(name).or_insert(1);
+                continue;
+            }
+            Label::CopyOf(name) => Some(name),
+            Label::None => hint(ir, owner, value),
+        };
+        names[value] = match stem {
+            None => {
+                function.next_number = function.next_number.wrapping_add(1);
+                ValueName::Number(function.next_number.wrapping_sub(1))
+            }
+            Some(stem) => {
+                let suffix = function.suffixes.entry(stem).or_insert(0);
+                *suffix += 1;
+                ValueName::Text(if *suffix == 1 {
+                    stem
+                } else {
+                    ir.name(&format!("{}_{}", ir.text(stem), *suffix - 1))
+                })
+            }
+        };
+    }
+    names
+}
+
+fn hint(ir: &Ir, owner: Op, value: Value) -> Option<Name> {
+    Some(ir.name(&ir.def(owner).name_hint?(ir, owner, value)?))
+}
+
+#[derive(Clone, Copy, Default)]
+struct Counters {
+    number: u32,
+    argument: u32,
+    clash: u32,
+}
+
+struct Namer<'a> {
+    ir: &'a Ir,
+    scheme: Scheme,
+    names: Names,
+    counters: Counters,
+    in_scope: FxHashSet<ValueName>,
+    /// What `in_scope` holds, in order of arrival.
+    arrivals: Vec<ValueName>,
+}
+
+impl Namer<'_> {
+    fn run(ir: &Ir, names: Names, scheme: Scheme) -> Names {
+        let (counters, in_scope, arrivals) = Default::default();
+        let mut namer = Namer { ir, scheme, names, counters, in_scope, arrivals };
+        ir.regions(ir.module()).iter().for_each(|&region| namer.name_region(region));
+        namer.names
+    }
+
+    /// A whole region is named before the regions inside it, each of which starts from the state that it leaves.
+    fn name_region(&mut self, region: Region) {
+        let (ir, outer_arrivals) = (self.ir, self.arrivals.len());
+        let mut inner_regions = Vec::new();
+        for (number, block) in ir.region_blocks(region).enumerate() {
+            self.names.blocks[block] = number as u32;
+            for argument in ir.arguments(block) {
+                self.names.values[argument] = self.next_name(argument, number == 0);
+            }
+            for op in ir.block_ops(block) {
+                let results = ir.results(op);
+                if let Some(name) = results.first().map(|&first| self.next_name(first, false)) {
+                    results.iter().for_each(|&result| self.names.values[result] = name);
+                }
+                inner_regions.extend_from_slice(ir.regions(op));
+            }
+        }
+        let counters = self.counters;
+        for inner in inner_regions.into_iter().rev() {
+            if self.scheme != Scheme::Generic {
+                self.counters = counters;
+            }
+            self.name_region(inner);
+        }
+        self.arrivals.drain(outer_arrivals..).for_each(|name| _ = self.in_scope.remove(&name));
+    }
+
+    fn next_name(&mut self, value: Value, is_entry_argument: bool) -> ValueName {
+        let ir = self.ir;
+        let may_have_hint = is_entry_argument || matches!(ir.definition(value), Definition::Result(_));
+        let hinted = ir.owner(value).filter(|_| may_have_hint && self.scheme == Scheme::Custom);
+        let wanted = match hinted.and_then(|owner| hint(ir, owner, value)) {
+            _ if self.scheme == Scheme::Readable => self.names.values[value],
+            Some(hint) => ValueName::Text(hint),
+            None if is_entry_argument => {
+                self.counters.argument += 1;
+                ValueName::Text(ir.name(&format!("arg{}", self.counters.argument - 1)))
+            }
+            None => {
+                self.counters.number += 1;
+                return ValueName::Number(self.counters.number - 1);
+            }
+        };
+        let mut name = wanted;
+        while !self.in_scope.insert(name) {
+            let stem = if let ValueName::Text(stem) = wanted { ir.text(stem) } else { "v" };
+            name = ValueName::Text(ir.name(&format!("{stem}_{}", self.counters.clash)));
+            self.counters.clash += 1;
+        }
+        self.arrivals.push(name);
+        name
+    }
+}

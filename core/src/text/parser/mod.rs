@@ -1,0 +1,235 @@
+//! Reads MLIR text, in custom and generic form. It stops at the first error, as MLIR does.
+//!
+//! An op's syntax need not spell its operands' types, since the values know them; what it does spell is checked here,
+//! and the rest is left to the verifier.
+
+mod affine;
+mod attributes;
+mod dense;
+mod locations;
+mod ops;
+mod scopes;
+mod types;
+
+pub(crate) use scopes::{Argument, Operand};
+
+use super::lexer::{Token, TokenKind, token_at};
+use crate::diagnostic::Diagnostic;
+use crate::ir::{Attr, Context, Ir, List, Loc, Registry, Type};
+use crate::limits;
+use crate::source::Span;
+use rustc_hash::FxHashMap;
+use std::rc::Rc;
+
+pub(crate) type Parsed<T> = Result<T, Diagnostic>;
+
+/// Parses the context's source. The result is not verified yet.
+pub(crate) fn parse(context: &Rc<Context>, registry: &Registry) -> Parsed<Ir> {
+    let mut parser = Parser {
+        cx: context,
+        ir: Ir::new(Rc::clone(context)),
+        registry,
+        text: &context.source.text,
+        token: Token { kind: TokenKind::End, span: Span::at(0) },
+        previous_end: 0,
+        depth: 0,
+        deepest: 0,
+        aliases: FxHashMap::default(),
+        scopes: scopes::Scopes::default(),
+        late_locations: Vec::new(),
+    };
+    parser.seek(0);
+    parser.module()?;
+    Ok(parser.ir)
+}
+
+pub(crate) struct Parser<'a> {
+    pub cx: &'a Context,
+    pub ir: Ir,
+    registry: &'a Registry,
+    text: &'a str,
+    /// The next token to consume.
+    token: Token,
+    previous_end: u32,
+    depth: usize,
+    /// The greatest depth since the last alias began.
+    deepest: usize,
+    /// Each with how deeply it nests, which counts again wherever it is used.
+    aliases: FxHashMap<&'a str, (Alias, usize)>,
+    scopes: scopes::Scopes<'a>,
+    late_locations: Vec<locations::LateLocation>,
+}
+
+#[derive(Clone, Copy)]
+enum Alias {
+    Attr(Attr),
+    Type(Type),
+    Loc(Loc),
+}
+
+impl<'a> Parser<'a> {
+    /// Goes on from an offset, which may lie inside the current token.
+    fn seek(&mut self, offset: usize) {
+        self.previous_end = offset as u32;
+        self.token = self.token_from(offset);
+    }
+
+    fn token_from(&self, offset: usize) -> Token {
+        let mut token = token_at(self.text, offset);
+        while token.kind == TokenKind::Comment {
+            token = token_at(self.text, token.span.end as usize);
+        }
+        token
+    }
+
+    /// Consumes the next token, and returns its text.
+    fn advance(&mut self) -> &'a str {
+        let spelling = self.spelling();
+        self.seek(self.token.span.end as usize);
+        spelling
+    }
+
+    fn kind(&self) -> TokenKind {
+        self.token.kind
+    }
+
+    fn spelling(&self) -> &'a str {
+        &self.text[self.token.span.range()]
+    }
+
+    /// The span of the next token.
+    pub fn here(&self) -> Span {
+        self.token.span
+    }
+
+    /// From `start` to the last token consumed.
+    pub fn since(&self, start: Span) -> Span {
+        Span { start: start.start, end: self.previous_end.max(start.start) }
+    }
+
+    pub fn at(&self, spelling: &str) -> bool {
+        self.text.as_bytes()[self.token.span.range()] == *spelling.as_bytes()
+    }
+
+    pub fn at_value(&self) -> bool {
+        self.kind() == TokenKind::Value
+    }
+
+    pub fn at_symbol(&self) -> bool {
+        self.kind() == TokenKind::Symbol
+    }
+
+    pub fn at_string(&self) -> bool {
+        self.kind() == TokenKind::String
+    }
+
+    pub fn eat(&mut self, spelling: &str) -> bool {
+        let is_there = self.at(spelling);
+        if is_there {
+            self.advance();
+        }
+        is_there
+    }
+
+    pub fn expect(&mut self, spelling: &str) -> Parsed<()> {
+        if self.eat(spelling) { Ok(()) } else { Err(self.expected(&format!("`{spelling}`"))) }
+    }
+
+    /// Consumes one of the words, and returns its index.
+    pub fn choice(&mut self, words: &[&str]) -> Parsed<usize> {
+        let index = words.iter().position(|word| self.eat(word));
+        index.ok_or_else(|| self.expected(&format!("one of `{}`", words.join("`, `"))))
+    }
+
+    fn take(&mut self, kind: TokenKind, description: &str) -> Parsed<&'a str> {
+        if self.kind() == kind { Ok(self.advance()) } else { Err(self.expected(description)) }
+    }
+
+    /// What is missing at the end of a line is reported there, and not at whatever the next line starts with.
+    pub fn expected(&self, what: &str) -> Diagnostic {
+        let found = match self.kind() {
+            TokenKind::End => "the end of the input".into(),
+            TokenKind::Invalid if self.spelling().starts_with('"') => "a string that is not closed".into(),
+            _ => format!("`{}`", self.spelling().chars().take(40).collect::<String>().escape_debug())
+                .replace("\\\"", "\""),
+        };
+        let starts_line = self.text[self.previous_end as usize..self.token.span.start as usize].contains('\n');
+        let is_missing = starts_line && self.previous_end > 0 && self.kind() != TokenKind::Invalid;
+        Diagnostic::error(
+            if is_missing { Span::at(self.previous_end) } else { self.here() },
+            format!("expected {what}, found {found}"),
+        )
+    }
+
+    /// One item or more, with commas between them.
+    pub fn separated<T>(&mut self, mut item: impl FnMut(&mut Self) -> Parsed<T>) -> Parsed<List<T>> {
+        let mut items = List::new();
+        loop {
+            items.push(item(self)?);
+            if !self.eat(",") {
+                return Ok(items);
+            }
+        }
+    }
+
+    /// Any number of items between two brackets, which are given as `"()"` or the like.
+    pub fn bracketed<T>(&mut self, brackets: &str, item: impl FnMut(&mut Self) -> Parsed<T>) -> Parsed<List<T>> {
+        let (open, close) = brackets.split_at(1);
+        self.expect(open)?;
+        let items = if self.at(close) { List::new() } else { self.separated(item)? };
+        self.expect(close)?;
+        Ok(items)
+    }
+
+    /// Every recursion of the parser goes through here.
+    fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
+        self.reach_depth(self.depth + 1)?;
+        self.depth += 1;
+        let result = parse(self);
+        self.depth -= 1;
+        result
+    }
+
+    fn reach_depth(&mut self, depth: usize) -> Parsed<()> {
+        self.deepest = self.deepest.max(depth);
+        if depth > limits::NESTING {
+            return Err(Diagnostic::error(
+                self.here(),
+                format!("this is nested past the limit of {} levels", limits::NESTING),
+            ));
+        }
+        Ok(())
+    }
+
+    /// `#name = attribute`, `#name = loc(…)` or `!name = type`.
+    fn alias_definition(&mut self) -> Parsed<()> {
+        let (span, is_type) = (self.here(), self.kind() == TokenKind::Bang);
+        let name = self.advance();
+        self.expect("=")?;
+        self.deepest = 0;
+        let alias = match () {
+            () if is_type => Alias::Type(self.ty()?),
+            () if self.at("loc") => Alias::Loc(self.location()?),
+            () => Alias::Attr(self.attr()?),
+        };
+        match self.aliases.insert(name, (alias, self.deepest)) {
+            Some(_) => Err(Diagnostic::error(span, format!("the alias `{name}` is already defined"))),
+            None => Ok(()),
+        }
+    }
+
+    /// Consumes an alias, which `pick` must find to be of the right kind.
+    fn alias<T>(&mut self, kind: &str, pick: fn(Alias) -> Option<T>) -> Parsed<T> {
+        let Some(&(alias, depth)) = self.aliases.get(self.spelling()) else {
+            return Err(Diagnostic::error(self.here(), format!("the alias `{}` is not defined", self.spelling())));
+        };
+        self.reach_depth(self.depth + depth - 1)?;
+        let found = pick(alias).ok_or_else(|| self.expected(kind))?;
+        self.advance();
+        Ok(found)
+    }
+
+    fn unsupported(&self, span: Span, what: &str) -> Diagnostic {
+        Diagnostic::error(span, format!("{what} is unsupported: it lies outside Toyground's subset of MLIR"))
+    }
+}

@@ -1,0 +1,204 @@
+//! Parses ops, regions and blocks.
+
+use super::locations::Located;
+use super::{Argument, Operand, Parsed, Parser};
+use crate::diagnostic::{Diagnostic, counted, did_you_mean};
+use crate::dialects::builtin::MODULE;
+use crate::ir::signature::Presence;
+use crate::ir::{AttrKind, Block, List, Loc, NewOp, OpDef, Place, Region, Traits, Type};
+use crate::source::Span;
+use crate::text::Syntax;
+use crate::text::lexer::TokenKind;
+
+impl<'a> Parser<'a> {
+    /// Ops that stand in no module get one.
+    pub(super) fn module(&mut self) -> Parsed<()> {
+        let (region, block) = self.ir.create_body(&[], Loc::Unknown);
+        self.scopes.open_region(&MODULE);
+        while self.kind() != TokenKind::End {
+            match self.kind() {
+                TokenKind::Hash | TokenKind::Bang => self.alias_definition()?,
+                _ => self.op(block)?,
+            }
+        }
+        self.scopes.close_region()?;
+        self.resolve_late_locations()?;
+        let module = match self.ir.first_op(block) {
+            Some(only) if self.ir.is(only, &MODULE) && self.ir.next_op(only).is_none() => only,
+            _ => self.ir.create_op(NewOp::new(&MODULE).region(region), self.cx.whole_file(), Span::at(0)),
+        };
+        self.ir.set_module(module);
+        Ok(())
+    }
+
+    fn op(&mut self, block: Block) -> Parsed<()> {
+        let start = self.here();
+        let names = if self.at_value() { self.result_names()? } else { List::new() };
+        let loc = Loc::Source(self.here().start);
+        let mut new = if self.at_string() { self.generic_op()? } else { self.custom_op()? };
+        self.drop_default_attrs(&mut new);
+        let named = names.iter().fold(0_usize, |sum, &(_, count)| sum.saturating_add(count));
+        if !names.is_empty() && named != new.results.len() {
+            let message = format!("`{}` has {}, not {named}", new.def.name, counted(new.results.len(), "result"));
+            return Err(Diagnostic::error(start, message));
+        }
+        let op = self.ir.create_op(new, loc, self.since(start));
+        self.ir.place(op, Place::End(block));
+        let written = self.optional_location()?;
+        self.set_location(Located::Op(op), written);
+        let mut results = &self.ir.results(op)[..];
+        for (name, count) in names {
+            self.define(name, &results[..count])?;
+            results = &results[count..];
+        }
+        Ok(())
+    }
+
+    /// `%a, %b:2 =`
+    fn result_names(&mut self) -> Parsed<List<(Span, usize)>> {
+        let names = self.separated(|p| {
+            let name = p.here();
+            p.take(TokenKind::Value, "a name such as `%0`")?;
+            Ok((name, if p.eat(":") { p.integer_within(1..=i64::from(u16::MAX))? as usize } else { 1 }))
+        })?;
+        self.expect("=")?;
+        Ok(names)
+    }
+
+    fn op_def(&self, name: &str, span: Span) -> Parsed<&'static OpDef> {
+        let implied = || self.registry.op(&format!("{}.{name}", self.scopes.default_dialect()));
+        self.registry.op(name).or_else(implied).ok_or_else(|| {
+            let mut error = self.unsupported(span, &format!("the op `{name}`"));
+            let full_name = self.registry.ops().find(|def| def.name.strip_prefix("func.") == Some(name));
+            match full_name {
+                Some(def) => error.message = format!("here `{name}` must be written in full, as `{}`", def.name),
+                None if !name.contains('.') => error.message = format!("expected an op, found `{name}`"),
+                None => error.message += &did_you_mean(name, self.registry.ops().map(|def| def.name)),
+            }
+            error
+        })
+    }
+
+    fn custom_op(&mut self) -> Parsed<NewOp> {
+        let span = self.here();
+        if self.kind() != TokenKind::Word {
+            let place = if self.kind() == TokenKind::End { Span::at(self.previous_end) } else { span };
+            return Err(Diagnostic { span: place, ..self.expected("an op") });
+        }
+        let name = self.advance();
+        let mut new = NewOp::new(self.op_def(name, span)?);
+        match new.def.syntax {
+            Syntax::Format(format) => self.format(&mut new, format)?,
+            Syntax::Inferred(format, result_type) => {
+                self.format(&mut new, format)?;
+                new.results.push(result_type(self.cx, &self.ir.types(&new.operands)));
+            }
+            Syntax::Custom { parse, .. } => parse(self, &mut new)?,
+        }
+        Ok(new)
+    }
+
+    /// `"name"(operands)[successors] <{properties}> (regions) {attributes} : signature`
+    fn generic_op(&mut self) -> Parsed<NewOp> {
+        let span = self.here();
+        let name = self.string()?;
+        let mut new = NewOp::new(self.op_def(&name, span)?);
+        let operands = self.bracketed("()", Parser::operand)?;
+        if self.at("[") {
+            new.successors = self.bracketed("[]", Parser::successor)?;
+        }
+        if self.eat("<") {
+            self.attrs(&mut new)?;
+            self.expect(">")?;
+        }
+        if self.at("(") {
+            let def = new.def;
+            new.regions = self.bracketed("()", |p| p.region_of(def, &[]))?;
+        }
+        self.attrs(&mut new)?;
+        self.expect(":")?;
+        new.results = self.signature_of(&operands)?;
+        new.operands = Operand::values(&operands);
+        Ok(new)
+    }
+
+    /// An attribute that equals its default is left out, so that equal ops have equal attributes.
+    fn drop_default_attrs(&self, new: &mut NewOp) {
+        let cx = self.cx;
+        for spec in new.def.attrs {
+            let Presence::Default(default) = spec.presence else { continue };
+            let is_default =
+                |attr| matches!(cx.attr_kind(attr), AttrKind::Dialect { .. }) && cx.spell_attr(attr) == default;
+            new.attrs.retain(|&mut (name, attr)| name != spec.name || !is_default(attr));
+            new.other_attrs.retain(|&(name, attr)| cx.text(name) != spec.name || !is_default(attr));
+        }
+    }
+
+    /// Parses `(operand types) -> result types`, and returns the latter.
+    pub fn signature_of(&mut self, operands: &[Operand]) -> Parsed<List<Type>> {
+        let start = self.here();
+        let (inputs, results) = self.function_type()?;
+        self.check_types(operands, &inputs, self.since(start))?;
+        Ok(results)
+    }
+
+    /// Parses the op's next region. `arguments` are those of its entry block, if the op's syntax has declared any.
+    pub fn region(&mut self, new: &mut NewOp, arguments: &[Argument]) -> Parsed<Block> {
+        let region = self.region_of(new.def, arguments)?;
+        new.regions.push(region);
+        Ok(self.ir.entry_block(region).unwrap_or_else(|| {
+            let block = self.ir.create_block();
+            self.ir.append_block(region, block);
+            block
+        }))
+    }
+
+    /// As [`Parser::region`], where the op's first kind of terminator may be left out.
+    pub fn region_with_implied_end(&mut self, new: &mut NewOp, arguments: &[Argument]) -> Parsed<()> {
+        let block = self.region(new, arguments)?;
+        if !self.ir.last_op(block).is_some_and(|last| self.ir.has(last, Traits::TERMINATOR)) {
+            let brace = Span { start: self.previous_end - 1, end: self.previous_end };
+            let terminator = self.ir.create_op(NewOp::new(new.def.terminators[0]), Loc::Source(brace.start), brace);
+            self.ir.place(terminator, Place::End(block));
+        }
+        Ok(())
+    }
+
+    fn region_of(&mut self, owner: &'static OpDef, arguments: &[Argument]) -> Parsed<Region> {
+        let open = self.here();
+        self.expect("{")?;
+        let region = self.ir.create_region();
+        self.scopes.open_region(owner);
+        let mut block = None;
+        if !arguments.is_empty() || !(self.at("}") || self.kind() == TokenKind::Block) {
+            let entry = *block.insert(self.ir.create_block());
+            self.ir.append_block(region, entry);
+            self.define_arguments(entry, arguments)?;
+        }
+        while !self.eat("}") {
+            match (self.kind(), block) {
+                (TokenKind::End, _) => return Err(self.expected("`}`").with_note(open, "the region opens here")),
+                (TokenKind::Block, Some(entry)) if !arguments.is_empty() && self.ir.first_op(entry).is_none() => {
+                    return Err(Diagnostic::error(
+                        self.here(),
+                        "this block's arguments are declared already, so it takes no label",
+                    ));
+                }
+                (TokenKind::Block, _) | (_, None) => block = Some(self.block_label(region)?),
+                (_, Some(block)) => self.nested(|p| p.op(block))?,
+            }
+        }
+        self.scopes.close_region()?;
+        Ok(region)
+    }
+
+    /// `^name(%a: f32):`
+    fn block_label(&mut self, region: Region) -> Parsed<Block> {
+        let block = self.define_block()?;
+        self.ir.append_block(region, block);
+        let arguments = if self.at("(") { self.bracketed("()", |p| p.typed_argument(false))? } else { List::new() };
+        self.define_arguments(block, &arguments)?;
+        self.expect(":")?;
+        Ok(block)
+    }
+}

@@ -1,0 +1,150 @@
+//! Parses types.
+
+use super::{Alias, Parsed, Parser};
+use crate::diagnostic::Diagnostic;
+use crate::ir::{DYNAMIC, Layout, List, Type, TypeKind, element_count};
+use crate::limits;
+use crate::text::lexer::TokenKind;
+
+impl Parser<'_> {
+    pub fn ty(&mut self) -> Parsed<Type> {
+        let (start, word) = (self.here(), self.spelling());
+        let kind = match word {
+            "index" => TypeKind::Index,
+            "i1" => TypeKind::Integer(1),
+            "i32" => TypeKind::Integer(32),
+            "i64" => TypeKind::Integer(64),
+            "f32" => TypeKind::F32,
+            "f64" => TypeKind::F64,
+            "tensor" | "vector" | "memref" => return self.nested(Parser::shaped_type),
+            "(" => {
+                let (inputs, results) = self.nested(Parser::function_type)?;
+                return Ok(self.cx.function_type(&inputs, &results));
+            }
+            _ if self.kind() == TokenKind::Bang => return self.nested(Parser::dialect_type),
+            _ if is_other_builtin_type(word) => return Err(self.unsupported(start, &format!("the type `{word}`"))),
+            _ => return Err(self.expected("a type")),
+        };
+        self.advance();
+        Ok(self.cx.make_type(kind))
+    }
+
+    /// `(inputs) -> results`
+    pub fn function_type(&mut self) -> Parsed<(List<Type>, List<Type>)> {
+        let inputs = self.bracketed("()", Parser::ty)?;
+        self.expect("->")?;
+        Ok((inputs, self.result_types()?))
+    }
+
+    /// `-> f32` or `-> (f32, f32)`, or nothing.
+    pub fn arrow(&mut self) -> Parsed<List<Type>> {
+        if self.eat("->") { self.result_types() } else { Ok(List::new()) }
+    }
+
+    fn result_types(&mut self) -> Parsed<List<Type>> {
+        if self.at("(") { self.bracketed("()", Parser::ty) } else { Ok(List::from_slice(&[self.ty()?])) }
+    }
+
+    fn shaped_type(&mut self) -> Parsed<Type> {
+        let start = self.here();
+        let keyword = self.advance();
+        self.expect("<")?;
+        if self.at("[") || (self.at("*") && keyword == "memref") {
+            let what = if self.at("[") { "a scalable vector" } else { "an unranked memref" };
+            return Err(self.unsupported(self.here(), what));
+        }
+        let is_unranked = keyword == "tensor" && self.eat("*");
+        let shape = if is_unranked { self.times_sign().map(|()| Vec::new())? } else { self.dimensions()? };
+        let element_span = self.here();
+        let element = self.ty()?;
+        if !(self.cx.is_scalar(element) || keyword == "memref" && self.cx.is_vector(element)) {
+            return Err(self.unsupported(element_span, &format!("a {keyword} of `{}`", self.cx.spell_type(element))));
+        }
+        let kind = match keyword {
+            "tensor" => TypeKind::Tensor { shape: (!is_unranked).then_some(shape), element },
+            "memref" => {
+                let layout = self.eat(",").then(|| self.layout(shape.len())).transpose()?;
+                TypeKind::MemRef { shape, element, layout }
+            }
+            _ if shape.iter().any(|&size| size <= 0) => {
+                return Err(Diagnostic::error(self.since(start), "a vector's sizes must be fixed and positive"));
+            }
+            _ if element_count(&shape).is_none_or(|count| count > limits::TENSOR_ELEMENTS) => {
+                let message = format!("this vector is past the limit of {} elements", limits::TENSOR_ELEMENTS);
+                return Err(Diagnostic::error(self.since(start), message));
+            }
+            _ => TypeKind::Vector { shape, element },
+        };
+        if self.at(",") {
+            return Err(self.unsupported(self.here(), "a memory space or an encoding"));
+        }
+        self.expect(">")?;
+        Ok(self.cx.make_type(kind))
+    }
+
+    /// `2x?x3x`. The lexer takes `x3xf64` for a word and `0x3` for a number, so this works on the text itself.
+    fn dimensions(&mut self) -> Parsed<Vec<i64>> {
+        let mut shape = Vec::new();
+        while self.kind() == TokenKind::Integer || self.at("?") {
+            let (span, digits) = (self.here(), self.spelling().split('x').next().unwrap_or_default());
+            if shape.len() == limits::RANK {
+                return Err(Diagnostic::error(
+                    span,
+                    format!("this type is past the limit of {} dimensions", limits::RANK),
+                ));
+            }
+            let too_large = |_| Diagnostic::error(span, "this size does not fit in 64 bits");
+            shape.push(if digits == "?" { DYNAMIC } else { digits.parse().map_err(too_large)? });
+            self.seek(span.start as usize + digits.len());
+            self.times_sign()?;
+        }
+        if self.at("[") { Err(self.unsupported(self.here(), "a scalable vector")) } else { Ok(shape) }
+    }
+
+    fn times_sign(&mut self) -> Parsed<()> {
+        if !self.spelling().starts_with('x') {
+            return Err(self.expected("`x`"));
+        }
+        self.seek(self.here().start as usize + 1);
+        Ok(())
+    }
+
+    /// `strided<[4, ?], offset: 2>`
+    fn layout(&mut self, rank: usize) -> Parsed<Layout> {
+        let start = self.here();
+        if !self.eat("strided") {
+            return Err(self.unsupported(start, "a memory space, or a layout other than `strided<…>`,"));
+        }
+        let size = |p: &mut Self| if p.eat("?") { Ok(DYNAMIC) } else { p.integer_within(-i64::MAX..=i64::MAX) };
+        self.expect("<")?;
+        let strides = self.bracketed("[]", size)?.into_vec();
+        let offset = if self.eat(",") { self.literal("offset:").and_then(|()| size(self))? } else { 0 };
+        self.expect(">")?;
+        if strides.len() != rank {
+            return Err(Diagnostic::error(
+                self.since(start),
+                format!("a memref of rank {rank} needs as many strides, not {}", strides.len()),
+            ));
+        }
+        Ok(Layout { strides, offset })
+    }
+
+    fn dialect_type(&mut self) -> Parsed<Type> {
+        let (start, name) = (self.here(), self.spelling());
+        if !name.contains('.') {
+            return self.alias("a type", |alias| if let Alias::Type(ty) = alias { Some(ty) } else { None });
+        }
+        let def =
+            self.registry.type_def(&name[1..]).ok_or_else(|| self.unsupported(start, &format!("the type `{name}`")))?;
+        self.advance();
+        let parameters = self.bracketed("<>", Parser::ty)?.into_vec();
+        (def.verify)(self.cx, &parameters).map_err(|why| Diagnostic::error(self.since(start), why))?;
+        Ok(self.cx.make_type(TypeKind::Dialect { name: def.name, parameters }))
+    }
+}
+
+fn is_other_builtin_type(word: &str) -> bool {
+    let is_sized =
+        |prefix: &&str| word.strip_prefix(prefix).is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
+    matches!(word, "complex" | "tuple" | "none") || ["i", "si", "ui", "f", "bf", "tf"].iter().any(is_sized)
+}

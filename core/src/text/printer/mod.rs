@@ -1,0 +1,229 @@
+//! Prints IR. Beside the text it notes which op each line belongs to and where values are mentioned.
+
+mod affine;
+mod aliases;
+mod ops;
+mod speller;
+
+pub(crate) use ops::RegionParts;
+
+use super::Names;
+use crate::ir::affine::AffineExpr;
+use crate::ir::signature::SEGMENT_SIZES;
+use crate::ir::{Attr, Block, Ir, List, Name, Op, OpDef, Type, Value};
+use crate::source::Span;
+use affine::{AffinePiece, affine_pieces};
+use speller::Speller;
+use std::fmt::{Display, Write};
+
+/// The default is what `mlir-opt` prints.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Style {
+    pub generic: Generic,
+    pub locations: bool,
+    /// Maps and locations stand in place, floats are short, and a bare module goes without its braces.
+    pub compact: bool,
+    /// Long constants and types are cut short, so the text does not read back.
+    pub folded: bool,
+}
+
+/// Which ops take the generic form.
+#[derive(Clone, Copy, Default)]
+pub(crate) enum Generic {
+    #[default]
+    None,
+    All,
+    These(fn(&OpDef) -> bool),
+}
+
+pub(crate) struct Listing {
+    pub text: String,
+    /// The op of each line. A block's label and a closing brace belong to the op around them, and an alias to none.
+    pub line_ops: Vec<Option<Op>>,
+    /// In the order of the text.
+    pub mentions: Vec<(Span, Value)>,
+}
+
+pub(crate) fn print(ir: &Ir, names: &Names, style: Style) -> Listing {
+    let (mut printer, module) = (Printer::new(ir, names, style), ir.module());
+    printer.speller.aliases.reserve_in_order(ir, style);
+    if style.compact && !matches!(style.generic, Generic::All) && ir.attrs(module).is_empty() {
+        ir.children(module).for_each(|op| printer.op(op));
+    } else {
+        printer.op(module);
+    }
+    printer.finish()
+}
+
+/// One op and all that is inside it. `style` must be compact, as there is no place for aliases.
+pub(crate) fn print_op(ir: &Ir, op: Op, names: &Names, style: Style) -> Listing {
+    let mut printer = Printer::new(ir, names, style);
+    printer.op(op);
+    printer.finish()
+}
+
+pub(crate) struct Printer<'a> {
+    pub ir: &'a Ir,
+    names: &'a Names,
+    style: Style,
+    speller: Speller<'a>,
+    indent: usize,
+    line_ops: Vec<Option<Op>>,
+    mentions: Vec<(Span, Value)>,
+}
+
+impl<'a> Printer<'a> {
+    fn new(ir: &'a Ir, names: &'a Names, style: Style) -> Self {
+        Printer {
+            ir,
+            names,
+            style,
+            speller: Speller::new(ir, style),
+            indent: 0,
+            line_ops: Vec::new(),
+            mentions: Vec::new(),
+        }
+    }
+
+    fn finish(mut self) -> Listing {
+        if !self.line_ops.is_empty() {
+            self.text("\n");
+        }
+        let body = std::mem::take(&mut self.speller.out);
+        let (above, below) = self.speller.alias_definitions();
+        let shift = above.len() as u32;
+        self.mentions
+            .iter_mut()
+            .for_each(|(span, _)| *span = Span { start: span.start + shift, end: span.end + shift });
+        self.line_ops.splice(..0, above.lines().map(|_| None));
+        self.line_ops.extend(below.lines().map(|_| None));
+        let text = if above.is_empty() { body + &below } else { above + &body + &below };
+        Listing { text, line_ops: self.line_ops, mentions: self.mentions }
+    }
+
+    /// Starts a line of `op`.
+    pub fn line(&mut self, op: Op) -> &mut Self {
+        if !self.line_ops.is_empty() {
+            self.text("\n");
+        }
+        self.line_ops.push(Some(op));
+        self.speller.out.extend(std::iter::repeat_n(' ', self.indent));
+        self
+    }
+
+    pub fn text(&mut self, text: &str) -> &mut Self {
+        self.speller.out.push_str(text);
+        self
+    }
+
+    pub fn display(&mut self, item: impl Display) -> &mut Self {
+        _ = write!(self.speller.out, "{item}");
+        self
+    }
+
+    /// Prints the items with commas between them.
+    pub fn list<T>(
+        &mut self,
+        items: impl IntoIterator<Item = T>,
+        mut print: impl FnMut(&mut Self, T) -> &mut Self,
+    ) -> &mut Self {
+        for (index, item) in items.into_iter().enumerate() {
+            print(self.text(if index == 0 { "" } else { ", " }), item);
+        }
+        self
+    }
+
+    pub fn value(&mut self, value: Value) -> &mut Self {
+        self.mention(value, Names::write_use)
+    }
+
+    fn mention(&mut self, value: Value, write: fn(&Names, &Ir, Value, &mut String)) -> &mut Self {
+        let start = self.speller.out.len();
+        write(self.names, self.ir, value, &mut self.speller.out);
+        self.mentions.push((Span::new(start, self.speller.out.len()), value));
+        self
+    }
+
+    pub fn values(&mut self, values: &[Value]) -> &mut Self {
+        self.list(values, |p, &value| p.value(value))
+    }
+
+    /// `%a, %b : f32, f32`
+    pub fn typed_values(&mut self, values: &[Value]) -> &mut Self {
+        let types = self.ir.types(values);
+        self.values(values).text(" : ").types(&types)
+    }
+
+    pub fn block_name(&mut self, block: Block) -> &mut Self {
+        let number = self.names.block_number(block);
+        self.text("^bb").display(number)
+    }
+
+    pub fn ty(&mut self, ty: Type) -> &mut Self {
+        self.speller.ty(ty);
+        self
+    }
+
+    pub fn types(&mut self, types: &[Type]) -> &mut Self {
+        self.speller.types(types);
+        self
+    }
+
+    /// ` -> f32` or ` -> (f32, f32)`, or nothing if there are no types.
+    pub fn arrow(&mut self, types: &[Type]) -> &mut Self {
+        if !types.is_empty() {
+            self.text(" -> ").speller.result_types(types);
+        }
+        self
+    }
+
+    /// `(operand types) -> result types`
+    pub fn signature(&mut self, op: Op) -> &mut Self {
+        self.speller.function_type(&self.ir.types(self.ir.operands(op)), &self.ir.types(&self.ir.results(op)));
+        self
+    }
+
+    pub fn attr(&mut self, attr: Attr) -> &mut Self {
+        self.speller.attr(attr);
+        self
+    }
+
+    /// `dense<…>`, where the op's syntax gives the type.
+    pub fn dense_without_type(&mut self, attr: Attr) -> &mut Self {
+        self.speller.dense(attr);
+        self
+    }
+
+    pub fn symbol(&mut self, name: Name) -> &mut Self {
+        self.text("@").speller.word_or_string(name);
+        self
+    }
+
+    /// ` {…}` with the op's attributes but those that its syntax has `printed`, or nothing if there are none.
+    pub fn attrs(&mut self, op: Op, printed: &[&str]) -> &mut Self {
+        self.attrs_after(" ", op, printed)
+    }
+
+    pub fn attrs_after(&mut self, lead: &str, op: Op, printed: &[&str]) -> &mut Self {
+        let is_printed = |name: &str| name == SEGMENT_SIZES || printed.contains(&name);
+        let rest: List<_> =
+            self.ir.attrs(op).iter().copied().filter(|&(name, _)| !is_printed(self.ir.text(name))).collect();
+        if !rest.is_empty() {
+            self.text(lead).speller.dictionary(&rest);
+        }
+        self
+    }
+
+    /// An expression whose dimensions and symbols are values: `%i + symbol(%n)`.
+    pub fn affine_expr(&mut self, expr: &AffineExpr, dims: &[Value], symbols: &[Value]) -> &mut Self {
+        affine_pieces(expr, false, &mut |piece| {
+            match piece {
+                AffinePiece::Text(text) => self.text(text),
+                AffinePiece::Number(number) => self.display(number),
+                AffinePiece::Dim(dim) => self.value(dims[dim]),
+                AffinePiece::Symbol(symbol) => self.text("symbol(").value(symbols[symbol]).text(")"),
+            };
+        });
+        self
+    }
+}
