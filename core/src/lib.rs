@@ -10,6 +10,7 @@ mod dialects;
 mod exec;
 mod ir;
 mod limits;
+mod passes;
 mod rewrite;
 mod source;
 mod text;

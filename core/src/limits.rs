@@ -5,10 +5,12 @@ pub(crate) const SOURCE_BYTES: usize = 64 << 20;
 pub(crate) const NESTING: usize = 300;
 pub(crate) const RANK: usize = 32;
 pub(crate) const TENSOR_ELEMENTS: i64 = 1 << 22;
+/// The fields of a Toy struct and of the structs in it. It bounds their nesting too.
+pub(crate) const STRUCT_FIELDS: usize = 280;
 /// Ops that passes may add to a program.
 pub(crate) const ADDED_OPS: usize = 1_000_000;
-/// Combinations of a Toy function and argument shapes that are checked.
-pub(crate) const SPECIALIZATIONS: usize = 100_000;
+/// Ops looked at while checking shapes: a function counts once for each combination of argument shapes.
+pub(crate) const SHAPE_CHECKS: usize = 5_000_000;
 pub(crate) const REPORTED_ERRORS: usize = 50;
 
 /// An op that works on a whole tensor, vector or buffer takes one step an element.

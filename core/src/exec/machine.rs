@@ -128,7 +128,7 @@ impl Machine<'_> {
         Ok(ir.next_op(op))
     }
 
-    fn lanewise(&mut self, op: Op, function: Lanewise) -> Result<Datum, Trap> {
+    pub fn lanewise(&mut self, op: Op, function: Lanewise) -> Result<Datum, Trap> {
         let ir = self.ir;
         if ir.is_scalar(ir.result_type(op)) {
             let inputs: List<_> = ir.operands(op).iter().map(|&operand| self.scalar(operand)).collect();

@@ -7,13 +7,16 @@ mod data;
 mod lanewise;
 mod machine;
 mod memory;
+mod progress;
 
 pub(crate) use data::{Array, Datum, for_each_index, next_index};
 pub(crate) use lanewise::Lanewise;
 pub(crate) use machine::{Machine, Run, Watcher, run};
 pub(crate) use memory::{Storage, View};
 
-use crate::ir::{Block, List, Op};
+pub(crate) use progress::{Flow, Progress};
+
+use crate::ir::Op;
 
 /// Why the program stops. The machine adds the place.
 pub(crate) type Trap = String;
@@ -37,23 +40,4 @@ pub(crate) enum Semantics {
     Call,
     /// It hands its operands to the op or the call that entered its block.
     Yield,
-}
-
-/// How far an op with regions has come.
-#[derive(Default)]
-pub(crate) struct Progress {
-    /// The terminator that has just been reached; `None` at the start.
-    pub terminator: Option<Op>,
-    /// The terminator's operands.
-    pub yielded: List<Datum>,
-    /// For the op's own use.
-    pub counters: Vec<i64>,
-    pub carried: Vec<Datum>,
-}
-
-pub(crate) enum Flow {
-    /// Run this block, with these arguments.
-    Enter(Block, List<Datum>),
-    /// The op is finished, and these are its results.
-    Done(List<Datum>),
 }

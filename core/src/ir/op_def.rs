@@ -45,15 +45,15 @@ pub(crate) struct OpDef {
     pub patterns: &'static [&'static Pattern],
     pub semantics: Semantics,
 
-    /// Shape inference: the result's type, given ranked operands.
-    pub infer_type: Option<InferType>,
+    /// Shape inference: the result's shape given the operands' shapes, or what is wrong with those.
+    pub infer_shape: Option<InferShape>,
     /// For a call: the op that bridges types which differ between it and its callee.
     pub call_cast: Option<&'static OpDef>,
 }
 
 type NameHint = fn(&Ir, Op, Value) -> Option<Cow<'static, str>>;
 type Verify = fn(&Ir, Op) -> Result<(), String>;
-type InferType = fn(&Ir, Op) -> Result<Type, String>;
+type InferShape = fn(&Ir, Op, &[&[i64]]) -> Result<Vec<i64>, String>;
 
 impl OpDef {
     pub const DEFAULT: OpDef = OpDef {
@@ -77,7 +77,7 @@ impl OpDef {
         fold: None,
         patterns: &[],
         semantics: Semantics::Declaration,
-        infer_type: None,
+        infer_shape: None,
         call_cast: None,
     };
 

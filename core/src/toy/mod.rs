@@ -1,1 +1,12 @@
+//! The Toy language: text → tokens → syntax tree → IR, with every mistake reported at its place in the source.
+
+pub(crate) mod ast;
+mod dump;
 pub(crate) mod lexer;
+mod mlirgen;
+mod parser;
+mod shape_check;
+
+pub(crate) use dump::dump;
+pub(crate) use mlirgen::{Chapter, Generated, Meaning, generate};
+pub(crate) use parser::parse;

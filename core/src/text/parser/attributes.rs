@@ -52,7 +52,7 @@ impl<'a> Parser<'a> {
 
     /// As [`Parser::attr`], but a `:` after a number belongs to the op.
     pub fn attr_without_type(&mut self) -> Parsed<Attr> {
-        if self.kind() == TokenKind::Integer || self.at("-") { self.number(false) } else { self.attr() }
+        if self.at_integer() { self.number(false) } else { self.attr() }
     }
 
     /// The op's `{…}`, if it has one.

@@ -115,6 +115,10 @@ impl<'a> Parser<'a> {
         self.kind() == TokenKind::Value
     }
 
+    pub fn at_integer(&self) -> bool {
+        self.kind() == TokenKind::Integer || self.at("-")
+    }
+
     pub fn at_symbol(&self) -> bool {
         self.kind() == TokenKind::Symbol
     }

@@ -1,0 +1,97 @@
+//! Reading and writing an element at affine subscripts.
+
+use super::applied_map::{evaluate, map_of, map_operands, verify_operand_count, verify_operands};
+use super::{AppliedMap, SIMPLIFY_MAP};
+use crate::dialects::memref::verify_access;
+use crate::exec::Semantics;
+use crate::ir::affine::AffineMap;
+use crate::ir::signature::{ANY, INDEX, MAP, MEMREF, many, one, required};
+use crate::ir::{Effect, Effects, Ir, NewOp, Op, OpDef, Traits, Type, Value};
+use crate::rewrite::Rewriter;
+use crate::text::{Operand, Parsed, Parser, Printer, Syntax};
+
+const ACCESS: OpDef = OpDef {
+    attrs: &[required("map", MAP)],
+    traits: Traits::SCOPED_OPERANDS,
+    syntax: Syntax::Custom { parse, print },
+    patterns: &[&SIMPLIFY_MAP],
+    ..OpDef::DEFAULT
+};
+
+pub(crate) static LOAD: OpDef = OpDef {
+    name: "affine.load",
+    summary: "Reads one element of a buffer. Its subscripts are affine in the loop counters, so passes can tell which.",
+    example: "%element = affine.load %m[%i + 1] : memref<2xf64>",
+    operands: &[one("buffer", MEMREF), many("subscripts", INDEX)],
+    results: &[one("result", ANY)],
+    effects: Effects::These(&[Effect::Read(0)]),
+    verify: Some(|ir, op| verify(ir, op, ir.operand_type(op, 0), ir.result_type(op))),
+    semantics: Semantics::Compute(|machine, op| {
+        let (ir, operands) = (machine.ir, machine.ir.operands(op));
+        machine.load(&*machine.view(operands[0])?, &evaluate(machine, map_of(ir, op), &operands[1..])?)
+    }),
+    ..ACCESS
+};
+
+pub(crate) static STORE: OpDef = OpDef {
+    name: "affine.store",
+    summary: "Writes one element of a buffer. Its subscripts are affine in the loop counters, so passes can tell which.",
+    example: "affine.store %x, %m[%i + 1] : memref<2xf64>",
+    operands: &[one("value", ANY), one("buffer", MEMREF), many("subscripts", INDEX)],
+    effects: Effects::These(&[Effect::Write(1)]),
+    verify: Some(|ir, op| verify(ir, op, ir.operand_type(op, 1), ir.operand_type(op, 0))),
+    semantics: Semantics::Act(|machine, op| {
+        let (ir, operands) = (machine.ir, machine.ir.operands(op));
+        let index = evaluate(machine, map_of(ir, op), &operands[2..])?;
+        machine.store(&*machine.view(operands[1])?, &index, &machine.get(operands[0]).clone())
+    }),
+    ..ACCESS
+};
+
+pub(crate) fn load(rw: &mut Rewriter, buffer: Value, at: AppliedMap) -> Value {
+    let new = NewOp::new(&LOAD).operands(&[buffer]).operands(&at.operands).attr("map", rw.map_attr(at.map));
+    rw.value(new.result(rw.element(rw.ty(buffer))))
+}
+
+pub(crate) fn store(rw: &mut Rewriter, value: Value, buffer: Value, at: AppliedMap) {
+    rw.create(NewOp::new(&STORE).operands(&[value, buffer]).operands(&at.operands).attr("map", rw.map_attr(at.map)));
+}
+
+fn verify(ir: &Ir, op: Op, buffer: Type, element: Type) -> Result<(), String> {
+    let (map, operands) = (map_of(ir, op), map_operands(ir, op));
+    verify_access(ir, buffer, map.results.len(), element)?;
+    verify_operand_count(map, operands)?;
+    // MLIR lets a subscript take a dimension in a symbol's place.
+    verify_operands(ir, &AffineMap::picking(operands.len(), []), operands)
+}
+
+/// `%value, %buffer[%i + 1] : type`, where a load has no value.
+fn parse(p: &mut Parser, new: &mut NewOp) -> Parsed<()> {
+    let is_load = new.def == &LOAD;
+    if !is_load {
+        new.operands.push(p.operand()?.value);
+        p.expect(",")?;
+    }
+    let buffer = p.operand()?;
+    let (map, inputs) = p.affine_subscripts()?;
+    new.operands.push(buffer.value);
+    new.operands.extend(Operand::values(&inputs));
+    new.attrs.push(("map", p.cx.map_attr(map)));
+    p.attrs(new)?;
+    p.expect(":")?;
+    p.types_of(&[buffer])?;
+    new.results.extend(is_load.then(|| p.cx.element(p.ir.ty(buffer.value))));
+    Ok(())
+}
+
+fn print(p: &mut Printer, op: Op) {
+    let (ir, map) = (p.ir, map_of(p.ir, op));
+    let (leading, inputs) = ir.operands(op).split_at(ir.def(op).operands.len() - 1);
+    let (dims, symbols) = inputs.split_at(map.dims);
+    p.text(" ")
+        .values(leading)
+        .text("[")
+        .list(&map.results, |p, result| p.affine_expr(result, dims, symbols))
+        .text("]");
+    p.attrs(op, &["map"]).text(" : ").ty(ir.ty(leading[leading.len() - 1]));
+}

@@ -1,0 +1,172 @@
+//! An affine map together with the values that it is applied to.
+
+use super::APPLY;
+use super::scope::{is_valid_dim, is_valid_symbol};
+use crate::diagnostic::{Diagnostic, counted};
+use crate::exec::{Machine, Trap};
+use crate::ir::affine::{AffineExpr, AffineMap};
+use crate::ir::{Attr, Context, Ir, List, Op, Value};
+use crate::limits;
+use crate::text::{Operand, Parsed, Parser, Printer};
+
+#[derive(Clone, PartialEq)]
+pub(crate) struct AppliedMap {
+    pub map: AffineMap,
+    /// The dimensions, then the symbols.
+    pub operands: List<Value>,
+}
+
+impl AppliedMap {
+    pub fn new(map: AffineMap, operands: &[Value]) -> AppliedMap {
+        AppliedMap { map, operands: operands.into() }
+    }
+
+    pub fn constant(value: i64) -> AppliedMap {
+        AppliedMap::new(AffineMap::constant(value), &[])
+    }
+
+    /// Each value as it is.
+    pub fn identity(values: &[Value]) -> AppliedMap {
+        AppliedMap::new(AffineMap::identity(values.len()), values)
+    }
+
+    /// The op's `map` attribute, applied to its last slot of operands.
+    pub fn of(ir: &Ir, op: Op) -> AppliedMap {
+        AppliedMap::new(map_of(ir, op).clone(), map_operands(ir, op))
+    }
+
+    /// A map that only picks dimensions, as the identity of the values that it picks. That is what its text reads back as.
+    pub fn in_order_of_use(self) -> AppliedMap {
+        let picked: Option<List<_>> =
+            self.map.results.iter().map(|result| Some(self.operands[result.as_dim()?])).collect();
+        picked.map_or(self, |values| AppliedMap::identity(&values))
+    }
+
+    /// The same function, with constants and `affine.apply`s written into the map, and each value once if at all.
+    /// A value that is fixed throughout the loops becomes a symbol.
+    pub fn simplified(&self, ir: &Ir) -> AppliedMap {
+        let mut inputs = Inputs::default();
+        let substitutes: Vec<_> = self
+            .operands
+            .iter()
+            .enumerate()
+            .map(|(at, &value)| inputs.absorb(ir, value, at >= self.map.dims))
+            .collect();
+        let (dims, symbols) = substitutes.split_at(self.map.dims);
+        let results: Vec<_> = self.map.results.iter().map(|result| result.substitute(dims, symbols)).collect();
+        if results.iter().any(|result| result.operator_count() > limits::NESTING) {
+            return self.clone();
+        }
+        let mut operands = List::new();
+        let mut renumber = |values: &[Value], input: fn(usize) -> AffineExpr| {
+            let first = operands.len();
+            let new_place = |(old, &value)| {
+                let place = operands.len() - first;
+                operands.extend(results.iter().any(|result| result.any(&|part| *part == input(old))).then_some(value));
+                input(place)
+            };
+            (values.iter().enumerate().map(new_place).collect::<Vec<_>>(), operands.len() - first)
+        };
+        let (new_dims, dims) = renumber(&inputs.dims, AffineExpr::Dim);
+        let (new_symbols, symbols) = renumber(&inputs.symbols, AffineExpr::Symbol);
+        let results = results.iter().map(|result| result.substitute(&new_dims, &new_symbols)).collect();
+        AppliedMap { map: AffineMap { dims, symbols, results }, operands }
+    }
+}
+
+#[derive(Default)]
+struct Inputs {
+    dims: List<Value>,
+    symbols: List<Value>,
+}
+
+impl Inputs {
+    /// An expression for the value, looking through one `affine.apply`.
+    fn absorb(&mut self, ir: &Ir, value: Value, is_symbol: bool) -> AffineExpr {
+        let Some(apply) = ir.defining_op(value, &APPLY) else { return self.add(ir, value, is_symbol) };
+        let (map, operands) = (map_of(ir, apply), ir.operands(apply).iter().enumerate());
+        let substitutes: Vec<_> =
+            operands.map(|(at, &operand)| self.add(ir, operand, is_symbol || at >= map.dims)).collect();
+        map.results[0].substitute(&substitutes[..map.dims], &substitutes[map.dims..])
+    }
+
+    fn add(&mut self, ir: &Ir, value: Value, is_symbol: bool) -> AffineExpr {
+        if let Some(constant) = ir.constant_int(value) {
+            return AffineExpr::Constant(constant);
+        }
+        let is_symbol = is_symbol || is_valid_symbol(ir, value);
+        let list = if is_symbol { &mut self.symbols } else { &mut self.dims };
+        let place = list.iter().position(|&other| other == value).unwrap_or_else(|| {
+            list.push(value);
+            list.len() - 1
+        });
+        if is_symbol { AffineExpr::Symbol(place) } else { AffineExpr::Dim(place) }
+    }
+}
+
+pub(crate) fn map_of(ir: &Ir, op: Op) -> &AffineMap {
+    ir.required(op, "map", Context::as_map)
+}
+
+pub(super) fn map_operands(ir: &Ir, op: Op) -> &[Value] {
+    ir.segment(op, ir.def(op).operands.len() - 1)
+}
+
+pub(super) const DIVISION_BY_ZERO: &str = "integer division by zero in an affine map";
+
+pub(super) fn evaluate(machine: &Machine, map: &AffineMap, operands: &[Value]) -> Result<List<i64>, Trap> {
+    map.evaluate(&machine.ints(operands)?).ok_or_else(|| DIVISION_BY_ZERO.into())
+}
+
+pub(super) fn verify_operand_count(map: &AffineMap, operands: &[Value]) -> Result<(), String> {
+    match map.input_count() {
+        wanted if wanted == operands.len() => Ok(()),
+        wanted => Err(format!("gives {} to a map that takes {wanted}", counted(operands.len(), "operand"))),
+    }
+}
+
+/// Also checks that dimensions and symbols are what their names promise.
+pub(super) fn verify_operands(ir: &Ir, map: &AffineMap, operands: &[Value]) -> Result<(), String> {
+    verify_operand_count(map, operands)?;
+    let (dims, symbols) = operands.split_at(map.dims);
+    if !dims.iter().all(|&dim| is_valid_dim(ir, dim)) {
+        return Err(
+            "has an operand that is not a valid dimension: it must be affine in `affine.for` counters and symbols"
+                .into(),
+        );
+    }
+    if !symbols.iter().all(|&symbol| is_valid_symbol(ir, symbol)) {
+        return Err("has an operand that is not a valid symbol: it must not vary in any loop".into());
+    }
+    Ok(())
+}
+
+/// `#map(%i, %j)[%n]`, for a map or a set. `read` finds the map in the attribute.
+pub(super) fn parse_application(
+    p: &mut Parser,
+    kind: &str,
+    read: fn(&Context, Attr) -> Option<&AffineMap>,
+) -> Parsed<(Attr, List<Value>)> {
+    let start = p.here();
+    let attr = p.attr()?;
+    let map =
+        read(p.cx, attr).ok_or_else(|| Diagnostic::error(p.since(start), format!("expected an affine {kind}")))?;
+    let dims = p.bracketed("()", Parser::operand)?;
+    let symbols = if p.at("[") { p.bracketed("[]", Parser::operand)? } else { List::new() };
+    if (dims.len(), symbols.len()) != (map.dims, map.symbols) {
+        let (dims, symbols) = (counted(map.dims, "dimension"), counted(map.symbols, "symbol"));
+        return Err(Diagnostic::error(
+            p.since(start),
+            format!("this {kind} takes {dims} in `(…)` and {symbols} in `[…]`"),
+        ));
+    }
+    Ok((attr, Operand::values(&[dims, symbols].concat())))
+}
+
+pub(super) fn print_application(p: &mut Printer, attr: Attr, map: &AffineMap, operands: &[Value]) {
+    let (dims, symbols) = operands.split_at(map.dims);
+    p.attr(attr).text("(").values(dims).text(")");
+    if !symbols.is_empty() {
+        p.text("[").values(symbols).text("]");
+    }
+}

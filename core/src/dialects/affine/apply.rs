@@ -1,0 +1,126 @@
+//! Computing an index with a map.
+
+use super::AppliedMap;
+use super::applied_map::{evaluate, map_of, map_operands, parse_application, print_application, verify_operand_count};
+use super::scope::{is_valid_dim, is_valid_symbol};
+use crate::dialects::arith;
+use crate::exec::{Datum, Machine, Semantics, Trap};
+use crate::ir::affine::AffineExpr;
+use crate::ir::signature::{INDEX, MAP, many, one, required};
+use crate::ir::{Context, Folded, Ir, List, NewOp, Op, OpDef, Traits, Value};
+use crate::rewrite::{Match, Pattern, Rewriter, Term, require};
+use crate::text::Syntax;
+
+const MAP_OP: OpDef = OpDef {
+    operands: &[many("operands", INDEX)],
+    results: &[one("result", INDEX)],
+    attrs: &[required("map", MAP)],
+    syntax: Syntax::Custom {
+        parse: |p, new| {
+            let (map, operands) = parse_application(p, "map", Context::as_map)?;
+            *new = new.clone().operands(&operands).attr("map", map).result(p.cx.index_type());
+            p.attrs(new)
+        },
+        print: |p, op| {
+            let ir = p.ir;
+            print_application(
+                p.text(" "),
+                ir.required(op, "map", |_, attr| Some(attr)),
+                map_of(ir, op),
+                ir.operands(op),
+            );
+            p.attrs(op, &["map"]);
+        },
+    },
+    verify: Some(verify),
+    fold: Some(fold),
+    patterns: &[&SIMPLIFY_MAP],
+    semantics: Semantics::Compute(run),
+    ..OpDef::DEFAULT
+};
+
+pub(crate) static APPLY: OpDef = OpDef {
+    name: "affine.apply",
+    summary: "Computes an index by applying an affine map to its operands.",
+    example: "%next = affine.apply affine_map<(d0) -> (d0 * 2 + 1)>(%i)",
+    traits: Traits::SCOPED_OPERANDS,
+    ..MAP_OP
+};
+
+pub(crate) static MIN: OpDef = OpDef {
+    name: "affine.min",
+    summary: "The smallest of an affine map's results. Tiling uses it to cut the last tile short.",
+    example: "%size = affine.min affine_map<(d0) -> (-d0 + 7, 2)>(%i)",
+    ..MAP_OP
+};
+
+pub(crate) static MAX: OpDef = OpDef {
+    name: "affine.max",
+    summary: "The largest of an affine map's results.",
+    example: "%start = affine.max affine_map<(d0) -> (d0 - 1, 0)>(%i)",
+    ..MAP_OP
+};
+
+/// An `APPLY`, a `MIN` or a `MAX`.
+pub(crate) fn apply_map(rw: &mut Rewriter, def: &'static OpDef, applied: AppliedMap) -> Value {
+    let new = NewOp::new(def).operands(&applied.operands).attr("map", rw.map_attr(applied.map));
+    rw.value(new.result(rw.index_type()))
+}
+
+fn verify(ir: &Ir, op: Op) -> Result<(), String> {
+    let (map, is_apply) = (map_of(ir, op), ir.is(op, &APPLY));
+    verify_operand_count(map, ir.operands(op))?;
+    let varies = |&symbol: &Value| is_valid_dim(ir, symbol) && !is_valid_symbol(ir, symbol);
+    match map.results.len() {
+        0 => Err("needs a map with a result".into()),
+        2.. if is_apply => Err("needs a map with just one result".into()),
+        _ if is_apply && ir.operands(op)[map.dims..].iter().any(varies) => {
+            Err("uses a loop's dimension as a symbol".into())
+        }
+        _ => Ok(()),
+    }
+}
+
+fn pick(ir: &Ir, op: Op, results: List<i64>) -> Option<i64> {
+    if ir.is(op, &MAX) { results.into_iter().max() } else { results.into_iter().min() }
+}
+
+fn run(machine: &mut Machine, op: Op) -> Result<Datum, Trap> {
+    let ir = machine.ir;
+    Ok(pick(ir, op, evaluate(machine, map_of(ir, op), ir.operands(op))?).unwrap_or(0).into())
+}
+
+fn fold(ir: &Ir, op: Op) -> Option<Folded> {
+    let (map, operands) = (map_of(ir, op), ir.operands(op));
+    match map.results[..] {
+        [AffineExpr::Dim(dim)] => Some(Folded::value(operands[dim])),
+        [AffineExpr::Symbol(symbol)] => Some(Folded::value(operands[map.dims + symbol])),
+        _ => {
+            let inputs: List<_> = operands.iter().map(|&operand| ir.constant_int(operand)).collect::<Option<_>>()?;
+            Some(Folded::Constant(&arith::CONSTANT, ir.index_attr(pick(ir, op, map.evaluate(&inputs)?)?)))
+        }
+    }
+}
+
+pub(super) static SIMPLIFY_MAP: Pattern = Pattern::new(
+    "SimplifyAffineMap",
+    "Writes constant operands and `affine.apply`s into an op's own map, and drops the operands that it does not need.",
+    simplify_map,
+)
+.routine();
+
+fn simplify_map(rw: &mut Rewriter, op: Op) -> Match {
+    let before = AppliedMap::of(rw, op);
+    let after = before.simplified(rw);
+    require(after != before, "its map is as simple as its operands allow")?;
+    let leading = &rw.operands(op)[..rw.operands(op).len() - map_operands(rw, op).len()];
+    let operands: List<_> = leading.iter().chain(&after.operands).copied().collect();
+    let map = rw.map_attr(after.map);
+    rw.explain(
+        "What is known of the operands of this {} moves into its map, which is now {}.",
+        &[op.into(), Term::Attr(map)],
+    );
+    rw.set_operands(op, &operands);
+    rw.set_attr(op, "map", map);
+    Ok(())
+}

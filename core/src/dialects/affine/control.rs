@@ -1,0 +1,227 @@
+//! Affine loops and conditionals.
+
+use super::AppliedMap;
+use super::applied_map::{DIVISION_BY_ZERO, evaluate, parse_application, print_application, verify_operands};
+use crate::diagnostic::Diagnostic;
+use crate::dialects::{function, loop_syntax};
+use crate::exec::{Flow, Machine, Progress, Semantics, Trap};
+use crate::ir::affine::{AffineExpr, AffineMap};
+use crate::ir::signature::{ANY, Constraint, INDEX, MAP, SEGMENT_SIZES, many, required};
+use crate::ir::{AttrKind, Context, Effects, Ir, List, NewOp, Op, OpDef, Place, Traits, Value};
+use crate::rewrite::{Match, Pattern, Rewriter, require};
+use crate::text::{Parsed, Parser, Printer, RegionParts, Syntax};
+
+/// The attribute of each bound, in the order of their operand slots, and the word for combining its results.
+const BOUNDS: [(&str, &str); 2] = [("lowerBoundMap", "max"), ("upperBoundMap", "min")];
+
+pub(crate) static FOR: OpDef = OpDef {
+    name: "affine.for",
+    summary: "A loop from its lower bound up to, but not including, its upper bound. \
+              Both are affine, so passes know exactly which turns it takes.",
+    example: "affine.for %k = 0 to 2 {\n  affine.store %x, %m[%k] : memref<2xf64>\n}",
+    operands: &[
+        many("lower bound's operands", INDEX),
+        many("upper bound's operands", INDEX),
+        many("initial values", ANY),
+    ],
+    results: &[many("results", ANY)],
+    attrs: &[
+        required("lowerBoundMap", MAP),
+        required("upperBoundMap", MAP),
+        required("step", Constraint("a positive integer", |cx, attr| cx.as_integer(attr).is_some_and(|step| step > 0))),
+    ],
+    regions: Some(1),
+    terminators: &[&YIELD],
+    traits: Traits::LOOP.union(Traits::SCOPED_OPERANDS),
+    effects: Effects::Nested,
+    syntax: Syntax::Custom { parse: parse_for, print: print_for },
+    verify: Some(verify_for),
+    patterns: &[&SIMPLIFY_BOUNDS],
+    semantics: Semantics::Regions(run_for),
+    ..OpDef::DEFAULT
+};
+
+pub(crate) static IF: OpDef = OpDef {
+    name: "affine.if",
+    summary: "Runs its first region if its operands lie in an integer set, and else its second.",
+    example: "affine.if affine_set<(d0) : (d0 - 1 >= 0)>(%i) {\n  affine.store %x, %m[%i - 1] : memref<2xf64>\n}",
+    operands: &[many("operands", INDEX)],
+    results: &[many("results", ANY)],
+    attrs: &[required("condition", Constraint("an integer set", |cx, attr| cx.as_set(attr).is_some()))],
+    regions: Some(2),
+    terminators: &[&YIELD],
+    traits: Traits::SCOPED_OPERANDS,
+    effects: Effects::Nested,
+    syntax: Syntax::Custom { parse: parse_if, print: print_if },
+    verify: Some(|ir, op| {
+        verify_operands(ir, &ir.required(op, "condition", Context::as_set).map, ir.operands(op))?;
+        loop_syntax::verify_branches(ir, op)
+    }),
+    semantics: Semantics::Regions(|machine, op, progress| {
+        progress.branch(machine.ir, op, || {
+            let set = machine.ir.required(op, "condition", Context::as_set);
+            set.contains(&machine.ints(machine.ir.operands(op))?).ok_or(DIVISION_BY_ZERO.into())
+        })
+    }),
+    ..OpDef::DEFAULT
+};
+
+pub(crate) static YIELD: OpDef = OpDef {
+    name: "affine.yield",
+    summary: "Ends a turn of an `affine.for` or a branch of an `affine.if`, and hands on its operands. \
+              With none, it is not printed.",
+    example: "affine.yield %x : f64",
+    parents: &["affine.for", "affine.if"],
+    ..function::YIELD
+};
+
+/// An empty loop that carries nothing. Returns its counter, and the place for its body.
+pub(crate) fn build_for(rw: &mut Rewriter, lower: AppliedMap, upper: AppliedMap, step: i64) -> (Value, Place) {
+    let (region, body) = rw.create_body(&[rw.index_type()]);
+    let new = NewOp::new(&FOR).segment(&lower.operands).segment(&upper.operands).segment(&[]).region(region);
+    let new = new.attr("lowerBoundMap", rw.map_attr(lower.map)).attr("upperBoundMap", rw.map_attr(upper.map));
+    rw.create(new.attr("step", rw.index_attr(step)));
+    let end = rw.at(Place::End(body), |rw| rw.create(NewOp::new(&YIELD)));
+    (rw.arguments(body)[0], Place::Before(end))
+}
+
+/// The lower bound, which is the largest of its results, and the upper, which is the smallest of its.
+pub(crate) fn bounds(ir: &Ir, op: Op) -> [AppliedMap; 2] {
+    [0, 1].map(|slot| AppliedMap::new(bound_map(ir, op, slot).clone(), ir.segment(op, slot)))
+}
+
+pub(crate) fn step(ir: &Ir, op: Op) -> i64 {
+    ir.required(op, "step", Context::as_integer)
+}
+
+fn bound_map(ir: &Ir, op: Op, slot: usize) -> &AffineMap {
+    ir.required(op, BOUNDS[slot].0, Context::as_map)
+}
+
+fn verify_for(ir: &Ir, op: Op) -> Result<(), String> {
+    for slot in [0, 1] {
+        if bound_map(ir, op, slot).results.is_empty() {
+            return Err("needs a result in the map of each bound".into());
+        }
+        verify_operands(ir, bound_map(ir, op, slot), ir.segment(op, slot))?;
+    }
+    loop_syntax::verify_loop_body(ir, op, ir.index_type(), ir.segment(op, 2))
+}
+
+fn run_for(machine: &mut Machine, op: Op, progress: &mut Progress) -> Result<Flow, Trap> {
+    let ir = machine.ir;
+    progress.count(ir, op, || {
+        let [lower, upper] = [0, 1].map(|slot| evaluate(machine, bound_map(ir, op, slot), ir.segment(op, slot)));
+        let range = lower?.into_iter().max().unwrap_or(0)..upper?.into_iter().min().unwrap_or(0);
+        Ok((range, step(ir, op), machine.data(ir.segment(op, 2))))
+    })
+}
+
+/// `%i = 0 to min #map(%n) step 2 iter_args(%a = %x) -> (f32) { body }`
+fn parse_for(p: &mut Parser, new: &mut NewOp) -> Parsed<()> {
+    let counter = p.argument(p.cx.index_type())?;
+    for (lead, (name, combiner)) in ["=", "to"].into_iter().zip(BOUNDS) {
+        p.expect(lead)?;
+        let AppliedMap { map, operands } = parse_bound(p, combiner)?;
+        new.attrs.push((name, p.cx.map_attr(map)));
+        new.push_segment(&operands);
+    }
+    new.attrs.push(("step", p.cx.index_attr(if p.eat("step") { p.integer_within(1..=i64::MAX)? } else { 1 })));
+    let (mut arguments, initial) = loop_syntax::parse_iter_args(p, new)?;
+    new.push_segment(&initial);
+    arguments.insert(0, counter);
+    p.region_with_implied_end(new, &arguments)?;
+    p.attrs(new)
+}
+
+fn parse_bound(p: &mut Parser, combiner: &str) -> Parsed<AppliedMap> {
+    let (start, has_combiner) = (p.here(), p.eat(combiner));
+    if p.at_value() {
+        return Ok(AppliedMap::new(one_symbol(), &[p.operand()?.value]));
+    }
+    if p.at_integer() {
+        return p.integer().map(AppliedMap::constant);
+    }
+    let (map, operands) = parse_application(p, "map", Context::as_map)?;
+    let map = p.cx.as_map(map).cloned().unwrap_or_default();
+    if map.results.len() > 1 && !has_combiner {
+        return Err(Diagnostic::error(
+            p.since(start),
+            format!("a bound with several results needs `{combiner}` before it"),
+        ));
+    }
+    Ok(AppliedMap { map, operands })
+}
+
+fn one_symbol() -> AffineMap {
+    AffineMap { dims: 0, symbols: 1, results: vec![AffineExpr::Symbol(0)] }
+}
+
+fn print_for(p: &mut Printer, op: Op) {
+    let ir = p.ir;
+    let arguments = ir.body(op).map(|body| ir.arguments(body)).unwrap_or_default();
+    p.text(" ").value(arguments[0]).argument_location(arguments[0]);
+    for (slot, lead) in [" = ", " to "].into_iter().enumerate() {
+        let (map, operands) = (bound_map(ir, op, slot), ir.segment(op, slot));
+        p.text(lead);
+        match map.as_constant() {
+            Some(constant) if operands.is_empty() => _ = p.display(constant),
+            _ if *map == one_symbol() => _ = p.values(operands),
+            _ => {
+                if map.results.len() > 1 {
+                    p.text(BOUNDS[slot].1).text(" ");
+                }
+                print_application(p, ir.map_attr(map.clone()), map, operands);
+            }
+        }
+    }
+    if step(ir, op) != 1 {
+        p.text(" step ").display(step(ir, op));
+    }
+    loop_syntax::print_iter_args(p, &arguments[1..], ir.segment(op, 2));
+    p.text(" ").region(op, 0, RegionParts::yielding(arguments.len() > 1));
+    p.attrs(op, &["lowerBoundMap", "upperBoundMap", "step"]);
+}
+
+/// `#set(%i)[%n] -> f32 { … } else { … }`
+fn parse_if(p: &mut Parser, new: &mut NewOp) -> Parsed<()> {
+    let (set, operands) = parse_application(p, "set", |cx, attr| cx.as_set(attr).map(|set| &set.map))?;
+    new.attrs.push(("condition", set));
+    (new.operands, new.results) = (operands, p.arrow()?);
+    loop_syntax::parse_branches(p, new)
+}
+
+fn print_if(p: &mut Printer, op: Op) {
+    let ir = p.ir;
+    let (attr, set) = ir.required(op, "condition", |cx, attr| Some((attr, cx.as_set(attr)?)));
+    print_application(p.text(" "), attr, &set.map, ir.operands(op));
+    loop_syntax::print_branches(p.arrow(&ir.types(&ir.results(op))), op);
+    p.attrs(op, &["condition"]);
+}
+
+static SIMPLIFY_BOUNDS: Pattern = Pattern::new(
+    "SimplifyLoopBounds",
+    "Writes constant operands and `affine.apply`s into the bounds of a loop.",
+    simplify_bounds,
+);
+
+fn simplify_bounds(rw: &mut Rewriter, op: Op) -> Match {
+    let before = bounds(rw, op);
+    let mut after = before.each_ref().map(|bound| bound.simplified(rw));
+    for (bound, pick) in after.iter_mut().zip([i64::max, i64::min]) {
+        let constants: Option<List<_>> = bound.map.results.iter().map(AffineExpr::as_constant).collect();
+        if let Some(constant) = constants.and_then(|constants| constants.into_iter().reduce(pick)) {
+            *bound = AppliedMap::constant(constant);
+        }
+    }
+    require(after != before, "its bounds are as simple as their operands allow")?;
+    let slots = [&after[0].operands[..], &after[1].operands, rw.segment(op, 2)];
+    let (operands, sizes) = (slots.concat(), slots.map(|slot| slot.len() as i64));
+    rw.explain("What is known of the bounds of this {} moves into their maps.", &[op.into()]);
+    rw.set_operands(op, &operands);
+    rw.set_attr(op, SEGMENT_SIZES, rw.make_attr(AttrKind::Integers(32, sizes.into())));
+    for (bound, (name, _)) in after.into_iter().zip(BOUNDS) {
+        rw.set_attr(op, name, rw.map_attr(bound.map));
+    }
+    Ok(())
+}

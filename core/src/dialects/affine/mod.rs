@@ -1,0 +1,17 @@
+//! Loops and accesses whose bounds and subscripts are affine maps, so that a compiler can reason about them exactly.
+
+mod access;
+mod applied_map;
+mod apply;
+mod control;
+mod scope;
+
+pub(crate) use access::*;
+pub(crate) use applied_map::AppliedMap;
+pub(crate) use apply::*;
+pub(crate) use control::*;
+
+use crate::ir::Dialect;
+
+pub(crate) static DIALECT: Dialect =
+    Dialect { ops: &[&FOR, &IF, &YIELD, &LOAD, &STORE, &APPLY, &MIN, &MAX], types: &[] };

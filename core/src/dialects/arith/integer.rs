@@ -1,0 +1,154 @@
+//! Integer arithmetic. It wraps on overflow.
+
+use super::Law::{Absorbing, Idempotent, Neutral, SelfInverse};
+use super::{BINARY_SYNTAX, OVERFLOW, apply, constant, fold_binary};
+use crate::exec::{Lanewise, Semantics};
+use crate::ir::Scalar::Int;
+use crate::ir::affine::Operator;
+use crate::ir::signature::{INTEGER_LIKE, one};
+use crate::ir::{Op, OpDef, Traits};
+use crate::rewrite::{Match, Pattern, Rewriter};
+
+const COMMUTATIVE: Traits = Traits::SAME_TYPES.union(Traits::COMMUTATIVE);
+
+const INTEGER_BINARY_OP: OpDef = OpDef {
+    operands: &[one("first operand", INTEGER_LIKE), one("second operand", INTEGER_LIKE)],
+    results: &[one("result", INTEGER_LIKE)],
+    traits: Traits::SAME_TYPES,
+    syntax: BINARY_SYNTAX,
+    fold: Some(|ir, op| fold_binary(ir, op, &[Neutral(Int(1))])),
+    ..OpDef::DEFAULT
+};
+
+const fn integer_binary(function: fn(i64, i64) -> Option<i64>) -> OpDef {
+    OpDef { semantics: Semantics::Lanewise(Lanewise::IntBinary(function)), ..INTEGER_BINARY_OP }
+}
+
+pub(crate) static ADDI: OpDef = OpDef {
+    name: "arith.addi",
+    summary: "Adds two integers.",
+    example: "%sum = arith.addi %i, %j : index",
+    attrs: &[OVERFLOW],
+    traits: COMMUTATIVE,
+    fold: Some(|ir, op| fold_binary(ir, op, &[Neutral(Int(0))])),
+    patterns: &[&COMBINE_CONSTANTS],
+    ..integer_binary(|a, b| Some(a.wrapping_add(b)))
+};
+
+pub(crate) static SUBI: OpDef = OpDef {
+    name: "arith.subi",
+    summary: "Subtracts the second integer from the first.",
+    example: "%difference = arith.subi %i, %j : index",
+    attrs: &[OVERFLOW],
+    fold: Some(|ir, op| fold_binary(ir, op, &[SelfInverse, Neutral(Int(0))])),
+    ..integer_binary(|a, b| Some(a.wrapping_sub(b)))
+};
+
+pub(crate) static MULI: OpDef = OpDef {
+    name: "arith.muli",
+    summary: "Multiplies two integers.",
+    example: "%product = arith.muli %i, %j : index",
+    attrs: &[OVERFLOW],
+    traits: COMMUTATIVE,
+    fold: Some(|ir, op| fold_binary(ir, op, &[Absorbing(Int(0), Int(0)), Neutral(Int(1))])),
+    patterns: &[&COMBINE_CONSTANTS],
+    ..integer_binary(|a, b| Some(a.wrapping_mul(b)))
+};
+
+pub(crate) static DIVSI: OpDef = OpDef {
+    name: "arith.divsi",
+    summary: "Divides two signed integers, rounding toward zero.",
+    example: "%quotient = arith.divsi %i, %j : index",
+    ..integer_binary(|a, b| (b != 0).then(|| a.wrapping_div(b)))
+};
+
+pub(crate) static REMSI: OpDef = OpDef {
+    name: "arith.remsi",
+    summary: "What `arith.divsi` leaves over. It has the sign of the first operand.",
+    example: "%rest = arith.remsi %i, %j : index",
+    fold: Some(|ir, op| fold_binary(ir, op, &[Absorbing(Int(1), Int(0))])),
+    ..integer_binary(|a, b| (b != 0).then(|| a.wrapping_rem(b)))
+};
+
+pub(crate) static CEILDIVSI: OpDef = OpDef {
+    name: "arith.ceildivsi",
+    summary: "Divides two signed integers, rounding up.",
+    example: "%quotient = arith.ceildivsi %i, %j : index",
+    ..integer_binary(|a, b| Operator::CeilDiv.apply(a, b))
+};
+
+pub(crate) static FLOORDIVSI: OpDef = OpDef {
+    name: "arith.floordivsi",
+    summary: "Divides two signed integers, rounding down.",
+    example: "%quotient = arith.floordivsi %i, %j : index",
+    ..integer_binary(|a, b| Operator::FloorDiv.apply(a, b))
+};
+
+pub(crate) static MAXSI: OpDef = OpDef {
+    name: "arith.maxsi",
+    summary: "The larger of two signed integers.",
+    example: "%larger = arith.maxsi %i, %j : index",
+    traits: COMMUTATIVE,
+    fold: Some(|ir, op| fold_binary(ir, op, &[Idempotent])),
+    ..integer_binary(|a, b| Some(a.max(b)))
+};
+
+pub(crate) static MINSI: OpDef = OpDef {
+    name: "arith.minsi",
+    summary: "The smaller of two signed integers.",
+    example: "%smaller = arith.minsi %i, %j : index",
+    traits: COMMUTATIVE,
+    fold: Some(|ir, op| fold_binary(ir, op, &[Idempotent])),
+    ..integer_binary(|a, b| Some(a.min(b)))
+};
+
+pub(crate) static ANDI: OpDef = OpDef {
+    name: "arith.andi",
+    summary: "The bits that are set in both integers.",
+    example: "%both = arith.andi %i, %j : index",
+    traits: COMMUTATIVE,
+    fold: Some(|ir, op| fold_binary(ir, op, &[Absorbing(Int(0), Int(0)), Neutral(Int(-1)), Idempotent])),
+    ..integer_binary(|a, b| Some(a & b))
+};
+
+pub(crate) static ORI: OpDef = OpDef {
+    name: "arith.ori",
+    summary: "The bits that are set in either integer.",
+    example: "%either = arith.ori %i, %j : index",
+    traits: COMMUTATIVE,
+    fold: Some(|ir, op| fold_binary(ir, op, &[Neutral(Int(0)), Absorbing(Int(-1), Int(-1)), Idempotent])),
+    ..integer_binary(|a, b| Some(a | b))
+};
+
+pub(crate) static XORI: OpDef = OpDef {
+    name: "arith.xori",
+    summary: "The bits in which two integers differ.",
+    example: "%differing = arith.xori %i, %j : index",
+    traits: COMMUTATIVE,
+    fold: Some(|ir, op| fold_binary(ir, op, &[Neutral(Int(0)), SelfInverse])),
+    ..integer_binary(|a, b| Some(a ^ b))
+};
+
+static COMBINE_CONSTANTS: Pattern = Pattern::new(
+    "CombineConstants",
+    "Regroups `(x + 1) + 2` as `x + 3`, and likewise for a product.",
+    combine_constants,
+);
+
+/// (x op a) op b → x op (a op b)
+fn combine_constants(rw: &mut Rewriter, outer: Op) -> Match {
+    let def = rw.def(outer);
+    let b = rw.constant_int(rw.operand(outer, 1)).ok_or("its second operand is not a constant")?;
+    let inner = rw.defining_op(rw.operand(outer, 0), def).ok_or("its first operand comes from another kind of op")?;
+    let a = rw.constant_int(rw.operand(inner, 1)).ok_or("the op before it has no constant operand")?;
+    let combined = if def == &ADDI { a.wrapping_add(b) } else { a.wrapping_mul(b) };
+    let operands = [rw.operand(inner, 0), constant(rw, Int(combined), rw.result_type(outer))];
+    let result = apply(rw, def, &operands);
+    rw.also_from(inner);
+    rw.explain(
+        "Two constants in a row act as one, so {} now combines {} with {} directly.",
+        &[result.into(), operands[0].into(), operands[1].into()],
+    );
+    rw.replace_op(outer, &[result]);
+    Ok(())
+}

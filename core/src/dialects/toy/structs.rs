@@ -1,0 +1,83 @@
+//! Structs. They exist only at compile time: after inlining, every access folds to a constant.
+
+use super::{CONSTANT, TENSOR_OR_STRUCT, fits};
+use crate::exec::{Datum, Semantics};
+use crate::ir::signature::{ARRAY, Constraint, INTEGER, one, required};
+use crate::ir::{Attr, Context, Folded, Ir, Op, OpDef, Traits, Type, TypeDef, TypeKind};
+use crate::text::Syntax;
+
+pub(super) static STRUCT_TYPE: TypeDef = TypeDef {
+    name: "toy.struct",
+    verify: |cx, members| match members.iter().all(|&member| TENSOR_OR_STRUCT.1(cx, member)) {
+        true if !members.is_empty() => Ok(()),
+        _ => Err("a struct needs at least one member, and each must be a tensor of f64 or a struct".into()),
+    },
+};
+
+pub(crate) fn struct_type(cx: &Context, members: Vec<Type>) -> Type {
+    cx.make_type(TypeKind::Dialect { name: STRUCT_TYPE.name, parameters: members })
+}
+
+pub(crate) fn struct_members(cx: &Context, ty: Type) -> Option<&[Type]> {
+    match cx.type_kind(ty) {
+        TypeKind::Dialect { name, parameters } if *name == STRUCT_TYPE.name => Some(parameters),
+        _ => None,
+    }
+}
+
+const STRUCT: Constraint<Type> = Constraint("a struct", |cx, ty| struct_members(cx, ty).is_some());
+
+pub(crate) static STRUCT_CONSTANT: OpDef = OpDef {
+    name: "toy.struct_constant",
+    summary: "A struct whose members are written in the program.",
+    example: "%single = toy.struct_constant [dense<1.0> : tensor<2xf64>] : !toy.struct<tensor<*xf64>>",
+    results: &[one("result", STRUCT)],
+    attrs: &[required("value", ARRAY)],
+    traits: Traits::CONSTANT,
+    syntax: Syntax::Format(" {attr value}{attrs} : {result}"),
+    verify: Some(|ir, op| match ir.attr(op, "value").is_some_and(|value| holds(ir, ir.result_type(op), value)) {
+        true => Ok(()),
+        false => Err(format!("has members that do not fit `{}`", ir.spell_type(ir.result_type(op)))),
+    }),
+    semantics: Semantics::Constant,
+    ..OpDef::DEFAULT
+};
+
+fn holds(cx: &Context, ty: Type, value: Attr) -> bool {
+    match (struct_members(cx, ty), cx.as_array(value)) {
+        (Some(types), Some(values)) => {
+            types.len() == values.len() && types.iter().zip(values).all(|(&ty, &value)| holds(cx, ty, value))
+        }
+        _ => cx.attr_type(value).is_some_and(|given| fits(cx, given, ty)),
+    }
+}
+
+pub(crate) static STRUCT_ACCESS: OpDef = OpDef {
+    name: "toy.struct_access",
+    summary: "Takes one member of a struct, by its position. It folds once the struct is known to be a constant.",
+    example: "%member = toy.struct_access %s[0] : !toy.struct<tensor<*xf64>> -> tensor<*xf64>",
+    operands: &[one("operand", STRUCT)],
+    results: &[one("result", TENSOR_OR_STRUCT)],
+    attrs: &[required("index", INTEGER)],
+    syntax: Syntax::Format(" {0}[{attr index}]{attrs} : {type 0} -> {result}"),
+    verify: Some(|ir, op| {
+        match struct_members(ir, ir.operand_type(op, 0)).unwrap_or_default().get(member_index(ir, op)) {
+            Some(&member) if member == ir.result_type(op) => Ok(()),
+            Some(&member) => Err(format!("needs its result to be a `{}`, as the member is", ir.spell_type(member))),
+            None => Err("asks for a member that the struct does not have".into()),
+        }
+    }),
+    fold: Some(|ir, op| {
+        let member = ir.as_array(ir.constant(ir.operand(op, 0))?)?[member_index(ir, op)];
+        Some(Folded::Constant(if ir.as_array(member).is_some() { &STRUCT_CONSTANT } else { &CONSTANT }, member))
+    }),
+    semantics: Semantics::Compute(|machine, op| match machine.get(machine.ir.operand(op, 0)) {
+        Datum::Struct(members) => Ok(members[member_index(machine.ir, op)].clone()),
+        _ => Err("this uses an uninitialized struct".into()),
+    }),
+    ..OpDef::DEFAULT
+};
+
+pub(crate) fn member_index(ir: &Ir, access: Op) -> usize {
+    usize::try_from(ir.required(access, "index", Context::as_integer)).unwrap_or(usize::MAX)
+}

@@ -1,0 +1,122 @@
+//! `inline`: replaces calls by copies of their callees, through the call and function interfaces alone.
+
+use super::canonicalize::DEFAULT_ROUNDS;
+use super::symbol_dce::erase_dead_symbols;
+use crate::diagnostic::Diagnostic;
+use crate::ir::symbols::SymbolTable;
+use crate::ir::{Block, Ir, List, NewOp, Op, Traits, Type, Value};
+use crate::rewrite::{Match, Pass, Pattern, Rewriter, Term, greedy, require};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub(super) static PASS: Pass = Pass {
+    name: "inline",
+    group: "General",
+    summary: "Replaces each call by a copy of its callee's body, simplifies each function before and after, \
+              and drops private functions that are no longer called.",
+    options: &[],
+    run: |rw, _| run(rw),
+    patterns_for: |ir, op| if ir.has(op, Traits::CALL) { vec![&INLINE_CALL] } else { Vec::new() },
+    why_idle: |ir| match ir.all_ops().into_iter().any(|op| ir.has(op, Traits::CALL)) {
+        true => "None of the calls can be inlined; a remark on each says why.".into(),
+        false => "There is no call to inline, and nothing to simplify.".into(),
+    },
+};
+
+/// Callees come first, so that what is copied has no calls left and is already simplified.
+fn run(rw: &mut Rewriter) -> Result<(), Diagnostic> {
+    let symbols = SymbolTable::new(rw);
+    let functions: Vec<_> = rw.all_ops().into_iter().filter(|&op| rw.has(op, Traits::FUNCTION)).collect();
+    let mut recursive = FxHashSet::default();
+    for group in symbols.used_first(rw, &functions) {
+        if group.len() > 1 || symbols.used_by(rw, group[0]).contains(&group[0]) {
+            recursive.extend(group.iter().copied());
+        }
+        for function in group {
+            greedy::simplify(rw, function, DEFAULT_ROUNDS);
+            let steps_before = rw.step_count();
+            for call in rw.walk(function) {
+                let Some(callee) = symbols.target(rw, call).filter(|_| rw.has(call, Traits::CALL)) else { continue };
+                rw.check_growth(call, rw.walk(callee).len())?;
+                let inlined =
+                    require(!recursive.contains(&callee), "the function is recursive, so copying it would never end")
+                        .and_then(|()| rw.step(&INLINE_CALL, call, |rw| inline_call(rw, call, callee)));
+                if let Err(why) = inlined {
+                    rw.remark(call, format!("this call is not inlined: {why}"));
+                }
+            }
+            if rw.step_count() > steps_before {
+                greedy::simplify(rw, function, DEFAULT_ROUNDS);
+            }
+        }
+    }
+    erase_dead_symbols(rw, |ir, symbol| ir.has(symbol, Traits::FUNCTION) && ir.body(symbol).is_some());
+    Ok(())
+}
+
+static INLINE_CALL: Pattern =
+    Pattern::new("InlineCall", "Replaces a call by a copy of the callee's body.", |rw, call| {
+        let callee = SymbolTable::new(rw).target(rw, call).ok_or("its callee is not defined")?;
+        require(!rw.ancestors(call).any(|ancestor| ancestor == callee), "a function cannot be copied into itself")?;
+        inline_call(rw, call, callee)
+    });
+
+fn inline_call(rw: &mut Rewriter, call: Op, callee: Op) -> Match {
+    let body = inlinable_body(rw, call, callee)?;
+    let (first_new_op, caller_loc) = (rw.op_slots(), rw.loc(call));
+    let mut copies = FxHashMap::default();
+    for (parameter, argument) in rw.arguments(body).into_iter().zip(List::from_slice(rw.operands(call))) {
+        copies.insert(parameter, cast(rw, call, argument, rw.ty(parameter)));
+    }
+    let cast_count = rw.op_slots() - first_new_op;
+    let mut ops: Vec<_> = rw.block_ops(body).collect();
+    let returned = ops.pop().map(|terminator| List::from_slice(rw.operands(terminator))).unwrap_or_default();
+    for &op in &ops {
+        rw.clone_op(op, &mut copies, &|ir, loc| ir.call_site(loc, caller_loc));
+    }
+    let declared = rw.types(&rw.results(call)).into_iter().zip(rw.function_signature(callee).1.to_vec());
+    let results: List<_> = (returned.iter().zip(declared))
+        .map(
+            |(value, (expected, declared))| {
+                if expected == declared { copies[value] } else { cast(rw, call, copies[value], expected) }
+            },
+        )
+        .collect();
+
+    let terms =
+        [Term::Symbol(rw.name(rw.symbol_text(callee))), Term::Count(ops.len(), "op"), Term::Count(cast_count, "cast")];
+    match cast_count {
+        0 => rw.explain("This call of {} gives way to a copy of its body, {} long.", &terms[..2]),
+        _ => rw.explain(
+            "This call of {} gives way to a copy of its body, {} long, with {} to fit arguments to parameters.",
+            &terms,
+        ),
+    }
+    rw.also_from(call);
+    rw.replace_op(call, &results);
+    Ok(())
+}
+
+fn inlinable_body(ir: &Ir, call: Op, callee: Op) -> Result<Block, &'static str> {
+    let body = ir.body(callee).ok_or("the function has no body")?;
+    if ir.blocks_in(callee).nth(1).is_some() {
+        return Err("the function has several blocks");
+    }
+    if ir.attr(call, "no_inline").or(ir.attr(callee, "no_inline")).is_some() {
+        return Err("it is marked `no_inline`");
+    }
+    let is_nested = ir.parent(call).is_some_and(|parent| !ir.has(parent, Traits::FUNCTION));
+    if is_nested && ir.walk(callee).into_iter().any(|op| ir.has(op, Traits::SCOPED_OPERANDS)) {
+        return Err(
+            "the function's affine ops count on its values being fixed, which inside a loop or a branch they are not",
+        );
+    }
+    Ok(body)
+}
+
+/// Only a call that may differ in type from its callee needs a cast, and such a call names one.
+fn cast(rw: &mut Rewriter, call: Op, value: Value, ty: Type) -> Value {
+    match rw.def(call).call_cast.filter(|_| rw.ty(value) != ty) {
+        Some(def) => rw.value(NewOp::new(def).operands(&[value]).result(ty)),
+        None => value,
+    }
+}

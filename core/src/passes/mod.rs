@@ -1,0 +1,26 @@
+//! One file a pass. Listing it in [`PASSES`] gives it a flag, an entry in the pipeline editor, and steps.
+
+mod canonicalize;
+mod cse;
+mod inline;
+mod symbol_dce;
+mod toy_lowering;
+mod toy_shape_inference;
+mod toy_to_affine;
+
+use crate::diagnostic::did_you_mean;
+use crate::rewrite::{ConfiguredPass, Pass};
+
+pub(crate) static PASSES: &[&Pass] = &[
+    &inline::PASS,
+    &canonicalize::PASS,
+    &cse::PASS,
+    &symbol_dce::PASS,
+    &toy_shape_inference::PASS,
+    &toy_to_affine::PASS,
+];
+
+pub(crate) fn configure(name: &str, options: &[(String, String)]) -> Result<ConfiguredPass, String> {
+    let unknown = || format!("there is no pass `{name}`{}", did_you_mean(name, PASSES.iter().map(|pass| pass.name)));
+    ConfiguredPass::new(PASSES.iter().find(|pass| pass.name == name).ok_or_else(unknown)?, options)
+}

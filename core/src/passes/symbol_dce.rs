@@ -1,0 +1,62 @@
+//! `symbol-dce`: removes the functions and globals that the program cannot reach.
+
+use crate::ir::symbols::SymbolTable;
+use crate::ir::{Ir, Op, Traits};
+use crate::rewrite::{Match, Pass, Pattern, Rewriter, Term, require};
+use rustc_hash::FxHashSet;
+
+pub(super) static PASS: Pass = Pass {
+    name: "symbol-dce",
+    group: "General",
+    summary: "Removes private functions and globals that nothing public leads to.",
+    options: &[],
+    run: |rw, _| {
+        erase_dead_symbols(rw, |_, _| true);
+        Ok(())
+    },
+    patterns_for: |ir, op| if ir.has(op, Traits::SYMBOL) { vec![&ERASE_DEAD_SYMBOL] } else { Vec::new() },
+    why_idle: |_| "Every function and global is public, or is used by one that is needed.".into(),
+};
+
+static ERASE_DEAD_SYMBOL: Pattern =
+    Pattern::new("EraseDeadSymbol", "Removes a private function or global that nothing refers to.", |rw, symbol| {
+        require(rw.is_private(symbol), "it is public, so code outside the module may use it")?;
+        let symbols = SymbolTable::new(rw);
+        let is_outside = |op| !rw.ancestors(op).any(|ancestor| ancestor == symbol);
+        require(
+            !rw.all_ops().into_iter().any(|op| symbols.target(rw, op) == Some(symbol) && is_outside(op)),
+            "it is still used",
+        )?;
+        erase(rw, &[symbol])
+    });
+
+/// Erases the dead symbols among those that are chosen, users first, so that no reference ever dangles.
+pub(super) fn erase_dead_symbols(rw: &mut Rewriter, is_chosen: fn(&Ir, Op) -> bool) {
+    let table = SymbolTable::new(rw);
+    let top_level =
+        rw.all_ops().into_iter().filter(|&op| rw.parent(op).is_some_and(|parent| rw.has(parent, Traits::SYMBOL_TABLE)));
+    let (candidates, mut pending): (Vec<_>, Vec<_>) =
+        top_level.partition(|&op| rw.is_private(op) && rw.has(op, Traits::SYMBOL) && is_chosen(rw, op));
+    let mut live: FxHashSet<_> = pending.iter().copied().collect();
+    while let Some(op) = pending.pop() {
+        pending.extend(table.used_by(rw, op).into_iter().filter(|&used| live.insert(used)));
+    }
+    let dead: Vec<_> = candidates.into_iter().filter(|symbol| !live.contains(symbol)).collect();
+    for group in table.used_first(rw, &dead).into_iter().rev().filter(|group| !live.contains(&group[0])) {
+        _ = rw.step(&ERASE_DEAD_SYMBOL, group[0], |rw| erase(rw, &group));
+    }
+}
+
+/// Symbols that use one another in a ring go together.
+fn erase(rw: &mut Rewriter, group: &[Op]) -> Match {
+    let name = Term::Symbol(rw.name(rw.symbol_text(group[0])));
+    match group.len() - 1 {
+        0 => rw.explain("{} is private and nothing uses it any more, so it goes.", &[name]),
+        others => rw.explain(
+            "{} and {} are private and use only one another, so they go.",
+            &[name, Term::Count(others, "other")],
+        ),
+    }
+    group.iter().for_each(|&symbol| rw.erase_op(symbol));
+    Ok(())
+}

@@ -1,0 +1,121 @@
+//! Each Toy op that computes a tensor, described as a nest of loops.
+
+use crate::dialects::affine::{self, AppliedMap};
+use crate::dialects::{arith, toy};
+use crate::ir::affine::{AffineExpr, AffineMap, Operator};
+use crate::ir::{Ir, Layout, NewOp, Op, OpDef, Scalar, Value, element_count};
+use crate::rewrite::Rewriter;
+
+pub(crate) struct Kernel {
+    /// How many turns each loop takes, outermost first.
+    pub extents: Vec<i64>,
+    /// From the loop counters to the subscripts of each operand.
+    pub inputs: Vec<AffineMap>,
+    pub output: AffineMap,
+    pub body: Body,
+}
+
+/// What one turn makes of the elements that it reads.
+#[derive(Clone, Copy)]
+pub(crate) enum Body {
+    Copy,
+    Apply(&'static OpDef),
+    Fill(Scalar),
+    /// The number of the turn.
+    Count,
+    /// Adds their product to the output, which starts at zero.
+    Accumulate,
+}
+
+impl Kernel {
+    /// The op's shapes must be known.
+    pub fn of(ir: &Ir, op: Op) -> Option<Kernel> {
+        let shape_of = |value| ir.shape(ir.ty(value));
+        let operands: Vec<_> = ir.operands(op).iter().map(|&operand| shape_of(operand)).collect::<Option<_>>()?;
+        let shape = shape_of(ir.result(op))?;
+        let rank = shape.len();
+        let over_result =
+            |inputs, body| Kernel { extents: shape.into(), inputs, output: AffineMap::identity(rank), body };
+        // A scalar operand has no subscripts, so every turn reads the same element.
+        let elementwise = |def| {
+            over_result(
+                operands.iter().map(|operand| AffineMap::picking(rank, 0..operand.len())).collect(),
+                Body::Apply(def),
+            )
+        };
+        Some(match ir.def(op) {
+            def if def == &toy::ADD => elementwise(&arith::ADDF),
+            def if def == &toy::SUB => elementwise(&arith::SUBF),
+            def if def == &toy::MUL => elementwise(&arith::MULF),
+            def if def == &toy::DIV => elementwise(&arith::DIVF),
+            def if def == &toy::NEG => elementwise(&arith::NEGF),
+            def if def == &toy::TRANSPOSE => over_result(vec![AffineMap::picking(rank, (0..rank).rev())], Body::Copy),
+            def if def == &toy::RESHAPE => over_result(vec![reshape_map(operands[0], shape)], Body::Copy),
+            def if def == &toy::RANGE => over_result(Vec::new(), Body::Count),
+            def if def == &toy::CONSTANT => {
+                over_result(Vec::new(), Body::Fill(ir.as_splat(ir.constant(ir.result(op))?)?))
+            }
+            def if def == &toy::SUM => {
+                let depth = operands[0].len();
+                let (inputs, output) = (vec![AffineMap::identity(depth)], AffineMap::picking(depth, []));
+                Kernel { extents: operands[0].into(), inputs, output, body: Body::Accumulate }
+            }
+            def if def == &toy::MATMUL => Kernel {
+                extents: vec![shape[0], shape[1], operands[0][1]],
+                inputs: vec![AffineMap::picking(3, [0, 2]), AffineMap::picking(3, [2, 1])],
+                output: AffineMap::picking(3, [0, 1]),
+                body: Body::Accumulate,
+            },
+            _ => return None,
+        })
+    }
+
+    /// The kernel that clears the output before one that accumulates.
+    pub fn zero_fill(shape: &[i64]) -> Kernel {
+        let (output, body) = (AffineMap::identity(shape.len()), Body::Fill(Scalar::Float(0.0)));
+        Kernel { extents: shape.into(), inputs: Vec::new(), output, body }
+    }
+
+    /// Emits the arithmetic of one turn. To accumulate, `elements` ends with the output's; only `Count` needs `counters`.
+    pub fn compute(&self, rw: &mut Rewriter, elements: &[Value], counters: &[Value]) -> Value {
+        match (self.body, elements) {
+            (Body::Copy, _) => elements[0],
+            (Body::Apply(def), _) => arith::apply(rw, def, elements),
+            (Body::Fill(value), _) => arith::constant(rw, value, rw.f64_type()),
+            (Body::Accumulate, &[a, b, total]) => {
+                let product = arith::apply(rw, &arith::MULF, &[a, b]);
+                arith::apply(rw, &arith::ADDF, &[total, product])
+            }
+            (Body::Accumulate, _) => arith::apply(rw, &arith::ADDF, &[elements[1], elements[0]]),
+            (Body::Count, _) => {
+                let map = AffineMap { dims: counters.len(), symbols: 0, results: vec![position(&self.extents)] };
+                let index = affine::apply_map(rw, &affine::APPLY, AppliedMap::new(map, counters));
+                let integer = rw.value(NewOp::new(&arith::INDEX_CAST).operands(&[index]).result(rw.integer_type(64)));
+                rw.value(NewOp::new(&arith::SITOFP).operands(&[integer]).result(rw.f64_type()))
+            }
+        }
+    }
+}
+
+/// An element's place in row-major order.
+fn position(shape: &[i64]) -> AffineExpr {
+    let strides = Layout::row_major(shape).strides.into_iter().enumerate();
+    strides.fold(AffineExpr::Constant(0), |sum, (dim, stride)| sum + AffineExpr::Dim(dim) * stride)
+}
+
+/// From an index of the result to the index of the source that has the same place in row-major order.
+fn reshape_map(source: &[i64], result: &[i64]) -> AffineMap {
+    if source == result {
+        return AffineMap::identity(result.len());
+    }
+    let subscript = |(dim, stride): (usize, i64)| {
+        let row = AffineExpr::binary(Operator::FloorDiv, position(result), stride.max(1).into());
+        match source[dim] {
+            ..=1 => AffineExpr::Constant(0),
+            _ if element_count(&source[..dim]) == Some(1) => row,
+            size => AffineExpr::binary(Operator::Mod, row, size.into()),
+        }
+    };
+    let results = Layout::row_major(source).strides.into_iter().enumerate().map(subscript).collect();
+    AffineMap { dims: result.len(), symbols: 0, results }
+}

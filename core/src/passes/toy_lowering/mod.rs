@@ -1,0 +1,168 @@
+//! What the lowerings of Toy share: tensors become buffers, Toy functions become `func.func`s, and `toy.print` stays.
+//! They differ only in how they spell a [`Kernel`].
+
+mod constants;
+mod kernel;
+
+pub(super) use kernel::{Body, Kernel};
+
+use crate::diagnostic::Diagnostic;
+use crate::dialects::{func, memref, toy};
+use crate::ir::{Ir, List, NewOp, Op, Place, Traits, Type, Value};
+use crate::rewrite::conversion::{Conversion, Legality, converted, erase_unused_bridges, replace_converted};
+use crate::rewrite::{Match, Pattern, Rewriter, Term, require};
+
+/// `lower_tensor_op` is the pass's own pattern for ops that compute a tensor.
+pub(super) fn lower(rw: &mut Rewriter, lower_tensor_op: &'static Pattern) -> Result<(), Diagnostic> {
+    if let Some(call) = rw.all_ops().into_iter().find(|&op| rw.is(op, &toy::GENERIC_CALL)) {
+        let message =
+            "a call of a generic function cannot be lowered: `inline` and `toy-shape-inference` must run first";
+        return Err(Diagnostic::error(rw.span(call), message));
+    }
+    Conversion { legality: &legality, patterns_for: &|ir, op| patterns_for(ir, op, lower_tensor_op) }.apply_partial(rw)
+}
+
+fn legality(ir: &Ir, op: Op) -> Legality {
+    match ir.def(op).dialect() {
+        "toy" if ir.is(op, &toy::PRINT) && ir.is_memref(ir.operand_type(op, 0)) => Legality::Legal,
+        // It goes along with its function.
+        "toy" if ir.is(op, &toy::RETURN) => Legality::Unknown,
+        "toy" => Legality::Illegal,
+        _ => Legality::Unknown,
+    }
+}
+
+pub(super) fn patterns_for(ir: &Ir, op: Op, lower_tensor_op: &'static Pattern) -> Vec<&'static Pattern> {
+    match ir.def(op) {
+        def if def == &toy::FUNC => vec![&LOWER_FUNCTION],
+        def if def == &toy::PRINT => vec![&LOWER_PRINT],
+        def if def == &toy::CAST => vec![&LOWER_CAST],
+        def if def == &toy::CONSTANT && !constants::is_large_splat(ir, op) => vec![&constants::LOWER_CONSTANT],
+        def if def.dialect() == "toy" && def != &toy::RETURN => vec![lower_tensor_op],
+        _ => Vec::new(),
+    }
+}
+
+pub(super) const NOTHING_TO_LOWER: &str = "There is no Toy op left to lower.";
+
+/// Declines an op that is not ready to work on buffers.
+fn require_shapes(ir: &Ir, op: Op) -> Match {
+    let types = || ir.operands(op).iter().copied().chain(ir.results(op)).map(|value| ir.ty(value));
+    require(!ir.has(op, Traits::CALL), "`inline` must run first")?;
+    require(
+        types().all(|ty| toy::struct_members(ir, ty).is_none()),
+        "structs must be folded away by `inline` or `canonicalize` first",
+    )?;
+    let is_in_generic_function =
+        ir.enclosing(op, Traits::FUNCTION).is_some_and(|function| !ir.function_signature(function).0.is_empty());
+    let advice = match is_in_generic_function {
+        true => "its function is generic over shapes; `inline` must copy it into `main` or drop it first",
+        false => "its shapes are not known yet; `toy-shape-inference` must run first",
+    };
+    require(!types().any(|ty| ir.is_unranked(ty)), advice)?;
+    let has_one_block = ir
+        .block_of(op)
+        .and_then(|block| ir.region_of(block))
+        .is_some_and(|region| ir.region_blocks(region).nth(1).is_none());
+    require(
+        has_one_block && ir.enclosing(op, Traits::FUNCTION).is_some(),
+        "buffers are freed at the end of a block, so it must stand in a function's only one",
+    )
+}
+
+fn buffer_type(ir: &Ir, tensor: Type) -> Type {
+    ir.memref_type(ir.shape(tensor).unwrap_or_default(), ir.element(tensor))
+}
+
+/// The buffers that hold the op's operands.
+fn operand_buffers(rw: &mut Rewriter, op: Op) -> List<Value> {
+    List::from_slice(rw.operands(op))
+        .into_iter()
+        .map(|tensor| converted(rw, tensor, buffer_type(rw, rw.ty(tensor))))
+        .collect()
+}
+
+/// A buffer for the op's result. Toy has no control flow, so it can simply last from the block's start to its end.
+fn allocate_result(rw: &mut Rewriter, op: Op) -> Value {
+    let block = rw.block_of(op).expect("the op stands in a function");
+    let new = memref::allocation(&memref::ALLOC, buffer_type(rw, rw.result_type(op)), &[]);
+    let buffer = rw.at(Place::Start(block), |rw| rw.value(new));
+    let end = rw.last_op(block).map_or(Place::End(block), Place::Before);
+    rw.at(end, |rw| rw.create(NewOp::new(&memref::DEALLOC).operands(&[buffer])));
+    buffer
+}
+
+/// Replaces an op by whatever `emit` makes of its kernel, given the buffers of its operands and of its result.
+pub(super) fn lower_kernel(
+    rw: &mut Rewriter,
+    op: Op,
+    emit: impl FnOnce(&mut Rewriter, &Kernel, &[Value], Value),
+) -> Match {
+    require_shapes(rw, op)?;
+    let kernel = Kernel::of(rw, op).ok_or("this pass has no pattern for it")?;
+    let (inputs, output) = (operand_buffers(rw, op), allocate_result(rw, op));
+    emit(rw, &kernel, &inputs, output);
+    replace_converted(rw, op, &[output]);
+    Ok(())
+}
+
+static LOWER_PRINT: Pattern =
+    Pattern::new("LowerPrint", "Makes a print read the buffer that now holds its tensor.", |rw, print| {
+        let tensor = rw.operand(print, 0);
+        require(rw.is_tensor(rw.ty(tensor)), "it prints a buffer already")?;
+        require_shapes(rw, print)?;
+        let buffers = operand_buffers(rw, print);
+        rw.explain(
+            "This {} stays for a later lowering, but now reads the buffer {}.",
+            &[print.into(), buffers[0].into()],
+        );
+        rw.set_operands(print, &buffers);
+        erase_unused_bridges(rw, &[tensor]);
+        Ok(())
+    });
+
+static LOWER_CAST: Pattern =
+    Pattern::new("LowerCast", "Lets the users of a cast read its operand's buffer.", |rw, cast| {
+        require_shapes(rw, cast)?;
+        let buffers = operand_buffers(rw, cast);
+        rw.explain(
+            "A cast moves no data, so {} is simply the buffer {}.",
+            &[rw.result(cast).into(), buffers[0].into()],
+        );
+        replace_converted(rw, cast, &buffers);
+        Ok(())
+    });
+
+static LOWER_FUNCTION: Pattern = Pattern::new(
+    "LowerFunction",
+    "Turns a `toy.func` and its return into their counterparts of the func dialect.",
+    lower_function,
+);
+
+fn lower_function(rw: &mut Rewriter, function: Op) -> Match {
+    let is_plain = rw.function_signature(function) == (&[], &[]);
+    require(is_plain, "it takes or returns tensors; `inline` must copy it into `main` or drop it first")?;
+    require(
+        !rw.children(function).any(|op| matches!(legality(rw, op), Legality::Illegal)),
+        "the ops in it must be lowered first",
+    )?;
+    let name = rw.symbol_name(function);
+    require(
+        !rw.all_ops().into_iter().any(|op| name.is_some() && rw.used_symbol(op) == name),
+        "it is still called; `inline` must run first",
+    )?;
+    if let Some(terminator) = rw.children(function).last() {
+        rw.set_origin(terminator);
+        rw.at(Place::Before(terminator), |rw| rw.create(NewOp::new(&func::RETURN)));
+        rw.erase_op(terminator);
+        rw.set_origin(function);
+    }
+    let new = NewOp { def: &func::FUNC, ..rw.describe(function) }.region(rw.take_region(function, 0));
+    rw.create(new);
+    rw.explain(
+        "With no tensors left in it, {} becomes an ordinary `func.func`.",
+        &[Term::Symbol(rw.name(rw.symbol_text(function)))],
+    );
+    rw.erase_op(function);
+    Ok(())
+}

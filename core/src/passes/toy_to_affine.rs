@@ -1,0 +1,60 @@
+//! `toy-to-affine`: a partial conversion from tensors to buffers and affine loops.
+
+use super::toy_lowering::{self, Body, Kernel, lower_kernel};
+use crate::dialects::affine::{self, AppliedMap};
+use crate::dialects::loop_syntax::counter_name;
+use crate::ir::affine::AffineMap;
+use crate::ir::{List, Op, Value};
+use crate::rewrite::{Match, Pass, Pattern, Rewriter, Term};
+
+pub(super) static PASS: Pass = Pass {
+    name: "toy-to-affine",
+    group: "Toy",
+    summary: "Turns each tensor into a buffer, and each op on tensors into a nest of affine loops. It needs all shapes to be known.",
+    options: &[],
+    run: |rw, _| toy_lowering::lower(rw, &LOWER_TO_LOOPS),
+    patterns_for: |ir, op| toy_lowering::patterns_for(ir, op, &LOWER_TO_LOOPS),
+    why_idle: |_| toy_lowering::NOTHING_TO_LOWER.into(),
+};
+
+static LOWER_TO_LOOPS: Pattern = Pattern::new(
+    "LowerToLoops",
+    "Turns an op on tensors into a buffer and the affine loops that fill it.",
+    lower_to_loops,
+);
+
+fn lower_to_loops(rw: &mut Rewriter, op: Op) -> Match {
+    lower_kernel(rw, op, |rw, kernel, inputs, output| {
+        if matches!(kernel.body, Body::Accumulate) {
+            let zero_fill = Kernel::zero_fill(rw.shape(rw.ty(output)).unwrap_or_default());
+            emit_loops(rw, &zero_fill, &[], output);
+        }
+        emit_loops(rw, kernel, inputs, output);
+        let terms = [op.into(), rw.result(op).into(), Term::Count(kernel.extents.len(), "loop")];
+        match kernel.extents.len() {
+            0 => {
+                rw.explain("The {} that made {} is a scalar, so it fills its buffer with no loop at all.", &terms[..2])
+            }
+            _ => rw.explain("The {} that made {} becomes a buffer, filled element by element in a nest of {}.", &terms),
+        }
+    })
+}
+
+fn emit_loops(rw: &mut Rewriter, kernel: &Kernel, inputs: &[Value], output: Value) {
+    let outside = rw.place();
+    let mut counters = List::new();
+    for &extent in &kernel.extents {
+        let (counter, body) = affine::build_for(rw, AppliedMap::constant(0), AppliedMap::constant(extent), 1);
+        rw.suggest_name(counter, &counter_name(counters.len()));
+        rw.set_place(body);
+        counters.push(counter);
+    }
+    let subscripts =
+        |rw: &Rewriter, map: &AffineMap| AppliedMap::new(map.clone(), &counters).in_order_of_use().simplified(rw);
+    let accumulator = matches!(kernel.body, Body::Accumulate).then_some((&output, &kernel.output));
+    let reads = inputs.iter().zip(&kernel.inputs).chain(accumulator);
+    let elements: List<_> = reads.map(|(&buffer, map)| affine::load(rw, buffer, subscripts(rw, map))).collect();
+    let element = kernel.compute(rw, &elements, &counters);
+    affine::store(rw, element, output, subscripts(rw, &kernel.output));
+    rw.set_place(outside);
+}

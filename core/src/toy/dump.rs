@@ -1,0 +1,137 @@
+//! The syntax tree as text, laid out as the tutorial's compiler does it.
+
+use super::ast::{Declaration, DeclaredType, ExprId, ExprKind, Function, Ident, Item, Literal, Module, StatementKind};
+use crate::source::SourceFile;
+use crate::text::c_scientific;
+use std::fmt::Display;
+
+pub(crate) fn dump(module: &Module, source: &SourceFile) -> String {
+    let mut dumper = Dumper { module, source, out: String::new() };
+    dumper.line(1, "Module:");
+    for item in &module.items {
+        match item {
+            Item::Function(function) => dumper.function(function),
+            Item::Struct(definition) => {
+                dumper.located(2, format!("Struct: {}", definition.name.text), definition.span.start);
+                dumper.line(3, "Variables: [");
+                definition.fields.iter().for_each(|field| dumper.declaration(4, field));
+                dumper.line(3, "]");
+            }
+        }
+    }
+    dumper.out
+}
+
+struct Dumper<'a> {
+    module: &'a Module<'a>,
+    source: &'a SourceFile,
+    out: String,
+}
+
+enum Task<'a> {
+    Expr(ExprId),
+    Field(Ident<'a>),
+    CloseBracket,
+}
+
+impl Dumper<'_> {
+    fn indent(&mut self, depth: usize) {
+        self.out.extend(std::iter::repeat_n("  ", depth));
+    }
+
+    fn line(&mut self, depth: usize, text: impl Display) {
+        self.indent(depth);
+        self.out += &format!("{text}\n");
+    }
+
+    fn located(&mut self, depth: usize, text: impl Display, offset: u32) {
+        let (line, column) = self.source.line_and_column(offset);
+        self.line(depth, format!("{text} @{}:{line}:{column}", self.source.name));
+    }
+
+    fn function(&mut self, function: &Function) {
+        self.line(2, "Function ");
+        self.located(3, format!("Proto '{}'", function.name.text), function.span.start);
+        self.line(3, format!("Params: [{}]", joined(function.parameters.iter().map(|parameter| parameter.name.text))));
+        self.line(3, "Block {");
+        for statement in &function.body {
+            match &statement.kind {
+                StatementKind::Declare(declaration) => self.declaration(4, declaration),
+                StatementKind::Return => self.line(4, "Return"),
+                StatementKind::Evaluate => {}
+            }
+            match statement.value() {
+                Some(value) => self.expr(if matches!(statement.kind, StatementKind::Evaluate) { 4 } else { 5 }, value),
+                None => self.line(5, "(void)"),
+            }
+        }
+        self.line(3, "} // Block");
+    }
+
+    fn declaration(&mut self, depth: usize, declaration: &Declaration) {
+        let ty = match &declaration.ty {
+            DeclaredType::Any => String::new(),
+            DeclaredType::Shape(shape, _) => joined(shape),
+            DeclaredType::Struct(name) => name.text.into(),
+        };
+        self.located(depth, format!("VarDecl {}<{ty}>", declaration.name.text), declaration.span.start);
+    }
+
+    fn expr(&mut self, depth: usize, root: ExprId) {
+        let mut pending = vec![(depth, Task::Expr(root))];
+        while let Some((depth, task)) = pending.pop() {
+            let Task::Expr(id) = task else {
+                match task {
+                    Task::Field(field) => self.located(depth, format!("var: {}", field.text), field.span.start),
+                    _ => self.line(depth, "]"),
+                }
+                continue;
+            };
+            let expr = &self.module.exprs[id];
+            let head = match &expr.kind {
+                ExprKind::Literal(literal) => {
+                    self.literal(depth, literal, expr.location());
+                    continue;
+                }
+                ExprKind::Variable(name) => format!("var: {}", name.text),
+                ExprKind::Negate(_) => "UnaryOp: -".into(),
+                ExprKind::Binary { operator, .. } => format!("BinOp: {}", operator.text),
+                ExprKind::Field { field, .. } => {
+                    pending.push((depth + 1, Task::Field(*field)));
+                    "BinOp: .".into()
+                }
+                ExprKind::Call { callee, .. } => {
+                    pending.push((depth, Task::CloseBracket));
+                    if callee.text == "print" { "Print [".into() } else { format!("Call '{}' [", callee.text) }
+                }
+            };
+            self.located(depth, head, expr.location());
+            pending.extend(expr.operands().iter().rev().map(|&operand| (depth + 1, Task::Expr(operand))));
+        }
+    }
+
+    fn literal(&mut self, depth: usize, literal: &Literal, offset: u32) {
+        match literal {
+            Literal::Tensor { shape, elements } => {
+                let lead = if shape.is_empty() { "" } else { "Literal: " };
+                self.located(depth, format!("{lead}{}", rows(shape, elements)), offset);
+            }
+            Literal::Struct(members) => {
+                self.indent(depth);
+                self.out += "Struct Literal: ";
+                members.iter().for_each(|(member, span)| self.literal(depth + 1, member, span.start));
+                self.located(depth, "", offset);
+            }
+        }
+    }
+}
+
+fn rows(shape: &[i64], elements: &[f64]) -> String {
+    let Some((&count, row_shape)) = shape.split_first() else { return c_scientific(elements[0]) };
+    let each_row = elements.chunks(elements.len() / count as usize).map(|row| rows(row_shape, row));
+    format!("<{}>[ {}]", joined(shape), joined(each_row))
+}
+
+fn joined(items: impl IntoIterator<Item: Display>) -> String {
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
+}

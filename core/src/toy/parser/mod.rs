@@ -1,0 +1,254 @@
+//! A recursive-descent parser for Toy. After a mistake it goes on at the next statement, so each gives one message.
+
+mod cursor;
+mod expressions;
+mod literals;
+
+pub(super) use literals::as_dimension;
+
+use super::ast::{Declaration, DeclaredType, Function, Ident, Item, Module, Statement, StatementKind, Struct};
+use super::lexer::TokenKind::{self, Punctuation};
+use super::lexer::{Token, tokens};
+use crate::diagnostic::Diagnostic;
+use crate::limits;
+use crate::source::Span;
+
+type Parsed<T> = Result<T, Diagnostic>;
+
+pub(crate) fn parse(text: &str) -> Result<Module<'_>, Vec<Diagnostic>> {
+    let mut tokens: Vec<_> = tokens(text).filter(|token| token.kind != TokenKind::Comment).collect();
+    tokens.push(Token { kind: TokenKind::End, span: Span::at(tokens.last().map_or(0, |last| last.span.end)) });
+    let mut parser = Parser { text, tokens, next: 0, depth: 0, module: Module::default(), errors: Vec::new() };
+    while !parser.at(TokenKind::End) && parser.errors.len() < limits::REPORTED_ERRORS {
+        match parser.item() {
+            Ok(item) => parser.module.items.push(item),
+            Err(error) => {
+                parser.errors.push(error);
+                parser.skip_to_item();
+            }
+        }
+        while parser.eat(';') {}
+    }
+    if parser.errors.is_empty() { Ok(parser.module) } else { Err(parser.errors) }
+}
+
+struct Parser<'a> {
+    text: &'a str,
+    /// The last is `End`, which is never consumed.
+    tokens: Vec<Token>,
+    next: usize,
+    depth: usize,
+    module: Module<'a>,
+    errors: Vec<Diagnostic>,
+}
+
+impl<'a> Parser<'a> {
+    fn item(&mut self) -> Parsed<Item<'a>> {
+        let start = self.here();
+        if self.at(TokenKind::Struct) {
+            self.advance();
+            let name = self.ident("the struct's name")?;
+            let errors_before = self.errors.len();
+            let fields = self.block(name, Parser::field)?;
+            if fields.is_empty() && self.errors.len() == errors_before {
+                self.errors
+                    .push(Diagnostic::error(name.span, format!("the struct `{}` needs at least one field", name.text)));
+            }
+            return Ok(Item::Struct(Struct { name, fields, span: self.since(start) }));
+        }
+        if !self.at(TokenKind::Def) {
+            return Err(Diagnostic {
+                span: start,
+                ..self.expected("`def` or `struct` (statements belong inside a function)")
+            });
+        }
+        self.advance();
+        let name = self.ident("the function's name")?;
+        let parameters = self.list('(', ')', Parser::parameter)?;
+        let body = self.block(name, Parser::statement)?;
+        Ok(Item::Function(Function { name, parameters, body, span: self.since(start) }))
+    }
+
+    /// `{ entry; entry; }`
+    fn block<T>(&mut self, owner: Ident, entry: fn(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
+        let open = self.here();
+        self.expect('{')?;
+        let (mut entries, mut has_skipped) = (Vec::new(), false);
+        while !self.eat('}') {
+            if self.at_item() || self.errors.len() >= limits::REPORTED_ERRORS {
+                // The brace may have been skipped along with a mistake just before it.
+                if !has_skipped {
+                    let error = self.expected(&format!("`}}` to close `{}`", owner.text));
+                    self.errors.push(error.with_note(open, "it opens here"));
+                }
+                break;
+            }
+            if self.eat(';') {
+                continue;
+            }
+            let first = self.next;
+            let parsed = entry(self).and_then(|entry| self.end_of_statement().map(|()| entries.push(entry)));
+            has_skipped = parsed.is_err();
+            if let Err(error) = parsed {
+                self.errors.push(error);
+                self.skip_statement(first);
+            }
+        }
+        Ok(entries)
+    }
+
+    /// A `;` that is missing at the end of a line is taken as given, since the next statement is most likely fine.
+    fn end_of_statement(&mut self) -> Parsed<()> {
+        match self.expect(';') {
+            Err(error) if self.at_start_of_line() && self.at_statement() || self.at(Punctuation('}')) => {
+                self.errors.push(error)
+            }
+            outcome => outcome?,
+        }
+        Ok(())
+    }
+
+    fn field(&mut self) -> Parsed<Declaration<'a>> {
+        let field = self.declaration()?;
+        match field.ty {
+            DeclaredType::Shape(_, span) => {
+                Err(Diagnostic::error(span, "a field takes no shape: it gets that of its value"))
+            }
+            _ if self.at(Punctuation('=')) => Err(Diagnostic::error(self.here(), "a field takes no initial value")),
+            _ => Ok(field),
+        }
+    }
+
+    fn parameter(&mut self) -> Parsed<Declaration<'a>> {
+        let first = self.ident("a parameter's name")?;
+        if !self.at(TokenKind::Identifier) {
+            return Ok(Declaration { name: first, ty: DeclaredType::Any, span: first.span });
+        }
+        let name = self.ident("a parameter's name")?;
+        Ok(Declaration { name, ty: DeclaredType::Struct(first), span: self.since(first.span) })
+    }
+
+    /// `var name`, `var name<2, 3>` or `StructName name`
+    fn declaration(&mut self) -> Parsed<Declaration<'a>> {
+        let start = self.here();
+        let struct_name = match self.kind() {
+            TokenKind::Var => {
+                self.advance();
+                None
+            }
+            _ => Some(self.ident("`var` or a struct's name")?),
+        };
+        let name = self.ident("a name")?;
+        let ty = match struct_name {
+            Some(struct_name) => DeclaredType::Struct(struct_name),
+            None if self.at(Punctuation('<')) => {
+                let open = self.here();
+                let shape = self.list('<', '>', Parser::dimension)?;
+                if shape.is_empty() { DeclaredType::Any } else { DeclaredType::Shape(shape, self.since(open)) }
+            }
+            None => DeclaredType::Any,
+        };
+        Ok(Declaration { name, ty, span: self.since(start) })
+    }
+
+    fn statement(&mut self) -> Parsed<Statement<'a>> {
+        let (start, first_expr) = (self.here(), self.module.exprs.len());
+        let kind = match [0, 1, 2].map(|ahead| self.kind_ahead(ahead)) {
+            [TokenKind::Var, ..] | [TokenKind::Identifier, TokenKind::Identifier, Punctuation('=' | '<')] => {
+                let declaration = self.declaration()?;
+                self.expect('=')?;
+                StatementKind::Declare(declaration)
+            }
+            [TokenKind::Identifier, Punctuation('='), _] => {
+                let name = self.spelling();
+                let message = format!(
+                    "a variable never changes: declare a new one with `var`, in place of assigning to `{name}`"
+                );
+                return Err(Diagnostic::error(start, message));
+            }
+            [TokenKind::Return, ..] => {
+                self.advance();
+                StatementKind::Return
+            }
+            _ => StatementKind::Evaluate,
+        };
+        if !(matches!(kind, StatementKind::Return) && matches!(self.kind(), Punctuation(';' | '}'))) {
+            self.expression()?;
+        }
+        Ok(Statement { kind, exprs: first_expr..self.module.exprs.len(), span: self.since(start) })
+    }
+
+    /// Skips the rest of the statement that began at token `first`, with any braces that it opened.
+    fn skip_statement(&mut self, first: usize) {
+        let nesting =
+            |token: &Token| i32::from(token.kind == Punctuation('{')) - i32::from(token.kind == Punctuation('}'));
+        let mut open_braces: i32 = self.tokens[first..self.next].iter().map(nesting).sum();
+        // Braces opened before the mistake are a struct literal's, which no `;` stands in; later ones may be a block's.
+        let mut is_in_literal = open_braces > 0;
+        while !self.at_item() {
+            let is_outside = open_braces <= 0 || is_in_literal;
+            let starts_line = self.next > first && self.at_start_of_line();
+            match self.kind() {
+                TokenKind::Var | TokenKind::Return if starts_line && is_outside => return,
+                Punctuation(';') if is_outside => return,
+                Punctuation('}') if open_braces <= 0 && (starts_line || self.next > first && self.ends_item()) => {
+                    return;
+                }
+                _ => open_braces += nesting(&self.tokens[self.next]),
+            }
+            is_in_literal &= open_braces > 0;
+            self.advance();
+        }
+    }
+
+    /// Whether the next token is the last before another function or struct.
+    fn ends_item(&self) -> bool {
+        starts_item(self.kind_ahead(1))
+    }
+
+    fn skip_to_item(&mut self) {
+        while !self.at_item() {
+            self.advance();
+        }
+    }
+
+    /// A keyword that no name follows is more likely a misplaced word than the start of an item.
+    fn at_item(&self) -> bool {
+        self.at(TokenKind::End) || starts_item(self.kind()) && self.kind_ahead(1) == TokenKind::Identifier
+    }
+
+    fn at_statement(&self) -> bool {
+        matches!(self.kind(), TokenKind::Var | TokenKind::Return | TokenKind::Identifier) || starts_item(self.kind())
+    }
+
+    /// Items between brackets, with commas between them and perhaps after the last.
+    fn list<T>(&mut self, open: char, close: char, mut item: impl FnMut(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
+        self.expect(open)?;
+        let mut items = Vec::new();
+        while !self.eat(close) {
+            items.push(self.nested(&mut item)?);
+            if !self.at(Punctuation(close)) && !self.eat(',') {
+                return Err(self.expected(&format!("`,` or `{close}`")));
+            }
+        }
+        Ok(items)
+    }
+
+    /// Every recursion of the parser goes through here.
+    fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
+        if self.depth == limits::NESTING {
+            return Err(Diagnostic::error(
+                self.here(),
+                format!("this is nested past the limit of {} levels", limits::NESTING),
+            ));
+        }
+        self.depth += 1;
+        let parsed = parse(self);
+        self.depth -= 1;
+        parsed
+    }
+}
+
+fn starts_item(kind: TokenKind) -> bool {
+    matches!(kind, TokenKind::Def | TokenKind::Struct | TokenKind::End)
+}
