@@ -2,6 +2,7 @@
 //!
 //! Data flows one way: text → IR → passes → views. `docs/architecture.md` has the map.
 
+pub mod driver;
 pub mod playground;
 
 mod analysis;
@@ -10,6 +11,7 @@ mod dialects;
 mod exec;
 mod ir;
 mod limits;
+mod load;
 mod passes;
 mod rewrite;
 mod source;

@@ -11,6 +11,8 @@ pub(crate) const STRUCT_FIELDS: usize = 280;
 pub(crate) const ADDED_OPS: usize = 1_000_000;
 /// Ops looked at while checking shapes: a function counts once for each combination of argument shapes.
 pub(crate) const SHAPE_CHECKS: usize = 5_000_000;
+/// The page keeps a snapshot for each.
+pub(crate) const PAGE_PASSES: usize = 200;
 pub(crate) const REPORTED_ERRORS: usize = 50;
 
 /// An op that works on a whole tensor, vector or buffer takes one step an element.

@@ -38,6 +38,15 @@ impl View {
         self.element_shape.as_deref().and_then(element_count).unwrap_or(1) as usize
     }
 
+    /// The same memory, with the dimensions of its vector elements as dimensions of its own.
+    pub fn of_scalars(&self) -> View {
+        let (mut scalars, lanes) = (self.clone(), self.element_shape.as_deref().unwrap_or_default());
+        scalars.element_shape = None;
+        scalars.shape.extend(lanes);
+        scalars.layout.strides.extend(Layout::row_major(lanes).strides);
+        scalars
+    }
+
     pub fn contains(&self, index: &[i64]) -> bool {
         index.len() == self.shape.len() && index.iter().zip(&self.shape).all(|(i, &size)| (0..size).contains(i))
     }

@@ -99,6 +99,14 @@ impl Ir {
         }
     }
 
+    /// Leaves unused the handles that a later snapshot has given out, so that a side branch gets handles of its own.
+    pub fn skip_handles_of(&mut self, later: &Ir) {
+        let unused_op = OpData { is_erased: true, block: None.into(), ..self.ops[self.module()] };
+        (self.ops.len()..later.ops.len()).for_each(|_| _ = self.ops.push(unused_op));
+        let unused_type = self.index_type();
+        (self.values.len()..later.values.len()).for_each(|_| _ = self.create_forward_value(unused_type));
+    }
+
     pub fn set_module(&mut self, module: Op) {
         self.module = module.into();
     }

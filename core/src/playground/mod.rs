@@ -3,16 +3,33 @@
 //! The worker owns a [`Playground`] and answers each [`Request`] with one [`Response`]. The free functions are light
 //! enough for the page's own thread. Text ranges count UTF-16 units, as the browser does. In prose, `backticks` mark code.
 
+mod ast_view;
+mod bookmark;
+mod catalog;
+mod contents;
+mod diff;
+mod focus;
 mod highlight;
+mod history;
+mod inspect;
+mod lineage;
 mod link;
+mod listing;
 mod pipeline;
 mod request;
+mod rules;
+mod scene;
+mod server;
+mod session;
 mod state;
+mod timeline;
 mod views;
 
 pub use highlight::{Token, TokenKind, highlight};
 pub use link::{Link, LinkError};
 pub use pipeline::{PassEntry, default_pipeline, parse_pipeline, spell_pipeline};
+pub(crate) use pipeline::{affine_pipeline, toy_pipeline};
 pub use request::*;
+pub use server::Playground;
 pub use state::*;
 pub use views::*;

@@ -1,6 +1,7 @@
 //! The text form of a pipeline, as inside MLIR's `--pass-pipeline`: `inline,cse,linalg-tile{tile-sizes=2,4}`.
 
 use super::Language;
+use crate::toy::Chapter;
 use serde::{Deserialize, Serialize};
 
 /// A pass as the user wrote it. Its name and options are checked when it runs.
@@ -84,19 +85,28 @@ fn split_options(text: &str) -> Option<(&str, &str)> {
 
 /// What a program gets when nothing says otherwise: Toy is lowered to affine loops, and MLIR is left as it is.
 pub fn default_pipeline(language: Language) -> Vec<PassEntry> {
-    let names: &[&str] = match language {
-        Language::Toy => &[
-            "inline",
-            "canonicalize",
-            "toy-shape-inference",
-            "canonicalize",
-            "cse",
-            "toy-to-affine",
-            "canonicalize",
-            "cse",
-        ],
-        Language::Mlir => &[],
-    };
+    match language {
+        Language::Toy => [toy_pipeline(Chapter::LAST), affine_pipeline()].concat(),
+        Language::Mlir => Vec::new(),
+    }
+}
+
+/// What a chapter of the tutorial does to the toy dialect under `-opt`.
+pub(crate) fn toy_pipeline(chapter: Chapter) -> Vec<PassEntry> {
+    entries(match chapter.0 {
+        ..=2 => &[],
+        3 => &["canonicalize"],
+        4..=6 => &["inline", "toy-shape-inference", "canonicalize", "cse"],
+        _ => &["inline", "canonicalize", "toy-shape-inference", "canonicalize", "cse"],
+    })
+}
+
+/// What follows that, down to affine loops.
+pub(crate) fn affine_pipeline() -> Vec<PassEntry> {
+    entries(&["toy-to-affine", "canonicalize", "cse"])
+}
+
+pub(crate) fn entries(names: &[&str]) -> Vec<PassEntry> {
     names.iter().map(|name| PassEntry::new(name, "")).collect()
 }
 

@@ -9,6 +9,7 @@ pub(crate) mod conversion;
 pub(crate) mod greedy;
 mod log;
 mod pass;
+mod replay;
 mod rewriter;
 mod sentence;
 pub(crate) mod simplify;
@@ -16,6 +17,7 @@ pub(crate) mod simplify;
 pub(crate) use log::{Link, LinkKind, Observer, Step, StepLog};
 pub use pass::OptionKind;
 pub(crate) use pass::{ConfiguredPass, Options, Pass, PassOption};
+pub(crate) use replay::replay;
 pub(crate) use rewriter::{Event, Rewriter};
 pub(crate) use sentence::{Sentence, Term};
 

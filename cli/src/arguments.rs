@@ -1,0 +1,191 @@
+//! The command line. Pass flags, and toyc's flags with one dash, are taken care of before clap sees the rest.
+
+use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
+use std::ffi::OsString;
+use std::path::PathBuf;
+use toyground_core::driver::{Report, check_pass};
+use toyground_core::playground::{PassEntry, parse_pipeline};
+
+const PASS_HELP: &str = "Passes:\n  --PASS[=OPTIONS]        Run a pass, in the order given: --cse, \"--canonicalize=max-iterations=1\"\n  \
+    --pass-pipeline=PASSES  Run these passes: --pass-pipeline='inline,cse'\n\n`toyground opt --list-passes` lists them.";
+
+/// Compiles, transforms and runs programs in Toy and in a subset of MLIR.
+#[derive(Parser)]
+#[command(name = "toyground", version)]
+struct CommandLine {
+    #[command(subcommand)]
+    verb: Verb,
+}
+
+#[derive(Subcommand)]
+pub enum Verb {
+    /// Stand in for the tutorial's toyc-chN
+    Compile(Compile),
+    /// Stand in for mlir-opt: apply passes and print the IR
+    #[command(after_help = PASS_HELP)]
+    Opt(Opt),
+    /// Apply passes, then run `main`
+    #[command(after_help = PASS_HELP)]
+    Run {
+        #[command(flatten)]
+        input: Input,
+        #[arg(long, value_enum, default_value = "interpreter")]
+        engine: Engine,
+    },
+    /// Apply passes, and print one line of JSON for each rewrite
+    #[command(after_help = PASS_HELP)]
+    Trace(Input),
+    /// Print a link that opens the file, with these passes, in the page
+    #[command(after_help = PASS_HELP)]
+    Link {
+        #[command(flatten)]
+        input: Input,
+        /// Where the page is hosted
+        #[arg(long, value_name = "URL", default_value = "http://localhost:8080/")]
+        base: String,
+    },
+}
+
+#[derive(Args)]
+pub struct Input {
+    /// A .toy or .mlir file, or - for standard input
+    #[arg(default_value = "-")]
+    pub file: PathBuf,
+    /// The input's language. Without it, a .mlir file and standard input are MLIR, and all else is Toy
+    #[arg(short = 'x', value_enum)]
+    pub language: Option<InputLanguage>,
+}
+
+#[derive(Args)]
+pub struct Compile {
+    #[command(flatten)]
+    pub input: Input,
+    /// What to print
+    #[arg(long, value_enum)]
+    pub emit: Emit,
+    /// Run the chapter's optimizations
+    #[arg(long)]
+    pub opt: bool,
+    /// The chapter whose compiler to match
+    #[arg(long, value_name = "N", default_value_t = 7, value_parser = clap::value_parser!(u8).range(1..=7))]
+    pub chapter: u8,
+    #[command(flatten)]
+    pub printing: Printing,
+}
+
+#[derive(Args)]
+pub struct Opt {
+    #[command(flatten)]
+    pub input: Input,
+    /// Write the IR to this file
+    #[arg(short, value_name = "OUT")]
+    pub output: Option<PathBuf>,
+    /// List the passes and their options
+    #[arg(long)]
+    pub list_passes: bool,
+    #[command(flatten)]
+    pub printing: Printing,
+}
+
+#[derive(Args, Default)]
+pub struct Printing {
+    /// Print ops in generic form
+    #[arg(long)]
+    pub mlir_print_op_generic: bool,
+    /// Print locations
+    #[arg(long)]
+    pub mlir_print_debuginfo: bool,
+    /// Print the IR to standard error after each pass
+    #[arg(long)]
+    pub mlir_print_ir_after_all: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum InputLanguage {
+    Toy,
+    Mlir,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Emit {
+    /// The syntax tree
+    Ast,
+    /// The toy dialect
+    Mlir,
+    /// Affine loops
+    MlirAffine,
+    /// What the lowered program prints
+    Jit,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Engine {
+    Interpreter,
+}
+
+pub struct Invocation {
+    pub verb: Verb,
+    /// `None` if no flag named any.
+    pub passes: Option<Vec<PassEntry>>,
+}
+
+pub enum Refusal {
+    /// Also `--help` and `--version`.
+    Usage(clap::Error),
+    Report(Report),
+}
+
+pub fn parse(mut arguments: impl Iterator<Item = OsString>) -> Result<Invocation, Refusal> {
+    let mut for_clap: Vec<_> = arguments.by_ref().take(2).collect();
+    let command = CommandLine::command();
+    let verb = for_clap.get(1).and_then(|name| command.find_subcommand(name));
+    let mut passes = None;
+    while let Some(argument) = arguments.next() {
+        // clap knows `-x` with one dash only.
+        let argument = argument
+            .to_str()
+            .filter(|text| *text == "--x" || text.starts_with("--x="))
+            .map_or(argument.clone(), |text| text[1..].into());
+        let flag = argument.to_str().and_then(long_flag).zip(verb);
+        match flag {
+            _ if argument == "--" => for_clap.extend([argument].into_iter().chain(arguments.by_ref())),
+            Some(((name, _), verb)) if verb.get_name() == "compile" || name == "help" || has_flag(verb, name) => {
+                for_clap.push(format!("--{}", argument.to_string_lossy().trim_start_matches('-')).into());
+            }
+            Some(((name, value), _)) => {
+                let named = passes_named(name, value, &mut arguments)
+                    .map_err(|why| Refusal::Report(Report::unlocated(&why)))?;
+                passes.get_or_insert_with(Vec::new).extend(named);
+            }
+            None => for_clap.push(argument),
+        }
+    }
+    let verb = CommandLine::try_parse_from(for_clap).map_err(Refusal::Usage)?.verb;
+    Ok(Invocation { verb, passes })
+}
+
+/// The name and value of a flag that is longer than one letter, with one dash or two.
+fn long_flag(argument: &str) -> Option<(&str, Option<&str>)> {
+    let flag = argument.strip_prefix("--").or(argument.strip_prefix('-'))?;
+    let (name, value) = flag.split_once('=').map_or((flag, None), |(name, value)| (name, Some(value)));
+    (name.len() > 1).then_some((name, value))
+}
+
+fn has_flag(verb: &clap::Command, name: &str) -> bool {
+    verb.get_arguments().any(|argument| argument.get_long() == Some(name))
+}
+
+fn passes_named(
+    name: &str,
+    value: Option<&str>,
+    rest: &mut impl Iterator<Item = OsString>,
+) -> Result<Vec<PassEntry>, String> {
+    let passes = match (name, value) {
+        ("pass-pipeline", Some(pipeline)) => parse_pipeline(pipeline)?,
+        ("pass-pipeline", None) => {
+            parse_pipeline(&rest.next().ok_or("`--pass-pipeline` needs a value")?.to_string_lossy())?
+        }
+        _ => vec![PassEntry::new(name, value.unwrap_or_default())],
+    };
+    passes.iter().try_for_each(check_pass).map(|()| passes)
+}

@@ -1,0 +1,112 @@
+//! What each verb does.
+
+use crate::arguments::{Compile, Emit, Engine, Input, Invocation, Opt, Printing, Verb};
+use crate::io::{self, SourceText};
+use toyground_core::driver::{Module, PrintOptions, Report, Source};
+use toyground_core::playground::{Language, Link, PassEntry, Playground, Program, Request, Response, default_pipeline};
+
+type Outcome = Result<(), Report>;
+
+pub fn execute(Invocation { verb, passes }: Invocation) -> Outcome {
+    let named = passes.as_deref().unwrap_or_default();
+    match verb {
+        Verb::Compile(arguments) => compile(&arguments),
+        Verb::Opt(Opt { list_passes: true, .. }) => list_passes(),
+        Verb::Opt(Opt { input, output, printing, .. }) => {
+            let module = transform(SourceText::read(&input)?.source(), named, &printing)?;
+            let mut text = module.print(print_options(&printing));
+            // `mlir-opt` ends with a blank line, unless it ends with locations.
+            text += if printing.mlir_print_debuginfo { "" } else { "\n" };
+            io::write(output.as_deref(), &text)
+        }
+        Verb::Run { input, engine: Engine::Interpreter } => {
+            run(&transform(SourceText::read(&input)?.source(), named, &Printing::default())?)
+        }
+        Verb::Trace(input) => trace(&input, passes),
+        Verb::Link { input, base } => link(&input, passes, &base),
+    }
+}
+
+fn compile(arguments: &Compile) -> Outcome {
+    let text = SourceText::read(&arguments.input)?;
+    let mut source = text.source();
+    source.chapter = arguments.chapter;
+    let passes = match arguments.emit {
+        Emit::Ast if source.language == Language::Mlir => {
+            return Err(Report::unlocated("only Toy has an AST, and this input is MLIR"));
+        }
+        Emit::Ast => return io::print(&source.dump_ast()?),
+        Emit::Mlir if arguments.opt => source.optimizing_passes(),
+        Emit::Mlir => Vec::new(),
+        _ if source.chapter < 5 => return Err(Report::unlocated("the tutorial first lowers to loops in chapter 5")),
+        Emit::MlirAffine | Emit::Jit => source.lowering_passes(),
+    };
+    let module = transform(source, &passes, &arguments.printing)?;
+    if arguments.emit == Emit::Jit {
+        run(&module)
+    } else {
+        io::print(&module.print(print_options(&arguments.printing)))
+    }
+}
+
+fn print_options(printing: &Printing) -> PrintOptions {
+    let mut options = PrintOptions::default();
+    (options.generic, options.locations) = (printing.mlir_print_op_generic, printing.mlir_print_debuginfo);
+    options
+}
+
+fn transform(source: Source, passes: &[PassEntry], printing: &Printing) -> Result<Module, Report> {
+    let mut module = source.load()?;
+    for pass in passes {
+        io::complain(&module.apply(pass)?);
+        if printing.mlir_print_ir_after_all {
+            io::complain(&format!(
+                "// -----// IR Dump After {} //----- //\n{}\n",
+                pass.name,
+                module.print(print_options(printing))
+            ));
+        }
+    }
+    Ok(module)
+}
+
+fn run(module: &Module) -> Outcome {
+    let (output, trap) = module.run();
+    io::print(&output)?;
+    trap.map_or(Ok(()), Err)
+}
+
+/// With no passes named, it traces those that the page would run.
+fn trace(input: &Input, passes: Option<Vec<PassEntry>>) -> Outcome {
+    let text = SourceText::read(input)?;
+    let mut module = text.source().load()?;
+    for pass in passes.unwrap_or_else(|| default_pipeline(text.source().language)) {
+        let mut lines = String::new();
+        io::complain(&module.trace(&pass, &mut lines)?);
+        io::print(&lines)?;
+    }
+    Ok(())
+}
+
+/// The source need not compile: a link to a mistake is worth sharing too.
+fn link(input: &Input, passes: Option<Vec<PassEntry>>, base: &str) -> Outcome {
+    let text = SourceText::read(input)?;
+    let Source { text, language, .. } = text.source();
+    let program =
+        Program { source: text.into(), language, passes: passes.unwrap_or_else(|| default_pipeline(language)) };
+    let fragment = Link::new(program, Default::default(), Default::default()).to_fragment();
+    Link::from_fragment(&fragment).map_err(|error| Report::unlocated(&error.to_string()))?;
+    io::print(&format!("{}{fragment}\n", base.split('#').next().unwrap_or(base)))
+}
+
+fn list_passes() -> Outcome {
+    let Response::Catalog(catalog) = Playground::default().answer(Request::Catalog) else { return Ok(()) };
+    let mut text = String::new();
+    for pass in catalog.passes {
+        text += &format!("--{}\n    {}\n", pass.name, pass.summary);
+        for option in pass.options {
+            text += &format!("    {}={}  {}\n", option.name, option.default, option.summary);
+        }
+    }
+    io::print(&text)
+}

@@ -1,0 +1,106 @@
+//! The compiler as the `toyground` command uses it: text in, text out, and nothing recorded unless it is asked for.
+
+mod report;
+mod trace;
+
+pub use report::Report;
+
+use crate::exec;
+use crate::ir::Ir;
+use crate::playground::{Language, PassEntry, affine_pipeline, toy_pipeline};
+use crate::rewrite::{Observer, StepLog};
+use crate::text::{self, Generic, Names, Style};
+use crate::toy::{self, Chapter};
+use crate::{limits, load, passes};
+
+/// A source file, and the chapter of the tutorial, from 1 to 7, whose compiler should be matched.
+#[derive(Clone, Copy)]
+#[non_exhaustive]
+pub struct Source<'a> {
+    pub name: &'a str,
+    pub text: &'a str,
+    pub language: Language,
+    pub chapter: u8,
+}
+
+impl<'a> Source<'a> {
+    pub fn new(name: &'a str, text: &'a str, language: Language) -> Self {
+        Source { name, text, language, chapter: Chapter::LAST.0 }
+    }
+
+    /// Only parses the source, as Toy.
+    pub fn dump_ast(&self) -> Result<String, Report> {
+        let (context, opened) = load::open(self.name, self.text);
+        let tree = opened.and_then(|()| load::parse_toy(&context, Chapter(self.chapter)));
+        tree.map(|tree| toy::dump(&tree, &context.source)).map_err(|errors| Report::new(&context.source, &errors))
+    }
+
+    pub fn load(&self) -> Result<Module, Report> {
+        let (context, opened) = load::open(self.name, self.text);
+        let loaded = opened.and_then(|()| load::load(&context, self.language, Chapter(self.chapter)));
+        loaded.map(|(generated, _)| Module { ir: generated.ir }).map_err(|errors| Report::new(&context.source, &errors))
+    }
+
+    /// The passes that the chapter runs under `-opt`.
+    pub fn optimizing_passes(&self) -> Vec<PassEntry> {
+        toy_pipeline(Chapter(self.chapter))
+    }
+
+    /// The passes that the chapter runs for `-emit=mlir-affine`.
+    pub fn lowering_passes(&self) -> Vec<PassEntry> {
+        [toy_pipeline(Chapter(self.chapter)), affine_pipeline()].concat()
+    }
+}
+
+/// Checks a pass's name and options.
+pub fn check_pass(pass: &PassEntry) -> Result<(), String> {
+    passes::configure(&pass.name, &pass.options).map(drop)
+}
+
+/// Verified IR.
+#[derive(Clone)]
+pub struct Module {
+    ir: Ir,
+}
+
+#[derive(Clone, Copy, Default)]
+#[non_exhaustive]
+pub struct PrintOptions {
+    pub generic: bool,
+    pub locations: bool,
+}
+
+impl Module {
+    /// Runs a pass, and returns its remarks. After an error the module is of no further use.
+    pub fn apply(&mut self, pass: &PassEntry) -> Result<Report, Report> {
+        self.apply_observed(pass, None)
+    }
+
+    /// As [`Module::apply`], and adds one line of JSON for each rewrite to `trace`.
+    pub fn trace(&mut self, pass: &PassEntry, trace: &mut String) -> Result<Report, Report> {
+        let mut log = StepLog::default();
+        let remarks = self.apply_observed(pass, Some(&mut log))?;
+        trace::write(&self.ir, &pass.name, &log.0, trace);
+        Ok(remarks)
+    }
+
+    fn apply_observed(&mut self, pass: &PassEntry, observer: Option<&mut dyn Observer>) -> Result<Report, Report> {
+        let pass = passes::configure(&pass.name, &pass.options).map_err(|why| Report::unlocated(&why))?;
+        match pass.run(&mut self.ir, observer) {
+            Ok(remarks) => Ok(Report::new(&self.ir.source, &remarks)),
+            Err(error) => Err(Report::new(&self.ir.source, &[error])),
+        }
+    }
+
+    pub fn print(&self, options: PrintOptions) -> String {
+        let generic = if options.generic { Generic::All } else { Generic::None };
+        let style = Style { generic, locations: options.locations, ..Style::default() };
+        text::print(&self.ir, &Names::exact(&self.ir, options.generic), style).text
+    }
+
+    /// Interprets `main`. Returns what it printed, and what stopped it early if anything did.
+    pub fn run(&self) -> (String, Option<Report>) {
+        let run = exec::run(&self.ir, limits::RUN_STEPS, None);
+        (run.output, run.trap.map(|trap| Report::new(&self.ir.source, &[trap])))
+    }
+}

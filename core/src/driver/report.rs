@@ -1,0 +1,60 @@
+//! Diagnostics as a terminal shows them: `FILE:LINE:COL: error: MESSAGE`, the source line, and a caret.
+
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::source::{SourceFile, Span};
+use std::fmt::Write;
+
+/// A long line is cut to this many characters on either side of the caret.
+const CONTEXT: usize = 80;
+
+/// Any number of diagnostics, ready to print. Each line ends with a newline.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Report(String);
+
+impl std::fmt::Display for Report {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Report {}
+
+impl Report {
+    /// An error that has no place in the source.
+    pub fn unlocated(message: &str) -> Report {
+        Report(format!("toyground: error: {message}\n"))
+    }
+
+    pub(super) fn new(source: &SourceFile, diagnostics: &[Diagnostic]) -> Report {
+        let mut text = String::new();
+        for diagnostic in diagnostics.iter().flat_map(|diagnostic| std::iter::once(diagnostic).chain(&diagnostic.notes))
+        {
+            let (line, column) = source.line_and_column(diagnostic.span.start);
+            let severity = match diagnostic.severity {
+                Severity::Error => "error",
+                Severity::Warning => "warning",
+                Severity::Remark => "remark",
+                Severity::Note => "note",
+            };
+            _ = writeln!(text, "{}:{line}:{column}: {severity}: {}", source.name, diagnostic.message);
+            text += &excerpt(source, line, diagnostic.span);
+        }
+        Report(text)
+    }
+}
+
+fn excerpt(source: &SourceFile, line: u32, span: Span) -> String {
+    let whole = source.line_span(line);
+    let [start, end] = [span.start, span.end].map(|offset| offset.clamp(whole.start, whole.end));
+    let part = |start, end| &source.text[Span { start, end }.range()];
+    let (before, after) = (part(whole.start, start), part(start, whole.end));
+    let skipped = before.chars().count().saturating_sub(CONTEXT);
+    let visible = |c: char| if c.is_control() && c != '\t' { char::REPLACEMENT_CHARACTER } else { c };
+    let before: String =
+        (skipped > 0).then_some('…').into_iter().chain(before.chars().skip(skipped).map(visible)).collect();
+    let after: String =
+        after.chars().take(CONTEXT).map(visible).chain(after.chars().nth(CONTEXT).map(|_| '…')).collect();
+    let padding: String = before.chars().map(|c| if c == '\t' { c } else { ' ' }).collect();
+    let underline = "~".repeat(part(start, end).chars().take(CONTEXT).count().saturating_sub(1));
+    format!("{before}{after}\n{padding}^{underline}\n")
+}

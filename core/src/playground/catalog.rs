@@ -1,0 +1,53 @@
+//! The ops, passes and ready-made pipelines, as the page lists them.
+
+use super::pipeline::{affine_pipeline, entries, toy_pipeline};
+use super::{Catalog, OpDoc, OptionDoc, PassDoc, PassEntry, Preset};
+use crate::dialects::REGISTRY;
+use crate::passes::PASSES;
+use crate::rewrite::{Pass, PassOption};
+use crate::toy::Chapter;
+
+pub(crate) fn catalog() -> Catalog {
+    let ops = REGISTRY.ops().map(|def| OpDoc {
+        name: def.name.into(),
+        summary: def.summary.into(),
+        example: def.example.into(),
+    });
+    Catalog { ops: ops.collect(), passes: PASSES.iter().map(|pass| pass_doc(pass)).collect(), presets: presets() }
+}
+
+fn pass_doc(pass: &Pass) -> PassDoc {
+    let option_doc = |option: &PassOption| OptionDoc {
+        name: option.name.into(),
+        summary: option.summary.into(),
+        kind: option.kind,
+        default: option.default.into(),
+    };
+    let options = pass.options.iter().map(option_doc).collect();
+    PassDoc { name: pass.name.into(), group: pass.group.into(), summary: pass.summary.into(), options }
+}
+
+fn presets() -> Vec<Preset> {
+    let preset = |name: &str, summary: &str, passes: Vec<PassEntry>| Preset {
+        name: name.into(),
+        summary: summary.into(),
+        passes,
+    };
+    let lowered = |chapter| [toy_pipeline(Chapter(chapter)), affine_pipeline()].concat();
+    vec![
+        preset(
+            "Chapters 1 and 2",
+            "No passes: just the AST, and the IR that is generated from it.",
+            toy_pipeline(Chapter(2)),
+        ),
+        preset("Chapter 3", "Patterns on transposes and reshapes.", toy_pipeline(Chapter(3))),
+        preset("Chapter 4", "Inlining and shape inference.", toy_pipeline(Chapter(4))),
+        preset("Chapter 5", "Down to affine loops.", lowered(5)),
+        preset("Chapter 7", "Down to affine loops, with structs folded away first.", lowered(7)),
+        preset(
+            "Clean up",
+            "For MLIR input: simplify, and drop what is unused.",
+            entries(&["canonicalize", "cse", "symbol-dce"]),
+        ),
+    ]
+}

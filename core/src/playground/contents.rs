@@ -1,0 +1,157 @@
+//! What comes of running a stage: what it prints, and what the selection holds.
+
+use super::focus::Focus;
+use super::scene::Scene;
+use super::session::{Session, problem};
+use super::{Contents, Grid, RunView};
+use crate::diagnostic::counted;
+use crate::exec::{self, Datum, Watcher, next_index};
+use crate::ir::{Ir, Op, Scalar, Traits, Value, spell_shape};
+use crate::limits;
+use crate::rewrite::LinkKind;
+use crate::text::c_general;
+
+const MOST_SAMPLES: usize = 6;
+const MOST_SCALARS: usize = 24;
+const MOST_SLICES: usize = 4;
+/// Rows and columns of a grid.
+const MOST_CELLS: i64 = 12;
+
+pub(super) fn run(session: &Session, stage: usize) -> RunView {
+    let ir = &session.stages[stage.min(session.stages.len() - 1)].ir;
+    let run = exec::run(ir, limits::PAGE_RUN_STEPS, None);
+    RunView { stage, output: run.output, trap: run.trap.map(|trap| problem(ir, &session.utf16, &trap, Some(stage))) }
+}
+
+pub(super) fn contents(session: &Session, scene: &Scene, focus: &Focus) -> Contents {
+    let ir = &*scene.now.ir;
+    let values: Vec<_> = focus.stand_ins.iter().filter_map(|&op| focus.value_of(session, scene, op)).collect();
+    // An op with no value, such as a print, is shown by what it is given.
+    let given = focus.subject().and_then(|op| ir.operands(op).first().copied());
+    let values = if values.is_empty() { Vec::from_iter(given) } else { values };
+    if values.is_empty() {
+        return Contents::default();
+    }
+    let mut sampler = Sampler { values, samples: Vec::new(), count: 0 };
+    let has_trapped = exec::run(ir, limits::PAGE_RUN_STEPS, Some(&mut sampler)).trap.is_some();
+    let Sampler { samples, count, .. } = sampler;
+    let mut grids = Vec::new();
+    let are_scalars = samples.iter().all(|sample| matches!(sample.datum, Datum::Scalar(_)));
+    if are_scalars && count > 0 {
+        let cells: Vec<_> = samples.iter().map(|sample| cell(ir, sample.value, sample.datum.elements()[0])).collect();
+        let label = if count > 1 { "each time, in turn".into() } else { String::new() };
+        grids.push(Grid { label, rows: cells.chunks(MOST_CELLS as usize).map(Vec::from).collect() });
+    }
+    for (sample, number) in samples.iter().zip(1..).filter(|_| !are_scalars) {
+        let call = sample.call.or_else(|| inlined_call(session, scene, sample.value));
+        let label = match call {
+            Some(call) => format!("call on line {}", ir.source.line(ir.span(call).start)),
+            None if count > 1 => format!("time {number}"),
+            None => String::new(),
+        };
+        add_grids(ir, sample.value, &sample.datum, label, &mut grids);
+    }
+    let note = match count {
+        0 if has_trapped => Some("The program stops before it computes this.".into()),
+        0 => Some("The program never computes this.".into()),
+        _ if count > samples.len() => Some(format!("The first {} of {}.", samples.len(), counted(count, "time"))),
+        _ => {
+            matches!(samples[0].datum, Datum::MemRef(_)).then(|| "What the buffer holds at the end of its life.".into())
+        }
+    };
+    Contents { grids, note }
+}
+
+/// The call that an inlined value was copied for.
+fn inlined_call(session: &Session, scene: &Scene, value: Value) -> Option<Op> {
+    let (lineage, ir) = (scene.lineage(session), &scene.now.ir);
+    let sources = lineage.origins(ir.owner(value)?).flat_map(|op| &lineage.life(op).sources);
+    sources.filter(|edge| edge.kind == LinkKind::Contribution).map(|edge| edge.op).find(|&op| ir.has(op, Traits::CALL))
+}
+
+struct Sampler {
+    values: Vec<Value>,
+    samples: Vec<Sample>,
+    count: usize,
+}
+
+struct Sample {
+    value: Value,
+    datum: Datum,
+    call: Option<Op>,
+}
+
+impl Watcher for Sampler {
+    fn on_value(&mut self, value: Value, datum: &Datum, call: Option<Op>) {
+        if self.values.contains(&value) {
+            self.count += 1;
+            if self.count <= if matches!(datum, Datum::Scalar(_)) { MOST_SCALARS } else { MOST_SAMPLES } {
+                self.samples.push(Sample { value, datum: datum.clone(), call });
+            }
+        }
+    }
+
+    fn keeps(&self, buffer: usize) -> bool {
+        self.samples.iter().any(|sample| matches!(&sample.datum, Datum::MemRef(view) if view.buffer.number == buffer))
+    }
+}
+
+fn add_grids(ir: &Ir, value: Value, datum: &Datum, label: String, grids: &mut Vec<Grid>) {
+    match datum {
+        Datum::Scalar(scalar) => slices(&[], &label, |_| cell(ir, value, *scalar), grids),
+        Datum::Array(array) => slices(&array.shape, &label, |index| cell(ir, value, array.get(index)), grids),
+        Datum::MemRef(view) => {
+            let (scalars, elements) = (view.of_scalars(), view.buffer.elements.borrow());
+            let element =
+                |index: &[i64]| elements.get(scalars.position(index) as usize).copied().unwrap_or(Scalar::Undefined);
+            slices(&scalars.shape, &label, |index| cell(ir, value, element(index)), grids);
+        }
+        Datum::Struct(members) => {
+            for (index, member) in members.iter().enumerate().take(MOST_SAMPLES) {
+                add_grids(ir, value, member, joined(&label, &format!("member {index}")), grids);
+            }
+        }
+    }
+}
+
+/// One grid for the last two dimensions, at each of the first few indices of the others.
+fn slices(shape: &[i64], label: &str, cell: impl Fn(&[i64]) -> String, grids: &mut Vec<Grid>) {
+    if shape.contains(&0) {
+        return grids.push(Grid { label: joined(label, &format!("{}, empty", spell_shape(shape))), rows: Vec::new() });
+    }
+    let (outer, inner) = shape.split_at(shape.len().saturating_sub(2));
+    let (height, width) = (if inner.len() == 2 { inner[0] } else { 1 }, inner.last().copied().unwrap_or(1));
+    let mut slice = vec![0; outer.len()];
+    for shown in 1..=MOST_SLICES {
+        let spell = |row: i64, column: i64| match row.max(column) {
+            MOST_CELLS => "…".into(),
+            _ => cell(&[&slice, &[row, column][2 - inner.len()..]].concat()),
+        };
+        let rows = (0..height.min(MOST_CELLS + 1))
+            .map(|row| (0..width.min(MOST_CELLS + 1)).map(|column| spell(row, column)).collect());
+        let rows = rows.collect();
+        let mut label = if outer.is_empty() { label.into() } else { joined(label, &format!("slice {slice:?}")) };
+        let has_more = next_index(&mut slice, outer);
+        label += if has_more && shown == MOST_SLICES { ", and more follow" } else { "" };
+        grids.push(Grid { label, rows });
+        if !has_more {
+            return;
+        }
+    }
+}
+
+fn joined(first: &str, second: &str) -> String {
+    if first.is_empty() { second.into() } else { format!("{first}, {second}") }
+}
+
+fn cell(ir: &Ir, value: Value, scalar: Scalar) -> String {
+    match scalar {
+        Scalar::Int(flag) if ir.integer_bits(ir.element(ir.element(ir.ty(value)))) == Some(1) => {
+            (flag != 0).to_string()
+        }
+        Scalar::Int(number) => number.to_string(),
+        Scalar::Float(number) if number.fract() == 0.0 && number.abs() < 1e9 => number.to_string(),
+        Scalar::Float(number) => c_general(number),
+        Scalar::Undefined => "?".into(),
+    }
+}

@@ -1,0 +1,152 @@
+//! The IR at one position, and just before it. Inside a pass, both come from replaying that pass.
+
+use super::lineage::{Lineage, Moment};
+use super::session::Session;
+use super::{OpId, Position, Spelling, StageStatus, ValueId, rules};
+use crate::ir::{Ir, Op, Value};
+use crate::rewrite::{Step, replay};
+use crate::text::Names;
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+pub(super) struct Scene {
+    pub position: Position,
+    pub now: Snapshot,
+    /// Before the last trial, the step, or else the whole pass. The input has nothing before it.
+    pub before: Option<Snapshot>,
+    /// The trial or step that leads from `before` to `now`.
+    pub step: Option<Step>,
+    /// The trials that applied, in order.
+    pub trials: Vec<Step>,
+    /// With trials: the session's lineage and theirs.
+    lineage: Option<Lineage>,
+}
+
+/// An IR with its names, which are worked out when they are first needed.
+pub(super) struct Snapshot {
+    pub ir: Rc<Ir>,
+    /// Readable, exact, and exact in generic form.
+    names: [OnceCell<Names>; 3],
+}
+
+impl Snapshot {
+    pub fn new(ir: Rc<Ir>) -> Snapshot {
+        Snapshot { ir, names: Default::default() }
+    }
+
+    pub fn names(&self, spelling: Spelling) -> &Names {
+        match spelling.exact {
+            false => self.names[0].get_or_init(|| Names::readable(&self.ir)),
+            true => {
+                self.names[1 + usize::from(spelling.generic)].get_or_init(|| Names::exact(&self.ir, spelling.generic))
+            }
+        }
+    }
+
+    pub fn spell(&self, value: Value, spelling: Spelling) -> String {
+        self.names(spelling).spell(&self.ir, value)
+    }
+
+    pub fn has_value(&self, value: Value) -> bool {
+        let is_born = (value.as_u32() as usize) < self.ir.value_slots().len();
+        is_born && self.ir.owner(value).is_some_and(|owner| self.ir.is_live(owner))
+    }
+}
+
+impl Scene {
+    /// The position must exist.
+    pub fn new(session: &Session, position: Position) -> Scene {
+        let stage = &session.stages[position.stage];
+        let previous = position
+            .stage
+            .checked_sub(1)
+            .filter(|_| matches!(stage.status, StageStatus::Changed | StageStatus::Unchanged));
+        let (mut before, mut now) =
+            (previous.map(|previous| Rc::clone(&session.stages[previous].ir)), Rc::clone(&stage.ir));
+        if let (Some(step), Some(pass), Some(start)) = (position.step, &stage.pass, &before) {
+            let [earlier, later] = replay(pass, start, step);
+            (before, now) = (Some(earlier), later);
+        }
+        let mut trials = Vec::new();
+        for trial in &position.trials {
+            let mut ir = Ir::clone(&now);
+            ir.skip_handles_of(session.last());
+            let Some(step) = rules::apply(&mut ir, trial) else { break };
+            trials.push(step);
+            before = Some(std::mem::replace(&mut now, Rc::new(ir)));
+        }
+        let step = trials.last().or(position.step.map(|step| &stage.steps[step])).cloned();
+        let mut scene =
+            Scene { position, now: Snapshot::new(now), before: before.map(Snapshot::new), step, trials, lineage: None };
+        if !scene.trials.is_empty() {
+            let mut lineage = session.lineage().until(scene.moment());
+            scene.trials.iter().enumerate().for_each(|(index, step)| lineage.record((TRIALS, index), step));
+            scene.lineage = Some(lineage);
+        }
+        scene
+    }
+
+    /// The last moment that has passed.
+    pub fn moment(&self) -> Moment {
+        match self.lineage {
+            Some(_) => (TRIALS, usize::MAX),
+            None => (self.position.stage, self.position.step.unwrap_or(usize::MAX)),
+        }
+    }
+
+    pub fn lineage<'a>(&'a self, session: &'a Session) -> &'a Lineage {
+        self.lineage.as_ref().unwrap_or_else(|| session.lineage())
+    }
+
+    pub fn step_at<'a>(&'a self, session: &'a Session, (stage, step): Moment) -> &'a Step {
+        if stage == TRIALS { &self.trials[step] } else { &session.stages[stage].steps[step] }
+    }
+
+    /// An IR that holds the op's record, even if it is erased or still to come.
+    pub fn record_of<'a>(&'a self, session: &'a Session, op: Op) -> Option<&'a Ir> {
+        [session.last(), &self.now.ir].into_iter().find(|ir| (op.as_u32() as usize) < ir.op_slots())
+    }
+
+    /// The step's sentence. It speaks of values by the names that they had before it, if they had any.
+    pub fn sentence(&self, step: &Step, spelling: Spelling) -> String {
+        step.sentence.spell(&self.now.ir, |value| {
+            self.before.as_ref().filter(|before| before.has_value(value)).unwrap_or(&self.now).spell(value, spelling)
+        })
+    }
+}
+
+/// Stands for the stage in the moment of a trial, which comes after everything that has happened.
+pub(super) const TRIALS: usize = usize::MAX;
+
+/// Whether an op that is live in both snapshots reads differently, whatever its values are called.
+pub(super) fn is_modified(before: &Ir, after: &Ir, op: Op) -> bool {
+    let types = |ir: &Ir| (ir.types(ir.operands(op)), ir.types(&ir.results(op)));
+    before.operands(op) != after.operands(op)
+        || before.attr_dictionary(op) != after.attr_dictionary(op)
+        || types(before) != types(after)
+}
+
+impl From<Op> for OpId {
+    fn from(op: Op) -> OpId {
+        OpId(op.as_u32())
+    }
+}
+
+impl From<Value> for ValueId {
+    fn from(value: Value) -> ValueId {
+        ValueId(value.as_u32())
+    }
+}
+
+impl OpId {
+    /// The handle may be one that no IR has: it comes from outside.
+    pub(super) fn op(self) -> Op {
+        Op::from_u32(self.0.min(u32::MAX - 1))
+    }
+}
+
+impl ValueId {
+    pub(super) fn value(self) -> Value {
+        Value::from_u32(self.0.min(u32::MAX - 1))
+    }
+}

@@ -1,0 +1,72 @@
+//! Answers the page's requests.
+
+use super::focus::Focus;
+use super::scene::Scene;
+use super::session::Session;
+use super::{Compiled, Position, Request, Response, Selection};
+use super::{catalog, contents, inspect, listing, timeline};
+
+/// Holds the last program that compiled.
+#[derive(Default)]
+pub struct Playground {
+    session: Option<Session>,
+    /// The last scene that was asked for, as several requests about one position come in a row.
+    scene: Option<Scene>,
+}
+
+impl Playground {
+    pub fn answer(&mut self, request: Request) -> Response {
+        self.try_answer(request).unwrap_or(Response::Nothing)
+    }
+
+    fn try_answer(&mut self, request: Request) -> Option<Response> {
+        Some(match request {
+            Request::Catalog => Response::Catalog(catalog::catalog()),
+            Request::Compile { program, bookmark } => Response::Compiled(match Session::compile(&program) {
+                Ok(session) => {
+                    self.scene = None;
+                    timeline::compiled(self.session.insert(session), &bookmark)
+                }
+                Err(problems) => Compiled { problems, timeline: None },
+            }),
+            Request::Steps { stage, .. } => Response::Steps(timeline::steps(self.session.as_ref()?, stage)),
+            Request::Run { stage } => Response::Ran(contents::run(self.session.as_ref()?, stage)),
+            Request::Ir { position, mode, spelling } => {
+                let (session, scene) = self.scene(&position)?;
+                Response::Ir(listing::ir_view(session, scene, mode, spelling))
+            }
+            Request::Loops { position, spelling } => {
+                let (session, scene) = self.scene(&position)?;
+                Response::Loops(listing::loops_view(session, scene, spelling))
+            }
+            Request::Export { position, format } => {
+                let (session, scene) = self.scene(&position)?;
+                Response::Exported(listing::export(session, scene, format))
+            }
+            Request::Inspect { position, selection, spelling } => {
+                let (session, scene, focus) = self.focus(&position, selection)?;
+                Response::Inspection(inspect::inspect(session, scene, focus.as_ref(), spelling))
+            }
+            Request::Contents { position, selection } => {
+                let (session, scene, focus) = self.focus(&position, Some(selection))?;
+                Response::Contents(focus.map(|focus| contents::contents(session, scene, &focus)).unwrap_or_default())
+            }
+        })
+    }
+
+    fn scene(&mut self, position: &Position) -> Option<(&Session, &Scene)> {
+        let session = self.session.as_ref()?;
+        let position = session.nearest(position);
+        self.scene.take_if(|scene| scene.position != position);
+        Some((session, self.scene.get_or_insert_with(|| Scene::new(session, position))))
+    }
+
+    fn focus(
+        &mut self,
+        position: &Position,
+        selection: Option<Selection>,
+    ) -> Option<(&Session, &Scene, Option<Focus>)> {
+        let (session, scene) = self.scene(position)?;
+        Some((session, scene, selection.and_then(|selection| Focus::new(session, scene, selection))))
+    }
+}
