@@ -17,3 +17,6 @@ mod rewrite;
 mod source;
 mod text;
 mod toy;
+
+#[cfg(test)]
+mod tests;

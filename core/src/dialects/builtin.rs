@@ -43,7 +43,7 @@ pub(crate) static UNREALIZED_CAST: OpDef = OpDef {
     name: "builtin.unrealized_conversion_cast",
     summary: "A stopgap during a lowering: lets an op that is not converted yet use a value that already is. \
               It goes away with its last such user.",
-    example: "%t = builtin.unrealized_conversion_cast %m : memref<2xf64> to tensor<2xf64>",
+    example: "%tensor = builtin.unrealized_conversion_cast %m : memref<2xf64> to tensor<2xf64>",
     operands: &[many("inputs", ANY)],
     results: &[many("outputs", ANY)],
     syntax: Syntax::Format("{typed 0} to {result}{attrs}"),

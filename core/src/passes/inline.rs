@@ -85,9 +85,9 @@ fn inline_call(rw: &mut Rewriter, call: Op, callee: Op) -> Match {
     let terms =
         [Term::Symbol(rw.name(rw.symbol_text(callee))), Term::Count(ops.len(), "op"), Term::Count(cast_count, "cast")];
     match cast_count {
-        0 => rw.explain("This call of {} gives way to a copy of its body, {} long.", &terms[..2]),
+        0 => rw.explain("This call of {} gives way to a copy of its body: {}.", &terms[..2]),
         _ => rw.explain(
-            "This call of {} gives way to a copy of its body, {} long, with {} to fit arguments to parameters.",
+            "This call of {} gives way to a copy of its body: {}, and {} to fit arguments to parameters.",
             &terms,
         ),
     }

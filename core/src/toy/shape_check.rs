@@ -109,11 +109,11 @@ impl Checker<'_> {
         let Some(rule) = ir.def(op).infer_shape else { return Shape::Unknown };
         let declared = ir.shape(ir.result_type(op));
         // A scalar fills any declared shape, so with one the rule checks just the declaration.
-        let known = |operand| match operand {
-            &Shape::Tensor(ref shape) => Some(&shape[..]),
+        let shapes = operands.iter().map(|operand| match operand {
+            Shape::Tensor(shape) => Some(&shape[..]),
             _ => declared.map(|_| &[][..]),
-        };
-        let Some(shapes) = operands.iter().map(known).collect::<Option<List<_>>>() else { return Shape::Unknown };
+        });
+        let Some(shapes) = shapes.collect::<Option<List<_>>>() else { return Shape::Unknown };
         rule(ir, op, &shapes).map_or_else(|why| self.report(op, &why), |shape| Shape::Tensor(shape.into()))
     }
 

@@ -85,11 +85,8 @@ pub(crate) static RESHAPE: OpDef = OpDef {
         match [&shape, shapes[0]].map(|shape| element_count(shape).unwrap_or(i64::MAX)) {
             [wanted, given] if given == wanted || given == 1 => Ok(shape),
             [wanted, given] => {
-                let (to, from) = (spell_shape(&shape), spell_shape(shapes[0]));
-                Err(format!(
-                    "needs {} for shape {to}, but is given {given}, in shape {from}",
-                    counted(wanted as usize, "element")
-                ))
+                let to = spell_shape(&shape);
+                Err(format!("needs {} for shape {to}, but is given {given}", counted(wanted as usize, "element")))
             }
         }
     }),

@@ -57,10 +57,8 @@ impl<'a> Parser<'a> {
             return Ok(Item::Struct(Struct { name, fields, span: self.since(start) }));
         }
         if !self.at(TokenKind::Def) {
-            return Err(Diagnostic {
-                span: start,
-                ..self.expected("`def` or `struct` (statements belong inside a function)")
-            });
+            let hint = if self.at_statement() { " (statements belong inside a function)" } else { "" };
+            return Err(Diagnostic { span: start, ..self.expected(&format!("`def` or `struct`{hint}")) });
         }
         self.advance();
         let name = self.ident("the function's name")?;
@@ -190,6 +188,7 @@ impl<'a> Parser<'a> {
             let starts_line = self.next > first && self.at_start_of_line();
             match self.kind() {
                 TokenKind::Var | TokenKind::Return if starts_line && is_outside => return,
+                _ if starts_line && open_braces <= 0 && self.tokens[self.next - 1].kind == Punctuation('}') => return,
                 Punctuation(';') if is_outside => return,
                 Punctuation('}') if open_braces <= 0 && (starts_line || self.next > first && self.ends_item()) => {
                     return;

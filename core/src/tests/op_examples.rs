@@ -1,0 +1,44 @@
+//! The example that a learner sees on hover must be valid, and must show its op.
+
+use super::load;
+use crate::dialects::REGISTRY;
+use crate::ir::{OpDef, Traits};
+use crate::playground::Language;
+use crate::text::{Names, Style, print};
+
+const SYMBOLS: &str = r#"
+func.func private @f(f64) -> f64
+toy.func private @g(tensor<*xf64>) -> tensor<*xf64>
+memref.global @numbers : memref<2xf64>
+"#;
+
+/// The values that examples may use.
+const ARGUMENTS: &str = "%x: f64, %y: f64, %i: index, %j: index, %n: i32, %flag: i1, %m: memref<2xf64>, \
+    %t: tensor<2xf64>, %a: tensor<2x3xf64>, %b: tensor<3x2xf64>, %s: !toy.struct<tensor<*xf64>>";
+
+fn in_context(def: &OpDef) -> String {
+    let example = def.example;
+    let in_function = |body: &str| format!("func.func @example({ARGUMENTS}) {{\n{body}\nreturn\n}}");
+    let code = match def.name {
+        _ if def.traits.intersects(Traits::SYMBOL | Traits::SYMBOL_TABLE) => example.into(),
+        "func.return" => format!("func.func @example(%x: f64) -> f64 {{ {example} }}"),
+        "toy.return" => format!("toy.func @example(%t: tensor<2xf64>) -> tensor<2xf64> {{ {example} }}"),
+        "affine.yield" => {
+            in_function(&format!("%r = affine.for %k = 0 to 2 iter_args(%v = %x) -> f64 {{ {example} }}"))
+        }
+        _ => in_function(example),
+    };
+    format!("{SYMBOLS}{code}")
+}
+
+#[test]
+fn every_example_is_valid_and_reads_back() {
+    for def in REGISTRY.ops() {
+        let ir = load(&in_context(def), Language::Mlir);
+        assert!(ir.all_ops().into_iter().skip(1).any(|op| ir.is(op, def)), "the example of {} lacks it", def.name);
+        assert!(def.summary.ends_with('.'), "{} needs a summary", def.name);
+        let text = print(&ir, &Names::exact(&ir, false), Style::default()).text;
+        let reread = load(&text, Language::Mlir);
+        assert_eq!(print(&reread, &Names::exact(&reread, false), Style::default()).text, text);
+    }
+}

@@ -1,0 +1,66 @@
+//! Links. Each file under `links/` was written by a release, and must open whole in every later one.
+
+use serde_json::json;
+use toyground_core::playground::{
+    Bookmark, Language, Link, Program, SavedPosition, SavedSelection, SavedStep, TextRange, default_pipeline,
+    parse_pipeline,
+};
+
+fn open(fragment: &str) -> Link {
+    Link::from_fragment(fragment).unwrap().unwrap()
+}
+
+fn everything() -> Link {
+    let mut passes = parse_pipeline("inline,cse,canonicalize{max-iterations=2}").unwrap();
+    passes[1].enabled = false;
+    let source = "# café 😀\ndef main() { print(transpose(transpose([1]))); }\n".into();
+    let step = SavedStep { pattern: "SimplifyRedundantTranspose".into(), occurrence: 0 };
+    let selection = SavedSelection {
+        span: TextRange { from: 39, to: 53 },
+        op: Some("toy.transpose".into()),
+        ordinal: 0,
+        value: Some(0),
+    };
+    let bookmark =
+        Bookmark { position: Some(SavedPosition::Pass { index: 0, step: Some(step) }), selection: Some(selection) };
+    Link::new(Program { source, language: Language::Toy, passes }, bookmark, json!({ "any": [1] }))
+}
+
+#[test]
+fn a_version_1_link_opens_whole() {
+    assert_eq!(open(include_str!("links/v1.txt").trim()), everything());
+}
+
+#[test]
+fn a_link_reads_back() {
+    assert_eq!(open(&everything().to_fragment()), everything());
+}
+
+#[test]
+fn a_link_by_hand_needs_only_a_source() {
+    let link = open("#source=def%20main(){print(1+2);}&colour=red");
+    assert_eq!(link.program.source, "def main(){print(1+2);}");
+    assert_eq!(link.program.passes, default_pipeline(Language::Toy));
+    assert_eq!(open("language=mlir&source=").program.passes, []);
+    assert_eq!(open("source=&passes=").program.passes, []);
+}
+
+#[test]
+fn damaged_passes_do_not_cost_the_source() {
+    let link = open("#source=x&passes=cse%7B");
+    assert_eq!(link.program.source, "x");
+    assert!(link.warning.unwrap().contains("passes are damaged"));
+}
+
+#[test]
+fn a_link_that_cannot_open_says_why() {
+    let complaint = |fragment: &str| Link::from_fragment(fragment).unwrap_err().to_string();
+    let whole = everything().to_fragment();
+    (4..whole.len() - 2).for_each(|length| assert!(complaint(&whole[..length]).contains("damaged")));
+    assert!(complaint("#v2/abc").contains("format v2"));
+    assert!(complaint("#passes=cse").contains("no source"));
+    let huge =
+        Link::new(Program { source: " ".repeat(5 << 20), ..Program::default() }, Bookmark::default(), json!(null));
+    assert!(complaint(&huge.to_fragment()).contains("limit"));
+    assert_eq!(Link::from_fragment("#"), Ok(None));
+}

@@ -1,0 +1,53 @@
+//! Checks against MLIR 22. Where it is not installed, under `$MLIR` or Debian's prefix, they check nothing.
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+
+const TO_LLVM: &str = "--pass-pipeline=builtin.module(convert-linalg-to-loops,convert-vector-to-scf,\
+    expand-strided-metadata,lower-affine,convert-scf-to-cf,convert-vector-to-llvm,convert-math-to-llvm,arith-expand,\
+    convert-arith-to-llvm,convert-index-to-llvm,finalize-memref-to-llvm,convert-func-to-llvm,convert-cf-to-llvm,\
+    convert-ub-to-llvm,reconcile-unrealized-casts)";
+
+fn prefix() -> PathBuf {
+    std::env::var_os("MLIR").unwrap_or("/usr/lib/llvm-22".into()).into()
+}
+
+/// The tool's output, or its complaint. `None` if it is not installed.
+pub fn tool(name: &str, flags: &[&str], input: &str) -> Option<Result<String, String>> {
+    let mut command = Command::new(prefix().join("bin").join(name));
+    let mut child =
+        command.args(flags).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().ok()?;
+    child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+    let output = child.wait_with_output().unwrap();
+    let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+    Some(if output.status.success() { Ok(text(&output.stdout)) } else { Err(text(&output.stderr)) })
+}
+
+fn succeeding(name: &str, flags: &[&str], input: &str) -> Option<String> {
+    Some(tool(name, flags, input)?.unwrap_or_else(|complaint| panic!("{name} says: {complaint}\nabout:\n{input}")))
+}
+
+pub fn assert_accepts(generic: &str) {
+    succeeding("mlir-opt", &["--allow-unregistered-dialect"], generic);
+}
+
+pub fn assert_rejects(source: &str) {
+    assert!(tool("mlir-opt", &[], source).is_none_or(|outcome| outcome.is_err()), "mlir-opt accepts:\n{source}");
+}
+
+pub fn assert_prints_alike(source: &str, custom: &str, generic: &str) {
+    for (flags, ours) in [(&[][..], custom), (&["--mlir-print-op-generic"], generic)] {
+        if let Some(theirs) = succeeding("mlir-opt", flags, source) {
+            assert!(theirs.trim_end() == ours.trim_end(), "mlir-opt prints:\n{theirs}\nand we print:\n{ours}");
+        }
+    }
+}
+
+pub fn assert_runs_alike(listing: &str, output: &str) {
+    let Some(lowered) = succeeding("mlir-opt", &[TO_LLVM], listing) else { return };
+    let libraries = format!("-shared-libs={}", prefix().join("lib/libmlir_c_runner_utils.so").display());
+    if let Some(theirs) = succeeding("mlir-runner", &["-O0", "-entry-point-result=void", &libraries], &lowered) {
+        assert_eq!(output, theirs, "mlir-runner prints otherwise");
+    }
+}
