@@ -43,7 +43,7 @@ pub(super) fn contents(session: &Session, scene: &Scene, focus: &Focus) -> Conte
         grids.push(Grid { label, rows: cells.chunks(MOST_CELLS as usize).map(Vec::from).collect() });
     }
     for (sample, number) in samples.iter().zip(1..).filter(|_| !are_scalars) {
-        let call = sample.call.or_else(|| inlined_call(session, scene, sample.value));
+        let call = sample.call.or_else(|| inlined_call(session, scene, focus, sample.value));
         let label = match call {
             Some(call) => format!("call on line {}", ir.source.line(ir.span(call).start)),
             None if count > 1 => format!("time {number}"),
@@ -63,9 +63,11 @@ pub(super) fn contents(session: &Session, scene: &Scene, focus: &Focus) -> Conte
 }
 
 /// The call that an inlined value was copied for.
-fn inlined_call(session: &Session, scene: &Scene, value: Value) -> Option<Op> {
+fn inlined_call(session: &Session, scene: &Scene, focus: &Focus, value: Value) -> Option<Op> {
     let (lineage, ir) = (scene.lineage(session), &scene.now.ir);
-    let sources = lineage.origins(ir.owner(value)?).flat_map(|op| &lineage.life(op).sources);
+    let ancestors = lineage.ancestors(ir.owner(value)?, scene.moment());
+    let sources =
+        ancestors.into_iter().filter(|op| focus.relatives.contains(op)).flat_map(|op| &lineage.life(op).sources);
     sources.filter(|edge| edge.kind == LinkKind::Contribution).map(|edge| edge.op).find(|&op| ir.has(op, Traits::CALL))
 }
 

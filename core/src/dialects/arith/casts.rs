@@ -19,7 +19,7 @@ const CAST: OpDef = OpDef {
 pub(crate) static INDEX_CAST: OpDef = OpDef {
     name: "arith.index_cast",
     summary: "Converts between an index and a signed integer of fixed width.",
-    example: "%n = arith.index_cast %i : index to i64",
+    example: "%number = arith.index_cast %i : index to i64",
     verify: Some(|ir, op| {
         verify_cast(ir, op, "between an index and an integer", |cx, from, to| {
             cx.is_index(from) && width(cx, to).is_some() || width(cx, from).is_some() && cx.is_index(to)
