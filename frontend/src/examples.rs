@@ -54,3 +54,33 @@ impl Example {
         Document::new(self.title, Program { source: self.source.into(), language, passes }, Origin::Provided)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use toyground_core::playground::{Bookmark, Playground, Request, Response, StageStatus};
+
+    #[test]
+    fn every_example_compiles_cleanly_and_prints_the_same_at_every_stage() {
+        for example in EXAMPLES {
+            let (file, mut playground) = (example.file, Playground::default());
+            let request =
+                Request::Compile { program: (*example.open().program).clone(), bookmark: Bookmark::default() };
+            let Response::Compiled(compiled) = playground.answer(request) else { panic!("{file} got no answer") };
+            assert_eq!(compiled.problems, [], "{file}");
+            let stages = compiled.timeline.unwrap().stages;
+            assert!(stages.iter().any(|stage| stage.steps > 0), "{file} has no rewrite to watch");
+
+            let mut outputs = Vec::new();
+            for stage in (0..stages.len()).filter(|&stage| stages[stage].status != StageStatus::Ast) {
+                let Response::Ran(run) = playground.answer(Request::Run { stage }) else {
+                    panic!("{file} did not run")
+                };
+                assert_eq!(run.trap, None, "{file}");
+                outputs.push(run.output);
+            }
+            outputs.dedup();
+            assert!(outputs.len() == 1 && !outputs[0].is_empty(), "{file} prints {outputs:?}");
+        }
+    }
+}

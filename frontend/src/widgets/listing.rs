@@ -16,7 +16,6 @@ use yew::prelude::*;
 pub struct Highlights {
     ops: HashSet<OpId>,
     value: Option<ValueId>,
-    /// The op to scroll to, where the lit lines lie apart.
     definition: Option<OpId>,
     backward_slice: HashSet<OpId>,
     forward_slice: HashSet<OpId>,
@@ -51,10 +50,11 @@ impl Highlights {
         line.op.is_some_and(|op| self.ops.contains(&op))
     }
 
-    /// The run of lit lines that holds the definition, or else the longest.
+    /// The longest run of lit lines: the loop that computes a buffer says more than the line that allocates it.
     fn main_run(&self, lines: &[Line]) -> Option<Range<usize>> {
         let defines = |run: &Range<usize>| lines[run.clone()].iter().any(|line| line.op == self.definition);
-        runs(lines, |line| self.lights(line)).rev().max_by_key(|run| (defines(run), run.len()))
+        let remains = |run: &Range<usize>| lines[run.clone()].iter().any(|line| line.change != Change::Removed);
+        runs(lines, |line| self.lights(line)).rev().max_by_key(|run| (remains(run), run.len(), defines(run)))
     }
 }
 
