@@ -74,7 +74,7 @@ fn from_conda(folder: &Path, packages: &[String]) -> Result<()> {
 }
 
 fn from_source(folder: &Path, package: &[&str]) -> Result<()> {
-    eprintln!("It is built from source, which takes a few minutes, once.");
+    eprintln!("It is built from source, once. That takes minutes: up to a quarter of an hour on one core.");
     let install = |flags: &[&str]| run(cargo().arg("install").args(package).args(flags).arg("--root").arg(folder));
     install(&["--locked"]).or_else(|_| {
         eprintln!("Trying again without --locked, as the registry may lack a version that the tool's lock file names.");
