@@ -9,6 +9,7 @@ mod catalog;
 mod contents;
 mod diff;
 mod focus;
+mod graph;
 mod highlight;
 mod history;
 mod inspect;
@@ -25,6 +26,7 @@ mod state;
 mod timeline;
 mod views;
 
+pub use graph::{Fold, GraphEdge, GraphNode, GraphView, Mark, NodeKey, NodeShape, Point, Rect, Relation};
 pub use highlight::{Token, TokenKind, highlight};
 pub use link::{Link, LinkError};
 pub use pipeline::{PassEntry, default_pipeline, parse_pipeline, spell_pipeline};

@@ -22,6 +22,14 @@ pub enum Request {
         mode: IrMode,
         spelling: Spelling,
     },
+    Graph {
+        position: Position,
+        selection: Option<Selection>,
+        folds: Vec<Fold>,
+        /// Whether to show what the pass or the rewrite did, or only its result.
+        marks_changes: bool,
+        spelling: Spelling,
+    },
     Loops {
         position: Position,
         spelling: Spelling,
@@ -64,6 +72,7 @@ pub enum Response {
     Compiled(Compiled),
     Steps(Steps),
     Ir(IrView),
+    Graph(GraphView),
     Loops(LoopsView),
     Inspection(Inspection),
     Contents(Contents),

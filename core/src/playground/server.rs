@@ -4,7 +4,7 @@ use super::focus::Focus;
 use super::scene::Scene;
 use super::session::Session;
 use super::{Compiled, Position, Request, Response, Selection};
-use super::{catalog, contents, inspect, listing, timeline};
+use super::{catalog, contents, graph, inspect, listing, timeline};
 
 /// Holds the last program that compiled.
 #[derive(Default)]
@@ -46,6 +46,11 @@ impl Playground {
             Request::Inspect { position, selection, spelling } => {
                 let (session, scene, focus) = self.focus(&position, selection)?;
                 Response::Inspection(inspect::inspect(session, scene, focus.as_ref(), spelling))
+            }
+            Request::Graph { position, selection, folds, marks_changes, spelling } => {
+                let (session, scene, focus) = self.focus(&position, selection)?;
+                let inspection = inspect::inspect(session, scene, focus.as_ref(), spelling);
+                Response::Graph(graph::graph_view(scene, selection, &inspection, &folds, marks_changes, spelling))
             }
             Request::Contents { position, selection } => {
                 let (session, scene, focus) = self.focus(&position, Some(selection))?;

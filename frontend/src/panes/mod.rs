@@ -1,6 +1,7 @@
 //! The five panes, in three columns.
 
 mod ast;
+mod graph;
 mod ir;
 mod loops;
 mod output;
@@ -9,7 +10,7 @@ mod selection;
 mod source;
 mod splitter;
 
-use crate::state::{PaneId, Split};
+use crate::state::Split;
 use crate::store::Store;
 use pane::Pane;
 use splitter::Splitter;
@@ -40,7 +41,7 @@ pub fn Workspace(store: &Store) -> Html {
                 <loops::LoopsPane ..store.clone() />
             </div>
             {splitter(Split::LeftOfGraph)}
-            <Pane store={store.clone()} id={PaneId::Graph} />
+            <graph::GraphPane ..store.clone() />
         </div>
     }
 }

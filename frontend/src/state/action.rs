@@ -25,6 +25,8 @@ pub enum Action {
     Try(Trial),
     UndoTrial,
 
+    /// Folds or opens a box of the graph.
+    Fold(Fold),
     SetIrMode(IrMode),
     SetSpelling(Spelling),
     Resize(Split, f64),

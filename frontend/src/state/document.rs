@@ -62,6 +62,7 @@ impl State {
             self.parked = Some((left.0.off_the_address_bar(), left.1));
         }
         self.opening += 1;
+        self.folds.clear();
         self.selection = None;
         self.bookmark_lags = false;
         self.views.check = None;

@@ -68,6 +68,7 @@ impl State {
             want!(views.ir, Request::Ir { position: position(), mode: self.layout.ir_mode, spelling }),
             want!(views.inspection, self.inspect_request()),
             want!(views.steps, Request::Steps { stage: self.position.stage, spelling }),
+            want!(views.graph, self.graph_request()),
             want!(views.loops, Request::Loops { position: position(), spelling }),
             self.contents_request().and_then(|request| want!(views.contents, request)),
         ];
@@ -82,6 +83,12 @@ impl State {
             selection: self.selection(),
             spelling: self.layout.spelling,
         }
+    }
+
+    fn graph_request(&self) -> Request {
+        let (position, folds) = (self.position.clone(), self.folds.clone());
+        let marks_changes = self.layout.ir_mode != IrMode::Plain;
+        Request::Graph { position, selection: self.selection(), folds, marks_changes, spelling: self.layout.spelling }
     }
 
     fn contents_request(&self) -> Option<Request> {

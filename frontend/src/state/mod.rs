@@ -40,6 +40,8 @@ pub struct State {
     bookmark_lags: bool,
     /// Listings scroll to what a rewrite changed, rather than to the selection.
     pub follows_changes: bool,
+    /// The boxes of the graph that the learner folded or opened.
+    folds: Vec<Fold>,
 
     pub layout: Layout,
     pub theme: Option<Theme>,
@@ -71,6 +73,10 @@ impl State {
             Action::Try(trial) => self.change_trials(|trials| trials.push(trial)),
             Action::UndoTrial => self.change_trials(|trials| drop(trials.pop())),
 
+            Action::Fold(fold) => {
+                self.folds.retain(|other| other.node != fold.node);
+                self.folds.push(fold);
+            }
             Action::SetIrMode(mode) => self.layout.ir_mode = mode,
             Action::SetSpelling(spelling) => self.layout.spelling = spelling,
             Action::Resize(split, fraction) => self.layout.resize(split, fraction),

@@ -16,6 +16,7 @@ pub struct Views {
     pub ir: Slot<IrView>,
     pub inspection: Slot<Inspection>,
     pub steps: Slot<Steps>,
+    pub graph: Slot<GraphView>,
     pub loops: Slot<LoopsView>,
     pub contents: Slot<Contents>,
     /// One for each stage.
@@ -75,6 +76,7 @@ impl Views {
             Request::Ir { .. } => fill!(self.ir, Ir),
             Request::Inspect { .. } => fill!(self.inspection, Inspection),
             Request::Steps { .. } => fill!(self.steps, Steps),
+            Request::Graph { .. } => fill!(self.graph, Graph),
             Request::Loops { .. } => fill!(self.loops, Loops),
             Request::Contents { .. } => fill!(self.contents, Contents),
             Request::Run { stage } if stage < self.runs.len() => fill!(self.runs[stage], Ran),
@@ -88,6 +90,7 @@ impl Views {
             &mut self.ir.request,
             &mut self.inspection.request,
             &mut self.steps.request,
+            &mut self.graph.request,
             &mut self.loops.request,
             &mut self.contents.request,
         ];
@@ -111,6 +114,6 @@ impl Views {
     }
 
     pub(super) fn shows_dead_handles(&self) -> bool {
-        !self.ir.is_current() || !self.loops.is_current()
+        !self.ir.is_current() || !self.graph.is_current() || !self.loops.is_current()
     }
 }

@@ -16,6 +16,8 @@ impl Icon {
     pub const CHECK: Icon = Icon("m3 8.5 3.2 3.2L13 4.5");
     pub const CROSS: Icon = Icon("m4 4 8 8M12 4l-8 8");
     pub const ALERT: Icon = Icon("M8 3v6.5M8 12.5v.5");
+    pub const PLUS: Icon = Icon("M3.5 8h9M8 3.5v9");
+    pub const MINUS: Icon = Icon("M3.5 8h9");
     pub const MAXIMIZE: Icon = Icon("M9.5 3H13v3.5M6.5 13H3V9.5M13 3 9.5 6.5M3 13l3.5-3.5");
     pub const RESTORE: Icon = Icon("M13 6.5H9.5V3M3 9.5h3.5V13M9.5 6.5l4-4M6.5 9.5l-4 4");
     pub const THEME: Icon = Icon("M13.5 9.5A5.8 5.8 0 0 1 6.5 2.5a5.8 5.8 0 1 0 7 7Z");

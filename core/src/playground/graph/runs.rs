@@ -1,0 +1,98 @@
+//! Runs: like ops in a row that differ only in their constants, such as the stores that fill a buffer.
+//!
+//! Lowering turns one literal into dozens of ops. As a box that starts folded, they are one node again.
+
+use super::outline::Thing;
+use super::overlay::Overlay;
+use super::{Fold, Mark};
+use crate::ir::{Ir, Op, Traits, Value};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+const SHORTEST: usize = 4;
+
+pub enum Part {
+    Single(Thing),
+    Run(Run),
+}
+
+pub struct Run {
+    pub ops: Vec<Op>,
+    /// Those that nothing but runs use.
+    pub constants: Vec<Op>,
+    pub mark: Mark,
+    pub folded: bool,
+}
+
+/// What opens a run, besides a rewrite of a part of it.
+pub struct Policy<'a> {
+    pub folds: &'a [Fold],
+    /// The very op that the learner picked.
+    pub picked: Option<Op>,
+}
+
+pub fn is_scalar_constant(ir: &Ir, op: Op) -> bool {
+    ir.has(op, Traits::CONSTANT) && ir.is_scalar(ir.result_type(op))
+}
+
+/// The ops of one block, with runs in place of their members.
+pub fn group(overlay: &Overlay, ops: &[Op], policy: &Policy) -> Vec<Part> {
+    let others: Vec<Op> = ops.iter().copied().filter(|&op| !is_scalar_constant(overlay.ir_of(op), op)).collect();
+    let alike =
+        |a: &Op, b: &Op| likeness(overlay, *a).is_some_and(|likeness_a| Some(likeness_a) == likeness(overlay, *b));
+    let mut runs: Vec<Run> =
+        others.chunk_by(alike).filter(|ops| ops.len() >= SHORTEST).map(|ops| new_run(overlay, ops, policy)).collect();
+    let run_of: FxHashMap<Op, usize> =
+        runs.iter().enumerate().flat_map(|(index, run)| run.ops.iter().map(move |&op| (op, index))).collect();
+
+    let mut adopted = FxHashSet::default();
+    for &op in ops.iter().filter(|&&op| is_scalar_constant(overlay.ir_of(op), op)) {
+        let users = [overlay.now, overlay.before]
+            .into_iter()
+            .filter(|ir| ir.is_live(op))
+            .flat_map(|ir| ir.users(ir.result(op)));
+        let homes: Option<Vec<usize>> = users.map(|user| run_of.get(&user).copied()).collect();
+        // A constant that several runs share goes where it can be seen.
+        if let Some(home) = homes.and_then(|homes| homes.into_iter().min_by_key(|&run| (runs[run].folded, run))) {
+            runs[home].constants.push(op);
+            adopted.insert(op);
+        }
+    }
+
+    let mut runs = runs.into_iter().peekable();
+    let part = |op: &Op| match runs.next_if(|run| run.ops[0] == *op) {
+        Some(run) => Some(Part::Run(run)),
+        None => (!run_of.contains_key(op) && !adopted.contains(op)).then_some(Part::Single(Thing::Op(*op))),
+    };
+    ops.iter().filter_map(part).collect()
+}
+
+/// What must be equal throughout a run, if the op can be in one.
+fn likeness(overlay: &Overlay, op: Op) -> Option<(&'static str, Vec<Value>)> {
+    let ir = overlay.ir_of(op);
+    let stands_alone = !ir.results(op).is_empty() || !ir.regions(op).is_empty() || ir.has(op, Traits::TERMINATOR);
+    if stands_alone {
+        return None;
+    }
+    let variables: Vec<Value> = variable_operands(ir, op).collect();
+    (variables.len() < ir.operands(op).len()).then_some((ir.def(op).name, variables))
+}
+
+pub fn variable_operands(ir: &Ir, op: Op) -> impl Iterator<Item = Value> {
+    ir.operands(op).iter().copied().filter(|&value| !ir.producer(value).is_some_and(|op| is_scalar_constant(ir, op)))
+}
+
+fn new_run(overlay: &Overlay, ops: &[Op], policy: &Policy) -> Run {
+    let first = overlay.mark(ops[0]);
+    let mark = if ops.iter().all(|&op| overlay.mark(op) == first) { first } else { Mark::Changed };
+
+    let holds = |picked: Op| {
+        let feeds = |op: Op| {
+            let ir = overlay.ir_of(op);
+            ir.operands(op).iter().any(|&value| ir.producer(value) == Some(picked) && is_scalar_constant(ir, picked))
+        };
+        ops.iter().any(|&op| op == picked || feeds(op))
+    };
+    let matters = policy.picked.is_some_and(holds) || (overlay.is_rewrite && mark == Mark::Changed);
+    let chosen = policy.folds.iter().find(|fold| fold.node == Thing::Run(ops[0]).key());
+    Run { ops: ops.to_vec(), constants: Vec::new(), mark, folded: chosen.map_or(!matters, |fold| fold.folded) }
+}

@@ -1,0 +1,270 @@
+//! The interactive graph: it turns pointer and keys into selections, folds, pans and zooms.
+
+use super::drawing::{self, node_id};
+use super::viewport::{Anchor, Viewport, Zoom};
+use crate::browser::dom;
+use crate::shared::Shared;
+use gloo::events::{EventListener, EventListenerOptions};
+use toyground_core::playground::*;
+use wasm_bindgen::JsCast;
+use web_sys::Element;
+use yew::prelude::*;
+
+const ZOOM_STEP: f64 = 1.25;
+/// A press that moves less than this is a click.
+const DRAG_THRESHOLD: i32 = 4;
+
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    pub graph: Shared<GraphView>,
+    /// Scroll to what a rewrite changed, rather than to the selection.
+    pub follows_changes: bool,
+    /// Each request is a new `Shared`, so that the same one is obeyed twice.
+    pub zoom_request: Option<Shared<ZoomRequest>>,
+    pub on_select: Callback<Option<Selection>>,
+    pub on_fold: Callback<Fold>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum ZoomRequest {
+    In,
+    Out,
+    Fit,
+    Reset,
+}
+
+#[derive(Default)]
+pub struct Canvas {
+    scroller: NodeRef,
+    zoom: Zoom,
+    anchor: Option<Anchor>,
+    /// The node that the keys act on.
+    cursor: Option<NodeKey>,
+    /// Where the pressed mouse was last, and whether it has dragged.
+    press: Option<((i32, i32), bool)>,
+    /// The nodes last scrolled to. While they stay the same, the learner may look elsewhere.
+    revealed: Vec<NodeKey>,
+    _wheel: Option<EventListener>,
+}
+
+pub enum Message {
+    Press(PointerEvent),
+    Move(PointerEvent),
+    Click(MouseEvent),
+    Key(KeyboardEvent),
+    Pinch(WheelEvent),
+}
+
+impl Component for Canvas {
+    type Message = Message;
+    type Properties = Props;
+
+    fn create(_: &Context<Self>) -> Self {
+        Canvas::default()
+    }
+
+    fn changed(&mut self, context: &Context<Self>, old: &Props) -> bool {
+        let props = context.props();
+        if let Some(request) = props.zoom_request.as_ref().filter(|_| props.zoom_request != old.zoom_request) {
+            self.obey(**request, props);
+        }
+        true
+    }
+
+    fn update(&mut self, context: &Context<Self>, message: Message) -> bool {
+        let props = context.props();
+        match message {
+            Message::Press(event) => {
+                // Touch pans by itself, and so does a scroll bar.
+                let on_scroll_bar = event.target_dyn_into::<Element>().zip(self.scroller.cast::<Element>());
+                let on_scroll_bar = on_scroll_bar.is_some_and(|(target, scroller)| {
+                    target == scroller
+                        && (event.offset_x() >= scroller.client_width() || event.offset_y() >= scroller.client_height())
+                });
+                let pans = event.pointer_type() == "mouse" && event.button() == 0 && !on_scroll_bar;
+                self.press = pans.then(|| ((event.client_x(), event.client_y()), false));
+                return false;
+            }
+            Message::Move(event) => {
+                self.drag(&event, props);
+                return false;
+            }
+            Message::Click(event) => self.click(&event, props),
+            Message::Key(event) => self.key(&event, props),
+            Message::Pinch(event) => {
+                let factor = (-event.delta_y().clamp(-25.0, 25.0) / 100.0).exp();
+                self.zoom_by(factor, Some((event.client_x().into(), event.client_y().into())), props);
+            }
+        }
+        true
+    }
+
+    fn view(&self, context: &Context<Self>) -> Html {
+        let (link, graph) = (context.link(), &context.props().graph);
+        let (class, style) = match self.zoom {
+            Zoom::Readable => (None, None),
+            Zoom::Whole => (Some("whole"), None),
+            Zoom::Scale(scale) => (Some("scaled"), Some(format!("--scale:{scale:.4}"))),
+        };
+        let cursor = self.cursor_in(graph);
+        // The page's own keys look at `default_prevented`, so that must be settled before the event moves on.
+        let onkeydown = link.batch_callback(|event: KeyboardEvent| {
+            let is_ours =
+                KEYS.contains(&event.key().as_str()) && !(event.ctrl_key() || event.meta_key() || event.alt_key());
+            is_ours.then(|| event.prevent_default()).map(|()| Message::Key(event))
+        });
+        html! {
+            <div ref={self.scroller.clone()} class={classes!("graph-scroller", class)} {style} tabindex="0"
+                role="tree" aria-label="Ops and arguments" aria-multiselectable="true" aria-activedescendant={cursor.map(node_id)}
+                onpointerdown={link.callback(Message::Press)} onpointermove={link.callback(Message::Move)}
+                onclick={link.callback(Message::Click)} {onkeydown}>
+                { drawing::draw(graph, cursor) }
+            </div>
+        }
+    }
+
+    fn rendered(&mut self, context: &Context<Self>, first_render: bool) {
+        if first_render {
+            self._wheel = self
+                .scroller
+                .get()
+                .map(|scroller| listen_for_pinch(&scroller, context.link().callback(Message::Pinch)));
+        }
+        let props = context.props();
+        let targets = worth_seeing(props);
+        let keys: Vec<NodeKey> = targets.iter().map(|node| node.key).collect();
+        if self.anchor.is_none() && keys == self.revealed {
+            return;
+        }
+        let Some(viewport) = self.viewport(props) else { return };
+        if let Some(anchor) = self.anchor.take() {
+            viewport.hold(&anchor);
+        } else if let Some(rect) = targets.iter().map(|node| node.rect).reduce(union) {
+            viewport.reveal(rect);
+        }
+        self.revealed = keys;
+    }
+}
+
+const KEYS: [&str; 10] = ["ArrowUp", "ArrowDown", "Home", "End", "Enter", " ", "+", "=", "-", "0"];
+
+impl Canvas {
+    fn viewport(&self, props: &Props) -> Option<Viewport> {
+        Viewport::measure(self.scroller.cast()?, props.graph.bounds)
+    }
+
+    fn cursor_in(&self, graph: &GraphView) -> Option<usize> {
+        let own = graph.nodes.iter().position(|node| Some(node.key) == self.cursor);
+        own.or_else(|| graph.nodes.iter().position(|node| node.relation == Relation::Subject))
+    }
+
+    fn obey(&mut self, request: ZoomRequest, props: &Props) {
+        match request {
+            ZoomRequest::In => self.zoom_by(ZOOM_STEP, None, props),
+            ZoomRequest::Out => self.zoom_by(1.0 / ZOOM_STEP, None, props),
+            ZoomRequest::Fit => self.zoom = Zoom::Whole,
+            ZoomRequest::Reset => {
+                self.zoom = Zoom::Readable;
+                self.revealed.clear();
+            }
+        }
+    }
+
+    fn zoom_by(&mut self, factor: f64, about: Option<(f64, f64)>, props: &Props) {
+        if let Some((zoom, anchor)) = self.viewport(props).map(|viewport| viewport.zoomed(factor, about)) {
+            (self.zoom, self.anchor) = (zoom, Some(anchor));
+        }
+    }
+
+    fn drag(&mut self, event: &PointerEvent, props: &Props) -> Option<()> {
+        let ((x, y), has_dragged) = self.press.filter(|_| event.buttons() & 1 == 1)?;
+        let (dx, dy) = (event.client_x() - x, event.client_y() - y);
+        if has_dragged || dx.abs().max(dy.abs()) >= DRAG_THRESHOLD {
+            self.press = Some(((x + dx, y + dy), true));
+            self.viewport(props)?.pan(dx.into(), dy.into());
+            self.scroller.cast::<Element>()?.set_pointer_capture(event.pointer_id()).ok()?;
+        }
+        Some(())
+    }
+
+    fn click(&mut self, event: &MouseEvent, props: &Props) {
+        if self.press.take().is_some_and(|(_, has_dragged)| has_dragged) {
+            return;
+        }
+        let node = dom::closest_attribute(event, "data-node").and_then(|index: usize| props.graph.nodes.get(index));
+        self.cursor = node.map(|node| node.key);
+        match node {
+            Some(node) if node.selects.is_none() || dom::closest(event, "[data-toggle]").is_some() => {
+                toggle(node, props)
+            }
+            Some(node) => props.on_select.emit(node.selects),
+            None => props
+                .on_select
+                .emit(dom::closest_attribute(event, "data-value").map(|id| Selection::Value(ValueId(id)))),
+        }
+    }
+
+    fn key(&mut self, event: &KeyboardEvent, props: &Props) {
+        let cursor = self.cursor_in(&props.graph).map(|index| &props.graph.nodes[index]);
+        let order = reading_order(&props.graph);
+        let place = order.iter().position(|node| Some(node.key) == cursor.map(|cursor| cursor.key));
+        let next = match event.key().as_str() {
+            "ArrowDown" => order.get(place.map_or(0, |place| place + 1)),
+            "ArrowUp" => order.get(place.unwrap_or(0).saturating_sub(1)),
+            "Home" => order.first(),
+            "End" => order.last(),
+            "+" | "=" => return self.obey(ZoomRequest::In, props),
+            "-" => return self.obey(ZoomRequest::Out, props),
+            "0" => return self.obey(ZoomRequest::Reset, props),
+            _ => return cursor.into_iter().for_each(|node| toggle(node, props)),
+        };
+        let Some(next) = next else { return };
+        // Selecting a gap replaces it with its contents, so the cursor falls back on the subject.
+        self.cursor = Some(next.key).filter(|_| next.shape != NodeShape::Gap);
+        props.on_select.emit(next.selects);
+        if let Some(viewport) = self.viewport(props) {
+            viewport.reveal(Rect { height: next.rect.height.min(48), ..next.rect });
+        }
+    }
+}
+
+fn toggle(node: &GraphNode, props: &Props) {
+    if matches!(node.shape, NodeShape::Open | NodeShape::Folded) {
+        props.on_fold.emit(Fold { node: node.key, folded: node.shape == NodeShape::Open });
+    }
+}
+
+/// Row by row. The nodes of a row have their middles on one line; an open box counts where its title is.
+fn reading_order(graph: &GraphView) -> Vec<&GraphNode> {
+    let mut nodes: Vec<&GraphNode> = graph.nodes.iter().collect();
+    let middle = |node: &GraphNode| node.rect.y + if node.shape == NodeShape::Open { 0 } else { node.rect.height / 2 };
+    nodes.sort_by_key(|node| (middle(node), node.rect.x));
+    nodes
+}
+
+fn worth_seeing(props: &Props) -> Vec<&GraphNode> {
+    let those =
+        |test: &dyn Fn(&GraphNode) -> bool| -> Vec<_> { props.graph.nodes.iter().filter(|node| test(node)).collect() };
+    let choices = [
+        those(&|node| props.follows_changes && node.mark != Mark::Same),
+        those(&|node| node.relation == Relation::Subject),
+        those(&|node| node.relation == Relation::Related),
+    ];
+    choices.into_iter().find(|nodes| !nodes.is_empty()).unwrap_or_default()
+}
+
+fn union(a: Rect, b: Rect) -> Rect {
+    let (x, y) = (a.x.min(b.x), a.y.min(b.y));
+    Rect { x, y, width: a.right().max(b.right()) - x, height: a.bottom().max(b.bottom()) - y }
+}
+
+/// Browsers report a pinch as a wheel turned with Ctrl held. Yew's own listeners are passive, and could not keep the
+/// whole page from zooming.
+fn listen_for_pinch(target: &web_sys::EventTarget, on_pinch: Callback<WheelEvent>) -> EventListener {
+    EventListener::new_with_options(target, "wheel", EventListenerOptions::enable_prevent_default(), move |event| {
+        if let Some(event) = event.dyn_ref::<WheelEvent>().filter(|event| event.ctrl_key() || event.meta_key()) {
+            event.prevent_default();
+            on_pinch.emit(event.clone());
+        }
+    })
+}

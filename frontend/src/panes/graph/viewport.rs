@@ -1,0 +1,104 @@
+//! Pan and zoom. The graph lies in an element that scrolls, so wheel, touch and scroll bars need no code, and the
+//! style sheet turns a [`Zoom`] into the graph's width.
+
+use toyground_core::playground::Rect;
+use web_sys::{DomRect, Element, ScrollBehavior, ScrollToOptions};
+
+const SCALES: (f64, f64) = (0.05, 3.0);
+/// Room to leave round whatever is scrolled into view.
+const MARGIN: f64 = 36.0;
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Zoom {
+    /// As wide as the pane, as far as the text stays legible.
+    #[default]
+    Readable,
+    Whole,
+    Scale(f64),
+}
+
+/// A point of the graph, in fractions of its size, that is to stay at a point of the window.
+pub struct Anchor {
+    fraction: (f64, f64),
+    window: (f64, f64),
+}
+
+pub struct Viewport {
+    scroller: Element,
+    drawing: DomRect,
+    bounds: Rect,
+}
+
+impl Viewport {
+    /// `None` while the pane is hidden.
+    pub fn measure(scroller: Element, bounds: Rect) -> Option<Viewport> {
+        let drawing = scroller.query_selector("svg").ok()??.get_bounding_client_rect();
+        (drawing.width() > 0.0 && drawing.height() > 0.0).then_some(Viewport { scroller, drawing, bounds })
+    }
+
+    fn scale(&self) -> f64 {
+        self.drawing.width() / f64::from(self.bounds.width)
+    }
+
+    /// Zooms about a point of the window, or else about the middle. Call [`Self::hold`] once that is drawn.
+    pub fn zoomed(&self, factor: f64, about: Option<(f64, f64)>) -> (Zoom, Anchor) {
+        let pane = self.scroller.get_bounding_client_rect();
+        let window = about.unwrap_or((pane.x() + pane.width() / 2.0, pane.y() + pane.height() / 2.0));
+        let drawing = &self.drawing;
+        let fraction = ((window.0 - drawing.x()) / drawing.width(), (window.1 - drawing.y()) / drawing.height());
+        let scale = (self.scale() * factor).clamp(SCALES.0.min(self.scale()), SCALES.1);
+        (Zoom::Scale(scale), Anchor { fraction, window })
+    }
+
+    pub fn hold(&self, anchor: &Anchor) {
+        let x = self.drawing.x() + anchor.fraction.0 * self.drawing.width();
+        let y = self.drawing.y() + anchor.fraction.1 * self.drawing.height();
+        self.scroll(x - anchor.window.0, y - anchor.window.1, ScrollBehavior::Instant);
+    }
+
+    pub fn pan(&self, dx: f64, dy: f64) {
+        self.scroll(-dx, -dy, ScrollBehavior::Instant);
+    }
+
+    /// Scrolls no further than it must. The style sheet says whether smoothly.
+    pub fn reveal(&self, rect: Rect) {
+        let (pane, scale) = (self.scroller.get_bounding_client_rect(), self.scale());
+        let left = self.drawing.x() - pane.x() + f64::from(rect.x - self.bounds.x) * scale;
+        let top = self.drawing.y() - pane.y() + f64::from(rect.y - self.bounds.y) * scale;
+        let dx = shift_into_view(left, f64::from(rect.width) * scale, self.scroller.client_width().into());
+        let dy = shift_into_view(top, f64::from(rect.height) * scale, self.scroller.client_height().into());
+        self.scroll(dx, dy, ScrollBehavior::Auto);
+    }
+
+    fn scroll(&self, dx: f64, dy: f64, behavior: ScrollBehavior) {
+        let options = ScrollToOptions::new();
+        options.set_left(dx);
+        options.set_top(dy);
+        options.set_behavior(behavior);
+        self.scroller.scroll_by_with_scroll_to_options(&options);
+    }
+}
+
+/// Of something too long for the room, the start is shown.
+fn shift_into_view(start: f64, length: f64, room: f64) -> f64 {
+    if start < 0.0 {
+        start - MARGIN
+    } else if start + length > room {
+        (start + length + MARGIN - room).min(start - MARGIN).max(0.0)
+    } else {
+        0.0
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_what_is_out_of_view_scrolls() {
+        assert_eq!(shift_into_view(10.0, 40.0, 500.0), 0.0);
+        assert_eq!(shift_into_view(-100.0, 40.0, 500.0), -100.0 - MARGIN);
+        assert_eq!(shift_into_view(600.0, 40.0, 500.0), 140.0 + MARGIN);
+        assert_eq!(shift_into_view(600.0, 900.0, 500.0), 600.0 - MARGIN);
+    }
+}
