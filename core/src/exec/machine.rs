@@ -274,9 +274,13 @@ impl Machine<'_> {
         match (self.get(value).clone(), self.ir.shape(self.ir.ty(value))) {
             (Datum::Array(array), _) => Ok(array),
             (Datum::MemRef(view), _) => self.load_all(&view).map(Rc::new),
-            (_, Some(shape)) => self.reserve(shape).map(|_| Rc::new(Array::cycling(shape, &[Scalar::Undefined]))),
+            (_, Some(shape)) => self.undefined(shape).map(Rc::new),
             _ => Err("this uses an uninitialized tensor".into()),
         }
+    }
+
+    pub fn undefined(&mut self, shape: &[i64]) -> Result<Array, Trap> {
+        self.reserve(shape).map(|_| Array::cycling(shape, &[Scalar::Undefined]))
     }
 
     pub fn view(&self, value: Value) -> Result<Rc<View>, Trap> {

@@ -61,6 +61,15 @@ impl View {
         if self.buffer.is_freed.get() { Err("this uses a buffer that was freed".into()) } else { Ok(()) }
     }
 
+    fn check_writable(&self) -> Result<(), Trap> {
+        if self.buffer.storage == Storage::Constant { Err("this writes to a constant global".into()) } else { Ok(()) }
+    }
+
+    fn checked_positions(&self, cells: &[Option<&[i64]>]) -> Result<Vec<Option<usize>>, Trap> {
+        self.check_alive()?;
+        cells.iter().map(|cell| cell.map(|cell| self.checked_position(cell)).transpose()).collect()
+    }
+
     fn checked_position(&self, index: &[i64]) -> Result<usize, Trap> {
         self.check_alive()?;
         let position = usize::try_from(self.position(index)).ok().filter(|_| self.contains(index));
@@ -135,11 +144,28 @@ impl Machine<'_> {
 
     pub fn store(&mut self, view: &View, index: &[i64], datum: &Datum) -> Result<(), Trap> {
         let position = view.checked_position(index)?;
-        if view.buffer.storage == Storage::Constant {
-            return Err("this writes to a constant global".into());
-        }
+        view.check_writable()?;
         let slots = &mut view.buffer.elements.borrow_mut()[position..position + view.lanes()];
         slots.iter_mut().zip(datum.elements()).for_each(|(slot, &element)| *slot = element);
+        Ok(())
+    }
+
+    /// One access that reads a cell for each lane. A lane with no cell gets the padding.
+    pub fn load_lanes(&mut self, view: &View, cells: &[Option<&[i64]>], padding: Scalar) -> Result<Vec<Scalar>, Trap> {
+        let positions = view.checked_positions(cells)?;
+        let elements = view.buffer.elements.borrow();
+        Ok(positions.into_iter().map(|position| position.map_or(padding, |position| elements[position])).collect())
+    }
+
+    /// One access that writes each lane to its cell, if it has one.
+    pub fn store_lanes(&mut self, view: &View, cells: &[Option<&[i64]>], lanes: &[Scalar]) -> Result<(), Trap> {
+        let positions = view.checked_positions(cells)?;
+        view.check_writable()?;
+        let mut elements = view.buffer.elements.borrow_mut();
+        for (position, &lane) in positions.into_iter().zip(lanes).filter_map(|(position, lane)| Some((position?, lane)))
+        {
+            elements[position] = lane;
+        }
         Ok(())
     }
 

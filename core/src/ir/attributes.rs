@@ -149,6 +149,12 @@ impl Context {
         }
     }
 
+    /// What stands between the brackets of `#dialect.name<…>`, if that is its name.
+    pub fn as_keyword(&self, attr: Attr, wanted: &str) -> Option<&str> {
+        let AttrKind::Dialect { name, body } = self.attr_kind(attr) else { return None };
+        (self.text(*name) == wanted).then(|| self.text(*body))
+    }
+
     pub fn as_type(&self, attr: Attr) -> Option<Type> {
         if let AttrKind::Type(ty) = self.attr_kind(attr) { Some(*ty) } else { None }
     }

@@ -251,6 +251,23 @@ impl<'a> Rewriter<'a> {
         self.events.push(Event::Moved(op));
     }
 
+    /// Moves all ops of a block to the current place, where they read these values for its arguments.
+    pub fn inline_block(&mut self, block: Block, arguments: &[Value]) {
+        for (old, &new) in self.arguments(block).into_iter().zip(arguments) {
+            self.replace_all_uses(old, new);
+        }
+        self.block_ops(block).collect::<Vec<_>>().into_iter().for_each(|op| self.move_op(op, self.place));
+    }
+
+    /// As [`Rewriter::inline_block`], but erases the terminator and returns what it yielded.
+    pub fn inline_body(&mut self, block: Block, arguments: &[Value]) -> List<Value> {
+        let Some(terminator) = self.last_op(block) else { return List::new() };
+        self.inline_block(block, arguments);
+        let yielded = self.operands(terminator).into();
+        self.erase_op(terminator);
+        yielded
+    }
+
     pub fn set_operands(&mut self, op: Op, values: &[Value]) {
         self.ir.set_operands(op, values);
         self.events.push(Event::Modified(op));

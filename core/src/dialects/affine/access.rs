@@ -2,7 +2,7 @@
 
 use super::applied_map::{evaluate, map_of, map_operands, verify_operand_count, verify_operands};
 use super::{AppliedMap, SIMPLIFY_MAP};
-use crate::dialects::memref::verify_access;
+use crate::dialects::memref::{BYPASS_CAST, verify_access};
 use crate::exec::Semantics;
 use crate::ir::affine::AffineMap;
 use crate::ir::signature::{ANY, INDEX, MAP, MEMREF, many, one, required};
@@ -14,7 +14,7 @@ const ACCESS: OpDef = OpDef {
     attrs: &[required("map", MAP)],
     traits: Traits::SCOPED_OPERANDS,
     syntax: Syntax::Custom { parse, print },
-    patterns: &[&SIMPLIFY_MAP],
+    patterns: &[&SIMPLIFY_MAP, &BYPASS_CAST],
     ..OpDef::DEFAULT
 };
 

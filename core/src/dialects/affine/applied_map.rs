@@ -94,7 +94,8 @@ impl Inputs {
         if let Some(constant) = ir.constant_int(value) {
             return AffineExpr::Constant(constant);
         }
-        let is_symbol = is_symbol || is_valid_symbol(ir, value);
+        // Folding may have put a loop's counter in a symbol's place.
+        let is_symbol = is_valid_symbol(ir, value) || is_symbol && !is_valid_dim(ir, value);
         let list = if is_symbol { &mut self.symbols } else { &mut self.dims };
         let place = list.iter().position(|&other| other == value).unwrap_or_else(|| {
             list.push(value);

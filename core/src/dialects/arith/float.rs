@@ -97,6 +97,6 @@ pub(crate) static MINIMUMF: OpDef = OpDef {
     ..float_binary(|a, b| -maximum(-a, -b))
 };
 
-fn maximum(a: f64, b: f64) -> f64 {
+pub(crate) fn maximum(a: f64, b: f64) -> f64 {
     if a.is_nan() || (!b.is_nan() && a.total_cmp(&b).is_ge()) { a } else { b }
 }

@@ -169,7 +169,7 @@ fn fold_binary(ir: &Ir, op: Op, laws: &[Law]) -> Option<Folded> {
 const BINARY_SYNTAX: Syntax = Syntax::Format(" {0}, {1}{flags}{attrs} : {result}");
 
 /// Flags are kept and printed, but never exploited.
-const FASTMATH: AttrSpec = defaulted(
+pub(super) const FASTMATH: AttrSpec = defaulted(
     "fastmath",
     Constraint("`fastmath<…>` with known flags", |cx, attr| {
         are_flags(

@@ -1,9 +1,17 @@
-//! Reading and writing one element.
+//! Reading and writing elements.
 
-use crate::exec::Semantics;
-use crate::ir::signature::{ANY, INDEX, MEMREF, many, one};
-use crate::ir::{Effect, Effects, Ir, OpDef, Type};
+use super::allocation::ALIGNMENT;
+use super::{BYPASS_CAST, may_agree};
+use crate::exec::{Machine, Semantics, Trap, for_each_index};
+use crate::ir::signature::{ANY, AttrSpec, Constraint, INDEX, MEMREF, many, maybe, one};
+use crate::ir::{Effect, Effects, Ir, Op, OpDef, Type, spell_shape};
 use crate::text::Syntax;
+
+/// Hints for the processor. They are kept and printed, but never exploited.
+const HINTS: &[AttrSpec] = &[
+    ALIGNMENT,
+    maybe("nontemporal", Constraint("`true` or `false`", |cx, attr| cx.attr_type(attr) == Some(cx.integer_type(1)))),
+];
 
 pub(crate) static LOAD: OpDef = OpDef {
     name: "memref.load",
@@ -11,9 +19,11 @@ pub(crate) static LOAD: OpDef = OpDef {
     example: "%element = memref.load %m[%i] : memref<2xf64>",
     operands: &[one("buffer", MEMREF), many("indices", INDEX)],
     results: &[one("result", ANY)],
+    attrs: HINTS,
     effects: Effects::These(&[Effect::Read(0)]),
     syntax: Syntax::Inferred(" {0}[{1}]{attrs} : {type 0}", |cx, operands| cx.element(operands[0])),
     verify: Some(|ir, op| verify_access(ir, ir.operand_type(op, 0), ir.segment(op, 1).len(), ir.result_type(op))),
+    patterns: &[&BYPASS_CAST],
     semantics: Semantics::Compute(|machine, op| {
         let operands = machine.ir.operands(op);
         machine.load(&*machine.view(operands[0])?, &machine.ints(&operands[1..])?)
@@ -26,15 +36,52 @@ pub(crate) static STORE: OpDef = OpDef {
     summary: "Writes one element of a buffer, at indices that may be computed in any way.",
     example: "memref.store %x, %m[%i] : memref<2xf64>",
     operands: &[one("value", ANY), one("buffer", MEMREF), many("indices", INDEX)],
+    attrs: HINTS,
     effects: Effects::These(&[Effect::Write(1)]),
     syntax: Syntax::Format(" {0}, {1}[{2}]{attrs} : {type 1}"),
     verify: Some(|ir, op| verify_access(ir, ir.operand_type(op, 1), ir.segment(op, 2).len(), ir.operand_type(op, 0))),
+    patterns: &[&BYPASS_CAST],
     semantics: Semantics::Act(|machine, op| {
         let operands = machine.ir.operands(op);
         machine.store(&*machine.view(operands[1])?, &machine.ints(&operands[2..])?, &machine.get(operands[0]).clone())
     }),
     ..OpDef::DEFAULT
 };
+
+pub(crate) static COPY: OpDef = OpDef {
+    name: "memref.copy",
+    summary: "Copies each element of the first buffer to the second. Their shapes must be equal; their layouts may differ.",
+    example: "memref.copy %m, %m : memref<2xf64> to memref<2xf64>",
+    operands: &[one("source", MEMREF), one("target", MEMREF)],
+    effects: Effects::These(&[Effect::Read(0), Effect::Write(1)]),
+    syntax: Syntax::Format(" {0}, {1}{attrs} : {type 0} to {type 1}"),
+    verify: Some(|ir, op| {
+        let (from, to) = (ir.operand_type(op, 0), ir.operand_type(op, 1));
+        let shape = |ty| ir.shape(ty).unwrap_or_default();
+        if ir.element(from) == ir.element(to) && may_agree(shape(from), shape(to)) {
+            return Ok(());
+        }
+        Err(format!(
+            "needs one shape and one element type, but has `{}` and `{}`",
+            ir.spell_type(from),
+            ir.spell_type(to)
+        ))
+    }),
+    semantics: Semantics::Act(copy),
+    ..OpDef::DEFAULT
+};
+
+fn copy(machine: &mut Machine, op: Op) -> Result<(), Trap> {
+    let (from, to) = (machine.view(machine.ir.operand(op, 0))?, machine.view(machine.ir.operand(op, 1))?);
+    if from.shape != to.shape {
+        return Err(format!("the shapes {} and {} differ", spell_shape(&from.shape), spell_shape(&to.shape)));
+    }
+    for_each_index(&from.shape, |index| {
+        machine.spend(from.lanes() as u64)?;
+        let element = machine.load(&from, index)?;
+        machine.store(&to, index, &element)
+    })
+}
 
 pub(crate) fn verify_access(ir: &Ir, buffer: Type, index_count: usize, element: Type) -> Result<(), String> {
     if index_count != ir.rank(buffer) {

@@ -1,12 +1,13 @@
 //! The start and the end of a buffer's life.
 
-use super::STORE;
+use super::{BYPASS_CAST, STORE, cast};
 use crate::diagnostic::counted;
-use crate::exec::{Datum, Machine, Semantics, Storage, Trap};
+use crate::dialects::mixed::{self, Mixed};
+use crate::exec::{Datum, Machine, Semantics, Storage, Trap, View};
 use crate::ir::signature::{AttrSpec, Constraint, INDEX, MEMREF, many, maybe, one};
-use crate::ir::{DYNAMIC, Effect, Effects, Ir, Layout, List, NewOp, Op, OpDef, Type, Value};
+use crate::ir::{DYNAMIC, Effect, Effects, Ir, Layout, List, NewOp, Op, OpDef, Type, TypeKind, Value};
 use crate::rewrite::{Match, Pattern, Rewriter, Term, require};
-use crate::text::Syntax;
+use crate::text::{Operand, Parser, Syntax};
 
 pub(super) const ALIGNMENT: AttrSpec = maybe(
     "alignment",
@@ -18,9 +19,22 @@ const ALLOCATION: OpDef = OpDef {
     results: &[one("result", MEMREF)],
     attrs: &[ALIGNMENT],
     effects: Effects::These(&[Effect::Allocate]),
-    syntax: Syntax::Format("({0}){attrs} : {result}"),
+    syntax: Syntax::Custom {
+        parse: |p, new| {
+            let sizes = p.bracketed("()", Parser::operand)?;
+            let symbols = if p.at("[") { p.bracketed("[]", Parser::operand)? } else { List::new() };
+            p.format(new, "{attrs} : {result}")?;
+            new.segments.clear();
+            [sizes, symbols].iter().for_each(|slot| new.push_segment(&Operand::values(slot)));
+            Ok(())
+        },
+        print: |p, op| {
+            let has_symbols = !p.ir.segment(op, 1).is_empty();
+            p.format(op, if has_symbols { "({0})[{1}]" } else { "({0})" }, &[]).format(op, "{attrs} : {result}", &[]);
+        },
+    },
     verify: Some(verify_allocation),
-    patterns: &[&ERASE_UNREAD_BUFFER],
+    patterns: &[&FIX_SIZES, &ERASE_UNREAD_BUFFER],
     ..OpDef::DEFAULT
 };
 
@@ -49,6 +63,7 @@ pub(crate) static DEALLOC: OpDef = OpDef {
     operands: &[one("operand", MEMREF)],
     effects: Effects::These(&[Effect::Free(0)]),
     syntax: Syntax::Format(" {0}{attrs} : {type 0}"),
+    patterns: &[&BYPASS_CAST],
     semantics: Semantics::Act(|machine, op| machine.free(&*machine.view(machine.ir.operand(op, 0))?)),
     ..OpDef::DEFAULT
 };
@@ -58,29 +73,72 @@ pub(crate) fn allocation(def: &'static OpDef, ty: Type, dynamic_sizes: &[Value])
     NewOp::new(def).segment(dynamic_sizes).segment(&[]).result(ty)
 }
 
+/// The offset and then the strides, if the type spells a layout. Each `?` among them takes a symbol.
+fn layout_numbers(ir: &Ir, ty: Type) -> Option<Vec<i64>> {
+    let TypeKind::MemRef { layout: Some(layout), .. } = ir.type_kind(ty) else { return None };
+    Some([&[layout.offset], &layout.strides[..]].concat())
+}
+
 fn verify_allocation(ir: &Ir, op: Op) -> Result<(), String> {
     let ty = ir.result_type(op);
-    let shape = ir.shape(ty).unwrap_or_default();
-    let wanted = shape.iter().filter(|&&size| size == DYNAMIC).count();
-    let layout = ir.layout(ty);
-    let has_dynamic_layout = ir.memref_type(shape, ir.element(ty)) != ty && layout.strides.contains(&DYNAMIC);
-    if !ir.segment(op, 1).is_empty() || has_dynamic_layout || layout != Layout::row_major(shape) {
-        return Err(
-            "with a layout other than row-major is unsupported; take a `memref.subview` of a larger buffer".into()
-        );
+    let (shape, layout) = (ir.shape(ty).unwrap_or_default(), layout_numbers(ir, ty).unwrap_or_default());
+    for (slot, (numbers, noun, part)) in
+        [(shape, "size", "shape"), (&layout, "symbol", "layout")].into_iter().enumerate()
+    {
+        let (wanted, given) = (numbers.iter().filter(|&&number| number == DYNAMIC).count(), ir.segment(op, slot).len());
+        if given != wanted {
+            return Err(format!("needs {}, one for each `?` in its {part}, not {given}", counted(wanted, noun)));
+        }
     }
-    match ir.operands(op).len() {
-        given if given == wanted => Ok(()),
-        given => Err(format!("needs {}, one for each `?`, not {given}", counted(wanted, "size"))),
-    }
+    Ok(())
 }
 
 fn allocate(machine: &mut Machine, op: Op, storage: Storage) -> Result<Datum, Trap> {
     let (ir, ty) = (machine.ir, machine.ir.result_type(op));
-    let mut given = machine.ints(ir.operands(op))?.into_iter();
-    let fill = |&size: &i64| if size == DYNAMIC { given.next().unwrap_or(0) } else { size };
-    let shape: List<_> = ir.shape(ty).unwrap_or_default().iter().map(fill).collect();
-    machine.allocate(&shape, ir.shape(ir.element(ty)), storage).map(Datum::from)
+    let fill = |numbers: &[i64], slot| -> Result<Vec<i64>, Trap> {
+        mixed::join(numbers, ir.segment(op, slot)).iter().map(|entry| entry.evaluate(machine)).collect()
+    };
+    let (shape, element_shape) = (fill(ir.shape(ty).unwrap_or_default(), 0)?, ir.shape(ir.element(ty)));
+    let layout = layout_numbers(ir, ty).map(|numbers| fill(&numbers, 1)).transpose()?;
+    let layout = layout.map(|numbers| Layout { offset: numbers[0], strides: numbers[1..].into() });
+    let Some(layout) =
+        layout.filter(|layout| *layout != Layout::row_major(&shape) && shape.iter().all(|&size| size > 0))
+    else {
+        return machine.allocate(&shape, element_shape, storage).map(Datum::from);
+    };
+    // A buffer with gaps is a view of a flat one that reaches as far as its last element.
+    let reaches = || shape.iter().zip(&layout.strides).map(|(size, stride)| (size - 1).saturating_mul(*stride));
+    if reaches().filter(|&reach| reach < 0).fold(layout.offset, i64::saturating_add) < 0 {
+        return Err("this layout puts elements out of bounds, before the start of their buffer".into());
+    }
+    let last = reaches().filter(|&reach| reach > 0).fold(layout.offset, i64::saturating_add);
+    let flat = machine.allocate(&[last.saturating_add(1)], element_shape, storage)?;
+    let in_scalars = |elements: i64| elements.wrapping_mul(flat.lanes() as i64);
+    let layout =
+        Layout { offset: in_scalars(layout.offset), strides: layout.strides.into_iter().map(in_scalars).collect() };
+    Ok(View { shape, layout, ..flat }.into())
+}
+
+static FIX_SIZES: Pattern =
+    Pattern::new("FixBufferSizes", "Writes the constant sizes of an allocation into its type.", fix_sizes);
+
+fn fix_sizes(rw: &mut Rewriter, op: Op) -> Match {
+    let old_type = rw.result_type(op);
+    let before = mixed::join(rw.shape(old_type).unwrap_or_default(), rw.segment(op, 0));
+    let fix = |&size: &Mixed| Some(size.folded(rw)).filter(|size| size.number() >= 0).unwrap_or(size);
+    let after: List<_> = before.iter().map(fix).collect();
+    require(after != before, "none of its sizes is a constant operand")?;
+    require(layout_numbers(rw, old_type).is_none(), "it has a layout of its own")?;
+    let ty = rw.memref_type(&mixed::numbers(&after), rw.element(old_type));
+    let buffer =
+        rw.value(NewOp { other_attrs: rw.attrs(op).into(), ..allocation(rw.def(op), ty, &mixed::values(&after)) });
+    rw.explain(
+        "The constant sizes of {} move into its type, which is now {}.",
+        &[rw.result(op).into(), Term::Type(ty)],
+    );
+    let result = cast(rw, buffer, old_type);
+    rw.replace_op(op, &[result]);
+    Ok(())
 }
 
 static ERASE_UNREAD_BUFFER: Pattern = Pattern::new(

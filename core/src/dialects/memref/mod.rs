@@ -3,12 +3,18 @@
 mod access;
 mod allocation;
 mod global;
+mod shape;
+mod subview;
 
 pub(crate) use access::*;
 pub(crate) use allocation::*;
 pub(crate) use global::*;
+pub(crate) use shape::*;
+pub(crate) use subview::*;
 
 use crate::ir::Dialect;
 
-pub(crate) static DIALECT: Dialect =
-    Dialect { ops: &[&ALLOC, &ALLOCA, &DEALLOC, &LOAD, &STORE, &GLOBAL, &GET_GLOBAL], types: &[] };
+pub(crate) static DIALECT: Dialect = Dialect {
+    ops: &[&ALLOC, &ALLOCA, &DEALLOC, &LOAD, &STORE, &COPY, &DIM, &CAST, &SUBVIEW, &GLOBAL, &GET_GLOBAL],
+    types: &[],
+};

@@ -115,6 +115,15 @@ impl<'a> Parser<'a> {
         self.kind() == TokenKind::Value
     }
 
+    /// Whether the value here is not an operand with its type, but starts the next op: `%a =`, `%a,` or `%a:2`.
+    pub fn at_results(&self) -> bool {
+        let second = self.token_from(self.token.span.end as usize);
+        match &self.text[second.span.range()] {
+            ":" => self.token_from(second.span.end as usize).kind == TokenKind::Integer,
+            other => matches!(other, "=" | ","),
+        }
+    }
+
     pub fn at_integer(&self) -> bool {
         self.kind() == TokenKind::Integer || self.at("-")
     }

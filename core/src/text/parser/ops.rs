@@ -142,6 +142,16 @@ impl<'a> Parser<'a> {
         Ok(results)
     }
 
+    /// `{…} : type to type`, or with another word between the operand's type and the result's.
+    pub fn attrs_and_types(&mut self, new: &mut NewOp, operand: Operand, word: &str) -> Parsed<()> {
+        self.attrs(new)?;
+        self.expect(":")?;
+        self.types_of(&[operand])?;
+        self.expect(word)?;
+        new.results.push(self.ty()?);
+        Ok(())
+    }
+
     /// Parses the op's next region. `arguments` are those of its entry block, if the op's syntax has declared any.
     pub fn region(&mut self, new: &mut NewOp, arguments: &[Argument]) -> Parsed<Block> {
         let region = self.region_of(new.def, arguments)?;

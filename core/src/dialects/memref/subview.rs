@@ -1,0 +1,209 @@
+//! A window on part of a buffer.
+
+use super::{cast, uncast};
+use crate::dialects::mixed::{self, Mixed};
+use crate::exec::{Datum, Machine, Semantics, Trap, View};
+use crate::ir::signature::{INDEX, INTEGERS, MEMREF, many, one, required};
+use crate::ir::{Context, DYNAMIC, Folded, Ir, Layout, List, NewOp, Op, OpDef, Type, TypeKind, Value};
+use crate::rewrite::{Match, Pattern, Rewriter, Term, require};
+use crate::text::{Parsed, Parser, Printer, Syntax};
+
+/// In the order of their operand slots, which follow the source's.
+const LISTS: [&str; 3] = ["static_offsets", "static_sizes", "static_strides"];
+
+pub(crate) static SUBVIEW: OpDef = OpDef {
+    name: "memref.subview",
+    summary: "A window on a buffer, given by an offset, a size and a stride in each dimension. It copies nothing: \
+              the result's layout says where its elements lie.",
+    example: "%part = memref.subview %m[%i] [1] [1] : memref<2xf64> to memref<1xf64, strided<[1], offset: ?>>",
+    operands: &[one("source", MEMREF), many("offsets", INDEX), many("sizes", INDEX), many("strides", INDEX)],
+    results: &[one("result", MEMREF)],
+    attrs: &[required(LISTS[0], INTEGERS), required(LISTS[1], INTEGERS), required(LISTS[2], INTEGERS)],
+    syntax: Syntax::Custom { parse, print },
+    name_hint: Some(|_, _, _| Some("subview".into())),
+    verify: Some(verify),
+    fold: Some(fold),
+    patterns: &[&SHARPEN_SUBVIEW],
+    semantics: Semantics::Compute(run),
+    ..OpDef::DEFAULT
+};
+
+/// What a subview takes from each dimension of its source.
+#[derive(Clone, PartialEq)]
+pub(crate) struct Window {
+    pub offsets: List<Mixed>,
+    pub sizes: List<Mixed>,
+    pub strides: List<Mixed>,
+}
+
+/// A subview of its source's rank, with the type that follows from the window.
+pub(crate) fn subview(rw: &mut Rewriter, source: Value, window: &Window) -> Value {
+    let all_dims: List<_> = (0..window.sizes.len()).collect();
+    let ty = window.result_type(rw, rw.ty(source), &all_dims);
+    rw.value(window.describe(rw, source).result(ty))
+}
+
+impl Window {
+    pub fn of(ir: &Ir, subview: Op) -> Window {
+        let [offsets, sizes, strides] = [0, 1, 2].map(|list| mixed::list_of(ir, subview, LISTS[list], list + 1));
+        Window { offsets, sizes, strides }
+    }
+
+    fn lists(&self) -> [&[Mixed]; 3] {
+        [&self.offsets, &self.sizes, &self.strides]
+    }
+
+    fn describe(&self, cx: &Context, source: Value) -> NewOp {
+        let add = |new: NewOp, (name, list)| {
+            new.segment(&mixed::values(list)).attr(name, cx.integers_attr(&mixed::numbers(list)))
+        };
+        LISTS.into_iter().zip(self.lists()).fold(NewOp::new(&SUBVIEW).segment(&[source]), add)
+    }
+
+    /// As far as it is known at compile time.
+    fn layout(&self, cx: &Context, source: Type) -> Layout {
+        let times = |a: i64, b: i64| match (a, b) {
+            (0, _) | (_, 0) => 0,
+            (DYNAMIC, _) | (_, DYNAMIC) => DYNAMIC,
+            _ => a.wrapping_mul(b),
+        };
+        let plus = |a: i64, b: i64| if a == DYNAMIC || b == DYNAMIC { DYNAMIC } else { a.wrapping_add(b) };
+        let Layout { strides, offset } = cx.layout(source);
+        let scaled = |list: &[Mixed]| list.iter().zip(&strides).map(|(n, &stride)| times(n.number(), stride)).collect();
+        let shifts: Vec<_> = scaled(&self.offsets);
+        Layout { strides: scaled(&self.strides), offset: shifts.into_iter().fold(offset, plus) }
+    }
+
+    fn result_type(&self, cx: &Context, source: Type, kept_dims: &[usize]) -> Type {
+        let Layout { strides, offset } = self.layout(cx, source);
+        let layout = Some(Layout { strides: kept_dims.iter().map(|&dim| strides[dim]).collect(), offset });
+        let shape = kept_dims.iter().map(|&dim| self.sizes[dim].number()).collect();
+        cx.make_type(TypeKind::MemRef { shape, element: cx.element(source), layout })
+    }
+
+    /// What can be seen to be wrong at compile time.
+    fn check_within(&self, shape: &[i64]) -> Result<(), String> {
+        for (dim, &extent) in shape.iter().enumerate() {
+            let [offset, size, stride] = self.lists().map(|list| list[dim].number());
+            if [offset, size].iter().any(|&number| number < 0 && number != DYNAMIC) {
+                return Err(format!("has a negative offset or size in dimension {dim}"));
+            }
+            if extent != DYNAMIC && offset != DYNAMIC {
+                let is_known = size > 0 && stride != DYNAMIC;
+                check_range(dim, extent, offset, if is_known { size } else { 1 }, stride)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn check_range(dim: usize, extent: i64, offset: i64, size: i64, stride: i64) -> Result<(), String> {
+    let last = i128::from(offset) + i128::from(size - 1) * i128::from(stride);
+    match [offset.into(), last].into_iter().find(|index| !(0..extent.into()).contains(index)) {
+        Some(index) => Err(format!(
+            "leaves its source: it reaches index {index} of dimension {dim}, which is out of bounds for size {extent}"
+        )),
+        None => Ok(()),
+    }
+}
+
+/// For each dimension of a subview's result, that of its source. Dimensions of size 1 may be left out.
+pub(super) fn kept_dims(ir: &Ir, op: Op) -> Option<List<usize>> {
+    let (window, result) = (Window::of(ir, op), ir.result_type(op));
+    let (full, reduced) = (window.layout(ir, ir.operand_type(op, 0)), ir.layout(result));
+    let mut wanted = ir.shape(result)?.iter().copied().zip(reduced.strides).peekable();
+    let mut kept = List::new();
+    for (dim, (size, stride)) in mixed::numbers(&window.sizes).into_iter().zip(full.strides).enumerate() {
+        match wanted.next_if_eq(&(size, stride)) {
+            Some(_) => kept.push(dim),
+            None if size == 1 => {}
+            None => return None,
+        }
+    }
+    (wanted.peek().is_none() && full.offset == reduced.offset).then_some(kept)
+}
+
+fn verify(ir: &Ir, op: Op) -> Result<(), String> {
+    let source = ir.operand_type(op, 0);
+    for (list, name) in LISTS.into_iter().enumerate() {
+        mixed::verify_list(ir, op, name, list + 1)?;
+        if ir.integers(op, name).len() != ir.rank(source) {
+            return Err(format!(
+                "needs an offset, a size and a stride for each dimension of `{}`",
+                ir.spell_type(source)
+            ));
+        }
+    }
+    let window = Window::of(ir, op);
+    window.check_within(ir.shape(source).unwrap_or_default())?;
+    if kept_dims(ir, op).is_none() || ir.element(source) != ir.element(ir.result_type(op)) {
+        let wanted = window.result_type(ir, source, &(0..ir.rank(source)).collect::<List<_>>());
+        return Err(format!("needs its result to be `{}`, less any dimensions of size 1", ir.spell_type(wanted)));
+    }
+    Ok(())
+}
+
+fn run(machine: &mut Machine, op: Op) -> Result<Datum, Trap> {
+    let ir = machine.ir;
+    let (source, window) = (machine.view(ir.operand(op, 0))?, Window::of(ir, op));
+    let evaluate = |list: &[Mixed]| list.iter().map(|entry| entry.evaluate(machine)).collect::<Result<List<_>, _>>();
+    let (offsets, sizes, strides) = (evaluate(&window.offsets)?, evaluate(&window.sizes)?, evaluate(&window.strides)?);
+    for (dim, &size) in sizes.iter().enumerate() {
+        match size {
+            ..0 => return Err(format!("this subview has the negative size {size} in dimension {dim}")),
+            0 => {}
+            1.. => check_range(dim, source.shape[dim], offsets[dim], size, strides[dim])
+                .map_err(|why| format!("this subview {why}"))?,
+        }
+    }
+    let kept = kept_dims(ir, op).unwrap_or_default();
+    let strides = kept.iter().map(|&dim| strides[dim].wrapping_mul(source.layout.strides[dim])).collect();
+    let layout = Layout { strides, offset: source.position(&offsets) };
+    Ok(View { shape: kept.iter().map(|&dim| sizes[dim]).collect(), layout, ..View::clone(&source) }.into())
+}
+
+/// A window on everything is its source.
+fn fold(ir: &Ir, op: Op) -> Option<Folded> {
+    let (source, [offsets, sizes, strides]) = (ir.operand(op, 0), LISTS.map(|name| ir.integers(op, name)));
+    let is_whole = offsets.iter().all(|&offset| offset == 0)
+        && strides.iter().all(|&stride| stride == 1)
+        && !sizes.contains(&DYNAMIC);
+    (is_whole && ir.ty(source) == ir.result_type(op)).then(|| Folded::value(source))
+}
+
+static SHARPEN_SUBVIEW: Pattern = Pattern::new(
+    "SharpenSubview",
+    "Writes constant operands into a subview, and looks past a cast of its source, so that its type says more.",
+    sharpen_subview,
+);
+
+fn sharpen_subview(rw: &mut Rewriter, op: Op) -> Match {
+    let before = Window::of(rw, op);
+    let [offsets, sizes, strides] = before.lists().map(|list| list.iter().map(|entry| entry.folded(rw)).collect());
+    let (window, source) = (Window { offsets, sizes, strides }, uncast(rw, rw.operand(op, 0)));
+    require(window != before || source != rw.operand(op, 0), "no operand is a constant, and its source hides nothing")?;
+    window.check_within(rw.shape(rw.ty(source)).unwrap_or_default()).map_err(|why| format!("it {why}"))?;
+    let ty = window.result_type(rw, rw.ty(source), &kept_dims(rw, op).unwrap_or_default());
+    let sharper = rw.value(window.describe(rw, source).result(ty));
+    rw.explain("What is known of {} moves into its type, which is now {}.", &[rw.result(op).into(), Term::Type(ty)]);
+    let result = cast(rw, sharper, rw.result_type(op));
+    rw.replace_op(op, &[result]);
+    Ok(())
+}
+
+/// `%source[%i, 0] [2, %n] [1, 1] : source type to result type`
+fn parse(p: &mut Parser, new: &mut NewOp) -> Parsed<()> {
+    let source = p.operand()?;
+    let window =
+        Window { offsets: mixed::parse_list(p)?, sizes: mixed::parse_list(p)?, strides: mixed::parse_list(p)? };
+    *new = window.describe(p.cx, source.value);
+    p.attrs_and_types(new, source, "to")
+}
+
+fn print(p: &mut Printer, op: Op) {
+    p.format(op, " {0}", &[]);
+    for (lead, list) in ["", " ", " "].into_iter().zip(Window::of(p.ir, op).lists()) {
+        mixed::print_list(p.text(lead), list);
+    }
+    p.format(op, "{attrs} : {type 0} to {result}", &LISTS);
+}

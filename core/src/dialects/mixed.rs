@@ -1,0 +1,85 @@
+//! Lists such as `[%i, 4]`, whose entries are numbers or values. An op stores one as an `array<i64: …>` attribute in
+//! which [`DYNAMIC`] stands for the next of its operands.
+
+use super::arith;
+use crate::exec::{Machine, Trap};
+use crate::ir::{DYNAMIC, Ir, List, Op, Value};
+use crate::rewrite::Rewriter;
+use crate::text::{Parsed, Parser, Printer};
+
+/// An index that is known either at compile time or at run time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Mixed {
+    Static(i64),
+    Dynamic(Value),
+}
+
+impl Mixed {
+    /// The number, or [`DYNAMIC`], as a type or an attribute has it.
+    pub fn number(self) -> i64 {
+        if let Mixed::Static(number) = self { number } else { DYNAMIC }
+    }
+
+    pub fn as_value(self) -> Option<Value> {
+        if let Mixed::Dynamic(value) = self { Some(value) } else { None }
+    }
+
+    /// Static, if it is a constant's result.
+    pub fn folded(self, ir: &Ir) -> Mixed {
+        let constant = self.as_value().and_then(|value| ir.constant_int(value));
+        constant.filter(|&number| number != DYNAMIC).map_or(self, Mixed::Static)
+    }
+
+    /// The value, or a new constant.
+    pub fn to_value(self, rw: &mut Rewriter) -> Value {
+        self.as_value().unwrap_or_else(|| arith::index(rw, self.number()))
+    }
+
+    pub fn evaluate(self, machine: &Machine) -> Result<i64, Trap> {
+        self.as_value().map_or(Ok(self.number()), |value| machine.int(value))
+    }
+}
+
+pub(super) fn numbers(list: &[Mixed]) -> List<i64> {
+    list.iter().map(|entry| entry.number()).collect()
+}
+
+pub(super) fn values(list: &[Mixed]) -> List<Value> {
+    list.iter().filter_map(|entry| entry.as_value()).collect()
+}
+
+pub(super) fn join(numbers: &[i64], values: &[Value]) -> List<Mixed> {
+    let mut values = values.iter().copied();
+    let entry =
+        |&number: &i64| if number == DYNAMIC { values.next().map(Mixed::Dynamic) } else { Some(Mixed::Static(number)) };
+    numbers.iter().filter_map(entry).collect()
+}
+
+/// The list that the op keeps in this attribute and this slot of operands.
+pub(super) fn list_of(ir: &Ir, op: Op, attr: &str, slot: usize) -> List<Mixed> {
+    join(ir.integers(op, attr), ir.segment(op, slot))
+}
+
+pub(super) fn verify_list(ir: &Ir, op: Op, attr: &str, slot: usize) -> Result<(), String> {
+    let wanted = ir.integers(op, attr).iter().filter(|&&number| number == DYNAMIC).count();
+    match ir.segment(op, slot).len() {
+        given if given == wanted => Ok(()),
+        given => Err(format!("needs an operand for each dynamic entry of `{attr}`: {wanted}, not {given}")),
+    }
+}
+
+pub(super) fn parse_list(p: &mut Parser) -> Parsed<List<Mixed>> {
+    p.bracketed("[]", |p| match p.at_value() {
+        true => Ok(Mixed::Dynamic(p.operand()?.value)),
+        false => p.integer_within(-i64::MAX..=i64::MAX).map(Mixed::Static),
+    })
+}
+
+pub(super) fn print_list(p: &mut Printer, list: &[Mixed]) {
+    p.text("[")
+        .list(list, |p, &entry| match entry {
+            Mixed::Static(number) => p.display(number),
+            Mixed::Dynamic(value) => p.value(value),
+        })
+        .text("]");
+}

@@ -1,0 +1,183 @@
+//! The counted loop.
+
+use super::{YIELD, check_step};
+use crate::dialects::loop_syntax;
+use crate::exec::{Datum, Flow, Machine, Progress, Semantics, Trap};
+use crate::ir::signature::{ANY, Constraint, UNIT, many, maybe, one};
+use crate::ir::{AttrKind, Effects, Ir, List, NewOp, Op, OpDef, Place, Scalar, Traits, Type, Value};
+use crate::rewrite::{Match, Pattern, Rewriter, Term, require};
+use crate::text::{Operand, Parsed, Parser, Printer, RegionParts, Syntax};
+
+const COUNTER: Constraint<Type> = Constraint("an integer or an index", |cx, ty| cx.integer_bits(ty).is_some());
+const UNSIGNED: &str = "unsignedCmp";
+
+pub(crate) static FOR: OpDef = OpDef {
+    name: "scf.for",
+    summary: "A loop from its lower bound up to, but not including, its upper bound. \
+              With `iter_args`, each turn hands values to the next, and the last turn's are its results.",
+    example: "%sum = scf.for %k = %i to %j step %j iter_args(%so_far = %x) -> (f64) {\n  \
+              %more = arith.addf %so_far, %y : f64\n  scf.yield %more : f64\n}",
+    operands: &[
+        one("lower bound", COUNTER),
+        one("upper bound", COUNTER),
+        one("step", COUNTER),
+        many("initial values", ANY),
+    ],
+    results: &[many("results", ANY)],
+    attrs: &[maybe(UNSIGNED, UNIT)],
+    regions: Some(1),
+    terminators: &[&YIELD],
+    traits: Traits::LOOP,
+    effects: Effects::Nested,
+    syntax: Syntax::Custom { parse, print },
+    verify: Some(|ir, op| {
+        let counter = ir.operand_type(op, 0);
+        if ir.types(&ir.operands(op)[1..3])[..] != [counter; 2] {
+            return Err("needs its bounds and its step to have one type".into());
+        }
+        loop_syntax::verify_loop_body(ir, op, counter, ir.segment(op, 3))
+    }),
+    patterns: &[&REMOVE_TRIVIAL_LOOP, &DROP_CARRIED_VALUES],
+    semantics: Semantics::Regions(run),
+    ..OpDef::DEFAULT
+};
+
+/// An empty loop that carries nothing. Returns its counter, and the place for its body.
+pub(crate) fn build_for(rw: &mut Rewriter, lower: Value, upper: Value, step: Value) -> (Value, Place) {
+    let (region, body) = rw.create_body(&[rw.ty(lower)]);
+    rw.create(NewOp::new(&FOR).operands(&[lower, upper, step]).region(region));
+    let end = rw.at(Place::End(body), |rw| rw.create(NewOp::new(&YIELD)));
+    (rw.arguments(body)[0], Place::Before(end))
+}
+
+fn is_unsigned(ir: &Ir, op: Op) -> bool {
+    ir.attr(op, UNSIGNED).is_some()
+}
+
+/// The number that a bound or a step stands for.
+fn magnitude(ir: &Ir, op: Op, value: i64) -> i128 {
+    let bits = ir.integer_bits(ir.operand_type(op, 0)).unwrap_or(64);
+    if is_unsigned(ir, op) { i128::from(value).rem_euclid(1 << bits) } else { value.into() }
+}
+
+fn run(machine: &mut Machine, op: Op, progress: &mut Progress) -> Result<Flow, Trap> {
+    let ir = machine.ir;
+    // An unsigned counter is shifted down, so that it counts within the signed numbers.
+    let shift = if is_unsigned(ir, op) { i64::MIN } else { 0 };
+    let mut flow = progress.count(ir, op, || {
+        let [lower, upper, step] =
+            [0, 1, 2].map(|slot| Ok::<_, Trap>(magnitude(ir, op, machine.int(ir.operand(op, slot))?)));
+        let range = (lower? as i64).wrapping_add(shift)..(upper? as i64).wrapping_add(shift);
+        let step = i64::try_from(step?).unwrap_or(i64::MAX);
+        if !range.is_empty() {
+            check_step(step)?;
+        }
+        Ok((range, step, machine.data(ir.segment(op, 3))))
+    })?;
+    if let Flow::Enter(_, arguments) = &mut flow
+        && shift != 0
+    {
+        let counter = Scalar::Int(progress.counters[0].wrapping_sub(shift));
+        arguments[0] = Datum::Scalar(counter.fit(ir.type_kind(ir.operand_type(op, 0))));
+    }
+    Ok(flow)
+}
+
+/// `unsigned %i = %lower to %upper step %step iter_args(%a = %x) -> (f32) : i32 { body }`
+fn parse(p: &mut Parser, new: &mut NewOp) -> Parsed<()> {
+    if p.eat("unsigned") {
+        new.attrs.push((UNSIGNED, p.cx.make_attr(AttrKind::Unit)));
+    }
+    let mut counter = p.argument(p.cx.index_type())?;
+    let range = ["=", "to", "step"].into_iter().map(|lead| p.expect(lead).and_then(|()| p.operand()));
+    let range = range.collect::<Parsed<List<_>>>()?;
+    let (mut arguments, initial) = loop_syntax::parse_iter_args(p, new)?;
+    if p.eat(":") {
+        counter.ty = p.ty()?;
+    }
+    range.iter().try_for_each(|&operand| p.check_type(operand, counter.ty))?;
+    new.operands = Operand::values(&range).into_iter().chain(initial).collect();
+    arguments.insert(0, counter);
+    p.region_with_implied_end(new, &arguments)?;
+    p.attrs(new)
+}
+
+fn print(p: &mut Printer, op: Op) {
+    let ir = p.ir;
+    let arguments = ir.body(op).map(|body| ir.arguments(body)).unwrap_or_default();
+    p.text(if is_unsigned(ir, op) { " unsigned " } else { " " }).value(arguments[0]);
+    p.format(op, " = {0} to {1} step {2}", &[]);
+    loop_syntax::print_iter_args(p, &arguments[1..], ir.segment(op, 3));
+    if !ir.is_index(ir.operand_type(op, 0)) {
+        p.format(op, "  : {type 0}", &[]);
+    }
+    p.text(" ").region(op, 0, RegionParts::yielding(arguments.len() > 1)).attrs(op, &[UNSIGNED]);
+}
+
+static REMOVE_TRIVIAL_LOOP: Pattern = Pattern::new(
+    "RemoveTrivialLoop",
+    "Removes a loop that takes no turn, and replaces one that takes a single turn by its body.",
+    remove_trivial_loop,
+);
+
+fn remove_trivial_loop(rw: &mut Rewriter, op: Op) -> Match {
+    let constant = |slot| rw.constant_int(rw.operand(op, slot)).map(|value| magnitude(rw, op, value));
+    let distance = match rw.operand(op, 0) == rw.operand(op, 1) {
+        true => 0,
+        false => {
+            constant(1).zip(constant(0)).map(|(upper, lower)| upper - lower).ok_or("its bounds are not constants")?
+        }
+    };
+    let initial = List::from_slice(rw.segment(op, 3));
+    if distance <= 0 {
+        rw.explain("This {} takes no turn, so it goes.", &[op.into()]);
+        rw.replace_op(op, &initial);
+        return Ok(());
+    }
+    require(constant(2).is_some_and(|step| step >= distance), "it may take more than one turn")?;
+    let (body, lower) = (rw.body(op).ok_or("it has no body")?, rw.operand(op, 0));
+    rw.explain(
+        "This {} takes one turn, so its body takes its place, with {} for a counter.",
+        &[op.into(), lower.into()],
+    );
+    let yielded = rw.inline_body(body, &[&[lower], &initial[..]].concat());
+    rw.replace_op(op, &yielded);
+    Ok(())
+}
+
+static DROP_CARRIED_VALUES: Pattern = Pattern::new(
+    "DropCarriedValues",
+    "Stops a loop from carrying a value that never changes, or that nothing uses.",
+    drop_carried_values,
+);
+
+fn drop_carried_values(rw: &mut Rewriter, op: Op) -> Match {
+    let (body, end) = rw.body(op).and_then(|body| Some((body, rw.last_op(body)?))).ok_or("it has no body")?;
+    let (initial, arguments, results) = (List::from_slice(rw.segment(op, 3)), rw.arguments(body), rw.results(op));
+    let is_needed = |&k: &usize| {
+        let changes = ![arguments[k + 1], initial[k]].contains(&rw.operand(end, k));
+        changes && (rw.is_used(arguments[k + 1]) || rw.is_used(results[k]))
+    };
+    let kept: List<_> = (0..initial.len()).filter(is_needed).collect();
+    require(kept.len() < initial.len(), "each value that it carries changes and is used")?;
+    let pick = |values: &[Value]| kept.iter().map(|&k| values[k]).collect::<List<_>>();
+    // A value that is no longer carried is its initial value, inside the loop and after it.
+    let fill_in = |carried: &[Value]| {
+        let mut values = initial.clone();
+        kept.iter().zip(carried).for_each(|(&k, &value)| values[k] = value);
+        values
+    };
+
+    let types = rw.types(&pick(&initial));
+    let (region, new_body) = rw.create_body(&[&[rw.ty(arguments[0])], &types[..]].concat());
+    let operands = rw.operands(op)[..3].iter().copied().chain(pick(&initial)).collect();
+    let new_loop = rw.create(NewOp { operands, results: types, ..rw.describe(op) }.region(region));
+    let new_arguments = rw.arguments(new_body);
+    let substitutes = [&new_arguments[..1], &fill_in(&new_arguments[1..])].concat();
+    rw.at(Place::End(new_body), |rw| rw.inline_block(body, &substitutes));
+    rw.set_operands(end, &pick(rw.operands(end)));
+    let dropped = Term::Count(initial.len() - kept.len(), "value");
+    rw.explain("This {} stops carrying {} that no turn changes or nothing uses.", &[op.into(), dropped]);
+    rw.replace_op(op, &fill_in(&rw.results(new_loop)));
+    Ok(())
+}

@@ -1,0 +1,31 @@
+//! Structured control flow: loops and conditionals whose bounds and conditions may be any values.
+
+mod conditional;
+mod for_loop;
+mod parallel;
+mod while_loop;
+
+pub(crate) use conditional::*;
+pub(crate) use for_loop::*;
+pub(crate) use parallel::*;
+pub(crate) use while_loop::*;
+
+use super::function;
+use crate::exec::Trap;
+use crate::ir::{Dialect, OpDef};
+
+pub(crate) static DIALECT: Dialect =
+    Dialect { ops: &[&FOR, &IF, &WHILE, &CONDITION, &PARALLEL, &REDUCE, &REDUCE_RETURN, &YIELD], types: &[] };
+
+pub(crate) static YIELD: OpDef = OpDef {
+    name: "scf.yield",
+    summary: "Ends a turn of a loop or a branch of an `scf.if`, and hands on its operands. \
+              With none, it may be left out.",
+    example: "scf.yield %x : f64",
+    parents: &["scf.for", "scf.if", "scf.while"],
+    ..function::YIELD
+};
+
+fn check_step(step: i64) -> Result<(), Trap> {
+    if step > 0 { Ok(()) } else { Err(format!("a loop's step must be positive, but this one is {step}")) }
+}

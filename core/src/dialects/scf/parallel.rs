@@ -1,0 +1,164 @@
+//! The loop whose turns do not depend on one another. The interpreter takes them in row-major order.
+
+use super::check_step;
+use crate::dialects::function;
+use crate::exec::{Datum, Flow, Machine, Progress, Semantics, Trap};
+use crate::ir::signature::{ANY, INDEX, many, one};
+use crate::ir::{Effects, Ir, List, NewOp, Op, OpDef, Traits};
+use crate::text::{Operand, Parsed, Parser, Printer, RegionParts, Syntax};
+
+pub(crate) static PARALLEL: OpDef = OpDef {
+    name: "scf.parallel",
+    summary: "A nest of loops whose turns may run in any order, or all at once.",
+    example: "scf.parallel (%k) = (%i) to (%j) step (%j) {\n  memref.store %x, %m[%k] : memref<2xf64>\n}",
+    operands: &[
+        many("lower bounds", INDEX),
+        many("upper bounds", INDEX),
+        many("steps", INDEX),
+        many("initial values", ANY),
+    ],
+    results: &[many("results", ANY)],
+    regions: Some(1),
+    terminators: &[&REDUCE],
+    traits: Traits::LOOP,
+    effects: Effects::Nested,
+    syntax: Syntax::Custom { parse, print },
+    verify: Some(verify),
+    semantics: Semantics::Regions(run),
+    ..OpDef::DEFAULT
+};
+
+pub(crate) static REDUCE: OpDef = OpDef {
+    name: "scf.reduce",
+    summary: "Ends a turn of an `scf.parallel`. For each operand, a region says how to combine it with the other turns'.",
+    example: "scf.reduce(%x : f64) {\n^bb0(%a: f64, %b: f64):\n  %sum = arith.addf %a, %b : f64\n  \
+              scf.reduce.return %sum : f64\n}",
+    regions: None,
+    parents: &["scf.parallel"],
+    terminators: &[&REDUCE_RETURN],
+    effects: Effects::Nested,
+    syntax: Syntax::Custom { parse: parse_reduce, print: print_reduce },
+    verify: Some(verify_reduce),
+    ..function::YIELD
+};
+
+pub(crate) static REDUCE_RETURN: OpDef = OpDef {
+    name: "scf.reduce.return",
+    summary: "Ends a region of an `scf.reduce` with the combined value.",
+    example: "scf.reduce.return %x : f64",
+    operands: &[one("result", ANY)],
+    parents: &["scf.reduce"],
+    syntax: Syntax::Format(" {0}{attrs} : {type 0}"),
+    ..function::YIELD
+};
+
+fn reduce_of(ir: &Ir, parallel: Op) -> Option<Op> {
+    ir.last_op(ir.body(parallel)?)
+}
+
+fn verify(ir: &Ir, op: Op) -> Result<(), String> {
+    let counters = ir.types(ir.segment(op, 0));
+    if counters.is_empty() || [1, 2].iter().any(|&slot| ir.segment(op, slot).len() != counters.len()) {
+        return Err("needs a lower bound, an upper bound and a step for each counter, and at least one counter".into());
+    }
+    if ir.segment(op, 2).iter().any(|&step| ir.constant_int(step).is_some_and(|step| step <= 0)) {
+        return Err("needs its steps to be positive".into());
+    }
+    if ir.body(op).is_none_or(|body| ir.types(&ir.arguments(body)) != counters) {
+        return Err(format!("needs a body that takes `{}`", ir.spell_types(&counters)));
+    }
+    let results = ir.types(&ir.results(op));
+    let reduced = reduce_of(ir, op).map(|reduce| ir.types(ir.operands(reduce))).unwrap_or_default();
+    if ir.types(ir.segment(op, 3)) != results || reduced != results {
+        return Err(format!(
+            "needs to start from and to reduce values like its results, `{}`",
+            ir.spell_types(&results)
+        ));
+    }
+    Ok(())
+}
+
+fn verify_reduce(ir: &Ir, op: Op) -> Result<(), String> {
+    if ir.regions(op).len() != ir.operands(op).len() {
+        return Err("needs one region for each operand".into());
+    }
+    for (&region, ty) in ir.regions(op).iter().zip(ir.types(ir.operands(op))) {
+        let block = ir.entry_block(region).filter(|&block| ir.types(&ir.arguments(block))[..] == [ty, ty]);
+        if block.and_then(|block| ir.last_op(block)).is_none_or(|end| ir.operand_type(end, 0) != ty) {
+            return Err(format!("needs a region that combines two values of type `{}` into one", ir.spell_type(ty)));
+        }
+    }
+    Ok(())
+}
+
+/// `progress.carried` is a queue: each result so far leaves it to be combined, and joins it again at the back.
+fn run(machine: &mut Machine, op: Op, progress: &mut Progress) -> Result<Flow, Trap> {
+    let ir = machine.ir;
+    let (body, reduce) = ir.body(op).zip(reduce_of(ir, op)).ok_or("this loop has no body")?;
+    let [lower, upper, steps] = [0, 1, 2].map(|slot| machine.ints(ir.segment(op, slot)));
+    let (lower, upper, steps) = (lower?, upper?, steps?);
+    let has_turn = if let Some(end) = progress.terminator {
+        let combined = ir.blocks_in(reduce).position(|block| ir.block_of(end) == Some(block)).map_or(0, |k| k + 1);
+        if end != reduce {
+            progress.carried.extend(progress.yielded.drain(..));
+        }
+        if let Some(combiner) = ir.blocks_in(reduce).nth(combined) {
+            let pair = [progress.carried.remove(0), machine.get(ir.operand(reduce, combined)).clone()];
+            return Ok(Flow::Enter(combiner, pair.into_iter().collect()));
+        }
+        progress.counters.iter_mut().enumerate().rev().any(|(dim, counter)| {
+            let next = counter.saturating_add(steps[dim]);
+            *counter = if next < upper[dim] { next } else { lower[dim] };
+            next < upper[dim]
+        })
+    } else {
+        steps.iter().try_for_each(|&step| check_step(step))?;
+        (progress.counters, progress.carried) = (lower.to_vec(), machine.data(ir.segment(op, 3)).into_vec());
+        lower.iter().zip(&upper).all(|(lower, upper)| lower < upper)
+    };
+    Ok(match has_turn {
+        true => Flow::Enter(body, progress.counters.iter().copied().map(Datum::from).collect()),
+        false => Flow::Done(std::mem::take(&mut progress.carried).into()),
+    })
+}
+
+/// `(%i, %j) = (%a, %b) to (%c, %d) step (%e, %f) init (%x) -> f32 { body }`
+fn parse(p: &mut Parser, new: &mut NewOp) -> Parsed<()> {
+    let counters = p.bracketed("()", |p| p.argument(p.cx.index_type()))?;
+    for lead in ["=", "to", "step"] {
+        p.expect(lead)?;
+        new.push_segment(&Operand::values(&p.bracketed("()", Parser::operand)?));
+    }
+    let initial = if p.eat("init") { p.bracketed("()", Parser::operand)? } else { List::new() };
+    new.push_segment(&Operand::values(&initial));
+    new.results = p.arrow()?;
+    p.region_with_implied_end(new, &counters)?;
+    p.attrs(new)
+}
+
+fn print(p: &mut Printer, op: Op) {
+    let ir = p.ir;
+    let counters = ir.body(op).map(|body| ir.arguments(body)).unwrap_or_default();
+    p.text(" (").values(&counters).format(op, ") = ({0}) to ({1}) step ({2})", &[]);
+    if !ir.results(op).is_empty() {
+        p.format(op, " init ({3})", &[]).arrow(&ir.types(&ir.results(op)));
+    }
+    p.text(" ").region(op, 0, RegionParts::OPS).attrs(op, &[]);
+}
+
+/// `(%x, %y : f32, f32) { … }, { … }`, or nothing.
+fn parse_reduce(p: &mut Parser, new: &mut NewOp) -> Parsed<()> {
+    if p.at("(") {
+        p.format(new, "({typed 0})")?;
+        p.separated(|p| p.region(new, &[]))?;
+    }
+    p.attrs(new)
+}
+
+fn print_reduce(p: &mut Printer, op: Op) {
+    let ir = p.ir;
+    if !ir.operands(op).is_empty() {
+        p.text("(").typed_values(ir.operands(op)).text(")");
+    }
+    p.text(" ").list(0..ir.regions(op).len(), |p, index| p.region(op, index, RegionParts::ALL)).attrs(op, &[]);
+}

@@ -1,0 +1,33 @@
+//! Values that a correct program never looks at.
+
+use crate::exec::{Datum, Semantics};
+use crate::ir::signature::{ANY, Constraint, defaulted, one};
+use crate::ir::{Dialect, OpDef, Traits, element_count};
+use crate::text::Syntax;
+
+pub(crate) static DIALECT: Dialect = Dialect { ops: &[&POISON], types: &[] };
+
+pub(crate) static POISON: OpDef = OpDef {
+    name: "ub.poison",
+    summary: "A value that stands for \"whatever\". It may be passed around, but not printed or branched on.",
+    example: "%unused = ub.poison : f64",
+    results: &[one("result", ANY)],
+    attrs: &[defaulted(
+        "value",
+        Constraint("`#ub.poison`", |cx, attr| cx.spell_attr(attr) == "#ub.poison"),
+        "#ub.poison",
+    )],
+    traits: Traits::CONSTANT,
+    syntax: Syntax::Format("{attrs} : {result}"),
+    semantics: Semantics::Compute(|machine, op| {
+        let (ir, ty) = (machine.ir, machine.ir.result_type(op));
+        // Lanes are undefined one by one, so that they can be filled in one by one.
+        let has_lanes = !ir.is_memref(ty) && ir.shape(ty).and_then(element_count).is_some();
+        if has_lanes {
+            machine.undefined(ir.shape(ty).unwrap_or_default()).map(Datum::from)
+        } else {
+            Ok(Datum::default())
+        }
+    }),
+    ..OpDef::DEFAULT
+};

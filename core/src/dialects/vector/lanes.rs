@@ -1,0 +1,121 @@
+//! Which cell of a buffer each lane of a transfer stands for. The interpreter, the passes and the views all ask here.
+
+use super::{TRANSFER_READ, shape};
+use crate::exec::{Machine, Trap, for_each_index};
+use crate::ir::{Context, Ir, List, Op, Scalar, Type, Value, spell_shape};
+
+/// A `vector.transfer_read` or a `vector.transfer_write`.
+pub(crate) struct Transfer {
+    pub buffer: Value,
+    /// The cell of the first lane.
+    pub start: List<Value>,
+    /// What is read or written.
+    pub vector: Value,
+    /// Only a read has one.
+    pub padding: Option<Value>,
+    pub mask: Option<Value>,
+    /// One for each dimension of the vector.
+    pub axes: List<Axis>,
+}
+
+/// One dimension of a transfer's vector.
+#[derive(Clone, Copy)]
+pub(crate) struct Axis {
+    pub size: i64,
+    /// The dimension of the buffer that it runs along. With none, it repeats one cell: a broadcast.
+    pub along: Option<usize>,
+    /// The promise that it does not leave the buffer.
+    pub is_in_bounds: bool,
+}
+
+/// What becomes of one lane. Unless it is accessed, it reads the padding and is not written.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Lane {
+    Accessed(List<i64>),
+    OutOfBounds,
+    Masked,
+}
+
+impl Lane {
+    pub fn cell(&self) -> Option<&[i64]> {
+        if let Lane::Accessed(cell) = self { Some(cell) } else { None }
+    }
+}
+
+impl Transfer {
+    pub fn of(ir: &Ir, op: Op) -> Transfer {
+        let is_read = ir.is(op, &TRANSFER_READ);
+        let (buffer_slot, vector) = if is_read { (0, ir.result(op)) } else { (1, ir.operand(op, 0)) };
+        let map = ir.required(op, "permutation_map", Context::as_map);
+        let flags = ir.required(op, "in_bounds", Context::as_array);
+        let axes = shape(ir, ir.ty(vector)).iter().zip(&map.results).zip(flags).map(|((&size, result), &flag)| Axis {
+            size,
+            along: result.as_dim(),
+            is_in_bounds: ir.as_integer(flag) != Some(0),
+        });
+        Transfer {
+            buffer: ir.operand(op, buffer_slot),
+            start: ir.segment(op, buffer_slot + 1).into(),
+            vector,
+            padding: is_read.then(|| ir.segment(op, 2)[0]),
+            mask: ir.segment(op, 3).first().copied(),
+            axes: axes.collect(),
+        }
+    }
+
+    pub fn shape(&self) -> List<i64> {
+        self.axes.iter().map(|axis| axis.size).collect()
+    }
+
+    /// The start, plus the lane's index along each axis.
+    pub fn cell(&self, start: &[i64], lane: &[i64]) -> List<i64> {
+        let mut cell = List::from_slice(start);
+        for (dim, &steps) in self.axes.iter().zip(lane).filter_map(|(axis, steps)| Some((axis.along?, steps))) {
+            cell[dim] = cell[dim].saturating_add(steps);
+        }
+        cell
+    }
+
+    /// All lanes in row-major order, for the values that the transfer's operands have now.
+    pub fn lanes(&self, machine: &mut Machine) -> Result<Vec<Lane>, Trap> {
+        let (view, start) = (machine.view(self.buffer)?, machine.ints(&self.start)?);
+        let (mask, mask_axes) = (self.mask.map(|mask| machine.array(mask)).transpose()?, mask_axes(&self.axes));
+        let mut lanes = Vec::with_capacity(machine.reserve(&self.shape())?);
+        for_each_index(&self.shape(), |lane| {
+            let flag =
+                mask.as_ref().map(|mask| mask.get(&mask_axes.iter().map(|&axis| lane[axis]).collect::<List<_>>()));
+            lanes.push(match flag {
+                Some(Scalar::Int(0)) => Lane::Masked,
+                Some(Scalar::Undefined) => return Err("this depends on an uninitialized lane of its mask".to_owned()),
+                _ => self.place(self.cell(&start, lane), &view.shape)?,
+            });
+            Ok(())
+        })?;
+        Ok(lanes)
+    }
+
+    fn place(&self, cell: List<i64>, buffer_shape: &[i64]) -> Result<Lane, Trap> {
+        let leaves = |axis: &&Axis| axis.along.is_some_and(|dim| !(0..buffer_shape[dim]).contains(&cell[dim]));
+        match self.axes.iter().filter(leaves).map(|axis| axis.is_in_bounds).min() {
+            None => Ok(Lane::Accessed(cell)),
+            Some(false) => Ok(Lane::OutOfBounds),
+            Some(true) => Err(format!(
+                "`in_bounds` is promised, but the index {cell:?} is out of bounds for a memref of shape {}",
+                spell_shape(buffer_shape)
+            )),
+        }
+    }
+}
+
+/// For each dimension of a mask, its axis. A mask follows the buffer's order of dimensions, and leaves out broadcasts.
+pub(crate) fn mask_axes(axes: &[Axis]) -> List<usize> {
+    let mut order: List<_> = (0..axes.len()).filter(|&axis| axes[axis].along.is_some()).collect();
+    order.sort_by_key(|&axis| axes[axis].along);
+    order
+}
+
+/// A transfer of a single cell has a mask of one lane.
+pub(crate) fn mask_type(cx: &Context, axes: &[Axis]) -> Type {
+    let shape: List<_> = mask_axes(axes).into_iter().map(|axis| axes[axis].size).collect();
+    cx.vector_type(if shape.is_empty() { &[1] } else { &shape }, cx.integer_type(1))
+}
