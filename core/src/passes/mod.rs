@@ -3,6 +3,7 @@
 mod canonicalize;
 mod cse;
 mod inline;
+mod lower_affine;
 mod symbol_dce;
 mod toy_lowering;
 mod toy_shape_inference;
@@ -18,6 +19,7 @@ pub(crate) static PASSES: &[&Pass] = &[
     &symbol_dce::PASS,
     &toy_shape_inference::PASS,
     &toy_to_affine::PASS,
+    &lower_affine::PASS,
 ];
 
 pub(crate) fn configure(name: &str, options: &[(String, String)]) -> Result<ConfiguredPass, String> {

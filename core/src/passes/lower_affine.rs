@@ -1,0 +1,191 @@
+//! `lower-affine`: spells out affine maps as arithmetic, and affine loops as `scf` loops.
+
+use crate::dialects::affine::{self, AppliedMap};
+use crate::dialects::arith::{self, ADDI, ANDI, CEILDIVSI, DIVSI, FLOORDIVSI, MAXSI, MINSI, MULI, REMSI, SUBI};
+use crate::dialects::{memref, scf};
+use crate::ir::affine::{AffineExpr, Operator};
+use crate::ir::{AttrKind, Context, Ir, List, NewOp, Op, OpDef, Place, Value};
+use crate::rewrite::{Match, Pass, Pattern, Rewriter};
+
+pub(super) static PASS: Pass = Pass {
+    name: "lower-affine",
+    group: "Down",
+    summary: "Turns affine loops, conditionals and accesses into `scf` and `memref` ops, and their maps into arithmetic. \
+              Afterwards no pass can tell which elements a loop touches.",
+    options: &[],
+    run: |rw, _| {
+        // An affine op may not use an `scf.for`'s counter or arithmetic on one, so users go before what they use.
+        let (accesses, others): (Vec<_>, Vec<_>) =
+            rw.all_ops().into_iter().partition(|&op| rw.is(op, &affine::LOAD) || rw.is(op, &affine::STORE));
+        for op in accesses.into_iter().chain(others.into_iter().rev()) {
+            if let Some(pattern) = pattern_for(rw, op) {
+                rw.check_growth(op, 0)?;
+                _ = rw.apply(pattern, op);
+            }
+        }
+        Ok(())
+    },
+    patterns_for: |ir, op| pattern_for(ir, op).into_iter().collect(),
+    why_idle: |_| "There is no affine op to lower.".into(),
+};
+
+fn pattern_for(ir: &Ir, op: Op) -> Option<&'static Pattern> {
+    let patterns = [
+        (&affine::LOAD, &LOWER_ACCESS),
+        (&affine::STORE, &LOWER_ACCESS),
+        (&affine::APPLY, &LOWER_MAP),
+        (&affine::MIN, &LOWER_MAP),
+        (&affine::MAX, &LOWER_MAP),
+        (&affine::FOR, &LOWER_FOR),
+        (&affine::IF, &LOWER_IF),
+    ];
+    patterns.into_iter().find(|&(def, _)| ir.is(op, def)).map(|(_, pattern)| pattern)
+}
+
+static LOWER_ACCESS: Pattern = Pattern::new(
+    "LowerAffineAccess",
+    "Computes the subscripts of an affine load or store with arithmetic, for a `memref.load` or `memref.store`.",
+    lower_access,
+);
+
+fn lower_access(rw: &mut Rewriter, op: Op) -> Match {
+    let subscripts = AppliedMap::of(rw, op);
+    let indices = expand_map(rw, &subscripts);
+    let leading = &rw.operands(op)[..rw.operands(op).len() - subscripts.operands.len()];
+    let def = if rw.is(op, &affine::LOAD) { &memref::LOAD } else { &memref::STORE };
+    let access = rw.create(NewOp::new(def).operands(leading).operands(&indices).results(&rw.types(&rw.results(op))));
+    rw.explain("This {} becomes a {}, whose indices are plain values.", &[op.into(), access.into()]);
+    rw.replace_op(op, &rw.results(access));
+    Ok(())
+}
+
+static LOWER_MAP: Pattern =
+    Pattern::new("LowerAffineMap", "Computes an `affine.apply`, `min` or `max` with arithmetic.", |rw, op| {
+        let combiner = if rw.is(op, &affine::MAX) { &MAXSI } else { &MINSI };
+        let result = expand_and_combine(rw, &AppliedMap::of(rw, op), combiner);
+        rw.explain("The map of this {} is spelled out as arithmetic, which yields {}.", &[op.into(), result.into()]);
+        rw.replace_op(op, &[result]);
+        Ok(())
+    });
+
+static LOWER_FOR: Pattern = Pattern::new(
+    "LowerAffineFor",
+    "Computes the bounds of an affine loop, and gives its body to an `scf.for`.",
+    lower_for,
+);
+
+fn lower_for(rw: &mut Rewriter, op: Op) -> Match {
+    let (body, end) = rw.body(op).and_then(|body| Some((body, rw.last_op(body)?))).ok_or("it has no body")?;
+    let [lower, upper] = affine::bounds(rw, op);
+    let (lower, upper) = (expand_and_combine(rw, &lower, &MAXSI), expand_and_combine(rw, &upper, &MINSI));
+    let step = arith::index(rw, affine::step(rw, op));
+    let new = NewOp::new(&scf::FOR).operands(&[lower, upper, step]).operands(rw.segment(op, 2));
+    let region = rw.take_region(op, 0);
+    let lowered = rw.create(new.results(&rw.types(&rw.results(op))).region(region));
+    rw.at(Place::Before(end), |rw| rw.create(NewOp::new(&scf::YIELD).operands(rw.operands(end))));
+    rw.erase_op(end);
+    rw.explain(
+        "The loop over {} becomes an `scf.for`, from {} to {}.",
+        &[rw.arguments(body)[0].into(), lower.into(), upper.into()],
+    );
+    rw.replace_op(op, &rw.results(lowered));
+    Ok(())
+}
+
+static LOWER_IF: Pattern = Pattern::new(
+    "LowerAffineIf",
+    "Tests each constraint of an affine conditional with a comparison, and gives its branches to an `scf.if`.",
+    lower_if,
+);
+
+fn lower_if(rw: &mut Rewriter, op: Op) -> Match {
+    let (set, operands) = (rw.required(op, "condition", Context::as_set).clone(), List::from_slice(rw.operands(op)));
+    let (zero, mut condition) = (arith::index(rw, 0), None);
+    for (constraint, &is_equality) in set.map.results.iter().zip(&set.is_equality) {
+        let value = expand(rw, constraint, operands.split_at(set.map.dims));
+        let holds = arith::compare_integers(rw, if is_equality { "eq" } else { "sge" }, value, zero);
+        condition = Some(condition.map_or(holds, |earlier| arith::apply(rw, &ANDI, &[earlier, holds])));
+    }
+    let condition = condition.expect("the parser gives every set a constraint");
+    let (branches, types) = (rw.blocks_in(op).collect::<List<_>>(), rw.types(&rw.results(op)));
+    let results =
+        scf::build_if(rw, condition, &types, branches.len() == 2, |rw, branch| rw.inline_body(branches[branch], &[]));
+    rw.explain(
+        "{} now says whether the operands lie in the set, so this {} becomes an `scf.if`.",
+        &[condition.into(), op.into()],
+    );
+    rw.replace_op(op, &results);
+    Ok(())
+}
+
+fn expand_map(rw: &mut Rewriter, applied: &AppliedMap) -> List<Value> {
+    applied.map.results.iter().map(|result| expand(rw, result, applied.operands.split_at(applied.map.dims))).collect()
+}
+
+fn expand_and_combine(rw: &mut Rewriter, applied: &AppliedMap, combiner: &'static OpDef) -> Value {
+    let results = expand_map(rw, applied);
+    results[1..].iter().fold(results[0], |so_far, &next| arith::apply(rw, combiner, &[so_far, next]))
+}
+
+/// `inputs` are the dimensions and the symbols.
+fn expand(rw: &mut Rewriter, expr: &AffineExpr, inputs: (&[Value], &[Value])) -> Value {
+    let (operator, (left, right)) = match expr {
+        AffineExpr::Constant(value) => return arith::index(rw, *value),
+        AffineExpr::Dim(dim) => return inputs.0[*dim],
+        AffineExpr::Symbol(symbol) => return inputs.1[*symbol],
+        AffineExpr::Binary(operator, sides) => (*operator, &**sides),
+    };
+    let (a, b) = (expand(rw, left, inputs), expand(rw, right, inputs));
+    let is_positive = right.as_constant().is_some_and(|divisor| divisor > 0);
+    match operator {
+        Operator::Add => arith::apply(rw, &ADDI, &[a, b]),
+        Operator::Mul => {
+            let no_wrap = rw.make_attr(AttrKind::Dialect { name: rw.name("arith.overflow"), body: rw.name("nsw") });
+            rw.value(NewOp::new(&MULI).operands(&[a, b]).attr("overflowFlags", no_wrap).result(rw.index_type()))
+        }
+        Operator::Mod => modulo(rw, a, b, is_positive),
+        Operator::FloorDiv if is_positive => floor_quotient(rw, a, b),
+        Operator::CeilDiv if is_positive => ceiling_quotient(rw, a, b),
+        Operator::FloorDiv => arith::apply(rw, &FLOORDIVSI, &[a, b]),
+        Operator::CeilDiv => arith::apply(rw, &CEILDIVSI, &[a, b]),
+    }
+}
+
+fn select(rw: &mut Rewriter, condition: Value, if_true: Value, if_false: Value) -> Value {
+    rw.value(NewOp::new(&arith::SELECT).operands(&[condition, if_true, if_false]).result(rw.index_type()))
+}
+
+/// `remsi` has the sign of `a`, but `mod` is never negative.
+fn modulo(rw: &mut Rewriter, a: Value, mut b: Value, is_positive: bool) -> Value {
+    let (remainder, zero) = (arith::apply(rw, &REMSI, &[a, b]), arith::index(rw, 0));
+    let is_negative = arith::compare_integers(rw, "slt", remainder, zero);
+    if !is_positive {
+        let negated = arith::apply(rw, &SUBI, &[zero, b]);
+        b = arith::apply(rw, &MAXSI, &[b, negated]);
+    }
+    let raised = arith::apply(rw, &ADDI, &[remainder, b]);
+    select(rw, is_negative, raised, remainder)
+}
+
+/// `divsi` rounds toward zero, so a negative `a` is mirrored: `-1 - (-1 - a) / b`.
+fn floor_quotient(rw: &mut Rewriter, a: Value, b: Value) -> Value {
+    let (zero, minus_one) = (arith::index(rw, 0), arith::index(rw, -1));
+    let is_negative = arith::compare_integers(rw, "slt", a, zero);
+    let mirrored = arith::apply(rw, &SUBI, &[minus_one, a]);
+    let dividend = select(rw, is_negative, mirrored, a);
+    let quotient = arith::apply(rw, &DIVSI, &[dividend, b]);
+    let mirrored_back = arith::apply(rw, &SUBI, &[minus_one, quotient]);
+    select(rw, is_negative, mirrored_back, quotient)
+}
+
+/// `-(-a / b)` up to zero, and `(a - 1) / b + 1` above it.
+fn ceiling_quotient(rw: &mut Rewriter, a: Value, b: Value) -> Value {
+    let (zero, one) = (arith::index(rw, 0), arith::index(rw, 1));
+    let is_low = arith::compare_integers(rw, "sle", a, zero);
+    let (negated, lowered) = (arith::apply(rw, &SUBI, &[zero, a]), arith::apply(rw, &SUBI, &[a, one]));
+    let dividend = select(rw, is_low, negated, lowered);
+    let quotient = arith::apply(rw, &DIVSI, &[dividend, b]);
+    let (negated_back, raised) =
+        (arith::apply(rw, &SUBI, &[zero, quotient]), arith::apply(rw, &ADDI, &[quotient, one]));
+    select(rw, is_low, negated_back, raised)
+}
