@@ -22,6 +22,17 @@ test("passes are added, moved, switched off and removed", async ({ app, page }) 
   expect(await app.copyWith("Copy command")).toBe("toyground opt program.toy --pass-pipeline='symbol-dce'");
 });
 
+test("an option takes only values of its type", async ({ page }) => {
+  const text = page.getByRole("textbox", { name: "Pipeline text" });
+  await text.fill("canonicalize");
+  const option = page.getByRole("textbox", { name: "max-iterations" });
+  await option.fill("3");
+  await expect(text).toHaveValue("canonicalize{max-iterations=3}");
+  await option.fill("many");
+  await expect(page.getByRole("alert")).toHaveText("This takes one whole number.");
+  await expect(text).toHaveValue("canonicalize{max-iterations=3}");
+});
+
 test("a preset replaces the pipeline", async ({ app, page }) => {
   await app.press(/^Chapter 3/);
   await expect(page.getByRole("textbox", { name: "Pipeline text" })).toHaveValue("canonicalize");

@@ -64,7 +64,7 @@ fn sentence(stage: &Stage, store: &Store) -> Html {
     let step = store.views.ir.view().and_then(|view| view.step.as_ref()).filter(|_| is_on_a_step);
     let (name, text) = match (step, stage.status, &stage.reason) {
         (Some(step), ..) => (&step.name, step.sentence.clone()),
-        (None, StageStatus::Failed, Some(reason)) => (&stage.name, format!("failed: {reason}")),
+        (None, StageStatus::Failed, Some(reason)) => (&stage.name, format!("failed. {reason}")),
         (None, StageStatus::NotReached, None) => (&stage.name, "did not run, because an earlier pass failed.".into()),
         (None, _, reason) => (&stage.name, reason.as_ref().unwrap_or(&stage.summary).clone()),
     };
