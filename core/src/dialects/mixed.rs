@@ -40,6 +40,16 @@ impl Mixed {
     }
 }
 
+/// Makes values of numbers, with one constant for each number however often it is asked for.
+#[derive(Default)]
+pub(crate) struct IndexConstants(rustc_hash::FxHashMap<i64, Value>);
+
+impl IndexConstants {
+    pub fn value(&mut self, rw: &mut Rewriter, entry: Mixed) -> Value {
+        entry.as_value().unwrap_or_else(|| *self.0.entry(entry.number()).or_insert_with(|| entry.to_value(rw)))
+    }
+}
+
 pub(super) fn numbers(list: &[Mixed]) -> List<i64> {
     list.iter().map(|entry| entry.number()).collect()
 }

@@ -6,6 +6,7 @@ pub(crate) mod builtin;
 pub(crate) mod cf;
 pub(crate) mod func;
 mod function;
+pub(crate) mod linalg;
 pub(crate) mod loop_syntax;
 pub(crate) mod math;
 pub(crate) mod memref;
@@ -29,6 +30,7 @@ static DIALECTS: &[&Dialect] = &[
     &memref::DIALECT,
     &affine::DIALECT,
     &scf::DIALECT,
+    &linalg::DIALECT,
     &vector::DIALECT,
 ];
 

@@ -1,6 +1,7 @@
 //! How an op with regions steers the machine, and the two ways that most such ops do.
 
 use super::{Datum, Trap};
+use crate::ir::affine::AffineMap;
 use crate::ir::{Block, Ir, List, Op};
 use std::ops::Range;
 
@@ -13,6 +14,7 @@ pub(crate) struct Progress {
     pub yielded: List<Datum>,
     /// For the op's own use.
     pub counters: Vec<i64>,
+    pub maps: Vec<AffineMap>,
     pub carried: Vec<Datum>,
 }
 

@@ -14,6 +14,7 @@ mod location;
 mod op_def;
 pub(crate) mod signature;
 mod storage;
+mod structured;
 pub(crate) mod symbols;
 mod types;
 pub(crate) mod verify;
@@ -26,6 +27,7 @@ pub(crate) use handles::{Attr, Block, Name, Op, Region, Type, Value};
 pub(crate) use location::{Loc, LocKind};
 pub(crate) use op_def::{Dialect, Effect, Effects, Folded, OpDef, Registry, SymbolUse, Traits, TypeDef};
 pub(crate) use storage::{Definition, Ir, Label};
+pub(crate) use structured::Structure;
 pub(crate) use types::{DYNAMIC, Layout, TypeKind, element_count, spell_shape};
 
 /// Most lists in the IR are short enough to stay off the heap.

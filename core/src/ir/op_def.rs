@@ -1,7 +1,7 @@
 //! The one declaration that says everything about a kind of op. Generic code reads it, and never an op's name.
 
 use super::signature::{AttrSpec, Slot};
-use super::{Attr, Context, Ir, List, Op, Type, Value};
+use super::{Attr, Context, Ir, List, Op, Structure, Type, Value};
 use crate::exec::Semantics;
 use crate::rewrite::Pattern;
 use crate::text::Syntax;
@@ -47,6 +47,8 @@ pub(crate) struct OpDef {
 
     /// Shape inference: the result's shape given the operands' shapes, or what is wrong with those.
     pub infer_shape: Option<InferShape>,
+    /// For an op that is a whole loop nest: its maps and loops.
+    pub structured: Option<fn(&Ir, Op) -> Structure>,
     /// For a call: the op that bridges types which differ between it and its callee.
     pub call_cast: Option<&'static OpDef>,
 }
@@ -78,6 +80,7 @@ impl OpDef {
         patterns: &[],
         semantics: Semantics::Declaration,
         infer_shape: None,
+        structured: None,
         call_cast: None,
     };
 

@@ -8,7 +8,6 @@ pub(super) const DEFAULT_ROUNDS: usize = 10;
 
 pub(super) static PASS: Pass = Pass {
     name: "canonicalize",
-    group: "General",
     summary: "Removes dead ops, folds, gathers constants and applies each op's own patterns, until nothing changes.",
     options: &[PassOption {
         name: "max-iterations",
@@ -28,6 +27,7 @@ pub(super) static PASS: Pass = Pass {
     },
     patterns_for,
     why_idle,
+    ..Pass::DEFAULT
 };
 
 fn patterns_for(ir: &Ir, op: Op) -> Vec<&'static Pattern> {

@@ -9,9 +9,7 @@ use rustc_hash::FxHashMap;
 
 pub(super) static PASS: Pass = Pass {
     name: "cse",
-    group: "General",
     summary: "Common subexpression elimination: replaces an op by an earlier one that computes the same, and removes dead ops.",
-    options: &[],
     run: |rw, _| {
         let mut available = Available::default();
         for visit in dominance_order(rw, rw.module()).collect::<Vec<_>>() {
@@ -28,6 +26,7 @@ pub(super) static PASS: Pass = Pass {
     },
     patterns_for: |ir, op| if ir.results(op).is_empty() { Vec::new() } else { vec![&MERGE_DUPLICATE] },
     why_idle: |_| "No op repeats an earlier one with the same operands and attributes, and none is dead.".into(),
+    ..Pass::DEFAULT
 };
 
 static MERGE_DUPLICATE: Pattern = Pattern::new(

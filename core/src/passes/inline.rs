@@ -10,16 +10,15 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(super) static PASS: Pass = Pass {
     name: "inline",
-    group: "General",
     summary: "Replaces each call by a copy of its callee's body, simplifies each function before and after, \
               and drops private functions that are no longer called.",
-    options: &[],
     run: |rw, _| run(rw),
     patterns_for: |ir, op| if ir.has(op, Traits::CALL) { vec![&INLINE_CALL] } else { Vec::new() },
     why_idle: |ir| match ir.all_ops().into_iter().any(|op| ir.has(op, Traits::CALL)) {
         true => "None of the calls can be inlined; a remark on each says why.".into(),
         false => "There is no call to inline, and nothing to simplify.".into(),
     },
+    ..Pass::DEFAULT
 };
 
 /// Callees come first, so that what is copied has no calls left and is already simplified.

@@ -12,7 +12,6 @@ pub(super) static PASS: Pass = Pass {
     group: "Down",
     summary: "Turns affine loops, conditionals and accesses into `scf` and `memref` ops, and their maps into arithmetic. \
               Afterwards no pass can tell which elements a loop touches.",
-    options: &[],
     run: |rw, _| {
         // An affine op may not use an `scf.for`'s counter or arithmetic on one, so users go before what they use.
         let (accesses, others): (Vec<_>, Vec<_>) =
@@ -27,6 +26,7 @@ pub(super) static PASS: Pass = Pass {
     },
     patterns_for: |ir, op| pattern_for(ir, op).into_iter().collect(),
     why_idle: |_| "There is no affine op to lower.".into(),
+    ..Pass::DEFAULT
 };
 
 fn pattern_for(ir: &Ir, op: Op) -> Option<&'static Pattern> {

@@ -3,11 +3,15 @@
 mod canonicalize;
 mod cse;
 mod inline;
+mod linalg_generalize;
+pub(crate) mod linalg_tile;
+mod linalg_to_loops;
 mod lower_affine;
 mod symbol_dce;
 mod toy_lowering;
 mod toy_shape_inference;
 mod toy_to_affine;
+mod toy_to_linalg;
 
 use crate::diagnostic::did_you_mean;
 use crate::rewrite::{ConfiguredPass, Pass};
@@ -19,6 +23,11 @@ pub(crate) static PASSES: &[&Pass] = &[
     &symbol_dce::PASS,
     &toy_shape_inference::PASS,
     &toy_to_affine::PASS,
+    &toy_to_linalg::PASS,
+    &linalg_tile::PASS,
+    &linalg_generalize::PASS,
+    &linalg_to_loops::TO_SCF,
+    &linalg_to_loops::TO_AFFINE,
     &lower_affine::PASS,
 ];
 

@@ -7,15 +7,14 @@ use rustc_hash::FxHashSet;
 
 pub(super) static PASS: Pass = Pass {
     name: "symbol-dce",
-    group: "General",
     summary: "Removes private functions and globals that nothing public leads to.",
-    options: &[],
     run: |rw, _| {
         erase_dead_symbols(rw, |_, _| true);
         Ok(())
     },
     patterns_for: |ir, op| if ir.has(op, Traits::SYMBOL) { vec![&ERASE_DEAD_SYMBOL] } else { Vec::new() },
     why_idle: |_| "Every function and global is public, or is used by one that is needed.".into(),
+    ..Pass::DEFAULT
 };
 
 static ERASE_DEAD_SYMBOL: Pattern =

@@ -8,10 +8,11 @@ pub(super) static PASS: Pass = Pass {
     name: "toy-shape-inference",
     group: "Toy",
     summary: "Works out the shape of each tensor from the shapes of its operands. It does not look through calls, so it follows `inline`.",
-    options: &[],
+    is_in_mlir: false,
     run: |rw, _| run(rw),
     patterns_for: |ir, op| if ir.def(op).infer_shape.is_some() { vec![&INFER_SHAPE] } else { Vec::new() },
     why_idle: |_| "Every tensor has its shape already.".into(),
+    ..Pass::DEFAULT
 };
 
 /// In the order of the text, each op's operands have been seen to before it.

@@ -11,10 +11,11 @@ pub(super) static PASS: Pass = Pass {
     name: "toy-to-affine",
     group: "Toy",
     summary: "Turns each tensor into a buffer, and each op on tensors into a nest of affine loops. It needs all shapes to be known.",
-    options: &[],
+    is_in_mlir: false,
     run: |rw, _| toy_lowering::lower(rw, &LOWER_TO_LOOPS),
     patterns_for: |ir, op| toy_lowering::patterns_for(ir, op, &LOWER_TO_LOOPS),
     why_idle: |_| toy_lowering::NOTHING_TO_LOWER.into(),
+    ..Pass::DEFAULT
 };
 
 static LOWER_TO_LOOPS: Pattern = Pattern::new(

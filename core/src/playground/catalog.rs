@@ -34,6 +34,8 @@ fn presets() -> Vec<Preset> {
         passes,
     };
     let lowered = |chapter| [toy_pipeline(Chapter(chapter)), affine_pipeline()].concat();
+    let tile = PassEntry::new("linalg-tile", "tile-sizes=2,2,2");
+    let tiled = [toy_pipeline(Chapter::LAST), entries(&["toy-to-linalg"]), vec![tile]].concat();
     vec![
         preset(
             "Chapters 1 and 2",
@@ -44,6 +46,7 @@ fn presets() -> Vec<Preset> {
         preset("Chapter 4", "Inlining and shape inference.", toy_pipeline(Chapter(4))),
         preset("Chapter 5", "Down to affine loops.", lowered(5)),
         preset("Chapter 7", "Down to affine loops, with structs folded away first.", lowered(7)),
+        preset("Tiling", "To linalg ops, which are then cut into tiles.", tiled),
         preset(
             "Clean up",
             "For MLIR input: simplify, and drop what is unused.",

@@ -1,6 +1,7 @@
 //! IR as text: the IR pane's views, the loop nests, and what is copied or edited.
 
 use super::diff::{self, Hunk};
+use super::mlir_opt_command;
 use super::scene::{Scene, Snapshot, is_modified};
 use super::session::Session;
 use super::{
@@ -156,15 +157,14 @@ fn why_no_loops(session: &Session) -> &'static str {
 }
 
 pub(super) fn export(session: &Session, scene: &Scene, format: ExportFormat) -> Exported {
-    let exact = Spelling { exact: true, ..Spelling::default() };
-    let (spelling, style) = match format {
+    let print = |spelling, style| text::print(&scene.now.ir, scene.now.names(spelling), style).text;
+    let text = match format {
         ExportFormat::Mlir(spelling) => {
-            (Spelling { exact: true, ..spelling }, style(Spelling { exact: true, ..spelling }))
+            print(Spelling { exact: true, ..spelling }, style(Spelling { exact: true, ..spelling }))
         }
-        ExportFormat::MlirOpt => {
-            (exact, Style { generic: Generic::These(|def| def.dialect() == "toy"), ..Style::default() })
-        }
-        ExportFormat::Editable => (Spelling::default(), Style { compact: true, ..Style::default() }),
+        ExportFormat::MlirOpt => mlir_opt_command::portable_text(&scene.now.ir),
+        ExportFormat::MlirOptCommand => mlir_opt_command::command(session, scene.position.stage),
+        ExportFormat::Editable => print(Spelling::default(), Style { compact: true, ..Style::default() }),
     };
     let stages = &session.stages[..=scene.position.stage];
     let is_midway = scene.position.step.is_some_and(|step| step + 1 < stages[scene.position.stage].steps.len());
@@ -173,8 +173,5 @@ pub(super) fn export(session: &Session, scene: &Scene, format: ExportFormat) -> 
         .filter(|stage| matches!(stage.status, StageStatus::Changed | StageStatus::Unchanged))
         .filter_map(|stage| stage.entry)
         .next_back();
-    Exported {
-        text: text::print(&scene.now.ir, scene.now.names(spelling), style).text,
-        remaining_passes: session.passes[last_done.map_or(0, |entry| entry + 1)..].into(),
-    }
+    Exported { text, remaining_passes: session.passes[last_done.map_or(0, |entry| entry + 1)..].into() }
 }

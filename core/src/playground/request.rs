@@ -61,6 +61,8 @@ pub enum ExportFormat {
     Mlir(Spelling),
     /// As real `mlir-opt --allow-unregistered-dialect` reads it: Toy ops in generic form.
     MlirOpt,
+    /// A shell command that has real `mlir-opt` do what the pass of this stage does.
+    MlirOptCommand,
     /// Valid MLIR that keeps the source's names, to go on editing.
     Editable,
 }

@@ -3,7 +3,9 @@
 use super::session::{Session, StageRecord};
 use super::{Bookmark, Compiled, Stage, StageStatus, StepRun, StepView, Steps, Timeline, bookmark};
 use crate::diagnostic::counted;
+use crate::dialects::loop_syntax::counter_name;
 use crate::ir::Traits;
+use crate::passes::linalg_tile;
 use crate::rewrite::Step;
 
 /// Fewer routine steps in a row than this are not worth folding.
@@ -52,7 +54,15 @@ fn stage(session: &Session, record: &StageRecord) -> Stage {
         size,
         steps: record.steps.len(),
         reason,
+        reorders_sums: record.steps.iter().any(|step| step.pattern.changes_rounding),
+        loop_names: loop_names(record),
     }
+}
+
+fn loop_names(record: &StageRecord) -> Vec<String> {
+    let ops = if record.name == linalg_tile::PASS.name { record.ir.structured_ops() } else { Vec::new() };
+    let depth = ops.into_iter().filter_map(|op| record.ir.structure(op)).map(|structure| structure.depth()).max();
+    (0..depth.unwrap_or(0)).map(counter_name).collect()
 }
 
 fn as_sentence(message: &str) -> String {

@@ -88,6 +88,10 @@ views! {
         pub steps: usize,
         /// Why the pass changed nothing, or why it failed.
         pub reason: Option<String>,
+        /// From this stage on, outputs can only be compared by [`equal_up_to_rounding`].
+        pub reorders_sums: bool,
+        /// For a pass whose options speak of an op's loops: a name for each loop of the deepest op.
+        pub loop_names: Vec<String>,
     }
 
     pub struct AstNode {

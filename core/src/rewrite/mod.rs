@@ -31,6 +31,8 @@ pub(crate) struct Pattern {
     pub summary: &'static str,
     /// Housekeeping: a run of such steps is shown as one entry.
     pub is_routine: bool,
+    /// It adds floats in another order, so later stages may print other last digits.
+    pub changes_rounding: bool,
     /// Rewrites the op, or says why it does not apply and changes nothing.
     pub rewrite: fn(&mut Rewriter, Op) -> Match,
 }
@@ -40,7 +42,7 @@ pub(crate) type Match = Result<(), Cow<'static, str>>;
 
 impl Pattern {
     pub const fn new(name: &'static str, summary: &'static str, rewrite: fn(&mut Rewriter, Op) -> Match) -> Pattern {
-        Pattern { name, summary, is_routine: false, rewrite }
+        Pattern { name, summary, is_routine: false, changes_rounding: false, rewrite }
     }
 
     pub const fn routine(self) -> Pattern {

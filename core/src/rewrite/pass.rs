@@ -12,11 +12,29 @@ pub(crate) struct Pass {
     pub group: &'static str,
     pub summary: &'static str,
     pub options: &'static [PassOption],
+    /// Checks what the options' kinds cannot say.
+    pub check_options: fn(&Options) -> Result<(), String>,
+    /// Whether real `mlir-opt` has a pass of this name.
+    pub is_in_mlir: bool,
     pub run: fn(&mut Rewriter, &Options) -> Result<(), Diagnostic>,
     /// The patterns that the pass would try on this op, for "Why not here?".
     pub patterns_for: fn(&Ir, Op) -> Vec<&'static Pattern>,
     /// Why it found nothing to do in this IR.
     pub why_idle: fn(&Ir) -> String,
+}
+
+impl Pass {
+    pub const DEFAULT: Pass = Pass {
+        name: "",
+        group: "General",
+        summary: "",
+        options: &[],
+        check_options: |_| Ok(()),
+        is_in_mlir: true,
+        run: |_, _| Ok(()),
+        patterns_for: |_, _| Vec::new(),
+        why_idle: |_| "It found nothing to do.".into(),
+    };
 }
 
 pub(crate) struct PassOption {
@@ -73,7 +91,7 @@ impl PassOption {
 #[derive(Clone)]
 pub(crate) struct ConfiguredPass {
     pub pass: &'static Pass,
-    options: Options,
+    pub options: Options,
 }
 
 impl ConfiguredPass {
@@ -88,7 +106,8 @@ impl ConfiguredPass {
                 |wanted| format!("the option `{}` of `{}` takes {wanted}, not `{text}`", option.name, pass.name);
             option.read(text).map(|values| (option.name, values)).map_err(complain)
         };
-        Ok(ConfiguredPass { pass, options: Options(pass.options.iter().map(read).collect::<Result<_, _>>()?) })
+        let options = Options(pass.options.iter().map(read).collect::<Result<_, _>>()?);
+        (pass.check_options)(&options).map(|()| ConfiguredPass { pass, options })
     }
 
     /// Runs the pass and verifies what it leaves. Returns its remarks.

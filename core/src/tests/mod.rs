@@ -3,6 +3,7 @@
 mod conversion;
 mod op_examples;
 mod stepping;
+mod tiling;
 mod toy_programs;
 
 use crate::ir::Ir;

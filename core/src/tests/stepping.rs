@@ -91,6 +91,9 @@ fn pipeline() -> impl Strategy<Value = Vec<PassEntry>> {
     prop_oneof![
         Just(default_pipeline(Language::Toy)),
         parsed("symbol-dce,cse,canonicalize,inline,toy-shape-inference,toy-to-affine,cse,canonicalize"),
+        parsed(
+            "inline,toy-shape-inference,toy-to-linalg,linalg-tile{tile-sizes=2},linalg-generalize-named-ops,convert-linalg-to-loops"
+        ),
     ]
 }
 

@@ -5,7 +5,7 @@ use super::applied_map::{evaluate, map_of, map_operands, parse_application, prin
 use super::scope::{is_valid_dim, is_valid_symbol};
 use crate::dialects::arith;
 use crate::exec::{Datum, Machine, Semantics, Trap};
-use crate::ir::affine::AffineExpr;
+use crate::ir::affine::{AffineExpr, AffineMap};
 use crate::ir::signature::{INDEX, MAP, many, one, required};
 use crate::ir::{Context, Folded, Ir, List, NewOp, Op, OpDef, Traits, Value};
 use crate::rewrite::{Match, Pattern, Rewriter, Term, require};
@@ -65,6 +65,20 @@ pub(crate) static MAX: OpDef = OpDef {
 pub(crate) fn apply_map(rw: &mut Rewriter, def: &'static OpDef, applied: AppliedMap) -> Value {
     let new = NewOp::new(def).operands(&applied.operands).attr("map", rw.map_attr(applied.map));
     rw.value(new.result(rw.index_type()))
+}
+
+/// For an op that has been copied to where a symbol of its map is a loop's counter: makes all its inputs dimensions.
+pub(crate) fn demote_varying_symbols(rw: &mut Rewriter, op: Op) {
+    if !rw.is(op, &APPLY) {
+        return;
+    }
+    let map = map_of(rw, op);
+    if rw.operands(op)[map.dims..].iter().any(|&symbol| !is_valid_symbol(rw, symbol)) {
+        let inputs = AffineMap::identity(map.input_count());
+        let (dims, symbols) = inputs.results.split_at(map.dims);
+        let results = map.results.iter().map(|result| result.substitute(dims, symbols)).collect();
+        rw.set_attr(op, "map", rw.map_attr(AffineMap { results, ..inputs }));
+    }
 }
 
 fn verify(ir: &Ir, op: Op) -> Result<(), String> {

@@ -10,6 +10,7 @@ pub(crate) use access::*;
 pub(crate) use applied_map::AppliedMap;
 pub(crate) use apply::*;
 pub(crate) use control::*;
+pub(crate) use scope::is_valid_symbol;
 
 use crate::ir::Dialect;
 

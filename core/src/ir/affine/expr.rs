@@ -66,6 +66,21 @@ impl AffineExpr {
         self.any(&|part| matches!(part, AffineExpr::Dim(_)))
     }
 
+    /// The factor of each of so many dimensions, and the constant term, if the expression is just a sum of such terms.
+    pub fn as_linear(&self, dims: usize) -> Option<(Vec<i64>, i64)> {
+        let (mut factors, mut constant, mut pending) = (vec![0_i64; dims], 0_i64, vec![(self, 1_i64)]);
+        while let Some((term, scale)) = pending.pop() {
+            match (term, term.as_binary(Operator::Add), term.with_constant(Operator::Mul)) {
+                (AffineExpr::Constant(value), ..) => constant = constant.checked_add(value.checked_mul(scale)?)?,
+                (AffineExpr::Dim(dim), ..) => factors[*dim] = factors[*dim].checked_add(scale)?,
+                (_, Some((left, right)), _) => pending.extend([(left, scale), (right, scale)]),
+                (.., Some((inner, factor))) => pending.push((inner, scale.checked_mul(factor)?)),
+                _ => return None,
+            }
+        }
+        Some((factors, constant))
+    }
+
     pub fn operator_count(&self) -> usize {
         match self {
             AffineExpr::Binary(_, sides) => 1 + sides.0.operator_count() + sides.1.operator_count(),

@@ -1,0 +1,144 @@
+//! The structured op that spells out its maps and its block, and the ops that stand in that block.
+
+use super::verify::{verify_operands, verify_structure};
+use super::{STRUCTURED, parse_operands, print_operands};
+use crate::diagnostic::Diagnostic;
+use crate::dialects::function;
+use crate::exec::Semantics;
+use crate::ir::affine::AffineMap;
+use crate::ir::signature::{self, Constraint, INTEGER, STRING, maybe, one, required};
+use crate::ir::{Attr, AttrKind, Context, Ir, Name, NewOp, Op, OpDef, Region, Structure, Value};
+use crate::text::{Parsed, Parser, Printer, RegionParts, Syntax};
+
+const ITERATOR_TYPE: &str = "linalg.iterator_type";
+const ITERATOR_KINDS: [&str; 2] = ["parallel", "reduction"];
+const LEADING_ATTRS: [&str; 4] = ["doc", "indexing_maps", "iterator_types", "library_call"];
+
+pub(super) const MAPS: Constraint<Attr> =
+    Constraint("an array of affine maps", |cx, attr| read_maps(cx, attr).is_some());
+
+pub(crate) static GENERIC: OpDef = OpDef {
+    name: "linalg.generic",
+    summary: "A whole loop nest as one op. Its maps say which element of each operand a turn sees, \
+              and its block says what the turn makes of them.",
+    example: "linalg.generic {indexing_maps = [affine_map<(d0) -> (d0)>], iterator_types = [\"parallel\"]}\n    \
+              outs(%m : memref<2xf64>) {\n^bb0(%out: f64):\n  %square = arith.mulf %out, %out : f64\n  linalg.yield %square : f64\n}",
+    attrs: &[
+        required("indexing_maps", MAPS),
+        required(
+            "iterator_types",
+            Constraint("an array of \"parallel\" and \"reduction\"", |cx, attr| read_iterators(cx, attr).is_some()),
+        ),
+        maybe("doc", STRING),
+        maybe("library_call", STRING),
+    ],
+    syntax: Syntax::Custom { parse, print },
+    verify: Some(|ir, op| verify_operands(ir, op).and_then(|()| verify_structure(ir, op))),
+    structured: Some(|ir, op| Structure {
+        maps: ir.required(op, "indexing_maps", read_maps),
+        is_reduction: ir.required(op, "iterator_types", read_iterators),
+    }),
+    ..STRUCTURED
+};
+
+pub(crate) static INDEX: OpDef = OpDef {
+    name: "linalg.index",
+    summary: "The counter of one loop of the linalg op around it. Tiling adds the tile's origin, so that it keeps its meaning.",
+    example: "%row = linalg.index 0 : index",
+    results: &[one("result", signature::INDEX)],
+    attrs: &[required("dim", INTEGER)],
+    syntax: Syntax::Format(" {attr dim}{attrs} : {result}"),
+    verify: Some(|ir, op| match ir.parent(op).and_then(|parent| ir.structure(parent)) {
+        Some(structure) if counter_of(ir, op) < structure.depth() => Ok(()),
+        Some(structure) => Err(format!("asks for a loop that its op does not have: there are {}", structure.depth())),
+        None => Err("must stand directly in a linalg op".into()),
+    }),
+    semantics: Semantics::Compute(|machine, op| {
+        let progress =
+            machine.ir.parent(op).and_then(|parent| machine.progress_of(parent)).ok_or("no linalg op is running")?;
+        Ok(progress.counters[counter_of(machine.ir, op)].into())
+    }),
+    ..OpDef::DEFAULT
+};
+
+pub(crate) static YIELD: OpDef = OpDef {
+    name: "linalg.yield",
+    summary: "Ends one turn of a linalg op. Each operand is stored into one of the outputs.",
+    example: "linalg.yield %x : f64",
+    verify: Some(|ir, op| match ir.parent(op).is_some_and(|parent| ir.def(parent).structured.is_some()) {
+        true => Ok(()),
+        false => Err("must stand directly in a linalg op".into()),
+    }),
+    ..function::YIELD
+};
+
+/// Which loop a `linalg.index` asks for.
+pub(crate) fn counter_of(ir: &Ir, index: Op) -> usize {
+    usize::try_from(ir.required(index, "dim", Context::as_integer)).unwrap_or(usize::MAX)
+}
+
+pub(crate) fn generic(cx: &Context, structure: &Structure, inputs: &[Value], outputs: &[Value], body: Region) -> NewOp {
+    let iterators = structure
+        .is_reduction
+        .iter()
+        .map(|&is_reduction| iterator_attr(cx, cx.name(ITERATOR_KINDS[usize::from(is_reduction)])));
+    let new = NewOp::new(&GENERIC).segment(inputs).segment(outputs).region(body);
+    new.attr("indexing_maps", maps_attr(cx, &structure.maps))
+        .attr("iterator_types", cx.make_attr(AttrKind::Array(iterators.collect())))
+}
+
+pub(super) fn maps_attr(cx: &Context, maps: &[AffineMap]) -> Attr {
+    cx.make_attr(AttrKind::Array(maps.iter().map(|map| cx.map_attr(map.clone())).collect()))
+}
+
+pub(super) fn read_maps(cx: &Context, attr: Attr) -> Option<Vec<AffineMap>> {
+    cx.as_array(attr)?.iter().map(|&map| cx.as_map(map).cloned()).collect()
+}
+
+fn iterator_attr(cx: &Context, kind: Name) -> Attr {
+    cx.make_attr(AttrKind::Dialect { name: cx.name(ITERATOR_TYPE), body: kind })
+}
+
+fn read_iterators(cx: &Context, attr: Attr) -> Option<Vec<bool>> {
+    let kinds = ITERATOR_KINDS.map(|kind| iterator_attr(cx, cx.name(kind)));
+    cx.as_array(attr)?.iter().map(|iterator| kinds.contains(iterator).then_some(*iterator == kinds[1])).collect()
+}
+
+/// `{indexing_maps = […], iterator_types = […]} ins(…) outs(…) attrs = {…} { block }`
+fn parse(p: &mut Parser, new: &mut NewOp) -> Parsed<()> {
+    let (cx, start) = (p.cx, p.here());
+    let leading = p.attr()?;
+    let entries = cx
+        .as_dictionary(leading)
+        .ok_or_else(|| Diagnostic::error(start, "expected `{indexing_maps = …, iterator_types = …}`"))?;
+    for &(name, mut attr) in entries {
+        // The custom syntax spells iterator types as strings.
+        if let Some(kinds) = cx.as_array(attr).filter(|_| cx.text(name) == "iterator_types") {
+            let kinds = kinds.iter().map(|&kind| cx.as_name(kind).map_or(kind, |word| iterator_attr(cx, word)));
+            attr = cx.make_attr(AttrKind::Array(kinds.collect()));
+        }
+        new.other_attrs.push((name, attr));
+    }
+    parse_operands(p, new)?;
+    if p.eat("attrs") {
+        p.expect("=")?;
+        p.attrs(new)?;
+    }
+    p.region(new, &[])?;
+    new.results = p.arrow()?;
+    Ok(())
+}
+
+fn print(p: &mut Printer, op: Op) {
+    let ir = p.ir;
+    let leading = LEADING_ATTRS.into_iter().filter_map(|name| Some((name, ir.attr(op, name)?)));
+    p.text(" {").list(leading, |p, (name, attr)| match read_iterators(ir, attr).filter(|_| name == "iterator_types") {
+        Some(kinds) => {
+            let spell = |is_reduction| format!("\"{}\"", ITERATOR_KINDS[usize::from(is_reduction)]);
+            p.text("iterator_types = [").list(kinds, |p, kind| p.text(&spell(kind))).text("]")
+        }
+        None => p.text(name).text(" = ").attr(attr),
+    });
+    print_operands(p.text("}"), op);
+    p.attrs_after(" attrs =  ", op, &LEADING_ATTRS).text(" ").region(op, 0, RegionParts::ALL);
+}

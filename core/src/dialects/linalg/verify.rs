@@ -1,0 +1,99 @@
+//! The rules that all structured ops obey.
+
+use crate::diagnostic::counted;
+use crate::ir::affine::AffineMap;
+use crate::ir::{DYNAMIC, Ir, List, Op, Structure, Value};
+
+/// What must hold before an op can be asked for its structure.
+pub(super) fn verify_operands(ir: &Ir, op: Op) -> Result<(), String> {
+    if !ir.results(op).is_empty() || ir.operands(op).iter().any(|&operand| ir.is_tensor(ir.ty(operand))) {
+        return Err("on tensors is unsupported: in Toyground's subset of MLIR, linalg works on memrefs".into());
+    }
+    match ir.outputs(op).iter().all(|&output| ir.is_memref(ir.ty(output))) {
+        true => Ok(()),
+        false => Err("needs its outputs to be memrefs".into()),
+    }
+}
+
+pub(super) fn verify_structure(ir: &Ir, op: Op) -> Result<(), String> {
+    let (Some(structure), operands) = (ir.structure(op), ir.operands(op)) else { return Ok(()) };
+    if structure.maps.len() != operands.len() {
+        return Err(format!(
+            "has {} for {}",
+            counted(structure.maps.len(), "indexing map"),
+            counted(operands.len(), "operand")
+        ));
+    }
+    for ((map, &operand), number) in structure.maps.iter().zip(operands).zip(1..) {
+        let rank = buffer_shape(ir, operand).len();
+        if map.symbols > 0 || map.dims != structure.depth() {
+            return Err(format!(
+                "has {}, so the map of operand {number} needs as many dimensions, and no symbols",
+                counted(structure.depth(), "loop")
+            ));
+        }
+        if map.results.len() != rank {
+            return Err(format!("needs operand {number} to have rank {}, not {rank}", map.results.len()));
+        }
+    }
+    if let Some(counter) = (0..structure.depth()).find(|&counter| structure.spanned_by(counter).next().is_none()) {
+        return Err(format!(
+            "cannot tell how far loop d{counter} runs: some operand must have just d{counter} as a subscript"
+        ));
+    }
+    verify_block(ir, op)?;
+    verify_sizes(ir, op, &structure)
+}
+
+/// An input that is no buffer is the same in every turn, and has no subscripts.
+fn buffer_shape(ir: &Ir, operand: Value) -> &[i64] {
+    ir.shape(ir.ty(operand)).filter(|_| ir.is_memref(ir.ty(operand))).unwrap_or_default()
+}
+
+fn verify_block(ir: &Ir, op: Op) -> Result<(), String> {
+    let element =
+        |&operand: &Value| if ir.is_memref(ir.ty(operand)) { ir.element(ir.ty(operand)) } else { ir.ty(operand) };
+    let elements: List<_> = ir.operands(op).iter().map(element).collect();
+    let body = ir.body(op).filter(|&body| ir.types(&ir.arguments(body)) == elements);
+    let body = body.ok_or_else(|| {
+        format!("needs a block that takes one element of each operand, `{}`", ir.spell_types(&elements))
+    })?;
+    let (yielded, wanted) = (
+        ir.last_op(body).map(|last| ir.types(ir.operands(last))).unwrap_or_default(),
+        &elements[ir.segment(op, 0).len()..],
+    );
+    if yielded[..] != *wanted {
+        return Err(format!(
+            "must yield one element for each output, `{}`, not `{}`",
+            ir.spell_types(wanted),
+            ir.spell_types(&yielded)
+        ));
+    }
+    Ok(())
+}
+
+/// As MLIR does, this looks at the first and the last turn, and only if all extents are static.
+fn verify_sizes(ir: &Ir, op: Op, structure: &Structure) -> Result<(), String> {
+    let last_turn = (0..structure.depth()).map(|counter| Some(structure.static_extent(ir, op, counter)? - 1));
+    let Some(last_turn) = last_turn.collect::<Option<List<_>>>().filter(|last| !last.contains(&-1)) else {
+        return Ok(());
+    };
+    let corners = |map: &AffineMap| Some((map.evaluate(&vec![0; map.dims])?, map.evaluate(&last_turn)?));
+    for ((map, &operand), number) in structure.maps.iter().zip(ir.operands(op)).zip(1..) {
+        let (first, last) = corners(map).ok_or("divides by zero in an indexing map")?;
+        for (dim, &size) in buffer_shape(ir, operand).iter().enumerate().filter(|(_, size)| **size != DYNAMIC) {
+            let (lowest, needed) = (first[dim].min(last[dim]), first[dim].max(last[dim]).saturating_add(1));
+            let is_exact = map.results[dim].as_dim().is_some();
+            if lowest < 0 {
+                return Err(format!("would use the subscript {lowest} in dimension {dim} of operand {number}"));
+            }
+            if size < needed || is_exact && size != needed {
+                let bound = if is_exact { "" } else { "at least " };
+                return Err(format!(
+                    "needs dimension {dim} of operand {number} to have size {bound}{needed}, not {size}"
+                ));
+            }
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,55 @@
+//! The structured-op interface: an op that is a perfect loop nest around one block, described by affine maps.
+//! Tiling and lowering are written once against it, for named and generic ops alike.
+
+use super::affine::AffineMap;
+use super::{DYNAMIC, Ir, Op, Value};
+
+/// The op's operands are its inputs, then its outputs. Its block takes one element of each, and yields the outputs'.
+#[derive(Clone)]
+pub(crate) struct Structure {
+    /// For each operand, from the loop counters to its subscripts.
+    pub maps: Vec<AffineMap>,
+    /// For each loop, outermost first, whether the op calls it a reduction.
+    pub is_reduction: Vec<bool>,
+}
+
+impl Structure {
+    pub fn depth(&self) -> usize {
+        self.is_reduction.len()
+    }
+
+    /// Each operand and dimension whose subscript is just this loop's counter. The first gives the loop its extent.
+    pub fn spanned_by(&self, counter: usize) -> impl Iterator<Item = (usize, usize)> {
+        self.maps.iter().enumerate().flat_map(move |(operand, map)| {
+            let dims = map.results.iter().enumerate().filter(move |(_, subscript)| subscript.as_dim() == Some(counter));
+            dims.map(move |(dim, _)| (operand, dim))
+        })
+    }
+
+    /// The operand and dimension whose size is the loop's extent.
+    pub fn extent_source(&self, counter: usize) -> (usize, usize) {
+        self.spanned_by(counter).next().expect("the verifier finds a source for each loop")
+    }
+
+    /// `None` if it is dynamic.
+    pub fn static_extent(&self, ir: &Ir, op: Op, counter: usize) -> Option<i64> {
+        let (operand, dim) = self.extent_source(counter);
+        Some(ir.shape(ir.operand_type(op, operand))?[dim]).filter(|&size| size != DYNAMIC)
+    }
+}
+
+impl Ir {
+    pub fn structure(&self, op: Op) -> Option<Structure> {
+        self.def(op).structured.map(|describe| describe(self, op))
+    }
+
+    /// In the order of the text.
+    pub fn structured_ops(&self) -> Vec<Op> {
+        self.all_ops().into_iter().filter(|&op| self.def(op).structured.is_some()).collect()
+    }
+
+    /// Of a structured op.
+    pub fn outputs(&self, op: Op) -> &[Value] {
+        self.segment(op, 1)
+    }
+}

@@ -1,0 +1,147 @@
+//! Whether a tiling keeps what an op computes. It goes by the maps and the block, not by what the op calls parallel.
+
+use super::Tiling;
+use crate::analysis::alias::may_alias;
+use crate::analysis::effects::{Impact, impact};
+use crate::dialects::arith;
+use crate::ir::affine::{AffineExpr, AffineMap};
+use crate::ir::{Ir, Op, Traits, Value};
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Verdict {
+    Exact,
+    ReordersFloats,
+}
+
+pub(super) fn judge(ir: &Ir, op: Op, tiling: &Tiling) -> Result<Verdict, String> {
+    if tiling.tiled_loops().next().is_none() {
+        return Err(if tiling.sizes.is_empty() {
+            "it has no loop"
+        } else {
+            "`tile-sizes` gives none of its loops a size other than 0"
+        }
+        .into());
+    }
+    if tiling.extents.contains(&Some(0)) {
+        return Err("one of its loops takes no turn, so it does nothing".into());
+    }
+    for subscript in
+        tiling.structure.maps.iter().flat_map(|map| &map.results).filter(|subscript| tiling.affects(subscript))
+    {
+        check_subscript(ir, subscript, tiling.sizes.len())?;
+    }
+    check_shared_operands(ir, op, &tiling.structure.maps)?;
+    check_effects(ir, op, tiling)?;
+    (0..ir.outputs(op).len())
+        .try_fold(Verdict::Exact, |worst, output| Ok(worst.max(judge_output(ir, op, tiling, output)?)))
+}
+
+/// A tile's part of an operand must be a box whose first corner belongs to the tile's first turn.
+fn check_subscript(ir: &Ir, subscript: &AffineExpr, depth: usize) -> Result<(), String> {
+    let why = match subscript.as_linear(depth) {
+        None => "is not linear, so it would not start afresh in each tile",
+        Some((factors, _)) if factors.iter().any(|&factor| factor < 0) => {
+            "runs backwards, so a tile's subview would not start at its first element"
+        }
+        Some((_, ..0)) => "starts below zero, where no subview can",
+        Some(_) => return Ok(()),
+    };
+    Err(format!("the subscript `{}` {why}", ir.spell_affine_expr(subscript)))
+}
+
+/// The loops that an output's subscripts do not pin down. Turns that differ only in those may write one element.
+fn revisiting_loops(map: &AffineMap) -> Vec<usize> {
+    let pins = |subscript: &AffineExpr, counter: usize| {
+        subscript
+            .as_linear(map.dims)
+            .is_some_and(|(factors, _)| (0..map.dims).all(|other| (factors[other] != 0) == (other == counter)))
+    };
+    (0..map.dims).filter(|&counter| !map.results.iter().any(|subscript| pins(subscript, counter))).collect()
+}
+
+/// Operands that are not the same value do not overlap. One that is also an output is safe only element by element.
+fn check_shared_operands(ir: &Ir, op: Op, maps: &[AffineMap]) -> Result<(), String> {
+    let operands = ir.operands(op);
+    for output in ir.segment_range(op, 1) {
+        let is_tangled = |other: usize| maps[other] != maps[output] || !revisiting_loops(&maps[output]).is_empty();
+        if (0..operands.len()).any(|other| other != output && operands[other] == operands[output] && is_tangled(other))
+        {
+            return Err(
+                "an output is also another of its operands, so one turn may read what another has written".into()
+            );
+        }
+    }
+    Ok(())
+}
+
+fn check_effects(ir: &Ir, op: Op, tiling: &Tiling) -> Result<(), String> {
+    if tiling.keeps_order_of(&tiling.order) {
+        return Ok(());
+    }
+    for inner in ir.walk(op).into_iter().skip(1) {
+        let is_written = |&buffer: &Value| {
+            ir.is_memref(ir.ty(buffer)) && ir.outputs(op).iter().any(|&output| may_alias(ir, buffer, output))
+        };
+        match impact(ir, inner) {
+            Impact::Writes => {
+                return Err(format!(
+                    "the `{}` in its block has an effect, and would run in another order",
+                    ir.def(inner).name
+                ));
+            }
+            Impact::Reads if ir.operands(inner).iter().any(is_written) => {
+                return Err(format!(
+                    "the `{}` in its block may read what the op writes, and would do so in another order",
+                    ir.def(inner).name
+                ));
+            }
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+fn judge_output(ir: &Ir, op: Op, tiling: &Tiling, output: usize) -> Result<Verdict, String> {
+    let operand = ir.segment_range(op, 1).start + output;
+    let (map, body) = (&tiling.structure.maps[operand], ir.body(op).ok_or("it has no block")?);
+    let (revisiting, old) = (revisiting_loops(map), ir.arguments(body)[operand]);
+    if tiling.keeps_order_of(&revisiting) {
+        return Ok(Verdict::Exact);
+    }
+    // If each turn just overwrites the element, the last turn counts, and that is still the last.
+    let is_in_subscripts = |part: &AffineExpr| part.as_dim().is_some_and(|counter| revisiting.contains(&counter));
+    if !ir.is_used(old) && !map.results.iter().any(|subscript| subscript.any(&is_in_subscripts)) {
+        return Ok(Verdict::Exact);
+    }
+    let new = ir.last_op(body).map(|terminator| ir.operand(terminator, output));
+    new.and_then(|new| accumulation(ir, old, new)).ok_or_else(|| {
+        "several turns write the same element, these tiles would reorder them, and they are not just a sum, a product or the like".into()
+    })
+}
+
+/// Whether `new` is `old` combined with other values by ops of one kind, whose order does not matter.
+fn accumulation(ir: &Ir, old: Value, new: Value) -> Option<Verdict> {
+    let only_user =
+        |value| Some(ir.users(value).collect::<Vec<_>>()).filter(|users| users.len() == 1).map(|users| users[0]);
+    let (mut running, mut kind) = (old, None);
+    while running != new {
+        let combiner = only_user(running)?;
+        // Subtracting is adding the negative.
+        let def = match ir.def(combiner) {
+            def if def == &arith::SUBF && ir.operand(combiner, 0) == running => &arith::ADDF,
+            def if def == &arith::SUBI && ir.operand(combiner, 0) == running => &arith::ADDI,
+            def => def,
+        };
+        // Every commutative op is associative too, floats' rounding aside.
+        if !def.traits.contains(Traits::COMMUTATIVE) || *kind.get_or_insert(def) != def {
+            return None;
+        }
+        running = ir.result(combiner);
+    }
+    only_user(new)?;
+    Some(if kind == Some(&arith::ADDF) || kind == Some(&arith::MULF) {
+        Verdict::ReordersFloats
+    } else {
+        Verdict::Exact
+    })
+}

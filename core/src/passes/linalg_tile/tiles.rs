@@ -1,0 +1,170 @@
+//! Builds the loops over tiles and the subviews, and moves the op inside.
+
+use super::Tiling;
+use crate::dialects::affine::{self, AppliedMap};
+use crate::dialects::loop_syntax::counter_name;
+use crate::dialects::memref::{self, Window};
+use crate::dialects::mixed::{IndexConstants, Mixed};
+use crate::dialects::{linalg, scf};
+use crate::ir::affine::{AffineExpr, AffineMap};
+use crate::ir::{List, Op, OpDef, Value};
+use crate::rewrite::{Match, Rewriter, Term};
+
+/// Where a tile starts along one loop, and how many turns it has.
+#[derive(Clone, Copy)]
+struct Stretch {
+    origin: Mixed,
+    extent: Mixed,
+}
+
+pub(super) fn tile(rw: &mut Rewriter, op: Op, tiling: &Tiling) -> Match {
+    let stretches = build_loops(rw, op, tiling);
+    let whole: List<_> = rw.operands(op).iter().copied().zip(&tiling.structure.maps).collect();
+    let mut tiled = List::<Value>::new();
+    for (index, &(operand, map)) in whole.iter().enumerate() {
+        // An operand that is given twice stays one value, which is how later passes know that it overlaps.
+        tiled.push(match whole[..index].iter().position(|&earlier| earlier == (operand, map)) {
+            Some(earlier) => tiled[earlier],
+            None if map.results.iter().any(|subscript| tiling.affects(subscript)) => {
+                subview(rw, operand, map, tiling, &stretches)
+            }
+            None => operand,
+        });
+    }
+    rw.move_op(op, rw.place());
+    if tiled[..] != *rw.operands(op) {
+        rw.set_operands(op, &tiled);
+    }
+    offset_indices(rw, op, &stretches);
+
+    let sizes: Vec<_> =
+        tiling.sizes.iter().map(|&size| if size == 0 { "all".into() } else { size.to_string() }).collect();
+    let terms = [op.into(), Term::Text(rw.name(&sizes.join(" × "))), Term::Count(tiling.tiled_loops().count(), "loop")];
+    rw.explain("This {} now works on one tile of {} turns at a time, inside {} that step from tile to tile.", &terms);
+    Ok(())
+}
+
+/// Leaves the rewriter inside the loops. An untiled loop has a stretch only if a subscript mixes it with a tiled one.
+fn build_loops(rw: &mut Rewriter, op: Op, tiling: &Tiling) -> Vec<Option<Stretch>> {
+    let subscripts =
+        || tiling.structure.maps.iter().flat_map(|map| &map.results).filter(|subscript| tiling.affects(subscript));
+    let whole_loop = |counter| {
+        let (operand, dim) = tiling.structure.extent_source(counter);
+        let is_needed = subscripts().any(|subscript| subscript.any(&|part| part.as_dim() == Some(counter)));
+        is_needed.then(|| Stretch { origin: Mixed::Static(0), extent: memref::size(rw, rw.operand(op, operand), dim) })
+    };
+    let mut stretches: Vec<_> = (0..tiling.sizes.len()).map(whole_loop).collect();
+    let tiled: Vec<_> =
+        tiling.tiled_loops().filter_map(|counter| Some((counter, stretches[counter]?.extent))).collect();
+
+    let mut constants = IndexConstants::default();
+    let bounds = |&(counter, extent): &(usize, Mixed)| {
+        [Mixed::Static(0), extent, Mixed::Static(tiling.sizes[counter])].map(|number| constants.value(rw, number))
+    };
+    let bounds: Vec<_> = tiled.iter().map(bounds).collect();
+    let mut origins = Vec::new();
+    for (&(counter, _), [lower, upper, step]) in tiled.iter().zip(bounds) {
+        let (origin, body) = scf::build_for(rw, lower, upper, step);
+        rw.suggest_name(origin, &counter_name(counter));
+        rw.set_place(body);
+        origins.push(Mixed::Dynamic(origin));
+    }
+    for (&(counter, whole), origin) in tiled.iter().zip(origins) {
+        stretches[counter] = Some(Stretch { origin, extent: tile_extent(rw, whole, origin, tiling.sizes[counter]) });
+    }
+    stretches
+}
+
+/// `min(size, whole - origin)`, which is static unless the last tile may be partial.
+fn tile_extent(rw: &mut Rewriter, whole: Mixed, origin: Mixed, size: i64) -> Mixed {
+    match whole {
+        Mixed::Static(whole) if whole <= size || whole % size == 0 => Mixed::Static(whole.min(size)),
+        _ if size == 1 => Mixed::Static(1),
+        _ => compute(rw, &affine::MIN, &[origin, whole], |inputs| {
+            vec![inputs[1].clone() - inputs[0].clone(), size.into()]
+        }),
+    }
+}
+
+fn subview(
+    rw: &mut Rewriter,
+    operand: Value,
+    map: &AffineMap,
+    tiling: &Tiling,
+    stretches: &[Option<Stretch>],
+) -> Value {
+    let part = |pick: fn(Stretch) -> Mixed| {
+        stretches.iter().map(|stretch| stretch.map_or(Mixed::Static(0), pick)).collect::<Vec<_>>()
+    };
+    let (origins, extents) = (part(|stretch| stretch.origin), part(|stretch| stretch.extent));
+    let (mut offsets, mut sizes) = (List::new(), List::new());
+    for (dim, subscript) in map.results.iter().enumerate() {
+        let Some((factors, constant)) = subscript.as_linear(map.dims).filter(|_| tiling.affects(subscript)) else {
+            offsets.push(Mixed::Static(0));
+            sizes.push(memref::size(rw, operand, dim));
+            continue;
+        };
+        let weighted = |terms: &[AffineExpr]| {
+            terms.iter().zip(&factors).fold(AffineExpr::Constant(0), |sum, (term, &factor)| sum + term.clone() * factor)
+        };
+        // The op inside the tile keeps its map, so the constant term must not be counted in the offset too.
+        offsets.push(compute(rw, &affine::APPLY, &origins, |origins| vec![weighted(origins)]));
+        // One more than the subscript of the last turn, in which each counter is its extent minus 1.
+        let beyond_last = factors.iter().fold(constant.saturating_add(1), |sum, &factor| sum.saturating_sub(factor));
+        sizes.push(compute(rw, &affine::APPLY, &extents, |extents| vec![weighted(extents) + beyond_last]));
+    }
+    let strides = List::from_elem(Mixed::Static(1), sizes.len());
+    let tile = memref::subview(rw, operand, &Window { offsets, sizes, strides });
+    if let Some(name) = rw.source_name(operand) {
+        rw.suggest_name(tile, &format!("{}_tile", rw.text(name)));
+    }
+    tile
+}
+
+/// Applies the expressions that `results` makes of the inputs. An op is created only if one is needed.
+fn compute(
+    rw: &mut Rewriter,
+    def: &'static OpDef,
+    inputs: &[Mixed],
+    results: impl FnOnce(&[AffineExpr]) -> Vec<AffineExpr>,
+) -> Mixed {
+    let mut operands = List::new();
+    let as_expr = |input: &Mixed| match *input {
+        Mixed::Static(number) => AffineExpr::Constant(number),
+        Mixed::Dynamic(value) => {
+            operands.push(value);
+            AffineExpr::Dim(operands.len() - 1)
+        }
+    };
+    let results = results(&inputs.iter().map(as_expr).collect::<Vec<_>>());
+    match results[..] {
+        [AffineExpr::Constant(number)] => Mixed::Static(number),
+        [AffineExpr::Dim(only)] => Mixed::Dynamic(operands[only]),
+        _ => {
+            let applied = AppliedMap { map: AffineMap { dims: operands.len(), symbols: 0, results }, operands };
+            Mixed::Dynamic(affine::apply_map(rw, def, applied.simplified(rw)))
+        }
+    }
+}
+
+/// Inside a tile the op counts from 0 again, so what asks for a counter must add the tile's origin.
+fn offset_indices(rw: &mut Rewriter, op: Op, stretches: &[Option<Stretch>]) {
+    for index in rw.children(op).filter(|&inner| rw.is(inner, &linalg::INDEX)).collect::<List<_>>() {
+        let Some(Stretch { origin: Mixed::Dynamic(origin), .. }) = stretches[linalg::counter_of(rw, index)] else {
+            continue;
+        };
+        let (local, map) = (
+            rw.result(index),
+            AffineMap { dims: 2, symbols: 0, results: vec![AffineExpr::Dim(0) + AffineExpr::Dim(1)] },
+        );
+        let users: Vec<_> = rw.users(local).collect();
+        let global = rw.at(rw.place_after(index), |rw| {
+            affine::apply_map(rw, &affine::APPLY, AppliedMap::new(map, &[local, origin]))
+        });
+        for user in users {
+            let operands: List<_> =
+                rw.operands(user).iter().map(|&operand| if operand == local { global } else { operand }).collect();
+            rw.set_operands(user, &operands);
+        }
+    }
+}

@@ -1,0 +1,152 @@
+//! `convert-linalg-to-loops` and `convert-linalg-to-affine-loops`: a structured op becomes the loop nest that it describes.
+
+use crate::diagnostic::Diagnostic;
+use crate::dialects::affine::{self, AppliedMap};
+use crate::dialects::loop_syntax::counter_name;
+use crate::dialects::memref;
+use crate::dialects::mixed::{IndexConstants, Mixed};
+use crate::dialects::{arith, linalg, scf};
+use crate::ir::affine::{AffineExpr, AffineMap};
+use crate::ir::{List, NewOp, Op, Place, Value};
+use crate::rewrite::{Match, Pass, Pattern, Rewriter, Term};
+use rustc_hash::FxHashMap;
+
+pub(super) static TO_SCF: Pass = Pass {
+    name: "convert-linalg-to-loops",
+    group: "Linalg",
+    summary: "Turns each linalg op into a nest of `scf.for` loops, with loads and stores around a copy of its block.",
+    run: |rw, _| lower_all(rw, &LOWER_TO_SCF),
+    patterns_for: |ir, op| Vec::from_iter(ir.def(op).structured.map(|_| &LOWER_TO_SCF)),
+    why_idle: |_| "There is no linalg op to lower.".into(),
+    ..Pass::DEFAULT
+};
+
+pub(super) static TO_AFFINE: Pass = Pass {
+    name: "convert-linalg-to-affine-loops",
+    summary: "Turns each linalg op into a nest of `affine.for` loops, which the affine passes can work on.",
+    run: |rw, _| lower_all(rw, &LOWER_TO_AFFINE),
+    patterns_for: |ir, op| Vec::from_iter(ir.def(op).structured.map(|_| &LOWER_TO_AFFINE)),
+    ..TO_SCF
+};
+
+static LOWER_TO_SCF: Pattern =
+    Pattern::new("LowerToScfLoops", "Turns a linalg op into `scf.for` loops.", |rw, op| lower(rw, op, Flavour::Scf));
+
+static LOWER_TO_AFFINE: Pattern =
+    Pattern::new("LowerToAffineLoops", "Turns a linalg op into `affine.for` loops.", |rw, op| {
+        lower(rw, op, Flavour::Affine)
+    });
+
+/// An op in another's block goes first, since lowering the outer one copies its block.
+fn lower_all(rw: &mut Rewriter, pattern: &'static Pattern) -> Result<(), Diagnostic> {
+    let mut ops = rw.structured_ops();
+    ops.sort_by_cached_key(|&op| {
+        std::cmp::Reverse(rw.ancestors(op).filter(|&outer| rw.def(outer).structured.is_some()).count())
+    });
+    for op in ops {
+        rw.check_growth(op, rw.walk(op).len())?;
+        rw.apply(pattern, op)
+            .map_err(|why| Diagnostic::error(rw.span(op), format!("`{}` cannot be lowered: {why}", rw.def(op).name)))?;
+    }
+    Ok(())
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Flavour {
+    Scf,
+    Affine,
+}
+
+fn lower(rw: &mut Rewriter, op: Op, mut flavour: Flavour) -> Match {
+    let (structure, body) = rw.structure(op).zip(rw.body(op)).ok_or("it is no structured op")?;
+    let operands = List::from_slice(rw.operands(op));
+    let sources = (0..structure.depth()).map(|counter| structure.extent_source(counter));
+    let extents: List<_> = sources.map(|(operand, dim)| memref::size(rw, operands[operand], dim)).collect();
+    let varies = |extent: &Mixed| matches!(*extent, Mixed::Dynamic(size) if !affine::is_valid_symbol(rw, size));
+    if flavour == Flavour::Affine && extents.iter().any(varies) {
+        rw.remark(op, "this op's sizes vary with the loops around it, which the bounds of an `affine.for` may not; so it gets `scf.for` loops");
+        flavour = Flavour::Scf;
+    }
+    let counters = flavour.build_loops(rw, &extents);
+
+    let mut copies = FxHashMap::default();
+    for ((argument, &operand), map) in rw.arguments(body).into_iter().zip(&operands).zip(&structure.maps) {
+        let is_loaded = rw.is_memref(rw.ty(operand)) && rw.is_used(argument);
+        copies.insert(
+            argument,
+            if is_loaded { flavour.load(rw, operand, AppliedMap::new(map.clone(), &counters)) } else { operand },
+        );
+    }
+    let mut inner_ops: Vec<_> = rw.block_ops(body).collect();
+    let yielded = inner_ops.pop().map(|terminator| List::from_slice(rw.operands(terminator))).unwrap_or_default();
+    for inner in inner_ops {
+        if rw.is(inner, &linalg::INDEX) {
+            copies.insert(rw.result(inner), counters[linalg::counter_of(rw, inner)]);
+        } else {
+            let copy = rw.clone_op(inner, &mut copies, &|_, loc| loc);
+            rw.walk(copy).into_iter().for_each(|copy| affine::demote_varying_symbols(rw, copy));
+        }
+    }
+    for (output, value) in rw.segment_range(op, 1).zip(yielded) {
+        let element = *copies.get(&value).unwrap_or(&value);
+        flavour.store(rw, element, operands[output], AppliedMap::new(structure.maps[output].clone(), &counters));
+    }
+    rw.also_from(op);
+    let terms = [op.into(), Term::Count(counters.len(), "loop")];
+    rw.explain("This {} becomes a nest of {}, which loads its elements, runs its block and stores the result.", &terms);
+    rw.erase_op(op);
+    Ok(())
+}
+
+impl Flavour {
+    /// Returns the counters, and leaves the rewriter inside the loops.
+    fn build_loops(self, rw: &mut Rewriter, extents: &[Mixed]) -> List<Value> {
+        let mut constants = IndexConstants::default();
+        let scf_bounds =
+            |&extent: &Mixed| [Mixed::Static(0), extent, Mixed::Static(1)].map(|number| constants.value(rw, number));
+        let scf_bounds: List<_> = extents.iter().filter(|_| self == Flavour::Scf).map(scf_bounds).collect();
+        let build_loop = |(depth, extent): (usize, &Mixed)| {
+            let (counter, body): (Value, Place) = match (scf_bounds.get(depth), *extent) {
+                (Some(&[lower, upper, step]), _) => scf::build_for(rw, lower, upper, step),
+                (None, Mixed::Static(size)) => {
+                    affine::build_for(rw, AppliedMap::constant(0), AppliedMap::constant(size), 1)
+                }
+                (None, Mixed::Dynamic(size)) => {
+                    affine::build_for(rw, AppliedMap::constant(0), AppliedMap::identity(&[size]).simplified(rw), 1)
+                }
+            };
+            rw.suggest_name(counter, &counter_name(depth));
+            rw.set_place(body);
+            counter
+        };
+        extents.iter().enumerate().map(build_loop).collect()
+    }
+
+    fn load(self, rw: &mut Rewriter, buffer: Value, at: AppliedMap) -> Value {
+        if self == Flavour::Affine {
+            return affine::load(rw, buffer, at.in_order_of_use().simplified(rw));
+        }
+        let indices = indices(rw, &at);
+        rw.value(NewOp::new(&memref::LOAD).operands(&[buffer]).operands(&indices).result(rw.element(rw.ty(buffer))))
+    }
+
+    fn store(self, rw: &mut Rewriter, element: Value, buffer: Value, at: AppliedMap) {
+        if self == Flavour::Affine {
+            return affine::store(rw, element, buffer, at.in_order_of_use().simplified(rw));
+        }
+        let indices = indices(rw, &at);
+        rw.create(NewOp::new(&memref::STORE).operands(&[element, buffer]).operands(&indices));
+    }
+}
+
+fn indices(rw: &mut Rewriter, AppliedMap { map, operands }: &AppliedMap) -> List<Value> {
+    let index = |subscript: &AffineExpr| match *subscript {
+        AffineExpr::Dim(counter) => operands[counter],
+        AffineExpr::Constant(number) => arith::index(rw, number),
+        _ => {
+            let single = AppliedMap::new(AffineMap { results: vec![subscript.clone()], ..map.clone() }, operands);
+            affine::apply_map(rw, &affine::APPLY, single.simplified(rw))
+        }
+    };
+    map.results.iter().map(index).collect()
+}

@@ -1,0 +1,163 @@
+//! Tiling a random `linalg.generic` must not change what it computes.
+
+use super::stepping::check_stepping;
+use super::{load, seeded};
+use crate::playground::{Language, parse_pipeline};
+use crate::{exec, limits, passes};
+use proptest::prelude::*;
+
+/// A subscript: a factor for each loop, a constant, and perhaps a modulus.
+type Subscript = (Vec<i64>, i64, Option<i64>);
+
+#[derive(Debug)]
+struct Case {
+    extents: Vec<i64>,
+    input: Vec<Subscript>,
+    output: Vec<Subscript>,
+    /// Whether the block's update of the output is a sum, or depends on the order of turns.
+    is_sum: bool,
+    is_dynamic: bool,
+}
+
+fn subscripts(depth: usize) -> impl Strategy<Value = Vec<Subscript>> {
+    let single =
+        (0..depth).prop_map(move |only| ((0..depth).map(|counter| i64::from(counter == only)).collect(), 0, None));
+    let linear = (prop::collection::vec(0..3_i64, depth), 0..3_i64, Just(None));
+    let awkward = (prop::collection::vec(-1..2_i64, depth), Just(15), prop::option::of(2..4_i64));
+    prop::collection::vec(prop_oneof![8 => single, 4 => linear, 1 => awkward], 0..3)
+}
+
+fn case() -> impl Strategy<Value = Case> {
+    (1..4_usize).prop_flat_map(|depth| {
+        (prop::collection::vec(1..6_i64, depth), subscripts(depth), subscripts(depth), any::<bool>(), any::<bool>())
+            .prop_map(|(extents, input, output, is_sum, is_dynamic)| Case {
+                extents,
+                input,
+                output,
+                is_sum,
+                is_dynamic,
+            })
+    })
+}
+
+fn joined<T: ToString>(items: impl IntoIterator<Item = T>, between: &str) -> String {
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(between)
+}
+
+fn tiling_pass() -> impl Strategy<Value = String> {
+    let order = (Just(vec![0, 1, 2]).prop_shuffle(), 0..4_usize).prop_map(|(order, kept)| order[..kept].to_vec());
+    (prop::collection::vec(0..7_i64, 1..4), order).prop_map(|(sizes, order)| {
+        format!("linalg-tile{{tile-sizes={} interchange={}}}", joined(sizes, ","), joined(order, ","))
+    })
+}
+
+impl Case {
+    fn source(&self) -> String {
+        let depth = self.extents.len();
+        let all_loops: Vec<Subscript> =
+            (0..depth).map(|only| ((0..depth).map(|d| i64::from(d == only)).collect(), 0, None)).collect();
+        let operands = [&all_loops, &self.input, &self.output];
+        let mut text = String::new();
+        let (mut types, mut maps) = (Vec::new(), Vec::new());
+        for (number, subscripts) in operands.into_iter().enumerate() {
+            let shape: Vec<_> = subscripts.iter().map(|subscript| self.size_for(subscript)).collect();
+            let memref = |dynamic| {
+                format!(
+                    "memref<{}i64>",
+                    joined(shape.iter().map(|size| if dynamic { "?x".into() } else { format!("{size}x") }), "")
+                )
+            };
+            text += &format!("%whole{number} = memref.alloc() : {}\n", memref(false));
+            text += &for_each_element(&shape, |index| {
+                let position = joined((0..shape.len()).map(|dim| format!(" + d{dim} * {}", 7 * dim + number + 1)), "");
+                let counters = joined((0..shape.len()).map(|dim| format!("d{dim}")), ", ");
+                format!(
+                    "%p{number} = affine.apply affine_map<({counters}) -> (1{position})>({index})
+                     %v{number} = arith.index_cast %p{number} : index to i64
+                     affine.store %v{number}, %whole{number}[{index}] : {}",
+                    memref(false)
+                )
+            });
+            text += &format!(
+                "%m{number} = memref.cast %whole{number} : {} to {}\n",
+                memref(false),
+                memref(self.is_dynamic)
+            );
+            types.push((memref(self.is_dynamic), shape));
+            let counters = joined((0..depth).map(|counter| format!("d{counter}")), ", ");
+            maps.push(format!("affine_map<({counters}) -> ({})>", joined(subscripts.iter().map(spell), ", ")));
+        }
+        let old = if self.is_sum { "%old" } else { "%tripled" };
+        let tripled =
+            if self.is_sum { "" } else { "%three = arith.constant 3 : i64\n%tripled = arith.muli %old, %three : i64" };
+        let (maps, kinds, last) = (joined(maps, ", "), joined(vec!["\"reduction\""; depth], ", "), depth - 1);
+        let [(first, _), (second, _), (output, output_shape)] = &types[..] else { unreachable!() };
+        let print = for_each_element(output_shape, |index| {
+            format!("%r = affine.load %m2[{index}] : {output}\nvector.print %r : i64")
+        });
+        format!(
+            "func.func @main() {{\n{text}
+             linalg.generic {{indexing_maps = [{maps}], iterator_types = [{kinds}]}} ins(%m0, %m1 : {first}, {second}) outs(%m2 : {output}) {{
+             ^bb0(%a: i64, %b: i64, %old: i64):
+               %index = linalg.index {last} : index
+               %turn = arith.index_cast %index : index to i64
+               %product = arith.muli %a, %b : i64
+               %term = arith.xori %product, %turn : i64
+               {tripled}
+               %new = arith.addi {old}, %term : i64
+               linalg.yield %new : i64
+             }}\n{print}return\n}}"
+        )
+    }
+
+    fn size_for(&self, (factors, constant, modulus): &Subscript) -> i64 {
+        let largest: i64 =
+            factors.iter().zip(&self.extents).map(|(factor, extent)| factor.max(&0) * (extent - 1)).sum();
+        modulus.unwrap_or(largest + constant + 1)
+    }
+}
+
+fn spell((factors, constant, modulus): &Subscript) -> String {
+    let sum = format!(
+        "{constant}{}",
+        joined(factors.iter().enumerate().map(|(counter, factor)| format!(" + d{counter} * {factor}")), "")
+    );
+    modulus.map_or(sum.clone(), |modulus| format!("({sum}) mod {modulus}"))
+}
+
+fn for_each_element(shape: &[i64], body: impl Fn(&str) -> String) -> String {
+    let loops =
+        joined(shape.iter().enumerate().map(|(dim, size)| format!("affine.for %e{dim} = 0 to {size} {{\n")), "");
+    format!(
+        "{loops}{}\n{}\n",
+        body(&joined((0..shape.len()).map(|dim| format!("%e{dim}")), ", ")),
+        "}".repeat(shape.len())
+    )
+}
+
+proptest! {
+    #![proptest_config(seeded(96))]
+
+    #[test]
+    fn tiling_once_or_twice_keeps_the_result(
+        case in case(),
+        tilings in prop::collection::vec(tiling_pass(), 1..3),
+        lowering in prop::sample::select(vec!["convert-linalg-to-loops", "convert-linalg-to-affine-loops"]),
+    ) {
+        let ir = load(&case.source(), Language::Mlir);
+        let before = exec::run(&ir, limits::PAGE_RUN_STEPS, None);
+        prop_assert_eq!(before.trap, None);
+        check_stepping(ir, &parse_pipeline(&format!("{},{lowering}", tilings.join(","))).unwrap(), &before.output);
+    }
+
+    #[test]
+    fn a_sum_over_plain_subscripts_is_never_declined(case in case(), size in 1..7_i64) {
+        let is_plain = |(factors, _, modulus): &Subscript| modulus.is_none() && factors.iter().all(|&factor| factor >= 0);
+        prop_assume!(case.input.iter().chain(&case.output).all(is_plain));
+        let mut ir = load(&Case { is_sum: true, ..case }.source(), Language::Mlir);
+        let pass = passes::configure("linalg-tile", &[("tile-sizes".into(), format!("{size},2,3"))]).unwrap();
+        prop_assert_eq!(pass.run(&mut ir, None), Ok(Vec::new()));
+        let is_dead = |&op: &crate::ir::Op| ir.results(op).iter().any(|&result| !ir.is_used(result));
+        prop_assert!(!ir.all_ops().iter().any(is_dead), "tiling left a dead op behind");
+    }
+}
