@@ -27,7 +27,7 @@ macro_rules! example {
 pub const EXAMPLES: &[Example] = &[
     example!("transposes.toy", "Two transposes cancel", "A pattern fires, and dead code goes", None),
     example!("first-loops.toy", "From a sum to loops", "The shortest way down the whole pipeline", None),
-    example!("reshapes.toy", "Reshapes fold away", "A pattern and dead code take turns", Some("canonicalize,toy-to-affine")),
+    example!("reshapes.toy", "Reshapes fold away", "One pattern, three times", Some("canonicalize,toy-to-affine")),
     example!("shapes.toy", "One function, two shapes", "Inlining, casts and shape inference", None),
     example!("duplicates.toy", "The same work twice", "CSE merges what inlining brings together", None),
     example!("dead-code.toy", "Work that nobody needs", "A chain of dead ops falls, last one first", None),
