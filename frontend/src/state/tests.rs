@@ -75,7 +75,7 @@ fn only_what_changed_is_asked_for_and_runs_come_last() {
     let asked = settle(&mut state);
     assert_eq!(asked[..3], ["Compile", "Ir", "Inspect"]);
     assert_eq!(asked[asked.len() - 4..], ["Run"; 4]);
-    state.apply(Action::SetIrMode(IrMode::Plain));
+    state.apply(Action::SetIrMode(IrMode::SideBySide(None)));
     assert_eq!(settle(&mut state), ["Ir"]);
 }
 
