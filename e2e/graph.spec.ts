@@ -26,7 +26,7 @@ test("a node selects its op in every pane, and shows its slices", async ({ app }
   await expect(app.page.getByRole("tooltip")).toContainText("toy.print");
 });
 
-test("a rewrite marks what it erased and rewired, and the rest keeps its order", async ({ app }) => {
+test("a rewrite marks what it erased and rewired", async ({ app }) => {
   await app.write(TRANSPOSES);
   await app.stepTo("SimplifyRedundantTranspose");
 
@@ -35,12 +35,6 @@ test("a rewrite marks what it erased and rewired, and the rest keeps its order",
   await expect(node(app, /toy\.return %x.*\(changed\)/)).toBeVisible();
   await expect(graph(app).locator(".graph-edge.new")).toHaveCount(1);
   await expect(graph(app).locator(".graph-edge.erased")).toHaveCount(2);
-
-  // The browser can move a node smoothly only if it stays the same element.
-  const product = await node(app, /toy\.mul/).elementHandle();
-  await app.press("Next rewrite");
-  expect(await product?.evaluate((element) => element.isConnected && element.textContent)).toContain("toy.mul");
-  expect((await boxOf(node(app, /toy\.mul/))).y).toBeLessThan((await boxOf(node(app, /toy\.print/))).y);
 });
 
 test("lowered code shows loops as boxes and stores as one node, which fold and open", async ({ app }) => {
@@ -104,11 +98,28 @@ test("the graph fits, zooms, pans, and scrolls to the selection", async ({ app }
 
 test("a large program shows a neighbourhood, and says so", async ({ app }) => {
   const statements = Array.from({ length: 500 }, (_, at) => `var v${at + 1} = v${at} + v${at};`);
-  await app.open(linkTo({ source: `def main() {\nvar v0 = [0];\n${statements.join("\n")}\nprint(v500);\n}`, passes: "" }));
+  const source = ["def main() {", "var v0 = [0];", ...statements, "print(v500);", "}"].join("\n");
+  await app.open(linkTo({ source, passes: "" }));
   await expect(graph(app).getByRole("note")).toContainText("over 300 nodes");
   await expect(node(app, /%v150 =/)).toHaveCount(0);
 
   await app.click(graph(app).locator(".graph-node.gap .face"));
   await expect(node(app, /%v150 =/)).toHaveCount(1);
   expect(await graph(app).getByRole("treeitem").count()).toBeLessThan(300);
+});
+
+test("nodes glide between steps, unless motion is reduced", async ({ app }) => {
+  const main = graph(app).locator(".graph-node.open", { hasText: "@main" });
+  await app.write(TRANSPOSES);
+  await app.stepTo("SimplifyRedundantTranspose");
+  await expect(main).toHaveCSS("transition-duration", "0s");
+
+  await app.page.emulateMedia({ reducedMotion: "no-preference" });
+  await main.evaluate((box) => {
+    box.addEventListener("transitionrun", () => {
+      box.setAttribute("data-glided", "yes");
+    });
+  });
+  await app.press("Next rewrite");
+  await expect(main).toHaveAttribute("data-glided", "yes");
 });

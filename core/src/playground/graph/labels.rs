@@ -184,6 +184,7 @@ impl Labels<'_> {
     fn brief_type(&self, ty: Type) -> String {
         let ir = self.overlay.now;
         match (ir.shape(ty), ir.type_kind(ty)) {
+            (Some(shape @ [_]), _) => format!("size {}", spell_shape(shape)),
             (Some(shape), _) => spell_shape(shape).replace('x', "×"),
             (None, TypeKind::Tensor { .. }) => "unranked".into(),
             (None, TypeKind::Dialect { name, .. }) => format!("!{name}"),

@@ -1,4 +1,4 @@
-//! The graph as plain data, ready to draw. Lengths are CSS pixels, and y grows downward.
+//! The graph as plain data, ready to draw. Lengths are CSS pixels, y grows downward, and rows are centred on x = 0.
 
 use crate::playground::{OpId, Selection, ValueId};
 use serde::{Deserialize, Serialize};

@@ -1,6 +1,7 @@
 //! The interactive graph: it turns pointer and keys into selections, folds, pans and zooms.
 
 use super::drawing::{self, node_id};
+use super::search::{reading_order, union, worth_seeing};
 use super::viewport::{Anchor, Viewport, Zoom};
 use crate::browser::dom;
 use crate::shared::Shared;
@@ -44,6 +45,8 @@ pub struct Canvas {
     press: Option<((i32, i32), bool)>,
     /// The nodes last scrolled to. While they stay the same, the learner may look elsewhere.
     revealed: Vec<NodeKey>,
+    /// The left edge and the width of the graph when it was last centred.
+    centred: Option<(i32, i32)>,
     _wheel: Option<EventListener>,
 }
 
@@ -53,6 +56,7 @@ pub enum Message {
     Click(MouseEvent),
     Key(KeyboardEvent),
     Pinch(WheelEvent),
+    Leave,
 }
 
 impl Component for Canvas {
@@ -76,12 +80,7 @@ impl Component for Canvas {
         match message {
             Message::Press(event) => {
                 // Touch pans by itself, and so does a scroll bar.
-                let on_scroll_bar = event.target_dyn_into::<Element>().zip(self.scroller.cast::<Element>());
-                let on_scroll_bar = on_scroll_bar.is_some_and(|(target, scroller)| {
-                    target == scroller
-                        && (event.offset_x() >= scroller.client_width() || event.offset_y() >= scroller.client_height())
-                });
-                let pans = event.pointer_type() == "mouse" && event.button() == 0 && !on_scroll_bar;
+                let pans = event.pointer_type() == "mouse" && event.button() == 0 && !is_on_scroll_bar(&event);
                 self.press = pans.then(|| ((event.client_x(), event.client_y()), false));
                 return false;
             }
@@ -91,6 +90,7 @@ impl Component for Canvas {
             }
             Message::Click(event) => self.click(&event, props),
             Message::Key(event) => self.key(&event, props),
+            Message::Leave => return self.cursor.take().is_some(),
             Message::Pinch(event) => {
                 let factor = (-event.delta_y().clamp(-25.0, 25.0) / 100.0).exp();
                 self.zoom_by(factor, Some((event.client_x().into(), event.client_y().into())), props);
@@ -111,11 +111,15 @@ impl Component for Canvas {
         let onkeydown = link.batch_callback(|event: KeyboardEvent| {
             let is_ours =
                 KEYS.contains(&event.key().as_str()) && !(event.ctrl_key() || event.meta_key() || event.alt_key());
-            is_ours.then(|| event.prevent_default()).map(|()| Message::Key(event))
+            is_ours.then(|| {
+                event.prevent_default();
+                Message::Key(event)
+            })
         });
         html! {
             <div ref={self.scroller.clone()} class={classes!("graph-scroller", class)} {style} tabindex="0"
-                role="tree" aria-label="Ops and arguments" aria-multiselectable="true" aria-activedescendant={cursor.map(node_id)}
+                role="tree" aria-label="Ops and arguments" aria-multiselectable="true"
+                aria-activedescendant={cursor.map(node_id)} onblur={link.callback(|_| Message::Leave)}
                 onpointerdown={link.callback(Message::Press)} onpointermove={link.callback(Message::Move)}
                 onclick={link.callback(Message::Click)} {onkeydown}>
                 { drawing::draw(graph, cursor) }
@@ -125,13 +129,15 @@ impl Component for Canvas {
 
     fn rendered(&mut self, context: &Context<Self>, first_render: bool) {
         if first_render {
-            self._wheel = self
-                .scroller
-                .get()
-                .map(|scroller| listen_for_pinch(&scroller, context.link().callback(Message::Pinch)));
+            let on_pinch = context.link().callback(Message::Pinch);
+            self._wheel = self.scroller.get().map(|scroller| listen_for_pinch(&scroller, on_pinch));
         }
         let props = context.props();
-        let targets = worth_seeing(props);
+        let extent = Some((props.graph.bounds.x, props.graph.bounds.width)).filter(|_| self.zoom == Zoom::Readable);
+        if std::mem::replace(&mut self.centred, extent) != extent && extent.is_some() {
+            self.viewport(props).inspect(Viewport::centre);
+        }
+        let targets = worth_seeing(&props.graph, props.follows_changes);
         let keys: Vec<NodeKey> = targets.iter().map(|node| node.key).collect();
         if self.anchor.is_none() && keys == self.revealed {
             return;
@@ -228,34 +234,15 @@ impl Canvas {
     }
 }
 
+fn is_on_scroll_bar(event: &PointerEvent) -> bool {
+    let scroller = event.target_dyn_into::<Element>().filter(|target| target.has_attribute("tabindex"));
+    scroller.is_some_and(|it| event.offset_x() >= it.client_width() || event.offset_y() >= it.client_height())
+}
+
 fn toggle(node: &GraphNode, props: &Props) {
     if matches!(node.shape, NodeShape::Open | NodeShape::Folded) {
         props.on_fold.emit(Fold { node: node.key, folded: node.shape == NodeShape::Open });
     }
-}
-
-/// Row by row. The nodes of a row have their middles on one line; an open box counts where its title is.
-fn reading_order(graph: &GraphView) -> Vec<&GraphNode> {
-    let mut nodes: Vec<&GraphNode> = graph.nodes.iter().collect();
-    let middle = |node: &GraphNode| node.rect.y + if node.shape == NodeShape::Open { 0 } else { node.rect.height / 2 };
-    nodes.sort_by_key(|node| (middle(node), node.rect.x));
-    nodes
-}
-
-fn worth_seeing(props: &Props) -> Vec<&GraphNode> {
-    let those =
-        |test: &dyn Fn(&GraphNode) -> bool| -> Vec<_> { props.graph.nodes.iter().filter(|node| test(node)).collect() };
-    let choices = [
-        those(&|node| props.follows_changes && node.mark != Mark::Same),
-        those(&|node| node.relation == Relation::Subject),
-        those(&|node| node.relation == Relation::Related),
-    ];
-    choices.into_iter().find(|nodes| !nodes.is_empty()).unwrap_or_default()
-}
-
-fn union(a: Rect, b: Rect) -> Rect {
-    let (x, y) = (a.x.min(b.x), a.y.min(b.y));
-    Rect { x, y, width: a.right().max(b.right()) - x, height: a.bottom().max(b.bottom()) - y }
 }
 
 /// Browsers report a pinch as a wheel turned with Ctrl held. Yew's own listeners are passive, and could not keep the

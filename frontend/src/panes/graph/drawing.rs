@@ -22,8 +22,8 @@ pub fn draw(graph: &GraphView, cursor: Option<usize>) -> Html {
     };
     let arrowhead = |tone: &str| {
         html! {
-            <marker id={format!("graph-arrow-{tone}")} class={format!("graph-arrow {tone}")} markerUnits="userSpaceOnUse"
-                markerWidth="8" markerHeight="8" refX="7" refY="4" orient="auto">
+            <marker id={format!("graph-arrow-{tone}")} class={format!("graph-arrow {tone}")}
+                markerUnits="userSpaceOnUse" markerWidth="8" markerHeight="8" refX="7" refY="4" orient="auto">
                 <path d="M0 .5 8 4 0 7.5z" />
             </marker>
         }
@@ -77,7 +77,9 @@ fn draw_node(node: &GraphNode, index: usize, has_cursor: bool) -> Html {
         relation_class(node.relation),
         has_cursor.then_some("cursor")
     );
-    let size = |height: i32| format!("width:{width}px;height:{height}px");
+    let face_height = if is_open { TITLE_HEIGHT } else { height };
+    // Only as styles can these change smoothly, but not every browser reads them so.
+    let size = format!("width:{width}px;height:{height}px");
     html! {
         <g key={key_text(node.key)} {class} style={format!("transform:translate({x}px,{y}px)")}
             id={node_id(index)} role="treeitem" aria-label={node.description.clone()} aria-expanded={expanded}
@@ -85,10 +87,10 @@ fn draw_node(node: &GraphNode, index: usize, has_cursor: bool) -> Html {
             if node.shape == NodeShape::Folded {
                 <rect class="stack" x="3" y="3" width={width.to_string()} height={height.to_string()} rx="7" />
             }
-            <rect class="outline" width={width.to_string()} height={height.to_string()} style={size(height)}
+            <rect class="outline" width={width.to_string()} height={height.to_string()} style={size}
                 rx={if node.shape == NodeShape::Chip { "12" } else { "7" }} />
             <g class="face" data-node={index.to_string()} data-op-name={node.op_name.clone()}>
-                <rect class="target" width={width.to_string()} height={if is_open { TITLE_HEIGHT } else { height }.to_string()} />
+                <rect class="target" width={width.to_string()} height={face_height.to_string()} />
                 { content }
             </g>
             { badge(node.mark) }

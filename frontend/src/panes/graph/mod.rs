@@ -2,6 +2,7 @@
 
 mod canvas;
 mod drawing;
+mod search;
 mod viewport;
 
 use super::Pane;
@@ -26,16 +27,18 @@ pub fn GraphPane(store: &Store) -> Html {
     let tools = html! {
         <>
             <button class="toggle" title="Show the whole graph" onclick={zoom(ZoomRequest::Fit)}>{"Fit"}</button>
-            <button class="toggle" title="Back to the reading size" onclick={zoom(ZoomRequest::Reset)}>{"Reset"}</button>
+            <button class="toggle" title="Back to reading size" onclick={zoom(ZoomRequest::Reset)}>{"Reset"}</button>
             {icon_button(Icon::MINUS, "Zoom out", Some(zoom(ZoomRequest::Out)))}
             {icon_button(Icon::PLUS, "Zoom in", Some(zoom(ZoomRequest::In)))}
         </>
     };
     let graph = store.views.graph.view();
+    // Another document starts at the top, and at reading size.
+    let opening = store.views.compilation.as_ref().map_or(0, |compilation| compilation.opening);
     html! {
         <Pane store={store.clone()} id={PaneId::Graph} {tools}>
             if let Some(graph) = graph.filter(|graph| !graph.nodes.is_empty()) {
-                <Canvas graph={graph.clone()} follows_changes={store.follows_changes}
+                <Canvas key={opening} graph={graph.clone()} follows_changes={store.follows_changes}
                     zoom_request={(*zoom_request).clone()} {on_select} {on_fold} />
                 {footer(graph)}
             } else if graph.is_some() {

@@ -56,6 +56,13 @@ impl Viewport {
         self.scroll(x - anchor.window.0, y - anchor.window.1, ScrollBehavior::Instant);
     }
 
+    /// Nodes stand around x = 0, with only edges at the sides. So that is what a pane too narrow should show.
+    pub fn centre(&self) {
+        let axis = self.drawing.x() - f64::from(self.bounds.x) * self.scale();
+        let middle = self.scroller.get_bounding_client_rect().x() + f64::from(self.scroller.client_width()) / 2.0;
+        self.scroll(axis - middle, 0.0, ScrollBehavior::Instant);
+    }
+
     pub fn pan(&self, dx: f64, dy: f64) {
         self.scroll(-dx, -dy, ScrollBehavior::Instant);
     }

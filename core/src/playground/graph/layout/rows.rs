@@ -1,6 +1,7 @@
 //! Layering: a frame's children fill rows the way words fill lines.
 //!
-//! A child starts a new row if it depends on one in the current row, or does not fit. Sources wait for their first user.
+//! A child starts a new row if it depends on one in the current row, or does not fit.
+//! Sources wait for their first user.
 
 use super::frame::Shape;
 use super::hops::Hop;

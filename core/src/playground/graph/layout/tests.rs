@@ -100,11 +100,11 @@ proptest! {
         let survives = |item: &usize| items[*item].role == Role::Frame || erased >> item & 1 == 0;
         let survivors: Vec<usize> = (0..items.len()).filter(survives).collect();
         let renumber = |item: usize| survivors.binary_search(&item).ok();
-        let items_after: Vec<Item> =
-            survivors.iter().map(|&item| Item { parent: renumber(items[item].parent).unwrap(), ..items[item] }).collect();
+        let moved = |&item: &usize| Item { parent: renumber(items[item].parent).unwrap(), ..items[item] };
+        let items_after: Vec<Item> = survivors.iter().map(moved).collect();
         let kept = links.iter().enumerate().filter(|(index, _)| rewired >> index & 1 == 0);
-        let links_after: Vec<Link> =
-            kept.filter_map(|(_, link)| Some(Link { from: renumber(link.from)?, to: renumber(link.to)?, ..*link })).collect();
+        let relink = |link: &Link| Some(Link { from: renumber(link.from)?, to: renumber(link.to)?, ..*link });
+        let links_after: Vec<Link> = kept.filter_map(|(_, link)| relink(link)).collect();
 
         let (before, after) = (lay_out(&items, &links).rects, lay_out(&items_after, &links_after).rects);
         let fixed = || survivors.iter().copied().enumerate().filter(|&(_, item)| items[item].role != Role::Source);
