@@ -1,12 +1,5 @@
-use super::{Overlay, Words, draw};
-use crate::dialects::{builtin, func};
-use crate::ir::signature::{ANY, many};
-use crate::ir::{Context, Dialect, OpDef, Registry, Traits};
 use crate::playground::*;
-use crate::source::SourceFile;
-use crate::text::{Names, Syntax, parse};
 use expect_test::{Expect, expect};
-use std::rc::Rc;
 
 const TRANSPOSES: &str = "
     def flip_twice(x) { return transpose(transpose(x)); }
@@ -134,38 +127,33 @@ fn the_stores_of_a_literal_are_one_node_until_opened() {
 
 #[test]
 fn blocks_are_boxes_joined_by_branches() {
-    static FORK: OpDef = OpDef {
-        name: "test.fork",
-        operands: &[many("first", ANY), many("second", ANY)],
-        successors: &[0, 1],
-        traits: Traits::TERMINATOR,
-        syntax: Syntax::Format(" {successor 0}, {successor 1}"),
-        ..OpDef::DEFAULT
-    };
-    static DIALECTS: &[&Dialect] = &[&builtin::DIALECT, &func::DIALECT, &Dialect { ops: &[&FORK], types: &[] }];
-    let source = "func.func @spin(%n: index) -> index {
-          test.fork ^loop(%n : index), ^done
+    let source = "func.func @count(%n: index) -> index {
+          %one = arith.constant 1 : index
+          cf.br ^loop(%one : index)
         ^loop(%i: index):
-          test.fork ^loop(%i : index), ^done
+          %next = arith.addi %i, %one : index
+          %more = arith.cmpi slt, %next, %n : index
+          cf.cond_br %more, ^loop(%next : index), ^done
         ^done:
-          return %n : index
+          return %next : index
         }";
-    let context = Rc::new(Context::new(SourceFile::new("test", source)));
-    let ir = parse(&context, &Registry::new(DIALECTS)).expect("it parses");
-    let (overlay, names) = (Overlay::new(&ir, &ir, None), Names::readable(&ir));
-    let graph = draw(&overlay, &Words::new(&overlay, &names, &names), None, &Inspection::default(), &[]);
+    let mut page = Page::open(source, Language::Mlir);
+    let graph = page.graph(page.last_stage(), None, &[]);
     check(
         &graph,
         expect![[r#"
-            0 Open @spin []
+            0 Open @count []
             1 Open ^bb0 []
             2 Chip %n [: index]
-            3 Card test.fork [%n] <2
-            4 Open ^bb1 [] <1 <4
-            5 Chip %i [: index]
-            6 Card test.fork [%i] <5
-            7 Open ^bb2 [] <1 <4
-            8 Card func.return [%n] <2
+            3 Chip %one [= 1]
+            4 Card cf.br [%one] <3
+            5 Open ^bb1 [] <1 <5
+            6 Chip %i [: index]
+            7 Card arith.addi [%next · index] <6 <3
+            8 Card arith.cmpi [%more · i1] <7 <2
+            9 Card cf.cond_br [%more, %next] <8 <7
+            10 Open ^bb2 [] <5
+            11 Card func.return [%next] <7
         "#]],
     );
     assert!(graph.edges.iter().all(|edge| edge.route.len() >= 2));
