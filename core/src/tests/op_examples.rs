@@ -16,6 +16,11 @@ memref.global @numbers : memref<2xf64>
 const ARGUMENTS: &str = "%x: f64, %y: f64, %i: index, %j: index, %n: i32, %flag: i1, %m: memref<2xf64>, \
     %t: tensor<2xf64>, %a: tensor<2x3xf64>, %b: tensor<3x2xf64>, %s: !toy.struct<tensor<*xf64>>";
 
+const LINALG_BUFFERS: &str = "
+%A, %C, %As, %Cs, %X, %Y, %S, %signal, %image = builtin.unrealized_conversion_cast to memref<4x4xf32>, memref<4x4xf32>,
+  memref<2x4x4xf32>, memref<2x4x4xf32>, memref<4xf32>, memref<4xf32>, memref<f32>, memref<7xf32>, memref<7x7xf32>
+";
+
 fn in_context(def: &OpDef) -> String {
     let example = def.example;
     let in_function = |body: &str| format!("func.func @example({ARGUMENTS}) {{\n{body}\nreturn\n}}");
@@ -26,6 +31,12 @@ fn in_context(def: &OpDef) -> String {
         "affine.yield" => {
             in_function(&format!("%r = affine.for %k = 0 to 2 iter_args(%v = %x) -> f64 {{ {example} }}"))
         }
+        "linalg.index" | "linalg.yield" => {
+            let generic = r#"linalg.generic {indexing_maps = [affine_map<(i) -> (i)>], iterator_types = ["parallel"]}"#;
+            let end = if def.name == "linalg.index" { "linalg.yield %x : f64" } else { "" };
+            in_function(&format!("{generic} outs(%m : memref<2xf64>) {{ ^bb0(%out: f64): {example} {end} }}"))
+        }
+        _ if def.dialect() == "linalg" => in_function(&format!("{LINALG_BUFFERS}{example}")),
         _ => in_function(example),
     };
     format!("{SYMBOLS}{code}")
