@@ -72,16 +72,27 @@ fn sum(left: &AffineExpr, right: &AffineExpr) -> Option<AffineExpr> {
         (Some((rest, a)), Constant(b)) => Some(rest.clone() + a.checked_add(*b)?),
         _ if left_term == right_term => Some(left_term.clone() * left_factor.checked_add(right_factor)?),
         (Some((rest, constant)), _) => Some(rest.clone() + right.clone() + constant),
-        (None, _) => {
-            // x - (x floordiv q) * q is x mod q.
-            let (division, multiplier) = match right_term.as_binary(Mul) {
-                Some((division, multiplier)) if right_factor == -1 => (division, multiplier.clone()),
-                _ => (right_term, Constant(right_factor.checked_neg().filter(|&q| q > 0)?)),
-            };
-            let is_remainder = division.as_binary(FloorDiv)? == (left, &multiplier);
-            is_remainder.then(|| AffineExpr::binary(Mod, left.clone(), multiplier))
-        }
+        (None, _) => as_remainder(left, right).or_else(|| add_to_last_term(left, right)),
     }
+}
+
+/// x - (x floordiv q) * q is x mod q.
+fn as_remainder(left: &AffineExpr, right: &AffineExpr) -> Option<AffineExpr> {
+    let (term, factor) = right.with_constant(Mul)?;
+    let (division, multiplier) = match term.as_binary(Mul) {
+        Some((division, multiplier)) if factor == -1 => (division, multiplier.clone()),
+        _ => (term, Constant(factor.checked_neg().filter(|&q| q > 0)?)),
+    };
+    let is_remainder = division.as_binary(FloorDiv)? == (left, &multiplier);
+    is_remainder.then(|| AffineExpr::binary(Mod, left.clone(), multiplier))
+}
+
+/// A multiple of a quotient is offered to the last term of a sum, with which it may make a remainder.
+fn add_to_last_term(left: &AffineExpr, right: &AffineExpr) -> Option<AffineExpr> {
+    right.as_binary(Mul)?.0.as_binary(FloorDiv)?;
+    let (rest, last) = left.as_binary(Add)?;
+    let joined = if belongs_right(last, right) { right.clone() + last.clone() } else { sum(last, right)? };
+    Some(rest.clone() + joined)
 }
 
 fn product(left: &AffineExpr, right: &AffineExpr) -> Option<AffineExpr> {
