@@ -1,10 +1,9 @@
 //! Reading and writing an element at affine subscripts.
 
-use super::applied_map::{evaluate, map_of, map_operands, verify_operand_count, verify_operands};
+use super::applied_map::{evaluate, map_of, map_operands, verify_operands};
 use super::{AppliedMap, SIMPLIFY_MAP};
 use crate::dialects::memref::{BYPASS_CAST, verify_access};
 use crate::exec::Semantics;
-use crate::ir::affine::AffineMap;
 use crate::ir::signature::{ANY, INDEX, MAP, MEMREF, many, one, required};
 use crate::ir::{Effect, Effects, Ir, NewOp, Op, OpDef, Traits, Type, Value};
 use crate::rewrite::Rewriter;
@@ -60,9 +59,7 @@ pub(crate) fn store(rw: &mut Rewriter, value: Value, buffer: Value, at: AppliedM
 fn verify(ir: &Ir, op: Op, buffer: Type, element: Type) -> Result<(), String> {
     let (map, operands) = (map_of(ir, op), map_operands(ir, op));
     verify_access(ir, buffer, map.results.len(), element)?;
-    verify_operand_count(map, operands)?;
-    // MLIR lets a subscript take a dimension in a symbol's place.
-    verify_operands(ir, &AffineMap::picking(operands.len(), []), operands)
+    verify_operands(ir, map, operands)
 }
 
 /// `%value, %buffer[%i + 1] : type`, where a load has no value.

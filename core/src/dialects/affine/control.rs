@@ -2,17 +2,18 @@
 
 use super::AppliedMap;
 use super::applied_map::{DIVISION_BY_ZERO, evaluate, parse_application, print_application, verify_operands};
+use super::patterns::{DECIDE_CONDITION, REMOVE_EMPTY_RANGE, SIMPLIFY_BOUNDS};
 use crate::diagnostic::Diagnostic;
 use crate::dialects::{function, loop_syntax};
 use crate::exec::{Flow, Machine, Progress, Semantics, Trap};
 use crate::ir::affine::{AffineExpr, AffineMap};
-use crate::ir::signature::{ANY, Constraint, INDEX, MAP, SEGMENT_SIZES, many, required};
-use crate::ir::{AttrKind, Context, Effects, Ir, List, NewOp, Op, OpDef, Place, Traits, Value};
-use crate::rewrite::{Match, Pattern, Rewriter, require};
+use crate::ir::signature::{ANY, Constraint, INDEX, MAP, many, required};
+use crate::ir::{Context, Effects, Ir, NewOp, Op, OpDef, Place, Traits, Value};
+use crate::rewrite::Rewriter;
 use crate::text::{Parsed, Parser, Printer, RegionParts, Syntax};
 
 /// The attribute of each bound, in the order of their operand slots, and the word for combining its results.
-const BOUNDS: [(&str, &str); 2] = [("lowerBoundMap", "max"), ("upperBoundMap", "min")];
+pub(super) const BOUNDS: [(&str, &str); 2] = [("lowerBoundMap", "max"), ("upperBoundMap", "min")];
 
 pub(crate) static FOR: OpDef = OpDef {
     name: "affine.for",
@@ -36,7 +37,7 @@ pub(crate) static FOR: OpDef = OpDef {
     effects: Effects::Nested,
     syntax: Syntax::Custom { parse: parse_for, print: print_for },
     verify: Some(verify_for),
-    patterns: &[&SIMPLIFY_BOUNDS],
+    patterns: &[&SIMPLIFY_BOUNDS, &REMOVE_EMPTY_RANGE],
     semantics: Semantics::Regions(run_for),
     ..OpDef::DEFAULT
 };
@@ -57,6 +58,7 @@ pub(crate) static IF: OpDef = OpDef {
         verify_operands(ir, &ir.required(op, "condition", Context::as_set).map, ir.operands(op))?;
         loop_syntax::verify_branches(ir, op)
     }),
+    patterns: &[&DECIDE_CONDITION],
     semantics: Semantics::Regions(|machine, op, progress| {
         progress.branch(machine.ir, op, || {
             let set = machine.ir.required(op, "condition", Context::as_set);
@@ -197,31 +199,4 @@ fn print_if(p: &mut Printer, op: Op) {
     print_application(p.text(" "), attr, &set.map, ir.operands(op));
     loop_syntax::print_branches(p.arrow(&ir.types(&ir.results(op))), op);
     p.attrs(op, &["condition"]);
-}
-
-static SIMPLIFY_BOUNDS: Pattern = Pattern::new(
-    "SimplifyLoopBounds",
-    "Writes constant operands and `affine.apply`s into the bounds of a loop.",
-    simplify_bounds,
-);
-
-fn simplify_bounds(rw: &mut Rewriter, op: Op) -> Match {
-    let before = bounds(rw, op);
-    let mut after = before.each_ref().map(|bound| bound.simplified(rw));
-    for (bound, pick) in after.iter_mut().zip([i64::max, i64::min]) {
-        let constants: Option<List<_>> = bound.map.results.iter().map(AffineExpr::as_constant).collect();
-        if let Some(constant) = constants.and_then(|constants| constants.into_iter().reduce(pick)) {
-            *bound = AppliedMap::constant(constant);
-        }
-    }
-    require(after != before, "its bounds are as simple as their operands allow")?;
-    let slots = [&after[0].operands[..], &after[1].operands, rw.segment(op, 2)];
-    let (operands, sizes) = (slots.concat(), slots.map(|slot| slot.len() as i64));
-    rw.explain("What is known of the bounds of this {} moves into their maps.", &[op.into()]);
-    rw.set_operands(op, &operands);
-    rw.set_attr(op, SEGMENT_SIZES, rw.make_attr(AttrKind::Integers(32, sizes.into())));
-    for (bound, (name, _)) in after.into_iter().zip(BOUNDS) {
-        rw.set_attr(op, name, rw.map_attr(bound.map));
-    }
-    Ok(())
 }

@@ -4,6 +4,7 @@ mod access;
 mod applied_map;
 mod apply;
 mod control;
+mod patterns;
 mod scope;
 
 pub(crate) use access::*;

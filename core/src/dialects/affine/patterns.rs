@@ -1,0 +1,66 @@
+//! What canonicalization does to affine loops and conditionals.
+
+use super::{AppliedMap, BOUNDS, bounds};
+use crate::ir::affine::{AffineExpr, IntegerSet};
+use crate::ir::signature::SEGMENT_SIZES;
+use crate::ir::{AttrKind, Context, List, Op};
+use crate::rewrite::{Match, Pattern, Rewriter, require};
+
+pub(super) static SIMPLIFY_BOUNDS: Pattern = Pattern::new(
+    "SimplifyLoopBounds",
+    "Writes constant operands and `affine.apply`s into the bounds of a loop.",
+    simplify_bounds,
+);
+
+fn simplify_bounds(rw: &mut Rewriter, op: Op) -> Match {
+    let before = bounds(rw, op);
+    let mut after = before.each_ref().map(|bound| bound.simplified(rw));
+    for (bound, pick) in after.iter_mut().zip([i64::max, i64::min]) {
+        let constants: Option<List<_>> = bound.map.results.iter().map(AffineExpr::as_constant).collect();
+        if let Some(constant) = constants.and_then(|constants| constants.into_iter().reduce(pick)) {
+            *bound = AppliedMap::constant(constant);
+        }
+    }
+    require(after != before, "its bounds are as simple as their operands allow")?;
+    let slots = [&after[0].operands[..], &after[1].operands, rw.segment(op, 2)];
+    let (operands, sizes) = (slots.concat(), slots.map(|slot| slot.len() as i64));
+    rw.explain("What is known of the bounds of this {} moves into their maps.", &[op.into()]);
+    rw.set_operands(op, &operands);
+    rw.set_attr(op, SEGMENT_SIZES, rw.make_attr(AttrKind::Integers(32, sizes.into())));
+    for (bound, (name, _)) in after.into_iter().zip(BOUNDS) {
+        rw.set_attr(op, name, rw.map_attr(bound.map));
+    }
+    Ok(())
+}
+
+pub(super) static REMOVE_EMPTY_RANGE: Pattern =
+    Pattern::new("RemoveEmptyRange", "Removes an affine loop whose constant bounds leave it no turn.", |rw, op| {
+        let [lower, upper] = bounds(rw, op).map(|bound| bound.map.as_constant());
+        let (lower, upper) = lower.zip(upper).ok_or("its bounds are not constants")?;
+        require(lower >= upper, "it takes at least one turn")?;
+        rw.explain("This {} takes no turn, so it goes.", &[op.into()]);
+        rw.replace_op(op, &List::from_slice(rw.segment(op, 2)));
+        Ok(())
+    });
+
+pub(super) static DECIDE_CONDITION: Pattern = Pattern::new(
+    "DecideAffineIf",
+    "Replaces an affine conditional whose constraints come out as constants by the branch that it takes.",
+    decide_condition,
+);
+
+fn decide_condition(rw: &mut Rewriter, op: Op) -> Match {
+    let IntegerSet { map, is_equality } = rw.required(op, "condition", Context::as_set).clone();
+    let AppliedMap { map, operands } = AppliedMap::new(map, rw.operands(op)).simplified(rw);
+    require(operands.is_empty(), "its constraints depend on values that are not constants")?;
+    let holds = IntegerSet { map, is_equality }.contains(&[]).ok_or("its constraints divide by zero")?;
+    let template = match holds {
+        true => "The constraints of this {} always hold, so it gives way to its first branch.",
+        false => "The constraints of this {} never hold, so only its `else` branch stays, if it has one.",
+    };
+    rw.explain(template, &[op.into()]);
+    let taken = rw.entry_block(rw.regions(op)[usize::from(!holds)]);
+    let yielded = taken.map(|block| rw.inline_body(block, &[])).unwrap_or_default();
+    rw.replace_op(op, &yielded);
+    Ok(())
+}
