@@ -14,7 +14,8 @@ memref.global @numbers : memref<2xf64>
 
 /// The values that examples may use.
 const ARGUMENTS: &str = "%x: f64, %y: f64, %i: index, %j: index, %n: i32, %flag: i1, %m: memref<2xf64>, \
-    %t: tensor<2xf64>, %a: tensor<2x3xf64>, %b: tensor<3x2xf64>, %s: !toy.struct<tensor<*xf64>>";
+    %t: tensor<2xf64>, %a: tensor<2x3xf64>, %b: tensor<3x2xf64>, %v: vector<4xf64>, %grid: vector<2x4xf64>, \
+    %s: !toy.struct<tensor<*xf64>>";
 
 const LINALG_BUFFERS: &str = "
 %A, %C, %As, %Cs, %X, %Y, %S, %signal, %image = builtin.unrealized_conversion_cast to memref<4x4xf32>, memref<4x4xf32>,
@@ -24,19 +25,29 @@ const LINALG_BUFFERS: &str = "
 fn in_context(def: &OpDef) -> String {
     let example = def.example;
     let in_function = |body: &str| format!("func.func @example({ARGUMENTS}) {{\n{body}\nreturn\n}}");
+    let in_parallel = |body: &str| {
+        in_function(&format!("%r = scf.parallel (%k) = (%i) to (%j) step (%j) init (%x) -> f64 {{ {body} }}"))
+    };
     let code = match def.name {
         _ if def.traits.intersects(Traits::SYMBOL | Traits::SYMBOL_TABLE) => example.into(),
         "func.return" => format!("func.func @example(%x: f64) -> f64 {{ {example} }}"),
         "toy.return" => format!("toy.func @example(%t: tensor<2xf64>) -> tensor<2xf64> {{ {example} }}"),
         "affine.yield" => {
-            in_function(&format!("%r = affine.for %k = 0 to 2 iter_args(%v = %x) -> f64 {{ {example} }}"))
+            in_function(&format!("%r = affine.for %k = 0 to 2 iter_args(%carried = %x) -> f64 {{ {example} }}"))
         }
+        "scf.yield" => in_function(&format!("%r = scf.if %flag -> f64 {{ {example} }} else {{ {example} }}")),
+        "scf.condition" => {
+            in_function(&format!("%r = scf.while : () -> f64 {{ {example} }} do {{ ^bb0(%z: f64): scf.yield }}"))
+        }
+        "scf.reduce" => in_parallel(example),
+        "scf.reduce.return" => in_parallel(&format!("scf.reduce(%x : f64) {{ ^bb0(%p: f64, %q: f64): {example} }}")),
         "linalg.index" | "linalg.yield" => {
             let generic = r#"linalg.generic {indexing_maps = [affine_map<(i) -> (i)>], iterator_types = ["parallel"]}"#;
             let end = if def.name == "linalg.index" { "linalg.yield %x : f64" } else { "" };
             in_function(&format!("{generic} outs(%m : memref<2xf64>) {{ ^bb0(%out: f64): {example} {end} }}"))
         }
         _ if def.dialect() == "linalg" => in_function(&format!("{LINALG_BUFFERS}{example}")),
+        _ if !def.successors.is_empty() => in_function(&format!("{example}\n^next(%z: f64):")),
         _ => in_function(example),
     };
     format!("{SYMBOLS}{code}")

@@ -31,7 +31,7 @@ pub(crate) static PARALLEL: OpDef = OpDef {
 pub(crate) static REDUCE: OpDef = OpDef {
     name: "scf.reduce",
     summary: "Ends a turn of an `scf.parallel`. For each operand, a region says how to combine it with the other turns'.",
-    example: "scf.reduce(%x : f64) {\n^bb0(%a: f64, %b: f64):\n  %sum = arith.addf %a, %b : f64\n  \
+    example: "scf.reduce(%x : f64) {\n^bb0(%left: f64, %right: f64):\n  %sum = arith.addf %left, %right : f64\n  \
               scf.reduce.return %sum : f64\n}",
     regions: None,
     parents: &["scf.parallel"],
