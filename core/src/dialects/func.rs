@@ -1,14 +1,25 @@
 //! Functions with fixed types.
 
 use super::function::{self, verify_call, verify_return};
+use crate::ir::signature::{ARRAY, AttrSpec, FUNCTION_TYPE, STRING, SYMBOL, UNIT, VISIBILITY, maybe, required};
 use crate::ir::{Dialect, OpDef, SymbolUse, Traits};
 
 pub(crate) static DIALECT: Dialect = Dialect { ops: &[&FUNC, &CALL, &RETURN], types: &[] };
+
+const NO_INLINE: AttrSpec = maybe("no_inline", UNIT);
 
 pub(crate) static FUNC: OpDef = OpDef {
     name: "func.func",
     summary: "Defines a function. Its body sees only its arguments, and no value from outside.",
     example: "func.func @first(%a: f64, %b: f64) -> f64 {\n  return %a : f64\n}",
+    attrs: &[
+        required("sym_name", STRING),
+        required("function_type", FUNCTION_TYPE),
+        maybe("sym_visibility", VISIBILITY),
+        maybe("arg_attrs", ARRAY),
+        maybe("res_attrs", ARRAY),
+        NO_INLINE,
+    ],
     traits: function::FUNCTION.traits.union(Traits::DEFAULT_DIALECT),
     ..function::FUNCTION
 };
@@ -17,6 +28,7 @@ pub(crate) static CALL: OpDef = OpDef {
     name: "func.call",
     summary: "Calls a function by name. The types must be exactly those of the function.",
     example: "%r = func.call @f(%x) : (f64) -> f64",
+    attrs: &[required("callee", SYMBOL), maybe("arg_attrs", ARRAY), maybe("res_attrs", ARRAY), NO_INLINE],
     symbol_use: Some(SymbolUse {
         attr: "callee",
         verify: |ir, call, callee| verify_call(ir, call, callee, &FUNC, |_, a, b| a == b),

@@ -36,6 +36,8 @@ pub(crate) struct AttrSpec {
     pub name: &'static str,
     pub accepts: Constraint<Attr>,
     pub presence: Presence,
+    /// For an attribute that can be written in several ways, the one that is stored.
+    pub normal_form: fn(&Context, Attr) -> Attr,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -47,15 +49,15 @@ pub(crate) enum Presence {
 }
 
 pub(crate) const fn required(name: &'static str, accepts: Constraint<Attr>) -> AttrSpec {
-    AttrSpec { name, accepts, presence: Presence::Required }
+    AttrSpec { name, accepts, presence: Presence::Required, normal_form: |_, attr| attr }
 }
 
 pub(crate) const fn maybe(name: &'static str, accepts: Constraint<Attr>) -> AttrSpec {
-    AttrSpec { name, accepts, presence: Presence::Optional }
+    AttrSpec { presence: Presence::Optional, ..required(name, accepts) }
 }
 
 pub(crate) const fn defaulted(name: &'static str, accepts: Constraint<Attr>, default: &'static str) -> AttrSpec {
-    AttrSpec { name, accepts, presence: Presence::Default(default) }
+    AttrSpec { presence: Presence::Default(default), ..required(name, accepts) }
 }
 
 /// A test, and the words that complete "it must be …".

@@ -119,8 +119,12 @@ pub(crate) static SELECT: OpDef = OpDef {
     results: &[one("result", ANY)],
     syntax: Syntax::Custom {
         parse: |p, new| {
-            p.format(new, " {0}, {1}, {2}{attrs} : {result}")?;
-            if p.eat(",") {
+            let condition = p.operand()?;
+            new.operands.push(condition.value);
+            p.format(new, ", {1}, {2}{attrs} : {result}")?;
+            let has_own_type = p.eat(",");
+            p.check_type(condition, if has_own_type { new.results[0] } else { p.cx.integer_type(1) })?;
+            if has_own_type {
                 new.results[0] = p.ty()?;
             }
             Ok(())

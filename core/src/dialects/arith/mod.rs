@@ -2,19 +2,19 @@
 
 mod casts;
 mod compare;
+mod flags;
 mod float;
 mod integer;
 
 pub(crate) use casts::*;
 pub(crate) use compare::*;
+pub(super) use flags::*;
 pub(crate) use float::*;
 pub(crate) use integer::*;
 
 use crate::exec::Semantics;
-use crate::ir::signature::{ANY, AttrSpec, Constraint, defaulted, one, required};
-use crate::ir::{
-    Attr, AttrKind, Context, Dialect, Folded, Ir, List, NewOp, Op, OpDef, Scalar, Traits, Type, TypeKind, Value,
-};
+use crate::ir::signature::{ANY, Constraint, one, required};
+use crate::ir::{Attr, Context, Dialect, Folded, Ir, List, NewOp, Op, OpDef, Scalar, Traits, Type, TypeKind, Value};
 use crate::rewrite::Rewriter;
 use crate::text::Syntax;
 use std::borrow::Cow;
@@ -167,30 +167,3 @@ fn fold_binary(ir: &Ir, op: Op, laws: &[Law]) -> Option<Folded> {
 }
 
 const BINARY_SYNTAX: Syntax = Syntax::Format(" {0}, {1}{flags}{attrs} : {result}");
-
-/// Flags are kept and printed, but never exploited.
-pub(super) const FASTMATH: AttrSpec = defaulted(
-    "fastmath",
-    Constraint("`fastmath<…>` with known flags", |cx, attr| {
-        are_flags(
-            cx,
-            attr,
-            "arith.fastmath",
-            &["none", "reassoc", "nnan", "ninf", "nsz", "arcp", "contract", "afn", "fast"],
-        )
-    }),
-    "#arith.fastmath<none>",
-);
-
-const OVERFLOW: AttrSpec = defaulted(
-    "overflowFlags",
-    Constraint("`overflow<…>` with `nsw` or `nuw`", |cx, attr| {
-        are_flags(cx, attr, "arith.overflow", &["none", "nsw", "nuw"])
-    }),
-    "#arith.overflow<none>",
-);
-
-fn are_flags(cx: &Context, attr: Attr, kind: &str, known: &[&str]) -> bool {
-    let AttrKind::Dialect { name, body } = cx.attr_kind(attr) else { return false };
-    cx.text(*name) == kind && cx.text(*body).split(',').all(|flag| known.contains(&flag.trim()))
-}

@@ -104,10 +104,11 @@ fn parse(p: &mut Parser, new: &mut NewOp) -> Parsed<()> {
 fn print(p: &mut Printer, op: Op) {
     let ir = p.ir;
     p.format(op, "{typed 0}", &[]);
+    // MLIR would take the next op's result for the operand of a bare `vector.print`.
+    let is_ambiguous = ir.operands(op).is_empty() && ir.next_op(op).is_some_and(|next| !ir.results(next).is_empty());
     if let Some(text) = string(ir, op) {
         p.text(" str ").attr(text);
-    } else if punctuation(ir, op) != NEWLINE || ir.operands(op).is_empty() {
-        // MLIR would take the next op's result for the operand of a bare `vector.print`.
+    } else if punctuation(ir, op) != NEWLINE || is_ambiguous {
         p.text(" punctuation <").text(punctuation(ir, op).0).text(">");
     }
     p.attrs(op, &["punctuation", "stringLiteral"]);

@@ -89,7 +89,11 @@ impl<'a> Parser<'a> {
     /// `array<i64: 1, 2>`
     fn integers(&mut self) -> Parsed<AttrKind> {
         self.literal("array<")?;
-        let bits = [32, 64][self.choice(&["i32", "i64"])?];
+        let (start, element) = (self.here(), self.spelling());
+        let bits = match self.ty().map(|ty| self.cx.type_kind(ty))? {
+            TypeKind::Integer(bits @ (32 | 64)) => *bits,
+            _ => return Err(self.unsupported(start, &format!("an `array` of `{element}`"))),
+        };
         let values = if self.eat(":") { self.separated(Parser::integer)?.into_vec() } else { Vec::new() };
         self.expect(">")?;
         Ok(AttrKind::Integers(bits, values))

@@ -32,6 +32,7 @@ pub(crate) fn parse(context: &Rc<Context>, registry: &Registry) -> Parsed<Ir> {
         text: &context.source.text,
         token: Token { kind: TokenKind::End, span: Span::at(0) },
         previous_end: 0,
+        op_loc: Loc::Unknown,
         depth: 0,
         deepest: 0,
         aliases: FxHashMap::default(),
@@ -51,6 +52,8 @@ pub(crate) struct Parser<'a> {
     /// The next token to consume.
     token: Token,
     previous_end: u32,
+    /// Of the innermost op that is being read. A terminator that its syntax implies shares it.
+    op_loc: Loc,
     depth: usize,
     /// The greatest depth since the last alias began.
     deepest: usize,

@@ -35,8 +35,10 @@ impl<'a> Parser<'a> {
         let start = self.here();
         let names = if self.at_value() { self.result_names()? } else { List::new() };
         let loc = Loc::Source(self.here().start);
+        let outer_loc = std::mem::replace(&mut self.op_loc, loc);
         let mut new = if self.at_string() { self.generic_op()? } else { self.custom_op()? };
-        self.drop_default_attrs(&mut new);
+        self.op_loc = outer_loc;
+        self.normalize_attrs(&mut new);
         let named = names.iter().fold(0_usize, |sum, &(_, count)| sum.saturating_add(count));
         if !names.is_empty() && named != new.results.len() {
             let message = format!("`{}` has {}, not {named}", new.def.name, counted(new.results.len(), "result"));
@@ -122,10 +124,15 @@ impl<'a> Parser<'a> {
         Ok(new)
     }
 
-    /// An attribute that equals its default is left out, so that equal ops have equal attributes.
-    fn drop_default_attrs(&self, new: &mut NewOp) {
+    /// Equal ops must have equal attributes, so each takes its normal form, and is left out if that is its default.
+    fn normalize_attrs(&self, new: &mut NewOp) {
         let cx = self.cx;
         for spec in new.def.attrs {
+            let named = new.attrs.iter_mut().map(|(name, attr)| (*name, attr));
+            let listed = new.other_attrs.iter_mut().map(|(name, attr)| (cx.text(*name), attr));
+            for (_, attr) in named.chain(listed).filter(|(name, _)| *name == spec.name) {
+                *attr = (spec.normal_form)(cx, *attr);
+            }
             let Presence::Default(default) = spec.presence else { continue };
             let is_default =
                 |attr| matches!(cx.attr_kind(attr), AttrKind::Dialect { .. }) && cx.spell_attr(attr) == default;
@@ -168,7 +175,7 @@ impl<'a> Parser<'a> {
         let block = self.region(new, arguments)?;
         if !self.ir.last_op(block).is_some_and(|last| self.ir.has(last, Traits::TERMINATOR)) {
             let brace = Span { start: self.previous_end - 1, end: self.previous_end };
-            let terminator = self.ir.create_op(NewOp::new(new.def.terminators[0]), Loc::Source(brace.start), brace);
+            let terminator = self.ir.create_op(NewOp::new(new.def.terminators[0]), self.op_loc, brace);
             self.ir.place(terminator, Place::End(block));
         }
         Ok(())
