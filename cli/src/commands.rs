@@ -14,9 +14,8 @@ pub fn execute(Invocation { verb, passes }: Invocation) -> Outcome {
         Verb::Opt(Opt { list_passes: true, .. }) => list_passes(),
         Verb::Opt(Opt { input, output, printing, .. }) => {
             let module = transform(SourceText::read(&input)?.source(), named, &printing)?;
-            let mut text = module.print(print_options(&printing));
-            // `mlir-opt` ends with a blank line, unless it ends with locations.
-            text += if printing.mlir_print_debuginfo { "" } else { "\n" };
+            // `mlir-opt` ends with a blank line.
+            let text = module.print(print_options(&printing)) + "\n";
             io::write(output.as_deref(), &text)
         }
         Verb::Run { input, engine: Engine::Interpreter } => {

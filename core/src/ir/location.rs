@@ -3,6 +3,8 @@
 use super::handles::CompoundLoc;
 use super::{Context, Name};
 use crate::limits;
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Loc {
@@ -24,6 +26,23 @@ impl Context {
     /// Line 0 of the source: the location of a module that nobody wrote.
     pub fn whole_file(&self) -> Loc {
         self.make_loc(LocKind::File { file: self.name(&self.source.name), start: (0, 0), end: (0, 0) })
+    }
+
+    /// Each known location once, in one flat list. A list of one is that location.
+    pub fn fused(&self, locs: &[Loc]) -> Loc {
+        let mut parts = IndexSet::<Loc, FxBuildHasher>::default();
+        for &loc in locs {
+            match loc {
+                Loc::Unknown => {}
+                Loc::Compound(compound) if let LocKind::Fused(inner) = self.loc_kind(compound) => parts.extend(inner),
+                _ => _ = parts.insert(loc),
+            }
+        }
+        match parts.len() {
+            0 => Loc::Unknown,
+            1 => parts[0],
+            _ => self.make_loc(LocKind::Fused(parts.into_iter().collect())),
+        }
     }
 
     /// The location of an inlined op. Past the nesting limit, outer callers are left out.

@@ -70,7 +70,12 @@ impl Parser<'_> {
                 }
                 TokenKind::String => p.file_or_name()?,
                 _ if p.eat("unknown") => return Ok(Loc::Unknown),
-                _ if p.eat("fused") => LocKind::Fused(p.bracketed("[]", Parser::location_body)?.into_vec()),
+                _ if p.eat("fused") => {
+                    if p.at("<") {
+                        return Err(p.unsupported(p.here(), "a fused location with metadata"));
+                    }
+                    return Ok(p.cx.fused(&p.bracketed("[]", Parser::location_body)?));
+                }
                 _ if p.eat("callsite") => {
                     p.expect("(")?;
                     let callee = p.location_body()?;
