@@ -81,7 +81,7 @@ pub(crate) const ANY_ATTR: Constraint<Attr> = Constraint("an attribute", |_, _| 
 pub(crate) const UNIT: Constraint<Attr> = Constraint("a unit", |cx, attr| *cx.attr_kind(attr) == AttrKind::Unit);
 pub(crate) const INTEGER: Constraint<Attr> = Constraint("an integer", |cx, attr| cx.as_integer(attr).is_some());
 pub(crate) const INTEGERS: Constraint<Attr> =
-    Constraint("an `array<i64: …>`", |cx, attr| cx.as_integers(attr).is_some());
+    Constraint("an `array<i64: …>`", |cx, attr| matches!(cx.attr_kind(attr), AttrKind::Integers(64, _)));
 pub(crate) const ARRAY: Constraint<Attr> = Constraint("an array", |cx, attr| cx.as_array(attr).is_some());
 pub(crate) const MAP: Constraint<Attr> = Constraint("an affine map", |cx, attr| cx.as_map(attr).is_some());
 pub(crate) const STRING: Constraint<Attr> =

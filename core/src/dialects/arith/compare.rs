@@ -33,7 +33,7 @@ pub(crate) static CMPI: OpDef = OpDef {
     operands: &[one("first operand", INTEGER_LIKE), one("second operand", INTEGER_LIKE)],
     attrs: &[required(
         "predicate",
-        Constraint("a number from 0 to 9", |cx, attr| matches!(cx.as_integer(attr), Some(0..=9))),
+        Constraint("an i64 from 0 to 9", |cx, attr| (0..=9).any(|number| attr == cx.i64_attr(number))),
     )],
     fold: Some(|ir, op| match ir.operands(op) {
         [a, b] if a == b => splat_result(ir, op, compare(ir, op, &[Scalar::Int(0); 2])),
@@ -50,7 +50,7 @@ pub(crate) static CMPF: OpDef = OpDef {
     attrs: &[
         required(
             "predicate",
-            Constraint("a number from 0 to 15", |cx, attr| matches!(cx.as_integer(attr), Some(0..=15))),
+            Constraint("an i64 from 0 to 15", |cx, attr| (0..=15).any(|number| attr == cx.i64_attr(number))),
         ),
         FASTMATH,
     ],

@@ -2,13 +2,17 @@
 
 use crate::diagnostic::counted;
 use crate::ir::signature::{Arity, Presence, SEGMENT_SIZES, Slot, slot_range, varying_count};
-use crate::ir::{Ir, Op, Traits, Value};
+use crate::ir::{AttrKind, Ir, Op, Traits, Value};
 
 pub(super) fn check(ir: &Ir, op: Op) -> Result<(), String> {
     let def = ir.def(op);
     let (operands, results) = (ir.operands(op), ir.results(op));
     if varying_count(def.operands) > 1 {
-        check_segment_sizes(def.operands, ir.integers(op, SEGMENT_SIZES), operands.len())?;
+        let sizes = match ir.attr(op, SEGMENT_SIZES).map(|attr| ir.attr_kind(attr)) {
+            Some(AttrKind::Integers(32, sizes)) => &sizes[..],
+            _ => &[],
+        };
+        check_segment_sizes(def.operands, sizes, operands.len())?;
     } else {
         check_count(def.operands, operands.len(), "operand")?;
     }
@@ -55,7 +59,11 @@ fn check_segment_sizes(slots: &[Slot], sizes: &[i64], count: usize) -> Result<()
         return Ok(());
     }
     let names: Vec<_> = slots.iter().map(|slot| slot.name).collect();
-    Err(format!("needs `{SEGMENT_SIZES}` to share its {} among: {}", counted(count, "operand"), names.join(", ")))
+    Err(format!(
+        "needs `{SEGMENT_SIZES}`, an `array<i32: …>`, to share its {} among: {}",
+        counted(count, "operand"),
+        names.join(", ")
+    ))
 }
 
 fn check_types(ir: &Ir, slot: &Slot, values: &[Value]) -> Result<(), String> {

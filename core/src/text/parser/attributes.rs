@@ -94,7 +94,8 @@ impl<'a> Parser<'a> {
             TypeKind::Integer(bits @ (32 | 64)) => *bits,
             _ => return Err(self.unsupported(start, &format!("an `array` of `{element}`"))),
         };
-        let values = if self.eat(":") { self.separated(Parser::integer)?.into_vec() } else { Vec::new() };
+        let element = |p: &mut Self| p.integer_within(i64::MIN >> (64 - bits)..=i64::MAX >> (64 - bits));
+        let values = if self.eat(":") { self.separated(element)?.into_vec() } else { Vec::new() };
         self.expect(">")?;
         Ok(AttrKind::Integers(bits, values))
     }
