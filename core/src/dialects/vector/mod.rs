@@ -9,6 +9,7 @@ mod rearrange;
 mod transfer;
 
 pub(crate) use arithmetic::*;
+pub(crate) use lanes::*;
 pub(crate) use masks::*;
 pub(crate) use position::*;
 pub(crate) use print::*;

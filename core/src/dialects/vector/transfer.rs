@@ -1,7 +1,6 @@
 //! Moving vectors between buffers and values.
 
-use super::lanes::{Axis, Lane, Transfer, mask_type};
-use super::{MASK, VECTOR, shape};
+use super::{Axis, Lane, MASK, Transfer, VECTOR, mask_type, shape};
 use crate::diagnostic::{Diagnostic, counted};
 use crate::dialects::memref::BYPASS_CAST;
 use crate::exec::{Array, Datum, Machine, Semantics, Trap, View};
