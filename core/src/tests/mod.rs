@@ -1,10 +1,12 @@
 //! Tests that look inside the compiler as a whole.
 
 mod conversion;
+mod golden_steps;
 mod op_examples;
 mod stepping;
 mod tiling;
 mod toy_programs;
+mod transfers;
 
 use crate::ir::Ir;
 use crate::load;
