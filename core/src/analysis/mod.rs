@@ -3,3 +3,4 @@
 pub(crate) mod alias;
 pub(crate) mod dominance;
 pub(crate) mod effects;
+pub(crate) mod structured;

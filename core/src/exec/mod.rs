@@ -11,7 +11,7 @@ mod progress;
 
 pub(crate) use data::{Array, Datum, for_each_index, next_index};
 pub(crate) use lanewise::Lanewise;
-pub(crate) use machine::{Machine, Run, Watcher, run};
+pub(crate) use machine::{Machine, Watcher, run};
 pub(crate) use memory::{Storage, View};
 
 pub(crate) use progress::{Flow, Progress};

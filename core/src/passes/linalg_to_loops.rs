@@ -5,9 +5,8 @@ use crate::dialects::affine::{self, AppliedMap};
 use crate::dialects::loop_syntax::counter_name;
 use crate::dialects::memref;
 use crate::dialects::mixed::{IndexConstants, Mixed};
-use crate::dialects::{arith, linalg, scf};
-use crate::ir::affine::{AffineExpr, AffineMap};
-use crate::ir::{List, NewOp, Op, Place, Value};
+use crate::dialects::{linalg, scf};
+use crate::ir::{List, Op, Place, Value};
 use crate::rewrite::{Match, Pass, Pattern, Rewriter, Term};
 use rustc_hash::FxHashMap;
 
@@ -126,27 +125,15 @@ impl Flavour {
         if self == Flavour::Affine {
             return affine::load(rw, buffer, at.in_order_of_use().simplified(rw));
         }
-        let indices = indices(rw, &at);
-        rw.value(NewOp::new(&memref::LOAD).operands(&[buffer]).operands(&indices).result(rw.element(rw.ty(buffer))))
+        let indices = affine::apply_each(rw, &at);
+        memref::load(rw, buffer, &indices)
     }
 
     fn store(self, rw: &mut Rewriter, element: Value, buffer: Value, at: AppliedMap) {
         if self == Flavour::Affine {
             return affine::store(rw, element, buffer, at.in_order_of_use().simplified(rw));
         }
-        let indices = indices(rw, &at);
-        rw.create(NewOp::new(&memref::STORE).operands(&[element, buffer]).operands(&indices));
+        let indices = affine::apply_each(rw, &at);
+        memref::store(rw, element, buffer, &indices);
     }
-}
-
-fn indices(rw: &mut Rewriter, AppliedMap { map, operands }: &AppliedMap) -> List<Value> {
-    let index = |subscript: &AffineExpr| match *subscript {
-        AffineExpr::Dim(counter) => operands[counter],
-        AffineExpr::Constant(number) => arith::index(rw, number),
-        _ => {
-            let single = AppliedMap::new(AffineMap { results: vec![subscript.clone()], ..map.clone() }, operands);
-            affine::apply_map(rw, &affine::APPLY, single.simplified(rw))
-        }
-    };
-    map.results.iter().map(index).collect()
 }

@@ -6,12 +6,14 @@ mod inline;
 mod linalg_generalize;
 pub(crate) mod linalg_tile;
 mod linalg_to_loops;
+mod linalg_vectorize;
 mod lower_affine;
 mod symbol_dce;
 mod toy_lowering;
 mod toy_shape_inference;
 mod toy_to_affine;
 mod toy_to_linalg;
+mod transfer_lowering;
 
 use crate::diagnostic::did_you_mean;
 use crate::rewrite::{ConfiguredPass, Pass};
@@ -25,9 +27,12 @@ pub(crate) static PASSES: &[&Pass] = &[
     &toy_to_affine::PASS,
     &toy_to_linalg::PASS,
     &linalg_tile::PASS,
+    &linalg_vectorize::PASS,
     &linalg_generalize::PASS,
     &linalg_to_loops::TO_SCF,
     &linalg_to_loops::TO_AFFINE,
+    &transfer_lowering::LOWER_VECTOR_TRANSFERS,
+    &transfer_lowering::CONVERT_VECTOR_TO_SCF,
     &lower_affine::PASS,
 ];
 

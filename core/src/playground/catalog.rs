@@ -36,6 +36,8 @@ fn presets() -> Vec<Preset> {
     let lowered = |chapter| [toy_pipeline(Chapter(chapter)), affine_pipeline()].concat();
     let tile = PassEntry::new("linalg-tile", "tile-sizes=2,2,2");
     let tiled = [toy_pipeline(Chapter::LAST), entries(&["toy-to-linalg"]), vec![tile]].concat();
+    let vectorize = PassEntry::new("linalg-vectorize", "vector-size=2");
+    let vectorized = [tiled.clone(), vec![vectorize], entries(&["lower-vector-transfers"])].concat();
     vec![
         preset(
             "Chapters 1 and 2",
@@ -47,6 +49,7 @@ fn presets() -> Vec<Preset> {
         preset("Chapter 5", "Down to affine loops.", lowered(5)),
         preset("Chapter 7", "Down to affine loops, with structs folded away first.", lowered(7)),
         preset("Tiling", "To linalg ops, which are then cut into tiles.", tiled),
+        preset("Vectors", "To tiles, then to vectors, then back to scalar loops.", vectorized),
         preset(
             "Clean up",
             "For MLIR input: simplify, and drop what is unused.",

@@ -67,6 +67,19 @@ pub(crate) fn apply_map(rw: &mut Rewriter, def: &'static OpDef, applied: Applied
     rw.value(new.result(rw.index_type()))
 }
 
+/// Each result of the map as a value, with an op only where it takes one.
+pub(crate) fn apply_each(rw: &mut Rewriter, AppliedMap { map, operands }: &AppliedMap) -> List<Value> {
+    let index = |subscript: &AffineExpr| match *subscript {
+        AffineExpr::Dim(counter) => operands[counter],
+        AffineExpr::Constant(number) => arith::index(rw, number),
+        _ => {
+            let single = AppliedMap::new(AffineMap { results: vec![subscript.clone()], ..map.clone() }, operands);
+            apply_map(rw, &APPLY, single.simplified(rw))
+        }
+    };
+    map.results.iter().map(index).collect()
+}
+
 /// For an op that has been copied to where a symbol of its map is a loop's counter: makes all its inputs dimensions.
 pub(crate) fn demote_varying_symbols(rw: &mut Rewriter, op: Op) {
     if !rw.is(op, &APPLY) {
@@ -74,10 +87,7 @@ pub(crate) fn demote_varying_symbols(rw: &mut Rewriter, op: Op) {
     }
     let map = map_of(rw, op);
     if rw.operands(op)[map.dims..].iter().any(|&symbol| !is_valid_symbol(rw, symbol)) {
-        let inputs = AffineMap::identity(map.input_count());
-        let (dims, symbols) = inputs.results.split_at(map.dims);
-        let results = map.results.iter().map(|result| result.substitute(dims, symbols)).collect();
-        rw.set_attr(op, "map", rw.map_attr(AffineMap { results, ..inputs }));
+        rw.set_attr(op, "map", rw.map_attr(map.with_symbols_as_dims()));
     }
 }
 

@@ -8,7 +8,7 @@ mod patterns;
 mod scope;
 
 pub(crate) use access::*;
-pub(crate) use applied_map::AppliedMap;
+pub(crate) use applied_map::{AppliedMap, map_of};
 pub(crate) use apply::*;
 pub(crate) use control::*;
 pub(crate) use scope::is_valid_symbol;

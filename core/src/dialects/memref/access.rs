@@ -4,7 +4,8 @@ use super::allocation::ALIGNMENT;
 use super::{BYPASS_CAST, may_agree};
 use crate::exec::{Machine, Semantics, Trap, for_each_index};
 use crate::ir::signature::{ANY, AttrSpec, Constraint, INDEX, MEMREF, many, maybe, one};
-use crate::ir::{Effect, Effects, Ir, Op, OpDef, Type, spell_shape};
+use crate::ir::{Effect, Effects, Ir, NewOp, Op, OpDef, Type, Value, spell_shape};
+use crate::rewrite::Rewriter;
 use crate::text::Syntax;
 
 /// Hints for the processor. They are kept and printed, but never exploited.
@@ -81,6 +82,14 @@ fn copy(machine: &mut Machine, op: Op) -> Result<(), Trap> {
         let element = machine.load(&from, index)?;
         machine.store(&to, index, &element)
     })
+}
+
+pub(crate) fn load(rw: &mut Rewriter, buffer: Value, indices: &[Value]) -> Value {
+    rw.value(NewOp::new(&LOAD).operands(&[buffer]).operands(indices).result(rw.element(rw.ty(buffer))))
+}
+
+pub(crate) fn store(rw: &mut Rewriter, value: Value, buffer: Value, indices: &[Value]) {
+    rw.create(NewOp::new(&STORE).operands(&[value, buffer]).operands(indices));
 }
 
 pub(crate) fn verify_access(ir: &Ir, buffer: Type, index_count: usize, element: Type) -> Result<(), String> {

@@ -1,6 +1,7 @@
 //! Vectors: values of fixed shape, whose lanes a processor works on all at once.
 
 mod arithmetic;
+mod build;
 mod lanes;
 mod masks;
 mod position;
@@ -9,6 +10,7 @@ mod rearrange;
 mod transfer;
 
 pub(crate) use arithmetic::*;
+pub(crate) use build::*;
 pub(crate) use lanes::*;
 pub(crate) use masks::*;
 pub(crate) use position::*;

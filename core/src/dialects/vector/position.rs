@@ -9,7 +9,7 @@ use crate::rewrite::{Match, Pattern, Rewriter, require};
 use crate::text::{Parsed, Parser, Syntax};
 use std::ops::Range;
 
-const POSITION: &str = "static_position";
+pub(super) const POSITION: &str = "static_position";
 /// The index that makes the whole result poison.
 const POISON_INDEX: i64 = -1;
 

@@ -118,7 +118,7 @@ fn minor_identity(buffer_rank: usize, vector_rank: usize) -> Option<AffineMap> {
     Some(AffineMap::picking(buffer_rank, buffer_rank.checked_sub(vector_rank)?..buffer_rank))
 }
 
-fn flags_attr(cx: &Context, flags: impl IntoIterator<Item = bool>) -> Attr {
+pub(super) fn flags_attr(cx: &Context, flags: impl IntoIterator<Item = bool>) -> Attr {
     let flags = flags.into_iter().map(|flag| cx.number_attr(Scalar::from_bool(flag), cx.integer_type(1)));
     cx.make_attr(AttrKind::Array(flags.collect()))
 }

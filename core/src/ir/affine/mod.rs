@@ -34,6 +34,19 @@ impl AffineMap {
         AffineMap { dims, symbols: 0, results: picked.into_iter().map(AffineExpr::Dim).collect() }
     }
 
+    /// From an index to its place among the elements of this shape, in row-major order.
+    pub fn row_major_position(shape: &[i64]) -> AffineMap {
+        let strides = super::Layout::row_major(shape).strides.into_iter().enumerate();
+        let position = strides.fold(AffineExpr::Constant(0), |sum, (dim, stride)| sum + AffineExpr::Dim(dim) * stride);
+        AffineMap { dims: shape.len(), symbols: 0, results: vec![position] }
+    }
+
+    pub fn with_symbols_as_dims(&self) -> AffineMap {
+        let inputs = AffineMap::identity(self.input_count());
+        let (dims, symbols) = inputs.results.split_at(self.dims);
+        AffineMap { results: self.results.iter().map(|result| result.substitute(dims, symbols)).collect(), ..inputs }
+    }
+
     /// Dimensions come first among a map's inputs, then symbols.
     pub fn input_count(&self) -> usize {
         self.dims + self.symbols

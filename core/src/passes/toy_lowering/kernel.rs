@@ -88,7 +88,7 @@ impl Kernel {
             }
             (Body::Accumulate, _) => arith::apply(rw, &arith::ADDF, &[elements[1], elements[0]]),
             (Body::Count, _) => {
-                let map = AffineMap { dims: counters.len(), symbols: 0, results: vec![position(&self.extents)] };
+                let map = AffineMap::row_major_position(&self.extents);
                 let index = affine::apply_map(rw, &affine::APPLY, AppliedMap::new(map, counters));
                 let integer = rw.value(NewOp::new(&arith::INDEX_CAST).operands(&[index]).result(rw.integer_type(64)));
                 rw.value(NewOp::new(&arith::SITOFP).operands(&[integer]).result(rw.f64_type()))
@@ -97,19 +97,14 @@ impl Kernel {
     }
 }
 
-/// An element's place in row-major order.
-fn position(shape: &[i64]) -> AffineExpr {
-    let strides = Layout::row_major(shape).strides.into_iter().enumerate();
-    strides.fold(AffineExpr::Constant(0), |sum, (dim, stride)| sum + AffineExpr::Dim(dim) * stride)
-}
-
 /// From an index of the result to the index of the source that has the same place in row-major order.
 fn reshape_map(source: &[i64], result: &[i64]) -> AffineMap {
     if source == result {
         return AffineMap::identity(result.len());
     }
+    let position = AffineMap::row_major_position(result).results.remove(0);
     let subscript = |(dim, stride): (usize, i64)| {
-        let row = AffineExpr::binary(Operator::FloorDiv, position(result), stride.max(1).into());
+        let row = AffineExpr::binary(Operator::FloorDiv, position.clone(), stride.max(1).into());
         match source[dim] {
             ..=1 => AffineExpr::Constant(0),
             _ if element_count(&source[..dim]) == Some(1) => row,

@@ -1,0 +1,59 @@
+//! `linalg-vectorize`: a structured op becomes loops whose innermost takes several turns at once, one in each lane.
+
+mod block;
+mod emit;
+mod plan;
+
+use crate::diagnostic::Diagnostic;
+use crate::ir::Op;
+use crate::rewrite::{Match, OptionKind, Options, Pass, PassOption, Pattern, Rewriter};
+use plan::Plan;
+
+const USUAL_LANES: i64 = 4;
+const MOST_LANES: i64 = 1024;
+
+pub(super) static PASS: Pass = Pass {
+    name: "linalg-vectorize",
+    group: "Linalg",
+    summary: "Turns each linalg op into loops over vectors. The innermost loop runs along the output, and does one turn in each lane.",
+    options: &[PassOption {
+        name: "vector-size",
+        summary: "How many lanes a vector has.",
+        kind: OptionKind::Integer,
+        default: "4",
+        least: 1,
+    }],
+    check_options: |options| match options.integer("vector-size") {
+        ..=MOST_LANES => Ok(()),
+        _ => Err(format!("the option `vector-size` of `linalg-vectorize` is past the limit of {MOST_LANES} lanes")),
+    },
+    is_in_mlir: false,
+    run,
+    patterns_for: |ir, op| Vec::from_iter(ir.def(op).structured.map(|_| &VECTORIZE)),
+    why_idle: |_| "There is no linalg op to vectorize.".into(),
+};
+
+static VECTORIZE: Pattern =
+    Pattern::new("VectorizeOp", "Turns a linalg op into loops over vectors. By hand, they have 4 lanes.", |rw, op| {
+        vectorize(rw, op, USUAL_LANES)
+    });
+
+fn run(rw: &mut Rewriter, options: &Options) -> Result<(), Diagnostic> {
+    let ops = rw.structured_ops();
+    for &op in &ops {
+        rw.check_growth(op, 0)?;
+        if let Err(why) = rw.step(&VECTORIZE, op, |rw| vectorize(rw, op, options.integer("vector-size"))) {
+            rw.remark(op, format!("this `{}` is not vectorized: {why}", rw.def(op).name));
+        }
+    }
+    if ops.is_empty() {
+        rw.remark(rw.module(), "there is no linalg op to vectorize; for Toy, `toy-to-linalg` makes them");
+    }
+    Ok(())
+}
+
+fn vectorize(rw: &mut Rewriter, op: Op, lanes: i64) -> Match {
+    let plan = Plan::new(rw, op, lanes)?;
+    emit::emit(rw, op, &plan);
+    Ok(())
+}

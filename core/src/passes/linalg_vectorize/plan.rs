@@ -1,0 +1,117 @@
+//! Chooses the loop to vectorize, and checks that all of the op can follow, before anything is changed.
+
+use super::block::{Spread, spreads};
+use crate::analysis::structured::{check_shared_operands, revisiting_loops};
+use crate::dialects::loop_syntax::counter_name;
+use crate::dialects::vector::Axis;
+use crate::ir::affine::{AffineExpr, AffineMap};
+use crate::ir::{Ir, List, Op, Structure, Value};
+use rustc_hash::FxHashMap;
+
+pub(super) struct Plan {
+    pub structure: Structure,
+    /// The loop whose turns go into lanes.
+    pub counter: usize,
+    pub lanes: i64,
+    /// How each operand is transferred.
+    pub axes: List<Axis>,
+    /// Whether the last vector may reach past the loop's end, and not past an output's, so that it needs a mask.
+    pub needs_mask: bool,
+    pub spreads: FxHashMap<Value, Spread>,
+}
+
+impl Plan {
+    pub fn new(ir: &Ir, op: Op, lanes: i64) -> Result<Plan, String> {
+        let structure = ir.structure(op).ok_or("it is no structured op")?;
+        check_shared_operands(ir, op, &structure.maps)?;
+        for element in
+            ir.types(ir.operands(op)).into_iter().map(|ty| if ir.is_memref(ty) { ir.element(ty) } else { ty })
+        {
+            if !ir.is_scalar(element) || ir.integer_bits(element) == Some(1) {
+                return Err(format!("its elements of type `{}` cannot be moved as lanes", ir.spell_type(element)));
+            }
+        }
+        let mut first_reason = None;
+        for counter in candidates(ir, op, &structure) {
+            match Plan::along(ir, op, &structure, counter, lanes) {
+                Ok(plan) => return Ok(plan),
+                Err(why) => _ = first_reason.get_or_insert(why),
+            }
+        }
+        Err(first_reason.unwrap_or_else(|| {
+            "no loop runs along its output, and sharing a reduction among lanes would reorder it".into()
+        }))
+    }
+
+    fn along(ir: &Ir, op: Op, structure: &Structure, counter: usize, lanes: i64) -> Result<Plan, String> {
+        let extents: Option<List<_>> =
+            (0..structure.depth()).map(|counter| structure.static_extent(ir, op, counter)).collect();
+        let has_tail = lanes > 1 && structure.static_extent(ir, op, counter).is_none_or(|extent| extent % lanes != 0);
+        let mut axes = List::new();
+        for (map, &operand) in structure.maps.iter().zip(ir.operands(op)) {
+            let along = running_dim(ir, map, counter)?;
+            let has_room = |dim: usize| {
+                let (factors, constant) = map.results[dim].as_linear(map.dims)?;
+                let mut reach = extents.clone()?;
+                reach[counter] = (reach[counter].checked_add(lanes - 1)? / lanes) * lanes;
+                let last = factors.iter().zip(reach).try_fold(constant, |sum, (&factor, extent)| {
+                    sum.checked_add(factor.max(0).checked_mul(extent - 1)?)
+                })?;
+                Some(last < ir.shape(ir.ty(operand))?[dim])
+            };
+            axes.push(Axis {
+                size: lanes,
+                along,
+                is_in_bounds: !has_tail || along.is_none_or(|dim| has_room(dim) == Some(true)),
+            });
+        }
+        let outputs = || ir.segment_range(op, 1).map(|output| (&structure.maps[output], axes[output]));
+        if outputs().any(|(map, _)| revisiting_loops(map).contains(&counter)) {
+            return Err(format!("several turns of loop {} write the same element of an output", counter_name(counter)));
+        }
+        let ends_with_loop =
+            |(map, axis): (&AffineMap, Axis)| axis.along.is_some_and(|dim| map.results[dim].as_dim().is_some());
+        let needs_mask = has_tail && !outputs().all(ends_with_loop);
+        Ok(Plan {
+            structure: structure.clone(),
+            counter,
+            lanes,
+            needs_mask,
+            spreads: spreads(ir, op, counter, has_tail)?,
+            axes,
+        })
+    }
+}
+
+/// The loops that run along the first output: those in which it is contiguous first, and among them the innermost.
+fn candidates(ir: &Ir, op: Op, structure: &Structure) -> Vec<usize> {
+    let Some(output) = ir.segment_range(op, 1).next() else { return Vec::new() };
+    let strides = ir.layout(ir.operand_type(op, output)).strides;
+    let mut dims: Vec<_> = (0..strides.len()).rev().collect();
+    dims.sort_by_key(|&dim| strides[dim] != 1);
+    // A dimension of stride 1 is the only one worth having, unless there is none.
+    dims.truncate(1.max(strides.iter().filter(|&&stride| stride == 1).count()));
+    let counter_of =
+        |dim: usize| (0..structure.depth()).find(|&counter| uses(&structure.maps[output].results[dim], counter));
+    dims.into_iter().filter_map(counter_of).collect()
+}
+
+fn uses(subscript: &AffineExpr, counter: usize) -> bool {
+    subscript.any(&|part| part.as_dim() == Some(counter))
+}
+
+/// The dimension in which successive turns of the loop see successive elements. `None` if they all see the same one.
+fn running_dim(ir: &Ir, map: &AffineMap, counter: usize) -> Result<Option<usize>, String> {
+    let dims: List<_> = (0..map.results.len()).filter(|&dim| uses(&map.results[dim], counter)).collect();
+    match dims[..] {
+        [] => Ok(None),
+        [dim] if map.results[dim].as_linear(map.dims).is_some_and(|(factors, _)| factors[counter] == 1) => {
+            Ok(Some(dim))
+        }
+        [dim] => Err(format!(
+            "a transfer moves neighbouring elements, and the subscript `{}` does not pick such",
+            ir.spell_affine_expr(&map.results[dim])
+        )),
+        _ => Err(format!("loop {} runs diagonally through an operand, which no transfer can", counter_name(counter))),
+    }
+}
