@@ -3,6 +3,8 @@
 use super::Trap;
 use crate::ir::{Ir, List, Op, Scalar};
 
+const DIVISION_BY_ZERO: &str = "integer division by zero";
+
 #[derive(Clone, Copy)]
 pub(crate) enum Lanewise {
     FloatUnary(fn(f64) -> f64),
@@ -20,7 +22,8 @@ impl Lanewise {
         let exact = match (self, inputs) {
             (Lanewise::FloatUnary(f), &[Float(a)]) => Float(f(a)),
             (Lanewise::FloatBinary(f), &[Float(a), Float(b)]) => Float(f(a, b)),
-            (Lanewise::IntBinary(f), &[Int(a), Int(b)]) => Int(f(a, b).ok_or("integer division by zero")?),
+            (Lanewise::IntBinary(f), &[Int(a), Int(b)]) => Int(f(a, b).ok_or(DIVISION_BY_ZERO)?),
+            (Lanewise::IntBinary(f), &[Undefined, Int(b)]) => f(0, b).map(|_| Undefined).ok_or(DIVISION_BY_ZERO)?,
             (Lanewise::General(f), _) => f(ir, op, inputs),
             _ => Undefined,
         };

@@ -6,6 +6,9 @@ use crate::limits;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
+/// A smaller buffer counts as this many elements, so that the limit also bounds the number of buffers.
+const LEAST_CHARGE: usize = 8;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Storage {
     Heap,
@@ -88,7 +91,7 @@ impl Machine<'_> {
         }
         let scalar_shape: List<_> = shape.iter().chain(element_shape.unwrap_or_default()).copied().collect();
         let count = self.reserve(&scalar_shape)?;
-        self.live_elements += count;
+        self.live_elements += count.max(LEAST_CHARGE);
         self.buffer_count += 1;
         let elements = RefCell::new(vec![Scalar::Undefined; count]);
         let buffer = Rc::new(Buffer { number: self.buffer_count - 1, storage, elements, is_freed: Cell::new(false) });
@@ -102,8 +105,8 @@ impl Machine<'_> {
 
     /// Checks that there is room and time for so many more elements, and returns their number.
     pub fn reserve(&mut self, shape: &[i64]) -> Result<usize, Trap> {
-        let room = limits::LIVE_ELEMENTS.saturating_sub(self.live_elements);
-        let count = element_count(shape).filter(|&count| count <= room as i64).ok_or_else(|| {
+        let room = limits::LIVE_ELEMENTS as i64 - self.live_elements as i64;
+        let count = element_count(shape).filter(|&count| count <= room).ok_or_else(|| {
             format!(
                 "{} more elements take the program past its memory limit of {} elements",
                 spell_shape(shape),
@@ -127,7 +130,7 @@ impl Machine<'_> {
 
     pub(super) fn release(&mut self, buffer: &Buffer) {
         buffer.is_freed.set(true);
-        self.live_elements = self.live_elements.saturating_sub(buffer.elements.borrow().len());
+        self.live_elements = self.live_elements.saturating_sub(buffer.elements.borrow().len().max(LEAST_CHARGE));
         if !self.watcher.as_ref().is_some_and(|watcher| watcher.keeps(buffer.number)) {
             buffer.elements.take();
         }

@@ -51,6 +51,8 @@ const MASK: Constraint<Type> =
 
 /// A constant with more lanes than this, unless all are equal, is longer than the op that makes it.
 const MOST_FOLDED_LANES: usize = 256;
+/// Folding spells out every lane, and has no limit on its steps as a run has.
+const MOST_EXAMINED_LANES: usize = 1 << 14;
 
 /// The result's lanes in row-major order, given each operand's. The interpreter and the folder share it.
 type LaneFunction = fn(&Ir, Op, &[&[Scalar]]) -> Result<Vec<Scalar>, Trap>;
@@ -79,6 +81,10 @@ fn run_lanes(machine: &mut Machine, op: Op, function: LaneFunction) -> Result<Da
 /// Runs an op whose operands are all constants. What would trap or be poison is left for run time.
 fn fold_lanes(ir: &Ir, op: Op, function: LaneFunction) -> Option<Folded> {
     let attrs: List<_> = ir.operands(op).iter().map(|&operand| ir.constant(operand)).collect::<Option<_>>()?;
+    let mut types = ir.types(ir.operands(op)).into_iter().chain([ir.result_type(op)]);
+    if types.any(|ty| lane_count(shape(ir, ty)) > MOST_EXAMINED_LANES) {
+        return None;
+    }
     let data: List<_> = attrs.into_iter().map(|attr| Datum::from_attr(ir, attr)).collect();
     let lanes = function(ir, op, &data.iter().map(Datum::elements).collect::<List<_>>()).ok()?;
     let is_short = lanes.len() <= MOST_FOLDED_LANES || lanes.iter().all(|lane| lane.to_bits() == lanes[0].to_bits());

@@ -194,3 +194,10 @@ func.func @main() {
   memref.store %x, %gaps[%c3] : memref<2xf32, strided<[4], offset: 3>>
   return
 }
+// -----
+func.func @main() {
+  %c0 = arith.constant 0 : index
+  %unknown = ub.poison : index
+  %quotient = arith.divsi %unknown, %c0 : index
+  return
+}
