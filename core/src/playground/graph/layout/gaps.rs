@@ -4,6 +4,7 @@
 //! that keeps those with one direction from crossing.
 
 use super::lanes::Stroke;
+use super::sort_by_number;
 
 const BELOW_TITLE: i32 = 5;
 const EMPTY: i32 = 14;
@@ -39,7 +40,8 @@ pub fn plan(strokes: impl Iterator<Item = Stroke>, row_count: usize) -> Vec<Gap>
         gaps[stroke.gap].levels.extend(level(&stroke));
     }
     for gap in &mut gaps {
-        gap.levels.sort_unstable();
+        sort_by_number(&mut gap.levels, |&(_, lag)| lag);
+        sort_by_number(&mut gap.levels, |&(direction, _)| direction);
         gap.levels.dedup();
     }
     gaps

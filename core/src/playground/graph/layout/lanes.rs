@@ -4,7 +4,7 @@
 //! and lie innermost; each takes the side where it crosses the fewest lines drawn so far.
 
 use super::hops::Net;
-use std::collections::BTreeMap;
+use super::sort_by_number;
 use std::ops::RangeInclusive;
 
 const PITCH: i32 = 7;
@@ -71,21 +71,23 @@ impl Stroke {
 /// The lanes, innermost first, with no x yet.
 pub fn choose_sides(spans: &[Span], row_count: usize) -> Vec<Lane> {
     let mut drawn = vec![Vec::new(); row_count];
-    let mut nets: BTreeMap<Net, Vec<Span>> = BTreeMap::new();
+    let mut long = Vec::new();
     for span in spans {
         match (span.passed_rows(), span.top_x, span.bottom_x) {
             (None, Some(top), Some(bottom)) => drawn[span.top_row].push(Stroke { gap: span.top_row, top, bottom }),
-            _ => nets.entry(span.net).or_default().push(*span),
+            _ => long.push(*span),
         }
     }
     let longest = |spans: &[Span]| spans.iter().filter_map(Span::passed_rows).max_by_key(|rows| *rows.end());
-    let mut nets: Vec<_> = nets.into_values().filter_map(|spans| Some((longest(&spans)?, spans))).collect();
-    nets.sort_by_key(|(rows, _)| rows.end() - rows.start());
+    sort_by_number(&mut long, |span| span.net as i32);
+    let mut nets: Vec<_> =
+        long.chunk_by(|a, b| a.net == b.net).filter_map(|spans| Some((longest(spans)?, spans))).collect();
+    sort_by_number(&mut nets, |(rows, _)| (rows.end() - rows.start()) as i32);
 
     let mut lanes = Vec::new();
     for (rank, (rows, spans)) in (FAR..).zip(nets) {
         let cost = |side: Side| {
-            let ramps = ramps(&spans, side as i32 * rank);
+            let ramps = ramps(spans, side as i32 * rank);
             let crossed = |ramp: &Stroke| drawn[ramp.gap].iter().filter(|other| ramp.crosses(other)).count();
             let pull: i32 = spans.iter().flat_map(|span| [span.top_x, span.bottom_x]).flatten().sum();
             (ramps.iter().map(crossed).sum::<usize>(), -pull * side as i32)
@@ -96,7 +98,7 @@ pub fn choose_sides(spans: &[Span], row_count: usize) -> Vec<Lane> {
 
         let x = side as i32 * rank;
         let straight = (*rows.start()..*rows.end()).map(|gap| Stroke { gap, top: x, bottom: x });
-        for stroke in ramps(&spans, x).into_iter().chain(straight) {
+        for stroke in ramps(spans, x).into_iter().chain(straight) {
             drawn[stroke.gap].push(stroke);
         }
         let target =
@@ -124,7 +126,7 @@ pub fn place(lanes: &mut [Lane], side: Side, reach: &[i32]) -> i32 {
         let meets =
             |rows: &RangeInclusive<usize>| *rows.start() <= lane.rows.end() + 1 && *lane.rows.start() <= rows.end() + 1;
         let mut busy: Vec<i32> = taken.iter().filter(|(rows, _)| meets(rows)).map(|&(_, track)| track).collect();
-        busy.sort_unstable();
+        sort_by_number(&mut busy, |&track| track);
         let nearest = (beside + CLEARANCE + PITCH - 1) / PITCH;
         let nearest = nearest.max(lane.target.unwrap_or(0) * side as i32 / PITCH);
         let track = busy.into_iter().fold(nearest, |track, busy| track + i32::from(busy == track));

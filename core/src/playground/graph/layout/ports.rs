@@ -2,8 +2,8 @@
 
 use super::hops::{End, Hop};
 use super::lanes::Span;
+use super::sort_by_number;
 use rustc_hash::FxHashMap;
-use std::collections::BTreeMap;
 
 const PITCH: i32 = 18;
 const CORNER: i32 = 10;
@@ -20,16 +20,15 @@ pub struct Claim {
 
 /// The offset of each hop from the middle of its item, whose usable width is `width(item)`.
 pub fn spread(claims: impl Iterator<Item = Claim>, hop_count: usize, width: impl Fn(usize) -> i32) -> Vec<i32> {
-    let mut items: BTreeMap<usize, BTreeMap<usize, Vec<Claim>>> = BTreeMap::new();
-    for claim in claims {
-        items.entry(claim.item).or_default().entry(claim.line).or_default().push(claim);
-    }
+    let mut claims: Vec<Claim> = claims.collect();
+    sort_by_number(&mut claims, |claim| claim.line as i32);
+    sort_by_number(&mut claims, |claim| claim.item as i32);
     let mut offsets = vec![0; hop_count];
-    for (item, lines) in items {
-        let mut lines: Vec<Vec<Claim>> = lines.into_values().collect();
-        lines.sort_by_key(|claims| claims.iter().map(|claim| claim.toward).sum::<i32>() / claims.len() as i32);
+    for of_item in claims.chunk_by(|a, b| a.item == b.item) {
+        let mut lines: Vec<&[Claim]> = of_item.chunk_by(|a, b| a.line == b.line).collect();
+        sort_by_number(&mut lines, |claims| claims.iter().map(|claim| claim.toward).sum::<i32>() / claims.len() as i32);
         let gaps = lines.len() as i32 - 1;
-        let extent = (gaps * PITCH).min(width(item) - 2 * CORNER);
+        let extent = (gaps * PITCH).min(width(of_item[0].item) - 2 * CORNER);
         for (place, claims) in (0..).zip(lines) {
             for claim in claims {
                 offsets[claim.hop] = extent * place / gaps.max(1) - extent / 2;
