@@ -121,11 +121,6 @@ impl std::ops::Deref for Ir {
 }
 
 impl Ir {
-    /// A handle on the context that does not borrow the IR, for reading types while editing.
-    pub fn context(&self) -> Rc<Context> {
-        Rc::clone(&self.context)
-    }
-
     pub fn module(&self) -> Op {
         self.module.expect("the parser and MLIRGen set the module")
     }

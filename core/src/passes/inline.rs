@@ -81,12 +81,16 @@ fn inline_call(rw: &mut Rewriter, call: Op, callee: Op) -> Match {
         )
         .collect();
 
-    let terms =
-        [Term::Symbol(rw.name(rw.symbol_text(callee))), Term::Count(ops.len(), "op"), Term::Count(cast_count, "cast")];
+    let terms = [
+        Term::Symbol(rw.name(rw.symbol_text(callee))),
+        Term::Number(rw.source.line(rw.span(call).start).into()),
+        Term::Count(ops.len(), "op"),
+        Term::Count(cast_count, "cast"),
+    ];
     match cast_count {
-        0 => rw.explain("This call of {} gives way to a copy of its body: {}.", &terms[..2]),
+        0 => rw.explain("The call of {} on line {} gives way to a copy of its body: {}.", &terms[..3]),
         _ => rw.explain(
-            "This call of {} gives way to a copy of its body: {}, and {} to fit arguments to parameters.",
+            "The call of {} on line {} gives way to a copy of its body: {}, and {} to fit arguments to parameters.",
             &terms,
         ),
     }

@@ -2,11 +2,13 @@
 
 mod conversion;
 mod golden_steps;
+mod mlir_programs;
 mod op_examples;
 mod stepping;
 mod tiling;
 mod toy_programs;
 mod transfers;
+mod vectors;
 
 use crate::ir::Ir;
 use crate::load;

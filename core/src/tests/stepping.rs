@@ -90,6 +90,7 @@ fn pipeline() -> impl Strategy<Value = Vec<PassEntry>> {
     let parsed = |text| Just(parse_pipeline(text).unwrap());
     prop_oneof![
         Just(default_pipeline(Language::Toy)),
+        parsed("inline,toy-shape-inference,toy-to-linalg,linalg-vectorize{vector-size=2},lower-vector-transfers"),
         parsed("symbol-dce,cse,canonicalize,inline,toy-shape-inference,toy-to-affine,cse,canonicalize"),
         parsed(
             "inline,toy-shape-inference,toy-to-linalg,linalg-tile{tile-sizes=2},linalg-generalize-named-ops,convert-linalg-to-loops"

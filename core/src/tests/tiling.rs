@@ -1,5 +1,6 @@
 //! Tiling a random `linalg.generic` must not change what it computes.
 
+use super::mlir_programs::{joined, numbered_buffer, print_buffer};
 use super::stepping::check_stepping;
 use super::{load, seeded};
 use crate::playground::{Language, parse_pipeline};
@@ -40,10 +41,6 @@ fn case() -> impl Strategy<Value = Case> {
     })
 }
 
-fn joined<T: ToString>(items: impl IntoIterator<Item = T>, between: &str) -> String {
-    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(between)
-}
-
 fn tiling_pass() -> impl Strategy<Value = String> {
     let order = (Just(vec![0, 1, 2]).prop_shuffle(), 0..4_usize).prop_map(|(order, kept)| order[..kept].to_vec());
     (prop::collection::vec(0..7_i64, 1..4), order).prop_map(|(sizes, order)| {
@@ -61,29 +58,9 @@ impl Case {
         let (mut types, mut maps) = (Vec::new(), Vec::new());
         for (number, subscripts) in operands.into_iter().enumerate() {
             let shape: Vec<_> = subscripts.iter().map(|subscript| self.size_for(subscript)).collect();
-            let memref = |dynamic| {
-                format!(
-                    "memref<{}i64>",
-                    joined(shape.iter().map(|size| if dynamic { "?x".into() } else { format!("{size}x") }), "")
-                )
-            };
-            text += &format!("%whole{number} = memref.alloc() : {}\n", memref(false));
-            text += &for_each_element(&shape, |index| {
-                let position = joined((0..shape.len()).map(|dim| format!(" + d{dim} * {}", 7 * dim + number + 1)), "");
-                let counters = joined((0..shape.len()).map(|dim| format!("d{dim}")), ", ");
-                format!(
-                    "%p{number} = affine.apply affine_map<({counters}) -> (1{position})>({index})
-                     %v{number} = arith.index_cast %p{number} : index to i64
-                     affine.store %v{number}, %whole{number}[{index}] : {}",
-                    memref(false)
-                )
-            });
-            text += &format!(
-                "%m{number} = memref.cast %whole{number} : {} to {}\n",
-                memref(false),
-                memref(self.is_dynamic)
-            );
-            types.push((memref(self.is_dynamic), shape));
+            let (buffer, memref) = numbered_buffer(number, &shape, self.is_dynamic);
+            text += &buffer;
+            types.push((memref, shape));
             let counters = joined((0..depth).map(|counter| format!("d{counter}")), ", ");
             maps.push(format!("affine_map<({counters}) -> ({})>", joined(subscripts.iter().map(spell), ", ")));
         }
@@ -92,9 +69,7 @@ impl Case {
             if self.is_sum { "" } else { "%three = arith.constant 3 : i64\n%tripled = arith.muli %old, %three : i64" };
         let (maps, kinds, last) = (joined(maps, ", "), joined(vec!["\"reduction\""; depth], ", "), depth - 1);
         let [(first, _), (second, _), (output, output_shape)] = &types[..] else { unreachable!() };
-        let print = for_each_element(output_shape, |index| {
-            format!("%r = affine.load %m2[{index}] : {output}\nvector.print %r : i64")
-        });
+        let print = print_buffer(2, output_shape, output);
         format!(
             "func.func @main() {{\n{text}
              linalg.generic {{indexing_maps = [{maps}], iterator_types = [{kinds}]}} ins(%m0, %m1 : {first}, {second}) outs(%m2 : {output}) {{
@@ -125,24 +100,19 @@ fn spell((factors, constant, modulus): &Subscript) -> String {
     modulus.map_or(sum.clone(), |modulus| format!("({sum}) mod {modulus}"))
 }
 
-fn for_each_element(shape: &[i64], body: impl Fn(&str) -> String) -> String {
-    let loops =
-        joined(shape.iter().enumerate().map(|(dim, size)| format!("affine.for %e{dim} = 0 to {size} {{\n")), "");
-    format!(
-        "{loops}{}\n{}\n",
-        body(&joined((0..shape.len()).map(|dim| format!("%e{dim}")), ", ")),
-        "}".repeat(shape.len())
-    )
-}
-
 proptest! {
-    #![proptest_config(seeded(96))]
+    #![proptest_config(seeded(128))]
 
     #[test]
-    fn tiling_once_or_twice_keeps_the_result(
+    fn tiling_and_then_lowering_or_vectorizing_keeps_the_result(
         case in case(),
-        tilings in prop::collection::vec(tiling_pass(), 1..3),
-        lowering in prop::sample::select(vec!["convert-linalg-to-loops", "convert-linalg-to-affine-loops"]),
+        tilings in prop::collection::vec(tiling_pass(), 0..3),
+        lowering in prop::sample::select(vec![
+            "convert-linalg-to-loops",
+            "convert-linalg-to-affine-loops,lower-affine",
+            "linalg-vectorize{vector-size=2}",
+            "linalg-vectorize{vector-size=3},lower-vector-transfers",
+        ]),
     ) {
         let ir = load(&case.source(), Language::Mlir);
         let before = exec::run(&ir, limits::PAGE_RUN_STEPS, None);

@@ -7,7 +7,7 @@ mod names;
 mod parser;
 mod printer;
 
-pub(crate) use float::{c_fixed, c_general, c_scientific, short_float};
+pub(crate) use float::{c_fixed, c_general, c_scientific};
 pub(crate) use names::Names;
 pub(crate) use parser::{Argument, Operand, Parsed, Parser, parse};
 pub(crate) use printer::{Generic, Listing, Printer, RegionParts, Style, print, print_op};

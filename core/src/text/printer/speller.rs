@@ -91,7 +91,10 @@ impl<'a> Speller<'a> {
                     }
                 }
             }
-            TypeKind::Function { inputs, results } => return self.function_type(inputs, results),
+            TypeKind::Function { inputs, results } => {
+                self.function_type(inputs, results);
+                self
+            }
             TypeKind::Dialect { name, .. } if self.style.folded => self.put('!').put(name).put("<…>"),
             TypeKind::Dialect { name, parameters } => {
                 self.put('!').put(name).put('<').list(parameters, |s, &ty| s.ty(ty)).put('>')
