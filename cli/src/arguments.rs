@@ -4,7 +4,7 @@ use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
 use std::ffi::OsString;
 use std::path::PathBuf;
 use toyground_core::driver::{Report, check_pass};
-use toyground_core::playground::{PassEntry, parse_pipeline};
+use toyground_core::playground::{CacheShape, PassEntry, parse_pipeline};
 
 const PASS_HELP: &str = "Passes:\n  --PASS[=OPTIONS]        Run a pass, in the order given: --cse, \"--canonicalize=max-iterations=1\"\n  \
     --pass-pipeline=PASSES  Run these passes: --pass-pipeline='inline,cse'\n\n`toyground opt --list-passes` lists them.";
@@ -31,6 +31,8 @@ pub enum Verb {
         input: Input,
         #[arg(long, value_enum, default_value = "interpreter")]
         engine: Engine,
+        #[command(flatten)]
+        stats: Stats,
     },
     /// Apply passes, and print one line of JSON for each rewrite
     #[command(after_help = PASS_HELP)]
@@ -85,6 +87,22 @@ pub struct Opt {
     pub list_passes: bool,
     #[command(flatten)]
     pub printing: Printing,
+}
+
+#[derive(Args)]
+pub struct Stats {
+    /// Print the loads and stores, and a simulated cache's hits and misses, to standard error
+    #[arg(long)]
+    pub stats: bool,
+    /// The size of that cache
+    #[arg(long, value_name = "BYTES", requires = "stats", default_value_t = CacheShape::default().size())]
+    pub cache_size: u32,
+    /// The size of its lines
+    #[arg(long, value_name = "BYTES", requires = "stats", default_value_t = CacheShape::default().line())]
+    pub cache_line: u32,
+    /// The lines in each of its sets; 0 makes it fully associative
+    #[arg(long, value_name = "N", requires = "stats", default_value_t = CacheShape::default().ways())]
+    pub cache_ways: u32,
 }
 
 #[derive(Args, Default)]

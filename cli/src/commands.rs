@@ -1,9 +1,11 @@
 //! What each verb does.
 
-use crate::arguments::{Compile, Emit, Engine, Input, Invocation, Opt, Printing, Verb};
+use crate::arguments::{Compile, Emit, Engine, Input, Invocation, Opt, Printing, Stats, Verb};
 use crate::io::{self, SourceText};
 use toyground_core::driver::{Module, PrintOptions, Report, Source};
-use toyground_core::playground::{Language, Link, PassEntry, Playground, Program, Request, Response, default_pipeline};
+use toyground_core::playground::{
+    CacheShape, Language, Link, PassEntry, Playground, Program, Request, Response, Traffic, default_pipeline,
+};
 
 type Outcome = Result<(), Report>;
 
@@ -18,8 +20,9 @@ pub fn execute(Invocation { verb, passes }: Invocation) -> Outcome {
             let text = module.print(print_options(&printing)) + "\n";
             io::write(output.as_deref(), &text)
         }
-        Verb::Run { input, engine: Engine::Interpreter } => {
-            run(&transform(SourceText::read(&input)?.source(), named, &Printing::default())?)
+        Verb::Run { input, engine: Engine::Interpreter, stats } => {
+            let module = transform(SourceText::read(&input)?.source(), named, &Printing::default())?;
+            if stats.stats { measure(&module, &stats) } else { run(&module) }
         }
         Verb::Trace(input) => trace(&input, passes),
         Verb::Link { input, base } => link(&input, passes, &base),
@@ -72,6 +75,15 @@ fn transform(source: Source, passes: &[PassEntry], printing: &Printing) -> Resul
 fn run(module: &Module) -> Outcome {
     let (output, trap) = module.run();
     io::print(&output)?;
+    trap.map_or(Ok(()), Err)
+}
+
+fn measure(module: &Module, stats: &Stats) -> Outcome {
+    let cache = CacheShape::new(stats.cache_size, stats.cache_line, stats.cache_ways);
+    let (output, trap, Traffic { loads, stores, hits, misses, .. }) =
+        module.measure(cache.map_err(|why| Report::unlocated(&why))?);
+    io::print(&output)?;
+    io::complain(&format!("loads: {loads}\nstores: {stores}\nhits: {hits}\nmisses: {misses}\n"));
     trap.map_or(Ok(()), Err)
 }
 

@@ -93,3 +93,19 @@ fn a_long_sum_is_not_nesting_and_deep_nesting_is_refused() {
     assert_eq!(toyground("run - -x toy", nested(256)).1, "1.000000 ");
     assert!(toyground("run - -x toy", nested(100_000)).2.contains("limit of 300"));
 }
+
+#[test]
+fn stats_count_accesses_through_the_cache_that_the_flags_describe() {
+    // 16 elements of 8 bytes are written, and then read for the print. They span 4 lines of 32 bytes, or 2 of 64.
+    let stats = |flags: &str| {
+        toyground(&format!("run - -x toy --toy-to-affine --stats {flags}"), "def main() { print(range(16)); }")
+    };
+    assert_eq!(stats("").2, "loads: 16\nstores: 16\nhits: 28\nmisses: 4\n");
+    assert_eq!(
+        stats("--cache-size 64 --cache-line=64 --cache-ways 1").2,
+        "loads: 16\nstores: 16\nhits: 28\nmisses: 4\n"
+    );
+    assert_eq!(stats("--cache-size 64 --cache-ways 0").2, "loads: 16\nstores: 16\nhits: 24\nmisses: 8\n");
+    let (code, _, complaint) = stats("--cache-line 24");
+    assert!(code == 1 && complaint.contains("power of two"), "{complaint}");
+}

@@ -5,7 +5,7 @@ mod trace;
 
 pub use report::Report;
 
-use crate::exec;
+use crate::exec::{self, CacheShape, Meter, Traffic, Watcher};
 use crate::ir::Ir;
 use crate::playground::{Language, PassEntry, affine_pipeline, toy_pipeline};
 use crate::rewrite::{Observer, StepLog};
@@ -100,7 +100,18 @@ impl Module {
 
     /// Interprets `main`. Returns what it printed, and what stopped it early if anything did.
     pub fn run(&self) -> (String, Option<Report>) {
-        let run = exec::run(&self.ir, limits::RUN_STEPS, None);
+        self.run_watched(None)
+    }
+
+    /// As [`Module::run`], and counts the program's accesses to memory through this cache.
+    pub fn measure(&self, cache: CacheShape) -> (String, Option<Report>, Traffic) {
+        let mut meter = Meter::new(&self.ir, cache);
+        let (output, trap) = self.run_watched(Some(&mut meter));
+        (output, trap, meter.traffic)
+    }
+
+    fn run_watched(&self, watcher: Option<&mut dyn Watcher>) -> (String, Option<Report>) {
+        let run = exec::run(&self.ir, limits::RUN_STEPS, watcher);
         (run.output, run.trap.map(|trap| Report::new(&self.ir.source, &[trap])))
     }
 }

@@ -1,7 +1,7 @@
 //! The interpreter's state and its main loop.
 
 use super::memory::Buffer;
-use super::{Array, Datum, Flow, Lanewise, Progress, Semantics, Trap, View};
+use super::{Array, Datum, Flow, Lanewise, Progress, Semantics, Trap, View, Watcher};
 use crate::diagnostic::Diagnostic;
 use crate::ir::symbols::SymbolTable;
 use crate::ir::{Block, Ir, List, Op, Scalar, Traits, Value, spell_shape};
@@ -19,15 +19,6 @@ pub(crate) struct Run {
     pub trap: Option<Diagnostic>,
 }
 
-/// Follows a run.
-pub(crate) trait Watcher {
-    /// `call` is the innermost call under way.
-    fn on_value(&mut self, value: Value, datum: &Datum, call: Option<Op>);
-
-    /// Whether the buffer with this number should keep its contents once it is freed.
-    fn keeps(&self, buffer: usize) -> bool;
-}
-
 /// Runs `main`, for at most so many steps.
 pub(crate) fn run(ir: &Ir, max_steps: u64, watcher: Option<&mut dyn Watcher>) -> Run {
     let symbols = SymbolTable::new(ir);
@@ -41,6 +32,7 @@ pub(crate) fn run(ir: &Ir, max_steps: u64, watcher: Option<&mut dyn Watcher>) ->
         ir,
         symbols,
         values: SecondaryMap::with_capacity(ir.value_slots().len()),
+        current: main,
         frames: Vec::new(),
         calls: Vec::new(),
         running: FxHashMap::from_iter([(main, 1)]),
@@ -68,6 +60,8 @@ pub(crate) struct Machine<'a> {
     pub symbols: SymbolTable,
     /// One slot a value. A recursive call sets aside the slots of its function.
     values: SecondaryMap<Value, Datum>,
+    /// The op whose semantics are at work.
+    pub(super) current: Op,
     /// The calls and the ops with regions that are under way, each with its progress.
     frames: Vec<(Op, Progress)>,
     calls: Vec<Call>,
@@ -94,6 +88,7 @@ impl Machine<'_> {
     /// Runs one op, and returns the next.
     fn step(&mut self, op: Op) -> Result<Option<Op>, Trap> {
         let ir = self.ir;
+        self.current = op;
         self.spend(1)?;
         let result = match ir.def(op).semantics {
             Semantics::Constant => {
@@ -157,7 +152,11 @@ impl Machine<'_> {
 
     fn resume(&mut self, op: Op, mut progress: Progress) -> Result<Option<Op>, Trap> {
         let Semantics::Regions(advance) = self.ir.def(op).semantics else { return Ok(None) };
-        Ok(match advance(self, op, &mut progress)? {
+        self.current = op;
+        self.report_start(op, &progress);
+        let flow = advance(self, op, &mut progress)?;
+        self.report_flow(op, &flow, &progress);
+        Ok(match flow {
             Flow::Enter(block, arguments) => {
                 self.frames.push((op, progress));
                 self.enter(block, arguments)

@@ -134,10 +134,14 @@ impl Machine<'_> {
         if !self.watcher.as_ref().is_some_and(|watcher| watcher.keeps(buffer.number)) {
             buffer.elements.take();
         }
+        if let Some(watcher) = &mut self.watcher {
+            watcher.on_free(buffer.number);
+        }
     }
 
     pub fn load(&mut self, view: &View, index: &[i64]) -> Result<Datum, Trap> {
         let position = view.checked_position(index)?;
+        self.report_access(view, false, position..position + view.lanes());
         let elements = &view.buffer.elements.borrow()[position..position + view.lanes()];
         Ok(match &view.element_shape {
             Some(shape) => Array::cycling(shape, elements).into(),
@@ -148,6 +152,7 @@ impl Machine<'_> {
     pub fn store(&mut self, view: &View, index: &[i64], datum: &Datum) -> Result<(), Trap> {
         let position = view.checked_position(index)?;
         view.check_writable()?;
+        self.report_access(view, true, position..position + view.lanes());
         let slots = &mut view.buffer.elements.borrow_mut()[position..position + view.lanes()];
         slots.iter_mut().zip(datum.elements()).for_each(|(slot, &element)| *slot = element);
         Ok(())
@@ -156,6 +161,7 @@ impl Machine<'_> {
     /// One access that reads a cell for each lane. A lane with no cell gets the padding.
     pub fn load_lanes(&mut self, view: &View, cells: &[Option<&[i64]>], padding: Scalar) -> Result<Vec<Scalar>, Trap> {
         let positions = view.checked_positions(cells)?;
+        self.report_access(view, false, positions.iter().flatten().copied());
         let elements = view.buffer.elements.borrow();
         Ok(positions.into_iter().map(|position| position.map_or(padding, |position| elements[position])).collect())
     }
@@ -164,6 +170,7 @@ impl Machine<'_> {
     pub fn store_lanes(&mut self, view: &View, cells: &[Option<&[i64]>], lanes: &[Scalar]) -> Result<(), Trap> {
         let positions = view.checked_positions(cells)?;
         view.check_writable()?;
+        self.report_access(view, true, positions.iter().flatten().copied());
         let mut elements = view.buffer.elements.borrow_mut();
         for (position, &lane) in positions.into_iter().zip(lanes).filter_map(|(position, lane)| Some((position?, lane)))
         {

@@ -3,18 +3,25 @@
 //! It keeps its own stack, so no program can overflow the real one, and it traps on what compiled code would get
 //! silently wrong.
 
+mod cache;
 mod data;
 mod lanewise;
 mod machine;
 mod memory;
 mod progress;
+mod traffic;
+mod watcher;
 
+pub use cache::CacheShape;
 pub(crate) use data::{Array, Datum, for_each_index, next_index};
 pub(crate) use lanewise::Lanewise;
-pub(crate) use machine::{Machine, Watcher, run};
+pub(crate) use machine::{Machine, run};
 pub(crate) use memory::{Storage, View};
 
 pub(crate) use progress::{Flow, Progress};
+pub(crate) use traffic::Meter;
+pub use traffic::Traffic;
+pub(crate) use watcher::{Access, Watcher};
 
 use crate::ir::Op;
 

@@ -1,0 +1,96 @@
+//! Counts a run's loads and stores, and sends them through a simulated cache.
+//!
+//! Buffers lie one after another in the order of their allocation, each starting on a line. No address is used twice.
+
+use super::cache::Cache;
+use super::{Access, CacheShape, Datum, Machine, Watcher};
+use crate::ir::{Ir, List, Op, Type, TypeKind, Value};
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+/// A load or a store counts once, however many cells it has. Each line that it touches is one hit or one miss.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Traffic {
+    pub loads: u64,
+    pub stores: u64,
+    pub hits: u64,
+    pub misses: u64,
+}
+
+impl Traffic {
+    pub fn accesses(&self) -> u64 {
+        self.loads + self.stores
+    }
+}
+
+pub(crate) struct Meter<'a> {
+    ir: &'a Ir,
+    cache: Cache,
+    line_bytes: u64,
+    /// By the numbers of the buffers that are alive.
+    placements: FxHashMap<usize, Placement>,
+    placed_buffers: usize,
+    next_address: u64,
+    pub traffic: Traffic,
+}
+
+struct Placement {
+    address: u64,
+    element_bytes: u64,
+}
+
+impl<'a> Meter<'a> {
+    pub fn new(ir: &'a Ir, shape: CacheShape) -> Meter<'a> {
+        Meter {
+            ir,
+            cache: Cache::new(shape),
+            line_bytes: shape.line().into(),
+            placements: FxHashMap::default(),
+            placed_buffers: 0,
+            next_address: 0,
+            traffic: Traffic::default(),
+        }
+    }
+}
+
+impl Watcher for Meter<'_> {
+    /// The first value to hold a buffer is the result of the op that allocated it.
+    fn on_value(&mut self, value: Value, datum: &Datum, _: Option<Op>) {
+        if let Datum::MemRef(view) = datum
+            && view.buffer.number >= self.placed_buffers
+        {
+            let element_bytes = scalar_bytes(self.ir, self.ir.ty(value));
+            self.placements.insert(view.buffer.number, Placement { address: self.next_address, element_bytes });
+            self.placed_buffers = view.buffer.number + 1;
+            let bytes = view.buffer.elements.borrow().len() as u64 * element_bytes;
+            self.next_address += bytes.next_multiple_of(self.line_bytes);
+        }
+    }
+
+    fn on_free(&mut self, buffer: usize) {
+        self.placements.remove(&buffer);
+    }
+
+    fn on_access(&mut self, _: &Machine, access: &Access) {
+        let Some(Placement { address, element_bytes }) = self.placements.get(&access.view.buffer.number) else {
+            return;
+        };
+        *(if access.is_write { &mut self.traffic.stores } else { &mut self.traffic.loads }) += 1;
+        let line_of = |&position: &usize| (address + position as u64 * element_bytes) / self.line_bytes;
+        let mut lines: List<_> = access.positions.iter().map(line_of).collect();
+        lines.sort_unstable();
+        lines.dedup();
+        for line in lines {
+            *(if self.cache.touch(line) { &mut self.traffic.hits } else { &mut self.traffic.misses }) += 1;
+        }
+    }
+}
+
+fn scalar_bytes(ir: &Ir, memref: Type) -> u64 {
+    match ir.type_kind(ir.element(ir.element(memref))) {
+        TypeKind::Integer(bits) => bits.div_ceil(8).next_power_of_two().into(),
+        TypeKind::F32 => 4,
+        _ => 8,
+    }
+}

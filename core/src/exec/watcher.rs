@@ -1,0 +1,62 @@
+//! How something outside follows a run. With no watcher, each event costs one test of an `Option`.
+
+use super::{Datum, Flow, Machine, Progress, View};
+use crate::ir::{Block, List, Op, Value};
+
+pub(crate) trait Watcher {
+    /// `call` is the innermost call under way.
+    fn on_value(&mut self, value: Value, datum: &Datum, call: Option<Op>);
+
+    /// Whether the buffer with this number should keep its contents once it is freed.
+    fn keeps(&self, _buffer: usize) -> bool {
+        false
+    }
+
+    fn on_free(&mut self, _buffer: usize) {}
+
+    fn on_access(&mut self, _machine: &Machine, _access: &Access) {}
+
+    /// An op with regions starts. It enters any number of blocks, and then finishes.
+    fn on_start(&mut self, _op: Op) {}
+
+    fn on_enter(&mut self, _op: Op, _block: Block, _arguments: &[Datum], _progress: &Progress) {}
+
+    fn on_finish(&mut self, _op: Op) {}
+}
+
+/// One load or one store. That of a vector has several cells.
+pub(crate) struct Access<'a> {
+    pub op: Op,
+    pub is_write: bool,
+    pub view: &'a View,
+    /// Where each cell lies in the view's buffer.
+    pub positions: &'a [usize],
+}
+
+impl Machine<'_> {
+    pub(super) fn report_start(&mut self, op: Op, progress: &Progress) {
+        if let (Some(watcher), None) = (&mut self.watcher, progress.terminator) {
+            watcher.on_start(op);
+        }
+    }
+
+    pub(super) fn report_flow(&mut self, op: Op, flow: &Flow, progress: &Progress) {
+        match (&mut self.watcher, flow) {
+            (Some(watcher), Flow::Enter(block, arguments)) => watcher.on_enter(op, *block, arguments, progress),
+            (Some(watcher), Flow::Done(_)) => watcher.on_finish(op),
+            (None, _) => {}
+        }
+    }
+
+    pub(super) fn report_access(&mut self, view: &View, is_write: bool, positions: impl Iterator<Item = usize>) {
+        if self.watcher.is_none() {
+            return;
+        }
+        let positions: List<_> = positions.collect();
+        // A transfer whose lanes are all masked or out of bounds never reaches memory.
+        if let Some(watcher) = self.watcher.take_if(|_| !positions.is_empty()) {
+            watcher.on_access(self, &Access { op: self.current, is_write, view, positions: &positions });
+            self.watcher = Some(watcher);
+        }
+    }
+}
