@@ -75,7 +75,7 @@ fn aligned(hunks: Vec<Hunk>) -> (Vec<Line>, Vec<Line>) {
 }
 
 /// The stage whose IR this one shows.
-fn stage_title(session: &Session, stage: usize) -> String {
+pub(super) fn stage_title(session: &Session, stage: usize) -> String {
     let has_own_ir =
         |&stage: &usize| !matches!(session.stages[stage].status, StageStatus::Failed | StageStatus::NotReached);
     let shown = (0..=stage).rfind(has_own_ir).unwrap_or(0).max(session.input_stage);
@@ -120,7 +120,7 @@ pub(super) fn first_line(snapshot: &Snapshot, op: Op, spelling: Spelling) -> Str
     print_alone(snapshot, op, spelling).text.lines().next().unwrap_or_default().into()
 }
 
-fn loop_nests(ir: &Ir) -> Vec<Op> {
+pub(super) fn loop_nests(ir: &Ir) -> Vec<Op> {
     let is_loop = |op| ir.has(op, Traits::LOOP);
     ir.walk_entering(ir.module(), |op| !is_loop(op)).into_iter().filter(|&op| is_loop(op)).collect()
 }
@@ -148,7 +148,7 @@ pub(super) fn loops_view(session: &Session, scene: &Scene, spelling: Spelling) -
     }
 }
 
-fn why_no_loops(session: &Session) -> &'static str {
+pub(super) fn why_no_loops(session: &Session) -> &'static str {
     let ir = session.last();
     match ir.all_ops().into_iter().any(|op| ir.results(op).iter().any(|&result| ir.is_tensor(ir.ty(result)))) {
         true => "No stage has a loop yet. `toy-to-affine` turns the ops on tensors into loops.",

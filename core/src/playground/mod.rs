@@ -13,6 +13,7 @@ mod graph;
 mod highlight;
 mod history;
 mod inspect;
+mod iterations;
 mod lineage;
 mod link;
 mod listing;
@@ -30,6 +31,10 @@ mod views;
 
 pub use graph::{Fold, GraphEdge, GraphNode, GraphView, Mark, NodeKey, NodeShape, Point, Rect, Relation};
 pub use highlight::{Token, TokenKind, highlight};
+pub use iterations::{
+    Area, BufferView, CacheShape, CellHistory, CellId, IterationsView, NestChoice, Playhead, SliceView, StageTraffic,
+    Traffic, Visit,
+};
 pub use link::{Link, LinkError};
 pub use pipeline::{PassEntry, default_pipeline, parse_pipeline, spell_pipeline};
 pub(crate) use pipeline::{affine_pipeline, toy_pipeline};

@@ -34,6 +34,13 @@ pub enum Request {
         position: Position,
         spelling: Spelling,
     },
+    /// Runs the program, unless it was last asked about the same nest and cache.
+    Iterations {
+        position: Position,
+        selection: Option<Selection>,
+        playhead: Playhead,
+        spelling: Spelling,
+    },
     Inspect {
         position: Position,
         selection: Option<Selection>,
@@ -76,6 +83,7 @@ pub enum Response {
     Ir(IrView),
     Graph(GraphView),
     Loops(LoopsView),
+    Iterations(IterationsView),
     Inspection(Inspection),
     Contents(Contents),
     Ran(RunView),

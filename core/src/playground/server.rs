@@ -1,6 +1,7 @@
 //! Answers the page's requests.
 
 use super::focus::Focus;
+use super::iterations::Recordings;
 use super::scene::Scene;
 use super::session::Session;
 use super::{Compiled, Position, Request, Response, Selection};
@@ -12,6 +13,7 @@ pub struct Playground {
     session: Option<Session>,
     /// The last scene that was asked for, as several requests about one position come in a row.
     scene: Option<Scene>,
+    recordings: Recordings,
 }
 
 impl Playground {
@@ -24,7 +26,7 @@ impl Playground {
             Request::Catalog => Response::Catalog(catalog::catalog()),
             Request::Compile { program, bookmark } => Response::Compiled(match Session::compile(&program) {
                 Ok(session) => {
-                    self.scene = None;
+                    (self.scene, self.recordings) = (None, Recordings::default());
                     timeline::compiled(self.session.insert(session), &bookmark)
                 }
                 Err(problems) => Compiled { problems, timeline: None },
@@ -38,6 +40,11 @@ impl Playground {
             Request::Loops { position, spelling } => {
                 let (session, scene) = self.scene(&position)?;
                 Response::Loops(listing::loops_view(session, scene, spelling))
+            }
+            Request::Iterations { position, selection, playhead, spelling } => {
+                let focus = self.focus(&position, selection)?.2;
+                let (session, scene) = (self.session.as_ref()?, self.scene.as_ref()?);
+                Response::Iterations(self.recordings.view(session, scene, focus.as_ref(), &playhead, spelling))
             }
             Request::Export { position, format } => {
                 let (session, scene) = self.scene(&position)?;

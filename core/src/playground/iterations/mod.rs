@@ -1,0 +1,160 @@
+//! The Iterations view: what a loop nest really does to memory, one iteration at a time.
+//!
+//! One run counts the program's traffic, and a second records the chosen nest. Both are kept, so that moving through
+//! the iterations runs nothing, and only the iteration on show is sent to the page.
+
+mod census;
+mod counters;
+mod frame;
+mod grid;
+mod recorder;
+mod subviews;
+mod trace;
+mod view;
+
+pub use crate::exec::{CacheShape, Traffic};
+pub use view::*;
+
+use super::focus::Focus;
+use super::listing::{loop_nests, stage_title, why_no_loops};
+use super::scene::{Scene, Snapshot};
+use super::session::Session;
+use super::{Spelling, StageStatus};
+use crate::diagnostic::counted;
+use crate::ir::{Ir, Op, Traits};
+use census::Census;
+use frame::Frame;
+use rustc_hash::FxHashSet;
+use std::rc::Rc;
+use trace::{MOST_GRIDS, Trace};
+
+/// The choice offers this many nests, around the one on show.
+const MOST_NESTS: usize = 100;
+/// Enough for a stage, the one before it, and a step to either side.
+const KEPT_CENSUSES: usize = 4;
+
+/// The latest runs. Each holds on to its IR, whose address is therefore its identity.
+#[derive(Default)]
+pub(super) struct Recordings {
+    censuses: Vec<(Rc<Ir>, CacheShape, Rc<Census>)>,
+    trace: Option<Recording>,
+}
+
+struct Recording {
+    snapshot: Snapshot,
+    nest: Op,
+    cache: CacheShape,
+    trace: Trace,
+}
+
+impl Recordings {
+    /// Shows the loops at the scene's position, or if there are none, those of the last stage that has any.
+    pub fn view(
+        &mut self,
+        session: &Session,
+        scene: &Scene,
+        focus: Option<&Focus>,
+        playhead: &Playhead,
+        spelling: Spelling,
+    ) -> IterationsView {
+        let mut view = IterationsView::default();
+        let (mut stage, mut ir) = (scene.position.stage, &scene.now.ir);
+        if loop_nests(ir).is_empty() {
+            let has_loops =
+                |&stage: &usize| has_own_ir(session, stage) && !loop_nests(&session.stages[stage].ir).is_empty();
+            let Some(last) = (0..session.stages.len()).rfind(has_loops) else {
+                return IterationsView { notes: vec![why_no_loops(session).into()], ..view };
+            };
+            (stage, ir) = (last, &session.stages[last].ir);
+            view.notes.push(format!("Shown {}, the last stage that has loops.", stage_title(session, stage)));
+        }
+
+        let (nests, census) = (loop_nests(ir), self.census(ir, playhead.cache));
+        view.nest =
+            playhead.nest.map_or_else(|| choose_nest(ir, &nests, &census, focus), |nest| nest.min(nests.len() - 1));
+        let offered = nests.iter().enumerate().skip(view.nest.saturating_sub(MOST_NESTS / 2)).take(MOST_NESTS);
+        view.nests = offered.map(|(index, &nest)| NestChoice { index, label: nest_label(ir, nest, &census) }).collect();
+
+        let stage = (0..=stage).rfind(|&stage| has_own_ir(session, stage)).unwrap_or(session.input_stage);
+        let before = (stage > session.input_stage).then(|| (stage - 1, &session.stages[stage - 1].ir));
+        for (stage, ir) in before.into_iter().chain([(stage, ir)]) {
+            let (census, name) = (self.census(ir, playhead.cache), session.stages[stage].name.clone());
+            view.traffic.push(StageTraffic {
+                stage: name,
+                traffic: census.traffic,
+                stopped_early: census.trap.is_some(),
+            });
+        }
+
+        let Recording { snapshot, trace, nest, .. } = self.recording(ir, nests[view.nest], playhead.cache);
+        Frame { snapshot, trace, spelling }.fill(&mut view, playhead);
+        view.notes.extend(omissions(trace, &census, *nest));
+        view
+    }
+
+    fn census(&mut self, ir: &Rc<Ir>, cache: CacheShape) -> Rc<Census> {
+        let kept = self.censuses.iter().position(|(other, shape, _)| Rc::ptr_eq(ir, other) && *shape == cache);
+        let census = match kept {
+            Some(index) => self.censuses.remove(index).2,
+            None => Rc::new(Census::take(ir, &loop_nests(ir), cache)),
+        };
+        self.censuses.insert(0, (Rc::clone(ir), cache, Rc::clone(&census)));
+        self.censuses.truncate(KEPT_CENSUSES);
+        census
+    }
+
+    fn recording(&mut self, ir: &Rc<Ir>, nest: Op, cache: CacheShape) -> &Recording {
+        self.trace.take_if(|kept| !Rc::ptr_eq(ir, &kept.snapshot.ir) || (kept.nest, kept.cache) != (nest, cache));
+        let record = || Recording {
+            snapshot: Snapshot::new(Rc::clone(ir)),
+            nest,
+            cache,
+            trace: recorder::record(ir, nest, cache),
+        };
+        self.trace.get_or_insert_with(record)
+    }
+}
+
+fn has_own_ir(session: &Session, stage: usize) -> bool {
+    matches!(session.stages[stage].status, StageStatus::Input | StageStatus::Changed | StageStatus::Unchanged)
+}
+
+/// The nest that holds the selection, or else the busiest that stems from it, or else the busiest of all.
+fn choose_nest(ir: &Ir, nests: &[Op], census: &Census, focus: Option<&Focus>) -> usize {
+    let with_ancestors = |ops: &[Op]| -> FxHashSet<Op> {
+        let live = ops.iter().copied().filter(|&op| ir.is_live(op));
+        live.flat_map(|op| ir.ancestors(op).chain([op])).collect()
+    };
+    let (holding, related) =
+        focus.map(|focus| (with_ancestors(&[focus.op]), with_ancestors(&focus.relatives))).unwrap_or_default();
+    let merit = |nest: &Op| (holding.contains(nest), related.contains(nest), census.nests[nest].accesses);
+    (0..nests.len()).rev().max_by_key(|&index| merit(&nests[index])).unwrap_or(0)
+}
+
+fn nest_label(ir: &Ir, nest: Op, census: &Census) -> String {
+    let loops: Vec<_> = ir.walk(nest).into_iter().filter(|&op| ir.has(op, Traits::LOOP)).collect();
+    let what = match loops.iter().find(|&&op| ir.def(op).structured.is_some()) {
+        Some(&structured) => ir.def(structured).name.into(),
+        None => counted(loops.len(), "loop"),
+    };
+    let accesses = census.nests[&nest].accesses;
+    let line = ir.source.line(ir.span(nest).start);
+    format!("line {line}: {what}, {accesses} {}", if accesses == 1 { "access" } else { "accesses" })
+}
+
+fn omissions(trace: &Trace, census: &Census, nest: Op) -> impl Iterator<Item = String> {
+    let (runs, recorded, total) = (census.nests[&nest].runs, trace.iterations.len(), trace.iterations_run as usize);
+    let notes = [
+        census.trap.as_ref().map(|why| format!("The program stops early: {why}.")),
+        (runs == 0).then(|| "The program never reaches this nest.".into()),
+        (runs > 0 && total == 0).then(|| "This nest takes no turn.".into()),
+        (runs > 1).then(|| format!("This nest runs {runs} times; this is the first.")),
+        (recorded < total).then(|| {
+            format!(
+                "The recording reached its limit after {recorded} of {total} iterations. The counts cover them all."
+            )
+        }),
+        trace.has_more_buffers.then(|| format!("Buffers past the limit of {MOST_GRIDS} are not drawn.")),
+    ];
+    notes.into_iter().flatten()
+}
