@@ -1,7 +1,7 @@
 //! The programs in the menu. Their text is in `frontend/examples/`.
 
-use crate::state::{Document, Origin};
-use toyground_core::playground::{Language, Program, default_pipeline, parse_pipeline};
+use crate::state::{Action, Document, Origin, Watch};
+use toyground_core::playground::{Bookmark, Language, Program, default_pipeline, parse_pipeline};
 
 pub struct Example {
     pub title: &'static str,
@@ -10,6 +10,8 @@ pub struct Example {
     source: &'static str,
     /// With `None`, the language's default pipeline.
     passes: Option<&'static str>,
+    /// It opens at its last stage, in the Iterations view.
+    shows_iterations: bool,
 }
 
 macro_rules! example {
@@ -20,7 +22,21 @@ macro_rules! example {
             file: $file,
             source: include_str!(concat!("../examples/", $file)),
             passes: $passes,
+            shows_iterations: false,
         }
+    };
+}
+
+/// A Toy program, taken to linalg and tiled by these sizes.
+macro_rules! tiled {
+    ($file:literal, $title:literal, $summary:literal, $sizes:literal) => {
+        example!(
+            $file,
+            $title,
+            $summary,
+            Some(concat!("toy-shape-inference,toy-to-linalg,linalg-tile{tile-sizes=", $sizes, "}"))
+        )
+        .in_iterations()
     };
 }
 
@@ -34,8 +50,13 @@ pub const EXAMPLES: &[Example] = &[
     example!("why-not.toy", "A pattern that cannot fire", "Ask why not, then mend the program", None),
     example!("structs.toy", "Structs leave no trace", "Accesses fold into constants", None),
     example!("cube.toy", "Three dimensions", "A deeper loop nest, and indices reversed", None),
+    tiled!("partial-tiles.toy", "Partial tiles", "Subviews, and the formula for their size", "2,4,3"),
+    tiled!("tiled-product.toy", "Tile a matrix product", "The same loads, with far fewer cache misses", "4,4,4"),
+    tiled!("tiled-transpose.toy", "Tile a transpose", "Rows on one side, columns on the other", "4,4"),
     example!("folding.mlir", "Folding arithmetic", "Constants, identities and a call", Some("inline,canonicalize,cse")),
     example!("doubling.mlir", "Loops by hand", "Buffers, loads and block arguments", Some("canonicalize,cse")),
+    example!("convolution.mlir", "Tile a convolution", "Subviews that overlap", Some("linalg-tile{tile-sizes=4,4}"))
+        .in_iterations(),
 ];
 
 pub fn first(language: Language) -> Document {
@@ -43,6 +64,17 @@ pub fn first(language: Language) -> Document {
 }
 
 impl Example {
+    const fn in_iterations(self) -> Example {
+        Example { shows_iterations: true, ..self }
+    }
+
+    pub fn action(&self) -> Action {
+        match self.shows_iterations {
+            true => Action::Watch(Watch::Open(self.open())),
+            false => Action::Open(self.open(), Bookmark::default()),
+        }
+    }
+
     pub fn language(&self) -> Language {
         if self.file.ends_with(".mlir") { Language::Mlir } else { Language::Toy }
     }

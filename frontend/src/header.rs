@@ -48,7 +48,7 @@ fn system_is_dark() -> bool {
 
 fn programs(store: &Store) -> Html {
     let example = |example: &'static Example| {
-        let onclick = store.dispatch.reform(|_| Action::Open(example.open(), Bookmark::default()));
+        let onclick = store.dispatch.reform(|_| example.action());
         html! {
             <button class="menu-item" {onclick}>
                 <span>{example.title}{language_tag(example.language())}</span>

@@ -1,10 +1,11 @@
 //! The loop nests that the program becomes, whichever stage is on show.
 
 use super::Pane;
+use super::iterations::{Iterations, nest_picker};
 use crate::shared::Shared;
-use crate::state::{Action, PaneId};
+use crate::state::{Action, PaneId, Watch};
 use crate::store::Store;
-use crate::widgets::{Highlights, Listing, prose};
+use crate::widgets::{Highlights, Listing, prose, toggle};
 use yew::prelude::*;
 
 #[component]
@@ -13,10 +14,28 @@ pub fn LoopsPane(store: &Store) -> Html {
     let lines = use_memo(view.clone(), |view| Shared::new(view.lines.clone()));
     let on_select =
         use_callback(store.dispatch.clone(), |selection, dispatch| dispatch.emit(Action::Select(selection)));
-    let tools = html! { if !lines.is_empty() { <span class="caption">{prose(&view.caption)}</span> } };
+    let shows_iterations = store.layout.iterations.is_open;
+    let tab = |label, hint, is_iterations| {
+        toggle(label, hint, shows_iterations == is_iterations, store.on(Action::Watch(Watch::Show(is_iterations))))
+    };
+    let tabs = html! {
+        <>
+            {tab("Code", "The loop nests as text, beside the use-def graph", false)}
+            {tab("Iterations", "Watch a loop nest read and write its buffers", true)}
+        </>
+    };
+    let tools = html! {
+        if shows_iterations {
+            {nest_picker(store)}
+        } else if !lines.is_empty() {
+            <span class="caption">{prose(&view.caption)}</span>
+        }
+    };
     html! {
-        <Pane store={store.clone()} id={PaneId::Loops} {tools}>
-            if lines.is_empty() {
+        <Pane store={store.clone()} id={PaneId::Loops} {tabs} {tools}>
+            if shows_iterations {
+                <Iterations ..store.clone() />
+            } else if lines.is_empty() {
                 <p class="placeholder">{prose(&view.caption)}</p>
             } else {
                 <Listing label="Loop nests" lines={(*lines).clone()}

@@ -1,8 +1,9 @@
-//! The five panes, in three columns.
+//! The five panes, in three columns. For the Iterations view, the style sheet rearranges them.
 
 mod ast;
 mod graph;
 mod ir;
+mod iterations;
 mod loops;
 mod output;
 mod pane;
@@ -25,10 +26,14 @@ pub fn Workspace(store: &Store) -> Html {
     };
     let (left, right) = (at(Split::RightOfSource), at(Split::LeftOfGraph));
     let rows = |split| tracks(&[at(split), 1.0 - at(split)]);
-    let splitter = |split| html! { <Splitter {split} at={at(split)} dispatch={&store.dispatch} /> };
+    let is_roomy = store.layout.iterations.is_open;
+    let splitter = |split| {
+        html! { <Splitter {split} at={at(split)} home={store.layout.home_of(split)} {is_roomy} dispatch={&store.dispatch} /> }
+    };
+    let (columns, top) = (tracks(&[left, right - left, 1.0 - right]), at(Split::BelowSource) * 100.0);
     html! {
-        <div class={classes!("workspace", store.layout.maximized.map(|_| "has-maximized"))}
-            style={tracks(&[left, right - left, 1.0 - right])}>
+        <div class={classes!("workspace", store.layout.maximized.map(|_| "has-maximized"), is_roomy.then_some("roomy"))}
+            style={format!("{columns}; --top: {top:.1}fr; --bottom: {:.1}fr", 100.0 - top)}>
             <div class="column" style={rows(Split::BelowSource)}>
                 <source::SourcePane ..store.clone() />
                 {splitter(Split::BelowSource)}

@@ -71,7 +71,10 @@ fn verdict(verdict: Verdict, store: &Store) -> Html {
         Verdict::Same => {
             let has_failed = store.stages().iter().any(|stage| stage.status == StageStatus::Failed);
             let text = if has_failed { "Same output up to the failed pass" } else { "Same output at every stage" };
-            html! { <p class="verdict good">{Icon::CHECK.draw()}{text}</p> }
+            let rounding = store.first_rounded_stage().map(|stage| {
+                format!(", compared up to rounding from {} on, which reorders a sum", store.stages()[stage].name)
+            });
+            html! { <p class="verdict good">{Icon::CHECK.draw()}{text}{rounding}</p> }
         }
         Verdict::Not(stage, how) => html! {
             <p class="verdict bad">

@@ -1,4 +1,4 @@
-use crate::state::{Action, Layout, Split};
+use crate::state::{Action, Split};
 use crate::store::filtered;
 use web_sys::Element;
 use yew::prelude::*;
@@ -9,15 +9,19 @@ const KEY_STEP: f64 = 0.02;
 pub struct Props {
     pub split: Split,
     pub at: f64,
+    pub home: f64,
+    /// The Iterations view has the graph's place.
+    pub is_roomy: bool,
     pub dispatch: Callback<Action>,
 }
 
 /// The gap between two panes. Drag it or use the arrow keys; a double click puts it back.
 #[component]
-pub fn Splitter(Props { split, at, dispatch }: &Props) -> Html {
-    let (split, at) = (*split, *at);
+pub fn Splitter(Props { split, at, home, is_roomy, dispatch }: &Props) -> Html {
+    let (split, at, home) = (*split, *at, *home);
     let (label, is_vertical) = match split {
         Split::RightOfSource => ("Width of the source", true),
+        Split::LeftOfGraph if *is_roomy => ("Width of the loops", true),
         Split::LeftOfGraph => ("Width of the graph", true),
         Split::BelowSource => ("Height of the source", false),
         Split::BelowIr => ("Height of the IR", false),
@@ -27,7 +31,8 @@ pub fn Splitter(Props { split, at, dispatch }: &Props) -> Html {
     };
     let onpointermove = filtered(dispatch, move |event: PointerEvent| {
         let splitter = event.target_unchecked_into::<Element>();
-        let area = splitter.has_pointer_capture(event.pointer_id()).then(|| splitter.parent_element())??;
+        let area =
+            splitter.has_pointer_capture(event.pointer_id()).then(|| splitter.closest(".workspace").ok()?)??;
         let area = area.get_bounding_client_rect();
         let fraction = if is_vertical {
             (f64::from(event.client_x()) - area.left()) / area.width()
@@ -45,7 +50,7 @@ pub fn Splitter(Props { split, at, dispatch }: &Props) -> Html {
         event.prevent_default();
         Some(Action::Resize(split, at + step))
     });
-    let ondblclick = dispatch.reform(move |_| Action::Resize(split, Layout::default().split(split)));
+    let ondblclick = dispatch.reform(move |_| Action::Resize(split, home));
     html! {
         <div class="splitter" role="separator" tabindex="0" aria-label={label}
             aria-valuenow={format!("{:.0}", at * 100.0)}

@@ -4,6 +4,7 @@ mod options;
 mod pipeline;
 mod step_bar;
 mod step_list;
+mod tile_bar;
 mod timeline;
 mod why_not;
 
@@ -30,6 +31,7 @@ pub fn Passes(store: &Store) -> Html {
                 </Popover>
             </div>
             <StepBar ..store.clone() />
+            {tile_bar::tile_bar(store)}
         </section>
     }
 }

@@ -26,7 +26,7 @@ pub fn option_control(option: &OptionDoc, pass: &PassEntry, on_change: &Callback
 }
 
 /// With no value, the option goes back to its default.
-fn with_option(mut pass: PassEntry, name: &str, value: Option<String>) -> PassEntry {
+pub(super) fn with_option(mut pass: PassEntry, name: &str, value: Option<String>) -> PassEntry {
     let place = pass.options.iter().position(|(other, _)| other == name).unwrap_or(pass.options.len());
     pass.options.retain(|(other, _)| other != name);
     pass.options.splice(place..place, value.map(|value| (name.into(), value)));

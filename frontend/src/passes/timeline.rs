@@ -34,6 +34,7 @@ fn chip(index: usize, stage: &Stage, store: &Store) -> Html {
         StageStatus::NotReached => (Some("idle"), "not reached"),
     };
     let mark = store.agreement(index).filter(|it| *it != Agreement::Same || class.is_none()).map(|it| match it {
+        Agreement::Same if store.is_rounded(index) => ("good", Icon::CHECK, "prints the same, up to rounding"),
         Agreement::Same => ("good", Icon::CHECK, "prints the same"),
         Agreement::Differs => ("bad", Icon::CROSS, "prints something else"),
         Agreement::Stopped => ("bad", Icon::ALERT, "stops early"),

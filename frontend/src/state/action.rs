@@ -1,4 +1,4 @@
-use super::{Document, Job, Move, PaneId, Split, Theme};
+use super::{Document, Job, Move, PaneId, Split, Theme, Watch};
 use crate::storage::Draft;
 use toyground_core::playground::*;
 
@@ -27,6 +27,8 @@ pub enum Action {
 
     /// Folds or opens a box of the graph.
     Fold(Fold),
+    /// Anything done in the Iterations view.
+    Watch(Watch),
     SetIrMode(IrMode),
     SetSpelling(Spelling),
     Resize(Split, f64),

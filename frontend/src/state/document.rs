@@ -63,6 +63,8 @@ impl State {
         }
         self.opening += 1;
         self.folds.clear();
+        self.layout.iterations = Default::default();
+        self.rewind();
         self.selection = None;
         self.bookmark_lags = false;
         self.views.check = None;

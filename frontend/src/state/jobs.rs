@@ -70,6 +70,7 @@ impl State {
             want!(views.steps, Request::Steps { stage: self.position.stage, spelling }),
             want!(views.graph, self.graph_request()),
             want!(views.loops, Request::Loops { position: position(), spelling }),
+            self.iterations_request().and_then(|request| want!(views.iterations, request)),
             self.contents_request().and_then(|request| want!(views.contents, request)),
         ];
         let runs = self.stage_to_print().into_iter().chain(self.runnable_stages());
@@ -121,6 +122,7 @@ impl State {
             (Job::Reload(_), Response::Compiled(_)) => self.views.worker_has_program = true,
             (Job::Reload(_), _) => self.views.drop_compilation(),
             (Job::Ask(Request::Export { .. }), response) => return self.accept_export(response),
+            (Job::Ask(request @ Request::Iterations { .. }), response) => self.accept_iterations(request, response),
             (Job::Ask(request), response) => self.views.store(request, response),
         }
         None
@@ -160,7 +162,8 @@ impl State {
             self.edit_from_here(exported);
             return None;
         }
-        Some(Effect::Copy { what: "IR", text: exported.text })
+        let what = if errand == Errand::Copy(ExportFormat::MlirOptCommand) { "Command" } else { "IR" };
+        Some(Effect::Copy { what, text: exported.text })
     }
 
     /// A failed job counts as answered, or the next worker would be sent to the same death.

@@ -1,5 +1,6 @@
 //! How the page is arranged. Links and tabs store this, so its fields may gain company but never change meaning.
 
+use super::IterationsLayout;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use toyground_core::playground::{IrMode, Spelling};
@@ -17,6 +18,8 @@ pub struct Layout {
     pub maximized: Option<PaneId>,
     /// Where each [`Split`] lies, as a fraction of the width or height.
     splits: [f64; 4],
+    #[serde(skip_serializing_if = "IterationsLayout::is_default")]
+    pub iterations: IterationsLayout,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -52,13 +55,25 @@ impl Default for Layout {
             spelling: Spelling::default(),
             maximized: None,
             splits: [0.28, 0.72, 0.5, 0.58],
+            iterations: IterationsLayout::default(),
         }
     }
 }
 
 impl Layout {
     pub fn split(&self, split: Split) -> f64 {
-        self.splits[split as usize]
+        (if self.iterations.is_open { self.iterations.splits } else { self.splits })[split as usize]
+    }
+
+    fn splits_mut(&mut self) -> &mut [f64; 4] {
+        if self.iterations.is_open { &mut self.iterations.splits } else { &mut self.splits }
+    }
+
+    /// Where a split lies until it is moved.
+    pub fn home_of(&self, split: Split) -> f64 {
+        let mut untouched = Layout::default();
+        untouched.iterations.is_open = self.iterations.is_open;
+        untouched.split(split)
     }
 
     pub fn resize(&mut self, split: Split, fraction: f64) {
@@ -68,7 +83,7 @@ impl Layout {
             Split::BelowSource | Split::BelowIr => (0.0, 1.0),
         };
         let fraction = fraction.min(after - SMALLEST_PANE).max(before + SMALLEST_PANE);
-        self.splits[split as usize] = (fraction * 1000.0).round() / 1000.0;
+        self.splits_mut()[split as usize] = (fraction * 1000.0).round() / 1000.0;
     }
 
     /// The default layout is `null`, which keeps links short.
@@ -79,10 +94,14 @@ impl Layout {
     /// What cannot be read gives the default, and no pane is left without room.
     pub fn from_json(json: Value) -> Self {
         let stored = serde_json::from_value::<Layout>(json).ok().filter(|layout| layout.version == VERSION);
-        let stored = stored.unwrap_or_default();
-        let mut layout = Layout { splits: [0.0, 1.0 - SMALLEST_PANE, 0.0, 0.0], ..stored.clone() };
-        for split in [Split::RightOfSource, Split::LeftOfGraph, Split::BelowSource, Split::BelowIr] {
-            layout.resize(split, stored.split(split));
+        let mut layout = stored.unwrap_or_default();
+        // Once for each set of splits, ending with the one that was in use.
+        for is_open in [!layout.iterations.is_open, layout.iterations.is_open] {
+            layout.iterations.is_open = is_open;
+            let stored = std::mem::replace(layout.splits_mut(), [0.0, 1.0 - SMALLEST_PANE, 0.0, 0.0]);
+            for split in [Split::RightOfSource, Split::LeftOfGraph, Split::BelowSource, Split::BelowIr] {
+                layout.resize(split, stored[split as usize]);
+            }
         }
         layout
     }
@@ -106,6 +125,16 @@ mod tests {
         assert_eq!((layout.ir_mode, layout.maximized), (IrMode::SideBySide(Some(2)), Some(PaneId::Ir)));
         assert_eq!((layout.split(Split::LeftOfGraph), layout.split(Split::BelowIr)), (0.6, 0.7));
         assert_eq!(layout.to_json(), stored);
+    }
+
+    #[test]
+    fn the_iterations_view_keeps_its_meaning() {
+        let iterations = json!({ "is_open": true, "cache": [512, 64, 2], "nest": 3, "splits": [0.2, 0.6, 0.3, 0.7] });
+        let layout = Layout::from_json(json!({ "iterations": iterations }));
+        let cache = layout.iterations.cache;
+        assert_eq!((cache.size(), cache.line(), cache.ways(), layout.split(Split::LeftOfGraph)), (512, 64, 2, 0.6));
+        assert_eq!(layout.to_json()["iterations"], iterations);
+        assert_eq!(Layout::from_json(json!({ "iterations": { "cache": [0, 0, 0] } })), Layout::default());
     }
 
     #[test]

@@ -2,6 +2,7 @@
 
 mod action;
 mod document;
+mod iterations;
 mod jobs;
 mod layout;
 mod navigation;
@@ -12,6 +13,7 @@ mod views;
 
 pub use action::{Action, Effect, Errand, Notice, Panel};
 pub use document::{Document, Origin};
+pub use iterations::{IterationsLayout, Watch};
 pub use jobs::Job;
 pub use layout::{Layout, PaneId, Split, Theme};
 pub use navigation::Move;
@@ -42,6 +44,8 @@ pub struct State {
     pub follows_changes: bool,
     /// The boxes of the graph that the learner folded or opened.
     folds: Vec<Fold>,
+    iteration: usize,
+    pub picked_cell: Option<CellId>,
 
     pub layout: Layout,
     pub theme: Option<Theme>,
@@ -77,6 +81,7 @@ impl State {
                 self.folds.retain(|other| other.node != fold.node);
                 self.folds.push(fold);
             }
+            Action::Watch(change) => self.watch(change),
             Action::SetIrMode(mode) => self.layout.ir_mode = mode,
             Action::SetSpelling(spelling) => self.layout.spelling = spelling,
             Action::Resize(split, fraction) => self.layout.resize(split, fraction),

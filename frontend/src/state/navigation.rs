@@ -57,6 +57,7 @@ impl State {
             return;
         }
         self.selection = selection;
+        self.layout.iterations.nest.take_if(|_| selection.is_some());
         self.bookmark_lags = self.shows_this_document();
         self.follows_changes &= selection.is_none();
     }

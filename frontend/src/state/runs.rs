@@ -1,7 +1,7 @@
 //! Whether every stage prints the same.
 
 use super::State;
-use toyground_core::playground::{RunView, StageStatus};
+use toyground_core::playground::{RunView, StageStatus, equal_up_to_rounding};
 
 /// How one stage's run compares with that of the first stage that runs to its end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,6 +31,15 @@ impl State {
         self.runnable_stages().min_by_key(|stage| stage.abs_diff(self.position.stage))
     }
 
+    /// The first stage that adds floats in another order. From there on, outputs are compared up to rounding.
+    pub fn first_rounded_stage(&self) -> Option<usize> {
+        self.stages().iter().position(|stage| stage.reorders_sums)
+    }
+
+    pub fn is_rounded(&self, stage: usize) -> bool {
+        self.first_rounded_stage().is_some_and(|first| first <= stage)
+    }
+
     /// `None` until the stage and those before it have run.
     pub fn agreement(&self, stage: usize) -> Option<Agreement> {
         let runs = &self.views.runs;
@@ -43,6 +52,9 @@ impl State {
         Some(match finished(stage).zip(self.runnable_stages().find_map(finished)) {
             None => Agreement::Stopped,
             Some((run, first)) if run.output == first.output => Agreement::Same,
+            Some((run, first)) if self.is_rounded(stage) && equal_up_to_rounding(&run.output, &first.output) => {
+                Agreement::Same
+            }
             Some(_) => Agreement::Differs,
         })
     }

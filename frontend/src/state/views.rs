@@ -18,6 +18,7 @@ pub struct Views {
     pub steps: Slot<Steps>,
     pub graph: Slot<GraphView>,
     pub loops: Slot<LoopsView>,
+    pub iterations: Slot<IterationsView>,
     pub contents: Slot<Contents>,
     /// One for each stage.
     pub runs: Vec<Slot<RunView>>,
@@ -78,6 +79,7 @@ impl Views {
             Request::Steps { .. } => fill!(self.steps, Steps),
             Request::Graph { .. } => fill!(self.graph, Graph),
             Request::Loops { .. } => fill!(self.loops, Loops),
+            Request::Iterations { .. } => fill!(self.iterations, Iterations),
             Request::Contents { .. } => fill!(self.contents, Contents),
             Request::Run { stage } if stage < self.runs.len() => fill!(self.runs[stage], Ran),
             _ => {}
@@ -92,6 +94,7 @@ impl Views {
             &mut self.steps.request,
             &mut self.graph.request,
             &mut self.loops.request,
+            &mut self.iterations.request,
             &mut self.contents.request,
         ];
         views.into_iter().chain(self.runs.iter_mut().map(|run| &mut run.request))

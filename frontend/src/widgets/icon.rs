@@ -20,6 +20,9 @@ impl Icon {
     pub const MINUS: Icon = Icon("M3.5 8h9");
     pub const MAXIMIZE: Icon = Icon("M9.5 3H13v3.5M6.5 13H3V9.5M13 3 9.5 6.5M3 13l3.5-3.5");
     pub const RESTORE: Icon = Icon("M13 6.5H9.5V3M3 9.5h3.5V13M9.5 6.5l4-4M6.5 9.5l-4 4");
+    pub const PLAY: Icon = Icon("M5 3.5v9L12.5 8Z");
+    pub const PAUSE: Icon = Icon("M4.5 3.5h1.5v9H4.5ZM10 3.5h1.5v9H10Z");
+    pub const SWAP: Icon = Icon("M3 5.5h10M10.5 3 13 5.5 10.5 8M13 10.5H3M5.5 8 3 10.5 5.5 13");
     pub const THEME: Icon = Icon("M13.5 9.5A5.8 5.8 0 0 1 6.5 2.5a5.8 5.8 0 1 0 7 7Z");
 
     pub fn draw(self) -> Html {

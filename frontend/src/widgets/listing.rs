@@ -19,6 +19,8 @@ pub struct Highlights {
     definition: Option<OpId>,
     backward_slice: HashSet<OpId>,
     forward_slice: HashSet<OpId>,
+    /// The ops at work in the iteration on show.
+    running: Vec<OpId>,
 }
 
 impl Highlights {
@@ -31,6 +33,7 @@ impl Highlights {
             definition: subject.and_then(|subject| subject.definition.op),
             backward_slice: subject.iter().flat_map(|subject| &subject.backward_slice).copied().collect(),
             forward_slice: subject.iter().flat_map(|subject| &subject.forward_slice).copied().collect(),
+            running: Vec::new(),
         }
     }
 
@@ -39,6 +42,14 @@ impl Highlights {
         let Highlights { mut ops, value, definition, .. } = Highlights::here(inspection);
         ops.extend(inspection.iter().flat_map(|inspection| &inspection.ops_elsewhere));
         Highlights { ops, value, definition, ..Highlights::default() }
+    }
+
+    pub fn with_running(self, view: Option<&Shared<IterationsView>>) -> Self {
+        Highlights { running: view.map(|view| view.ops.clone()).unwrap_or_default(), ..self }
+    }
+
+    fn is_running(&self, line: &Line) -> bool {
+        line.op_name.is_some() && line.change != Change::Removed && line.op.is_some_and(|op| self.running.contains(&op))
     }
 
     fn class(&self, op: OpId) -> Option<&'static str> {
@@ -93,12 +104,12 @@ pub fn Listing(props: &Props) -> Html {
     let clicked = use_mut_ref(|| None::<(Shared<Vec<Line>>, OpId)>);
 
     let changed = runs(lines, |line| line.change != Change::Same).max_by_key(|run| (run.len(), usize::MAX - run.start));
-    let selected = highlights.main_run(lines);
+    let selected = highlights.main_run(lines).or_else(|| runs(lines, |line| highlights.is_running(line)).next_back());
     let target = if props.follows_changes { changed.or(selected) } else { selected.or(changed) };
     let holds_still = matches!(&*clicked.borrow(), Some((then, op)) if then == lines && highlights.ops.contains(op));
     let shown = use_mut_ref(|| None);
     // Clearing the selection is no reason to scroll.
-    use_effect_with((lines.clone(), target, highlights.ops.is_empty()), {
+    use_effect_with((lines.clone(), target, highlights.ops.is_empty() && highlights.running.is_empty()), {
         let scroller = scroller.clone();
         move |(lines, target, nothing_is_lit)| {
             let is_new = shown.replace(Some(lines.clone())).as_ref() != Some(lines);
@@ -165,9 +176,10 @@ fn row(line: &Line, highlights: &Highlights) -> Html {
         Change::Added => (Some("added"), "+"),
         Change::Removed => (Some("removed"), "−"),
     };
+    let running = highlights.is_running(line).then_some("running");
     let segments = segments(&line.text, &highlight(&line.text, Language::Mlir), &line.values, &line.emphasis);
     html! {
-        <div class={classes!("line", change, line.op.and_then(|op| highlights.class(op)))}
+        <div class={classes!("line", change, line.op.and_then(|op| highlights.class(op)), running)}
             data-op={line.op.map(|op| op.0.to_string())}>
             <span class="gutter" data-number={line.number.map(|number| number.to_string())} data-sign={sign} />
             for segment in segments { {span(segment, line, highlights)} }

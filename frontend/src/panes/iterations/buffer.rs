@@ -1,0 +1,99 @@
+//! One buffer, drawn. Each slice is an SVG in which a cell is one unit.
+
+use crate::state::{Action, Watch};
+use crate::store::{Store, filtered};
+use toyground_core::playground::{Area, BufferView, CellId, SliceView};
+use wasm_bindgen::JsCast;
+use web_sys::Element;
+use yew::prelude::*;
+
+pub fn buffer(index: usize, buffer: &BufferView, store: &Store) -> Html {
+    let sizes: Vec<_> = buffer.shape.iter().map(i64::to_string).collect();
+    let shape = if sizes.is_empty() { "scalar".into() } else { sizes.join("×") };
+    let [rows, columns] = buffer.scale;
+    let accesses = buffer.accesses.join(" · ");
+    html! {
+        <figure class={classes!("buffer", buffer.is_written.then_some("written"))} aria-label={format!("Buffer {}", buffer.name)}>
+            <figcaption>
+                <b>{&buffer.name}</b>{" "}{shape}
+                if rows * columns > 1 { <span class="muted">{format!(" · a cell is {rows}×{columns}")}</span> }
+            </figcaption>
+            <div class="slices">
+                for it in &buffer.slices {
+                    <div>
+                        if !it.label.is_empty() { <p class="slice-label">{&it.label}</p> }
+                        {slice(index, buffer, it, store)}
+                    </div>
+                }
+            </div>
+            <p class="accesses" title={accesses.clone()}>{accesses}</p>
+            for caption in &buffer.subviews { <p class="subview-caption">{caption}</p> }
+        </figure>
+    }
+}
+
+fn slice(index: usize, buffer: &BufferView, slice: &SliceView, store: &Store) -> Html {
+    let (rows, columns, first) = (buffer.rows, buffer.columns, slice.first_cell);
+    let picked = store.picked_cell.filter(|cell| cell.buffer == index).and_then(|cell| cell.number.checked_sub(first));
+    let picked = picked.filter(|&cell| cell < rows * columns).map(|cell| [cell / columns, cell % columns]);
+    let pick = store.dispatch.reform(move |place: Option<[usize; 2]>| {
+        let number = |[row, column]: [usize; 2]| first + row.min(rows - 1) * columns + column.min(columns - 1);
+        Action::Watch(Watch::PickCell(place.map(|place| CellId { buffer: index, number: number(place) })))
+    });
+    let onclick = filtered(&pick, move |event: MouseEvent| {
+        let area = event.target()?.dyn_into::<Element>().ok()?.get_bounding_client_rect();
+        let row = (f64::from(event.client_y()) - area.top()) / area.height() * rows as f64;
+        let column = (f64::from(event.client_x()) - area.left()) / area.width() * columns as f64;
+        Some(Some([row as usize, column as usize]).filter(|&place| Some(place) != picked))
+    });
+    let onkeydown = filtered(&pick, move |event: KeyboardEvent| {
+        let [row, column] = picked.unwrap_or_default();
+        let place = match event.key().as_str() {
+            "Escape" => picked.map(|_| None)?,
+            "ArrowLeft" => Some([row, column.saturating_sub(1)]),
+            "ArrowRight" => Some([row, picked.map_or(0, |_| column + 1)]),
+            "ArrowUp" => Some([row.saturating_sub(1), column]),
+            "ArrowDown" => Some([picked.map_or(0, |_| row + 1), column]),
+            _ => return None,
+        };
+        event.prevent_default();
+        Some(place)
+    });
+
+    let lines = |across: &[f32], down: &[f32]| -> String {
+        let across = across.iter().map(|y| format!("M0 {y}H{columns}"));
+        across.chain(down.iter().map(|x| format!("M{x} 0V{rows}"))).collect()
+    };
+    let between = |count: usize| -> Vec<_> { (1..count).map(|at| at as f32).collect() };
+    let dot = |it: &Area| format!("M{} {}m.12 .5a.38 .38 0 1 0 .76 0a.38 .38 0 1 0-.76 0", it.left, it.top);
+    html! {
+        <div class="cells" role="application" tabindex="0" style={format!("--across: {columns}; --down: {rows}")}
+            aria-label={format!("Cells of {}{}: pick one with the arrow keys", buffer.name, slice.label)} {onclick} {onkeydown}>
+            <svg viewBox={format!("0 0 {columns} {rows}")} preserveAspectRatio="none" aria-hidden="true">
+                <path class="done" d={outlines(&slice.done)} />
+                for area in &slice.subviews { <path class="subview" d={outline(area)} /> }
+                <path class="cell-lines" d={lines(&between(rows), &between(columns))} />
+                <path class="done-strokes" d={slice.done.iter().map(strokes).collect::<String>()} />
+                <path class="tile-borders" d={lines(&buffer.row_borders, &buffer.column_borders)} />
+                <path class="frame" d={format!("M0 0H{columns}V{rows}H0Z")} />
+                <path class="subview-outline" d={outlines(&slice.subviews)} />
+                <path class="write" d={outlines(&slice.writes)} />
+                <path class="read" d={slice.reads.iter().map(dot).collect::<String>()} />
+                if let Some([row, column]) = picked { <path class="picked" d={format!("M{column} {row}h1v1h-1Z")} /> }
+            </svg>
+        </div>
+    }
+}
+
+fn outline(Area { top, left, height, width }: &Area) -> String {
+    format!("M{left} {top}h{width}v{height}h-{width}Z")
+}
+
+fn outlines(areas: &[Area]) -> String {
+    areas.iter().map(outline).collect()
+}
+
+/// A slash through each cell of a run.
+fn strokes(run: &Area) -> String {
+    format!("M{} {}{}", run.left, run.top, "m.3 .7l.4-.4m.3-.3".repeat(run.width as usize))
+}

@@ -1,0 +1,93 @@
+//! The Iterations view: a loop nest's buffers as grids, played through one iteration at a time.
+
+mod arrangement;
+mod buffer;
+mod cache;
+mod cell;
+mod transport;
+
+use crate::state::{Action, Watch};
+use crate::store::{Store, filtered};
+use crate::widgets::prose;
+use arrangement::Arrangement;
+use toyground_core::playground::IterationsView;
+use web_sys::HtmlSelectElement;
+use yew::prelude::*;
+
+#[component]
+pub fn Iterations(store: &Store) -> Html {
+    let Some(view) = store.views.iterations.view() else { return html!() };
+    if view.nests.is_empty() {
+        return html! { <p class="placeholder">{prose(&view.notes.concat())}</p> };
+    }
+    let arrangement = Arrangement::of(&view.buffers);
+    html! {
+        <div class="iterations">
+            <div class="iteration-notes" role="note">
+                for note in &view.notes { <p>{prose(note)}</p> }
+            </div>
+            <div class="buffers-room">
+                <div class={classes!("buffers", arrangement.is_product.then_some("product"))} style={arrangement.style}>
+                    {key(view)}
+                    for index in arrangement.order { {buffer::buffer(index, &view.buffers[index], store)} }
+                </div>
+            </div>
+            <transport::Transport ..store.clone() />
+            <div class="iteration-details">
+                if let Some(history) = &view.cell { {cell::history(history, store)} } else { {cache::panel(view, store)} }
+            </div>
+        </div>
+    }
+}
+
+/// For the pane's title bar.
+pub fn nest_picker(store: &Store) -> Option<Html> {
+    let view = store.views.iterations.view().filter(|view| !view.nests.is_empty())?;
+    let nests = view.nests.iter().map(|nest| (nest.index, nest.label.clone()));
+    Some(choice("Loop nest", nests, view.nest, store.dispatch.reform(|nest| Action::Watch(Watch::ChooseNest(nest)))))
+}
+
+/// The loop counters, and what the marks mean.
+fn key(view: &IterationsView) -> Html {
+    let marks = [("read", "read"), ("write", "written"), ("subview", "subview"), ("done", "done")];
+    html! {
+        <div class="key">
+            <ul class="counters" aria-label="Loop counters">
+                for counter in &view.counters { <li>{counter}</li> }
+            </ul>
+            if !view.buffers.is_empty() {
+                <ul class="marks" aria-label="Legend">
+                    for (class, label) in marks { <li><span class={classes!("swatch", class)} />{label}</li> }
+                </ul>
+            } else if view.iteration_count > 0 {
+                <p class="muted">{"This nest touches no buffer."}</p>
+            }
+        </div>
+    }
+}
+
+fn choice(
+    label: &'static str,
+    options: impl Iterator<Item = (usize, String)>,
+    chosen: usize,
+    on_choose: Callback<usize>,
+) -> Html {
+    let onchange =
+        filtered(&on_choose, |event: Event| event.target_unchecked_into::<HtmlSelectElement>().value().parse().ok());
+    html! {
+        <select class="choice" aria-label={label} title={label} {onchange}>
+            for (value, text) in options {
+                // Once the learner has chosen an option, only a fresh element obeys `selected`.
+                <option key={format!("{value} {chosen}")} value={value.to_string()} selected={value == chosen}>{text}</option>
+            }
+        </select>
+    }
+}
+
+/// `32,768`
+fn grouped(number: u64) -> String {
+    match number {
+        ..1000 => number.to_string(),
+        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
+    }
+}

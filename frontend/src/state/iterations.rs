@@ -1,0 +1,94 @@
+//! The state of the Iterations view: what links keep of it, and where the learner stands in the run.
+
+use super::{Document, State};
+use crate::shared::Shared;
+use serde::{Deserialize, Serialize};
+use toyground_core::playground::*;
+
+/// Part of the [`Layout`](super::Layout), so its fields never change meaning either.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct IterationsLayout {
+    /// The Loops pane shows this view, and takes the graph's room for it.
+    pub is_open: bool,
+    pub cache: CacheShape,
+    /// The nest that was chosen by hand, until something is selected.
+    pub nest: Option<usize>,
+    /// They stand in for the layout's own while the view is open.
+    pub(super) splits: [f64; 4],
+}
+
+impl Default for IterationsLayout {
+    fn default() -> Self {
+        IterationsLayout { is_open: false, cache: CacheShape::default(), nest: None, splits: [0.3, 0.5, 0.36, 0.5] }
+    }
+}
+
+impl IterationsLayout {
+    pub(super) fn is_default(&self) -> bool {
+        *self == IterationsLayout::default()
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Watch {
+    Show(bool),
+    /// Opens a program at its last stage, with the view on show.
+    Open(Document),
+    ChooseNest(usize),
+    Seek(usize),
+    Advance(isize),
+    PickCell(Option<CellId>),
+    SetCache(CacheShape),
+}
+
+impl State {
+    pub(super) fn watch(&mut self, change: Watch) {
+        match change {
+            Watch::Show(is_open) => self.layout.iterations.is_open = is_open,
+            Watch::Open(document) => {
+                self.open(document, Bookmark { position: Some(SavedPosition::End), selection: None });
+                self.layout.iterations.is_open = true;
+            }
+            Watch::ChooseNest(nest) => self.layout.iterations.nest = Some(nest),
+            Watch::Seek(iteration) => self.iteration = iteration,
+            Watch::Advance(turns) => self.iteration = self.iteration().saturating_add_signed(turns),
+            Watch::PickCell(cell) => self.picked_cell = cell,
+            Watch::SetCache(cache) => self.layout.iterations.cache = cache,
+        }
+    }
+
+    /// The iteration that is wanted. The view on show may lag behind it.
+    pub fn iteration(&self) -> usize {
+        let count = self.views.iterations.view().map_or(0, |view| view.iteration_count);
+        self.iteration.min(count.saturating_sub(1))
+    }
+
+    /// The view, if it is on show and of this compilation.
+    pub fn live_iterations(&self) -> Option<&Shared<IterationsView>> {
+        self.views.iterations.view().filter(|_| self.layout.iterations.is_open && self.views.iterations.is_current())
+    }
+
+    pub(super) fn iterations_request(&self) -> Option<Request> {
+        let IterationsLayout { is_open, cache, nest, .. } = self.layout.iterations;
+        let mut playhead = Playhead::default();
+        (playhead.nest, playhead.cache) = (nest, cache);
+        (playhead.iteration, playhead.cell) = (self.iteration, self.picked_cell);
+        let (position, selection, spelling) = (self.position.clone(), self.selection(), self.layout.spelling);
+        is_open.then_some(Request::Iterations { position, selection, playhead, spelling })
+    }
+
+    /// Another nest starts from its beginning.
+    pub(super) fn accept_iterations(&mut self, request: Request, response: Response) {
+        let nest = |state: &State| state.views.iterations.view().map(|view| view.nest);
+        let before = nest(self);
+        self.views.store(request, response);
+        if nest(self) != before {
+            self.rewind();
+        }
+    }
+
+    pub(super) fn rewind(&mut self) {
+        (self.iteration, self.picked_cell) = (0, None);
+    }
+}
