@@ -167,7 +167,7 @@ fn a_vector_access_is_one_access_of_several_cells() {
     // Elements 0 to 5 lie in lines 0 and 1, and elements 6 to 9 in lines 1 and 2.
     assert_eq!(page.traffic(128, 32, 0), [2, 0, 1, 3]);
     let buffer = &page.at(1).buffers[0];
-    assert_eq!(buffer.accesses, ["read 4 cells from [6] miss"]);
+    assert_eq!(buffer.accesses, ["read 4 cells from [6]: miss"]);
     assert_eq!(corners(&buffer.slices[0].reads), [[0, 6], [0, 7], [0, 8], [0, 9]]);
 }
 

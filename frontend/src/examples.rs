@@ -51,7 +51,7 @@ pub const EXAMPLES: &[Example] = &[
     example!("structs.toy", "Structs leave no trace", "Accesses fold into constants", None),
     example!("cube.toy", "Three dimensions", "A deeper loop nest, and indices reversed", None),
     tiled!("partial-tiles.toy", "Partial tiles", "Subviews, and the formula for their size", "2,4,3"),
-    tiled!("tiled-product.toy", "Tile a matrix product", "The same loads, with far fewer cache misses", "4,4,4"),
+    tiled!("tiled-product.toy", "Tile a matrix product", "The same loads, with far fewer cache misses", "8,8,8"),
     tiled!("tiled-transpose.toy", "Tile a transpose", "Rows on one side, columns on the other", "4,4"),
     example!("folding.mlir", "Folding arithmetic", "Constants, identities and a call", Some("inline,canonicalize,cse")),
     example!("doubling.mlir", "Loops by hand", "Buffers, loads and block arguments", Some("canonicalize,cse")),
@@ -90,7 +90,7 @@ impl Example {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use toyground_core::playground::{Bookmark, Playground, Request, Response, StageStatus};
+    use toyground_core::playground::{Playground, Position, Request, Response, StageStatus};
 
     #[test]
     fn every_example_compiles_cleanly_and_prints_the_same_at_every_stage() {
@@ -113,6 +113,22 @@ mod tests {
             }
             outputs.dedup();
             assert!(outputs.len() == 1 && !outputs[0].is_empty(), "{file} prints {outputs:?}");
+        }
+    }
+
+    #[test]
+    fn tiling_spares_the_default_cache() {
+        for (file, least_gain) in [("tiled-product.toy", 6.0), ("tiled-transpose.toy", 1.5)] {
+            let example = EXAMPLES.iter().find(|example| example.file == file).unwrap();
+            let (program, mut playground) = ((*example.open().program).clone(), Playground::default());
+            playground.answer(Request::Compile { program, bookmark: Bookmark::default() });
+            let (position, playhead, spelling) =
+                (Position::new(usize::MAX, None), Default::default(), Default::default());
+            let request = Request::Iterations { position, selection: None, playhead, spelling };
+            let Response::Iterations(view) = playground.answer(request) else { panic!("{file} got no answer") };
+            let [untiled, tiled] = [0, 1].map(|stage| view.traffic[stage].traffic);
+            assert_eq!((untiled.loads, untiled.stores), (tiled.loads, tiled.stores), "{file}");
+            assert!(untiled.misses as f64 >= least_gain * tiled.misses as f64, "{file}: {untiled:?} {tiled:?}");
         }
     }
 }

@@ -152,9 +152,12 @@ fn slice(grid: &Grid, slice: usize, touches: &[Touch], subviews: &[&Subview], no
 fn spell_accesses(grid: &Grid, touches: &[Touch]) -> Vec<String> {
     let spell = |cells: &[Touch]| {
         let index = index_of(cells[0].position as usize, &grid.shape);
-        let place =
-            if cells.len() > 1 { format!("{} cells from {index:?}", cells.len()) } else { format!("{index:?}") };
-        format!("{} {place} {}", verb(&cells[0]), if cells[0].is_miss { "miss" } else { "hit" })
+        let place = match cells.len() {
+            _ if index.is_empty() => String::new(),
+            1 => format!(" {index:?}"),
+            count => format!(" {count} cells from {index:?}"),
+        };
+        format!("{}{place}: {}", verb(&cells[0]), if cells[0].is_miss { "miss" } else { "hit" })
     };
     let mut accesses = touches.chunk_by(|_, next| !next.is_first);
     let mut spelled: Vec<_> = accesses.by_ref().take(MOST_SPELLED_ACCESSES).map(spell).collect();

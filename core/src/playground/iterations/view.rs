@@ -88,7 +88,7 @@ views! {
         pub is_written: bool,
         /// One, unless the rank is above 2.
         pub slices: Vec<SliceView>,
-        /// This iteration's accesses: `read [2, 1] miss`.
+        /// This iteration's accesses: `read [2, 1]: miss`.
         pub accesses: Vec<String>,
         /// The current subviews, outermost first, each with its size formulas.
         pub subviews: Vec<String>,

@@ -12,7 +12,8 @@ const KEY_HEIGHT: usize = 40;
 const USUAL_ROOM: [usize; 2] = [680, 440];
 
 pub struct Arrangement {
-    /// As on a blackboard: the right factor above the product, the left beside it, and the key in the free corner.
+    /// Two inputs and a result, as on a blackboard: the second input above the result, the first beside it, and the
+    /// key in the free corner.
     pub is_product: bool,
     pub order: Vec<usize>,
     pub style: String,
@@ -27,13 +28,7 @@ struct Length {
 
 impl Arrangement {
     pub fn of(buffers: &[BufferView]) -> Arrangement {
-        let is_product = match buffers {
-            [a, b, c] => match (&a.shape[..], &b.shape[..], &c.shape[..]) {
-                (&[m, k], &[terms, n], result) => k == terms && result == [m, n] && c.is_written && !b.is_written,
-                _ => false,
-            },
-            _ => false,
-        };
+        let is_product = matches!(buffers, [_, b, c] if !b.is_written && c.is_written && c.shape.len() <= 2);
         let order = if is_product { vec![1, 0, 2] } else { (0..buffers.len()).collect() };
         let corner = is_product.then(|| [Length::default(); 2]);
         let slots: Vec<_> = corner.into_iter().chain(order.iter().map(|&index| size(&buffers[index]))).collect();

@@ -65,7 +65,7 @@ fn slice(index: usize, buffer: &BufferView, slice: &SliceView, store: &Store) ->
         across.chain(down.iter().map(|x| format!("M{x} 0V{rows}"))).collect()
     };
     let between = |count: usize| -> Vec<_> { (1..count).map(|at| at as f32).collect() };
-    let dot = |it: &Area| format!("M{} {}m.12 .5a.38 .38 0 1 0 .76 0a.38 .38 0 1 0-.76 0", it.left, it.top);
+    let (updates, reads): (Vec<_>, Vec<_>) = slice.reads.iter().partition(|read| slice.writes.contains(read));
     html! {
         <div class="cells" role="application" tabindex="0" style={format!("--across: {columns}; --down: {rows}")}
             aria-label={format!("Cells of {}{}: pick one with the arrow keys", buffer.name, slice.label)} {onclick} {onkeydown}>
@@ -78,7 +78,8 @@ fn slice(index: usize, buffer: &BufferView, slice: &SliceView, store: &Store) ->
                 <path class="frame" d={format!("M0 0H{columns}V{rows}H0Z")} />
                 <path class="subview-outline" d={outlines(&slice.subviews)} />
                 <path class="write" d={outlines(&slice.writes)} />
-                <path class="read" d={slice.reads.iter().map(dot).collect::<String>()} />
+                <path class="read" d={discs(&reads, 0.42)} />
+                <path class="read and-written" d={discs(&updates, 0.28)} />
                 if let Some([row, column]) = picked { <path class="picked" d={format!("M{column} {row}h1v1h-1Z")} /> }
             </svg>
         </div>
@@ -91,6 +92,14 @@ fn outline(Area { top, left, height, width }: &Area) -> String {
 
 fn outlines(areas: &[Area]) -> String {
     areas.iter().map(outline).collect()
+}
+
+fn discs(cells: &[&Area], radius: f32) -> String {
+    let half = |across: f32| format!("a{radius} {radius} 0 1 0 {across} 0");
+    let disc = |it: &&Area| {
+        format!("M{} {}{}{}", it.left + 0.5 - radius, it.top + 0.5, half(2.0 * radius), half(-2.0 * radius))
+    };
+    cells.iter().map(disc).collect()
 }
 
 /// A slash through each cell of a run.
