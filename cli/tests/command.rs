@@ -109,3 +109,9 @@ fn stats_count_accesses_through_the_cache_that_the_flags_describe() {
     let (code, _, complaint) = stats("--cache-line 24");
     assert!(code == 1 && complaint.contains("power of two"), "{complaint}");
 }
+
+#[test]
+fn aliases_that_double_forty_times_are_refused_at_a_limit() {
+    let aliases: String = (0..40).map(|n| format!("#a{} = [#a{n}, #a{n}]\n", n + 1)).collect();
+    assert!(toyground("opt -", format!("#a0 = 1\n{aliases}module attributes {{x.y = #a40}} {{}}")).2.contains("limit"));
+}

@@ -6,7 +6,7 @@ use crate::ir::Context;
 use crate::ir::verify::verify;
 use crate::playground::Language;
 use crate::source::{SourceFile, Span};
-use crate::toy::{self, Chapter, Generated, ast};
+use crate::toy::{self, Chapter, Generated, Meaning, ast};
 use crate::{limits, text};
 use std::rc::Rc;
 
@@ -45,8 +45,9 @@ pub(crate) fn load(
             (toy::generate(context, &tree, chapter)?, Some(tree))
         }
         Language::Mlir => {
-            let ir = text::parse(context, &REGISTRY).map_err(|error| vec![error])?;
-            (Generated { ir, references: Vec::new() }, None)
+            let (ir, mentions) = text::parse(context, &REGISTRY).map_err(|error| vec![error])?;
+            let references = mentions.into_iter().map(|(span, value)| (span, Meaning::Value(value))).collect();
+            (Generated { ir, references }, None)
         }
     };
     verify(&generated.ir).map_err(|error| vec![error])?;

@@ -205,3 +205,14 @@ fn views_outlast_a_mistake_and_any_stale_handle() {
         }
     }
 }
+
+#[test]
+fn in_mlir_source_a_value_is_picked_by_its_name() {
+    let source = "func.func @f(%m: memref<2xindex>) { affine.for %i = 0 to 2 { affine.store %i, %m[%i] : memref<2xindex> } return }";
+    let program = Program { source: source.into(), language: Language::Mlir, passes: Vec::new() };
+    let mut page = Page(Playground::default());
+    page.0.answer(Request::Compile { program, bookmark: Bookmark::default() });
+    let from = source.find("%i").unwrap() as u32 + 1;
+    let subject = page.inspect(&at(0), Selection::Source(TextRange { from, to: from })).subject.unwrap();
+    assert_eq!((&subject.value_name[..], subject.uses.len()), ("%i", 1));
+}

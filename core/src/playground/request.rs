@@ -76,6 +76,7 @@ pub enum ExportFormat {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
+#[allow(clippy::large_enum_variant, reason = "a response is made, sent and dropped, one at a time")]
 pub enum Response {
     Catalog(Catalog),
     Compiled(Compiled),

@@ -28,6 +28,9 @@ impl<'a> Parser<'a> {
                         .alias("an attribute", |alias| if let Alias::Attr(attr) = alias { Some(attr) } else { None });
                 }
                 (TokenKind::String, _) => AttrKind::String(p.cx.name(&p.string()?)),
+                (TokenKind::Symbol, _) if p.text[p.here().end as usize..].starts_with("::") => {
+                    return Err(p.unsupported(p.here(), "a reference into a nested module"));
+                }
                 (TokenKind::Symbol, _) => AttrKind::Symbol(p.symbol()?),
                 (_, "[") => AttrKind::Array(p.bracketed("[]", Parser::attr)?.into_vec()),
                 (_, "{") => {

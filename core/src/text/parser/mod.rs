@@ -4,6 +4,7 @@
 //! and the rest is left to the verifier.
 
 mod affine;
+mod aliases;
 mod attributes;
 mod dense;
 mod locations;
@@ -15,16 +16,16 @@ pub(crate) use scopes::{Argument, Operand};
 
 use super::lexer::{Token, TokenKind, token_at};
 use crate::diagnostic::Diagnostic;
-use crate::ir::{Attr, Context, Ir, List, Loc, Registry, Type};
+use crate::ir::{Context, Ir, List, Loc, Registry, Value};
 use crate::limits;
 use crate::source::Span;
-use rustc_hash::FxHashMap;
+use aliases::Alias;
 use std::rc::Rc;
 
 pub(crate) type Parsed<T> = Result<T, Diagnostic>;
 
-/// Parses the context's source. The result is not verified yet.
-pub(crate) fn parse(context: &Rc<Context>, registry: &Registry) -> Parsed<Ir> {
+/// Parses the context's source. The IR is not verified yet. With it come the places where values are named.
+pub(crate) fn parse(context: &Rc<Context>, registry: &Registry) -> Parsed<(Ir, Vec<(Span, Value)>)> {
     let mut parser = Parser {
         cx: context,
         ir: Ir::new(Rc::clone(context)),
@@ -34,14 +35,14 @@ pub(crate) fn parse(context: &Rc<Context>, registry: &Registry) -> Parsed<Ir> {
         previous_end: 0,
         op_loc: Loc::Unknown,
         depth: 0,
-        deepest: 0,
-        aliases: FxHashMap::default(),
+        aliases: aliases::Aliases::default(),
         scopes: scopes::Scopes::default(),
         late_locations: Vec::new(),
+        mentions: Vec::new(),
     };
     parser.seek(0);
     parser.module()?;
-    Ok(parser.ir)
+    Ok((parser.ir, parser.mentions))
 }
 
 pub(crate) struct Parser<'a> {
@@ -55,19 +56,10 @@ pub(crate) struct Parser<'a> {
     /// Of the innermost op that is being read. A terminator that its syntax implies shares it.
     op_loc: Loc,
     depth: usize,
-    /// The greatest depth since the last alias began.
-    deepest: usize,
-    /// Each with how deeply it nests, which counts again wherever it is used.
-    aliases: FxHashMap<&'a str, (Alias, usize)>,
+    aliases: aliases::Aliases<'a>,
     scopes: scopes::Scopes<'a>,
     late_locations: Vec<locations::LateLocation>,
-}
-
-#[derive(Clone, Copy)]
-enum Alias {
-    Attr(Attr),
-    Type(Type),
-    Loc(Loc),
+    mentions: Vec<(Span, Value)>,
 }
 
 impl<'a> Parser<'a> {
@@ -151,9 +143,10 @@ impl<'a> Parser<'a> {
         if self.eat(spelling) { Ok(()) } else { Err(self.expected(&format!("`{spelling}`"))) }
     }
 
-    /// Consumes one of the words, and returns its index.
+    /// Consumes one of the words, which may be in quotes, and returns its index.
     pub fn choice(&mut self, words: &[&str]) -> Parsed<usize> {
-        let index = words.iter().position(|word| self.eat(word));
+        let index =
+            words.iter().position(|word| self.eat(word) || self.at_string() && self.eat(&format!("\"{word}\"")));
         index.ok_or_else(|| self.expected(&format!("one of `{}`", words.join("`, `"))))
     }
 
@@ -207,7 +200,7 @@ impl<'a> Parser<'a> {
     }
 
     fn reach_depth(&mut self, depth: usize) -> Parsed<()> {
-        self.deepest = self.deepest.max(depth);
+        self.aliases.note_depth(depth);
         if depth > limits::NESTING {
             return Err(Diagnostic::error(
                 self.here(),
@@ -215,34 +208,6 @@ impl<'a> Parser<'a> {
             ));
         }
         Ok(())
-    }
-
-    /// `#name = attribute`, `#name = loc(…)` or `!name = type`.
-    fn alias_definition(&mut self) -> Parsed<()> {
-        let (span, is_type) = (self.here(), self.kind() == TokenKind::Bang);
-        let name = self.advance();
-        self.expect("=")?;
-        self.deepest = 0;
-        let alias = match () {
-            () if is_type => Alias::Type(self.ty()?),
-            () if self.at("loc") => Alias::Loc(self.location()?),
-            () => Alias::Attr(self.attr()?),
-        };
-        match self.aliases.insert(name, (alias, self.deepest)) {
-            Some(_) => Err(Diagnostic::error(span, format!("the alias `{name}` is already defined"))),
-            None => Ok(()),
-        }
-    }
-
-    /// Consumes an alias, which `pick` must find to be of the right kind.
-    fn alias<T>(&mut self, kind: &str, pick: fn(Alias) -> Option<T>) -> Parsed<T> {
-        let Some(&(alias, depth)) = self.aliases.get(self.spelling()) else {
-            return Err(Diagnostic::error(self.here(), format!("the alias `{}` is not defined", self.spelling())));
-        };
-        self.reach_depth(self.depth + depth - 1)?;
-        let found = pick(alias).ok_or_else(|| self.expected(kind))?;
-        self.advance();
-        Ok(found)
     }
 
     fn unsupported(&self, span: Span, what: &str) -> Diagnostic {

@@ -107,7 +107,11 @@ impl<'a> Parser<'a> {
         let number = number.inspect(|_| _ = self.advance()).unwrap_or(0);
         let span = self.since(start);
         let value = match self.scopes.table().defined.get(name) {
-            Some(group) if number < group.count => Value::from_u32(group.first.as_u32() + number),
+            Some(group) if number < group.count => {
+                let value = Value::from_u32(group.first.as_u32() + number);
+                self.mentions.push((span, value));
+                value
+            }
             Some(group) => {
                 let message = format!("`{name}` has only {}", counted(group.count as usize, "result"));
                 return Err(Diagnostic::error(span, message));
@@ -192,6 +196,7 @@ impl<'a> Parser<'a> {
             return Err(error.with_note(earlier.name, "its first definition is here"));
         }
         self.scopes.region().value_names.push(name);
+        self.mentions.push((name_span, values[0]));
         self.ir.set_label(values[0], Label::Named(self.cx.name(&name[1..])));
         for (number, &value) in (0..).zip(values) {
             let awaited = &mut self.scopes.table().awaited;

@@ -2,6 +2,7 @@
 
 mod affine;
 mod aliases;
+mod dense;
 mod ops;
 mod speller;
 
