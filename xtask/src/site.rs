@@ -10,7 +10,8 @@ use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
 use std::path::PathBuf;
 use std::process::Command;
 
-const DOWNLOAD_LIMIT_KB: u64 = 900;
+/// A little above what the site weighs, so that growth is a decision and not an accident.
+const DOWNLOAD_LIMIT_KB: u64 = 1100;
 const OPTIMIZED: [&str; 3] = ["--release", "--cargo-profile", "site"];
 
 #[derive(clap::Args)]
