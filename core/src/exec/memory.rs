@@ -161,7 +161,7 @@ impl Machine<'_> {
     /// One access that reads a cell for each lane. A lane with no cell gets the padding.
     pub fn load_lanes(&mut self, view: &View, cells: &[Option<&[i64]>], padding: Scalar) -> Result<Vec<Scalar>, Trap> {
         let positions = view.checked_positions(cells)?;
-        self.report_access(view, false, positions.iter().flatten().copied());
+        self.report_lanes(view, false, &positions);
         let elements = view.buffer.elements.borrow();
         Ok(positions.into_iter().map(|position| position.map_or(padding, |position| elements[position])).collect())
     }
@@ -170,7 +170,7 @@ impl Machine<'_> {
     pub fn store_lanes(&mut self, view: &View, cells: &[Option<&[i64]>], lanes: &[Scalar]) -> Result<(), Trap> {
         let positions = view.checked_positions(cells)?;
         view.check_writable()?;
-        self.report_access(view, true, positions.iter().flatten().copied());
+        self.report_lanes(view, true, &positions);
         let mut elements = view.buffer.elements.borrow_mut();
         for (position, &lane) in positions.into_iter().zip(lanes).filter_map(|(position, lane)| Some((position?, lane)))
         {

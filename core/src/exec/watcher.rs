@@ -16,6 +16,9 @@ pub(crate) trait Watcher {
 
     fn on_access(&mut self, _machine: &Machine, _access: &Access) {}
 
+    /// A vector's lanes are about to be moved, each at a position in the buffer. It may be that none has one.
+    fn on_lanes(&mut self, _machine: &mut Machine, _op: Op, _positions: &[Option<usize>]) {}
+
     /// An op with regions starts. It enters any number of blocks, and then finishes.
     fn on_start(&mut self, _op: Op) {}
 
@@ -46,6 +49,14 @@ impl Machine<'_> {
             (Some(watcher), Flow::Done(_)) => watcher.on_finish(op),
             (None, _) => {}
         }
+    }
+
+    pub(super) fn report_lanes(&mut self, view: &View, is_write: bool, positions: &[Option<usize>]) {
+        if let Some(watcher) = self.watcher.take() {
+            watcher.on_lanes(self, self.current, positions);
+            self.watcher = Some(watcher);
+        }
+        self.report_access(view, is_write, positions.iter().flatten().copied());
     }
 
     pub(super) fn report_access(&mut self, view: &View, is_write: bool, positions: impl Iterator<Item = usize>) {

@@ -13,7 +13,7 @@ mod toy_lowering;
 mod toy_shape_inference;
 mod toy_to_affine;
 mod toy_to_linalg;
-mod transfer_lowering;
+pub(crate) mod transfer_lowering;
 
 use crate::diagnostic::did_you_mean;
 use crate::rewrite::{ConfiguredPass, Pass};

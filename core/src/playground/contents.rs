@@ -146,7 +146,7 @@ fn joined(first: &str, second: &str) -> String {
     if first.is_empty() { second.into() } else { format!("{first}, {second}") }
 }
 
-fn cell(ir: &Ir, value: Value, scalar: Scalar) -> String {
+pub(super) fn cell(ir: &Ir, value: Value, scalar: Scalar) -> String {
     match scalar {
         Scalar::Int(flag) if ir.integer_bits(ir.element(ir.element(ir.ty(value)))) == Some(1) => {
             (flag != 0).to_string()

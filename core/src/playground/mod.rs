@@ -14,6 +14,7 @@ mod highlight;
 mod history;
 mod inspect;
 mod iterations;
+mod lanes;
 mod lineage;
 mod link;
 mod listing;
@@ -35,6 +36,7 @@ pub use iterations::{
     Area, BufferView, CacheShape, CellHistory, CellId, IterationsView, NestChoice, Playhead, SliceView, StageTraffic,
     Traffic, Visit,
 };
+pub use lanes::{Caption, LaneKind, LanePicture, LanePlayhead, LaneView, LanesView, MemrefSlice, Phase};
 pub use link::{Link, LinkError};
 pub use pipeline::{PassEntry, default_pipeline, parse_pipeline, spell_pipeline};
 pub(crate) use pipeline::{affine_pipeline, toy_pipeline};

@@ -41,6 +41,13 @@ pub enum Request {
         playhead: Playhead,
         spelling: Spelling,
     },
+    /// Runs the program, unless it was last asked about the same execution of the same transfer.
+    Lanes {
+        position: Position,
+        selection: Option<Selection>,
+        playhead: LanePlayhead,
+        spelling: Spelling,
+    },
     Inspect {
         position: Position,
         selection: Option<Selection>,
@@ -85,6 +92,7 @@ pub enum Response {
     Graph(GraphView),
     Loops(LoopsView),
     Iterations(IterationsView),
+    Lanes(LanesView),
     Inspection(Inspection),
     Contents(Contents),
     Ran(RunView),

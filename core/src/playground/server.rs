@@ -2,6 +2,7 @@
 
 use super::focus::Focus;
 use super::iterations::Recordings;
+use super::lanes::LaneRecorder;
 use super::scene::Scene;
 use super::session::Session;
 use super::{Compiled, Position, Request, Response, Selection};
@@ -14,6 +15,7 @@ pub struct Playground {
     /// The last scene that was asked for, as several requests about one position come in a row.
     scene: Option<Scene>,
     recordings: Recordings,
+    lanes: LaneRecorder,
 }
 
 impl Playground {
@@ -26,7 +28,7 @@ impl Playground {
             Request::Catalog => Response::Catalog(catalog::catalog()),
             Request::Compile { program, bookmark } => Response::Compiled(match Session::compile(&program) {
                 Ok(session) => {
-                    (self.scene, self.recordings) = (None, Recordings::default());
+                    (self.scene, self.recordings, self.lanes) = Default::default();
                     timeline::compiled(self.session.insert(session), &bookmark)
                 }
                 Err(problems) => Compiled { problems, timeline: None },
@@ -45,6 +47,11 @@ impl Playground {
                 let focus = self.focus(&position, selection)?.2;
                 let (session, scene) = (self.session.as_ref()?, self.scene.as_ref()?);
                 Response::Iterations(self.recordings.view(session, scene, focus.as_ref(), &playhead, spelling))
+            }
+            Request::Lanes { position, selection, playhead, spelling } => {
+                let focus = self.focus(&position, selection)?.2;
+                let (session, scene) = (self.session.as_ref()?, self.scene.as_ref()?);
+                Response::Lanes(self.lanes.view(session, scene, focus.as_ref(), playhead, spelling))
             }
             Request::Export { position, format } => {
                 let (session, scene) = self.scene(&position)?;

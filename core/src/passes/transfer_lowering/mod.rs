@@ -4,6 +4,7 @@ mod peel;
 mod scalarize;
 
 pub(super) use peel::PASS as CONVERT_VECTOR_TO_SCF;
+pub(crate) use scalarize::LOWER_TRANSFER;
 pub(super) use scalarize::PASS as LOWER_VECTOR_TRANSFERS;
 
 use crate::dialects::mixed::{IndexConstants, Mixed};
@@ -12,7 +13,7 @@ use crate::dialects::{arith, memref, scf};
 use crate::ir::{Ir, NewOp, Op, Place, Traits, Value};
 use crate::rewrite::Rewriter;
 
-fn is_transfer(ir: &Ir, op: Op) -> bool {
+pub(crate) fn is_transfer(ir: &Ir, op: Op) -> bool {
     ir.is(op, &vector::TRANSFER_READ) || ir.is(op, &vector::TRANSFER_WRITE)
 }
 

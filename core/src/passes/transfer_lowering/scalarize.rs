@@ -32,7 +32,7 @@ fn run(rw: &mut Rewriter) -> Result<(), Diagnostic> {
     Ok(())
 }
 
-static LOWER_TRANSFER: Pattern = Pattern::new(
+pub(crate) static LOWER_TRANSFER: Pattern = Pattern::new(
     "LowerTransfer",
     "Turns a transfer into scalar loops and one vector access to a temporary buffer.",
     lower,
