@@ -1,6 +1,6 @@
 //! The programs in the menu. Their text is in `frontend/examples/`.
 
-use crate::state::{Action, Document, Origin, Watch};
+use crate::state::{Action, Document, Origin, Watch, WatchLanes};
 use toyground_core::playground::{Bookmark, Language, Program, default_pipeline, parse_pipeline};
 
 pub struct Example {
@@ -10,8 +10,15 @@ pub struct Example {
     source: &'static str,
     /// With `None`, the language's default pipeline.
     passes: Option<&'static str>,
-    /// It opens at its last stage, in the Iterations view.
-    shows_iterations: bool,
+    tab: Tab,
+}
+
+/// The view of the Loops pane that an example opens in. For any but the first, it opens at its last stage.
+#[derive(Clone, Copy)]
+enum Tab {
+    Code,
+    Iterations,
+    Lanes,
 }
 
 macro_rules! example {
@@ -22,7 +29,7 @@ macro_rules! example {
             file: $file,
             source: include_str!(concat!("../examples/", $file)),
             passes: $passes,
-            shows_iterations: false,
+            tab: Tab::Code,
         }
     };
 }
@@ -40,6 +47,9 @@ macro_rules! tiled {
     };
 }
 
+const TO_LANES: &str = "inline,canonicalize,toy-shape-inference,canonicalize,cse,toy-to-linalg,\
+                        linalg-tile{tile-sizes=3,5,2},linalg-vectorize{vector-size=4},lower-vector-transfers";
+
 pub const EXAMPLES: &[Example] = &[
     example!("transposes.toy", "Two transposes cancel", "A pattern fires, and dead code goes", None),
     example!("first-loops.toy", "From a sum to loops", "The shortest way down the whole pipeline", None),
@@ -53,10 +63,26 @@ pub const EXAMPLES: &[Example] = &[
     tiled!("partial-tiles.toy", "Partial tiles", "Subviews, and the formula for their size", "2,4,3"),
     tiled!("tiled-product.toy", "Tile a matrix product", "The same loads, with far fewer cache misses", "8,8,8"),
     tiled!("tiled-transpose.toy", "Tile a transpose", "Rows on one side, columns on the other", "4,4"),
+    example!("vectorized-product.toy", "From tiles to lanes", "Tile, vectorize, and lower again", Some(TO_LANES))
+        .in_lanes(),
     example!("folding.mlir", "Folding arithmetic", "Constants, identities and a call", Some("inline,canonicalize,cse")),
     example!("doubling.mlir", "Loops by hand", "Buffers, loads and block arguments", Some("canonicalize,cse")),
     example!("convolution.mlir", "Tile a convolution", "Subviews that overlap", Some("linalg-tile{tile-sizes=4,4}"))
         .in_iterations(),
+    example!(
+        "transposing-read.mlir",
+        "A transposing read",
+        "Columns become a vector's rows",
+        Some("lower-vector-transfers")
+    )
+    .in_lanes(),
+    example!(
+        "padded-read.mlir",
+        "A padded read",
+        "Lanes out of bounds, and one masked",
+        Some("lower-vector-transfers")
+    )
+    .in_lanes(),
 ];
 
 pub fn first(language: Language) -> Document {
@@ -65,13 +91,18 @@ pub fn first(language: Language) -> Document {
 
 impl Example {
     const fn in_iterations(self) -> Example {
-        Example { shows_iterations: true, ..self }
+        Example { tab: Tab::Iterations, ..self }
+    }
+
+    const fn in_lanes(self) -> Example {
+        Example { tab: Tab::Lanes, ..self }
     }
 
     pub fn action(&self) -> Action {
-        match self.shows_iterations {
-            true => Action::Watch(Watch::Open(self.open())),
-            false => Action::Open(self.open(), Bookmark::default()),
+        match self.tab {
+            Tab::Iterations => Action::Watch(Watch::Open(self.open())),
+            Tab::Lanes => Action::WatchLanes(WatchLanes::Open(self.open())),
+            Tab::Code => Action::Open(self.open(), Bookmark::default()),
         }
     }
 

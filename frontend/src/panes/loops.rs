@@ -2,8 +2,9 @@
 
 use super::Pane;
 use super::iterations::{Iterations, nest_picker};
+use super::lanes::{Lanes, transfer_picker};
 use crate::shared::Shared;
-use crate::state::{Action, PaneId, Watch};
+use crate::state::{Action, PaneId, Watch, WatchLanes};
 use crate::store::Store;
 use crate::widgets::{Highlights, Listing, prose, toggle};
 use yew::prelude::*;
@@ -14,19 +15,28 @@ pub fn LoopsPane(store: &Store) -> Html {
     let lines = use_memo(view.clone(), |view| Shared::new(view.lines.clone()));
     let on_select =
         use_callback(store.dispatch.clone(), |selection, dispatch| dispatch.emit(Action::Select(selection)));
-    let shows_iterations = store.layout.iterations.is_open;
+    let shows_lanes = store.lane_playhead().is_some();
+    let shows_iterations = store.layout.iterations.is_open && !shows_lanes;
     let tab = |label, hint, is_iterations| {
-        toggle(label, hint, shows_iterations == is_iterations, store.on(Action::Watch(Watch::Show(is_iterations))))
+        toggle(
+            label,
+            hint,
+            !shows_lanes && shows_iterations == is_iterations,
+            store.on(Action::Watch(Watch::Show(is_iterations))),
+        )
     };
     let tabs = html! {
         <>
             {tab("Code", "The loop nests as text, beside the use-def graph", false)}
             {tab("Iterations", "Watch a loop nest read and write its buffers", true)}
+            {toggle("Lanes", "Watch a vector transfer, lane by lane", shows_lanes, store.on(Action::WatchLanes(WatchLanes::Show)))}
         </>
     };
     let tools = html! {
         if shows_iterations {
             {nest_picker(store)}
+        } else if shows_lanes {
+            {transfer_picker(store)}
         } else if !lines.is_empty() {
             <span class="caption">{prose(&view.caption)}</span>
         }
@@ -35,6 +45,8 @@ pub fn LoopsPane(store: &Store) -> Html {
         <Pane store={store.clone()} id={PaneId::Loops} {tabs} {tools}>
             if shows_iterations {
                 <Iterations ..store.clone() />
+            } else if shows_lanes {
+                <Lanes ..store.clone() />
             } else if lines.is_empty() {
                 <p class="placeholder">{prose(&view.caption)}</p>
             } else {

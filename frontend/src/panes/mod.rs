@@ -4,6 +4,7 @@ mod ast;
 mod graph;
 mod ir;
 mod iterations;
+mod lanes;
 mod loops;
 mod output;
 mod pane;

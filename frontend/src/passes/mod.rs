@@ -6,6 +6,7 @@ mod step_bar;
 mod step_list;
 mod tile_bar;
 mod timeline;
+mod vector_bar;
 mod why_not;
 
 use crate::state::{Action, Move, Panel};
@@ -32,6 +33,7 @@ pub fn Passes(store: &Store) -> Html {
             </div>
             <StepBar ..store.clone() />
             {tile_bar::tile_bar(store)}
+            {vector_bar::vector_bar(store)}
         </section>
     }
 }

@@ -57,7 +57,7 @@ pub fn tile_bar(store: &Store) -> Option<Html> {
 }
 
 /// It is read from the document, which is ahead of the stages while a change compiles.
-fn pass_on_show(store: &Store) -> Option<(usize, &PassEntry)> {
+pub(super) fn pass_on_show(store: &Store) -> Option<(usize, &PassEntry)> {
     let input = store.stages().iter().position(|stage| stage.status == StageStatus::Input)?;
     let mut enabled = store.document.program.passes.iter().enumerate().filter(|(_, pass)| pass.enabled);
     let name = &store.stage()?.name;

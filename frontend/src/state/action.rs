@@ -1,4 +1,4 @@
-use super::{Document, Job, Move, PaneId, Split, Theme, Watch};
+use super::{Document, Job, Move, PaneId, Split, Theme, Watch, WatchLanes};
 use crate::storage::Draft;
 use toyground_core::playground::*;
 
@@ -29,6 +29,7 @@ pub enum Action {
     Fold(Fold),
     /// Anything done in the Iterations view.
     Watch(Watch),
+    WatchLanes(WatchLanes),
     SetIrMode(IrMode),
     SetSpelling(Spelling),
     Resize(Split, f64),

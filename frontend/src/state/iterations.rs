@@ -14,13 +14,22 @@ pub struct IterationsLayout {
     pub cache: CacheShape,
     /// The nest that was chosen by hand, until something is selected.
     pub nest: Option<usize>,
+    /// With this, the Lanes view takes the place of the iterations.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lanes: Option<LanePlayhead>,
     /// They stand in for the layout's own while the view is open.
     pub(super) splits: [f64; 4],
 }
 
 impl Default for IterationsLayout {
     fn default() -> Self {
-        IterationsLayout { is_open: false, cache: CacheShape::default(), nest: None, splits: [0.3, 0.5, 0.36, 0.5] }
+        IterationsLayout {
+            is_open: false,
+            cache: CacheShape::default(),
+            nest: None,
+            lanes: None,
+            splits: [0.3, 0.5, 0.36, 0.5],
+        }
     }
 }
 
@@ -45,7 +54,7 @@ pub enum Watch {
 impl State {
     pub(super) fn watch(&mut self, change: Watch) {
         match change {
-            Watch::Show(is_open) => self.layout.iterations.is_open = is_open,
+            Watch::Show(is_open) => (self.layout.iterations.is_open, self.layout.iterations.lanes) = (is_open, None),
             Watch::Open(document) => {
                 self.open(document, Bookmark { position: Some(SavedPosition::End), selection: None });
                 self.layout.iterations.is_open = true;
@@ -70,12 +79,12 @@ impl State {
     }
 
     pub(super) fn iterations_request(&self) -> Option<Request> {
-        let IterationsLayout { is_open, cache, nest, .. } = self.layout.iterations;
+        let IterationsLayout { is_open, cache, nest, lanes, .. } = self.layout.iterations;
         let mut playhead = Playhead::default();
         (playhead.nest, playhead.cache) = (nest, cache);
         (playhead.iteration, playhead.cell) = (self.iteration, self.picked_cell);
         let (position, selection, spelling) = (self.position.clone(), self.selection(), self.layout.spelling);
-        is_open.then_some(Request::Iterations { position, selection, playhead, spelling })
+        (is_open && lanes.is_none()).then_some(Request::Iterations { position, selection, playhead, spelling })
     }
 
     /// Another nest starts from its beginning.

@@ -71,6 +71,7 @@ impl State {
             want!(views.graph, self.graph_request()),
             want!(views.loops, Request::Loops { position: position(), spelling }),
             self.iterations_request().and_then(|request| want!(views.iterations, request)),
+            self.lanes_request().and_then(|request| want!(views.lanes, request)),
             self.contents_request().and_then(|request| want!(views.contents, request)),
         ];
         let runs = self.stage_to_print().into_iter().chain(self.runnable_stages());

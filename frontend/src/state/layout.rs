@@ -138,6 +138,15 @@ mod tests {
     }
 
     #[test]
+    fn the_lanes_view_keeps_its_meaning() {
+        let lanes = json!({ "transfer": 2, "run": 7, "step": 3 });
+        let layout = Layout::from_json(json!({ "iterations": { "is_open": true, "lanes": lanes } }));
+        let playhead = layout.iterations.lanes.unwrap();
+        assert_eq!((playhead.transfer, playhead.run, playhead.step), (Some(2), 7, 3));
+        assert_eq!(layout.to_json()["iterations"]["lanes"], lanes);
+    }
+
+    #[test]
     fn what_cannot_be_read_is_the_default() {
         for stored in [json!(null), json!("wide"), json!({ "version": 2, "maximized": "ir" }), json!({ "splits": 3 })] {
             assert_eq!(Layout::from_json(stored), Layout::default());

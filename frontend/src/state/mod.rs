@@ -4,6 +4,7 @@ mod action;
 mod document;
 mod iterations;
 mod jobs;
+mod lanes;
 mod layout;
 mod navigation;
 mod runs;
@@ -15,6 +16,7 @@ pub use action::{Action, Effect, Errand, Notice, Panel};
 pub use document::{Document, Origin};
 pub use iterations::{IterationsLayout, Watch};
 pub use jobs::Job;
+pub use lanes::WatchLanes;
 pub use layout::{Layout, PaneId, Split, Theme};
 pub use navigation::Move;
 pub use runs::{Agreement, Verdict};
@@ -82,6 +84,7 @@ impl State {
                 self.folds.push(fold);
             }
             Action::Watch(change) => self.watch(change),
+            Action::WatchLanes(change) => self.watch_lanes(change),
             Action::SetIrMode(mode) => self.layout.ir_mode = mode,
             Action::SetSpelling(spelling) => self.layout.spelling = spelling,
             Action::Resize(split, fraction) => self.layout.resize(split, fraction),

@@ -58,6 +58,7 @@ impl State {
         }
         self.selection = selection;
         self.layout.iterations.nest.take_if(|_| selection.is_some());
+        self.follow_selection_in_lanes();
         self.bookmark_lags = self.shows_this_document();
         self.follows_changes &= selection.is_none();
     }

@@ -19,6 +19,7 @@ pub struct Views {
     pub graph: Slot<GraphView>,
     pub loops: Slot<LoopsView>,
     pub iterations: Slot<IterationsView>,
+    pub lanes: Slot<LanesView>,
     pub contents: Slot<Contents>,
     /// One for each stage.
     pub runs: Vec<Slot<RunView>>,
@@ -80,6 +81,7 @@ impl Views {
             Request::Graph { .. } => fill!(self.graph, Graph),
             Request::Loops { .. } => fill!(self.loops, Loops),
             Request::Iterations { .. } => fill!(self.iterations, Iterations),
+            Request::Lanes { .. } => fill!(self.lanes, Lanes),
             Request::Contents { .. } => fill!(self.contents, Contents),
             Request::Run { stage } if stage < self.runs.len() => fill!(self.runs[stage], Ran),
             _ => {}
@@ -95,6 +97,7 @@ impl Views {
             &mut self.graph.request,
             &mut self.loops.request,
             &mut self.iterations.request,
+            &mut self.lanes.request,
             &mut self.contents.request,
         ];
         views.into_iter().chain(self.runs.iter_mut().map(|run| &mut run.request))

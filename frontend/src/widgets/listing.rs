@@ -44,8 +44,8 @@ impl Highlights {
         Highlights { ops, value, definition, ..Highlights::default() }
     }
 
-    pub fn with_running(self, view: Option<&Shared<IterationsView>>) -> Self {
-        Highlights { running: view.map(|view| view.ops.clone()).unwrap_or_default(), ..self }
+    pub fn with_running(self, running: Vec<OpId>) -> Self {
+        Highlights { running, ..self }
     }
 
     fn is_running(&self, line: &Line) -> bool {

@@ -66,7 +66,7 @@ fn key(view: &IterationsView) -> Html {
     }
 }
 
-fn choice(
+pub(super) fn choice(
     label: &'static str,
     options: impl Iterator<Item = (usize, String)>,
     chosen: usize,

@@ -1,0 +1,69 @@
+//! The state of the Lanes view. All of it is part of the layout, so a link can point at one lane.
+
+use super::{Document, State, Watch};
+use toyground_core::playground::*;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum WatchLanes {
+    Show,
+    /// Opens a program at its last stage, with the view on show.
+    Open(Document),
+    ChooseTransfer(usize),
+    ChooseRun(usize),
+    Seek(usize),
+    Advance(isize),
+}
+
+impl State {
+    pub(super) fn watch_lanes(&mut self, change: WatchLanes) {
+        let mut playhead = self.layout.iterations.lanes.unwrap_or_default();
+        match change {
+            WatchLanes::Show => {}
+            WatchLanes::Open(document) => {
+                self.watch(Watch::Open(document));
+                playhead = LanePlayhead::default();
+            }
+            WatchLanes::ChooseTransfer(index) => (playhead.transfer, playhead.step) = (Some(index), 0),
+            WatchLanes::ChooseRun(run) => playhead.run = run,
+            WatchLanes::Seek(step) => playhead.step = step,
+            WatchLanes::Advance(steps) => playhead.step = self.lane_step().saturating_add_signed(steps),
+        }
+        (self.layout.iterations.is_open, self.layout.iterations.lanes) = (true, Some(playhead));
+    }
+
+    /// `None` unless the view is on show.
+    pub fn lane_playhead(&self) -> Option<LanePlayhead> {
+        self.layout.iterations.lanes.filter(|_| self.layout.iterations.is_open)
+    }
+
+    /// The step that is wanted. The view on show may lag behind it.
+    pub fn lane_step(&self) -> usize {
+        let last = self.lane_picture().map_or(0, |picture| picture.last_step);
+        self.lane_playhead().map_or(0, |playhead| playhead.step.min(last))
+    }
+
+    /// The ops at work in whichever view the Loops pane shows.
+    pub fn running_ops(&self) -> Vec<OpId> {
+        match self.lane_playhead() {
+            Some(_) => self.lane_picture().filter(|_| self.views.lanes.is_current()).map(|picture| picture.ops.clone()),
+            None => self.live_iterations().map(|view| view.ops.clone()),
+        }
+        .unwrap_or_default()
+    }
+
+    pub(super) fn lanes_request(&self) -> Option<Request> {
+        let (position, selection, spelling) = (self.position.clone(), self.selection(), self.layout.spelling);
+        Some(Request::Lanes { position, selection, playhead: self.lane_playhead()?, spelling })
+    }
+
+    /// A new selection overrules a transfer that was chosen by hand.
+    pub(super) fn follow_selection_in_lanes(&mut self) {
+        if let (Some(playhead), Some(_)) = (&mut self.layout.iterations.lanes, self.selection) {
+            playhead.transfer = None;
+        }
+    }
+
+    fn lane_picture(&self) -> Option<&LanePicture> {
+        self.views.lanes.view()?.picture.as_ref()
+    }
+}
