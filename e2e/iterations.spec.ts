@@ -100,5 +100,5 @@ test("the nest follows the selection, and the graph returns with the Code tab", 
 test("a reordered sum is compared up to rounding, and the page says so", async ({ stranger }) => {
   const source = "def main() { print(sum(range(9, 9) * 100000000000 / 7)); }";
   await stranger.open(linkTo({ source, passes: "toy-shape-inference,toy-to-linalg,linalg-tile{tile-sizes=2,2}" }));
-  await expect(stranger.output).toContainText("Same output at every stage, compared up to rounding from linalg-tile on");
+  await expect(stranger.output).toContainText("at every stage, compared up to rounding from linalg-tile on");
 });

@@ -130,7 +130,9 @@ fn misses_match_those_worked_out_by_hand() {
     let sweep = |element: &str, subscripts: &str| {
         main_of(&format!(
             "%m = memref.alloc() : memref<8x8x{element}>
-             affine.for %i = 0 to 8 {{ affine.for %j = 0 to 8 {{ %x = affine.load %m[{subscripts}] : memref<8x8x{element}> }} }}"
+             affine.for %i = 0 to 8 {{ affine.for %j = 0 to 8 {{
+               %x = affine.load %m[{subscripts}] : memref<8x8x{element}>
+             }} }}"
         ))
     };
     // By rows, only the first element of each line misses: one in 4 for f64, one in 8 for f32.
@@ -169,6 +171,34 @@ fn a_vector_access_is_one_access_of_several_cells() {
     let buffer = &page.at(1).buffers[0];
     assert_eq!(buffer.accesses, ["read 4 cells from [6]: miss"]);
     assert_eq!(corners(&buffer.slices[0].reads), [[0, 6], [0, 7], [0, 8], [0, 9]]);
+}
+
+#[test]
+fn a_broadcast_reads_one_cell() {
+    let mut page = main_of(
+        "%m = memref.alloc() : memref<2xf64>
+         %pad = arith.constant 0.0 : f64
+         affine.for %i = 0 to 2 {
+           %v = vector.transfer_read %m[%i], %pad {in_bounds = [true], permutation_map = affine_map<(d0) -> (0)>}
+             : memref<2xf64>, vector<4xf64>
+         }",
+    );
+    assert_eq!(page.at(1).buffers[0].accesses, ["read [1]: hit"]);
+}
+
+#[test]
+fn every_rewrite_of_every_stage_has_a_view_of_the_selected_product() {
+    let passes = format!("{TO_LINALG},linalg-tile{{tile-sizes=2,4,3}},convert-linalg-to-loops,canonicalize");
+    let mut page = Page::open(PRODUCT, &passes);
+    let from = PRODUCT.find('@').unwrap() as u32;
+    let selection = Some(Selection::Source(TextRange { from, to: from + 1 }));
+    for (stage, step) in (0..7).flat_map(|stage| [None, Some(0), Some(3)].map(|step| (stage, step))) {
+        let (position, playhead) = (Position::new(stage, step), Playhead::default());
+        let request = Request::Iterations { position, selection, playhead, spelling: Spelling::default() };
+        let Response::Iterations(view) = page.playground.answer(request) else { panic!("no view at {stage}") };
+        // Midway through the first lowering, the product may not be a nest yet.
+        assert!(view.iteration_count == 7 * 11 * 5 || stage == 3 && step.is_some(), "{stage} {step:?}: {view:?}");
+    }
 }
 
 #[test]

@@ -101,11 +101,12 @@ fn exports(store: &Store) -> Html {
             </button>
         }
     };
-    let exact = ExportFormat::Mlir(store.layout.spelling);
+    let (exact, command) = (ExportFormat::Mlir(store.layout.spelling), ExportFormat::MlirOptCommand);
     html! {
         <>
             {item("Copy IR", "This step, in MLIR's exact text", Errand::Copy(exact))}
             {item("Copy for mlir-opt", "Use with --allow-unregistered-dialect", Errand::Copy(ExportFormat::MlirOpt))}
+            {item("Copy this pass as a command", "A shell command for real mlir-opt", Errand::Copy(command))}
             {item("Edit from here", "Open this IR as source, with the remaining passes", Errand::EditFromHere)}
         </>
     }

@@ -79,7 +79,6 @@ impl Watcher for Meter<'_> {
         *(if access.is_write { &mut self.traffic.stores } else { &mut self.traffic.loads }) += 1;
         let line_of = |&position: &usize| (address + position as u64 * element_bytes) / self.line_bytes;
         let mut lines: List<_> = access.positions.iter().map(line_of).collect();
-        lines.sort_unstable();
         lines.dedup();
         for line in lines {
             *(if self.cache.touch(line) { &mut self.traffic.hits } else { &mut self.traffic.misses }) += 1;

@@ -32,7 +32,7 @@ pub(crate) struct Access<'a> {
     pub op: Op,
     pub is_write: bool,
     pub view: &'a View,
-    /// Where each cell lies in the view's buffer.
+    /// Where each cell lies in the view's buffer, in ascending order. Lanes that broadcast one cell count once.
     pub positions: &'a [usize],
 }
 
@@ -63,7 +63,9 @@ impl Machine<'_> {
         if self.watcher.is_none() {
             return;
         }
-        let positions: List<_> = positions.collect();
+        let mut positions: List<_> = positions.collect();
+        positions.sort_unstable();
+        positions.dedup();
         // A transfer whose lanes are all masked or out of bounds never reaches memory.
         if let Some(watcher) = self.watcher.take_if(|_| !positions.is_empty()) {
             watcher.on_access(self, &Access { op: self.current, is_write, view, positions: &positions });

@@ -29,7 +29,8 @@ pub fn Workspace(store: &Store) -> Html {
     let rows = |split| tracks(&[at(split), 1.0 - at(split)]);
     let is_roomy = store.layout.iterations.is_open;
     let splitter = |split| {
-        html! { <Splitter {split} at={at(split)} home={store.layout.home_of(split)} {is_roomy} dispatch={&store.dispatch} /> }
+        let home = store.layout.home_of(split);
+        html! { <Splitter {split} at={at(split)} {home} {is_roomy} dispatch={&store.dispatch} /> }
     };
     let (columns, top) = (tracks(&[left, right - left, 1.0 - right]), at(Split::BelowSource) * 100.0);
     html! {

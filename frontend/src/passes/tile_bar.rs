@@ -77,8 +77,8 @@ fn stepper(name: &str, dim: usize, sizes: &[usize], set: Callback<Vec<usize>>) -
         <span class="stepper">
             <code>{name}</code>
             {icon_button(Icon::MINUS, format!("Smaller tiles in {name}"), to(size.checked_sub(1)))}
-            <input type="number" min="0" required=true value={size.to_string()} aria-label={format!("Tile size of {name}")}
-                {oninput} {onblur} />
+            <input type="number" min="0" required=true value={size.to_string()}
+                aria-label={format!("Tile size of {name}")} {oninput} {onblur} />
             {icon_button(Icon::PLUS, format!("Larger tiles in {name}"), to(size.checked_add(1)))}
         </span>
     }

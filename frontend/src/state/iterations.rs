@@ -28,7 +28,7 @@ impl Default for IterationsLayout {
             cache: CacheShape::default(),
             nest: None,
             lanes: None,
-            splits: [0.3, 0.5, 0.36, 0.5],
+            splits: [0.28, 0.5, 0.36, 0.5],
         }
     }
 }

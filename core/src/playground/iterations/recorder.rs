@@ -14,6 +14,11 @@ pub(super) fn record(ir: &Ir, nest: Op, cache: CacheShape) -> Trace {
     let mut recorder =
         Recorder { ir, nest, meter: Meter::new(ir, cache), trace: Trace::default(), run: Default::default() };
     exec::run(ir, limits::PAGE_RUN_STEPS, Some(&mut recorder));
+    // A trap among a structured op's reads leaves an iteration whose counters never came.
+    if recorder.run.has_read_ahead && recorder.is_recording() {
+        recorder.trace.drop_last_iteration();
+        recorder.trace.iterations_run -= 1;
+    }
     recorder.trace.mark_tile_starts();
     recorder.trace
 }
@@ -208,7 +213,9 @@ impl Recorder<'_> {
         };
         trace.touches.extend(positions.iter().enumerate().map(touch));
         let Some(tile) = trace.tiles.last_mut() else { return };
-        let is_accessed = |&&operand: &&Value| matches!(machine.get(operand), Datum::MemRef(view) if view.buffer.number == access.view.buffer.number);
+        let number = access.view.buffer.number;
+        let is_accessed =
+            |&&it: &&Value| matches!(machine.get(it), Datum::MemRef(view) if view.buffer.number == number);
         for subview in ir.operands(op).iter().filter(is_accessed).flat_map(|&memref| subviews_behind(ir, memref)) {
             if tile.subviews.iter().all(|known| known.op != subview) {
                 tile.subviews.extend(Subview::observe(machine, subview, index, &trace.grids[index]));

@@ -3,7 +3,7 @@
 use toyground_core::playground::BufferView;
 
 /// In pixels: the room for a buffer's captions, a line of them, and the gaps around it.
-const CAPTION_WIDTH: usize = 250;
+const CAPTION_WIDTH: usize = 230;
 const LINE_HEIGHT: usize = 16;
 const GAP: usize = 24;
 /// The counters and the legend, where they have a row of their own.

@@ -13,7 +13,8 @@ pub fn buffer(index: usize, buffer: &BufferView, store: &Store) -> Html {
     let [rows, columns] = buffer.scale;
     let accesses = buffer.accesses.join(" · ");
     html! {
-        <figure class={classes!("buffer", buffer.is_written.then_some("written"))} aria-label={format!("Buffer {}", buffer.name)}>
+        <figure class={classes!("buffer", buffer.is_written.then_some("written"))}
+            aria-label={format!("Buffer {}", buffer.name)}>
             <figcaption>
                 <b>{&buffer.name}</b>{" "}{shape}
                 if rows * columns > 1 { <span class="muted">{format!(" · a cell is {rows}×{columns}")}</span> }
@@ -68,11 +69,12 @@ fn slice(index: usize, buffer: &BufferView, slice: &SliceView, store: &Store) ->
     let (updates, reads): (Vec<_>, Vec<_>) = slice.reads.iter().partition(|read| slice.writes.contains(read));
     html! {
         <div class="cells" role="application" tabindex="0" style={format!("--across: {columns}; --down: {rows}")}
-            aria-label={format!("Cells of {}{}: pick one with the arrow keys", buffer.name, slice.label)} {onclick} {onkeydown}>
+            aria-label={format!("Cells of {}{}: pick one with the arrow keys", buffer.name, slice.label)}
+            {onclick} {onkeydown}>
             <svg viewBox={format!("0 0 {columns} {rows}")} preserveAspectRatio="none" aria-hidden="true">
                 <path class="done" d={outlines(&slice.done)} />
-                for area in &slice.subviews { <path class="subview" d={outline(area)} /> }
                 <path class="cell-lines" d={lines(&between(rows), &between(columns))} />
+                for area in &slice.subviews { <path class="subview" d={outline(area)} /> }
                 <path class="done-strokes" d={slice.done.iter().map(strokes).collect::<String>()} />
                 <path class="tile-borders" d={lines(&buffer.row_borders, &buffer.column_borders)} />
                 <path class="frame" d={format!("M0 0H{columns}V{rows}H0Z")} />

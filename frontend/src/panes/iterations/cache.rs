@@ -28,7 +28,9 @@ pub fn panel(view: &IterationsView, store: &Store) -> Html {
             <table>
                 <thead>
                     <tr>
-                        for heading in ["Whole program", "loads", "stores", "hits", "misses"] { <th scope="col">{heading}</th> }
+                        for heading in ["Whole program", "loads", "stores", "hits", "misses"] {
+                            <th scope="col">{heading}</th>
+                        }
                         <td class="gain">{gain(&view.traffic)}</td>
                     </tr>
                 </thead>
@@ -97,7 +99,7 @@ fn gain(stages: &[StageTraffic]) -> Option<String> {
     let word = if after < before { "fewer" } else { "more" };
     Some(match before.max(after) as f64 / before.min(after) as f64 {
         _ if before == after => "as many misses".into(),
-        ratio if ratio < 1.5 => format!("{} {word}", grouped(before.abs_diff(after))),
+        ratio if ratio < 1.5 => format!("{word} misses, by {}", grouped(before.abs_diff(after))),
         ratio if after < before => format!("{ratio:.1}× fewer misses"),
         ratio => format!("{ratio:.1}× as many misses"),
     })

@@ -34,7 +34,11 @@ pub fn Iterations(store: &Store) -> Html {
             </div>
             <transport::Transport ..store.clone() />
             <div class="iteration-details">
-                if let Some(history) = &view.cell { {cell::history(history, store)} } else { {cache::panel(view, store)} }
+                if let Some(history) = &view.cell {
+                    {cell::history(history, store)}
+                } else {
+                    {cache::panel(view, store)}
+                }
             </div>
         </div>
     }
@@ -78,7 +82,9 @@ pub(super) fn choice(
         <select class="choice" aria-label={label} title={label} {onchange}>
             for (value, text) in options {
                 // Once the learner has chosen an option, only a fresh element obeys `selected`.
-                <option key={format!("{value} {chosen}")} value={value.to_string()} selected={value == chosen}>{text}</option>
+                <option key={format!("{value} {chosen}")} value={value.to_string()} selected={value == chosen}>
+                    {text}
+                </option>
             }
         </select>
     }

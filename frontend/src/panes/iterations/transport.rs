@@ -32,7 +32,11 @@ pub fn Transport(store: &Store) -> Html {
     });
     use_effect_with(is_at_end, {
         let is_playing = is_playing.clone();
-        move |&is_at_end| is_playing.set(*is_playing && !is_at_end)
+        move |&is_at_end| {
+            if is_at_end {
+                is_playing.set(false);
+            }
+        }
     });
 
     let play = Callback::from({
@@ -74,14 +78,16 @@ pub fn Transport(store: &Store) -> Html {
     let speeds = SPEEDS.into_iter().map(|speed| (speed, format!("{speed}/s")));
     html! {
         <div class="transport" role="group" aria-label="Playback" {onkeydown}>
-            <button class="button primary play" disabled={count < 2} onclick={play}>{icon.draw()}<span>{verb}</span></button>
+            <button class="button primary play" disabled={count < 2} onclick={play}>
+                {icon.draw()}<span>{verb}</span>
+            </button>
             {button("Back", "One iteration back (Left arrow)", (now > 0).then_some(Watch::Advance(-1)))}
             {button("Step", "One iteration on (Right arrow)", (!is_at_end).then_some(Watch::Advance(1)))}
             {button("Next tile", "To the start of the next tile", view.next_tile.map(Watch::Seek))}
             <span class="track">
                 // Keyed, so that a new value never meets the old maximum.
-                <input key={count} type="range" min="0" max={count.saturating_sub(1).to_string()} value={now.to_string()}
-                    aria-label="Iteration" aria-valuetext={place.clone()} {oninput} />
+                <input key={count} type="range" min="0" max={count.saturating_sub(1).to_string()}
+                    value={now.to_string()} aria-label="Iteration" aria-valuetext={place.clone()} {oninput} />
             </span>
             <span class="place" style={format!("min-width: {}ch", 2 * grouped(count as u64).len() + 3)}>{place}</span>
             {choice("Iterations a second", speeds, *speed, Callback::from(move |chosen| speed.set(chosen)))}
