@@ -216,3 +216,22 @@ fn in_mlir_source_a_value_is_picked_by_its_name() {
     let subject = page.inspect(&at(0), Selection::Source(TextRange { from, to: from })).subject.unwrap();
     assert_eq!((&subject.value_name[..], subject.uses.len()), ("%i", 1));
 }
+
+#[test]
+fn slices_lead_into_and_out_of_a_branch() {
+    let source = "func.func @f(%flag: i1, %x: f64) -> f64 {
+        %early = arith.negf %x : f64
+        %chosen = scf.if %flag -> f64 { scf.yield %early : f64 } else { scf.yield %x : f64 }
+        %late = math.sqrt %chosen : f64
+        return %late : f64
+    }";
+    let program = Program { source: source.into(), language: Language::Mlir, passes: Vec::new() };
+    let mut page = Page(Playground::default());
+    page.0.answer(Request::Compile { program, bookmark: Bookmark::default() });
+    let [early, late] = ["%early", "%late"].map(|name| {
+        let from = source.find(name).unwrap() as u32 + 1;
+        page.inspect(&at(0), Selection::Source(TextRange { from, to: from })).subject.unwrap()
+    });
+    assert!(early.forward_slice.contains(&late.definition.op.unwrap()));
+    assert!(late.backward_slice.contains(&early.definition.op.unwrap()));
+}

@@ -4,7 +4,7 @@ use super::Selection;
 use super::lineage::{Edge, Moment};
 use super::scene::Scene;
 use super::session::Session;
-use crate::ir::{Ir, Op, Traits, Value};
+use crate::ir::{Definition, Ir, Op, Traits, Value};
 use crate::rewrite::LinkKind;
 use crate::source::Span;
 use crate::toy::Meaning;
@@ -116,8 +116,20 @@ fn is_pointed_at(ir: &Ir, op: Op, span: Span) -> bool {
 
 /// The ops that a value is computed from, through any number of steps.
 pub(super) fn backward_slice(ir: &Ir, value: Value) -> Vec<Op> {
-    let producers = |op| ir.operands(op).iter().filter_map(|&operand| ir.producer(operand)).collect();
-    closure(ir.producer(value).map(producers).unwrap_or_default(), producers)
+    // What a loop or a branch gives out was yielded inside it, and what a block is given comes from its predecessors.
+    let ends_in = |op| ir.blocks_in(op).filter_map(|block| ir.last_op(block));
+    let sources = |value| match (ir.definition(value), ir.owner(value)) {
+        (Definition::Result(op), _) => ends_in(op).chain([op]).collect(),
+        (Definition::Argument(block), Some(owner)) => {
+            let branches = ends_in(owner).filter(|&end| ir.successors(end).contains(&block));
+            branches.chain(ir.has(owner, Traits::LOOP).then_some(owner)).collect()
+        }
+        _ => Vec::new(),
+    };
+    let mut slice =
+        closure(sources(value), |op| ir.operands(op).iter().flat_map(|&operand| sources(operand)).collect());
+    slice.retain(|&op| Some(op) != ir.producer(value));
+    slice
 }
 
 /// The ops that use a value, or something computed from it.

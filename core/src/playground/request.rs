@@ -12,10 +12,9 @@ pub enum Request {
         program: Program,
         bookmark: Bookmark,
     },
-    /// The rewrites of one stage.
+    /// The rewrites of one stage, with the readable names of values.
     Steps {
         stage: usize,
-        spelling: Spelling,
     },
     Ir {
         position: Position,

@@ -33,7 +33,7 @@ impl Playground {
                 }
                 Err(problems) => Compiled { problems, timeline: None },
             }),
-            Request::Steps { stage, .. } => Response::Steps(timeline::steps(self.session.as_ref()?, stage)),
+            Request::Steps { stage } => Response::Steps(timeline::steps(self.session.as_ref()?, stage)),
             Request::Run { stage } => Response::Ran(contents::run(self.session.as_ref()?, stage)),
             Request::Ir { position, mode, spelling } => {
                 let (session, scene) = self.scene(&position)?;

@@ -67,7 +67,7 @@ impl State {
         let of_this_position = [
             want!(views.ir, Request::Ir { position: position(), mode: self.layout.ir_mode, spelling }),
             want!(views.inspection, self.inspect_request()),
-            want!(views.steps, Request::Steps { stage: self.position.stage, spelling }),
+            want!(views.steps, Request::Steps { stage: self.position.stage }),
             want!(views.graph, self.graph_request()),
             want!(views.loops, Request::Loops { position: position(), spelling }),
             self.iterations_request().and_then(|request| want!(views.iterations, request)),

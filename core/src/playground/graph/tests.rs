@@ -40,9 +40,7 @@ impl Page {
 
     fn step(&mut self, name: &str) -> Position {
         let found = (0..self.stages.len()).find_map(|stage| {
-            let Response::Steps(steps) =
-                self.playground.answer(Request::Steps { stage, spelling: Spelling::default() })
-            else {
+            let Response::Steps(steps) = self.playground.answer(Request::Steps { stage }) else {
                 return None;
             };
             Some(Position::new(stage, Some(steps.steps.iter().position(|step| step.name == name)?)))
