@@ -7,12 +7,6 @@ const vector = (app: PlaygroundPage): Locator => app.loops.locator(".in-vector .
 const temporary = (app: PlaygroundPage): Locator => app.loops.locator(".in-temporary .value");
 const running = (app: PlaygroundPage): Locator => app.ir.locator(".line.running");
 
-async function chooseReadOfB(app: PlaygroundPage): Promise<void> {
-  const picker = app.loops.getByRole("combobox", { name: "Transfer" });
-  await picker.selectOption({ label: await picker.locator("option", { hasText: "from %b" }).innerText() });
-  await app.settled();
-}
-
 /** `range(7, 5) @ range(5, 11)`, row by row. */
 const product = (): number[] =>
   Array.from({ length: 7 * 11 }, (_, cell) =>
@@ -31,7 +25,7 @@ test("a product of odd sizes is tiled, vectorized and lowered, and prints the sa
   await app.goToStage("linalg-tile");
   await expect(app.loops).toContainText("There is no vector transfer yet");
   await app.press("Go to linalg-vectorize");
-  await chooseReadOfB(app);
+  await app.press("Previous execution");
   await expect(vector(app)).toHaveText(["0", "1", "2", "3"]);
   await app.press("Next partial");
   await expect(vector(app)).toHaveText(["4", "0", "0", "0"]);
@@ -49,19 +43,18 @@ test("a product of odd sizes is tiled, vectorized and lowered, and prints the sa
   await expect(running(app)).toContainText(["scf.if", "memref.store"]);
 });
 
-test("the vector size changes the IR, the lanes and the link", async ({ app, stranger }) => {
+test("the vector size changes the IR, the lanes and the link", async ({ app, page, stranger }) => {
   await app.chooseExample("From tiles to lanes");
   await app.goToStage("linalg-vectorize");
-  await chooseReadOfB(app);
-  await app.press("More lanes");
-  await app.press("More lanes");
+  await page.getByLabel("Vector size").fill("6");
+  await app.settled();
   await expect(app.ir).toContainText("vector<6xf64>");
   await app.press("Step");
 
   await stranger.open(new URL(await app.copyWith("Share")).hash);
   for (const reader of [app, stranger]) {
-    await expect(vector(reader)).toHaveText(["0", "1", "2", "3", "4", "0"]);
-    await expect(sentence(reader)).toContainText("Lane 0 reads 0");
+    await expect(vector(reader)).toHaveText(["11", "12", "13", "14", "15", "0"]);
+    await expect(sentence(reader)).toContainText("Lane 0 reads 11");
   }
 });
 
@@ -80,10 +73,11 @@ test("the keys step through the scalar copies, and then the vector load", async 
   await expect(app.currentStage).toHaveText("lower-vector-transfers");
 });
 
-test("a selected op picks its transfer", async ({ app }) => {
+test("a transfer is chosen from the list, or by selecting it", async ({ app }) => {
   await app.chooseExample("From tiles to lanes");
   await app.goToStage("linalg-vectorize");
-  await chooseReadOfB(app);
-  await app.pickOp("vector.transfer_write");
+  await app.loops.getByRole("combobox", { name: "Transfer" }).selectOption({ index: 3 });
+  await expect(sentence(app)).toContainText("from %a_tile: 1 copied, 3 broadcast");
+  await app.click(app.ir.locator('[data-op-name="vector.transfer_write"]').last());
   await expect(sentence(app)).toContainText("One op writes 4 lanes");
 });

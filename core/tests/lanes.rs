@@ -178,7 +178,7 @@ fn the_selection_leads_to_the_transfers_of_a_tiled_product() {
     let at = PRODUCT.find('@').unwrap() as u32;
     page.selection = Some(Selection::Source(TextRange { from: at, to: at }));
     let lowered = page.view();
-    assert!(lowered.transfers[lowered.transfer].starts_with("line 4"), "{lowered:?}");
+    assert!(lowered.transfers[lowered.transfer].ends_with("line 4"), "{lowered:?}");
 
     page.position.stage = 8;
     assert_eq!(page.view().stage_with_transfers, Some(9));
@@ -201,6 +201,6 @@ fn the_iterations_view_counts_a_transfer_as_one_access() {
         Request::Iterations { position, selection: None, playhead: Default::default(), spelling: Default::default() };
     let Response::Iterations(view) = playground.answer(request) else { panic!("no iterations") };
     let [scalar, vector] = [0, 1].map(|stage| view.traffic[stage].traffic.stores);
-    // The product stores 7 × 5 × 5 vectors for 7 × 5 × 11 scalars.
-    assert!(scalar - vector >= 7 * 5 * (11 - 5), "{scalar} and {vector}");
+    // A row of 5 takes 2 vectors, and one of 11 takes 5. `c` is written once for its zeros and once a term.
+    assert_eq!((scalar, vector), (7 * 5 + 5 * 11 + 6 * 7 * 11, 7 * 2 + 5 * 5 + 6 * 7 * 5));
 }

@@ -18,7 +18,7 @@ pub struct Example {
 enum Tab {
     Code,
     Iterations,
-    Lanes,
+    Lanes { transfer: usize, run: usize },
 }
 
 macro_rules! example {
@@ -63,8 +63,9 @@ pub const EXAMPLES: &[Example] = &[
     tiled!("partial-tiles.toy", "Partial tiles", "Subviews, and the formula for their size", "2,4,3"),
     tiled!("tiled-product.toy", "Tile a matrix product", "The same loads, with far fewer cache misses", "8,8,8"),
     tiled!("tiled-transpose.toy", "Tile a transpose", "Rows on one side, columns on the other", "4,4"),
+    // It opens on the first read of `b` that has padded lanes.
     example!("vectorized-product.toy", "From tiles to lanes", "Tile, vectorize, and lower again", Some(TO_LANES))
-        .in_lanes(),
+        .in_lanes(4, 1),
     example!("folding.mlir", "Folding arithmetic", "Constants, identities and a call", Some("inline,canonicalize,cse")),
     example!("doubling.mlir", "Loops by hand", "Buffers, loads and block arguments", Some("canonicalize,cse")),
     example!("convolution.mlir", "Tile a convolution", "Subviews that overlap", Some("linalg-tile{tile-sizes=4,4}"))
@@ -75,14 +76,14 @@ pub const EXAMPLES: &[Example] = &[
         "Columns become a vector's rows",
         Some("lower-vector-transfers")
     )
-    .in_lanes(),
+    .in_lanes(0, 0),
     example!(
         "padded-read.mlir",
         "A padded read",
         "Lanes out of bounds, and one masked",
         Some("lower-vector-transfers")
     )
-    .in_lanes(),
+    .in_lanes(0, 0),
 ];
 
 pub fn first(language: Language) -> Document {
@@ -94,14 +95,16 @@ impl Example {
         Example { tab: Tab::Iterations, ..self }
     }
 
-    const fn in_lanes(self) -> Example {
-        Example { tab: Tab::Lanes, ..self }
+    const fn in_lanes(self, transfer: usize, run: usize) -> Example {
+        Example { tab: Tab::Lanes { transfer, run }, ..self }
     }
 
     pub fn action(&self) -> Action {
         match self.tab {
             Tab::Iterations => Action::Watch(Watch::Open(self.open())),
-            Tab::Lanes => Action::WatchLanes(WatchLanes::Open(self.open())),
+            Tab::Lanes { transfer, run } => {
+                Action::WatchLanes(WatchLanes::Open { document: self.open(), transfer, run })
+            }
             Tab::Code => Action::Open(self.open(), Bookmark::default()),
         }
     }

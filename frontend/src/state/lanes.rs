@@ -6,8 +6,12 @@ use toyground_core::playground::*;
 #[derive(Clone, Debug, PartialEq)]
 pub enum WatchLanes {
     Show,
-    /// Opens a program at its last stage, with the view on show.
-    Open(Document),
+    /// Opens a program at its last stage, with the view on show at this execution of this transfer.
+    Open {
+        document: Document,
+        transfer: usize,
+        run: usize,
+    },
     ChooseTransfer(usize),
     ChooseRun(usize),
     Seek(usize),
@@ -19,9 +23,9 @@ impl State {
         let mut playhead = self.layout.iterations.lanes.unwrap_or_default();
         match change {
             WatchLanes::Show => {}
-            WatchLanes::Open(document) => {
+            WatchLanes::Open { document, transfer, run } => {
                 self.watch(Watch::Open(document));
-                playhead = LanePlayhead::default();
+                (playhead.transfer, playhead.run, playhead.step) = (Some(transfer), run, 0);
             }
             WatchLanes::ChooseTransfer(index) => (playhead.transfer, playhead.step) = (Some(index), 0),
             WatchLanes::ChooseRun(run) => playhead.run = run,

@@ -46,7 +46,7 @@ impl LaneRecorder {
             (recording.run_count == 0).then(|| "This transfer is never carried out.".into()),
         ];
         LanesView {
-            transfers: sites.iter().map(|site| label(scene, site, spelling)).collect(),
+            transfers: sites.iter().zip(1..).map(|(site, number)| label(scene, site, number, spelling)).collect(),
             transfer: chosen,
             notes: notes.into_iter().flatten().collect(),
             stage_with_transfers: None,
@@ -72,12 +72,13 @@ fn cast(scene: &Scene, site: &Site, spelling: Spelling) -> Cast {
     Cast { memref: name(site.memref(&now.ir)), vector: name(vector), temporary }
 }
 
-fn label(scene: &Scene, site: &Site, spelling: Spelling) -> String {
+/// The number tells apart transfers that read alike.
+fn label(scene: &Scene, site: &Site, number: usize, spelling: Spelling) -> String {
     let (ir, memref) = (&site.ir, scene.now.spell(site.memref(&scene.now.ir), spelling));
     let (line, vector) = (ir.source.line(ir.span(site.op).start), ir.spell_type(ir.ty(site.transfer.vector)));
     match site.is_write() {
-        true => format!("line {line}: write {vector} to {memref}"),
-        false => format!("line {line}: read {vector} from {memref}"),
+        true => format!("{number}. write {vector} to {memref}, line {line}"),
+        false => format!("{number}. read {vector} from {memref}, line {line}"),
     }
 }
 
@@ -90,7 +91,7 @@ fn without_transfers(session: &Session, here: usize) -> LanesView {
     let earlier = (0..here).rfind(has_transfers);
     let note = match (later, earlier) {
         (Some(stage), _) => format!("There is no vector transfer yet. `{}` makes one.", session.stages[stage].name),
-        (None, Some(_)) => "The vector transfers are gone by now, and so are any loops made for just one.".into(),
+        (None, Some(_)) => "Earlier passes have removed the vector transfers, or rewritten their loops.".into(),
         (None, None) => "There is no vector transfer here. `linalg-vectorize` makes them from linalg ops, which \
                          `toy-to-linalg` makes from Toy. In MLIR, write a `vector.transfer_read`."
             .into(),

@@ -8,6 +8,7 @@ use crate::diagnostic::counted;
 use crate::dialects::vector::Lane;
 use crate::ir::{List, Op, Scalar, spell_shape};
 use crate::playground::contents;
+use rustc_hash::FxHashMap;
 use std::cmp::Ordering;
 
 /// What the IR on show calls the transfer's parts.
@@ -46,7 +47,15 @@ impl<'a> Painter<'a> {
         if shown.len() < count {
             vector_type += &format!(", {} of its {count} lanes", shown.len());
         }
-        let size = if memref_shape.is_empty() { "one cell".into() } else { spell_shape(memref_shape) };
+        let size = match memref_shape[..] {
+            [] | [1] => "1 cell".into(),
+            _ => format!("{} cells", spell_shape(memref_shape)),
+        };
+        let written = self.written();
+        let cell_text = |cell: &[i64]| {
+            let before = self.execution.held_at(cell)?;
+            Some(self.spell(written.get(&self.execution.view.position(cell)).copied().unwrap_or(before)))
+        };
         LanePicture {
             is_write: self.site.is_write(),
             step: self.step,
@@ -61,7 +70,7 @@ impl<'a> Painter<'a> {
                 name: self.cast.memref.clone(),
                 detail: format!("{size}, from {:?}", &self.execution.start[..]),
             },
-            slices: window.slices(|cell| self.held_now(cell).map(|scalar| self.spell(scalar))),
+            slices: window.slices(cell_text),
             temporary: self.cast.temporary.clone(),
             vector: Caption { name: self.cast.vector.clone(), detail: vector_type },
             padding: self.execution.padding.map(|padding| self.spell(padding)),
@@ -115,16 +124,12 @@ impl<'a> Painter<'a> {
         }
     }
 
-    /// What a cell holds at this step.
-    fn held_now(&self, cell: &[i64]) -> Option<Scalar> {
+    /// What a write has put into the buffer by this step, by position.
+    fn written(&self) -> FxHashMap<i64, Scalar> {
         let Execution { lanes, values, view, .. } = self.execution;
-        let before = self.execution.held_at(cell)?;
-        let has_written = |&lane: &usize| {
-            self.phase(self.step_of(lane)) != Phase::Waiting
-                && lanes[lane].cell().is_some_and(|other| view.position(other) == view.position(cell))
-        };
-        let writers = if self.site.is_write() { 0..lanes.len() } else { 0..0 };
-        Some(writers.rev().find(has_written).map_or(before, |lane| values[lane]))
+        let has_written = |&lane: &usize| self.site.is_write() && self.phase(self.step_of(lane)) != Phase::Waiting;
+        let store = |lane: usize| Some((view.position(lanes[lane].cell()?), values[lane]));
+        (0..lanes.len()).filter(has_written).filter_map(store).collect()
     }
 
     fn ops(&self, at_work: Option<usize>) -> Vec<Op> {

@@ -69,10 +69,10 @@ fn cells(index: usize, slice: &MemrefSlice) -> impl Iterator<Item = ([usize; 3],
 }
 
 fn grid(index: usize, slice: &MemrefSlice, at: &Geometry) -> Html {
-    let corner = at.slices[index];
+    let title = at.slices[index].moved(slice.columns.len() as f64 * CELL_WIDTH / 2.0, -21.0);
     html! {
         <g>
-            {label(&slice.label, corner.moved(slice.columns.len() as f64 * CELL_WIDTH / 2.0, -21.0))}
+            <text class="index" x={title.x.to_string()} y={title.y.to_string()} font-size="10.5">{&slice.label}</text>
             for (column, text) in slice.columns.iter().enumerate() {
                 {label(text, at.cell([index, 0, column]).moved(CELL_WIDTH / 2.0, -6.0))}
             }
@@ -130,7 +130,7 @@ fn arrow(upper: Point, lower: Point, points_up: bool, kind: LaneKind) -> Html {
     let (neck, middle) = (tip.moved(0.0, back), (tail.y + tip.y) / 2.0);
     let curve = format!("M{} {}C{0} {middle} {2} {middle} {2} {3}", tail.x, tail.y, neck.x, neck.y);
     html! {
-        <g class="arrow">
+        <g class={classes!("arrow", kind_class(kind))}>
             {line(curve, kind)}
             <circle class="head" cx={tail.x.to_string()} cy={tail.y.to_string()} r="2.2" />
             <path class="head" d={format!("M{} {}l-3.6 {back}h7.2Z", tip.x, tip.y)} />
