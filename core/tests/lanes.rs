@@ -204,3 +204,26 @@ fn the_iterations_view_counts_a_transfer_as_one_access() {
     // A row of 5 takes 2 vectors, and one of 11 takes 5. `c` is written once for its zeros and once a term.
     assert_eq!((scalar, vector), (7 * 5 + 5 * 11 + 6 * 7 * 11, 7 * 2 + 5 * 5 + 6 * 7 * 5));
 }
+
+#[test]
+fn the_lanes_stay_the_same_through_every_rewrite_of_the_lowering_and_its_cleanup() {
+    let mut page = Page::open(PRODUCT, &format!("{CHAIN},canonicalize,cse"));
+    (page.playhead.transfer, page.playhead.run) = (Some(4), 1);
+    for (stage, step) in (10..=12).flat_map(|stage| (0..7).map(Some).chain([None]).map(move |step| (stage, step))) {
+        page.position = Position::new(stage, step);
+        let picture = page.at(0);
+        assert_eq!(values(&picture), "4 0 0 0", "{stage} {step:?}");
+        assert_eq!(picture.temporary.is_some(), stage > 10 || step.is_none_or(|step| step >= 4), "{stage} {step:?}");
+    }
+}
+
+#[test]
+fn a_transfer_may_have_no_dimension_or_be_peeled() {
+    let single = Page::counting(&[], "%v = vector.transfer_read %m[], %pad : MEMREF, vector<i32>", LOWER).at(0);
+    assert_eq!([values(&single), cells(&single)], ["0"; 2]);
+
+    let body = "%v = vector.transfer_read %m[%c0, %c1], %pad : MEMREF, vector<2x3xi32>";
+    let mut page = Page::counting(&[2, 3], body, "convert-vector-to-scf");
+    page.playhead.run = 1;
+    assert_eq!(values(&page.at(0)), "4 5 -1");
+}
