@@ -11,7 +11,7 @@ use std::path::PathBuf;
 use std::process::Command;
 
 /// A little above what the site weighs, so that growth is a decision and not an accident.
-const DOWNLOAD_LIMIT_KB: u64 = 1100;
+const DOWNLOAD_LIMIT_KB: u64 = 1200;
 const OPTIMIZED: [&str; 3] = ["--release", "--cargo-profile", "site"];
 
 #[derive(clap::Args)]

@@ -74,9 +74,14 @@ fn differing_words(old: &str, new: &str) -> [Vec<TextRange>; 2] {
     })
 }
 
+/// A type is one word, whatever its angle brackets hold.
 fn words(line: &str) -> Vec<(TextRange, &str)> {
-    let mut from = 0;
-    let located = line.split([' ', ',', '(', ')', '[', ']']).map(|word| {
+    let (mut from, mut depth) = (0, 0_usize);
+    let is_separator = |c| {
+        depth = (depth + usize::from(c == '<')).saturating_sub(usize::from(c == '>'));
+        depth == 0 && " ,()[]".contains(c)
+    };
+    let located = line.split(is_separator).map(|word| {
         let range = TextRange { from, to: from + word.encode_utf16().count() as u32 };
         from = range.to + 1;
         (range, word)

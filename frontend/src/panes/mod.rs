@@ -52,3 +52,8 @@ pub fn Workspace(store: &Store) -> Html {
         </div>
     }
 }
+
+/// What a view that runs the program shows until its first result.
+fn waiting(store: &crate::store::Store) -> yew::Html {
+    yew::html! { if store.views.compilation.is_some() { <p class="placeholder">{"Running the program…"}</p> } }
+}

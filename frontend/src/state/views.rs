@@ -104,6 +104,10 @@ impl Views {
     }
 
     pub(super) fn replace_compilation(&mut self, compilation: Compilation) {
+        // While typing, old results spare a flicker. Beside another program they would mislead.
+        if self.compilation.as_ref().is_some_and(|old| old.opening != compilation.opening) {
+            (self.runs, self.iterations, self.lanes, self.contents) = Default::default();
+        }
         self.runs.resize_with(compilation.timeline.stages.len(), Slot::default);
         self.slots().for_each(|request| *request = None);
         self.compilation = Some(compilation);

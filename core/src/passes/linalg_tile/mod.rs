@@ -14,7 +14,7 @@ use legality::Verdict;
 pub(crate) static PASS: Pass = Pass {
     name: "linalg-tile",
     group: "Linalg",
-    summary: "Cuts each linalg op into tiles: loops step from tile to tile, and the op works on subviews that are small enough to stay in the cache.",
+    summary: "Puts loops over tiles around each linalg op, which then works on subviews that fit in the cache.",
     options: &[
         PassOption {
             name: "tile-sizes",

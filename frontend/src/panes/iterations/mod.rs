@@ -16,7 +16,7 @@ use yew::prelude::*;
 
 #[component]
 pub fn Iterations(store: &Store) -> Html {
-    let Some(view) = store.views.iterations.view() else { return html!() };
+    let Some(view) = store.views.iterations.view() else { return super::waiting(store) };
     if view.nests.is_empty() {
         return html! { <p class="placeholder">{prose(&view.notes.concat())}</p> };
     }

@@ -13,7 +13,7 @@ use yew::prelude::*;
 
 #[component]
 pub fn Lanes(store: &Store) -> Html {
-    let Some(view) = store.views.lanes.view() else { return html!() };
+    let Some(view) = store.views.lanes.view() else { return super::waiting(store) };
     let Some(picture) = &view.picture else { return placeholder(view, store) };
     let watch = store.dispatch.reform(Action::WatchLanes);
     html! {
