@@ -16,7 +16,7 @@ pub(super) enum Spread {
 pub(super) const UNIFORM: Spread = Spread::Stepping(0);
 
 /// The spread of every value that the block defines, or why the block cannot run in lanes.
-pub(super) fn spreads(ir: &Ir, op: Op, counter: usize, has_tail: bool) -> Result<FxHashMap<Value, Spread>, String> {
+pub(super) fn spreads(ir: &Ir, op: Op, counter: usize) -> Result<FxHashMap<Value, Spread>, String> {
     let body = ir.body(op).ok_or("it has no block")?;
     let of_argument = |operand: &Value| if ir.is_memref(ir.ty(*operand)) { Spread::Varying } else { UNIFORM };
     let mut spreads: FxHashMap<_, _> =
@@ -24,14 +24,14 @@ pub(super) fn spreads(ir: &Ir, op: Op, counter: usize, has_tail: bool) -> Result
     for inner in ir.block_ops(body).filter(|&inner| ir.next_op(inner).is_some()) {
         let operands: List<_> =
             ir.operands(inner).iter().map(|operand| spreads.get(operand).copied().unwrap_or(UNIFORM)).collect();
-        let spread = spread_of(ir, inner, &operands, counter, has_tail);
+        let spread = spread_of(ir, inner, &operands, counter);
         let spread = spread.map_err(|why| format!("the `{}` in its block {why}", ir.def(inner).name))?;
         spreads.extend(ir.results(inner).into_iter().map(|result| (result, spread)));
     }
     Ok(spreads)
 }
 
-fn spread_of(ir: &Ir, op: Op, operands: &[Spread], counter: usize, has_tail: bool) -> Result<Spread, &'static str> {
+fn spread_of(ir: &Ir, op: Op, operands: &[Spread], counter: usize) -> Result<Spread, &'static str> {
     let def = ir.def(op);
     if !matches!(def.effects, Effects::None) || !ir.regions(op).is_empty() {
         return Err("touches memory, prints or branches, which lanes cannot do each on their own");
@@ -48,15 +48,15 @@ fn spread_of(ir: &Ir, op: Op, operands: &[Spread], counter: usize, has_tail: boo
     let is_on_scalars =
         ir.owned_values(op).chain(ir.operands(op).iter().copied()).all(|value| ir.is_scalar(ir.ty(value)));
     match def.semantics {
-        Semantics::Lanewise(Lanewise::IntBinary(function))
-            if has_tail && function(1, 0).is_none() && operands[1] != UNIFORM =>
-        {
-            Err("could divide by zero in the padded lanes of the last vector")
-        }
         Semantics::Lanewise(_) if is_on_scalars => Ok(Spread::Varying),
         _ if def == &arith::SELECT && is_on_scalars => Ok(Spread::Varying),
         _ => Err("has no form that works on vectors"),
     }
+}
+
+/// Whether the op traps if its second operand is zero, as it may be in a padded lane.
+pub(super) fn is_integer_division(ir: &Ir, op: Op) -> bool {
+    matches!(ir.def(op).semantics, Semantics::Lanewise(Lanewise::IntBinary(function)) if function(1, 0).is_none())
 }
 
 fn step_of_apply(ir: &Ir, op: Op, operands: &[Spread]) -> Option<i64> {

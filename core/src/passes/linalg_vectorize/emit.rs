@@ -1,7 +1,7 @@
 //! Builds the loops, the transfers, and the op's block on vectors.
 
 use super::Plan;
-use super::block::{Spread, UNIFORM};
+use super::block::{Spread, UNIFORM, is_integer_division};
 use crate::dialects::affine::{self, AppliedMap};
 use crate::dialects::loop_syntax::counter_name;
 use crate::dialects::mixed::{IndexConstants, Mixed};
@@ -30,7 +30,7 @@ pub(super) fn emit(rw: &mut Rewriter, op: Op, plan: &Plan) {
         starts.entry(operand).or_insert_with(|| affine::apply_each(rw, &at)).clone()
     };
 
-    let mut values = Values { plan, scalars: FxHashMap::default(), vectors: FxHashMap::default() };
+    let mut values = Values { plan, mask, scalars: FxHashMap::default(), vectors: FxHashMap::default() };
     for (operand, (&argument, &buffer)) in arguments.iter().zip(&operands).enumerate() {
         if !is_read(rw, operand) {
             values.scalars.insert(argument, buffer);
@@ -97,6 +97,7 @@ fn build_loops(rw: &mut Rewriter, op: Op, plan: &Plan) -> (List<Value>, Option<V
 /// What stands for each value of the block: its first lane, or all its lanes, or both.
 struct Values<'a> {
     plan: &'a Plan,
+    mask: Option<Value>,
     scalars: FxHashMap<Value, Value>,
     vectors: FxHashMap<Value, Value>,
 }
@@ -111,6 +112,11 @@ impl Values<'_> {
             let mut new = rw.describe(op);
             new.operands = new.operands.iter().map(|&operand| self.vector(rw, operand)).collect();
             new.results[0] = rw.vector_type(&[self.plan.lanes], new.results[0]);
+            if let Some(mask) = self.mask.filter(|_| is_integer_division(rw, op)) {
+                let ones = arith::constant(rw, Scalar::Int(1), new.results[0]);
+                let harmless = NewOp::new(&arith::SELECT).operands(&[mask, new.operands[1], ones]);
+                new.operands[1] = rw.value(harmless.result(new.results[0]));
+            }
             self.vectors.insert(results[0], rw.value(new));
         } else {
             let copy = rw.clone_op(op, &mut self.scalars, &|_, loc| loc);

@@ -1,6 +1,6 @@
 //! Chooses the loop to vectorize, and checks that all of the op can follow, before anything is changed.
 
-use super::block::{Spread, spreads};
+use super::block::{Spread, is_integer_division, spreads};
 use crate::analysis::structured::{check_shared_operands, revisiting_loops};
 use crate::dialects::loop_syntax::counter_name;
 use crate::dialects::vector::Axis;
@@ -15,7 +15,7 @@ pub(super) struct Plan {
     pub lanes: i64,
     /// How each operand is transferred.
     pub axes: List<Axis>,
-    /// Whether the last vector may reach past the loop's end, and not past an output's, so that it needs a mask.
+    /// Whether lanes past the loop's end could do harm: write where an output goes on, or divide by their padding.
     pub needs_mask: bool,
     pub spreads: FxHashMap<Value, Spread>,
 }
@@ -71,15 +71,9 @@ impl Plan {
         }
         let ends_with_loop =
             |(map, axis): (&AffineMap, Axis)| axis.along.is_some_and(|dim| map.results[dim].as_dim().is_some());
-        let needs_mask = has_tail && !outputs().all(ends_with_loop);
-        Ok(Plan {
-            structure: structure.clone(),
-            counter,
-            lanes,
-            needs_mask,
-            spreads: spreads(ir, op, counter, has_tail)?,
-            axes,
-        })
+        let divides = ir.children(op).any(|inner| is_integer_division(ir, inner));
+        let needs_mask = has_tail && (divides || !outputs().all(ends_with_loop));
+        Ok(Plan { structure: structure.clone(), counter, lanes, needs_mask, spreads: spreads(ir, op, counter)?, axes })
     }
 }
 

@@ -9,13 +9,14 @@ use crate::ir::{Ir, List, Op, Type, Value};
 use crate::rewrite::conversion::{Conversion, Legality};
 use crate::rewrite::{Match, Pass, Pattern, Rewriter, Term, require};
 
+const NOTHING_TO_PEEL: &str = "no vector transfer has more than one dimension, and that is where this pass stops";
+
 pub(crate) static PASS: Pass = Pass {
     name: "convert-vector-to-scf",
     group: "Vector",
     summary: "Turns each vector transfer of several dimensions into loops around transfers of one row, which a processor can do directly.",
     run: |rw, _| run(rw),
     patterns_for,
-    why_idle: |_| "No vector transfer has more than one dimension, and that is where this pass stops.".into(),
     ..Pass::DEFAULT
 };
 
@@ -27,7 +28,12 @@ fn run(rw: &mut Rewriter) -> Result<(), Diagnostic> {
     let legality = |ir: &Ir, op| {
         if is_transfer(ir, op) && Transfer::of(ir, op).axes.len() > 1 { Legality::Illegal } else { Legality::Legal }
     };
-    Conversion { legality: &legality, patterns_for: &patterns_for }.apply_full(rw)
+    Conversion { legality: &legality, patterns_for: &patterns_for }.apply_full(rw)?;
+    if rw.step_count() == 0 {
+        let transfer = rw.all_ops().into_iter().find(|&op| is_transfer(rw, op));
+        rw.remark(transfer.unwrap_or(rw.module()), NOTHING_TO_PEEL);
+    }
+    Ok(())
 }
 
 static PEEL_TRANSFER: Pattern = Pattern::new(

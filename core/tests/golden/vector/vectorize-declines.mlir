@@ -11,11 +11,5 @@ func.func @f(%a: memref<6xi32>, %wide: memref<12xi32>, %square: memref<6x6xi32>,
   ^bb0(%in: i32, %out: i32):
     linalg.yield %in : i32
   }
-  linalg.generic {indexing_maps = [affine_map<(i) -> (i)>, affine_map<(i) -> (i)>], iterator_types = ["parallel"]}
-      ins(%a : memref<6xi32>) outs(%b : memref<6xi32>) {
-  ^bb0(%in: i32, %out: i32):
-    %quotient = arith.divsi %out, %in : i32
-    linalg.yield %quotient : i32
-  }
   return
 }
