@@ -8,6 +8,8 @@ mod browser;
 mod examples;
 mod header;
 mod keys;
+#[allow(dead_code, reason = "lessons and slides are about to use it")]
+mod markdown;
 mod panes;
 mod passes;
 mod shared;

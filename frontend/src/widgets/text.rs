@@ -15,7 +15,11 @@ pub fn prose(text: &str) -> Html {
 
 /// MLIR, in colour.
 pub fn code(text: &str) -> Html {
-    let segments = segments(text, &highlight(text, Language::Mlir), &[], &[]).into_iter();
+    code_in(text, Language::Mlir)
+}
+
+pub fn code_in(text: &str, language: Language) -> Html {
+    let segments = segments(text, &highlight(text, language), &[], &[]).into_iter();
     segments
         .map(|it| html! { <span class={it.token.map(|kind| format!("tok-{}", kind.class()))}>{it.text}</span> })
         .collect()
