@@ -43,7 +43,14 @@ fn compile(arguments: &Compile) -> Outcome {
         _ if source.chapter < 5 => return Err(Report::unlocated("the tutorial first lowers to loops in chapter 5")),
         Emit::MlirAffine | Emit::Jit => source.lowering_passes(),
     };
-    let module = transform(source, &passes, &arguments.printing)?;
+    let mut module = transform(source, &passes, &arguments.printing)?;
+    if arguments.opt && arguments.emit != Emit::Mlir {
+        // Nobody named these passes, so nobody wants to hear what they leave alone.
+        for pass in source.loop_passes() {
+            module.apply(&pass)?;
+            dump_after(&pass, &module, &arguments.printing);
+        }
+    }
     if arguments.emit == Emit::Jit {
         run(&module)
     } else {
@@ -61,15 +68,19 @@ fn transform(source: Source, passes: &[PassEntry], printing: &Printing) -> Resul
     let mut module = source.load()?;
     for pass in passes {
         io::complain(&module.apply(pass)?);
-        if printing.mlir_print_ir_after_all {
-            io::complain(&format!(
-                "// -----// IR Dump After {} //----- //\n{}\n",
-                pass.name,
-                module.print(print_options(printing))
-            ));
-        }
+        dump_after(pass, &module, printing);
     }
     Ok(module)
+}
+
+fn dump_after(pass: &PassEntry, module: &Module, printing: &Printing) {
+    if printing.mlir_print_ir_after_all {
+        io::complain(&format!(
+            "// -----// IR Dump After {} //----- //\n{}\n",
+            pass.name,
+            module.print(print_options(printing))
+        ));
+    }
 }
 
 fn run(module: &Module) -> Outcome {

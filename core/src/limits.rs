@@ -11,6 +11,11 @@ pub(crate) const STRUCT_FIELDS: usize = 280;
 pub(crate) const ADDED_OPS: usize = 1_000_000;
 /// Ops looked at while checking shapes: a function counts once for each combination of argument shapes.
 pub(crate) const SHAPE_CHECKS: usize = 5_000_000;
+/// Pairs of accesses that the dependence analysis compares for one nest, or for two that might fuse.
+pub(crate) const ACCESS_PAIRS: usize = 20_000;
+/// Loops of a perfect nest that a pass reorders at once.
+pub(crate) const BAND_DEPTH: usize = 16;
+pub(crate) const VECTOR_LANES: i64 = 1024;
 /// The page keeps a snapshot for each.
 pub(crate) const PAGE_PASSES: usize = 200;
 pub(crate) const REPORTED_ERRORS: usize = 50;

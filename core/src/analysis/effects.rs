@@ -1,5 +1,7 @@
 //! What running an op may do to memory and to the outside world, the ops inside it included.
 
+use crate::exec::{Lanewise, Semantics};
+use crate::ir::affine::{AffineExpr, Operator};
 use crate::ir::{Effect, Effects, Ir, Op};
 
 /// Ordered from harmless to harmful.
@@ -31,6 +33,25 @@ fn effect_impact(effect: &Effect) -> Impact {
     match effect {
         Effect::Read(_) => Impact::Reads,
         Effect::Allocate => Impact::Allocates,
-        Effect::Write(_) | Effect::Free(_) => Impact::Writes,
+        Effect::Write(_) | Effect::Free(_) | Effect::Print => Impact::Writes,
     }
+}
+
+/// Whether the op traps if its second operand is zero.
+pub(crate) fn is_integer_division(ir: &Ir, op: Op) -> bool {
+    matches!(ir.def(op).semantics, Semantics::Lanewise(Lanewise::IntBinary(function)) if function(1, 0).is_none())
+}
+
+/// Whether the op itself, or one of its affine maps, divides by what is not known to differ from zero.
+pub(crate) fn may_divide_by_zero(ir: &Ir, op: Op) -> bool {
+    if is_integer_division(ir, op) {
+        return ir.constant_int(ir.operand(op, 1)).is_none_or(|divisor| divisor == 0);
+    }
+    let is_risky = |part: &AffineExpr| match part {
+        AffineExpr::Binary(Operator::Add | Operator::Mul, _) => false,
+        AffineExpr::Binary(_, sides) => sides.1.as_constant().is_none_or(|divisor| divisor == 0),
+        _ => false,
+    };
+    let maps = ir.attrs(op).iter().filter_map(|&(_, attr)| ir.as_map(attr).or(ir.as_set(attr).map(|set| &set.map)));
+    maps.flat_map(|map| &map.results).any(|result| result.any(&is_risky))
 }

@@ -7,7 +7,7 @@ pub use report::Report;
 
 use crate::exec::{self, CacheShape, Meter, Traffic, Watcher};
 use crate::ir::Ir;
-use crate::playground::{Language, PassEntry, affine_pipeline, toy_pipeline};
+use crate::playground::{Language, PassEntry, affine_pipeline, loop_pipeline, toy_pipeline};
 use crate::rewrite::{Observer, StepLog};
 use crate::text::{self, Generic, Names, Style};
 use crate::toy::{self, Chapter};
@@ -49,6 +49,11 @@ impl<'a> Source<'a> {
     /// The passes that the chapter runs for `-emit=mlir-affine`.
     pub fn lowering_passes(&self) -> Vec<PassEntry> {
         [toy_pipeline(Chapter(self.chapter)), affine_pipeline()].concat()
+    }
+
+    /// The passes that `-opt` adds to those.
+    pub fn loop_passes(&self) -> Vec<PassEntry> {
+        loop_pipeline()
     }
 }
 

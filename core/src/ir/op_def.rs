@@ -141,6 +141,7 @@ pub(crate) enum Effect {
     Read(usize),
     Write(usize),
     Free(usize),
+    Print,
 }
 
 /// An op's reference to a symbol, and the check that the symbol suits it.

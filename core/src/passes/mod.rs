@@ -1,8 +1,11 @@
 //! One file a pass. Listing it in [`PASSES`] gives it a flag, an entry in the pipeline editor, and steps.
 
+mod affine_loops;
 mod canonicalize;
 mod cse;
 mod inline;
+mod lane_values;
+mod licm;
 mod linalg_generalize;
 pub(crate) mod linalg_tile;
 mod linalg_to_loops;
@@ -23,6 +26,7 @@ pub(crate) static PASSES: &[&Pass] = &[
     &canonicalize::PASS,
     &cse::PASS,
     &symbol_dce::PASS,
+    &licm::PASS,
     &toy_shape_inference::PASS,
     &toy_to_affine::PASS,
     &toy_to_linalg::PASS,
@@ -31,6 +35,12 @@ pub(crate) static PASSES: &[&Pass] = &[
     &linalg_generalize::PASS,
     &linalg_to_loops::TO_SCF,
     &linalg_to_loops::TO_AFFINE,
+    &affine_loops::fusion::PASS,
+    &affine_loops::scalrep::PASS,
+    &affine_loops::tile::PASS,
+    &affine_loops::interchange::PASS,
+    &affine_loops::unroll::PASS,
+    &affine_loops::vectorize::PASS,
     &transfer_lowering::LOWER_VECTOR_TRANSFERS,
     &transfer_lowering::CONVERT_VECTOR_TO_SCF,
     &lower_affine::PASS,

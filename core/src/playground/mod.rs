@@ -39,7 +39,7 @@ pub use iterations::{
 pub use lanes::{Caption, LaneKind, LanePicture, LanePlayhead, LaneView, LanesView, MemrefSlice, Phase};
 pub use link::{Link, LinkError};
 pub use pipeline::{PassEntry, default_pipeline, parse_pipeline, spell_pipeline};
-pub(crate) use pipeline::{affine_pipeline, toy_pipeline};
+pub(crate) use pipeline::{affine_pipeline, loop_pipeline, toy_pipeline};
 pub use request::*;
 pub use rounding::equal_up_to_rounding;
 pub use server::Playground;

@@ -106,6 +106,11 @@ pub(crate) fn affine_pipeline() -> Vec<PassEntry> {
     entries(&["toy-to-affine", "canonicalize", "cse"])
 }
 
+/// What `-opt` adds to that.
+pub(crate) fn loop_pipeline() -> Vec<PassEntry> {
+    entries(&["affine-loop-fusion", "affine-scalrep"])
+}
+
 pub(crate) fn entries(names: &[&str]) -> Vec<PassEntry> {
     names.iter().map(|name| PassEntry::new(name, "")).collect()
 }

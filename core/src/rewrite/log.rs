@@ -1,11 +1,26 @@
 //! Watching a pass. The log is light: it holds handles, and the IR at a step is found by replaying the pass.
 
 use super::{Event, Pattern, Sentence};
+use crate::analysis::dependence::Schedule;
 use crate::ir::{Ir, List, Op};
 use rustc_hash::FxHashSet;
 
 pub(crate) trait Observer {
     fn after_step(&mut self, ir: &Ir, pattern: &'static Pattern, op: Op, sentence: &Sentence, events: &[Event]);
+
+    fn on_hazard(&mut self, _hazard: Hazard) {}
+}
+
+/// A change that would break a dependence. It speaks of the IR as it is after so many steps.
+#[derive(Clone)]
+pub(crate) struct Hazard {
+    pub steps_before: usize,
+    pub schedule: Schedule,
+    /// The source and the sink of the dependence.
+    pub accesses: [Op; 2],
+    /// The pass makes the change all the same, as its next step.
+    pub is_forced: bool,
+    pub message: String,
 }
 
 /// The net effect of one step: an op that it both created and erased is in no list.

@@ -63,6 +63,10 @@ impl Options {
         self.0.iter().find(|(other, _)| *other == name).map_or(&[], |(_, values)| values)
     }
 
+    pub fn flag(&self, name: &str) -> bool {
+        self.integer(name) != 0
+    }
+
     pub fn integer(&self, name: &str) -> i64 {
         self.list(name).first().copied().unwrap_or(0)
     }

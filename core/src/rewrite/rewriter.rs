@@ -1,6 +1,6 @@
 //! The one door through which passes edit the IR.
 
-use super::{Match, Observer, Pattern, Sentence, Term};
+use super::{Hazard, Match, Observer, Pattern, Sentence, Term};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Attr, Block, Ir, Label, List, Loc, NewOp, Op, Place, Region, Type, Value};
 use crate::limits;
@@ -114,6 +114,18 @@ impl<'a> Rewriter<'a> {
         self.remarks.push(Diagnostic::remark(self.span(op), message));
     }
 
+    /// A remark with notes, and the hazard that it tells of, if any.
+    pub fn report(&mut self, remark: Diagnostic, hazard: Option<Hazard>) {
+        self.remarks.push(remark);
+        if let (Some(observer), Some(hazard)) = (&mut self.observer, hazard) {
+            observer.on_hazard(hazard);
+        }
+    }
+
+    pub fn remark_count(&self) -> usize {
+        self.remarks.len()
+    }
+
     pub(super) fn into_remarks(self) -> Vec<Diagnostic> {
         self.remarks
     }
@@ -189,6 +201,11 @@ impl<'a> Rewriter<'a> {
         self.ir.set_label(value, Label::Named(self.ir.name(name)));
     }
 
+    /// Suggests the name of an old value, if it has one, for a new one.
+    pub fn name_after(&mut self, new: Value, old: Value) {
+        self.source_name(old).inspect(|&name| self.ir.set_label(new, Label::Named(name)));
+    }
+
     pub fn replace_all_uses(&mut self, old: Value, new: Value) {
         self.ir.replace_all_uses(old, new, |user| self.events.push(Event::Modified(user)));
     }
@@ -211,9 +228,14 @@ impl<'a> Rewriter<'a> {
         self.events.extend(self.ir.producer(old).map(|op| Event::Replaced { op, by: new }));
     }
 
+    /// Records that an op which is about to be erased lives on in another.
+    pub fn note_merge(&mut self, op: Op, into: Op) {
+        self.events.push(Event::Merged { op, into });
+    }
+
     /// Replaces an op by an equal one that dominates it.
     pub fn merge_op(&mut self, op: Op, into: Op) {
-        self.events.push(Event::Merged { op, into });
+        self.note_merge(op, into);
         for (old, new) in self.results(op).into_iter().zip(self.results(into)) {
             self.replace_all_uses(old, new);
         }

@@ -42,6 +42,23 @@ impl AppliedMap {
         picked.map_or(self, |values| AppliedMap::identity(&values))
     }
 
+    /// A map of the results of several. `combine` gets those of each part, and makes the new ones from them.
+    pub fn combining<const N: usize>(
+        ir: &Ir,
+        parts: [&AppliedMap; N],
+        combine: impl FnOnce([Vec<AffineExpr>; N]) -> Vec<AffineExpr>,
+    ) -> AppliedMap {
+        let mut operands = List::new();
+        let results = parts.map(|part| {
+            let inputs: Vec<_> = (0..part.operands.len()).map(|at| AffineExpr::Dim(operands.len() + at)).collect();
+            operands.extend_from_slice(&part.operands);
+            let (dims, symbols) = inputs.split_at(part.map.dims);
+            part.map.results.iter().map(|result| result.substitute(dims, symbols)).collect()
+        });
+        let map = AffineMap { dims: operands.len(), symbols: 0, results: combine(results) };
+        AppliedMap { map, operands }.simplified(ir)
+    }
+
     /// The same function, with constants and `affine.apply`s written into the map, and each value once if at all.
     /// A value that is fixed throughout the loops becomes a symbol.
     pub fn simplified(&self, ir: &Ir) -> AppliedMap {

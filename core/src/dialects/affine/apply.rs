@@ -137,14 +137,18 @@ fn simplify_map(rw: &mut Rewriter, op: Op) -> Match {
     let before = AppliedMap::of(rw, op);
     let after = before.simplified(rw);
     require(after != before, "its map is as simple as its operands allow")?;
-    let leading = &rw.operands(op)[..rw.operands(op).len() - map_operands(rw, op).len()];
-    let operands: List<_> = leading.iter().chain(&after.operands).copied().collect();
-    let map = rw.map_attr(after.map);
     rw.explain(
         "What is known of the operands of this {} moves into its map, which is now {}.",
-        &[op.into(), Term::Attr(map)],
+        &[op.into(), Term::Attr(rw.map_attr(after.map.clone()))],
     );
-    rw.set_operands(op, &operands);
-    rw.set_attr(op, "map", map);
+    set_map(rw, op, after);
     Ok(())
+}
+
+/// For an op whose `map` is applied to its last slot of operands.
+pub(crate) fn set_map(rw: &mut Rewriter, op: Op, applied: AppliedMap) {
+    let leading = &rw.operands(op)[..rw.operands(op).len() - map_operands(rw, op).len()];
+    let operands: List<_> = leading.iter().chain(&applied.operands).copied().collect();
+    rw.set_operands(op, &operands);
+    rw.set_attr(op, "map", rw.map_attr(applied.map));
 }

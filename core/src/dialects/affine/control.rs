@@ -8,8 +8,7 @@ use crate::dialects::{function, loop_syntax};
 use crate::exec::{Flow, Machine, Progress, Semantics, Trap};
 use crate::ir::affine::{AffineExpr, AffineMap};
 use crate::ir::signature::{ANY, Constraint, INDEX, MAP, many, required};
-use crate::ir::{Context, Effects, Ir, NewOp, Op, OpDef, Place, Traits, Value};
-use crate::rewrite::Rewriter;
+use crate::ir::{Context, Effects, Ir, NewOp, Op, OpDef, Traits, Value};
 use crate::text::{Parsed, Parser, Printer, RegionParts, Syntax};
 
 /// The attribute of each bound, in the order of their operand slots, and the word for combining its results.
@@ -77,16 +76,6 @@ pub(crate) static YIELD: OpDef = OpDef {
     ..function::YIELD
 };
 
-/// An empty loop that carries nothing. Returns its counter, and the place for its body.
-pub(crate) fn build_for(rw: &mut Rewriter, lower: AppliedMap, upper: AppliedMap, step: i64) -> (Value, Place) {
-    let (region, body) = rw.create_body(&[rw.index_type()]);
-    let new = NewOp::new(&FOR).segment(&lower.operands).segment(&upper.operands).segment(&[]).region(region);
-    let new = new.attr("lowerBoundMap", rw.map_attr(lower.map)).attr("upperBoundMap", rw.map_attr(upper.map));
-    rw.create(new.attr("step", rw.index_attr(step)));
-    let end = rw.at(Place::End(body), |rw| rw.create(NewOp::new(&YIELD)));
-    (rw.arguments(body)[0], Place::Before(end))
-}
-
 /// The lower bound, which is the largest of its results, and the upper, which is the smallest of its.
 pub(crate) fn bounds(ir: &Ir, op: Op) -> [AppliedMap; 2] {
     [0, 1].map(|slot| AppliedMap::new(bound_map(ir, op, slot).clone(), ir.segment(op, slot)))
@@ -94,6 +83,10 @@ pub(crate) fn bounds(ir: &Ir, op: Op) -> [AppliedMap; 2] {
 
 pub(crate) fn step(ir: &Ir, op: Op) -> i64 {
     ir.required(op, "step", Context::as_integer)
+}
+
+pub(crate) fn counter(ir: &Ir, op: Op) -> Value {
+    ir.arguments(ir.body(op).expect("a verified loop has a body"))[0]
 }
 
 fn bound_map(ir: &Ir, op: Op, slot: usize) -> &AffineMap {

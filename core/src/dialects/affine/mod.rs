@@ -3,6 +3,7 @@
 mod access;
 mod applied_map;
 mod apply;
+mod build;
 mod control;
 mod patterns;
 mod scope;
@@ -10,6 +11,7 @@ mod scope;
 pub(crate) use access::*;
 pub(crate) use applied_map::{AppliedMap, map_of};
 pub(crate) use apply::*;
+pub(crate) use build::*;
 pub(crate) use control::*;
 pub(crate) use scope::is_valid_symbol;
 

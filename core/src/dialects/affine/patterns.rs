@@ -1,9 +1,8 @@
 //! What canonicalization does to affine loops and conditionals.
 
-use super::{AppliedMap, BOUNDS, bounds};
+use super::{AppliedMap, bounds, set_bounds};
 use crate::ir::affine::{AffineExpr, IntegerSet};
-use crate::ir::signature::SEGMENT_SIZES;
-use crate::ir::{AttrKind, Context, List, Op};
+use crate::ir::{Context, List, Op};
 use crate::rewrite::{Match, Pattern, Rewriter, require};
 
 pub(super) static SIMPLIFY_BOUNDS: Pattern = Pattern::new(
@@ -22,14 +21,8 @@ fn simplify_bounds(rw: &mut Rewriter, op: Op) -> Match {
         }
     }
     require(after != before, "its bounds are as simple as their operands allow")?;
-    let slots = [&after[0].operands[..], &after[1].operands, rw.segment(op, 2)];
-    let (operands, sizes) = (slots.concat(), slots.map(|slot| slot.len() as i64));
     rw.explain("What is known of the bounds of this {} moves into their maps.", &[op.into()]);
-    rw.set_operands(op, &operands);
-    rw.set_attr(op, SEGMENT_SIZES, rw.make_attr(AttrKind::Integers(32, sizes.into())));
-    for (bound, (name, _)) in after.into_iter().zip(BOUNDS) {
-        rw.set_attr(op, name, rw.map_attr(bound.map));
-    }
+    set_bounds(rw, op, after);
     Ok(())
 }
 

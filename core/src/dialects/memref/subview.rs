@@ -108,7 +108,7 @@ fn check_range(dim: usize, extent: i64, offset: i64, size: i64, stride: i64) -> 
 }
 
 /// For each dimension of a subview's result, that of its source. Dimensions of size 1 may be left out.
-pub(super) fn kept_dims(ir: &Ir, op: Op) -> Option<List<usize>> {
+pub(crate) fn kept_dims(ir: &Ir, op: Op) -> Option<List<usize>> {
     let (window, result) = (Window::of(ir, op), ir.result_type(op));
     let (full, reduced) = (window.layout(ir, ir.operand_type(op, 0)), ir.layout(result));
     let mut wanted = ir.shape(result)?.iter().copied().zip(reduced.strides).peekable();

@@ -5,7 +5,7 @@ use super::{RANKED_TENSOR, TENSOR_OP, inputs, is_toy_tensor, within_limit};
 use crate::diagnostic::counted;
 use crate::exec::{Array, Datum, Machine, Semantics, Trap, next_index};
 use crate::ir::signature::{Constraint, one, required};
-use crate::ir::{Context, Effects, Ir, List, Op, OpDef, Scalar, Traits, Type, element_count, spell_shape};
+use crate::ir::{Context, Effect, Effects, Ir, List, Op, OpDef, Scalar, Traits, Type, element_count, spell_shape};
 use crate::text::{Syntax, c_fixed};
 
 pub(crate) static CONSTANT: OpDef = OpDef {
@@ -108,7 +108,7 @@ pub(crate) static PRINT: OpDef = OpDef {
             is_toy_tensor(cx, ty) || cx.is_memref(ty) && cx.element(ty) == cx.f64_type()
         }),
     )],
-    effects: Effects::Unknown,
+    effects: Effects::These(&[Effect::Read(0), Effect::Print]),
     syntax: Syntax::Format(" {0}{attrs} : {type 0}"),
     semantics: Semantics::Act(print),
     ..OpDef::DEFAULT

@@ -3,7 +3,7 @@
 use super::{SCALAR_OR_VECTOR, lane_count, shape};
 use crate::exec::{Machine, Semantics, Trap};
 use crate::ir::signature::{Constraint, STRING, defaulted, maybe, optional};
-use crate::ir::{Attr, AttrKind, Context, Effects, Ir, NewOp, Op, OpDef, Scalar, TypeKind, Value};
+use crate::ir::{Attr, AttrKind, Context, Effect, Effects, Ir, NewOp, Op, OpDef, Scalar, TypeKind, Value};
 use crate::text::{Parsed, Parser, Printer, Syntax, c_general};
 
 const NEWLINE: (&str, &str) = ("newline", "\n");
@@ -25,7 +25,7 @@ pub(crate) static PRINT: OpDef = OpDef {
         ),
         maybe("stringLiteral", STRING),
     ],
-    effects: Effects::Unknown,
+    effects: Effects::These(&[Effect::Print]),
     syntax: Syntax::Custom { parse, print },
     verify: Some(|ir, op| match string(ir, op) {
         Some(_) if !ir.operands(op).is_empty() || punctuation(ir, op) != NEWLINE => {

@@ -1,7 +1,7 @@
 //! Whether a tiling keeps what an op computes. It goes by the maps and the block, not by what the op calls parallel.
 
 use super::Tiling;
-use crate::analysis::alias::may_alias;
+use crate::analysis::alias::Aliases;
 use crate::analysis::effects::{Impact, impact};
 use crate::analysis::structured::{check_shared_operands, revisiting_loops};
 use crate::dialects::arith;
@@ -56,7 +56,8 @@ fn check_effects(ir: &Ir, op: Op, tiling: &Tiling) -> Result<(), String> {
     }
     for inner in ir.walk(op).into_iter().skip(1) {
         let is_written = |&buffer: &Value| {
-            ir.is_memref(ir.ty(buffer)) && ir.outputs(op).iter().any(|&output| may_alias(ir, buffer, output))
+            let may_alias = |&output| Aliases::new(ir).may_alias(ir, buffer, output);
+            ir.is_memref(ir.ty(buffer)) && ir.outputs(op).iter().any(may_alias)
         };
         match impact(ir, inner) {
             Impact::Writes => {

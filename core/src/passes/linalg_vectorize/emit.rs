@@ -1,13 +1,13 @@
 //! Builds the loops, the transfers, and the op's block on vectors.
 
 use super::Plan;
-use super::block::{Spread, UNIFORM, is_integer_division};
 use crate::dialects::affine::{self, AppliedMap};
 use crate::dialects::loop_syntax::counter_name;
 use crate::dialects::mixed::{IndexConstants, Mixed};
 use crate::dialects::vector::{self, Cells};
 use crate::dialects::{arith, linalg, memref, scf};
-use crate::ir::{List, NewOp, Op, Scalar, Value};
+use crate::ir::{List, Op, Value};
+use crate::passes::lane_values::{LaneValues, tail_mask};
 use crate::rewrite::{Rewriter, Term};
 use rustc_hash::FxHashMap;
 
@@ -30,7 +30,7 @@ pub(super) fn emit(rw: &mut Rewriter, op: Op, plan: &Plan) {
         starts.entry(operand).or_insert_with(|| affine::apply_each(rw, &at)).clone()
     };
 
-    let mut values = Values { plan, mask, scalars: FxHashMap::default(), vectors: FxHashMap::default() };
+    let mut values = LaneValues::new(&plan.spreads, plan.lanes, mask);
     for (operand, (&argument, &buffer)) in arguments.iter().zip(&operands).enumerate() {
         if !is_read(rw, operand) {
             values.scalars.insert(argument, buffer);
@@ -48,7 +48,14 @@ pub(super) fn emit(rw: &mut Rewriter, op: Op, plan: &Plan) {
     }
     let mut inner_ops: Vec<_> = rw.block_ops(body).collect();
     let yielded = inner_ops.pop().map(|terminator| List::from_slice(rw.operands(terminator))).unwrap_or_default();
-    inner_ops.into_iter().for_each(|inner| values.translate(rw, inner, &counters));
+    for inner in inner_ops {
+        rw.set_origin(inner);
+        if rw.is(inner, &linalg::INDEX) {
+            values.scalars.insert(rw.result(inner), counters[linalg::counter_of(rw, inner)]);
+        } else {
+            values.translate(rw, inner);
+        }
+    }
     rw.set_origin(op);
     for (output, value) in rw.segment_range(op, 1).zip(yielded) {
         let (vector, start) = (values.vector(rw, value), start_of(rw, output));
@@ -85,59 +92,7 @@ fn build_loops(rw: &mut Rewriter, op: Op, plan: &Plan) -> (List<Value>, Option<V
     }
     let mask = plan.needs_mask.then(|| {
         let turns_left = arith::apply(rw, &arith::SUBI, &[loops[loops.len() - 1].1[1], counters[plan.counter]]);
-        rw.value(
-            NewOp::new(&vector::CREATE_MASK)
-                .operands(&[turns_left])
-                .result(rw.vector_type(&[plan.lanes], rw.integer_type(1))),
-        )
+        tail_mask(rw, turns_left, plan.lanes)
     });
     (counters, mask)
-}
-
-/// What stands for each value of the block: its first lane, or all its lanes, or both.
-struct Values<'a> {
-    plan: &'a Plan,
-    mask: Option<Value>,
-    scalars: FxHashMap<Value, Value>,
-    vectors: FxHashMap<Value, Value>,
-}
-
-impl Values<'_> {
-    fn translate(&mut self, rw: &mut Rewriter, op: Op, counters: &[Value]) {
-        let results = rw.results(op);
-        rw.set_origin(op);
-        if rw.is(op, &linalg::INDEX) {
-            self.scalars.insert(results[0], counters[linalg::counter_of(rw, op)]);
-        } else if results.iter().any(|result| self.plan.spreads[result] == Spread::Varying) {
-            let mut new = rw.describe(op);
-            new.operands = new.operands.iter().map(|&operand| self.vector(rw, operand)).collect();
-            new.results[0] = rw.vector_type(&[self.plan.lanes], new.results[0]);
-            if let Some(mask) = self.mask.filter(|_| is_integer_division(rw, op)) {
-                let ones = arith::constant(rw, Scalar::Int(1), new.results[0]);
-                let harmless = NewOp::new(&arith::SELECT).operands(&[mask, new.operands[1], ones]);
-                new.operands[1] = rw.value(harmless.result(new.results[0]));
-            }
-            self.vectors.insert(results[0], rw.value(new));
-        } else {
-            let copy = rw.clone_op(op, &mut self.scalars, &|_, loc| loc);
-            affine::demote_varying_symbols(rw, copy);
-        }
-    }
-
-    fn vector(&mut self, rw: &mut Rewriter, value: Value) -> Value {
-        if let Some(&vector) = self.vectors.get(&value) {
-            return vector;
-        }
-        let mut vector = vector::broadcast(rw, self.scalars.get(&value).copied().unwrap_or(value), &[self.plan.lanes]);
-        if let Some(&spread @ Spread::Stepping(step)) = self.plan.spreads.get(&value)
-            && spread != UNIFORM
-        {
-            let ty = rw.ty(vector);
-            let offsets = rw.dense_attr((0..self.plan.lanes).map(|lane| Scalar::Int(lane.wrapping_mul(step))), ty);
-            let offsets = rw.value(NewOp::new(&arith::CONSTANT).attr("value", offsets).result(ty));
-            vector = arith::apply(rw, &arith::ADDI, &[vector, offsets]);
-        }
-        self.vectors.insert(value, vector);
-        vector
-    }
 }

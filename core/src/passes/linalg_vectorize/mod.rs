@@ -1,16 +1,15 @@
 //! `linalg-vectorize`: a structured op becomes loops whose innermost takes several turns at once, one in each lane.
 
-mod block;
 mod emit;
 mod plan;
 
 use crate::diagnostic::Diagnostic;
 use crate::ir::Op;
+use crate::limits::VECTOR_LANES;
 use crate::rewrite::{Match, OptionKind, Options, Pass, PassOption, Pattern, Rewriter};
 use plan::Plan;
 
 const USUAL_LANES: i64 = 4;
-const MOST_LANES: i64 = 1024;
 
 pub(super) static PASS: Pass = Pass {
     name: "linalg-vectorize",
@@ -24,8 +23,8 @@ pub(super) static PASS: Pass = Pass {
         least: 1,
     }],
     check_options: |options| match options.integer("vector-size") {
-        ..=MOST_LANES => Ok(()),
-        _ => Err(format!("the option `vector-size` of `linalg-vectorize` is past the limit of {MOST_LANES} lanes")),
+        ..=VECTOR_LANES => Ok(()),
+        _ => Err(format!("the option `vector-size` of `linalg-vectorize` is past the limit of {VECTOR_LANES} lanes")),
     },
     is_in_mlir: false,
     run,

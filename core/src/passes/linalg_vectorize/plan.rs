@@ -1,12 +1,13 @@
 //! Chooses the loop to vectorize, and checks that all of the op can follow, before anything is changed.
 
-use super::block::{Spread, is_integer_division, spreads};
+use crate::analysis::effects::is_integer_division;
 use crate::analysis::structured::{check_shared_operands, revisiting_loops};
+use crate::dialects::linalg;
 use crate::dialects::loop_syntax::counter_name;
 use crate::dialects::vector::Axis;
 use crate::ir::affine::{AffineExpr, AffineMap};
 use crate::ir::{Ir, List, Op, Structure, Value};
-use rustc_hash::FxHashMap;
+use crate::passes::lane_values::{Spread, Spreads, UNIFORM, check_element, spread_of};
 
 pub(super) struct Plan {
     pub structure: Structure,
@@ -17,7 +18,7 @@ pub(super) struct Plan {
     pub axes: List<Axis>,
     /// Whether lanes past the loop's end could do harm: write where an output goes on, or divide by their padding.
     pub needs_mask: bool,
-    pub spreads: FxHashMap<Value, Spread>,
+    pub spreads: Spreads,
 }
 
 impl Plan {
@@ -27,9 +28,7 @@ impl Plan {
         for element in
             ir.types(ir.operands(op)).into_iter().map(|ty| if ir.is_memref(ty) { ir.element(ty) } else { ty })
         {
-            if !ir.is_scalar(element) || ir.integer_bits(element) == Some(1) {
-                return Err(format!("its elements of type `{}` cannot be moved as lanes", ir.spell_type(element)));
-            }
+            check_element(ir, element)?;
         }
         let mut first_reason = None;
         for counter in candidates(ir, op, &structure) {
@@ -108,4 +107,20 @@ fn running_dim(ir: &Ir, map: &AffineMap, counter: usize) -> Result<Option<usize>
         )),
         _ => Err(format!("loop {} runs diagonally through an operand, which no transfer can", counter_name(counter))),
     }
+}
+
+/// The spread of every value that the block defines, or why the block cannot run in lanes.
+fn spreads(ir: &Ir, op: Op, counter: usize) -> Result<Spreads, String> {
+    let body = ir.body(op).ok_or("it has no block")?;
+    let of_argument = |operand: &Value| if ir.is_memref(ir.ty(*operand)) { Spread::Varying } else { UNIFORM };
+    let mut spreads: Spreads = ir.arguments(body).into_iter().zip(ir.operands(op).iter().map(of_argument)).collect();
+    for inner in ir.block_ops(body).filter(|&inner| ir.next_op(inner).is_some()) {
+        let spread = match ir.is(inner, &linalg::INDEX) {
+            true => Ok(Spread::Stepping(i64::from(linalg::counter_of(ir, inner) == counter))),
+            false => spread_of(ir, inner, &spreads),
+        };
+        let spread = spread.map_err(|why| format!("the `{}` in its block {why}", ir.def(inner).name))?;
+        spreads.extend(ir.results(inner).into_iter().map(|result| (result, spread)));
+    }
+    Ok(spreads)
 }

@@ -31,6 +31,17 @@ impl Context {
         Speller::spell(self, true, |speller| speller.attr(attr))
     }
 
+    /// With a name for each dimension. It must have no symbols.
+    pub fn spell_named_expr(&self, expr: &AffineExpr, names: &[String]) -> String {
+        let mut text = String::new();
+        affine_pieces(expr, false, &mut |piece| match piece {
+            AffinePiece::Text(part) => text += part,
+            AffinePiece::Number(number) => text += &number.to_string(),
+            AffinePiece::Dim(input) | AffinePiece::Symbol(input) => text += &names[input],
+        });
+        text
+    }
+
     pub fn spell_affine_expr(&self, expr: &AffineExpr) -> String {
         Speller::spell(self, true, |speller| speller.affine_expr(expr))
     }

@@ -1,0 +1,132 @@
+//! `affine-loop-tile`: puts loops over tiles around a perfect nest, whose own loops then walk one tile.
+
+use super::refusal::{self, Refusal};
+use super::{AFFINE_PASS, FORCE, on_affine_loop, remark_if_idle};
+use crate::analysis::dependence::{Analysis, Schedule};
+use crate::analysis::index::Index;
+use crate::analysis::nests;
+use crate::diagnostic::Diagnostic;
+use crate::dialects::affine::{self, AppliedMap};
+use crate::ir::{Ir, List, Op, spell_shape};
+use crate::rewrite::{Match, OptionKind, Options, Pass, PassOption, Pattern, Rewriter, Term};
+
+/// What MLIR gives a loop that `tile-sizes` leaves out.
+const USUAL_SIZE: i64 = 4;
+
+pub(crate) static PASS: Pass = Pass {
+    name: "affine-loop-tile",
+    summary: "Cuts each outermost perfect nest into tiles, so that it finishes with one block of its buffers before it goes on.",
+    options: &[
+        PassOption {
+            name: "tile-size",
+            summary: "The turns of a tile along every loop. With 0, `tile-sizes` decides.",
+            kind: OptionKind::Integer,
+            default: "0",
+            least: 0,
+        },
+        PassOption {
+            name: "tile-sizes",
+            summary: "The turns of a tile along each loop, outermost first. A missing size is 4, and 0 leaves that loop untiled.",
+            kind: OptionKind::IntegerList,
+            default: "",
+            least: 0,
+        },
+        FORCE,
+    ],
+    run,
+    patterns_for: |ir, op| on_affine_loop(ir, op, &TILE),
+    ..AFFINE_PASS
+};
+
+static TILE: Pattern = Pattern::new(
+    "TileLoops",
+    "Cuts a perfect nest into tiles. By hand, a tile has 2 turns along each loop.",
+    |rw, op| {
+        let tiling = Tiling::new(rw, op, |_| 2).map_err(|refusal| refusal.reason(rw))?;
+        refusal::check(rw, &Analysis::new(rw), tiling.schedule()).map_err(|refusal| refusal.reason(rw))?;
+        tiling.apply(rw)
+    },
+);
+
+fn run(rw: &mut Rewriter, options: &Options) -> Result<(), Diagnostic> {
+    const OUTCOME: &str = "this nest is not tiled";
+    let size = |depth: usize| match options.integer("tile-size") {
+        0 => options.list("tile-sizes").get(depth).copied().unwrap_or(USUAL_SIZE),
+        size => size,
+    };
+    let (analysis, mut outermost) = (Analysis::new(rw), rw.walk_entering(rw.module(), |op| !rw.is(op, &affine::FOR)));
+    outermost.retain(|&op| rw.is(op, &affine::FOR));
+    for op in outermost {
+        rw.check_growth(op, 0)?;
+        let Ok(tiling) = Tiling::new(rw, op, size).map_err(|unfit| unfit.report(rw, op, OUTCOME, false)) else {
+            continue;
+        };
+        let refusal = refusal::check(rw, &analysis, tiling.schedule()).err();
+        if refusal.is_none_or(|refusal| refusal.report(rw, op, OUTCOME, options.flag("force"))) {
+            _ = rw.step(&TILE, op, |rw| tiling.apply(rw));
+        }
+    }
+    remark_if_idle(rw, "no nest is tiled");
+    Ok(())
+}
+
+struct Tiling {
+    nest: Op,
+    cuts: Vec<Cut>,
+}
+
+struct Cut {
+    op: Op,
+    size: i64,
+    /// Which tile along this loop a turn falls in.
+    tile: Index,
+}
+
+impl Tiling {
+    /// Tiles are boxes, so it stops at the first loop whose bounds depend on another of the nest.
+    fn new(ir: &Ir, nest: Op, size: impl Fn(usize) -> i64) -> Result<Tiling, Refusal> {
+        let band = nests::band(ir, nest);
+        if band.is_empty() {
+            return Err("it hands values from one turn to the next, with `iter_args`".into());
+        }
+        let boxed = band.iter().take_while(|&&op| !band.iter().any(|&outer| nests::is_bounded_by(ir, op, outer)));
+        let sized = boxed.enumerate().map(|(depth, &op)| (op, size(depth))).filter(|&(_, size)| size > 0);
+        let cuts = sized.map(|(op, size)| Some(Cut { op, size, tile: nests::group_of_turn(ir, op, size)? }));
+        match cuts.collect::<Option<Vec<_>>>() {
+            None => {
+                Err("a loop starts at the largest of several bounds, or a tile would be too large to reckon with"
+                    .into())
+            }
+            Some(cuts) if cuts.is_empty() => Err("`tile-sizes` gives none of its loops a size other than 0".into()),
+            Some(cuts) => Ok(Tiling { nest, cuts }),
+        }
+    }
+
+    /// Tile by tile, and within a tile as before.
+    fn schedule(&self) -> Schedule {
+        Schedule::of_nest(self.nest, self.cuts.iter().map(|cut| cut.tile.clone()).collect())
+    }
+
+    fn apply(&self, rw: &mut Rewriter) -> Match {
+        for &Cut { op, size, .. } in &self.cuts {
+            let ([lower, upper], stride) = (affine::bounds(rw, op), affine::step(rw, op) * size);
+            let is_always_full = nests::turns(rw, op).is_some_and(|turns| turns % size == 0);
+            rw.set_origin(op);
+            let (start, body) = affine::build_for(rw, lower, upper.clone(), stride);
+            let name = rw.source_name(affine::counter(rw, op)).map_or("tile".into(), |name| rw.text(name).repeat(2));
+            rw.suggest_name(start, if name.len() == 2 { &name } else { "tile" });
+            rw.set_place(body);
+            let start = AppliedMap::identity(&[start]);
+            let end = AppliedMap::combining(rw, [&start, &upper], |[start, ends]| {
+                let limits = ends.into_iter().filter(|_| !is_always_full);
+                [start[0].clone() + stride].into_iter().chain(limits).collect()
+            });
+            affine::set_bounds(rw, op, [start, end]);
+        }
+        rw.move_op(self.nest, rw.place());
+        let sizes: List<_> = self.cuts.iter().map(|cut| cut.size).collect();
+        let terms = [Term::Count(sizes.len(), "new loop"), Term::Text(rw.name(&spell_shape(&sizes)))];
+        rw.explain("The nest gets {} over tiles of {} turns, and its own loops now walk one tile.", &terms);
+        Ok(())
+    }
+}

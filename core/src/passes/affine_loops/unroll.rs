@@ -1,0 +1,212 @@
+//! `affine-loop-unroll`: one turn of a loop does the work of several. The order of the work stays, so it is always legal.
+
+use super::{AFFINE_PASS, on_affine_loop, remark_if_idle};
+use crate::analysis::nests;
+use crate::diagnostic::{Diagnostic, counted};
+use crate::dialects::affine::{self, AppliedMap};
+use crate::ir::affine::{AffineExpr, Operator};
+use crate::ir::{Ir, List, Op, Place, Value};
+use crate::limits;
+use crate::rewrite::{Match, OptionKind, Options, Pass, PassOption, Pattern, Rewriter, Term};
+use rustc_hash::FxHashMap;
+use std::borrow::Cow;
+
+const FULLY: i64 = -1;
+
+pub(crate) static PASS: Pass = Pass {
+    name: "affine-loop-unroll",
+    summary: "Copies the body of each innermost loop, so that one turn does the work of several. A second loop takes the turns that are left.",
+    options: &[PassOption {
+        name: "unroll-factor",
+        summary: "How many turns become one. With -1 all do, and the loop goes.",
+        kind: OptionKind::Integer,
+        default: "4",
+        least: FULLY,
+    }],
+    check_options: |options| match options.integer("unroll-factor") {
+        0 => {
+            Err("the option `unroll-factor` of `affine-loop-unroll` takes -1 or a number of at least 1, not `0`".into())
+        }
+        _ => Ok(()),
+    },
+    run,
+    patterns_for: |ir, op| on_affine_loop(ir, op, &UNROLL),
+    ..AFFINE_PASS
+};
+
+static UNROLL: Pattern =
+    Pattern::new("UnrollLoop", "Makes one turn of a loop do the work of several. By hand, of two.", |rw, op| {
+        copies_per_turn(rw, op, 2).and_then(|factor| unroll(rw, op, factor))
+    });
+
+fn run(rw: &mut Rewriter, options: &Options) -> Result<(), Diagnostic> {
+    let innermost: Vec<_> = rw.affine_loops().into_iter().filter(|&op| nests::is_innermost(rw, op)).collect();
+    for op in innermost {
+        match copies_per_turn(rw, op, options.integer("unroll-factor")) {
+            Ok(factor) => {
+                let copies = factor.min(limits::ADDED_OPS as i64) as usize + 1;
+                rw.check_growth(op, copies.saturating_mul(rw.walk(op).len()).min(limits::ADDED_OPS + 1))?;
+                _ = rw.step(&UNROLL, op, |rw| unroll(rw, op, factor));
+            }
+            Err(why) => rw.remark(op, format!("this loop is not unrolled: {why}")),
+        }
+    }
+    remark_if_idle(rw, "no loop is unrolled");
+    Ok(())
+}
+
+fn copies_per_turn(ir: &Ir, op: Op, factor: i64) -> Result<i64, Cow<'static, str>> {
+    match (factor, nests::turns(ir, op)) {
+        (_, Some(0)) => Err("it takes no turn".into()),
+        (FULLY, turns) => turns.ok_or("the number of its turns is not known, so it cannot go altogether".into()),
+        (_, Some(turns)) if turns < factor => {
+            Err(format!("it takes only {}, and the factor is {factor}", counted(turns as usize, "turn")).into())
+        }
+        (1, turns) if turns != Some(1) => Err("a factor of 1 leaves it as it is".into()),
+        _ if affine::step(ir, op).checked_mul(factor).is_none() => Err("its step would overflow".into()),
+        _ => Ok(factor),
+    }
+}
+
+fn unroll(rw: &mut Rewriter, op: Op, factor: i64) -> Match {
+    let ([lower, upper], turns) = (affine::bounds(rw, op), nests::turns(rw, op));
+    let (original, initial) = (Original::of(rw, op), List::from_slice(rw.segment(op, 2)));
+    let terms = [affine::counter(rw, op).into(), Term::Number(factor)];
+    let results = match turns {
+        Some(turns) => {
+            let template = match (turns / factor, turns % factor) {
+                (1, 0) => "The loop over {} goes, and its body stands there once for each turn: {} in all.",
+                (_, 0) => "The loop over {} now does {} turns at a time.",
+                _ => "The loop over {} now does {} turns at a time. Those that are left over follow it.",
+            };
+            rw.explain(template, &terms);
+            let split = original.advanced(rw, &lower, turns - turns % factor);
+            let so_far = original.repeat(rw, [lower, split.clone()], Some(turns / factor), factor, initial);
+            original.repeat(rw, [split, upper], Some(turns % factor), 1, so_far)
+        }
+        None if lower.map.results.len() == 1 && upper.map.results.len() == 1 => {
+            rw.explain(
+                "The loop over {} now does {} turns at a time. A second loop takes any that are left over.",
+                &terms,
+            );
+            let split = last_whole_group(rw, [&lower, &upper], original.step, factor);
+            // If the loop takes no turn, the split lies below its start.
+            let rest = AppliedMap::combining(rw, [&lower, &split], |bounds| bounds.concat());
+            let so_far = original.repeat(rw, [lower, split], None, factor, initial);
+            original.repeat(rw, [rest, upper], None, 1, so_far)
+        }
+        None => {
+            rw.explain(
+                "The loop over {} now does {} turns at a time, after asking whether that many are left.",
+                &terms,
+            );
+            original.repeat_guarded(rw, [lower, upper], factor, &initial)
+        }
+    };
+    rw.replace_op(op, &results);
+    Ok(())
+}
+
+/// The counter's value after the last group of `factor` turns that is complete.
+fn last_whole_group(ir: &Ir, bounds: [&AppliedMap; 2], step: i64, factor: i64) -> AppliedMap {
+    AppliedMap::combining(ir, bounds, |[lower, upper]| {
+        let turns = AffineExpr::binary(Operator::CeilDiv, upper[0].clone() - lower[0].clone(), step.into());
+        vec![lower[0].clone() + AffineExpr::binary(Operator::FloorDiv, turns, factor.into()) * (step * factor)]
+    })
+}
+
+/// The loop whose body is copied.
+struct Original {
+    step: i64,
+    /// The counter, then the carried values.
+    arguments: List<Value>,
+    body: Vec<Op>,
+    yielded: List<Value>,
+}
+
+impl Original {
+    fn of(ir: &Ir, op: Op) -> Original {
+        let mut body: Vec<_> = ir.children(op).collect();
+        let yielded = body.pop().map(|end| ir.operands(end).into()).unwrap_or_default();
+        let arguments = ir.body(op).map(|block| ir.arguments(block)).unwrap_or_default();
+        Original { step: affine::step(ir, op), arguments, body, yielded }
+    }
+
+    fn advanced(&self, ir: &Ir, counter: &AppliedMap, turns: i64) -> AppliedMap {
+        AppliedMap::combining(ir, [counter], |[counter]| vec![counter[0].clone() + turns * self.step])
+    }
+
+    /// A loop that does `factor` turns at a time, or less than a loop if it would go round only once or never.
+    fn repeat(
+        &self,
+        rw: &mut Rewriter,
+        bounds: [AppliedMap; 2],
+        rounds: Option<i64>,
+        factor: i64,
+        initial: List<Value>,
+    ) -> List<Value> {
+        match rounds {
+            Some(0) => initial,
+            Some(1) => self.copy_turns(rw, &bounds[0], factor, initial),
+            _ => self.in_loop(rw, bounds, factor, &initial, |rw, first, carried| {
+                self.copy_turns(rw, first, factor, carried)
+            }),
+        }
+    }
+
+    /// Where the leftover turns start is no affine bound if the loop's own are a `max` or a `min`. So each group asks.
+    fn repeat_guarded(
+        &self,
+        rw: &mut Rewriter,
+        bounds: [AppliedMap; 2],
+        factor: i64,
+        initial: &[Value],
+    ) -> List<Value> {
+        let upper = bounds[1].clone();
+        self.in_loop(rw, bounds, factor, initial, |rw, first, carried| {
+            let last = self.advanced(rw, first, factor - 1);
+            let room = AppliedMap::combining(rw, [&last, &upper], |[last, ends]| {
+                ends.into_iter().map(|end| end - last[0].clone() - 1).collect()
+            });
+            let (guard, [whole, partial]) = affine::start_if(rw, room, &rw.types(&carried));
+            let results = rw.at(Place::End(whole), |rw| self.copy_turns(rw, first, factor, carried.clone()));
+            affine::end_block(rw, whole, &results);
+            let results = rw.at(Place::End(partial), |rw| self.repeat(rw, [first.clone(), upper], None, 1, carried));
+            affine::end_block(rw, partial, &results);
+            rw.results(guard)
+        })
+    }
+
+    fn in_loop(
+        &self,
+        rw: &mut Rewriter,
+        bounds: [AppliedMap; 2],
+        factor: i64,
+        initial: &[Value],
+        fill: impl FnOnce(&mut Rewriter, &AppliedMap, List<Value>) -> List<Value>,
+    ) -> List<Value> {
+        let (op, body) = affine::start_for(rw, bounds, self.step * factor, initial);
+        let arguments = rw.arguments(body);
+        self.arguments.iter().zip(&arguments).for_each(|(&old, &new)| rw.name_after(new, old));
+        let first = AppliedMap::identity(&arguments[..1]);
+        let yielded = rw.at(Place::End(body), |rw| fill(rw, &first, arguments[1..].into()));
+        affine::end_block(rw, body, &yielded);
+        rw.results(op)
+    }
+
+    fn copy_turns(&self, rw: &mut Rewriter, first: &AppliedMap, count: i64, mut carried: List<Value>) -> List<Value> {
+        for turn in 0..count {
+            let mut copies: FxHashMap<_, _> = self.arguments[1..].iter().copied().zip(carried).collect();
+            if rw.is_used(self.arguments[0]) {
+                copies.insert(self.arguments[0], affine::apply_each(rw, &self.advanced(rw, first, turn))[0]);
+            }
+            for &op in &self.body {
+                let copy = rw.clone_op(op, &mut copies, &|_, loc| loc);
+                rw.walk(copy).into_iter().for_each(|inner| affine::demote_varying_symbols(rw, inner));
+            }
+            // All at once: one carried value may be yielded in the place of another.
+            carried = self.yielded.iter().map(|old| *copies.get(old).unwrap_or(old)).collect();
+        }
+        carried
+    }
+}
