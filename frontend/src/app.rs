@@ -43,6 +43,8 @@ impl Component for App {
         let mut state = State::default();
         state.apply(Action::Open(document, bookmark));
         (state.layout, state.theme) = (layout, storage.theme());
+        state.tutorial.progress = storage.progress();
+        let resumed = state.clone();
         state.apply(Action::OpenFragment(address::fragment()));
         show_theme(state.theme);
 
@@ -50,6 +52,7 @@ impl Component for App {
         let compiler = Compiler::new(context.link().callback(Message::Worker));
         let _listeners = listen(context.link(), &dispatch);
         let mut app = App { state: Shared::new(state), dispatch, compiler, storage, _listeners };
+        crate::tutorial::keep_in_step(&mut app.state, &resumed, &mut app.storage);
         app.keep_worker_busy();
         app
     }
@@ -81,6 +84,7 @@ impl Component for App {
         html! {
             <>
                 <Header ..store.clone() />
+                <crate::tutorial::TutorialPanel ..store.clone() />
                 <main data-busy={self.compiler.is_busy().to_string()}>
                     <Passes ..store.clone() />
                     <Workspace ..store.clone() />
@@ -102,10 +106,11 @@ impl App {
     }
 
     fn save_changes_since(&mut self, before: &State) {
+        crate::tutorial::keep_in_step(&mut self.state, before, &mut self.storage);
         if self.state.document.program != before.document.program {
             // Once the address no longer describes the page, a reload must not bring the link back.
-            if self.state.document.origin != Origin::Link && !address::fragment().is_empty() {
-                address::set_fragment("");
+            if self.state.document.origin != Origin::Link && address::fragment() != self.state.tutorial.fragment() {
+                address::set_fragment(&self.state.tutorial.fragment());
             }
             if self.state.document.has_unsaved_changes {
                 self.keep_draft();

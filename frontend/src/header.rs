@@ -30,6 +30,7 @@ pub fn Header(store: &Store) -> Html {
                 class="programs">
                 {programs(store)}
             </Popover>
+            <crate::tutorial::TutorialButton ..store.clone() />
             <span class="spacer" />
             {icon_button(Icon::THEME, "Switch theme", Some(switch_theme))}
             <Popover store={store.clone()} panel={Panel::Export} face={html!("Export")} label="Export"

@@ -8,7 +8,6 @@ mod browser;
 mod examples;
 mod header;
 mod keys;
-#[allow(dead_code, reason = "lessons and slides are about to use it")]
 mod markdown;
 mod panes;
 mod passes;
@@ -16,6 +15,7 @@ mod shared;
 mod state;
 mod storage;
 mod store;
+mod tutorial;
 mod widgets;
 
 fn main() {

@@ -57,6 +57,17 @@ pub enum Request {
         position: Position,
         selection: Selection,
     },
+    /// A lesson's listing. It compiles a program of its own, and leaves the last one in place.
+    Excerpt {
+        program: Program,
+        position: SavedPosition,
+        query: String,
+    },
+    /// Checks the goals of a lesson's exercise.
+    Findings {
+        solution: Program,
+        goals: Vec<String>,
+    },
     /// Runs one stage.
     Run {
         stage: usize,
@@ -94,6 +105,8 @@ pub enum Response {
     Lanes(LanesView),
     Inspection(Inspection),
     Contents(Contents),
+    Excerpt(Vec<Line>),
+    Findings(Findings),
     Ran(RunView),
     Exported(Exported),
     /// No program has compiled yet.

@@ -33,6 +33,12 @@ impl Playground {
                 }
                 Err(problems) => Compiled { problems, timeline: None },
             }),
+            Request::Excerpt { program, position, query } => {
+                Response::Excerpt(super::excerpt::excerpt(&program, &position, &query)?)
+            }
+            Request::Findings { solution, goals } => {
+                Response::Findings(super::goals::findings(self.session.as_ref()?, &solution, &goals))
+            }
             Request::Steps { stage } => Response::Steps(timeline::steps(self.session.as_ref()?, stage)),
             Request::Run { stage } => Response::Ran(contents::run(self.session.as_ref()?, stage)),
             Request::Ir { position, mode, spelling } => {

@@ -217,6 +217,11 @@ views! {
         pub rows: Vec<Vec<String>>,
     }
 
+    pub struct Findings {
+        /// For each goal of an exercise, what it still lacks. `None` if it is met.
+        pub missing: Vec<Option<String>>,
+    }
+
     pub struct RunView {
         pub stage: usize,
         pub output: String,

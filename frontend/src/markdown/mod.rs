@@ -37,6 +37,17 @@ pub fn render_with(text: &str, hooks: &dyn Hooks) -> Html {
     html! { <div class="markdown">{Renderer { events: Parser::new(text), hooks }.children(0)}</div> }
 }
 
+/// The line after the opening fence and the text of each fenced block.
+pub fn code_blocks(text: &str) -> Vec<(String, String)> {
+    let (mut renderer, mut blocks) = (Renderer { events: Parser::new(text), hooks: &() }, Vec::new());
+    while let Some(event) = renderer.events.next() {
+        if let Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))) = event {
+            blocks.push((info.to_string(), renderer.plain_text()));
+        }
+    }
+    blocks
+}
+
 struct Renderer<'a> {
     events: Parser<'a>,
     hooks: &'a dyn Hooks,
@@ -122,7 +133,7 @@ fn wrap(name: &'static str, children: Html) -> Html {
 }
 
 /// A block of code. It takes the focus, so that the keyboard can scroll it.
-pub fn listing(text: &str, language: Option<Language>) -> Html {
+fn listing(text: &str, language: Option<Language>) -> Html {
     html! { <pre tabindex="0">{language.map_or_else(|| text.into(), |language| code_in(text, language))}</pre> }
 }
 

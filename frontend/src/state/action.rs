@@ -30,6 +30,7 @@ pub enum Action {
     /// Anything done in the Iterations view.
     Watch(Watch),
     WatchLanes(WatchLanes),
+    Learn(super::Learn),
     SetIrMode(IrMode),
     SetSpelling(Spelling),
     Resize(Split, f64),

@@ -33,7 +33,7 @@ impl Document {
     }
 
     /// For a document that is set aside: by the time it returns, its link has left the address bar.
-    fn off_the_address_bar(self) -> Self {
+    pub(super) fn off_the_address_bar(self) -> Self {
         if self.origin == Origin::Link { Document { origin: Origin::Provided, ..self } } else { self }
     }
 

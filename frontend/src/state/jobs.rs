@@ -45,7 +45,7 @@ impl State {
             let (program, bookmark) = (self.document.program.clone(), self.bookmark.clone());
             return Some(Job::Compile { program, bookmark, opening: self.opening });
         }
-        let compilation = views.compilation.as_ref()?;
+        let Some(compilation) = &views.compilation else { return self.listing_request().map(Job::Ask) };
         if !views.worker_has_program {
             return Some(Job::Reload(compilation.program.clone()));
         }
@@ -73,6 +73,8 @@ impl State {
             self.iterations_request().and_then(|request| want!(views.iterations, request)),
             self.lanes_request().and_then(|request| want!(views.lanes, request)),
             self.contents_request().and_then(|request| want!(views.contents, request)),
+            self.listing_request(),
+            self.findings_request().and_then(|request| want!(views.findings, request)),
         ];
         let runs = self.stage_to_print().into_iter().chain(self.runnable_stages());
         let runs = runs.filter(|&stage| !views.runs[stage].is_current()).map(|stage| Request::Run { stage });
@@ -124,6 +126,8 @@ impl State {
             (Job::Reload(_), _) => self.views.drop_compilation(),
             (Job::Ask(Request::Export { .. }), response) => return self.accept_export(response),
             (Job::Ask(request @ Request::Iterations { .. }), response) => self.accept_iterations(request, response),
+            (Job::Ask(request @ Request::Excerpt { .. }), response) => self.accept_listing(request, response),
+            (Job::Ask(request @ Request::Findings { .. }), response) => self.accept_findings(request, response),
             (Job::Ask(request), response) => self.views.store(request, response),
         }
         None

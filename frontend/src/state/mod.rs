@@ -10,6 +10,7 @@ mod navigation;
 mod runs;
 #[cfg(test)]
 mod tests;
+mod tutorial;
 mod views;
 
 pub use action::{Action, Effect, Errand, Notice, Panel};
@@ -20,6 +21,7 @@ pub use lanes::WatchLanes;
 pub use layout::{Layout, PaneId, Split, Theme};
 pub use navigation::Move;
 pub use runs::{Agreement, Verdict};
+pub use tutorial::{Learn, Page, Tutorial};
 pub use views::Views;
 
 use crate::shared::Shared;
@@ -54,6 +56,7 @@ pub struct State {
     pub panel: Option<Panel>,
     pub notice: Option<Notice>,
     pub drafts: Shared<Vec<Draft>>,
+    pub tutorial: Tutorial,
 
     pub views: Views,
     errand: Option<Errand>,
@@ -64,6 +67,7 @@ impl State {
         match action {
             Action::Edit(source) => self.edit(source),
             Action::Open(document, bookmark) => self.open(document, bookmark),
+            Action::OpenFragment(fragment) if self.open_lesson_fragment(&fragment) => {}
             Action::OpenFragment(fragment) => self.open_fragment(&fragment),
             Action::SwitchLanguage(language) => self.switch_language(language),
             Action::SetPasses { passes, show } => self.set_passes(passes, show),
@@ -85,6 +89,7 @@ impl State {
             }
             Action::Watch(change) => self.watch(change),
             Action::WatchLanes(change) => self.watch_lanes(change),
+            Action::Learn(action) => self.learn(action),
             Action::SetIrMode(mode) => self.layout.ir_mode = mode,
             Action::SetSpelling(spelling) => self.layout.spelling = spelling,
             Action::Resize(split, fraction) => self.layout.resize(split, fraction),

@@ -21,6 +21,7 @@ pub struct Views {
     pub iterations: Slot<IterationsView>,
     pub lanes: Slot<LanesView>,
     pub contents: Slot<Contents>,
+    pub findings: Slot<Findings>,
     /// One for each stage.
     pub runs: Vec<Slot<RunView>>,
 }
@@ -83,6 +84,7 @@ impl Views {
             Request::Iterations { .. } => fill!(self.iterations, Iterations),
             Request::Lanes { .. } => fill!(self.lanes, Lanes),
             Request::Contents { .. } => fill!(self.contents, Contents),
+            Request::Findings { .. } => fill!(self.findings, Findings),
             Request::Run { stage } if stage < self.runs.len() => fill!(self.runs[stage], Ran),
             _ => {}
         }
@@ -99,6 +101,7 @@ impl Views {
             &mut self.iterations.request,
             &mut self.lanes.request,
             &mut self.contents.request,
+            &mut self.findings.request,
         ];
         views.into_iter().chain(self.runs.iter_mut().map(|run| &mut run.request))
     }
@@ -107,6 +110,7 @@ impl Views {
         // While typing, old results spare a flicker. Beside another program they would mislead.
         if self.compilation.as_ref().is_some_and(|old| old.opening != compilation.opening) {
             (self.runs, self.iterations, self.lanes, self.contents) = Default::default();
+            self.findings = Slot::default();
         }
         self.runs.resize_with(compilation.timeline.stages.len(), Slot::default);
         self.slots().for_each(|request| *request = None);

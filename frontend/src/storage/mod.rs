@@ -3,10 +3,12 @@
 //! Each draft has a key of its own, and a tab overwrites only the version that it last saw. So neither a link nor a
 //! second tab can destroy typed text.
 
+mod progress;
 mod records;
 #[cfg(test)]
 mod tests;
 
+pub use progress::Progress;
 pub use records::{Draft, DraftVersion};
 
 use crate::state::{Document, Layout, Origin, Theme};

@@ -116,3 +116,19 @@ fn version_1_keeps_opening_and_other_records_are_skipped() {
     assert_eq!(bookmark.position, Some(SavedPosition::End));
     assert_eq!((storage.drafts(), storage.theme()), (vec![draft], Some(Theme::Dark)));
 }
+
+#[test]
+fn progress_of_version_1_opens_and_two_tabs_add_to_it() {
+    let (key, mut lasting) = ("toyground.tutorial", Memory::default());
+    assert_eq!(new_tab(&lasting).progress(), None);
+    lasting.set(key, r#"{"v1":{"solved":["ast"],"last":"values"}}"#);
+    for (slug, mut progress) in ["tiling", "loops"].map(|slug| (slug, new_tab(&lasting).progress().unwrap())) {
+        progress.solved.push(slug.into());
+        new_tab(&lasting).keep_progress(&mut progress);
+    }
+    assert_eq!(lasting.get(key).unwrap(), r#"{"v1":{"solved":["ast","tiling","loops"],"last":"values"}}"#);
+
+    lasting.set(key, r#"{"v2":{}}"#);
+    new_tab(&lasting).keep_progress(&mut Progress::default());
+    assert_eq!(lasting.get(key).unwrap(), r#"{"v2":{}}"#);
+}

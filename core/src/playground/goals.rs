@@ -1,0 +1,172 @@
+//! Checks an exercise's goals on the learner's compilation. `docs/lessons.md` lists the conditions.
+
+use super::session::{Session, StageRecord};
+use super::{CacheShape, Findings, Program, StageStatus, equal_up_to_rounding, spell_pipeline};
+use crate::diagnostic::counted;
+use crate::exec::{self, Meter};
+use crate::ir::{Ir, Op};
+use crate::limits;
+use crate::toy::lexer::{TokenKind, tokens};
+
+/// What is still missing, as a sentence for the learner.
+type Verdict = Result<(), String>;
+
+/// A goal is conditions between semicolons. Some compare the attempt with the solution.
+pub(super) fn findings(attempt: &Session, solution: &Program, goals: &[String]) -> Findings {
+    let judge = Judge { attempt, solution };
+    let missing = |goal: &String| goal.split(';').find_map(|condition| judge.condition(condition.trim()).err());
+    Findings { missing: goals.iter().map(missing).collect() }
+}
+
+struct Judge<'a> {
+    attempt: &'a Session,
+    solution: &'a Program,
+}
+
+impl Judge<'_> {
+    fn condition(&self, condition: &str) -> Verdict {
+        let unreadable = || format!("The lesson's condition `{condition}` cannot be read.");
+        let source = &self.attempt.input().source.text;
+        match condition.split_whitespace().collect::<Vec<_>>()[..] {
+            ["same", "output"] => self.same_output(),
+            ["same", "source"] => {
+                require(words(source) == words(&self.solution.source), "The program has changed. Only the passes may.")
+            }
+            ["same", "passes"] => require(
+                spell_pipeline(&self.attempt.passes) == spell_pipeline(&self.solution.passes),
+                "The passes have changed. Only the program may.",
+            ),
+            ["keeps", _, ..] => {
+                let text = condition["keeps".len()..].trim();
+                require(words(source).contains(&words(text)), format!("The program lacks `{text}`."))
+            }
+            ["runs", pass] => {
+                let is_idle = self.stage(pass)?.status == StageStatus::Unchanged;
+                require(!is_idle, format!("`{pass}` changes nothing. The bar under its chip says why."))
+            }
+            [ref measure @ .., comparison, bound] => {
+                let (measure, stage) = match measure {
+                    [measure @ .., "at", stage] => (measure, *stage),
+                    _ => (measure, "end"),
+                };
+                let (count, found) = self.measure(measure, self.stage(stage)?).ok_or_else(unreadable)?;
+                let bound: usize = bound.parse().map_err(|_| unreadable())?;
+                let holds = match comparison {
+                    "<" => count < bound,
+                    "=" => count == bound,
+                    ">=" => count >= bound,
+                    _ => return Err(unreadable()),
+                };
+                require(holds, found)
+            }
+            _ => Err(unreadable()),
+        }
+    }
+
+    /// A number, and a sentence that tells it.
+    fn measure(&self, measure: &[&str], stage: &StageRecord) -> Option<(usize, String)> {
+        let (ir, after) = (&*stage.ir, format!("After {}", stage.name));
+        let some = |count: usize| if count == 0 { "no".into() } else { count.to_string() };
+        Some(match *measure {
+            ["ops", name] => {
+                let count = ops_named(ir, name).count();
+                (count, format!("{after}, the IR has {} `{name}`.", some(count)))
+            }
+            ["values", ty] => {
+                let values = ir.all_ops().into_iter().flat_map(|op| ir.owned_values(op));
+                let count = values.filter(|&value| ir.spell_type(ir.ty(value)) == ty).count();
+                (count, format!("{after}, the IR has {} of type `{ty}`.", counted(count, "value")))
+            }
+            ["uses", name] => {
+                let results = ops_named(ir, name).flat_map(|op| ir.results(op));
+                let count = results.map(|result| ir.users(result).count()).max().unwrap_or(0);
+                (count, format!("{after}, no result of a `{name}` has more than {}.", counted(count, "use")))
+            }
+            ["feeds", producer, user] => {
+                let is_fed = |&op: &Op| {
+                    let mut producers = ir.operands(op).iter().filter_map(|&operand| ir.producer(operand));
+                    producers.any(|op| is_named(ir, op, producer))
+                };
+                let count = ops_named(ir, user).filter(is_fed).count();
+                (count, format!("{after}, the IR has {} `{user}` that reads a `{producer}`.", some(count)))
+            }
+            ["fires", pattern] => {
+                let steps = self.attempt.stages.iter().flat_map(|stage| &stage.steps);
+                let count = steps.filter(|step| step.pattern.name == pattern).count();
+                (count, format!("`{pattern}` fires {}.", counted(count, "time")))
+            }
+            [what @ ("loads" | "stores" | "misses")] => {
+                let mut meter = Meter::new(ir, CacheShape::default());
+                exec::run(ir, limits::PAGE_RUN_STEPS, Some(&mut meter));
+                let count = match what {
+                    "loads" => meter.traffic.loads,
+                    "stores" => meter.traffic.stores,
+                    _ => meter.traffic.misses,
+                };
+                (count as usize, format!("{after}, the count of {what} is {count}."))
+            }
+            _ => return None,
+        })
+    }
+
+    /// `input`, `end`, or the last pass of that name.
+    fn stage(&self, name: &str) -> Result<&StageRecord, String> {
+        let stages = &self.attempt.stages;
+        let index = match name {
+            "input" => self.attempt.input_stage,
+            "end" => stages.len() - 1,
+            _ => stages
+                .iter()
+                .rposition(|stage| stage.name == name)
+                .ok_or(format!("`{name}` is not among the passes."))?,
+        };
+        match stages[..=index].iter().find(|stage| stage.status == StageStatus::Failed) {
+            Some(failed) => Err(format!("`{}` fails. The bar under its chip says why.", failed.name)),
+            None => Ok(&stages[index]),
+        }
+    }
+
+    /// The attempt's last stage against the solution before any pass.
+    fn same_output(&self) -> Verdict {
+        let solution = Session::compile(&Program { passes: Vec::new(), ..self.solution.clone() });
+        let solution = solution.map_err(|_| "The lesson's solution does not compile.")?;
+        let [wanted, got] =
+            [solution.input(), &self.stage("end")?.ir].map(|ir| exec::run(ir, limits::PAGE_RUN_STEPS, None));
+        if let Some(trap) = got.trap {
+            return Err(format!("The program stops early: {}.", trap.message));
+        }
+        if equal_up_to_rounding(&wanted.output, &got.output) {
+            return Ok(());
+        }
+        let [wanted, got] = [&wanted, &got].map(|run| run.output.split_whitespace().collect::<Vec<_>>());
+        Err(match wanted.iter().zip(&got).enumerate().find(|(_, (a, b))| !equal_up_to_rounding(a, b)) {
+            _ if wanted.len() != got.len() => {
+                format!("It prints {}, and should print {}.", counted(got.len(), "number"), wanted.len())
+            }
+            Some((index, (wanted, got))) => {
+                format!("Number {} of the output is {got}, and should be {wanted}.", index + 1)
+            }
+            None => "The numbers are right, but their shape is not.".into(),
+        })
+    }
+}
+
+fn require(holds: bool, otherwise: impl Into<String>) -> Verdict {
+    if holds { Ok(()) } else { Err(otherwise.into()) }
+}
+
+/// `toy.*` names every op of that dialect.
+fn is_named(ir: &Ir, op: Op, name: &str) -> bool {
+    let own = ir.def(op).name;
+    name.strip_suffix('*').map_or(own == name, |prefix| own.starts_with(prefix))
+}
+
+pub(super) fn ops_named(ir: &Ir, name: &str) -> impl Iterator<Item = Op> {
+    ir.all_ops().into_iter().filter(move |&op| is_named(ir, op, name))
+}
+
+/// The text whatever its spacing and comments. Toy's lexer cuts MLIR finely enough for that.
+fn words(text: &str) -> String {
+    let words = tokens(text).filter(|token| token.kind != TokenKind::Comment);
+    words.fold(" ".into(), |all: String, token| all + &text[token.span.range()] + " ")
+}

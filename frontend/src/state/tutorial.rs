@@ -1,0 +1,215 @@
+//! The tutorial's state: the page on show, what its links and its exercise do, and the learner's progress.
+//!
+//! Every edit is in a draft before anything replaces it, so no link can lose text. The attempt at an exercise is simply
+//! the newest draft with that exercise's title.
+
+use super::{Action, Document, Notice, Origin, State, Watch, WatchLanes};
+use crate::shared::Shared;
+use crate::storage::{Draft, Progress};
+use crate::tutorial::{Cue, LESSONS, Lesson, Role, Tab};
+use toyground_core::playground::*;
+
+const FRAGMENT: &str = "#lesson";
+
+#[derive(Clone, Default)]
+pub struct Tutorial {
+    /// `None` while the panel is closed.
+    pub page: Option<Page>,
+    /// The last lesson that was on show.
+    lesson: Option<Shared<Lesson>>,
+    /// The first of its listings. The rest are still to come.
+    pub listings: Shared<Vec<Vec<Line>>>,
+    /// The link that was followed last.
+    pub followed: String,
+    /// On a narrow screen, the panel has made way for the playground.
+    pub is_tucked: bool,
+    /// What Reset or the solution replaced.
+    set_aside: Option<(Document, Bookmark)>,
+    /// `None` for a visitor who has neither taken nor declined the tutorial.
+    pub progress: Option<Progress>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Page {
+    Contents,
+    /// An index into [`LESSONS`].
+    Lesson(usize),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Learn {
+    Show(Option<Page>),
+    DeclineOffer,
+    Follow(String),
+    /// Opens the learner's attempt at the exercise, or else its starting point.
+    Attempt,
+    /// Sets the attempt aside for the starting point or the solution.
+    Replace(Role),
+    Undo,
+    Tuck(bool),
+}
+
+impl Page {
+    pub fn of_slug(slug: &str) -> Option<Page> {
+        LESSONS.iter().position(|file| file.slug == slug).map(Page::Lesson)
+    }
+
+    pub fn fragment(self) -> String {
+        match self {
+            Page::Contents => format!("{FRAGMENT}s"),
+            Page::Lesson(index) => format!("{FRAGMENT}/{}", LESSONS[index].slug),
+        }
+    }
+}
+
+impl Tutorial {
+    pub fn lesson(&self) -> Option<&Shared<Lesson>> {
+        self.lesson.as_ref().filter(|_| matches!(self.page, Some(Page::Lesson(_))))
+    }
+
+    /// What the address bar shows when it holds no link.
+    pub fn fragment(&self) -> String {
+        self.page.map(Page::fragment).unwrap_or_default()
+    }
+
+    pub fn is_solved(&self, slug: &str) -> bool {
+        self.progress.iter().flat_map(|progress| &progress.solved).any(|solved| solved == slug)
+    }
+
+    pub fn can_undo(&self) -> bool {
+        self.set_aside.is_some()
+    }
+}
+
+impl State {
+    pub(super) fn learn(&mut self, action: Learn) {
+        let lesson = self.tutorial.lesson().cloned();
+        match (action, lesson) {
+            (Learn::Show(page), _) => self.show_page(page),
+            (Learn::DeclineOffer, _) => _ = self.tutorial.progress.get_or_insert_default(),
+            (Learn::Tuck(is_tucked), _) => self.tutorial.is_tucked = is_tucked,
+            (_, None) => {}
+            (Learn::Follow(link), Some(lesson)) => {
+                self.take_cue(lesson.cue(&link));
+                (self.tutorial.followed, self.tutorial.is_tucked) = (link, true);
+            }
+            (Learn::Attempt, Some(lesson)) => {
+                let (start, attempt) = (lesson.opening(Role::Exercise), self.attempt().map(Draft::open));
+                self.take_cue(start.map(|cue| Cue { document: attempt.unwrap_or(cue.document), ..cue }));
+                (self.tutorial.set_aside, self.tutorial.is_tucked) = (None, true);
+            }
+            (Learn::Replace(role), Some(lesson)) => {
+                // Untouched text is not worth an undo, and must not push the learner's own out of it.
+                if self.role() == Some(Role::Exercise) && self.document.origin != Origin::Provided {
+                    self.tutorial.set_aside = Some((self.document.clone(), self.bookmark.clone()));
+                }
+                self.take_cue(lesson.opening(role));
+            }
+            (Learn::Undo, Some(lesson)) => {
+                if let Some((document, bookmark)) = self.tutorial.set_aside.take() {
+                    self.take_cue(lesson.opening(Role::Exercise).map(|cue| Cue { document, bookmark, ..cue }));
+                }
+            }
+        }
+    }
+
+    /// Shows the page that a fragment names. Any other fragment closes the panel, and gives `false`.
+    pub(super) fn open_lesson_fragment(&mut self, fragment: &str) -> bool {
+        let page = match fragment.strip_prefix(FRAGMENT) {
+            Some("s") => Some(Page::Contents),
+            rest => rest.and_then(|rest| rest.strip_prefix('/')).map(|slug| {
+                Page::of_slug(slug).unwrap_or_else(|| {
+                    self.notice = Some(Notice::warning("There is no such lesson. Here are those that there are."));
+                    Page::Contents
+                })
+            }),
+        };
+        self.show_page(page);
+        page.is_some()
+    }
+
+    fn show_page(&mut self, page: Option<Page>) {
+        (self.tutorial.page, self.tutorial.is_tucked) = (page, false);
+        let Some(page) = page else { return };
+        self.document = self.document.clone().off_the_address_bar();
+        let progress = self.tutorial.progress.get_or_insert_default();
+        let Page::Lesson(index) = page else { return };
+        progress.last = LESSONS[index].slug.into();
+        if self.tutorial.lesson.as_ref().is_some_and(|lesson| lesson.file == LESSONS[index]) {
+            return;
+        }
+        let (lesson, progress) = (Shared::new(Lesson::new(LESSONS[index])), self.tutorial.progress.take());
+        self.tutorial = Tutorial { page: Some(page), lesson: Some(lesson.clone()), progress, ..Tutorial::default() };
+        // After a reload, the tab may show this lesson's exercise already.
+        if self.role().is_none() {
+            self.take_cue(lesson.opening(Role::Example));
+        }
+    }
+
+    fn take_cue(&mut self, cue: Result<Cue, String>) {
+        let cue = match cue {
+            Ok(cue) => cue,
+            Err(why) => return self.notice = Some(Notice::warning(format!("The lesson has a mistake: {why}."))),
+        };
+        // An exercise has its own way back, and at start-up nothing was on show.
+        let is_exercise = self.document.title.starts_with("Exercise: ");
+        let is_own = matches!(self.document.origin, Origin::Own(_)) && !is_exercise && self.views.check.is_some();
+        let back = is_own.then(|| Action::Open(self.document.clone(), self.bookmark.clone()));
+        self.open(cue.document, cue.bookmark);
+        match cue.tab {
+            Tab::Code => {}
+            Tab::Iterations => self.watch(Watch::Show(true)),
+            Tab::Lanes { transfer, run } => {
+                self.watch_lanes(WatchLanes::ChooseTransfer(transfer));
+                self.watch_lanes(WatchLanes::ChooseRun(run));
+            }
+        }
+        (self.layout.spelling, self.layout.ir_mode, self.layout.maximized) = (cue.spelling, cue.ir_mode, None);
+        self.panel = cue.panel;
+        self.notice = back.map(|back| Notice::info("What you wrote is kept in your drafts.").offering("Go back", back));
+        self.tutorial.followed.clear();
+    }
+
+    /// What the program in the editor is to the lesson on show.
+    pub fn role(&self) -> Option<Role> {
+        self.tutorial.lesson()?.role_of(&self.document.title)
+    }
+
+    pub fn attempt(&self) -> Option<&Draft> {
+        let title = self.tutorial.lesson()?.title_for(Role::Exercise);
+        self.drafts.iter().find(|draft| draft.title == title)
+    }
+
+    fn is_judged(&self) -> bool {
+        matches!(self.role(), Some(Role::Exercise | Role::Solution)) && self.shows_this_document() && !self.is_stale()
+    }
+
+    /// For each goal, what it lacks.
+    pub fn findings(&self) -> Option<&[Option<String>]> {
+        Some(&self.views.findings.view().filter(|_| self.is_judged())?.missing)
+    }
+
+    pub(super) fn findings_request(&self) -> Option<Request> {
+        self.tutorial.lesson().filter(|_| self.is_judged())?.findings_request()
+    }
+
+    pub(super) fn accept_findings(&mut self, request: Request, response: Response) {
+        self.views.store(request, response);
+        let is_met = self.findings().is_some_and(|findings| findings.iter().all(Option::is_none));
+        let Some(slug) = self.tutorial.lesson().map(|lesson| lesson.file.slug) else { return };
+        if is_met && self.role() == Some(Role::Exercise) && !self.tutorial.is_solved(slug) {
+            self.tutorial.progress.get_or_insert_default().solved.push(slug.into());
+        }
+    }
+
+    pub(super) fn listing_request(&self) -> Option<Request> {
+        self.tutorial.lesson()?.listing_request(self.tutorial.listings.len())
+    }
+
+    pub(super) fn accept_listing(&mut self, request: Request, response: Response) {
+        if self.listing_request() == Some(request) {
+            let lines = if let Response::Excerpt(lines) = response { lines } else { Vec::new() };
+            self.tutorial.listings.make_mut().push(lines);
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! What a lesson's link asks of the playground: `show chain; at canonicalize; step EraseDeadOp 2; select a * b`.
+
+use crate::state::{Document, Origin, Panel};
+use toyground_core::playground::*;
+
+/// Clauses between semicolons, each a keyword and its argument. The first names a program.
+#[derive(Clone, Copy)]
+pub struct Clauses<'a>(pub &'a str);
+
+impl<'a> Clauses<'a> {
+    pub fn iter(self) -> impl Iterator<Item = (&'a str, &'a str)> {
+        let clauses = self.0.split(';').map(str::trim).filter(|clause| !clause.is_empty());
+        clauses.map(|clause| clause.split_once(' ').unwrap_or((clause, "")))
+    }
+
+    pub fn subject(self) -> &'a str {
+        self.iter().next().map_or("", |(_, name)| name)
+    }
+
+    pub fn get(self, keyword: &str) -> Option<&'a str> {
+        self.iter().find(|(other, _)| *other == keyword).map(|(_, argument)| argument)
+    }
+}
+
+pub struct Cue {
+    pub document: Document,
+    pub bookmark: Bookmark,
+    pub tab: Tab,
+    pub spelling: Spelling,
+    pub ir_mode: IrMode,
+    pub panel: Option<Panel>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Tab {
+    Code,
+    Iterations,
+    Lanes { transfer: usize, run: usize },
+}
+
+impl Cue {
+    pub fn new(
+        title: String,
+        source: &str,
+        language: Language,
+        own_passes: Option<&str>,
+        clauses: Clauses,
+    ) -> Result<Cue, String> {
+        let passes = parse_pipeline(clauses.get("passes").or(own_passes).unwrap_or_default())?;
+        let bookmark = Bookmark { position: Some(position(clauses, &passes)?), selection: selection(clauses, source)? };
+        let document = Document::new(title, Program { source: source.into(), language, passes }, Origin::Provided);
+        let (spelling, ir_mode) = Default::default();
+        let mut cue = Cue { document, bookmark, tab: Tab::Code, spelling, ir_mode, panel: None };
+        for (keyword, argument) in clauses.iter().skip(1) {
+            match (keyword, &argument.split(' ').collect::<Vec<_>>()[..]) {
+                // Only the tests read `expect`.
+                ("passes" | "at" | "step" | "select" | "op" | "expect", _) => {}
+                ("open", ["iterations"]) => cue.tab = Tab::Iterations,
+                ("open", ["lanes", transfer, run]) => {
+                    cue.tab = Tab::Lanes { transfer: from_one(transfer)?, run: from_one(run)? }
+                }
+                ("open", ["plain"]) => cue.ir_mode = IrMode::Plain,
+                ("open", ["generic"]) => cue.spelling.generic = true,
+                ("open", ["exact"]) => cue.spelling.exact = true,
+                ("open", ["why-not"]) => cue.panel = Some(Panel::WhyNot),
+                ("open", ["passes"]) => cue.panel = Some(Panel::Pipeline),
+                _ => return Err(format!("`{keyword} {argument}` means nothing")),
+            }
+        }
+        Ok(cue)
+    }
+}
+
+fn position(clauses: Clauses, passes: &[PassEntry]) -> Result<SavedPosition, String> {
+    let step = clauses.get("step").map(numbered).transpose()?;
+    let step = step.map(|(pattern, occurrence)| SavedStep { pattern: pattern.into(), occurrence });
+    Ok(match (numbered(clauses.get("at").unwrap_or("input"))?, step) {
+        (("ast", _), None) => SavedPosition::Ast,
+        (("input", _), None) => SavedPosition::Input,
+        (("end", _), None) => SavedPosition::End,
+        ((name, nth), step) => {
+            let index = (0..passes.len()).filter(|&index| passes[index].name == name).nth(nth);
+            SavedPosition::Pass { index: index.ok_or_else(|| format!("`{name}` is not among the passes"))?, step }
+        }
+    })
+}
+
+fn selection(clauses: Clauses, source: &str) -> Result<Option<SavedSelection>, String> {
+    let Some(text) = clauses.get("select") else { return Ok(None) };
+    let (before, _) = source.split_once(text).ok_or_else(|| format!("the program has no `{text}`"))?;
+    let [from, length] = [before, text].map(|text| text.encode_utf16().count() as u32);
+    let op = clauses.get("op").map(numbered).transpose()?;
+    let (op, ordinal) = op.map_or((None, 0), |(name, ordinal)| (Some(name.into()), ordinal));
+    Ok(Some(SavedSelection { span: TextRange { from, to: from + length }, op, ordinal, value: None }))
+}
+
+/// A name, and which of that name: `cse` is the first, and `cse 2` the second.
+fn numbered(argument: &str) -> Result<(&str, usize), String> {
+    argument.split_once(' ').map_or(Ok((argument, 0)), |(name, number)| Ok((name, from_one(number)?)))
+}
+
+fn from_one(number: &str) -> Result<usize, String> {
+    let index = number.parse::<usize>().ok().and_then(|number| number.checked_sub(1));
+    index.ok_or_else(|| format!("`{number}` is no number from 1 up"))
+}

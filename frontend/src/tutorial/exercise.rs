@@ -1,0 +1,81 @@
+//! A lesson's exercise: the task, its goals with what each still lacks, a hint and the solution.
+
+use super::text::Text;
+use super::{Lesson, Role};
+use crate::state::{Action, Learn, Origin};
+use crate::store::Store;
+use crate::widgets::{Icon, prose};
+use yew::prelude::*;
+
+pub fn exercise(lesson: &Lesson, store: &Store) -> Html {
+    let (role, findings) = (store.role(), store.findings());
+    let is_active = matches!(role, Some(Role::Exercise | Role::Solution));
+    let is_met = findings.is_some_and(|findings| findings.iter().all(Option::is_none));
+    let has_errors = store.views.check.as_ref().is_some_and(|check| !check.compiled);
+    let outcome = match role {
+        _ if is_active && has_errors => "The program has an error. The Output pane says where.",
+        Some(Role::Exercise) if is_met => "Solved. Well done!",
+        Some(Role::Solution) => "This is the solution. To have it count, make the change in your own attempt.",
+        Some(Role::Exercise) => "The goals are checked as you edit.",
+        _ => "",
+    };
+    // One button whose meaning changes, so that it keeps the focus.
+    let (label, action) = match role {
+        Some(Role::Exercise) if store.tutorial.can_undo() && store.document.origin == Origin::Provided => {
+            ("Undo the reset", Learn::Undo)
+        }
+        Some(Role::Exercise) => ("Reset the exercise", Learn::Replace(Role::Exercise)),
+        Some(Role::Solution) if store.tutorial.can_undo() => ("Back to your attempt", Learn::Undo),
+        Some(Role::Solution) => ("Back to your attempt", Learn::Attempt),
+        _ if store.attempt().is_some() => ("Continue the exercise", Learn::Attempt),
+        _ => ("Start the exercise", Learn::Attempt),
+    };
+    html! {
+        <section class={classes!("exercise", is_active.then_some("active"))}>
+            <h3 tabindex="-1">
+                {"Exercise"}
+                if store.tutorial.is_solved(lesson.file.slug) {
+                    <span class="solved-mark">{Icon::CHECK.draw()}{"Solved"}</span>
+                }
+            </h3>
+            {Text::of(lesson.task, store)}
+            <div aria-live="polite">
+                <ul class="goals" aria-label="Goals">
+                    for (index, (label, _)) in lesson.goals.iter().enumerate() {
+                        {goal(label, findings.and_then(|findings| findings.get(index)))}
+                    }
+                </ul>
+                <p class={classes!("outcome", (is_met && role == Some(Role::Exercise)).then_some("good"))}>{outcome}</p>
+            </div>
+            <button class={classes!("button", (!is_active).then_some("primary"))}
+                onclick={store.on(Action::Learn(action))}>{label}</button>
+            <details>
+                <summary>{"Hint"}</summary>
+                {Text::of(lesson.hint, store)}
+            </details>
+            <details>
+                <summary>{"Solution"}</summary>
+                {Text::of(lesson.solution, store)}
+                <button class="button" onclick={store.on(Action::Learn(Learn::Replace(Role::Solution)))}>
+                    {"Open the solution"}
+                </button>
+            </details>
+        </section>
+    }
+}
+
+/// With no finding, the goal has not been checked.
+fn goal(label: &str, finding: Option<&Option<String>>) -> Html {
+    let is_met = finding == Some(&None);
+    html! {
+        <li>
+            <span class={classes!("badge", is_met.then_some("met"))}>
+                if is_met { {Icon::CHECK.draw()}<span class="visually-hidden">{"Met:"}</span> }
+            </span>
+            <span>
+                {prose(label)}
+                if let Some(Some(missing)) = finding { <small>{prose(missing)}</small> }
+            </span>
+        </li>
+    }
+}

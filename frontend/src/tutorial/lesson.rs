@@ -1,0 +1,132 @@
+//! A lesson's file, cut into its parts. `docs/lessons.md` describes the format.
+
+use super::cue::{Clauses, Cue};
+use crate::markdown::code_blocks;
+use toyground_core::playground::{Language, Request, SavedPosition};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct LessonFile {
+    /// It stands in the lesson's URL and in stored progress, so it never changes.
+    pub slug: &'static str,
+    pub text: &'static str,
+}
+
+macro_rules! lessons {
+    ($($slug:literal),* $(,)?) => {
+        &[$(LessonFile { slug: $slug, text: include_str!(concat!("../../lessons/", $slug, ".md")) }),*]
+    };
+}
+
+pub static LESSONS: &[LessonFile] =
+    lessons!["ast", "values", "patterns", "inlining", "structs", "loops", "linalg", "tiling", "vectors",];
+
+impl LessonFile {
+    pub fn title(self) -> &'static str {
+        self.first_line_after("# ")
+    }
+
+    pub fn summary(self) -> &'static str {
+        self.first_line_after("> ")
+    }
+
+    fn first_line_after(self, mark: &str) -> &'static str {
+        self.text.lines().find_map(|line| line.strip_prefix(mark)).unwrap_or_default()
+    }
+}
+
+/// What a program is to its lesson. The title of its document tells, so a draft remembers it too.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Example,
+    Exercise,
+    Solution,
+}
+
+pub struct Lesson {
+    pub file: LessonFile,
+    pub body: &'static str,
+    pub task: &'static str,
+    pub hint: &'static str,
+    pub solution: &'static str,
+    pub further_reading: &'static str,
+    /// Each in the learner's words, and as conditions for the compiler.
+    pub goals: Vec<(String, String)>,
+    /// The line after each listing's fence, and its query.
+    pub listings: Vec<(String, String)>,
+    programs: Vec<(String, String)>,
+}
+
+impl Lesson {
+    pub fn new(file: LessonFile) -> Lesson {
+        const HEADINGS: [&str; 5] = ["## Exercise", "## Hint", "## Solution", "## Further reading", "## Programs"];
+        let mut rest = file.text.split_once(file.summary()).map_or("", |(_, rest)| rest);
+        let [body, task, hint, solution, further_reading] = HEADINGS.map(|heading| {
+            let part;
+            (part, rest) = rest.split_once(heading).unwrap_or((rest, ""));
+            part
+        });
+        let blocks = |text, kind| code_blocks(text).into_iter().filter(move |(info, _)| info.starts_with(kind));
+        let goals: String = blocks(task, "goals").map(|(_, lines)| lines).collect();
+        let goals = goals.lines().map(|line| line.split_once(" | ").unwrap_or((line, "")));
+        let goals = goals.map(|(label, conditions)| (label.trim().into(), conditions.into())).collect();
+        let (listings, programs) = (blocks(file.text, "listing ").collect(), code_blocks(rest));
+        Lesson { file, body, task, hint, solution, further_reading, goals, listings, programs }
+    }
+
+    pub fn title_for(&self, role: Role) -> String {
+        let kind = match role {
+            Role::Example => "Lesson",
+            Role::Exercise => "Exercise",
+            Role::Solution => "Solution",
+        };
+        format!("{kind}: {}", self.file.title())
+    }
+
+    pub fn role_of(&self, title: &str) -> Option<Role> {
+        [Role::Example, Role::Exercise, Role::Solution].into_iter().find(|&role| self.title_for(role) == title)
+    }
+
+    /// The program of that role, as its own fence says to show it. The example is the lesson's first program.
+    pub fn opening(&self, role: Role) -> Result<Cue, String> {
+        let name = match role {
+            Role::Example => self.programs.first().map_or("", |(info, _)| Clauses(info).subject()),
+            Role::Exercise => "exercise",
+            Role::Solution => "solution",
+        };
+        let own = &self.program(name)?.0;
+        // A solution says only what differs from the exercise.
+        let inherited = if role == Role::Solution { &self.program("exercise")?.0 } else { "" };
+        let (_, inherited) = inherited.split_once(';').unwrap_or_default();
+        self.cue_for(role, &format!("{own};{inherited}"))
+    }
+
+    /// Where a link leads, or what a listing is about.
+    pub fn cue(&self, clauses: &str) -> Result<Cue, String> {
+        self.cue_for(Role::Example, clauses)
+    }
+
+    fn cue_for(&self, role: Role, clauses: &str) -> Result<Cue, String> {
+        let (info, source) = self.program(Clauses(clauses).subject())?;
+        let source = if source.is_empty() { &self.program("exercise")?.1 } else { source };
+        let language = if info.starts_with("mlir ") { Language::Mlir } else { Language::Toy };
+        Cue::new(self.title_for(role), source, language, Clauses(info).get("passes"), Clauses(clauses))
+    }
+
+    fn program(&self, name: &str) -> Result<&(String, String), String> {
+        let program = self.programs.iter().find(|(info, _)| Clauses(info).subject() == name);
+        program.ok_or_else(|| format!("there is no program `{name}`"))
+    }
+
+    pub fn listing_request(&self, index: usize) -> Option<Request> {
+        let (info, query) = self.listings.get(index)?;
+        let Cue { document, bookmark, .. } = self.cue(info).ok()?;
+        let position = bookmark.position.unwrap_or(SavedPosition::Input);
+        Some(Request::Excerpt { program: (*document.program).clone(), position, query: query.clone() })
+    }
+
+    pub fn findings_request(&self) -> Option<Request> {
+        let solution = (*self.opening(Role::Solution).ok()?.document.program).clone();
+        let goals = self.goals.iter().map(|(_, conditions)| conditions.clone()).collect();
+        Some(Request::Findings { solution, goals })
+    }
+}

@@ -1,0 +1,24 @@
+use crate::state::{Action, Learn, Page};
+use crate::store::Store;
+use crate::widgets::{Icon, icon_button};
+use yew::prelude::*;
+
+/// Opens the tutorial where it was left. On a first visit it is an offer, which covers nothing.
+#[component]
+pub fn TutorialButton(store: &Store) -> Html {
+    let (tutorial, learn) = (&store.tutorial, |action| store.on(Action::Learn(action)));
+    let Some(progress) = &tutorial.progress else {
+        return html! {
+            <div class="tutorial-offer">
+                <span>{"New to MLIR?"}</span>
+                <button class="link" onclick={learn(Learn::Show(Some(Page::Lesson(0))))}>{"Take the tutorial"}</button>
+                {icon_button(Icon::CROSS, "Not now", Some(learn(Learn::DeclineOffer)))}
+            </div>
+        };
+    };
+    let page = tutorial.page.is_none().then(|| Page::of_slug(&progress.last).unwrap_or(Page::Contents));
+    html! {
+        <button id="tutorial-button" class="button" aria-expanded={page.is_none().to_string()}
+            onclick={learn(Learn::Show(page))}>{"Tutorial"}</button>
+    }
+}
