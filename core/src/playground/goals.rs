@@ -138,7 +138,7 @@ impl Judge<'_> {
         if equal_up_to_rounding(&wanted.output, &got.output) {
             return Ok(());
         }
-        let [wanted, got] = [&wanted, &got].map(|run| run.output.split_whitespace().collect::<Vec<_>>());
+        let [wanted, got] = [&wanted, &got].map(|run| numbers(&run.output));
         Err(match wanted.iter().zip(&got).enumerate().find(|(_, (a, b))| !equal_up_to_rounding(a, b)) {
             _ if wanted.len() != got.len() => {
                 format!("It prints {}, and should print {}.", counted(got.len(), "number"), wanted.len())
@@ -149,6 +149,10 @@ impl Judge<'_> {
             None => "The numbers are right, but their shape is not.".into(),
         })
     }
+}
+
+fn numbers(output: &str) -> Vec<&str> {
+    output.split_whitespace().map(|number| number.trim_end_matches(".000000")).collect()
 }
 
 fn require(holds: bool, otherwise: impl Into<String>) -> Verdict {

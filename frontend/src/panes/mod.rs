@@ -33,9 +33,11 @@ pub fn Workspace(store: &Store) -> Html {
         html! { <Splitter {split} at={at(split)} {home} {is_roomy} dispatch={&store.dispatch} /> }
     };
     let (columns, top) = (tracks(&[left, right - left, 1.0 - right]), at(Split::BelowSource) * 100.0);
+    let low = (100.0 - at(Split::BelowIr) * 100.0).min(95.0 - top);
+    let beside_lesson = format!("--middle: {:.1}fr; --low: {low:.1}fr", 100.0 - top - low);
     html! {
         <div class={classes!("workspace", store.layout.maximized.map(|_| "has-maximized"), is_roomy.then_some("roomy"))}
-            style={format!("{columns}; --top: {top:.1}fr; --bottom: {:.1}fr", 100.0 - top)}>
+            style={format!("{columns}; --top: {top:.1}fr; --bottom: {:.1}fr; {beside_lesson}", 100.0 - top)}>
             <div class="column" style={rows(Split::BelowSource)}>
                 <source::SourcePane ..store.clone() />
                 {splitter(Split::BelowSource)}

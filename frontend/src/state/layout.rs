@@ -20,6 +20,9 @@ pub struct Layout {
     splits: [f64; 4],
     #[serde(skip_serializing_if = "IterationsLayout::is_default")]
     pub iterations: IterationsLayout,
+    /// While a lesson takes part of the width, the panes have other places, and these stand in for `splits`.
+    #[serde(skip)]
+    beside_lesson: Option<[f64; 4]>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -56,23 +59,31 @@ impl Default for Layout {
             maximized: None,
             splits: [0.28, 0.72, 0.5, 0.58],
             iterations: IterationsLayout::default(),
+            beside_lesson: None,
         }
     }
 }
 
 impl Layout {
     pub fn split(&self, split: Split) -> f64 {
-        (if self.iterations.is_open { self.iterations.splits } else { self.splits })[split as usize]
+        let own = self.beside_lesson.unwrap_or(self.splits);
+        (if self.iterations.is_open { self.iterations.splits } else { own })[split as usize]
     }
 
     fn splits_mut(&mut self) -> &mut [f64; 4] {
-        if self.iterations.is_open { &mut self.iterations.splits } else { &mut self.splits }
+        let own = self.beside_lesson.as_mut().unwrap_or(&mut self.splits);
+        if self.iterations.is_open { &mut self.iterations.splits } else { own }
+    }
+
+    pub(super) fn set_beside_lesson(&mut self, is_beside: bool) {
+        self.beside_lesson = is_beside.then(|| self.beside_lesson.unwrap_or([0.36, 0.68, 0.42, 0.76]));
     }
 
     /// Where a split lies until it is moved.
     pub fn home_of(&self, split: Split) -> f64 {
         let mut untouched = Layout::default();
         untouched.iterations.is_open = self.iterations.is_open;
+        untouched.set_beside_lesson(self.beside_lesson.is_some());
         untouched.split(split)
     }
 
@@ -88,7 +99,8 @@ impl Layout {
 
     /// The default layout is `null`, which keeps links short.
     pub fn to_json(&self) -> Value {
-        if *self == Layout::default() { Value::Null } else { serde_json::to_value(self).unwrap_or_default() }
+        let is_default = Layout { beside_lesson: None, ..self.clone() } == Layout::default();
+        if is_default { Value::Null } else { serde_json::to_value(self).unwrap_or_default() }
     }
 
     /// What cannot be read gives the default, and no pane is left without room.

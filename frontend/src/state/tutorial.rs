@@ -130,6 +130,7 @@ impl State {
 
     fn show_page(&mut self, page: Option<Page>) {
         (self.tutorial.page, self.tutorial.is_tucked) = (page, false);
+        self.layout.set_beside_lesson(page.is_some());
         let Some(page) = page else { return };
         self.document = self.document.clone().off_the_address_bar();
         let progress = self.tutorial.progress.get_or_insert_default();

@@ -1,5 +1,6 @@
 //! A lesson's exercise: the task, its goals with what each still lacks, a hint and the solution.
 
+use super::lesson::Goal;
 use super::text::Text;
 use super::{Lesson, Role};
 use crate::state::{Action, Learn, Origin};
@@ -41,8 +42,8 @@ pub fn exercise(lesson: &Lesson, store: &Store) -> Html {
             {Text::of(lesson.task, store)}
             <div aria-live="polite">
                 <ul class="goals" aria-label="Goals">
-                    for (index, (label, _)) in lesson.goals.iter().enumerate() {
-                        {goal(label, findings.and_then(|findings| findings.get(index)))}
+                    for (index, it) in lesson.goals.iter().enumerate() {
+                        {goal(it, findings.and_then(|findings| findings.get(index)))}
                     }
                 </ul>
                 <p class={classes!("outcome", (is_met && role == Some(Role::Exercise)).then_some("good"))}>{outcome}</p>
@@ -65,7 +66,7 @@ pub fn exercise(lesson: &Lesson, store: &Store) -> Html {
 }
 
 /// With no finding, the goal has not been checked.
-fn goal(label: &str, finding: Option<&Option<String>>) -> Html {
+fn goal(Goal { label, feedback, .. }: &Goal, finding: Option<&Option<String>>) -> Html {
     let is_met = finding == Some(&None);
     html! {
         <li>
@@ -74,7 +75,7 @@ fn goal(label: &str, finding: Option<&Option<String>>) -> Html {
             </span>
             <span>
                 {prose(label)}
-                if let Some(Some(missing)) = finding { <small>{prose(missing)}</small> }
+                if let Some(Some(missing)) = finding { <small>{prose(feedback.as_ref().unwrap_or(missing))}</small> }
             </span>
         </li>
     }

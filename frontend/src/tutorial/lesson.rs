@@ -49,11 +49,25 @@ pub struct Lesson {
     pub hint: &'static str,
     pub solution: &'static str,
     pub further_reading: &'static str,
-    /// Each in the learner's words, and as conditions for the compiler.
-    pub goals: Vec<(String, String)>,
+    pub goals: Vec<Goal>,
     /// The line after each listing's fence, and its query.
     pub listings: Vec<(String, String)>,
     programs: Vec<(String, String)>,
+}
+
+pub struct Goal {
+    pub label: String,
+    conditions: String,
+    /// What to say while it is not met, in place of what the compiler found.
+    pub feedback: Option<String>,
+}
+
+impl Goal {
+    fn new(line: &str) -> Goal {
+        let mut parts = line.split(" | ").map(String::from);
+        let (label, conditions) = (parts.next().unwrap_or_default(), parts.next().unwrap_or_default());
+        Goal { label, conditions, feedback: parts.next() }
+    }
 }
 
 impl Lesson {
@@ -67,8 +81,7 @@ impl Lesson {
         });
         let blocks = |text, kind| code_blocks(text).into_iter().filter(move |(info, _)| info.starts_with(kind));
         let goals: String = blocks(task, "goals").map(|(_, lines)| lines).collect();
-        let goals = goals.lines().map(|line| line.split_once(" | ").unwrap_or((line, "")));
-        let goals = goals.map(|(label, conditions)| (label.trim().into(), conditions.into())).collect();
+        let goals = goals.lines().map(Goal::new).collect();
         let (listings, programs) = (blocks(file.text, "listing ").collect(), code_blocks(rest));
         Lesson { file, body, task, hint, solution, further_reading, goals, listings, programs }
     }
@@ -126,7 +139,7 @@ impl Lesson {
 
     pub fn findings_request(&self) -> Option<Request> {
         let solution = (*self.opening(Role::Solution).ok()?.document.program).clone();
-        let goals = self.goals.iter().map(|(_, conditions)| conditions.clone()).collect();
+        let goals = self.goals.iter().map(|goal| goal.conditions.clone()).collect();
         Some(Request::Findings { solution, goals })
     }
 }
