@@ -34,6 +34,9 @@ pub enum Verb {
         #[command(flatten)]
         stats: Stats,
     },
+    /// Apply passes, then write a WebAssembly module that exports `main`
+    #[command(after_help = PASS_HELP)]
+    Wasm(Wasm),
     /// Apply passes, and print one line of JSON for each rewrite
     #[command(after_help = PASS_HELP)]
     Trace(Input),
@@ -90,6 +93,21 @@ pub struct Opt {
 }
 
 #[derive(Args)]
+pub struct Wasm {
+    #[command(flatten)]
+    pub input: Input,
+    /// Write the module to this file, or with - to standard output
+    #[arg(short, value_name = "OUT", required_unless_present = "text")]
+    pub output: Option<PathBuf>,
+    /// Write the text format instead of bytes
+    #[arg(long)]
+    pub text: bool,
+    /// Also catch uninitialized values and freed buffers, as `run` does, at some cost in speed
+    #[arg(long)]
+    pub all_checks: bool,
+}
+
+#[derive(Args)]
 pub struct Stats {
     /// Print the loads and stores, and a simulated cache's hits and misses, to standard error
     #[arg(long)]
@@ -139,6 +157,8 @@ pub enum Emit {
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Engine {
     Interpreter,
+    /// Compile to WebAssembly, and run that
+    Wasm,
 }
 
 pub struct Invocation {

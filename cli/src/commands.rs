@@ -1,8 +1,9 @@
 //! What each verb does.
 
-use crate::arguments::{Compile, Emit, Engine, Input, Invocation, Opt, Printing, Stats, Verb};
+use crate::arguments::{Compile, Emit, Engine, Input, Invocation, Opt, Printing, Stats, Verb, Wasm};
+use crate::engine;
 use crate::io::{self, SourceText};
-use toyground_core::driver::{Module, PrintOptions, Report, Source};
+use toyground_core::driver::{Module, PrintOptions, Report, Source, WasmChecks};
 use toyground_core::playground::{
     CacheShape, Language, Link, PassEntry, Playground, Program, Request, Response, Traffic, default_pipeline,
 };
@@ -24,6 +25,13 @@ pub fn execute(Invocation { verb, passes }: Invocation) -> Outcome {
             let module = transform(SourceText::read(&input)?.source(), named, &Printing::default())?;
             if stats.stats { measure(&module, &stats) } else { run(&module) }
         }
+        Verb::Run { stats: Stats { stats: true, .. }, .. } => Err(Report::unlocated(
+            "only the interpreter counts accesses, so `--stats` does not go with `--engine=wasm`",
+        )),
+        Verb::Run { input, engine: Engine::Wasm, .. } => {
+            run_compiled(&transform(SourceText::read(&input)?.source(), named, &Printing::default())?)
+        }
+        Verb::Wasm(arguments) => write_wasm(&arguments, named),
         Verb::Trace(input) => trace(&input, passes),
         Verb::Link { input, base } => link(&input, passes, &base),
     }
@@ -87,6 +95,19 @@ fn run(module: &Module) -> Outcome {
     let (output, trap) = module.run();
     io::print(&output)?;
     trap.map_or(Ok(()), Err)
+}
+
+fn run_compiled(module: &Module) -> Outcome {
+    let module = module.to_wasm(WasmChecks::All)?;
+    let (output, trap) = module.outcome(engine::run(module.bytes(), module.host()));
+    io::print(&output)?;
+    trap.map_or(Ok(()), Err)
+}
+
+fn write_wasm(Wasm { input, output, text, all_checks }: &Wasm, passes: &[PassEntry]) -> Outcome {
+    let module = transform(SourceText::read(input)?.source(), passes, &Printing::default())?;
+    let module = module.to_wasm(if *all_checks { WasmChecks::All } else { WasmChecks::Fast })?;
+    if *text { io::write(output.as_deref(), &module.text()) } else { io::write(output.as_deref(), module.bytes()) }
 }
 
 fn measure(module: &Module, stats: &Stats) -> Outcome {

@@ -42,9 +42,9 @@ impl SourceText {
 }
 
 /// A reader that has had enough, such as `head`, is no error.
-pub fn print(text: &str) -> Result<(), Report> {
+pub fn print(text: &(impl AsRef<[u8]> + ?Sized)) -> Result<(), Report> {
     let mut stdout = std::io::stdout().lock();
-    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+    match stdout.write_all(text.as_ref()).and_then(|()| stdout.flush()) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
             Err(Report::unlocated(&format!("cannot write the output: {error}")))
         }
@@ -52,7 +52,7 @@ pub fn print(text: &str) -> Result<(), Report> {
     }
 }
 
-pub fn write(path: Option<&Path>, text: &str) -> Result<(), Report> {
+pub fn write(path: Option<&Path>, text: &(impl AsRef<[u8]> + ?Sized)) -> Result<(), Report> {
     let Some(path) = path.filter(|&path| path != Path::new("-")) else { return print(text) };
     std::fs::write(path, text)
         .map_err(|error| Report::unlocated(&format!("cannot write `{}`: {error}", path.display())))

@@ -27,3 +27,12 @@ pub(crate) const PAGE_RUN_STEPS: u64 = 10_000_000;
 pub(crate) const CALL_DEPTH: usize = 10_000;
 pub(crate) const LIVE_ELEMENTS: usize = 1 << 24;
 pub(crate) const PRINTED_BYTES: usize = 16 << 20;
+
+pub(crate) const WASM_MEMORY_BYTES: usize = 1 << 30;
+/// Compiled code holds a vector in locals, and spells out what happens to each.
+pub(crate) const WASM_LANES: i64 = 1 << 14;
+pub(crate) const WASM_STATEMENTS: usize = 2_000_000;
+/// What engines allow one function.
+pub(crate) const WASM_LOCALS: usize = 30_000;
+pub(crate) const WASM_FUNCTION_BYTES: usize = 7_654_321;
+pub(crate) const WASM_PARAMETERS: usize = 1_000;

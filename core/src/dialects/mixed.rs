@@ -58,7 +58,7 @@ pub(super) fn values(list: &[Mixed]) -> List<Value> {
     list.iter().filter_map(|entry| entry.as_value()).collect()
 }
 
-pub(super) fn join(numbers: &[i64], values: &[Value]) -> List<Mixed> {
+pub(crate) fn join(numbers: &[i64], values: &[Value]) -> List<Mixed> {
     let mut values = values.iter().copied();
     let entry =
         |&number: &i64| if number == DYNAMIC { values.next().map(Mixed::Dynamic) } else { Some(Mixed::Static(number)) };

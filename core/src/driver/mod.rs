@@ -2,8 +2,11 @@
 
 mod report;
 mod trace;
+mod wasm;
 
+pub use crate::exec::wasm::{WasmChecks, WasmHost};
 pub use report::Report;
+pub use wasm::WasmModule;
 
 use crate::exec::{self, CacheShape, Meter, Traffic, Watcher};
 use crate::ir::Ir;

@@ -10,6 +10,7 @@ mod machine;
 mod memory;
 mod progress;
 mod traffic;
+pub(crate) mod wasm;
 mod watcher;
 
 pub use cache::CacheShape;

@@ -72,7 +72,7 @@ fn predicates(def: &OpDef) -> &'static [&'static str] {
     if def == &CMPI { &INTEGER_PREDICATES } else { &FLOAT_PREDICATES }
 }
 
-fn predicate(ir: &Ir, op: Op) -> &'static str {
+pub(crate) fn predicate(ir: &Ir, op: Op) -> &'static str {
     predicates(ir.def(op))[ir.required(op, "predicate", Context::as_integer) as usize]
 }
 

@@ -50,7 +50,7 @@ pub(crate) fn build_for(rw: &mut Rewriter, lower: Value, upper: Value, step: Val
     (rw.arguments(body)[0], Place::Before(end))
 }
 
-fn is_unsigned(ir: &Ir, op: Op) -> bool {
+pub(crate) fn is_unsigned(ir: &Ir, op: Op) -> bool {
     ir.attr(op, UNSIGNED).is_some()
 }
 

@@ -90,7 +90,7 @@ fn index_slot(ir: &Ir, op: Op) -> usize {
     ir.def(op).operands.len() - 1
 }
 
-fn position(ir: &Ir, op: Op) -> List<Mixed> {
+pub(crate) fn position(ir: &Ir, op: Op) -> List<Mixed> {
     mixed::list_of(ir, op, POSITION, index_slot(ir, op))
 }
 

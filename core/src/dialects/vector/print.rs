@@ -43,7 +43,7 @@ fn as_punctuation(cx: &Context, attr: Attr) -> Option<(&'static str, &'static st
 }
 
 /// Its name, and what it prints.
-fn punctuation(ir: &Ir, op: Op) -> (&'static str, &'static str) {
+pub(crate) fn punctuation(ir: &Ir, op: Op) -> (&'static str, &'static str) {
     ir.attr(op, "punctuation").and_then(|attr| as_punctuation(ir, attr)).unwrap_or(NEWLINE)
 }
 

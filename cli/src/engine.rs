@@ -1,0 +1,50 @@
+//! Runs a WebAssembly module, in wasmi.
+
+use toyground_core::driver::WasmHost;
+use wasmi::{Caller, CompilationMode, Config, Engine, Error, Linker, Module, Store, TrapCode, Val};
+
+/// Fuel is spent at about one unit an instruction.
+const FUEL: u64 = 10_000_000_000;
+/// The module keeps its own count of calls, which stops it first.
+const CALL_DEPTH: usize = 100_000;
+const STACK_BYTES: usize = 256 << 20;
+
+/// Runs `main`. The host then knows what was printed, and what went wrong.
+pub fn run(bytes: &[u8], host: WasmHost) -> WasmHost {
+    run_with_fuel(bytes, host, FUEL)
+}
+
+pub fn run_with_fuel(bytes: &[u8], host: WasmHost, fuel: u64) -> WasmHost {
+    let mut config = Config::default();
+    config.consume_fuel(true).compilation_mode(CompilationMode::Eager);
+    config.set_max_recursion_depth(CALL_DEPTH).set_max_stack_height(STACK_BYTES);
+    let mut store = Store::new(&Engine::new(&config), host);
+    if let Err(error) = call_main(&mut store, bytes, fuel) {
+        store.data_mut().fail(&match error.as_trap_code() {
+            Some(TrapCode::OutOfFuel) => format!("the program ran past the limit of {fuel} instructions"),
+            Some(TrapCode::StackOverflow) => format!("calls are nested past the stack's limit of {STACK_BYTES} bytes"),
+            _ => format!("the WebAssembly engine stopped: {error}"),
+        });
+    }
+    store.into_data()
+}
+
+fn call_main(store: &mut Store<WasmHost>, bytes: &[u8], fuel: u64) -> Result<(), Error> {
+    let module = Module::new(store.engine(), bytes)?;
+    let mut linker = Linker::new(store.engine());
+    for import in module.imports() {
+        let (name, Some(ty)) = (import.name().to_owned(), import.ty().func()) else { continue };
+        let hand_on = move |mut caller: Caller<WasmHost>, arguments: &[Val], _: &mut [Val]| {
+            let argument = match arguments {
+                [Val::I32(integer)] => (*integer).into(),
+                [Val::I64(integer)] => *integer,
+                [Val::F64(float)] => float.to_bits() as i64,
+                _ => 0,
+            };
+            caller.data_mut().call(&name, argument).then_some(()).ok_or_else(|| Error::new("the host said to stop"))
+        };
+        linker.func_new(import.module(), import.name(), ty.clone(), hand_on)?;
+    }
+    store.set_fuel(fuel)?;
+    linker.instantiate_and_start(&mut *store, &module)?.get_typed_func::<(), ()>(&*store, "main")?.call(store, ())
+}

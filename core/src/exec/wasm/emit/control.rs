@@ -1,0 +1,105 @@
+//! The structured control flow of `scf` and `affine`, which stays structured.
+
+use super::super::code::{Instr, Operand};
+use super::super::linear::Linear;
+use super::Emitter;
+use super::values::{Held, Number};
+use crate::dialects::{affine, scf};
+use crate::ir::{Context, Op};
+
+impl Emitter<'_> {
+    pub(super) fn for_loop(&mut self, op: Op) {
+        let (ir, types) = (self.ir, self.ir.types(&self.ir.results(op)));
+        let is_scf = ir.is(op, &scf::FOR);
+        let number = if is_scf { self.number(ir.operand_type(op, 0)) } else { Number::INDEX };
+        let is_unsigned = is_scf && scf::is_unsigned(ir, op);
+        let [lower, upper, step] = if is_scf { self.scf_range(op, number, is_unsigned) } else { self.affine_range(op) };
+        let initial = self.flatten_values(ir.segment(op, ir.def(op).operands.len() - 1));
+        let carried = self.carry(&types, &initial);
+
+        let counted = self.open_loop(&lower, &upper, &step, is_unsigned);
+        let counter = match number == Number::INDEX {
+            true => Held::Index(counted.counter.into()),
+            false => Held::lanes([self.convert_integer(counted.counter.into(), Number::INDEX, number)], false),
+        };
+        let arguments = [vec![counter], self.carried(&types, &carried)].concat();
+        let yielded = self.inline(ir.body(op), arguments);
+        let yielded = self.flatten_all(&types, &yielded);
+        self.assign(&carried, &yielded);
+        self.close_loop(counted);
+        self.define_results(op, &carried);
+    }
+
+    fn scf_range(&mut self, op: Op, number: Number, is_unsigned: bool) -> [Linear; 3] {
+        let [lower, upper, step] = [0, 1, 2].map(|slot| {
+            let signed = self.index(self.ir.operand(op, slot));
+            if !is_unsigned || number.bits == 64 {
+                return signed;
+            }
+            let unsigned = wasm!(self, (i64_and {self.value(&signed)} {(1_i64 << number.bits) - 1}));
+            self.linear(unsigned)
+        });
+        let has_turn = match is_unsigned {
+            true => wasm!(self, (i64_lt_u {self.value(&lower)} {self.value(&upper)})),
+            false => self.less(&lower, &upper),
+        };
+        self.check_step(&step, has_turn, is_unsigned);
+        [lower, upper, step]
+    }
+
+    fn affine_range(&mut self, op: Op) -> [Linear; 3] {
+        let [lower, upper] = affine::bounds(self.ir, op);
+        [self.extreme_result(&lower, true), self.extreme_result(&upper, false), affine::step(self.ir, op).into()]
+    }
+
+    pub(super) fn conditional(&mut self, op: Op) {
+        let (ir, types) = (self.ir, self.ir.types(&self.ir.results(op)));
+        let condition = if ir.is(op, &scf::IF) { self.decisive(ir.operand(op, 0)) } else { self.is_in_set(op) };
+        let results = self.slots(&types);
+        self.open(Instr::If, &[condition]);
+        for (branch, &region) in ir.regions(op).iter().enumerate() {
+            let Some(block) = ir.entry_block(region) else { continue };
+            if branch > 0 {
+                self.act(Instr::Else, &[]);
+            }
+            let yielded = self.inline(Some(block), Vec::new());
+            let yielded = self.flatten_all(&types, &yielded);
+            self.assign(&results, &yielded);
+        }
+        self.close();
+        self.define_from(&ir.results(op), &results);
+    }
+
+    fn is_in_set(&mut self, op: Op) -> Operand {
+        let (set, inputs) = (self.ir.required(op, "condition", Context::as_set), self.indices(self.ir.operands(op)));
+        let mut breaches = Vec::new();
+        for (result, &is_equality) in self.evaluate(&set.map, &inputs).iter().zip(&set.is_equality) {
+            breaches.push(if is_equality { self.differs(result, &0.into()) } else { self.less(result, &0.into()) });
+        }
+        wasm!(self, (i32_eqz {self.any(breaches)}))
+    }
+
+    pub(super) fn while_loop(&mut self, op: Op) {
+        let ir = self.ir;
+        let (types, result_types) = (ir.types(ir.operands(op)), ir.types(&ir.results(op)));
+        let [Some(before), after] = [0, 1].map(|region| ir.entry_block(ir.regions(op)[region])) else { return };
+        let initial = self.flatten_values(ir.operands(op));
+        let (carried, results) = (self.carry(&types, &initial), self.slots(&result_types));
+        let (done, again) = (self.label(), self.label());
+        self.open(Instr::Block(done), &[]);
+        self.open(Instr::Loop(again), &[]);
+        let arguments = self.carried(&types, &carried);
+        let forwarded = self.inline(Some(before), arguments).split_off(1);
+        let condition = ir.last_op(before).map_or(Operand::FALSE, |end| self.decisive(ir.operand(end, 0)));
+        let (is_done, last) = (wasm!(self, (i32_eqz condition)), self.flatten_all(&result_types, &forwarded));
+        self.assign(&results, &last);
+        self.act(Instr::BrIf(done), &[is_done]);
+        let yielded = self.inline(after, forwarded);
+        let yielded = self.flatten_all(&types, &yielded);
+        self.assign(&carried, &yielded);
+        self.act(Instr::Br(again), &[]);
+        self.close();
+        self.close();
+        self.define_from(&ir.results(op), &results);
+    }
+}

@@ -1,0 +1,124 @@
+//! Functions, calls and returns.
+
+use super::super::WasmChecks;
+use super::super::builder::Builder;
+use super::super::code::{Function, Instr, Kind, Local, Operand};
+use super::super::runtime::{CALL_DEPTH, FREE, FREE_STACK};
+use super::super::text::Identifiers;
+use super::{Emitter, Parts};
+use crate::diagnostic::Diagnostic;
+use crate::dialects::{arith, memref, ub};
+use crate::ir::symbols::SymbolTable;
+use crate::ir::{Ir, Op, Traits};
+use crate::limits;
+use rustc_hash::FxHashMap;
+use std::rc::Rc;
+
+/// What is known of the whole program. It spares most programs most checks.
+pub(super) struct Program {
+    pub checks: WasmChecks,
+    pub symbols: SymbolTable,
+    /// `main`, and then all that it may lead to.
+    pub functions: Vec<Op>,
+    names: FxHashMap<Op, Rc<str>>,
+    is_recursive: bool,
+    pub frees: bool,
+    pub has_constants: bool,
+    pub has_undefined_memrefs: bool,
+}
+
+impl Program {
+    pub fn new(ir: &Ir, symbols: SymbolTable, main: Op, checks: WasmChecks) -> Program {
+        let groups = symbols.used_first(ir, &[main]);
+        let is_ring = |group: &Vec<Op>| group.len() > 1 || symbols.used_by(ir, group[0]).contains(&group[0]);
+        let others = groups.iter().rev().flatten().copied().filter(|&op| op != main && ir.body(op).is_some());
+        let functions: Vec<_> = [main].into_iter().chain(others.filter(|&op| ir.has(op, Traits::FUNCTION))).collect();
+        let (ops, mut identifiers) = (ir.all_ops(), Identifiers::default());
+        let may_be_undefined = |op| ir.is(op, &ub::POISON) || checks == WasmChecks::All && ir.is(op, &arith::SELECT);
+        Program {
+            checks,
+            names: functions.iter().map(|&function| (function, identifiers.fresh(ir.symbol_text(function)))).collect(),
+            functions,
+            is_recursive: groups.len() > limits::CALL_DEPTH || groups.iter().any(is_ring),
+            frees: ops.iter().any(|&op| ir.is(op, &memref::DEALLOC) || has_stack_buffer(ir, op)),
+            has_constants: ops.iter().any(|&op| ir.has(op, Traits::SYMBOL) && ir.attr(op, "constant").is_some()),
+            has_undefined_memrefs: ops.iter().any(|&op| may_be_undefined(op) && ir.is_memref(ir.result_type(op))),
+            symbols,
+        }
+    }
+
+    pub fn may_free_in(&self, ir: &Ir, root: Op) -> bool {
+        self.frees && ir.walk(root).into_iter().any(|op| ir.is(op, &memref::DEALLOC) || ir.has(op, Traits::CALL))
+    }
+}
+
+fn has_stack_buffer(ir: &Ir, op: Op) -> bool {
+    ir.is(op, &memref::ALLOCA)
+        || ir.def(op).dialect() == "builtin" && ir.results(op).iter().any(|&it| ir.is_memref(ir.ty(it)))
+}
+
+pub(super) fn emit_function(
+    ir: &Ir,
+    program: &Program,
+    parts: &mut Parts,
+    function: Op,
+) -> Result<Function, Diagnostic> {
+    let (values, points, builder) = Default::default();
+    let mut emitter = Emitter { ir, program, parts, builder, values, points, epoch: 0, stack: None, refusal: None };
+    let (inputs, results) = ir.function_signature(function);
+    let parameters;
+    (emitter.builder, parameters) = Builder::new(&emitter.all_kinds(inputs));
+    emitter.origin = Some(function);
+    ir.owned_values(function)
+        .map(|value| ir.ty(value))
+        .chain(results.iter().copied())
+        .for_each(|ty| emitter.check_type(ty));
+    if ir.walk(function).into_iter().any(|op| has_stack_buffer(ir, op)) {
+        let stack = emitter.local(Kind::I32);
+        emitter.stack = Some(emitter.word(stack, "stack"));
+        emitter.set(stack, 0);
+    }
+    emitter.function_body(function, &parameters);
+    let results = emitter.all_kinds(results);
+    emitter
+        .refusal
+        .map_or_else(|| Ok(emitter.builder.finish(program.names[&function].clone(), results, Some(function))), Err)
+}
+
+impl Emitter<'_> {
+    pub(super) fn call_helper(&mut self, name: &'static str, arguments: &[Operand], results: &[Kind]) -> Vec<Local> {
+        self.parts.helpers.insert(name);
+        self.perform(Instr::Call(name.into()), arguments, results)
+    }
+
+    pub(super) fn call(&mut self, op: Op) {
+        let (ir, program) = (self.ir, self.program);
+        let Some(callee) = program.symbols.target(ir, op) else {
+            return self.refuse("its function is not defined".into());
+        };
+        let Some(name) = program.names.get(&callee) else {
+            // Its results stay undefined.
+            return self.trap_if(Operand::TRUE, &format!("`@{}` has no body to run", ir.symbol_text(callee)), &[]);
+        };
+        if program.is_recursive {
+            let is_too_deep = wasm!(self, (i32_gt_u {self.count(CALL_DEPTH, 1)} {limits::CALL_DEPTH as i32}));
+            self.trap_if(is_too_deep, &format!("calls are nested past the limit of {}", limits::CALL_DEPTH), &[]);
+        }
+        let (arguments, kinds) = (self.flatten_values(ir.operands(op)), self.all_kinds(&ir.types(&ir.results(op))));
+        let results = self.perform(Instr::Call(name.clone()), &arguments, &kinds);
+        if program.is_recursive {
+            self.count(CALL_DEPTH, -1);
+        }
+        self.epoch += 1;
+        self.define_from(&ir.results(op), &results);
+    }
+
+    pub(super) fn return_op(&mut self, op: Op) {
+        let results = self.flatten_values(self.ir.operands(op));
+        if let Some(stack) = self.stack {
+            self.parts.helpers.insert(FREE);
+            self.call_helper(FREE_STACK, &[stack.into()], &[]);
+        }
+        self.leave_function(&results);
+    }
+}

@@ -1,0 +1,230 @@
+//! What each arithmetic op does to one lane.
+
+use super::super::code::{Code, Kind, Operand};
+use super::super::fma::FMA;
+use super::Emitter;
+use super::indices::Division;
+use super::values::Number;
+use crate::dialects::arith;
+use crate::ir::{Ir, Op};
+
+pub(super) const DIVISION_BY_ZERO: &str = "integer division by zero";
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Operation {
+    Add,
+    Subtract,
+    Multiply,
+    /// The instructions for `f32`, `f64` and `v128`s of each.
+    Float([Code; 4]),
+    /// The instructions for `i32`, `i64` and `v128`.
+    Bitwise([Code; 3]),
+    Divide(Division),
+    Compare(&'static str),
+    /// The first operand if this predicate holds of the two, and else the second.
+    Choose(&'static str),
+    /// The second operand if the first is NaN, or if this predicate holds of the second and the first.
+    ChooseNumber(&'static str),
+    Select,
+    Convert,
+    MultiplyAdd,
+}
+
+impl Operation {
+    pub fn of(ir: &Ir, op: Op) -> Option<Operation> {
+        match ir.def(op).name.split_once('.')? {
+            ("arith", "cmpi" | "cmpf") => Some(Operation::Compare(arith::predicate(ir, op))),
+            ("arith" | "math" | "vector", name) => Operation::named(name),
+            _ => None,
+        }
+    }
+
+    /// By the name of an op without its dialect, or of a kind of reduction.
+    pub fn named(name: &str) -> Option<Operation> {
+        use Operation::*;
+        Some(match name {
+            "add" | "addi" | "addf" => Add,
+            "subi" | "subf" => Subtract,
+            "mul" | "muli" | "mulf" => Multiply,
+            "divf" => Float(code![f32_div, f64_div, f32x4_div, f64x2_div]),
+            "negf" => Float(code![f32_neg, f64_neg, f32x4_neg, f64x2_neg]),
+            "absf" => Float(code![f32_abs, f64_abs, f32x4_abs, f64x2_abs]),
+            "sqrt" => Float(code![f32_sqrt, f64_sqrt, f32x4_sqrt, f64x2_sqrt]),
+            "maximumf" => Float(code![f32_max, f64_max, f32x4_max, f64x2_max]),
+            "minimumf" => Float(code![f32_min, f64_min, f32x4_min, f64x2_min]),
+            "and" | "andi" => Bitwise(code![i32_and, i64_and, v128_and]),
+            "or" | "ori" => Bitwise(code![i32_or, i64_or, v128_or]),
+            "xor" | "xori" => Bitwise(code![i32_xor, i64_xor, v128_xor]),
+            "divsi" => Divide(Division::TowardZero),
+            "remsi" => Divide(Division::Remainder),
+            "floordivsi" => Divide(Division::Floor),
+            "ceildivsi" => Divide(Division::Ceiling),
+            "minsi" => Choose("slt"),
+            "maxsi" => Choose("sgt"),
+            "minui" => Choose("ult"),
+            "maxui" => Choose("ugt"),
+            "minnumf" => ChooseNumber("olt"),
+            "maxnumf" => ChooseNumber("ogt"),
+            "select" => Select,
+            "index_cast" | "extsi" | "trunci" | "sitofp" | "fptosi" => Convert,
+            "fma" => MultiplyAdd,
+            _ => return None,
+        })
+    }
+
+    /// The one instruction that does it to operands of this kind, or to `v128`s of them, if there is one.
+    pub fn code(self, kind: Kind, is_packed: bool) -> Option<Code> {
+        let column = kind as usize + 4 * usize::from(is_packed);
+        Some(match self {
+            Operation::Add => {
+                code![i32_add, i64_add, f32_add, f64_add, i32x4_add, i64x2_add, f32x4_add, f64x2_add][column]
+            }
+            Operation::Subtract => {
+                code![i32_sub, i64_sub, f32_sub, f64_sub, i32x4_sub, i64x2_sub, f32x4_sub, f64x2_sub][column]
+            }
+            Operation::Multiply => {
+                code![i32_mul, i64_mul, f32_mul, f64_mul, i32x4_mul, i64x2_mul, f32x4_mul, f64x2_mul][column]
+            }
+            Operation::Float(codes) => codes[usize::from(kind == Kind::F64) + 2 * usize::from(is_packed)],
+            Operation::Bitwise(codes) => codes[if is_packed { 2 } else { kind as usize }],
+            _ => return None,
+        })
+    }
+}
+
+impl Emitter<'_> {
+    /// `from` is how the last operand is held, and `to` the result.
+    pub(super) fn scalar(&mut self, operation: Operation, from: Number, to: Number, operands: &[Operand]) -> Operand {
+        let (first, last) = (operands[0], operands[operands.len() - 1]);
+        if let Some(code) = operation.code(from.kind, false) {
+            let result = self.pure(code, operands);
+            return if matches!(operation, Operation::Bitwise(_)) { result } else { self.wrap(result, to) };
+        }
+        match operation {
+            Operation::Divide(division) => {
+                let [a, b] = [first, last].map(|operand| {
+                    let wide = self.convert_integer(operand, from, Number::INDEX);
+                    self.linear(wide)
+                });
+                let result = self.divide(&a, &b, division, DIVISION_BY_ZERO);
+                let result = self.value(&result);
+                self.convert_integer(result, Number::INDEX, to)
+            }
+            Operation::Compare(predicate) => self.compare(predicate, from, first, last),
+            Operation::Choose(predicate) => {
+                wasm!(self, (select first last {self.compare(predicate, from, first, last)}))
+            }
+            Operation::ChooseNumber(predicate) => {
+                let (is_nan, is_beaten) =
+                    (self.compare("uno", from, first, first), self.compare(predicate, from, last, first));
+                wasm!(self, (select last first (i32_or is_nan is_beaten)))
+            }
+            Operation::Select => self.select(operands[1], last, first),
+            Operation::MultiplyAdd if from.kind == Kind::F32 => self.single_fma(first, operands[1], last),
+            Operation::MultiplyAdd => self.call_helper(FMA, operands, &[Kind::F64])[0].into(),
+            _ if to.kind.is_float() => {
+                let wide = self.convert_integer(first, from, Number::INDEX);
+                self.pure(code![f32_convert_i64_s, f64_convert_i64_s][usize::from(to.kind == Kind::F64)], &[wide])
+            }
+            _ if from.kind.is_float() => self.truncate(first, to),
+            _ => self.convert_integer(first, from, to),
+        }
+    }
+
+    /// Drops the bits that a narrow integer does not have.
+    fn wrap(&mut self, integer: Operand, number: Number) -> Operand {
+        let spare = number.kind.bytes() as i32 * 8 - number.bits as i32;
+        match (number.kind, number.bits) {
+            _ if spare == 0 => integer,
+            (_, 1) => wasm!(self, (i32_and integer 1)),
+            (Kind::I32, _) => wasm!(self, (i32_shr_s (i32_shl integer spare) spare)),
+            _ => wasm!(self, (i64_extend32_s integer)),
+        }
+    }
+
+    /// Keeps the sign, and wraps.
+    pub(super) fn convert_integer(&mut self, integer: Operand, from: Number, to: Number) -> Operand {
+        let signed = if from.bits == 1 { wasm!(self, (i32_sub 0 integer)) } else { integer };
+        let moved = match (from.kind, to.kind) {
+            (Kind::I32, Kind::I64) => wasm!(self, (i64_extend_i32_s signed)),
+            (Kind::I64, Kind::I32) => wasm!(self, (i32_wrap_i64 signed)),
+            _ => signed,
+        };
+        if to.bits <= from.bits { self.wrap(moved, to) } else { moved }
+    }
+
+    /// A float that does not fit gives an undefined integer.
+    fn truncate(&mut self, float: Operand, to: Number) -> Operand {
+        let float = if self.kind(float) == Kind::F32 { wasm!(self, (f64_promote_f32 float)) } else { float };
+        let wide = wasm!(self, (i64_trunc_sat_f64_s float));
+        let integer = self.convert_integer(wide, Number::INDEX, to);
+        if !self.checks_all() {
+            return integer;
+        }
+        let (whole, bound) = (wasm!(self, (f64_trunc float)), 2_f64.powi(to.bits as i32 - 1));
+        wasm!(self, (select integer {to.undefined()} (i32_and (f64_ge whole {-bound}) (f64_lt whole bound))))
+    }
+
+    fn compare(&mut self, predicate: &str, number: Number, a: Operand, b: Operand) -> Operand {
+        if number.kind.is_float() {
+            return self.compare_floats(predicate, number.kind, false, a, b);
+        }
+        // As a signed number, true is the smaller.
+        let (a, b) = if number.bits == 1 && predicate.starts_with('s') { (b, a) } else { (a, b) };
+        let codes = match predicate {
+            "eq" => code![i32_eq, i64_eq],
+            "ne" => code![i32_ne, i64_ne],
+            "slt" => code![i32_lt_s, i64_lt_s],
+            "sle" => code![i32_le_s, i64_le_s],
+            "sgt" => code![i32_gt_s, i64_gt_s],
+            "sge" => code![i32_ge_s, i64_ge_s],
+            "ult" => code![i32_lt_u, i64_lt_u],
+            "ule" => code![i32_le_u, i64_le_u],
+            "ugt" => code![i32_gt_u, i64_gt_u],
+            _ => code![i32_ge_u, i64_ge_u],
+        };
+        self.pure(codes[number.kind as usize], &[a, b])
+    }
+
+    /// Of two floats of this kind, or of two `v128`s of them. An unordered predicate is an ordered one's opposite.
+    pub(super) fn compare_floats(
+        &mut self,
+        predicate: &str,
+        kind: Kind,
+        is_packed: bool,
+        a: Operand,
+        b: Operand,
+    ) -> Operand {
+        const OPPOSITES: [(&str, &str); 8] = [
+            ("ueq", "one"),
+            ("ugt", "ole"),
+            ("uge", "olt"),
+            ("ult", "oge"),
+            ("ule", "ogt"),
+            ("une", "oeq"),
+            ("uno", "ord"),
+            ("true", "false"),
+        ];
+        let column = usize::from(kind == Kind::F64) + 2 * usize::from(is_packed);
+        let [less, at_most] =
+            [code![f32_lt, f64_lt, f32x4_lt, f64x2_lt], code![f32_le, f64_le, f32x4_le, f64x2_le]].map(|it| it[column]);
+        let [not, or] = if is_packed { code![v128_not, v128_or] } else { code![i32_eqz, i32_or] };
+        if let Some((_, opposite)) = OPPOSITES.iter().find(|(unordered, _)| *unordered == predicate) {
+            let ordered = self.compare_floats(opposite, kind, is_packed, a, b);
+            return self.pure(not, &[ordered]);
+        }
+        match predicate {
+            "oeq" => self.pure(code![f32_eq, f64_eq, f32x4_eq, f64x2_eq][column], &[a, b]),
+            "olt" => self.pure(less, &[a, b]),
+            "ogt" => self.pure(less, &[b, a]),
+            "ole" => self.pure(at_most, &[a, b]),
+            "oge" => self.pure(at_most, &[b, a]),
+            "false" => self.pure(less, &[a, a]),
+            _ => {
+                let ways =
+                    [self.pure(less, &[a, b]), self.pure(if predicate == "one" { less } else { at_most }, &[b, a])];
+                self.pure(or, &ways)
+            }
+        }
+    }
+}

@@ -1,0 +1,176 @@
+//! Vector transfers. One that lies inside its buffer and is not masked moves a `v128` at a time. Any other goes lane by
+//! lane; where that is not known beforehand, the code has both ways.
+
+use super::super::code::{Instr, Kind, Operand};
+use super::super::linear::Linear;
+use super::super::simd::groups;
+use super::Emitter;
+use super::values::{Held, Lanes, MemRef};
+use super::vectors::{dot, lane_indices};
+use crate::dialects::vector::{Transfer, mask_axes};
+use crate::ir::{Layout, List, Op};
+use rustc_hash::FxHashMap;
+use std::rc::Rc;
+
+const PROMISE: &str = "`in_bounds` is promised, but ";
+
+/// A transfer, with what stands for its operands.
+struct Site {
+    transfer: Transfer,
+    memref: Rc<MemRef>,
+    start: List<Linear>,
+    mask: Option<Lanes>,
+    kind: Kind,
+    /// The index of each lane.
+    lanes: Vec<List<i64>>,
+}
+
+impl Site {
+    fn cell(&self, lane: usize) -> List<Linear> {
+        let steps = self.steps(lane);
+        self.start.iter().zip(steps).map(|(start, steps)| start.shifted(steps)).collect()
+    }
+
+    /// How far a lane's cell is from the start, in each dimension.
+    fn steps(&self, lane: usize) -> List<i64> {
+        self.transfer.cell(&vec![0; self.start.len()], &self.lanes[lane])
+    }
+
+    /// The dimensions that the vector runs along with this promise; or, for `None`, those that it does not run along.
+    fn dims(&self, promise: Option<bool>) -> impl Iterator<Item = usize> {
+        let promise_in =
+            |dim| self.transfer.axes.iter().find(|axis| axis.along == Some(dim)).map(|axis| axis.is_in_bounds);
+        (0..self.start.len()).filter(move |&dim| promise_in(dim) == promise)
+    }
+
+    /// The lanes that each load or store moves: those that fill a `v128` and are neighbours in memory, or else one.
+    fn moves(&self) -> Vec<List<usize>> {
+        let (axes, strides) = (&self.transfer.axes, Layout::row_major(&self.transfer.shape()).strides);
+        let is_dense =
+            |&axis: &usize| axes[axis].along.is_some_and(|dim| self.memref.strides[dim].as_constant() == Some(1));
+        let Some(axis) = (0..axes.len()).filter(is_dense).max_by_key(|&axis| axes[axis].size) else {
+            return (0..self.lanes.len()).map(|lane| List::from_slice(&[lane])).collect();
+        };
+        let (length, stride) = (axes[axis].size as usize, strides[axis] as usize);
+        let row =
+            |first| groups(length, length, self.kind).map(move |group| group.map(|at| first + at * stride).collect());
+        (0..self.lanes.len()).filter(|&lane| self.lanes[lane][axis] == 0).flat_map(row).collect()
+    }
+}
+
+impl Emitter<'_> {
+    /// Also returns whether the transfer must go lane by lane.
+    fn site(&mut self, op: Op) -> (Site, Operand) {
+        let transfer = Transfer::of(self.ir, op);
+        let (memref, start) = (self.memref(transfer.buffer), self.indices(&transfer.start));
+        let (mask, kind) = (transfer.mask.map(|mask| self.lanes(mask)), self.number(memref.element).kind);
+        let site = Site { lanes: lane_indices(&transfer.shape()).collect(), transfer, memref, start, mask, kind };
+        let mut obstacles = Vec::new();
+        for &flag in site.mask.iter().flat_map(|mask| mask.lanes.iter()) {
+            if site.mask.as_ref().is_some_and(|mask| mask.is_doubtful) {
+                let is_undefined = self.is_undefined(flag);
+                self.trap_if(is_undefined, "this depends on an uninitialized lane of its mask", &[]);
+            }
+            obstacles.push(wasm!(self, (i32_eqz flag)));
+        }
+        self.check_usable(&site.memref, site.transfer.padding.is_none());
+        let may_skip_lanes = site.mask.is_some() || site.dims(Some(false)).next().is_some();
+        for corner in [site.cell(0), site.cell(site.lanes.len() - 1)] {
+            match may_skip_lanes {
+                true => obstacles.extend(corner.iter().zip(&site.memref.sizes).map(|(i, size)| self.outside(i, size))),
+                false => self.check_cell(&site, &corner),
+            }
+        }
+        obstacles.dedup();
+        let is_ragged = self.any(obstacles);
+        (site, is_ragged)
+    }
+
+    fn check_cell(&mut self, site: &Site, cell: &[Linear]) {
+        self.check_bounds(&site.memref, cell, site.dims(Some(true)), PROMISE);
+        self.check_bounds(&site.memref, cell, site.dims(None), "");
+    }
+
+    /// Opens an `if` that holds when the lane is neither masked nor out of bounds, and returns its address.
+    fn open_lane(&mut self, site: &Site, lane: usize) -> (Operand, u32) {
+        let cell = site.cell(lane);
+        let mut obstacles: List<_> =
+            site.dims(Some(false)).map(|dim| self.outside(&cell[dim], &site.memref.sizes[dim])).collect();
+        if let Some(mask) = &site.mask {
+            let axes = mask_axes(&site.transfer.axes);
+            let shape: List<_> = axes.iter().map(|&axis| site.transfer.axes[axis].size).collect();
+            let index: List<_> = axes.iter().map(|&axis| site.lanes[lane][axis]).collect();
+            obstacles.push(wasm!(self, (i32_eqz {mask.lanes[dot(&index, &Layout::row_major(&shape).strides)]})));
+        }
+        let is_accessed = wasm!(self, (i32_eqz {self.any(obstacles)}));
+        self.open(Instr::If, &[is_accessed]);
+        self.check_cell(site, &cell);
+        self.place(&site.memref, &cell, 0)
+    }
+
+    pub(super) fn transfer_read(&mut self, op: Op) -> Held {
+        let ((site, is_ragged), ty) = (self.site(op), self.ir.result_type(op));
+        if is_ragged == Operand::FALSE {
+            return self.read_whole(&site);
+        }
+        let padding = self.lanes(site.transfer.padding.expect("a read has a padding")).lanes[0];
+        let results = self.slots(&[ty]);
+        self.open(Instr::If, &[is_ragged]);
+        let mut read_lane = |lane| {
+            let element = self.local(site.kind);
+            self.set(element, padding);
+            let place = self.open_lane(&site, lane);
+            let loaded = self.load(site.kind, place);
+            self.set(element, loaded);
+            self.close();
+            element.into()
+        };
+        let ragged = Held::lanes((0..site.lanes.len()).map(&mut read_lane).collect::<Vec<_>>(), true);
+        let ragged = self.flatten(ty, &ragged);
+        self.assign(&results, &ragged);
+        self.act(Instr::Else, &[]);
+        let whole = self.read_whole(&site);
+        let whole = self.flatten(ty, &whole);
+        self.assign(&results, &whole);
+        self.close();
+        self.assemble_all(&[ty], &results).remove(0)
+    }
+
+    fn read_whole(&mut self, site: &Site) -> Held {
+        // A broadcast reads the same cells again.
+        let (mut lanes, mut loads) = (vec![Operand::FALSE; site.lanes.len()], FxHashMap::default());
+        for moved in site.moves() {
+            let loaded = *loads.entry(site.steps(moved[0])).or_insert_with(|| {
+                let place = self.place(&site.memref, &site.cell(moved[0]), 0);
+                self.load(if moved.len() > 1 { Kind::V128 } else { site.kind }, place)
+            });
+            moved
+                .into_iter()
+                .zip(self.unpacked(loaded.into(), site.kind))
+                .for_each(|(lane, loaded)| lanes[lane] = loaded);
+        }
+        Held::lanes(lanes, self.checks_all())
+    }
+
+    pub(super) fn transfer_write(&mut self, op: Op) {
+        let (site, is_ragged) = self.site(op);
+        let lanes = self.lanes(site.transfer.vector).lanes;
+        if is_ragged != Operand::FALSE {
+            self.open(Instr::If, &[is_ragged]);
+            for (lane, &element) in lanes.iter().enumerate() {
+                let place = self.open_lane(&site, lane);
+                self.store(element, place);
+                self.close();
+            }
+            self.act(Instr::Else, &[]);
+        }
+        for moved in site.moves() {
+            let packed = self.packed(&moved.iter().map(|&lane| lanes[lane]).collect::<List<_>>());
+            let place = self.place(&site.memref, &site.cell(moved[0]), 0);
+            self.store(packed, place);
+        }
+        if is_ragged != Operand::FALSE {
+            self.close();
+        }
+    }
+}

@@ -1,0 +1,129 @@
+//! Tidies a finished function: drops what nothing reads, nests what is read at once, and renumbers the locals.
+
+use super::code::{Argument, Function, Instr, Kind, Local, LocalName, Statement};
+use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap};
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+/// A deeper expression is harder to read than two lines.
+const MOST_NESTING: usize = 3;
+/// With more locals than this, those whose lives do not overlap are merged, and lose their names.
+const MOST_NAMED_LOCALS: usize = 2_000;
+
+pub(super) fn tidy(mut function: Function) -> Function {
+    let reads = drop_unread(&mut function);
+    nest(&mut function, &reads);
+    renumber(&mut function);
+    function
+}
+
+impl Statement {
+    /// Visits each local that it reads or sets.
+    fn for_each_local(&mut self, visit: &mut impl FnMut(&mut Local)) {
+        for argument in &mut self.arguments {
+            match argument {
+                Argument::Local(local) => visit(local),
+                Argument::Nested(inner) => inner.for_each_local(visit),
+                Argument::Constant(..) => {}
+            }
+        }
+        self.results.iter_mut().for_each(visit);
+    }
+
+    fn read_locals(&self) -> impl Iterator<Item = Local> {
+        self.arguments.iter().filter_map(|it| if let Argument::Local(local) = it { Some(*local) } else { None })
+    }
+
+    fn depth(&self) -> usize {
+        let depth_of = |it: &Argument| if let Argument::Nested(inner) = it { inner.depth() } else { 0 };
+        1 + self.arguments.iter().map(depth_of).max().unwrap_or(0)
+    }
+}
+
+/// Returns how often each local is still read.
+fn drop_unread(function: &mut Function) -> SecondaryMap<Local, u32> {
+    let mut reads = SecondaryMap::<Local, u32>::new();
+    function.body.iter().flat_map(Statement::read_locals).for_each(|local| reads[local] += 1);
+    function.body.reverse();
+    function.body.retain(|statement| {
+        let is_needed = !statement.is_removable || statement.results.iter().any(|&result| reads[result] > 0);
+        statement.read_locals().filter(|_| !is_needed).for_each(|local| reads[local] -= 1);
+        is_needed
+    });
+    function.body.reverse();
+    reads
+}
+
+fn nest(function: &mut Function, reads: &SecondaryMap<Local, u32>) {
+    let mut body = Vec::<Statement>::new();
+    for mut statement in std::mem::take(&mut function.body) {
+        let is_copy = statement.instr == Instr::Copy;
+        for argument in statement.arguments.iter_mut().rev() {
+            let Argument::Local(local) = *argument else { continue };
+            let is_passing = reads[local] == 1 && (is_copy || function.locals[local].1 == LocalName::Temporary);
+            // Only a copy sets a local that other statements set too.
+            let is_source = |last: &mut Statement| {
+                last.results[..] == [local] && last.instr != Instr::Copy && last.depth() < MOST_NESTING
+            };
+            if is_passing && let Some(mut source) = body.pop_if(is_source) {
+                source.results.clear();
+                *argument = Argument::Nested(Box::new(source));
+            }
+        }
+        body.push(statement);
+    }
+    function.body = body;
+}
+
+/// The first and the last statement during which each local holds something. One that lives into a loop lives through it.
+fn lives(function: &mut Function) -> SecondaryMap<Local, Option<(usize, usize)>> {
+    let (mut ends, mut open) = (vec![0; function.body.len()], Vec::new());
+    for (at, statement) in function.body.iter().enumerate() {
+        match statement.instr {
+            Instr::Block(_) | Instr::Loop(_) | Instr::If => open.push(at),
+            Instr::End => ends[open.pop().unwrap_or(0)] = at,
+            _ => {}
+        }
+    }
+    let (mut lives, mut loops) = (SecondaryMap::<Local, Option<(usize, usize)>>::new(), Vec::<usize>::new());
+    for (at, statement) in function.body.iter_mut().enumerate() {
+        loops.retain(|&start| ends[start] > at);
+        loops.extend(matches!(statement.instr, Instr::Loop(_)).then_some(at));
+        statement.for_each_local(&mut |&mut local| {
+            let (first, last) = lives[local].unwrap_or((at, at));
+            let entered = loops.iter().find(|&&start| start > first);
+            lives[local] = Some((first, last.max(entered.map_or(at, |&start| ends[start]))));
+        });
+    }
+    lives
+}
+
+/// Leaves only the locals that are in use. Engines allow a function some tens of thousands, so a large one shares them.
+fn renumber(function: &mut Function) {
+    let lives = lives(function);
+    let mut used: Vec<_> =
+        lives.iter().skip(function.parameters).filter_map(|(local, life)| Some(((*life)?, local))).collect();
+    used.sort_unstable();
+    // Behind a `br_table`, the order of the statements does not tell which values are alive.
+    let may_share =
+        used.len() > MOST_NAMED_LOCALS && !function.body.iter().any(|it| matches!(it.instr, Instr::BrTable(_)));
+    let mut locals: PrimaryMap<Local, _> = function.locals.values().take(function.parameters).cloned().collect();
+    let mut renamed: Vec<_> = function.locals.keys().collect();
+    let mut busy: [BinaryHeap<Reverse<(usize, Local)>>; Kind::V128 as usize + 1] = Default::default();
+    for ((first, last), local) in used {
+        let (kind, name) = function.locals[local].clone();
+        let free =
+            busy[kind as usize].peek().filter(|Reverse((until, _))| may_share && *until < first).map(|it| it.0.1);
+        if let Some(free) = free {
+            busy[kind as usize].pop();
+            locals[free].1 = LocalName::Temporary;
+        }
+        renamed[local.index()] = free.unwrap_or_else(|| locals.push((kind, name)));
+        busy[kind as usize].push(Reverse((last, renamed[local.index()])));
+    }
+    function
+        .body
+        .iter_mut()
+        .for_each(|statement| statement.for_each_local(&mut |local| *local = renamed[local.index()]));
+    function.locals = locals;
+}
