@@ -8,7 +8,7 @@ export interface Range {
   to: number;
 }
 
-export type Token = [from: number, to: number, kind: string, opName: string | null];
+export type Token = [from: number, to: number, kind: string];
 
 /** Ranges come from the worker, which may be a keystroke behind. */
 export function clamp({ from, to }: Range, state: EditorState): Range {
@@ -19,11 +19,7 @@ export function highlighting(tokenize: (text: string) => Token[]): Extension {
   return EditorView.decorations.compute(["doc"], (state) => {
     const marks = tokenize(state.doc.toString())
       .filter(([from, to]) => from < to)
-      .map(([from, to, kind, opName]) => {
-        // The page explains any element with `data-op-name` on hover.
-        const attributes: Record<string, string> = opName === null ? {} : { "data-op-name": opName };
-        return Decoration.mark({ class: `tok-${kind}`, attributes }).range(from, to);
-      });
+      .map(([from, to, kind]) => Decoration.mark({ class: `tok-${kind}` }).range(from, to));
     return Decoration.set(marks, true);
   });
 }

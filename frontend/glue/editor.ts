@@ -6,6 +6,7 @@ import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
 import { EditorState, type Extension } from "@codemirror/state";
 import { EditorView, drawSelection, keymap, lineNumbers, type ViewUpdate } from "@codemirror/view";
 import { type Range, type Token, clamp, highlighting, relatives, setRelatives } from "./decorations";
+import { type Completions, type Explanation, completion, hover } from "./names";
 
 /** Indents like the line above, and one level more after an opening brace. */
 const braceIndent = indentService.of((context, position) => {
@@ -16,17 +17,24 @@ const braceIndent = indentService.of((context, position) => {
 
 class SourceEditor {
   private readonly view: EditorView;
+  private answerHover?: (explanation: Explanation | null) => void;
 
   constructor(
     parent: Element,
     private readonly onEdit: (text: string) => void,
     private readonly onPick: (from: number, to: number) => void,
+    private readonly onHover: (offset: number) => void,
   ) {
     this.view = new EditorView({ parent });
   }
 
-  /** Starts afresh, with no undo history. `tokenize` returns a JSON list of tokens. */
-  open(text: string, lineComment: string, tokenize: (text: string) => string): void {
+  /** Starts afresh, with no undo history. `tokenize` and `complete` return JSON. */
+  open(
+    text: string,
+    lineComment: string,
+    tokenize: (text: string) => string,
+    complete: (text: string, caret: number, isAskedFor: boolean) => string,
+  ): void {
     const extensions: Extension = [
       lineNumbers(),
       history(),
@@ -36,6 +44,8 @@ class SourceEditor {
       keymap.of([...defaultKeymap, ...historyKeymap, indentWithTab]),
       highlighting((source) => JSON.parse(tokenize(source)) as Token[]),
       relatives,
+      completion((...question) => JSON.parse(complete(...question)) as Completions),
+      hover((offset) => this.explain(offset)),
       EditorState.languageData.of(() => [{ commentTokens: { line: lineComment } }]),
       EditorView.contentAttributes.of({ "aria-label": "Program text" }),
       EditorView.updateListener.of((update) => {
@@ -65,6 +75,10 @@ class SourceEditor {
     this.view.dispatch({ effects: [setRelatives.of(ranges), ...scroll] });
   }
 
+  showExplanation(json: string): void {
+    this.answerHover?.(JSON.parse(json) as Explanation | null);
+  }
+
   moveCaret(offset: number): void {
     this.view.dispatch({ selection: { anchor: Math.min(offset, this.view.state.doc.length) }, scrollIntoView: true });
     this.view.focus();
@@ -80,6 +94,14 @@ class SourceEditor {
     } else if (update.transactions.some((transaction) => transaction.isUserEvent("select"))) {
       this.pick();
     }
+  }
+
+  private explain(offset: number): Promise<Explanation | null> {
+    this.answerHover?.(null);
+    return new Promise((resolve) => {
+      this.answerHover = resolve;
+      this.onHover(offset);
+    });
   }
 
   private pick(): void {

@@ -21,6 +21,7 @@ mod lineage;
 mod link;
 mod listing;
 mod mlir_opt_command;
+mod names;
 mod pipeline;
 mod request;
 mod rounding;
@@ -40,6 +41,7 @@ pub use iterations::{
 };
 pub use lanes::{Caption, LaneKind, LanePicture, LanePlayhead, LaneView, LanesView, MemrefSlice, Phase};
 pub use link::{Link, LinkError};
+pub use names::complete;
 pub use pipeline::{PassEntry, default_pipeline, parse_pipeline, spell_pipeline};
 pub(crate) use pipeline::{affine_pipeline, loop_pipeline, toy_pipeline};
 pub use request::*;

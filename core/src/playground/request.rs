@@ -57,6 +57,12 @@ pub enum Request {
         position: Position,
         selection: Selection,
     },
+    /// The name at an offset of the editor's text, which need not compile.
+    Explain {
+        source: String,
+        language: Language,
+        offset: u32,
+    },
     /// A lesson's listing. It compiles a program of its own, and leaves the last one in place.
     Excerpt {
         program: Program,
@@ -105,6 +111,7 @@ pub enum Response {
     Lanes(LanesView),
     Inspection(Inspection),
     Contents(Contents),
+    Explanation(Explanation),
     Excerpt(Vec<Line>),
     Findings(Findings),
     Ran(RunView),

@@ -33,6 +33,9 @@ impl Playground {
                 }
                 Err(problems) => Compiled { problems, timeline: None },
             }),
+            Request::Explain { source, language, offset } => {
+                Response::Explanation(super::names::explain(&source, language, offset)?)
+            }
             Request::Excerpt { program, position, query } => {
                 Response::Excerpt(super::excerpt::excerpt(&program, &position, &query)?)
             }

@@ -217,6 +217,27 @@ views! {
         pub rows: Vec<Vec<String>>,
     }
 
+    /// A name that the editor offers or explains.
+    pub struct NameDoc {
+        pub name: String,
+        /// What kind of name it is: `variable`, `op` and so on.
+        pub detail: String,
+        pub summary: String,
+        /// How it is used, or its definition. It may be empty.
+        pub example: String,
+    }
+
+    pub struct Completions {
+        /// What a chosen name replaces.
+        pub range: TextRange,
+        pub names: Vec<NameDoc>,
+    }
+
+    pub struct Explanation {
+        pub range: TextRange,
+        pub doc: NameDoc,
+    }
+
     pub struct Findings {
         /// For each goal of an exercise, what it still lacks. `None` if it is met.
         pub missing: Vec<Option<String>>,

@@ -3,7 +3,7 @@
 //! It runs each function on shapes in place of data: once knowing nothing of its arguments, and once more for each
 //! combination of shapes that it is called with. The rules are the ops' own, those that shape inference uses.
 
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, counted};
 use crate::dialects::toy;
 use crate::ir::symbols::SymbolTable;
 use crate::ir::{Attr, Ir, List, Op, Traits, Value, spell_shape};
@@ -26,8 +26,24 @@ enum Shape {
 
 /// `carets` says where a message about an op should point.
 pub(super) fn check_shapes(ir: &Ir, carets: &FxHashMap<Op, Span>) -> Vec<Diagnostic> {
-    let (results, calls, blamed, errors) = Default::default();
-    let mut checker = Checker { ir, carets, symbols: SymbolTable::new(ir), results, calls, checks: 0, blamed, errors };
+    check(ir, carets, None).errors
+}
+
+/// Each shape that a value is known to take, in words. It has several if its function is called with several.
+pub(crate) fn shapes_of(ir: &Ir, value: Value) -> Vec<String> {
+    let carets = FxHashMap::default();
+    let spell = |shape: &Rc<[i64]>| match shape[..] {
+        [] => "a scalar".into(),
+        [size] => format!("a tensor of {}", counted(size as usize, "element")),
+        _ => format!("a {} tensor", spell_shape(shape)),
+    };
+    check(ir, &carets, Some(value)).seen.iter().map(spell).collect()
+}
+
+fn check<'a>(ir: &'a Ir, carets: &'a FxHashMap<Op, Span>, watched: Option<Value>) -> Checker<'a> {
+    let (results, calls, blamed, errors, seen) = Default::default();
+    let symbols = SymbolTable::new(ir);
+    let mut checker = Checker { ir, carets, symbols, results, calls, checks: 0, blamed, errors, watched, seen };
     for function in ir.children(ir.module()) {
         let unknowns = vec![Shape::Unknown; ir.function_signature(function).0.len()];
         if let Err(limit) = checker.function(function, unknowns) {
@@ -35,7 +51,7 @@ pub(super) fn check_shapes(ir: &Ir, carets: &FxHashMap<Op, Span>) -> Vec<Diagnos
             break;
         }
     }
-    checker.errors
+    checker
 }
 
 struct Checker<'a> {
@@ -48,6 +64,9 @@ struct Checker<'a> {
     checks: usize,
     blamed: FxHashSet<Op>,
     errors: Vec<Diagnostic>,
+    watched: Option<Value>,
+    /// The shapes of the watched value.
+    seen: Vec<Rc<[i64]>>,
 }
 
 impl Checker<'_> {
@@ -68,6 +87,11 @@ impl Checker<'_> {
             }
             last = self.op(op, ir.operands(op).iter().map(|operand| shapes[operand].clone()).collect())?;
             shapes.extend(ir.results(op).first().map(|&result| (result, last.clone())));
+        }
+        if let Some(Shape::Tensor(shape)) = self.watched.and_then(|value| shapes.get(&value))
+            && !self.seen.contains(shape)
+        {
+            self.seen.push(shape.clone());
         }
         self.results.insert(key, last.clone());
         Ok(last)

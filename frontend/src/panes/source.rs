@@ -6,7 +6,7 @@ use crate::state::{Action, PaneId};
 use crate::store::Store;
 use crate::widgets::toggle;
 use gloo::timers::callback::Timeout;
-use toyground_core::playground::{Language, Selection};
+use toyground_core::playground::Language;
 use yew::prelude::*;
 
 /// Squiggles wait for a pause, since half a statement is always a mistake.
@@ -29,8 +29,7 @@ fn SourceEditor(store: &Store) -> Html {
 
     let (slot, dispatch) = (editor.clone(), store.dispatch.clone());
     use_effect_with(parent.clone(), move |parent| {
-        let on_pick = dispatch.reform(|range| Action::Select(Some(Selection::Source(range))));
-        slot.replace(parent.cast().map(|parent| Editor::new(&parent, dispatch.reform(Action::Edit), on_pick)));
+        slot.replace(parent.cast().map(|parent| Editor::new(&parent, &dispatch)));
     });
 
     let (slot, opened) = (editor.clone(), program.clone());
@@ -52,6 +51,16 @@ fn SourceEditor(store: &Store) -> Html {
     let relatives = store.inspection().filter(|_| store.views_match_source()).map(|it| it.source.clone());
     use_effect_with((relatives.unwrap_or_default(), store.opening), move |(ranges, _)| {
         slot.borrow().iter().for_each(|editor| editor.show_relatives(ranges));
+    });
+
+    let slot = editor.clone();
+    use_effect_with(store.views.catalog.view().cloned(), move |catalog| {
+        slot.borrow().iter().zip(catalog).for_each(|(editor, catalog)| editor.set_catalog(catalog.clone()));
+    });
+
+    let slot = editor.clone();
+    use_effect_with(store.hover.answer.clone(), move |answer| {
+        slot.borrow().iter().for_each(|editor| editor.show_explanation(answer));
     });
 
     use_effect_with(store.caret_request.clone(), move |offset| {

@@ -18,6 +18,8 @@ pub enum Action {
 
     /// Puts the editor's caret at this offset.
     MoveCaret(u32),
+    /// The editor wants the name at this offset explained.
+    Explain(u32),
 
     Go(Position),
     Move(Move),

@@ -37,6 +37,9 @@ impl State {
         if !views.catalog.is_current() {
             return Some(Job::Ask(Request::Catalog));
         }
+        if let Some(request) = self.explain_request() {
+            return Some(Job::Ask(request));
+        }
         if self.needs_compiling() {
             // Only the old compilation can turn the learner's place into a bookmark.
             if self.bookmark_lags && views.worker_has_program && !self.inspection_is_current() {
@@ -126,6 +129,7 @@ impl State {
             (Job::Reload(_), _) => self.views.drop_compilation(),
             (Job::Ask(Request::Export { .. }), response) => return self.accept_export(response),
             (Job::Ask(request @ Request::Iterations { .. }), response) => self.accept_iterations(request, response),
+            (Job::Ask(request @ Request::Explain { .. }), response) => self.accept_explanation(request, response),
             (Job::Ask(request @ Request::Excerpt { .. }), response) => self.accept_listing(request, response),
             (Job::Ask(request @ Request::Findings { .. }), response) => self.accept_findings(request, response),
             (Job::Ask(request), response) => self.views.store(request, response),

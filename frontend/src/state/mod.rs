@@ -2,6 +2,7 @@
 
 mod action;
 mod document;
+mod hover;
 mod iterations;
 mod jobs;
 mod lanes;
@@ -37,6 +38,7 @@ pub struct State {
     parked: Option<(Document, Bookmark)>,
     /// Each request is a new `Shared`, so that the editor obeys the same offset twice.
     pub caret_request: Option<Shared<u32>>,
+    pub hover: hover::Hover,
 
     pub position: Position,
     selection: Option<Selection>,
@@ -76,6 +78,7 @@ impl State {
                 self.layout.maximized.take_if(|pane| *pane != PaneId::Source);
                 self.caret_request = Some(Shared::new(offset));
             }
+            Action::Explain(offset) => self.hover.asked_at = Some(offset),
 
             Action::Go(position) => self.go(position),
             Action::Move(direction) => self.go(self.destination(direction)?),
