@@ -150,6 +150,10 @@ pub enum Emit {
     Mlir,
     /// Affine loops
     MlirAffine,
+    /// The LLVM dialect
+    MlirLlvm,
+    /// LLVM IR
+    Llvm,
     /// What the lowered program prints
     Jit,
 }

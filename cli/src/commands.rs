@@ -48,8 +48,11 @@ fn compile(arguments: &Compile) -> Outcome {
         Emit::Ast => return io::print(&source.dump_ast()?),
         Emit::Mlir if arguments.opt => source.optimizing_passes(),
         Emit::Mlir => Vec::new(),
+        Emit::MlirLlvm | Emit::Llvm if source.chapter < 6 => {
+            return Err(Report::unlocated("the tutorial first lowers to LLVM in chapter 6"));
+        }
         _ if source.chapter < 5 => return Err(Report::unlocated("the tutorial first lowers to loops in chapter 5")),
-        Emit::MlirAffine | Emit::Jit => source.lowering_passes(),
+        Emit::MlirAffine | Emit::MlirLlvm | Emit::Llvm | Emit::Jit => source.lowering_passes(),
     };
     let mut module = transform(source, &passes, &arguments.printing)?;
     if arguments.opt && arguments.emit != Emit::Mlir {
@@ -59,10 +62,16 @@ fn compile(arguments: &Compile) -> Outcome {
             dump_after(&pass, &module, &arguments.printing);
         }
     }
-    if arguments.emit == Emit::Jit {
-        run(&module)
-    } else {
-        io::print(&module.print(print_options(&arguments.printing)))
+    if matches!(arguments.emit, Emit::MlirLlvm | Emit::Llvm) {
+        for pass in source.llvm_passes(arguments.opt && arguments.emit == Emit::Llvm) {
+            io::complain(&module.apply(&pass)?);
+            dump_after(&pass, &module, &arguments.printing);
+        }
+    }
+    match arguments.emit {
+        Emit::Jit => run(&module),
+        Emit::Llvm => io::print(&module.to_llvm_ir()?),
+        _ => io::print(&module.print(print_options(&arguments.printing))),
     }
 }
 

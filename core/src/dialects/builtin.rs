@@ -1,5 +1,6 @@
 //! The two ops that belong to no other dialect.
 
+use super::llvm;
 use crate::exec::{Datum, Machine, Semantics, Storage, Trap};
 use crate::ir::signature::{ANY, STRING, VISIBILITY, many, maybe};
 use crate::ir::{Dialect, Effects, Folded, Ir, NewOp, Op, OpDef, Traits};
@@ -71,6 +72,8 @@ fn run_cast(machine: &mut Machine, op: Op) -> Result<(), Trap> {
     let holds_the_same = ir.shape(from) == ir.shape(to) && ir.element(from) == ir.element(to);
     let datum: Datum = match () {
         () if from == to => machine.get(input).clone(),
+        () if llvm::lowered_type(ir, from) == Some(to) => llvm::lowered_datum(machine, input)?,
+        () if llvm::lowered_type(ir, to) == Some(from) => llvm::raised_datum(machine, input, to)?,
         () if holds_the_same && ir.is_tensor(to) => Datum::Array(machine.array(input)?),
         () if holds_the_same && ir.is_tensor(from) && ir.is_memref(to) => {
             let array = machine.array(input)?;

@@ -47,7 +47,13 @@ pub(super) const RETURN: OpDef = OpDef { traits: Traits::TERMINATOR.union(Traits
 pub(super) type Fits = fn(&Context, Type, Type) -> bool;
 
 /// The verbs complete "… the given types, but … the wanted ones".
-fn check_fit(ir: &Ir, given: &[Type], wanted: &[Type], fits: Fits, verbs: (&str, &str)) -> Result<(), String> {
+pub(super) fn check_fit(
+    ir: &Ir,
+    given: &[Type],
+    wanted: &[Type],
+    fits: Fits,
+    verbs: (&str, &str),
+) -> Result<(), String> {
     if given.len() == wanted.len() && given.iter().zip(wanted).all(|(&given, &wanted)| fits(ir, given, wanted)) {
         return Ok(());
     }

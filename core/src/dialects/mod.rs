@@ -7,6 +7,7 @@ pub(crate) mod cf;
 pub(crate) mod func;
 mod function;
 pub(crate) mod linalg;
+pub(crate) mod llvm;
 pub(crate) mod loop_syntax;
 pub(crate) mod math;
 pub(crate) mod memref;
@@ -32,6 +33,7 @@ static DIALECTS: &[&Dialect] = &[
     &scf::DIALECT,
     &linalg::DIALECT,
     &vector::DIALECT,
+    &llvm::DIALECT,
 ];
 
 pub(crate) static REGISTRY: LazyLock<Registry> = LazyLock::new(|| Registry::new(DIALECTS));

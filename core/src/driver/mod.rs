@@ -8,6 +8,7 @@ pub use crate::exec::wasm::{WasmChecks, WasmHost};
 pub use report::Report;
 pub use wasm::WasmModule;
 
+use crate::dialects::llvm;
 use crate::exec::{self, CacheShape, Meter, Traffic, Watcher};
 use crate::ir::Ir;
 use crate::playground::{Language, PassEntry, affine_pipeline, loop_pipeline, toy_pipeline};
@@ -58,6 +59,13 @@ impl<'a> Source<'a> {
     pub fn loop_passes(&self) -> Vec<PassEntry> {
         loop_pipeline()
     }
+
+    /// The passes that lead on from there to the LLVM dialect. Where the tutorial's `-opt` calls LLVM's optimizer,
+    /// `optimize` adds Toyground's stand-in.
+    pub fn llvm_passes(&self, optimize: bool) -> Vec<PassEntry> {
+        let names = ["toy-to-llvm", "llvm-optimize", "cse"];
+        names[..if optimize { 3 } else { 1 }].iter().map(|name| PassEntry::new(name, "")).collect()
+    }
 }
 
 /// Checks a pass's name and options.
@@ -104,6 +112,12 @@ impl Module {
         let generic = if options.generic { Generic::All } else { Generic::None };
         let style = Style { generic, locations: options.locations, ..Style::default() };
         text::print(&self.ir, &Names::exact(&self.ir, options.generic), style).text
+    }
+
+    /// The module as LLVM IR. All of it must be in the LLVM dialect.
+    pub fn to_llvm_ir(&self) -> Result<String, Report> {
+        let lines = llvm::export::export(&self.ir).map_err(|error| Report::new(&self.ir.source, &[error]))?;
+        Ok(lines.into_iter().map(|(text, _)| text + "\n").collect())
     }
 
     /// Interprets `main`. Returns what it printed, and what stopped it early if anything did.

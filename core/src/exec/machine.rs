@@ -1,6 +1,7 @@
 //! The interpreter's state and its main loop.
 
 use super::memory::Buffer;
+use super::pointers::Addressed;
 use super::{Array, Datum, Flow, Lanewise, Progress, Semantics, Trap, View, Watcher};
 use crate::diagnostic::Diagnostic;
 use crate::ir::symbols::SymbolTable;
@@ -38,6 +39,7 @@ pub(crate) fn run(ir: &Ir, max_steps: u64, watcher: Option<&mut dyn Watcher>) ->
         running: FxHashMap::from_iter([(main, 1)]),
         globals: FxHashMap::default(),
         stack_buffers: Vec::new(),
+        addressed: FxHashMap::default(),
         buffer_count: 0,
         live_elements: 0,
         steps_left: max_steps,
@@ -69,6 +71,8 @@ pub(crate) struct Machine<'a> {
     running: FxHashMap<Op, usize>,
     pub globals: FxHashMap<Op, Datum>,
     pub(super) stack_buffers: Vec<Rc<Buffer>>,
+    /// By their numbers, the buffers that are alive and that a pointer may lead to.
+    pub(super) addressed: FxHashMap<usize, Addressed>,
     pub(super) buffer_count: usize,
     pub(super) live_elements: usize,
     steps_left: u64,
@@ -102,6 +106,12 @@ impl Machine<'_> {
             Semantics::Act(act) => return act(self, op).map(|()| ir.next_op(op)),
             Semantics::Regions(_) => return self.resume(op, Progress::default()),
             Semantics::Call => return self.call(op),
+            Semantics::CallOrLibrary(library) => {
+                return match self.symbols.target(ir, op).filter(|&callee| ir.body(callee).is_none()) {
+                    Some(declared) => library(self, op, ir.symbol_text(declared)).map(|()| ir.next_op(op)),
+                    None => self.call(op),
+                };
+            }
             Semantics::Branch(choose) => {
                 let index = choose(self, op)?;
                 return Ok(

@@ -7,7 +7,7 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 /// A smaller buffer counts as this many elements, so that the limit also bounds the number of buffers.
-const LEAST_CHARGE: usize = 8;
+pub(super) const LEAST_CHARGE: usize = 8;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Storage {
@@ -23,7 +23,7 @@ pub(crate) struct Buffer {
     pub number: usize,
     pub storage: Storage,
     pub elements: RefCell<Vec<Scalar>>,
-    is_freed: Cell<bool>,
+    pub(super) is_freed: Cell<bool>,
 }
 
 /// A memref. Its layout counts scalars, even if its elements are vectors.
@@ -64,7 +64,7 @@ impl View {
         if self.buffer.is_freed.get() { Err("this uses a buffer that was freed".into()) } else { Ok(()) }
     }
 
-    fn check_writable(&self) -> Result<(), Trap> {
+    pub(super) fn check_writable(&self) -> Result<(), Trap> {
         if self.buffer.storage == Storage::Constant { Err("this writes to a constant global".into()) } else { Ok(()) }
     }
 
@@ -130,6 +130,7 @@ impl Machine<'_> {
 
     pub(super) fn release(&mut self, buffer: &Buffer) {
         buffer.is_freed.set(true);
+        self.addressed.remove(&buffer.number);
         self.live_elements = self.live_elements.saturating_sub(buffer.elements.borrow().len().max(LEAST_CHARGE));
         if !self.watcher.as_ref().is_some_and(|watcher| watcher.keeps(buffer.number)) {
             buffer.elements.take();

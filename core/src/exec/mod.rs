@@ -8,6 +8,7 @@ mod data;
 mod lanewise;
 mod machine;
 mod memory;
+mod pointers;
 mod progress;
 mod traffic;
 pub(crate) mod wasm;
@@ -18,6 +19,7 @@ pub(crate) use data::{Array, Datum, for_each_index, next_index};
 pub(crate) use lanewise::Lanewise;
 pub(crate) use machine::{Machine, run};
 pub(crate) use memory::{Storage, View};
+pub(crate) use pointers::{offset_address, spell_address};
 
 pub(crate) use progress::{Flow, Progress};
 pub(crate) use traffic::Meter;
@@ -46,6 +48,8 @@ pub(crate) enum Semantics {
     /// It goes to the successor with this index.
     Branch(fn(&mut Machine, Op) -> Result<usize, Trap>),
     Call,
+    /// As `Call`, but a callee that is only declared is left to this function, which is given its name.
+    CallOrLibrary(fn(&mut Machine, Op, &str) -> Result<(), Trap>),
     /// It hands its operands to the op or the call that entered its block.
     Yield,
 }

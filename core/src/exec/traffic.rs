@@ -72,7 +72,16 @@ impl Watcher for Meter<'_> {
         self.placements.remove(&buffer);
     }
 
-    fn on_access(&mut self, _: &Machine, access: &Access) {
+    fn on_access(&mut self, machine: &Machine, access: &Access) {
+        // No memref ever holds a buffer from `malloc`, so that is placed when it is first used.
+        let buffer = &access.view.buffer;
+        if let Some(bytes) = machine.cell_bytes(buffer.number).filter(|_| !self.placements.contains_key(&buffer.number))
+        {
+            self.placements
+                .insert(buffer.number, Placement { address: self.next_address, element_bytes: bytes as u64 });
+            self.next_address +=
+                (buffer.elements.borrow().len() as u64 * bytes as u64).next_multiple_of(self.line_bytes);
+        }
         let Some(Placement { address, element_bytes }) = self.placements.get(&access.view.buffer.number) else {
             return;
         };

@@ -134,6 +134,15 @@ impl Ir {
         }
     }
 
+    pub fn insert_block_after(&mut self, previous: Block, block: Block) {
+        let BlockData { region, next, .. } = self.blocks[previous];
+        (self.blocks[block].region, self.blocks[block].next) = (region, next);
+        self.blocks[previous].next = block.into();
+        if let (Some(region), None) = (region.expand(), next.expand()) {
+            self.regions[region].last = block.into();
+        }
+    }
+
     /// Takes an empty block, other than the entry, out of its region.
     pub fn remove_block(&mut self, block: Block) {
         let Some(region) = self.region_of(block) else { return };

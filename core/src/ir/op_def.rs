@@ -4,7 +4,7 @@ use super::signature::{AttrSpec, Slot};
 use super::{Attr, Context, Ir, List, Op, Structure, Type, Value};
 use crate::exec::Semantics;
 use crate::rewrite::Pattern;
-use crate::text::Syntax;
+use crate::text::{Syntax, TypeSyntax};
 use rustc_hash::FxHashMap;
 use std::borrow::Cow;
 
@@ -169,6 +169,28 @@ impl Folded {
 pub(crate) struct TypeDef {
     pub name: &'static str,
     pub verify: fn(&Context, &[Type]) -> Result<(), String>,
+    /// For a type whose parameters are written in another way.
+    pub syntax: Option<TypeSyntax>,
+}
+
+impl PartialEq for TypeDef {
+    fn eq(&self, other: &TypeDef) -> bool {
+        std::ptr::eq(self, other)
+    }
+}
+
+impl Eq for TypeDef {}
+
+impl std::hash::Hash for TypeDef {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        self.name.hash(state);
+    }
+}
+
+impl std::fmt::Debug for TypeDef {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.write_str(self.name)
+    }
 }
 
 pub(crate) struct Dialect {

@@ -1,6 +1,6 @@
 //! Symbols: ops such as functions, which are referred to by name and not through a value.
 
-use super::{Context, Ir, Name, Op, Traits, Type};
+use super::{Context, Ir, Name, Op, Traits, Type, TypeKind};
 use rustc_hash::FxHashMap;
 
 /// Every symbol of a module and of the modules inside it.
@@ -27,6 +27,11 @@ impl SymbolTable {
 
     pub fn get(&self, table: Op, name: Name) -> Option<Op> {
         self.symbols.get(&(table, name)).copied()
+    }
+
+    /// Adds a symbol that was made after the table, in place of any of the same name.
+    pub fn insert(&mut self, ir: &Ir, symbol: Op) {
+        self.symbols.extend(ir.parent(symbol).zip(ir.symbol_name(symbol)).map(|key| (key, symbol)));
     }
 
     /// The symbol that an op refers to, such as a call's callee.
@@ -70,6 +75,15 @@ impl SymbolTable {
     }
 }
 
+/// For each symbol, the ops that refer to it.
+pub(crate) fn users_by_symbol(ir: &Ir) -> FxHashMap<Op, Vec<Op>> {
+    let (symbols, mut users) = (SymbolTable::new(ir), FxHashMap::<_, Vec<_>>::default());
+    for op in ir.all_ops() {
+        symbols.target(ir, op).inspect(|&symbol| users.entry(symbol).or_default().push(op));
+    }
+    users
+}
+
 impl Ir {
     pub fn symbol_name(&self, op: Op) -> Option<Name> {
         self.has(op, Traits::SYMBOL).then(|| self.as_name(self.attr(op, "sym_name")?))?
@@ -92,6 +106,9 @@ impl Ir {
 
     /// A function's input and result types.
     pub fn function_signature(&self, function: Op) -> (&[Type], &[Type]) {
-        self.function_parts(self.required(function, "function_type", Context::as_type)).unwrap_or_default()
+        let ty = self.required(function, "function_type", Context::as_type);
+        // A dialect's own function type has the builtin one for its parameter.
+        let ty = if let TypeKind::Dialect { parameters, .. } = self.type_kind(ty) { parameters[0] } else { ty };
+        self.function_parts(ty).unwrap_or_default()
     }
 }

@@ -1,6 +1,6 @@
 //! Types, and the questions that passes ask of them.
 
-use super::{Context, Type};
+use super::{Context, Type, TypeDef};
 
 /// The `?` in a shape, a stride or an offset. MLIR uses the same number.
 pub(crate) const DYNAMIC: i64 = i64::MIN;
@@ -33,8 +33,10 @@ pub(crate) enum TypeKind {
     },
     /// `!dialect.name<parameters>`
     Dialect {
-        name: &'static str,
+        def: &'static TypeDef,
         parameters: Vec<Type>,
+        /// A parameter that is no type, such as an array's length.
+        number: i64,
     },
 }
 
@@ -94,6 +96,18 @@ impl Context {
 
     pub fn function_type(&self, inputs: &[Type], results: &[Type]) -> Type {
         self.make_type(TypeKind::Function { inputs: inputs.into(), results: results.into() })
+    }
+
+    pub fn dialect_type(&self, def: &'static TypeDef, parameters: &[Type], number: i64) -> Type {
+        self.make_type(TypeKind::Dialect { def, parameters: parameters.into(), number })
+    }
+
+    /// The parameters and the number of a type, if it is of this kind.
+    pub fn dialect_parts(&self, ty: Type, wanted: &'static TypeDef) -> Option<(&[Type], i64)> {
+        match self.type_kind(ty) {
+            TypeKind::Dialect { def, parameters, number } if *def == wanted => Some((parameters, *number)),
+            _ => None,
+        }
     }
 
     /// `None` for a scalar or an unranked tensor.

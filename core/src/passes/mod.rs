@@ -10,12 +10,16 @@ mod linalg_generalize;
 pub(crate) mod linalg_tile;
 mod linalg_to_loops;
 mod linalg_vectorize;
+mod llvm_optimize;
 mod lower_affine;
+mod scf_to_cf;
 mod symbol_dce;
+mod to_llvm;
 mod toy_lowering;
 mod toy_shape_inference;
 mod toy_to_affine;
 mod toy_to_linalg;
+mod toy_to_llvm;
 pub(crate) mod transfer_lowering;
 
 use crate::diagnostic::did_you_mean;
@@ -30,6 +34,7 @@ pub(crate) static PASSES: &[&Pass] = &[
     &toy_shape_inference::PASS,
     &toy_to_affine::PASS,
     &toy_to_linalg::PASS,
+    &toy_to_llvm::PASS,
     &linalg_tile::PASS,
     &linalg_vectorize::PASS,
     &linalg_generalize::PASS,
@@ -44,6 +49,9 @@ pub(crate) static PASSES: &[&Pass] = &[
     &transfer_lowering::LOWER_VECTOR_TRANSFERS,
     &transfer_lowering::CONVERT_VECTOR_TO_SCF,
     &lower_affine::PASS,
+    &scf_to_cf::PASS,
+    &to_llvm::PASS,
+    &llvm_optimize::PASS,
 ];
 
 pub(crate) fn configure(name: &str, options: &[(String, String)]) -> Result<ConfiguredPass, String> {

@@ -5,6 +5,7 @@ use super::scene::Scene;
 use super::session::{Session, problem};
 use super::{Contents, Grid, RunView};
 use crate::diagnostic::counted;
+use crate::dialects::llvm;
 use crate::exec::{self, Datum, Watcher, next_index};
 use crate::ir::{Ir, Op, Scalar, Traits, Value, spell_shape};
 use crate::limits;
@@ -148,6 +149,7 @@ fn joined(first: &str, second: &str) -> String {
 
 pub(super) fn cell(ir: &Ir, value: Value, scalar: Scalar) -> String {
     match scalar {
+        Scalar::Int(address) if llvm::is_pointer(ir, ir.ty(value)) => exec::spell_address(address),
         Scalar::Int(flag) if ir.integer_bits(ir.element(ir.element(ir.ty(value)))) == Some(1) => {
             (flag != 0).to_string()
         }

@@ -33,9 +33,8 @@ impl Conversion<'_> {
     }
 
     fn apply(&self, rw: &mut Rewriter, must_go: fn(Legality) -> bool) -> Result<(), Diagnostic> {
-        let first_new_op = rw.op_slots();
-        let is_bridge = |ir: &Ir, op: Op| ir.is(op, &UNREALIZED_CAST) && op.as_u32() as usize >= first_new_op;
-        let is_pending = |ir: &Ir, op| ir.is_live(op) && !is_bridge(ir, op) && must_go((self.legality)(ir, op));
+        let is_bridge = |rw: &Rewriter, op: Op| rw.is(op, &UNREALIZED_CAST) && rw.is_from_this_pass(op);
+        let is_pending = |rw: &Rewriter, op| rw.is_live(op) && !is_bridge(rw, op) && must_go((self.legality)(rw, op));
         let mut queue = VecDeque::from(rw.all_ops());
         let (mut declined, mut steps_at_last_retry) = (Vec::new(), None);
         // An op that is declined, such as a function with unconverted ops in it, gets another turn after the rest.
@@ -54,7 +53,7 @@ impl Conversion<'_> {
         }
         // An op with regions is often declined for the sake of an op inside it, which makes the better message.
         if let Some((op, why)) = declined.iter().min_by_key(|(op, _)| !rw.regions(*op).is_empty()) {
-            return Err(Diagnostic::error(rw.span(*op), format!("`{}` cannot be lowered: {why}", rw.def(*op).name)));
+            return Err(cannot_lower(rw, *op, why));
         }
         let Some(bridge) = rw.all_ops().into_iter().find(|&op| is_bridge(rw, op)) else { return Ok(()) };
         let (from, to) = (rw.spell_type(rw.operand_type(bridge, 0)), rw.spell_type(rw.result_type(bridge)));
@@ -76,6 +75,10 @@ impl Conversion<'_> {
     }
 }
 
+pub(crate) fn cannot_lower(ir: &Ir, op: Op, why: &str) -> Diagnostic {
+    Diagnostic::error(ir.span(op), format!("`{}` cannot be lowered: {why}", ir.def(op).name))
+}
+
 fn created_op(event: &Event) -> Option<Op> {
     if let Event::Created { op, .. } = event { Some(*op) } else { None }
 }
@@ -94,21 +97,24 @@ pub(crate) fn replace_converted(rw: &mut Rewriter, op: Op, values: &[Value]) {
     let operands = List::from_slice(rw.operands(op));
     for (old, &new) in rw.results(op).into_iter().zip(values) {
         rw.note_replacement(old, new);
-        let is_bridge_to_new = |&user: &Op| {
-            rw.is(user, &UNREALIZED_CAST)
-                && rw.operands(user) == [old]
-                && rw.types(&rw.results(user))[..] == [rw.ty(new)]
-        };
-        for bridge in rw.users(old).filter(is_bridge_to_new).collect::<List<_>>() {
-            rw.replace_op(bridge, &[new]);
-        }
-        if rw.is_used(old) {
-            let bridged = converted(rw, new, rw.ty(old));
-            rw.replace_all_uses(old, bridged);
-        }
+        bridge_uses(rw, old, new);
     }
     rw.erase_op(op);
     erase_unused_bridges(rw, &operands);
+}
+
+/// Makes the uses of `old` read `new`, through a bridge where they still need the old type.
+pub(crate) fn bridge_uses(rw: &mut Rewriter, old: Value, new: Value) {
+    let is_bridge_to_new = |&user: &Op| {
+        rw.is(user, &UNREALIZED_CAST) && rw.operands(user) == [old] && rw.types(&rw.results(user))[..] == [rw.ty(new)]
+    };
+    for bridge in rw.users(old).filter(is_bridge_to_new).collect::<List<_>>() {
+        rw.replace_op(bridge, &[new]);
+    }
+    if rw.is_used(old) {
+        let bridged = converted(rw, new, rw.ty(old));
+        rw.replace_all_uses(old, bridged);
+    }
 }
 
 pub(crate) fn erase_unused_bridges(rw: &mut Rewriter, values: &[Value]) {

@@ -4,6 +4,7 @@
 //! name and one sentence about the values at hand. The IR verifies after every step. The step's events feed the
 //! worklist, the log and provenance, so a new pass can be stepped through with no code of its own for that.
 
+mod blocks;
 mod clone;
 pub(crate) mod conversion;
 pub(crate) mod greedy;

@@ -2,7 +2,8 @@
 
 use super::{Hazard, Match, Observer, Pattern, Sentence, Term};
 use crate::diagnostic::Diagnostic;
-use crate::ir::{Attr, Block, Ir, Label, List, Loc, NewOp, Op, Place, Region, Type, Value};
+use crate::ir::symbols::SymbolTable;
+use crate::ir::{Attr, Block, Ir, Label, List, Loc, Name, NewOp, Op, Place, Region, Type, Value};
 use crate::limits;
 
 #[derive(Clone, Copy, Debug)]
@@ -44,6 +45,8 @@ pub(crate) struct Rewriter<'a> {
     sentence: Sentence,
     step_count: usize,
     remarks: Vec<Diagnostic>,
+    /// Made when a pattern first asks for a symbol, and kept up to date from then on.
+    symbols: Option<SymbolTable>,
 }
 
 impl std::ops::Deref for Rewriter<'_> {
@@ -69,6 +72,7 @@ impl<'a> Rewriter<'a> {
             sentence,
             step_count,
             remarks,
+            symbols: None,
         }
     }
 
@@ -141,6 +145,16 @@ impl<'a> Rewriter<'a> {
         ))
     }
 
+    pub fn is_from_this_pass(&self, op: Op) -> bool {
+        op.as_u32() as usize >= self.first_op_of_pass
+    }
+
+    /// The symbol of this name in a module.
+    pub fn symbol(&mut self, table: Op, name: Name) -> Option<Op> {
+        let symbols = self.symbols.get_or_insert_with(|| SymbolTable::new(self.ir));
+        symbols.get(table, name).filter(|&symbol| self.ir.is_live(symbol))
+    }
+
     pub fn place(&self) -> Place {
         self.place
     }
@@ -179,6 +193,9 @@ impl<'a> Rewriter<'a> {
         let op = self.ir.create_op(new, loc, self.ir.span(from));
         self.ir.place(op, self.place);
         self.events.push(Event::Created { op, from });
+        if let Some(symbols) = &mut self.symbols {
+            symbols.insert(self.ir, op);
+        }
         op
     }
 

@@ -10,12 +10,14 @@ const SYMBOLS: &str = r#"
 func.func private @f(f64) -> f64
 toy.func private @g(tensor<*xf64>) -> tensor<*xf64>
 memref.global @numbers : memref<2xf64>
+llvm.mlir.global internal constant @format("%f\00")
+llvm.func @free(!llvm.ptr)
 "#;
 
 /// The values that examples may use.
 const ARGUMENTS: &str = "%x: f64, %y: f64, %i: index, %j: index, %n: i32, %flag: i1, %m: memref<2xf64>, \
     %t: tensor<2xf64>, %a: tensor<2x3xf64>, %b: tensor<3x2xf64>, %v: vector<4xf64>, %grid: vector<2x4xf64>, \
-    %s: !toy.struct<tensor<*xf64>>";
+    %s: !toy.struct<tensor<*xf64>>, %p: !llvm.ptr, %pair: !llvm.struct<(ptr, i64)>";
 
 const LINALG_BUFFERS: &str = "
 %A, %C, %As, %Cs, %X, %Y, %S, %signal, %image = builtin.unrealized_conversion_cast to memref<4x4xf32>, memref<4x4xf32>,
@@ -31,6 +33,7 @@ fn in_context(def: &OpDef) -> String {
     let code = match def.name {
         _ if def.traits.intersects(Traits::SYMBOL | Traits::SYMBOL_TABLE) => example.into(),
         "func.return" => format!("func.func @example(%x: f64) -> f64 {{ {example} }}"),
+        "llvm.return" => format!("llvm.func @example(%x: f64) -> f64 {{ {example} }}"),
         "toy.return" => format!("toy.func @example(%t: tensor<2xf64>) -> tensor<2xf64> {{ {example} }}"),
         "affine.yield" => {
             in_function(&format!("%r = affine.for %k = 0 to 2 iter_args(%carried = %x) -> f64 {{ {example} }}"))

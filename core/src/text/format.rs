@@ -99,7 +99,7 @@ impl Printer<'_> {
                 Piece::Attrs => {
                     let spelled = pieces(format)
                         .filter_map(|piece| if let Piece::Attr(name) = piece { Some(name) } else { None });
-                    let flags = flag_attrs(ir.def(op)).map(|(name, ..)| name);
+                    let flags = flag_attrs(ir.def(op)).filter(|_| format.contains("{flags}")).map(|(name, ..)| name);
                     self.attrs(op, &spelled.chain(flags).chain(printed.iter().copied()).collect::<List<_>>())
                 }
             };

@@ -19,7 +19,7 @@ pub(crate) enum TokenKind {
     Integer,
     Float,
     String,
-    /// One character, or `->`.
+    /// One character, `->` or `...`.
     Punctuation,
     Comment,
     Invalid,
@@ -57,6 +57,8 @@ pub(crate) fn token_at(text: &str, position: usize) -> Token {
         b'(' | b')' | b'{' | b'}' | b'[' | b']' | b'<' | b'>' | b',' | b':' | b'=' | b'+' | b'-' | b'*' | b'?' => {
             (TokenKind::Punctuation, start + 1)
         }
+        b'|' => (TokenKind::Punctuation, start + 1),
+        b'.' if bytes[start..].starts_with(b"...") => (TokenKind::Punctuation, start + 3),
         _ => (TokenKind::Invalid, start + text[start..].chars().next().map_or(1, char::len_utf8)),
     };
     Token { kind, span: Span::new(start, end) }

@@ -12,7 +12,7 @@ pub(crate) use names::Names;
 pub(crate) use parser::{Argument, Operand, Parsed, Parser, parse};
 pub(crate) use printer::{Generic, Listing, Printer, RegionParts, Style, print, print_op};
 
-use crate::ir::{Context, NewOp, Op, Type};
+use crate::ir::{Context, List, NewOp, Op, Type};
 
 /// How an op is written after its name, in custom form.
 #[derive(Clone, Copy)]
@@ -25,4 +25,10 @@ pub(crate) enum Syntax {
         parse: fn(&mut Parser, &mut NewOp) -> Parsed<()>,
         print: fn(&mut Printer, Op),
     },
+}
+
+/// How a dialect's type is written after its name. Both functions deal in its parameters and its number.
+pub(crate) struct TypeSyntax {
+    pub parse: fn(&mut Parser) -> Parsed<(List<Type>, i64)>,
+    pub spell: fn(&Context, &[Type], i64) -> String,
 }

@@ -91,7 +91,12 @@ fn is_widening(cx: &Context, from: Type, to: Type) -> bool {
     width(cx, from).zip(width(cx, to)).is_some_and(|(from, to)| from < to)
 }
 
-fn verify_cast(ir: &Ir, op: Op, purpose: &str, converts: fn(&Context, Type, Type) -> bool) -> Result<(), String> {
+pub(crate) fn verify_cast(
+    ir: &Ir,
+    op: Op,
+    purpose: &str,
+    converts: fn(&Context, Type, Type) -> bool,
+) -> Result<(), String> {
     let (from, to) = (ir.operand_type(op, 0), ir.result_type(op));
     if !ir.is_memref(from)
         && ir.with_element(from, ir.element(to)) == to

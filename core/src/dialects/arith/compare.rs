@@ -9,8 +9,8 @@ use crate::text::{Parsed, Parser, Printer, Syntax};
 use std::cmp::Ordering;
 
 /// A predicate's attribute is its place in its list.
-const INTEGER_PREDICATES: [&str; 10] = ["eq", "ne", "slt", "sle", "sgt", "sge", "ult", "ule", "ugt", "uge"];
-const FLOAT_PREDICATES: [&str; 16] =
+pub(crate) const INTEGER_PREDICATES: [&str; 10] = ["eq", "ne", "slt", "sle", "sgt", "sge", "ult", "ule", "ugt", "uge"];
+pub(crate) const FLOAT_PREDICATES: [&str; 16] =
     ["false", "oeq", "ogt", "oge", "olt", "ole", "one", "ord", "ueq", "ugt", "uge", "ult", "ule", "une", "uno", "true"];
 
 const COMPARISON: OpDef = OpDef {
@@ -64,7 +64,7 @@ pub(crate) fn compare_integers(rw: &mut Rewriter, predicate: &str, a: Value, b: 
     rw.value(new.result(bool_like(rw, rw.ty(a))))
 }
 
-fn bool_like(cx: &Context, ty: Type) -> Type {
+pub(crate) fn bool_like(cx: &Context, ty: Type) -> Type {
     cx.with_element(ty, cx.integer_type(1))
 }
 
@@ -73,7 +73,8 @@ fn predicates(def: &OpDef) -> &'static [&'static str] {
 }
 
 pub(crate) fn predicate(ir: &Ir, op: Op) -> &'static str {
-    predicates(ir.def(op))[ir.required(op, "predicate", Context::as_integer) as usize]
+    predicates(if ir.is_float(ir.element(ir.operand_type(op, 0))) { &CMPF } else { &CMPI })
+        [ir.required(op, "predicate", Context::as_integer) as usize]
 }
 
 fn compare(ir: &Ir, op: Op, inputs: &[Scalar]) -> Scalar {
@@ -168,7 +169,7 @@ pub(crate) static SELECT: OpDef = OpDef {
     ..OpDef::DEFAULT
 };
 
-fn select_lane(_: &Ir, _: Op, inputs: &[Scalar]) -> Scalar {
+pub(crate) fn select_lane(_: &Ir, _: Op, inputs: &[Scalar]) -> Scalar {
     match inputs[0] {
         Scalar::Int(0) => inputs[2],
         Scalar::Int(_) => inputs[1],

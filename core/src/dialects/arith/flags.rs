@@ -21,6 +21,17 @@ pub(crate) const OVERFLOW: AttrSpec = AttrSpec {
     )
 };
 
+pub(crate) const LLVM_FASTMATH: AttrSpec = AttrSpec {
+    normal_form: |cx, attr| LLVM_FASTMATH_FLAGS.normal_form(cx, attr).unwrap_or(attr),
+    ..defaulted(
+        "fastmathFlags",
+        Constraint("`#llvm.fastmath<…>` with known flags", |cx, attr| {
+            LLVM_FASTMATH_FLAGS.normal_form(cx, attr).is_some()
+        }),
+        "#llvm.fastmath<none>",
+    )
+};
+
 struct Flags {
     attr: &'static str,
     /// In the order in which they print.
@@ -34,6 +45,13 @@ const FASTMATH_FLAGS: Flags = Flags {
     known: &["reassoc", "nnan", "ninf", "nsz", "arcp", "contract", "afn"],
     word_for_all: Some("fast"),
     separator: ",",
+};
+
+const LLVM_FASTMATH_FLAGS: Flags = Flags {
+    attr: "llvm.fastmath",
+    known: &["nnan", "ninf", "nsz", "arcp", "contract", "afn", "reassoc"],
+    word_for_all: Some("fast"),
+    separator: ", ",
 };
 
 const OVERFLOW_FLAGS: Flags =

@@ -9,7 +9,7 @@ use crate::ir::{DYNAMIC, Effect, Effects, Ir, Layout, List, NewOp, Op, OpDef, Ty
 use crate::rewrite::{Match, Pattern, Rewriter, Term, require};
 use crate::text::{Operand, Parser, Syntax};
 
-pub(super) const ALIGNMENT: AttrSpec = maybe(
+pub(crate) const ALIGNMENT: AttrSpec = maybe(
     "alignment",
     Constraint("a power of two", |cx, attr| cx.as_integer(attr).is_some_and(|bytes| bytes.count_ones() == 1)),
 );

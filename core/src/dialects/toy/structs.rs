@@ -8,6 +8,7 @@ use crate::text::Syntax;
 
 pub(super) static STRUCT_TYPE: TypeDef = TypeDef {
     name: "toy.struct",
+    syntax: None,
     verify: |cx, members| match members.iter().all(|&member| TENSOR_OR_STRUCT.1(cx, member)) {
         true if !members.is_empty() => Ok(()),
         _ => Err("a struct needs at least one member, and each must be a tensor of f64 or a struct".into()),
@@ -15,12 +16,12 @@ pub(super) static STRUCT_TYPE: TypeDef = TypeDef {
 };
 
 pub(crate) fn struct_type(cx: &Context, members: Vec<Type>) -> Type {
-    cx.make_type(TypeKind::Dialect { name: STRUCT_TYPE.name, parameters: members })
+    cx.dialect_type(&STRUCT_TYPE, &members, 0)
 }
 
 pub(crate) fn struct_members(cx: &Context, ty: Type) -> Option<&[Type]> {
     match cx.type_kind(ty) {
-        TypeKind::Dialect { name, parameters } if *name == STRUCT_TYPE.name => Some(parameters),
+        TypeKind::Dialect { def, parameters, .. } if *def == &STRUCT_TYPE => Some(parameters),
         _ => None,
     }
 }

@@ -187,7 +187,7 @@ impl Labels<'_> {
             (Some(shape @ [_]), _) => format!("size {}", spell_shape(shape)),
             (Some(shape), _) => spell_shape(shape).replace('x', "×"),
             (None, TypeKind::Tensor { .. }) => "unranked".into(),
-            (None, TypeKind::Dialect { name, .. }) => format!("!{name}"),
+            (None, TypeKind::Dialect { def, .. }) => format!("!{}", def.name),
             (None, _) => ir.spell_type(ty),
         }
     }

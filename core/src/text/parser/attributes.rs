@@ -46,7 +46,7 @@ impl<'a> Parser<'a> {
                     return Err(p.unsupported(p.here(), &format!("the attribute `{name}`")));
                 }
                 _ if p.eat("unit") => AttrKind::Unit,
-                (TokenKind::Word | TokenKind::Bang, _) | (_, "(") => AttrKind::Type(p.ty()?),
+                (TokenKind::Word | TokenKind::Bang, _) | (_, "(") => AttrKind::Type(p.stored_type()?),
                 _ => return Err(p.expected("an attribute")),
             };
             Ok(p.cx.make_attr(kind))

@@ -210,7 +210,7 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    fn unsupported(&self, span: Span, what: &str) -> Diagnostic {
+    pub fn unsupported(&self, span: Span, what: &str) -> Diagnostic {
         Diagnostic::error(span, format!("{what} is unsupported: it lies outside Toyground's subset of MLIR"))
     }
 }

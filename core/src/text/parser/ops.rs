@@ -5,7 +5,7 @@ use super::{Argument, Operand, Parsed, Parser};
 use crate::diagnostic::{Diagnostic, counted, did_you_mean};
 use crate::dialects::builtin::MODULE;
 use crate::ir::signature::Presence;
-use crate::ir::{AttrKind, Block, List, Loc, NewOp, OpDef, Place, Region, Traits, Type};
+use crate::ir::{Block, List, Loc, NewOp, OpDef, Place, Region, Traits, Type};
 use crate::source::Span;
 use crate::text::Syntax;
 use crate::text::lexer::TokenKind;
@@ -134,8 +134,7 @@ impl<'a> Parser<'a> {
                 *attr = (spec.normal_form)(cx, *attr);
             }
             let Presence::Default(default) = spec.presence else { continue };
-            let is_default =
-                |attr| matches!(cx.attr_kind(attr), AttrKind::Dialect { .. }) && cx.spell_attr(attr) == default;
+            let is_default = |attr| cx.spell_attr(attr) == default;
             new.attrs.retain(|&mut (name, attr)| name != spec.name || !is_default(attr));
             new.other_attrs.retain(|&(name, attr)| cx.text(name) != spec.name || !is_default(attr));
         }

@@ -2,7 +2,7 @@
 
 use super::{Alias, Parsed, Parser};
 use crate::diagnostic::Diagnostic;
-use crate::ir::{DYNAMIC, Layout, List, Type, TypeKind, element_count};
+use crate::ir::{DYNAMIC, Layout, List, Type, TypeDef, TypeKind, element_count};
 use crate::limits;
 use crate::text::lexer::TokenKind;
 
@@ -101,7 +101,7 @@ impl Parser<'_> {
         if self.at("[") { Err(self.unsupported(self.here(), "a scalable vector")) } else { Ok(shape) }
     }
 
-    fn times_sign(&mut self) -> Parsed<()> {
+    pub fn times_sign(&mut self) -> Parsed<()> {
         if !self.spelling().starts_with('x') {
             return Err(self.expected("`x`"));
         }
@@ -136,10 +136,24 @@ impl Parser<'_> {
         }
         let def =
             self.registry.type_def(&name[1..]).ok_or_else(|| self.unsupported(start, &format!("the type `{name}`")))?;
+        self.type_of_kind(def)
+    }
+
+    /// A dialect's type, from whatever word stands for its name.
+    pub fn type_of_kind(&mut self, def: &'static TypeDef) -> Parsed<Type> {
+        let start = self.here();
         self.advance();
-        let parameters = self.bracketed("<>", Parser::ty)?.into_vec();
+        let (parameters, number) = match &def.syntax {
+            Some(syntax) => self.nested(syntax.parse)?,
+            None => (self.bracketed("<>", Parser::ty)?, 0),
+        };
         (def.verify)(self.cx, &parameters).map_err(|why| Diagnostic::error(self.since(start), why))?;
-        Ok(self.cx.make_type(TypeKind::Dialect { name: def.name, parameters }))
+        Ok(self.cx.dialect_type(def, &parameters, number))
+    }
+
+    /// As [`Parser::ty`], where the type says what memory holds. Only there is `i8` in the subset.
+    pub fn stored_type(&mut self) -> Parsed<Type> {
+        if self.eat("i8") { Ok(self.cx.integer_type(8)) } else { self.ty() }
     }
 }
 

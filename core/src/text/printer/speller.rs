@@ -102,9 +102,14 @@ impl<'a> Speller<'a> {
                 self.function_type(inputs, results);
                 self
             }
-            TypeKind::Dialect { name, .. } if self.style.folded => self.put('!').put(name).put("<…>"),
-            TypeKind::Dialect { name, parameters } => {
-                self.put('!').put(name).put('<').list(parameters, |s, &ty| s.ty(ty)).put('>')
+            TypeKind::Dialect { def, parameters, number } => {
+                let cx = self.cx;
+                self.put('!').put(def.name);
+                match &def.syntax {
+                    _ if self.style.folded && !parameters.is_empty() => self.put("<…>"),
+                    Some(syntax) => self.put((syntax.spell)(cx, parameters, *number)),
+                    None => self.put('<').list(parameters, |s, &ty| s.ty(ty)).put('>'),
+                }
             }
         };
     }

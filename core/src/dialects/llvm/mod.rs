@@ -1,0 +1,97 @@
+//! LLVM's instructions as ops: the last dialect. It has only what the lowerings need, and each op is one line of LLVM IR.
+//!
+//! At run time a pointer is an integer, a struct or an array is a `Datum::Struct`, and a vector has one dimension.
+
+mod aggregates;
+mod arithmetic;
+mod bridge;
+pub(crate) mod build;
+mod constants;
+mod control;
+mod conversions;
+pub(crate) mod export;
+mod globals;
+mod lanes;
+mod library;
+mod memory;
+mod pointers;
+mod types;
+
+pub(crate) use aggregates::*;
+pub(crate) use arithmetic::*;
+pub(crate) use bridge::*;
+pub(crate) use constants::*;
+pub(crate) use control::*;
+pub(crate) use conversions::*;
+pub(crate) use globals::*;
+pub(crate) use lanes::*;
+pub(crate) use memory::*;
+pub(crate) use pointers::*;
+pub(crate) use types::*;
+
+use crate::ir::signature::{AttrSpec, Constraint, defaulted};
+use crate::ir::{Dialect, Ir, Op};
+
+pub(crate) static DIALECT: Dialect = Dialect {
+    ops: &[
+        &FUNC,
+        &CALL,
+        &RETURN,
+        &BR,
+        &COND_BR,
+        &GLOBAL,
+        &ADDRESS_OF,
+        &CONSTANT,
+        &POISON,
+        &ZERO,
+        &ADD,
+        &SUB,
+        &MUL,
+        &SDIV,
+        &SREM,
+        &AND,
+        &OR,
+        &XOR,
+        &FADD,
+        &FSUB,
+        &FMUL,
+        &FDIV,
+        &FNEG,
+        &SMAX,
+        &SMIN,
+        &MAXIMUM,
+        &MINIMUM,
+        &FABS,
+        &SQRT,
+        &FMA,
+        &ICMP,
+        &FCMP,
+        &SELECT,
+        &SEXT,
+        &ZEXT,
+        &TRUNC,
+        &SITOFP,
+        &FPTOSI,
+        &FPEXT,
+        &PTRTOINT,
+        &ALLOCA,
+        &LOAD,
+        &STORE,
+        &GEP,
+        &EXTRACT_VALUE,
+        &INSERT_VALUE,
+        &EXTRACT_ELEMENT,
+        &INSERT_ELEMENT,
+        &SHUFFLE,
+    ],
+    types: &[&POINTER_TYPE, &STRUCT_TYPE, &ARRAY_TYPE, &FUNCTION_TYPE],
+};
+
+pub(crate) fn is_llvm(ir: &Ir, op: Op) -> bool {
+    ir.def(op).dialect() == "llvm"
+}
+
+/// An attribute that MLIR's generic form spells out, and of which only the default is in the subset.
+const fn only_default(name: &'static str, default: &'static str) -> AttrSpec {
+    defaulted(name, Constraint("its default, as any other is unsupported", |_, _| false), default)
+}

@@ -1,0 +1,134 @@
+//! Address arithmetic.
+
+use super::arithmetic::i32_attr;
+use super::memory::ELEMENT_TYPE;
+use super::{ARRAY_TYPE, INTEGER, POINTER, element_type, footprint, member_offset, member_type};
+use crate::dialects::mixed::{self, Mixed};
+use crate::exec::{Datum, Semantics, offset_address};
+use crate::ir::signature::{Constraint, defaulted, many, one, required};
+use crate::ir::{AttrKind, Context, DYNAMIC, Folded, Ir, List, NewOp, Op, OpDef, Scalar, Type, Value};
+use crate::text::{Operand, Parsed, Parser, Printer, Syntax};
+
+const INDICES: &str = "rawConstantIndices";
+/// In that attribute, it stands for the next operand.
+const COMPUTED: i64 = i32::MIN as i64;
+/// Promises about the result, as bits. They are kept and printed, but never exploited.
+const FLAGS: &str = "noWrapFlags";
+const PROMISES: [(&str, i64); 3] = [("inbounds", 3), ("nusw", 2), ("nuw", 4)];
+
+pub(crate) static GEP: OpDef = OpDef {
+    name: "llvm.getelementptr",
+    summary: "Computes an address, and reads nothing. The first index counts values of the given type from the pointer; \
+              further ones go into its members.",
+    example: "%third = llvm.getelementptr %p[2] : (!llvm.ptr) -> !llvm.ptr, f64",
+    operands: &[one("base", POINTER), many("indices", INTEGER)],
+    results: &[one("result", POINTER)],
+    attrs: &[
+        ELEMENT_TYPE,
+        required(
+            INDICES,
+            Constraint("an `array<i32: …>`", |cx, attr| matches!(cx.attr_kind(attr), AttrKind::Integers(32, _))),
+        ),
+        defaulted(
+            FLAGS,
+            Constraint("one of 2, 3, 4, 6 and 7", |cx, attr| {
+                [2, 3, 4, 6, 7].iter().any(|&bits| attr == i32_attr(cx, bits))
+            }),
+            "0 : i32",
+        ),
+    ],
+    syntax: Syntax::Custom { parse, print },
+    verify: Some(verify),
+    fold: Some(|ir, op| (constant_offset(ir, op)? == 0).then(|| Folded::value(ir.operand(op, 0)))),
+    semantics: Semantics::Compute(|machine, op| {
+        let int = |value| if let Scalar::Int(number) = machine.scalar(value) { Some(number) } else { None };
+        let address = int(machine.ir.operand(op, 0)).zip(byte_offset(machine.ir, op, int));
+        Ok(address.map_or_else(Datum::default, |(base, bytes)| offset_address(base, bytes).into()))
+    }),
+    ..OpDef::DEFAULT
+};
+
+pub(super) fn describe_gep(cx: &Context, base: Value, element: Type, indices: &[Mixed]) -> NewOp {
+    let raw = indices.iter().map(|index| index.as_value().map_or(index.number(), |_| COMPUTED)).collect();
+    let new = NewOp::new(&GEP).operands(&[base]).operands(&mixed::values(indices));
+    new.attr(INDICES, cx.make_attr(AttrKind::Integers(32, raw))).attr(ELEMENT_TYPE.name, cx.type_attr(element))
+}
+
+pub(super) fn gep_indices(ir: &Ir, op: Op) -> List<Mixed> {
+    let numbers = ir.integers(op, INDICES).iter().map(|&index| if index == COMPUTED { DYNAMIC } else { index });
+    mixed::join(&numbers.collect::<List<_>>(), &ir.operands(op)[1..])
+}
+
+/// How many bytes a `getelementptr` moves on, if all its indices are constants.
+pub(crate) fn constant_offset(ir: &Ir, op: Op) -> Option<i64> {
+    byte_offset(ir, op, |value| ir.constant_int(value))
+}
+
+fn byte_offset(ir: &Ir, op: Op, int: impl Fn(Value) -> Option<i64>) -> Option<i64> {
+    let (mut ty, mut bytes) = (element_type(ir, op), 0_i64);
+    for (depth, index) in gep_indices(ir, op).into_iter().enumerate() {
+        let index = index.as_value().map_or(Some(index.number()), &int)?;
+        if depth == 0 {
+            bytes = footprint(ir, ty).size.saturating_mul(index);
+        } else {
+            bytes = bytes.saturating_add(member_offset(ir, ty, index));
+            ty = step_into(ir, ty, index)?;
+        }
+    }
+    Some(bytes)
+}
+
+/// An index may go past the end of an array, but not of a struct.
+fn step_into(cx: &Context, ty: Type, index: i64) -> Option<Type> {
+    cx.dialect_parts(ty, &ARRAY_TYPE).map(|(element, _)| element[0]).or_else(|| member_type(cx, ty, &[index]))
+}
+
+fn verify(ir: &Ir, op: Op) -> Result<(), String> {
+    if ir.integers(op, INDICES).iter().filter(|&&index| index == COMPUTED).count() != ir.operands(op).len() - 1 {
+        return Err(format!("needs an operand for each computed entry of `{INDICES}`"));
+    }
+    let ty = element_type(ir, op);
+    let reached = gep_indices(ir, op).iter().skip(1).try_fold(ty, |ty, index| step_into(ir, ty, index.number()));
+    reached.map(drop).ok_or_else(|| {
+        format!(
+            "has indices that do not lead into the arrays and structs of `{}`; a vector is unsupported",
+            ir.spell_type(ty)
+        )
+    })
+}
+
+/// `inbounds|nuw %p[%i, 1] {…} : (!llvm.ptr, i64) -> !llvm.ptr, f64`
+fn parse(p: &mut Parser, new: &mut NewOp) -> Parsed<()> {
+    let mut flags = 0;
+    while !p.at_value() && (flags == 0 || p.eat("|")) {
+        flags |= PROMISES[p.choice(&PROMISES.map(|(word, _)| word))?].1;
+    }
+    let mut operands: Vec<Operand> = vec![p.operand()?];
+    let indices = p.bracketed("[]", |p| match p.at_value() {
+        true => {
+            p.operand().map(|index| operands.push(index)).map(|()| Mixed::Dynamic(operands[operands.len() - 1].value))
+        }
+        false => p.integer_within(-(1 << 28)..=(1 << 28) - 1).map(Mixed::Static),
+    })?;
+    p.attrs(new)?;
+    p.expect(":")?;
+    new.results = p.signature_of(&operands)?;
+    p.expect(",")?;
+    let described =
+        describe_gep(p.cx, operands[0].value, p.stored_type()?, &indices).attr(FLAGS, i32_attr(p.cx, flags));
+    (new.operands, new.attrs) = (described.operands, described.attrs);
+    Ok(())
+}
+
+fn print(p: &mut Printer, op: Op) {
+    let ir = p.ir;
+    let (mut flags, mut separator) = (ir.attr(op, FLAGS).and_then(|attr| ir.as_integer(attr)).unwrap_or(0), " ");
+    for (word, bits) in PROMISES {
+        if flags & bits == bits {
+            p.text(separator).text(word);
+            (flags, separator) = (flags & !bits, "|");
+        }
+    }
+    mixed::print_list(p.format(op, " {0}", &[]), &gep_indices(ir, op));
+    p.format(op, "{attrs} : {signature}, {attr elem_type}", &[INDICES, FLAGS]);
+}

@@ -1,0 +1,233 @@
+//! `convert-scf-to-cf`: turns loops and conditionals into blocks and branches.
+
+use crate::diagnostic::Diagnostic;
+use crate::dialects::{arith, cf, scf};
+use crate::ir::{Block, Ir, List, NewOp, Op, Place, Traits, Value};
+use crate::rewrite::conversion::cannot_lower;
+use crate::rewrite::{Match, Pass, Pattern, Rewriter, Term};
+
+pub(super) static PASS: Pass = Pass {
+    name: "convert-scf-to-cf",
+    group: "Down",
+    summary: "Turns `scf` loops and conditionals into blocks and branches, as a processor has them. \
+              Afterwards a loop is only a branch that leads back.",
+    run: |rw, _| lower_all(rw),
+    patterns_for: |ir, op| pattern_for(ir, op).into_iter().collect(),
+    why_idle: |_| "There is no `scf` op to lower. `lower-affine` and `convert-linalg-to-loops` make them.".into(),
+    ..Pass::DEFAULT
+};
+
+pub(super) fn lower_all(rw: &mut Rewriter) -> Result<(), Diagnostic> {
+    for op in rw.all_ops() {
+        if rw.is(op, &scf::PARALLEL) {
+            _ = rw.apply(&LOWER_PARALLEL, op);
+        }
+    }
+    // An op can be lowered only once the op around it is. Neighbours go last one first: a step moves all that follows
+    // its op in the block, and in this order nothing is moved again and again.
+    let mut pending = vec![rw.module()];
+    while let Some(op) = pending.pop() {
+        pending.extend(rw.children(op).filter(|&inner| !rw.regions(inner).is_empty()));
+        if let Some(pattern) = pattern_for(rw, op) {
+            rw.check_growth(op, 0)?;
+            rw.apply(pattern, op).map_err(|why| cannot_lower(rw, op, &why))?;
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn pattern_for(ir: &Ir, op: Op) -> Option<&'static Pattern> {
+    let patterns = [
+        (&scf::FOR, &LOWER_FOR),
+        (&scf::IF, &LOWER_IF),
+        (&scf::WHILE, &LOWER_WHILE),
+        (&scf::PARALLEL, &LOWER_PARALLEL),
+    ];
+    patterns.into_iter().find(|&(def, _)| ir.is(op, def)).map(|(_, pattern)| pattern)
+}
+
+/// The op's block, if others may stand beside it.
+fn home(ir: &Ir, op: Op) -> Result<Block, String> {
+    let (block, parent) = ir.block_of(op).zip(ir.parent(op)).ok_or("it stands in no block")?;
+    let advice = match ir.def(parent).dialect() {
+        _ if ir.has(parent, Traits::FUNCTION) => return Ok(block),
+        "affine" => "`lower-affine` must run first",
+        "linalg" => "`convert-linalg-to-loops` must run first",
+        "scf" => "that must be lowered first",
+        _ => "it must stand in a function",
+    };
+    Err(format!("the `{}` around it may have only one block; {advice}", ir.def(parent).name))
+}
+
+/// A block after `previous` whose arguments take the place, and the names, of these values.
+fn block_for(rw: &mut Rewriter, op: Op, previous: Block, values: &[Value]) -> (Block, List<Value>) {
+    let block = rw.create_block_after(previous, &rw.types(values), op);
+    let arguments = rw.arguments(block);
+    arguments.iter().zip(values).for_each(|(&heir, &old)| rw.inherit_name(heir, old));
+    (block, arguments)
+}
+
+/// Moves the ops of a region's block to the end of another, and returns what they yielded.
+fn fill(rw: &mut Rewriter, block: Block, from: Block, arguments: &[Value]) -> List<Value> {
+    rw.at(Place::End(block), |rw| rw.inline_body(from, arguments))
+}
+
+fn jump(rw: &mut Rewriter, from: Block, to: Block, arguments: &[Value]) {
+    let new = NewOp { successors: List::from_slice(&[to]), ..NewOp::new(&cf::BR).operands(arguments) };
+    rw.at(Place::End(from), |rw| rw.create(new));
+}
+
+/// Only the first way takes arguments.
+fn branch(rw: &mut Rewriter, from: Block, condition: Value, ways: [Block; 2], arguments: &[Value]) {
+    let new = NewOp::new(&cf::COND_BR).segment(&[condition]).segment(arguments).segment(&[]);
+    rw.at(Place::End(from), |rw| rw.create(NewOp { successors: List::from_slice(&ways), ..new }));
+}
+
+static LOWER_FOR: Pattern = Pattern::new(
+    "LowerFor",
+    "Turns a loop into a block that tests the counter, and a body that branches back to it.",
+    lower_for,
+);
+
+fn lower_for(rw: &mut Rewriter, op: Op) -> Match {
+    let (before, old_body) = (home(rw, op)?, rw.body(op).ok_or("it has no body")?);
+    let [lower, upper, step] = [0, 1, 2].map(|index| rw.operand(op, index));
+    let after = rw.split_block_after(op, &[]);
+    let (header, carried) = block_for(rw, op, before, &rw.arguments(old_body));
+    let (body, counter) = (rw.create_block_after(header, &[], op), carried[0]);
+    jump(rw, before, header, &[&[lower], rw.segment(op, 3)].concat());
+
+    rw.set_place(Place::End(header));
+    let goes_on = arith::compare_integers(rw, if scf::is_unsigned(rw, op) { "ult" } else { "slt" }, counter, upper);
+    branch(rw, header, goes_on, [body, after], &[]);
+
+    let mut handed_on = fill(rw, body, old_body, &carried);
+    rw.set_place(Place::End(body));
+    let mut next = arith::apply(rw, &arith::ADDI, &[counter, step]);
+    if may_wrap(rw, op) {
+        let room = arith::apply(rw, &arith::SUBI, &[upper, counter]);
+        let fits = arith::compare_integers(rw, "ult", step, room);
+        next = rw.value(NewOp::new(&arith::SELECT).operands(&[fits, next, upper]).result(rw.ty(next)));
+    }
+    handed_on.insert(0, next);
+    jump(rw, body, header, &handed_on);
+    rw.explain(
+        "The loop becomes two blocks. The first takes {} as an argument, and tests it against {}; \
+         the second does the work, and branches back with {}.",
+        &[counter.into(), upper.into(), next.into()],
+    );
+    rw.replace_op(op, &carried[1..]);
+    Ok(())
+}
+
+/// Whether the last step may take the counter past its type's largest value, so that the loop would start over.
+/// As in MLIR, a computed bound of 64 bits is trusted to be far from that.
+fn may_wrap(ir: &Ir, op: Op) -> bool {
+    let bits = ir.integer_bits(ir.operand_type(op, 0)).unwrap_or(64);
+    match [1, 2].map(|index| ir.constant_int(ir.operand(op, index))) {
+        [_, Some(1)] => false,
+        [Some(upper), Some(step)] if upper >= 0 && step >= 0 || !scf::is_unsigned(ir, op) => {
+            i128::from(upper) + i128::from(step) > 1 << (bits - 1)
+        }
+        [Some(_), Some(_)] => true,
+        _ => bits < 64,
+    }
+}
+
+static LOWER_IF: Pattern = Pattern::new(
+    "LowerIf",
+    "Turns a conditional into a branch to one of two blocks, which meet again in a third.",
+    lower_if,
+);
+
+fn lower_if(rw: &mut Rewriter, op: Op) -> Match {
+    let (before, results, condition) = (home(rw, op)?, rw.results(op), rw.operand(op, 0));
+    let after = rw.split_block_after(op, &rw.types(&results));
+    let (mut ways, mut previous) = ([after; 2], before);
+    for (way, old) in rw.blocks_in(op).collect::<List<_>>().into_iter().enumerate() {
+        ways[way] = rw.create_block_after(previous, &[], op);
+        previous = ways[way];
+        let yielded = fill(rw, previous, old, &[]);
+        jump(rw, previous, after, &yielded);
+    }
+    branch(rw, before, condition, ways, &[]);
+    let merged = rw.arguments(after);
+    merged.iter().zip(results).for_each(|(&heir, old)| rw.inherit_name(heir, old));
+    match merged.first() {
+        None => rw.explain(
+            "A branch on {} now picks the block to run, and both ways meet again after it.",
+            &[condition.into()],
+        ),
+        Some(&first) => rw.explain(
+            "A branch on {} now picks the block to run. Both ways meet in a block that takes {} as an argument.",
+            &[condition.into(), first.into()],
+        ),
+    }
+    rw.replace_op(op, &merged);
+    Ok(())
+}
+
+static LOWER_WHILE: Pattern = Pattern::new(
+    "LowerWhile",
+    "Turns the two regions of an `scf.while` into two blocks that branch to each other.",
+    lower_while,
+);
+
+fn lower_while(rw: &mut Rewriter, op: Op) -> Match {
+    let before = home(rw, op)?;
+    let [old_test, old_body] = rw.blocks_in(op).collect::<List<_>>()[..] else {
+        return Err("it lacks a region".into());
+    };
+    let after = rw.split_block_after(op, &[]);
+    let (test, tested) = block_for(rw, op, before, &rw.arguments(old_test));
+    let (body, received) = block_for(rw, op, test, &rw.arguments(old_body));
+    jump(rw, before, test, &List::from_slice(rw.operands(op)));
+    let decided = fill(rw, test, old_test, &tested);
+    branch(rw, test, decided[0], [body, after], &decided[1..]);
+    let yielded = fill(rw, body, old_body, &received);
+    jump(rw, body, test, &yielded);
+    rw.explain(
+        "Each region becomes a block. The first branches on {}, and the second leads back to it.",
+        &[decided[0].into()],
+    );
+    rw.replace_op(op, &decided[1..]);
+    Ok(())
+}
+
+static LOWER_PARALLEL: Pattern = Pattern::new(
+    "LowerParallel",
+    "Turns an `scf.parallel` into a nest of `scf.for` loops, which carry what it reduces.",
+    lower_parallel,
+);
+
+fn lower_parallel(rw: &mut Rewriter, op: Op) -> Match {
+    let (old_body, reduce) = rw.body(op).and_then(|body| Some((body, rw.last_op(body)?))).ok_or("it has no body")?;
+    let (mut carried, mut counters, mut results) = (List::from_slice(rw.segment(op, 3)), List::new(), None);
+    for (dim, old_counter) in rw.arguments(old_body).into_iter().enumerate() {
+        let (region, body) = rw.create_body(&rw.types(&[&[old_counter], &carried[..]].concat()));
+        let new = NewOp::new(&scf::FOR).operands(&[0, 1, 2].map(|slot| rw.segment(op, slot)[dim])).operands(&carried);
+        let lowered = rw.create(new.results(&rw.types(&carried)).region(region));
+        match results {
+            None => results = Some(rw.results(lowered)),
+            Some(_) => _ = rw.create(NewOp::new(&scf::YIELD).operands(&rw.results(lowered))),
+        }
+        carried = rw.arguments(body);
+        counters.push(carried.remove(0));
+        rw.inherit_name(counters[dim], old_counter);
+        rw.set_place(Place::End(body));
+    }
+    rw.inline_block(old_body, &counters);
+    rw.set_place(Place::Before(reduce));
+    for (index, combiner) in rw.blocks_in(reduce).collect::<List<_>>().into_iter().enumerate() {
+        carried[index] = rw.inline_body(combiner, &[carried[index], rw.operand(reduce, index)])[0];
+    }
+    rw.create(NewOp::new(&scf::YIELD).operands(&carried));
+    rw.erase_op(reduce);
+    let depth = Term::Count(counters.len(), "loop");
+    rw.explain(
+        "The turns of this {} could run in any order. A nest of {} now takes them one by one.",
+        &[op.into(), depth],
+    );
+    rw.replace_op(op, &results.unwrap_or_default());
+    Ok(())
+}

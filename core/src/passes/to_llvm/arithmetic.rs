@@ -1,0 +1,150 @@
+//! Constants, and the ops that work lane by lane. Most have an exact counterpart.
+
+use super::{lowered_operands, lowered_type, require_lowerable, rows};
+use crate::dialects::llvm::{self, build};
+use crate::dialects::{arith, math, ub, vector};
+use crate::ir::{AttrKind, Ir, List, NewOp, Op, OpDef, Scalar, Type, Value};
+use crate::rewrite::conversion::replace_converted;
+use crate::rewrite::{Match, Pattern, Rewriter, Term};
+
+static COUNTERPARTS: [(&OpDef, &OpDef); 24] = [
+    (&arith::ADDF, &llvm::FADD),
+    (&arith::SUBF, &llvm::FSUB),
+    (&arith::MULF, &llvm::FMUL),
+    (&arith::DIVF, &llvm::FDIV),
+    (&arith::NEGF, &llvm::FNEG),
+    (&arith::MAXIMUMF, &llvm::MAXIMUM),
+    (&arith::MINIMUMF, &llvm::MINIMUM),
+    (&arith::ADDI, &llvm::ADD),
+    (&arith::SUBI, &llvm::SUB),
+    (&arith::MULI, &llvm::MUL),
+    (&arith::DIVSI, &llvm::SDIV),
+    (&arith::REMSI, &llvm::SREM),
+    (&arith::MAXSI, &llvm::SMAX),
+    (&arith::MINSI, &llvm::SMIN),
+    (&arith::ANDI, &llvm::AND),
+    (&arith::ORI, &llvm::OR),
+    (&arith::XORI, &llvm::XOR),
+    (&arith::SITOFP, &llvm::SITOFP),
+    (&arith::FPTOSI, &llvm::FPTOSI),
+    (&arith::EXTSI, &llvm::SEXT),
+    (&arith::TRUNCI, &llvm::TRUNC),
+    (&math::ABSF, &llvm::FABS),
+    (&math::SQRT, &llvm::SQRT),
+    (&vector::FMA, &llvm::FMA),
+];
+
+fn counterpart(ir: &Ir, op: Op) -> Option<&'static OpDef> {
+    COUNTERPARTS.iter().find(|&&(def, _)| ir.is(op, def)).map(|&(_, lowered)| lowered)
+}
+
+pub(super) fn pattern_for(ir: &Ir, op: Op) -> Option<&'static Pattern> {
+    let is_among = |defs: &[&'static OpDef]| defs.iter().any(|&def| ir.is(op, def));
+    let is_lanewise = is_among(&[&arith::CMPI, &arith::CMPF, &arith::SELECT, &arith::INDEX_CAST]);
+    match () {
+        () if is_among(&[&arith::CONSTANT, &ub::POISON]) => Some(&LOWER_CONSTANT),
+        () if is_among(&[&arith::CEILDIVSI, &arith::FLOORDIVSI]) => Some(&LOWER_ROUNDED_DIVISION),
+        () => (is_lanewise || counterpart(ir, op).is_some()).then_some(&LOWER_ARITHMETIC),
+    }
+}
+
+static LOWER_CONSTANT: Pattern =
+    Pattern::new("LowerConstantToLlvm", "Turns a constant into its counterpart of the LLVM dialect.", |rw, op| {
+        require_lowerable(rw, op)?;
+        let (ty, number) = (rw.result_type(op), lowered_type(rw, rw.element(rw.result_type(op))));
+        let constant = match rw.constant(rw.result(op)).map(|attr| rw.attr_kind(attr).clone()) {
+            Some(AttrKind::Number(bits, _)) => build::constant_from(rw, rw.make_attr(AttrKind::Number(bits, number))),
+            Some(AttrKind::Dense(bits, _)) => {
+                let shape = rw.shape(ty).filter(|shape| !shape.is_empty()).unwrap_or(&[1]);
+                build::constant_from(rw, rw.make_attr(AttrKind::Dense(bits, rw.vector_type(shape, number))))
+            }
+            _ => build::poison(rw, lowered_type(rw, ty)),
+        };
+        rw.explain(
+            "The constant {} moves to the LLVM dialect, as an {}.",
+            &[rw.result(op).into(), Term::Type(rw.ty(constant))],
+        );
+        replace_converted(rw, op, &[constant]);
+        Ok(())
+    })
+    .routine();
+
+/// Applies `lower` to each row of the op's operands. It is also given the type that its result must have.
+fn by_rows(rw: &mut Rewriter, op: Op, lower: fn(&mut Rewriter, Op, &[Value], Type) -> Value) -> Value {
+    let operands = lowered_operands(rw, op);
+    // One condition picks a whole value, whatever its type.
+    if rw.is(op, &arith::SELECT) && rw.is_scalar(rw.ty(operands[0])) {
+        return lower(rw, op, &operands, rw.ty(operands[1]));
+    }
+    rows::from_rows(rw, rw.result_type(op), |rw, _, index, ty| {
+        let row: List<_> = operands.iter().map(|&operand| build::member(rw, operand, index)).collect();
+        lower(rw, op, &row, ty)
+    })
+}
+
+static LOWER_ARITHMETIC: Pattern = Pattern::new(
+    "LowerArithmetic",
+    "Turns an arithmetic op into the instruction that does the same; for a vector, into one for each row.",
+    lower_arithmetic,
+);
+
+fn lower_arithmetic(rw: &mut Rewriter, op: Op) -> Match {
+    require_lowerable(rw, op)?;
+    let (result, ty) = (by_rows(rw, op, instruction), rw.result_type(op));
+    match rw.producer(result) {
+        _ if rw.is(op, &arith::INDEX_CAST) && lowered_type(rw, rw.operand_type(op, 0)) == rw.ty(result) => {
+            rw.explain("An index is an `i64` in LLVM, so this {} has nothing left to do.", &[op.into()]);
+        }
+        Some(new) if !rw.is(new, &llvm::INSERT_VALUE) => {
+            rw.explain("{} now comes from an {}, which does what {} did.", &[result.into(), new.into(), op.into()]);
+        }
+        _ => rw.explain(
+            "LLVM's vectors have one dimension, so this {} is done for each of {}.",
+            &[op.into(), Term::Count(rw.shape(ty).map_or(1, rows::count) as usize, "row")],
+        ),
+    }
+    replace_converted(rw, op, &[result]);
+    Ok(())
+}
+
+/// Flags such as `nsw` and `fastmath` are dropped, so that LLVM computes just what the interpreter does.
+fn instruction(rw: &mut Rewriter, op: Op, operands: &[Value], result: Type) -> Value {
+    let def = match counterpart(rw, op) {
+        Some(def) => def,
+        None if rw.is(op, &arith::SELECT) => &llvm::SELECT,
+        None if !rw.is(op, &arith::INDEX_CAST) => {
+            return build::compare(rw, arith::predicate(rw, op), operands[0], operands[1]);
+        }
+        None if rw.ty(operands[0]) == result => return operands[0],
+        None if rw.is_index(rw.element(rw.result_type(op))) => &llvm::SEXT,
+        None => &llvm::TRUNC,
+    };
+    rw.value(NewOp::new(def).operands(operands).result(result))
+}
+
+static LOWER_ROUNDED_DIVISION: Pattern = Pattern::new(
+    "LowerRoundedDivision",
+    "Turns a division that rounds up or down into one that rounds toward zero, and a correction.",
+    |rw, op| {
+        require_lowerable(rw, op)?;
+        let result = by_rows(rw, op, rounded_quotient);
+        rw.explain(
+            "LLVM divides only toward zero, so {} is that quotient, moved by one where the remainder calls for it.",
+            &[result.into()],
+        );
+        replace_converted(rw, op, &[result]);
+        Ok(())
+    },
+);
+
+fn rounded_quotient(rw: &mut Rewriter, op: Op, operands: &[Value], ty: Type) -> Value {
+    let (quotient, remainder) = (build::apply(rw, &llvm::SDIV, operands), build::apply(rw, &llvm::SREM, operands));
+    let (zero, signs) = (build::constant(rw, Scalar::Int(0), ty), build::apply(rw, &llvm::XOR, operands));
+    let is_up = rw.is(op, &arith::CEILDIVSI);
+    let is_inexact = build::compare(rw, "ne", remainder, zero);
+    let went_the_other_way = build::compare(rw, if is_up { "sge" } else { "slt" }, signs, zero);
+    let (must_move, minus_one) =
+        (build::apply(rw, &llvm::AND, &[is_inexact, went_the_other_way]), build::constant(rw, Scalar::Int(-1), ty));
+    let moved = build::apply(rw, if is_up { &llvm::SUB } else { &llvm::ADD }, &[quotient, minus_one]);
+    build::select(rw, must_move, moved, quotient)
+}

@@ -1,0 +1,95 @@
+//! What lowered code needs from C: three functions, and strings for one of them.
+
+use crate::dialects::llvm::{self, build};
+use crate::ir::{AttrKind, Context, Ir, NewOp, Op, Place, Scalar, Traits, Type, TypeKind, Value};
+use crate::rewrite::Rewriter;
+
+pub(crate) struct Function {
+    name: &'static str,
+    ty: fn(&Context) -> Type,
+}
+
+pub(crate) static MALLOC: Function = Function {
+    name: "malloc",
+    ty: |cx| llvm::function_type(cx, &[cx.integer_type(64)], Some(llvm::pointer_type(cx)), false),
+};
+pub(crate) static FREE: Function =
+    Function { name: "free", ty: |cx| llvm::function_type(cx, &[llvm::pointer_type(cx)], None, false) };
+pub(crate) static PRINTF: Function = Function {
+    name: "printf",
+    ty: |cx| llvm::function_type(cx, &[llvm::pointer_type(cx)], Some(cx.integer_type(32)), true),
+};
+
+impl Function {
+    /// The module's declaration, if it has one; or why it cannot have one.
+    pub fn find(&self, rw: &mut Rewriter, user: Op) -> Result<Option<Op>, String> {
+        match rw.symbol(module_of(rw, user), rw.name(self.name)) {
+            Some(op)
+                if !rw.is(op, &llvm::FUNC)
+                    || rw.body(op).is_some()
+                    || llvm::type_of_function(rw, op) != (self.ty)(rw) =>
+            {
+                Err(format!("it needs C's `{0}`, so the program's own `@{0}` must get another name", self.name))
+            }
+            found => Ok(found),
+        }
+    }
+
+    pub fn declare(&self, rw: &mut Rewriter, user: Op) -> Result<Op, String> {
+        Ok(self.find(rw, user)?.unwrap_or_else(|| {
+            let new = NewOp::new(&llvm::FUNC).attr("sym_name", rw.string_attr(self.name));
+            add_symbol(rw, user, new.attr("function_type", rw.type_attr((self.ty)(rw))))
+        }))
+    }
+}
+
+fn module_of(ir: &Ir, op: Op) -> Op {
+    ir.enclosing(op, Traits::SYMBOL_TABLE).unwrap_or(ir.module())
+}
+
+/// Puts a function or a global with an empty region at the start of the user's module.
+fn add_symbol(rw: &mut Rewriter, user: Op, new: NewOp) -> Op {
+    let (start, region) = (rw.body(module_of(rw, user)).map_or(rw.place(), Place::Start), rw.create_empty_region());
+    rw.at(start, |rw| rw.create(new.region(region)))
+}
+
+/// A pointer to a global that holds this text. All uses of one text share it.
+pub(crate) fn string(rw: &mut Rewriter, user: Op, name: Option<&str>, text: &str) -> Value {
+    // A name that follows from the text finds its global without a search.
+    let checksum = text.bytes().fold(0x811c_9dc5_u32, |sum, byte| (sum ^ u32::from(byte)).wrapping_mul(0x0100_0193));
+    let mut name = name.map_or_else(|| format!("text_{:06x}", checksum >> 8), str::to_owned);
+    let value = rw.string_attr(&format!("{text}\0"));
+    let global = loop {
+        match rw.symbol(module_of(rw, user), rw.name(&name)) {
+            Some(op)
+                if rw.is(op, &llvm::GLOBAL)
+                    && rw.attr(op, "value") == Some(value)
+                    && rw.attr(op, "constant").is_some() =>
+            {
+                break op;
+            }
+            Some(_) => name.push('_'),
+            None => {
+                let ty = llvm::array_type(rw, &[text.len() as i64 + 1], rw.integer_type(8));
+                let new = llvm::describe_global(rw, &name, "internal", ty, Some(value));
+                break add_symbol(rw, user, new.attr("constant", rw.make_attr(AttrKind::Unit)));
+            }
+        }
+    };
+    build::address_of(rw, global)
+}
+
+/// A number as `printf` takes it: an `f64` or an `i64`. C would print the sign of a NaN, which differs between processors.
+pub(crate) fn printable(rw: &mut Rewriter, number: Value) -> Value {
+    let (f64, i64) = (rw.f64_type(), rw.integer_type(64));
+    let float = match rw.type_kind(rw.ty(number)) {
+        TypeKind::F64 => number,
+        TypeKind::F32 => build::cast(rw, &llvm::FPEXT, number, f64),
+        TypeKind::Integer(64) => return number,
+        TypeKind::Integer(1) => return build::cast(rw, &llvm::ZEXT, number, i64),
+        _ => return build::cast(rw, &llvm::SEXT, number, i64),
+    };
+    let is_nan = build::compare(rw, "uno", float, float);
+    let plain_nan = build::constant(rw, Scalar::Float(f64::from_bits(0x7FF8 << 48)), f64);
+    build::select(rw, is_nan, plain_nan, float)
+}

@@ -1,0 +1,36 @@
+//! Making and changing blocks, for the lowerings that end in branches.
+
+use super::Rewriter;
+use crate::ir::{Block, Label, List, Op, Place, Type, Value};
+
+impl Rewriter<'_> {
+    /// An empty block that follows `previous` in its region. Its arguments take their location from `origin`.
+    pub fn create_block_after(&mut self, previous: Block, argument_types: &[Type], origin: Op) -> Block {
+        let block = self.ir.create_block();
+        self.ir.create_arguments(block, argument_types, self.ir.loc(origin));
+        self.ir.insert_block_after(previous, block);
+        block
+    }
+
+    /// Moves all that follows the op in its block to a new block, and returns that.
+    pub fn split_block_after(&mut self, op: Op, argument_types: &[Type]) -> Block {
+        let block = self.block_of(op).expect("the op stands in a block");
+        let rest = self.create_block_after(block, argument_types, op);
+        while let Some(next) = self.next_op(op) {
+            self.move_op(next, Place::End(rest));
+        }
+        rest
+    }
+
+    /// Gives a block other arguments. By the end of the step, nothing may use the old ones.
+    pub fn replace_arguments(&mut self, block: Block, types: &[Type], origin: Op) -> List<Value> {
+        self.ir.create_arguments(block, types, self.ir.loc(origin))
+    }
+
+    /// Lets a new value go by the name of one whose place it takes, if the source gave that a name.
+    pub fn inherit_name(&mut self, heir: Value, old: Value) {
+        if self.source_name(old).is_some() {
+            self.ir.set_label(heir, Label::HeirOf(old));
+        }
+    }
+}
