@@ -1,15 +1,15 @@
 //! What stepping costs. `docs/architecture.md` has the figures and the method.
 
+mod timing;
+
 use stats_alloc::{INSTRUMENTED_SYSTEM, Region, StatsAlloc};
 use std::alloc::System;
-use std::time::{Duration, Instant};
+use timing::{median, timed};
 use toyground_core::driver::Source;
 use toyground_core::playground::{Language, Playground, Position, Program, Request, Response, Stage, default_pipeline};
 
 #[global_allocator]
 static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
-
-const REPEATS: usize = 15;
 
 fn main() {
     seeking(&program(100));
@@ -48,18 +48,6 @@ fn seek(playground: &mut Playground, stage: usize, step: Option<usize>) {
         selection: None,
         spelling: Default::default(),
     });
-}
-
-fn median(mut work: impl FnMut() -> Duration) -> f64 {
-    let mut times: Vec<_> = (0..REPEATS).map(|_| work()).collect();
-    times.sort();
-    times[REPEATS / 2].as_secs_f64()
-}
-
-fn timed<T>(work: impl FnOnce() -> T) -> Duration {
-    let start = Instant::now();
-    std::hint::black_box(work());
-    start.elapsed()
 }
 
 fn seeking(program: &Program) {

@@ -1,6 +1,6 @@
 //! The programs in the menu. Their text is in `frontend/examples/`.
 
-use crate::state::{Action, Document, Origin, Watch, WatchLanes};
+use crate::state::{Action, Document, Origin, Watch, WatchDependences, WatchLanes};
 use toyground_core::playground::{Bookmark, Language, Program, default_pipeline, parse_pipeline};
 
 pub struct Example {
@@ -18,6 +18,7 @@ pub struct Example {
 enum Tab {
     Code,
     Iterations,
+    Dependences,
     Lanes { transfer: usize, run: usize },
 }
 
@@ -50,6 +51,8 @@ macro_rules! tiled {
 const TO_LANES: &str = "inline,canonicalize,toy-shape-inference,canonicalize,cse,toy-to-linalg,\
                         linalg-tile{tile-sizes=3,5,2},linalg-vectorize{vector-size=4},lower-vector-transfers";
 
+const FUSED: &str = "toy-shape-inference,toy-to-affine,canonicalize,cse,affine-loop-fusion,affine-scalrep";
+
 pub const EXAMPLES: &[Example] = &[
     example!("transposes.toy", "Two transposes cancel", "A pattern fires, and dead code goes", None),
     example!("first-loops.toy", "From a sum to loops", "The shortest way down the whole pipeline", None),
@@ -60,6 +63,7 @@ pub const EXAMPLES: &[Example] = &[
     example!("why-not.toy", "A pattern that cannot fire", "Ask why not, then mend the program", None),
     example!("structs.toy", "Structs leave no trace", "Accesses fold into constants", None),
     example!("cube.toy", "Three dimensions", "A deeper loop nest, and indices reversed", None),
+    example!("fusion.toy", "Fuse five nests into one", "Through a transpose, and the buffers go", Some(FUSED)),
     tiled!("partial-tiles.toy", "Partial tiles", "Subviews, and the formula for their size", "2,4,3"),
     tiled!("tiled-product.toy", "Tile a matrix product", "The same loads, with far fewer cache misses", "8,8,8"),
     tiled!("tiled-transpose.toy", "Tile a transpose", "Rows on one side, columns on the other", "4,4"),
@@ -68,6 +72,13 @@ pub const EXAMPLES: &[Example] = &[
         .in_lanes(4, 1),
     example!("folding.mlir", "Folding arithmetic", "Constants, identities and a call", Some("inline,canonicalize,cse")),
     example!("doubling.mlir", "Loops by hand", "Buffers, loads and block arguments", Some("canonicalize,cse")),
+    example!(
+        "stencil.mlir",
+        "A stencil says no",
+        "An illegal interchange, refused and forced",
+        Some("affine-loop-interchange")
+    )
+    .in_dependences(),
     example!("convolution.mlir", "Tile a convolution", "Subviews that overlap", Some("linalg-tile{tile-sizes=4,4}"))
         .in_iterations(),
     example!(
@@ -95,6 +106,10 @@ impl Example {
         Example { tab: Tab::Iterations, ..self }
     }
 
+    const fn in_dependences(self) -> Example {
+        Example { tab: Tab::Dependences, ..self }
+    }
+
     const fn in_lanes(self, transfer: usize, run: usize) -> Example {
         Example { tab: Tab::Lanes { transfer, run }, ..self }
     }
@@ -102,6 +117,7 @@ impl Example {
     pub fn action(&self) -> Action {
         match self.tab {
             Tab::Iterations => Action::Watch(Watch::Open(self.open())),
+            Tab::Dependences => Action::WatchDependences(WatchDependences::Open(self.open())),
             Tab::Lanes { transfer, run } => {
                 Action::WatchLanes(WatchLanes::Open { document: self.open(), transfer, run })
             }
@@ -133,9 +149,13 @@ mod tests {
             let request =
                 Request::Compile { program: (*example.open().program).clone(), bookmark: Bookmark::default() };
             let Response::Compiled(compiled) = playground.answer(request) else { panic!("{file} got no answer") };
-            assert_eq!(compiled.problems, [], "{file}");
             let stages = compiled.timeline.unwrap().stages;
-            assert!(stages.iter().any(|stage| stage.steps > 0), "{file} has no rewrite to watch");
+            if matches!(example.tab, Tab::Dependences) {
+                assert_eq!((compiled.problems.len(), stages.last().unwrap().hazards.len()), (1, 1), "{file}");
+            } else {
+                assert_eq!(compiled.problems, [], "{file}");
+                assert!(stages.iter().any(|stage| stage.steps > 0), "{file} has no rewrite to watch");
+            }
 
             let mut outputs = Vec::new();
             for stage in (0..stages.len()).filter(|&stage| stages[stage].status != StageStatus::Ast) {

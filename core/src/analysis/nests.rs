@@ -11,6 +11,11 @@ impl Ir {
         self.all_ops().into_iter().filter(|&op| self.is(op, &affine::FOR)).collect()
     }
 
+    pub fn outermost_affine_loops(&self) -> Vec<Op> {
+        let outside = self.walk_entering(self.module(), |op| !self.is(op, &affine::FOR));
+        outside.into_iter().filter(|&op| self.is(op, &affine::FOR)).collect()
+    }
+
     /// Whether the value is defined in one of the op's regions, however deep.
     pub fn is_defined_in(&self, value: Value, op: Op) -> bool {
         let holder = self.defining_block(value).and_then(|block| self.block_owner(block));

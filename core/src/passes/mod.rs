@@ -1,6 +1,6 @@
 //! One file a pass. Listing it in [`PASSES`] gives it a flag, an entry in the pipeline editor, and steps.
 
-mod affine_loops;
+pub(crate) mod affine_loops;
 mod canonicalize;
 mod cse;
 mod inline;

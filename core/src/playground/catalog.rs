@@ -1,6 +1,6 @@
 //! The ops, passes and ready-made pipelines, as the page lists them.
 
-use super::pipeline::{affine_pipeline, entries, toy_pipeline};
+use super::pipeline::{affine_pipeline, entries, loop_pipeline, toy_pipeline};
 use super::{Catalog, OpDoc, OptionDoc, PassDoc, PassEntry, Preset};
 use crate::dialects::REGISTRY;
 use crate::passes::PASSES;
@@ -48,6 +48,11 @@ fn presets() -> Vec<Preset> {
         preset("Chapter 4", "Inlining and shape inference.", toy_pipeline(Chapter(4))),
         preset("Chapter 5", "Down to affine loops.", lowered(5)),
         preset("Chapter 7", "Down to affine loops, with structs folded away first.", lowered(7)),
+        preset(
+            "Fusion",
+            "Down to affine loops, which are then fused, as `-opt` does.",
+            [lowered(7), loop_pipeline()].concat(),
+        ),
         preset("Tiling", "To linalg ops, which are then cut into tiles.", tiled),
         preset("Vectors", "To tiles, then to vectors, then back to scalar loops.", vectorized),
         preset(

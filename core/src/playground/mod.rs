@@ -7,6 +7,7 @@ mod ast_view;
 mod bookmark;
 mod catalog;
 mod contents;
+mod dependences;
 mod diff;
 mod excerpt;
 mod focus;
@@ -33,6 +34,7 @@ mod state;
 mod timeline;
 mod views;
 
+pub use dependences::{DependenceView, DependencesView, HazardView, IterationSpace};
 pub use graph::{Fold, GraphEdge, GraphNode, GraphView, Mark, NodeKey, NodeShape, Point, Rect, Relation};
 pub use highlight::{Token, TokenKind, highlight};
 pub use iterations::{

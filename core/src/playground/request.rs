@@ -47,6 +47,16 @@ pub enum Request {
         playhead: LanePlayhead,
         spelling: Spelling,
     },
+    /// Runs the program. `choice` is a place in [`DependencesView::choices`].
+    Dependences {
+        stage: usize,
+        choice: Option<usize>,
+    },
+    /// Counts the accesses of the stage before this one, and of this one.
+    Traffic {
+        stage: usize,
+        cache: CacheShape,
+    },
     Inspect {
         position: Position,
         selection: Option<Selection>,
@@ -109,6 +119,8 @@ pub enum Response {
     Loops(LoopsView),
     Iterations(IterationsView),
     Lanes(LanesView),
+    Dependences(DependencesView),
+    Traffic(Vec<StageTraffic>),
     Inspection(Inspection),
     Contents(Contents),
     Explanation(Explanation),

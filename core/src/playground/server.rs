@@ -6,7 +6,7 @@ use super::lanes::LaneRecorder;
 use super::scene::Scene;
 use super::session::Session;
 use super::{Compiled, Position, Request, Response, Selection};
-use super::{catalog, contents, graph, inspect, listing, timeline};
+use super::{catalog, contents, dependences, graph, inspect, listing, timeline};
 
 /// Holds the last program that compiled.
 #[derive(Default)]
@@ -61,6 +61,13 @@ impl Playground {
                 let focus = self.focus(&position, selection)?.2;
                 let (session, scene) = (self.session.as_ref()?, self.scene.as_ref()?);
                 Response::Lanes(self.lanes.view(session, scene, focus.as_ref(), playhead, spelling))
+            }
+            Request::Dependences { stage, choice } => {
+                Response::Dependences(dependences::view(self.session.as_ref()?, stage, choice))
+            }
+            Request::Traffic { stage, cache } => {
+                let session = self.session.as_ref()?;
+                Response::Traffic(self.recordings.traffic(session, stage, &session.stages.get(stage)?.ir, cache))
             }
             Request::Export { position, format } => {
                 let (session, scene) = self.scene(&position)?;

@@ -4,7 +4,7 @@ use super::lineage::Lineage;
 use super::{AstNode, Language, PassEntry, Position, Problem, Program, StageStatus, TextRange, ast_view};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Context, Ir};
-use crate::rewrite::{ConfiguredPass, Step, StepLog};
+use crate::rewrite::{ConfiguredPass, FullLog, Hazard, Step};
 use crate::source::{Span, Utf16Index};
 use crate::text::Names;
 use crate::toy::{Chapter, Generated, Meaning};
@@ -35,6 +35,7 @@ pub(super) struct StageRecord {
     pub entry: Option<usize>,
     pub pass: Option<ConfiguredPass>,
     pub steps: Vec<Step>,
+    pub hazards: Vec<Hazard>,
     /// Why the pass failed, or the first thing that it remarked on.
     pub message: Option<String>,
 }
@@ -48,6 +49,7 @@ impl StageRecord {
             entry: None,
             pass: None,
             steps: Vec::new(),
+            hazards: Vec::new(),
             message: None,
         }
     }
@@ -94,14 +96,15 @@ impl Session {
             ..StageRecord::new(&entry.name, StageStatus::NotReached, &previous.ir)
         };
         if !matches!(previous.status, StageStatus::Failed | StageStatus::NotReached) {
-            let (mut ir, mut log) = (Ir::clone(&previous.ir), StepLog::default());
+            let (mut ir, mut log) = (Ir::clone(&previous.ir), FullLog::default());
             let configured = configured.map_err(|why| Diagnostic::error(Span::at(0), why));
             let outcome = configured.and_then(|pass| pass.run(&mut ir, Some(&mut log)));
             match &outcome {
                 Err(_) => stage.status = StageStatus::Failed,
-                Ok(_) if log.0.is_empty() => stage.status = StageStatus::Unchanged,
-                Ok(_) => (stage.status, stage.ir, stage.steps) = (StageStatus::Changed, Rc::new(ir), log.0),
+                Ok(_) if log.steps.0.is_empty() => stage.status = StageStatus::Unchanged,
+                Ok(_) => (stage.status, stage.ir, stage.steps) = (StageStatus::Changed, Rc::new(ir), log.steps.0),
             }
+            stage.hazards.extend(log.hazards.into_iter().filter(|_| outcome.is_ok()));
             let messages = outcome.unwrap_or_else(|error| vec![error]);
             stage.message = messages.first().map(|first| first.message.clone());
             let shown = messages.iter().take(limits::REPORTED_ERRORS);

@@ -1,11 +1,14 @@
 //! The stages of a compilation, and the steps of one stage.
 
+use super::dependences::hazard_view;
 use super::session::{Session, StageRecord};
 use super::{Bookmark, Compiled, Stage, StageStatus, StepRun, StepView, Steps, Timeline, bookmark};
+use crate::analysis::nests;
 use crate::diagnostic::counted;
+use crate::dialects::affine;
 use crate::dialects::loop_syntax::counter_name;
-use crate::ir::Traits;
-use crate::passes::linalg_tile;
+use crate::ir::{Ir, Traits};
+use crate::passes::{affine_loops, linalg_tile};
 use crate::rewrite::Step;
 
 /// Fewer routine steps in a row than this are not worth folding.
@@ -13,7 +16,7 @@ const SHORTEST_RUN: usize = 3;
 
 pub(super) fn compiled(session: &Session, saved: &Bookmark) -> Compiled {
     let timeline = Timeline {
-        stages: session.stages.iter().map(|record| stage(session, record)).collect(),
+        stages: session.stages.iter().enumerate().map(|(at, record)| stage(session, at, record)).collect(),
         ast: session.ast.clone(),
         position: bookmark::restore_position(session, saved.position.as_ref()),
         selection: saved.selection.as_ref().map(|selection| bookmark::restore_selection(session, selection)),
@@ -21,7 +24,7 @@ pub(super) fn compiled(session: &Session, saved: &Bookmark) -> Compiled {
     Compiled { problems: session.problems.clone(), timeline: Some(timeline) }
 }
 
-fn stage(session: &Session, record: &StageRecord) -> Stage {
+fn stage(session: &Session, index: usize, record: &StageRecord) -> Stage {
     let (ir, pass) = (&record.ir, record.pass.as_ref().map(|configured| configured.pass));
     let summary = match record.status {
         StageStatus::Ast => "The syntax tree: the program as the parser understood it.",
@@ -39,6 +42,9 @@ fn stage(session: &Session, record: &StageRecord) -> Stage {
         _ => counted(ir.all_ops().len() - 1, "op"),
     };
     let reason = match record.status {
+        StageStatus::Unchanged if !record.hazards.is_empty() => {
+            Some("It refuses, as the change would break a dependence.".into())
+        }
         StageStatus::Failed | StageStatus::Unchanged => {
             record.message.as_deref().map(as_sentence).or_else(|| pass.map(|pass| (pass.why_idle)(ir)))
         }
@@ -55,17 +61,30 @@ fn stage(session: &Session, record: &StageRecord) -> Stage {
         steps: record.steps.len(),
         reason,
         reorders_sums: record.steps.iter().any(|step| step.pattern.changes_rounding),
-        loop_names: loop_names(record),
+        loop_names: loop_names(&record.name, &session.stages[index.saturating_sub(1)].ir),
+        hazards: record.hazards.iter().map(|hazard| hazard_view(session, record, hazard)).collect(),
     }
 }
 
-fn loop_names(record: &StageRecord) -> Vec<String> {
-    let ops = if record.name == linalg_tile::PASS.name { record.ir.structured_ops() } else { Vec::new() };
-    let depth = ops.into_iter().filter_map(|op| record.ir.structure(op)).map(|structure| structure.depth()).max();
-    (0..depth.unwrap_or(0)).map(counter_name).collect()
+/// `input` is the IR that the pass starts from.
+fn loop_names(pass: &str, input: &Ir) -> Vec<String> {
+    if pass == linalg_tile::PASS.name {
+        let depths = input.structured_ops().into_iter().filter_map(|op| Some(input.structure(op)?.depth()));
+        return (0..depths.max().unwrap_or(0)).map(counter_name).collect();
+    }
+    let nests = match pass {
+        _ if pass == affine_loops::tile::PASS.name => input.outermost_affine_loops(),
+        _ if pass == affine_loops::interchange::PASS.name => input.affine_loops(),
+        _ => Vec::new(),
+    };
+    let band = nests.into_iter().rev().map(|nest| nests::band(input, nest)).max_by_key(|band| band.len());
+    let name = |(depth, op)| {
+        input.source_name(affine::counter(input, op)).map_or(counter_name(depth), |it| input.text(it).into())
+    };
+    band.into_iter().flatten().enumerate().map(name).collect()
 }
 
-fn as_sentence(message: &str) -> String {
+pub(super) fn as_sentence(message: &str) -> String {
     let (first, rest) = message.split_at_checked(1).unwrap_or(("", message));
     format!("{}{rest}{}", first.to_uppercase(), if message.ends_with('?') { "" } else { "." })
 }

@@ -13,6 +13,7 @@ macro_rules! views {
         $view
     )*};
 }
+pub(super) use views;
 
 views! {
     /// All that the compiler can do, whatever the program.
@@ -90,8 +91,10 @@ views! {
         pub reason: Option<String>,
         /// From this stage on, outputs can only be compared by [`equal_up_to_rounding`].
         pub reorders_sums: bool,
-        /// For a pass whose options speak of an op's loops: a name for each loop of the deepest op.
+        /// For a pass whose options speak of loops: a name for each loop of the deepest op or nest.
         pub loop_names: Vec<String>,
+        #[serde(default)]
+        pub hazards: Vec<HazardView>,
     }
 
     pub struct AstNode {

@@ -58,6 +58,23 @@ pub(crate) enum LinkKind {
     Merge,
 }
 
+/// For the page, which also shows what a pass declines.
+#[derive(Default)]
+pub(crate) struct FullLog {
+    pub steps: StepLog,
+    pub hazards: Vec<Hazard>,
+}
+
+impl Observer for FullLog {
+    fn after_step(&mut self, ir: &Ir, pattern: &'static Pattern, op: Op, sentence: &Sentence, events: &[Event]) {
+        self.steps.after_step(ir, pattern, op, sentence, events);
+    }
+
+    fn on_hazard(&mut self, hazard: Hazard) {
+        self.hazards.push(hazard);
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct StepLog(pub Vec<Step>);
 

@@ -15,7 +15,7 @@ mod rewriter;
 mod sentence;
 pub(crate) mod simplify;
 
-pub(crate) use log::{Hazard, LinkKind, Observer, Step, StepLog};
+pub(crate) use log::{FullLog, Hazard, LinkKind, Observer, Step, StepLog};
 pub use pass::OptionKind;
 pub(crate) use pass::{ConfiguredPass, Options, Pass, PassOption};
 pub(crate) use replay::replay;

@@ -1,7 +1,10 @@
 //! Tests that look inside the compiler as a whole.
 
 mod conversion;
+mod dependences;
 mod golden_steps;
+mod loop_programs;
+mod loops;
 mod mlir_programs;
 mod op_examples;
 mod stepping;

@@ -41,7 +41,9 @@ fn assert_log_matches(before: &Ir, after: &Ir, step: &Step) {
     let modified: Vec<_> =
         (&old & &new).into_iter().filter(|&op| contents(before, op) != contents(after, op)).collect();
     assert_eq!(set(&step.modified), set(&modified), "what {name} modified");
-    let stayed = &(&old & &new) - &set(&step.moved);
+    // An op that moves takes along those inside it.
+    let carried: Vec<_> = step.moved.iter().flat_map(|&op| after.walk(op)).collect();
+    let stayed = &(&old & &new) - &set(&carried);
     let order = |ir: &Ir| ir.all_ops().into_iter().filter(|op| stayed.contains(op)).collect::<Vec<_>>();
     assert_eq!(order(before), order(after), "{name} moved more than it says");
 }

@@ -76,7 +76,7 @@ fn Listings(store: &Store) -> Html {
             <div class="side">
                 if compared.is_some() || is_elsewhere { <div class="side-title">{prose(&view.title)}</div> }
                 <Listing label={view.title.clone()} lines={sides.1.clone()}
-                    highlights={Highlights::here(inspection).with_running(store.running_ops())}
+                    highlights={Highlights::here(inspection).with_running(store.running_ops()).with_hazard(store.hazard())}
                     {on_select} {follows_changes} twins={(right, left)} />
             </div>
         </div>

@@ -1,10 +1,10 @@
 //! The loop nests that the program becomes, whichever stage is on show.
 
-use super::Pane;
 use super::iterations::{Iterations, nest_picker};
 use super::lanes::{Lanes, transfer_picker};
+use super::{Pane, dependences};
 use crate::shared::Shared;
-use crate::state::{Action, PaneId, Watch, WatchLanes};
+use crate::state::{Action, PaneId, Watch, WatchDependences, WatchLanes};
 use crate::store::Store;
 use crate::widgets::{Highlights, Listing, prose, toggle};
 use yew::prelude::*;
@@ -16,12 +16,12 @@ pub fn LoopsPane(store: &Store) -> Html {
     let on_select =
         use_callback(store.dispatch.clone(), |selection, dispatch| dispatch.emit(Action::Select(selection)));
     let shows_lanes = store.lane_playhead().is_some();
-    let shows_iterations = store.layout.iterations.is_open && !shows_lanes;
+    let (shows_iterations, shows_dependences) = (store.shows_iterations(), store.dependence_choice().is_some());
     let tab = |label, hint, is_iterations| {
         toggle(
             label,
             hint,
-            !shows_lanes && shows_iterations == is_iterations,
+            if is_iterations { shows_iterations } else { !store.layout.iterations.is_open },
             store.on(Action::Watch(Watch::Show(is_iterations))),
         )
     };
@@ -29,6 +29,8 @@ pub fn LoopsPane(store: &Store) -> Html {
         <>
             {tab("Code", "The loop nests as text, beside the use-def graph", false)}
             {tab("Iterations", "Watch a loop nest read and write its buffers", true)}
+            {toggle("Dependences", "See which turns of an affine nest must keep their order", shows_dependences,
+                store.on(Action::WatchDependences(WatchDependences::Show)))}
             {toggle("Lanes", "Watch a vector transfer, lane by lane", shows_lanes, store.on(Action::WatchLanes(WatchLanes::Show)))}
         </>
     };
@@ -37,6 +39,8 @@ pub fn LoopsPane(store: &Store) -> Html {
             {nest_picker(store)}
         } else if shows_lanes {
             {transfer_picker(store)}
+        } else if shows_dependences {
+            {dependences::picker(store)}
         } else if !lines.is_empty() {
             <span class="caption">{prose(&view.caption)}</span>
         }
@@ -47,6 +51,8 @@ pub fn LoopsPane(store: &Store) -> Html {
                 <Iterations ..store.clone() />
             } else if shows_lanes {
                 <Lanes ..store.clone() />
+            } else if shows_dependences {
+                {dependences::dependences(store)}
             } else if lines.is_empty() {
                 <p class="placeholder">{prose(&view.caption)}</p>
             } else {

@@ -1,6 +1,7 @@
 //! The five panes, in three columns. For the Iterations view, the style sheet rearranges them.
 
 mod ast;
+mod dependences;
 mod graph;
 mod ir;
 mod iterations;

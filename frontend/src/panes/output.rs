@@ -53,7 +53,7 @@ fn printed(store: &Store) -> Option<Html> {
     Some(html! {
         <>
             if !run.output.is_empty() {
-                <pre class="printed">{&run.output[..cut.unwrap_or(run.output.len())]}</pre>
+                <pre class="printed">{marked(&run.output[..cut.unwrap_or(run.output.len())], store)}</pre>
             } else if run.trap.is_none() {
                 <p class="muted">{"The program prints nothing."}</p>
             }
@@ -63,6 +63,15 @@ fn printed(store: &Store) -> Option<Html> {
             {run.trap.as_ref().map(|trap| problem(trap, store))}
         </>
     })
+}
+
+/// With the first element that differs, if the stage is wrong.
+fn marked(output: &str, store: &Store) -> Html {
+    let wrong = store.stage_to_print().and_then(|stage| store.first_difference(stage)).map(|it| it.bytes);
+    let Some(wrong) = wrong.filter(|wrong| !wrong.is_empty() && wrong.end <= output.len()) else {
+        return html!({ output });
+    };
+    html! { <>{&output[..wrong.start]}<mark>{&output[wrong.clone()]}</mark>{&output[wrong.end..]}</> }
 }
 
 fn verdict(verdict: Verdict, store: &Store) -> Html {
@@ -83,6 +92,7 @@ fn verdict(verdict: Verdict, store: &Store) -> Html {
                 <button class="link" onclick={store.on(Action::Go(Position::new(stage, None)))}>
                     {&store.stages()[stage].name}
                 </button>
+                {store.first_difference(stage).map(|difference| prose(&format!(". {difference}")))}
             </p>
         },
     }

@@ -48,7 +48,8 @@ fn SourceEditor(store: &Store) -> Html {
     });
 
     let slot = editor.clone();
-    let relatives = store.inspection().filter(|_| store.views_match_source()).map(|it| it.source.clone());
+    let relatives = store.inspection().map(|it| &it.source).or(store.hazard().map(|it| &it.ranges));
+    let relatives = relatives.filter(|_| store.views_match_source()).cloned();
     use_effect_with((relatives.unwrap_or_default(), store.opening), move |(ranges, _)| {
         slot.borrow().iter().for_each(|editor| editor.show_relatives(ranges));
     });

@@ -1,5 +1,7 @@
 //! The `Passes` region: the timeline of stages, and below it the rewrites of the current one.
 
+mod controls;
+mod loop_bar;
 mod options;
 mod pipeline;
 mod step_bar;
@@ -34,6 +36,7 @@ pub fn Passes(store: &Store) -> Html {
             <StepBar ..store.clone() />
             {tile_bar::tile_bar(store)}
             {vector_bar::vector_bar(store)}
+            {loop_bar::loop_bar(store)}
         </section>
     }
 }

@@ -1,4 +1,4 @@
-use super::{Document, Job, Move, PaneId, Split, Theme, Watch, WatchLanes};
+use super::{Document, Job, Move, PaneId, Split, Theme, Watch, WatchDependences, WatchLanes};
 use crate::storage::Draft;
 use toyground_core::playground::*;
 
@@ -32,6 +32,7 @@ pub enum Action {
     /// Anything done in the Iterations view.
     Watch(Watch),
     WatchLanes(WatchLanes),
+    WatchDependences(WatchDependences),
     Learn(super::Learn),
     SetIrMode(IrMode),
     SetSpelling(Spelling),

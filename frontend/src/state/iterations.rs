@@ -17,6 +17,9 @@ pub struct IterationsLayout {
     /// With this, the Lanes view takes the place of the iterations.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub lanes: Option<LanePlayhead>,
+    /// Likewise the Dependences view, unless the lanes are on show.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub dependences: bool,
     /// They stand in for the layout's own while the view is open.
     pub(super) splits: [f64; 4],
 }
@@ -28,6 +31,7 @@ impl Default for IterationsLayout {
             cache: CacheShape::default(),
             nest: None,
             lanes: None,
+            dependences: false,
             splits: [0.28, 0.5, 0.36, 0.5],
         }
     }
@@ -54,10 +58,13 @@ pub enum Watch {
 impl State {
     pub(super) fn watch(&mut self, change: Watch) {
         match change {
-            Watch::Show(is_open) => (self.layout.iterations.is_open, self.layout.iterations.lanes) = (is_open, None),
+            Watch::Show(is_open) => {
+                let layout = &mut self.layout.iterations;
+                (layout.is_open, layout.lanes, layout.dependences) = (is_open, None, false);
+            }
             Watch::Open(document) => {
                 self.open(document, Bookmark { position: Some(SavedPosition::End), selection: None });
-                self.layout.iterations.is_open = true;
+                self.watch(Watch::Show(true));
             }
             Watch::ChooseNest(nest) => self.layout.iterations.nest = Some(nest),
             Watch::Seek(iteration) => self.iteration = iteration,
@@ -73,18 +80,23 @@ impl State {
         self.iteration.min(count.saturating_sub(1))
     }
 
+    pub fn shows_iterations(&self) -> bool {
+        let IterationsLayout { is_open, lanes, dependences, .. } = self.layout.iterations;
+        is_open && lanes.is_none() && !dependences
+    }
+
     /// The view, if it is on show and of this compilation.
     pub fn live_iterations(&self) -> Option<&Shared<IterationsView>> {
-        self.views.iterations.view().filter(|_| self.layout.iterations.is_open && self.views.iterations.is_current())
+        self.views.iterations.view().filter(|_| self.shows_iterations() && self.views.iterations.is_current())
     }
 
     pub(super) fn iterations_request(&self) -> Option<Request> {
-        let IterationsLayout { is_open, cache, nest, lanes, .. } = self.layout.iterations;
+        let IterationsLayout { cache, nest, .. } = self.layout.iterations;
         let mut playhead = Playhead::default();
         (playhead.nest, playhead.cache) = (nest, cache);
         (playhead.iteration, playhead.cell) = (self.iteration, self.picked_cell);
         let (position, selection, spelling) = (self.position.clone(), self.selection(), self.layout.spelling);
-        (is_open && lanes.is_none()).then_some(Request::Iterations { position, selection, playhead, spelling })
+        self.shows_iterations().then_some(Request::Iterations { position, selection, playhead, spelling })
     }
 
     /// Another nest starts from its beginning.

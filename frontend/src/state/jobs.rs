@@ -75,6 +75,8 @@ impl State {
             want!(views.loops, Request::Loops { position: position(), spelling }),
             self.iterations_request().and_then(|request| want!(views.iterations, request)),
             self.lanes_request().and_then(|request| want!(views.lanes, request)),
+            self.dependences_request().and_then(|request| want!(views.dependences, request)),
+            self.traffic_request().and_then(|request| want!(views.traffic, request)),
             self.contents_request().and_then(|request| want!(views.contents, request)),
             self.listing_request(),
             self.findings_request().and_then(|request| want!(views.findings, request)),

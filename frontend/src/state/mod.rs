@@ -1,6 +1,8 @@
 //! The page's one reducer. Every change is an [`Action`]; what the worker should do next follows from the state alone.
 
 mod action;
+mod dependences;
+mod difference;
 mod document;
 mod hover;
 mod iterations;
@@ -15,6 +17,7 @@ mod tutorial;
 mod views;
 
 pub use action::{Action, Effect, Errand, Notice, Panel};
+pub use dependences::WatchDependences;
 pub use document::{Document, Origin};
 pub use iterations::{IterationsLayout, Watch};
 pub use jobs::Job;
@@ -52,6 +55,8 @@ pub struct State {
     folds: Vec<Fold>,
     iteration: usize,
     pub picked_cell: Option<CellId>,
+    /// The opening and the stage at which a nest was chosen in the Dependences view, and which.
+    chosen_dependences: Option<(u32, usize, usize)>,
 
     pub layout: Layout,
     pub theme: Option<Theme>,
@@ -93,6 +98,7 @@ impl State {
             Action::Watch(change) => self.watch(change),
             Action::WatchLanes(change) => self.watch_lanes(change),
             Action::Learn(action) => self.learn(action),
+            Action::WatchDependences(change) => self.watch_dependences(change),
             Action::SetIrMode(mode) => self.layout.ir_mode = mode,
             Action::SetSpelling(spelling) => self.layout.spelling = spelling,
             Action::Resize(split, fraction) => self.layout.resize(split, fraction),

@@ -20,6 +20,8 @@ pub struct Views {
     pub loops: Slot<LoopsView>,
     pub iterations: Slot<IterationsView>,
     pub lanes: Slot<LanesView>,
+    pub dependences: Slot<DependencesView>,
+    pub traffic: Slot<Vec<StageTraffic>>,
     pub contents: Slot<Contents>,
     pub findings: Slot<Findings>,
     /// One for each stage.
@@ -83,6 +85,8 @@ impl Views {
             Request::Loops { .. } => fill!(self.loops, Loops),
             Request::Iterations { .. } => fill!(self.iterations, Iterations),
             Request::Lanes { .. } => fill!(self.lanes, Lanes),
+            Request::Dependences { .. } => fill!(self.dependences, Dependences),
+            Request::Traffic { .. } => fill!(self.traffic, Traffic),
             Request::Contents { .. } => fill!(self.contents, Contents),
             Request::Findings { .. } => fill!(self.findings, Findings),
             Request::Run { stage } if stage < self.runs.len() => fill!(self.runs[stage], Ran),
@@ -100,6 +104,8 @@ impl Views {
             &mut self.loops.request,
             &mut self.iterations.request,
             &mut self.lanes.request,
+            &mut self.dependences.request,
+            &mut self.traffic.request,
             &mut self.contents.request,
             &mut self.findings.request,
         ];
@@ -110,6 +116,7 @@ impl Views {
         // While typing, old results spare a flicker. Beside another program they would mislead.
         if self.compilation.as_ref().is_some_and(|old| old.opening != compilation.opening) {
             (self.runs, self.iterations, self.lanes, self.contents) = Default::default();
+            (self.dependences, self.traffic) = Default::default();
             self.findings = Slot::default();
         }
         self.runs.resize_with(compilation.timeline.stages.len(), Slot::default);

@@ -21,6 +21,8 @@ pub struct Highlights {
     forward_slice: HashSet<OpId>,
     /// The ops at work in the iteration on show.
     running: Vec<OpId>,
+    /// The two accesses whose order a pass must not change.
+    at_odds: Vec<OpId>,
 }
 
 impl Highlights {
@@ -33,7 +35,7 @@ impl Highlights {
             definition: subject.and_then(|subject| subject.definition.op),
             backward_slice: subject.iter().flat_map(|subject| &subject.backward_slice).copied().collect(),
             forward_slice: subject.iter().flat_map(|subject| &subject.forward_slice).copied().collect(),
-            running: Vec::new(),
+            ..Highlights::default()
         }
     }
 
@@ -46,6 +48,14 @@ impl Highlights {
 
     pub fn with_running(self, running: Vec<OpId>) -> Self {
         Highlights { running, ..self }
+    }
+
+    pub fn with_hazard(self, hazard: Option<&HazardView>) -> Self {
+        Highlights { at_odds: hazard.map(|hazard| hazard.ops.clone()).unwrap_or_default(), ..self }
+    }
+
+    fn is_at_odds(&self, line: &Line) -> bool {
+        line.op_name.is_some() && line.op.is_some_and(|op| self.at_odds.contains(&op))
     }
 
     fn is_running(&self, line: &Line) -> bool {
@@ -105,6 +115,8 @@ pub fn Listing(props: &Props) -> Html {
 
     let changed = runs(lines, |line| line.change != Change::Same).max_by_key(|run| (run.len(), usize::MAX - run.start));
     let selected = highlights.main_run(lines).or_else(|| runs(lines, |line| highlights.is_running(line)).next_back());
+    let selected = selected
+        .or_else(|| runs(lines, |line| highlights.is_at_odds(line)).reduce(|first, last| first.start..last.end));
     let target = if props.follows_changes { changed.or(selected) } else { selected.or(changed) };
     let holds_still = matches!(&*clicked.borrow(), Some((then, op)) if then == lines && highlights.ops.contains(op));
     let shown = use_mut_ref(|| None);
@@ -176,7 +188,7 @@ fn row(line: &Line, highlights: &Highlights) -> Html {
         Change::Added => (Some("added"), "+"),
         Change::Removed => (Some("removed"), "−"),
     };
-    let running = highlights.is_running(line).then_some("running");
+    let running = highlights.is_running(line).then_some("running").or(highlights.is_at_odds(line).then_some("at-odds"));
     let segments = segments(&line.text, &highlight(&line.text, Language::Mlir), &line.values, &line.emphasis);
     html! {
         <div class={classes!("line", change, line.op.and_then(|op| highlights.class(op)), running)}

@@ -16,5 +16,5 @@ pub use listing::{Highlights, Listing};
 pub use notices::Notices;
 pub use popover::Popover;
 pub use rows::{reveal_rows, use_visible_rows};
-pub use text::{code, code_in, counted, prose, toggle};
+pub use text::{code, code_in, counted, grouped, prose, toggle};
 pub use tooltip::OpTooltip;

@@ -30,6 +30,14 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+/// `32,768`
+pub fn grouped(number: u64) -> String {
+    match number {
+        ..1000 => number.to_string(),
+        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
+    }
+}
+
 /// A choice in a pane's title bar.
 pub fn toggle(label: impl Into<AttrValue>, hint: &'static str, is_on: bool, onclick: Callback<MouseEvent>) -> Html {
     html! { <button class="toggle" title={hint} aria-pressed={is_on.to_string()} {onclick}>{label.into()}</button> }

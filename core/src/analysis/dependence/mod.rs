@@ -11,9 +11,9 @@ mod overlap;
 mod schedule;
 mod solver;
 
-pub(crate) use access::{Access, Cells, Target, element_access};
+pub(crate) use access::{Access, Target, element_access};
 pub(crate) use footprint::{Footprint, Shelf};
-pub(crate) use schedule::Schedule;
+pub(crate) use schedule::{Schedule, Timed};
 pub(crate) use solver::Range;
 
 use super::alias::Aliases;

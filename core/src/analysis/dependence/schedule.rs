@@ -1,6 +1,8 @@
 //! A new order of turns, and the dependences that it would break.
 
 use super::Dependence;
+use super::overlap::Overlap;
+use super::solver::Row;
 use crate::analysis::index::Index;
 use crate::ir::{Ir, Op};
 
@@ -20,6 +22,13 @@ pub(crate) struct Lanes {
     pub depth: usize,
     /// With no loop inside, the order of the text is the order of the ops. Else no lane may depend on another.
     pub is_innermost: bool,
+}
+
+/// One turn of a real run.
+pub(crate) struct Timed<'a> {
+    pub time: &'a [i64],
+    /// The loops that it is in, outermost first, with their counters.
+    pub counters: &'a [(Op, i64)],
 }
 
 impl Schedule {
@@ -42,17 +51,38 @@ impl Schedule {
     }
 
     pub fn broken_part(&self, ir: &Ir, dependence: &Dependence) -> Option<Dependence> {
-        let mut overlap = dependence.overlap.clone();
-        let times = self.sides[0].1.iter().zip(&self.sides[1].1);
-        let delays: Vec<_> = times.map(|(source, sink)| overlap.gap(ir, source, sink)).collect();
-        let overtaken = (0..delays.len()).find_map(|at| overlap.narrowed(&delays[..at], Some((&delays[at], -1))));
+        let mut seen = self.in_common_loops(ir, dependence);
+        let delays = self.delays(ir, &mut seen.overlap);
+        let overtaken = (0..delays.len()).find_map(|at| seen.overlap.narrowed(&delays[..at], Some((&delays[at], -1))));
         let side_by_side = || {
-            let lanes = self.lanes.filter(|lanes| !(lanes.is_innermost && dependence.is_forward))?;
-            overlap.narrowed(&delays, Some((dependence.gaps.get(lanes.depth)?, 1)))
+            let gap = seen.gaps.get(self.racing_loop(dependence.is_forward)?)?;
+            seen.overlap.narrowed(&delays, Some((gap, 1)))
         };
-        let overlap = overtaken.or_else(side_by_side)?;
-        // Two nests have no loop in common until they are fused.
-        let gaps = if self.fuses() { delays } else { dependence.gaps.clone() };
-        Some(Dependence { overlap, gaps, ..dependence.clone() })
+        Some(Dependence { overlap: overtaken.or_else(side_by_side)?, ..seen })
+    }
+
+    /// The same question for two turns of a run. `is_forward` tells whether the source comes first in the text.
+    pub fn breaks(&self, source: Timed, sink: Timed, is_forward: bool) -> bool {
+        let is_other_lane = |depth| source.counters.get(depth) != sink.counters.get(depth);
+        sink.time < source.time || sink.time == source.time && self.racing_loop(is_forward).is_some_and(is_other_lane)
+    }
+
+    /// Two nests have no loop in common, and so no distance, until they are fused.
+    pub fn in_common_loops(&self, ir: &Ir, dependence: &Dependence) -> Dependence {
+        let mut seen = dependence.clone();
+        if self.fuses() {
+            seen.gaps = self.delays(ir, &mut seen.overlap);
+        }
+        seen
+    }
+
+    /// The sink's time minus the source's.
+    fn delays(&self, ir: &Ir, overlap: &mut Overlap) -> Vec<Option<Row>> {
+        self.sides[0].1.iter().zip(&self.sides[1].1).map(|(source, sink)| overlap.gap(ir, source, sink)).collect()
+    }
+
+    /// The depth of the loop whose lanes must not depend on each other in this way.
+    fn racing_loop(&self, is_forward: bool) -> Option<usize> {
+        self.lanes.filter(|lanes| !(lanes.is_innermost && is_forward)).map(|lanes| lanes.depth)
     }
 }

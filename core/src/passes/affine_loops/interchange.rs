@@ -11,7 +11,7 @@ use crate::rewrite::{Match, OptionKind, Options, Pass, PassOption, Pattern, Rewr
 
 pub(crate) static PASS: Pass = Pass {
     name: "affine-loop-interchange",
-    summary: "Puts the loops of each perfect nest in another order, so that the innermost can walk along the rows of its buffers.",
+    summary: "Reorders the loops of each perfect nest, so that the innermost can walk along rows.",
     options: &[
         PassOption {
             name: "permutation",

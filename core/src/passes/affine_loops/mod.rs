@@ -1,10 +1,10 @@
 //! The passes on affine loops. Those that reorder turns share one question, in [`refusal::check`], and one way to say no.
 
 pub(super) mod fusion;
-pub(super) mod interchange;
+pub(crate) mod interchange;
 mod refusal;
 pub(super) mod scalrep;
-pub(super) mod tile;
+pub(crate) mod tile;
 pub(super) mod unroll;
 pub(super) mod vectorize;
 

@@ -54,9 +54,8 @@ fn run(rw: &mut Rewriter, options: &Options) -> Result<(), Diagnostic> {
         0 => options.list("tile-sizes").get(depth).copied().unwrap_or(USUAL_SIZE),
         size => size,
     };
-    let (analysis, mut outermost) = (Analysis::new(rw), rw.walk_entering(rw.module(), |op| !rw.is(op, &affine::FOR)));
-    outermost.retain(|&op| rw.is(op, &affine::FOR));
-    for op in outermost {
+    let analysis = Analysis::new(rw);
+    for op in rw.outermost_affine_loops() {
         rw.check_growth(op, 0)?;
         let Ok(tiling) = Tiling::new(rw, op, size).map_err(|unfit| unfit.report(rw, op, OUTCOME, false)) else {
             continue;

@@ -75,21 +75,23 @@ impl Recordings {
         let offered = nests.iter().enumerate().skip(view.nest.saturating_sub(MOST_NESTS / 2)).take(MOST_NESTS);
         view.nests = offered.map(|(index, &nest)| NestChoice { index, label: nest_label(ir, nest, &census) }).collect();
 
-        let stage = (0..=stage).rfind(|&stage| has_own_ir(session, stage)).unwrap_or(session.input_stage);
-        let before = (stage > session.input_stage).then(|| (stage - 1, &session.stages[stage - 1].ir));
-        for (stage, ir) in before.into_iter().chain([(stage, ir)]) {
-            let (census, name) = (self.census(ir, playhead.cache), session.stages[stage].name.clone());
-            view.traffic.push(StageTraffic {
-                stage: name,
-                traffic: census.traffic,
-                stopped_early: census.trap.is_some(),
-            });
-        }
+        view.traffic = self.traffic(session, stage, ir, playhead.cache);
 
         let Recording { snapshot, trace, nest, .. } = self.recording(ir, nests[view.nest], playhead.cache);
         Frame { snapshot, trace, spelling }.fill(&mut view, playhead);
         view.notes.extend(omissions(trace, &census, *nest));
         view
+    }
+
+    /// That of the stage before, if there is one, and that of this IR, which belongs to the stage.
+    pub fn traffic(&mut self, session: &Session, stage: usize, ir: &Rc<Ir>, cache: CacheShape) -> Vec<StageTraffic> {
+        let stage = (0..=stage).rfind(|&stage| has_own_ir(session, stage)).unwrap_or(session.input_stage);
+        let before = (stage > session.input_stage).then(|| (stage - 1, &session.stages[stage - 1].ir));
+        let count = |(stage, ir): (usize, &Rc<Ir>)| {
+            let (census, name) = (self.census(ir, cache), session.stages[stage].name.clone());
+            StageTraffic { stage: name, traffic: census.traffic, stopped_early: census.trap.is_some() }
+        };
+        before.into_iter().chain([(stage, ir)]).map(count).collect()
     }
 
     fn census(&mut self, ir: &Rc<Ir>, cache: CacheShape) -> Rc<Census> {

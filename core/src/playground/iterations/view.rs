@@ -2,6 +2,7 @@
 
 use crate::exec::{CacheShape, Traffic};
 use crate::playground::OpId;
+use crate::playground::views::views;
 use serde::{Deserialize, Serialize};
 
 /// Where the learner stands in a run. What is out of range stands for the nearest that exists.
@@ -31,14 +32,6 @@ pub struct Area {
     pub left: f32,
     pub height: f32,
     pub width: f32,
-}
-
-macro_rules! views {
-    ($($view:item)*) => {$(
-        #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-        #[non_exhaustive]
-        $view
-    )*};
 }
 
 views! {

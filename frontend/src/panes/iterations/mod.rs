@@ -8,7 +8,7 @@ mod transport;
 
 use crate::state::{Action, Watch};
 use crate::store::{Store, filtered};
-use crate::widgets::prose;
+use crate::widgets::{grouped, prose};
 use arrangement::Arrangement;
 use toyground_core::playground::IterationsView;
 use web_sys::HtmlSelectElement;
@@ -87,13 +87,5 @@ pub(super) fn choice(
                 </option>
             }
         </select>
-    }
-}
-
-/// `32,768`
-fn grouped(number: u64) -> String {
-    match number {
-        ..1000 => number.to_string(),
-        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
     }
 }

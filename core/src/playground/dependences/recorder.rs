@@ -1,0 +1,137 @@
+//! Follows a run, and notes which turn touches an element after which other turn.
+
+use crate::analysis::dependence::{Schedule, Timed};
+use crate::dialects::affine;
+use crate::exec::{self, Access, Datum, Machine, Progress, Watcher};
+use crate::ir::{Block, Ir, List, Op, Scalar, Value};
+use crate::limits;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub(super) const MOST_TURNS: usize = 50_000;
+
+/// The first run of a nest, or of two that might fuse.
+#[derive(Default)]
+pub(super) struct Recording {
+    pub turns: Vec<Turn>,
+    /// Between places in `turns`, from each access to the next one that it is in conflict with.
+    pub arrows: Vec<Arrow>,
+    pub is_cut_short: bool,
+}
+
+/// One turn of a loop, but not of the loops inside it.
+pub(super) struct Turn {
+    /// Which of the schedule's nests it belongs to.
+    pub side: usize,
+    /// The loops that it is in, with their counters.
+    pub counters: List<(Op, i64)>,
+    /// In the new order. `None` until it has made an access.
+    pub time: Option<List<i64>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Arrow {
+    pub from: usize,
+    pub to: usize,
+    pub is_broken: bool,
+}
+
+pub(super) fn record(ir: &Ir, schedule: &Schedule) -> Recording {
+    let nests = schedule.sides.each_ref().map(|(nest, _)| *nest);
+    // Of a single nest's two equal entries, the first is the one that stays.
+    let members =
+        (0..2).rev().flat_map(|side| ir.walk(nests[side]).into_iter().zip(0..).map(move |(op, at)| (op, (side, at))));
+    let mut recorder = Recorder { ir, schedule, members: members.collect(), state: State::default() };
+    exec::run(ir, limits::PAGE_RUN_STEPS, Some(&mut recorder));
+    recorder.state.recording
+}
+
+struct Recorder<'a> {
+    ir: &'a Ir,
+    schedule: &'a Schedule,
+    /// The side of each op in the nests, and its place in the text.
+    members: FxHashMap<Op, (usize, usize)>,
+    state: State,
+}
+
+#[derive(Default)]
+struct State {
+    recording: Recording,
+    indices: FxHashMap<Value, i64>,
+    /// The turns under way, outermost first.
+    open: Vec<usize>,
+    is_done: bool,
+    elements: FxHashMap<(usize, usize), Element>,
+    drawn: FxHashSet<Arrow>,
+}
+
+/// Each touch is a turn, and the op's place in the text.
+#[derive(Default)]
+struct Element {
+    last_write: Option<(usize, usize)>,
+    reads_since: Vec<(usize, usize)>,
+}
+
+impl Watcher for Recorder<'_> {
+    fn on_value(&mut self, value: Value, datum: &Datum, _: Option<Op>) {
+        if let (Datum::Scalar(Scalar::Int(index)), false) = (datum, self.state.is_done) {
+            self.state.indices.insert(value, *index);
+        }
+    }
+
+    fn on_enter(&mut self, op: Op, _: Block, arguments: &[Datum], _: &Progress) {
+        let is_watched = !self.state.is_done && self.ir.is(op, &affine::FOR);
+        let (Some(&(side, _)), Some(&Datum::Scalar(Scalar::Int(counter))), true) =
+            (self.members.get(&op), arguments.first(), is_watched)
+        else {
+            return;
+        };
+        self.leave_turn_of(op);
+        let State { recording, open, is_done, .. } = &mut self.state;
+        let mut counters = open.last().map(|&outer| recording.turns[outer].counters.clone()).unwrap_or_default();
+        counters.push((op, counter));
+        open.push(recording.turns.len());
+        recording.turns.push(Turn { side, counters, time: None });
+        recording.is_cut_short = recording.turns.len() >= MOST_TURNS;
+        *is_done = recording.is_cut_short;
+    }
+
+    fn on_finish(&mut self, op: Op) {
+        self.leave_turn_of(op);
+        self.state.is_done |= op == self.schedule.sides[1].0 && !self.state.recording.turns.is_empty();
+    }
+
+    fn on_access(&mut self, _: &Machine, access: &Access) {
+        let (schedule, State { recording, indices, open, is_done, elements, drawn }) = (self.schedule, &mut self.state);
+        let Some(&turn) = open.last().filter(|_| !*is_done) else { return };
+        let Turn { side, time, .. } = &mut recording.turns[turn];
+        let parts = || schedule.sides[*side].1.iter().map(|part| part.evaluate(&|value| indices.get(&value).copied()));
+        time.get_or_insert_with(|| parts().map(Option::unwrap_or_default).collect());
+        // An access inside a callee has no place of its own.
+        let touch = (turn, self.members.get(&access.op).map_or(0, |&(_, place)| place));
+        for &position in access.positions {
+            let element = elements.entry((access.view.buffer.number, position)).or_default();
+            let reads = if access.is_write { std::mem::take(&mut element.reads_since) } else { Vec::new() };
+            for (earlier, place) in element.last_write.into_iter().chain(reads).filter(|&(earlier, _)| earlier != turn)
+            {
+                let [source, sink] = [earlier, turn].map(|at| recording.turns[at].timed());
+                let arrow =
+                    Arrow { from: earlier, to: turn, is_broken: schedule.breaks(source, sink, place < touch.1) };
+                recording.arrows.extend(drawn.insert(arrow).then_some(arrow));
+            }
+            if access.is_write { element.last_write = Some(touch) } else { element.reads_since.push(touch) }
+        }
+    }
+}
+
+impl Recorder<'_> {
+    fn leave_turn_of(&mut self, op: Op) {
+        let State { recording, open, .. } = &mut self.state;
+        open.pop_if(|&mut turn| recording.turns[turn].counters.last().is_some_and(|&(innermost, _)| innermost == op));
+    }
+}
+
+impl Turn {
+    fn timed(&self) -> Timed<'_> {
+        Timed { time: self.time.as_deref().unwrap_or_default(), counters: &self.counters }
+    }
+}
