@@ -100,7 +100,9 @@ impl Fusion {
                 let may_fuse = verdict.err().is_none_or(|refusal| {
                     let is_news = !has_refused || self.force && matches!(refusal, Refusal::Breaks(_));
                     has_refused = true;
-                    is_news && refusal.report(rw, op, "this nest is not fused with the one before it", self.force)
+                    let outcome =
+                        format!("this nest is not fused with the one on line {}", rw.source.line(rw.span(nest).start));
+                    is_news && refusal.report(rw, op, &outcome, self.force)
                 });
                 if may_fuse {
                     let pattern = if produced.is_empty() { &FUSE_SIBLINGS } else { &FUSE };
