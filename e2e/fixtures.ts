@@ -11,7 +11,7 @@ function watchForFaults(context: BrowserContext, faults: string[]): void {
   context.on("weberror", (error) => faults.push(error.error().message));
   context.on("request", (request) => {
     const url = request.url();
-    if (!url.startsWith(siteUrl()) && !url.startsWith("data:")) faults.push(`request to ${url}`);
+    if (!url.startsWith(siteUrl()) && !/^(data|blob):/.test(url)) faults.push(`request to ${url}`);
   });
 }
 

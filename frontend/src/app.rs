@@ -1,13 +1,16 @@
 //! The root component. It runs the reducer, and after each action brings the worker, storage and address bar into line.
 
+mod classroom;
+
 use crate::browser::shelf::BrowserShelf;
 use crate::browser::worker::{Compiler, WorkerEvent};
-use crate::browser::{address, clipboard, dom};
+use crate::browser::{address, clipboard, dom, download, offline, upload};
+use crate::classroom::{EmbedBar, PresentBar, slide};
 use crate::header::Header;
-use crate::panes::Workspace;
+use crate::panes::{ChosenPanes, GraphPicture, Workspace};
 use crate::passes::Passes;
 use crate::shared::Shared;
-use crate::state::{Action, Effect, Notice, Origin, Panel, State, Theme};
+use crate::state::{Action, Effect, Notice, Origin, Panel, SIZES, State, Theme};
 use crate::storage::Storage;
 use crate::store::Store;
 use crate::widgets::{Notices, OpTooltip};
@@ -22,7 +25,8 @@ pub struct App {
     dispatch: Callback<Action>,
     compiler: Compiler,
     storage: Storage<BrowserShelf>,
-    _listeners: [EventListener; 4],
+    has_shown_first_view: bool,
+    _listeners: Vec<EventListener>,
 }
 
 pub enum Message {
@@ -37,12 +41,19 @@ impl Component for App {
     type Properties = ();
 
     fn create(context: &Context<Self>) -> Self {
-        let storage = Storage::new(BrowserShelf::local(), BrowserShelf::session());
+        // An embedded page is a guest: it neither reads nor changes what the visitor keeps.
+        let is_embedded = address::option("embed").is_some();
+        let storage = match is_embedded {
+            true => Storage::new(BrowserShelf::NONE, BrowserShelf::NONE),
+            false => Storage::new(BrowserShelf::local(), BrowserShelf::session()),
+        };
         let first_visit = || (examples::first(Language::Toy), Bookmark::default(), Default::default());
         let (document, bookmark, layout) = storage.resume().unwrap_or_else(first_visit);
         let mut state = State::default();
         state.apply(Action::Open(document, bookmark));
-        (state.layout, state.theme) = (layout, storage.theme());
+        (state.layout, state.theme) = (layout, asked_theme().or(storage.theme()));
+        state.is_embedded = is_embedded;
+        storage.resume_lecture(&mut state);
         state.tutorial.progress = storage.progress();
         let resumed = state.clone();
         state.apply(Action::OpenFragment(address::fragment()));
@@ -51,8 +62,10 @@ impl Component for App {
         let dispatch = context.link().callback(Message::Action);
         let compiler = Compiler::new(context.link().callback(Message::Worker));
         let _listeners = listen(context.link(), &dispatch);
-        let mut app = App { state: Shared::new(state), dispatch, compiler, storage, _listeners };
+        let mut app =
+            App { state: Shared::new(state), dispatch, compiler, storage, has_shown_first_view: false, _listeners };
         crate::tutorial::keep_in_step(&mut app.state, &resumed, &mut app.storage);
+        app.save_lecture_since(&resumed);
         app.keep_worker_busy();
         app
     }
@@ -76,19 +89,38 @@ impl Component for App {
         }
         self.keep_worker_busy();
         self.save_changes_since(&before);
+        // The files that the first view did not need may have the network now.
+        if !self.compiler.is_busy()
+            && !std::mem::replace(&mut self.has_shown_first_view, true)
+            && !self.state.is_embedded
+        {
+            offline::keep_site();
+        }
         true
     }
 
     fn view(&self, _: &Context<Self>) -> Html {
         let store = Store { state: self.state.clone(), dispatch: self.dispatch.clone() };
+        let (is_presenting, is_embedded) = (store.presentation.is_on, store.is_embedded);
+        let class = classes!(is_presenting.then_some("presenting"), is_embedded.then_some("embedded"));
+        let style = is_presenting.then(|| format!("--size: {}", SIZES[store.presentation.size]));
         html! {
             <>
-                <Header ..store.clone() />
-                <crate::tutorial::TutorialPanel ..store.clone() />
-                <main data-busy={self.compiler.is_busy().to_string()}>
+                if is_embedded {
+                    <EmbedBar ..store.clone() />
+                } else if is_presenting {
+                    <PresentBar ..store.clone() />
+                } else {
+                    <Header ..store.clone() />
+                    <crate::tutorial::TutorialPanel ..store.clone() />
+                }
+                <main {class} {style} data-busy={self.compiler.is_busy().to_string()}>
+                    {slide(&store)}
                     <Passes ..store.clone() />
-                    <Workspace ..store.clone() />
+                    if is_presenting || is_embedded { <ChosenPanes ..store.clone() /> } else { <Workspace ..store.clone() /> }
                 </main>
+                <GraphPicture ..store.clone() />
+                {upload::picker(&store.dispatch)}
                 <OpTooltip catalog={store.views.catalog.view().cloned()} />
                 <Notices ..store />
             </>
@@ -107,14 +139,17 @@ impl App {
 
     fn save_changes_since(&mut self, before: &State) {
         crate::tutorial::keep_in_step(&mut self.state, before, &mut self.storage);
-        if self.state.document.program != before.document.program {
-            // Once the address no longer describes the page, a reload must not bring the link back.
-            if self.state.document.origin != Origin::Link && address::fragment() != self.state.tutorial.fragment() {
-                address::set_fragment(&self.state.tutorial.fragment());
-            }
-            if self.state.document.has_unsaved_changes {
-                self.keep_draft();
-            }
+        self.save_lecture_since(before);
+        let (now, then) = (&self.state.document, &before.document);
+        let is_changed = now.program != then.program;
+        // Once the address no longer describes the page, a reload must not bring the link back. An iframe's address
+        // stays, since it is all that the frame has to start from.
+        let is_outdated = (is_changed || then.origin == Origin::Link) && now.origin != Origin::Link;
+        if is_outdated && !self.state.is_embedded && address::fragment() != self.state.tutorial.fragment() {
+            address::set_fragment(&self.state.tutorial.fragment());
+        }
+        if is_changed && now.has_unsaved_changes && !self.state.is_embedded {
+            self.keep_draft();
         }
         let state = &self.state;
         if (&state.document, &state.bookmark, &state.layout) != (&before.document, &before.bookmark, &before.layout) {
@@ -154,7 +189,15 @@ impl App {
 
     fn perform(&mut self, effect: Effect) {
         match effect {
-            Effect::Share(fragment) => self.copy("Link", address::set_fragment(&fragment)),
+            Effect::Share(fragment) => {
+                address::set_fragment(&fragment);
+                self.share(fragment, false);
+            }
+            Effect::ShareDeck(fragment) => self.share(fragment, true),
+            Effect::Download { name, text } => download::save(&name, download::ANY_TYPE, text.as_bytes()),
+            Effect::OpenFile(opened) => self.open_file(opened),
+            Effect::DeleteDeck(deck) => self.delete_deck(deck),
+            Effect::RestoreDeck(deck) => self.restore_deck(deck),
             Effect::Copy { what, text } => self.copy(what, text),
             Effect::DeleteDraft(draft) => {
                 self.storage.delete(&draft);
@@ -181,9 +224,9 @@ impl App {
     }
 }
 
-fn listen(app: &html::Scope<App>, dispatch: &Callback<Action>) -> [EventListener; 4] {
+fn listen(app: &html::Scope<App>, dispatch: &Callback<Action>) -> Vec<EventListener> {
     let (on_hash, on_storage, on_pointer) = (dispatch.clone(), app.clone(), app.clone());
-    [
+    let mut listeners = vec![
         keys::listen(dispatch.clone()),
         EventListener::new(&window(), "hashchange", move |_| on_hash.emit(Action::OpenFragment(address::fragment()))),
         EventListener::new(&window(), "storage", move |_| on_storage.send_message(Message::AnotherTabSaved)),
@@ -192,7 +235,14 @@ fn listen(app: &html::Scope<App>, dispatch: &Callback<Action>) -> [EventListener
                 on_pointer.send_message(Message::ClickOutsidePanel);
             }
         }),
-    ]
+    ];
+    listeners.extend(upload::listen_for_drops(dispatch));
+    listeners
+}
+
+/// With `?theme=dark`, a page that embeds this one has it match its own colours.
+fn asked_theme() -> Option<Theme> {
+    serde_json::from_value(address::option("theme")?.into()).ok()
 }
 
 fn show_theme(theme: Option<Theme>) {

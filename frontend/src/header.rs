@@ -1,16 +1,38 @@
-//! The bar at the top: examples and drafts, export, theme and Share.
+//! The bar at the top: examples and drafts, theme, slides, Present, export and Share.
 
+use crate::browser::upload;
 use crate::examples::{EXAMPLES, Example};
-use crate::state::{Action, Effect, Errand, Origin, Panel, Theme};
+use crate::state::{Action, Effect, Origin, Panel, Present, Theme};
 use crate::storage::Draft;
 use crate::store::Store;
 use crate::widgets::{Icon, Popover, counted, icon_button};
-use toyground_core::playground::{Bookmark, ExportFormat, Language};
+use crate::{classroom, exports};
+use toyground_core::playground::{Bookmark, Language};
 use wasm_bindgen::JsValue;
 use yew::prelude::*;
 
 #[component]
 pub fn Header(store: &Store) -> Html {
+    html! {
+        <header class="header">
+            <h1>{"Toyground"}</h1>
+            {programs_button(store)}
+            <crate::tutorial::TutorialButton ..store.clone() />
+            <span class="spacer" />
+            {theme_button(store)}
+            {classroom::slides_button(store)}
+            <button id="present" class="button" title="Large type, fewer panes, and a clicker to step"
+                onclick={store.on(Action::Present(Present::Start))}>{"Present"}</button>
+            <Popover store={store.clone()} panel={Panel::Export} face={html!("Export")} label="Export"
+                class="opens-left">
+                if store.panel == Some(Panel::Export) { {exports::menu(store)} }
+            </Popover>
+            {classroom::share_button(store)}
+        </header>
+    }
+}
+
+pub fn programs_button(store: &Store) -> Html {
     let title = html! {
         <>
             <span class="visually-hidden">{"Examples and drafts: "}</span>
@@ -18,29 +40,20 @@ pub fn Header(store: &Store) -> Html {
             if matches!(store.document.origin, Origin::Own(_)) { <span class="muted">{"edited"}</span> }
         </>
     };
+    html! {
+        <Popover store={store.clone()} panel={Panel::Programs} face={title} label="Examples and drafts" class="programs">
+            {programs(store)}
+        </Popover>
+    }
+}
+
+pub fn theme_button(store: &Store) -> Html {
     let chosen_theme = store.theme;
     let switch_theme = store.dispatch.reform(move |_| {
         let is_dark = chosen_theme.map_or_else(system_is_dark, |theme| theme == Theme::Dark);
         Action::SetTheme(if is_dark { Theme::Light } else { Theme::Dark })
     });
-    html! {
-        <header class="header">
-            <h1>{"Toyground"}</h1>
-            <Popover store={store.clone()} panel={Panel::Programs} face={title} label="Examples and drafts"
-                class="programs">
-                {programs(store)}
-            </Popover>
-            <crate::tutorial::TutorialButton ..store.clone() />
-            <span class="spacer" />
-            {icon_button(Icon::THEME, "Switch theme", Some(switch_theme))}
-            <Popover store={store.clone()} panel={Panel::Export} face={html!("Export")} label="Export"
-                class="opens-left">
-                {exports(store)}
-            </Popover>
-            <button class="button primary" title="Copy a link to this program, step and selection"
-                onclick={store.on(Action::Start(Errand::Share))}>{"Share"}</button>
-        </header>
-    }
+    icon_button(Icon::THEME, "Switch theme", Some(switch_theme))
 }
 
 fn system_is_dark() -> bool {
@@ -59,9 +72,16 @@ fn programs(store: &Store) -> Html {
     };
     html! {
         <>
-            <div role="group" aria-label="Examples">
-                <h2>{"Examples"}</h2>
-                {for EXAMPLES.iter().map(example)}
+            <div>
+                <button class="menu-item" onclick={upload::pick}>
+                    <span>{"Open a file…"}</span>
+                    <small>{"A .toy or .mlir file, or slides. Or drop it on the page"}</small>
+                </button>
+                <hr />
+                <div role="group" aria-label="Examples">
+                    <h2>{"Examples"}</h2>
+                    {for EXAMPLES.iter().map(example)}
+                </div>
             </div>
             if !store.drafts.is_empty() {
                 <div role="group" aria-label="Your drafts">
@@ -91,24 +111,4 @@ fn draft(draft: &Draft, store: &Store) -> Html {
 
 fn language_tag(language: Language) -> Html {
     html! { if language == Language::Mlir { <span class="tag">{"MLIR"}</span> } }
-}
-
-fn exports(store: &Store) -> Html {
-    let item = |label: &str, summary: &str, errand| {
-        html! {
-            <button class="menu-item" disabled={store.stage().is_none()} onclick={store.on(Action::Start(errand))}>
-                <span>{label}</span>
-                <small>{summary}</small>
-            </button>
-        }
-    };
-    let (exact, command) = (ExportFormat::Mlir(store.layout.spelling), ExportFormat::MlirOptCommand);
-    html! {
-        <>
-            {item("Copy IR", "This step, in MLIR's exact text", Errand::Copy(exact))}
-            {item("Copy for mlir-opt", "Use with --allow-unregistered-dialect", Errand::Copy(ExportFormat::MlirOpt))}
-            {item("Copy this pass as a command", "A shell command for real mlir-opt", Errand::Copy(command))}
-            {item("Edit from here", "Open this IR as source, with the remaining passes", Errand::EditFromHere)}
-        </>
-    }
 }

@@ -1,7 +1,7 @@
 //! The keys that work anywhere outside a text field.
 
 use crate::browser::dom;
-use crate::state::{Action, Move};
+use crate::state::{Action, Move, Present};
 use gloo::events::{EventListener, EventListenerOptions};
 use wasm_bindgen::JsCast;
 use yew::{Callback, KeyboardEvent};
@@ -27,8 +27,11 @@ fn action_for(event: &KeyboardEvent) -> Option<Action> {
         _ if within("textarea, select, input:not([type=range], [type=checkbox])") => return None,
         "ArrowLeft" if by_pass => Move::PreviousPass,
         "ArrowRight" if by_pass => Move::NextPass,
-        "ArrowLeft" => Move::PreviousRewrite,
-        "ArrowRight" => Move::NextRewrite,
+        // While slides play, the arrows turn them, but from the step bar they still step.
+        "ArrowLeft" if within(".passes") => Move::PreviousRewrite,
+        "ArrowRight" if within(".passes") => Move::NextRewrite,
+        "ArrowLeft" => return Some(Action::Present(Present::Back)),
+        "ArrowRight" => return Some(Action::Present(Present::Forward)),
         _ => return None,
     };
     Some(Action::Move(direction))

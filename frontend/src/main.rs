@@ -5,7 +5,10 @@
 
 mod app;
 mod browser;
+mod classroom;
 mod examples;
+mod exports;
+mod files;
 mod header;
 mod keys;
 mod markdown;

@@ -7,7 +7,7 @@ use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_with_limit};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
-const MAX_INFLATED_BYTES: usize = 4 << 20;
+pub(super) const MAX_INFLATED_BYTES: usize = 4 << 20;
 
 /// All that a link holds.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -23,7 +23,7 @@ pub struct Link {
 
 /// Why a link cannot be opened, as a sentence for its reader.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct LinkError(String);
+pub struct LinkError(pub(super) String);
 
 impl std::fmt::Display for LinkError {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
@@ -44,23 +44,27 @@ impl Link {
 
     /// The URL's fragment, with its `#`.
     pub fn to_fragment(&self) -> String {
+        deflated(&Value::Object(self.to_fields()).to_string())
+    }
+
+    pub(super) fn to_fields(&self) -> Map<String, Value> {
         let passes = &self.program.passes;
         let off = passes.iter().enumerate().filter(|(_, pass)| !pass.enabled);
         let off: Vec<_> = off.map(|(index, pass)| (index, pass.spell())).collect();
-        let mut fields = json!({
-            "source": self.program.source,
-            "language": self.program.language,
-            "passes": spell_pipeline(passes),
-            "off": (!off.is_empty()).then_some(off),
-            "position": self.bookmark.position,
-            "selection": self.bookmark.selection,
-            "layout": self.layout,
-        });
-        if let Some(fields) = fields.as_object_mut() {
-            fields.retain(|_, value| !value.is_null());
+        let fields = [
+            ("source", json!(self.program.source)),
+            ("language", json!(self.program.language)),
+            ("passes", json!(spell_pipeline(passes))),
+            ("off", json!((!off.is_empty()).then_some(off))),
+            ("position", json!(self.bookmark.position)),
+            ("selection", json!(self.bookmark.selection)),
+            ("layout", self.layout.clone()),
+        ];
+        let mut present = Map::new();
+        for (name, value) in fields.into_iter().filter(|(_, value)| !value.is_null()) {
+            present.insert(name.into(), value);
         }
-        let deflated = miniz_oxide::deflate::compress_to_vec(fields.to_string().as_bytes(), 9);
-        format!("#v1/{}", URL_SAFE_NO_PAD.encode(deflated))
+        present
     }
 
     /// Reads a URL's fragment, with or without its `#`. An empty one holds no link.
@@ -78,7 +82,7 @@ impl Link {
         Link::from_fields(fields).map(Some)
     }
 
-    fn from_fields(mut fields: Map<String, Value>) -> Result<Link, LinkError> {
+    pub(super) fn from_fields(mut fields: Map<String, Value>) -> Result<Link, LinkError> {
         let source = take(&mut fields, "source").ok_or_else(|| damaged("it holds no source"))?;
         let mut warning = None;
         let language = fields.remove("language").map_or(Language::Toy, |name| {
@@ -108,11 +112,15 @@ impl Link {
 }
 
 /// A field that cannot be read counts as absent, so that the rest of the link still opens.
-fn take<T: DeserializeOwned>(fields: &mut Map<String, Value>, name: &str) -> Option<T> {
+pub(super) fn take<T: DeserializeOwned>(fields: &mut Map<String, Value>, name: &str) -> Option<T> {
     serde_json::from_value(fields.remove(name)?).ok()
 }
 
-fn inflated_fields(data: &str) -> Result<Map<String, Value>, LinkError> {
+pub(super) fn deflated(json: &str) -> String {
+    format!("#v1/{}", URL_SAFE_NO_PAD.encode(miniz_oxide::deflate::compress_to_vec(json.as_bytes(), 9)))
+}
+
+pub(super) fn inflated_fields(data: &str) -> Result<Map<String, Value>, LinkError> {
     const CUT: &str = "it may have been cut short or changed on its way";
     let deflated = URL_SAFE_NO_PAD.decode(data.trim_end_matches('=')).map_err(|_| damaged(CUT))?;
     let json = decompress_to_vec_with_limit(&deflated, MAX_INFLATED_BYTES).map_err(|error| match error.status {

@@ -134,6 +134,7 @@ pub(super) fn loops_view(session: &Session, scene: &Scene, spelling: Spelling) -
         LoopsView {
             lines: nests.zip(1..).map(|(line, number)| Line { number: Some(number), ..line }).collect(),
             caption,
+            is_ahead: false,
         }
     };
     if !loop_nests(&scene.now.ir).is_empty() {
@@ -142,9 +143,10 @@ pub(super) fn loops_view(session: &Session, scene: &Scene, spelling: Spelling) -
     match session.stages.iter().rposition(|stage| !loop_nests(&stage.ir).is_empty()) {
         Some(stage) => {
             let caption = format!("{}, the last stage that has loops", stage_title(session, stage));
-            view(&Snapshot::new(Rc::clone(&session.stages[stage].ir)), caption)
+            let is_ahead = stage >= scene.position.stage;
+            LoopsView { is_ahead, ..view(&Snapshot::new(Rc::clone(&session.stages[stage].ir)), caption) }
         }
-        None => LoopsView { lines: Vec::new(), caption: why_no_loops(session).into() },
+        None => LoopsView { lines: Vec::new(), caption: why_no_loops(session).into(), is_ahead: false },
     }
 }
 

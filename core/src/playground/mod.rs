@@ -7,6 +7,7 @@ mod ast_view;
 mod bookmark;
 mod catalog;
 mod contents;
+mod deck;
 mod dependences;
 mod diff;
 mod excerpt;
@@ -34,6 +35,7 @@ mod state;
 mod timeline;
 mod views;
 
+pub use deck::{Deck, Slide};
 pub use dependences::{DependenceView, DependencesView, HazardView, IterationSpace};
 pub use graph::{Fold, GraphEdge, GraphNode, GraphView, Mark, NodeKey, NodeShape, Point, Rect, Relation};
 pub use highlight::{Token, TokenKind, highlight};

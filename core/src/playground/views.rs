@@ -154,6 +154,9 @@ views! {
         pub lines: Vec<Line>,
         /// Which stage the loops are from, or why there are none.
         pub caption: String,
+        /// The loops are those of a stage that is still to come.
+        #[serde(default)]
+        pub is_ahead: bool,
     }
 
     /// A selection, seen from a position. With nothing selected, only `bookmark` is filled in.

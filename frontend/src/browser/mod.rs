@@ -3,6 +3,9 @@
 pub mod address;
 pub mod clipboard;
 pub mod dom;
+pub mod download;
 pub mod editor;
+pub mod offline;
 pub mod shelf;
+pub mod upload;
 pub mod worker;

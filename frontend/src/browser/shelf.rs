@@ -5,6 +5,8 @@ use gloo::utils::window;
 pub struct BrowserShelf(Option<web_sys::Storage>);
 
 impl BrowserShelf {
+    pub const NONE: Self = BrowserShelf(None);
+
     pub fn local() -> Self {
         BrowserShelf(window().local_storage().ok().flatten())
     }

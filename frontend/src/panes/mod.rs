@@ -1,6 +1,7 @@
 //! The five panes, in three columns. For the Iterations view, the style sheet rearranges them.
 
 mod ast;
+mod chosen;
 mod dependences;
 mod graph;
 mod ir;
@@ -12,6 +13,9 @@ mod pane;
 mod selection;
 mod source;
 mod splitter;
+
+pub use chosen::ChosenPanes;
+pub use graph::GraphPicture;
 
 use crate::state::Split;
 use crate::store::Store;

@@ -14,7 +14,7 @@ const MOST_PRINTED_CHARACTERS: usize = 50_000;
 #[component]
 pub fn OutputPane(store: &Store) -> Html {
     let shows_problems = use_state_eq(|| false);
-    let problems = store.problems();
+    let problems: Vec<_> = store.problems().iter().filter(|problem| !store.hides_problem(problem)).collect();
     let errors = || problems.iter().filter(|problem| problem.severity == Severity::Error);
     let tab = |label: String, hint, is_problems: bool| {
         let set = shows_problems.setter();

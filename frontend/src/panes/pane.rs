@@ -20,13 +20,7 @@ pub struct Props {
 /// A pane's frame: the region, its title bar, and the mark on views of an earlier program.
 #[component]
 pub fn Pane(Props { store, id, tabs, tools, children }: &Props) -> Html {
-    let name = match id {
-        PaneId::Source => "Source",
-        PaneId::Ir => "IR",
-        PaneId::Graph => "Use-def graph",
-        PaneId::Loops => "Loops",
-        PaneId::Output => "Output",
-    };
+    let name = id.name();
     let is_maximized = store.layout.maximized == Some(*id);
     let is_stale = store.is_stale() && *id != PaneId::Source;
     let has_nothing = store.views.compilation.is_none() && !matches!(id, PaneId::Source | PaneId::Output);
@@ -40,11 +34,13 @@ pub fn Pane(Props { store, id, tabs, tools, children }: &Props) -> Html {
                 {tabs.clone()}
                 <span class="spacer" />
                 if is_stale { <span class="stale-mark" title="The last program that compiled">{"Stale"}</span> }
-                {tools.clone()}
+                if !store.hides_pane(*id) { {tools.clone()} }
                 {icon_button(icon, format!("{verb} {name}"), Some(resize))}
             </header>
             <div class="pane-body">
-                if !has_nothing {
+                if store.hides_pane(*id) {
+                    <p class="placeholder">{"Hidden for now, since it would show what is to come."}</p>
+                } else if !has_nothing {
                     {children.clone()}
                 } else if store.views.check.is_some() {
                     <p class="placeholder">{"This fills in once the program compiles."}</p>

@@ -55,7 +55,7 @@ fn history(entries: &[HistoryEntry], store: &Store) -> Html {
         <>
             <h3>{"History"}</h3>
             <ol class="history" aria-label="History">
-                for entry in entries {
+                for entry in entries.iter().filter(|it| !store.hides_future() || time(&it.position) <= time(&store.position)) {
                     <li class={classes!((time(&entry.position) > time(&store.position)).then_some("future"))}>
                         {jump(entry, store)}{" "}{prose(&entry.text)}
                     </li>

@@ -12,14 +12,17 @@ pub struct Props {
     pub home: f64,
     /// The Iterations view has the graph's place.
     pub is_roomy: bool,
+    /// In place of the one that goes with `split`.
+    #[prop_or_default]
+    pub label: Option<AttrValue>,
     pub dispatch: Callback<Action>,
 }
 
 /// The gap between two panes. Drag it or use the arrow keys; a double click puts it back.
 #[component]
-pub fn Splitter(Props { split, at, home, is_roomy, dispatch }: &Props) -> Html {
+pub fn Splitter(Props { split, at, home, is_roomy, label, dispatch }: &Props) -> Html {
     let (split, at, home) = (*split, *at, *home);
-    let (label, is_vertical) = match split {
+    let (usual_label, is_vertical) = match split {
         Split::RightOfSource => ("Width of the source", true),
         Split::LeftOfGraph if *is_roomy => ("Width of the loops", true),
         Split::LeftOfGraph => ("Width of the graph", true),
@@ -52,7 +55,7 @@ pub fn Splitter(Props { split, at, home, is_roomy, dispatch }: &Props) -> Html {
     });
     let ondblclick = dispatch.reform(move |_| Action::Resize(split, home));
     html! {
-        <div class="splitter" role="separator" tabindex="0" aria-label={label}
+        <div class="splitter" role="separator" tabindex="0" aria-label={label.clone().unwrap_or(usual_label.into())}
             aria-valuenow={format!("{:.0}", at * 100.0)}
             aria-orientation={if is_vertical { "vertical" } else { "horizontal" }}
             {onpointerdown} {onpointermove} {onkeydown} {ondblclick} />

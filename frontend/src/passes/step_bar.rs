@@ -3,7 +3,8 @@
 use super::move_button;
 use super::step_list::StepList;
 use super::why_not::WhyNot;
-use crate::state::{Action, Move, Panel};
+use crate::classroom::question;
+use crate::state::{Action, Move, Panel, Present};
 use crate::store::Store;
 use crate::widgets::{Popover, counted, prose};
 use toyground_core::playground::{Position, Stage, StageStatus};
@@ -25,18 +26,24 @@ pub fn StepBar(store: &Store) -> Html {
             if !trials.is_empty() {
                 <strong>{format!("Off the pipeline: {} by hand", counted(trials.len(), "rewrite"))}</strong>
                 <button class="button" onclick={store.on(Action::UndoTrial)}>{"Undo"}</button>
-            } else if count > 0 {
+            } else if count > 0 && !store.hides_future() {
                 {scrubber(store, count)}
                 <Popover store={store.clone()} panel={Panel::Steps} face={html!({counter})} label="Rewrites"
                     class="steps">
                     <StepList ..store.clone() />
                 </Popover>
             }
-            <p class="sentence" aria-live="polite">{store.stage().map(|stage| sentence(stage, store))}</p>
-            <Popover store={store.clone()} panel={Panel::WhyNot} face={html!("Why not here?")} label="Why not here?"
-                class="why-not opens-left">
-                <WhyNot ..store.clone() />
-            </Popover>
+            <p class="sentence" aria-live="polite">
+                {question(store).or_else(|| store.stage().map(|stage| sentence(stage, store)))}
+            </p>
+            if store.question().is_some() {
+                <button class="button primary" onclick={store.on(Action::Present(Present::Reveal))}>{"Reveal"}</button>
+            } else if !store.hides_future() {
+                <Popover store={store.clone()} panel={Panel::WhyNot} face={html!("Why not here?")} label="Why not here?"
+                    class="why-not opens-left">
+                    <WhyNot ..store.clone() />
+                </Popover>
+            }
         </div>
     }
 }

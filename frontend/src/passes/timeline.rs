@@ -34,11 +34,13 @@ fn chip(index: usize, stage: &Stage, store: &Store) -> Html {
         StageStatus::NotReached => (Some("idle"), "not reached"),
     };
     let (class, detail) = match (store.agreement(index), stage.hazards.first()) {
+        _ if store.hides_stage(index) => (Some("unseen"), "?"),
         (Some(Agreement::Differs), _) if class.is_none() => (Some("wrong"), "wrong"),
         (_, Some(_)) if stage.status == StageStatus::Unchanged => (class, "refused"),
         _ => (class, detail),
     };
-    let mark = store.agreement(index).filter(|it| *it != Agreement::Same || class.is_none()).map(|it| match it {
+    let mark = store.agreement(index).filter(|it| *it != Agreement::Same || class.is_none());
+    let mark = mark.filter(|_| !store.hides_stage(index)).map(|it| match it {
         Agreement::Same if store.is_rounded(index) => ("good", Icon::CHECK, "prints the same, up to rounding"),
         Agreement::Same => ("good", Icon::CHECK, "prints the same"),
         Agreement::Differs => ("bad", Icon::CROSS, "prints something else"),

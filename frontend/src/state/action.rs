@@ -1,5 +1,6 @@
 use super::{Document, Job, Move, PaneId, Split, Theme, Watch, WatchDependences, WatchLanes};
-use crate::storage::Draft;
+use crate::files::Opened;
+use crate::storage::{Draft, SavedDeck};
 use toyground_core::playground::*;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -34,6 +35,10 @@ pub enum Action {
     WatchLanes(WatchLanes),
     WatchDependences(WatchDependences),
     Learn(super::Learn),
+    Present(super::Present),
+    Slides(super::EditSlides),
+    /// Asks for the graph as a file, or says that it has been made.
+    SavePicture(Option<super::PictureFormat>),
     SetIrMode(IrMode),
     SetSpelling(Spelling),
     Resize(Split, f64),
@@ -59,6 +64,7 @@ pub enum Action {
 pub enum Errand {
     Share,
     Copy(ExportFormat),
+    Download(ExportFormat),
     EditFromHere,
 }
 
@@ -67,12 +73,20 @@ pub enum Errand {
 pub enum Effect {
     /// Shows this fragment in the address bar, and copies the address.
     Share(String),
+    ShareDeck(String),
     Copy {
         what: &'static str,
         text: String,
     },
     DeleteDraft(Draft),
     RestoreDraft(Draft),
+    DeleteDeck(SavedDeck),
+    RestoreDeck(SavedDeck),
+    OpenFile(Opened),
+    Download {
+        name: String,
+        text: String,
+    },
 }
 
 /// The menu or popover that is open.
@@ -83,14 +97,23 @@ pub enum Panel {
     Steps,
     WhyNot,
     Pipeline,
+    Slides,
+    Share(Sharing),
     /// Text that the clipboard did not take.
     CopyByHand(String),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sharing {
+    pub fragment: String,
+    pub is_deck: bool,
+    pub is_copied: bool,
 }
 
 impl Panel {
     /// These are used together with the panes, so a click elsewhere leaves them open.
     pub fn stays_open(&self) -> bool {
-        matches!(self, Panel::WhyNot | Panel::Pipeline)
+        matches!(self, Panel::WhyNot | Panel::Pipeline | Panel::Slides)
     }
 }
 

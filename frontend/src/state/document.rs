@@ -33,7 +33,7 @@ impl Document {
     }
 
     /// For a document that is set aside: by the time it returns, its link has left the address bar.
-    pub(super) fn off_the_address_bar(self) -> Self {
+    pub fn off_the_address_bar(self) -> Self {
         if self.origin == Origin::Link { Document { origin: Origin::Provided, ..self } } else { self }
     }
 
@@ -78,7 +78,7 @@ impl State {
             Ok(None) => {}
             Ok(Some(link)) => {
                 self.open(Document::new("From a link", link.program, Origin::Link), link.bookmark);
-                self.layout = Layout::from_json(link.layout);
+                (self.layout, self.slides.is_playing) = (Layout::from_json(link.layout), false);
                 self.notice = link.warning.map(Notice::warning);
             }
             Err(error) => self.notice = Some(Notice::warning(error.to_string())),

@@ -65,6 +65,7 @@ impl State {
             Watch::Open(document) => {
                 self.open(document, Bookmark { position: Some(SavedPosition::End), selection: None });
                 self.watch(Watch::Show(true));
+                self.layout.make_way_for_loops();
             }
             Watch::ChooseNest(nest) => self.layout.iterations.nest = Some(nest),
             Watch::Seek(iteration) => self.iteration = iteration,

@@ -68,7 +68,7 @@ impl State {
         }
         let (views, spelling, position) = (&self.views, self.layout.spelling, || self.position.clone());
         let of_this_position = [
-            want!(views.ir, Request::Ir { position: position(), mode: self.layout.ir_mode, spelling }),
+            want!(views.ir, Request::Ir { position: position(), mode: self.ir_mode(), spelling }),
             want!(views.inspection, self.inspect_request()),
             want!(views.steps, Request::Steps { stage: self.position.stage }),
             want!(views.graph, self.graph_request()),
@@ -94,9 +94,9 @@ impl State {
         }
     }
 
-    fn graph_request(&self) -> Request {
+    pub(super) fn graph_request(&self) -> Request {
         let (position, folds) = (self.position.clone(), self.folds.clone());
-        let marks_changes = self.layout.ir_mode != IrMode::Plain;
+        let marks_changes = self.ir_mode() != IrMode::Plain;
         Request::Graph { position, selection: self.selection(), folds, marks_changes, spelling: self.layout.spelling }
     }
 
@@ -116,7 +116,7 @@ impl State {
     fn export_request(&self) -> Option<Request> {
         let format = match self.errand? {
             Errand::Share => return None,
-            Errand::Copy(format) => format,
+            Errand::Copy(format) | Errand::Download(format) => format,
             Errand::EditFromHere => ExportFormat::Editable,
         };
         Some(Request::Export { position: self.position.clone(), format })
@@ -172,6 +172,9 @@ impl State {
         if errand == Errand::EditFromHere {
             self.edit_from_here(exported);
             return None;
+        }
+        if matches!(errand, Errand::Download(_)) {
+            return Some(Effect::Download { name: self.name_of_step("mlir"), text: exported.text });
         }
         let what = if errand == Errand::Copy(ExportFormat::MlirOptCommand) { "Command" } else { "IR" };
         Some(Effect::Copy { what, text: exported.text })

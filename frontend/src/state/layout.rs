@@ -20,6 +20,11 @@ pub struct Layout {
     splits: [f64; 4],
     #[serde(skip_serializing_if = "IterationsLayout::is_default")]
     pub iterations: IterationsLayout,
+    /// The panes of a presentation or an embedded page, and the gaps between their columns. Empty for the default.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(super) panes: Vec<PaneId>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(super) gaps: Vec<f64>,
     /// While a lesson takes part of the width, the panes have other places, and these stand in for `splits`.
     #[serde(skip)]
     beside_lesson: Option<[f64; 4]>,
@@ -33,6 +38,18 @@ pub enum PaneId {
     Graph,
     Loops,
     Output,
+}
+
+impl PaneId {
+    pub fn name(self) -> &'static str {
+        match self {
+            PaneId::Source => "Source",
+            PaneId::Ir => "IR",
+            PaneId::Graph => "Use-def graph",
+            PaneId::Loops => "Loops",
+            PaneId::Output => "Output",
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,6 +76,8 @@ impl Default for Layout {
             maximized: None,
             splits: [0.28, 0.72, 0.5, 0.58],
             iterations: IterationsLayout::default(),
+            panes: Vec::new(),
+            gaps: Vec::new(),
             beside_lesson: None,
         }
     }

@@ -1,30 +1,40 @@
 //! The page's one reducer. Every change is an [`Action`]; what the worker should do next follows from the state alone.
 
 mod action;
+mod chosen;
+#[cfg(test)]
+mod classroom_tests;
 mod dependences;
 mod difference;
 mod document;
+mod downloads;
 mod hover;
 mod iterations;
 mod jobs;
 mod lanes;
 mod layout;
 mod navigation;
+mod present;
 mod runs;
+mod slides;
 #[cfg(test)]
 mod tests;
 mod tutorial;
 mod views;
 
-pub use action::{Action, Effect, Errand, Notice, Panel};
+pub use action::{Action, Effect, Errand, Notice, Panel, Sharing};
+pub use chosen::ALL_PANES;
 pub use dependences::WatchDependences;
 pub use document::{Document, Origin};
+pub use downloads::PictureFormat;
 pub use iterations::{IterationsLayout, Watch};
 pub use jobs::Job;
 pub use lanes::WatchLanes;
 pub use layout::{Layout, PaneId, Split, Theme};
 pub use navigation::Move;
+pub use present::{Present, Presentation, SIZES};
 pub use runs::{Agreement, Verdict};
+pub use slides::{Capture, EditSlides, Slides};
 pub use tutorial::{Learn, Page, Tutorial};
 pub use views::Views;
 
@@ -64,6 +74,11 @@ pub struct State {
     pub notice: Option<Notice>,
     pub drafts: Shared<Vec<Draft>>,
     pub tutorial: Tutorial,
+    pub presentation: Presentation,
+    pub slides: Slides,
+    /// The page is in its compact form, for an iframe.
+    pub is_embedded: bool,
+    picture: Option<PictureFormat>,
 
     pub views: Views,
     errand: Option<Errand>,
@@ -75,6 +90,7 @@ impl State {
             Action::Edit(source) => self.edit(source),
             Action::Open(document, bookmark) => self.open(document, bookmark),
             Action::OpenFragment(fragment) if self.open_lesson_fragment(&fragment) => {}
+            Action::OpenFragment(fragment) if self.open_deck_fragment(&fragment) => {}
             Action::OpenFragment(fragment) => self.open_fragment(&fragment),
             Action::SwitchLanguage(language) => self.switch_language(language),
             Action::SetPasses { passes, show } => self.set_passes(passes, show),
@@ -86,7 +102,7 @@ impl State {
             Action::Explain(offset) => self.hover.asked_at = Some(offset),
 
             Action::Go(position) => self.go(position),
-            Action::Move(direction) => self.go(self.destination(direction)?),
+            Action::Move(direction) => self.step(direction),
             Action::Select(selection) => self.select(selection),
             Action::Try(trial) => self.change_trials(|trials| trials.push(trial)),
             Action::UndoTrial => self.change_trials(|trials| drop(trials.pop())),
@@ -99,6 +115,9 @@ impl State {
             Action::WatchLanes(change) => self.watch_lanes(change),
             Action::Learn(action) => self.learn(action),
             Action::WatchDependences(change) => self.watch_dependences(change),
+            Action::Present(change) => self.present(change),
+            Action::Slides(change) => self.edit_slides(change),
+            Action::SavePicture(format) => (self.picture, self.panel) = (format, None),
             Action::SetIrMode(mode) => self.layout.ir_mode = mode,
             Action::SetSpelling(spelling) => self.layout.spelling = spelling,
             Action::Resize(split, fraction) => self.layout.resize(split, fraction),
@@ -127,6 +146,11 @@ impl State {
             }
         }
         self.update_bookmark();
+        self.drop_outdated_question();
+        self.catch_up_slides();
+        if self.is_embedded && !self.slides.is_playing {
+            self.layout.choose_panes_to_embed();
+        }
         self.share_when_ready()
     }
 
@@ -164,16 +188,31 @@ impl State {
 
     /// Closes the topmost thing that is open.
     fn escape(&mut self) {
-        if self.panel.take().is_none() && self.layout.maximized.take().is_none() {
+        if self.panel.take().is_some() {
+            return;
+        }
+        // A slide's selection and its one pane are part of the slide.
+        if self.presentation.is_on
+            && (self.slides.is_playing || self.layout.maximized.is_none() && self.selection.is_none())
+        {
+            self.stop_presenting();
+        } else if self.layout.maximized.take().is_none() {
             self.select(None);
         }
     }
 
     fn share_when_ready(&mut self) -> Option<Effect> {
-        // With no compilation to ask, the bookmark will never catch up.
-        let waits = self.bookmark_lags && self.next_job().is_some();
+        let waits = self.awaits_bookmark();
         self.errand.take_if(|errand| *errand == Errand::Share && !waits)?;
-        let link = Link::new((*self.document.program).clone(), self.bookmark.clone(), self.layout.to_json());
-        Some(Effect::Share(link.to_fragment()))
+        Some(Effect::Share(self.link().to_fragment()))
+    }
+
+    /// With no compilation to ask, the bookmark will never catch up.
+    fn awaits_bookmark(&self) -> bool {
+        self.bookmark_lags && self.next_job().is_some()
+    }
+
+    pub fn link(&self) -> Link {
+        Link::new((*self.document.program).clone(), self.bookmark.clone(), self.layout.to_json())
     }
 }

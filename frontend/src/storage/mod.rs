@@ -3,11 +3,13 @@
 //! Each draft has a key of its own, and a tab overwrites only the version that it last saw. So neither a link nor a
 //! second tab can destroy typed text.
 
+mod decks;
 mod progress;
 mod records;
 #[cfg(test)]
 mod tests;
 
+pub use decks::SavedDeck;
 pub use progress::Progress;
 pub use records::{Draft, DraftVersion};
 
@@ -33,11 +35,12 @@ pub struct Storage<S> {
     of_this_tab: S,
     /// Drafts that the browser refused. They last as long as the page.
     refused: Vec<Draft>,
+    refused_decks: Vec<SavedDeck>,
 }
 
 impl<S: Shelf> Storage<S> {
     pub fn new(lasting: S, of_this_tab: S) -> Self {
-        Storage { lasting, of_this_tab, refused: Vec::new() }
+        Storage { lasting, of_this_tab, refused: Vec::new(), refused_decks: Vec::new() }
     }
 
     /// The newest first.

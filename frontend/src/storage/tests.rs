@@ -132,3 +132,46 @@ fn progress_of_version_1_opens_and_two_tabs_add_to_it() {
     new_tab(&lasting).keep_progress(&mut Progress::default());
     assert_eq!(lasting.get(key).unwrap(), r#"{"v2":{}}"#);
 }
+
+const DECK_V1: &str = r#"{"toyground_slides":1,"title":"Old","slides":[{"source":"a"},{"source":"b"}]}"#;
+
+fn deck_titles(storage: &Storage<Memory>) -> Vec<String> {
+    storage.decks().iter().map(|saved| saved.deck.title.clone()).collect()
+}
+
+fn resumed(storage: &Storage<Memory>) -> crate::state::State {
+    let mut state = Default::default();
+    storage.resume_lecture(&mut state);
+    state
+}
+
+#[test]
+fn version_1_of_a_deck_and_of_a_lecture_keeps_opening() {
+    let (mut lasting, mut of_this_tab) = (Memory::default(), Memory::default());
+    lasting.set("toyground.deck.7", &format!(r#"{{"v1":{{"id":7,"saved_at":9,"deck":{DECK_V1}}}}}"#));
+    lasting.set("toyground.deck.8", r#"{"v2":{}}"#);
+    lasting.set("toyground.deck.9", r#"{"v1":[]}"#);
+    for deck in ["7", DECK_V1] {
+        let place = r#""slide":1,"playing":true,"presenting":true,"size":4"#;
+        of_this_tab.set("toyground.lecture", &format!(r#"{{"v1":{{"deck":{deck},{place}}}}}"#));
+        let storage = Storage::new(lasting.clone(), of_this_tab.clone());
+        let state = resumed(&storage);
+        assert_eq!(deck_titles(&storage), ["Old"]);
+        assert_eq!(state.slides.slide().unwrap().view.program.source, "b");
+        assert_eq!((state.slides.is_playing, state.presentation.is_on, state.presentation.size), (true, true, 4));
+    }
+}
+
+#[test]
+fn two_tabs_on_one_deck_keep_both_versions_even_if_one_is_refused() {
+    let mut lasting = Memory::default();
+    lasting.set("toyground.deck.7", &format!(r#"{{"v1":{{"id":7,"saved_at":9,"deck":{DECK_V1}}}}}"#));
+    let mut tabs = [(); 2].map(|()| (new_tab(&lasting), resumed(&new_tab(&lasting)).slides));
+    for ((tab, slides), (title, now)) in tabs.iter_mut().zip([("First", 20), ("Second", 30)]) {
+        slides.deck.make_mut().title = title.into();
+        tab.keep_deck(slides, now);
+        lasting.full.set(true);
+    }
+    assert!(tabs[1].0.has_refused_decks());
+    assert_eq!(deck_titles(&tabs[1].0), ["Second", "First"]);
+}

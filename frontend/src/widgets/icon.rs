@@ -23,6 +23,10 @@ impl Icon {
     pub const PLAY: Icon = Icon("M5 3.5v9L12.5 8Z");
     pub const PAUSE: Icon = Icon("M4.5 3.5h1.5v9H4.5ZM10 3.5h1.5v9H10Z");
     pub const SWAP: Icon = Icon("M3 5.5h10M10.5 3 13 5.5 10.5 8M13 10.5H3M5.5 8 3 10.5 5.5 13");
+    pub const BIN: Icon = Icon("M3 4.5h10M6.5 4.5v-2h3v2M4.5 4.5l.5 9h6l.5-9");
+    pub const SCREEN: Icon = Icon("M2.5 6V2.5H6M10 2.5h3.5V6M13.5 10v3.5H10M6 13.5H2.5V10");
+    pub const SMALLER_TYPE: Icon = Icon("M2 13l3-7 3 7M3 11h4M10.5 5.5h4");
+    pub const LARGER_TYPE: Icon = Icon("M1 13.5 5 3l4 10.5M2.5 10h5M10.5 5h4M12.5 3v4");
     pub const THEME: Icon = Icon("M13.5 9.5A5.8 5.8 0 0 1 6.5 2.5a5.8 5.8 0 1 0 7 7Z");
 
     pub fn draw(self) -> Html {

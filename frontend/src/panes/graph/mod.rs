@@ -2,8 +2,11 @@
 
 mod canvas;
 mod drawing;
+mod picture;
 mod search;
 mod viewport;
+
+pub use picture::GraphPicture;
 
 use super::Pane;
 use crate::shared::Shared;

@@ -2,7 +2,8 @@
 //! style sheet turns a [`Zoom`] into the graph's width.
 
 use toyground_core::playground::Rect;
-use web_sys::{DomRect, Element, ScrollBehavior, ScrollToOptions};
+use wasm_bindgen::JsCast;
+use web_sys::{DomRect, Element, HtmlElement, ScrollBehavior, ScrollToOptions};
 
 const SCALES: (f64, f64) = (0.05, 3.0);
 /// Room to leave round whatever is scrolled into view.
@@ -40,13 +41,25 @@ impl Viewport {
         self.drawing.width() / f64::from(self.bounds.width)
     }
 
+    /// A presentation enlarges the whole pane. Rectangles are then measured in other pixels than scrolling is.
+    fn enlargement(&self) -> f64 {
+        let own_width = self.scroller.unchecked_ref::<HtmlElement>().offset_width().max(1);
+        self.scroller.get_bounding_client_rect().width() / f64::from(own_width)
+    }
+
+    /// The width and the height that show the drawing, in the window's pixels.
+    fn room(&self) -> [f64; 2] {
+        [self.scroller.client_width(), self.scroller.client_height()].map(|side| f64::from(side) * self.enlargement())
+    }
+
     /// Zooms about a point of the window, or else about the middle. Call [`Self::hold`] once that is drawn.
     pub fn zoomed(&self, factor: f64, about: Option<(f64, f64)>) -> (Zoom, Anchor) {
         let pane = self.scroller.get_bounding_client_rect();
         let window = about.unwrap_or((pane.x() + pane.width() / 2.0, pane.y() + pane.height() / 2.0));
         let drawing = &self.drawing;
         let fraction = ((window.0 - drawing.x()) / drawing.width(), (window.1 - drawing.y()) / drawing.height());
-        let scale = (self.scale() * factor).clamp(SCALES.0.min(self.scale()), SCALES.1);
+        let scale = self.scale() / self.enlargement();
+        let scale = (scale * factor).clamp(SCALES.0.min(scale), SCALES.1);
         (Zoom::Scale(scale), Anchor { fraction, window })
     }
 
@@ -59,7 +72,7 @@ impl Viewport {
     /// Nodes stand around x = 0, with only edges at the sides. So that is what a pane too narrow should show.
     pub fn centre(&self) {
         let axis = self.drawing.x() - f64::from(self.bounds.x) * self.scale();
-        let middle = self.scroller.get_bounding_client_rect().x() + f64::from(self.scroller.client_width()) / 2.0;
+        let middle = self.scroller.get_bounding_client_rect().x() + self.room()[0] / 2.0;
         self.scroll(axis - middle, 0.0, ScrollBehavior::Instant);
     }
 
@@ -72,15 +85,15 @@ impl Viewport {
         let (pane, scale) = (self.scroller.get_bounding_client_rect(), self.scale());
         let left = self.drawing.x() - pane.x() + f64::from(rect.x - self.bounds.x) * scale;
         let top = self.drawing.y() - pane.y() + f64::from(rect.y - self.bounds.y) * scale;
-        let dx = shift_into_view(left, f64::from(rect.width) * scale, self.scroller.client_width().into());
-        let dy = shift_into_view(top, f64::from(rect.height) * scale, self.scroller.client_height().into());
+        let dx = shift_into_view(left, f64::from(rect.width) * scale, self.room()[0]);
+        let dy = shift_into_view(top, f64::from(rect.height) * scale, self.room()[1]);
         self.scroll(dx, dy, ScrollBehavior::Auto);
     }
 
     fn scroll(&self, dx: f64, dy: f64, behavior: ScrollBehavior) {
         let options = ScrollToOptions::new();
-        options.set_left(dx);
-        options.set_top(dy);
+        options.set_left(dx / self.enlargement());
+        options.set_top(dy / self.enlargement());
         options.set_behavior(behavior);
         self.scroller.scroll_by_with_scroll_to_options(&options);
     }

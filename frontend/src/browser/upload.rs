@@ -1,0 +1,74 @@
+//! Taking a file from the visitor, who picks it or drops it on the page.
+
+use crate::files::{self, Opened};
+use crate::state::{Action, Effect, Notice};
+use gloo::events::{EventListener, EventListenerOptions, EventListenerPhase};
+use gloo::utils::{document_element, window};
+use js_sys::Uint8Array;
+use wasm_bindgen::JsCast;
+use wasm_bindgen_futures::{JsFuture, spawn_local};
+use web_sys::{DragEvent, File, FileList, HtmlInputElement, TextDecoder};
+use yew::prelude::*;
+
+const PICKER_ID: &str = "file-picker";
+
+/// The page's one file input. It outlives the menus that use it, so that a choice is never made into thin air.
+pub fn picker(dispatch: &Callback<Action>) -> Html {
+    let dispatch = dispatch.clone();
+    let onchange = move |event: Event| {
+        let input = event.target_unchecked_into::<HtmlInputElement>();
+        open_first(input.files(), &dispatch);
+        // Otherwise the same file could not be picked again.
+        input.set_value("");
+    };
+    html! { <input id={PICKER_ID} type="file" hidden=true {onchange} /> }
+}
+
+pub fn pick(_: MouseEvent) {
+    if let Some(input) = gloo::utils::document().get_element_by_id(PICKER_ID) {
+        input.unchecked_into::<HtmlInputElement>().click();
+    }
+}
+
+/// These listen ahead of the editor, which would paste a dropped file into the text that it has.
+pub fn listen_for_drops(dispatch: &Callback<Action>) -> [EventListener; 3] {
+    let options = EventListenerOptions { phase: EventListenerPhase::Capture, passive: false };
+    ["dragover", "dragleave", "drop"].map(|kind| {
+        let dispatch = dispatch.clone();
+        EventListener::new_with_options(&window(), kind, options, move |event| {
+            let data = event.unchecked_ref::<DragEvent>().data_transfer();
+            let Some(data) = data.filter(|data| data.types().includes(&"Files".into(), 0)) else { return };
+            event.prevent_default();
+            event.stop_propagation();
+            let _ = document_element().class_list().toggle_with_force("awaits-drop", kind == "dragover");
+            if kind == "drop" {
+                open_first(data.files(), &dispatch);
+            }
+        })
+    })
+}
+
+fn open_first(files: Option<FileList>, dispatch: &Callback<Action>) {
+    let Some((file, count)) = files.and_then(|files| Some((files.get(0)?, files.length()))) else { return };
+    let dispatch = dispatch.clone();
+    spawn_local(async move {
+        let warn = |text| dispatch.emit(Action::Notify(Some(Notice::warning(text))));
+        match read(&file).await {
+            Ok(opened) => {
+                dispatch.emit(Action::Perform(Effect::OpenFile(opened)));
+                if count > 1 {
+                    warn(format!("Toyground shows one file at a time, so it opened only `{}`.", file.name()));
+                }
+            }
+            Err(why) => warn(format!("`{}` was not opened: {why}.", file.name())),
+        }
+    });
+}
+
+async fn read(file: &File) -> Result<Opened, String> {
+    files::check_size(&file.name(), file.size() as u64)?;
+    let buffer = JsFuture::from(file.array_buffer()).await.map_err(|_| "it cannot be read, or is a folder")?;
+    let bytes = Uint8Array::new(&buffer).to_vec();
+    let text = TextDecoder::new_with_label(files::encoding(&bytes)).and_then(|it| it.decode_with_u8_array(&bytes));
+    files::interpret(&file.name(), text.map_err(|_| "its text cannot be decoded")?)
+}

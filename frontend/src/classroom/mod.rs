@@ -1,0 +1,30 @@
+//! What a teacher uses: presenting, slides, sharing and the embedded page. `docs/teachers.md` describes it.
+
+mod clicker;
+mod deck_panel;
+mod embed_bar;
+mod present_bar;
+mod qr;
+mod share;
+mod slide;
+mod slide_editor;
+
+pub use deck_panel::slides_button;
+pub use embed_bar::EmbedBar;
+pub use present_bar::PresentBar;
+pub use share::share_button;
+pub use slide::{question, slide};
+
+use crate::state::{ALL_PANES, Layout, PaneId};
+use crate::widgets::toggle;
+use yew::prelude::*;
+
+/// A switch for each pane.
+fn pane_switches(label: &'static str, layout: &Layout, on_switch: Callback<PaneId>) -> Html {
+    let chosen = layout.chosen_panes();
+    let switch = |pane: PaneId| {
+        let name = if pane == PaneId::Graph { "Graph" } else { pane.name() };
+        toggle(name, "Show or hide this pane", chosen.contains(&pane), on_switch.reform(move |_| pane))
+    };
+    html! { <div class="switches" role="group" aria-label={label}>{for ALL_PANES.map(switch)}</div> }
+}

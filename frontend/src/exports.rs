@@ -1,0 +1,54 @@
+//! The Export menu: what can be copied, and what can be downloaded.
+
+use crate::browser::{download, offline};
+use crate::files;
+use crate::state::{Action, Errand, PictureFormat};
+use crate::store::Store;
+use toyground_core::playground::{ExportFormat, Language};
+use yew::prelude::*;
+
+pub fn menu(store: &Store) -> Html {
+    let has_step = store.stage().is_some();
+    let errand = |errand| has_step.then(|| store.on(Action::Start(errand)));
+    let (exact, command) = (ExportFormat::Mlir(store.layout.spelling), ExportFormat::MlirOptCommand);
+    let has_graph = store.views.graph.view().is_some_and(|graph| !graph.nodes.is_empty());
+    let picture = |format| has_graph.then(|| store.on(Action::SavePicture(Some(format))));
+    let document = store.document.clone();
+    let save_source = store.dispatch.reform(move |_| {
+        let extension = if document.program.language == Language::Toy { "toy" } else { "mlir" };
+        let name = files::name(&document.title, "", extension);
+        download::save(&name, download::ANY_TYPE, document.program.source.as_bytes());
+        Action::ShowPanel(None)
+    });
+    html! {
+        <>
+            {item("Copy IR", "This step, in MLIR's exact text", errand(Errand::Copy(exact)))}
+            {item("Copy for mlir-opt", "Use with --allow-unregistered-dialect",
+                errand(Errand::Copy(ExportFormat::MlirOpt)))}
+            {item("Copy this pass as a command", "A shell command for real mlir-opt", errand(Errand::Copy(command)))}
+            {item("Edit from here", "Open this IR as source, with the remaining passes", errand(Errand::EditFromHere))}
+            <hr />
+            {item("Download the source", "The text in the editor", Some(save_source))}
+            {item("Download this stage", "What Copy IR gives, as a file", errand(Errand::Download(exact)))}
+            {item("Download the graph as SVG", "For slides and papers, at any size", picture(PictureFormat::Svg))}
+            {item("Download the graph as PNG", "For programs that take no SVG", picture(PictureFormat::Png))}
+            if offline::is_finished_site() {
+                <hr />
+                <a class="menu-item" href={offline::SINGLE_FILE} download={offline::SINGLE_FILE}>
+                    <span>{"Download Toyground"}</span>
+                    <small>{"One file that runs from a memory stick"}</small>
+                </a>
+                if offline::is_site_kept() { <p class="menu-note">{"This browser has kept the site for use offline."}</p> }
+            }
+        </>
+    }
+}
+
+fn item(label: &'static str, summary: &'static str, onclick: Option<Callback<MouseEvent>>) -> Html {
+    html! {
+        <button class="menu-item" disabled={onclick.is_none()} {onclick}>
+            <span>{label}</span>
+            <small>{summary}</small>
+        </button>
+    }
+}

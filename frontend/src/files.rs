@@ -1,0 +1,95 @@
+//! What a visitor's file holds, and what a download is called.
+
+use crate::state::{Document, Origin};
+use toyground_core::playground::{Deck, Language, Program, default_pipeline};
+
+/// As much as a link can hold.
+const PROGRAM_MEGABYTES: u64 = 4;
+const DECK_MEGABYTES: u64 = 64;
+/// MLIR's bytecode starts with these bytes, read as Latin-1.
+const BYTECODE_MARK: &str = "MLïR";
+const LONGEST_STEM: usize = 60;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Opened {
+    Program(Document),
+    Slides(Deck),
+}
+
+pub fn check_size(name: &str, bytes: u64) -> Result<(), String> {
+    let limit = if has_extension(name, "json") { DECK_MEGABYTES } else { PROGRAM_MEGABYTES };
+    if bytes > limit << 20 { Err(format!("it is larger than the limit of {limit} MB")) } else { Ok(()) }
+}
+
+/// A label for the browser's decoder, which drops the byte-order mark.
+pub fn encoding(bytes: &[u8]) -> &'static str {
+    match bytes {
+        [0xff, 0xfe, ..] => "utf-16le",
+        [0xfe, 0xff, ..] => "utf-16be",
+        [0xef, 0xbb, 0xbf, ..] => "utf-8",
+        _ if str::from_utf8(bytes).is_ok() => "utf-8",
+        _ => "latin1",
+    }
+}
+
+/// An error completes the sentence "It was not opened: …".
+pub fn interpret(name: &str, text: String) -> Result<Opened, String> {
+    if text.starts_with(BYTECODE_MARK) {
+        return Err("it is MLIR bytecode, which `mlir-opt` can turn into text".into());
+    }
+    // Tab to carriage return are white space; the two after those end a DOS file and colour a terminal.
+    if text.bytes().any(|byte| byte < b' ' && !matches!(byte, b'\t'..=b'\r' | 0x1a | 0x1b)) {
+        return Err("it is not text. Toyground opens `.toy` and `.mlir` files, saved as UTF-8".into());
+    }
+    if has_extension(name, "json") {
+        return Deck::from_json(&text).map(Opened::Slides).map_err(|why| why.to_string());
+    }
+    let language = if has_extension(name, "mlir") { Language::Mlir } else { Language::Toy };
+    let program = Program { source: text, language, passes: default_pipeline(language) };
+    Ok(Opened::Program(Document::new(name, program, Origin::Provided)))
+}
+
+/// Notepad adds `.txt` to whatever name it is given.
+fn has_extension(name: &str, extension: &str) -> bool {
+    name.to_ascii_lowercase().trim_end_matches(".txt").rsplit_once('.').is_some_and(|(_, last)| last == extension)
+}
+
+/// A name that every system takes: the words of `title` and of `detail`, joined by hyphens.
+pub fn name(title: &str, detail: &str, extension: &str) -> String {
+    let is_file = ["toy", "mlir"].iter().any(|extension| has_extension(title, extension));
+    let title = title.rsplit_once('.').filter(|_| is_file).map_or(title, |(stem, _)| stem);
+    let title: String = title.chars().take(LONGEST_STEM).collect();
+    let is_gap = |character: char| character.is_ascii() && !character.is_ascii_alphanumeric() && character != '_';
+    let words: Vec<_> = title.split(is_gap).chain(detail.split(is_gap)).filter(|word| !word.is_empty()).collect();
+    let stem = if words.is_empty() { "toyground".into() } else { words.join("-") };
+    format!("{}.{extension}", if is_file { stem } else { stem.to_ascii_lowercase() })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_extension_picks_the_language_and_line_breaks_become_one_unit() {
+        for (name, language) in [("a.MLIR", Language::Mlir), ("a.mlir.txt", Language::Mlir), ("mlir", Language::Toy)] {
+            let Ok(Opened::Program(document)) = interpret(name, "a\r\n\tb\r".into()) else { panic!("{name}") };
+            assert_eq!((document.program.language, document.program.source.as_str()), (language, "a\n\tb\n"));
+        }
+    }
+
+    #[test]
+    fn what_is_no_program_is_refused_with_the_reason() {
+        let complaint = |name, text: &str| interpret(name, text.into()).unwrap_err();
+        assert!(complaint("a.toy", "d\0e\0f\0").contains("not text"));
+        assert!(complaint("a.mlir", "MLïR\r\0").contains("bytecode"));
+        assert!(complaint("package.json", "{}").contains("no slides"));
+        assert!(check_size("a.toy", (4 << 20) + 1).unwrap_err().contains("limit of 4 MB"));
+    }
+
+    #[test]
+    fn a_download_is_named_after_its_title() {
+        assert_eq!(name("Two transposes cancel", "3 inline", "mlir"), "two-transposes-cancel-3-inline.mlir");
+        assert_eq!(name("My_Übung.toy", "", "toy"), "My_Übung.toy");
+        assert_eq!(name("../<>", "", "toy"), "toyground.toy");
+    }
+}

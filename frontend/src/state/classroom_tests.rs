@@ -1,0 +1,122 @@
+//! Presenting and slides, against the real compiler.
+
+use super::*;
+use crate::examples;
+
+struct Lecture {
+    state: State,
+    compiler: Playground,
+}
+
+impl Lecture {
+    fn new() -> Self {
+        let mut lecture = Lecture { state: State::default(), compiler: Playground::default() };
+        lecture.act(Action::Open(examples::first(Language::Toy), Bookmark::default()));
+        lecture
+    }
+
+    fn act(&mut self, action: Action) -> &State {
+        self.state.apply(action);
+        while let Some(job) = self.state.next_job() {
+            let response = self.compiler.answer(job.request());
+            self.state.apply(Action::Answered(job, Box::new(response)));
+        }
+        &self.state
+    }
+
+    fn present(&mut self, change: Present) -> (usize, Option<usize>) {
+        let position = &self.act(Action::Present(change)).position;
+        (position.stage, position.step)
+    }
+
+    fn edit(&mut self, change: EditSlides) -> Vec<&str> {
+        self.act(Action::Slides(change)).slides.deck.slides.iter().map(|slide| slide.title.as_str()).collect()
+    }
+
+    /// A slide of the first stage, and one of each of the first two rewrites.
+    fn with_slides() -> Self {
+        let mut lecture = Lecture::new();
+        for _ in 0..3 {
+            lecture.edit(EditSlides::Capture(Capture::NewSlide));
+            lecture.state.apply(Action::Move(Move::NextRewrite));
+        }
+        lecture
+    }
+
+    fn shows_changes(&self) -> bool {
+        self.state.views.ir.view().unwrap().lines.iter().any(|line| line.change != Change::Same)
+    }
+
+    fn take_offer(&mut self) {
+        let (_, action) = self.state.notice.take().unwrap().offer.unwrap();
+        self.act(*action);
+    }
+}
+
+#[test]
+fn a_clicker_goes_from_the_tree_to_the_last_stage_and_back() {
+    let mut lecture = Lecture::new();
+    lecture.present(Present::Start);
+    assert_eq!([lecture.present(Present::Back), lecture.present(Present::Forward)], [(0, None), (1, None)]);
+    assert_eq!(lecture.present(Present::Forward), (2, Some(0)));
+    let last = lecture.state.stages().len() - 1;
+    lecture.present(Present::StepByPass(true));
+    assert_eq!(lecture.present(Present::Forward), (3, None));
+    lecture.act(Action::Go(Position::new(last - 1, None)));
+    lecture.present(Present::StepByPass(false));
+    assert!((0..200).any(|_| lecture.present(Present::Forward).0 == last));
+}
+
+#[test]
+fn a_question_stands_just_before_its_answer_and_hides_what_is_to_come() {
+    let mut lecture = Lecture::new();
+    lecture.present(Present::Start);
+    lecture.act(Action::Go(Position::new(2, None)));
+    lecture.present(Present::Predict(true));
+    assert_eq!(lecture.present(Present::Forward), (1, None));
+    let state = &lecture.state;
+    assert!(state.hides_stage(2) && !state.hides_stage(1) && state.hides_pane(PaneId::Loops));
+    assert_eq!(lecture.present(Present::Back), (2, None));
+
+    let mut steps = Vec::new();
+    for _ in 0..4 {
+        steps.push((lecture.present(Present::Forward), lecture.shows_changes()));
+    }
+    assert_eq!(steps, [((1, None), false), ((2, Some(0)), true), ((2, Some(0)), false), ((2, Some(1)), true)]);
+
+    lecture.present(Present::Forward);
+    assert_eq!(lecture.act(Action::Edit("def main() {}".into())).question(), None);
+}
+
+#[test]
+fn slides_are_reordered_deleted_and_replaced_with_a_way_back() {
+    let (mut lecture, [input, first, second]) =
+        (Lecture::with_slides(), ["MLIRGen", "inline, rewrite 1", "inline, rewrite 2"]);
+    assert_eq!(lecture.edit(EditSlides::Swap(1)), [input, second, first]);
+    assert_eq!(lecture.state.slides.current, 1);
+    let deck = (*lecture.state.slides.deck).clone();
+    for change in [EditSlides::Delete(0), EditSlides::Capture(Capture::Replace(0))] {
+        lecture.edit(change);
+        assert_ne!(*lecture.state.slides.deck, deck);
+        lecture.take_offer();
+        assert_eq!(*lecture.state.slides.deck, deck);
+    }
+}
+
+#[test]
+fn a_linked_deck_plays_and_its_slide_asks_only_on_the_way_forward() {
+    let mut deck = (*Lecture::with_slides().state.slides.deck).clone();
+    deck.slides[1].asks_first = true;
+    let mut lecture = Lecture::new();
+    assert!(lecture.act(Action::OpenFragment(deck.to_fragment().unwrap())).presentation.is_on);
+    let mut turn = |change| (lecture.present(change), lecture.state.slides.current);
+    assert_eq!(turn(Present::Forward), ((1, None), 1));
+    assert_eq!(turn(Present::Forward), ((2, Some(0)), 1));
+    assert_eq!(turn(Present::Forward), ((2, Some(1)), 2));
+    assert_eq!(turn(Present::Forward), ((2, Some(1)), 2));
+    assert_eq!(turn(Present::Back), ((2, Some(0)), 1));
+
+    assert_eq!(lecture.state.document.origin, Origin::Link);
+    lecture.edit(EditSlides::Rename("Mine".into()));
+    assert_eq!((lecture.state.document.origin, lecture.state.slides.origin), (Origin::Provided, Origin::Own(None)));
+}

@@ -1,0 +1,173 @@
+//! Presenting: stepping with two buttons, and keeping the next step from the audience until they have guessed.
+
+use super::{Learn, Move, PaneId, State};
+use crate::shared::Shared;
+use toyground_core::playground::*;
+
+/// The type's size, relative to the one that suits the screen.
+pub const SIZES: [f64; 7] = [0.7, 0.85, 1.0, 1.15, 1.3, 1.5, 1.75];
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Presentation {
+    pub is_on: bool,
+    /// An index into [`SIZES`].
+    pub size: usize,
+    pub predicts: bool,
+    pub steps_by_pass: bool,
+    question: Option<Question>,
+}
+
+/// A step that is held back. The page stands just before it.
+#[derive(Clone, Debug, PartialEq)]
+struct Question {
+    answer: Position,
+    asked_at: Position,
+    came_from: Position,
+    program: Shared<Program>,
+}
+
+impl Default for Presentation {
+    fn default() -> Self {
+        Presentation { is_on: false, size: 2, predicts: false, steps_by_pass: false, question: None }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Present {
+    Start,
+    Stop,
+    /// A clicker's two buttons. They turn the slides, if any are playing.
+    Forward,
+    Back,
+    Reveal,
+    Predict(bool),
+    StepByPass(bool),
+    SetSize(usize),
+    SwitchPane(PaneId),
+    /// Moves the gap after this column of the chosen panes.
+    Resize(usize, f64),
+}
+
+impl State {
+    pub(super) fn present(&mut self, change: Present) {
+        match change {
+            Present::Start => self.start_presenting(),
+            Present::Stop => self.stop_presenting(),
+            Present::Forward if self.question().is_some() => self.reveal(),
+            Present::Forward | Present::Back if self.slides.is_playing => self.turn_slide(change == Present::Forward),
+            Present::Forward | Present::Back => self.step(self.clicker_move(change == Present::Forward)),
+            Present::Reveal => self.reveal(),
+            Present::Predict(predicts) => {
+                self.presentation.predicts = predicts;
+                self.withdraw_question();
+            }
+            Present::StepByPass(by_pass) => self.presentation.steps_by_pass = by_pass,
+            Present::SetSize(size) => self.presentation.size = size.min(SIZES.len() - 1),
+            Present::SwitchPane(pane) => {
+                self.layout.switch_pane(pane);
+                self.caret_request = None;
+            }
+            Present::Resize(gap, fraction) => self.layout.resize_column(gap, fraction),
+        }
+    }
+
+    pub(super) fn start_presenting(&mut self) {
+        self.learn(Learn::Show(None));
+        // The editor is made anew, and would obey an old request again.
+        (self.presentation.is_on, self.panel, self.caret_request) = (true, None, None);
+    }
+
+    pub(super) fn stop_presenting(&mut self) {
+        self.withdraw_question();
+        (self.presentation.is_on, self.presentation.predicts, self.slides.is_playing) = (false, false, false);
+        (self.panel, self.caret_request) = (None, None);
+    }
+
+    /// An audience has only these two buttons, so they also reach the stages that have no rewrites.
+    fn clicker_move(&self, is_forward: bool) -> Move {
+        let (by_rewrite, by_pass) =
+            if is_forward { (Move::NextRewrite, Move::NextPass) } else { (Move::PreviousRewrite, Move::PreviousPass) };
+        let is_at_tree = self.stage().is_some_and(|stage| stage.status == StageStatus::Ast);
+        let takes_pass = self.presentation.steps_by_pass || is_at_tree || self.destination(by_rewrite).is_none();
+        if self.presentation.is_on && takes_pass { by_pass } else { by_rewrite }
+    }
+
+    pub(super) fn step(&mut self, direction: Move) {
+        let is_forward = matches!(direction, Move::NextPass | Move::NextRewrite);
+        match (self.question().is_some(), self.destination(direction)) {
+            (true, _) if is_forward => self.reveal(),
+            (true, _) => self.withdraw_question(),
+            (false, Some(answer)) if is_forward && self.presentation.predicts => self.ask(answer),
+            (false, Some(destination)) => self.go(destination),
+            (false, None) => {}
+        }
+    }
+
+    pub(super) fn ask(&mut self, answer: Position) {
+        let asked_at = match (answer.stage, answer.step) {
+            _ if !self.shows_this_document() => return,
+            (stage, Some(step @ 1..)) => Position::new(stage, Some(step - 1)),
+            (stage @ 1.., _) => Position::new(stage - 1, None),
+            (0, _) => return,
+        };
+        let (came_from, program) = (self.position.clone(), self.document.program.clone());
+        self.go(asked_at.clone());
+        self.presentation.question = Some(Question { answer, asked_at, came_from, program });
+    }
+
+    fn reveal(&mut self) {
+        if let Some(question) = self.presentation.question.take() {
+            self.go(question.answer);
+        }
+    }
+
+    fn withdraw_question(&mut self) {
+        if let Some(question) = self.presentation.question.take() {
+            self.go(question.came_from);
+        }
+    }
+
+    /// Any other move, and any edit, ends the question.
+    pub(super) fn drop_outdated_question(&mut self) {
+        let is_outdated = |it: &mut Question| it.asked_at != self.position || it.program != self.document.program;
+        self.presentation.question.take_if(is_outdated);
+    }
+
+    /// The step that the audience is to guess.
+    pub fn question(&self) -> Option<&Position> {
+        self.presentation.question.as_ref().map(|question| &question.answer)
+    }
+
+    /// Nothing on the page may tell what comes after the current position.
+    pub fn hides_future(&self) -> bool {
+        self.presentation.predicts || self.question().is_some()
+    }
+
+    /// The stage's result is still to be guessed.
+    pub fn hides_stage(&self, stage: usize) -> bool {
+        self.hides_future() && stage >= self.position.stage + usize::from(self.position.step.is_none())
+    }
+
+    pub fn hides_problem(&self, problem: &Problem) -> bool {
+        problem.stage.is_some_and(|stage| self.hides_stage(stage))
+    }
+
+    /// The pane would show a later stage.
+    pub fn hides_pane(&self, pane: PaneId) -> bool {
+        let looks_ahead = match pane {
+            PaneId::Loops => self.views.loops.view().is_some_and(|view| view.is_ahead),
+            PaneId::Graph => self.stage().is_some_and(|stage| stage.status == StageStatus::Ast),
+            _ => false,
+        };
+        looks_ahead && self.hides_future()
+    }
+
+    /// During a question, the changes of the step before would pass for the answer.
+    pub(super) fn ir_mode(&self) -> IrMode {
+        match self.layout.ir_mode {
+            _ if self.question().is_some() => IrMode::Plain,
+            IrMode::SideBySide(Some(stage)) if self.hides_stage(stage) => IrMode::SideBySide(None),
+            mode => mode,
+        }
+    }
+}
