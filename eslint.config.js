@@ -6,7 +6,10 @@ export default defineConfig(globalIgnores(["dist", "target", "test-results"]), j
   files: ["**/*.ts"],
   extends: [typescript.configs.strictTypeChecked],
   languageOptions: {
-    parserOptions: { project: ["tsconfig.json", "e2e/tsconfig.json"], tsconfigRootDir: import.meta.dirname },
+    parserOptions: {
+      project: ["tsconfig.json", "e2e/tsconfig.json", "frontend/offline/tsconfig.json"],
+      tsconfigRootDir: import.meta.dirname,
+    },
   },
   rules: { "@typescript-eslint/restrict-template-expressions": ["error", { allowNumber: true }] },
 });

@@ -18,6 +18,8 @@ export default defineConfig({
   expect: { timeout: 15_000 },
   use: {
     viewport: { width: 1440, height: 900 },
+    // Otherwise every test would fetch the whole site. Those of the service worker allow it.
+    serviceWorkers: "block",
     launchOptions: { executablePath: process.env.CHROMIUM ?? chromiumOnPath },
   },
 });

@@ -24,15 +24,19 @@ pub fn pack(site: &Path, extras: &[PathBuf], top: &str, archive: &Path) -> Resul
 pub fn gzipped_size(site: &Path) -> Result<u64> {
     let mut total = 0;
     for (_, path) in files(site, "")? {
-        let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
-        encoder.write_all(&fs::read(path)?)?;
-        total += encoder.finish()?.len() as u64;
+        total += gzip(&fs::read(path)?)?.len() as u64;
     }
     Ok(total)
 }
 
+pub fn gzip(bytes: &[u8]) -> Result<Vec<u8>> {
+    let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
+    encoder.write_all(bytes)?;
+    Ok(encoder.finish()?)
+}
+
 /// Every file below `folder`, sorted, with its name in an archive: forward slashes on every system.
-fn files(folder: &Path, prefix: &str) -> Result<Vec<(String, PathBuf)>> {
+pub fn files(folder: &Path, prefix: &str) -> Result<Vec<(String, PathBuf)>> {
     let mut found = Vec::new();
     for entry in fs::read_dir(folder).with_context(|| format!("could not list {}", folder.display()))? {
         let path = entry?.path();

@@ -1,6 +1,7 @@
 //! The project's chores, run as `cargo xtask TASK`. Each task first installs whatever it lacks.
 
 mod archive;
+mod offline;
 mod process;
 mod site;
 mod tools;
@@ -19,8 +20,10 @@ enum Task {
     Serve(ServeOptions),
     /// Run the lints, the Rust tests, and the browser tests of the release site
     Test,
-    /// Build the site into dist/ and pack it for a static host
+    /// Build the site into dist/, also as the single file toyground.html, and pack it for a static host
     Package,
+    /// Add the service worker and the single file to a site that Trunk has built into dist/
+    Finish,
     /// Run the compiler's benchmarks
     Bench {
         /// Passed on to `cargo bench`
@@ -34,6 +37,7 @@ fn main() -> ExitCode {
         Task::Serve(options) => serve(&options),
         Task::Test => test(),
         Task::Package => package(),
+        Task::Finish => Node::set_up().and_then(|node| site::finish(&node)),
         Task::Bench { arguments } => run(cargo().args(["bench", "--package", "toyground-core"]).args(arguments)),
     };
     match outcome {
@@ -66,7 +70,7 @@ fn test() -> Result<()> {
     run(node.npm().args(["run", "typecheck"]))?;
     announce("Running the Rust tests");
     run(cargo().args(["test", "--workspace"]))?;
-    site.build()?;
+    site.build(&node)?;
     announce("Running the browser tests");
     run(node.npm().args(["run", "e2e"]).env("CHROMIUM", chromium))?;
     announce("Everything passed");
@@ -74,7 +78,8 @@ fn test() -> Result<()> {
 }
 
 fn package() -> Result<()> {
-    let dist = Site::set_up(&Node::set_up()?)?.build()?;
+    let node = Node::set_up()?;
+    let dist = Site::set_up(&node)?.build(&node)?;
     let name = concat!("toyground-", env!("CARGO_PKG_VERSION"));
     let archive = root().join("target").join(format!("{name}.zip"));
     archive::pack(&dist, &["LICENSE-MIT", "LICENSE-APACHE"].map(|licence| root().join(licence)), name, &archive)?;

@@ -1,6 +1,6 @@
 //! Building and serving the site with Trunk.
 
-use crate::archive;
+use crate::{archive, offline};
 use crate::process::{announce, command, root, run};
 use crate::tools::{self, Cache, Node};
 use anyhow::{Context, Result, ensure};
@@ -66,13 +66,15 @@ impl Site {
     }
 
     /// Builds the release site, and returns its folder.
-    pub fn build(&self) -> Result<PathBuf> {
+    pub fn build(&self, node: &Node) -> Result<PathBuf> {
         announce("Building the site");
         run(self.trunk("build").args(OPTIMIZED))?;
         let dist = root().join("dist");
         let size = archive::gzipped_size(&dist)?.div_ceil(1000);
         eprintln!("The site weighs {size} KB gzipped.");
         ensure!(size < DOWNLOAD_LIMIT_KB, "the site must stay under {DOWNLOAD_LIMIT_KB} KB gzipped");
+        // After the weighing, since these add nothing to what a visit needs.
+        finish(node)?;
         Ok(dist)
     }
 
@@ -107,6 +109,13 @@ impl Site {
         }
         trunk
     }
+}
+
+/// Adds the service worker and the single file to the site in `dist/`.
+pub fn finish(node: &Node) -> Result<()> {
+    announce("Adding the service worker and the single file");
+    run(node.npm().args(["run", "--silent", "bundle-offline"]))?;
+    offline::add_to(&root().join("dist"), &root().join("target").join("bundle-offline"))
 }
 
 /// The site may be built by another Rust than the tests, and two toolchains in one folder undo each other's work.

@@ -1,0 +1,95 @@
+//! Makes a built site work with no network: adds its service worker, and a copy of it as one file. Both take their list
+//! of files from the site's folder.
+
+use crate::archive::{files, gzip};
+use anyhow::{Context, Result, ensure};
+use base64::prelude::{BASE64_STANDARD, Engine};
+use sha2::{Digest, Sha256};
+use std::fs;
+use std::path::Path;
+
+const PAGE: &str = "index.html";
+const SERVICE_WORKER: &str = "service-worker.js";
+const SINGLE_FILE: &str = "toyground.html";
+const WORKER_BOOT: &str = "worker-boot.js";
+const SINGLE_FILE_PAGE: &str = include_str!("../../frontend/single-file/page.html");
+/// The page starts its service worker only if it has this, and the worker tells builds apart by it.
+const MARK: &str = r#"<meta name="toyground-build" content=""#;
+const MARK_END: &str = r#"" />"#;
+
+type Files = Vec<(String, Vec<u8>)>;
+
+/// `scripts` holds the bundles of `frontend/offline` and `frontend/single-file`. A second run changes nothing.
+pub fn add_to(site: &Path, scripts: &Path) -> Result<()> {
+    let read = |path: &Path| fs::read(path).with_context(|| format!("could not read {}", path.display()));
+    let text = |path: &Path| Ok::<_, anyhow::Error>(String::from_utf8(read(path)?)?);
+    let mut others = Files::new();
+    for (name, path) in files(site, "")? {
+        let name = name.trim_start_matches('/');
+        if ![PAGE, SERVICE_WORKER, SINGLE_FILE].contains(&name) {
+            others.push((name.into(), read(&path)?));
+        }
+    }
+    let page = unmarked(&text(&site.join(PAGE))?);
+    let worker = text(&scripts.join(SERVICE_WORKER))?;
+
+    let hashes: Vec<_> = others.iter().map(|(name, bytes)| format!(r#"{name:?}:"{}""#, integrity(bytes))).collect();
+    let hashes = hashes.join(",");
+    let digest = Sha256::digest([page.as_str(), &hashes, &worker].concat());
+    let build: String = digest[..8].iter().map(|byte| format!("{byte:02x}")).collect();
+    fs::write(site.join(SERVICE_WORKER), format!("const SITE = {{\"build\":\"{build}\",\"files\":{{{hashes}}}}};\n{worker}"))?;
+    let (head, rest) = page.split_once("</head>").context("the page has no head")?;
+    fs::write(site.join(PAGE), format!("{head}{MARK}{build}{MARK_END}</head>{rest}"))?;
+
+    others.extend([(PAGE.into(), page.into_bytes()), (WORKER_BOOT.into(), read(&scripts.join(WORKER_BOOT))?)]);
+    Ok(fs::write(site.join(SINGLE_FILE), single_file(&others, &text(&scripts.join("boot.js"))?)?)?)
+}
+
+fn unmarked(page: &str) -> String {
+    let around = page.split_once(MARK).and_then(|(before, rest)| Some([before, rest.split_once(MARK_END)?.1]));
+    around.map_or_else(|| page.into(), |parts| parts.concat())
+}
+
+fn integrity(bytes: &[u8]) -> String {
+    format!("sha256-{}", BASE64_STANDARD.encode(Sha256::digest(bytes)))
+}
+
+fn single_file(files: &Files, boot: &str) -> Result<String> {
+    ensure!(!boot.contains("</script"), "the single file's script would end its own element");
+    let mut elements = String::new();
+    for (name, bytes) in files {
+        let packed = BASE64_STANDARD.encode(gzip(bytes)?);
+        elements += &format!("<script type=\"application/gzip\" data-file=\"{name}\">{packed}</script>\n");
+    }
+    Ok(SINGLE_FILE_PAGE.replacen("{files}", &elements, 1).replacen("{boot}", boot, 1))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_file_is_listed_and_any_change_makes_another_build() -> Result<()> {
+        let (site, scripts) = (tempfile::tempdir()?, tempfile::tempdir()?);
+        let (site, scripts) = (site.path(), scripts.path());
+        for name in [SERVICE_WORKER, WORKER_BOOT, "boot.js"] {
+            fs::write(scripts.join(name), "script")?;
+        }
+        fs::create_dir(site.join("lazy"))?;
+        fs::write(site.join(PAGE), "<head></head>")?;
+        let build = |lesson: &str| -> Result<[String; 3]> {
+            fs::write(site.join("lazy").join("a.md"), lesson)?;
+            add_to(site, scripts)?;
+            Ok([PAGE, SERVICE_WORKER, SINGLE_FILE].map(|name| fs::read_to_string(site.join(name)).unwrap()))
+        };
+
+        let first = build("abc")?;
+        assert!(first[1].contains(r#""files":{"lazy/a.md":"sha256-ungWv48Bz+pBQUDeXa4iI7ADYaOWF3qctBD/YfIAFa0="}"#));
+        assert!(first[2].contains(r#"data-file="lazy/a.md""#));
+        assert_eq!(build("abc")?, first);
+        let second = build("abd")?;
+        assert_ne!(second[0], first[0]);
+        assert_eq!(unmarked(&second[0]), "<head></head>");
+        Ok(())
+    }
+}
