@@ -1,4 +1,4 @@
-import { type Locator, type Page, expect } from "@playwright/test";
+import { type Download, type Locator, type Page, expect } from "@playwright/test";
 
 export const siteUrl = (): string => process.env.SITE_URL ?? "";
 
@@ -112,6 +112,34 @@ export class PlaygroundPage {
 
   async chooseExample(title: string): Promise<void> {
     await this.click((await this.openMenu("Examples")).filter({ hasText: title }));
+  }
+
+  async openFile(name: string, buffer: Buffer): Promise<void> {
+    await this.press(/^Examples and drafts/);
+    const chooser = this.page.waitForEvent("filechooser");
+    await this.press(/^Open a file/);
+    await (await chooser).setFiles({ name, buffer, mimeType: "application/octet-stream" });
+  }
+
+  async downloadWith(name: string | RegExp): Promise<Download> {
+    const download = this.page.waitForEvent("download");
+    await this.press(name);
+    return download;
+  }
+
+  /** Has the browser decode a picture. */
+  async pixelsOf(png: Buffer): Promise<{ data: Uint8ClampedArray; width: number; height: number }> {
+    const { text, ...size } = await this.page.evaluate(async (base64) => {
+      const image = await createImageBitmap(await (await fetch(`data:image/png;base64,${base64}`)).blob());
+      const { width, height } = image;
+      const context = new OffscreenCanvas(width, height).getContext("2d");
+      context?.drawImage(image, 0, 0);
+      const reader = new FileReader();
+      reader.readAsDataURL(new Blob([context?.getImageData(0, 0, width, height).data ?? ""]));
+      await new Promise((resolve) => (reader.onload = resolve));
+      return { text: reader.result as string, width, height };
+    }, png.toString("base64"));
+    return { data: new Uint8ClampedArray(Buffer.from(text.slice(text.indexOf(",") + 1), "base64")), ...size };
   }
 
   /** Presses a button that copies, and gives what it copied. */

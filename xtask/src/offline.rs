@@ -37,7 +37,10 @@ pub fn add_to(site: &Path, scripts: &Path) -> Result<()> {
     let hashes = hashes.join(",");
     let digest = Sha256::digest([page.as_str(), &hashes, &worker].concat());
     let build: String = digest[..8].iter().map(|byte| format!("{byte:02x}")).collect();
-    fs::write(site.join(SERVICE_WORKER), format!("const SITE = {{\"build\":\"{build}\",\"files\":{{{hashes}}}}};\n{worker}"))?;
+    fs::write(
+        site.join(SERVICE_WORKER),
+        format!("const SITE = {{\"build\":\"{build}\",\"files\":{{{hashes}}}}};\n{worker}"),
+    )?;
     let (head, rest) = page.split_once("</head>").context("the page has no head")?;
     fs::write(site.join(PAGE), format!("{head}{MARK}{build}{MARK_END}</head>{rest}"))?;
 

@@ -1,8 +1,8 @@
 //! Building and serving the site with Trunk.
 
-use crate::{archive, offline};
 use crate::process::{announce, command, root, run};
 use crate::tools::{self, Cache, Node};
+use crate::{archive, offline};
 use anyhow::{Context, Result, ensure};
 use std::env;
 use std::ffi::OsString;

@@ -1,0 +1,80 @@
+import { readFile } from "node:fs/promises";
+import { deflateRawSync } from "node:zlib";
+import { expect, siteUrl, test } from "./fixtures";
+import { type PlaygroundPage, printing } from "./playground-page";
+
+const deckLink = (deck: object): string =>
+  `#v1/${deflateRawSync(JSON.stringify({ source: printing(1), deck })).toString("base64url")}`;
+
+const slidesOf = (app: PlaygroundPage) => app.page.getByRole("list", { name: "Slides of the deck" }).getByRole("button");
+
+async function addSlide(app: PlaygroundPage, title: string, notes = ""): Promise<void> {
+  await app.press("Add this view");
+  await app.page.getByLabel("Title of the slide").fill(title);
+  await app.page.getByLabel("Notes").fill(notes);
+}
+
+test("slides are made, kept, and played from a link and from a file", async ({ app, page, stranger }) => {
+  await app.press("Slides");
+  await addSlide(app, "Start", "Find the **two** transposes.");
+  await addSlide(app, "Spare");
+  await app.press("Next rewrite");
+  await addSlide(app, "Cancel");
+  await page.getByLabel("Ask first").check();
+  await app.press("Move the slide up");
+  await app.click(slidesOf(app).filter({ hasText: "Spare" }));
+  await app.press("Delete the slide");
+  await app.reload();
+  await app.press("Slides");
+  await expect(slidesOf(app)).toHaveText([/Start/, /Cancel/]);
+  const file = await app.downloadWith("Download");
+
+  await stranger.open((await app.copyWith("Copy link")).replace(siteUrl(), ""));
+  const slide = stranger.region("Slide");
+  await expect(slide.locator("strong")).toHaveText("two");
+  await stranger.page.keyboard.press("PageDown");
+  await expect(slide).toContainText("2 of 2");
+  await expect(stranger.sentence).toHaveText("What does inline rewrite first?");
+  await stranger.page.keyboard.press("ArrowRight");
+  await expect(stranger.sentence).toContainText("SimplifyRedundantTranspose");
+  await stranger.reload();
+  await expect(slide.getByRole("heading")).toHaveText("Cancel");
+
+  await stranger.press("Stop presenting");
+  await stranger.press("Slides");
+  await stranger.press("New deck");
+  await stranger.openFile(file.suggestedFilename(), await readFile(await file.path()));
+  await expect(slidesOf(stranger)).toHaveText([/Start/, /Cancel/]);
+});
+
+test("a stranger's deck runs nothing, fetches nothing, and leaves one's own alone", async ({ app, page }) => {
+  await app.press("Slides");
+  await page.getByLabel("Title of the deck").fill("Mine");
+  await addSlide(app, "My slide");
+
+  const markup = `<img src="https://example.invalid/a.png" onerror="document.title='run'">`;
+  const notes = [
+    `<script>document.title = "run"</script>`,
+    markup,
+    "![a picture](https://example.invalid/b.png) [press](javascript:document.title='run') [read](https://example.invalid/)",
+  ].join("\n\n");
+  await app.open(deckLink({ toyground_slides: 1, title: markup, slides: [{ source: printing(7), title: markup, notes }] }));
+  const slide = app.region("Slide");
+  await expect(slide.getByRole("heading")).toHaveText(markup);
+  await expect(slide).toContainText("<script>");
+  await expect(page.locator("body :is(script, img)")).toHaveCount(0);
+  await expect(slide.locator("a")).toHaveText(["read"]);
+  await expect(page).toHaveTitle("Toyground");
+
+  await app.press("Slides");
+  await page.getByLabel("Title of the deck").fill("Theirs, edited");
+  await app.reload();
+  await app.press("Slides");
+  await expect(page.getByRole("group", { name: "Your decks" }).locator(".menu-item")).toHaveText([/Theirs/, /Mine/]);
+  await app.press(/^Mine/);
+  await expect(slidesOf(app)).toHaveText([/My slide/]);
+
+  await app.open(deckLink({ toyground_slides: 2, slides: [] }));
+  await expect(page.getByRole("alert")).toContainText("format 2");
+  await expect(app.editor).toHaveText(printing(1));
+});
