@@ -12,24 +12,20 @@ pub(super) fn excerpt(program: &Program, position: &SavedPosition, query: &str) 
     let session = Session::compile(program).ok()?;
     let scene = Scene::new(&session, bookmark::restore_position(&session, Some(position)));
     let (ir, stage, spelling) = (&*scene.now.ir, scene.position.stage, Spelling::default());
-    let listed = |mode, spelling| ir_view(&session, &scene, mode, spelling).lines.into_iter();
-    let whole_op = |name, nth: &[&str], spelling| {
-        let nth = nth.first().map_or(Some(0), |nth| nth.parse::<usize>().ok()?.checked_sub(1))?;
-        let inside = ir.walk(ops_named(ir, name).nth(nth)?);
-        let lines = listed(IrMode::Plain, spelling).filter(|line| line.op.is_some_and(|op| inside.contains(&op.op())));
-        Some(unindented(lines.collect()))
-    };
+    let listed = |mode| ir_view(&session, &scene, mode, spelling).lines.into_iter();
     match query.split_whitespace().collect::<Vec<_>>()[..] {
-        ["op", name, ref nth @ ..] => whole_op(name, nth, spelling),
-        ["generic", name, ref nth @ ..] => whole_op(name, nth, Spelling { generic: true, ..spelling }),
+        ["op", name, ref nth @ ..] => {
+            let nth = nth.first().map_or(Some(0), |nth| nth.parse::<usize>().ok()?.checked_sub(1))?;
+            let inside = ir.walk(ops_named(ir, name).nth(nth)?);
+            let lines = listed(IrMode::Plain).filter(|line| line.op.is_some_and(|op| inside.contains(&op.op())));
+            Some(unindented(lines.collect()))
+        }
         ["ops", ref names @ ..] => {
             let wanted: Vec<_> = names.iter().flat_map(|name| ops_named(ir, name)).collect();
             let ops = ir.all_ops().into_iter().filter(|op| wanted.contains(op));
             plain(ops.map(|op| first_line(&scene.now, op, spelling)))
         }
-        ["changes"] => {
-            Some(unindented(listed(IrMode::Changes, spelling).filter(|line| line.change != Change::Same).collect()))
-        }
+        ["changes"] => Some(unindented(listed(IrMode::Changes).filter(|line| line.change != Change::Same).collect())),
         ["ast", kind] => {
             let root = session.ast.iter().rposition(|node| node.kind == kind)?;
             let top = session.ast[root].depth;

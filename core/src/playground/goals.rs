@@ -42,7 +42,7 @@ impl Judge<'_> {
             }
             ["runs", pass] => {
                 let is_idle = self.stage(pass)?.status == StageStatus::Unchanged;
-                require(!is_idle, format!("`{pass}` changes nothing. The bar under its chip says why."))
+                require(!is_idle, format!("`{pass}` changes nothing. Click its chip to see why."))
             }
             [ref measure @ .., comparison, bound] => {
                 let (measure, stage) = match measure {
@@ -121,7 +121,7 @@ impl Judge<'_> {
                 .ok_or(format!("`{name}` is not among the passes."))?,
         };
         match stages[..=index].iter().find(|stage| stage.status == StageStatus::Failed) {
-            Some(failed) => Err(format!("`{}` fails. The bar under its chip says why.", failed.name)),
+            Some(failed) => Err(format!("`{}` fails. Click its chip to see why.", failed.name)),
             None => Ok(&stages[index]),
         }
     }

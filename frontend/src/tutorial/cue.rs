@@ -67,6 +67,10 @@ impl Cue {
                 _ => return Err(format!("`{keyword} {argument}` means nothing")),
             }
         }
+        // Beside a tab, the IR shows which ops are at work, and all that a pass added would drown that.
+        if cue.tab != Tab::Code {
+            cue.ir_mode = IrMode::Plain;
+        }
         Ok(cue)
     }
 }

@@ -43,7 +43,7 @@ pub fn exercise(lesson: &Lesson, store: &Store) -> Html {
             <div aria-live="polite">
                 <ul class="goals" aria-label="Goals">
                     for (index, it) in lesson.goals.iter().enumerate() {
-                        {goal(it, findings.and_then(|findings| findings.get(index)))}
+                        {goal(it, findings.unwrap_or_default(), index)}
                     }
                 </ul>
                 <p class={classes!("outcome", (is_met && role == Some(Role::Exercise)).then_some("good"))}>{outcome}</p>
@@ -65,9 +65,11 @@ pub fn exercise(lesson: &Lesson, store: &Store) -> Html {
     }
 }
 
-/// With no finding, the goal has not been checked.
-fn goal(Goal { label, feedback, .. }: &Goal, finding: Option<&Option<String>>) -> Html {
-    let is_met = finding == Some(&None);
+/// With no findings, the goal has not been checked.
+fn goal(Goal { label, feedback, .. }: &Goal, findings: &[Option<String>], index: usize) -> Html {
+    let is_met = findings.get(index) == Some(&None);
+    // One failed pass stands in the way of several goals, and is named once.
+    let finding = findings.get(index).filter(|finding| !findings[..index].contains(finding));
     html! {
         <li>
             <span class={classes!("badge", is_met.then_some("met"))}>

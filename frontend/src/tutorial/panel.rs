@@ -2,20 +2,21 @@
 
 use super::exercise::exercise;
 use super::text::Text;
-use super::{LESSONS, Lesson};
+use super::{LESSONS, Lesson, Role};
 use crate::markdown;
 use crate::state::{Action, Learn, Page};
 use crate::store::Store;
 use crate::widgets::{Icon, icon_button};
 use gloo::utils::document;
 use wasm_bindgen::JsCast;
-use web_sys::HtmlElement;
+use web_sys::{HtmlElement, ScrollIntoViewOptions, ScrollLogicalPosition};
 use yew::prelude::*;
 
 #[component]
 pub fn TutorialPanel(store: &Store) -> Html {
     let (tutorial, learn) = (&store.tutorial, |action| store.on(Action::Learn(action)));
     use_moving_focus(tutorial.page, tutorial.is_tucked);
+    use_exercise_in_view(store.findings().filter(|_| store.role() == Some(Role::Exercise)).map(|_| store.opening));
     let Some(page) = tutorial.page else { return Html::default() };
     let (place, previous, next) = match page {
         Page::Contents => ("Tutorial".into(), None, None),
@@ -70,6 +71,22 @@ fn use_moving_focus(page: Option<Page>, is_tucked: bool) {
         };
         let found = selectors.iter().find_map(|selector| document().query_selector(selector).ok()?);
         found.and_then(|element| element.dyn_into::<HtmlElement>().ok()?.focus().ok());
+    });
+}
+
+/// Scrolls to the exercise once for each opening of it, when its first feedback has made it grow.
+#[hook]
+fn use_exercise_in_view(opening: Option<u32>) {
+    let last = use_mut_ref(|| None);
+    use_effect_with(opening, move |&opening| {
+        if opening.is_some()
+            && last.replace(opening) != opening
+            && let Ok(Some(exercise)) = document().query_selector(".exercise")
+        {
+            let options = ScrollIntoViewOptions::new();
+            options.set_block(ScrollLogicalPosition::Nearest);
+            exercise.scroll_into_view_with_scroll_into_view_options(&options);
+        }
     });
 }
 
