@@ -93,7 +93,10 @@ impl Judge<'_> {
             ["fires", pattern] => {
                 let steps = self.attempt.stages.iter().flat_map(|stage| &stage.steps);
                 let count = steps.filter(|step| step.pattern.name == pattern).count();
-                (count, format!("`{pattern}` fires {}.", counted(count, "time")))
+                let often = ["never fires", "fires once"]
+                    .get(count)
+                    .map_or(format!("fires {count} times"), |it| it.to_string());
+                (count, format!("`{pattern}` {often}."))
             }
             [what @ ("loads" | "stores" | "misses")] => {
                 let mut meter = Meter::new(ir, CacheShape::default());

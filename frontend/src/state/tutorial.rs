@@ -3,7 +3,7 @@
 //! Every edit is in a draft before anything replaces it, so no link can lose text. The attempt at an exercise is simply
 //! the newest draft with that exercise's title.
 
-use super::{Action, Document, Notice, Origin, State, Watch, WatchLanes};
+use super::{Action, Document, Notice, Origin, State, Watch, WatchDependences, WatchLanes};
 use crate::shared::Shared;
 use crate::storage::{Draft, Progress};
 use crate::tutorial::{Cue, LESSONS, Lesson, Role, Tab};
@@ -160,6 +160,7 @@ impl State {
         match cue.tab {
             Tab::Code => {}
             Tab::Iterations => self.watch(Watch::Show(true)),
+            Tab::Dependences => self.watch_dependences(WatchDependences::Show),
             Tab::Lanes { transfer, run } => {
                 self.watch_lanes(WatchLanes::ChooseTransfer(transfer));
                 self.watch_lanes(WatchLanes::ChooseRun(run));

@@ -35,6 +35,7 @@ pub struct Cue {
 pub enum Tab {
     Code,
     Iterations,
+    Dependences,
     Lanes { transfer: usize, run: usize },
 }
 
@@ -56,6 +57,7 @@ impl Cue {
                 // Only the tests read `expect`.
                 ("passes" | "at" | "step" | "select" | "op" | "expect", _) => {}
                 ("open", ["iterations"]) => cue.tab = Tab::Iterations,
+                ("open", ["dependences"]) => cue.tab = Tab::Dependences,
                 ("open", ["lanes", transfer, run]) => {
                     cue.tab = Tab::Lanes { transfer: from_one(transfer)?, run: from_one(run)? }
                 }

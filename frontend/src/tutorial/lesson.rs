@@ -12,13 +12,13 @@ pub struct LessonFile {
 }
 
 macro_rules! lessons {
-    ($($slug:literal),* $(,)?) => {
+    ($($slug:literal),*) => {
         &[$(LessonFile { slug: $slug, text: include_str!(concat!("../../lessons/", $slug, ".md")) }),*]
     };
 }
 
 pub static LESSONS: &[LessonFile] =
-    lessons!["ast", "values", "patterns", "inlining", "structs", "loops", "linalg", "tiling", "vectors",];
+    lessons!["ast", "values", "patterns", "inlining", "structs", "loops", "fusion", "linalg", "tiling", "vectors"];
 
 impl LessonFile {
     pub fn title(self) -> &'static str {

@@ -65,6 +65,10 @@ fn assert_resolves(cue: Result<Cue, String>, what: &str) -> Program {
             };
             assert_eq!((view.transfer, view.run, view.picture.is_some()), (transfer, run, true), "{what}");
         }
+        Tab::Dependences => {
+            let view = playground.answer(Request::Dependences { stage: position.stage, choice: None });
+            assert!(matches!(view, Response::Dependences(it) if !it.dependences.is_empty()), "{what}");
+        }
         Tab::Code => {}
     }
     (*document.program).clone()
