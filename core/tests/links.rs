@@ -2,8 +2,8 @@
 
 use serde_json::json;
 use toyground_core::playground::{
-    Bookmark, Language, Link, Program, SavedPosition, SavedSelection, SavedStep, TextRange, default_pipeline,
-    parse_pipeline,
+    Bookmark, Deck, Language, Link, Program, SavedPosition, SavedSelection, SavedStep, Slide, TextRange,
+    default_pipeline, parse_pipeline,
 };
 
 fn open(fragment: &str) -> Link {
@@ -63,4 +63,39 @@ fn a_link_that_cannot_open_says_why() {
         Link::new(Program { source: " ".repeat(5 << 20), ..Program::default() }, Bookmark::default(), json!(null));
     assert!(complaint(&huge.to_fragment()).contains("limit"));
     assert_eq!(Link::from_fragment("#"), Ok(None));
+}
+
+fn deck() -> Deck {
+    let (mut deck, mut first, mut second) = (Deck::default(), Slide::default(), Slide::default());
+    (first.title, first.notes) = ("Cancel".into(), "Find the **two** ops.".into());
+    (first.asks_first, first.view) = (true, everything());
+    second.view.program.language = Language::Mlir;
+    (deck.title, deck.slides) = ("Café 😀".into(), vec![first, second]);
+    deck
+}
+
+#[test]
+fn version_1_slides_open_whole_from_a_file_and_from_a_link() {
+    assert_eq!(Deck::from_json(include_str!("links/slides-v1.json")), Ok(deck()));
+    assert_eq!(Deck::from_fragment(include_str!("links/slides-v1.txt").trim()), Some(Ok(deck())));
+}
+
+#[test]
+fn a_link_to_slides_reads_back_and_is_also_a_link_to_the_first() {
+    let fragment = deck().to_fragment().unwrap();
+    assert_eq!(Deck::from_fragment(&fragment), Some(Ok(deck())));
+    assert_eq!(open(&fragment), everything());
+    assert_eq!(Deck::from_fragment(&everything().to_fragment()), None);
+}
+
+#[test]
+fn slides_that_cannot_open_say_why_and_no_link_is_made_that_would_not() {
+    let complaint = |json: &str| Deck::from_json(json).unwrap_err().to_string();
+    assert!(complaint("{\n\"slides\": [").contains("line 2"));
+    assert!(complaint(r#"{"toyground_slides": 2}"#).contains("format 2"));
+    assert!(complaint(r#"{"toyground_slides": 1, "slides": [{"source": ""}, 7]}"#).contains("slide 2 has no source"));
+    assert!(complaint(&json!({ "toyground_slides": 1, "slides": vec![0; 501] }).to_string()).contains("limit of 500"));
+    let mut huge = deck();
+    huge.slides[1].notes = " ".repeat(4 << 20);
+    assert_eq!(huge.to_fragment(), None);
 }

@@ -60,10 +60,10 @@ async function openPage(event: FetchEvent): Promise<Response> {
   return fetch(event.request);
 }
 
-/** Empty if the host has a page that is no finished build; `undefined` if it has none to give. */
+/** Empty if the host says that no finished build is here; `undefined` if it is in trouble. */
 async function publishedBuild(): Promise<string | undefined> {
   const response = await fetch(PAGE, { cache: "no-cache" });
-  return response.ok ? (buildOf(await response.text()) ?? "") : undefined;
+  return response.ok || response.status === 404 ? (buildOf(await response.text()) ?? "") : undefined;
 }
 
 /** Ends when the new worker has kept its build, or has failed to. */

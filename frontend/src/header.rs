@@ -70,10 +70,14 @@ fn programs(store: &Store) -> Html {
             </button>
         }
     };
+    let open_file = store.dispatch.reform(|event| {
+        upload::pick(event);
+        Action::ShowPanel(None)
+    });
     html! {
         <>
             <div>
-                <button class="menu-item" onclick={upload::pick}>
+                <button class="menu-item" onclick={open_file}>
                     <span>{"Open a file…"}</span>
                     <small>{"A .toy or .mlir file, or slides. Or drop it on the page"}</small>
                 </button>

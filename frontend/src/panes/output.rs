@@ -38,7 +38,7 @@ pub fn OutputPane(store: &Store) -> Html {
                     {errors().next().map(|it| problem(it, store))}
                     <div class={classes!("results", store.inspection().map(|_| "with-selection"))}>
                         {printed(store)}
-                        {store.verdict().map(|it| verdict(it, store))}
+                        {store.verdict().filter(|_| !store.hides_future()).map(|it| verdict(it, store))}
                         <SelectionPanel ..store.clone() />
                     </div>
                 }

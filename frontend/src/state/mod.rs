@@ -121,7 +121,7 @@ impl State {
             Action::SetIrMode(mode) => self.layout.ir_mode = mode,
             Action::SetSpelling(spelling) => self.layout.spelling = spelling,
             Action::Resize(split, fraction) => self.layout.resize(split, fraction),
-            Action::Maximize(pane) => self.layout.maximized = pane,
+            Action::Maximize(pane) => (self.layout.maximized, self.caret_request) = (pane, None),
             Action::SetTheme(theme) => self.theme = Some(theme),
             Action::ShowPanel(panel) => self.panel = panel,
             Action::Notify(notice) => self.notice = notice,

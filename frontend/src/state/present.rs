@@ -1,6 +1,6 @@
 //! Presenting: stepping with two buttons, and keeping the next step from the audience until they have guessed.
 
-use super::{Learn, Move, PaneId, State};
+use super::{Learn, Move, PaneId, Panel, State};
 use crate::shared::Shared;
 use toyground_core::playground::*;
 
@@ -50,6 +50,8 @@ pub enum Present {
 
 impl State {
     pub(super) fn present(&mut self, change: Present) {
+        // A QR code that fills the screen would cover the step.
+        self.panel.take_if(|panel| matches!(panel, Panel::Share(_)));
         match change {
             Present::Start => self.start_presenting(),
             Present::Stop => self.stop_presenting(),

@@ -154,11 +154,16 @@ impl State {
         if matches!(self.document.origin, Origin::Own(_)) && *self.document.program == *document.program {
             document = Document { program: document.program, ..self.document.clone() };
         }
+        let loses_edit = self.is_embedded && self.document.has_unsaved_changes && !document.has_unsaved_changes;
+        let back = loses_edit.then(|| Action::Open(self.document.clone(), self.bookmark.clone()));
         let panel = self.panel.take().filter(|panel| *panel == Panel::Slides);
         self.open(document, view.bookmark);
         (self.layout, self.panel, self.caret_request) = (Layout::from_json(view.layout), panel, None);
         self.layout.set_beside_lesson(self.tutorial.page.is_some());
         self.notice = view.warning.map(Notice::warning);
+        if let Some(back) = back {
+            self.notice = Some(Notice::warning("This frame keeps no drafts.").offering("Back to your edit", back));
+        }
         self.slides.current = index;
         self.slides.asks_in = (asks_first && self.slides.is_playing).then_some(self.opening);
     }

@@ -115,6 +115,11 @@ impl<S: Shelf> Storage<S> {
         state.slides.current = number("slide").unwrap_or(usize::MAX).min(count.saturating_sub(1));
         state.slides.is_playing = record["playing"] == true && count > 0;
         state.presentation.is_on = record["presenting"] == true;
+        // The tab's own record may stand just before the answer, with no question to lead there.
+        let asks = state.slides.is_playing && state.slides.slide().is_some_and(|slide| slide.asks_first);
+        if asks && state.document.origin == Origin::Provided {
+            state.apply(Action::Slides(EditSlides::Show(state.slides.current)));
+        }
     }
 }
 
