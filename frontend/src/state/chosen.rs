@@ -1,6 +1,6 @@
 //! The panes of a presentation, a slide or an embedded page, and how they share the room.
 
-use super::{Layout, PaneId};
+use super::{IterationsLayout, Layout, PaneId};
 
 pub const ALL_PANES: [PaneId; 5] = [PaneId::Source, PaneId::Ir, PaneId::Graph, PaneId::Loops, PaneId::Output];
 const NARROWEST_COLUMN: f64 = 0.15;
@@ -9,11 +9,14 @@ const MOST_COLUMNS: usize = 3;
 impl Layout {
     /// In the order of [`ALL_PANES`], and never empty.
     pub fn chosen_panes(&self) -> Vec<PaneId> {
+        let IterationsLayout { is_open, lanes, dependences, .. } = self.iterations;
         match self.maximized {
             Some(pane) => vec![pane],
             None if !self.panes.is_empty() => ALL_PANES.into_iter().filter(|pane| self.panes.contains(pane)).collect(),
-            None if self.iterations.is_open => vec![PaneId::Ir, PaneId::Loops],
-            None => vec![PaneId::Source, PaneId::Ir],
+            None if !is_open => vec![PaneId::Source, PaneId::Ir],
+            None if lanes.is_some() || dependences => vec![PaneId::Ir, PaneId::Loops],
+            // The grids need all the room.
+            None => vec![PaneId::Loops],
         }
     }
 
@@ -29,6 +32,15 @@ impl Layout {
     pub(super) fn make_way_for_loops(&mut self) {
         if !self.panes.contains(&PaneId::Loops) {
             (self.panes, self.gaps) = Default::default();
+        }
+    }
+
+    /// For a turn to one of the Loops pane's tabs, which must neither leave it hidden nor change the other panes.
+    pub(super) fn keep_loops_chosen(&mut self) {
+        if !self.chosen_panes().contains(&PaneId::Loops) {
+            self.switch_pane(PaneId::Loops);
+        } else if self.panes.is_empty() {
+            self.panes = self.chosen_panes();
         }
     }
 

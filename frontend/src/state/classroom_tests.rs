@@ -89,6 +89,17 @@ fn a_question_stands_just_before_its_answer_and_hides_what_is_to_come() {
 }
 
 #[test]
+fn the_tabs_of_the_loops_pane_keep_it_on_show() {
+    let mut lecture = Lecture::new();
+    lecture.act(Action::Watch(Watch::Show(true)));
+    lecture.present(Present::Start);
+    assert_eq!(lecture.act(Action::Watch(Watch::Show(false))).layout.chosen_panes(), [PaneId::Loops]);
+    lecture.present(Present::SwitchPane(PaneId::Ir));
+    lecture.present(Present::SwitchPane(PaneId::Loops));
+    assert_eq!(lecture.act(Action::WatchLanes(WatchLanes::Show)).layout.chosen_panes(), [PaneId::Ir, PaneId::Loops]);
+}
+
+#[test]
 fn slides_are_reordered_deleted_and_replaced_with_a_way_back() {
     let (mut lecture, [input, first, second]) =
         (Lecture::with_slides(), ["MLIRGen", "inline, rewrite 1", "inline, rewrite 2"]);

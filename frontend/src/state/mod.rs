@@ -86,6 +86,7 @@ pub struct State {
 
 impl State {
     pub fn apply(&mut self, action: Action) -> Option<Effect> {
+        self.prepare_panes_for(&action);
         match action {
             Action::Edit(source) => self.edit(source),
             Action::Open(document, bookmark) => self.open(document, bookmark),

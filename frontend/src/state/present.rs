@@ -1,6 +1,6 @@
 //! Presenting: stepping with two buttons, and keeping the next step from the audience until they have guessed.
 
-use super::{Learn, Move, PaneId, Panel, State};
+use super::{Action, Learn, Move, PaneId, Panel, State, Watch, WatchDependences, WatchLanes};
 use crate::shared::Shared;
 use toyground_core::playground::*;
 
@@ -83,6 +83,18 @@ impl State {
         self.withdraw_question();
         (self.presentation.is_on, self.presentation.predicts, self.slides.is_playing) = (false, false, false);
         (self.panel, self.caret_request) = (None, None);
+    }
+
+    pub(super) fn prepare_panes_for(&mut self, action: &Action) {
+        let turns_tab = matches!(
+            action,
+            Action::Watch(Watch::Show(_))
+                | Action::WatchLanes(WatchLanes::Show)
+                | Action::WatchDependences(WatchDependences::Show)
+        );
+        if turns_tab && (self.presentation.is_on || self.is_embedded) {
+            self.layout.keep_loops_chosen();
+        }
     }
 
     /// An audience has only these two buttons, so they also reach the stages that have no rewrites.

@@ -148,7 +148,7 @@ impl State {
     fn show_slide(&mut self, index: usize) {
         let Some(Slide { view, asks_first, .. }) = self.slides.deck.slides.get(index).cloned() else { return };
         let is_linked = self.slides.origin == Origin::Link && self.document.origin == Origin::Link;
-        let title = Some(self.slides.deck.title.as_str()).filter(|title| !title.is_empty()).unwrap_or("Slides");
+        let title = Some(self.slides.deck.title.as_str()).filter(|title| !title.is_empty()).unwrap_or("From a slide");
         let mut document = Document::new(title, view.program, if is_linked { Origin::Link } else { Origin::Provided });
         // A slide that was made from the draft on show leaves the teacher in that draft.
         if matches!(self.document.origin, Origin::Own(_)) && *self.document.program == *document.program {
