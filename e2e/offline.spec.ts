@@ -26,7 +26,9 @@ const TYPES: Record<string, string> = {
 const LAZY_FILE = "LICENSE-fonts.txt";
 
 async function builtSite(): Promise<Site> {
-  return new Map(await Promise.all((await readdir("dist")).map(async (name) => [name, await readFile(`dist/${name}`)] as const)));
+  return new Map(
+    await Promise.all((await readdir("dist")).map(async (name) => [name, await readFile(`dist/${name}`)] as const)),
+  );
 }
 
 const replaced = (site: Site, name: string, from: string | RegExp, to: string) =>
@@ -92,8 +94,14 @@ test("after one visit the site works with no network", async ({ host, page, cont
   await usesEverything(await visit(await context.newPage(), `${host.address}index.html?from=notes`));
 });
 
-test("an update never mixes two builds, and other pages of the origin are left alone", async ({ host, page, context }) => {
-  const [one, two, three] = ["one", "two", "three"].map((text) => nextBuild(host.site ?? new Map<string, Buffer>(), text));
+test("an update never mixes two builds, and other pages of the origin are left alone", async ({
+  host,
+  page,
+  context,
+}) => {
+  const [one, two, three] = ["one", "two", "three"].map((text) =>
+    nextBuild(host.site ?? new Map<string, Buffer>(), text),
+  );
   host.site = one;
   await visit(page, host.address);
   await untilKept(page);
@@ -104,7 +112,10 @@ test("an update never mixes two builds, and other pages of the origin are left a
   await visit(later, host.address);
   expect(await buildOf(later)).toEqual(["one", "one"]);
 
-  for (const [site, name] of [[two, "two"], [three, "three"]] as const) {
+  for (const [site, name] of [
+    [two, "two"],
+    [three, "three"],
+  ] as const) {
     host.site = site;
     // On a slow machine the visit may not wait for the update.
     await expect(async () => {
@@ -137,7 +148,10 @@ base("the single file runs alone, and shares through a hosted Toyground", async 
   const address = pathToFileURL(info.outputPath("my copy.html")).href;
   const faults: string[] = [];
   page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
-  page.on("request", (request) => !/^(data|blob):/.test(request.url()) && request.url() !== address && faults.push(request.url()));
+  page.on(
+    "request",
+    (request) => !/^(data|blob):/.test(request.url()) && request.url() !== address && faults.push(request.url()),
+  );
   const app = await visit(page, address);
 
   await app.press("Share");

@@ -6,7 +6,8 @@ import { type PlaygroundPage, printing } from "./playground-page";
 const deckLink = (deck: object): string =>
   `#v1/${deflateRawSync(JSON.stringify({ source: printing(1), deck })).toString("base64url")}`;
 
-const slidesOf = (app: PlaygroundPage) => app.page.getByRole("list", { name: "Slides of the deck" }).getByRole("button");
+const slidesOf = (app: PlaygroundPage) =>
+  app.page.getByRole("list", { name: "Slides of the deck" }).getByRole("button");
 
 async function addSlide(app: PlaygroundPage, title: string, notes = ""): Promise<void> {
   await app.press("Add this view");
@@ -56,9 +57,12 @@ test("a stranger's deck runs nothing, fetches nothing, and leaves one's own alon
   const notes = [
     `<script>document.title = "run"</script>`,
     markup,
-    "![a picture](https://example.invalid/b.png) [press](javascript:document.title='run') [read](https://example.invalid/)",
+    "![a picture](https://example.invalid/b.png)",
+    "[press](javascript:document.title='run') [read](https://example.invalid/)",
   ].join("\n\n");
-  await app.open(deckLink({ toyground_slides: 1, title: markup, slides: [{ source: printing(7), title: markup, notes }] }));
+  await app.open(
+    deckLink({ toyground_slides: 1, title: markup, slides: [{ source: printing(7), title: markup, notes }] }),
+  );
   const slide = app.region("Slide");
   await expect(slide.getByRole("heading")).toHaveText(markup);
   await expect(slide).toContainText("<script>");

@@ -17,7 +17,9 @@ export async function keep(build: string, files: Record<string, string>): Promis
     // A page may not be given a response that was redirected.
     return new Response(await response.blob(), { headers: withoutTransport(response.headers) });
   };
-  const responses = await Promise.all(Object.entries(files).map(async ([name, hash]) => [name, await get(name, hash)] as const));
+  const responses = await Promise.all(
+    Object.entries(files).map(async ([name, hash]) => [name, await get(name, hash)] as const),
+  );
   // Hosts add to pages, so this one is known by its mark and not by its hash.
   const page = await get(PAGE, "");
   if (buildOf(await page.clone().text()) !== build) throw new Error("the page is of another build");
@@ -59,7 +61,9 @@ export async function tidy(current: string): Promise<void> {
     else await pins.delete(key);
   }
   if (self.registration.installing ?? self.registration.waiting) return;
-  await Promise.all(names.filter((name) => name.startsWith(PREFIX) && !needed.has(name)).map((name) => caches.delete(name)));
+  await Promise.all(
+    names.filter((name) => name.startsWith(PREFIX) && !needed.has(name)).map((name) => caches.delete(name)),
+  );
 }
 
 export async function forgetAll(): Promise<void> {

@@ -70,7 +70,10 @@ async function publishedBuild(): Promise<string | undefined> {
 async function update(): Promise<void> {
   await self.registration.update();
   const worker = self.registration.installing;
-  if (worker) await new Promise((resolve) => { worker.addEventListener("statechange", resolve); });
+  if (worker)
+    await new Promise((resolve) => {
+      worker.addEventListener("statechange", resolve);
+    });
 }
 
 async function serveFile(event: FetchEvent, name: string): Promise<Response> {

@@ -49,7 +49,9 @@ async function adopt(files: Files, element: Element): Promise<void> {
 }
 
 async function start(): Promise<void> {
-  const files: Files = new Map(await Promise.all([...document.querySelectorAll<HTMLElement>("[data-file]")].map(unpack)));
+  const files: Files = new Map(
+    await Promise.all([...document.querySelectorAll<HTMLElement>("[data-file]")].map(unpack)),
+  );
   serveToFetch(files);
   serveToWorkers(files);
   const page = new DOMParser().parseFromString(await (await fetch("index.html")).text(), "text/html");

@@ -1,6 +1,7 @@
 //! The root component. It runs the reducer, and after each action brings the worker, storage and address bar into line.
 
 mod classroom;
+mod saving;
 
 use crate::browser::shelf::BrowserShelf;
 use crate::browser::worker::{Compiler, WorkerEvent};
@@ -10,7 +11,7 @@ use crate::header::Header;
 use crate::panes::{ChosenPanes, GraphPicture, Workspace};
 use crate::passes::Passes;
 use crate::shared::Shared;
-use crate::state::{Action, Effect, Notice, Origin, Panel, SIZES, State, Theme};
+use crate::state::{Action, Effect, Notice, Panel, SIZES, State, Theme};
 use crate::storage::Storage;
 use crate::store::Store;
 use crate::widgets::{Notices, OpTooltip};
@@ -90,10 +91,8 @@ impl Component for App {
         self.keep_worker_busy();
         self.save_changes_since(&before);
         // The files that the first view did not need may have the network now.
-        if !self.compiler.is_busy()
-            && !std::mem::replace(&mut self.has_shown_first_view, true)
-            && !self.state.is_embedded
-        {
+        if !(self.has_shown_first_view || self.compiler.is_busy() || self.state.is_embedded) {
+            self.has_shown_first_view = true;
             offline::keep_site();
         }
         true
@@ -117,7 +116,11 @@ impl Component for App {
                 <main {class} {style} data-busy={self.compiler.is_busy().to_string()}>
                     {slide(&store)}
                     <Passes ..store.clone() />
-                    if is_presenting || is_embedded { <ChosenPanes ..store.clone() /> } else { <Workspace ..store.clone() /> }
+                    if is_presenting || is_embedded {
+                        <ChosenPanes ..store.clone() />
+                    } else {
+                        <Workspace ..store.clone() />
+                    }
                 </main>
                 <GraphPicture ..store.clone() />
                 {upload::picker(&store.dispatch)}
@@ -135,56 +138,6 @@ impl App {
         {
             self.compiler.start(job);
         }
-    }
-
-    fn save_changes_since(&mut self, before: &State) {
-        crate::tutorial::keep_in_step(&mut self.state, before, &mut self.storage);
-        self.save_lecture_since(before);
-        let (now, then) = (&self.state.document, &before.document);
-        let is_changed = now.program != then.program;
-        // Once the address no longer describes the page, a reload must not bring the link back. An iframe's address
-        // stays, since it is all that the frame has to start from.
-        let is_outdated = (is_changed || then.origin == Origin::Link) && now.origin != Origin::Link;
-        if is_outdated && !self.state.is_embedded && address::fragment() != self.state.tutorial.fragment() {
-            address::set_fragment(&self.state.tutorial.fragment());
-        }
-        if is_changed && now.has_unsaved_changes && !self.state.is_embedded {
-            self.keep_draft();
-        }
-        let state = &self.state;
-        if (&state.document, &state.bookmark, &state.layout) != (&before.document, &before.bookmark, &before.layout) {
-            self.storage.remember_tab(&state.document, &state.bookmark, &state.layout);
-        }
-        if let Some(theme) = state.theme.filter(|_| state.theme != before.theme) {
-            self.storage.set_theme(theme);
-            show_theme(state.theme);
-        }
-        if state.panel == Some(Panel::Programs) && before.panel != state.panel {
-            self.list_drafts();
-        }
-    }
-
-    fn keep_draft(&mut self) {
-        let was_refused = self.storage.has_refused_drafts();
-        let state = self.state.make_mut();
-        self.storage.keep(&mut state.document, js_sys::Date::now() as u64);
-        if self.storage.has_refused_drafts() && !was_refused {
-            let text = "The browser's storage is blocked or full, so your text may be lost when this page closes. \
-                        Share gives a link that holds it.";
-            state.notice = Some(Notice::warning(text));
-        }
-    }
-
-    /// When another tab writes over the draft on show here, this tab's text becomes a draft of its own.
-    fn rescue_draft(&mut self) {
-        if matches!(self.state.document.origin, Origin::Own(Some(seen)) if self.storage.is_overwritten(seen)) {
-            self.keep_draft();
-            self.storage.remember_tab(&self.state.document, &self.state.bookmark, &self.state.layout);
-        }
-    }
-
-    fn list_drafts(&mut self) {
-        self.state.make_mut().drafts = Shared::new(self.storage.drafts());
     }
 
     fn perform(&mut self, effect: Effect) {

@@ -41,7 +41,8 @@ pub fn programs_button(store: &Store) -> Html {
         </>
     };
     html! {
-        <Popover store={store.clone()} panel={Panel::Programs} face={title} label="Examples and drafts" class="programs">
+        <Popover store={store.clone()} panel={Panel::Programs} face={title} label="Examples and drafts"
+            class="programs">
             {programs(store)}
         </Popover>
     }

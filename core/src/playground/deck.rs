@@ -32,7 +32,8 @@ impl Deck {
     pub const MOST_SLIDES: usize = 500;
 
     pub fn to_value(&self) -> Value {
-        json!({ MARK: VERSION, "title": self.title, "slides": self.slides.iter().map(Slide::to_value).collect::<Value>() })
+        let slides: Value = self.slides.iter().map(Slide::to_value).collect();
+        json!({ MARK: VERSION, "title": self.title, "slides": slides })
     }
 
     /// The text of a file. An error is a clause such as "it holds no slides".

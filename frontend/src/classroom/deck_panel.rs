@@ -52,7 +52,9 @@ fn panel(store: &Store) -> Html {
                 <button class="button" disabled={is_empty} onclick={on(EditSlides::Play(store.slides.current))}>
                     {"Play from here"}
                 </button>
-                <button class="button primary" disabled={is_empty} onclick={on(EditSlides::Play(0))}>{"Play slides"}</button>
+                <button class="button primary" disabled={is_empty} onclick={on(EditSlides::Play(0))}>
+                    {"Play slides"}
+                </button>
             </div>
             {slide_editor(store)}
             <div class="deck-buttons deck-files">

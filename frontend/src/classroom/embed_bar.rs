@@ -1,8 +1,8 @@
 //! The bar that takes the header's place in an iframe.
 
-use super::pane_switches;
+use super::own_pane_switches;
 use crate::browser::address;
-use crate::state::{Action, Notice, Origin, Present};
+use crate::state::{Action, Notice, Origin};
 use crate::store::Store;
 use yew::prelude::*;
 
@@ -23,10 +23,10 @@ pub fn EmbedBar(store: &Store) -> Html {
     html! {
         <header class="header embed-bar">
             <h1 class="visually-hidden">{"Toyground"}</h1>
-            {pane_switches("Panes", &store.layout, store.dispatch.reform(|it| Action::Present(Present::SwitchPane(it))))}
+            {own_pane_switches(store)}
             <span class="spacer" />
             if is_edited && !address::fragment().is_empty() {
-                <button class="toggle" title="Back to the program as it was given" onclick={reset}>{"Start over"}</button>
+                <button class="toggle" title="Back to the given program" onclick={reset}>{"Start over"}</button>
             }
             <a class="link" href={format!("{}{fragment}", address::page())} target="_blank" rel="noopener">
                 {"Open in Toyground"}

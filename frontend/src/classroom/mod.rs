@@ -15,9 +15,14 @@ pub use present_bar::PresentBar;
 pub use share::share_button;
 pub use slide::{question, slide};
 
-use crate::state::{ALL_PANES, Layout, PaneId};
+use crate::state::{ALL_PANES, Action, Layout, PaneId, Present};
+use crate::store::Store;
 use crate::widgets::toggle;
 use yew::prelude::*;
+
+fn own_pane_switches(store: &Store) -> Html {
+    pane_switches("Panes", &store.layout, store.dispatch.reform(|pane| Action::Present(Present::SwitchPane(pane))))
+}
 
 /// A switch for each pane.
 fn pane_switches(label: &'static str, layout: &Layout, on_switch: Callback<PaneId>) -> Html {

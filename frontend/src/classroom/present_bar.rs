@@ -1,6 +1,6 @@
 //! The bar that takes the header's place during a presentation.
 
-use super::{clicker, pane_switches, share_button, slides_button};
+use super::{clicker, own_pane_switches, share_button, slides_button};
 use crate::header::{programs_button, theme_button};
 use crate::state::{Action, Present, SIZES};
 use crate::store::Store;
@@ -35,7 +35,7 @@ pub fn PresentBar(store: &Store) -> Html {
         <header class="header present-bar" ref={bar} tabindex="-1">
             <h1 class="visually-hidden">{"Toyground"}</h1>
             {programs_button(store)}
-            {pane_switches("Panes", &store.layout, store.dispatch.reform(|it| Action::Present(Present::SwitchPane(it))))}
+            {own_pane_switches(store)}
             <div class="switches" role="group" aria-label="Stepping">
                 {toggle("Predict", "Hide what is to come, and ask before each step", settings.predicts,
                     on(Present::Predict(!settings.predicts)))}
@@ -52,7 +52,9 @@ pub fn PresentBar(store: &Store) -> Html {
             }
             {theme_button(store)}
             {slides_button(store)}
-            <button class="button" title="Back to all panes (Esc)" onclick={on(Present::Stop)}>{"Stop presenting"}</button>
+            <button class="button" title="Back to all panes (Esc)" onclick={on(Present::Stop)}>
+                {"Stop presenting"}
+            </button>
             {share_button(store)}
         </header>
     }

@@ -51,11 +51,12 @@ fn grid(grid: &Grid) -> Html {
 fn history(entries: &[HistoryEntry], store: &Store) -> Html {
     // A pass as a whole comes after all its rewrites.
     let time = |position: &Position| (position.stage, position.step.unwrap_or(usize::MAX));
+    let is_shown = |entry: &&HistoryEntry| !store.hides_future() || time(&entry.position) <= time(&store.position);
     html! {
         <>
             <h3>{"History"}</h3>
             <ol class="history" aria-label="History">
-                for entry in entries.iter().filter(|it| !store.hides_future() || time(&it.position) <= time(&store.position)) {
+                for entry in entries.iter().filter(is_shown) {
                     <li class={classes!((time(&entry.position) > time(&store.position)).then_some("future"))}>
                         {jump(entry, store)}{" "}{prose(&entry.text)}
                     </li>

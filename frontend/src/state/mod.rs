@@ -90,7 +90,7 @@ impl State {
         match action {
             Action::Edit(source) => self.edit(source),
             Action::Open(document, bookmark) => self.open(document, bookmark),
-            Action::OpenFragment(fragment) if self.open_lesson_fragment(&fragment) => {}
+            Action::OpenFragment(fragment) if self.open_lesson_fragment(&fragment) => self.stop_presenting(),
             Action::OpenFragment(fragment) if self.open_deck_fragment(&fragment) => {}
             Action::OpenFragment(fragment) => self.open_fragment(&fragment),
             Action::SwitchLanguage(language) => self.switch_language(language),

@@ -80,6 +80,9 @@ impl State {
     }
 
     pub(super) fn stop_presenting(&mut self) {
+        if !self.presentation.is_on {
+            return;
+        }
         self.withdraw_question();
         (self.presentation.is_on, self.presentation.predicts, self.slides.is_playing) = (false, false, false);
         (self.panel, self.caret_request) = (None, None);

@@ -81,7 +81,7 @@ impl<S: Shelf> Storage<S> {
     /// Remembers, for a reload, the deck that is open and whether it is being presented.
     pub fn remember_lecture(&mut self, State { slides, presentation, .. }: &State) {
         let deck = match slides.origin {
-            Origin::Own(Some(version)) => json!(version.id),
+            Origin::Own(Some(version)) if !self.has_refused_decks() => json!(version.id),
             _ => slides.deck.to_value(),
         };
         let record = json!({
