@@ -4,7 +4,7 @@ import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirro
 import { bracketMatching, indentService } from "@codemirror/language";
 import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
 import { EditorState, type Extension } from "@codemirror/state";
-import { EditorView, drawSelection, keymap, lineNumbers, type ViewUpdate } from "@codemirror/view";
+import { EditorView, drawSelection, keymap, lineNumbers, tooltips, type ViewUpdate } from "@codemirror/view";
 import { type Range, type Token, clamp, highlighting, relatives, setRelatives } from "./decorations";
 import { type Completions, type Explanation, completion, hover } from "./names";
 
@@ -44,6 +44,8 @@ class SourceEditor {
       keymap.of([...defaultKeymap, ...historyKeymap, indentWithTab]),
       highlighting((source) => JSON.parse(tokenize(source)) as Token[]),
       relatives,
+      // CodeMirror allows for a presentation's enlargement only if its tooltips are not fixed to the window.
+      tooltips({ position: this.view.dom.closest(".presenting") ? "absolute" : "fixed" }),
       completion((...question) => JSON.parse(complete(...question)) as Completions),
       hover((offset) => this.explain(offset)),
       EditorState.languageData.of(() => [{ commentTokens: { line: lineComment } }]),
