@@ -1,7 +1,7 @@
 //! Runs each file under `golden/` and compares the result with the `.expected` file beside it.
 //!
 //! A file's first line is a comment with a verb and a pipeline, such as `// opt inline,cse`. The verbs are `ast`, `opt`,
-//! `generic`, `locations`, `trace` and `run`. A line `// -----` or `# -----` starts another case.
+//! `generic`, `locations`, `llvm`, `trace` and `run`. A line `// -----` or `# -----` starts another case.
 //! `UPDATE_EXPECT=1 cargo test` rewrites the expectations.
 //!
 //! An expectation shows only that nothing changed. So every pipeline must also leave the output of `main` as it was,
@@ -71,7 +71,11 @@ fn run_case(source: Source, verb: &str, pipeline: &str) -> Result<String, Report
         None if !listing.contains("toy.") => real_mlir::assert_runs_alike(&listing, &output),
         _ => real_mlir::assert_accepts(&print(&module, "generic")),
     }
+    if let (Ok(llvm_ir), None) = (module.to_llvm_ir(), &trap) {
+        real_mlir::assert_lli_runs_alike(&llvm_ir, &output);
+    }
     Ok(match verb {
+        "llvm" => text + &module.to_llvm_ir()?,
         "trace" => text,
         "run" => text + &output + &trap.unwrap_or_default().to_string(),
         _ => text + &print(&module, verb),

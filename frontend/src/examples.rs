@@ -52,6 +52,7 @@ const TO_LANES: &str = "inline,canonicalize,toy-shape-inference,canonicalize,cse
                         linalg-tile{tile-sizes=3,5,2},linalg-vectorize{vector-size=4},lower-vector-transfers";
 
 const FUSED: &str = "toy-shape-inference,toy-to-affine,canonicalize,cse,affine-loop-fusion,affine-scalrep";
+const TO_LLVM: &str = "toy-shape-inference,toy-to-affine,lower-affine,canonicalize,cse,convert-scf-to-cf,toy-to-llvm";
 
 pub const EXAMPLES: &[Example] = &[
     example!("transposes.toy", "Two transposes cancel", "A pattern fires, and dead code goes", None),
@@ -64,6 +65,7 @@ pub const EXAMPLES: &[Example] = &[
     example!("structs.toy", "Structs leave no trace", "Accesses fold into constants", None),
     example!("cube.toy", "Three dimensions", "A deeper loop nest, and indices reversed", None),
     example!("fusion.toy", "Fuse five nests into one", "Through a transpose, and the buffers go", Some(FUSED)),
+    example!("all-the-way.toy", "All the way down", "Branches, pointers, and at last LLVM IR", Some(TO_LLVM)),
     tiled!("partial-tiles.toy", "Partial tiles", "Subviews, and the formula for their size", "2,4,3"),
     tiled!("tiled-product.toy", "Tile a matrix product", "The same loads, with far fewer cache misses", "8,8,8"),
     tiled!("tiled-transpose.toy", "Tile a transpose", "Rows on one side, columns on the other", "4,4"),

@@ -117,7 +117,7 @@ impl Module {
     /// The module as LLVM IR. All of it must be in the LLVM dialect.
     pub fn to_llvm_ir(&self) -> Result<String, Report> {
         let lines = llvm::export::export(&self.ir).map_err(|error| Report::new(&self.ir.source, &[error]))?;
-        Ok(lines.into_iter().map(|(text, _)| text + "\n").collect())
+        Ok(lines.into_iter().map(|line| line.text + "\n").collect())
     }
 
     /// Interprets `main`. Returns what it printed, and what stopped it early if anything did.

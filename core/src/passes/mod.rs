@@ -12,7 +12,7 @@ mod linalg_to_loops;
 mod linalg_vectorize;
 mod llvm_optimize;
 mod lower_affine;
-mod scf_to_cf;
+pub(crate) mod scf_to_cf;
 mod symbol_dce;
 mod to_llvm;
 mod toy_lowering;

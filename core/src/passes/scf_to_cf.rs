@@ -6,7 +6,7 @@ use crate::ir::{Block, Ir, List, NewOp, Op, Place, Traits, Value};
 use crate::rewrite::conversion::cannot_lower;
 use crate::rewrite::{Match, Pass, Pattern, Rewriter, Term};
 
-pub(super) static PASS: Pass = Pass {
+pub(crate) static PASS: Pass = Pass {
     name: "convert-scf-to-cf",
     group: "Down",
     summary: "Turns `scf` loops and conditionals into blocks and branches, as a processor has them. \
@@ -69,7 +69,12 @@ fn block_for(rw: &mut Rewriter, op: Op, previous: Block, values: &[Value]) -> (B
 
 /// Moves the ops of a region's block to the end of another, and returns what they yielded.
 fn fill(rw: &mut Rewriter, block: Block, from: Block, arguments: &[Value]) -> List<Value> {
-    rw.at(Place::End(block), |rw| rw.inline_body(from, arguments))
+    rw.arguments(from).into_iter().zip(arguments).for_each(|(old, &new)| rw.replace_all_uses(old, new));
+    rw.hand_over(rw.first_op(from), block);
+    let Some(end) = rw.last_op(block) else { return List::new() };
+    let yielded = rw.operands(end).into();
+    rw.erase_op(end);
+    yielded
 }
 
 fn jump(rw: &mut Rewriter, from: Block, to: Block, arguments: &[Value]) {

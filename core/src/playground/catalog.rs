@@ -47,6 +47,11 @@ fn presets() -> Vec<Preset> {
         preset("Chapter 3", "Patterns on transposes and reshapes.", toy_pipeline(Chapter(3))),
         preset("Chapter 4", "Inlining and shape inference.", toy_pipeline(Chapter(4))),
         preset("Chapter 5", "Down to affine loops.", lowered(5)),
+        preset(
+            "Chapter 6",
+            "All the way down, to the LLVM dialect and LLVM IR.",
+            [lowered(6), entries(&["toy-to-llvm"])].concat(),
+        ),
         preset("Chapter 7", "Down to affine loops, with structs folded away first.", lowered(7)),
         preset(
             "Fusion",
@@ -55,6 +60,11 @@ fn presets() -> Vec<Preset> {
         ),
         preset("Tiling", "To linalg ops, which are then cut into tiles.", tiled),
         preset("Vectors", "To tiles, then to vectors, then back to scalar loops.", vectorized),
+        preset(
+            "Down to LLVM",
+            "For MLIR input: to loops, to branches, to the LLVM dialect and LLVM IR.",
+            entries(&["convert-linalg-to-loops", "lower-affine", "convert-scf-to-cf", "convert-to-llvm"]),
+        ),
         preset(
             "Clean up",
             "For MLIR input: simplify, and drop what is unused.",

@@ -7,7 +7,7 @@ use super::{Contents, Grid, RunView};
 use crate::diagnostic::counted;
 use crate::dialects::llvm;
 use crate::exec::{self, Datum, Watcher, next_index};
-use crate::ir::{Ir, Op, Scalar, Traits, Value, spell_shape};
+use crate::ir::{Ir, Op, Scalar, Traits, Type, Value, spell_shape};
 use crate::limits;
 use crate::rewrite::LinkKind;
 use crate::text::c_general;
@@ -109,12 +109,33 @@ fn add_grids(ir: &Ir, value: Value, datum: &Datum, label: String, grids: &mut Ve
                 |index: &[i64]| elements.get(scalars.position(index) as usize).copied().unwrap_or(Scalar::Undefined);
             slices(&scalars.shape, &label, |index| cell(ir, value, element(index)), grids);
         }
+        Datum::Struct(members) if llvm::member_count(ir, ir.ty(value)).is_some() => {
+            let row = |(index, member)| {
+                let mut cells = Vec::new();
+                llvm::member_type(ir, ir.ty(value), &[index]).inspect(|&ty| add_cells(ir, ty, member, &mut cells));
+                cells
+            };
+            let rows = (0..MOST_CELLS).zip(members.iter()).map(row).collect();
+            grids.push(Grid { label: joined(&label, "one member a row"), rows });
+        }
         Datum::Struct(members) => {
             for (index, member) in members.iter().enumerate().take(MOST_SAMPLES) {
                 add_grids(ir, value, member, joined(&label, &format!("member {index}")), grids);
             }
         }
     }
+}
+
+/// The first few numbers and pointers in a value of the LLVM dialect.
+fn add_cells(ir: &Ir, ty: Type, datum: &Datum, cells: &mut Vec<String>) {
+    let room = (MOST_CELLS as usize + 1).saturating_sub(cells.len());
+    if let Datum::Struct(members) = datum {
+        for (index, member) in (0..).zip(members.iter().take(room)) {
+            llvm::member_type(ir, ty, &[index]).inspect(|&ty| add_cells(ir, ty, member, cells));
+        }
+    }
+    cells.extend(datum.elements().iter().take(room).map(|&number| cell_of_type(ir, ty, number)));
+    cells.get_mut(MOST_CELLS as usize).into_iter().for_each(|last| *last = "…".into());
 }
 
 /// One grid for the last two dimensions, at each of the first few indices of the others.
@@ -148,11 +169,13 @@ fn joined(first: &str, second: &str) -> String {
 }
 
 pub(super) fn cell(ir: &Ir, value: Value, scalar: Scalar) -> String {
+    cell_of_type(ir, ir.ty(value), scalar)
+}
+
+fn cell_of_type(ir: &Ir, ty: Type, scalar: Scalar) -> String {
     match scalar {
-        Scalar::Int(address) if llvm::is_pointer(ir, ir.ty(value)) => exec::spell_address(address),
-        Scalar::Int(flag) if ir.integer_bits(ir.element(ir.element(ir.ty(value)))) == Some(1) => {
-            (flag != 0).to_string()
-        }
+        Scalar::Int(address) if llvm::is_pointer(ir, ty) => exec::spell_address(address),
+        Scalar::Int(flag) if ir.integer_bits(ir.element(ir.element(ty))) == Some(1) => (flag != 0).to_string(),
         Scalar::Int(number) => number.to_string(),
         Scalar::Float(number) if number.fract() == 0.0 && number.abs() < 1e9 => number.to_string(),
         Scalar::Float(number) => c_general(number),

@@ -166,6 +166,11 @@ pub(super) fn export(session: &Session, scene: &Scene, format: ExportFormat) -> 
         }
         ExportFormat::MlirOpt => mlir_opt_command::portable_text(&scene.now.ir),
         ExportFormat::MlirOptCommand => mlir_opt_command::command(session, scene.position.stage),
+        ExportFormat::Text(kind) => super::text_stage::view(session, kind)
+            .into_iter()
+            .flat_map(|view| view.lines)
+            .map(|it| it.text + "\n")
+            .collect(),
         ExportFormat::Editable => print(Spelling::default(), Style { compact: true, ..Style::default() }),
     };
     let stages = &session.stages[..=scene.position.stage];

@@ -32,6 +32,8 @@ mod scene;
 mod server;
 mod session;
 mod state;
+mod text_highlight;
+mod text_stage;
 mod timeline;
 mod views;
 
@@ -52,4 +54,6 @@ pub use request::*;
 pub use rounding::equal_up_to_rounding;
 pub use server::Playground;
 pub use state::*;
+pub use text_highlight::highlight_text;
+pub use text_stage::{TextKind, TextStage, TextView};
 pub use views::*;

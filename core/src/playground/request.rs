@@ -21,6 +21,8 @@ pub enum Request {
         mode: IrMode,
         spelling: Spelling,
     },
+    /// One of the timeline's text stages.
+    Text(TextKind),
     Graph {
         position: Position,
         selection: Option<Selection>,
@@ -105,6 +107,8 @@ pub enum ExportFormat {
     MlirOptCommand,
     /// Valid MLIR that keeps the source's names, to go on editing.
     Editable,
+    /// One of the timeline's text stages, whatever the position.
+    Text(TextKind),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -115,6 +119,7 @@ pub enum Response {
     Compiled(Compiled),
     Steps(Steps),
     Ir(IrView),
+    Text(TextView),
     Graph(GraphView),
     Loops(LoopsView),
     Iterations(IterationsView),

@@ -43,6 +43,7 @@ impl Playground {
                 Response::Findings(super::goals::findings(self.session.as_ref()?, &solution, &goals))
             }
             Request::Steps { stage } => Response::Steps(timeline::steps(self.session.as_ref()?, stage)),
+            Request::Text(kind) => Response::Text(super::text_stage::view(self.session.as_ref()?, kind)?),
             Request::Run { stage } => Response::Ran(contents::run(self.session.as_ref()?, stage)),
             Request::Ir { position, mode, spelling } => {
                 let (session, scene) = self.scene(&position)?;

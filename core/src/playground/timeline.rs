@@ -17,6 +17,7 @@ const SHORTEST_RUN: usize = 3;
 pub(super) fn compiled(session: &Session, saved: &Bookmark) -> Compiled {
     let timeline = Timeline {
         stages: session.stages.iter().enumerate().map(|(at, record)| stage(session, at, record)).collect(),
+        text_stages: super::text_stage::available(session),
         ast: session.ast.clone(),
         position: bookmark::restore_position(session, saved.position.as_ref()),
         selection: saved.selection.as_ref().map(|selection| bookmark::restore_selection(session, selection)),

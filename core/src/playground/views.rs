@@ -71,6 +71,9 @@ views! {
     pub struct Timeline {
         /// For Toy: the AST, MLIRGen, then each pass that is switched on. For MLIR: the parsed input, then the passes.
         pub stages: Vec<Stage>,
+        /// What can follow those as text in another language.
+        #[serde(default)]
+        pub text_stages: Vec<TextStage>,
         /// In preorder. Empty for MLIR.
         pub ast: Vec<AstNode>,
         /// Where the request's bookmark leads.

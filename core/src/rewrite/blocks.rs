@@ -16,10 +16,17 @@ impl Rewriter<'_> {
     pub fn split_block_after(&mut self, op: Op, argument_types: &[Type]) -> Block {
         let block = self.block_of(op).expect("the op stands in a block");
         let rest = self.create_block_after(block, argument_types, op);
-        while let Some(next) = self.next_op(op) {
-            self.move_op(next, Place::End(rest));
-        }
+        self.hand_over(self.next_op(op), rest);
         rest
+    }
+
+    /// Puts an op and all that follow it at the end of another block. That is not logged as a move, so the caller must
+    /// see to it that they keep their place in the text.
+    pub fn hand_over(&mut self, first: Option<Op>, to: Block) {
+        for op in std::iter::successors(first, |&op| self.next_op(op)).collect::<Vec<_>>() {
+            self.ir.take_out(op);
+            self.ir.place(op, Place::End(to));
+        }
     }
 
     /// Gives a block other arguments. By the end of the step, nothing may use the old ones.

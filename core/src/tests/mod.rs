@@ -3,6 +3,7 @@
 mod conversion;
 mod dependences;
 mod golden_steps;
+mod llvm;
 mod loop_programs;
 mod loops;
 mod mlir_programs;

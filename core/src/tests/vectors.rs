@@ -9,7 +9,7 @@ use crate::{exec, limits, passes};
 use proptest::prelude::*;
 
 #[derive(Debug)]
-struct Case {
+pub struct Case {
     /// Each dimension's size, and the transfer's start in it.
     buffer: Vec<(i64, i64)>,
     /// Each axis's size, and the dimension that it runs along unless it is a broadcast.
@@ -21,7 +21,7 @@ struct Case {
     promises_bounds: bool,
 }
 
-fn case() -> impl Strategy<Value = Case> {
+pub fn case() -> impl Strategy<Value = Case> {
     let dims = Just(vec![0, 1, 2]).prop_shuffle();
     let axes = prop::collection::vec((1..5_i64, prop::bool::weighted(0.8)), 0..4);
     (prop::collection::vec((1..5_i64, -2..4_i64), 0..4), dims, axes, any::<(bool, Option<u64>, bool, bool)>()).prop_map(
@@ -61,7 +61,7 @@ fn constant(name: &str, shape: &[i64], element: &str, lane: impl Fn(i64) -> Stri
 }
 
 impl Case {
-    fn source(&self) -> String {
+    pub fn source(&self) -> String {
         let (shape, lanes): (Vec<_>, Vec<_>) =
             (self.buffer.iter().map(|dim| dim.0).collect(), self.axes.iter().map(|axis| axis.0).collect());
         let (mut text, memref) = numbered_buffer(0, &shape, self.is_dynamic);

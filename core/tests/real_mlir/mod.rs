@@ -52,3 +52,12 @@ pub fn assert_runs_alike(listing: &str, output: &str) {
         assert_eq!(output, theirs, "mlir-runner prints otherwise");
     }
 }
+
+pub fn assert_lli_runs_alike(llvm_ir: &str, output: &str) {
+    // A `main` that returns nothing leaves `lli`'s exit status to chance, so another function calls it.
+    let wrapped = format!("{llvm_ir}define i32 @start() {{\n  call void @main()\n  ret i32 0\n}}");
+    let library = format!("--dlopen={}", prefix().join("lib/libmlir_c_runner_utils.so.22.1").display());
+    if let Some(theirs) = succeeding("lli", &["--entry-function=start", &library], &wrapped) {
+        assert_eq!(output, theirs, "lli prints otherwise");
+    }
+}

@@ -6,7 +6,7 @@ use crate::shared::Shared;
 use crate::state::{Action, PaneId};
 use crate::store::Store;
 use crate::widgets::{Highlights, Listing, prose, toggle};
-use toyground_core::playground::{IrMode, Spelling, StageStatus};
+use toyground_core::playground::{IrMode, Spelling, StageStatus, TextKind};
 use web_sys::HtmlSelectElement;
 use yew::prelude::*;
 
@@ -15,6 +15,10 @@ pub fn IrPane(store: &Store) -> Html {
     if store.stage().is_some_and(|stage| stage.status == StageStatus::Ast) {
         let tabs = html! { <span class="muted">{"There is none yet: this is the syntax tree"}</span> };
         return html! { <Pane store={store.clone()} id={PaneId::Ir} {tabs}><AstTree ..store.clone() /></Pane> };
+    }
+    if let Some(kind) = store.text_stage() {
+        let tabs = html! { <span class="muted">{kind.name()}{". Click a line to find its op and its source"}</span> };
+        return html! { <Pane store={store.clone()} id={PaneId::Ir} {tabs}><TextListing ..store.clone() /></Pane> };
     }
     html! {
         <Pane store={store.clone()} id={PaneId::Ir} tabs={modes(store)} tools={spellings(store)}>
@@ -78,6 +82,24 @@ fn Listings(store: &Store) -> Html {
                 <Listing label={view.title.clone()} lines={sides.1.clone()}
                     highlights={Highlights::here(inspection).with_running(store.running_ops()).with_hazard(store.hazard())}
                     {on_select} {follows_changes} twins={(right, left)} />
+            </div>
+        </div>
+    }
+}
+
+#[component]
+fn TextListing(store: &Store) -> Html {
+    let view = store.views.text.view().cloned().unwrap_or_default();
+    let lines = use_memo(view.clone(), |view| Shared::new(view.lines.clone()));
+    let on_select =
+        use_callback(store.dispatch.clone(), |selection, dispatch| dispatch.emit(Action::Select(selection)));
+    let kind = store.text_stage();
+    html! {
+        <div class="sides">
+            <div class="side">
+                if let Some(reason) = &view.reason { <p class="placeholder">{prose(reason)}</p> }
+                <Listing label={kind.map_or("", TextKind::name)} lines={(*lines).clone()}
+                    highlights={Highlights::here(store.inspection())} {on_select} text={kind} />
             </div>
         </div>
     }

@@ -17,7 +17,7 @@ const MOST_SEGMENTS: usize = 24;
 #[component]
 pub fn StepBar(store: &Store) -> Html {
     let Position { step, trials, .. } = &store.position;
-    let count = store.stage().map_or(0, |stage| stage.steps);
+    let count = store.stage().filter(|_| store.text_stage().is_none()).map_or(0, |stage| stage.steps);
     let counter = step.map_or_else(|| counted(count, "rewrite"), |step| format!("Rewrite {} of {count}", step + 1));
     html! {
         <div class={classes!("step-bar", (!trials.is_empty()).then_some("off-pipeline"))}>
@@ -69,7 +69,8 @@ fn scrubber(store: &Store, count: usize) -> Html {
 fn sentence(stage: &Stage, store: &Store) -> Html {
     let is_on_a_step = store.position.step.is_some() || !store.position.trials.is_empty();
     let step = store.views.ir.view().and_then(|view| view.step.as_ref()).filter(|_| is_on_a_step);
-    let (name, text) = match (step, stage.status, &stage.reason) {
+    let (name, text): (&str, _) = match (step, stage.status, &stage.reason) {
+        _ if let Some(kind) = store.text_stage() => (kind.name(), kind.summary().into()),
         (Some(step), ..) => (&step.name, step.sentence.clone()),
         (None, StageStatus::Failed, Some(reason)) => (&stage.name, format!("failed. {reason}")),
         (None, StageStatus::NotReached, None) => (&stage.name, "did not run, because an earlier pass failed.".into()),

@@ -1,7 +1,7 @@
 use crate::state::{Action, Agreement};
 use crate::store::Store;
 use crate::widgets::Icon;
-use toyground_core::playground::{Position, Stage, StageStatus};
+use toyground_core::playground::{Position, Stage, StageStatus, TextKind, TextStage};
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
@@ -9,12 +9,13 @@ use yew::prelude::*;
 #[component]
 pub fn Timeline(store: &Store) -> Html {
     let list = use_node_ref();
-    use_effect_with((list.clone(), store.position.stage, store.stages().len()), |(list, ..)| {
+    use_effect_with((list.clone(), store.position.stage, store.text_stage(), store.stages().len()), |(list, ..)| {
         follow_current_stage(list);
     });
     html! {
         <div class="timeline" ref={list} role="group" aria-label="Stages">
             {for store.stages().iter().enumerate().map(|(index, stage)| chip(index, stage, store))}
+            {for store.text_stages().iter().map(|stage| text_chip(stage, store))}
         </div>
     }
 }
@@ -46,7 +47,7 @@ fn chip(index: usize, stage: &Stage, store: &Store) -> Html {
         Agreement::Differs => ("bad", Icon::CROSS, "prints something else"),
         Agreement::Stopped => ("bad", Icon::ALERT, "stops early"),
     });
-    let is_current = index == store.position.stage;
+    let is_current = index == store.position.stage && store.text_stage().is_none();
     html! {
         <button class={classes!("stage", class)} aria-current={is_current.then_some("step")}
             tabindex={if is_current { "0" } else { "-1" }} title={stage.summary.replace('`', "")}
@@ -61,6 +62,21 @@ fn chip(index: usize, stage: &Stage, store: &Store) -> Html {
                     <span {class} role="img" aria-label={label} title={label}>{icon.draw()}</span>
                 }
             </small>
+        </button>
+    }
+}
+
+fn text_chip(stage: &TextStage, store: &Store) -> Html {
+    let (kind, is_current) = (stage.kind, store.text_stage() == Some(stage.kind));
+    // The arrow keys lead to LLVM IR, but not to a side road, so that needs a stop of its own for the Tab key.
+    let is_side_road = kind != TextKind::Llvm;
+    let source = store.stages().get(stage.from).filter(|_| stage.from + 1 < store.stages().len());
+    html! {
+        <button class={if is_side_road { "side-road" } else { "stage text-stage" }}
+            aria-current={is_current.then_some("step")} tabindex={if is_current || is_side_road { "0" } else { "-1" }}
+            title={kind.summary().replace('`', "")} onclick={store.on(Action::ShowText(kind))}>
+            <span class={(!is_side_road).then_some("stage-name")}>{kind.name()}</span>
+            <small>{source.map_or("as text".into(), |it| format!("after {}", it.name))}</small>
         </button>
     }
 }

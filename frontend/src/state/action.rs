@@ -23,6 +23,7 @@ pub enum Action {
     Explain(u32),
 
     Go(Position),
+    ShowText(TextKind),
     Move(Move),
     Select(Option<Selection>),
     Try(Trial),

@@ -64,6 +64,7 @@ impl State {
         self.opening += 1;
         self.folds.clear();
         self.layout.iterations = Default::default();
+        self.layout.text = None;
         self.rewind();
         self.selection = None;
         self.bookmark_lags = false;
@@ -114,6 +115,7 @@ impl State {
             let index = passes.iter().take(entry).filter(|pass| pass.enabled).count();
             self.bookmark.position = Some(SavedPosition::Pass { index, step: None });
             self.bookmark_lags = false;
+            self.layout.text = None;
         }
         self.document.change(|program| program.passes = passes);
     }

@@ -68,6 +68,7 @@ impl State {
         }
         let (views, spelling, position) = (&self.views, self.layout.spelling, || self.position.clone());
         let of_this_position = [
+            self.text_stage().and_then(|kind| want!(views.text, Request::Text(kind))),
             want!(views.ir, Request::Ir { position: position(), mode: self.ir_mode(), spelling }),
             want!(views.inspection, self.inspect_request()),
             want!(views.steps, Request::Steps { stage: self.position.stage }),
@@ -96,7 +97,7 @@ impl State {
 
     pub(super) fn graph_request(&self) -> Request {
         let (position, folds) = (self.position.clone(), self.folds.clone());
-        let marks_changes = self.ir_mode() != IrMode::Plain;
+        let marks_changes = self.ir_mode() != IrMode::Plain && self.text_stage().is_none();
         Request::Graph { position, selection: self.selection(), folds, marks_changes, spelling: self.layout.spelling }
     }
 
@@ -176,7 +177,15 @@ impl State {
         if matches!(errand, Errand::Download(_)) {
             return Some(Effect::Download { name: self.name_of_step("mlir"), text: exported.text });
         }
-        let what = if errand == Errand::Copy(ExportFormat::MlirOptCommand) { "Command" } else { "IR" };
+        let what = match errand {
+            Errand::Copy(ExportFormat::MlirOptCommand) => "Command",
+            Errand::Copy(ExportFormat::Text(kind)) if exported.text.is_empty() => {
+                self.show_text(kind);
+                return None;
+            }
+            Errand::Copy(ExportFormat::Text(kind)) => kind.name(),
+            _ => "IR",
+        };
         Some(Effect::Copy { what, text: exported.text })
     }
 

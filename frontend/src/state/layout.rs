@@ -3,7 +3,7 @@
 use super::IterationsLayout;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use toyground_core::playground::{IrMode, Spelling};
+use toyground_core::playground::{IrMode, Spelling, TextKind};
 
 const VERSION: u32 = 1;
 /// The least share of the width or height that a pane keeps.
@@ -15,6 +15,9 @@ pub struct Layout {
     version: u32,
     pub ir_mode: IrMode,
     pub spelling: Spelling,
+    /// The text stage on show, if the position is the one that it is written from.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub text: Option<TextKind>,
     pub maximized: Option<PaneId>,
     /// Where each [`Split`] lies, as a fraction of the width or height.
     splits: [f64; 4],
@@ -73,6 +76,7 @@ impl Default for Layout {
             version: VERSION,
             ir_mode: IrMode::default(),
             spelling: Spelling::default(),
+            text: None,
             maximized: None,
             splits: [0.28, 0.72, 0.5, 0.58],
             iterations: IterationsLayout::default(),
@@ -142,6 +146,14 @@ impl Layout {
 mod tests {
     use super::*;
     use serde_json::json;
+
+    #[test]
+    fn a_text_stage_is_stored_by_name() {
+        for (name, kind) in [("llvm", TextKind::Llvm), ("wasm", TextKind::Wasm)] {
+            let layout = Layout::from_json(json!({ "version": 1, "text": name }));
+            assert_eq!((layout.text, &layout.to_json()["text"]), (Some(kind), &json!(name)));
+        }
+    }
 
     #[test]
     fn version_1_keeps_its_meaning() {

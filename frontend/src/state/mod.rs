@@ -19,6 +19,7 @@ mod runs;
 mod slides;
 #[cfg(test)]
 mod tests;
+mod text_stage;
 mod tutorial;
 mod views;
 
@@ -103,6 +104,8 @@ impl State {
             Action::Explain(offset) => self.hover.asked_at = Some(offset),
 
             Action::Go(position) => self.go(position),
+            Action::ShowText(kind) => self.show_text(kind),
+            Action::Move(Move::NextPass) if let Some(kind) = self.next_text_stage() => self.show_text(kind),
             Action::Move(direction) => self.step(direction),
             Action::Select(selection) => self.select(selection),
             Action::Try(trial) => self.change_trials(|trials| trials.push(trial)),

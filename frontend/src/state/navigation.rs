@@ -19,6 +19,10 @@ impl State {
         let has_steps = |index: &usize| stages[*index].steps > 0;
         let last_step_of = |index: usize| Position::new(index, Some(stages[index].steps - 1));
         match (direction, *step) {
+            (Move::PreviousPass, _) if self.text_stage().is_some() => Some(Position::new(stage, None)),
+            (Move::NextPass | Move::NextRewrite, _) if self.text_stage().is_some() => None,
+            (Move::NextPass, _) if self.next_text_stage().is_some() => Some(Position::new(stage, None)),
+
             (Move::PreviousPass, _) => Some(Position::new(stage.checked_sub(1)?, None)),
             (Move::NextPass, _) => (stage + 1 < stages.len()).then(|| Position::new(stage + 1, None)),
 
@@ -37,6 +41,7 @@ impl State {
 
     pub(super) fn go(&mut self, position: Position) {
         if self.shows_this_document() {
+            self.layout.text = None;
             self.stand_at(position);
             self.bookmark_lags = true;
         }

@@ -14,6 +14,7 @@ pub struct Views {
 
     pub catalog: Slot<Catalog>,
     pub ir: Slot<IrView>,
+    pub text: Slot<TextView>,
     pub inspection: Slot<Inspection>,
     pub steps: Slot<Steps>,
     pub graph: Slot<GraphView>,
@@ -79,6 +80,7 @@ impl Views {
         match request {
             Request::Catalog => fill!(self.catalog, Catalog),
             Request::Ir { .. } => fill!(self.ir, Ir),
+            Request::Text(_) => fill!(self.text, Text),
             Request::Inspect { .. } => fill!(self.inspection, Inspection),
             Request::Steps { .. } => fill!(self.steps, Steps),
             Request::Graph { .. } => fill!(self.graph, Graph),
@@ -98,6 +100,7 @@ impl Views {
     fn slots(&mut self) -> impl Iterator<Item = &mut Option<Request>> {
         let views = [
             &mut self.ir.request,
+            &mut self.text.request,
             &mut self.inspection.request,
             &mut self.steps.request,
             &mut self.graph.request,
@@ -117,7 +120,7 @@ impl Views {
         if self.compilation.as_ref().is_some_and(|old| old.opening != compilation.opening) {
             (self.runs, self.iterations, self.lanes, self.contents) = Default::default();
             (self.dependences, self.traffic) = Default::default();
-            self.findings = Slot::default();
+            (self.findings, self.text) = Default::default();
         }
         self.runs.resize_with(compilation.timeline.stages.len(), Slot::default);
         self.slots().for_each(|request| *request = None);

@@ -98,6 +98,9 @@ pub struct Props {
     pub on_select: Callback<Option<Selection>>,
     #[prop_or_default]
     pub follows_changes: bool,
+    /// The language of the lines, if it is not MLIR.
+    #[prop_or_default]
+    pub text: Option<TextKind>,
     /// This listing's scroller, and that of a listing which scrolls with it.
     #[prop_or_default]
     pub twins: Option<(NodeRef, NodeRef)>,
@@ -164,7 +167,7 @@ pub fn Listing(props: &Props) -> Html {
         <div class="listing" ref={scroller} role="group" aria-label={&props.label} tabindex="0"
             {onclick} {onkeydown} {onscroll}>
             <div class="rows" style={format!("{}; --columns: {widest}", rows.style)}>
-                for line in &lines[rows.range] { {row(line, highlights)} }
+                for line in &lines[rows.range] { {row(line, highlights, props.text)} }
             </div>
         </div>
     }
@@ -182,14 +185,15 @@ fn neighbour(lines: &[Line], current: Option<OpId>, key: &str) -> Option<OpId> {
     }
 }
 
-fn row(line: &Line, highlights: &Highlights) -> Html {
+fn row(line: &Line, highlights: &Highlights, text: Option<TextKind>) -> Html {
     let (change, sign) = match line.change {
         Change::Same => (None, ""),
         Change::Added => (Some("added"), "+"),
         Change::Removed => (Some("removed"), "−"),
     };
     let running = highlights.is_running(line).then_some("running").or(highlights.is_at_odds(line).then_some("at-odds"));
-    let segments = segments(&line.text, &highlight(&line.text, Language::Mlir), &line.values, &line.emphasis);
+    let tokens = text.map_or_else(|| highlight(&line.text, Language::Mlir), |kind| highlight_text(&line.text, kind));
+    let segments = segments(&line.text, &tokens, &line.values, &line.emphasis);
     html! {
         <div class={classes!("line", change, line.op.and_then(|op| highlights.class(op)), running)}
             data-op={line.op.map(|op| op.0.to_string())}>

@@ -3,7 +3,7 @@
 use super::{CONSTANT, FLOATS, INTEGERS};
 use crate::dialects::arith::{self, LLVM_FASTMATH};
 use crate::dialects::{math, vector};
-use crate::ir::signature::{AttrSpec, Constraint, Slot, maybe, one};
+use crate::ir::signature::{AttrSpec, Constraint, Slot, defaulted, one};
 use crate::ir::{Attr, Context, Folded, Ir, NewOp, Op, OpDef, Scalar, Traits};
 use crate::text::{Parsed, Parser, Printer, Syntax};
 
@@ -31,9 +31,10 @@ pub(super) fn fold_like(counterpart: &OpDef, ir: &Ir, op: Op) -> Option<Folded> 
 }
 
 /// The promises that a result does not wrap, as bits. They are kept and printed, but never exploited.
-pub(super) const OVERFLOW: AttrSpec = maybe(
+pub(super) const OVERFLOW: AttrSpec = defaulted(
     "overflowFlags",
-    Constraint("a number from 0 to 3", |cx, attr| cx.as_integer(attr).is_some_and(|bits| (0..4).contains(&bits))),
+    Constraint("an i32 from 0 to 3", |cx, attr| (1..4).any(|bits| attr == i32_attr(cx, bits))),
+    "0 : i32",
 );
 const PROMISES: [&str; 3] = ["none", "nsw", "nuw"];
 
@@ -41,7 +42,7 @@ const PROMISES: [&str; 3] = ["none", "nsw", "nuw"];
 pub(super) fn parse_overflow(p: &mut Parser, new: &mut NewOp) -> Parsed<()> {
     let promises = if p.eat("overflow") { p.bracketed("<>", |p| p.choice(&PROMISES))? } else { Default::default() };
     let bits = promises.into_iter().fold(0, |bits, promise| bits | promise as i64);
-    new.attrs.extend((bits != 0).then(|| (OVERFLOW.name, i32_attr(p.cx, bits))));
+    new.attrs.push((OVERFLOW.name, i32_attr(p.cx, bits)));
     Ok(())
 }
 

@@ -62,7 +62,6 @@ pub(crate) struct Line {
     /// With its indentation.
     pub text: String,
     /// The op, in the IR that was compiled, that it stems from. The runtime's lines have none.
-    #[allow(dead_code)]
     pub op: Option<Op>,
 }
 

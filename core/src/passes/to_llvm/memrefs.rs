@@ -14,6 +14,7 @@ use crate::rewrite::{Match, Pattern, Rewriter, Term};
 fn address(rw: &mut Rewriter, op: Op, buffer_index: usize) -> Value {
     let index: List<_> = rw.operands(op)[buffer_index + 1..].iter().copied().map(Mixed::Dynamic).collect();
     let (descriptor, index) = (Descriptor::of(rw, rw.operand(op, buffer_index)), lowered_index(rw, &index));
+    let index: List<_> = index.iter().map(|entry| entry.folded(rw)).collect();
     descriptor.address(rw, &index)
 }
 

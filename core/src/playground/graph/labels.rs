@@ -5,6 +5,7 @@ use super::outline::{Outline, Thing, Wire};
 use super::overlay::Overlay;
 use super::words::Words;
 use super::{Mark, NodeShape, measure, runs};
+use crate::dialects::llvm;
 use crate::ir::{Block, Effect, Effects, Ir, Op, Scalar, Type, TypeKind, Value, spell_shape};
 
 pub struct Label {
@@ -88,6 +89,10 @@ impl Labels<'_> {
         let results = ir.results(op);
         let names = self.names(results.iter().copied());
         let callee = ir.used_symbol(op).map(|name| format!("@{}", ir.text(name)));
+        if let targets @ [_, ..] = ir.successors(op) {
+            let targets: Vec<_> = targets.iter().map(|&block| self.words.block_name(block)).collect();
+            return format!("to {}", targets.join(" or "));
+        }
         let Some(&result) = results.first() else {
             return callee.or_else(|| self.access(op)).unwrap_or_else(|| self.names(ir.operands(op).iter().copied()));
         };
@@ -122,7 +127,8 @@ impl Labels<'_> {
             Effects::These([Effect::Write(_)]) => "into",
             _ => return None,
         };
-        let buffer = ir.operands(op).iter().find(|&&operand| ir.is_memref(ir.ty(operand)))?;
+        let is_buffer = |ty| ir.is_memref(ty) || llvm::is_pointer(ir, ty);
+        let buffer = ir.operands(op).iter().rfind(|&&operand| is_buffer(ir.ty(operand)))?;
         Some(format!("{word} {}", self.words.name(*buffer)))
     }
 

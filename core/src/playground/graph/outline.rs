@@ -129,6 +129,7 @@ fn mark(overlay: &Overlay, thing: Thing) -> Mark {
         Thing::Op(op) | Thing::Run(op) => overlay.mark(op),
         Thing::Block(block) => overlay.block_mark(block),
         Thing::Argument(value) => match overlay.now.defining_block(value).map(|block| overlay.block_mark(block)) {
+            Some(Mark::Same) if value.as_u32() as usize >= overlay.before.value_slots().len() => Mark::New,
             Some(Mark::Same) if overlay.now.ty(value) != overlay.before.ty(value) => Mark::Changed,
             mark => mark.unwrap_or_default(),
         },

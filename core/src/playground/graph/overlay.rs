@@ -109,8 +109,14 @@ impl<'a> Overlay<'a> {
             || now.operands(op) != before.operands(op)
             || now.successors(op) != before.successors(op)
             || now.attr_dictionary(op) != before.attr_dictionary(op)
-            || now.block_of(op) != before.block_of(op)
+            || now.block_of(op) != before.block_of(op) && !self.was_split_off(op)
             || self.was_moved(op)
+    }
+
+    /// Its block was cut in two above it, and it is where it was.
+    fn was_split_off(&self, op: Op) -> bool {
+        let is_new = self.now.block_of(op).is_some_and(|block| !self.blocks_before.contains(&block));
+        is_new && self.now.parent(op) == self.before.parent(op)
     }
 
     pub fn was_moved(&self, op: Op) -> bool {

@@ -8,7 +8,7 @@ use yew::prelude::*;
 /// A path can morph only into one with as many curves, so each is padded to a multiple of this.
 const CURVES: usize = 6;
 const TITLE_HEIGHT: i32 = 24;
-const ARROWHEADS: [&str; 6] = ["plain", "new", "erased", "upstream", "downstream", "subject"];
+const ARROWHEADS: [&str; 7] = ["plain", "branch", "new", "erased", "upstream", "downstream", "subject"];
 
 pub fn node_id(index: usize) -> String {
     format!("graph-node-{index}")

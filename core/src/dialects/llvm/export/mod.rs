@@ -11,17 +11,18 @@ use crate::analysis::dominance::unreachable_blocks;
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Block, Ir, Op, Traits, Value};
 use crate::limits;
+use crate::source::Span;
 use rustc_hash::{FxHashMap, FxHashSet};
 use spelling::{result_type, symbol, ty, types};
 use std::collections::BTreeSet;
 
-/// Each line, with the op that it stands for.
-pub(crate) type Lines = Vec<(String, Option<Op>)>;
-
-/// Whether there is anything in the module, and all of it is in the LLVM dialect.
-pub(crate) fn is_exportable(ir: &Ir) -> bool {
-    let mut symbols = ir.children(ir.module()).peekable();
-    symbols.peek().is_some() && symbols.all(|symbol| is_llvm(ir, symbol)) && misfit(ir).is_none()
+#[derive(Default)]
+pub(crate) struct Line {
+    pub text: String,
+    /// The op that it stands for.
+    pub op: Option<Op>,
+    /// Where it mentions values.
+    pub values: Vec<(Span, Value)>,
 }
 
 fn misfit(ir: &Ir) -> Option<Diagnostic> {
@@ -41,15 +42,15 @@ fn misfit(ir: &Ir) -> Option<Diagnostic> {
     })
 }
 
-pub(crate) fn export(ir: &Ir) -> Result<Lines, Diagnostic> {
+pub(crate) fn export(ir: &Ir) -> Result<Vec<Line>, Diagnostic> {
     misfit(ir).map_or(Ok(()), Err)?;
-    let (names, labels, intrinsics, lines) = Default::default();
-    let mut writer = Writer { ir, names, labels, intrinsics, lines };
+    let (names, numbered, labels, intrinsics, lines) = Default::default();
+    let mut writer = Writer { ir, names, numbered, labels, intrinsics, lines };
     ir.children(ir.module()).filter(|&op| ir.is(op, &GLOBAL)).for_each(|global| writer.global(global));
     ir.children(ir.module()).filter(|&op| ir.is(op, &FUNC)).for_each(|function| writer.function(function));
     for declaration in std::mem::take(&mut writer.intrinsics) {
         writer.gap();
-        writer.lines.push((declaration, None));
+        writer.lines.push(Line { text: declaration, ..Line::default() });
     }
     Ok(writer.lines)
 }
@@ -58,10 +59,12 @@ struct Writer<'a> {
     ir: &'a Ir,
     /// For each value of the current function: `%3`, or the constant itself.
     names: FxHashMap<Value, String>,
+    /// Those that have a number, in its order.
+    numbered: Vec<Value>,
     labels: FxHashMap<Block, String>,
     /// The declarations of those that were called.
     intrinsics: BTreeSet<String>,
-    lines: Lines,
+    lines: Vec<Line>,
 }
 
 /// One way into a block.
@@ -72,11 +75,16 @@ struct Edge<'a> {
 
 impl<'a> Writer<'a> {
     fn gap(&mut self) {
-        self.lines.extend(self.lines.last().map(|_| (String::new(), None)));
+        self.lines.extend(self.lines.last().map(|_| Line::default()));
     }
 
     fn line(&mut self, op: Op, text: String) {
-        self.lines.push((text, Some(op)));
+        let mention = |(start, _)| {
+            let digits = text[start + 1..].split(|c: char| !c.is_ascii_digit()).next()?;
+            Some((Span::new(start, start + 1 + digits.len()), *self.numbered.get(digits.parse::<usize>().ok()?)?))
+        };
+        let values = text.match_indices('%').filter_map(mention).collect();
+        self.lines.push(Line { text, op: Some(op), values });
     }
 
     fn global(&mut self, op: Op) {
@@ -118,13 +126,16 @@ impl<'a> Writer<'a> {
 
     /// LLVM wants its values numbered in the order of the text.
     fn name_values(&mut self, blocks: &[Block]) {
-        let (ir, mut numbers) = (self.ir, 0..);
-        self.names.clear();
+        let ir = self.ir;
+        (self.names, self.numbered) = Default::default();
         for &block in blocks {
             for value in ir.arguments(block).into_iter().chain(ir.block_ops(block).flat_map(|op| ir.results(op))) {
                 let name = match ir.producer(value).filter(|&op| is_inlined(ir, op)) {
                     Some(op) => spelling::inlined(ir, op),
-                    None => format!("%{}", numbers.next().unwrap_or(0_u32)),
+                    None => {
+                        self.numbered.push(value);
+                        format!("%{}", self.numbered.len() - 1)
+                    }
                 };
                 self.names.insert(value, name);
             }
@@ -188,6 +199,6 @@ impl<'a> Writer<'a> {
 }
 
 /// Whether the op has no line, as its value is written wherever it is used.
-pub(crate) fn is_inlined(ir: &Ir, op: Op) -> bool {
+fn is_inlined(ir: &Ir, op: Op) -> bool {
     ir.has(op, Traits::CONSTANT) || ir.is(op, &ADDRESS_OF)
 }
