@@ -4,7 +4,7 @@ use crate::browser::{download, offline};
 use crate::files;
 use crate::state::{Action, Errand, PictureFormat};
 use crate::store::Store;
-use toyground_core::playground::{ExportFormat, Language};
+use toyground_core::playground::{ExportFormat, Language, TextKind, TextStage};
 use yew::prelude::*;
 
 pub fn menu(store: &Store) -> Html {
@@ -20,12 +20,20 @@ pub fn menu(store: &Store) -> Html {
         download::save(&name, download::ANY_TYPE, document.program.source.as_bytes());
         Action::ShowPanel(None)
     });
+    let text = |stage: &TextStage| {
+        let (label, summary) = match stage.kind {
+            TextKind::Llvm => ("Copy LLVM IR", "The whole module, for lli or clang"),
+            _ => ("Copy WebAssembly", "The whole module, in the text format"),
+        };
+        item(label, summary, errand(Errand::Copy(ExportFormat::Text(stage.kind))))
+    };
     html! {
         <>
             {item("Copy IR", "This step, in MLIR's exact text", errand(Errand::Copy(exact)))}
             {item("Copy for mlir-opt", "Use with --allow-unregistered-dialect",
                 errand(Errand::Copy(ExportFormat::MlirOpt)))}
             {item("Copy this pass as a command", "A shell command for real mlir-opt", errand(Errand::Copy(command)))}
+            {for store.text_stages().iter().map(text)}
             {item("Edit from here", "Open this IR as source, with the remaining passes", errand(Errand::EditFromHere))}
             <hr />
             {item("Download the source", "The text in the editor", Some(save_source))}

@@ -4,7 +4,7 @@ use super::Selection;
 use super::lineage::{Edge, Moment};
 use super::scene::Scene;
 use super::session::Session;
-use crate::ir::{Definition, Ir, Op, Traits, Value};
+use crate::ir::{Definition, Ir, Label, Op, Traits, Value};
 use crate::rewrite::LinkKind;
 use crate::source::Span;
 use crate::toy::Meaning;
@@ -67,11 +67,21 @@ impl Focus {
     pub fn value_of(&self, session: &Session, scene: &Scene, stand_in: Op) -> Option<Value> {
         let ir = &scene.now.ir;
         let Some(picked) = self.picked_value else { return ir.results(stand_in).first().copied() };
+        if let Some(heir) = heir_of_argument(ir, picked) {
+            return Some(heir);
+        }
         let record = if stand_in == self.op { ir } else { scene.record_of(session, self.op)? };
         let index = record.owned_values(self.op).position(|value| value == picked).unwrap_or(0);
         let is_same_kind = record.def(self.op) == ir.def(stand_in);
         if is_same_kind { ir.owned_values(stand_in).nth(index) } else { ir.results(stand_in).first().copied() }
     }
+}
+
+/// Lowering to branches, or to other types, gives a block new arguments that go by the old names.
+fn heir_of_argument(ir: &Ir, argument: Value) -> Option<Value> {
+    let follow = |so_far, value| if ir.label(value) == Label::HeirOf(so_far) { value } else { so_far };
+    let heir = Some(ir.value_slots().fold(argument, follow)).filter(|&heir| heir != argument)?;
+    (ir.producer(argument).is_none() && ir.is_live(ir.owner(heir)?)).then_some(heir)
 }
 
 /// The op and those that take its place up to a moment: heirs, copies, and what it merges into. The other pieces of

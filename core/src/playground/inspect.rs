@@ -72,7 +72,9 @@ fn source_ranges(session: &Session, scene: &Scene, focus: &Focus) -> Vec<TextRan
         .into_iter()
         .filter(|&op| input.is_live(op))
         .map(shown_span);
-    let picked = focus.picked_span.map(|span| if span == input.span(focus.op) { shown_span(focus.op) } else { span });
+    let picked = focus
+        .picked_span
+        .map(|span| if input.is_live(focus.op) && span == input.span(focus.op) { shown_span(focus.op) } else { span });
     let spans = picked.into_iter().chain(declared.or(own)).chain(others.filter(|_| declared.is_none()));
     let mut seen = FxHashSet::default();
     spans.filter(|&span| seen.insert(span)).map(|span| session.range(span)).collect()

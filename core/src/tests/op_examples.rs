@@ -43,7 +43,9 @@ fn in_context(def: &OpDef) -> String {
             in_function(&format!("%r = scf.while : () -> f64 {{ {example} }} do {{ ^bb0(%z: f64): scf.yield }}"))
         }
         "scf.reduce" => in_parallel(example),
-        "scf.reduce.return" => in_parallel(&format!("scf.reduce(%x : f64) {{ ^bb0(%p: f64, %q: f64): {example} }}")),
+        "scf.reduce.return" => {
+            in_parallel(&format!("scf.reduce(%x : f64) {{ ^bb0(%left: f64, %right: f64): {example} }}"))
+        }
         "linalg.index" | "linalg.yield" => {
             let generic = r#"linalg.generic {indexing_maps = [affine_map<(i) -> (i)>], iterator_types = ["parallel"]}"#;
             let end = if def.name == "linalg.index" { "linalg.yield %x : f64" } else { "" };

@@ -144,12 +144,12 @@ fn blocks_are_boxes_joined_by_branches() {
             1 Open ^bb0 []
             2 Chip %n [: index]
             3 Chip %one [= 1]
-            4 Card cf.br [%one] <3
+            4 Card cf.br [to ^bb1] <3
             5 Open ^bb1 [] <1 <5
             6 Chip %i [: index]
             7 Card arith.addi [%next · index] <6 <3
             8 Card arith.cmpi [%more · i1] <7 <2
-            9 Card cf.cond_br [%more, %next] <8 <7
+            9 Card cf.cond_br [to ^bb1 or ^bb2] <8 <7
             10 Open ^bb2 [] <5
             11 Card func.return [%next] <7
         "#]],
