@@ -29,6 +29,8 @@ pub(crate) enum Syntax {
 
 /// How a dialect's type is written after its name. Both functions deal in its parameters and its number.
 pub(crate) struct TypeSyntax {
-    pub parse: fn(&mut Parser) -> Parsed<(List<Type>, i64)>,
+    pub parse: fn(&mut Parser) -> Parsed<TypeParameters>,
     pub spell: fn(&Context, &[Type], i64) -> String,
 }
+
+type TypeParameters = (List<Type>, i64);

@@ -111,7 +111,8 @@ pub(super) fn stored_type(ir: &Ir, memref: Type) -> Type {
 /// LLVM pads a vector's rows to a power of two, and packs lanes of `i1` into bits.
 pub(super) fn is_stored_as_it_is(ir: &Ir, element: Type) -> bool {
     let is_padded = ir.shape(element).and_then(<[i64]>::last).is_some_and(|lanes| lanes.count_ones() != 1);
-    !is_padded && !(ir.is_vector(element) && ir.integer_bits(ir.element(element)) == Some(1))
+    let is_packed = ir.is_vector(element) && ir.integer_bits(ir.element(element)) == Some(1);
+    !is_padded && !is_packed
 }
 
 /// Indices under their lowered type.

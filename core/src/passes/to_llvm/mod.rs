@@ -55,7 +55,7 @@ pub(super) fn refuse_unready(ir: &Ir, is_handled: fn(&Ir, Op) -> bool) -> Result
         }
     }
     for op in ops {
-        let signature = ir.has(op, Traits::FUNCTION).then(|| ir.function_signature(op)).unwrap_or_default();
+        let signature = if ir.has(op, Traits::FUNCTION) { ir.function_signature(op) } else { Default::default() };
         let mut types = ir.owned_values(op).map(|value| ir.ty(value)).chain([signature.0, signature.1].concat());
         if let Some(ty) = types.find(|&ty| llvm::lowered_type(ir, ty).is_none()) {
             return Err(cannot_lower(ir, op, &format!("LLVM has nothing like its type `{}`", ir.spell_type(ty))));

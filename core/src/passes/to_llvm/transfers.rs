@@ -79,10 +79,12 @@ struct Cells {
     number: Type,
     /// For each axis: its stride, and whether each step along it is inside the buffer, if that is not sure.
     axes: Vec<(Mixed, Vec<Value>)>,
-    /// The mask's rows, and its axes with their sizes.
-    mask: Option<(Vec<Value>, List<(usize, i64)>)>,
+    mask: Option<Mask>,
     spare: Option<Value>,
 }
+
+/// Its rows, and its axes with their sizes.
+type Mask = (Vec<Value>, List<(usize, i64)>);
 
 impl Cells {
     fn new(rw: &mut Rewriter, op: Op, transfer: &Transfer) -> Cells {

@@ -1,10 +1,13 @@
 //! `convert-scf-to-cf`: turns loops and conditionals into blocks and branches.
 
+mod parallel;
+
 use crate::diagnostic::Diagnostic;
 use crate::dialects::{arith, cf, scf};
 use crate::ir::{Block, Ir, List, NewOp, Op, Place, Traits, Value};
 use crate::rewrite::conversion::cannot_lower;
-use crate::rewrite::{Match, Pass, Pattern, Rewriter, Term};
+use crate::rewrite::{Match, Pass, Pattern, Rewriter};
+use parallel::LOWER_PARALLEL;
 
 pub(crate) static PASS: Pass = Pass {
     name: "convert-scf-to-cf",
@@ -196,43 +199,5 @@ fn lower_while(rw: &mut Rewriter, op: Op) -> Match {
         &[decided[0].into()],
     );
     rw.replace_op(op, &decided[1..]);
-    Ok(())
-}
-
-static LOWER_PARALLEL: Pattern = Pattern::new(
-    "LowerParallel",
-    "Turns an `scf.parallel` into a nest of `scf.for` loops, which carry what it reduces.",
-    lower_parallel,
-);
-
-fn lower_parallel(rw: &mut Rewriter, op: Op) -> Match {
-    let (old_body, reduce) = rw.body(op).and_then(|body| Some((body, rw.last_op(body)?))).ok_or("it has no body")?;
-    let (mut carried, mut counters, mut results) = (List::from_slice(rw.segment(op, 3)), List::new(), None);
-    for (dim, old_counter) in rw.arguments(old_body).into_iter().enumerate() {
-        let (region, body) = rw.create_body(&rw.types(&[&[old_counter], &carried[..]].concat()));
-        let new = NewOp::new(&scf::FOR).operands(&[0, 1, 2].map(|slot| rw.segment(op, slot)[dim])).operands(&carried);
-        let lowered = rw.create(new.results(&rw.types(&carried)).region(region));
-        match results {
-            None => results = Some(rw.results(lowered)),
-            Some(_) => _ = rw.create(NewOp::new(&scf::YIELD).operands(&rw.results(lowered))),
-        }
-        carried = rw.arguments(body);
-        counters.push(carried.remove(0));
-        rw.inherit_name(counters[dim], old_counter);
-        rw.set_place(Place::End(body));
-    }
-    rw.inline_block(old_body, &counters);
-    rw.set_place(Place::Before(reduce));
-    for (index, combiner) in rw.blocks_in(reduce).collect::<List<_>>().into_iter().enumerate() {
-        carried[index] = rw.inline_body(combiner, &[carried[index], rw.operand(reduce, index)])[0];
-    }
-    rw.create(NewOp::new(&scf::YIELD).operands(&carried));
-    rw.erase_op(reduce);
-    let depth = Term::Count(counters.len(), "loop");
-    rw.explain(
-        "The turns of this {} could run in any order. A nest of {} now takes them one by one.",
-        &[op.into(), depth],
-    );
-    rw.replace_op(op, &results.unwrap_or_default());
     Ok(())
 }
