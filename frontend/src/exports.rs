@@ -11,6 +11,7 @@ pub fn menu(store: &Store) -> Html {
     let has_step = store.stage().is_some();
     let errand = |errand| has_step.then(|| store.on(Action::Start(errand)));
     let (exact, command) = (ExportFormat::Mlir(store.layout.spelling), ExportFormat::MlirOptCommand);
+    let on_show = store.text_stage().map_or(exact, ExportFormat::Text);
     let has_graph = store.views.graph.view().is_some_and(|graph| !graph.nodes.is_empty());
     let picture = |format| has_graph.then(|| store.on(Action::SavePicture(Some(format))));
     let document = store.document.clone();
@@ -37,7 +38,7 @@ pub fn menu(store: &Store) -> Html {
             {item("Edit from here", "Open this IR as source, with the remaining passes", errand(Errand::EditFromHere))}
             <hr />
             {item("Download the source", "The text in the editor", Some(save_source))}
-            {item("Download this stage", "What Copy IR gives, as a file", errand(Errand::Download(exact)))}
+            {item("Download this stage", "The text of the step on show", errand(Errand::Download(on_show)))}
             {item("Download the graph as SVG", "For slides and papers, at any size", picture(PictureFormat::Svg))}
             {item("Download the graph as PNG", "For programs that take no SVG", picture(PictureFormat::Png))}
             if offline::is_finished_site() {
@@ -46,7 +47,9 @@ pub fn menu(store: &Store) -> Html {
                     <span>{"Download Toyground"}</span>
                     <small>{"One file that runs from a memory stick"}</small>
                 </a>
-                if offline::is_site_kept() { <p class="menu-note">{"This browser has kept the site for use offline."}</p> }
+                if offline::is_site_kept() {
+                    <p class="menu-note">{"This browser has kept the site for use offline."}</p>
+                }
             }
         </>
     }

@@ -68,6 +68,26 @@ fn a_clicker_goes_from_the_tree_to_the_last_stage_and_back() {
 }
 
 #[test]
+fn a_clicker_reaches_llvm_ir_which_downloads_as_such() {
+    let mut lecture = Lecture::new();
+    lecture.act(examples::EXAMPLES.iter().find(|example| example.title == "All the way down").unwrap().action());
+    let last = lecture.state.stages().len() - 1;
+    lecture.present(Present::Start);
+    lecture.act(Action::Go(Position::new(last, Some(usize::MAX))));
+    lecture.present(Present::Forward);
+    assert_eq!(lecture.state.text_stage(), Some(TextKind::Llvm));
+
+    let state = &mut lecture.state;
+    state.apply(Action::Start(Errand::Download(ExportFormat::Text(TextKind::Llvm))));
+    let job = state.next_job().unwrap();
+    let response = Box::new(lecture.compiler.answer(job.request()));
+    let Some(Effect::Download { name, text }) = state.apply(Action::Answered(job, response)) else { panic!() };
+    assert!(name == "all-the-way-down.ll" && text.contains("@main("), "{name}: {text}");
+
+    assert_eq!((lecture.present(Present::Back), lecture.state.text_stage()), ((last, None), None));
+}
+
+#[test]
 fn a_question_stands_just_before_its_answer_and_hides_what_is_to_come() {
     let mut lecture = Lecture::new();
     lecture.present(Present::Start);

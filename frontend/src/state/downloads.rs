@@ -2,6 +2,7 @@
 
 use super::State;
 use crate::files;
+use toyground_core::playground::{ExportFormat, TextKind};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum PictureFormat {
@@ -15,6 +16,14 @@ impl State {
         let stage = self.stage().map_or("", |stage| &stage.name);
         let step = self.position.step.map_or_else(String::new, |step| format!("rewrite {}", step + 1));
         files::name(&self.document.title, &format!("{} {stage} {step}", self.position.stage), extension)
+    }
+
+    pub(super) fn name_of_export(&self, format: ExportFormat) -> String {
+        match format {
+            ExportFormat::Text(TextKind::Llvm) => files::name(&self.document.title, "", "ll"),
+            ExportFormat::Text(_) => files::name(&self.document.title, "", "wat"),
+            _ => self.name_of_step("mlir"),
+        }
     }
 
     /// The picture that was asked for, once the graph is that of this step.

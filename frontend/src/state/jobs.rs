@@ -174,14 +174,16 @@ impl State {
             self.edit_from_here(exported);
             return None;
         }
-        if matches!(errand, Errand::Download(_)) {
-            return Some(Effect::Download { name: self.name_of_step("mlir"), text: exported.text });
-        }
         let what = match errand {
             Errand::Copy(ExportFormat::MlirOptCommand) => "Command",
-            Errand::Copy(ExportFormat::Text(kind)) if exported.text.is_empty() => {
+            Errand::Copy(ExportFormat::Text(kind)) | Errand::Download(ExportFormat::Text(kind))
+                if exported.text.is_empty() =>
+            {
                 self.show_text(kind);
                 return None;
+            }
+            Errand::Download(format) => {
+                return Some(Effect::Download { name: self.name_of_export(format), text: exported.text });
             }
             Errand::Copy(ExportFormat::Text(kind)) => kind.name(),
             _ => "IR",

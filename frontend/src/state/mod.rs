@@ -105,9 +105,6 @@ impl State {
 
             Action::Go(position) => self.go(position),
             Action::ShowText(kind) => self.show_text(kind),
-            Action::Move(Move::NextPass) if let (Some(kind), None) = (self.next_text_stage(), self.question()) => {
-                self.show_text(kind)
-            }
             Action::Move(direction) => self.step(direction),
             Action::Select(selection) => self.select(selection),
             Action::Try(trial) => self.change_trials(|trials| trials.push(trial)),

@@ -104,8 +104,8 @@ impl State {
     fn clicker_move(&self, is_forward: bool) -> Move {
         let (by_rewrite, by_pass) =
             if is_forward { (Move::NextRewrite, Move::NextPass) } else { (Move::PreviousRewrite, Move::PreviousPass) };
-        let is_at_tree = self.stage().is_some_and(|stage| stage.status == StageStatus::Ast);
-        let takes_pass = self.presentation.steps_by_pass || is_at_tree || self.destination(by_rewrite).is_none();
+        let has_no_ir = self.text_stage().is_some() || self.stage().is_some_and(|it| it.status == StageStatus::Ast);
+        let takes_pass = self.presentation.steps_by_pass || has_no_ir || self.destination(by_rewrite).is_none();
         if self.presentation.is_on && takes_pass { by_pass } else { by_rewrite }
     }
 
@@ -114,6 +114,9 @@ impl State {
         match (self.question().is_some(), self.destination(direction)) {
             (true, _) if is_forward => self.reveal(),
             (true, _) => self.withdraw_question(),
+            (false, _) if let (Move::NextPass, Some(kind)) = (direction, self.next_text_stage()) => {
+                self.show_text(kind)
+            }
             (false, Some(answer)) if is_forward && self.presentation.predicts => self.ask(answer),
             (false, Some(destination)) => self.go(destination),
             (false, None) => {}

@@ -170,7 +170,8 @@ impl State {
 
     /// Does what had to wait for the worker.
     pub(super) fn catch_up_slides(&mut self) {
-        if self.shows_this_document() && self.slides.asks_in.take() == Some(self.opening) {
+        if self.shows_this_document() && self.slides.asks_in.take() == Some(self.opening) && self.text_stage().is_none()
+        {
             self.ask(self.position.clone());
         }
         let Some(capture) = self.slides.capture.filter(|_| !self.awaits_bookmark()) else { return };
@@ -193,6 +194,7 @@ impl State {
     /// It names no pattern, which would answer the slide's question.
     fn name_of_view(&self) -> String {
         match (self.stage(), self.position.step) {
+            _ if let Some(kind) = self.text_stage() => kind.name().into(),
             (Some(stage), Some(step)) => format!("{}, rewrite {}", stage.name, step + 1),
             (Some(stage), None) => stage.name.clone(),
             (None, _) => self.document.title.clone(),
