@@ -13,6 +13,7 @@ mod iterations;
 mod jobs;
 mod lanes;
 mod layout;
+mod lesson_jobs;
 mod navigation;
 mod present;
 mod runs;
