@@ -167,7 +167,7 @@ impl State {
             }
         }
         (self.layout.spelling, self.layout.ir_mode, self.layout.maximized) = (cue.spelling, cue.ir_mode, None);
-        self.panel = cue.panel;
+        (self.panel, self.layout.text) = (cue.panel, cue.text);
         self.notice = back.map(|back| Notice::info("What you wrote is kept in your drafts.").offering("Go back", back));
         self.tutorial.followed.clear();
     }

@@ -28,6 +28,7 @@ pub struct Cue {
     pub tab: Tab,
     pub spelling: Spelling,
     pub ir_mode: IrMode,
+    pub text: Option<TextKind>,
     pub panel: Option<Panel>,
 }
 
@@ -51,7 +52,7 @@ impl Cue {
         let bookmark = Bookmark { position: Some(position(clauses, &passes)?), selection: selection(clauses, source)? };
         let document = Document::new(title, Program { source: source.into(), language, passes }, Origin::Provided);
         let (spelling, ir_mode) = Default::default();
-        let mut cue = Cue { document, bookmark, tab: Tab::Code, spelling, ir_mode, panel: None };
+        let mut cue = Cue { document, bookmark, tab: Tab::Code, spelling, ir_mode, text: None, panel: None };
         for (keyword, argument) in clauses.iter().skip(1) {
             match (keyword, &argument.split(' ').collect::<Vec<_>>()[..]) {
                 // Only the tests read `expect`.
@@ -64,6 +65,8 @@ impl Cue {
                 ("open", ["plain"]) => cue.ir_mode = IrMode::Plain,
                 ("open", ["generic"]) => cue.spelling.generic = true,
                 ("open", ["exact"]) => cue.spelling.exact = true,
+                ("open", ["llvm"]) => cue.text = Some(TextKind::Llvm),
+                ("open", ["wasm"]) => cue.text = Some(TextKind::Wasm),
                 ("open", ["why-not"]) => cue.panel = Some(Panel::WhyNot),
                 ("open", ["passes"]) => cue.panel = Some(Panel::Pipeline),
                 _ => return Err(format!("`{keyword} {argument}` means nothing")),

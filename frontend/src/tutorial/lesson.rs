@@ -17,8 +17,9 @@ macro_rules! lessons {
     };
 }
 
-pub static LESSONS: &[LessonFile] =
-    lessons!["ast", "values", "patterns", "inlining", "structs", "loops", "fusion", "linalg", "tiling", "vectors"];
+pub static LESSONS: &[LessonFile] = lessons![
+    "ast", "values", "patterns", "inlining", "structs", "loops", "fusion", "linalg", "tiling", "vectors", "llvm"
+];
 
 impl LessonFile {
     pub fn title(self) -> &'static str {

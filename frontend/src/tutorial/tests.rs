@@ -43,14 +43,19 @@ fn missing(program: &Program, request: Request) -> Vec<String> {
 
 /// A bookmark falls back to the nearest thing that exists, so it was exact if saving the place gives it again.
 fn assert_resolves(cue: Result<Cue, String>, what: &str) -> Program {
-    let Cue { document, bookmark, tab, spelling, .. } = cue.unwrap_or_else(|why| panic!("{what}: {why}"));
-    let (mut playground, Timeline { position, selection, .. }) = compile(&document.program, bookmark.clone());
+    let Cue { document, bookmark, tab, spelling, text, .. } = cue.unwrap_or_else(|why| panic!("{what}: {why}"));
+    let (mut playground, Timeline { position, selection, text_stages, .. }) =
+        compile(&document.program, bookmark.clone());
     let request = Request::Inspect { position: position.clone(), selection, spelling };
     let Response::Inspection(inspection) = playground.answer(request) else { panic!("{what}") };
     if bookmark.position != Some(SavedPosition::End) {
         assert_eq!(inspection.bookmark.position, bookmark.position, "{what}");
     }
     assert_eq!(inspection.bookmark.selection, bookmark.selection, "{what}");
+    if let Some(kind) = text {
+        assert!(text_stages.iter().any(|it| it.kind == kind && Position::new(it.from, None) == position), "{what}");
+        assert!(matches!(playground.answer(Request::Text(kind)), Response::Text(it) if !it.lines.is_empty()), "{what}");
+    }
     match tab {
         Tab::Iterations => {
             let request = Request::Iterations { position, selection, playhead: Playhead::default(), spelling };
