@@ -2,6 +2,7 @@
 
 mod archive;
 mod offline;
+mod bench;
 mod process;
 mod site;
 mod tools;
@@ -24,9 +25,12 @@ enum Task {
     Package,
     /// Add the service worker and the single file to a site that Trunk has built into dist/
     Finish,
-    /// Run the compiler's benchmarks
+    /// Run the compiler's benchmarks, and then time the WebAssembly that it emits
     Bench {
-        /// Passed on to `cargo bench`
+        /// Only time the WebAssembly
+        #[arg(long, conflicts_with = "arguments")]
+        wasm: bool,
+        /// Passed on to `cargo bench`. With any, only the compiler's benchmarks run
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
         arguments: Vec<String>,
     },
@@ -38,7 +42,8 @@ fn main() -> ExitCode {
         Task::Test => test(),
         Task::Package => package(),
         Task::Finish => Node::set_up().and_then(|node| site::finish(&node)),
-        Task::Bench { arguments } => run(cargo().args(["bench", "--package", "toyground-core"]).args(arguments)),
+        Task::Bench { wasm: true, .. } => bench::webassembly(),
+        Task::Bench { arguments, .. } => bench(&arguments),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
@@ -75,6 +80,11 @@ fn test() -> Result<()> {
     run(node.npm().args(["run", "e2e"]).env("CHROMIUM", chromium))?;
     announce("Everything passed");
     Ok(())
+}
+
+fn bench(arguments: &[String]) -> Result<()> {
+    run(cargo().args(["bench", "--package", "toyground-core"]).args(arguments))?;
+    if arguments.is_empty() { bench::webassembly() } else { Ok(()) }
 }
 
 fn package() -> Result<()> {

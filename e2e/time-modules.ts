@@ -1,0 +1,41 @@
+// For `cargo xtask bench`: times WebAssembly modules in Chromium, and prints one line of milliseconds for each.
+// Its arguments are the browser's path, the number of runs, and the modules' files.
+
+import { readFileSync } from "node:fs";
+import { chromium } from "@playwright/test";
+
+const [executablePath = "", runs, ...files] = process.argv.slice(2);
+const browser = await chromium.launch({ executablePath });
+const page = await browser.newPage();
+
+const times = await page.evaluate(
+  async ({ modules, runs }) => {
+    const printed = new Set<number>();
+    const imports = { toyground: { print_fixed: (sum: number) => printed.add(sum), print_byte() {}, trap() {} } };
+    const mains: (() => void)[] = [];
+    for (const bytes of modules) {
+      const { instance } = await WebAssembly.instantiate(new Uint8Array(bytes), imports);
+      mains.push(instance.exports["main"] as () => void);
+    }
+    const time = (main: () => void) => {
+      const start = performance.now();
+      main();
+      return performance.now() - start;
+    };
+    // The browser optimizes a function in the background once it has run for a while, and uses that from its next call.
+    for (let warmUp = 0; warmUp < 5; warmUp++) {
+      mains.forEach(time);
+      await new Promise((resume) => setTimeout(resume, 100));
+    }
+    const rounds = Array.from({ length: runs }, () => mains.map(time));
+    const sums = [...printed];
+    if (sums.length === 0 || Math.max(...sums) - Math.min(...sums) > 1e-9 * Math.max(...sums)) {
+      throw new Error(`the modules disagree: ${sums.join(", ")}`);
+    }
+    return mains.map((_, module) => rounds.map((round) => round[module]));
+  },
+  { modules: files.map((file) => [...readFileSync(file)]), runs: Number(runs) },
+);
+
+await browser.close();
+console.log(times.map((milliseconds) => milliseconds.join(" ")).join("\n"));
