@@ -13,6 +13,7 @@ mod tiling;
 mod toy_programs;
 mod transfers;
 mod vectors;
+mod wasm;
 
 use crate::ir::Ir;
 use crate::load;

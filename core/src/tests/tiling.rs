@@ -11,7 +11,7 @@ use proptest::prelude::*;
 type Subscript = (Vec<i64>, i64, Option<i64>);
 
 #[derive(Debug)]
-struct Case {
+pub(super) struct Case {
     extents: Vec<i64>,
     input: Vec<Subscript>,
     output: Vec<Subscript>,
@@ -28,7 +28,7 @@ fn subscripts(depth: usize) -> impl Strategy<Value = Vec<Subscript>> {
     prop::collection::vec(prop_oneof![8 => single, 4 => linear, 1 => awkward], 0..3)
 }
 
-fn case() -> impl Strategy<Value = Case> {
+pub(super) fn case() -> impl Strategy<Value = Case> {
     (1..4_usize).prop_flat_map(|depth| {
         (prop::collection::vec(1..6_i64, depth), subscripts(depth), subscripts(depth), any::<bool>(), any::<bool>())
             .prop_map(|(extents, input, output, is_sum, is_dynamic)| Case {
@@ -41,7 +41,7 @@ fn case() -> impl Strategy<Value = Case> {
     })
 }
 
-fn tiling_pass() -> impl Strategy<Value = String> {
+pub(super) fn tiling_pass() -> impl Strategy<Value = String> {
     let order = (Just(vec![0, 1, 2]).prop_shuffle(), 0..4_usize).prop_map(|(order, kept)| order[..kept].to_vec());
     (prop::collection::vec(0..7_i64, 1..4), order).prop_map(|(sizes, order)| {
         format!("linalg-tile{{tile-sizes={} interchange={}}}", joined(sizes, ","), joined(order, ","))
@@ -49,7 +49,7 @@ fn tiling_pass() -> impl Strategy<Value = String> {
 }
 
 impl Case {
-    fn source(&self) -> String {
+    pub(super) fn source(&self) -> String {
         let depth = self.extents.len();
         let all_loops: Vec<Subscript> =
             (0..depth).map(|only| ((0..depth).map(|d| i64::from(d == only)).collect(), 0, None)).collect();

@@ -1,0 +1,78 @@
+//! Generated programs and the golden files, at each stage of a pipeline.
+
+use super::assert_runs_alike;
+use crate::ir::Ir;
+use crate::playground::{Language, parse_pipeline};
+use crate::tests::toy_programs::toy_program;
+use crate::tests::{load, seeded, tiling, vectors};
+use crate::toy::Chapter;
+use crate::{exec, passes};
+use proptest::prelude::*;
+use proptest::sample::select;
+use std::path::Path;
+
+const TO_SHAPES: &str = "inline,canonicalize,toy-shape-inference,canonicalize";
+
+fn assert_each_stage_runs_alike(mut ir: Ir, pipeline: &str) {
+    assert_runs_alike(&ir);
+    for entry in parse_pipeline(pipeline).unwrap() {
+        let pass = passes::configure(&entry.name, &entry.options).unwrap();
+        if pass.run_unverified(&mut ir, None).unwrap().0 {
+            assert_runs_alike(&ir);
+        }
+    }
+}
+
+/// Ways on from linalg ops.
+fn lowering() -> impl Strategy<Value = &'static str> {
+    select(vec![
+        "convert-linalg-to-loops,canonicalize",
+        "convert-linalg-to-affine-loops,lower-affine",
+        "linalg-vectorize{vector-size=2}",
+        "linalg-vectorize{vector-size=5},lower-vector-transfers",
+    ])
+}
+
+proptest! {
+    #![proptest_config(seeded(24))]
+
+    #[test]
+    fn toy_programs(program in toy_program(), tiling in tiling::tiling_pass(), lowering in lowering()) {
+        assert_each_stage_runs_alike(load(&program.source, Language::Toy), &format!("{TO_SHAPES},toy-to-linalg,{tiling},{lowering}"));
+    }
+
+    #[test]
+    fn linalg_ops(case in tiling::case(), tiling in tiling::tiling_pass(), lowering in lowering()) {
+        assert_each_stage_runs_alike(load(&case.source(), Language::Mlir), &format!("{tiling},{lowering}"));
+    }
+
+    #[test]
+    fn transfers(case in vectors::case(), is_narrow: bool, lowering in select(vec!["lower-vector-transfers", "convert-vector-to-scf"])) {
+        let source = if is_narrow { case.source().replace("i64", "i32") } else { case.source() };
+        assert_each_stage_runs_alike(load(&source, Language::Mlir), lowering);
+    }
+}
+
+/// Among them is a case for each of the interpreter's traps.
+#[test]
+fn golden_files() {
+    let (folders, mut count) = (std::fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/golden")).unwrap(), 0);
+    for file in folders.flat_map(|folder| std::fs::read_dir(folder.unwrap().path()).unwrap()) {
+        let path = file.unwrap().path();
+        let (language, separator) = match path.extension().unwrap().to_str() {
+            Some("toy") => (Language::Toy, "# -----\n"),
+            Some("mlir") => (Language::Mlir, "// -----\n"),
+            _ => continue,
+        };
+        for case in std::fs::read_to_string(&path).unwrap().split(separator) {
+            let (context, _) = crate::load::open("test", case);
+            let Ok((generated, _)) = crate::load::load(&context, language, Chapter::LAST) else { continue };
+            let trap = exec::run(&generated.ir, 1_000_000, None).trap;
+            if trap.is_none_or(|trap| !trap.message.contains("steps") && !trap.message.contains("`main`")) {
+                assert_runs_alike(&generated.ir);
+                count += 1;
+            }
+        }
+    }
+    assert!(count > 30, "only {count} cases ran");
+}
