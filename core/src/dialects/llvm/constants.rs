@@ -93,7 +93,7 @@ fn filled(machine: &mut Machine, ty: Type, number: fn(&Ir, Type) -> Scalar) -> R
 }
 
 /// How many numbers and empty members a value of this type holds.
-pub(super) fn weight(cx: &Context, ty: Type) -> i64 {
+pub(crate) fn weight(cx: &Context, ty: Type) -> i64 {
     match (cx.dialect_parts(ty, &super::STRUCT_TYPE), cx.dialect_parts(ty, &super::ARRAY_TYPE)) {
         (Some((members, _)), _) => members.iter().map(|&member| weight(cx, member)).fold(0, i64::saturating_add).max(1),
         (_, Some((element, length))) => weight(cx, element[0]).saturating_mul(length).max(1),

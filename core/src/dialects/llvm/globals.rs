@@ -19,7 +19,7 @@ pub(super) const LINKAGE: AttrSpec = defaulted(
     "#llvm.linkage<external>",
 );
 
-pub(super) fn linkage(ir: &Ir, symbol: Op) -> &str {
+pub(crate) fn linkage(ir: &Ir, symbol: Op) -> &str {
     ir.attr(symbol, LINKAGE.name).and_then(|attr| ir.as_keyword(attr, "llvm.linkage")).unwrap_or("external")
 }
 
@@ -79,7 +79,7 @@ pub(crate) static ADDRESS_OF: OpDef = OpDef {
     ..OpDef::DEFAULT
 };
 
-pub(super) fn global_type(ir: &Ir, global: Op) -> Type {
+pub(crate) fn global_type(ir: &Ir, global: Op) -> Type {
     ir.required(global, "global_type", Context::as_type)
 }
 

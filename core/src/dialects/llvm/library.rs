@@ -6,7 +6,7 @@ use crate::ir::{Op, Scalar, TypeKind, Value};
 use crate::text::{c_fixed, c_general, c_scientific};
 
 /// Each of `mlir-runner`'s functions, as a format for `printf`.
-const PRINTERS: [(&str, &str); 9] = [
+pub(crate) const PRINTERS: [(&str, &str); 9] = [
     ("printF32", "%g"),
     ("printF64", "%g"),
     ("printI64", "%ld"),

@@ -25,6 +25,7 @@ pub(crate) use control::*;
 pub(crate) use conversions::*;
 pub(crate) use globals::*;
 pub(crate) use lanes::*;
+pub(crate) use library::PRINTERS;
 pub(crate) use memory::*;
 pub(crate) use pointers::*;
 pub(crate) use types::*;

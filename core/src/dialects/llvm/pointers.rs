@@ -54,7 +54,7 @@ pub(super) fn describe_gep(cx: &Context, base: Value, element: Type, indices: &[
     new.attr(INDICES, cx.make_attr(AttrKind::Integers(32, raw))).attr(ELEMENT_TYPE.name, cx.type_attr(element))
 }
 
-pub(super) fn gep_indices(ir: &Ir, op: Op) -> List<Mixed> {
+pub(crate) fn gep_indices(ir: &Ir, op: Op) -> List<Mixed> {
     let numbers = ir.integers(op, INDICES).iter().map(|&index| if index == COMPUTED { DYNAMIC } else { index });
     mixed::join(&numbers.collect::<List<_>>(), &ir.operands(op)[1..])
 }
@@ -79,7 +79,7 @@ fn byte_offset(ir: &Ir, op: Op, int: impl Fn(Value) -> Option<i64>) -> Option<i6
 }
 
 /// An index may go past the end of an array, but not of a struct.
-fn step_into(cx: &Context, ty: Type, index: i64) -> Option<Type> {
+pub(crate) fn step_into(cx: &Context, ty: Type, index: i64) -> Option<Type> {
     cx.dialect_parts(ty, &ARRAY_TYPE).map(|(element, _)| element[0]).or_else(|| member_type(cx, ty, &[index]))
 }
 

@@ -208,7 +208,7 @@ pub(crate) fn footprint(cx: &Context, ty: Type) -> Footprint {
 }
 
 /// Where a member of a struct or an array starts.
-pub(super) fn member_offset(cx: &Context, ty: Type, index: i64) -> i64 {
+pub(crate) fn member_offset(cx: &Context, ty: Type, index: i64) -> i64 {
     match cx.dialect_parts(ty, &STRUCT_TYPE) {
         Some((members, _)) => {
             let so_far = members[..=index as usize].iter().map(|&member| footprint(cx, member));

@@ -94,7 +94,8 @@ pub(super) fn double_fma() -> Function {
     let lost = wasm!(f, (f64_sub rounded {f.scale(result, undo)}));
     let mirrored = wasm!(f, (f64_add rounded lost));
     let other = f.scale(mirrored, exponent);
-    let is_tie = wasm!(f, (i32_and (f64_eq {f.scale(other, undo)} mirrored) (f64_le (f64_abs result) {f64::MIN_POSITIVE})));
+    let is_tie =
+        wasm!(f, (i32_and (f64_eq {f.scale(other, undo)} mirrored) (f64_le (f64_abs result) {f64::MIN_POSITIVE})));
     let chosen = wasm!(f, (select other result (i32_and is_tie (f64_gt (f64_mul lost error) 0.0))));
     f.leave_function(&[chosen]);
     f.finish(FMA.into(), vec![Kind::F64], None)

@@ -4,7 +4,7 @@ use super::code::Kind;
 use crate::diagnostic::Diagnostic;
 use crate::limits;
 use crate::source::Span;
-use crate::text::{c_fixed, c_general};
+use crate::text::{c_fixed, c_general, c_scientific};
 use std::rc::Rc;
 
 pub(super) const IMPORT_MODULE: &str = "toyground";
@@ -14,6 +14,7 @@ pub(super) const IMPORT_MODULE: &str = "toyground";
 pub(super) enum Import {
     PrintFixed,
     PrintGeneral,
+    PrintScientific,
     PrintSigned,
     PrintUnsigned,
     PrintByte,
@@ -23,9 +24,10 @@ pub(super) enum Import {
     Trap,
 }
 
-const IMPORTS: [(Import, &str); 7] = [
+const IMPORTS: [(Import, &str); 8] = [
     (Import::PrintFixed, "print_fixed"),
     (Import::PrintGeneral, "print_general"),
+    (Import::PrintScientific, "print_scientific"),
     (Import::PrintSigned, "print_signed"),
     (Import::PrintUnsigned, "print_unsigned"),
     (Import::PrintByte, "print_byte"),
@@ -45,7 +47,7 @@ impl Import {
 
     pub fn kind(self) -> Kind {
         match self {
-            Import::PrintFixed | Import::PrintGeneral => Kind::F64,
+            Import::PrintFixed | Import::PrintGeneral | Import::PrintScientific => Kind::F64,
             Import::PrintByte | Import::Trap => Kind::I32,
             _ => Kind::I64,
         }
@@ -68,12 +70,18 @@ impl WasmHost {
         WasmHost { traps, main, output: Vec::new(), numbers: Vec::new(), trap: None }
     }
 
+    /// Whether the import of this name takes a float. The others take integers.
+    pub fn takes_float(import: &str) -> bool {
+        IMPORTS.iter().any(|&(known, name)| name == import && known.kind().is_float())
+    }
+
     /// A call of the import of this name, with its integer or the bits of its float. Returns whether the run may go on.
     pub fn call(&mut self, import: &str, argument: i64) -> bool {
         let float = f64::from_bits(argument as u64);
         match IMPORTS.iter().find(|(_, name)| *name == import).map(|(import, _)| import) {
             Some(Import::PrintFixed) => self.output.extend(c_fixed(float).bytes()),
             Some(Import::PrintGeneral) => self.output.extend(c_general(float).bytes()),
+            Some(Import::PrintScientific) => self.output.extend(c_scientific(float).bytes()),
             Some(Import::PrintSigned) => self.output.extend(argument.to_string().bytes()),
             Some(Import::PrintUnsigned) => self.output.extend((argument as u64).to_string().bytes()),
             Some(Import::PrintByte) => self.output.push(argument as u8),

@@ -1,6 +1,7 @@
 //! Every arithmetic op on awkward numbers, as scalars and in lanes.
 
 use super::assert_runs_alike;
+use super::pipelines::{TO_LLVM, assert_each_stage_runs_alike};
 use crate::dialects::REGISTRY;
 use crate::playground::Language;
 use crate::tests::mlir_programs::joined;
@@ -72,7 +73,9 @@ fn program(ty: &str, op: &str, result: &str, lanes: usize) -> String {
     };
     let (mut globals, mut body) = (String::new(), String::new());
     let flags = joined(&awkward("i1")[..count], ", ");
-    for (name, ty, list, at) in [("a", ty, joined(&numbers, ", "), "i"), ("b", ty, joined(divisors, ", "), "j"), ("c", "i1", flags, "j")] {
+    for (name, ty, list, at) in
+        [("a", ty, joined(&numbers, ", "), "i"), ("b", ty, joined(divisors, ", "), "j"), ("c", "i1", flags, "j")]
+    {
         globals += &format!("memref.global @{name} : memref<{count}x{ty}> = dense<[{list}]>\n");
         body += &format!("%{name}s = memref.get_global @{name} : memref<{count}x{ty}>\n{}\n", read(name, ty, at));
     }
@@ -93,9 +96,14 @@ fn program(ty: &str, op: &str, result: &str, lanes: usize) -> String {
 fn each_op_on_each_type() {
     for ty in INTEGER_TYPES.into_iter().chain(FLOAT_TYPES) {
         for (op, result) in ops(ty) {
-            [0, 5].into_iter().for_each(|lanes| assert_runs_alike(&load(&program(ty, &op, result, lanes), Language::Mlir)));
+            assert_runs_alike(&load(&program(ty, &op, result, 5), Language::Mlir));
+            assert_each_stage_runs_alike(load(&program(ty, &op, result, 0), Language::Mlir), TO_LLVM);
         }
-        let kinds = if FLOAT_TYPES.contains(&ty) { "add mul minimumf maximumf minnumf maxnumf" } else { "add mul minsi maxsi minui maxui and or xor" };
+        let kinds = if FLOAT_TYPES.contains(&ty) {
+            "add mul minimumf maximumf minnumf maxnumf"
+        } else {
+            "add mul minsi maxsi minui maxui and or xor"
+        };
         for kind in kinds.split(' ') {
             let op = format!("vector.reduction <{kind}>, %a : <{ty}> into {ty}");
             let source = program(ty, &op, ty, 2).replace(&format!("%r : vector<2x{ty}>"), &format!("%r : {ty}"));

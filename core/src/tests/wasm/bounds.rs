@@ -15,7 +15,10 @@ const OPS: [&str; 9] = ["addi", "addi", "subi", "muli", "minsi", "maxsi", "remsi
 /// Each line makes one more index from those so far. It is a loop's counter, or an op's result.
 fn source(lines: &[(Option<&str>, [Index; 3])], access: usize, picks: [Index; 3]) -> String {
     let (mut text, memref) = numbered_buffer(0, &[12], access % 2 == 1);
-    text += &joined(NUMBERS.iter().enumerate().map(|(at, number)| format!("%x{at} = arith.constant {number} : index\n")), "");
+    text += &joined(
+        NUMBERS.iter().enumerate().map(|(at, number)| format!("%x{at} = arith.constant {number} : index\n")),
+        "",
+    );
     let (mut count, mut depth) = (NUMBERS.len(), 0);
     // Half of the picks go to what was computed.
     let pick = |index: Index, count: usize| match index.index(2 * count).checked_sub(count) {
@@ -26,7 +29,10 @@ fn source(lines: &[(Option<&str>, [Index; 3])], access: usize, picks: [Index; 3]
         let [a, b, c] = operands.map(|index| pick(index, count));
         text += &match op {
             Some(op) => format!("%x{count} = arith.{op} %x{a}, %x{b} : index\n"),
-            None => format!("scf.for %x{count} = %x{a} to %x{b} step %x{} {{\nvector.print %x{count} : index\n", [1, 1, 2, 3, 10, c][c % 6]),
+            None => format!(
+                "scf.for %x{count} = %x{a} to %x{b} step %x{} {{\nvector.print %x{count} : index\n",
+                [1, 1, 2, 3, 10, c][c % 6]
+            ),
         };
         (count, depth) = (count + 1, depth + usize::from(op.is_none()));
     }
@@ -72,7 +78,8 @@ proptest! {
 fn a_schedule_has_simd_loops_and_no_bounds_check() {
     for size in [64, 50] {
         let mut ir = load(&format!("def main() {{ var a = range({size}, {size}); print(a @ a); }}"), Language::Toy);
-        let pipeline = "toy-shape-inference,toy-to-linalg,linalg-tile{tile-sizes=16,16,16},linalg-vectorize{vector-size=2}";
+        let pipeline =
+            "toy-shape-inference,toy-to-linalg,linalg-tile{tile-sizes=16,16,16},linalg-vectorize{vector-size=2}";
         for entry in parse_pipeline(pipeline).unwrap() {
             passes::configure(&entry.name, &entry.options).unwrap().run(&mut ir, None).unwrap();
         }

@@ -8,8 +8,8 @@ mod resources;
 
 use super::load;
 use crate::diagnostic::Diagnostic;
-use crate::exec::wasm::{self, Compiled, WasmChecks, WasmHost};
 use crate::exec;
+use crate::exec::wasm::{self, Compiled, WasmChecks, WasmHost};
 use crate::ir::Ir;
 use crate::limits;
 use crate::playground::Language;
@@ -21,20 +21,23 @@ fn run_repeatedly(compiled: &Compiled, times: usize) -> (String, Option<Diagnost
 
 /// Calls `main` so many times, and returns what the last call printed and what stopped it.
 fn run_within(compiled: &Compiled, times: usize, memory_bytes: usize) -> (String, Option<Diagnostic>) {
-    let engine = Engine::new(Config::default().set_max_recursion_depth(2 * limits::CALL_DEPTH).set_max_stack_height(1 << 26));
+    let engine =
+        Engine::new(Config::default().set_max_recursion_depth(2 * limits::CALL_DEPTH).set_max_stack_height(1 << 26));
     let (module, mut linker) = (Module::new(&engine, &compiled.bytes).unwrap(), Linker::new(&engine));
     for import in module.imports() {
         let name = import.name().to_owned();
         let hand_on = move |mut caller: Caller<(WasmHost, StoreLimits)>, arguments: &[Val], _: &mut [Val]| {
             let argument = &arguments[0];
-            let bits = argument.i64().or(argument.i32().map(i64::from)).or(argument.f64().map(|it| it.to_bits() as i64));
+            let bits =
+                argument.i64().or(argument.i32().map(i64::from)).or(argument.f64().map(|it| it.to_bits() as i64));
             caller.data_mut().0.call(&name, bits.unwrap()).then_some(()).ok_or_else(|| Error::new("stop"))
         };
         linker.func_new(import.module(), import.name(), import.ty().func().unwrap().clone(), hand_on).unwrap();
     }
     let mut store = Store::new(&engine, (compiled.host(), StoreLimitsBuilder::new().memory_size(memory_bytes).build()));
     store.limiter(|data| &mut data.1);
-    let main = linker.instantiate_and_start(&mut store, &module).unwrap().get_typed_func::<(), ()>(&store, "main").unwrap();
+    let main =
+        linker.instantiate_and_start(&mut store, &module).unwrap().get_typed_func::<(), ()>(&store, "main").unwrap();
     for _ in 0..times {
         store.data_mut().0 = compiled.host();
         if let Err(error) = main.call(&mut store, ()) {
@@ -58,7 +61,8 @@ fn gist(trap: &Diagnostic) -> (crate::source::Span, String) {
 
 fn assert_runs_alike(ir: &Ir) {
     let expected = exec::run(ir, limits::PAGE_RUN_STEPS, None);
-    let needs_all_checks = |trap: &Diagnostic| ["uninitialized", "freed", "constant"].iter().any(|it| trap.message.contains(it));
+    let needs_all_checks =
+        |trap: &Diagnostic| ["uninitialized", "freed", "constant"].iter().any(|it| trap.message.contains(it));
     for checks in [WasmChecks::All, WasmChecks::Fast] {
         if checks == WasmChecks::Fast && expected.trap.as_ref().is_some_and(needs_all_checks) {
             continue;
@@ -74,7 +78,10 @@ fn assert_runs_alike(ir: &Ir) {
 
 fn assert_text_is_the_module(ir: &Ir, compiled: &Compiled) {
     let lines = compiled.text();
-    assert!(lines.iter().filter_map(|line| line.op).all(|op| ir.is_live(op)), "a line stems from an op that is not there");
+    assert!(
+        lines.iter().filter_map(|line| line.op).all(|op| ir.is_live(op)),
+        "a line stems from an op that is not there"
+    );
     let text: String = lines.into_iter().map(|line| line.text + "\n").collect();
     let assembled = wat::parse_str(&text).unwrap_or_else(|error| panic!("{error}\nin:\n{text}"));
     assert!(standard_sections(&assembled) == standard_sections(&compiled.bytes), "the bytes are not those of:\n{text}");

@@ -11,9 +11,10 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use std::path::Path;
 
+pub(super) const TO_LLVM: &str = "lower-vector-transfers,lower-affine,convert-scf-to-cf,convert-to-llvm";
 const TO_SHAPES: &str = "inline,canonicalize,toy-shape-inference,canonicalize";
 
-fn assert_each_stage_runs_alike(mut ir: Ir, pipeline: &str) {
+pub(super) fn assert_each_stage_runs_alike(mut ir: Ir, pipeline: &str) {
     assert_runs_alike(&ir);
     for entry in parse_pipeline(pipeline).unwrap() {
         let pass = passes::configure(&entry.name, &entry.options).unwrap();
@@ -29,6 +30,7 @@ fn lowering() -> impl Strategy<Value = &'static str> {
         "convert-linalg-to-loops,canonicalize",
         "convert-linalg-to-affine-loops,lower-affine",
         "linalg-vectorize{vector-size=2}",
+        "linalg-vectorize{vector-size=3},lower-vector-transfers,lower-affine,convert-scf-to-cf,convert-to-llvm",
         "linalg-vectorize{vector-size=5},lower-vector-transfers",
     ])
 }
@@ -42,6 +44,12 @@ proptest! {
     }
 
     #[test]
+    fn toy_programs_down_to_llvm(program in toy_program(), is_fused: bool) {
+        let fusion = if is_fused { "affine-loop-fusion,affine-scalrep," } else { "" };
+        assert_each_stage_runs_alike(load(&program.source, Language::Toy), &format!("{TO_SHAPES},toy-to-affine,{fusion}toy-to-llvm"));
+    }
+
+    #[test]
     fn linalg_ops(case in tiling::case(), tiling in tiling::tiling_pass(), lowering in lowering()) {
         assert_each_stage_runs_alike(load(&case.source(), Language::Mlir), &format!("{tiling},{lowering}"));
     }
@@ -49,14 +57,15 @@ proptest! {
     #[test]
     fn transfers(case in vectors::case(), is_narrow: bool, lowering in select(vec!["lower-vector-transfers", "convert-vector-to-scf"])) {
         let source = if is_narrow { case.source().replace("i64", "i32") } else { case.source() };
-        assert_each_stage_runs_alike(load(&source, Language::Mlir), lowering);
+        assert_each_stage_runs_alike(load(&source, Language::Mlir), &format!("{lowering},{TO_LLVM}"));
     }
 }
 
 /// Among them is a case for each of the interpreter's traps.
 #[test]
 fn golden_files() {
-    let (folders, mut count) = (std::fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/golden")).unwrap(), 0);
+    let (folders, mut count) =
+        (std::fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/golden")).unwrap(), 0);
     for file in folders.flat_map(|folder| std::fs::read_dir(folder.unwrap().path()).unwrap()) {
         let path = file.unwrap().path();
         let (language, separator) = match path.extension().unwrap().to_str() {

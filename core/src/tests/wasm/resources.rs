@@ -16,7 +16,8 @@ fn freed_memory_is_reused() {
     let leaf = "func.func @leaf() {\n%m = memref.alloca() : memref<2xf64>\nreturn\n}\n";
     let body = "affine.for %i = 0 to 1000 {\n%m = memref.alloc(%i) : memref<?xf64>\nfunc.call @leaf() : () -> ()
         memref.dealloc %m : memref<?xf64>\n}\nvector.print %x : f64";
-    let compiled = wasm::compile(&load(&(leaf.to_owned() + &main_with(body)), Language::Mlir), WasmChecks::All).unwrap();
+    let compiled =
+        wasm::compile(&load(&(leaf.to_owned() + &main_with(body)), Language::Mlir), WasmChecks::All).unwrap();
     assert_eq!(super::run_within(&compiled, 1, 1 << 16), ("1.5\n".into(), None));
     let leaking = main_with("affine.for %i = 0 to 1000 {\n%m = memref.alloc(%i) : memref<?xf64>\n}");
     let compiled = wasm::compile(&load(&leaking, Language::Mlir), WasmChecks::All).unwrap();
@@ -28,9 +29,13 @@ fn a_freed_buffer_is_caught_even_after_its_memory_is_reused() {
     let (alloc, ty) = ("memref.alloc() : memref<4xf64>", "memref<4xf64>");
     for body in [
         format!("%old = {alloc}\nmemref.dealloc %old : {ty}\n%new = {alloc}\nmemref.store %x, %old[%c0] : {ty}"),
-        format!("%m = {alloc}\naffine.for %i = 0 to 2 {{\nmemref.store %x, %m[%i] : {ty}\nmemref.dealloc %m : {ty}\n}}"),
-        format!("%old = {alloc}\nmemref.store %x, %old[%c0] : {ty}\nmemref.dealloc %old : {ty}\n%new = {alloc}
-            %y = memref.load %new[%c0] : {ty}\nvector.print %y : f64"),
+        format!(
+            "%m = {alloc}\naffine.for %i = 0 to 2 {{\nmemref.store %x, %m[%i] : {ty}\nmemref.dealloc %m : {ty}\n}}"
+        ),
+        format!(
+            "%old = {alloc}\nmemref.store %x, %old[%c0] : {ty}\nmemref.dealloc %old : {ty}\n%new = {alloc}
+            %y = memref.load %new[%c0] : {ty}\nvector.print %y : f64"
+        ),
     ] {
         assert!(run(&main_with(&body), WasmChecks::All).1.is_some());
         assert_runs_alike(&load(&main_with(&body), Language::Mlir));
@@ -47,7 +52,8 @@ fn a_long_function_shares_its_locals() {
             n / 2
         )
     };
-    let source = main_with(&format!("%v0 = arith.negf %x : f64\n{}vector.print %v800 : f64", joined((0..800).map(turn), "")));
+    let source =
+        main_with(&format!("%v0 = arith.negf %x : f64\n{}vector.print %v800 : f64", joined((0..800).map(turn), "")));
     let ir = load(&source, Language::Mlir);
     assert_runs_alike(&ir);
     let lines = wasm::compile(&ir, WasmChecks::Fast).unwrap().text();
@@ -59,7 +65,11 @@ fn what_no_engine_would_take_is_refused_at_its_place() {
     let wide = "vector<4000xf64>";
     for (source, line) in [
         (main_with("%v = vector.broadcast %x : f64 to vector<1000x1000xf64>"), 4),
-        (format!("\nfunc.func @f(%v: {wide}) {{\nreturn\n}}\n") + &main_with(&format!("%v = ub.poison : {wide}\ncall @f(%v) : ({wide}) -> ()")), 2),
+        (
+            format!("\nfunc.func @f(%v: {wide}) {{\nreturn\n}}\n")
+                + &main_with(&format!("%v = ub.poison : {wide}\ncall @f(%v) : ({wide}) -> ()")),
+            2,
+        ),
     ] {
         let ir = load(&source, Language::Mlir);
         let error = wasm::compile(&ir, WasmChecks::Fast).err().unwrap();

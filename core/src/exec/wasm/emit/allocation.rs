@@ -49,12 +49,16 @@ impl Emitter<'_> {
         memref.buffer = self.reserve(bytes, &memref.sizes, storage, UNDEFINED);
         memref.serial = self.load_field(memref.buffer, Field::Serial).into();
         self.word(memref.serial, "serial");
+        self.begin_life(&mut memref, storage);
+        memref
+    }
+
+    pub(super) fn begin_life(&mut self, memref: &mut MemRef, storage: Storage) {
         memref.lives_until = Some(if storage == Storage::Stack { u32::MAX } else { self.epoch });
         if let Some(stack) = self.stack.filter(|_| storage == Storage::Stack) {
             self.store_field(memref.buffer, Field::Next, stack);
             self.set(stack, memref.buffer);
         }
-        memref
     }
 
     pub(super) fn float(&mut self, number: &Linear) -> Operand {
@@ -98,8 +102,14 @@ impl Emitter<'_> {
 
     pub(super) fn dealloc(&mut self, op: Op) {
         let memref = self.memref(self.ir.operand(op, 0));
-        let is_fresh = memref.lives_until == Some(self.epoch);
-        if !is_fresh {
+        self.check_freeable(&memref, "only a buffer from `memref.alloc` may be freed");
+        self.call_helper(FREE, &[memref.buffer], &[]);
+        self.epoch += 1;
+    }
+
+    /// The complaint is about a buffer that is not on the heap.
+    pub(super) fn check_freeable(&mut self, memref: &MemRef, complaint: &str) {
+        if memref.lives_until.is_none_or(|last| last < self.epoch) {
             let serial = self.load_field(memref.buffer, Field::Serial);
             let is_gone = if self.checks_all() {
                 wasm!(self, (i32_ne serial {memref.serial}))
@@ -111,10 +121,8 @@ impl Emitter<'_> {
         if memref.lives_until.is_none_or(|last| last == u32::MAX) {
             let is_foreign =
                 wasm!(self, (i32_ne {self.load_field(memref.buffer, Field::Storage)} {Storage::Heap as i32}));
-            self.trap_if(is_foreign, "only a buffer from `memref.alloc` may be freed", &[]);
+            self.trap_if(is_foreign, complaint, &[]);
         }
-        self.call_helper(FREE, &[memref.buffer], &[]);
-        self.epoch += 1;
     }
 
     /// Adds to the module's data, and returns the address.

@@ -7,7 +7,7 @@ use super::super::runtime::{CALL_DEPTH, FREE, FREE_STACK};
 use super::super::text::Identifiers;
 use super::{Emitter, Parts};
 use crate::diagnostic::Diagnostic;
-use crate::dialects::{arith, memref, ub};
+use crate::dialects::{arith, llvm, memref, ub};
 use crate::ir::symbols::SymbolTable;
 use crate::ir::{Ir, Op, Traits};
 use crate::limits;
@@ -40,7 +40,9 @@ impl Program {
             names: functions.iter().map(|&function| (function, identifiers.fresh(ir.symbol_text(function)))).collect(),
             functions,
             is_recursive: groups.len() > limits::CALL_DEPTH || groups.iter().any(is_ring),
-            frees: ops.iter().any(|&op| ir.is(op, &memref::DEALLOC) || has_stack_buffer(ir, op)),
+            frees: ops
+                .iter()
+                .any(|&op| ir.is(op, &memref::DEALLOC) || ir.is(op, &llvm::CALL) || has_stack_buffer(ir, op)),
             has_constants: ops.iter().any(|&op| ir.has(op, Traits::SYMBOL) && ir.attr(op, "constant").is_some()),
             has_undefined_memrefs: ops.iter().any(|&op| may_be_undefined(op) && ir.is_memref(ir.result_type(op))),
             symbols,
@@ -54,6 +56,7 @@ impl Program {
 
 fn has_stack_buffer(ir: &Ir, op: Op) -> bool {
     ir.is(op, &memref::ALLOCA)
+        || ir.is(op, &llvm::ALLOCA)
         || ir.def(op).dialect() == "builtin" && ir.results(op).iter().any(|&it| ir.is_memref(ir.ty(it)))
 }
 
@@ -97,8 +100,14 @@ impl Emitter<'_> {
             return self.refuse("its function is not defined".into());
         };
         let Some(name) = program.names.get(&callee) else {
-            // Its results stay undefined.
-            return self.trap_if(Operand::TRUE, &format!("`@{}` has no body to run", ir.symbol_text(callee)), &[]);
+            let name = ir.symbol_text(callee);
+            let called = if ir.is(op, &llvm::CALL) {
+                self.library_call(op, name)
+            } else {
+                Err(format!("`@{name}` has no body to run"))
+            };
+            // After a trap, the results stay undefined.
+            return called.unwrap_or_else(|why| self.trap_if(Operand::TRUE, &why, &[]));
         };
         if program.is_recursive {
             let is_too_deep = wasm!(self, (i32_gt_u {self.count(CALL_DEPTH, 1)} {limits::CALL_DEPTH as i32}));

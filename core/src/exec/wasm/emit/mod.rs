@@ -7,6 +7,7 @@ mod control;
 mod functions;
 mod indices;
 mod lanewise;
+mod llvm;
 mod loops;
 mod print;
 mod scalars;
@@ -43,6 +44,8 @@ pub(super) struct Parts {
     helpers: BTreeSet<&'static str>,
     /// For each global, the cell that holds its buffer, and where its initial elements lie.
     globals: FxHashMap<Op, (i32, i32)>,
+    /// The buffer of each constant string.
+    strings: FxHashMap<Op, i32>,
 }
 
 /// Emits one function.
@@ -136,10 +139,14 @@ impl Emitter<'_> {
             "memref.store" | "affine.store" => self.store_op(op),
             "memref.copy" => self.copy(op),
             "memref.dealloc" => self.dealloc(op),
+            "llvm.store" => {
+                let (value, pointer) = (self.held(ir.operand(op, 0)), self.memref(ir.operand(op, 1)));
+                self.store_through(&pointer, ir.operand_type(op, 0), &value);
+            }
             "vector.transfer_write" => self.transfer_write(op),
             "vector.print" => self.vector_print(op),
             "toy.print" => self.toy_print(op),
-            name => match self.result_of(op) {
+            name => match (ir.results(op).len() == 1).then(|| self.result_of(op)).flatten() {
                 Some(result) => self.define(ir.result(op), result),
                 None => self.refuse(format!("there is no code for this `{name}`")),
             },
@@ -168,7 +175,10 @@ impl Emitter<'_> {
             "vector.extract" | "vector.insert" => self.extract_or_insert(op),
             "vector.create_mask" | "vector.constant_mask" => self.box_mask(op),
             "vector.reduction" => self.reduction(op)?,
-            _ => self.lanewise(op, scalars::Operation::of(ir, op)?),
+            _ => match scalars::Operation::of(ir, op) {
+                Some(operation) => self.lanewise(op, operation),
+                None => self.llvm_result(op)?,
+            },
         })
     }
 

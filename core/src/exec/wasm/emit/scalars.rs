@@ -27,14 +27,17 @@ pub(super) enum Operation {
     ChooseNumber(&'static str),
     Select,
     Convert,
+    ZeroExtend,
     MultiplyAdd,
 }
 
 impl Operation {
     pub fn of(ir: &Ir, op: Op) -> Option<Operation> {
         match ir.def(op).name.split_once('.')? {
-            ("arith", "cmpi" | "cmpf") => Some(Operation::Compare(arith::predicate(ir, op))),
-            ("arith" | "math" | "vector", name) => Operation::named(name),
+            ("arith", "cmpi" | "cmpf") | ("llvm", "icmp" | "fcmp") => {
+                Some(Operation::Compare(arith::predicate(ir, op)))
+            }
+            ("arith" | "math" | "vector" | "llvm", name) => Operation::named(name.trim_start_matches("intr.")),
             _ => None,
         }
     }
@@ -43,30 +46,31 @@ impl Operation {
     pub fn named(name: &str) -> Option<Operation> {
         use Operation::*;
         Some(match name {
-            "add" | "addi" | "addf" => Add,
-            "subi" | "subf" => Subtract,
-            "mul" | "muli" | "mulf" => Multiply,
-            "divf" => Float(code![f32_div, f64_div, f32x4_div, f64x2_div]),
-            "negf" => Float(code![f32_neg, f64_neg, f32x4_neg, f64x2_neg]),
-            "absf" => Float(code![f32_abs, f64_abs, f32x4_abs, f64x2_abs]),
+            "add" | "addi" | "addf" | "fadd" => Add,
+            "sub" | "subi" | "subf" | "fsub" => Subtract,
+            "mul" | "muli" | "mulf" | "fmul" => Multiply,
+            "divf" | "fdiv" => Float(code![f32_div, f64_div, f32x4_div, f64x2_div]),
+            "negf" | "fneg" => Float(code![f32_neg, f64_neg, f32x4_neg, f64x2_neg]),
+            "absf" | "fabs" => Float(code![f32_abs, f64_abs, f32x4_abs, f64x2_abs]),
             "sqrt" => Float(code![f32_sqrt, f64_sqrt, f32x4_sqrt, f64x2_sqrt]),
-            "maximumf" => Float(code![f32_max, f64_max, f32x4_max, f64x2_max]),
-            "minimumf" => Float(code![f32_min, f64_min, f32x4_min, f64x2_min]),
+            "maximumf" | "maximum" => Float(code![f32_max, f64_max, f32x4_max, f64x2_max]),
+            "minimumf" | "minimum" => Float(code![f32_min, f64_min, f32x4_min, f64x2_min]),
             "and" | "andi" => Bitwise(code![i32_and, i64_and, v128_and]),
             "or" | "ori" => Bitwise(code![i32_or, i64_or, v128_or]),
             "xor" | "xori" => Bitwise(code![i32_xor, i64_xor, v128_xor]),
-            "divsi" => Divide(Division::TowardZero),
-            "remsi" => Divide(Division::Remainder),
+            "divsi" | "sdiv" => Divide(Division::TowardZero),
+            "remsi" | "srem" => Divide(Division::Remainder),
             "floordivsi" => Divide(Division::Floor),
             "ceildivsi" => Divide(Division::Ceiling),
-            "minsi" => Choose("slt"),
-            "maxsi" => Choose("sgt"),
+            "minsi" | "smin" => Choose("slt"),
+            "maxsi" | "smax" => Choose("sgt"),
             "minui" => Choose("ult"),
             "maxui" => Choose("ugt"),
             "minnumf" => ChooseNumber("olt"),
             "maxnumf" => ChooseNumber("ogt"),
             "select" => Select,
-            "index_cast" | "extsi" | "trunci" | "sitofp" | "fptosi" => Convert,
+            "index_cast" | "extsi" | "trunci" | "sitofp" | "fptosi" | "sext" | "trunc" | "fpext" => Convert,
+            "zext" => ZeroExtend,
             "fma" => MultiplyAdd,
             _ => return None,
         })
@@ -122,6 +126,11 @@ impl Emitter<'_> {
             Operation::Select => self.select(operands[1], last, first),
             Operation::MultiplyAdd if from.kind == Kind::F32 => self.single_fma(first, operands[1], last),
             Operation::MultiplyAdd => self.call_helper(FMA, operands, &[Kind::F64])[0].into(),
+            Operation::ZeroExtend => {
+                let wide = wasm!(self, (i64_and {self.convert_integer(first, from, Number::INDEX)} {(1_i64 << from.bits) - 1}));
+                self.convert_integer(wide, Number::INDEX, to)
+            }
+            _ if to.kind.is_float() && from.kind.is_float() => wasm!(self, (f64_promote_f32 first)),
             _ if to.kind.is_float() => {
                 let wide = self.convert_integer(first, from, Number::INDEX);
                 self.pure(code![f32_convert_i64_s, f64_convert_i64_s][usize::from(to.kind == Kind::F64)], &[wide])

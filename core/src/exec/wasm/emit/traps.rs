@@ -31,7 +31,9 @@ impl Emitter<'_> {
         if has_failed == Operand::FALSE {
             return;
         }
-        self.open(Instr::If, &[has_failed]);
+        if has_failed != Operand::TRUE {
+            self.open(Instr::If, &[has_failed]);
+        }
         let mut pieces = message.split("{}");
         let mut text = pieces.next().unwrap_or_default().to_owned();
         for (number, piece) in numbers.iter().copied().flatten().zip(pieces) {
@@ -48,7 +50,9 @@ impl Emitter<'_> {
         }
         self.call_host(Import::Trap, self.parts.traps.len() as i32 - 1);
         self.act(Instr::Plain(code![unreachable]), &[]);
-        self.close();
+        if has_failed != Operand::TRUE {
+            self.close();
+        }
     }
 
     pub(super) fn any(&mut self, conditions: impl IntoIterator<Item = Operand>) -> Operand {
@@ -91,7 +95,7 @@ impl Emitter<'_> {
 
     pub(super) fn memref(&mut self, value: Value) -> Rc<MemRef> {
         let Held::MemRef(memref) = self.held(value) else { unreachable!("the verifier has seen to its type") };
-        if self.program.has_undefined_memrefs && memref.lives_until.is_none() {
+        if self.program.has_undefined_memrefs && self.ir.is_memref(self.ir.ty(value)) && memref.lives_until.is_none() {
             let is_undefined = wasm!(self, (i32_eq {memref.buffer} NOWHERE));
             self.trap_if(is_undefined, "this uses an uninitialized memref", &[]);
         }

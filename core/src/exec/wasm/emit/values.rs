@@ -5,6 +5,7 @@ use super::super::linear::Linear;
 use super::super::runtime::{NOWHERE, UNDEFINED};
 use super::super::simd::groups;
 use super::Emitter;
+use crate::dialects::llvm;
 use crate::exec::Datum;
 use crate::ir::{Attr, DYNAMIC, List, Scalar, Type, TypeKind, Value, element_count};
 use crate::limits;
@@ -19,7 +20,10 @@ pub(super) enum Held {
     Index(Linear),
     /// A number, a vector or a tensor.
     Lanes(Lanes),
+    /// Also a pointer.
     MemRef(Rc<MemRef>),
+    /// A struct or an array.
+    Members(Rc<[Held]>),
 }
 
 #[derive(Clone)]
@@ -110,8 +114,9 @@ impl Emitter<'_> {
 
     pub(super) fn check_type(&mut self, ty: Type) {
         let (ir, held) = (self.ir, if self.ir.is_memref(ty) { self.ir.element(ty) } else { ty });
-        match ir.shape(held).map(element_count) {
-            None if ir.is_scalar(held) => {}
+        let weight = llvm::member_count(ir, held).map(|count| Some(llvm::weight(ir, held).max(count)));
+        match ir.shape(held).map(element_count).or(weight) {
+            None if ir.is_scalar(held) || llvm::is_pointer(ir, held) => {}
             Some(Some(..=limits::WASM_LANES)) => {}
             Some(Some(_)) => {
                 self.refuse(format!("`{}` is past the limit of {} lanes", ir.spell_type(held), limits::WASM_LANES))
@@ -133,6 +138,7 @@ impl Emitter<'_> {
             }
             Held::Lanes(Lanes { lanes, .. }) => lanes.iter().for_each(|&lane| self.name(lane, name.clone())),
             Held::MemRef(memref) => self.name(memref.buffer, name),
+            Held::Members(_) => {}
         }
         self.values.insert(value, held);
     }
@@ -155,6 +161,7 @@ impl Emitter<'_> {
             Held::Lanes(lanes) => lanes.clone(),
             Held::Index(index) => Lanes { lanes: [self.value(index)].into(), is_doubtful: false },
             Held::MemRef(memref) => Lanes { lanes: [memref.buffer].into(), is_doubtful: false },
+            Held::Members(_) => Lanes { lanes: [].into(), is_doubtful: false },
         }
     }
 
@@ -171,7 +178,10 @@ impl Emitter<'_> {
     }
 
     pub(super) fn poison(&mut self, ty: Type) -> Held {
-        if !self.ir.is_memref(ty) {
+        if let Some(members) = self.member_types(ty) {
+            return Held::Members(members.into_iter().map(|member| self.poison(member)).collect());
+        }
+        if !self.refers(ty) {
             return Held::lanes(vec![self.number(ty).undefined(); self.lane_count(ty)], self.checks_all());
         }
         let mut operands: Vec<_> = self.kinds(ty).into_iter().map(|kind| Operand::Constant(kind, 0)).collect();
@@ -179,15 +189,26 @@ impl Emitter<'_> {
         self.assemble(ty, &mut operands.into_iter())
     }
 
+    /// Whether it is held as a memref.
+    fn refers(&self, ty: Type) -> bool {
+        self.ir.is_memref(ty) || llvm::is_pointer(self.ir, ty)
+    }
+
     /// The offset, the sizes and the strides in a memref's type.
     fn layout_numbers(&self, ty: Type) -> Vec<i64> {
+        if !self.ir.is_memref(ty) {
+            return vec![DYNAMIC, DYNAMIC, 1];
+        }
         let layout = self.ir.layout(ty);
         [&[layout.offset], self.ir.shape(ty).unwrap_or_default(), &layout.strides].concat()
     }
 
     /// The operands that carry a value of this type. A memref's are its buffer and whatever its type leaves open.
     pub(super) fn kinds(&self, ty: Type) -> Vec<Kind> {
-        if self.ir.is_memref(ty) {
+        if let Some(members) = self.member_types(ty) {
+            return self.all_kinds(&members);
+        }
+        if self.refers(ty) {
             let open = self.layout_numbers(ty).into_iter().filter(|&number| number == DYNAMIC);
             return std::iter::repeat_n(Kind::I32, 1 + usize::from(self.checks_all()))
                 .chain(open.map(|_| Kind::I64))
@@ -202,6 +223,9 @@ impl Emitter<'_> {
     }
 
     pub(super) fn flatten(&mut self, ty: Type, held: &Held) -> Vec<Operand> {
+        if let Held::Members(members) = held {
+            return self.flatten_all(&self.member_types(ty).unwrap_or_default(), members);
+        }
         let Held::MemRef(memref) = held else {
             let lanes = self.as_lanes(held).lanes;
             return self.groups(ty, self.number(ty).kind).map(|group| self.packed(&lanes[group])).collect();
@@ -225,15 +249,18 @@ impl Emitter<'_> {
 
     /// The reverse of flattening. It takes as many operands as it needs.
     pub(super) fn assemble(&mut self, ty: Type, operands: &mut dyn Iterator<Item = Operand>) -> Held {
+        if let Some(members) = self.member_types(ty) {
+            return Held::Members(members.into_iter().map(|member| self.assemble(member, operands)).collect());
+        }
         let own: Vec<_> = operands.take(self.kinds(ty).len()).collect();
-        if !self.ir.is_memref(ty) {
+        if !self.refers(ty) {
             let kind = self.number(ty).kind;
             return Held::lanes(
                 own.iter().flat_map(|&group| self.unpacked(group, kind)).collect::<Vec<_>>(),
                 self.checks_all(),
             );
         }
-        let (rank, mut open) = (self.ir.rank(ty), own[1 + usize::from(self.checks_all())..].iter());
+        let (rank, mut open) = (self.layout_numbers(ty).len() / 2, own[1 + usize::from(self.checks_all())..].iter());
         let mut numbers = Vec::new();
         for known in self.layout_numbers(ty) {
             let operand = (known == DYNAMIC).then(|| open.next().copied()).flatten().unwrap_or(known.into());

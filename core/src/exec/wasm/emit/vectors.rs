@@ -4,11 +4,11 @@ use super::super::code::Operand;
 use super::super::linear::Linear;
 use super::Emitter;
 use super::scalars::Operation;
-use super::traps::{index_holes, shape_holes};
+use super::traps::index_holes;
 use super::values::{Held, Lanes};
 use crate::dialects::vector;
 use crate::exec::next_index;
-use crate::ir::{Layout, List, Op, Scalar, Type};
+use crate::ir::{Layout, List, Op, Scalar, Type, Value, spell_shape};
 
 /// The index of each lane, in row-major order.
 pub(super) fn lane_indices(shape: &[i64]) -> impl Iterator<Item = List<i64>> {
@@ -49,11 +49,25 @@ impl<'a> Emitter<'a> {
         )
     }
 
-    /// Locals cannot be indexed, so a position that is not a constant is compared with each that it could be.
     pub(super) fn extract_or_insert(&mut self, op: Op) -> Held {
         let (ir, is_insert) = (self.ir, self.ir.is(op, &vector::INSERT));
-        let whole = ir.operand(op, usize::from(is_insert));
-        let (shape, position) = (self.shape(ir.ty(whole)), self.mixed(&vector::position(ir, op)));
+        let (whole, position) = (ir.operand(op, usize::from(is_insert)), self.mixed(&vector::position(ir, op)));
+        let (holes, shape) = (index_holes(position.len()), spell_shape(self.shape(ir.ty(whole))));
+        let complaint = format!("the position {holes} is out of bounds for a vector of shape {shape}");
+        self.at_position(whole, is_insert.then(|| ir.operand(op, 0)), &position, &complaint)
+    }
+
+    /// What lies at a position; or, given a part, the whole with that there. Locals cannot be indexed, so a position that
+    /// is not a constant is compared with each that it could be.
+    pub(super) fn at_position(
+        &mut self,
+        whole: Value,
+        part: Option<Value>,
+        position: &[Linear],
+        complaint: &str,
+    ) -> Held {
+        let (is_insert, ty) = (part.is_some(), self.ir.ty(whole));
+        let shape = self.shape(ty);
         let (mut row, mut poisons, mut strays) = (Linear::default(), List::new(), List::new());
         for (index, &size) in position.iter().zip(shape) {
             let stray = self.outside(index, &size.into());
@@ -63,12 +77,9 @@ impl<'a> Emitter<'a> {
         }
         let is_poison = self.any(poisons);
         let has_failed = wasm!(self, (i32_and {self.any(strays)} (i32_eqz is_poison)));
-        let (holes, sizes) = (index_holes(position.len()), shape.iter().map(|&size| size.into()).collect::<List<_>>());
-        let message =
-            format!("the position {holes} is out of bounds for a vector of shape {}", shape_holes(shape.len()));
-        self.trap_if(has_failed, &message, &[&position, &sizes]);
+        self.trap_if(has_failed, complaint, &[position]);
 
-        let (Lanes { lanes: whole, is_doubtful }, part) = (self.lanes(whole), self.lanes(ir.operand(op, 0)));
+        let (Lanes { lanes: whole, is_doubtful }, part) = (self.lanes(whole), self.lanes(part.unwrap_or(whole)));
         let length = shape[position.len()..].iter().product::<i64>() as usize;
         let mut lanes = if is_insert { whole.to_vec() } else { whole[..length].to_vec() };
         for (candidate, old) in whole.chunks(length).enumerate() {
@@ -77,7 +88,7 @@ impl<'a> Emitter<'a> {
                 if is_insert { (&mut lanes[candidate * length..], &part.lanes[..]) } else { (&mut lanes[..], old) };
             kept.iter_mut().zip(new).for_each(|(kept, &new)| *kept = self.select(*kept, new, is_other));
         }
-        let undefined = self.number(ir.result_type(op)).undefined();
+        let undefined = self.number(ty).undefined();
         lanes.iter_mut().for_each(|lane| *lane = self.select(undefined, *lane, is_poison));
         Held::lanes(lanes, is_doubtful || part.is_doubtful || is_poison != Operand::FALSE && self.checks_all())
     }
