@@ -24,6 +24,8 @@ pub(crate) const REPORTED_ERRORS: usize = 50;
 pub(crate) const RUN_STEPS: u64 = 200_000_000;
 /// The page runs every stage after every edit, so it gives up sooner.
 pub(crate) const PAGE_RUN_STEPS: u64 = 10_000_000;
+/// Measure simulates a cache only when it is asked to, and can be stopped.
+pub(crate) const MEASURED_RUN_STEPS: u64 = 30_000_000;
 pub(crate) const CALL_DEPTH: usize = 10_000;
 pub(crate) const LIVE_ELEMENTS: usize = 1 << 24;
 pub(crate) const PRINTED_BYTES: usize = 16 << 20;

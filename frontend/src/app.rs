@@ -25,6 +25,7 @@ pub struct App {
     state: Shared<State>,
     dispatch: Callback<Action>,
     compiler: Compiler,
+    runner: crate::runner::Runner,
     storage: Storage<BrowserShelf>,
     has_shown_first_view: bool,
     _listeners: Vec<EventListener>,
@@ -63,8 +64,15 @@ impl Component for App {
         let dispatch = context.link().callback(Message::Action);
         let compiler = Compiler::new(context.link().callback(Message::Worker));
         let _listeners = listen(context.link(), &dispatch);
-        let mut app =
-            App { state: Shared::new(state), dispatch, compiler, storage, has_shown_first_view: false, _listeners };
+        let mut app = App {
+            state: Shared::new(state),
+            dispatch,
+            compiler,
+            runner: Default::default(),
+            storage,
+            has_shown_first_view: false,
+            _listeners,
+        };
         crate::tutorial::keep_in_step(&mut app.state, &resumed, &mut app.storage);
         app.save_lecture_since(&resumed);
         app.keep_worker_busy();
@@ -133,6 +141,7 @@ impl Component for App {
 
 impl App {
     fn keep_worker_busy(&mut self) {
+        self.runner.follow(self.state.next_task(), &self.dispatch);
         if !self.compiler.is_busy()
             && let Some(job) = self.state.next_job()
         {

@@ -1,6 +1,6 @@
 //! The programs in the menu. Their text is in `frontend/examples/`.
 
-use crate::state::{Action, Document, Origin, Watch, WatchDependences, WatchLanes};
+use crate::state::{Action, Document, Execute, Origin, Watch, WatchDependences, WatchLanes};
 use toyground_core::playground::{Bookmark, Language, Program, default_pipeline, parse_pipeline};
 
 pub struct Example {
@@ -19,7 +19,12 @@ enum Tab {
     Code,
     Iterations,
     Dependences,
-    Lanes { transfer: usize, run: usize },
+    /// Of the Output pane.
+    Measure,
+    Lanes {
+        transfer: usize,
+        run: usize,
+    },
 }
 
 macro_rules! example {
@@ -53,6 +58,8 @@ const TO_LANES: &str = "inline,canonicalize,toy-shape-inference,canonicalize,cse
 
 const FUSED: &str = "toy-shape-inference,toy-to-affine,canonicalize,cse,affine-loop-fusion,affine-scalrep";
 const TO_LLVM: &str = "toy-shape-inference,toy-to-affine,lower-affine,canonicalize,cse,convert-scf-to-cf,toy-to-llvm";
+const TO_SIMD: &str =
+    "toy-shape-inference,toy-to-linalg,linalg-tile{tile-sizes=32,32,32},linalg-vectorize{vector-size=2}";
 
 pub const EXAMPLES: &[Example] = &[
     example!("transposes.toy", "Two transposes cancel", "A pattern fires, and dead code goes", None),
@@ -72,6 +79,10 @@ pub const EXAMPLES: &[Example] = &[
     // It opens on the first read of `b` that has padded lanes.
     example!("vectorized-product.toy", "From tiles to lanes", "Tile, vectorize, and lower again", Some(TO_LANES))
         .in_lanes(4, 1),
+    Example {
+        tab: Tab::Measure,
+        ..example!("timed-product.toy", "Time a schedule", "Tiles and vectors, as compiled code", Some(TO_SIMD))
+    },
     example!("folding.mlir", "Folding arithmetic", "Constants, identities and a call", Some("inline,canonicalize,cse")),
     example!("doubling.mlir", "Loops by hand", "Buffers, loads and block arguments", Some("canonicalize,cse")),
     example!(
@@ -123,6 +134,7 @@ impl Example {
             Tab::Lanes { transfer, run } => {
                 Action::WatchLanes(WatchLanes::Open { document: self.open(), transfer, run })
             }
+            Tab::Measure => Action::Execute(Execute::Open(self.open())),
             Tab::Code => Action::Open(self.open(), Bookmark::default()),
         }
     }
@@ -157,6 +169,10 @@ mod tests {
             } else {
                 assert_eq!(compiled.problems, [], "{file}");
                 assert!(stages.iter().any(|stage| stage.steps > 0), "{file} has no rewrite to watch");
+            }
+            // It is too large for the interpreter, so a browser test runs it.
+            if matches!(example.tab, Tab::Measure) {
+                continue;
             }
 
             let mut outputs = Vec::new();

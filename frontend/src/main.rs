@@ -14,6 +14,7 @@ mod keys;
 mod markdown;
 mod panes;
 mod passes;
+mod runner;
 mod shared;
 mod state;
 mod storage;

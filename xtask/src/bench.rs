@@ -55,7 +55,9 @@ pub fn webassembly() -> Result<()> {
     let compiled = native.map(|_| report("plain loops, mlir-runner -O3", compiled)).transpose()?;
     println!("plain ÷ tiled and vectorized, in Chromium:  {:.2} (the goal is at least 4)", plain / scheduled);
     match compiled {
-        Some(compiled) => println!("plain in Chromium ÷ under mlir-runner -O3:  {:.2} (the goal is at most 2)", plain / compiled),
+        Some(compiled) => {
+            println!("plain in Chromium ÷ under mlir-runner -O3:  {:.2} (the goal is at most 2)", plain / compiled)
+        }
         None => println!("The second ratio needs MLIR 22's mlir-runner. Set MLIR to its prefix, if it is installed."),
     }
     Ok(())
@@ -70,7 +72,13 @@ fn report(what: &str, mut milliseconds: Vec<f64>) -> Result<f64> {
     ensure!(milliseconds.len() == ROUNDS * RUNS, "{what}: {} runs were timed", milliseconds.len());
     milliseconds.sort_by(f64::total_cmp);
     let quartile = |quarters: usize| milliseconds[(milliseconds.len() - 1) * quarters / 4];
-    println!("{what:<32} median {:6.2} ms, middle half {:.2} to {:.2}, least {:.2}", quartile(2), quartile(1), quartile(3), quartile(0));
+    println!(
+        "{what:<32} median {:6.2} ms, middle half {:.2} to {:.2}, least {:.2}",
+        quartile(2),
+        quartile(1),
+        quartile(3),
+        quartile(0)
+    );
     Ok(quartile(2))
 }
 
@@ -96,7 +104,9 @@ impl Native {
     fn time(&self) -> Result<Vec<f64>> {
         let library = self.prefix.join(format!("lib/libmlir_c_runner_utils{}", env::consts::DLL_SUFFIX));
         let mut runner = command(self.prefix.join("bin/mlir-runner"));
-        runner.args(["-O3", "-e", "main", "-entry-point-result=void"]).arg(format!("-shared-libs={}", library.display()));
+        runner
+            .args(["-O3", "-e", "main", "-entry-point-result=void"])
+            .arg(format!("-shared-libs={}", library.display()));
         let printed = ask(runner.arg(&self.program)).context("mlir-runner could not run the plain loops")?;
         // Each run prints its sum and then its seconds. The first is the warm-up.
         Ok(numbers(&printed).chunks_exact(2).skip(1).map(|run| run[1] * 1000.0).collect())

@@ -1,8 +1,8 @@
 //! The project's chores, run as `cargo xtask TASK`. Each task first installs whatever it lacks.
 
 mod archive;
-mod offline;
 mod bench;
+mod offline;
 mod process;
 mod site;
 mod tools;

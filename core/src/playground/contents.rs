@@ -21,7 +21,9 @@ const MOST_CELLS: i64 = 12;
 pub(super) fn run(session: &Session, stage: usize) -> RunView {
     let ir = &session.stages[stage.min(session.stages.len() - 1)].ir;
     let run = exec::run(ir, limits::PAGE_RUN_STEPS, None);
-    RunView { stage, output: run.output, trap: run.trap.map(|trap| problem(ir, &session.utf16, &trap, Some(stage))) }
+    let trap = run.trap.map(|trap| problem(ir, &session.utf16, &trap, Some(stage)));
+    let is_limit = |message: &str| message.ends_with(" steps") || message.contains("memory limit");
+    RunView { stage, output: run.output, is_too_large: trap.as_ref().is_some_and(|trap| is_limit(&trap.message)), trap }
 }
 
 pub(super) fn contents(session: &Session, scene: &Scene, focus: &Focus) -> Contents {

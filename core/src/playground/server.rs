@@ -23,6 +23,11 @@ impl Playground {
         self.try_answer(request).unwrap_or(Response::Nothing)
     }
 
+    /// A stage of the last program that compiled, to be run as WebAssembly.
+    pub fn stage(&self, stage: usize) -> Option<super::StageProgram<'_>> {
+        super::StageProgram::new(self.session.as_ref()?, stage)
+    }
+
     fn try_answer(&mut self, request: Request) -> Option<Response> {
         Some(match request {
             Request::Catalog => Response::Catalog(catalog::catalog()),

@@ -257,6 +257,9 @@ views! {
         pub output: String,
         /// What stopped the program early.
         pub trap: Option<Problem>,
+        /// That was the interpreter's limit of steps or of memory, which compiled code does not have.
+        #[serde(default)]
+        pub is_too_large: bool,
     }
 
     pub struct Exported {

@@ -14,6 +14,11 @@ const LIMIT_SECONDS: u32 = 30;
 /// The time for which a job may keep a newer program waiting.
 const PATIENCE_SECONDS: u32 = 2;
 
+/// The compiler runs in one, and compiled code in another.
+pub fn spawn() -> Result<Worker, wasm_bindgen::JsValue> {
+    Worker::new(WORKER_URL)
+}
+
 /// Carries the number of the worker that it is from, since a dead worker's last words may arrive late.
 pub struct WorkerEvent(u32, Happening);
 
@@ -94,7 +99,7 @@ impl Compiler {
     fn connect(&mut self) {
         self.workers_started += 1;
         let report = self.reporter();
-        let Ok(worker) = Worker::new(WORKER_URL) else { return report.emit(Happening::Error) };
+        let Ok(worker) = spawn() else { return report.emit(Happening::Error) };
         let on_message = EventListener::new(&worker, "message", {
             let report = report.clone();
             move |event| {

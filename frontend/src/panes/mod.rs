@@ -8,6 +8,7 @@ mod ir;
 mod iterations;
 mod lanes;
 mod loops;
+mod measure;
 mod output;
 mod pane;
 mod selection;

@@ -1,11 +1,13 @@
 //! What the program prints, its problems, and the selection.
 
 use super::Pane;
+use super::measure::{download_button, measure, spell_milliseconds};
 use super::selection::SelectionPanel;
-use crate::state::{Action, Agreement, PaneId, Verdict};
+use crate::runner::tasks::{Answer, Work};
+use crate::state::{Action, Agreement, CHECK_SECONDS, Execute, OutputTab, PaneId, Verdict};
 use crate::store::Store;
 use crate::widgets::{Icon, prose, toggle};
-use toyground_core::playground::{Position, Problem, Severity, StageStatus};
+use toyground_core::playground::{Position, Problem, RunView, Severity, StageStatus};
 use yew::prelude::*;
 
 /// More than this is cut off, since the browser lays out all of it.
@@ -13,27 +15,29 @@ const MOST_PRINTED_CHARACTERS: usize = 50_000;
 
 #[component]
 pub fn OutputPane(store: &Store) -> Html {
-    let shows_problems = use_state_eq(|| false);
     let problems: Vec<_> = store.problems().iter().filter(|problem| !store.hides_problem(problem)).collect();
+    let shown = store.execution.tab;
     let errors = || problems.iter().filter(|problem| problem.severity == Severity::Error);
-    let tab = |label: String, hint, is_problems: bool| {
-        let set = shows_problems.setter();
-        toggle(label, hint, *shows_problems == is_problems, Callback::from(move |_| set.set(is_problems)))
-    };
+    let tab =
+        |label: String, hint, tab| toggle(label, hint, shown == tab, store.on(Action::Execute(Execute::Show(tab))));
     let tabs = html! {
         <>
-            {tab("Printed".into(), "What the program prints at this stage", false)}
+            {tab("Printed".into(), "What the program prints at this stage", OutputTab::Printed)}
             <span class={classes!(errors().next().map(|_| "has-errors"))}>
-                {tab(format!("Problems {}", problems.len()), "Errors, warnings and remarks", true)}
+                {tab(format!("Problems {}", problems.len()), "Errors, warnings and remarks", OutputTab::Problems)}
             </span>
+            {tab("Measure".into(), "Times stages as compiled code", OutputTab::Measure)}
         </>
     };
     html! {
-        <Pane store={store.clone()} id={PaneId::Output} {tabs}>
+        <Pane store={store.clone()} id={PaneId::Output} {tabs} tools={run_button(store)}>
             <div class="output" tabindex="0">
-                if *shows_problems {
+                if shown == OutputTab::Problems {
                     if problems.is_empty() { <p class="muted">{"No problems."}</p> }
                     {for problems.iter().map(|it| problem(it, store))}
+                } else if shown == OutputTab::Measure {
+                    {errors().next().map(|it| problem(it, store))}
+                    {measure(store)}
                 } else {
                     {errors().next().map(|it| problem(it, store))}
                     <div class={classes!("results", store.inspection().map(|_| "with-selection"))}>
@@ -47,10 +51,61 @@ pub fn OutputPane(store: &Store) -> Html {
     }
 }
 
+/// One button for both, so that it keeps the focus.
+fn run_button(store: &Store) -> Html {
+    let (action, class, icon, label, hint) = match store.next_task() {
+        Some(_) => (Execute::Stop, Some("stop"), Icon::STOP, "Stop", "Stops the compiled code"),
+        None => (Execute::Run, None, Icon::PLAY, "Run", "Compiles this stage to WebAssembly, and runs it"),
+    };
+    html! {
+        <button class={classes!("toggle", "run-button", class)} title={hint} disabled={store.stage_to_print().is_none()}
+            onclick={store.on(Action::Execute(action))}>
+            {icon.draw()}{label}
+        </button>
+    }
+}
+
+/// What the compiled code printed if that has run, and else what the interpreter did.
 fn printed(store: &Store) -> Option<Html> {
-    let run = store.views.runs.get(store.stage_to_print()?)?.view()?;
+    let (stage, runs) = (store.stage_to_print()?, &store.views.compiled);
+    let note = |text: String| html! { <p class="run-note muted">{text}</p> };
+    if store.next_task().is_some_and(|task| task.work == Work::Run) {
+        return Some(note("Running as WebAssembly…".into()));
+    }
+    let interpreted = store.views.runs.get(stage)?;
+    Some(match store.compiled_run(stage) {
+        Some(Answer::Ran(run, milliseconds)) => {
+            let lead = if store.needs_check(stage) { "Too large to interpret, so it ran" } else { "It ran" };
+            let time = if *milliseconds < 1.0 { "under 1 ms".into() } else { spell_milliseconds(*milliseconds) };
+            html! {
+                <>
+                    {text_of(run, store)}
+                    <p class="run-note muted">
+                        {format!("{lead} as WebAssembly, with all checks, in {time}. ")}{download_button(store)}
+                    </p>
+                </>
+            }
+        }
+        Some(Answer::Failed(why)) => problem(why, store),
+        _ if store.awaits_check(stage) || !interpreted.is_current() && interpreted.view()?.is_too_large => {
+            note("Too large to interpret, so it runs as WebAssembly…".into())
+        }
+        _ => html! {
+            <>
+                {interpreted.view().map(|run| text_of(run, store))}
+                if runs.was_stopped {
+                    {note("You stopped the compiled code.".into())}
+                } else if runs.has_given_up && store.needs_check(stage) {
+                    {note(format!("As WebAssembly it did not end within {CHECK_SECONDS} seconds. Run has no such limit."))}
+                }
+            </>
+        },
+    })
+}
+
+fn text_of(run: &RunView, store: &Store) -> Html {
     let cut = run.output.char_indices().nth(MOST_PRINTED_CHARACTERS).map(|(offset, _)| offset);
-    Some(html! {
+    html! {
         <>
             if !run.output.is_empty() {
                 <pre class="printed">{marked(&run.output[..cut.unwrap_or(run.output.len())], store)}</pre>
@@ -62,7 +117,7 @@ fn printed(store: &Store) -> Option<Html> {
             }
             {run.trap.as_ref().map(|trap| problem(trap, store))}
         </>
-    })
+    }
 }
 
 /// With the first element that differs, if the stage is wrong.
@@ -84,6 +139,9 @@ fn verdict(verdict: Verdict, store: &Store) -> Html {
                 format!(", compared up to rounding from {} on, which reorders a sum", store.stages()[stage].name)
             });
             html! { <p class="verdict good">{Icon::CHECK.draw()}{text}{rounding}</p> }
+        }
+        Verdict::Not(stage, Agreement::Stopped) if store.needs_check(stage) && store.compiled_run(stage).is_none() => {
+            html! { <p class="verdict muted">{"Not every stage has run to its end, so they are not compared."}</p> }
         }
         Verdict::Not(stage, how) => html! {
             <p class="verdict bad">

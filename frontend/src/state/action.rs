@@ -35,6 +35,8 @@ pub enum Action {
     Watch(Watch),
     WatchLanes(WatchLanes),
     WatchDependences(WatchDependences),
+    /// Running and timing compiled code.
+    Execute(super::Execute),
     Learn(super::Learn),
     Present(super::Present),
     Slides(super::EditSlides),

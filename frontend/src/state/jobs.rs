@@ -83,7 +83,7 @@ impl State {
             self.findings_request().and_then(|request| want!(views.findings, request)),
         ];
         let runs = self.stage_to_print().into_iter().chain(self.runnable_stages());
-        let runs = runs.filter(|&stage| !views.runs[stage].is_current()).map(|stage| Request::Run { stage });
+        let runs = runs.filter(|&stage| self.needs_interpreting(stage)).map(|stage| Request::Run { stage });
         of_this_position.into_iter().flatten().chain(runs)
     }
 

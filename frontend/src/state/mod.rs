@@ -8,6 +8,7 @@ mod dependences;
 mod difference;
 mod document;
 mod downloads;
+mod execution;
 mod hover;
 mod iterations;
 mod jobs;
@@ -29,6 +30,7 @@ pub use chosen::ALL_PANES;
 pub use dependences::WatchDependences;
 pub use document::{Document, Origin};
 pub use downloads::PictureFormat;
+pub use execution::{CHECK_SECONDS, Execute, Measurement, OutputTab, Task};
 pub use iterations::{IterationsLayout, Watch};
 pub use jobs::Job;
 pub use lanes::WatchLanes;
@@ -81,6 +83,7 @@ pub struct State {
     /// The page is in its compact form, for an iframe.
     pub is_embedded: bool,
     picture: Option<PictureFormat>,
+    pub execution: execution::Execution,
 
     pub views: Views,
     errand: Option<Errand>,
@@ -117,6 +120,7 @@ impl State {
             }
             Action::Watch(change) => self.watch(change),
             Action::WatchLanes(change) => self.watch_lanes(change),
+            Action::Execute(action) => self.execute(action),
             Action::Learn(action) => self.learn(action),
             Action::WatchDependences(change) => self.watch_dependences(change),
             Action::Present(change) => self.present(change),

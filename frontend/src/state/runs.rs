@@ -1,6 +1,8 @@
 //! Whether every stage prints the same.
 
 use super::State;
+use super::views::Slot;
+use crate::runner::tasks::Answer;
 use toyground_core::playground::{RunView, StageStatus, equal_up_to_rounding};
 
 /// How one stage's run compares with that of the first stage that runs to its end.
@@ -40,13 +42,42 @@ impl State {
         self.first_rounded_stage().is_some_and(|first| first <= stage)
     }
 
+    /// Whether the stage is too large for the interpreter. Once one is, the others are not tried.
+    pub fn needs_check(&self, stage: usize) -> bool {
+        let is_too_large = |run: &Slot<RunView>| run.is_current() && run.view().is_some_and(|run| run.is_too_large);
+        match self.views.runs.get(stage) {
+            Some(own) if own.is_current() => is_too_large(own),
+            _ => self.views.runs.iter().any(is_too_large),
+        }
+    }
+
+    /// It is to be run as compiled code instead, and has not been yet.
+    pub fn awaits_check(&self, stage: usize) -> bool {
+        self.needs_check(stage) && self.compiled_run(stage).is_none() && !self.views.compiled.has_given_up
+    }
+
+    pub(super) fn needs_interpreting(&self, stage: usize) -> bool {
+        let is_checked = self.needs_check(stage) && self.compiled_run(stage).is_some();
+        !self.views.runs[stage].is_current() && !is_checked && !self.awaits_check(stage)
+    }
+
+    /// The run that counts for the stage, if it got to its end.
+    fn finished(&self, stage: usize) -> Option<&RunView> {
+        let run = match self.compiled_run(stage).filter(|_| self.needs_check(stage)) {
+            Some(Answer::Ran(run, ..)) => run,
+            Some(_) => return None,
+            None => self.views.runs[stage].view()?,
+        };
+        run.trap.is_none().then_some(run)
+    }
+
     /// `None` until the stage and those before it have run.
     pub fn agreement(&self, stage: usize) -> Option<Agreement> {
-        let runs = &self.views.runs;
-        let finished =
-            |stage: usize| runs[stage].view().map(|run| -> &RunView { run }).filter(|run| run.trap.is_none());
-        let mut so_far = self.runnable_stages().filter(|&earlier| earlier <= stage);
-        if !runs.get(stage)?.is_current() || !so_far.all(|earlier| runs[earlier].is_current()) {
+        let finished = |stage: usize| self.finished(stage);
+        let so_far: Vec<_> = self.runnable_stages().filter(|&earlier| earlier <= stage).collect();
+        if so_far.last() != Some(&stage)
+            || so_far.iter().any(|&it| self.needs_interpreting(it) || self.awaits_check(it))
+        {
             return None;
         }
         Some(match finished(stage).zip(self.runnable_stages().find_map(finished)) {

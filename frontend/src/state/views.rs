@@ -27,6 +27,7 @@ pub struct Views {
     pub findings: Slot<Findings>,
     /// One for each stage.
     pub runs: Vec<Slot<RunView>>,
+    pub compiled: super::execution::CompiledRuns,
 }
 
 #[derive(Clone)]
@@ -122,6 +123,7 @@ impl Views {
             (self.dependences, self.traffic) = Default::default();
             (self.findings, self.text) = Default::default();
         }
+        self.compiled = Default::default();
         self.runs.resize_with(compilation.timeline.stages.len(), Slot::default);
         self.slots().for_each(|request| *request = None);
         self.compilation = Some(compilation);

@@ -22,6 +22,7 @@ impl Icon {
     pub const RESTORE: Icon = Icon("M13 6.5H9.5V3M3 9.5h3.5V13M9.5 6.5l4-4M6.5 9.5l-4 4");
     pub const PLAY: Icon = Icon("M5 3.5v9L12.5 8Z");
     pub const PAUSE: Icon = Icon("M4.5 3.5h1.5v9H4.5ZM10 3.5h1.5v9H10Z");
+    pub const STOP: Icon = Icon("M4.5 4.5h7v7h-7Z");
     pub const SWAP: Icon = Icon("M3 5.5h10M10.5 3 13 5.5 10.5 8M13 10.5H3M5.5 8 3 10.5 5.5 13");
     pub const BIN: Icon = Icon("M3 4.5h10M6.5 4.5v-2h3v2M4.5 4.5l.5 9h6l.5-9");
     pub const SCREEN: Icon = Icon("M2.5 6V2.5H6M10 2.5h3.5V6M13.5 10v3.5H10M6 13.5H2.5V10");

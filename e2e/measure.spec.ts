@@ -1,0 +1,54 @@
+import { readFile } from "node:fs/promises";
+import { expect, test } from "./fixtures";
+import { linkTo, printing } from "./playground-page";
+
+const ENDLESS = `func.func @main() {
+  cf.br ^again
+^again:
+  cf.br ^again
+}`;
+
+test("a program too large for the interpreter is checked, and two schedules are measured", async ({ app, page }) => {
+  test.slow();
+  const patiently = { timeout: 120_000 };
+  await app.chooseExample("Time a schedule");
+  await app.output.getByRole("button", { name: "Printed" }).click();
+  await expect(app.output).toContainText("Same output at every stage", patiently);
+  await expect(app.output).toContainText("Too large to interpret, so it ran as WebAssembly");
+
+  await app.press("Measure");
+  await app.output.getByRole("checkbox", { name: "linalg-tile" }).uncheck();
+  await app.press("Time the stages");
+  const rows = app.output.locator(".chart-row:not(.chart-head)");
+  await expect(rows.locator(".chart-title > :first-child")).toHaveText([/toy-to-linalg/, /linalg-vectorize/]);
+  await expect(rows.locator(".time svg")).toHaveCount(2, patiently);
+  await expect(rows.locator(".time svg").first()).toHaveAccessibleName(/^[\d.]+ [µm]?s, middle half/);
+  await expect(rows.locator(".misses")).toHaveCount(2, patiently);
+  // Times vary with the machine, but simulated misses do not.
+  const [plain = 0, scheduled = 0] = (await rows.locator(".misses").allTextContents()).map((count) =>
+    Number(count.replaceAll(",", "")),
+  );
+  expect(scheduled).toBeLessThan(plain);
+
+  const saved = page.waitForEvent("download");
+  await app.press("Download the module");
+  const module = new WebAssembly.Module(await readFile(await (await saved).path()));
+  expect(WebAssembly.Module.exports(module)).toEqual([{ name: "main", kind: "function" }]);
+});
+
+test("an endless loop is stopped, and the page lives on", async ({ app, page }) => {
+  await app.open(linkTo({ source: ENDLESS, language: "mlir" }));
+  // The check that nobody asked for gives up by itself.
+  await expect(app.output).toContainText("did not end within", { timeout: 60_000 });
+  await app.press("Run");
+  await expect(app.output).toContainText("Running as WebAssembly");
+  await expect.poll(() => page.workers().length).toBe(2);
+  await app.press("Stop");
+  await expect(app.output).toContainText("You stopped the compiled code");
+  await expect.poll(() => page.workers().length).toBe(1);
+
+  await app.open(linkTo({ source: printing(7) }));
+  await app.press("Run");
+  await expect(app.output).toContainText("It ran as WebAssembly");
+  await expect(app.output.locator(".printed")).toHaveText("7.000000");
+});

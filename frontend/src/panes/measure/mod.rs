@@ -1,0 +1,63 @@
+//! The Measure tab: which stages to time, and the chart of their times and misses.
+
+mod chart;
+
+use crate::runner::tasks::{MEASURED_CACHE, Work};
+use crate::state::{Action, Execute};
+use crate::store::Store;
+use crate::widgets::Icon;
+use yew::prelude::*;
+
+pub use chart::spell_milliseconds;
+
+pub fn measure(store: &Store) -> Html {
+    let (chosen, on) = (store.chosen_stages(), |action| store.on(Action::Execute(action)));
+    let choice = |stage: usize| {
+        html! {
+            <label class="measure-choice">
+                <input type="checkbox" checked={chosen.contains(&stage)} onclick={on(Execute::Toggle(stage))} />
+                {&store.stages()[stage].name}
+            </label>
+        }
+    };
+    let doing = store.next_task().and_then(|task| match task.work {
+        Work::Time => Some(("Timing", task.stage)),
+        Work::Simulate => Some(("Simulating", task.stage)),
+        _ => None,
+    });
+    let [size, line, ways] = MEASURED_CACHE;
+    html! {
+        <div class="measure">
+            <div class="measure-bar">
+                <button class="button primary" disabled={chosen.is_empty()} onclick={on(Execute::Measure)}>
+                    {if store.measurements().is_empty() { "Time the stages" } else { "Time them again" }}
+                </button>
+                <span class="muted measure-status" aria-live="polite">
+                    {doing.map(|(verb, stage)| format!("{verb} {}…", store.stages()[stage].name))}
+                </span>
+                {download_button(store)}
+            </div>
+            if !store.measurements().is_empty() { {chart::chart(store)} }
+            <div class="measure-choices" role="group" aria-label="Stages to time">
+                {for store.distinct_stages().map(choice)}
+            </div>
+            <p class="muted measure-method">
+                {format!(
+                    "Each stage is compiled to WebAssembly, warmed up, and timed on this machine. A bar is the median \
+                     run, and its whisker the middle half. Printing and the checks for uninitialized and freed memory are \
+                     left out. Misses are those of a simulated cache: {} KiB, {line}-byte lines, {ways} ways.",
+                    size / 1024
+                )}
+            </p>
+        </div>
+    }
+}
+
+pub fn download_button(store: &Store) -> Html {
+    html! {
+        <button class="link" title="Saves the current stage as a WebAssembly module"
+            onclick={store.on(Action::Execute(Execute::Download))}>
+            {Icon::DOWN.draw()}{" Download the module"}
+        </button>
+    }
+}

@@ -1,0 +1,45 @@
+//! The messages between the page and the worker that runs compiled code. Both binaries include this file.
+
+use serde::{Deserialize, Serialize};
+use toyground_core::playground::{Problem, Program, RunView, Traffic};
+
+/// What tells an [`Order`] from a request to the compiler, which the same binary answers.
+pub const ORDER_PREFIX: &str = "order:";
+
+/// Misses stand beside real times, so they are those of a real first-level cache: size, line and ways.
+pub const MEASURED_CACHE: [u32; 3] = [32 << 10, 64, 8];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Work {
+    /// Runs it once, with all checks.
+    Run,
+    /// The same, but nobody asked: it stands in for the interpreter.
+    Check,
+    Time,
+    Simulate,
+    Download,
+}
+
+/// The program, a stage of it, and what to do with that.
+pub type Order = (Program, usize, Work);
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Answer {
+    /// With the milliseconds that the run took.
+    Ran(RunView, f64),
+    /// The milliseconds of each timed run, in ascending order.
+    Timed(Vec<f64>),
+    /// `None` if the interpreter did not get to the end.
+    Simulated(Option<Traffic>),
+    Module(Vec<u8>),
+    Failed(Problem),
+}
+
+impl Answer {
+    /// A failure that has no place in the source.
+    pub fn failure(why: impl Into<String>) -> Answer {
+        let mut problem = Problem::default();
+        problem.message = why.into();
+        Answer::Failed(problem)
+    }
+}
