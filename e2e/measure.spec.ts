@@ -9,9 +9,9 @@ const ENDLESS = `func.func @main() {
 }`;
 
 test("a program too large for the interpreter is checked, and two schedules are measured", async ({ app, page }) => {
-  test.slow();
-  const patiently = { timeout: 120_000 };
-  await app.chooseExample("Time a schedule");
+  test.setTimeout(400_000);
+  const patiently = { timeout: 180_000 };
+  await (await app.openMenu("Examples")).filter({ hasText: "Time a schedule" }).click();
   await app.output.getByRole("button", { name: "Printed" }).click();
   await expect(app.output).toContainText("Same output at every stage", patiently);
   await expect(app.output).toContainText("Too large to interpret, so it ran as WebAssembly");

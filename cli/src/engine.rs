@@ -14,7 +14,7 @@ pub fn run(bytes: &[u8], host: WasmHost) -> WasmHost {
     run_with_fuel(bytes, host, FUEL)
 }
 
-pub fn run_with_fuel(bytes: &[u8], host: WasmHost, fuel: u64) -> WasmHost {
+fn run_with_fuel(bytes: &[u8], host: WasmHost, fuel: u64) -> WasmHost {
     let mut config = Config::default();
     config.consume_fuel(true).compilation_mode(CompilationMode::Eager);
     config.set_max_recursion_depth(CALL_DEPTH).set_max_stack_height(STACK_BYTES);
@@ -47,4 +47,20 @@ fn call_main(store: &mut Store<WasmHost>, bytes: &[u8], fuel: u64) -> Result<(),
     }
     store.set_fuel(fuel)?;
     linker.instantiate_and_start(&mut *store, &module)?.get_typed_func::<(), ()>(&*store, "main")?.call(store, ())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use toyground_core::driver::{Source, WasmChecks};
+    use toyground_core::playground::Language;
+
+    #[test]
+    fn an_endless_loop_reaches_the_limit_and_keeps_its_output() {
+        let text = "func.func @main() {\nvector.print str \"so far\"\ncf.br ^again\n^again:\ncf.br ^again\n}";
+        let module = Source::new("loop.mlir", text, Language::Mlir).load().unwrap().to_wasm(WasmChecks::All).unwrap();
+        let (output, trap) = module.outcome(run_with_fuel(module.bytes(), module.host(), 1000));
+        assert_eq!(output, "so far");
+        assert!(trap.unwrap().to_string().starts_with("loop.mlir:1:1: error: the program ran past the limit of 1000"));
+    }
 }

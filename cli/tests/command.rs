@@ -115,3 +115,17 @@ fn aliases_that_double_forty_times_are_refused_at_a_limit() {
     let aliases: String = (0..40).map(|n| format!("#a{} = [#a{n}, #a{n}]\n", n + 1)).collect();
     assert!(toyground("opt -", format!("#a0 = 1\n{aliases}module attributes {{x.y = #a40}} {{}}")).2.contains("limit"));
 }
+
+#[test]
+fn webassembly_is_run_or_written() {
+    assert_eq!(toyground("run - -x toy --engine=wasm", PROGRAM), (0, "1.000000 2.000000 \n".into(), String::new()));
+    assert!(toyground("wasm - -x toy --text", PROGRAM).1.contains("(export \"main\""));
+    let file = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("module.wasm");
+    let mut command = Command::new(env!("CARGO_BIN_EXE_toyground"));
+    assert!(command.args(["wasm", "../frontend/examples/cube.toy", "-o"]).arg(&file).status().unwrap().success());
+    assert!(std::fs::read(file).unwrap().starts_with(b"\0asm"));
+
+    let dividing = "func.func @main() {\n%0 = arith.constant 0 : i32\n%1 = arith.divsi %0, %0 : i32\nreturn\n}";
+    assert_eq!(toyground("run - --engine=wasm", dividing), toyground("run -", dividing));
+    assert_eq!(toyground("run - --engine=wasm --stats", dividing).0, 1);
+}

@@ -191,3 +191,29 @@ fn the_language_switch_parks_a_working_program_and_keeps_any_other_text() {
     state.apply(Action::SwitchLanguage(Language::Mlir));
     assert_eq!((state.document.program.source.as_str(), state.document.program.language), ("pasted!", Language::Mlir));
 }
+
+#[test]
+fn what_is_too_large_for_the_interpreter_is_checked_as_compiled_code() {
+    use crate::runner::tasks::Answer;
+    let outgrown = || {
+        let (mut state, mut run) = (settled("a"), RunView::default());
+        (run.trap, run.is_too_large) = (Some(Problem::default()), true);
+        for stage in 2..5 {
+            state.apply(Action::Answered(Job::Ask(Request::Run { stage }), Box::new(Response::Ran(run.clone()))));
+        }
+        state
+    };
+    let (mut state, mut checked) = (outgrown(), Vec::new());
+    assert_eq!(state.verdict(), Some(Verdict::Pending));
+    while let Some(task) = state.next_task() {
+        checked.push(task.stage);
+        let Response::Ran(run) = printing(if task.stage == 4 { "2" } else { "1" }) else { unreachable!() };
+        state.apply(Action::Execute(Execute::Answered(task, Box::new(Answer::Ran(run, 1.0)))));
+    }
+    // Stage 3 changed nothing, so it shares the run of stage 2.
+    assert_eq!((checked, state.verdict()), (vec![2, 4], Some(Verdict::Not(4, Agreement::Differs))));
+
+    let mut state = outgrown();
+    state.apply(Action::Execute(Execute::GiveUpChecks));
+    assert_eq!((state.next_task(), state.verdict()), (None, Some(Verdict::Not(2, Agreement::Stopped))));
+}
