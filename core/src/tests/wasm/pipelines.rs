@@ -30,7 +30,7 @@ fn lowering() -> impl Strategy<Value = &'static str> {
         "convert-linalg-to-loops,canonicalize",
         "convert-linalg-to-affine-loops,lower-affine",
         "linalg-vectorize{vector-size=2}",
-        "linalg-vectorize{vector-size=3},lower-vector-transfers,lower-affine,convert-scf-to-cf,convert-to-llvm",
+        "linalg-vectorize{vector-size=3},convert-linalg-to-loops,lower-vector-transfers,toy-to-llvm",
         "linalg-vectorize{vector-size=5},lower-vector-transfers",
     ])
 }

@@ -87,22 +87,6 @@ impl Emitter<'_> {
         Some(self.unpacked(result, to.kind))
     }
 
-    fn compare_packed(&mut self, predicate: &str, kind: Kind, a: Operand, b: Operand) -> Option<Operand> {
-        if kind.is_float() {
-            return Some(self.compare_floats(predicate, kind, true, a, b));
-        }
-        let codes = match predicate {
-            "eq" => code![i32x4_eq, i64x2_eq],
-            "ne" => code![i32x4_ne, i64x2_ne],
-            "slt" => code![i32x4_lt_s, i64x2_lt_s],
-            "sle" => code![i32x4_le_s, i64x2_le_s],
-            "sgt" => code![i32x4_gt_s, i64x2_gt_s],
-            "sge" => code![i32x4_ge_s, i64x2_ge_s],
-            _ => return None,
-        };
-        Some(self.pure(codes[kind as usize], &[a, b]))
-    }
-
     /// One condition chooses a whole value, which may be a memref.
     fn select_whole(&mut self, op: Op) -> Held {
         let (ir, ty) = (self.ir, self.ir.result_type(op));

@@ -3,7 +3,9 @@
 mod access;
 mod allocation;
 mod blocks;
+mod comparisons;
 mod control;
+mod crossing;
 mod functions;
 mod indices;
 mod lanewise;

@@ -1,13 +1,13 @@
-//! What stands for a value of each type, and how it crosses a branch or a call as plain operands.
+//! What stands for a value of each type.
 
-use super::super::code::{Kind, Local, LocalName, Operand};
+use super::super::code::{Kind, LocalName, Operand};
 use super::super::linear::Linear;
 use super::super::runtime::{NOWHERE, UNDEFINED};
 use super::super::simd::groups;
 use super::Emitter;
 use crate::dialects::llvm;
 use crate::exec::Datum;
-use crate::ir::{Attr, DYNAMIC, List, Scalar, Type, TypeKind, Value, element_count};
+use crate::ir::{Attr, List, Scalar, Type, TypeKind, Value, element_count};
 use crate::limits;
 use std::rc::Rc;
 
@@ -187,112 +187,5 @@ impl Emitter<'_> {
         let mut operands: Vec<_> = self.kinds(ty).into_iter().map(|kind| Operand::Constant(kind, 0)).collect();
         operands[0] = NOWHERE.into();
         self.assemble(ty, &mut operands.into_iter())
-    }
-
-    /// Whether it is held as a memref.
-    fn refers(&self, ty: Type) -> bool {
-        self.ir.is_memref(ty) || llvm::is_pointer(self.ir, ty)
-    }
-
-    /// The offset, the sizes and the strides in a memref's type.
-    fn layout_numbers(&self, ty: Type) -> Vec<i64> {
-        if !self.ir.is_memref(ty) {
-            return vec![DYNAMIC, DYNAMIC, 1];
-        }
-        let layout = self.ir.layout(ty);
-        [&[layout.offset], self.ir.shape(ty).unwrap_or_default(), &layout.strides].concat()
-    }
-
-    /// The operands that carry a value of this type. A memref's are its buffer and whatever its type leaves open.
-    pub(super) fn kinds(&self, ty: Type) -> Vec<Kind> {
-        if let Some(members) = self.member_types(ty) {
-            return self.all_kinds(&members);
-        }
-        if self.refers(ty) {
-            let open = self.layout_numbers(ty).into_iter().filter(|&number| number == DYNAMIC);
-            return std::iter::repeat_n(Kind::I32, 1 + usize::from(self.checks_all()))
-                .chain(open.map(|_| Kind::I64))
-                .collect();
-        }
-        let kind = self.number(ty).kind;
-        self.groups(ty, kind).map(|group| if group.len() > 1 { Kind::V128 } else { kind }).collect()
-    }
-
-    pub(super) fn all_kinds(&self, types: &[Type]) -> Vec<Kind> {
-        types.iter().flat_map(|&ty| self.kinds(ty)).collect()
-    }
-
-    pub(super) fn flatten(&mut self, ty: Type, held: &Held) -> Vec<Operand> {
-        if let Held::Members(members) = held {
-            return self.flatten_all(&self.member_types(ty).unwrap_or_default(), members);
-        }
-        let Held::MemRef(memref) = held else {
-            let lanes = self.as_lanes(held).lanes;
-            return self.groups(ty, self.number(ty).kind).map(|group| self.packed(&lanes[group])).collect();
-        };
-        let mut operands = vec![memref.buffer];
-        operands.extend(self.checks_all().then_some(memref.serial));
-        let numbers = [&memref.offset].into_iter().chain(&memref.sizes).chain(&memref.strides);
-        let open = numbers.zip(self.layout_numbers(ty)).filter(|&(_, known)| known == DYNAMIC);
-        operands.extend(open.map(|(number, _)| self.value(number)));
-        operands
-    }
-
-    pub(super) fn flatten_all(&mut self, types: &[Type], held: &[Held]) -> Vec<Operand> {
-        types.iter().zip(held).flat_map(|(&ty, held)| self.flatten(ty, held)).collect()
-    }
-
-    pub(super) fn flatten_values(&mut self, values: &[Value]) -> Vec<Operand> {
-        let held = self.all_held(values);
-        self.flatten_all(&self.ir.types(values), &held)
-    }
-
-    /// The reverse of flattening. It takes as many operands as it needs.
-    pub(super) fn assemble(&mut self, ty: Type, operands: &mut dyn Iterator<Item = Operand>) -> Held {
-        if let Some(members) = self.member_types(ty) {
-            return Held::Members(members.into_iter().map(|member| self.assemble(member, operands)).collect());
-        }
-        let own: Vec<_> = operands.take(self.kinds(ty).len()).collect();
-        if !self.refers(ty) {
-            let kind = self.number(ty).kind;
-            return Held::lanes(
-                own.iter().flat_map(|&group| self.unpacked(group, kind)).collect::<Vec<_>>(),
-                self.checks_all(),
-            );
-        }
-        let (rank, mut open) = (self.layout_numbers(ty).len() / 2, own[1 + usize::from(self.checks_all())..].iter());
-        let mut numbers = Vec::new();
-        for known in self.layout_numbers(ty) {
-            let operand = (known == DYNAMIC).then(|| open.next().copied()).flatten().unwrap_or(known.into());
-            numbers.push(self.linear(operand));
-        }
-        Held::MemRef(Rc::new(MemRef {
-            buffer: own[0],
-            serial: own[usize::from(self.checks_all())],
-            offset: numbers[0].clone(),
-            sizes: numbers[1..=rank].into(),
-            strides: numbers[rank + 1..].into(),
-            element: self.ir.element(ty),
-            lives_until: None,
-        }))
-    }
-
-    pub(super) fn assemble_all(&mut self, types: &[Type], locals: &[Local]) -> Vec<Held> {
-        let mut operands = locals.iter().map(|&local| local.into());
-        let held: Vec<_> = types.iter().map(|&ty| self.assemble(ty, &mut operands)).collect();
-        // These locals hold nothing else, so those for sizes are never negative.
-        let sizes = held.iter().flat_map(|held| if let Held::MemRef(memref) = held { &memref.sizes[..] } else { &[] });
-        sizes.flat_map(|size| &size.terms).for_each(|&(size, _)| self.bound(size.into(), &[0.into()], &[]));
-        held
-    }
-
-    pub(super) fn define_from(&mut self, values: &[Value], locals: &[Local]) {
-        let held = self.assemble_all(&self.ir.types(values), locals);
-        self.define_all(values, held);
-    }
-
-    /// New locals that can carry values of these types.
-    pub(super) fn slots(&mut self, types: &[Type]) -> Vec<Local> {
-        self.all_kinds(types).into_iter().map(|kind| self.local(kind)).collect()
     }
 }

@@ -3,6 +3,7 @@
 //! A struct or an array is held member by member, so a descriptor leaves no code. A pointer is held as a memref of bytes
 //! that spans its whole buffer, so that each access can still be checked.
 
+mod access;
 mod library;
 mod memory;
 
