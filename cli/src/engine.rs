@@ -4,7 +4,7 @@ use toyground_core::driver::WasmHost;
 use wasmi::{Caller, CompilationMode, Config, Engine, Error, Linker, Module, Store, TrapCode, Val};
 
 /// Fuel is spent at about one unit an instruction.
-const FUEL: u64 = 10_000_000_000;
+const FUEL: u64 = 5_000_000_000;
 /// The module keeps its own count of calls, which stops it first.
 const CALL_DEPTH: usize = 100_000;
 const STACK_BYTES: usize = 256 << 20;

@@ -28,6 +28,9 @@ fn freed_memory_is_reused() {
 fn a_freed_buffer_is_caught_even_after_its_memory_is_reused() {
     let (alloc, ty) = ("memref.alloc() : memref<4xf64>", "memref<4xf64>");
     for body in [
+        format!(
+            "%m = {alloc}\n%any = memref.cast %m : {ty} to memref<?xf64>\nmemref.dealloc %m : {ty}\nmemref.store %x, %any[%c0] : memref<?xf64>"
+        ),
         format!("%old = {alloc}\nmemref.dealloc %old : {ty}\n%new = {alloc}\nmemref.store %x, %old[%c0] : {ty}"),
         format!(
             "%m = {alloc}\naffine.for %i = 0 to 2 {{\nmemref.store %x, %m[%i] : {ty}\nmemref.dealloc %m : {ty}\n}}"

@@ -103,13 +103,24 @@ impl Emitter<'_> {
     pub(super) fn dealloc(&mut self, op: Op) {
         let memref = self.memref(self.ir.operand(op, 0));
         self.check_freeable(&memref, "only a buffer from `memref.alloc` may be freed");
+        self.end_life(&memref);
+    }
+
+    pub(super) fn end_life(&mut self, memref: &MemRef) {
         self.call_helper(FREE, &[memref.buffer], &[]);
-        self.epoch += 1;
+        match memref.lives_until {
+            Some(_) => _ = self.freed.insert(memref.buffer),
+            None => self.epoch += 1,
+        }
+    }
+
+    pub(super) fn may_be_gone(&self, memref: &MemRef) -> bool {
+        memref.lives_until.is_none_or(|last| last < self.epoch) || self.freed.contains(&memref.buffer)
     }
 
     /// The complaint is about a buffer that is not on the heap.
     pub(super) fn check_freeable(&mut self, memref: &MemRef, complaint: &str) {
-        if memref.lives_until.is_none_or(|last| last < self.epoch) {
+        if self.may_be_gone(memref) {
             let serial = self.load_field(memref.buffer, Field::Serial);
             let is_gone = if self.checks_all() {
                 wasm!(self, (i32_ne serial {memref.serial}))

@@ -66,8 +66,9 @@ pub(super) fn emit_function(
     parts: &mut Parts,
     function: Op,
 ) -> Result<Function, Diagnostic> {
-    let (values, points, builder) = Default::default();
-    let mut emitter = Emitter { ir, program, parts, builder, values, points, epoch: 0, stack: None, refusal: None };
+    let (values, points, builder, freed) = Default::default();
+    let mut emitter =
+        Emitter { ir, program, parts, builder, values, points, epoch: 0, freed, stack: None, refusal: None };
     let (inputs, results) = ir.function_signature(function);
     let parameters;
     (emitter.builder, parameters) = Builder::new(&emitter.all_kinds(inputs));

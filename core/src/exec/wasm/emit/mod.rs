@@ -20,7 +20,7 @@ mod vectors;
 mod views;
 
 use super::builder::Builder;
-use super::code::{Function, Local};
+use super::code::{Function, Local, Operand};
 use super::host::Import;
 use super::linear::Linear;
 use super::{WasmChecks, fma, runtime};
@@ -31,7 +31,7 @@ use crate::ir::{Block, Ir, List, Op, Traits, Value};
 use crate::limits;
 use crate::source::Span;
 use functions::Program;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
 use values::Held;
 
@@ -61,6 +61,8 @@ struct Emitter<'a> {
     points: FxHashMap<Op, List<Linear>>,
     /// It grows at each place after which a buffer may be gone.
     epoch: u32,
+    /// Buffers that this function made and may have freed. Freeing one of those says nothing about any other.
+    freed: FxHashSet<Operand>,
     /// The function's newest `alloca`, if it has any.
     stack: Option<Local>,
     refusal: Option<Diagnostic>,

@@ -104,7 +104,7 @@ impl Emitter<'_> {
 
     /// Checks that the buffer is still there, and may be written if it is to be.
     pub(super) fn check_usable(&mut self, memref: &MemRef, is_write: bool) {
-        if self.checks_all() && self.program.frees && memref.lives_until.is_none_or(|last| last < self.epoch) {
+        if self.checks_all() && self.program.frees && self.may_be_gone(memref) {
             let is_gone = wasm!(self, (i32_ne {self.load_field(memref.buffer, Field::Serial)} {memref.serial}));
             self.trap_if(is_gone, "this uses a buffer that was freed", &[]);
         }

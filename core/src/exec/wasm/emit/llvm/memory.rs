@@ -6,7 +6,7 @@ use crate::dialects::llvm;
 use crate::exec::Storage;
 use crate::exec::wasm::code::{Instr, Operand};
 use crate::exec::wasm::linear::Linear;
-use crate::exec::wasm::runtime::{FREE, Field, HEADER, NOWHERE, UNDEFINED};
+use crate::exec::wasm::runtime::{Field, HEADER, NOWHERE, UNDEFINED};
 use crate::ir::{List, Op};
 
 pub(super) fn moved(pointer: &MemRef, bytes: &Linear) -> MemRef {
@@ -47,9 +47,8 @@ impl Emitter<'_> {
         let is_inside = self.differs(&pointer.offset, &0.into());
         self.trap_if(is_inside, complaint, &[]);
         self.check_freeable(pointer, complaint);
-        self.call_helper(FREE, &[pointer.buffer], &[]);
+        self.end_life(pointer);
         self.close();
-        self.epoch += 1;
     }
 
     /// The null pointer's is 0.
