@@ -1,4 +1,4 @@
-//! Packing and weighing the built site.
+//! Packing the built site.
 
 use anyhow::{Context, Result};
 use flate2::{Compression, write::GzEncoder};
@@ -18,15 +18,6 @@ pub fn pack(site: &Path, extras: &[PathBuf], top: &str, archive: &Path) -> Resul
     }
     zip.finish()?;
     Ok(())
-}
-
-/// The bytes that a visitor would download to get every file of the site.
-pub fn gzipped_size(site: &Path) -> Result<u64> {
-    let mut total = 0;
-    for (_, path) in files(site, "")? {
-        total += gzip(&fs::read(path)?)?.len() as u64;
-    }
-    Ok(total)
 }
 
 pub fn gzip(bytes: &[u8]) -> Result<Vec<u8>> {

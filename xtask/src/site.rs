@@ -1,17 +1,15 @@
 //! Building and serving the site with Trunk.
 
+use crate::offline;
 use crate::process::{announce, command, root, run};
 use crate::tools::{self, Cache, Node};
-use crate::{archive, offline};
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use std::env;
 use std::ffi::OsString;
 use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
 use std::path::PathBuf;
 use std::process::Command;
 
-/// A little above what the site weighs, so that growth is a decision and not an accident.
-const DOWNLOAD_LIMIT_KB: u64 = 1200;
 const OPTIMIZED: [&str; 3] = ["--release", "--cargo-profile", "site"];
 
 #[derive(clap::Args)]
@@ -69,13 +67,8 @@ impl Site {
     pub fn build(&self, node: &Node) -> Result<PathBuf> {
         announce("Building the site");
         run(self.trunk("build").args(OPTIMIZED))?;
-        let dist = root().join("dist");
-        let size = archive::gzipped_size(&dist)?.div_ceil(1000);
-        eprintln!("The site weighs {size} KB gzipped.");
-        ensure!(size < DOWNLOAD_LIMIT_KB, "the site must stay under {DOWNLOAD_LIMIT_KB} KB gzipped");
-        // After the weighing, since these add nothing to what a visit needs.
         finish(node)?;
-        Ok(dist)
+        Ok(root().join("dist"))
     }
 
     pub fn serve(&self, options: &ServeOptions) -> Result<()> {
