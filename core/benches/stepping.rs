@@ -1,15 +1,10 @@
 //! What stepping costs. `docs/architecture.md` has the figures and the method.
 
-mod timing;
+mod measure;
 
-use stats_alloc::{INSTRUMENTED_SYSTEM, Region, StatsAlloc};
-use std::alloc::System;
-use timing::{median, timed};
+use measure::{HEAP, REPEATS, median, timed};
 use toyground_core::driver::Source;
 use toyground_core::playground::{Language, Playground, Position, Program, Request, Response, Stage, default_pipeline};
-
-#[global_allocator]
-static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
 
 fn main() {
     seeking(&program(100));
@@ -57,12 +52,12 @@ fn seeking(program: &Program) {
     let stages = compile(&mut playground, program);
     let mut module = Source::new("bench.toy", &program.source, Language::Toy).load().unwrap();
     for (pass, stage) in program.passes.iter().zip(2..) {
-        let run = median(|| timed(|| module.clone().apply(pass)));
+        let run = median((0..REPEATS).map(|_| timed(|| module.clone().apply(pass))));
         let seek_to = |step| {
-            median(|| {
+            median((0..REPEATS).map(|_| {
                 seek(&mut playground, 0, None);
                 timed(|| seek(&mut playground, stage, Some(step)))
-            })
+            }))
         };
         if let Some(worst) = (0..stages[stage].steps).map(seek_to).reduce(f64::max) {
             println!(
@@ -79,13 +74,13 @@ fn seeking(program: &Program) {
 }
 
 fn memory(statements: usize) {
-    let (program, region) = (program(statements), Region::new(ALLOCATOR));
+    let (program, before) = (program(statements), HEAP.current_usage());
     let mut playground = Playground::default();
     let stages = compile(&mut playground, &program);
     for (index, stage) in stages.iter().enumerate() {
         (0..stage.steps).step_by(1 + stage.steps / 8).for_each(|step| seek(&mut playground, index, Some(step)));
     }
-    let held = region.change().bytes_allocated - region.change().bytes_deallocated;
+    let held = HEAP.current_usage() - before;
     let steps: usize = stages.iter().map(|stage| stage.steps).sum();
     let ops = stages.iter().filter_map(|stage| stage.size.strip_suffix(" ops")?.parse::<usize>().ok()).max().unwrap();
     println!("{statements:>10} {steps:>8} {ops:>8} {:>10} {:>16}", held / 1024, held / (steps + ops));

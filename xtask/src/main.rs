@@ -8,6 +8,7 @@ mod site;
 mod tools;
 
 use anyhow::Result;
+use bench::BenchOptions;
 use clap::Parser;
 use process::{announce, cargo, root, run};
 use site::{ServeOptions, Site};
@@ -25,15 +26,8 @@ enum Task {
     Package,
     /// Add the service worker and the single file to a site that Trunk has built into dist/
     Finish,
-    /// Run the compiler's benchmarks, and then time the WebAssembly that it emits
-    Bench {
-        /// Only time the WebAssembly
-        #[arg(long, conflicts_with = "arguments")]
-        wasm: bool,
-        /// Passed on to `cargo bench`. With any, only the compiler's benchmarks run
-        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
-        arguments: Vec<String>,
-    },
+    /// Run the benchmarks, or those that are named
+    Bench(BenchOptions),
 }
 
 fn main() -> ExitCode {
@@ -42,8 +36,7 @@ fn main() -> ExitCode {
         Task::Test => test(),
         Task::Package => package(),
         Task::Finish => Node::set_up().and_then(|node| site::finish(&node)),
-        Task::Bench { wasm: true, .. } => bench::webassembly(),
-        Task::Bench { arguments, .. } => bench(&arguments),
+        Task::Bench(options) => bench::bench(&options),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
@@ -80,11 +73,6 @@ fn test() -> Result<()> {
     run(node.npm().args(["run", "e2e"]).env("CHROMIUM", chromium))?;
     announce("Everything passed");
     Ok(())
-}
-
-fn bench(arguments: &[String]) -> Result<()> {
-    run(cargo().args(["bench", "--package", "toyground-core"]).args(arguments))?;
-    if arguments.is_empty() { bench::webassembly() } else { Ok(()) }
 }
 
 fn package() -> Result<()> {

@@ -1,7 +1,8 @@
 //! The WebAssembly benchmark: one matrix product as plain loops and under a schedule, in Chromium, and the plain loops
 //! once more under real `mlir-runner`.
 
-use crate::process::{announce, ask, cargo, command, root, run};
+use super::{folder, mlir_prefix};
+use crate::process::{announce, ask, cargo, command, run};
 use crate::tools::{self, Node};
 use anyhow::{Context, Result, ensure};
 use std::path::{Path, PathBuf};
@@ -19,8 +20,7 @@ const RUNS: usize = 15;
 pub fn webassembly() -> Result<()> {
     let node = Node::set_up()?;
     let chromium = tools::chromium(&node)?;
-    let folder = root().join("target").join("wasm-bench");
-    fs::create_dir_all(&folder)?;
+    let folder = folder()?;
     fs::write(folder.join("product.toy"), PROGRAM)?;
 
     announce("Compiling the WebAssembly benchmark");
@@ -90,7 +90,7 @@ struct Native {
 
 impl Native {
     fn prepare(loops: &Path) -> Result<Option<Native>> {
-        let prefix = PathBuf::from(env::var_os("MLIR").unwrap_or_else(|| "/usr/lib/llvm-22".into()));
+        let prefix = mlir_prefix();
         if !prefix.join("bin/mlir-runner").exists() {
             return Ok(None);
         }

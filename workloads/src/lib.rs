@@ -1,0 +1,66 @@
+//! The programs that the benchmarks compile. The same size always gives the same text.
+
+use fastrand::Rng;
+
+const OPS_OF_A_FUNCTION: usize = 100;
+const OPS_OF_A_GROUP: usize = 10;
+/// A group takes its input from one of so many groups before it.
+const REACH: usize = 8;
+
+/// So many MLIR ops, in functions of 100.
+pub fn functions(ops: usize) -> String {
+    let mut chance = Rng::with_seed(1);
+    (0..ops / OPS_OF_A_FUNCTION).map(|n| function(&format!("f{n}"), OPS_OF_A_FUNCTION, &mut chance)).collect()
+}
+
+/// So many MLIR ops, in one function.
+pub fn flat(ops: usize) -> String {
+    function("f", ops, &mut Rng::with_seed(1))
+}
+
+/// Each group of ops has one that folds, one that adds zero, a duplicate, a dead one, a load and a store.
+fn function(name: &str, ops: usize, chance: &mut Rng) -> String {
+    let mut text = format!("func.func @{name}(%m: memref<?xi64>, %i: index, %x: i64) -> i64 {{\n");
+    text += "  %zero = arith.constant 0 : i64\n";
+    let mut outputs = vec![String::from("%x")];
+    for n in 0..ops / OPS_OF_A_GROUP {
+        let (number, input) =
+            (chance.u32(2..50), &outputs[chance.usize(outputs.len().saturating_sub(REACH)..outputs.len())]);
+        text += &format!(
+            "  %a{n} = arith.constant {number} : i64
+  %b{n} = arith.muli %a{n}, %a{n} : i64
+  %c{n} = memref.load %m[%i] : memref<?xi64>
+  %d{n} = arith.addi %c{n}, %zero : i64
+  %e{n} = arith.muli %d{n}, {input} : i64
+  %f{n} = arith.muli %d{n}, {input} : i64
+  %g{n} = arith.subi %e{n}, %x : i64
+  %h{n} = arith.addi %e{n}, %b{n} : i64
+  %j{n} = arith.muli %h{n}, %f{n} : i64
+  memref.store %j{n}, %m[%i] : memref<?xi64>\n"
+        );
+        outputs.push(format!("%j{n}"));
+    }
+    text + &format!("  return {} : i64\n}}\n", outputs[outputs.len() - 1])
+}
+
+/// So many Toy statements. Each uses the one before, and every fourth is a call.
+pub fn toy(statements: usize) -> String {
+    let value = |n: usize| match n % 4 {
+        0 => format!("v{n} + ones"),
+        1 => format!("v{n} * ones"),
+        2 => format!("turned_product(v{n}, ones)"),
+        _ => format!("transpose(v{n})"),
+    };
+    let chain: String = (0..statements).map(|n| format!("  var v{} = {};\n", n + 1, value(n))).collect();
+    format!(
+        "def turned_product(a, b) {{
+  return transpose(a) * transpose(b);
+}}
+
+def main() {{
+  var ones = [[1, 1, 1], [1, 1, 1]];
+  var v0<2, 3> = [1, 2, 3, 4, 5, 6];
+{chain}  print(v{statements});
+}}\n"
+    )
+}

@@ -1,0 +1,58 @@
+//! The benchmarks. Each prints ratios of what it measured in one run; `docs/speed.md` has the method.
+
+mod mlir_opt;
+mod native;
+mod wasm;
+
+use crate::process::{announce, cargo, root, run};
+use anyhow::Result;
+use std::path::PathBuf;
+use std::{env, fs};
+use toyground_workloads as workloads;
+
+/// With none of these, all run.
+#[derive(clap::Args)]
+#[group(multiple = true)]
+pub struct BenchOptions {
+    /// Time the command beside mlir-opt
+    #[arg(long)]
+    native: bool,
+    /// Time the WebAssembly that the compiler emits
+    #[arg(long)]
+    wasm: bool,
+    /// Run the compiler's own benchmarks, passing these to `cargo bench`
+    #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+    arguments: Vec<String>,
+}
+
+pub fn bench(options: &BenchOptions) -> Result<()> {
+    let all = !(options.native || options.wasm) && options.arguments.is_empty();
+    if all || options.native {
+        native::beside_mlir_opt()?;
+    }
+    if all || !options.arguments.is_empty() {
+        announce("Running the compiler's benchmarks");
+        run(cargo().args(["bench", "--package", "toyground-core"]).args(&options.arguments))?;
+    }
+    if all || options.wasm {
+        wasm::webassembly()?;
+    }
+    Ok(())
+}
+
+/// Where the inputs and outputs go.
+fn folder() -> Result<PathBuf> {
+    let folder = root().join("target").join("bench");
+    fs::create_dir_all(&folder)?;
+    Ok(folder)
+}
+
+/// Where MLIR 22 is installed, if it is.
+fn mlir_prefix() -> PathBuf {
+    env::var_os("MLIR").unwrap_or_else(|| "/usr/lib/llvm-22".into()).into()
+}
+
+fn median(mut samples: Vec<f64>) -> f64 {
+    samples.sort_by(f64::total_cmp);
+    samples[samples.len() / 2]
+}
