@@ -3,12 +3,13 @@
 mod classroom;
 mod saving;
 
+use crate::announcements::announcements;
 use crate::browser::shelf::BrowserShelf;
 use crate::browser::worker::{Compiler, WorkerEvent};
 use crate::browser::{address, clipboard, dom, download, offline, upload};
 use crate::classroom::{EmbedBar, PresentBar, slide};
 use crate::header::Header;
-use crate::panes::{ChosenPanes, GraphPicture, Workspace};
+use crate::panes::{ChosenPanes, GraphPicture, Workspace, pane_tabs};
 use crate::passes::Passes;
 use crate::shared::Shared;
 use crate::state::{Action, Effect, Notice, Panel, SIZES, State, Theme};
@@ -127,9 +128,11 @@ impl Component for App {
                     if is_presenting || is_embedded {
                         <ChosenPanes ..store.clone() />
                     } else {
+                        {pane_tabs(&store)}
                         <Workspace ..store.clone() />
                     }
                 </main>
+                {announcements(&store)}
                 <GraphPicture ..store.clone() />
                 {upload::picker(&store.dispatch)}
                 <OpTooltip catalog={store.views.catalog.view().cloned()} />

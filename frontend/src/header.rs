@@ -1,7 +1,8 @@
-//! The bar at the top: examples and drafts, theme, slides, Present, export and Share.
+//! The bar at the top: examples and drafts, keys, theme, slides, Present, export and Share.
 
 use crate::browser::upload;
 use crate::examples::{EXAMPLES, Example};
+use crate::shortcuts::shortcuts_button;
 use crate::state::{Action, Effect, Origin, Panel, Present, Theme};
 use crate::storage::Draft;
 use crate::store::Store;
@@ -19,15 +20,16 @@ pub fn Header(store: &Store) -> Html {
             {programs_button(store)}
             <crate::tutorial::TutorialButton ..store.clone() />
             <span class="spacer" />
+            {shortcuts_button(store)}
             {theme_button(store)}
             {classroom::slides_button(store)}
             <button id="present" class="button" title="Large type, fewer panes, and a clicker to step"
                 onclick={store.on(Action::Present(Present::Start))}>{"Present"}</button>
             <Popover store={store.clone()} panel={Panel::Export} face={html!("Export")} label="Export"
-                class="opens-left">
+                class="export opens-left">
                 if store.panel == Some(Panel::Export) { {exports::menu(store)} }
             </Popover>
-            {classroom::share_button(store)}
+            <classroom::ShareButton ..store.clone() />
         </header>
     }
 }

@@ -1,7 +1,7 @@
-//! The keys that work anywhere outside a text field.
+//! The keys that work all over the page. `shortcuts.rs` lists them for the visitor.
 
-use crate::browser::dom;
-use crate::state::{Action, Move, Present};
+use crate::browser::{dom, focus};
+use crate::state::{Action, Move, Panel, Present};
 use gloo::events::{EventListener, EventListenerOptions};
 use wasm_bindgen::JsCast;
 use yew::{Callback, KeyboardEvent};
@@ -9,7 +9,14 @@ use yew::{Callback, KeyboardEvent};
 pub fn listen(dispatch: Callback<Action>) -> EventListener {
     let options = EventListenerOptions::enable_prevent_default();
     EventListener::new_with_options(&gloo::utils::window(), "keydown", options, move |event| {
-        if let Some(action) = event.dyn_ref().and_then(action_for) {
+        let Some(event) = event.dyn_ref::<KeyboardEvent>() else { return };
+        if event.default_prevented() || event.ctrl_key() || event.meta_key() || event.alt_key() {
+            return;
+        }
+        if event.key() == "F6" {
+            event.prevent_default();
+            focus::go_round(!event.shift_key());
+        } else if let Some(action) = action_for(event) {
             event.prevent_default();
             dispatch.emit(action);
         }
@@ -18,13 +25,12 @@ pub fn listen(dispatch: Callback<Action>) -> EventListener {
 
 fn action_for(event: &KeyboardEvent) -> Option<Action> {
     let within = |selector| dom::closest(event, selector).is_some();
-    if event.default_prevented() || event.ctrl_key() || event.meta_key() || event.alt_key() || within(".cm-editor") {
-        return None;
-    }
     let by_pass = event.shift_key() || within(".timeline");
     let direction = match event.key().as_str() {
+        _ if within(".cm-editor") => return None,
         "Escape" => return Some(Action::Escape),
         _ if within("textarea, select, input:not([type=range], [type=checkbox])") => return None,
+        "?" => return focus::give_to(".shortcuts > button").then_some(Action::ShowPanel(Some(Panel::Keys))),
         "ArrowLeft" if by_pass => Move::PreviousPass,
         "ArrowRight" if by_pass => Move::NextPass,
         // While slides play, the arrows turn them, but from the step bar they still step.

@@ -3,6 +3,7 @@
 //! [`state`] holds all that the page knows and touches no browser API, so it is tested natively. [`app`] connects it to
 //! the worker, to storage and to the address bar. The other modules draw the state and send actions back.
 
+mod announcements;
 mod app;
 mod browser;
 mod classroom;
@@ -16,6 +17,7 @@ mod panes;
 mod passes;
 mod runner;
 mod shared;
+mod shortcuts;
 mod state;
 mod storage;
 mod store;

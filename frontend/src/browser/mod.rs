@@ -5,6 +5,7 @@ pub mod clipboard;
 pub mod dom;
 pub mod download;
 pub mod editor;
+pub mod focus;
 pub mod offline;
 pub mod shelf;
 pub mod upload;

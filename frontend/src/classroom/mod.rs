@@ -12,7 +12,7 @@ mod slide_editor;
 pub use deck_panel::slides_button;
 pub use embed_bar::EmbedBar;
 pub use present_bar::PresentBar;
-pub use share::share_button;
+pub use share::ShareButton;
 pub use slide::{question, slide};
 
 use crate::state::{ALL_PANES, Action, Layout, PaneId, Present};
@@ -28,8 +28,7 @@ fn own_pane_switches(store: &Store) -> Html {
 fn pane_switches(label: &'static str, layout: &Layout, on_switch: Callback<PaneId>) -> Html {
     let chosen = layout.chosen_panes();
     let switch = |pane: PaneId| {
-        let name = if pane == PaneId::Graph { "Graph" } else { pane.name() };
-        toggle(name, "Show or hide this pane", chosen.contains(&pane), on_switch.reform(move |_| pane))
+        toggle(pane.short_name(), "Show or hide this pane", chosen.contains(&pane), on_switch.reform(move |_| pane))
     };
     html! { <div class="switches" role="group" aria-label={label}>{for ALL_PANES.map(switch)}</div> }
 }

@@ -1,12 +1,13 @@
 //! The bar that takes the header's place during a presentation.
 
-use super::{clicker, own_pane_switches, share_button, slides_button};
+use super::{ShareButton, clicker, own_pane_switches, slides_button};
+use crate::browser::focus;
 use crate::header::{programs_button, theme_button};
+use crate::shortcuts::shortcuts_button;
 use crate::state::{Action, Present, SIZES};
 use crate::store::Store;
 use crate::widgets::{Icon, icon_button, toggle};
 use gloo::utils::{document, document_element};
-use wasm_bindgen::JsCast;
 use web_sys::HtmlElement;
 use yew::prelude::*;
 
@@ -50,12 +51,13 @@ pub fn PresentBar(store: &Store) -> Html {
             if document().fullscreen_enabled() {
                 {icon_button(Icon::SCREEN, "Full screen", Some(switch_full_screen))}
             }
+            {shortcuts_button(store)}
             {theme_button(store)}
             {slides_button(store)}
             <button class="button" title="Back to all panes (Esc)" onclick={on(Present::Stop)}>
                 {"Stop presenting"}
             </button>
-            {share_button(store)}
+            <ShareButton ..store.clone() />
         </header>
     }
 }
@@ -66,8 +68,5 @@ fn leave_full_screen() -> bool {
 }
 
 fn focus_present_button() {
-    let is_lost = document().active_element().is_none_or(|element| element.tag_name() == "BODY");
-    if let Some(button) = document().get_element_by_id("present").filter(|_| is_lost) {
-        let _ = button.unchecked_into::<HtmlElement>().focus();
-    }
+    document().get_element_by_id("present").inspect(focus::return_to);
 }

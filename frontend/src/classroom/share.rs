@@ -4,15 +4,17 @@ use super::qr;
 use crate::browser::address;
 use crate::state::{Action, Effect, Errand, Panel, Sharing};
 use crate::store::Store;
-use crate::widgets::{Field, Icon, icon_button, prose, toggle};
+use crate::widgets::{Field, Icon, icon_button, prose, toggle, use_returning_focus};
 use web_sys::{HtmlElement, HtmlInputElement};
 use yew::prelude::*;
 
-pub fn share_button(store: &Store) -> Html {
+#[component]
+pub fn ShareButton(store: &Store) -> Html {
     let is_open = matches!(store.panel, Some(Panel::Share(_)));
+    let button = use_returning_focus(is_open);
     html! {
         <div class="panel-anchor share opens-left">
-            <button class="button primary" title="Copy a link to this program, step and selection"
+            <button ref={button} class="button primary" title="Copy a link to this program, step and selection"
                 aria-haspopup="dialog" aria-expanded={is_open.to_string()}
                 onclick={store.on(Action::Start(Errand::Share))}>{"Share"}</button>
             if is_open { <SharePanel ..store.clone() /> }

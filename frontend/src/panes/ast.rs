@@ -45,6 +45,8 @@ pub fn AstTree(store: &Store) -> Html {
             let range = match event.key().as_str() {
                 "ArrowDown" => (selected_row.unwrap_or(0)..shown.len()).map(range_at).find(is_elsewhere),
                 "ArrowUp" => (0..selected_row?).map(range_at).rfind(is_elsewhere),
+                "Home" => (0..shown.len()).next().map(range_at),
+                "End" => (0..shown.len()).next_back().map(range_at),
                 "Enter" => {
                     folded.set(&*folded ^ &BTreeSet::from([shown[selected_row?]]));
                     None
@@ -61,7 +63,7 @@ pub fn AstTree(store: &Store) -> Html {
         let is_open = nodes.get(index + 1).filter(|next| next.depth > node.depth).map(|_| !folded.contains(&index));
         html! {
             <div class={classes!("line", is_selected.then_some("selected"))} role="treeitem"
-                data-node={index.to_string()}
+                id={node_id(row)} data-node={index.to_string()}
                 aria-level={(node.depth + 1).to_string()} aria-expanded={is_open.map(|it| it.to_string())}
                 aria-selected={is_selected.to_string()} style={format!("--depth: {}", node.depth)}>
                 <span class="indent" />
@@ -74,10 +76,15 @@ pub fn AstTree(store: &Store) -> Html {
     };
     html! {
         <div class="listing ast" ref={scroller} role="tree" aria-label="Syntax tree" tabindex="0"
+            aria-activedescendant={selected_row.filter(|row| rows.range.contains(row)).map(node_id)}
             onscroll={rows.onscroll} {onclick} {onkeydown}>
             <div class="rows" style={rows.style}>{for rows.range.map(draw)}</div>
         </div>
     }
+}
+
+fn node_id(row: usize) -> String {
+    format!("ast-node-{row}")
 }
 
 /// The indices of the nodes that no fold hides.

@@ -42,7 +42,7 @@ pub fn LoopsPane(store: &Store) -> Html {
         } else if shows_dependences {
             {dependences::picker(store)}
         } else if !lines.is_empty() {
-            <span class="caption">{prose(&view.caption)}</span>
+            <span class="caption" title={view.caption.replace('`', "")}>{prose(&view.caption)}</span>
         }
     };
     html! {

@@ -1,4 +1,4 @@
-//! The five panes, in three columns. For the Iterations view, the style sheet rearranges them.
+//! The five panes, in three columns. The style sheets rearrange them for the Iterations view, a lesson or a phone.
 
 mod ast;
 mod chosen;
@@ -14,9 +14,11 @@ mod pane;
 mod selection;
 mod source;
 mod splitter;
+mod tabs;
 
 pub use chosen::ChosenPanes;
 pub use graph::GraphPicture;
+pub use tabs::pane_tabs;
 
 use crate::state::Split;
 use crate::store::Store;

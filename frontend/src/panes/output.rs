@@ -31,7 +31,7 @@ pub fn OutputPane(store: &Store) -> Html {
     };
     html! {
         <Pane store={store.clone()} id={PaneId::Output} {tabs} tools={run_button(store)}>
-            <div class="output" tabindex="0">
+            <div class="output" tabindex="0" role="group" aria-label="Results">
                 if shown == OutputTab::Problems {
                     if problems.is_empty() { <p class="muted">{"No problems."}</p> }
                     {for problems.iter().map(|it| problem(it, store))}

@@ -26,8 +26,9 @@ pub fn Pane(Props { store, id, tabs, tools, children }: &Props) -> Html {
     let has_nothing = store.views.compilation.is_none() && !matches!(id, PaneId::Source | PaneId::Output);
     let (icon, verb) = if is_maximized { (Icon::RESTORE, "Restore") } else { (Icon::MAXIMIZE, "Maximize") };
     let resize = store.on(Action::Maximize((!is_maximized).then_some(*id)));
+    let in_front = (store.front_pane() == *id).then_some("in-front");
     html! {
-        <section class={classes!("pane", is_maximized.then_some("maximized"), is_stale.then_some("stale"))}
+        <section class={classes!("pane", is_maximized.then_some("maximized"), is_stale.then_some("stale"), in_front)}
             aria-label={name}>
             <header class="pane-bar">
                 <h2>{name}</h2>

@@ -80,10 +80,13 @@ fn definition_and_uses(subject: &Subject, store: &Store) -> Html {
         let onclick = line.op.map(|op| store.on(Action::Select(Some(Selection::Op(op)))));
         html! { <button class="op-line" title={line.text.clone()} {onclick}>{code(&line.text)}</button> }
     };
+    let doc = store.views.catalog.view().and_then(|it| it.ops.iter().find(|doc| doc.name == subject.op_name));
     html! {
         <>
             <h3>{"Definition"}</h3>
             {line(&subject.definition)}
+            // Neither a keyboard nor a finger can hover over the op's name.
+            {doc.map(|doc| html! { <p class="muted">{prose(&doc.summary)}</p> })}
             if subject.value.is_some() {
                 <p><code>{&subject.value_name}</code>{" has type "}<code>{&subject.value_type}</code></p>
                 <h3>{if subject.uses.is_empty() { "No uses".into() } else { counted(subject.uses.len(), "use") }}</h3>

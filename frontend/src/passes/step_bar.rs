@@ -7,7 +7,7 @@ use crate::classroom::question;
 use crate::state::{Action, Move, Panel, Present};
 use crate::store::Store;
 use crate::widgets::{Popover, counted, prose};
-use toyground_core::playground::{Position, Stage, StageStatus};
+use toyground_core::playground::{Position, StageStatus};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
@@ -33,9 +33,7 @@ pub fn StepBar(store: &Store) -> Html {
                     <StepList ..store.clone() />
                 </Popover>
             }
-            <p class="sentence" aria-live="polite">
-                {question(store).or_else(|| store.stage().map(|stage| sentence(stage, store)))}
-            </p>
+            <p class="sentence"><span aria-live="polite">{question(store)}</span>{sentence(store)}</p>
             if store.question().is_some() {
                 <button class="button primary" onclick={store.on(Action::Present(Present::Reveal))}>{"Reveal"}</button>
             } else if !store.hides_future() {
@@ -66,18 +64,12 @@ fn scrubber(store: &Store, count: usize) -> Html {
     }
 }
 
-fn sentence(stage: &Stage, store: &Store) -> Html {
-    let is_on_a_step = store.position.step.is_some() || !store.position.trials.is_empty();
-    let step = store.views.ir.view().and_then(|view| view.step.as_ref()).filter(|_| is_on_a_step);
-    let (name, text): (&str, _) = match (step, stage.status, &stage.reason) {
-        _ if let Some(kind) = store.text_stage() => (kind.name(), kind.summary().into()),
-        (Some(step), ..) => (&step.name, step.sentence.clone()),
-        (None, StageStatus::Failed, Some(reason)) => (&stage.name, format!("failed. {reason}")),
-        (None, StageStatus::NotReached, None) => (&stage.name, "did not run, because an earlier pass failed.".into()),
-        (None, _, reason) => (&stage.name, reason.as_ref().unwrap_or(&stage.summary).clone()),
-    };
-    let class = classes!((step.is_none() && stage.status == StageStatus::Failed).then_some("bad"));
-    html! {
-        <span {class} title={text.replace('`', "")}><code class="step-name">{name}</code>{" "}{prose(&text)}</span>
-    }
+fn sentence(store: &Store) -> Option<Html> {
+    let (name, text) = store.sentence()?;
+    let has_failed = store.stage().is_some_and(|stage| stage.status == StageStatus::Failed && stage.name == name);
+    Some(html! {
+        <span class={classes!(has_failed.then_some("bad"))} title={text.replace('`', "")}>
+            <code class="step-name">{name}</code>{" "}{prose(&text)}
+        </span>
+    })
 }

@@ -46,6 +46,8 @@ pub enum Action {
     SetSpelling(Spelling),
     Resize(Split, f64),
     Maximize(Option<PaneId>),
+    /// Brings a pane to the front, where the panes are tabs.
+    ShowPane(PaneId),
     SetTheme(Theme),
     ShowPanel(Option<Panel>),
     Notify(Option<Notice>),
@@ -97,6 +99,7 @@ pub enum Effect {
 pub enum Panel {
     Programs,
     Export,
+    Keys,
     Steps,
     WhyNot,
     Pipeline,

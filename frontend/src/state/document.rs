@@ -65,6 +65,7 @@ impl State {
         self.folds.clear();
         self.layout.iterations = Default::default();
         self.layout.text = None;
+        self.front_pane = None;
         self.rewind();
         self.selection = None;
         self.bookmark_lags = false;

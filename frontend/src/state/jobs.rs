@@ -105,6 +105,14 @@ impl State {
         Some(Request::Contents { position: self.position.clone(), selection: self.selection()? })
     }
 
+    /// The listing on hand may still be that of the program before an edit.
+    pub fn ir_is_of_this_position(&self) -> bool {
+        self.views
+            .ir
+            .request()
+            .is_none_or(|it| matches!(it, Request::Ir { position, .. } if *position == self.position))
+    }
+
     pub fn inspection_is_current(&self) -> bool {
         self.views.inspection.answers(&self.inspect_request())
     }

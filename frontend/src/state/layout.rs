@@ -53,6 +53,10 @@ impl PaneId {
             PaneId::Output => "Output",
         }
     }
+
+    pub fn short_name(self) -> &'static str {
+        if self == PaneId::Graph { "Graph" } else { self.name() }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -9,6 +9,7 @@ mod difference;
 mod document;
 mod downloads;
 mod execution;
+mod front_pane;
 mod hover;
 mod iterations;
 mod jobs;
@@ -73,6 +74,8 @@ pub struct State {
     chosen_dependences: Option<(u32, usize, usize)>,
 
     pub layout: Layout,
+    /// `None` until an action has had a say in it.
+    front_pane: Option<PaneId>,
     pub theme: Option<Theme>,
     pub panel: Option<Panel>,
     pub notice: Option<Notice>,
@@ -92,6 +95,7 @@ pub struct State {
 impl State {
     pub fn apply(&mut self, action: Action) -> Option<Effect> {
         self.prepare_panes_for(&action);
+        let front_pane = self.pane_for(&action);
         match action {
             Action::Edit(source) => self.edit(source),
             Action::Open(document, bookmark) => self.open(document, bookmark),
@@ -130,6 +134,7 @@ impl State {
             Action::SetSpelling(spelling) => self.layout.spelling = spelling,
             Action::Resize(split, fraction) => self.layout.resize(split, fraction),
             Action::Maximize(pane) => (self.layout.maximized, self.caret_request) = (pane, None),
+            Action::ShowPane(pane) => (self.front_pane, self.layout.maximized) = (Some(pane), None),
             Action::SetTheme(theme) => self.theme = Some(theme),
             Action::ShowPanel(panel) => self.panel = panel,
             Action::Notify(notice) => self.notice = notice,
@@ -153,6 +158,7 @@ impl State {
                 self.views.ask_again();
             }
         }
+        self.front_pane = front_pane.or(self.front_pane);
         self.update_bookmark();
         self.drop_outdated_question();
         self.catch_up_slides();

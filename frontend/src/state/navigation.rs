@@ -39,6 +39,22 @@ impl State {
         }
     }
 
+    /// The name of what is on show, and a sentence about it. There is none while a question holds it back.
+    pub fn sentence(&self) -> Option<(&str, String)> {
+        let stage = self.stage().filter(|_| self.question().is_none())?;
+        let is_on_a_step = self.position.step.is_some() || !self.position.trials.is_empty();
+        let step = self.views.ir.view().and_then(|view| view.step.as_ref()).filter(|_| is_on_a_step);
+        Some(match (step, stage.status, &stage.reason) {
+            _ if let Some(kind) = self.text_stage() => (kind.name(), kind.summary().into()),
+            (Some(step), ..) => (&step.name, step.sentence.clone()),
+            (None, StageStatus::Failed, Some(reason)) => (&stage.name, format!("failed. {reason}")),
+            (None, StageStatus::NotReached, None) => {
+                (&stage.name, "did not run, because an earlier pass failed.".into())
+            }
+            (None, _, reason) => (&stage.name, reason.as_ref().unwrap_or(&stage.summary).clone()),
+        })
+    }
+
     pub(super) fn go(&mut self, position: Position) {
         if self.shows_this_document() {
             self.layout.text = None;

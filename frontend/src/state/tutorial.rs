@@ -168,6 +168,7 @@ impl State {
         }
         (self.layout.spelling, self.layout.ir_mode, self.layout.maximized) = (cue.spelling, cue.ir_mode, None);
         (self.panel, self.layout.text) = (cue.panel, cue.text);
+        (self.execution.tab, self.front_pane) = (cue.output, cue.pane);
         self.notice = back.map(|back| Notice::info("What you wrote is kept in your drafts.").offering("Go back", back));
         self.tutorial.followed.clear();
     }

@@ -61,6 +61,10 @@ impl<T> Slot<T> {
         self.request.is_some()
     }
 
+    pub(super) fn request(&self) -> Option<&Request> {
+        self.request.as_ref()
+    }
+
     pub(super) fn answers(&self, request: &Request) -> bool {
         self.request.as_ref() == Some(request)
     }

@@ -1,6 +1,6 @@
 //! What a lesson's link asks of the playground: `show chain; at canonicalize; step EraseDeadOp 2; select a * b`.
 
-use crate::state::{Document, Origin, Panel};
+use crate::state::{Document, Origin, OutputTab, PaneId, Panel};
 use toyground_core::playground::*;
 
 /// Clauses between semicolons, each a keyword and its argument. The first names a program.
@@ -30,6 +30,9 @@ pub struct Cue {
     pub ir_mode: IrMode,
     pub text: Option<TextKind>,
     pub panel: Option<Panel>,
+    pub output: OutputTab,
+    /// The pane that a phone shows, if it is not the one that the position suggests.
+    pub pane: Option<PaneId>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -51,8 +54,8 @@ impl Cue {
         let passes = parse_pipeline(clauses.get("passes").or(own_passes).unwrap_or_default())?;
         let bookmark = Bookmark { position: Some(position(clauses, &passes)?), selection: selection(clauses, source)? };
         let document = Document::new(title, Program { source: source.into(), language, passes }, Origin::Provided);
-        let (spelling, ir_mode) = Default::default();
-        let mut cue = Cue { document, bookmark, tab: Tab::Code, spelling, ir_mode, text: None, panel: None };
+        let (spelling, ir_mode, text, panel, output, pane) = Default::default();
+        let mut cue = Cue { document, bookmark, tab: Tab::Code, spelling, ir_mode, text, panel, output, pane };
         for (keyword, argument) in clauses.iter().skip(1) {
             match (keyword, &argument.split(' ').collect::<Vec<_>>()[..]) {
                 // Only the tests read `expect`.
@@ -69,6 +72,11 @@ impl Cue {
                 ("open", ["wasm"]) => cue.text = Some(TextKind::Wasm),
                 ("open", ["why-not"]) => cue.panel = Some(Panel::WhyNot),
                 ("open", ["passes"]) => cue.panel = Some(Panel::Pipeline),
+                ("open", ["measure"]) => (cue.output, cue.pane) = (OutputTab::Measure, Some(PaneId::Output)),
+                ("pane", ["source"]) => cue.pane = Some(PaneId::Source),
+                ("pane", ["ir"]) => cue.pane = Some(PaneId::Ir),
+                ("pane", ["graph"]) => cue.pane = Some(PaneId::Graph),
+                ("pane", ["output"]) => cue.pane = Some(PaneId::Output),
                 _ => return Err(format!("`{keyword} {argument}` means nothing")),
             }
         }

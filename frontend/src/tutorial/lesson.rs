@@ -18,7 +18,18 @@ macro_rules! lessons {
 }
 
 pub static LESSONS: &[LessonFile] = lessons![
-    "ast", "values", "patterns", "inlining", "structs", "loops", "fusion", "linalg", "tiling", "vectors", "llvm"
+    "ast",
+    "values",
+    "patterns",
+    "inlining",
+    "structs",
+    "loops",
+    "fusion",
+    "linalg",
+    "tiling",
+    "vectors",
+    "llvm",
+    "measuring"
 ];
 
 impl LessonFile {

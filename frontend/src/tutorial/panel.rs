@@ -3,13 +3,13 @@
 use super::exercise::exercise;
 use super::text::Text;
 use super::{LESSONS, Lesson, Role};
+use crate::browser::focus;
 use crate::markdown;
 use crate::state::{Action, Learn, Page};
 use crate::store::Store;
 use crate::widgets::{Icon, icon_button};
 use gloo::utils::document;
-use wasm_bindgen::JsCast;
-use web_sys::{HtmlElement, ScrollIntoViewOptions, ScrollLogicalPosition};
+use web_sys::{ScrollIntoViewOptions, ScrollLogicalPosition};
 use yew::prelude::*;
 
 #[component]
@@ -69,8 +69,7 @@ fn use_moving_focus(page: Option<Page>, is_tucked: bool) {
             Some(_) if was_tucked => &[".cue[aria-current]", ".exercise.active h3", ".tutorial-bar .when-narrow"],
             _ => &[],
         };
-        let found = selectors.iter().find_map(|selector| document().query_selector(selector).ok()?);
-        found.and_then(|element| element.dyn_into::<HtmlElement>().ok()?.focus().ok());
+        _ = selectors.iter().any(|selector| focus::give_to(selector));
     });
 }
 

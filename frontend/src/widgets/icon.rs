@@ -28,6 +28,7 @@ impl Icon {
     pub const SCREEN: Icon = Icon("M2.5 6V2.5H6M10 2.5h3.5V6M13.5 10v3.5H10M6 13.5H2.5V10");
     pub const SMALLER_TYPE: Icon = Icon("M2 13l3-7 3 7M3 11h4M10.5 5.5h4");
     pub const LARGER_TYPE: Icon = Icon("M1 13.5 5 3l4 10.5M2.5 10h5M10.5 5h4M12.5 3v4");
+    pub const KEYBOARD: Icon = Icon("M1.5 4h13v8.5h-13ZM4.5 7h0M8 7h0M11.5 7h0M5.5 10h5");
     pub const THEME: Icon = Icon("M13.5 9.5A5.8 5.8 0 0 1 6.5 2.5a5.8 5.8 0 1 0 7 7Z");
 
     pub fn draw(self) -> Html {

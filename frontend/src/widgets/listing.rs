@@ -1,5 +1,6 @@
 //! Lines of IR, with their changes, in which an op or a value can be picked.
 
+use super::listing_keys::{pick, row_of};
 use super::segments::{Segment, segments};
 use super::{reveal_rows, use_visible_rows};
 use crate::browser::dom::closest_attribute;
@@ -113,8 +114,10 @@ pub fn Listing(props: &Props) -> Html {
     let scroller = props.twins.as_ref().map_or(own_scroller, |(own, _)| own.clone());
     let rows = use_visible_rows(lines.len());
     let widest = use_memo(lines.clone(), |lines| lines.iter().map(|line| line.text.len()).max().unwrap_or(0));
-    // The line that was clicked stays under the pointer, wherever its relatives are.
+    // The line that was picked stays where it is, wherever its relatives are.
     let clicked = use_mut_ref(|| None::<(Shared<Vec<Line>>, OpId)>);
+    // The row that the keys go on from. The selection cannot tell, if it is a value or these lines are of another stage.
+    let cursor = use_mut_ref(|| None::<(Shared<Vec<Line>>, usize)>);
 
     let changed = runs(lines, |line| line.change != Change::Same).max_by_key(|run| (run.len(), usize::MAX - run.start));
     let selected = highlights.main_run(lines).or_else(|| runs(lines, |line| highlights.is_running(line)).next_back());
@@ -135,23 +138,34 @@ pub fn Listing(props: &Props) -> Html {
     });
 
     let onclick = filtered(&props.on_select, {
-        let lines = lines.clone();
+        let (lines, clicked, cursor) = (lines.clone(), clicked.clone(), cursor.clone());
         move |event: MouseEvent| {
             let is_copying = gloo::utils::window().get_selection().ok()?.is_some_and(|text| !text.is_collapsed());
             let op = closest_attribute(&event, "data-op").map(OpId);
             let value = closest_attribute(&event, "data-value").map(ValueId);
             clicked.replace(op.map(|op| (lines.clone(), op)));
+            cursor.replace(op.and_then(|op| row_of(&lines, op)).map(|row| (lines.clone(), row)));
             (!is_copying).then(|| value.map(Selection::Value).or(op.map(Selection::Op)))
         }
     });
     let onkeydown = filtered(&props.on_select, {
-        let (lines, current) = (lines.clone(), highlights.definition);
+        let (lines, scroller, cursor) = (lines.clone(), scroller.clone(), cursor.clone());
+        let definition = highlights.definition;
         move |event: KeyboardEvent| {
-            let op = neighbour(&lines, current, &event.key())?;
+            let own = cursor.borrow().as_ref().filter(|(then, _)| *then == lines).map(|&(_, row)| row);
+            let row = own.or_else(|| row_of(&lines, definition?));
+            let has_modifier = event.ctrl_key() || event.meta_key() || event.alt_key();
+            let (row, selection) = pick(&lines, row, &event.key()).filter(|_| !has_modifier)?;
             event.prevent_default();
-            Some(Some(Selection::Op(op)))
+            cursor.replace(Some((lines.clone(), row)));
+            if let Selection::Op(op) = selection {
+                clicked.replace(Some((lines.clone(), op)));
+                reveal_rows(&scroller, row..row + 1);
+            }
+            Some(Some(selection))
         }
     });
+    let onblur = move |_| drop(cursor.take());
     let onscroll = rows.onscroll.reform({
         let twin = props.twins.as_ref().map(|(_, twin)| twin.clone());
         move |event: Event| {
@@ -165,23 +179,11 @@ pub fn Listing(props: &Props) -> Html {
 
     html! {
         <div class="listing" ref={scroller} role="group" aria-label={&props.label} tabindex="0"
-            {onclick} {onkeydown} {onscroll}>
+            {onclick} {onkeydown} {onblur} {onscroll}>
             <div class="rows" style={format!("{}; --columns: {widest}", rows.style)}>
                 for line in &lines[rows.range] { {row(line, highlights, props.text)} }
             </div>
         </div>
-    }
-}
-
-/// The op that an up or down arrow leads to.
-fn neighbour(lines: &[Line], current: Option<OpId>, key: &str) -> Option<OpId> {
-    let first_lines = lines.iter().filter(|line| line.op_name.is_some() && line.change != Change::Removed);
-    let ops: Vec<_> = first_lines.filter_map(|line| line.op).collect();
-    let index = ops.iter().position(|&op| Some(op) == current);
-    match key {
-        "ArrowDown" => ops.get(index.map_or(0, |index| index + 1)).copied(),
-        "ArrowUp" => ops.get(index.unwrap_or(ops.len()).checked_sub(1)?).copied(),
-        _ => None,
     }
 }
 

@@ -3,6 +3,7 @@
 mod field;
 mod icon;
 mod listing;
+mod listing_keys;
 mod notices;
 mod popover;
 mod rows;
@@ -14,7 +15,7 @@ pub use field::Field;
 pub use icon::{Icon, icon_button};
 pub use listing::{Highlights, Listing};
 pub use notices::Notices;
-pub use popover::Popover;
+pub use popover::{Popover, use_returning_focus};
 pub use rows::{reveal_rows, use_visible_rows};
 pub use text::{code, code_in, counted, grouped, prose, toggle};
 pub use tooltip::OpTooltip;

@@ -18,7 +18,7 @@ pub fn Notices(store: &Store) -> Html {
         }
     });
     html! {
-        <div class="notices">
+        <div class="notices" aria-live="polite">
             if let Some(Panel::CopyByHand(text)) = &store.panel {
                 <CopyByHand text={text.clone()} on_close={store.on(Action::ShowPanel(None))} />
             }

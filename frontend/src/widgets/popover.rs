@@ -1,4 +1,5 @@
 use super::Icon;
+use crate::browser::focus;
 use crate::state::{Action, Panel};
 use crate::store::Store;
 use yew::prelude::*;
@@ -21,9 +22,10 @@ pub struct Props {
 pub fn Popover(Props { store, panel, face, label, class, children }: &Props) -> Html {
     let is_open = store.panel.as_ref() == Some(panel);
     let onclick = store.on(Action::ShowPanel((!is_open).then(|| panel.clone())));
+    let button = use_returning_focus(is_open);
     html! {
         <div class={classes!("panel-anchor", class.clone())}>
-            <button class="button" aria-haspopup="dialog" aria-expanded={is_open.to_string()} {onclick}>
+            <button ref={button} class="button" aria-haspopup="dialog" aria-expanded={is_open.to_string()} {onclick}>
                 {face.clone()}
                 if !panel.stays_open() { {Icon::OPEN.draw()} }
             </button>
@@ -39,4 +41,15 @@ pub fn Popover(Props { store, panel, face, label, class, children }: &Props) -> 
             }
         </div>
     }
+}
+
+/// For the button that opens a panel: it gets the focus back when the panel closes.
+#[hook]
+pub fn use_returning_focus(is_open: bool) -> NodeRef {
+    let button = use_node_ref();
+    use_effect_with((button.clone(), is_open), |(button, is_open)| {
+        let button = is_open.then(|| button.clone());
+        move || button.and_then(|button| button.cast()).iter().for_each(focus::return_to)
+    });
+    button
 }
