@@ -2,10 +2,13 @@ import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { defineConfig } from "@playwright/test";
 
-const chromiumOnPath = (process.env.PATH ?? "")
-  .split(delimiter)
-  .map((folder) => join(folder, "chromium"))
-  .find((path) => existsSync(path));
+const onPath = (program: string): string | undefined =>
+  (process.env.PATH ?? "")
+    .split(delimiter)
+    .map((folder) => join(folder, program))
+    .find((path) => existsSync(path));
+
+const stockFirefox = process.env.FIREFOX ?? onPath("firefox-esr") ?? onPath("firefox");
 
 export default defineConfig({
   testDir: "e2e",
@@ -20,6 +23,21 @@ export default defineConfig({
     viewport: { width: 1440, height: 900 },
     // Otherwise every test would fetch the whole site. Those of the service worker allow it.
     serviceWorkers: "block",
-    launchOptions: { executablePath: process.env.CHROMIUM ?? chromiumOnPath },
   },
+  projects: [
+    {
+      name: "chromium",
+      testIgnore: "firefox.spec.ts",
+      use: { launchOptions: { executablePath: process.env.CHROMIUM ?? onPath("chromium") } },
+    },
+    {
+      name: "firefox",
+      testMatch: "firefox.spec.ts",
+      use: {
+        browserName: "firefox",
+        // This channel drives it over WebDriver BiDi. With no stock Firefox, Playwright takes its own build.
+        ...(stockFirefox ? { channel: "moz-firefox", launchOptions: { executablePath: stockFirefox } } : {}),
+      },
+    },
+  ],
 });

@@ -1,5 +1,5 @@
 import { expect, test } from "./fixtures";
-import { PlaygroundPage, linkTo, printing } from "./playground-page";
+import { PlaygroundPage, blockStorage, linkTo, printing } from "./playground-page";
 
 const [MINE, THEIRS, OTHER] = [printing(11), printing(22), printing(33)];
 
@@ -55,12 +55,13 @@ test("an edit after sharing survives a reload", async ({ app }) => {
   await expect(app.editor).toHaveText(OTHER);
 });
 
-test("two tabs keep both their texts", async ({ context }) => {
+test("two tabs keep both their texts", async ({ context, page }) => {
   const second = new PlaygroundPage(await context.newPage());
   await second.open();
   await expect(second.editor).toHaveText(MINE);
   await second.write(OTHER);
   await expect.poll(() => second.page.evaluate(() => localStorage.length)).toBe(2);
+  await expect(page.getByRole("alert")).toContainText("Another tab has changed this draft");
   await expectDrafts(second, [MINE, OTHER]);
 });
 
@@ -74,15 +75,28 @@ test("deleting a draft can be undone", async ({ app }) => {
 });
 
 test("with storage blocked, the page says so and keeps drafts while it is open", async ({ stranger }) => {
-  await stranger.page.addInitScript(() => {
-    const get = (): never => {
-      throw new DOMException("blocked", "SecurityError");
-    };
-    Object.defineProperties(window, { localStorage: { get }, sessionStorage: { get } });
-  });
+  await blockStorage(stranger.page);
   await stranger.open();
   await stranger.write(MINE);
   await expect(stranger.page.getByRole("alert")).toContainText("storage is blocked or full");
   await stranger.chooseExample("Structs");
   await expectDrafts(stranger, [MINE]);
+});
+
+test("with storage full, the page says so, and loses neither the new text nor the old", async ({ app, page }) => {
+  await page.evaluate(() => {
+    for (let size = 1 << 23; size > 0; size >>= 1) {
+      try {
+        localStorage.setItem(String(size), "x".repeat(size));
+      } catch {
+        // A smaller piece may still fit.
+      }
+    }
+  });
+  await app.chooseExample("Structs");
+  await app.write(OTHER);
+  await expect(page.getByRole("alert")).toContainText("storage is blocked or full");
+  await app.reload();
+  await expect(app.editor).toHaveText(OTHER);
+  await expectDrafts(app, [MINE]);
 });

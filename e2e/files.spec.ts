@@ -65,3 +65,17 @@ test("a dropped file replaces the text, and its stage and graph download whole",
   await expect(page.locator("text", { hasText: "<b>&" })).toHaveCSS("fill", "rgb(27, 34, 51)");
   expect(await page.evaluate(async () => (await document.fonts.load("12px 'JetBrains Mono'")).length)).toBe(1);
 });
+
+test("a download that the browser refuses gets a message", async ({ app, page }) => {
+  await page.evaluate(() => {
+    URL.createObjectURL = () => {
+      throw new DOMException("no room", "QuotaExceededError");
+    };
+  });
+  await app.press("Export");
+  await app.press(/^Download the source/);
+  await expect(page.getByRole("alert")).toContainText("would not save two-transposes-cancel.toy");
+  await app.press("Export");
+  await app.press(/^Download the graph as PNG/);
+  await expect(page.getByRole("alert")).toContainText("could not make the picture");
+});

@@ -3,16 +3,26 @@ import { PlaygroundPage, siteUrl } from "./playground-page";
 
 export { expect, siteUrl };
 
-/** Collects what no test may cause: errors in the console, and requests to another origin. */
-function watchForFaults(context: BrowserContext, faults: string[]): void {
+/** Collects what no test may cause: errors in the console, breaches of the policy, and requests to another origin. */
+export async function watchForFaults(context: BrowserContext, faults: string[], home = siteUrl()): Promise<void> {
+  await context.addInitScript(() => {
+    addEventListener("securitypolicyviolation", (event) => {
+      console.error(`breach of ${event.effectiveDirective} by ${event.blockedURI}`);
+    });
+  });
   context.on("console", (message) => {
     if (message.type() === "error") faults.push(message.text());
   });
   context.on("weberror", (error) => faults.push(error.error().message));
   context.on("request", (request) => {
     const url = request.url();
-    if (!url.startsWith(siteUrl()) && !/^(data|blob):/.test(url)) faults.push(`request to ${url}`);
+    if (!url.startsWith(home) && !/^(data|blob):/.test(url)) faults.push(`request to ${url}`);
   });
+}
+
+/** Takes out the faults that a test has caused on purpose. */
+export function excuse(faults: string[], expected: RegExp): void {
+  faults.splice(0, faults.length, ...faults.filter((fault) => !expected.test(fault)));
 }
 
 interface Fixtures {
@@ -27,7 +37,7 @@ export const test = base.extend<Fixtures>({
   faults: [
     async ({ context }, use) => {
       const faults: string[] = [];
-      watchForFaults(context, faults);
+      await watchForFaults(context, faults);
       await use(faults);
       expect(faults).toEqual([]);
     },
@@ -40,7 +50,7 @@ export const test = base.extend<Fixtures>({
   },
   stranger: async ({ browser, faults }, use) => {
     const context = await browser.newContext();
-    watchForFaults(context, faults);
+    await watchForFaults(context, faults);
     await use(new PlaygroundPage(await context.newPage()));
     await context.close();
   },

@@ -6,6 +6,7 @@ import type { AddressInfo } from "node:net";
 import { extname } from "node:path";
 import { pathToFileURL } from "node:url";
 import { type Page, test as base, expect } from "@playwright/test";
+import { watchForFaults } from "./fixtures";
 import { PlaygroundPage, printing } from "./playground-page";
 
 type Site = Map<string, Buffer>;
@@ -55,7 +56,10 @@ const test = base.extend<{ host: Host }>({
     });
     await once(server.listen(0, "127.0.0.1"), "listening");
     host.address = `http://127.0.0.1:${(server.address() as AddressInfo).port}/`;
+    const faults: string[] = [];
+    await watchForFaults(context, faults, host.address);
     await use(host);
+    expect(faults.filter((fault) => fault.startsWith("breach"))).toEqual([]);
     await context.close();
     server.closeAllConnections();
     server.close();
@@ -147,11 +151,7 @@ base("the single file runs alone, and shares through a hosted Toyground", async 
   await copyFile("dist/toyground.html", info.outputPath("my copy.html"));
   const address = pathToFileURL(info.outputPath("my copy.html")).href;
   const faults: string[] = [];
-  page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
-  page.on(
-    "request",
-    (request) => !/^(data|blob):/.test(request.url()) && request.url() !== address && faults.push(request.url()),
-  );
+  await watchForFaults(page.context(), faults, address);
   const app = await visit(page, address);
 
   await app.press("Share");
@@ -161,5 +161,10 @@ base("the single file runs alone, and shares through a hosted Toyground", async 
   await expect(page.getByLabel("HTML to embed")).toHaveValue(/"https:\/\/example.invalid\/toyground\/\?embed#v1\//);
   await expect(page.getByRole("img", { name: "QR code" })).toBeVisible();
   await usesEverything(app);
+  await app.press("Run");
+  const module = await app.downloadWith("Download the module");
+  expect(WebAssembly.validate(await readFile(await module.path()))).toBe(true);
+  await app.press("Export");
+  expect((await app.downloadWith(/^Download the graph as PNG/)).suggestedFilename()).toMatch(/\.png$/);
   expect(faults).toEqual([]);
 });

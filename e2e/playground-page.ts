@@ -21,6 +21,16 @@ export const linkTo = (fields: Record<string, string>): string =>
     .map(([name, value]) => `${name}=${encodeURIComponent(value)}`)
     .join("&")}`;
 
+/** As a browser does that blocks cookies. */
+export async function blockStorage(page: Page): Promise<void> {
+  await page.addInitScript(() => {
+    const get = (): never => {
+      throw new DOMException("blocked", "SecurityError");
+    };
+    Object.defineProperties(window, { localStorage: { get }, sessionStorage: { get } });
+  });
+}
+
 /** The page, as a learner uses it. Each action returns once the compiler has nothing left to do. */
 export class PlaygroundPage {
   readonly source: Locator;
@@ -130,7 +140,7 @@ export class PlaygroundPage {
   /** Has the browser decode a picture. */
   async pixelsOf(png: Buffer): Promise<{ data: Uint8ClampedArray; width: number; height: number }> {
     const { text, ...size } = await this.page.evaluate(async (base64) => {
-      const image = await createImageBitmap(await (await fetch(`data:image/png;base64,${base64}`)).blob());
+      const image = await createImageBitmap(new Blob([Uint8Array.from(atob(base64), (it) => it.charCodeAt(0))]));
       const { width, height } = image;
       const context = new OffscreenCanvas(width, height).getContext("2d");
       context?.drawImage(image, 0, 0);

@@ -1,4 +1,4 @@
-import { expect, test } from "@playwright/test";
+import { expect, test } from "./fixtures";
 import { PlaygroundPage, printing } from "./playground-page";
 
 const attempt = (line: string): string => `def main() { var a = [1, 2, 3]; var b = [10, 20, 30]; ${line} }`;
@@ -60,22 +60,15 @@ test("a first visit leads through a lesson, and nothing typed is lost", async ({
   await expect(app.editor).toHaveText(printing(41));
 });
 
-test("on a phone with storage blocked, a lesson makes way for the playground and comes back", async ({ page }) => {
-  await page.setViewportSize({ width: 390, height: 800 });
-  await page.addInitScript(() => {
-    for (const name of ["localStorage", "sessionStorage"]) {
-      Object.defineProperty(globalThis, name, {
-        get() {
-          throw new Error("blocked");
-        },
-      });
-    }
-  });
-  const app = new PlaygroundPage(page);
-  await app.open("#lesson/ast");
-  expect((await page.getByRole("complementary", { name: "Tutorial" }).boundingBox())?.width).toBe(390);
+test("the last lesson runs and times compiled code", async ({ app, page }) => {
+  const panel = page.getByRole("complementary", { name: "Tutorial" });
+  await app.open("#lesson/measuring");
+  await app.click(panel.getByRole("link", { name: "a small product" }));
+  await expect(app.ir).toContainText("f64x2.mul");
   await app.press("Start the exercise");
-  await app.write(attempt("print((a + b) * 2);"));
-  await app.press("Back to the lesson: 2 of 2 goals met");
-  await expect(page.getByText("Solved. Well done!")).toBeInViewport();
+  await expect(panel.getByRole("list", { name: "Goals" })).toContainText("the count of loads is");
+  await app.press("Time the stages");
+  await expect(app.output.locator(".time svg")).toBeInViewport();
+  await app.write("def main() { var a = range(32, 32); var x = range(32, 1); print(sum(a @ (a @ x))); }");
+  await expect(panel).toContainText("Solved. Well done!");
 });

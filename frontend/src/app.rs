@@ -159,7 +159,9 @@ impl App {
                 self.share(fragment, false);
             }
             Effect::ShareDeck(fragment) => self.share(fragment, true),
-            Effect::Download { name, text } => download::save(&name, download::ANY_TYPE, text.as_bytes()),
+            Effect::Download { name, text } => {
+                download::save(&name, download::ANY_TYPE, text.as_bytes(), &self.dispatch)
+            }
             Effect::OpenFile(opened) => self.open_file(opened),
             Effect::DeleteDeck(deck) => self.delete_deck(deck),
             Effect::RestoreDeck(deck) => self.restore_deck(deck),

@@ -14,11 +14,11 @@ pub fn menu(store: &Store) -> Html {
     let on_show = store.text_stage().map_or(exact, ExportFormat::Text);
     let has_graph = store.views.graph.view().is_some_and(|graph| !graph.nodes.is_empty());
     let picture = |format| has_graph.then(|| store.on(Action::SavePicture(Some(format))));
-    let document = store.document.clone();
+    let (document, dispatch) = (store.document.clone(), store.dispatch.clone());
     let save_source = store.dispatch.reform(move |_| {
         let extension = if document.program.language == Language::Toy { "toy" } else { "mlir" };
         let name = files::name(&document.title, "", extension);
-        download::save(&name, download::ANY_TYPE, document.program.source.as_bytes());
+        download::save(&name, download::ANY_TYPE, document.program.source.as_bytes(), &dispatch);
         Action::ShowPanel(None)
     });
     let text = |stage: &TextStage| {

@@ -3,6 +3,7 @@
 mod archive;
 mod bench;
 mod offline;
+mod policy;
 mod process;
 mod site;
 mod tools;
@@ -57,6 +58,7 @@ fn test() -> Result<()> {
     let node = Node::set_up()?;
     let site = Site::set_up(&node)?;
     let chromium = tools::chromium(&node)?;
+    let firefox = tools::firefox(&node)?.unwrap_or_default();
     tools::lint_components()?;
 
     announce("Checking the formatting");
@@ -70,7 +72,7 @@ fn test() -> Result<()> {
     run(cargo().args(["test", "--workspace"]))?;
     site.build(&node)?;
     announce("Running the browser tests");
-    run(node.npm().args(["run", "e2e"]).env("CHROMIUM", chromium))?;
+    run(node.npm().args(["run", "e2e"]).env("CHROMIUM", chromium).env("FIREFOX", firefox))?;
     announce("Everything passed");
     Ok(())
 }

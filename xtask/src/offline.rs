@@ -2,6 +2,7 @@
 //! of files from the site's folder.
 
 use crate::archive::{files, gzip};
+use crate::policy;
 use anyhow::{Context, Result, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use sha2::{Digest, Sha256};
@@ -30,7 +31,8 @@ pub fn add_to(site: &Path, scripts: &Path) -> Result<()> {
             others.push((name.into(), read(&path)?));
         }
     }
-    let page = unmarked(&text(&site.join(PAGE))?);
+    let page = without(&without(&text(&site.join(PAGE))?, MARK), policy::START);
+    let page = policy::add_to(&page, policy::OWN_HOST)?;
     let worker = text(&scripts.join(SERVICE_WORKER))?;
 
     let hashes: Vec<_> = others.iter().map(|(name, bytes)| format!(r#"{name:?}:"{}""#, integrity(bytes))).collect();
@@ -48,12 +50,13 @@ pub fn add_to(site: &Path, scripts: &Path) -> Result<()> {
     Ok(fs::write(site.join(SINGLE_FILE), single_file(&others, &text(&scripts.join("boot.js"))?)?)?)
 }
 
-fn unmarked(page: &str) -> String {
-    let around = page.split_once(MARK).and_then(|(before, rest)| Some([before, rest.split_once(MARK_END)?.1]));
+/// Takes out the element that an earlier run has added.
+fn without(page: &str, start: &str) -> String {
+    let around = page.split_once(start).and_then(|(before, rest)| Some([before, rest.split_once(MARK_END)?.1]));
     around.map_or_else(|| page.into(), |parts| parts.concat())
 }
 
-fn integrity(bytes: &[u8]) -> String {
+pub fn integrity(bytes: &[u8]) -> String {
     format!("sha256-{}", BASE64_STANDARD.encode(Sha256::digest(bytes)))
 }
 
@@ -64,7 +67,7 @@ fn single_file(files: &Files, boot: &str) -> Result<String> {
         let packed = BASE64_STANDARD.encode(gzip(bytes)?);
         elements += &format!("<script type=\"application/gzip\" data-file=\"{name}\">{packed}</script>\n");
     }
-    Ok(SINGLE_FILE_PAGE.replacen("{files}", &elements, 1).replacen("{boot}", boot, 1))
+    policy::add_to(&SINGLE_FILE_PAGE.replacen("{files}", &elements, 1).replacen("{boot}", boot, 1), policy::OWN_MEMORY)
 }
 
 #[cfg(test)]
@@ -79,7 +82,7 @@ mod tests {
             fs::write(scripts.join(name), "script")?;
         }
         fs::create_dir(site.join("lazy"))?;
-        fs::write(site.join(PAGE), "<head></head>")?;
+        fs::write(site.join(PAGE), r#"<head><meta charset="utf-8" /></head>"#)?;
         let build = |lesson: &str| -> Result<[String; 3]> {
             fs::write(site.join("lazy").join("a.md"), lesson)?;
             add_to(site, scripts)?;
@@ -92,7 +95,7 @@ mod tests {
         assert_eq!(build("abc")?, first);
         let second = build("abd")?;
         assert_ne!(second[0], first[0]);
-        assert_eq!(unmarked(&second[0]), "<head></head>");
+        assert_eq!(without(&second[0], MARK), without(&first[0], MARK));
         Ok(())
     }
 }

@@ -47,6 +47,8 @@ impl App {
     /// When another tab writes over the draft on show here, this tab's text becomes a draft of its own.
     pub(super) fn rescue_draft(&mut self) {
         if matches!(self.state.document.origin, Origin::Own(Some(seen)) if self.storage.is_overwritten(seen)) {
+            let text = "Another tab has changed this draft. The text here is kept as a second one.";
+            self.state.make_mut().notice = Some(Notice::warning(text));
             self.keep_draft();
             self.storage.remember_tab(&self.state.document, &self.state.bookmark, &self.state.layout);
         }

@@ -27,10 +27,10 @@ fn panel(store: &Store) -> Html {
         Action::Slides(EditSlides::Rename(event.target_unchecked_into::<HtmlInputElement>().value()))
     });
     let is_empty = deck.slides.is_empty();
-    let (linked, saved) = (deck.clone(), deck.clone());
+    let (linked, saved, dispatch) = (deck.clone(), deck.clone(), store.dispatch.clone());
     let save = move |_| {
         let text = format!("{:#}\n", saved.to_value());
-        download::save(&files::name(&saved.title, "slides", "json"), "application/json", text.as_bytes());
+        download::save(&files::name(&saved.title, "slides", "json"), "application/json", text.as_bytes(), &dispatch);
     };
     html! {
         <>

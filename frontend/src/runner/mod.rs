@@ -93,7 +93,7 @@ impl Connection {
         let answer =
             serde_json::from_str(text).unwrap_or_else(|_| Answer::failure("the worker's answer could not be read"));
         if let Answer::Module(bytes) = &answer {
-            download::save("program.wasm", "application/wasm", bytes);
+            download::save("program.wasm", "application/wasm", bytes, &self.dispatch);
         }
         self.dispatch.emit(answered(task, answer));
     }

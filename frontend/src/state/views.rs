@@ -127,6 +127,12 @@ impl Views {
             (self.dependences, self.traffic) = Default::default();
             (self.findings, self.text) = Default::default();
         }
+        // So another text starts at its top, while another step of the same one glides into place.
+        let is_other =
+            |old: &Compilation| old.opening != compilation.opening && old.program.source != compilation.program.source;
+        if self.compilation.as_ref().is_some_and(is_other) {
+            (self.ir, self.graph, self.loops) = Default::default();
+        }
         self.compiled = Default::default();
         self.runs.resize_with(compilation.timeline.stages.len(), Slot::default);
         self.slots().for_each(|request| *request = None);

@@ -133,6 +133,8 @@ pub fn Listing(props: &Props) -> Html {
             let is_new = shown.replace(Some(lines.clone())).as_ref() != Some(lines);
             if let Some(target) = target.clone().filter(|_| !holds_still && (is_new || !nothing_is_lit)) {
                 reveal_rows(&scroller, target);
+            } else if lines.is_empty() {
+                reveal_rows(&scroller, 0..0);
             }
         }
     });

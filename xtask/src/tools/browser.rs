@@ -1,4 +1,4 @@
-//! A Chromium for the browser tests.
+//! Chromium and Firefox, for the browser tests.
 
 use super::Node;
 use crate::process::{announce, ask, command, run};
@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use std::env;
 use std::path::PathBuf;
 
-const USUAL_NAMES: [&str; 7] = [
+const CHROMIUM_NAMES: [&str; 7] = [
     "chromium",
     "chromium-browser",
     "google-chrome",
@@ -16,16 +16,21 @@ const USUAL_NAMES: [&str; 7] = [
     r"C:\Program Files (x86)\Microsoft\Edge\Application\msedge.exe",
 ];
 
+const FIREFOX_NAMES: [&str; 4] = [
+    "firefox-esr",
+    "firefox",
+    "/Applications/Firefox.app/Contents/MacOS/firefox",
+    r"C:\Program Files\Mozilla Firefox\firefox.exe",
+];
+
 pub fn chromium(node: &Node) -> Result<PathBuf> {
-    if let Some(chosen) = env::var_os("CHROMIUM").filter(|chosen| !chosen.is_empty()) {
-        return which::which(&chosen).with_context(|| format!("CHROMIUM is {}, which is no program", chosen.display()));
-    }
-    if let Some(browser) = find() {
+    let find = || installed(&CHROMIUM_NAMES).or_else(|| downloaded_by_playwright("chromium"));
+    if let Some(browser) = chosen("CHROMIUM")?.or_else(find) {
         return Ok(browser);
     }
     announce("Installing Chromium");
     // The system's package brings the libraries that the browser needs, which Playwright's download does not.
-    if let Some(browser) = from_apt() {
+    if let Some(browser) = from_apt("chromium").and_then(|()| find()) {
         return Ok(browser);
     }
     let advice = "could not install Chromium: install it or Chrome yourself, and set CHROMIUM to its path";
@@ -33,21 +38,41 @@ pub fn chromium(node: &Node) -> Result<PathBuf> {
     find().context(advice)
 }
 
-fn find() -> Option<PathBuf> {
-    // Ubuntu's `chromium-browser` may be a stub that only asks for a snap. On Windows, asking would open a window.
-    let works = |browser: &PathBuf| cfg!(windows) || ask(command(browser).arg("--version")).is_some();
-    USUAL_NAMES.iter().filter_map(|name| which::which(name).ok()).find(works).or_else(downloaded_by_playwright)
+/// A stock Firefox, or `None` for Playwright's own build, which is driven in another way.
+pub fn firefox(node: &Node) -> Result<Option<PathBuf>> {
+    let stock = chosen("FIREFOX")?.or_else(|| installed(&FIREFOX_NAMES));
+    if stock.is_some() || downloaded_by_playwright("firefox").is_some() {
+        return Ok(stock);
+    }
+    announce("Installing Firefox");
+    if let Some(browser) = from_apt("firefox-esr").and_then(|()| installed(&FIREFOX_NAMES)) {
+        return Ok(Some(browser));
+    }
+    run(node.npm().args(["exec", "--", "playwright", "install", "firefox"]))
+        .context("could not install Firefox: install it yourself, and set FIREFOX to its path")?;
+    Ok(None)
 }
 
-fn downloaded_by_playwright() -> Option<PathBuf> {
-    let path = ask(command("node").args(["--print", "require('@playwright/test').chromium.executablePath()"]))?;
+fn chosen(variable: &str) -> Result<Option<PathBuf>> {
+    let Some(chosen) = env::var_os(variable).filter(|chosen| !chosen.is_empty()) else { return Ok(None) };
+    which::which(&chosen).map(Some).with_context(|| format!("{variable} is {}, which is no program", chosen.display()))
+}
+
+fn installed(names: &[&str]) -> Option<PathBuf> {
+    // Ubuntu's browsers may be stubs that only ask for a snap. On Windows, asking would open a window.
+    let works = |browser: &PathBuf| cfg!(windows) || ask(command(browser).arg("--version")).is_some();
+    names.iter().filter_map(|name| which::which(name).ok()).find(works)
+}
+
+fn downloaded_by_playwright(browser: &str) -> Option<PathBuf> {
+    let path =
+        ask(command("node").args(["--print", &format!("require('@playwright/test').{browser}.executablePath()")]))?;
     Some(PathBuf::from(path)).filter(|path| path.exists())
 }
 
 /// Only for root, as in a container: set-up never asks for a password.
-fn from_apt() -> Option<PathBuf> {
+fn from_apt(package: &str) -> Option<()> {
     let apt = which::which("apt-get").ok().filter(|_| ask(command("id").arg("-u")).as_deref() == Some("0"))?;
     run(command(&apt).arg("update")).ok()?;
-    run(command(&apt).args(["install", "--yes", "chromium"]).env("DEBIAN_FRONTEND", "noninteractive")).ok()?;
-    find()
+    run(command(&apt).args(["install", "--yes", package]).env("DEBIAN_FRONTEND", "noninteractive")).ok()
 }

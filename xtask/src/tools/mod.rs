@@ -5,7 +5,7 @@ mod cache;
 mod node;
 mod wasm;
 
-pub use browser::chromium;
+pub use browser::{chromium, firefox};
 pub use cache::Cache;
 pub use node::Node;
 pub use wasm::{rust_for_wasm, trunk, wasm_bindgen, wasm_opt};

@@ -36,12 +36,10 @@ pub fn GraphPane(store: &Store) -> Html {
         </>
     };
     let graph = store.views.graph.view();
-    // Another document starts at the top, and at reading size.
-    let opening = store.views.compilation.as_ref().map_or(0, |compilation| compilation.opening);
     html! {
         <Pane store={store.clone()} id={PaneId::Graph} {tools}>
             if let Some(graph) = graph.filter(|graph| !graph.nodes.is_empty()) {
-                <Canvas key={opening} graph={graph.clone()} follows_changes={store.follows_changes}
+                <Canvas graph={graph.clone()} follows_changes={store.follows_changes}
                     zoom_request={(*zoom_request).clone()} {on_select} {on_fold} />
                 {footer(graph)}
             } else if graph.is_some() {

@@ -2,14 +2,15 @@
 
 use toyground_core::playground::BufferView;
 
-/// In pixels: the room for a buffer's captions, a line of them, and the gaps around it.
-const CAPTION_WIDTH: usize = 230;
+/// In pixels: a line of a buffer's captions, and the gaps around it.
 const LINE_HEIGHT: usize = 16;
 const GAP: usize = 24;
 /// The counters and the legend, where they have a row of their own.
 const KEY_HEIGHT: usize = 40;
 /// The room that the choice between one column and two is made for.
-const USUAL_ROOM: [usize; 2] = [680, 440];
+const USUAL_ROOM: [usize; 3] = [680, 440, 450];
+/// The same as the browser finds it: the width, the height, and the width beside a column of captions.
+const ROOM: [&str; 3] = ["100cqw", "100cqh", "100cqw - var(--caption)"];
 
 pub struct Arrangement {
     /// Two inputs and a result, as on a blackboard: the second input above the result, the first beside it, and the
@@ -38,12 +39,9 @@ impl Arrangement {
             demands(&slots, columns, key_height).into_iter().map(cell).min().map(|cell| cell.min(30))
         };
         let columns = if is_product { 2 } else { (1..=slots.len().min(2)).max_by_key(usual_cell).unwrap_or(1) };
-        let limit = |(axis, it): (usize, Length)| {
-            format!("(100{} - {}px) / {}", ["cqw", "cqh"][axis], it.pixels, it.cells.max(1))
-        };
+        let limit = |(axis, it): (usize, Length)| format!("({} - {}px) / {}", ROOM[axis], it.pixels, it.cells.max(1));
         let limits: Vec<_> = demands(&slots, columns, key_height).into_iter().map(limit).collect();
-        let style =
-            format!("--columns: {columns}; --caption: {CAPTION_WIDTH}px; --fitting-cell: min({})", limits.join(", "));
+        let style = format!("--columns: {columns}; --fitting-cell: min({})", limits.join(", "));
         Arrangement { is_product, order, style }
     }
 }
@@ -59,21 +57,21 @@ fn size(buffer: &BufferView) -> [Length; 2] {
     ]
 }
 
-/// The lengths that must fit, each with its axis: 0 for the width and 1 for the height.
+/// The lengths that must fit, each with an index into [`ROOM`].
 fn demands(slots: &[[Length; 2]], columns: usize, key_height: usize) -> Vec<(usize, Length)> {
     let largest = |a: Length, b: Length| Length { cells: a.cells.max(b.cells), pixels: a.pixels.max(b.pixels) };
     let total = |a: Length, b: Length| Length { cells: a.cells + b.cells, pixels: a.pixels + b.pixels + GAP };
     let width =
         |column| slots.iter().skip(column).step_by(columns).map(|slot| slot[0]).fold(Length::default(), largest);
     let heights = slots.chunks(columns).map(|row| row.iter().map(|slot| slot[1]).fold(Length::default(), largest));
-    let (margin, caption) = (Length { cells: 0, pixels: GAP / 2 }, Length { cells: 0, pixels: CAPTION_WIDTH });
+    let margin = Length { cells: 0, pixels: GAP / 2 };
     let mut demands = vec![
         (0, (0..columns).map(width).fold(margin, total)),
         (1, heights.fold(Length { cells: 0, pixels: key_height + GAP / 4 }, total)),
     ];
     if columns == 2 {
         // The other column may be only as wide as its captions.
-        demands.extend([0, 1].map(|column| (0, [width(column), caption].into_iter().fold(margin, total))));
+        demands.extend([0, 1].map(|column| (2, [width(column), Length::default()].into_iter().fold(margin, total))));
     }
     demands
 }
