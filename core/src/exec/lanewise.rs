@@ -33,8 +33,13 @@ impl Lanewise {
     /// The results for all lanes. An operand of one element stands for that element in every lane.
     pub fn map(self, ir: &Ir, op: Op, operands: &[&[Scalar]]) -> Result<Vec<Scalar>, Trap> {
         let lanes = operands.iter().map(|operand| operand.len()).find(|&lanes| lanes != 1).unwrap_or(1);
-        let inputs =
-            |lane: usize| -> List<_> { operands.iter().map(|operand| operand[lane % operand.len()]).collect() };
-        (0..lanes).map(|lane| self.apply(ir, op, &inputs(lane))).collect()
+        let (mut inputs, mut results) = (List::from_elem(Scalar::Undefined, operands.len()), Vec::with_capacity(lanes));
+        for lane in 0..lanes {
+            for (input, operand) in inputs.iter_mut().zip(operands) {
+                *input = operand[if operand.len() == 1 { 0 } else { lane }];
+            }
+            results.push(self.apply(ir, op, &inputs)?);
+        }
+        Ok(results)
     }
 }

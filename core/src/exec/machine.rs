@@ -65,7 +65,7 @@ pub(crate) struct Machine<'a> {
     /// The op whose semantics are at work.
     pub(super) current: Op,
     /// The calls and the ops with regions that are under way, each with its progress.
-    frames: Vec<(Op, Progress)>,
+    frames: Vec<(Op, Box<Progress>)>,
     calls: Vec<Call>,
     /// How many calls of each function are under way.
     running: FxHashMap<Op, usize>,
@@ -104,7 +104,7 @@ impl Machine<'_> {
             Semantics::Compute(compute) => compute(self, op)?,
             Semantics::Declaration => return Ok(ir.next_op(op)),
             Semantics::Act(act) => return act(self, op).map(|()| ir.next_op(op)),
-            Semantics::Regions(_) => return self.resume(op, Progress::default()),
+            Semantics::Regions(_) => return self.resume(op, Box::default()),
             Semantics::Call => return self.call(op),
             Semantics::CallOrLibrary(library) => {
                 return match self.symbols.target(ir, op).filter(|&callee| ir.body(callee).is_none()) {
@@ -123,8 +123,9 @@ impl Machine<'_> {
                 return match self.frames.pop() {
                     None => Ok(None),
                     Some((call, _)) if ir.has(call, Traits::CALL) => Ok(self.finish_call(yielded)),
-                    Some((owner, progress)) => {
-                        self.resume(owner, Progress { terminator: Some(op), yielded, ..progress })
+                    Some((owner, mut progress)) => {
+                        (progress.terminator, progress.yielded) = (Some(op), yielded);
+                        self.resume(owner, progress)
                     }
                 };
             }
@@ -136,13 +137,21 @@ impl Machine<'_> {
     pub fn lanewise(&mut self, op: Op, function: Lanewise) -> Result<Datum, Trap> {
         let ir = self.ir;
         if ir.is_scalar(ir.result_type(op)) {
-            let inputs: List<_> = ir.operands(op).iter().map(|&operand| self.scalar(operand)).collect();
-            return function.apply(ir, op, &inputs).map(Datum::Scalar);
+            let result = match *ir.operands(op) {
+                [left, right] => function.apply(ir, op, &[self.scalar(left), self.scalar(right)]),
+                ref operands => {
+                    function.apply(ir, op, &operands.iter().map(|&operand| self.scalar(operand)).collect::<List<_>>())
+                }
+            };
+            return result.map(Datum::Scalar);
         }
         let shape = self.common_shape(ir.operands(op))?;
-        self.reserve(&shape)?;
+        let count = self.reserve(&shape)?;
         let operands: List<_> = ir.operands(op).iter().map(|&operand| self.get(operand).elements()).collect();
-        Ok(Array::cycling(&shape, &function.map(ir, op, &operands)?).into())
+        let mut elements = function.map(ir, op, &operands)?;
+        // Operands of one element each stand for every lane.
+        elements.resize(count, elements.first().copied().unwrap_or(Scalar::Undefined));
+        Ok(Array { shape, elements }.into())
     }
 
     /// The shape of those operands that are not scalars.
@@ -160,7 +169,7 @@ impl Machine<'_> {
         }
     }
 
-    fn resume(&mut self, op: Op, mut progress: Progress) -> Result<Option<Op>, Trap> {
+    fn resume(&mut self, op: Op, mut progress: Box<Progress>) -> Result<Option<Op>, Trap> {
         let Semantics::Regions(advance) = self.ir.def(op).semantics else { return Ok(None) };
         self.current = op;
         self.report_start(op, &progress);
@@ -175,14 +184,18 @@ impl Machine<'_> {
         })
     }
 
-    fn enter(&mut self, block: Block, arguments: List<Datum>) -> Option<Op> {
-        self.ir.arguments(block).into_iter().zip(arguments).for_each(|(value, datum)| self.set(value, datum));
+    fn enter(&mut self, block: Block, mut arguments: List<Datum>) -> Option<Op> {
+        self.set_all(&self.ir.arguments(block), &mut arguments);
         self.ir.first_op(block)
     }
 
-    fn finish(&mut self, op: Op, results: List<Datum>) -> Option<Op> {
-        self.ir.results(op).into_iter().zip(results).for_each(|(value, datum)| self.set(value, datum));
+    fn finish(&mut self, op: Op, mut results: List<Datum>) -> Option<Op> {
+        self.set_all(&self.ir.results(op), &mut results);
         self.ir.next_op(op)
+    }
+
+    fn set_all(&mut self, values: &[Value], data: &mut [Datum]) {
+        values.iter().zip(data).for_each(|(&value, datum)| self.set(value, std::mem::take(datum)));
     }
 
     fn call(&mut self, op: Op) -> Result<Option<Op>, Trap> {
@@ -200,7 +213,7 @@ impl Machine<'_> {
         let set_aside: Vec<_> = locals.map(|value| (value, std::mem::take(&mut self.values[value]))).collect();
         self.live_elements += self.reserve(&[set_aside.len() as i64])?;
         self.calls.push(Call { op, callee, set_aside, stack_height: self.stack_buffers.len() });
-        self.frames.push((op, Progress::default()));
+        self.frames.push((op, Box::default()));
         Ok(self.enter(entry, arguments))
     }
 
@@ -242,12 +255,16 @@ impl Machine<'_> {
 
     /// How far an enclosing op has come.
     pub fn progress_of(&self, op: Op) -> Option<&Progress> {
-        self.frames.iter().rfind(|(owner, _)| *owner == op).map(|(_, progress)| progress)
+        self.frames.iter().rfind(|(owner, _)| *owner == op).map(|(_, progress)| &**progress)
     }
 
     pub fn set(&mut self, value: Value, datum: Datum) {
         if let Some(watcher) = &mut self.watcher {
             watcher.on_value(value, &datum, self.calls.last().map(|call| call.op));
+        }
+        if let (Datum::Scalar(old), Datum::Scalar(new)) = (&mut self.values[value], &datum) {
+            *old = *new;
+            return;
         }
         self.live_elements += datum.owned_elements();
         let dropped = std::mem::replace(&mut self.values[value], datum);
@@ -275,7 +292,12 @@ impl Machine<'_> {
     }
 
     pub fn ints(&self, values: &[Value]) -> Result<List<i64>, Trap> {
-        values.iter().map(|&value| self.int(value)).collect()
+        // Every access comes here, and collecting into a `Result` is twice as slow.
+        let mut ints = List::new();
+        for &value in values {
+            ints.push(self.int(value)?);
+        }
+        Ok(ints)
     }
 
     /// A tensor or a vector. Midway through a lowering, a memref may stand for one.

@@ -40,6 +40,15 @@ impl Slots {
     pub fn range(self) -> Range<usize> {
         self.start as usize..self.end as usize
     }
+
+    fn values(self) -> List<Value> {
+        // Nearly all fit without the heap, and then need no loop.
+        let first_four = [0, 1, 2, 3].map(|offset| Value::from_u32(self.start + offset));
+        match self.range().len() {
+            count @ ..=4 => List::from_buf_and_len(first_four, count),
+            _ => self.range().map(Value::new).collect(),
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -174,7 +183,7 @@ impl Ir {
     }
 
     pub fn results(&self, op: Op) -> List<Value> {
-        self.ops[op].results.range().map(Value::new).collect()
+        self.ops[op].results.values()
     }
 
     /// The first result, for the many ops that have just one.
@@ -234,7 +243,7 @@ impl Ir {
     }
 
     pub fn arguments(&self, block: Block) -> List<Value> {
-        self.blocks[block].arguments.range().map(Value::new).collect()
+        self.blocks[block].arguments.values()
     }
 
     pub fn region_of(&self, block: Block) -> Option<Region> {

@@ -2,9 +2,10 @@
 
 use crate::analysis::dominance::{Visit, dominance_order};
 use crate::analysis::effects::{Impact, impact};
-use crate::ir::{Attr, Ir, List, Op, Traits, Type, Value};
+use crate::ir::{Attr, Block, Ir, List, Op, Traits, Type, Value};
 use crate::rewrite::simplify::ERASE_DEAD_OP;
 use crate::rewrite::{Match, Pass, Pattern, Rewriter, require};
+use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
 
 pub(super) static PASS: Pass = Pass {
@@ -60,76 +61,64 @@ fn merge(rw: &mut Rewriter, op: Op, earlier: Op) -> Match {
 }
 
 /// Two ops with the same key compute the same.
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(PartialEq, Eq, Hash)]
 struct Key {
     name: &'static str,
     attrs: Option<Attr>,
     operands: List<Value>,
     results: List<Type>,
-    /// For a read, the stretch of one block, free of writes, that it stands in. For any other op, its isolated scope.
-    epoch: usize,
+    /// For a read, the stretch of one block, free of writes, that it stands in. For any other op, 0.
+    stretch: u32,
 }
 
-/// The ops that dominate the one being visited.
+/// The ops that dominate the one being visited: those seen so far whose blocks have not been left.
 #[derive(Default)]
 struct Available {
-    ops: FxHashMap<Key, Op>,
-    /// For each block that has been entered and not left, the keys that it added.
-    added: Vec<Vec<Key>>,
-    scopes: Vec<usize>,
-    stretches: Vec<usize>,
-    epochs: usize,
+    /// The ops seen in each isolated op that has been entered and not left.
+    seen: Vec<FxHashMap<Key, Op>>,
+    is_open: SecondaryMap<Block, bool>,
+    /// The current stretch of each open block.
+    stretches: Vec<u32>,
+    visits: u32,
 }
 
 impl Available {
-    fn new_epoch(&mut self) -> usize {
-        self.epochs += 1;
-        self.epochs
-    }
-
     /// Returns the op being entered and its earlier equal, if it has one.
     fn visit(&mut self, ir: &Ir, visit: Visit) -> Option<(Op, Op)> {
-        let epoch = self.new_epoch();
+        self.visits += 1;
         match visit {
-            Visit::EnterBlock { .. } => {
-                self.added.push(Vec::new());
-                self.stretches.push(epoch);
+            Visit::EnterBlock { block, .. } => {
+                self.is_open[block] = true;
+                self.stretches.push(self.visits);
             }
-            Visit::LeaveBlock(_) => {
-                self.added.pop()?.iter().for_each(|key| _ = self.ops.remove(key));
+            Visit::LeaveBlock(block) => {
+                self.is_open[block] = false;
                 self.stretches.pop();
             }
-            Visit::Enter(op) if ir.has(op, Traits::ISOLATED) => self.scopes.push(epoch),
-            Visit::Leave(op) if ir.has(op, Traits::ISOLATED) => _ = self.scopes.pop(),
+            Visit::Enter(op) if ir.has(op, Traits::ISOLATED) => self.seen.push(FxHashMap::default()),
+            Visit::Leave(op) if ir.has(op, Traits::ISOLATED) => _ = self.seen.pop(),
             Visit::Leave(_) => {}
             Visit::Enter(op) => match impact(ir, op) {
-                Impact::Writes => *self.stretches.last_mut()? = epoch,
+                Impact::Writes => *self.stretches.last_mut()? = self.visits,
                 _ if !ir.regions(op).is_empty() || ir.results(op).is_empty() => {}
                 Impact::Allocates => {}
                 Impact::Reads => return self.look_up(ir, op, *self.stretches.last()?),
-                Impact::None => return self.look_up(ir, op, *self.scopes.last()?),
+                Impact::None => return self.look_up(ir, op, 0),
             },
         }
         None
     }
 
-    fn look_up(&mut self, ir: &Ir, op: Op, epoch: usize) -> Option<(Op, Op)> {
+    fn look_up(&mut self, ir: &Ir, op: Op, stretch: u32) -> Option<(Op, Op)> {
         let mut operands = List::from_slice(ir.operands(op));
         if ir.has(op, Traits::COMMUTATIVE) {
-            operands.sort();
+            operands.sort_unstable();
         }
-        let key = Key {
-            name: ir.def(op).name,
-            attrs: ir.attr_dictionary(op),
-            operands,
-            results: ir.types(&ir.results(op)),
-            epoch,
-        };
-        if let Some(&earlier) = self.ops.get(&key) {
-            return Some((op, earlier));
+        let (name, attrs, results) = (ir.def(op).name, ir.attr_dictionary(op), ir.types(&ir.results(op)));
+        let earlier = self.seen.last_mut()?.entry(Key { name, attrs, operands, results, stretch }).or_insert(op);
+        if !self.is_open[ir.block_of(*earlier)?] {
+            *earlier = op;
         }
-        self.ops.insert(key.clone(), op);
-        self.added.last_mut()?.push(key);
-        None
+        (*earlier != op).then_some((op, *earlier))
     }
 }

@@ -59,7 +59,11 @@ impl AffineMap {
     /// `None` on a division by zero.
     pub fn evaluate(&self, inputs: &[i64]) -> Option<super::List<i64>> {
         let (dims, symbols) = inputs.split_at(self.dims);
-        self.results.iter().map(|result| result.evaluate(dims, symbols)).collect()
+        let mut values = super::List::new();
+        for result in &self.results {
+            values.push(result.evaluate(dims, symbols)?);
+        }
+        Some(values)
     }
 }
 
