@@ -35,6 +35,9 @@ export default defineConfig({
       testMatch: "firefox.spec.ts",
       use: {
         browserName: "firefox",
+        // A stock Firefox cannot emulate these.
+        colorScheme: null,
+        contextOptions: { reducedMotion: null, forcedColors: null, contrast: null },
         // This channel drives it over WebDriver BiDi. With no stock Firefox, Playwright takes its own build.
         ...(stockFirefox ? { channel: "moz-firefox", launchOptions: { executablePath: stockFirefox } } : {}),
       },

@@ -24,8 +24,10 @@ test("the panes are tabs that share one selection, and follow the stepping", asy
   await expect(app.selection).toContainText("a * b");
   await tab(page, "Output").press("ArrowLeft");
   await expect(tab(page, "Loops")).toBeFocused();
-  await app.press("Iterations");
   await expectInFront(app, "Loops");
+  await app.press("Iterations");
+  await app.press("Step");
+  await expect(app.loops).toContainText("2 of 6");
   await app.press("Edit passes");
   await expect(page.getByRole("dialog", { name: "Pipeline" })).toBeInViewport({ ratio: 1 });
 });

@@ -49,7 +49,7 @@ class SourceEditor {
       completion((...question) => JSON.parse(complete(...question)) as Completions),
       hover((offset) => this.explain(offset)),
       EditorState.languageData.of(() => [{ commentTokens: { line: lineComment } }]),
-      EditorView.contentAttributes.of({ "aria-label": "Program text" }),
+      EditorView.contentAttributes.of({ "aria-label": "Program text", tabindex: "0" }),
       EditorView.updateListener.of((update) => {
         this.report(update);
       }),

@@ -14,10 +14,10 @@ pub const START: &str = r#"<meta http-equiv="Content-Security-Policy" content=""
 /// The page with a policy that lets it run its own inline scripts, load from `source`, and nothing else.
 pub fn add_to(page: &str, source: &str) -> Result<String> {
     let hashes: String = inline_scripts(page).map(|script| format!(" '{}'", integrity(script.as_bytes()))).collect();
-    // Yew and CodeMirror set styles inline. A picture of the graph is drawn from a blob, and fonts lie in the style sheet.
+    // Yew and CodeMirror set styles inline. The graph's picture is a blob, and fonts and squiggles are `data:`.
     let policy = format!(
         "default-src 'none'; script-src {source} 'wasm-unsafe-eval'{hashes}; worker-src {source}; \
-         connect-src {source} data:; style-src {source} 'unsafe-inline'; img-src 'self' blob:; font-src {source} data:; \
+         connect-src {source} data:; style-src {source} 'unsafe-inline'; img-src 'self' blob: data:; font-src {source} data:; \
          base-uri 'none'; form-action 'none'"
     );
     // It governs only what follows it.

@@ -108,7 +108,7 @@ fn text_of(run: &RunView, store: &Store) -> Html {
     html! {
         <>
             if !run.output.is_empty() {
-                <pre class="printed">{marked(&run.output[..cut.unwrap_or(run.output.len())], store)}</pre>
+                <pre class="printed" tabindex="0">{marked(&run.output[..cut.unwrap_or(run.output.len())], store)}</pre>
             } else if run.trap.is_none() {
                 <p class="muted">{"The program prints nothing."}</p>
             }

@@ -26,7 +26,7 @@ pub fn SelectionPanel(store: &Store) -> Html {
                 <p class="removed-by">{"Removed by "}{jump(entry, store)}{": "}{prose(&entry.text)}</p>
             }
             if let Some(contents) = contents {
-                <div class={classes!("contents", (!store.contents_are_current()).then_some("outdated"))}>
+                <div class={classes!("contents", (!store.contents_are_current()).then_some("outdated"))} tabindex="0">
                     {for contents.grids.iter().map(grid)}
                     if let Some(note) = &contents.note { <p class="muted">{prose(note)}</p> }
                 </div>

@@ -156,6 +156,7 @@ impl State {
             Action::Retry => {
                 self.notice = None;
                 self.views.ask_again();
+                self.tutorial.listings = Shared::default();
             }
         }
         self.front_pane = front_pane.or(self.front_pane);
