@@ -1,6 +1,6 @@
 //! Dominance: block A dominates block B if every path from the entry to B passes through A.
 
-use crate::ir::{Block, Ir, Op, Region};
+use crate::ir::{Block, Ir, List, Op, Region};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 #[derive(Clone, Copy)]
@@ -19,7 +19,7 @@ pub(crate) enum Visit {
 /// Visits `root` so that whatever dominates an op has been entered, and its block not yet left, when the op is entered.
 pub(crate) fn dominance_order(ir: &Ir, root: Op) -> impl Iterator<Item = Visit> {
     let mut pending = vec![Visit::Enter(root)];
-    let mut dominated = FxHashMap::<Block, Vec<Block>>::default();
+    let mut dominated = FxHashMap::<Block, List<Block>>::default();
     std::iter::from_fn(move || {
         let visit = pending.pop()?;
         match visit {
@@ -32,7 +32,7 @@ pub(crate) fn dominance_order(ir: &Ir, root: Op) -> impl Iterator<Item = Visit> 
                         for (block, dominator) in immediate_dominators(ir, &order) {
                             dominated.entry(dominator).or_default().push(block);
                         }
-                        let unreachable = unreachable_blocks(ir, region).into_iter();
+                        let unreachable = blocks_besides(ir, region, &order).into_iter();
                         pending.extend(unreachable.map(|block| Visit::EnterBlock { block, is_reachable: false }));
                     }
                     pending.push(Visit::EnterBlock { block: entry, is_reachable: true });
@@ -55,7 +55,14 @@ pub(crate) fn unreachable_blocks(ir: &Ir, region: Region) -> Vec<Block> {
     let Some(entry) = ir.entry_block(region).filter(|_| ir.region_blocks(region).nth(1).is_some()) else {
         return Vec::new();
     };
-    let reachable: FxHashSet<_> = reverse_postorder(ir, entry).into_iter().collect();
+    blocks_besides(ir, region, &reverse_postorder(ir, entry))
+}
+
+fn blocks_besides(ir: &Ir, region: Region, reachable: &[Block]) -> Vec<Block> {
+    if ir.region_blocks(region).count() == reachable.len() {
+        return Vec::new();
+    }
+    let reachable: FxHashSet<_> = reachable.iter().copied().collect();
     ir.region_blocks(region).filter(|block| !reachable.contains(block)).collect()
 }
 

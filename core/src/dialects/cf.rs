@@ -2,7 +2,7 @@
 
 use crate::exec::Semantics;
 use crate::ir::signature::{ANY, BOOL, Constraint, many, maybe, one};
-use crate::ir::{AttrKind, Dialect, Ir, List, NewOp, Op, OpDef, Traits};
+use crate::ir::{AttrKind, Dialect, List, NewOp, Op, OpDef, Traits};
 use crate::rewrite::{Match, Pattern, Rewriter, Term, require};
 use crate::text::{Parsed, Parser, Printer, Syntax};
 
@@ -96,17 +96,11 @@ static MERGE_BLOCKS: Pattern =
 fn merge_blocks(rw: &mut Rewriter, op: Op) -> Match {
     let target = rw.successors(op)[0];
     require(rw.block_of(op) != Some(target), "it jumps back to its own block")?;
-    require(!has_rival(rw, op), "another branch leads to the same block")?;
+    require(rw.entrances(target) == 1, "another branch leads to the same block")?;
     let count = Term::Count(rw.block_ops(target).count(), "op");
     rw.explain("Only this jump leads to its block, so that block, {} long, takes its place.", &[count]);
     rw.inline_block(target, &List::from_slice(rw.operands(op)));
     rw.erase_op(op);
     rw.erase_block(target);
     Ok(())
-}
-
-fn has_rival(ir: &Ir, jump: Op) -> bool {
-    let target = ir.successors(jump)[0];
-    let blocks = ir.region_of(target).into_iter().flat_map(|region| ir.region_blocks(region));
-    blocks.filter_map(|block| ir.last_op(block)).any(|other| other != jump && ir.successors(other).contains(&target))
 }

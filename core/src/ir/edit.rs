@@ -57,6 +57,7 @@ impl Ir {
         }
         let successors = Slots::new(self.successor_lists.len(), new.successors.len());
         self.successor_lists.extend_from_slice(&new.successors);
+        new.successors.iter().for_each(|&block| self.blocks[block].entrances += 1);
 
         let mut attrs = new.other_attrs;
         let sizes = (!new.segments.is_empty()).then(|| self.make_attr(AttrKind::Integers(32, new.segments.to_vec())));
@@ -96,8 +97,7 @@ impl Ir {
 
     /// The block is in no region until it is appended.
     pub fn create_block(&mut self) -> Block {
-        let (region, next, first, last) = (None.into(), None.into(), None.into(), None.into());
-        self.blocks.push(BlockData { arguments: Slots::new(0, 0), region, next, first, last })
+        self.blocks.push(BlockData::default())
     }
 
     /// Gives a new block all its arguments.
@@ -127,29 +127,36 @@ impl Ir {
     }
 
     pub fn append_block(&mut self, region: Region, block: Block) {
-        self.blocks[block].region = region.into();
-        match std::mem::replace(&mut self.regions[region].last, block.into()).expand() {
-            Some(previous) => self.blocks[previous].next = block.into(),
-            None => self.regions[region].first = block.into(),
-        }
+        self.insert_block(region, self.regions[region].last.expand(), block, None);
     }
 
     pub fn insert_block_after(&mut self, previous: Block, block: Block) {
-        let BlockData { region, next, .. } = self.blocks[previous];
-        (self.blocks[block].region, self.blocks[block].next) = (region, next);
-        self.blocks[previous].next = block.into();
-        if let (Some(region), None) = (region.expand(), next.expand()) {
-            self.regions[region].last = block.into();
-        }
+        let region = self.region_of(previous).expect("blocks are placed beside placed blocks");
+        self.insert_block(region, Some(previous), block, self.blocks[previous].next.expand());
+    }
+
+    fn insert_block(&mut self, region: Region, previous: Option<Block>, block: Block, next: Option<Block>) {
+        self.blocks[block].region = region.into();
+        self.join_blocks(region, previous, Some(block));
+        self.join_blocks(region, Some(block), next);
     }
 
     /// Takes an empty block, other than the entry, out of its region.
     pub fn remove_block(&mut self, block: Block) {
-        let Some(region) = self.region_of(block) else { return };
-        let Some(previous) = self.region_blocks(region).take_while(|&other| other != block).last() else { return };
-        self.blocks[previous].next = self.blocks[block].next;
-        if self.regions[region].last.expand() == Some(block) {
-            self.regions[region].last = previous.into();
+        let BlockData { region, previous, next, .. } = self.blocks[block];
+        if let (Some(region), Some(previous)) = (region.expand(), previous.expand()) {
+            self.join_blocks(region, Some(previous), next.expand());
+        }
+    }
+
+    fn join_blocks(&mut self, region: Region, first: Option<Block>, second: Option<Block>) {
+        match first {
+            Some(first) => self.blocks[first].next = second.into(),
+            None => self.regions[region].first = second.into(),
+        }
+        match second {
+            Some(second) => self.blocks[second].previous = first.into(),
+            None => self.regions[region].last = first.into(),
         }
     }
 
@@ -192,6 +199,9 @@ impl Ir {
     /// Ends an op's uses and its life. Its record stays readable.
     pub fn retire(&mut self, op: Op) {
         self.ops[op].operands.range().for_each(|slot| self.unlink(Use::new(slot)));
+        for &block in &self.successor_lists[self.ops[op].successors.range()] {
+            self.blocks[block].entrances -= 1;
+        }
         self.ops[op].is_erased = true;
     }
 

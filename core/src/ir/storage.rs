@@ -26,7 +26,7 @@ pub(crate) struct Ir {
 }
 
 /// Consecutive slots of one of the vectors.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Slots {
     start: u32,
     end: u32,
@@ -69,13 +69,16 @@ pub(super) struct OpData {
     pub is_erased: bool,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct BlockData {
     pub arguments: Slots,
     pub region: PackedOption<Region>,
+    pub previous: PackedOption<Block>,
     pub next: PackedOption<Block>,
     pub first: PackedOption<Op>,
     pub last: PackedOption<Op>,
+    /// How many ways of branches lead here.
+    pub entrances: u32,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -244,6 +247,10 @@ impl Ir {
 
     pub fn arguments(&self, block: Block) -> List<Value> {
         self.blocks[block].arguments.values()
+    }
+
+    pub fn entrances(&self, block: Block) -> u32 {
+        self.blocks[block].entrances
     }
 
     pub fn region_of(&self, block: Block) -> Option<Region> {

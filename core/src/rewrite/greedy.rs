@@ -36,8 +36,9 @@ pub(crate) fn simplify(rw: &mut Rewriter, scope: Op, max_rounds: usize) {
         while let Some(op) = worklist.pop(rw) {
             if patterns_for(rw, op).any(|pattern| rw.apply(pattern, op).is_ok()) {
                 worklist.add_affected(rw);
-                // An unreachable block may define a value in terms of itself, which no pattern is ready for.
-                if rw.has(op, Traits::TERMINATOR) {
+                // A fork may have lost a way. An unreachable block may define a value in terms of itself, which no
+                // pattern is ready for.
+                if rw.successors(op).len() > 1 {
                     erase_unreachable_blocks(rw, rw.parent(op).as_slice());
                 }
             }
