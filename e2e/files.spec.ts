@@ -18,6 +18,7 @@ test("a file opens however an editor saved it, and what it replaces is kept", as
     Buffer.from(`\ufeff${windows}`, "utf16le"),
     Buffer.from(`\ufeff${TEXT}`, "utf16le").swap16(),
     Buffer.from(TEXT, "latin1"),
+    Buffer.from(TEXT.replaceAll("\n", "\r"), "utf16le"),
   ];
   for (const [index, bytes] of variants.entries()) {
     await app.openFile(`Saved_${index}.toy`, bytes);
@@ -28,6 +29,8 @@ test("a file opens however an editor saved it, and what it replaces is kept", as
 
   await app.openFile("a.out", Buffer.from([0x7f, 0x45, 0x4c, 0x46, 2, 1, 0]));
   await expect(page.getByRole("alert")).toContainText("a.out was not opened: it is not text");
+  await app.openFile("wide.toy", Buffer.from([0xff, 0xfe, 0, 0, 0x23, 0, 0, 0]));
+  await expect(page.getByRole("alert")).toContainText("wide.toy was not opened: it is in UTF-32");
   await app.openFile("huge.toy", Buffer.alloc(5 << 20, " "));
   await expect(page.getByRole("alert")).toContainText("limit of 4 MB");
   await expect(app.editor).toContainText("café");

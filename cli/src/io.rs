@@ -1,10 +1,11 @@
 //! Files and standard streams.
 
 use crate::arguments::{Input, InputLanguage};
+use encoding_rs::Encoding;
 use std::io::{ErrorKind, Read, Write};
 use std::path::Path;
 use toyground_core::driver::{Report, Source};
-use toyground_core::playground::Language;
+use toyground_core::playground::{Language, encoding_of};
 
 pub struct SourceText {
     name: String,
@@ -16,29 +17,33 @@ impl SourceText {
     pub fn read(input: &Input) -> Result<SourceText, Report> {
         let is_stdin = input.file == Path::new("-");
         let name = if is_stdin { "<stdin>".into() } else { input.file.display().to_string() };
-        let mut bytes = Vec::new();
-        let read = match is_stdin {
-            true => std::io::stdin().read_to_end(&mut bytes),
-            false => std::fs::File::open(&input.file).and_then(|mut file| file.read_to_end(&mut bytes)),
+        let bytes = match is_stdin {
+            true => read_bytes(std::io::stdin()),
+            false => std::fs::File::open(&input.file).and_then(read_bytes),
         };
-        read.map_err(|error| Report::unlocated(&format!("cannot read `{name}`: {error}")))?;
+        let bytes = bytes.map_err(|error| Report::unlocated(&format!("cannot read `{name}`: {error}")))?;
+        let label =
+            encoding_of(&bytes).map_err(|why| Report::about_file(&name, &format!("this file is not read: {why}")))?;
+        let encoding = Encoding::for_label(label.as_bytes()).unwrap_or(encoding_rs::UTF_8);
         let language = match input.language {
             Some(InputLanguage::Toy) => Language::Toy,
             Some(InputLanguage::Mlir) => Language::Mlir,
-            None if is_stdin
-                || input.file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("mlir")) =>
-            {
-                Language::Mlir
-            }
+            // Notepad adds `.txt` to whatever name it is given.
+            None if is_stdin || name.to_ascii_lowercase().trim_end_matches(".txt").ends_with(".mlir") => Language::Mlir,
             None => Language::Toy,
         };
-        // A byte-order mark picks UTF-16. A byte that is not UTF-8 becomes U+FFFD, which does no harm in a comment.
-        Ok(SourceText { name, text: encoding_rs::UTF_8.decode(&bytes).0.into_owned(), language })
+        Ok(SourceText { name, text: encoding.decode(&bytes).0.into_owned(), language })
     }
 
     pub fn source(&self) -> Source<'_> {
         Source::new(&self.name, &self.text, self.language)
     }
+}
+
+/// Stops just past the limit, as a stream may never end.
+fn read_bytes(reader: impl Read) -> std::io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    reader.take(Source::MOST_BYTES as u64 + 1).read_to_end(&mut bytes).map(|_| bytes)
 }
 
 /// A reader that has had enough, such as `head`, is no error.

@@ -1,23 +1,11 @@
 //! The command, run as a user runs it.
 
-use std::io::Write;
-use std::process::{Command, Stdio};
+mod running;
+
+use running::toyground;
+use std::process::Command;
 
 const PROGRAM: &str = "def main() { print(transpose(transpose([[1, 2]]))); }\n";
-
-/// The exit code, standard output and standard error.
-fn toyground(arguments: &str, input: impl AsRef<[u8]>) -> (i32, String, String) {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_toyground"));
-    command.args(arguments.split_whitespace()).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    let mut child = command.spawn().unwrap();
-    _ = child.stdin.take().unwrap().write_all(input.as_ref());
-    let output = child.wait_with_output().unwrap();
-    (
-        output.status.code().unwrap(),
-        String::from_utf8(output.stdout).unwrap(),
-        String::from_utf8(output.stderr).unwrap(),
-    )
-}
 
 #[test]
 fn compile_takes_flags_in_any_order_with_one_dash_or_two() {
@@ -58,15 +46,6 @@ fn every_error_exits_1_and_names_its_cause() {
 }
 
 #[test]
-fn text_is_read_as_editors_save_it() {
-    let utf16: Vec<_> = format!("\u{feff}{PROGRAM}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let latin1 = [b"# caf\xe9\r\n", PROGRAM.as_bytes()].concat();
-    for bytes in [utf16, latin1] {
-        assert_eq!(toyground("run - -x toy", bytes).1, "1.000000 2.000000 \n");
-    }
-}
-
-#[test]
 fn trace_prints_a_line_of_json_for_each_rewrite() {
     let trace = toyground("trace - -x toy --canonicalize", PROGRAM).1;
     let steps: Vec<serde_json::Value> = trace.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
@@ -86,15 +65,6 @@ fn link_holds_the_source_and_the_passes() {
 }
 
 #[test]
-fn a_long_sum_is_not_nesting_and_deep_nesting_is_refused() {
-    let sum = format!("def main() {{ print({}1); }}", "1 + ".repeat(9_999));
-    assert_eq!(toyground("compile - -x toy -emit=jit", sum).1, "10000.000000 ");
-    let nested = |depth| format!("def main() {{ print({}1{}); }}", "(".repeat(depth), ")".repeat(depth));
-    assert_eq!(toyground("run - -x toy", nested(256)).1, "1.000000 ");
-    assert!(toyground("run - -x toy", nested(100_000)).2.contains("limit of 300"));
-}
-
-#[test]
 fn stats_count_accesses_through_the_cache_that_the_flags_describe() {
     // 16 elements of 8 bytes are written, and then read for the print. They span 4 lines of 32 bytes, or 2 of 64.
     let stats = |flags: &str| {
@@ -108,12 +78,6 @@ fn stats_count_accesses_through_the_cache_that_the_flags_describe() {
     assert_eq!(stats("--cache-size 64 --cache-ways 0").2, "loads: 16\nstores: 16\nhits: 24\nmisses: 8\n");
     let (code, _, complaint) = stats("--cache-line 24");
     assert!(code == 1 && complaint.contains("power of two"), "{complaint}");
-}
-
-#[test]
-fn aliases_that_double_forty_times_are_refused_at_a_limit() {
-    let aliases: String = (0..40).map(|n| format!("#a{} = [#a{n}, #a{n}]\n", n + 1)).collect();
-    assert!(toyground("opt -", format!("#a0 = 1\n{aliases}module attributes {{x.y = #a40}} {{}}")).2.contains("limit"));
 }
 
 #[test]

@@ -1,29 +1,45 @@
 //! The sizes past which input is refused, so that none can exhaust the stack, the memory or the user's patience.
+//!
+//! `docs/limits.md` states them. Under a fuzzer those on work are lower, so that it meets them and tries more inputs.
 
 pub(crate) const SOURCE_BYTES: usize = 64 << 20;
 /// Brackets, calls and regions inside one another. Parsers and printers recurse this deep, and no deeper.
 pub(crate) const NESTING: usize = 300;
+pub(crate) const TOY_TOKENS: usize = 10_000_000;
+/// The ops of MLIR source, or the expressions of Toy source.
+pub(crate) const SOURCE_OPS: usize = 2_000_000;
+/// The operators of an affine expression, through which everything recurses; and the inputs of a map.
+pub(crate) const AFFINE_SIZE: usize = 1_000;
+/// Of one op or dictionary.
+pub(crate) const ATTRIBUTES: usize = 1_000;
+pub(crate) const AST_DUMP_BYTES: usize = 256 << 20;
 pub(crate) const RANK: usize = 32;
 pub(crate) const TENSOR_ELEMENTS: i64 = 1 << 22;
 /// The fields of a Toy struct and of the structs in it. It bounds their nesting too.
 pub(crate) const STRUCT_FIELDS: usize = 280;
 /// Ops that passes may add to a program.
-pub(crate) const ADDED_OPS: usize = 1_000_000;
+pub(crate) const ADDED_OPS: usize = if cfg!(fuzzing) { 10_000 } else { 1_000_000 };
 /// Ops looked at while checking shapes: a function counts once for each combination of argument shapes.
 pub(crate) const SHAPE_CHECKS: usize = 5_000_000;
 /// Pairs of accesses that the dependence analysis compares for one nest, or for two that might fuse.
 pub(crate) const ACCESS_PAIRS: usize = 20_000;
 /// Loops of a perfect nest that a pass reorders at once.
 pub(crate) const BAND_DEPTH: usize = 16;
+/// LLVM IR spells out each number of a constant, even if all are the same.
+pub(crate) const LLVM_IR_NUMBERS: i64 = 1 << 23;
 pub(crate) const VECTOR_LANES: i64 = 1024;
 /// The page keeps a snapshot for each.
 pub(crate) const PAGE_PASSES: usize = 200;
+/// A link's JSON, inflated.
+pub(crate) const LINK_BYTES: usize = 4 << 20;
+/// With those that are switched off.
+pub(crate) const LINK_PASSES: usize = 1_000;
 pub(crate) const REPORTED_ERRORS: usize = 50;
 
 /// An op that works on a whole tensor, vector or buffer takes one step an element.
-pub(crate) const RUN_STEPS: u64 = 200_000_000;
+pub(crate) const RUN_STEPS: u64 = if cfg!(fuzzing) { 20_000 } else { 200_000_000 };
 /// The page runs every stage after every edit, so it gives up sooner.
-pub(crate) const PAGE_RUN_STEPS: u64 = 10_000_000;
+pub(crate) const PAGE_RUN_STEPS: u64 = if cfg!(fuzzing) { 20_000 } else { 10_000_000 };
 /// Measure simulates a cache only when it is asked to, and can be stopped.
 pub(crate) const MEASURED_RUN_STEPS: u64 = 30_000_000;
 pub(crate) const CALL_DEPTH: usize = 10_000;

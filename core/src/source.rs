@@ -1,5 +1,6 @@
 //! Source text, and places in it.
 
+use std::cell::OnceCell;
 use std::ops::Range;
 
 /// A range of bytes in the source.
@@ -41,6 +42,14 @@ pub(crate) struct SourceFile {
     pub name: String,
     pub text: String,
     line_starts: Vec<u32>,
+    /// How many characters start before each stretch of the text, so that a column is quick to find in a long line too.
+    characters_before: OnceCell<Vec<u32>>,
+}
+
+const STRETCH_BYTES: usize = 128;
+
+fn characters_starting_in(bytes: &[u8]) -> u32 {
+    bytes.iter().filter(|byte| !(0x80..0xc0).contains(*byte)).count() as u32
 }
 
 impl SourceFile {
@@ -50,14 +59,26 @@ impl SourceFile {
         let ends_line = |&i: &usize| bytes[i] == b'\n' || (bytes[i] == b'\r' && bytes.get(i + 1) != Some(&b'\n'));
         let later = (0..bytes.len()).filter(ends_line).map(|i| i + 1);
         let line_starts = std::iter::once(first).chain(later).map(|start| start as u32).collect();
-        SourceFile { name: name.into(), text: text.into(), line_starts }
+        SourceFile { name: name.into(), text: text.into(), line_starts, characters_before: OnceCell::new() }
     }
 
     /// Both count from 1, and columns count characters.
     pub fn line_and_column(&self, offset: u32) -> (u32, u32) {
         let line = self.line(offset);
-        let before = self.text.get(self.line_span(line).start as usize..offset as usize).unwrap_or("");
-        (line, before.chars().count() as u32 + 1)
+        let start = self.line_starts[line as usize - 1];
+        (line, self.characters_up_to(offset.max(start)) - self.characters_up_to(start) + 1)
+    }
+
+    fn characters_up_to(&self, offset: u32) -> u32 {
+        let (bytes, offset) = (self.text.as_bytes(), self.text.len().min(offset as usize));
+        let counts = self.characters_before.get_or_init(|| {
+            let mut counts = vec![0];
+            for stretch in bytes.chunks(STRETCH_BYTES) {
+                counts.push(counts[counts.len() - 1] + characters_starting_in(stretch));
+            }
+            counts
+        });
+        counts[offset / STRETCH_BYTES] + characters_starting_in(&bytes[offset - offset % STRETCH_BYTES..offset])
     }
 
     pub fn line(&self, offset: u32) -> u32 {
@@ -115,6 +136,12 @@ mod tests {
         let file = SourceFile::new("", "\u{feff}a\r\nb\ré c\n");
         let place = |c| file.line_and_column(file.text.find(c).unwrap() as u32);
         assert_eq!([place('a'), place('b'), place('c')], [(1, 1), (2, 1), (3, 3)]);
+    }
+
+    #[test]
+    fn columns_count_characters_in_a_long_line() {
+        let file = SourceFile::new("", &format!("é\n{}", "a€".repeat(192)));
+        assert_eq!([3 + 4 * 100, 3 + 4 * 192].map(|offset| file.line_and_column(offset)), [(2, 201), (2, 385)]);
     }
 
     #[test]

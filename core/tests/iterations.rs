@@ -1,5 +1,7 @@
 //! The Iterations view and the cache model, against accesses and misses that are worked out apart from them.
 
+mod compiling;
+
 use toyground_core::driver::Source;
 use toyground_core::playground::*;
 
@@ -19,11 +21,7 @@ struct Page {
 
 impl Page {
     fn open(source: &str, passes: &str) -> Page {
-        let language = if source.starts_with("def") { Language::Toy } else { Language::Mlir };
-        let program = Program { source: source.into(), language, passes: parse_pipeline(passes).unwrap() };
-        let mut playground = Playground::default();
-        let compiled = playground.answer(Request::Compile { program, bookmark: Bookmark::default() });
-        assert!(matches!(compiled, Response::Compiled(Compiled { timeline: Some(_), .. })), "{compiled:?}");
+        let playground = compiling::compiled(source, passes);
         Page { playground, selection: None, playhead: Playhead::default() }
     }
 

@@ -53,6 +53,16 @@ fn damaged_passes_do_not_cost_the_source() {
 }
 
 #[test]
+fn a_link_with_too_many_passes_keeps_its_source() {
+    let link = open(&format!("#source=kept&language=mlir&passes={}", "cse,".repeat(1001)));
+    assert_eq!((&link.program.source[..], link.program.passes.len()), ("kept", 0));
+    assert!(link.warning.unwrap().contains("limit of 1000"));
+    let slide = json!({ "source": "", "passes": "cse", "off": [[0, "cse,".repeat(100_000)], [0, "cse"]] });
+    let deck = Deck::from_value(json!({ "toyground_slides": 1, "slides": [slide] })).unwrap();
+    assert_eq!(deck.slides[0].view.program.passes.len(), 1000);
+}
+
+#[test]
 fn a_link_that_cannot_open_says_why() {
     let complaint = |fragment: &str| Link::from_fragment(fragment).unwrap_err().to_string();
     let whole = everything().to_fragment();

@@ -6,8 +6,6 @@ use toyground_core::playground::{Deck, Language, Program, default_pipeline};
 /// As much as a link can hold.
 const PROGRAM_MEGABYTES: u64 = 4;
 const DECK_MEGABYTES: u64 = 64;
-/// MLIR's bytecode starts with these bytes, read as Latin-1.
-const BYTECODE_MARK: &str = "MLïR";
 const LONGEST_STEM: usize = 60;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -21,22 +19,8 @@ pub fn check_size(name: &str, bytes: u64) -> Result<(), String> {
     if bytes > limit << 20 { Err(format!("it is larger than the limit of {limit} MB")) } else { Ok(()) }
 }
 
-/// A label for the browser's decoder, which drops the byte-order mark.
-pub fn encoding(bytes: &[u8]) -> &'static str {
-    match bytes {
-        [0xff, 0xfe, ..] => "utf-16le",
-        [0xfe, 0xff, ..] => "utf-16be",
-        [0xef, 0xbb, 0xbf, ..] => "utf-8",
-        _ if str::from_utf8(bytes).is_ok() => "utf-8",
-        _ => "latin1",
-    }
-}
-
 /// An error completes the sentence "It was not opened: …".
 pub fn interpret(name: &str, text: String) -> Result<Opened, String> {
-    if text.starts_with(BYTECODE_MARK) {
-        return Err("it is MLIR bytecode, which `mlir-opt` can turn into text".into());
-    }
     // Tab to carriage return are white space; the two after those end a DOS file and colour a terminal.
     if text.bytes().any(|byte| byte < b' ' && !matches!(byte, b'\t'..=b'\r' | 0x1a | 0x1b)) {
         return Err("it is not text. Toyground opens `.toy` and `.mlir` files, saved as UTF-8".into());
@@ -81,7 +65,6 @@ mod tests {
     fn what_is_no_program_is_refused_with_the_reason() {
         let complaint = |name, text: &str| interpret(name, text.into()).unwrap_err();
         assert!(complaint("a.toy", "d\0e\0f\0").contains("not text"));
-        assert!(complaint("a.mlir", "MLïR\r\0").contains("bytecode"));
         assert!(complaint("package.json", "{}").contains("no slides"));
         assert!(check_size("a.toy", (4 << 20) + 1).unwrap_err().contains("limit of 4 MB"));
     }

@@ -28,6 +28,8 @@ pub struct Source<'a> {
 }
 
 impl<'a> Source<'a> {
+    pub const MOST_BYTES: usize = limits::SOURCE_BYTES;
+
     pub fn new(name: &'a str, text: &'a str, language: Language) -> Self {
         Source { name, text, language, chapter: Chapter::LAST.0 }
     }
@@ -36,7 +38,8 @@ impl<'a> Source<'a> {
     pub fn dump_ast(&self) -> Result<String, Report> {
         let (context, opened) = load::open(self.name, self.text);
         let tree = opened.and_then(|()| load::parse_toy(&context, Chapter(self.chapter)));
-        tree.map(|tree| toy::dump(&tree, &context.source)).map_err(|errors| Report::new(&context.source, &errors))
+        let text = tree.and_then(|tree| toy::dump(&tree, &context.source).map_err(|error| vec![error]));
+        text.map_err(|errors| Report::new(&context.source, &errors))
     }
 
     pub fn load(&self) -> Result<Module, Report> {

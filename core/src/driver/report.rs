@@ -25,6 +25,11 @@ impl Report {
         Report(format!("toyground: error: {message}\n"))
     }
 
+    /// An error about a file as a whole.
+    pub fn about_file(name: &str, message: &str) -> Report {
+        Report(format!("{name}:1:1: error: {message}\n"))
+    }
+
     pub(super) fn new(source: &SourceFile, diagnostics: &[Diagnostic]) -> Report {
         let mut text = String::new();
         for diagnostic in diagnostics.iter().flat_map(|diagnostic| std::iter::once(diagnostic).chain(&diagnostic.notes))

@@ -142,6 +142,7 @@ impl Machine<'_> {
 
     pub fn load(&mut self, view: &View, index: &[i64]) -> Result<Datum, Trap> {
         let position = view.checked_position(index)?;
+        self.spend(view.lanes() as u64 - 1)?;
         self.report_access(view, false, position..position + view.lanes());
         let elements = &view.buffer.elements.borrow()[position..position + view.lanes()];
         Ok(match &view.element_shape {
@@ -152,6 +153,7 @@ impl Machine<'_> {
 
     pub fn store(&mut self, view: &View, index: &[i64], datum: &Datum) -> Result<(), Trap> {
         let position = view.checked_position(index)?;
+        self.spend(view.lanes() as u64 - 1)?;
         view.check_writable()?;
         self.report_access(view, true, position..position + view.lanes());
         let slots = &mut view.buffer.elements.borrow_mut()[position..position + view.lanes()];

@@ -5,8 +5,10 @@ use super::symbol_dce::erase_dead_symbols;
 use crate::diagnostic::Diagnostic;
 use crate::ir::symbols::SymbolTable;
 use crate::ir::{Block, Ir, List, NewOp, Op, Traits, Type, Value};
+use crate::limits;
 use crate::rewrite::{Match, Pass, Pattern, Rewriter, Term, greedy, require};
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::borrow::Cow;
 
 pub(super) static PASS: Pass = Pass {
     name: "inline",
@@ -25,7 +27,7 @@ pub(super) static PASS: Pass = Pass {
 fn run(rw: &mut Rewriter) -> Result<(), Diagnostic> {
     let symbols = SymbolTable::new(rw);
     let functions: Vec<_> = rw.all_ops().into_iter().filter(|&op| rw.has(op, Traits::FUNCTION)).collect();
-    let mut recursive = FxHashSet::default();
+    let (mut recursive, mut sizes) = (FxHashSet::default(), FxHashMap::default());
     for group in symbols.used_first(rw, &functions) {
         if group.len() > 1 || symbols.used_by(rw, group[0]).contains(&group[0]) {
             recursive.extend(group.iter().copied());
@@ -35,7 +37,7 @@ fn run(rw: &mut Rewriter) -> Result<(), Diagnostic> {
             let steps_before = rw.step_count();
             for call in rw.walk(function) {
                 let Some(callee) = symbols.target(rw, call).filter(|_| rw.has(call, Traits::CALL)) else { continue };
-                rw.check_growth(call, rw.walk(callee).len())?;
+                rw.check_growth(call, *sizes.entry(callee).or_insert_with(|| rw.walk(callee).len()))?;
                 let inlined =
                     require(!recursive.contains(&callee), "the function is recursive, so copying it would never end")
                         .and_then(|()| rw.step(&INLINE_CALL, call, |rw| inline_call(rw, call, callee)));
@@ -99,19 +101,24 @@ fn inline_call(rw: &mut Rewriter, call: Op, callee: Op) -> Match {
     Ok(())
 }
 
-fn inlinable_body(ir: &Ir, call: Op, callee: Op) -> Result<Block, &'static str> {
+fn inlinable_body(ir: &Ir, call: Op, callee: Op) -> Result<Block, Cow<'static, str>> {
     let body = ir.body(callee).ok_or("the function has no body")?;
     if ir.blocks_in(callee).nth(1).is_some() {
-        return Err("the function has several blocks");
+        return Err("the function has several blocks".into());
     }
     if ir.attr(call, "no_inline").or(ir.attr(callee, "no_inline")).is_some() {
-        return Err("it is marked `no_inline`");
+        return Err("it is marked `no_inline`".into());
     }
     let is_nested = ir.parent(call).is_some_and(|parent| !ir.has(parent, Traits::FUNCTION));
     if is_nested && ir.walk(callee).into_iter().any(|op| ir.has(op, Traits::SCOPED_OPERANDS)) {
         return Err(
-            "the function's affine ops count on its values being fixed, which inside a loop or a branch they are not",
+            "the function's affine ops count on its values being fixed, which inside a loop or a branch they are not"
+                .into(),
         );
+    }
+    let depth = |op: Op| ir.ancestors(op).count();
+    if is_nested && ir.walk(callee).into_iter().any(|op| depth(call) + depth(op) - depth(callee) > limits::NESTING) {
+        return Err(format!("its copy would be nested past the limit of {} levels", limits::NESTING).into());
     }
     Ok(body)
 }

@@ -20,6 +20,7 @@ pub(super) static PASS: Pass = Pass {
         to_llvm::refuse_unready(rw, |ir, op| {
             is_ready_print(ir, op) || matches!(ir.def(op).dialect(), "affine" | "scf")
         })?;
+        library::free_names(rw);
         for op in rw.all_ops() {
             if rw.is(op, &toy::PRINT) {
                 rw.check_growth(op, 0)?;

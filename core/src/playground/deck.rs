@@ -2,6 +2,7 @@
 //! must keep opening.
 
 use super::link::{self, Link, LinkError, take};
+use crate::limits;
 use serde_json::{Map, Value, json};
 
 /// The field that marks a deck, and holds its version.
@@ -69,7 +70,7 @@ impl Deck {
         let mut fields = self.slides.first()?.view.to_fields();
         fields.insert(LINK_FIELD.into(), self.to_value());
         let json = Value::Object(fields).to_string();
-        (json.len() < link::MAX_INFLATED_BYTES).then(|| link::deflated(&json))
+        (json.len() < limits::LINK_BYTES).then(|| link::deflated(&json))
     }
 
     /// `None` if the fragment is no link, or one with no deck: [`Link::from_fragment`] reads those.

@@ -1,13 +1,12 @@
 //! The link format, which `docs/links.md` describes. Whatever an earlier release wrote must keep opening.
 
-use super::{Bookmark, Language, Program, default_pipeline, parse_pipeline, spell_pipeline};
+use super::{Bookmark, Language, PassEntry, Program, default_pipeline, parse_pipeline, spell_pipeline};
+use crate::limits;
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_with_limit};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
-
-pub(super) const MAX_INFLATED_BYTES: usize = 4 << 20;
 
 /// All that a link holds.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -91,7 +90,7 @@ impl Link {
                 Language::Toy
             })
         });
-        let mut passes = match take::<String>(&mut fields, "passes").map(|text| parse_pipeline(&text)) {
+        let mut passes = match take::<String>(&mut fields, "passes").map(|text| read_pipeline(&text)) {
             None => default_pipeline(language),
             Some(Ok(passes)) => passes,
             Some(Err(why)) => {
@@ -100,7 +99,7 @@ impl Link {
             }
         };
         for (index, text) in take::<Vec<(usize, String)>>(&mut fields, "off").unwrap_or_default() {
-            for mut pass in parse_pipeline(&text).unwrap_or_default() {
+            for mut pass in parse_pipeline(&text).unwrap_or_default().into_iter().take(limits::LINK_PASSES - passes.len()) {
                 pass.enabled = false;
                 passes.insert(index.min(passes.len()), pass);
             }
@@ -108,6 +107,13 @@ impl Link {
         let bookmark = Bookmark { position: take(&mut fields, "position"), selection: take(&mut fields, "selection") };
         let layout = fields.remove("layout").unwrap_or_default();
         Ok(Link { program: Program { source, language, passes }, bookmark, layout, warning })
+    }
+}
+
+fn read_pipeline(text: &str) -> Result<Vec<PassEntry>, String> {
+    match parse_pipeline(text)? {
+        passes if passes.len() <= limits::LINK_PASSES => Ok(passes),
+        _ => Err(format!("they are past the limit of {}", limits::LINK_PASSES)),
     }
 }
 
@@ -123,9 +129,9 @@ pub(super) fn deflated(json: &str) -> String {
 pub(super) fn inflated_fields(data: &str) -> Result<Map<String, Value>, LinkError> {
     const CUT: &str = "it may have been cut short or changed on its way";
     let deflated = URL_SAFE_NO_PAD.decode(data.trim_end_matches('=')).map_err(|_| damaged(CUT))?;
-    let json = decompress_to_vec_with_limit(&deflated, MAX_INFLATED_BYTES).map_err(|error| match error.status {
+    let json = decompress_to_vec_with_limit(&deflated, limits::LINK_BYTES).map_err(|error| match error.status {
         TINFLStatus::HasMoreOutput => {
-            LinkError(format!("This link unpacks past the limit of {MAX_INFLATED_BYTES} bytes."))
+            LinkError(format!("This link unpacks past the limit of {} bytes.", limits::LINK_BYTES))
         }
         _ => damaged(CUT),
     })?;

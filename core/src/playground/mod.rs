@@ -10,6 +10,7 @@ mod contents;
 mod deck;
 mod dependences;
 mod diff;
+mod encoding;
 mod excerpt;
 mod focus;
 mod goals;
@@ -40,6 +41,7 @@ mod views;
 
 pub use deck::{Deck, Slide};
 pub use dependences::{DependenceView, DependencesView, HazardView, IterationSpace};
+pub use encoding::encoding_of;
 pub use graph::{Fold, GraphEdge, GraphNode, GraphView, Mark, NodeKey, NodeShape, Point, Rect, Relation};
 pub use highlight::{Token, TokenKind, highlight};
 pub use iterations::{

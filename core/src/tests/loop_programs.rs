@@ -1,5 +1,6 @@
 //! Random programs of small affine nests, whose buffers may overlap and whose subscripts stay in bounds.
 
+use super::dice::{Dice, dice};
 use super::mlir_programs::{joined, numbered_buffer, print_buffer};
 use proptest::prelude::*;
 
@@ -8,12 +9,12 @@ const SIDE: i64 = 18;
 const BUFFER: &str = "memref<18x18xi64, strided<[?, ?], offset: ?>>";
 
 pub fn loop_program() -> impl Strategy<Value = String> {
-    prop::collection::vec(any::<u8>(), 300).prop_map(|choices| Writer { choices, ..Writer::default() }.program())
+    dice(300).prop_map(|dice| Writer { dice, ..Writer::default() }.program())
 }
 
 #[derive(Default)]
 struct Writer {
-    choices: Vec<u8>,
+    dice: Dice,
     text: String,
     names: usize,
     counters: Vec<String>,
@@ -24,16 +25,12 @@ struct Writer {
 }
 
 impl Writer {
-    fn below(&mut self, count: usize) -> usize {
-        usize::from(self.choices.pop().unwrap_or(0)) % count
-    }
-
     fn rarely(&mut self) -> bool {
-        self.below(24) >= 24 - self.wildness
+        self.dice.below(24) >= 24 - self.wildness
     }
 
     fn pick(&mut self, options: &[&str]) -> String {
-        options[self.below(options.len())].into()
+        self.dice.pick(options).into()
     }
 
     fn name(&mut self) -> String {
@@ -42,10 +39,10 @@ impl Writer {
     }
 
     fn program(mut self) -> String {
-        self.wildness = [0, 1, 3, 8][self.below(4)];
+        self.wildness = [0, 1, 3, 8][self.dice.below(4)];
         self.values.push("%three".into());
-        for _ in 0..=self.below(3) {
-            let depth = 1 + self.below(3);
+        for _ in 0..=self.dice.below(3) {
+            let depth = 1 + self.dice.below(3);
             self.nest(depth);
             if self.rarely() {
                 self.statement();
@@ -91,13 +88,13 @@ impl Writer {
             self.text.clone(),
             views.concat(),
             view("folded", 2, [0, 0]),
-            self.below(8) as i64 - 1,
+            self.dice.below(8) as i64 - 1,
         )
     }
 
     fn nest(&mut self, depth: usize) {
         let (counter, known) = (self.name(), self.values.len());
-        let range = match (self.rarely(), self.below(6), self.counters.last()) {
+        let range = match (self.rarely(), self.dice.below(6), self.counters.last()) {
             (false, ..) => "0 to 5".into(),
             (_, 0, Some(outer)) => format!("0 to affine_map<(d0) -> (d0 + 1)>({outer})"),
             (_, 1, Some(outer)) => {
@@ -118,7 +115,7 @@ impl Writer {
             self.nest(depth - 1);
         }
         if depth == 1 || self.rarely() {
-            (0..=self.below(2)).for_each(|_| self.statement());
+            (0..=self.dice.below(2)).for_each(|_| self.statement());
         }
         if carried.is_some() {
             self.text += &format!("affine.yield {} : i64\n", self.values[self.values.len() - 1]);
@@ -138,7 +135,7 @@ impl Writer {
         let ([loaded, scaled, sum], other, element) =
             ([self.name(), self.name(), self.name()], self.value(), self.element());
         self.text += &format!("{loaded} = affine.load {element}\n");
-        let kind = (self.rarely(), self.below(4), self.counter());
+        let kind = (self.rarely(), self.dice.below(4), self.counter());
         self.text += &match kind {
             (true, 0, _) => format!("{scaled} = func.call @tally({other}) : (i64) -> i64\n"),
             (true, 1, _) => format!("vector.print {loaded} : i64\n{scaled} = arith.divsi {other}, %three : i64\n"),
@@ -155,19 +152,19 @@ impl Writer {
     }
 
     fn value(&mut self) -> String {
-        let back = self.below(self.values.len().min(3));
+        let back = self.dice.below(self.values.len().min(3));
         self.values[self.values.len() - 1 - back].clone()
     }
 
     fn counter(&mut self) -> Option<String> {
-        let at = self.below(self.counters.len().max(1));
+        let at = self.dice.below(self.counters.len().max(1));
         self.counters.get(at).cloned()
     }
 
     fn element(&mut self) -> String {
         let buffer = self.pick(&["%a", "%b", "%c", "%d", "%t", "%t"]);
         let mut subscripts = [1, 0].map(|from_inside| self.subscript(from_inside));
-        if self.below(4) == 0 {
+        if self.dice.below(4) == 0 {
             subscripts.reverse();
         }
         format!("{buffer}[{}] : {}", subscripts.join(", "), if buffer == "%t" { "memref<18x18xi64>" } else { BUFFER })
@@ -177,7 +174,7 @@ impl Writer {
         let offset = self.pick(&["6", "6", "6", "5", "7"]);
         let Some(own) = self.counters.iter().rev().nth(from_inside).cloned() else { return offset };
         let other = self.counter().unwrap_or_default();
-        match (self.rarely(), self.below(7)) {
+        match (self.rarely(), self.dice.below(7)) {
             (true, 0) => offset,
             (true, 1) => format!("{offset} - {own}"),
             (true, 2) => format!("{offset} + {own} + {other}"),

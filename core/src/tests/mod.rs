@@ -2,12 +2,15 @@
 
 mod conversion;
 mod dependences;
+mod dice;
 mod golden_steps;
 mod llvm;
 mod loop_programs;
 mod loops;
+mod mixed_programs;
 mod mlir_programs;
 mod op_examples;
+mod pipelines;
 mod stepping;
 mod tiling;
 mod toy_programs;
@@ -27,8 +30,9 @@ fn load(text: &str, language: Language) -> Ir {
     loaded.unwrap_or_else(|errors| panic!("{errors:?}\nin:\n{text}")).0.ir
 }
 
-/// `PROPTEST_CASES` asks for more.
+/// `PROPTEST_CASES` asks for more, and `PROPTEST_RNG_SEED` for others.
 fn seeded(cases: u32) -> Config {
-    let cases = std::env::var("PROPTEST_CASES").map_or(cases, |cases| cases.parse().unwrap());
-    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+    let setting = |name, default: u32| std::env::var(name).map_or(default, |number| number.parse().unwrap());
+    let (cases, seed) = (setting("PROPTEST_CASES", cases), setting("PROPTEST_RNG_SEED", 1));
+    Config { cases, rng_seed: RngSeed::Fixed(seed.into()), failure_persistence: None, ..Config::default() }
 }

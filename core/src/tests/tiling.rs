@@ -32,7 +32,8 @@ pub(super) fn case() -> impl Strategy<Value = Case> {
     (1..4_usize).prop_flat_map(|depth| {
         (prop::collection::vec(1..6_i64, depth), subscripts(depth), subscripts(depth), any::<bool>(), any::<bool>())
             .prop_map(|(extents, input, output, is_sum, is_dynamic)| Case {
-                extents,
+                // Only where the sizes are dynamic is an op tiled although a loop takes no turn.
+                extents: extents.into_iter().map(|extent| if is_dynamic { extent % 5 } else { extent }).collect(),
                 input,
                 output,
                 is_sum,
@@ -88,7 +89,7 @@ impl Case {
     fn size_for(&self, (factors, constant, modulus): &Subscript) -> i64 {
         let largest: i64 =
             factors.iter().zip(&self.extents).map(|(factor, extent)| factor.max(&0) * (extent - 1)).sum();
-        modulus.unwrap_or(largest + constant + 1)
+        modulus.unwrap_or((largest + constant + 1).max(0))
     }
 }
 

@@ -1,5 +1,6 @@
 //! Random transfers, against a model that looks at one lane at a time.
 
+use super::mlir_programs::joined;
 use super::stepping::check_stepping;
 use super::{load, seeded};
 use crate::exec::{self, for_each_index};
@@ -26,10 +27,6 @@ fn transfer() -> impl Strategy<Value = (Vec<Dimension>, Vec<Option<usize>>)> {
         let axes: Vec<_> = (0..dims.len()).map(Some).chain(broadcasts.then_some(None)).collect();
         (Just(dims), Just(axes).prop_shuffle())
     })
-}
-
-fn joined<T: ToString>(items: impl IntoIterator<Item = T>, between: &str) -> String {
-    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(between)
 }
 
 fn vector_shape(dims: &[Dimension], axes: &[Option<usize>]) -> Vec<i64> {

@@ -1,11 +1,16 @@
 //! The syntax tree as text, laid out as the tutorial's compiler does it.
 
 use super::ast::{Declaration, DeclaredType, ExprId, ExprKind, Function, Ident, Item, Literal, Module, StatementKind};
-use crate::source::SourceFile;
+use crate::diagnostic::Diagnostic;
+use crate::limits;
+use crate::source::{SourceFile, Span};
 use crate::text::c_scientific;
 use std::fmt::Display;
 
-pub(crate) fn dump(module: &Module, source: &SourceFile) -> String {
+/// Each term of a sum lies a level deeper than the next, so with no end to the indentation a long one would be mostly spaces.
+const DEEPEST_INDENT: usize = 1000;
+
+pub(crate) fn dump(module: &Module, source: &SourceFile) -> Result<String, Diagnostic> {
     let mut dumper = Dumper { module, source, out: String::new() };
     dumper.line(1, "Module:");
     for item in &module.items {
@@ -19,7 +24,11 @@ pub(crate) fn dump(module: &Module, source: &SourceFile) -> String {
             }
         }
     }
-    dumper.out
+    if dumper.is_full() {
+        let message = format!("written out, the syntax tree is past the limit of {} bytes", limits::AST_DUMP_BYTES);
+        return Err(Diagnostic::error(Span::at(0), message));
+    }
+    Ok(dumper.out)
 }
 
 struct Dumper<'a> {
@@ -35,13 +44,19 @@ enum Task<'a> {
 }
 
 impl Dumper<'_> {
-    fn indent(&mut self, depth: usize) {
-        self.out.extend(std::iter::repeat_n("  ", depth));
+    fn is_full(&self) -> bool {
+        self.out.len() > limits::AST_DUMP_BYTES
+    }
+
+    fn indented(&mut self, depth: usize, text: &str) {
+        if !self.is_full() {
+            self.out += &"  ".repeat(depth.min(DEEPEST_INDENT));
+            self.out += text;
+        }
     }
 
     fn line(&mut self, depth: usize, text: impl Display) {
-        self.indent(depth);
-        self.out += &format!("{text}\n");
+        self.indented(depth, &format!("{text}\n"));
     }
 
     fn located(&mut self, depth: usize, text: impl Display, offset: u32) {
@@ -117,8 +132,7 @@ impl Dumper<'_> {
                 self.located(depth, format!("{lead}{}", rows(shape, elements)), offset);
             }
             Literal::Struct(members) => {
-                self.indent(depth);
-                self.out += "Struct Literal: ";
+                self.indented(depth, "Struct Literal: ");
                 members.iter().for_each(|(member, span)| self.literal(depth + 1, member, span.start));
                 self.located(depth, "", offset);
             }

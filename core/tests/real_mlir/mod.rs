@@ -46,11 +46,17 @@ pub fn assert_prints_alike(source: &str, custom: &str, generic: &str) {
 }
 
 pub fn assert_runs_alike(listing: &str, output: &str) {
-    let Some(lowered) = succeeding("mlir-opt", &[TO_LLVM], listing) else { return };
-    let libraries = format!("-shared-libs={}", prefix().join("lib/libmlir_c_runner_utils.so.22.1").display());
-    if let Some(theirs) = succeeding("mlir-runner", &["-O0", "-entry-point-result=void", &libraries], &lowered) {
-        assert_eq!(output, theirs, "mlir-runner prints otherwise");
+    if let Some(lowered) = succeeding("mlir-opt", &[TO_LLVM], listing) {
+        assert_lowered_runs_alike(&lowered, output);
     }
+}
+
+/// Returns whether there is an `mlir-runner` to ask.
+pub fn assert_lowered_runs_alike(lowered: &str, output: &str) -> bool {
+    let libraries = format!("-shared-libs={}", prefix().join("lib/libmlir_c_runner_utils.so.22.1").display());
+    let theirs = succeeding("mlir-runner", &["-O0", "-entry-point-result=void", &libraries], lowered);
+    // The sign of a NaN depends on the processor.
+    theirs.inspect(|theirs| assert_eq!(output, theirs.replace("-nan", "nan"), "mlir-runner prints otherwise")).is_some()
 }
 
 pub fn assert_lli_runs_alike(llvm_ir: &str, output: &str) {

@@ -5,6 +5,7 @@ use crate::state::{Action, Effect, Notice};
 use gloo::events::{EventListener, EventListenerOptions, EventListenerPhase};
 use gloo::utils::{document_element, window};
 use js_sys::Uint8Array;
+use toyground_core::playground::encoding_of;
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{DragEvent, File, FileList, HtmlInputElement, TextDecoder};
@@ -69,6 +70,6 @@ async fn read(file: &File) -> Result<Opened, String> {
     files::check_size(&file.name(), file.size() as u64)?;
     let buffer = JsFuture::from(file.array_buffer()).await.map_err(|_| "it cannot be read, or is a folder")?;
     let bytes = Uint8Array::new(&buffer).to_vec();
-    let text = TextDecoder::new_with_label(files::encoding(&bytes)).and_then(|it| it.decode_with_u8_array(&bytes));
+    let text = TextDecoder::new_with_label(encoding_of(&bytes)?).and_then(|it| it.decode_with_u8_array(&bytes));
     files::interpret(&file.name(), text.map_err(|_| "its text cannot be decoded")?)
 }

@@ -71,7 +71,7 @@ impl AppliedMap {
             .collect();
         let (dims, symbols) = substitutes.split_at(self.map.dims);
         let results: Vec<_> = self.map.results.iter().map(|result| result.substitute(dims, symbols)).collect();
-        if results.iter().any(|result| result.operator_count() > limits::NESTING) {
+        if results.iter().any(|result| result.operator_count() > limits::AFFINE_SIZE / 4) {
             return self.clone();
         }
         let mut operands = List::new();

@@ -5,9 +5,9 @@ use crate::dialects::affine::{self, AppliedMap};
 use crate::dialects::loop_syntax::counter_name;
 use crate::dialects::memref::{self, Window};
 use crate::dialects::mixed::{IndexConstants, Mixed};
-use crate::dialects::{linalg, scf};
+use crate::dialects::{arith, linalg, scf};
 use crate::ir::affine::{AffineExpr, AffineMap};
-use crate::ir::{List, Op, OpDef, Value};
+use crate::ir::{List, NewOp, Op, OpDef, Value};
 use crate::rewrite::{Match, Rewriter, Term};
 
 /// Where a tile starts along one loop, and how many turns it has.
@@ -61,7 +61,10 @@ fn build_loops(rw: &mut Rewriter, op: Op, tiling: &Tiling) -> Vec<Option<Stretch
     let bounds = |&(counter, extent): &(usize, Mixed)| {
         [Mixed::Static(0), extent, Mixed::Static(tiling.sizes[counter])].map(|number| constants.value(rw, number))
     };
-    let bounds: Vec<_> = tiled.iter().map(bounds).collect();
+    let mut bounds: Vec<_> = tiled.iter().map(bounds).collect();
+    if let Some([zero, upper, _]) = bounds.first_mut().filter(|_| subscripts().any(|it| it.as_dim().is_none())) {
+        *upper = unless_empty(rw, op, tiling, &stretches, [*upper, *zero]);
+    }
     let mut origins = Vec::new();
     for (&(counter, _), [lower, upper, step]) in tiled.iter().zip(bounds) {
         let (origin, body) = scf::build_for(rw, lower, upper, step);
@@ -73,6 +76,25 @@ fn build_loops(rw: &mut Rewriter, op: Op, tiling: &Tiling) -> Vec<Option<Stretch
         stretches[counter] = Some(Stretch { origin, extent: tile_extent(rw, whole, origin, tiling.sizes[counter]) });
     }
     stretches
+}
+
+/// The bound, or zero if an untiled loop takes no turn. Then no subscript is ever worked out, and so a subview for one
+/// such as `i + 2 * k` need not fit its operand.
+fn unless_empty(
+    rw: &mut Rewriter,
+    op: Op,
+    tiling: &Tiling,
+    stretches: &[Option<Stretch>],
+    [bound, zero]: [Value; 2],
+) -> Value {
+    let may_be_empty = |&counter: &usize| tiling.sizes[counter] == 0 && tiling.extents[counter].is_none();
+    (0..tiling.sizes.len()).filter(may_be_empty).fold(bound, |bound, counter| {
+        let (operand, dim) = tiling.structure.extent_source(counter);
+        let extent = stretches[counter].map_or_else(|| memref::size(rw, rw.operand(op, operand), dim), |it| it.extent);
+        let Some(extent) = extent.as_value() else { return if extent.number() == 0 { zero } else { bound } };
+        let is_empty = arith::compare_integers(rw, "eq", extent, zero);
+        rw.value(NewOp::new(&arith::SELECT).operands(&[is_empty, zero, bound]).result(rw.ty(bound)))
+    })
 }
 
 /// `min(size, whole - origin)`, which is static unless the last tile may be partial.

@@ -122,15 +122,16 @@ pub(super) fn lowered_index(rw: &mut Rewriter, index: &[Mixed]) -> List<Mixed> {
 
 pub(super) fn plus(rw: &mut Rewriter, a: Mixed, b: Mixed) -> Mixed {
     match (a, b) {
-        (Static(a), Static(b)) => Static(a.wrapping_add(b)),
+        (Static(a), Static(b)) => Static(a.saturating_add(b)),
         (Static(0), other) | (other, Static(0)) => other,
         _ => combine(rw, &llvm::ADD, a, b),
     }
 }
 
+/// A static size that overflows stays huge, so that `malloc` refuses it.
 pub(super) fn times(rw: &mut Rewriter, a: Mixed, b: Mixed) -> Mixed {
     match (a, b) {
-        (Static(a), Static(b)) => Static(a.wrapping_mul(b)),
+        (Static(a), Static(b)) => Static(a.saturating_mul(b)),
         (Static(0), _) | (_, Static(0)) => Static(0),
         (Static(1), other) | (other, Static(1)) => other,
         _ => combine(rw, &llvm::MUL, a, b),

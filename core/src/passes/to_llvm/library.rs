@@ -1,8 +1,9 @@
 //! What lowered code needs from C: three functions, and strings for one of them.
 
 use crate::dialects::llvm::{self, build};
+use crate::ir::symbols::{SymbolTable, users_by_symbol};
 use crate::ir::{AttrKind, Context, Ir, NewOp, Op, Place, Scalar, Traits, Type, TypeKind, Value};
-use crate::rewrite::Rewriter;
+use crate::rewrite::{Match, Pattern, Rewriter, Term};
 
 pub(crate) struct Function {
     name: &'static str,
@@ -41,6 +42,44 @@ impl Function {
             add_symbol(rw, user, new.attr("function_type", rw.type_attr((self.ty)(rw))))
         }))
     }
+}
+
+/// Renames the functions and globals that the program defines under the names of C's.
+pub(crate) fn free_names(rw: &mut Rewriter) {
+    let is_in_the_way = |&op: &Op| {
+        let is_named_so = [&MALLOC, &FREE, &PRINTF].iter().any(|function| function.name == rw.symbol_text(op));
+        is_named_so && !llvm::is_llvm(rw, op) && (rw.body(op).is_some() || !rw.has(op, Traits::FUNCTION))
+    };
+    let symbols: Vec<_> = rw.all_ops().into_iter().filter(is_in_the_way).collect();
+    if symbols.is_empty() {
+        return;
+    }
+    let (table, users) = (SymbolTable::new(rw), users_by_symbol(rw));
+    for symbol in symbols {
+        let users = users.get(&symbol).map_or(&[][..], Vec::as_slice);
+        _ = rw.step(&RENAME_SYMBOL, symbol, |rw| rename(rw, &table, symbol, users));
+    }
+}
+
+static RENAME_SYMBOL: Pattern =
+    Pattern::new("RenameSymbol", "Renames a function or a global whose name C's library has too.", |rw, symbol| {
+        rename(rw, &SymbolTable::new(rw), symbol, &users_by_symbol(rw).remove(&symbol).unwrap_or_default())
+    });
+
+fn rename(rw: &mut Rewriter, table: &SymbolTable, symbol: Op, users: &[Op]) -> Match {
+    let (old, mut name) = (rw.name(rw.symbol_text(symbol)), format!("own_{}", rw.symbol_text(symbol)));
+    while table.get(module_of(rw, symbol), rw.name(&name)).is_some() {
+        name.push('_');
+    }
+    rw.set_attr(symbol, "sym_name", rw.string_attr(&name));
+    for &user in users {
+        rw.def(user).symbol_use.inspect(|symbol_use| rw.set_attr(user, symbol_use.attr, rw.symbol_attr(&name)));
+    }
+    rw.explain(
+        "Lowered code may need C's {}, so the program's own is now called {}.",
+        &[Term::Symbol(old), Term::Symbol(rw.name(&name))],
+    );
+    Ok(())
 }
 
 fn module_of(ir: &Ir, op: Op) -> Op {

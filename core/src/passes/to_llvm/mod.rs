@@ -30,6 +30,7 @@ pub(super) static PASS: Pass = Pass {
               and a memref a struct of pointers, sizes and strides.",
     run: |rw, _| {
         refuse_unready(rw, |_, _| false)?;
+        library::free_names(rw);
         lower_all(rw)
     },
     patterns_for: |ir, op| pattern_for(ir, op).into_iter().collect(),

@@ -59,7 +59,7 @@ fn gist(trap: &Diagnostic) -> (crate::source::Span, String) {
     (trap.span, message.chars().filter(|&c| !is_cell_vague || c.is_alphabetic()).collect())
 }
 
-fn assert_runs_alike(ir: &Ir) {
+pub(super) fn assert_runs_alike(ir: &Ir) {
     let expected = exec::run(ir, limits::PAGE_RUN_STEPS, None);
     let needs_all_checks =
         |trap: &Diagnostic| ["uninitialized", "freed", "constant"].iter().any(|it| trap.message.contains(it));

@@ -18,6 +18,12 @@ struct Inputs<'a> {
     symbols: List<Operand>,
 }
 
+impl Inputs<'_> {
+    fn count(&self) -> usize {
+        self.names.len() + self.dims.len() + self.symbols.len()
+    }
+}
+
 impl<'a> Parser<'a> {
     /// `affine_map<(i)[n] -> (i + n)>`
     pub(super) fn affine_map(&mut self) -> Parsed<AffineMap> {
@@ -64,6 +70,7 @@ impl<'a> Parser<'a> {
                 if inputs.names.iter().any(|&(other, _)| other == name) {
                     return Err(Diagnostic::error(span, format!("`{name}` is already defined")));
                 }
+                p.check_room_for_input(&inputs, span)?;
                 inputs.names.push((name, input(index)));
             }
             Ok(names.len())
@@ -79,7 +86,7 @@ impl<'a> Parser<'a> {
         while self.at("+") || self.at("-") {
             let is_minus = self.advance() == "-";
             let term = self.affine_product(inputs)?;
-            sum = self.within_limit(if is_minus { sum - term } else { sum + term }, start)?;
+            sum = self.within_limit(if is_minus { sum - term } else { sum + term }, inputs, start)?;
         }
         Ok(sum)
     }
@@ -102,18 +109,25 @@ impl<'a> Parser<'a> {
                 let message = format!("this is not affine: {side} of `{spelling}` must be a constant or a symbol");
                 return Err(Diagnostic::error(span, message));
             }
-            product = self.within_limit(AffineExpr::binary(operator, product, right), start)?;
+            product = self.within_limit(AffineExpr::binary(operator, product, right), inputs, start)?;
         }
     }
 
-    /// Whatever works on an expression recurses through it.
-    fn within_limit(&self, expr: AffineExpr, start: Span) -> Parsed<AffineExpr> {
-        if expr.operator_count() <= limits::NESTING {
-            return Ok(expr);
+    /// Whatever works on an expression recurses through it. A sum that grows too long has its like terms gathered.
+    fn within_limit(&self, expr: AffineExpr, inputs: &Inputs, start: Span) -> Parsed<AffineExpr> {
+        let fits = |expr: &AffineExpr| expr.operator_count() <= limits::AFFINE_SIZE;
+        let short = if fits(&expr) { Some(expr) } else { gathered(&expr, inputs.count()).filter(fits) };
+        let message = || format!("this expression is past the limit of {} operators", limits::AFFINE_SIZE);
+        short.ok_or_else(|| Diagnostic::error(self.since(start), message()))
+    }
+
+    fn check_room_for_input(&self, inputs: &Inputs, span: Span) -> Parsed<()> {
+        if inputs.count() < limits::AFFINE_SIZE {
+            return Ok(());
         }
         Err(Diagnostic::error(
-            self.since(start),
-            format!("this expression is past the limit of {} operators", limits::NESTING),
+            span,
+            format!("this is past the limit of {} dimensions and symbols", limits::AFFINE_SIZE),
         ))
     }
 
@@ -143,6 +157,7 @@ impl<'a> Parser<'a> {
     }
 
     fn value_input(&mut self, inputs: &mut Inputs<'a>, is_symbol: bool) -> Parsed<AffineExpr> {
+        self.check_room_for_input(inputs, self.here())?;
         let operand = self.operand()?;
         let place_in = |list: &[Operand]| list.iter().position(|other| other.value == operand.value);
         let known = place_in(&inputs.dims).map(AffineExpr::Dim).or(place_in(&inputs.symbols).map(AffineExpr::Symbol));
@@ -152,4 +167,12 @@ impl<'a> Parser<'a> {
             if is_symbol { AffineExpr::Symbol(list.len() - 1) } else { AffineExpr::Dim(list.len() - 1) }
         }))
     }
+}
+
+/// A linear expression with one term for each dimension and symbol, of which there are at most `count` each.
+fn gathered(expr: &AffineExpr, count: usize) -> Option<AffineExpr> {
+    let as_dims: Vec<_> = (0..2 * count).map(AffineExpr::Dim).collect();
+    let (factors, constant) = expr.substitute(&as_dims, &as_dims[count..]).as_linear(2 * count)?;
+    let inputs = (0..count).map(AffineExpr::Dim).chain((0..count).map(AffineExpr::Symbol));
+    Some(inputs.zip(factors).fold(constant.into(), |sum: AffineExpr, (input, factor)| sum + input * factor))
 }

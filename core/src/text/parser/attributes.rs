@@ -3,6 +3,7 @@
 use super::{Alias, Parsed, Parser};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Attr, AttrKind, Name, NewOp, Scalar, Type, TypeKind};
+use crate::limits;
 use crate::source::Span;
 use crate::text::lexer::TokenKind;
 use std::ops::RangeInclusive;
@@ -75,6 +76,12 @@ impl<'a> Parser<'a> {
             let key = p.cx.name(&name);
             if entries.iter().any(|&(other, _)| other == key) {
                 return Err(Diagnostic::error(span, format!("the attribute `{name}` is given twice")));
+            }
+            if entries.len() == limits::ATTRIBUTES {
+                return Err(Diagnostic::error(
+                    span,
+                    format!("this is past the limit of {} attributes", limits::ATTRIBUTES),
+                ));
             }
             entries.push((key, if p.eat("=") { p.attr()? } else { p.cx.make_attr(AttrKind::Unit) }));
             Ok(())

@@ -24,8 +24,7 @@ impl Parser<'_> {
         let shape = self.cx.shape(ty).filter(|shape| !self.cx.is_memref(ty) && shape.iter().all(|&size| size >= 0));
         let shape = shape.ok_or_else(|| error("`dense` needs a tensor or vector type of fixed shape".into()))?;
         let count = element_count(shape).filter(|&count| count <= limits::TENSOR_ELEMENTS);
-        let count = count
-            .ok_or_else(|| error(format!("this constant is past the limit of {} elements", limits::TENSOR_ELEMENTS)))?;
+        let count = count.ok_or_else(|| error(too_many_elements()))?;
         let element = self.cx.element(ty);
         let elements = match hex {
             Some(hex) => hex_elements(&hex, self.cx.type_kind(element), count as usize).ok_or_else(|| {
@@ -46,6 +45,9 @@ impl Parser<'_> {
     /// Reads a number or nested lists of numbers, and returns their shape.
     fn nested_literals(&mut self, literals: &mut Vec<Literal>) -> Parsed<Vec<i64>> {
         let start = self.here();
+        if literals.len() as i64 >= limits::TENSOR_ELEMENTS {
+            return Err(Diagnostic::error(start, too_many_elements()));
+        }
         if !self.at("[") {
             literals.push(self.number_literal()?);
             return Ok(Vec::new());
@@ -56,6 +58,10 @@ impl Parser<'_> {
         }
         Ok([rows.len() as i64].into_iter().chain(rows.into_iter().take(1).flatten()).collect())
     }
+}
+
+fn too_many_elements() -> String {
+    format!("this constant is past the limit of {} elements", limits::TENSOR_ELEMENTS)
 }
 
 /// Little-endian elements, or one that stands for all. Booleans are packed eight to a byte.

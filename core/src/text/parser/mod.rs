@@ -162,7 +162,7 @@ impl<'a> Parser<'a> {
             _ => format!("`{}`", self.spelling().chars().take(40).collect::<String>().escape_debug())
                 .replace("\\\"", "\""),
         };
-        let starts_line = self.text[self.previous_end as usize..self.token.span.start as usize].contains('\n');
+        let starts_line = self.text[self.previous_end as usize..self.token.span.start as usize].contains(['\n', '\r']);
         let is_missing = starts_line && self.previous_end > 0 && self.kind() != TokenKind::Invalid;
         Diagnostic::error(
             if is_missing { Span::at(self.previous_end) } else { self.here() },

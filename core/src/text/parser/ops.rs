@@ -6,6 +6,7 @@ use crate::diagnostic::{Diagnostic, counted, did_you_mean};
 use crate::dialects::builtin::MODULE;
 use crate::ir::signature::Presence;
 use crate::ir::{Block, List, Loc, NewOp, OpDef, Place, Region, Traits, Type};
+use crate::limits;
 use crate::source::Span;
 use crate::text::Syntax;
 use crate::text::lexer::TokenKind;
@@ -33,6 +34,10 @@ impl<'a> Parser<'a> {
 
     fn op(&mut self, block: Block) -> Parsed<()> {
         let start = self.here();
+        if self.ir.op_slots() >= limits::SOURCE_OPS {
+            let message = format!("here the program goes past the limit of {} ops", limits::SOURCE_OPS);
+            return Err(Diagnostic::error(start, message));
+        }
         let names = if self.at_value() { self.result_names()? } else { List::new() };
         let loc = Loc::Source(self.here().start);
         let outer_loc = std::mem::replace(&mut self.op_loc, loc);

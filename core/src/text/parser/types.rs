@@ -21,7 +21,7 @@ impl Parser<'_> {
                 let (inputs, results) = self.nested(Parser::function_type)?;
                 return Ok(self.cx.function_type(&inputs, &results));
             }
-            _ if self.kind() == TokenKind::Bang => return self.nested(Parser::dialect_type),
+            _ if self.kind() == TokenKind::Bang => return self.dialect_type(),
             _ if is_other_builtin_type(word) => return Err(self.unsupported(start, &format!("the type `{word}`"))),
             _ => return Err(self.expected("a type")),
         };
@@ -145,7 +145,7 @@ impl Parser<'_> {
         self.advance();
         let (parameters, number) = match &def.syntax {
             Some(syntax) => self.nested(syntax.parse)?,
-            None => (self.bracketed("<>", Parser::ty)?, 0),
+            None => (self.nested(|p| p.bracketed("<>", Parser::ty))?, 0),
         };
         (def.verify)(self.cx, &parameters).map_err(|why| Diagnostic::error(self.since(start), why))?;
         Ok(self.cx.dialect_type(def, &parameters, number))

@@ -1,10 +1,11 @@
 //! Generates the ops of an expression.
 
 use super::structs::Kind;
-use super::{Checked, Generator, Meaning, Typed};
+use super::{Checked, Generator, Meaning, Reported, Typed};
 use crate::diagnostic::did_you_mean;
 use crate::dialects::toy;
 use crate::ir::{Attr, AttrKind, Context, NewOp, OpDef, Scalar, Type, Value};
+use crate::limits;
 use crate::source::Span;
 use crate::toy::ast::{Expr, ExprId, ExprKind, Ident, Literal, Statement};
 use rustc_hash::FxHashSet;
@@ -25,6 +26,9 @@ impl<'a> Generator<'a> {
         let sizes: FxHashSet<_> = exprs.iter().filter(|expr| self.is_range(expr)).flat_map(Expr::operands).collect();
         let mut outcomes = Outcomes { first: statement.exprs.start, all: Vec::new() };
         for (id, expr) in statement.exprs.clone().zip(exprs) {
+            if self.errors.len() >= limits::REPORTED_ERRORS {
+                return Err(Reported);
+            }
             // The arguments of `range` become part of a type, and no ops.
             let outcome = if sizes.contains(&id) { Ok(None) } else { self.expr(expr, &outcomes) };
             outcomes.all.push(outcome);

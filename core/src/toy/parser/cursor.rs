@@ -81,6 +81,7 @@ fn stray_character(spelling: &str) -> String {
         '"' | '\'' | '“' | '”' | '‘' | '’' => ": Toy has no strings",
         '−' | '–' | '—' => ": write a plain `-`",
         '×' | '·' => ": write `*`",
+        char::REPLACEMENT_CHARACTER => ": the file has a byte here that is not UTF-8",
         '%' => ": if this is MLIR, switch the language",
         _ if character.is_alphabetic() => ": names are made of ASCII letters, digits and `_`",
         _ => "",

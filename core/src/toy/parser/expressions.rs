@@ -1,6 +1,8 @@
 //! Parses expressions. From loosest to tightest: `+ -`, then `* / @`, then a leading `-`, then `.`.
 
 use super::{Parsed, Parser};
+use crate::diagnostic::Diagnostic;
+use crate::limits;
 use crate::source::Span;
 use crate::toy::ast::{Expr, ExprId, ExprKind};
 use crate::toy::lexer::TokenKind::{self, Punctuation};
@@ -25,7 +27,8 @@ impl<'a> Parser<'a> {
     fn negation(&mut self) -> Parsed<ExprId> {
         let start = self.here();
         if self.kind_ahead(1) != TokenKind::Number && self.eat('-') {
-            let operand = self.nested(Parser::negation)?;
+            // In `-(…)` the bracket counts as the level.
+            let operand = if self.at(Punctuation('-')) { self.nested(Parser::negation) } else { self.negation() }?;
             return Ok(self.add(ExprKind::Negate(operand), start));
         }
         let mut base = self.primary()?;
@@ -38,6 +41,11 @@ impl<'a> Parser<'a> {
 
     fn primary(&mut self) -> Parsed<ExprId> {
         let start = self.here();
+        if self.module.exprs.len() >= limits::SOURCE_OPS {
+            self.next = self.tokens.len() - 1;
+            let message = format!("here the program goes past the limit of {} expressions", limits::SOURCE_OPS);
+            return Err(Diagnostic::error(start, message));
+        }
         let kind = match (self.kind(), self.kind_ahead(1)) {
             (TokenKind::Identifier, Punctuation('(')) => {
                 ExprKind::Call { callee: self.advance(), arguments: self.list('(', ')', Parser::expression)? }

@@ -16,7 +16,12 @@ use crate::source::Span;
 type Parsed<T> = Result<T, Diagnostic>;
 
 pub(crate) fn parse(text: &str) -> Result<Module<'_>, Vec<Diagnostic>> {
-    let mut tokens: Vec<_> = tokens(text).filter(|token| token.kind != TokenKind::Comment).collect();
+    let mut tokens: Vec<_> =
+        tokens(text).filter(|token| token.kind != TokenKind::Comment).take(limits::TOY_TOKENS + 1).collect();
+    if let Some(token) = tokens.get(limits::TOY_TOKENS) {
+        let message = format!("here the program goes past the limit of {} tokens", limits::TOY_TOKENS);
+        return Err(vec![Diagnostic::error(token.span, message)]);
+    }
     tokens.push(Token { kind: TokenKind::End, span: Span::at(tokens.last().map_or(0, |last| last.span.end)) });
     let mut parser = Parser { text, tokens, next: 0, depth: 0, module: Module::default(), errors: Vec::new() };
     while !parser.at(TokenKind::End) && parser.errors.len() < limits::REPORTED_ERRORS {

@@ -32,7 +32,10 @@ func.func @of_tensors(%t: tensor<2xf32>) {
   return
 }
 // -----
-func.func @malloc() {
+// A function that is only declared keeps its name, as it comes from elsewhere.
+func.func private @malloc(i32)
+
+func.func @allocate() {
   %m = memref.alloc() : memref<2xf32>
   return
 }

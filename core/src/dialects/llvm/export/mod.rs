@@ -26,14 +26,17 @@ pub(crate) struct Line {
 }
 
 fn misfit(ir: &Ir) -> Option<Diagnostic> {
+    let mut numbers = 0_i64;
     ir.all_ops().into_iter().skip(1).find_map(|op| {
+        numbers = numbers.saturating_add(spelling::spelled_numbers(ir, op));
         let why = match ir.parent(op) == Some(ir.module()) {
             _ if ir.has(op, Traits::SYMBOL_TABLE) => "it has no modules inside modules",
             _ if !is_llvm(ir, op) => "`convert-to-llvm` must run first",
             true if !ir.has(op, Traits::SYMBOL) => "it must stand in a function",
             _ if ir.symbol_text(op).starts_with("llvm.") => "LLVM keeps the names that start with `llvm.` for itself",
-            _ if spelling::spelled_numbers(ir, op) > limits::TENSOR_ELEMENTS => {
-                let message = format!("this is past the limit of {} elements for LLVM IR", limits::TENSOR_ELEMENTS);
+            _ if numbers > limits::LLVM_IR_NUMBERS => {
+                let message =
+                    format!("here the constants go past the limit of {} numbers for LLVM IR", limits::LLVM_IR_NUMBERS);
                 return Some(Diagnostic::error(ir.span(op), message));
             }
             _ => return None,

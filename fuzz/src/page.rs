@@ -1,0 +1,39 @@
+//! Asks for the views that the page shows. None may panic.
+
+use toyground_core::playground::*;
+
+/// Looks at where the bookmark leads, at the last stage, and at a step of a pass in between.
+pub fn visit(program: Program, bookmark: Bookmark) {
+    let (mut playground, Program { source, language, .. }) = (Playground::default(), program.clone());
+    let middle = source.len() as u32 / 2;
+    complete(&source, language, middle, true, &[]);
+    playground.answer(Request::Explain { source, language, offset: middle });
+    let Response::Compiled(compiled) = playground.answer(Request::Compile { program, bookmark }) else {
+        panic!("a compilation has no answer");
+    };
+    let Some(timeline) = compiled.timeline else { return assert!(!compiled.problems.is_empty()) };
+    let cursor = Selection::Source(TextRange { from: middle, to: middle });
+    let (selection, stages) = (timeline.selection.unwrap_or(cursor), timeline.stages.len());
+    let step = Position::new(middle as usize % stages, Some(middle as usize % 5));
+    for position in [timeline.position, step, Position::new(stages - 1, None)] {
+        requests(&position, selection).into_iter().for_each(|request| _ = playground.answer(request));
+    }
+    for kind in [TextKind::Llvm, TextKind::Wasm] {
+        playground.answer(Request::Text(kind));
+    }
+}
+
+fn requests(at: &Position, selected: Selection) -> Vec<Request> {
+    let (stage, selection, spelling) = (at.stage, Some(selected), Spelling::default());
+    vec![
+        Request::Steps { stage },
+        Request::Ir { position: at.clone(), mode: IrMode::Changes, spelling },
+        Request::Graph { position: at.clone(), selection, folds: Vec::new(), marks_changes: true, spelling },
+        Request::Loops { position: at.clone(), spelling },
+        Request::Iterations { position: at.clone(), selection, playhead: Playhead::default(), spelling },
+        Request::Lanes { position: at.clone(), selection, playhead: LanePlayhead::default(), spelling },
+        Request::Dependences { stage, choice: None },
+        Request::Contents { position: at.clone(), selection: selected },
+        Request::Export { position: at.clone(), format: ExportFormat::Editable },
+    ]
+}
