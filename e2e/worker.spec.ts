@@ -6,7 +6,7 @@ import { PlaygroundPage, printing } from "./playground-page";
 /** Opens the page with a worker that runs `sabotage` on any request that holds the number 666. */
 async function openSabotaged(page: Page, sabotage: string): Promise<PlaygroundPage> {
   const trap = `addEventListener("message", (event) => {
-    if (event.data.includes("666")) { event.stopImmediatePropagation(); ${sabotage} }
+    if (new TextDecoder().decode(event.data).includes("666")) { event.stopImmediatePropagation(); ${sabotage} }
   });`;
   const body = trap + (await readFile("dist/start-worker.js", "utf8"));
   await page

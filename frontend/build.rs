@@ -5,7 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 use std::{env, fs, io};
 
-const WORKER_SOURCES: [&str; 4] = ["../core/src", "../Cargo.lock", "src/bin", "glue/start-worker.ts"];
+const WORKER_SOURCES: [&str; 5] = ["../core/src", "../Cargo.lock", "../trim/src", "src", "glue/start-worker.ts"];
 
 fn main() -> io::Result<()> {
     let mut hasher = DefaultHasher::new();

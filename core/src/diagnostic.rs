@@ -45,7 +45,9 @@ pub(crate) fn counted(count: usize, noun: &str) -> String {
 pub(crate) fn did_you_mean<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let tolerance = name.len() / 3;
     let similar = known.into_iter().filter(|other| name.len() < 64 && other.len().abs_diff(name.len()) <= tolerance);
-    let closest = similar.map(|other| (strsim::osa_distance(&name.to_lowercase(), &other.to_lowercase()), other)).min();
+    let closest = similar
+        .map(|other| (strsim::osa_distance(&name.to_ascii_lowercase(), &other.to_ascii_lowercase()), other))
+        .min();
     match closest {
         Some((distance, other)) if distance <= tolerance.min(2) => format!("; did you mean `{other}`?"),
         _ => String::new(),

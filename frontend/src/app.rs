@@ -18,9 +18,13 @@ use crate::store::Store;
 use crate::widgets::{Notices, OpTooltip};
 use crate::{examples, keys};
 use gloo::events::EventListener;
+use gloo::timers::callback::Timeout;
 use gloo::utils::{document_element, window};
 use toyground_core::playground::{Bookmark, Language};
 use yew::prelude::*;
+
+/// Answers come in quick succession, and are drawn together. None waits longer than this.
+const REDRAW_MILLISECONDS: u32 = 50;
 
 pub struct App {
     state: Shared<State>,
@@ -29,6 +33,7 @@ pub struct App {
     runner: crate::runner::Runner,
     storage: Storage<BrowserShelf>,
     has_shown_first_view: bool,
+    pending_redraw: Option<Timeout>,
     _listeners: Vec<EventListener>,
 }
 
@@ -37,6 +42,7 @@ pub enum Message {
     Worker(WorkerEvent),
     ClickOutsidePanel,
     AnotherTabSaved,
+    Redraw,
 }
 
 impl Component for App {
@@ -72,6 +78,7 @@ impl Component for App {
             runner: Default::default(),
             storage,
             has_shown_first_view: false,
+            pending_redraw: None,
             _listeners,
         };
         crate::tutorial::keep_in_step(&mut app.state, &resumed, &mut app.storage);
@@ -80,7 +87,8 @@ impl Component for App {
         app
     }
 
-    fn update(&mut self, _: &Context<Self>, message: Message) -> bool {
+    fn update(&mut self, context: &Context<Self>, message: Message) -> bool {
+        let is_answer = matches!(message, Message::Worker(_));
         let action = match message {
             Message::Action(action) => Some(action),
             Message::Worker(event) => self.compiler.handle(event, self.state.needs_compiling()),
@@ -91,6 +99,7 @@ impl Component for App {
                 self.rescue_draft();
                 return true;
             }
+            Message::Redraw => return true,
         };
         let Some(action) = action else { return false };
         let before = self.state.clone();
@@ -104,7 +113,17 @@ impl Component for App {
             self.has_shown_first_view = true;
             offline::keep_site();
         }
-        true
+        let completes_panes = before.has_outdated_panes() && !self.state.has_outdated_panes();
+        let can_wait = is_answer && self.compiler.is_busy() && !completes_panes;
+        if can_wait && self.pending_redraw.is_none() {
+            let app = context.link().clone();
+            self.pending_redraw = Some(Timeout::new(REDRAW_MILLISECONDS, move || app.send_message(Message::Redraw)));
+        }
+        !can_wait
+    }
+
+    fn rendered(&mut self, _: &Context<Self>, _: bool) {
+        self.pending_redraw = None;
     }
 
     fn view(&self, _: &Context<Self>) -> Html {
@@ -122,7 +141,8 @@ impl Component for App {
                     <Header ..store.clone() />
                     <crate::tutorial::TutorialPanel ..store.clone() />
                 }
-                <main {class} {style} data-busy={self.compiler.is_busy().to_string()}>
+                <main {class} {style} data-busy={self.compiler.is_busy().to_string()}
+                    data-outdated={self.state.has_outdated_panes().to_string()}>
                     {slide(&store)}
                     <Passes ..store.clone() />
                     if is_presenting || is_embedded {

@@ -23,6 +23,7 @@ mod storage;
 mod store;
 mod tutorial;
 mod widgets;
+mod wire;
 
 fn main() {
     yew::Renderer::<app::App>::new().render();

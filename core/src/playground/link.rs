@@ -99,7 +99,9 @@ impl Link {
             }
         };
         for (index, text) in take::<Vec<(usize, String)>>(&mut fields, "off").unwrap_or_default() {
-            for mut pass in parse_pipeline(&text).unwrap_or_default().into_iter().take(limits::LINK_PASSES - passes.len()) {
+            for mut pass in
+                parse_pipeline(&text).unwrap_or_default().into_iter().take(limits::LINK_PASSES - passes.len())
+            {
                 pass.enabled = false;
                 passes.insert(index.min(passes.len()), pass);
             }
@@ -135,7 +137,7 @@ pub(super) fn inflated_fields(data: &str) -> Result<Map<String, Value>, LinkErro
         }
         _ => damaged(CUT),
     })?;
-    serde_json::from_slice(&json).map_err(|_| damaged(CUT))
+    str::from_utf8(&json).ok().and_then(|text| serde_json::from_str(text).ok()).ok_or_else(|| damaged(CUT))
 }
 
 /// `+` stays a plus: in a link written by hand it is Toy's operator.

@@ -29,6 +29,7 @@ mod pipeline;
 mod request;
 mod rounding;
 mod rules;
+mod saved_forms;
 mod scene;
 mod server;
 mod session;

@@ -41,14 +41,7 @@ impl Playground {
             Request::Explain { source, language, offset } => {
                 Response::Explanation(super::names::explain(&source, language, offset)?)
             }
-            Request::Excerpt { program, position, query } => {
-                Response::Excerpt(super::excerpt::excerpt(&program, &position, &query)?)
-            }
-            Request::Findings { solution, goals } => {
-                Response::Findings(super::goals::findings(self.session.as_ref()?, &solution, &goals))
-            }
             Request::Steps { stage } => Response::Steps(timeline::steps(self.session.as_ref()?, stage)),
-            Request::Text(kind) => Response::Text(super::text_stage::view(self.session.as_ref()?, kind)?),
             Request::Run { stage } => Response::Ran(contents::run(self.session.as_ref()?, stage)),
             Request::Ir { position, mode, spelling } => {
                 let (session, scene) = self.scene(&position)?;
@@ -57,23 +50,6 @@ impl Playground {
             Request::Loops { position, spelling } => {
                 let (session, scene) = self.scene(&position)?;
                 Response::Loops(listing::loops_view(session, scene, spelling))
-            }
-            Request::Iterations { position, selection, playhead, spelling } => {
-                let focus = self.focus(&position, selection)?.2;
-                let (session, scene) = (self.session.as_ref()?, self.scene.as_ref()?);
-                Response::Iterations(self.recordings.view(session, scene, focus.as_ref(), &playhead, spelling))
-            }
-            Request::Lanes { position, selection, playhead, spelling } => {
-                let focus = self.focus(&position, selection)?.2;
-                let (session, scene) = (self.session.as_ref()?, self.scene.as_ref()?);
-                Response::Lanes(self.lanes.view(session, scene, focus.as_ref(), playhead, spelling))
-            }
-            Request::Dependences { stage, choice } => {
-                Response::Dependences(dependences::view(self.session.as_ref()?, stage, choice))
-            }
-            Request::Traffic { stage, cache } => {
-                let session = self.session.as_ref()?;
-                Response::Traffic(self.recordings.traffic(session, stage, &session.stages.get(stage)?.ir, cache))
             }
             Request::Export { position, format } => {
                 let (session, scene) = self.scene(&position)?;
@@ -92,6 +68,39 @@ impl Playground {
                 let (session, scene, focus) = self.focus(&position, Some(selection))?;
                 Response::Contents(focus.map(|focus| contents::contents(session, scene, &focus)).unwrap_or_default())
             }
+            _ => return self.answer_in_depth(request),
+        })
+    }
+
+    /// The views that a learner has to open. The site's first download leaves this function out, so it is never inlined.
+    #[inline(never)]
+    fn answer_in_depth(&mut self, request: Request) -> Option<Response> {
+        Some(match request {
+            Request::Excerpt { program, position, query } => {
+                Response::Excerpt(super::excerpt::excerpt(&program, &position, &query)?)
+            }
+            Request::Findings { solution, goals } => {
+                Response::Findings(super::goals::findings(self.session.as_ref()?, &solution, &goals))
+            }
+            Request::Text(kind) => Response::Text(super::text_stage::view(self.session.as_ref()?, kind)?),
+            Request::Iterations { position, selection, playhead, spelling } => {
+                let focus = self.focus(&position, selection)?.2;
+                let (session, scene) = (self.session.as_ref()?, self.scene.as_ref()?);
+                Response::Iterations(self.recordings.view(session, scene, focus.as_ref(), &playhead, spelling))
+            }
+            Request::Lanes { position, selection, playhead, spelling } => {
+                let focus = self.focus(&position, selection)?.2;
+                let (session, scene) = (self.session.as_ref()?, self.scene.as_ref()?);
+                Response::Lanes(self.lanes.view(session, scene, focus.as_ref(), playhead, spelling))
+            }
+            Request::Dependences { stage, choice } => {
+                Response::Dependences(dependences::view(self.session.as_ref()?, stage, choice))
+            }
+            Request::Traffic { stage, cache } => {
+                let session = self.session.as_ref()?;
+                Response::Traffic(self.recordings.traffic(session, stage, &session.stages.get(stage)?.ir, cache))
+            }
+            _ => return None,
         })
     }
 

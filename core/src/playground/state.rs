@@ -83,8 +83,7 @@ pub struct Bookmark {
     pub selection: Option<SavedSelection>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(tag = "stage", rename_all = "lowercase")]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum SavedPosition {
     Ast,
     /// Just after MLIRGen or parsing.
@@ -92,7 +91,6 @@ pub enum SavedPosition {
     Pass {
         /// Counts the passes that are switched on, from 0.
         index: usize,
-        #[serde(default, skip_serializing_if = "Option::is_none")]
         step: Option<SavedStep>,
     },
     /// The last stage, however many there are.
@@ -107,17 +105,14 @@ pub struct SavedStep {
     pub occurrence: usize,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SavedSelection {
     pub span: TextRange,
     /// The name of an op that stems from the span; without it, the source itself is selected.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub op: Option<String>,
     /// Which op of that name from that span, in order of creation, from 0.
-    #[serde(default)]
     pub ordinal: usize,
     /// Which of the op's values, counting its results and then the arguments of its blocks.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub value: Option<usize>,
 }
 

@@ -87,7 +87,7 @@ fn loop_names(pass: &str, input: &Ir) -> Vec<String> {
 
 pub(super) fn as_sentence(message: &str) -> String {
     let (first, rest) = message.split_at_checked(1).unwrap_or(("", message));
-    format!("{}{rest}{}", first.to_uppercase(), if message.ends_with('?') { "" } else { "." })
+    format!("{}{rest}{}", first.to_ascii_uppercase(), if message.ends_with('?') { "" } else { "." })
 }
 
 pub(super) fn steps(session: &Session, stage: usize) -> Steps {

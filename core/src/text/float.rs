@@ -38,7 +38,7 @@ pub(crate) fn short_float(value: f64, is_f32: bool) -> String {
 }
 
 fn not_finite(value: f64) -> Option<String> {
-    (!value.is_finite()).then(|| value.to_string().to_lowercase())
+    (!value.is_finite()).then(|| value.to_string().to_ascii_lowercase())
 }
 
 /// C's `%f`, except that no NaN has a sign.

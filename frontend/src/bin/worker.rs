@@ -1,30 +1,28 @@
-//! The compiler's thread. It says `ready` once, then answers each request with one response, both as JSON.
+//! The compiler's thread. It answers each request with one response.
 //!
 //! A second copy of it runs compiled code, and is sent orders instead.
 
 #[path = "../runner/engine.rs"]
 mod engine;
+#[path = "../serve.rs"]
+mod serve;
 #[path = "../runner/tasks.rs"]
 mod tasks;
+#[path = "../wire.rs"]
+mod wire;
 
-use gloo::events::EventListener;
+use tasks::ToWorker;
 use toyground_core::playground::Playground;
-use wasm_bindgen::{JsCast, UnwrapThrowExt};
-use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
+
+/// The compiler allocates much, and this allocator is quicker than the standard library's.
+#[cfg(target_arch = "wasm32")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
 
 fn main() {
-    let scope: DedicatedWorkerGlobalScope = js_sys::global().unchecked_into();
-    let page = scope.clone();
     let (mut playground, mut engine) = (Playground::default(), engine::Engine::default());
-    // Whatever is thrown here reaches the page as an `error` event, and the page starts a new worker.
-    let on_message = EventListener::new(&scope, "message", move |event| {
-        let text = event.unchecked_ref::<MessageEvent>().data().as_string().unwrap_throw();
-        let response = match text.strip_prefix(tasks::ORDER_PREFIX) {
-            Some(order) => serde_json::to_string(&engine.answer(serde_json::from_str(order).unwrap_throw())),
-            None => serde_json::to_string(&playground.answer(serde_json::from_str(&text).unwrap_throw())),
-        };
-        page.post_message(&response.unwrap_throw().into()).unwrap_throw();
+    serve::serve(move |message| match message {
+        ToWorker::Request(request) => wire::pack(&playground.answer(request)),
+        ToWorker::Order(order) => wire::pack(&engine.answer(order)),
     });
-    on_message.forget();
-    scope.post_message(&"ready".into()).unwrap_throw();
 }

@@ -8,5 +8,6 @@ pub mod editor;
 pub mod focus;
 pub mod offline;
 pub mod shelf;
+pub mod thread;
 pub mod upload;
 pub mod worker;

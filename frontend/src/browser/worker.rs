@@ -1,35 +1,30 @@
 //! The page's end of the worker: one job at a time, and a new worker whenever the old one has died or been given up on.
 
+use super::thread::{Module, Thread};
+use crate::runner::tasks::ToWorker;
 use crate::state::{Action, Job};
-use gloo::events::{EventListener, EventListenerOptions};
+use crate::wire;
 use gloo::timers::callback::Interval;
 use toyground_core::playground::Request;
-use wasm_bindgen::JsCast;
-use web_sys::{MessageEvent, Worker};
 use yew::Callback;
 
-const WORKER_URL: &str = concat!("start-worker.js?build=", env!("BUILD_ID"));
 /// The time after which a job counts as hung.
 const LIMIT_SECONDS: u32 = 30;
 /// The time for which a job may keep a newer program waiting.
 const PATIENCE_SECONDS: u32 = 2;
 
-/// The compiler runs in one, and compiled code in another.
-pub fn spawn() -> Result<Worker, wasm_bindgen::JsValue> {
-    Worker::new(WORKER_URL)
-}
-
 /// Carries the number of the worker that it is from, since a dead worker's last words may arrive late.
 pub struct WorkerEvent(u32, Happening);
 
 enum Happening {
-    Message(String),
+    Message(Vec<u8>),
     Error,
     SecondPassed,
 }
 
 pub struct Compiler {
     on_event: Callback<WorkerEvent>,
+    module: Module,
     workers_started: u32,
     connection: Option<Connection>,
     job: Option<Job>,
@@ -39,14 +34,21 @@ pub struct Compiler {
 }
 
 struct Connection {
-    worker: Worker,
+    thread: Thread,
     is_ready: bool,
-    _listeners: [EventListener; 2],
 }
 
 impl Compiler {
     pub fn new(on_event: Callback<WorkerEvent>) -> Self {
-        Compiler { on_event, workers_started: 0, connection: None, job: None, seconds_on_job: 0, ticker: None }
+        Compiler {
+            on_event,
+            module: Module::Starter,
+            workers_started: 0,
+            connection: None,
+            job: None,
+            seconds_on_job: 0,
+            ticker: None,
+        }
     }
 
     pub fn is_busy(&self) -> bool {
@@ -73,17 +75,24 @@ impl Compiler {
                 self.send();
                 None
             }
-            Happening::Message(text) => match serde_json::from_str(&text) {
-                Ok(response) => Some(Action::Answered(self.finish()?, response)),
-                Err(_) => self.fail("The compiler's answer could not be read; reloading the page may help.".into()),
+            Happening::Message(bytes) if bytes.is_empty() && self.module == Module::Starter => {
+                self.module = Module::Compiler;
+                self.replace_worker()
+            }
+            Happening::Message(bytes) => match wire::unpack(&bytes) {
+                Some(response) => Some(Action::Answered(self.finish()?, response)),
+                None => self.fail("The compiler's answer could not be read; reloading the page may help.".into()),
             },
             Happening::Error if is_ready => self.fail("The compiler crashed, and was restarted.".into()),
-            Happening::Error => self.fail("The compiler could not be loaded.".into()),
+            Happening::Error => {
+                // With no network, the starter may still be at hand.
+                self.module = Module::Starter;
+                self.fail("The compiler could not be loaded.".into())
+            }
             Happening::SecondPassed => {
                 self.seconds_on_job += 1;
                 if is_outdated && self.seconds_on_job >= PATIENCE_SECONDS && self.holds_up_compiling() {
-                    self.connection = None;
-                    return self.finish().map(|_| Action::WorkerReplaced);
+                    return self.replace_worker();
                 }
                 (self.seconds_on_job >= LIMIT_SECONDS).then_some(())?;
                 self.fail(format!("The compiler reached the limit of {LIMIT_SECONDS} seconds, and was restarted."))
@@ -98,28 +107,18 @@ impl Compiler {
 
     fn connect(&mut self) {
         self.workers_started += 1;
-        let report = self.reporter();
-        let Ok(worker) = spawn() else { return report.emit(Happening::Error) };
-        let on_message = EventListener::new(&worker, "message", {
-            let report = report.clone();
-            move |event| {
-                let text = event.unchecked_ref::<MessageEvent>().data().as_string();
-                report.emit(Happening::Message(text.unwrap_or_default()));
-            }
-        });
-        let options = EventListenerOptions::enable_prevent_default();
-        let on_error = EventListener::new_with_options(&worker, "error", options, move |event| {
-            event.prevent_default();
-            report.emit(Happening::Error);
-        });
-        self.connection = Some(Connection { worker, is_ready: false, _listeners: [on_message, on_error] });
+        let (messages, errors) = (self.reporter(), self.reporter());
+        let on_message = move |bytes| messages.emit(Happening::Message(bytes));
+        match Thread::spawn(self.module, on_message, move || errors.emit(Happening::Error)) {
+            Some(thread) => self.connection = Some(Connection { thread, is_ready: false }),
+            None => self.reporter().emit(Happening::Error),
+        }
     }
 
     fn send(&mut self) {
         let (Some(connection), Some(job)) = (&self.connection, &self.job) else { return };
         let report = self.reporter();
-        let text = serde_json::to_string(&job.request()).unwrap_or_default();
-        if connection.worker.post_message(&text.into()).is_err() {
+        if !connection.thread.send(&ToWorker::Request(job.request())) {
             report.emit(Happening::Error);
         }
         self.seconds_on_job = 0;
@@ -136,14 +135,14 @@ impl Compiler {
         self.job.take()
     }
 
+    /// The job is dropped. If the state still wants it, it goes to the next worker.
+    fn replace_worker(&mut self) -> Option<Action> {
+        self.connection = None;
+        self.finish().map(|_| Action::WorkerReplaced)
+    }
+
     fn fail(&mut self, why: String) -> Option<Action> {
         self.connection = None;
         Some(Action::Failed(self.finish()?, why))
-    }
-}
-
-impl Drop for Connection {
-    fn drop(&mut self) {
-        self.worker.terminate();
     }
 }

@@ -1,6 +1,6 @@
 //! What the audience reads: the slide's words, and the question.
 
-use crate::markdown;
+use crate::markdown::Markdown;
 use crate::state::{Action, Present};
 use crate::store::Store;
 use crate::widgets::{Icon, prose};
@@ -25,7 +25,7 @@ pub fn slide(store: &Store) -> Option<Html> {
         <section class="slide" aria-label="Slide">
             <div class="slide-words" tabindex="0" aria-live="polite">
                 if !slide.title.is_empty() { <h2>{prose(&slide.title)}</h2> }
-                {markdown::render(notes)}
+                <Markdown text={notes.to_owned()} />
                 if notes.len() < slide.notes.len() {
                     <p class="muted">{format!("Cut off at the limit of {MOST_NOTE_BYTES} bytes.")}</p>
                 }

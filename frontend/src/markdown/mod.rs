@@ -1,19 +1,22 @@
 //! Markdown as Yew nodes, safe for text from anyone.
 //!
-//! Only the elements named here can come out. HTML in the text is shown as text, an image as its description, and a
-//! link is followed only if it is `http` or `https`. So nothing is run, and nothing is fetched before a click.
+//! HTML in the text is shown as text, an image as its description, and a link is followed only if it is `http` or
+//! `https`. So nothing is run, and nothing is fetched before a click. A worker does the parsing.
 
 #[cfg(test)]
+pub mod parse;
+mod reader;
+#[cfg(test)]
 mod tests;
+mod tree;
+
+pub use reader::use_markdown;
 
 use crate::widgets::code_in;
-use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, Parser, Tag};
 use toyground_core::playground::Language;
+use tree::Node;
 use yew::prelude::*;
 use yew::virtual_dom::VTag;
-
-/// Deeper nesting is flattened, since Yew recurses once a level.
-const DEEPEST: usize = 24;
 
 /// Gives a meaning to more than plain Markdown. With `None`, the usual one holds.
 pub trait Hooks {
@@ -29,105 +32,47 @@ pub trait Hooks {
 
 impl Hooks for () {}
 
-pub fn render(text: &str) -> Html {
-    render_with(text, &())
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    pub text: AttrValue,
 }
 
-pub fn render_with(text: &str, hooks: &dyn Hooks) -> Html {
-    html! { <div class="markdown">{Renderer { events: Parser::new(text), hooks }.children(0)}</div> }
+#[component]
+pub fn Markdown(props: &Props) -> Html {
+    let tree = use_markdown(props.text.clone());
+    draw(&tree, &())
 }
 
-/// The line after the opening fence and the text of each fenced block.
-pub fn code_blocks(text: &str) -> Vec<(String, String)> {
-    let (mut renderer, mut blocks) = (Renderer { events: Parser::new(text), hooks: &() }, Vec::new());
-    while let Some(event) = renderer.events.next() {
-        if let Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))) = event {
-            blocks.push((info.to_string(), renderer.plain_text()));
+pub fn draw(tree: &[Node], hooks: &dyn Hooks) -> Html {
+    html! { <div class="markdown">{draw_all(tree, hooks)}</div> }
+}
+
+fn draw_all(nodes: &[Node], hooks: &dyn Hooks) -> Html {
+    nodes.iter().map(|node| draw_node(node, hooks)).collect()
+}
+
+fn draw_node(node: &Node, hooks: &dyn Hooks) -> Html {
+    match node {
+        Node::Text(text) => text.into(),
+        Node::Element(name, children) => wrap(name, draw_all(children, hooks)),
+        Node::NumberedList { start, items } => html! { <ol start={start.to_string()}>{draw_all(items, hooks)}</ol> },
+        Node::Link { destination, label } => {
+            let label = draw_all(label, hooks);
+            hooks.link(destination, &label).unwrap_or_else(|| web_link(destination, label))
         }
-    }
-    blocks
-}
-
-struct Renderer<'a> {
-    events: Parser<'a>,
-    hooks: &'a dyn Hooks,
-}
-
-impl Renderer<'_> {
-    /// Reads up to the end of the element that is open.
-    fn children(&mut self, depth: usize) -> Html {
-        let mut nodes = Vec::new();
-        while let Some(event) = self.events.next() {
-            nodes.push(match event {
-                Event::End(_) => break,
-                Event::Start(_) if depth == DEEPEST => self.plain_text().into(),
-                Event::Start(tag) => self.element(tag, depth + 1),
-                Event::Code(text) => wrap("code", text.to_string().into()),
-                Event::Text(text) | Event::Html(text) | Event::InlineHtml(text) => text.to_string().into(),
-                Event::SoftBreak => " ".into(),
-                Event::HardBreak => VTag::new("br").into(),
-                Event::Rule => VTag::new("hr").into(),
-                _ => continue,
-            });
-        }
-        nodes.into_iter().collect()
-    }
-
-    fn element(&mut self, tag: Tag, depth: usize) -> Html {
-        let name = match tag {
-            Tag::CodeBlock(kind) => return self.code_block(kind),
-            Tag::Image { .. } => return self.plain_text().into(),
-            Tag::Link { dest_url, .. } => {
-                let label = self.children(depth);
-                return self.hooks.link(&dest_url, &label).unwrap_or_else(|| web_link(&dest_url, label));
-            }
-            Tag::List(Some(start)) => return html! { <ol start={start.to_string()}>{self.children(depth)}</ol> },
-            Tag::List(None) => "ul",
-            Tag::Item => "li",
-            Tag::Paragraph | Tag::HtmlBlock => "p",
-            // The page and the panel around the text have taken the first two levels.
-            Tag::Heading { level: HeadingLevel::H1 | HeadingLevel::H2, .. } => "h3",
-            Tag::Heading { .. } => "h4",
-            Tag::BlockQuote(_) => "blockquote",
-            Tag::Emphasis => "em",
-            Tag::Strong => "strong",
-            _ => "span",
-        };
-        wrap(name, self.children(depth))
-    }
-
-    fn code_block(&mut self, kind: CodeBlockKind) -> Html {
-        let info = if let CodeBlockKind::Fenced(info) = &kind { info } else { "" };
-        let text = self.plain_text();
-        self.hooks.code_block(info, &text).unwrap_or_else(|| {
+        Node::CodeBlock { info, text } => hooks.code_block(info, text).unwrap_or_else(|| {
             let language = match info.split(' ').next() {
                 Some("toy") => Some(Language::Toy),
                 Some("mlir") => Some(Language::Mlir),
                 _ => None,
             };
             listing(text.trim_end(), language)
-        })
-    }
-
-    /// Reads up to the end of the element that is open, and keeps only the words.
-    fn plain_text(&mut self) -> String {
-        let (mut words, mut open) = (String::new(), 1);
-        while open > 0 {
-            match self.events.next() {
-                Some(Event::Start(_)) => open += 1,
-                Some(Event::End(_)) | None => open -= 1,
-                Some(Event::Text(text) | Event::Code(text) | Event::Html(text) | Event::InlineHtml(text)) => {
-                    words += &text
-                }
-                Some(_) => words.push(' '),
-            }
-        }
-        words
+        }),
     }
 }
 
-fn wrap(name: &'static str, children: Html) -> Html {
-    let mut tag = VTag::new(name);
+fn wrap(name: &str, children: Html) -> Html {
+    let mut tag = VTag::new(name.to_owned());
     tag.add_child(children);
     tag.into()
 }

@@ -1,3 +1,4 @@
+use super::parse::{DEEPEST, parse};
 use super::*;
 use yew::virtual_dom::VNode;
 
@@ -16,6 +17,10 @@ fn outline(node: &Html) -> String {
 
 fn inside(node: &Html) -> String {
     outline(node).strip_prefix("div[class=markdown](").and_then(|rest| rest.strip_suffix(')')).unwrap().into()
+}
+
+fn render(text: &str) -> Html {
+    draw(&parse(text), &())
 }
 
 #[track_caller]
@@ -88,6 +93,6 @@ fn hooks_come_first() {
             (info == "shout it").then(|| text.trim().to_uppercase().into())
         }
     }
-    let drawn = render_with("[*a*](own) [b](other)\n```shout it\nc\n```\n```\nd\n```", &Own);
+    let drawn = draw(&parse("[*a*](own) [b](other)\n```shout it\nc\n```\n```\nd\n```"), &Own);
     assert_eq!(inside(&drawn), "p(button(em(a)) b)Cpre[tabindex=0](d)");
 }

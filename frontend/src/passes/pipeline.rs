@@ -96,7 +96,7 @@ fn failure(index: usize, store: &Store) -> Option<&String> {
 fn AddPass(store: &Store) -> Html {
     let query = use_state(String::new);
     let catalog = store.views.catalog.view().cloned().unwrap_or_default();
-    let words = query.to_lowercase();
+    let words = query.to_ascii_lowercase();
     let mut found: Vec<_> = catalog.passes.iter().filter(|doc| matches(doc, &words)).collect();
     found.sort_by_key(|doc| !doc.name.contains(words.trim()));
     let choice = |doc: &PassDoc| {
@@ -130,7 +130,7 @@ fn AddPass(store: &Store) -> Html {
 }
 
 fn matches(doc: &PassDoc, lowercase_words: &str) -> bool {
-    let text = format!("{} {} {}", doc.name, doc.group, doc.summary).to_lowercase();
+    let text = format!("{} {} {}", doc.name, doc.group, doc.summary).to_ascii_lowercase();
     lowercase_words.split_whitespace().all(|word| text.contains(word))
 }
 

@@ -1,10 +1,14 @@
 //! The messages between the page and the worker that runs compiled code. Both binaries include this file.
 
 use serde::{Deserialize, Serialize};
-use toyground_core::playground::{Problem, Program, RunView, Traffic};
+use toyground_core::playground::{Problem, Program, Request, RunView, Traffic};
 
-/// What tells an [`Order`] from a request to the compiler, which the same binary answers.
-pub const ORDER_PREFIX: &str = "order:";
+/// One binary serves as the compiler and as the worker that runs compiled code.
+#[derive(Serialize, Deserialize)]
+pub enum ToWorker {
+    Request(Request),
+    Order(Order),
+}
 
 /// Misses stand beside real times, so they are those of a real first-level cache: size, line and ways.
 pub const MEASURED_CACHE: [u32; 3] = [32 << 10, 64, 8];

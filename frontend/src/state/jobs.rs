@@ -55,6 +55,14 @@ impl State {
         self.export_request().or_else(|| self.wanted_views().next()).map(Job::Ask)
     }
 
+    /// Some pane is yet to hear of the last change. The runs of the stages that are not on show do not count.
+    pub fn has_outdated_panes(&self) -> bool {
+        self.next_job().is_some_and(|job| match job {
+            Job::Ask(Request::Run { stage }) => Some(stage) == self.stage_to_print(),
+            _ => true,
+        })
+    }
+
     pub fn needs_compiling(&self) -> bool {
         self.views.check.as_ref().is_none_or(|check| check.program != self.document.program)
     }

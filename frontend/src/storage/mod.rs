@@ -115,11 +115,11 @@ impl<S: Shelf> Storage<S> {
     }
 
     pub fn theme(&self) -> Option<Theme> {
-        serde_json::from_str(&self.lasting.get(THEME_KEY)?).ok()
+        serde_json::from_value(serde_json::from_str(&self.lasting.get(THEME_KEY)?).ok()?).ok()
     }
 
     pub fn set_theme(&mut self, theme: Theme) {
-        self.lasting.set(THEME_KEY, &serde_json::to_string(&theme).unwrap_or_default());
+        self.lasting.set(THEME_KEY, &serde_json::json!(theme).to_string());
     }
 }
 

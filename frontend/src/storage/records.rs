@@ -12,12 +12,13 @@ enum Versioned<T> {
     V1(T),
 }
 
+/// Both ways lead through a `Value`, as links do. Serde would otherwise make each type's code once more, for text.
 pub fn encode<T: Serialize>(record: &T) -> String {
-    serde_json::to_string(&Versioned::V1(record)).unwrap_or_default()
+    serde_json::to_value(Versioned::V1(record)).unwrap_or_default().to_string()
 }
 
 pub fn decode<T: DeserializeOwned>(text: &str) -> Option<T> {
-    serde_json::from_str(text).ok().map(|Versioned::V1(record)| record)
+    serde_json::from_value(serde_json::from_str(text).ok()?).ok().map(|Versioned::V1(record)| record)
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -1,7 +1,6 @@
 //! A lesson's file, cut into its parts. `docs/lessons.md` describes the format.
 
 use super::cue::{Clauses, Cue};
-use crate::markdown::code_blocks;
 use toyground_core::playground::{Language, Request, SavedPosition};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -154,4 +153,14 @@ impl Lesson {
         let goals = self.goals.iter().map(|goal| goal.conditions.clone()).collect();
         Some(Request::Findings { solution, goals })
     }
+}
+
+/// The line after the opening fence and the text of each block. A lesson's fences are three backticks at a line's start.
+fn code_blocks(text: &str) -> Vec<(String, String)> {
+    let (mut lines, mut blocks) = (text.lines(), Vec::new());
+    while let Some(info) = lines.find_map(|line| line.strip_prefix("```")) {
+        let inside = lines.by_ref().take_while(|line| line.trim_end() != "```");
+        blocks.push((info.trim().into(), inside.flat_map(|line| [line, "\n"]).collect()));
+    }
+    blocks
 }

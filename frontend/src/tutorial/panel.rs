@@ -4,7 +4,7 @@ use super::exercise::exercise;
 use super::text::Text;
 use super::{LESSONS, Lesson, Role};
 use crate::browser::focus;
-use crate::markdown;
+use crate::markdown::Markdown;
 use crate::state::{Action, Learn, Page};
 use crate::store::Store;
 use crate::widgets::{Icon, icon_button};
@@ -127,7 +127,7 @@ fn lesson(lesson: &Lesson, next: Option<usize>, store: &Store) -> Html {
             <h2 tabindex="-1">{lesson.file.title()}</h2>
             {Text::of(lesson.body, store)}
             {exercise(lesson, store)}
-            <div class="further-reading">{markdown::render(lesson.further_reading)}</div>
+            <div class="further-reading"><Markdown text={lesson.further_reading} /></div>
             <a class={classes!("button", "next-lesson", store.tutorial.is_solved(lesson.file.slug).then_some("primary"))}
                 href={page.fragment()}>{label}</a>
         </>

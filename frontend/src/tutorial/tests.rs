@@ -2,7 +2,7 @@
 
 use super::cue::Clauses;
 use super::*;
-use crate::markdown::{Hooks, render_with};
+use crate::markdown::{Hooks, draw, parse::parse};
 use crate::shared::Shared;
 use crate::state::{Action, Learn, Origin, Page, State};
 use crate::storage::Draft;
@@ -24,7 +24,7 @@ fn links(lesson: &Lesson) -> Vec<String> {
         }
     }
     let collector = Collector(RefCell::default());
-    let _ = render_with(lesson.file.text, &collector);
+    let _ = draw(&parse(lesson.file.text), &collector);
     collector.0.into_inner()
 }
 

@@ -1,7 +1,7 @@
 //! A lesson's prose, with links that drive the playground and listings from the compiler.
 
 use super::Lesson;
-use crate::markdown::{self, Hooks};
+use crate::markdown::{self, Hooks, use_markdown};
 use crate::shared::Shared;
 use crate::state::{Action, Learn};
 use crate::store::Store;
@@ -9,7 +9,7 @@ use crate::widgets::code;
 use toyground_core::playground::{Change, Line};
 use yew::prelude::*;
 
-/// Its own component, so that typing and stepping do not parse the lesson again.
+/// Its own component, so that typing and stepping do not draw the lesson again.
 #[derive(PartialEq, Properties)]
 pub struct Text {
     markdown: &'static str,
@@ -30,7 +30,8 @@ impl Text {
 
 #[component]
 fn LessonText(text: &Text) -> Html {
-    markdown::render_with(text.markdown, text)
+    let tree = use_markdown(text.markdown.into());
+    markdown::draw(&tree, text)
 }
 
 impl Hooks for Text {

@@ -2,9 +2,11 @@
 
 mod mlir_opt;
 mod native;
+mod page;
 mod wasm;
 
 use crate::process::{announce, cargo, root, run};
+use crate::tools::Node;
 use anyhow::Result;
 use std::path::PathBuf;
 use std::{env, fs};
@@ -17,6 +19,9 @@ pub struct BenchOptions {
     /// Time the command beside mlir-opt
     #[arg(long)]
     native: bool,
+    /// Time the release site in Chromium, beside mlir-opt
+    #[arg(long)]
+    page: bool,
     /// Time the WebAssembly that the compiler emits
     #[arg(long)]
     wasm: bool,
@@ -26,13 +31,16 @@ pub struct BenchOptions {
 }
 
 pub fn bench(options: &BenchOptions) -> Result<()> {
-    let all = !(options.native || options.wasm) && options.arguments.is_empty();
+    let all = !(options.native || options.page || options.wasm) && options.arguments.is_empty();
     if all || options.native {
         native::beside_mlir_opt()?;
     }
     if all || !options.arguments.is_empty() {
         announce("Running the compiler's benchmarks");
         run(cargo().args(["bench", "--package", "toyground-core"]).args(&options.arguments))?;
+    }
+    if all || options.page {
+        page::beside_mlir_opt()?;
     }
     if all || options.wasm {
         wasm::webassembly()?;
@@ -50,6 +58,19 @@ fn folder() -> Result<PathBuf> {
 /// Where MLIR 22 is installed, if it is.
 fn mlir_prefix() -> PathBuf {
     env::var_os("MLIR").unwrap_or_else(|| "/usr/lib/llvm-22".into()).into()
+}
+
+/// Makes a script of `e2e/` into one that Node runs.
+fn bundle(node: &Node, name: &str) -> Result<PathBuf> {
+    let script = folder()?.join(format!("{name}.mjs"));
+    let esbuild = ["exec", "--", "esbuild", "--bundle", "--packages=external", "--platform=node", "--format=esm"];
+    let files = [format!("e2e/{name}.ts"), format!("--outfile={}", script.display())];
+    run(node.npm().args(esbuild).arg("--log-level=warning").args(files))?;
+    Ok(script)
+}
+
+fn numbers(text: &str) -> Vec<f64> {
+    text.split_whitespace().filter_map(|word| word.parse().ok()).collect()
 }
 
 fn median(mut samples: Vec<f64>) -> f64 {

@@ -1,7 +1,7 @@
 //! The WebAssembly benchmark: one matrix product as plain loops and under a schedule, in Chromium, and the plain loops
 //! once more under real `mlir-runner`.
 
-use super::{folder, mlir_prefix};
+use super::{bundle, folder, mlir_prefix, numbers};
 use crate::process::{announce, ask, cargo, command, run};
 use crate::tools::{self, Node};
 use anyhow::{Context, Result, ensure};
@@ -35,9 +35,7 @@ pub fn webassembly() -> Result<()> {
     };
     let modules = [toyground("wasm", PLAIN, "plain.wasm")?, toyground("wasm", SCHEDULE, "scheduled.wasm")?];
     let native = Native::prepare(&toyground("opt", PLAIN, "plain.mlir")?)?;
-    let timer = folder.join("time-modules.mjs");
-    let bundle = ["esbuild", "e2e/time-modules.ts", "--format=esm", "--log-level=warning"];
-    run(node.npm().args(["exec", "--"]).args(bundle).arg(format!("--outfile={}", timer.display())))?;
+    let timer = bundle(&node, "time-modules")?;
 
     let (mut plain, mut scheduled, mut compiled) = (Vec::new(), Vec::new(), Vec::new());
     for _ in 0..ROUNDS {
@@ -61,10 +59,6 @@ pub fn webassembly() -> Result<()> {
         None => println!("The second ratio needs MLIR 22's mlir-runner. Set MLIR to its prefix, if it is installed."),
     }
     Ok(())
-}
-
-fn numbers(text: &str) -> Vec<f64> {
-    text.split_whitespace().filter_map(|word| word.parse().ok()).collect()
 }
 
 /// Prints a line, and returns the median.

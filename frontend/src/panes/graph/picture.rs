@@ -122,7 +122,7 @@ fn style_of(element: &Element, name: &str) -> Result<String, JsValue> {
 /// A mixed colour is reported as `color(srgb …)`, which only browsers read.
 fn as_attribute(style: &str) -> String {
     let Some(channels) = style.strip_prefix("color(srgb ") else { return style.replace('"', "") };
-    let byte = |channel: &str| format!("{:02x}", (channel.parse::<f64>().unwrap_or(0.0) * 255.0).round() as u8);
+    let byte = |channel: &str| format!("{:02x}", (js_sys::parse_float(channel) * 255.0).round() as u8);
     format!("#{}", channels.split([' ', ')']).take(3).map(byte).collect::<String>())
 }
 
