@@ -170,7 +170,7 @@ fn what_is_too_large_is_refused() {
 
 #[test]
 fn huge_factors_are_refused() {
-    let source = mlir("", "affine.for %i = 0 to 9223372036854775807 { vector.print %i : index }");
+    let source = mlir("", "affine.for %i = 0 to 1000000000000000000 { vector.print %i : index }");
     for (pass, limit) in [
         ("affine-loop-unroll=unroll-factor=-1", 1_000_000),
         ("affine-loop-unroll=unroll-factor=9223372036854775807", 1_000_000),

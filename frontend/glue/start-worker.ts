@@ -6,15 +6,14 @@ declare function wasm_bindgen(options: { module_or_path: string }): Promise<unkn
 const query = new URLSearchParams(location.search);
 const build = `?build=${query.get("build") ?? ""}`;
 const moduleName = query.get("module") ?? "worker";
-const isStarter = moduleName === "starter";
 
 // The starter traps where it lacks a function. That is no fault: an empty answer has the page load the whole compiler.
 addEventListener("error", (event) => {
-  if (!isStarter || !(event.error instanceof WebAssembly.RuntimeError)) return;
+  if (moduleName !== "starter" || !(event.error instanceof WebAssembly.RuntimeError)) return;
   event.preventDefault();
   postMessage(new Uint8Array());
 });
 
-importScripts(`${isStarter ? "worker" : moduleName}.js${build}`);
+importScripts(`${moduleName}.js${build}`);
 // A rejected promise would not reach the page; a reported error does.
 wasm_bindgen({ module_or_path: `${moduleName}_bg.wasm${build}` }).catch(reportError);

@@ -3,6 +3,7 @@
 //! [`state`] holds all that the page knows and touches no browser API, so it is tested natively. [`app`] connects it to
 //! the worker, to storage and to the address bar. The other modules draw the state and send actions back.
 
+mod allocator;
 mod announcements;
 mod app;
 mod browser;

@@ -1,7 +1,7 @@
 //! Trunk runs this last, on the folder that is about to become the site.
 //!
-//! It has wasm-opt shrink the page and the worker, and makes the starter: the worker less all that a first visit does
-//! not need. The page begins with the starter, and fetches the whole worker only when that traps.
+//! It cuts out of the starter all that a first visit does not need, and has wasm-opt shrink each module. The page
+//! begins with the starter, and fetches the whole worker only when that traps.
 
 mod cut;
 mod starter;
@@ -21,19 +21,34 @@ const WASM_OPT: [&str; 5] = [
 ];
 
 fn main() -> Result<()> {
+    if env::var("TRUNK_PROFILE").is_ok_and(|profile| profile == "debug") {
+        return Ok(());
+    }
     let site = PathBuf::from(env::var_os("TRUNK_STAGING_DIR").context("this is a hook, for Trunk to run")?);
     let page = page_in(&site)?;
     let [worker, starter, markdown] =
         ["worker", "starter", "markdown"].map(|name| site.join(format!("{name}_bg.wasm")));
-    if env::var("TRUNK_PROFILE").is_ok_and(|profile| profile == "debug") {
-        return Ok(fs::copy(worker, starter).map(drop)?);
-    }
-    fs::write(&starter, cut::cut(&fs::read(&worker)?, starter::lacks)?)?;
+    fs::write(&starter, cut::cut(&fs::read(&starter)?, |path| starter::lacks(path) || reports_panic(path))?)?;
+    fs::write(&page, cut::cut(&fs::read(&page)?, reports_panic)?)?;
     thread::scope(|scope| {
-        let modules = [(&page, "-Oz"), (&markdown, "-Oz"), (&worker, "-Os"), (&starter, "-Os")];
+        let modules = [(&page, "-Oz"), (&markdown, "-Oz"), (&worker, "-Os"), (&starter, "-Oz")];
         let runs = modules.map(|(module, level)| scope.spawn(move || optimize(module, level)));
         runs.into_iter().try_for_each(|run| run.join().expect("`optimize` does not panic"))
     })
+}
+
+/// A panic ends in a trap anyway. With no message to write first, its callers need not put one together.
+fn reports_panic(path: &str) -> bool {
+    let reporters = [
+        "core::panicking",
+        "core::option::unwrap_failed",
+        "core::option::expect_failed",
+        "core::result::unwrap_failed",
+        "core::slice::index::slice_index_fail",
+        "core::str::slice_error_fail",
+        "core::cell::panic_",
+    ];
+    reporters.iter().any(|start| path.starts_with(start))
 }
 
 /// Trunk puts a hash into its name.

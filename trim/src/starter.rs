@@ -33,6 +33,4 @@ const LACKING: &[&str] = &[
 pub fn lacks(path: &str) -> bool {
     let in_core = path.strip_prefix("toyground_core::");
     in_core.is_some_and(|path| LACKING.iter().any(|start| path.starts_with(start)))
-        || path.starts_with("worker::engine")
-        || path.starts_with("core::panicking")
 }

@@ -10,8 +10,6 @@ use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
 use std::path::PathBuf;
 use std::process::Command;
 
-const OPTIMIZED: [&str; 3] = ["--release", "--cargo-profile", "site"];
-
 #[derive(clap::Args)]
 pub struct ServeOptions {
     /// The port to listen on
@@ -66,7 +64,7 @@ impl Site {
     /// Builds the release site, and returns its folder.
     pub fn build(&self, node: &Node) -> Result<PathBuf> {
         announce("Building the site");
-        run(self.trunk("build").args(OPTIMIZED))?;
+        run(self.trunk("build").arg("--release"))?;
         finish(node)?;
         Ok(root().join("dist"))
     }
@@ -78,7 +76,7 @@ impl Site {
         // A served page has Trunk's reload script in it, so it must not end up in dist/.
         trunk.arg("--dist").arg(target_folder().join("served"));
         if !options.dev {
-            trunk.args(OPTIMIZED);
+            trunk.arg("--release");
         }
         if options.open {
             trunk.arg("--open");

@@ -36,7 +36,7 @@ const LEVELS: [(&str, &str); 9] = [
          affine-super-vectorize",
         "lower-affine",
     ),
-    ("lower-vector-transfers convert-vector-to-scf", "convert-scf-to-cf"),
+    ("lower-vector-transfers convert-vector-to-scf convert-vector-to-scf", "convert-scf-to-cf"),
     (GENERAL, "convert-to-llvm toy-to-llvm"),
     ("llvm-optimize", "toy-to-llvm"),
 ];

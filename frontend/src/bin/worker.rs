@@ -2,6 +2,8 @@
 //!
 //! A second copy of it runs compiled code, and is sent orders instead.
 
+#[path = "../allocator.rs"]
+mod allocator;
 #[path = "../runner/engine.rs"]
 mod engine;
 #[path = "../serve.rs"]
@@ -13,11 +15,6 @@ mod wire;
 
 use tasks::ToWorker;
 use toyground_core::playground::Playground;
-
-/// The compiler allocates much, and this allocator is quicker than the standard library's.
-#[cfg(target_arch = "wasm32")]
-#[global_allocator]
-static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
 
 fn main() {
     let (mut playground, mut engine) = (Playground::default(), engine::Engine::default());

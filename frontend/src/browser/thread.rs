@@ -8,7 +8,7 @@ use web_sys::Worker;
 /// What a worker runs. Each is downloaded when it is first wanted.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Module {
-    /// The compiler as far as affine loops, as `trim` cuts it out. Asked for more, it gives an empty answer.
+    /// The compiler as far as affine loops, as `trim` leaves it. Asked for more, it gives an empty answer.
     Starter,
     Compiler,
     Markdown,

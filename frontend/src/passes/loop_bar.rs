@@ -73,7 +73,7 @@ fn options(controls: &Controls, store: &Store) -> Option<Html> {
 
 /// The whole program's traffic before the pass and after it, through the cache of the Iterations view.
 fn gain(store: &Store) -> Option<Html> {
-    let [before, after] = &store.traffic()?[..] else { return None };
+    let [before, after] = store.traffic()? else { return None };
     if before.stopped_early || after.stopped_early {
         return Some(html! { <span class="muted">{"No counts: the run stops early."}</span> });
     }

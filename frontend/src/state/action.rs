@@ -1,5 +1,6 @@
 use super::{Document, Job, Move, PaneId, Split, Theme, Watch, WatchDependences, WatchLanes};
 use crate::files::Opened;
+use crate::shared::Shared;
 use crate::storage::{Draft, SavedDeck};
 use toyground_core::playground::*;
 
@@ -129,7 +130,7 @@ pub struct Notice {
     /// A warning stays until it is dismissed.
     pub is_warning: bool,
     /// A button's label, and what it does.
-    pub offer: Option<(&'static str, Box<Action>)>,
+    pub offer: Option<(&'static str, Shared<Action>)>,
 }
 
 impl Notice {
@@ -142,6 +143,6 @@ impl Notice {
     }
 
     pub fn offering(self, label: &'static str, action: Action) -> Self {
-        Notice { offer: Some((label, Box::new(action))), ..self }
+        Notice { offer: Some((label, Shared::new(action))), ..self }
     }
 }

@@ -49,7 +49,7 @@ impl Lecture {
 
     fn take_offer(&mut self) {
         let (_, action) = self.state.notice.take().unwrap().offer.unwrap();
-        self.act(*action);
+        self.act((*action).clone());
     }
 }
 

@@ -126,7 +126,7 @@ fn progress_of_version_1_opens_and_two_tabs_add_to_it() {
         progress.solved.push(slug.into());
         new_tab(&lasting).keep_progress(&mut progress);
     }
-    assert_eq!(lasting.get(key).unwrap(), r#"{"v1":{"solved":["ast","tiling","loops"],"last":"values"}}"#);
+    assert_eq!(lasting.get(key).unwrap(), r#"{"v1":{"last":"values","solved":["ast","tiling","loops"]}}"#);
 
     lasting.set(key, r#"{"v2":{}}"#);
     new_tab(&lasting).keep_progress(&mut Progress::default());

@@ -133,7 +133,11 @@ fn subview(
         offsets.push(compute(rw, &affine::APPLY, &origins, |origins| vec![weighted(origins)]));
         // One more than the subscript of the last turn, in which each counter is its extent minus 1.
         let beyond_last = factors.iter().fold(constant.saturating_add(1), |sum, &factor| sum.saturating_sub(factor));
-        sizes.push(compute(rw, &affine::APPLY, &extents, |extents| vec![weighted(extents) + beyond_last]));
+        sizes.push(match compute(rw, &affine::APPLY, &extents, |extents| vec![weighted(extents) + beyond_last]) {
+            // Only a tile with no turn gets a negative size. It is never reached, but must still verify.
+            Mixed::Static(size) => Mixed::Static(size.max(0)),
+            size => size,
+        });
     }
     let strides = List::from_elem(Mixed::Static(1), sizes.len());
     let tile = memref::subview(rw, operand, &Window { offsets, sizes, strides });

@@ -104,3 +104,28 @@ llvm.func @main() {
   llvm.call @printNewline() : () -> ()
   llvm.return
 }
+// -----
+// Pointers into one buffer compare by their offsets, and may be selected.
+llvm.func @printI64(i64)
+llvm.func @main() {
+  %two = llvm.mlir.constant(2 : i64) : i64
+  %seven = llvm.mlir.constant(7 : i64) : i64
+  %null = llvm.mlir.zero : !llvm.ptr
+  %first = llvm.alloca %two x i64 : (i64) -> !llvm.ptr
+  %second = llvm.getelementptr %first[1] : (!llvm.ptr) -> !llvm.ptr, i64
+  llvm.store %two, %first : i64, !llvm.ptr
+  llvm.store %seven, %second : i64, !llvm.ptr
+  %is_same = llvm.icmp "eq" %first, %second : !llvm.ptr
+  %is_before = llvm.icmp "ult" %first, %second : !llvm.ptr
+  %is_null = llvm.icmp "eq" %first, %null : !llvm.ptr
+  %a = llvm.select %is_same, %first, %second : i1, !llvm.ptr
+  %b = llvm.select %is_before, %first, %a : i1, !llvm.ptr
+  %c = llvm.select %is_null, %b, %second : i1, !llvm.ptr
+  %x = llvm.load %a : !llvm.ptr -> i64
+  %y = llvm.load %b : !llvm.ptr -> i64
+  %z = llvm.load %c : !llvm.ptr -> i64
+  llvm.call @printI64(%x) : (i64) -> ()
+  llvm.call @printI64(%y) : (i64) -> ()
+  llvm.call @printI64(%z) : (i64) -> ()
+  llvm.return
+}

@@ -179,6 +179,7 @@ impl Emitter<'_> {
             "vector.extract" | "vector.insert" => self.extract_or_insert(op),
             "vector.create_mask" | "vector.constant_mask" => self.box_mask(op),
             "vector.reduction" => self.reduction(op)?,
+            "llvm.icmp" if crate::dialects::llvm::is_pointer(ir, ir.operand_type(op, 0)) => self.compare_pointers(op),
             _ => match scalars::Operation::of(ir, op) {
                 Some(operation) => self.lanewise(op, operation),
                 None => self.llvm_result(op)?,

@@ -9,7 +9,7 @@ mod memory;
 
 use super::Emitter;
 use super::values::{Held, Number};
-use crate::dialects::llvm;
+use crate::dialects::{arith, llvm};
 use crate::exec::Storage;
 use crate::exec::wasm::code::Operand;
 use crate::exec::wasm::linear::Linear;
@@ -63,6 +63,14 @@ impl Emitter<'_> {
             }
             _ => return None,
         })
+    }
+
+    pub(super) fn compare_pointers(&mut self, op: Op) -> Held {
+        let [a, b] = [0, 1].map(|slot| {
+            let pointer = self.memref(self.ir.operand(op, slot));
+            self.numeric_address(&pointer)
+        });
+        Held::lanes([self.compare(arith::predicate(self.ir, op), Number::INDEX, a, b)], false)
     }
 
     /// The types of the members of a struct or an array. `None` for any other type.
