@@ -35,10 +35,8 @@ export default defineConfig({
       testMatch: "firefox.spec.ts",
       use: {
         browserName: "firefox",
-        // A stock Firefox cannot emulate these.
-        colorScheme: null,
-        contextOptions: { reducedMotion: null, forcedColors: null, contrast: null },
         // This channel drives it over WebDriver BiDi. With no stock Firefox, Playwright takes its own build.
+        // Playwright is held at 1.64: later ones send a command for media features that Firefox ESR 153 refuses.
         ...(stockFirefox ? { channel: "moz-firefox", launchOptions: { executablePath: stockFirefox } } : {}),
       },
     },

@@ -3,7 +3,7 @@ import { gzipSync } from "node:zlib";
 import { expect, siteUrl, test } from "./fixtures";
 import { PlaygroundPage } from "./playground-page";
 
-const LIMIT_KB = 1600;
+const LIMIT_KB = 900;
 
 test(`the first view downloads at most ${LIMIT_KB} KB, gzipped`, async ({ context, page }) => {
   const names: string[] = [];
@@ -24,5 +24,6 @@ test(`the first view downloads at most ${LIMIT_KB} KB, gzipped`, async ({ contex
   }
   console.log(`${total.toFixed(1).padStart(7)} KB  in all`);
   expect(names.filter((name) => name.endsWith(".wasm")).length, "the page and the compiler").toBeGreaterThan(1);
+  expect(names, "the starter lacks something that the first view needs").not.toContain("worker_bg.wasm");
   expect(total).toBeLessThanOrEqual(LIMIT_KB);
 });

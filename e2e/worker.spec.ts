@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import type { Page } from "@playwright/test";
-import { expect, test } from "./fixtures";
+import { excuse, expect, test } from "./fixtures";
 import { PlaygroundPage, printing } from "./playground-page";
 
 /** Opens the page with a worker that runs `sabotage` on any request that holds the number 666. */
@@ -29,7 +29,21 @@ test("after a crash the text stays, and the compiler restarts once", async ({ pa
   await app.write(printing(7));
   await expect(app.output).toContainText("7.000000");
   expect(workers).toBe(2);
-  faults.splice(0, faults.length, ...faults.filter((fault) => !fault.includes("sabotage")));
+  excuse(faults, /sabotage/);
+});
+
+test("a draft that crashes the compiler crashes it only once on reload", async ({ page, faults }) => {
+  const app = await openSabotaged(page, `throw new Error("sabotage");`);
+  await app.write(printing(666));
+  let workers = 0;
+  page.on("worker", () => workers++);
+  await app.reload();
+  await expect(page.getByRole("alert")).toContainText("The compiler crashed");
+  await expect(app.editor).toHaveText(printing(666));
+  await app.write(printing(7));
+  await expect(app.output).toContainText("7.000000");
+  expect(workers).toBe(2);
+  excuse(faults, /sabotage/);
 });
 
 test("a compiler that never answers is given up on", async ({ page }) => {

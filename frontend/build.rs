@@ -18,6 +18,9 @@ fn main() -> io::Result<()> {
     if env::var("CARGO_CFG_TARGET_ARCH").is_ok_and(|arch| arch == "wasm32") {
         // As much stack as the command has, so that both accept the same programs.
         println!("cargo::rustc-link-arg-bin=worker=-zstack-size={}", 8 << 20);
+        // `trim` reads from these what refers to what.
+        println!("cargo::rustc-link-arg-bin=page=--emit-relocs");
+        println!("cargo::rustc-link-arg-bin=starter=--emit-relocs");
     }
     Ok(())
 }

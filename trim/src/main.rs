@@ -4,7 +4,10 @@
 //! begins with the starter, and fetches the whole worker only when that traps.
 
 mod cut;
+mod linked;
+mod sections;
 mod starter;
+mod unused;
 
 use anyhow::{Context, Result, ensure};
 use std::path::{Path, PathBuf};
@@ -12,9 +15,11 @@ use std::process::Command;
 use std::{env, fs, thread};
 
 /// Inlining less (`-ocimfs`) and putting like functions side by side both make the modules compress better.
-const WASM_OPT: [&str; 5] = [
+const WASM_OPT: [&str; 7] = [
     "--enable-bulk-memory",
     "--enable-nontrapping-float-to-int",
+    "--low-memory-unused",
+    "--zero-filled-memory",
     "-ocimfs=20",
     "--reorder-functions-by-name",
     "--strip-producers",
@@ -28,13 +33,21 @@ fn main() -> Result<()> {
     let page = page_in(&site)?;
     let [worker, starter, markdown] =
         ["worker", "starter", "markdown"].map(|name| site.join(format!("{name}_bg.wasm")));
-    fs::write(&starter, cut::cut(&fs::read(&starter)?, |path| starter::lacks(path) || reports_panic(path))?)?;
-    fs::write(&page, cut::cut(&fs::read(&page)?, reports_panic)?)?;
+    cut_down(&starter, "starter", |path, size| starter::lacks(path, size) || reports_panic(path))?;
+    cut_down(&page, "page", |path, _| reports_panic(path))?;
     thread::scope(|scope| {
         let modules = [(&page, "-Oz"), (&markdown, "-Oz"), (&worker, "-Os"), (&starter, "-Oz")];
         let runs = modules.map(|(module, level)| scope.spawn(move || optimize(module, level)));
         runs.into_iter().try_for_each(|run| run.join().expect("`optimize` does not panic"))
     })
+}
+
+/// wasm-bindgen has moved the functions of `module` about, so the references are read from what Cargo built.
+fn cut_down(module: &Path, binary: &str, is_chosen: impl Fn(&str, usize) -> bool) -> Result<()> {
+    let target = PathBuf::from(env::var_os("CARGO_TARGET_DIR").unwrap_or_else(|| "target".into()));
+    let built = fs::read(target.join("wasm32-unknown-unknown").join("site").join(format!("{binary}.wasm")))?;
+    let unused = unused::unused(&linked::Linked::read(&built)?, is_chosen);
+    Ok(fs::write(module, cut::cut(&fs::read(module)?, &unused)?)?)
 }
 
 /// A panic ends in a trap anyway. With no message to write first, its callers need not put one together.

@@ -39,7 +39,7 @@ pub(super) fn inspect(session: &Session, scene: &Scene, focus: Option<&Focus>, s
 
 fn ids(ops: impl IntoIterator<Item = Op>) -> Vec<OpId> {
     let mut ids: Vec<_> = ops.into_iter().map(OpId::from).collect();
-    ids.sort();
+    ids.sort_unstable();
     ids.dedup();
     ids
 }

@@ -38,9 +38,6 @@ impl Playground {
                 }
                 Err(problems) => Compiled { problems, timeline: None },
             }),
-            Request::Explain { source, language, offset } => {
-                Response::Explanation(super::names::explain(&source, language, offset)?)
-            }
             Request::Steps { stage } => Response::Steps(timeline::steps(self.session.as_ref()?, stage)),
             Request::Run { stage } => Response::Ran(contents::run(self.session.as_ref()?, stage)),
             Request::Ir { position, mode, spelling } => {
@@ -51,10 +48,6 @@ impl Playground {
                 let (session, scene) = self.scene(&position)?;
                 Response::Loops(listing::loops_view(session, scene, spelling))
             }
-            Request::Export { position, format } => {
-                let (session, scene) = self.scene(&position)?;
-                Response::Exported(listing::export(session, scene, format))
-            }
             Request::Inspect { position, selection, spelling } => {
                 let (session, scene, focus) = self.focus(&position, selection)?;
                 Response::Inspection(inspect::inspect(session, scene, focus.as_ref(), spelling))
@@ -63,10 +56,6 @@ impl Playground {
                 let (session, scene, focus) = self.focus(&position, selection)?;
                 let inspection = inspect::inspect(session, scene, focus.as_ref(), spelling);
                 Response::Graph(graph::graph_view(scene, selection, &inspection, &folds, marks_changes, spelling))
-            }
-            Request::Contents { position, selection } => {
-                let (session, scene, focus) = self.focus(&position, Some(selection))?;
-                Response::Contents(focus.map(|focus| contents::contents(session, scene, &focus)).unwrap_or_default())
             }
             _ => return self.answer_in_depth(request),
         })
@@ -81,6 +70,17 @@ impl Playground {
             }
             Request::Findings { solution, goals } => {
                 Response::Findings(super::goals::findings(self.session.as_ref()?, &solution, &goals))
+            }
+            Request::Explain { source, language, offset } => {
+                Response::Explanation(super::names::explain(&source, language, offset)?)
+            }
+            Request::Export { position, format } => {
+                let (session, scene) = self.scene(&position)?;
+                Response::Exported(listing::export(session, scene, format))
+            }
+            Request::Contents { position, selection } => {
+                let (session, scene, focus) = self.focus(&position, Some(selection))?;
+                Response::Contents(focus.map(|focus| contents::contents(session, scene, &focus)).unwrap_or_default())
             }
             Request::Text(kind) => Response::Text(super::text_stage::view(self.session.as_ref()?, kind)?),
             Request::Iterations { position, selection, playhead, spelling } => {

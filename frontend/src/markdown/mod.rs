@@ -10,7 +10,7 @@ mod reader;
 mod tests;
 mod tree;
 
-pub use reader::use_markdown;
+pub use reader::{connect, use_markdown};
 
 use crate::widgets::code_in;
 use toyground_core::playground::Language;

@@ -17,6 +17,7 @@ pub fn use_markdown(text: AttrValue) -> Shared<Vec<Node>> {
     (*tree).clone()
 }
 
+#[derive(Clone)]
 struct Question {
     text: AttrValue,
     setter: UseStateSetter<Shared<Vec<Node>>>,
@@ -33,13 +34,23 @@ struct Reader {
 thread_local!(static READER: RefCell<Reader> = RefCell::default());
 
 fn ask(question: Question) {
-    let is_connected = READER.with_borrow_mut(|reader| {
-        reader.thread = reader.thread.take().or_else(|| Thread::spawn(Module::Markdown, receive, give_up));
+    READER.with_borrow_mut(|reader| {
         reader.send(&question);
         reader.questions.push_back(question);
-        reader.thread.is_some()
     });
-    if !is_connected {
+    connect();
+}
+
+/// Starts the worker, if texts wait for one.
+pub fn connect() {
+    let has_failed = READER.with_borrow_mut(|reader| {
+        if reader.thread.is_some() || reader.questions.is_empty() {
+            return false;
+        }
+        reader.thread = Thread::spawn(Module::Markdown, receive, give_up);
+        reader.thread.is_none()
+    });
+    if has_failed {
         give_up();
     }
 }
@@ -63,9 +74,11 @@ fn receive(bytes: Vec<u8>) {
     answered.inspect(|question| question.setter.set(Shared::new(wire::unpack(&bytes).unwrap_or_default())));
 }
 
-/// The texts that wait are shown as they were written. The next one tries a new worker.
+/// The texts that wait are shown as they were written, and go on waiting for the next worker.
 fn give_up() {
-    for Question { text, setter } in READER.take().questions {
+    let questions = READER.take().questions;
+    READER.with_borrow_mut(|reader| reader.questions = questions.clone());
+    for Question { text, setter } in questions {
         let excuse = Node::Text("This text is shown unformatted, as a part of Toyground could not be loaded.".into());
         let plain = Node::CodeBlock { info: String::new(), text: text.trim().into() };
         setter.set(Shared::new(vec![Node::Element("p".into(), vec![excuse]), plain]));
