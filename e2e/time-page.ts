@@ -20,7 +20,7 @@ function listen(): void {
   globalThis.Worker = class extends Worker {
     constructor(address: string | URL) {
       super(address);
-      heard.worker ||= String(address);
+      if (String(address).includes("module=worker")) heard.worker = String(address);
     }
     override postMessage(message: Uint8Array): void {
       heard.messages.push(message);

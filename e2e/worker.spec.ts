@@ -1,5 +1,5 @@
 import { readFile } from "node:fs/promises";
-import type { Page } from "@playwright/test";
+import type { Page, Worker } from "@playwright/test";
 import { excuse, expect, test } from "./fixtures";
 import { PlaygroundPage, printing } from "./playground-page";
 
@@ -17,9 +17,12 @@ async function openSabotaged(page: Page, sabotage: string): Promise<PlaygroundPa
   return app;
 }
 
+/** These crashes come before the whole compiler is needed, so it is the starter that restarts. */
+const isStarter = (worker: Worker) => worker.url().includes("module=starter");
+
 test("after a crash the text stays, and the compiler restarts once", async ({ page, faults }) => {
   let workers = 0;
-  page.on("worker", () => workers++);
+  page.on("worker", (worker) => (workers += Number(isStarter(worker))));
   const app = await openSabotaged(page, `throw new Error("sabotage");`);
   await app.write(printing(666));
   await expect(page.getByRole("alert")).toContainText("The compiler crashed");
@@ -36,7 +39,7 @@ test("a draft that crashes the compiler crashes it only once on reload", async (
   const app = await openSabotaged(page, `throw new Error("sabotage");`);
   await app.write(printing(666));
   let workers = 0;
-  page.on("worker", () => workers++);
+  page.on("worker", (worker) => (workers += Number(isStarter(worker))));
   await app.reload();
   await expect(page.getByRole("alert")).toContainText("The compiler crashed");
   await expect(app.editor).toHaveText(printing(666));

@@ -1,4 +1,4 @@
-//! What the starter lacks. It keeps what typing and stepping need, for Toy under the default pipeline.
+//! What the starter lacks. It keeps what compiling, running and stepping need, for Toy under the default pipeline.
 //!
 //! A mistake here costs only a download, since a trap has the page ask the whole compiler. `e2e/download.spec.ts` notices.
 

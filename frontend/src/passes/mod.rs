@@ -51,6 +51,9 @@ fn move_button(store: &Store, direction: Move) -> Html {
     html! {
         <button class="button move" aria-label={label} title={format!("{label} ({keys})")}
             disabled={store.destination(direction).is_none()} onclick={store.on(Action::Move(direction))}>
+            if direction == Move::NextRewrite {
+                <span class="label">{label}</span>
+            }
             {icon.draw()}
         </button>
     }

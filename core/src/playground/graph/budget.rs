@@ -74,8 +74,8 @@ pub fn choose(outline: &Outline, folds: &[Fold], focus: &[usize]) -> Choice {
 fn visible(outline: &Outline, open: &[bool], top: usize) -> impl Iterator<Item = usize> {
     let next = |&entry: &usize| Some(if open[entry] { entry + 1 } else { outline.entries[entry].end });
     let end = outline.entries[top].end;
-    std::iter::successors(Some(top + 1), move |entry| next(entry).filter(|&next| next < end))
-        .filter(move |&entry| entry < end)
+    let is_inside = move |&entry: &usize| entry < end;
+    std::iter::successors(Some(top + 1).filter(is_inside), move |entry| next(entry).filter(is_inside))
 }
 
 /// Returns how many boxes it folded.

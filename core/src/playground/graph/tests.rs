@@ -70,6 +70,12 @@ fn check(graph: &GraphView, expected: Expect) {
 }
 
 #[test]
+fn an_empty_module_draws_nothing() {
+    let mut page = Page::open("module {}", Language::Mlir);
+    check(&page.graph(page.last_stage(), None, &[]), expect![""]);
+}
+
+#[test]
 fn a_rewrite_shows_what_it_erased_and_rewired() {
     let mut page = Page::open(TRANSPOSES, Language::Toy);
     let position = page.step("SimplifyRedundantTranspose");
