@@ -182,6 +182,14 @@ fn huge_factors_are_refused() {
 }
 
 #[test]
+fn the_least_integer_reads_back_from_a_map() {
+    let source = mlir("", "affine.for %i = -9223372036854775808 to 8 { vector.print %i : index }");
+    let (_, generic, _) = toyground("opt - --mlir-print-op-generic", source);
+    let (code, output, errors) = toyground("opt -", generic);
+    assert!(code == 0 && output.contains("= -9223372036854775808 to 8"), "{errors}");
+}
+
+#[test]
 fn a_run_that_goes_too_far_is_stopped() {
     assert_refused("run - -x toy", &toy("", "range(600, 600) @ range(600, 600)"), 200_000_000);
     let printing = format!("affine.for %i = 0 to 100000 {{ vector.print str \"{}\" }}", "x".repeat(1000));

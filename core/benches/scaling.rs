@@ -101,6 +101,8 @@ impl Input {
     fn name(self) -> String {
         match self {
             Input::Toy("") => "Toy".into(),
+            Input::Toy(SHAPED) => "shaped Toy".into(),
+            Input::Toy(AFFINE) => "affine loops".into(),
             Input::Toy(passes) => format!("after {}", parse_pipeline(passes).unwrap().pop().unwrap().name),
             Input::Functions => "many functions".into(),
             Input::Flat => "one function".into(),

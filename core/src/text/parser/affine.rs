@@ -147,7 +147,14 @@ impl<'a> Parser<'a> {
                     Diagnostic::error(span, format!("`{name}` is not a dimension or symbol of this map"))
                 })
             }
-            _ if p.eat("-") => Ok(p.affine_operand(inputs)? * -1),
+            _ if p.eat("-") => {
+                // The least integer is printed so, and its magnitude alone would not fit.
+                if p.spelling().parse() == Ok(i64::MIN.unsigned_abs()) {
+                    p.advance();
+                    return Ok(AffineExpr::Constant(i64::MIN));
+                }
+                Ok(p.affine_operand(inputs)? * -1)
+            }
             _ if p.eat("(") => {
                 let inner = p.affine_sum(inputs)?;
                 p.expect(")").map(|()| inner)
