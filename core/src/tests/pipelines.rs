@@ -118,6 +118,12 @@ fn listing(ir: &Ir) -> String {
     text::print(ir, &Names::exact(ir, false), Style::default()).text
 }
 
+/// MLIR's own lowering of a transfer can go wrong, and it is stricter about a transpose's sizes: see `docs/mlir.md`.
+fn is_safe_for_mlir_opt(line: &str) -> bool {
+    let is_dynamic_transpose = line.contains("linalg.transpose") && line.contains("?x");
+    !(line.contains("toy.") || line.contains("vector.transfer") || is_dynamic_transpose)
+}
+
 fn check(
     language: Language,
     source: &str,
@@ -133,8 +139,7 @@ fn check(
     assert_eq!(listing(&load(&any_listing, Language::Mlir)), any_listing);
     if dice.below(REAL_EVERY) == 1 && real_mlir::assert_lowered_runs_alike(&listing(last), last_output) {
         *tally.entry("(under mlir-runner)".into()).or_default() += 1;
-        // MLIR's own lowering of a transfer can go wrong where ours does not: see `docs/mlir.md`.
-        if !any_listing.contains("toy.") && !any_listing.contains("vector.transfer") {
+        if any_listing.lines().all(is_safe_for_mlir_opt) {
             real_mlir::assert_runs_alike(&any_listing, any_output);
             *tally.entry("(also lowered by mlir-opt)".into()).or_default() += 1;
         }

@@ -134,8 +134,8 @@ fn subview(
         // One more than the subscript of the last turn, in which each counter is its extent minus 1.
         let beyond_last = factors.iter().fold(constant.saturating_add(1), |sum, &factor| sum.saturating_sub(factor));
         sizes.push(match compute(rw, &affine::APPLY, &extents, |extents| vec![weighted(extents) + beyond_last]) {
-            // Only a tile with no turn gets a negative size. It is never reached, but must still verify.
-            Mixed::Static(size) => Mixed::Static(size.max(0)),
+            // Only a tile with no turn ends before its first subscript. It is never reached, and verifies if it is empty.
+            Mixed::Static(size) if size <= constant.max(0) => Mixed::Static(0),
             size => size,
         });
     }

@@ -18,3 +18,17 @@ func.func @main() {
   vector.print %first : i32
   return
 }
+// -----
+// The loop has no turn, so a tile of the second input would end before the element 15 that its map names.
+func.func @main() {
+  %none = memref.alloc() : memref<0xi64>
+  %all = memref.alloc() : memref<15xi64>
+  %a = memref.cast %none : memref<0xi64> to memref<?xi64>
+  %b = memref.cast %all : memref<15xi64> to memref<?xi64>
+  linalg.generic {indexing_maps = [affine_map<(i) -> (i + 15)>, affine_map<(i) -> (i)>], iterator_types = ["parallel"]}
+      ins(%b : memref<?xi64>) outs(%a : memref<?xi64>) {
+  ^bb0(%in: i64, %out: i64):
+    linalg.yield %in : i64
+  }
+  return
+}
