@@ -7,7 +7,7 @@ import { PlaygroundPage, linkTo } from "./playground-page";
 import serve from "./serve";
 
 const OPTIMIZING_RUNS = 15;
-const KEYS_AN_EXAMPLE = 20;
+const KEYS_AN_EXAMPLE = 10;
 const KEYS_A_BURST = 30;
 const MILLISECONDS_A_KEY = 100;
 
@@ -143,9 +143,9 @@ async function typeInLongProgram(app: PlaygroundPage, source: string): Promise<v
   const { page } = app;
   const sent = () => page.evaluate(() => heard.messages.length);
   await app.open(linkTo({ source }));
-  const key = await aim(app);
   for (const stage of ["MLIRGen", "toy-to-affine"]) {
     await app.goToStage(stage);
+    const key = await aim(app);
     const tasks = await tasksDuring(page, async () => {
       const first = await sent();
       for (const single of keysOf(key, 4)) report("after one key", [(await timeKey(app, single)).idle]);
