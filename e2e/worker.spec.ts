@@ -1,5 +1,5 @@
 import { readFile } from "node:fs/promises";
-import type { Page, Worker } from "@playwright/test";
+import type { Page } from "@playwright/test";
 import { excuse, expect, test } from "./fixtures";
 import { PlaygroundPage, printing } from "./playground-page";
 
@@ -17,13 +17,19 @@ async function openSabotaged(page: Page, sabotage: string): Promise<PlaygroundPa
   return app;
 }
 
-/** These crashes come before the whole compiler is needed, so it is the starter that restarts. */
-const isStarter = (worker: Worker) => worker.url().includes("module=starter");
+/** The modules of the workers that start from now on, in order. */
+function watchWorkers(page: Page): (string | null)[] {
+  const modules: (string | null)[] = [];
+  page.on("worker", (worker) => modules.push(new URL(worker.url()).searchParams.get("module")));
+  return modules;
+}
 
 test("after a crash the text stays, and the compiler restarts once", async ({ page, faults }) => {
-  let workers = 0;
-  page.on("worker", (worker) => (workers += Number(isStarter(worker))));
+  const workers = watchWorkers(page);
   const app = await openSabotaged(page, `throw new Error("sabotage");`);
+  // A selection brings the whole compiler, so no later worker is one that takes over from the starter.
+  await app.pickOp("toy.mul");
+  await expect(app.selection).toContainText("a * b");
   await app.write(printing(666));
   await expect(page.getByRole("alert")).toContainText("The compiler crashed");
   await expect(app.editor).toHaveText(printing(666));
@@ -31,21 +37,21 @@ test("after a crash the text stays, and the compiler restarts once", async ({ pa
   await expect(app.ir).toContainText("arith.mulf");
   await app.write(printing(7));
   await expect(app.output).toContainText("7.000000");
-  expect(workers).toBe(2);
+  expect(workers).toEqual(["starter", "worker", "worker"]);
   excuse(faults, /sabotage/);
 });
 
 test("a draft that crashes the compiler crashes it only once on reload", async ({ page, faults }) => {
   const app = await openSabotaged(page, `throw new Error("sabotage");`);
   await app.write(printing(666));
-  let workers = 0;
-  page.on("worker", (worker) => (workers += Number(isStarter(worker))));
+  const workers = watchWorkers(page);
   await app.reload();
   await expect(page.getByRole("alert")).toContainText("The compiler crashed");
   await expect(app.editor).toHaveText(printing(666));
   await app.write(printing(7));
   await expect(app.output).toContainText("7.000000");
-  expect(workers).toBe(2);
+  // The edit may or may not select something, and so bring the whole compiler.
+  expect(workers.join()).toMatch(/^starter,starter(,worker)?$/);
   excuse(faults, /sabotage/);
 });
 
