@@ -10,6 +10,7 @@
 #[macro_use]
 mod code;
 mod builder;
+mod cells;
 mod emit;
 mod encode;
 mod fma;
@@ -65,12 +66,19 @@ pub(crate) struct Line {
     pub op: Option<Op>,
 }
 
+/// A loop is worth unrolling if its body runs so many times. Any other stays as the learner sees it in the IR.
+const HOT_TURNS: i64 = 250_000;
+
 pub(crate) fn compile(ir: &Ir, checks: WasmChecks) -> Result<Compiled, Diagnostic> {
+    compile_unrolling(ir, checks, HOT_TURNS)
+}
+
+pub(crate) fn compile_unrolling(ir: &Ir, checks: WasmChecks, hot_turns: i64) -> Result<Compiled, Diagnostic> {
     let mut ir = ir.clone();
     let main = find_main(&ir)?;
     let origins = lower::lower_toy(&mut ir, main)?;
     let main = find_main(&ir)?;
-    let emit::Parts { imports, functions, data, traps, .. } = emit::emit(&ir, main, checks)?;
+    let emit::Parts { imports, functions, data, traps, .. } = emit::emit(&ir, main, checks, hot_turns)?;
     let (main, imports) = (ir.span(main), imports.into_iter().collect());
     let mut compiled = Compiled { bytes: Vec::new(), ir, origins, main, imports, functions, data, traps };
     let (bytes, sizes) = encode::encode(&compiled);

@@ -18,6 +18,9 @@ pub(super) const UNDEFINED: i64 = 0x7FF5_A5A5_7FF5_A5A5;
 
 /// A cache line, so that buffers start on one.
 pub(super) const HEADER: u32 = 64;
+/// The gap before a large buffer. Without it, the same element of two buffers would lie almost a multiple of 4 KiB apart,
+/// and processors make a load wait for a store that does.
+const STAGGER: u32 = 12 * HEADER;
 /// The buffer of an undefined memref. Its header says that it was freed.
 pub(super) const NOWHERE: i32 = HEADER as i32;
 const HEAP_END: i32 = 64;
@@ -114,7 +117,8 @@ pub(super) fn allocate() -> Function {
     b.store(next, list);
     b.set(buffer, reused);
     b.act(Instr::Else, &[]);
-    let fresh = wasm!(b, (i32_add {b.load(Kind::I32, (HEAP_END.into(), 0))} {HEADER as i32}));
+    let gap = wasm!(b, (select {(HEADER + STAGGER) as i32} {HEADER as i32} (i32_ge_u bytes {PAGE as i32})));
+    let fresh = wasm!(b, (i32_add {b.load(Kind::I32, (HEAP_END.into(), 0))} gap));
     let end = wasm!(b, (i32_add fresh (i32_shl 1 class)));
     let is_full = wasm!(b, (i32_gt_u {b.word(end, "heap_end")} limit));
     b.return_if(is_full, &[0.into()]);

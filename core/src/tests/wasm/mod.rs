@@ -5,6 +5,7 @@ mod bounds;
 mod jumps;
 mod pipelines;
 mod resources;
+mod unrolling;
 
 use super::load;
 use crate::diagnostic::Diagnostic;
@@ -63,15 +64,18 @@ pub(super) fn assert_runs_alike(ir: &Ir) {
     let expected = exec::run(ir, limits::PAGE_RUN_STEPS, None);
     let needs_all_checks =
         |trap: &Diagnostic| ["uninitialized", "freed", "constant"].iter().any(|it| trap.message.contains(it));
-    for checks in [WasmChecks::All, WasmChecks::Fast] {
+    // Programs this small have no hot loop, unless every loop counts as one.
+    for (checks, hot_turns) in [WasmChecks::All, WasmChecks::Fast].into_iter().flat_map(|it| [(it, 0), (it, i64::MAX)])
+    {
         if checks == WasmChecks::Fast && expected.trap.as_ref().is_some_and(needs_all_checks) {
             continue;
         }
-        let compiled = wasm::compile(ir, checks).unwrap_or_else(|error| panic!("{error:?} in:\n{}", ir.source.text));
+        let compiled = wasm::compile_unrolling(ir, checks, hot_turns)
+            .unwrap_or_else(|error| panic!("{error:?} in:\n{}", ir.source.text));
         // The second call must find nothing left over from the first.
         let (output, trap) = run_repeatedly(&compiled, 2);
         let (got, wanted) = ((&output, trap.as_ref().map(gist)), (&expected.output, expected.trap.as_ref().map(gist)));
-        assert_eq!(got, wanted, "with {checks:?} checks, of:\n{}", ir.source.text);
+        assert_eq!(got, wanted, "with {checks:?} checks and loops hot from {hot_turns} turns, of:\n{}", ir.source.text);
         assert_text_is_the_module(ir, &compiled);
     }
 }

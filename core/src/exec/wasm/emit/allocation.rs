@@ -97,6 +97,7 @@ impl Emitter<'_> {
             &format!("{shape} more elements take the program past its memory limit of {limit} bytes"),
             &[sizes],
         );
+        self.cells.note_allocation(buffer.into());
         buffer.into()
     }
 

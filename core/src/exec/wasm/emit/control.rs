@@ -14,6 +14,10 @@ impl Emitter<'_> {
         let number = if is_scf { self.number(ir.operand_type(op, 0)) } else { Number::INDEX };
         let is_unsigned = is_scf && scf::is_unsigned(ir, op);
         let [lower, upper, step] = if is_scf { self.scf_range(op, number, is_unsigned) } else { self.affine_range(op) };
+        if let Some(body) = ir.body(op).filter(|_| types.is_empty() && number == Number::INDEX && !is_unsigned) {
+            let turn = |emitter: &mut Self, counter| _ = emitter.inline(Some(body), vec![Held::Index(counter)]);
+            return self.repeat(&[lower, upper, step], body, turn);
+        }
         let initial = self.flatten_values(ir.segment(op, ir.def(op).operands.len() - 1));
         let carried = self.carry(&types, &initial);
 

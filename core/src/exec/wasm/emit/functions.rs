@@ -17,6 +17,7 @@ use std::rc::Rc;
 /// What is known of the whole program. It spares most programs most checks.
 pub(super) struct Program {
     pub checks: WasmChecks,
+    pub hot_turns: i64,
     pub symbols: SymbolTable,
     /// `main`, and then all that it may lead to.
     pub functions: Vec<Op>,
@@ -28,7 +29,7 @@ pub(super) struct Program {
 }
 
 impl Program {
-    pub fn new(ir: &Ir, symbols: SymbolTable, main: Op, checks: WasmChecks) -> Program {
+    pub fn new(ir: &Ir, symbols: SymbolTable, main: Op, checks: WasmChecks, hot_turns: i64) -> Program {
         let groups = symbols.used_first(ir, &[main]);
         let is_ring = |group: &Vec<Op>| group.len() > 1 || symbols.used_by(ir, group[0]).contains(&group[0]);
         let others = groups.iter().rev().flatten().copied().filter(|&op| op != main && ir.body(op).is_some());
@@ -37,6 +38,7 @@ impl Program {
         let may_be_undefined = |op| ir.is(op, &ub::POISON) || checks == WasmChecks::All && ir.is(op, &arith::SELECT);
         Program {
             checks,
+            hot_turns,
             names: functions.iter().map(|&function| (function, identifiers.fresh(ir.symbol_text(function)))).collect(),
             functions,
             is_recursive: groups.len() > limits::CALL_DEPTH || groups.iter().any(is_ring),
@@ -68,7 +70,7 @@ pub(super) fn emit_function(
 ) -> Result<Function, Diagnostic> {
     let (values, points, builder, freed) = Default::default();
     let mut emitter =
-        Emitter { ir, program, parts, builder, values, points, epoch: 0, freed, stack: None, refusal: None };
+        Emitter { ir, program, parts, builder, values, points, turns: 1, epoch: 0, freed, stack: None, refusal: None };
     let (inputs, results) = ir.function_signature(function);
     let parameters;
     (emitter.builder, parameters) = Builder::new(&emitter.all_kinds(inputs));

@@ -3,25 +3,29 @@
 use super::super::code::{Instr, Kind, Label, Local, Operand};
 use super::super::linear::Linear;
 use super::Emitter;
+use super::unroll::constant_turns;
 use super::values::Held;
 use crate::dialects::linalg;
 use crate::dialects::loop_syntax::counter_name;
-use crate::ir::{List, Op, Type};
+use crate::ir::{Block, List, Op, Structure, Type};
 
 /// A loop whose body is being emitted.
 pub(super) struct Counted {
     pub counter: Local,
     again: Label,
     upper: Linear,
-    step: Linear,
+    pub step: Linear,
     /// Whether the counter cannot wrap on the step past the last turn.
     is_tame: bool,
     is_guarded: bool,
+    outer_turns: i64,
 }
 
 impl Emitter<'_> {
     /// The step must be positive if there is any turn.
     pub(super) fn open_loop(&mut self, lower: &Linear, upper: &Linear, step: &Linear, is_unsigned: bool) -> Counted {
+        let outer_turns = self.turns;
+        self.turns = outer_turns.saturating_mul(constant_turns(&[lower, upper, step].map(Linear::clone)).unwrap_or(1));
         let has_turn = match is_unsigned {
             true => wasm!(self, (i64_lt_u {self.value(lower)} {self.value(upper)})),
             false => self.less(lower, upper),
@@ -48,10 +52,12 @@ impl Emitter<'_> {
         }
         let most = self.range(&counter.into()).1.saturating_add(self.range(step).1);
         let is_tame = !is_unsigned && most <= i64::MAX.into() && self.never_wraps(step);
-        Counted { counter, again, upper, step: step.clone(), is_tame, is_guarded }
+        Counted { counter, again, upper, step: step.clone(), is_tame, is_guarded, outer_turns }
     }
 
-    pub(super) fn close_loop(&mut self, Counted { counter, again, upper, step, is_tame, is_guarded }: Counted) {
+    pub(super) fn close_loop(&mut self, counted: Counted) {
+        let Counted { counter, again, upper, step, is_tame, is_guarded, outer_turns } = counted;
+        self.turns = outer_turns;
         let (upper, step) = (self.value(&upper), self.value(&step));
         let has_room = (!is_tame).then(|| wasm!(self, (i64_gt_u (i64_sub upper counter) step)));
         let next = self.read(Instr::Plain(code![i64_add]), Kind::I64, &[counter.into(), step]);
@@ -136,7 +142,20 @@ impl Emitter<'_> {
         let sources = (0..structure.depth()).map(|counter| structure.extent_source(counter));
         let extents: List<_> =
             sources.map(|(operand, dim)| self.memref(operands[operand]).sizes[dim].clone()).collect();
-        let (nest, point) = self.open_nest(&extents);
+        let Some((last, outer)) = extents.split_last() else { return self.payload(op, &structure, body, List::new()) };
+        let (nest, outer_point) = self.open_nest(outer);
+        self.repeat(&[0.into(), last.clone(), 1.into()], body, |emitter, counter| {
+            if let [(local, _)] = counter.terms[..] {
+                emitter.word(local, &counter_name(outer.len()));
+            }
+            emitter.payload(op, &structure, body, outer_point.iter().cloned().chain([counter]).collect());
+        });
+        self.close_nest(nest);
+    }
+
+    /// What a linalg op does at one point.
+    fn payload(&mut self, op: Op, structure: &Structure, body: Block, point: List<Linear>) {
+        let (ir, operands) = (self.ir, self.ir.operands(op));
         let mut elements = Vec::new();
         for ((&operand, argument), map) in operands.iter().zip(ir.arguments(body)).zip(&structure.maps) {
             elements.push(match ir.is_memref(ir.ty(operand)) {
@@ -153,7 +172,6 @@ impl Emitter<'_> {
             let (memref, index) = (self.memref(operands[output]), self.evaluate(&structure.maps[output], &point));
             self.store_element(&memref, &index, &element);
         }
-        self.close_nest(nest);
     }
 
     pub(super) fn linalg_index(&mut self, op: Op) -> Option<Held> {

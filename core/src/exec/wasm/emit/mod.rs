@@ -15,6 +15,7 @@ mod print;
 mod scalars;
 mod transfers;
 mod traps;
+mod unroll;
 mod values;
 mod vectors;
 mod views;
@@ -59,6 +60,8 @@ struct Emitter<'a> {
     values: FxHashMap<Value, Held>,
     /// The counters of each linalg op that is being emitted.
     points: FxHashMap<Op, List<Linear>>,
+    /// The product of the turns of the open loops, as far as those are constants.
+    turns: i64,
     /// It grows at each place after which a buffer may be gone.
     epoch: u32,
     /// Buffers that this function made and may have freed. Freeing one of those says nothing about any other.
@@ -81,8 +84,8 @@ impl std::ops::DerefMut for Emitter<'_> {
     }
 }
 
-pub(super) fn emit(ir: &Ir, main: Op, checks: WasmChecks) -> Result<Parts, Diagnostic> {
-    let (program, mut parts) = (Program::new(ir, SymbolTable::new(ir), main, checks), Parts::default());
+pub(super) fn emit(ir: &Ir, main: Op, checks: WasmChecks, hot_turns: i64) -> Result<Parts, Diagnostic> {
+    let (program, mut parts) = (Program::new(ir, SymbolTable::new(ir), main, checks, hot_turns), Parts::default());
     for &function in &program.functions {
         let function = functions::emit_function(ir, &program, &mut parts, function)?;
         parts.functions.push(function);
