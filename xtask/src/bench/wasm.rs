@@ -56,7 +56,7 @@ pub fn webassembly() -> Result<()> {
         Some(compiled) => {
             println!("plain in Chromium ÷ under mlir-runner -O3:  {:.2} (the goal is at most 2)", plain / compiled)
         }
-        None => println!("The second ratio needs MLIR 22's mlir-runner. Set MLIR to its prefix, if it is installed."),
+        None => println!("The second ratio needs MLIR 22's mlir-runner and its libraries. Set MLIR to their prefix."),
     }
     Ok(())
 }
@@ -79,28 +79,30 @@ fn report(what: &str, mut milliseconds: Vec<f64>) -> Result<f64> {
 /// The plain loops in the LLVM dialect, under a `main` that times them by itself. So compiling is left out.
 struct Native {
     prefix: PathBuf,
+    library: PathBuf,
     program: PathBuf,
 }
 
 impl Native {
     fn prepare(loops: &Path) -> Result<Option<Native>> {
         let prefix = mlir_prefix();
-        if !prefix.join("bin/mlir-runner").exists() {
+        let library = prefix.join(format!("lib/libmlir_c_runner_utils{}", env::consts::DLL_SUFFIX));
+        // Debian has the two in different packages.
+        if !prefix.join("bin/mlir-runner").exists() || !library.exists() {
             return Ok(None);
         }
         let (timed, program) = (loops.with_file_name("timed.mlir"), loops.with_file_name("timed-llvm.mlir"));
         fs::write(&timed, with_timer(&fs::read_to_string(loops)?)?)?;
         let mut lower = command(prefix.join("bin/mlir-opt"));
         run(lower.arg(timed).arg(format!("--pass-pipeline={TO_LLVM}")).arg("-o").arg(&program))?;
-        Ok(Some(Native { prefix, program }))
+        Ok(Some(Native { prefix, library, program }))
     }
 
     fn time(&self) -> Result<Vec<f64>> {
-        let library = self.prefix.join(format!("lib/libmlir_c_runner_utils{}", env::consts::DLL_SUFFIX));
         let mut runner = command(self.prefix.join("bin/mlir-runner"));
         runner
             .args(["-O3", "-e", "main", "-entry-point-result=void"])
-            .arg(format!("-shared-libs={}", library.display()));
+            .arg(format!("-shared-libs={}", self.library.display()));
         let printed = ask(runner.arg(&self.program)).context("mlir-runner could not run the plain loops")?;
         // Each run prints its sum and then its seconds. The first is the warm-up.
         Ok(numbers(&printed).chunks_exact(2).skip(1).map(|run| run[1] * 1000.0).collect())
