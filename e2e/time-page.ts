@@ -11,12 +11,19 @@ const KEYS_AN_EXAMPLE = 10;
 const KEYS_A_BURST = 30;
 const MILLISECONDS_A_KEY = 100;
 
-/** What `listen` leaves in the page. */
-declare const heard: { worker: string; messages: Uint8Array[]; key: number; panes: number; idle: number };
+/** From a key until the IR, the graph and the loops are laid out; until all panes are; and until the worker is idle. */
+interface Times {
+  code: number;
+  panes: number;
+  idle: number;
+}
 
-/** Notes what the page sends to its worker, and how long after a key its panes are laid out and its worker is idle. */
+/** What `listen` leaves in the page. */
+declare const heard: { worker: string; messages: Uint8Array[]; key: number } & Times;
+
+/** Notes what the page sends to its worker, and the times after each key. */
 function listen(): void {
-  Object.assign(globalThis, { heard: { worker: "", messages: [], key: 0, panes: 0, idle: 0 } });
+  Object.assign(globalThis, { heard: { worker: "", messages: [], key: 0, code: 0, panes: 0, idle: 0 } });
   globalThis.Worker = class extends Worker {
     constructor(address: string | URL) {
       super(address);
@@ -27,20 +34,23 @@ function listen(): void {
       super.postMessage(message);
     }
   };
-  addEventListener("keydown", (event) => Object.assign(heard, { key: event.timeStamp, panes: 0, idle: 0 }), true);
+  addEventListener("keydown", (event) => Object.assign(heard, { key: event.timeStamp, code: 0, panes: 0, idle: 0 }), true);
   const sinceKey = (main: HTMLElement) => {
     main.getBoundingClientRect();
     return performance.now() - heard.key;
   };
   new MutationObserver((changes) => {
-    for (const { target, attributeName } of changes) {
-      if (!(target instanceof HTMLElement) || target.getAttribute(attributeName ?? "") !== "false") continue;
-      heard[attributeName === "data-busy" ? "idle" : "panes"] ||= sinceKey(target);
+    for (const { target } of changes) {
+      if (!(target instanceof HTMLElement)) continue;
+      const { awaited, busy } = target.dataset;
+      if (awaited !== "code") heard.code ||= sinceKey(target);
+      if (awaited === "nothing") heard.panes ||= sinceKey(target);
+      if (busy === "false") heard.idle ||= sinceKey(target);
     }
-  }).observe(document, { subtree: true, attributeFilter: ["data-busy", "data-outdated"] });
+  }).observe(document, { subtree: true, attributeFilter: ["data-busy", "data-awaited"] });
 }
 
-const untilIdle = (page: Page) => page.waitForFunction(() => heard.idle > 0, null, { polling: 50 });
+const untilIdle = (page: Page) => page.waitForFunction(() => heard.idle > 0 && heard.panes > 0, null, { polling: 50 });
 
 function report(name: string, numbers: number[]): void {
   console.log(`${name}\t${numbers.join(" ")}`);
@@ -96,12 +106,12 @@ async function aim(app: PlaygroundPage): Promise<string> {
 /** Types the key and deletes it again, so that each edit compiles. */
 const keysOf = (key: string, count: number) => Array.from({ length: count }, (_, at) => (at % 2 ? "Backspace" : key));
 
-async function timeKey(app: PlaygroundPage, key: string): Promise<{ panes: number; idle: number }> {
+async function timeKey(app: PlaygroundPage, key: string): Promise<Times> {
   await app.page.keyboard.press(key);
   await untilIdle(app.page);
   await expect(app.page.locator(".stale-mark")).toHaveCount(0);
   await app.page.waitForTimeout(MILLISECONDS_A_KEY);
-  return app.page.evaluate(() => ({ panes: heard.panes, idle: heard.idle }));
+  return app.page.evaluate(() => ({ code: heard.code, panes: heard.panes, idle: heard.idle }));
 }
 
 async function typeInExamples(app: PlaygroundPage): Promise<void> {
@@ -112,10 +122,9 @@ async function typeInExamples(app: PlaygroundPage): Promise<void> {
     // An example chooses its own tabs, and should not inherit those of the last.
     for (const tab of ["Code", "Printed"]) await app.press(tab);
     await app.chooseExample(title);
-    const times = [];
+    const times: Times[] = [];
     for (const key of keysOf(await aim(app), KEYS_AN_EXAMPLE)) times.push(await timeKey(app, key));
-    report(`panes ${title}`, times.map(({ panes }) => panes));
-    report(`idle ${title}`, times.map(({ idle }) => idle));
+    for (const until of ["code", "panes", "idle"] as const) report(`${until} ${title}`, times.map((it) => it[until]));
   }
 }
 

@@ -1,7 +1,7 @@
 // What the editor draws over the text: syntax colours, and the source of the selection.
 
 import { type EditorState, type Extension, StateEffect, StateField } from "@codemirror/state";
-import { Decoration, type DecorationSet, EditorView } from "@codemirror/view";
+import { Decoration, type DecorationSet, EditorView, ViewPlugin, type ViewUpdate } from "@codemirror/view";
 
 export interface Range {
   from: number;
@@ -15,13 +15,21 @@ export function clamp({ from, to }: Range, state: EditorState): Range {
   return { from: Math.min(from, state.doc.length), to: Math.min(to, state.doc.length) };
 }
 
+/** Colours only the lines on show. No token of either language spans two lines. */
 export function highlighting(tokenize: (text: string) => Token[]): Extension {
-  return EditorView.decorations.compute(["doc"], (state) => {
-    const marks = tokenize(state.doc.toString())
+  const colour = ({ state, viewport }: EditorView) => {
+    const marks = tokenize(state.sliceDoc(viewport.from, viewport.to))
       .filter(([from, to]) => from < to)
-      .map(([from, to, kind]) => Decoration.mark({ class: `tok-${kind}` }).range(from, to));
+      .map(([from, to, kind]) => Decoration.mark({ class: `tok-${kind}` }).range(viewport.from + from, viewport.from + to));
     return Decoration.set(marks, true);
+  };
+  const plugin = (view: EditorView) => ({
+    marks: colour(view),
+    update({ docChanged, viewportChanged }: ViewUpdate) {
+      if (docChanged || viewportChanged) this.marks = colour(view);
+    },
   });
+  return ViewPlugin.define(plugin, { decorations: ({ marks }) => marks });
 }
 
 /** The source of the selection, nearest first. */

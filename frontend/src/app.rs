@@ -23,7 +23,7 @@ use gloo::utils::{document_element, window};
 use toyground_core::playground::{Bookmark, Language};
 use yew::prelude::*;
 
-/// Answers come in quick succession, and are drawn together. None waits longer than this.
+/// Answers come in quick succession, and are drawn together: first the code, then what it does. None waits longer than this.
 const REDRAW_MILLISECONDS: u32 = 50;
 
 pub struct App {
@@ -116,8 +116,7 @@ impl Component for App {
             self.has_shown_first_view = true;
             offline::keep_site();
         }
-        let completes_panes = before.has_outdated_panes() && !self.state.has_outdated_panes();
-        let can_wait = is_answer && self.compiler.is_busy() && !completes_panes;
+        let can_wait = is_answer && self.compiler.is_busy() && before.awaited() == self.state.awaited();
         if can_wait && self.pending_redraw.is_none() {
             let app = context.link().clone();
             self.pending_redraw = Some(Timeout::new(REDRAW_MILLISECONDS, move || app.send_message(Message::Redraw)));
@@ -145,7 +144,7 @@ impl Component for App {
                     <crate::tutorial::TutorialPanel ..store.clone() />
                 }
                 <main {class} {style} data-busy={self.compiler.is_busy().to_string()}
-                    data-outdated={self.state.has_outdated_panes().to_string()}>
+                    data-awaited={["code", "runs", "nothing"][self.state.awaited() as usize]}>
                     {slide(&store)}
                     <Passes ..store.clone() />
                     if is_presenting || is_embedded {

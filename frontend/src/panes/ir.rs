@@ -2,10 +2,9 @@
 
 use super::Pane;
 use super::ast::AstTree;
-use crate::shared::Shared;
 use crate::state::{Action, PaneId};
 use crate::store::Store;
-use crate::widgets::{Highlights, Listing, prose, toggle};
+use crate::widgets::{Highlights, Lines, Listing, prose, toggle};
 use toyground_core::playground::{IrMode, Spelling, StageStatus, TextKind};
 use web_sys::HtmlSelectElement;
 use yew::prelude::*;
@@ -56,7 +55,6 @@ fn spellings(store: &Store) -> Html {
 #[component]
 fn Listings(store: &Store) -> Html {
     let view = store.views.ir.view().cloned().unwrap_or_default();
-    let sides = use_memo(view.clone(), |view| (Shared::new(view.other_lines.clone()), Shared::new(view.lines.clone())));
     let (left, right) = (use_node_ref(), use_node_ref());
     let on_select =
         use_callback(store.dispatch.clone(), |selection, dispatch| dispatch.emit(Action::Select(selection)));
@@ -72,14 +70,14 @@ fn Listings(store: &Store) -> Html {
             if let Some(other) = compared {
                 <div class="side">
                     <div class="side-title">{stage_picker(other, store)}</div>
-                    <Listing label={view.other_title.clone()} lines={sides.0.clone()}
+                    <Listing label={view.other_title.clone()} lines={Lines::OtherIr(view.clone())}
                         highlights={Highlights::anywhere(inspection)} on_select={&on_select}
                         {follows_changes} twins={(left.clone(), right.clone())} />
                 </div>
             }
             <div class="side">
                 if compared.is_some() || is_elsewhere { <div class="side-title">{prose(&view.title)}</div> }
-                <Listing label={view.title.clone()} lines={sides.1.clone()}
+                <Listing label={view.title.clone()} lines={Lines::Ir(view.clone())}
                     highlights={Highlights::here(inspection).with_running(store.running_ops()).with_hazard(store.hazard())}
                     {on_select} {follows_changes} twins={(right, left)} />
             </div>
@@ -90,7 +88,6 @@ fn Listings(store: &Store) -> Html {
 #[component]
 fn TextListing(store: &Store) -> Html {
     let view = store.views.text.view().cloned().unwrap_or_default();
-    let lines = use_memo(view.clone(), |view| Shared::new(view.lines.clone()));
     let on_select =
         use_callback(store.dispatch.clone(), |selection, dispatch| dispatch.emit(Action::Select(selection)));
     let kind = store.text_stage();
@@ -98,7 +95,7 @@ fn TextListing(store: &Store) -> Html {
         <div class="sides">
             <div class="side">
                 if let Some(reason) = &view.reason { <p class="placeholder">{prose(reason)}</p> }
-                <Listing label={kind.map_or("", TextKind::name)} lines={(*lines).clone()}
+                <Listing label={kind.map_or("", TextKind::name)} lines={Lines::Text(view.clone())}
                     highlights={Highlights::here(store.inspection())} {on_select} text={kind} />
             </div>
         </div>

@@ -3,16 +3,15 @@
 use super::iterations::{Iterations, nest_picker};
 use super::lanes::{Lanes, transfer_picker};
 use super::{Pane, dependences};
-use crate::shared::Shared;
 use crate::state::{Action, PaneId, Watch, WatchDependences, WatchLanes};
 use crate::store::Store;
-use crate::widgets::{Highlights, Listing, prose, toggle};
+use crate::widgets::{Highlights, Lines, Listing, prose, toggle};
 use yew::prelude::*;
 
 #[component]
 pub fn LoopsPane(store: &Store) -> Html {
     let view = store.views.loops.view().cloned().unwrap_or_default();
-    let lines = use_memo(view.clone(), |view| Shared::new(view.lines.clone()));
+    let lines = Lines::Loops(view.clone());
     let on_select =
         use_callback(store.dispatch.clone(), |selection, dispatch| dispatch.emit(Action::Select(selection)));
     let shows_lanes = store.lane_playhead().is_some();
@@ -56,7 +55,7 @@ pub fn LoopsPane(store: &Store) -> Html {
             } else if lines.is_empty() {
                 <p class="placeholder">{prose(&view.caption)}</p>
             } else {
-                <Listing label="Loop nests" lines={(*lines).clone()}
+                <Listing label="Loop nests" {lines}
                     highlights={Highlights::anywhere(store.inspection())} {on_select} />
             }
         </Pane>

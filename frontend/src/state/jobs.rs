@@ -20,6 +20,16 @@ pub enum Job {
     Ask(Request),
 }
 
+/// What the panes have yet to hear of the last change.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Awaited {
+    /// The IR, the graph or the loops.
+    Code,
+    /// Only what takes a run of the program.
+    Runs,
+    Nothing,
+}
+
 impl Job {
     pub fn request(&self) -> Request {
         let compile = |program: &Program, bookmark| Request::Compile { program: program.clone(), bookmark };
@@ -55,12 +65,19 @@ impl State {
         self.export_request().or_else(|| self.wanted_views().next()).map(Job::Ask)
     }
 
-    /// Some pane is yet to hear of the last change. The runs of the stages that are not on show do not count.
-    pub fn has_outdated_panes(&self) -> bool {
-        self.next_job().is_some_and(|job| match job {
-            Job::Ask(Request::Run { stage }) => Some(stage) == self.stage_to_print(),
-            _ => true,
-        })
+    /// The runs of the stages that are not on show do not count.
+    pub fn awaited(&self) -> Awaited {
+        use Request::*;
+        let shown = self.stage_to_print();
+        match self.next_job() {
+            Some(Job::Ask(Run { stage })) if Some(stage) == shown => Awaited::Runs,
+            Some(Job::Ask(
+                Iterations { .. } | Lanes { .. } | Dependences { .. } | Traffic { .. } | Contents { .. },
+            )) => Awaited::Runs,
+            Some(Job::Ask(Run { .. })) | None if shown.is_some_and(|stage| self.awaits_check(stage)) => Awaited::Runs,
+            Some(Job::Ask(Run { .. })) | None => Awaited::Nothing,
+            Some(_) => Awaited::Code,
+        }
     }
 
     pub fn needs_compiling(&self) -> bool {

@@ -69,6 +69,13 @@ impl<T> Slot<T> {
         self.request.as_ref() == Some(request)
     }
 
+    fn holds(&self, view: &T) -> bool
+    where
+        T: PartialEq,
+    {
+        self.view.as_deref() == Some(view)
+    }
+
     fn fill(&mut self, request: Request, view: Option<T>) {
         *self = Slot { request: Some(request), view: view.map(Shared::new) };
     }
@@ -88,6 +95,10 @@ impl Views {
             Request::Text(_) => fill!(self.text, Text),
             Request::Inspect { .. } => fill!(self.inspection, Inspection),
             Request::Steps { .. } => fill!(self.steps, Steps),
+            // Most edits leave the graph as it was, and comparing it is much quicker than drawing it.
+            Request::Graph { .. } if matches!(&response, Response::Graph(new) if self.graph.holds(new)) => {
+                self.graph.request = Some(request)
+            }
             Request::Graph { .. } => fill!(self.graph, Graph),
             Request::Loops { .. } => fill!(self.loops, Loops),
             Request::Iterations { .. } => fill!(self.iterations, Iterations),

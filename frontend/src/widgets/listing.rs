@@ -1,8 +1,8 @@
 //! Lines of IR, with their changes, in which an op or a value can be picked.
 
 use super::listing_keys::{pick, row_of};
-use super::segments::{Segment, segments};
-use super::{reveal_rows, use_visible_rows};
+use super::listing_row::Row;
+use super::{Lines, reveal_rows, use_visible_rows};
 use crate::browser::dom::closest_attribute;
 use crate::shared::Shared;
 use crate::store::filtered;
@@ -94,7 +94,7 @@ fn runs(lines: &[Line], belongs: impl Fn(&Line) -> bool) -> impl DoubleEndedIter
 #[derive(PartialEq, Properties)]
 pub struct Props {
     pub label: AttrValue,
-    pub lines: Shared<Vec<Line>>,
+    pub lines: Lines,
     pub highlights: Highlights,
     pub on_select: Callback<Option<Selection>>,
     #[prop_or_default]
@@ -115,9 +115,9 @@ pub fn Listing(props: &Props) -> Html {
     let rows = use_visible_rows(lines.len());
     let widest = use_memo(lines.clone(), |lines| lines.iter().map(|line| line.text.len()).max().unwrap_or(0));
     // The line that was picked stays where it is, wherever its relatives are.
-    let clicked = use_mut_ref(|| None::<(Shared<Vec<Line>>, OpId)>);
+    let clicked = use_mut_ref(|| None::<(Lines, OpId)>);
     // The row that the keys go on from. The selection cannot tell, if it is a value or these lines are of another stage.
-    let cursor = use_mut_ref(|| None::<(Shared<Vec<Line>>, usize)>);
+    let cursor = use_mut_ref(|| None::<(Lines, usize)>);
 
     let changed = runs(lines, |line| line.change != Change::Same).max_by_key(|run| (run.len(), usize::MAX - run.start));
     let selected = highlights.main_run(lines).or_else(|| runs(lines, |line| highlights.is_running(line)).next_back());
@@ -179,43 +179,20 @@ pub fn Listing(props: &Props) -> Html {
         }
     });
 
+    // The width is no custom property, since changing one of those restyles every row.
     html! {
         <div class="listing" ref={scroller} role="group" aria-label={&props.label} tabindex="0"
             {onclick} {onkeydown} {onblur} {onscroll}>
-            <div class="rows" style={format!("{}; --columns: {widest}", rows.style)}>
-                for line in &lines[rows.range] { {row(line, highlights, props.text)} }
+            <div class="rows" style={format!("{}; min-width: max(100%, {widest}ch + 62px)", rows.style)}>
+                for index in rows.range { {row(index, &lines[index], highlights, props.text)} }
             </div>
         </div>
     }
 }
 
-fn row(line: &Line, highlights: &Highlights, text: Option<TextKind>) -> Html {
-    let (change, sign) = match line.change {
-        Change::Same => (None, ""),
-        Change::Added => (Some("added"), "+"),
-        Change::Removed => (Some("removed"), "−"),
-    };
+fn row(index: usize, line: &Line, highlights: &Highlights, text: Option<TextKind>) -> Html {
     let running = highlights.is_running(line).then_some("running").or(highlights.is_at_odds(line).then_some("at-odds"));
-    let tokens = text.map_or_else(|| highlight(&line.text, Language::Mlir), |kind| highlight_text(&line.text, kind));
-    let segments = segments(&line.text, &tokens, &line.values, &line.emphasis);
-    html! {
-        <div class={classes!("line", change, line.op.and_then(|op| highlights.class(op)), running)}
-            data-op={line.op.map(|op| op.0.to_string())}>
-            <span class="gutter" data-number={line.number.map(|number| number.to_string())} data-sign={sign} />
-            for segment in segments { {span(segment, line, highlights)} }
-        </div>
-    }
-}
-
-fn span(Segment { text, token, value, is_emphasized }: Segment, line: &Line, highlights: &Highlights) -> Html {
-    let class = classes!(
-        token.map(|kind| format!("tok-{}", kind.class())),
-        is_emphasized.then_some("emphasis"),
-        (value.is_some() && value == highlights.value).then_some("mention"),
-    );
-    if class.is_empty() && value.is_none() {
-        return html! { {text} };
-    }
-    let op_name = line.op_name.clone().filter(|_| token == Some(TokenKind::Op));
-    html! { <span {class} data-value={value.map(|value| value.0.to_string())} data-op-name={op_name}>{text}</span> }
+    let lights = [line.op.and_then(|op| highlights.class(op)), running];
+    let mentioned = highlights.value.filter(|&value| line.values.iter().any(|mention| mention.value == value));
+    html! { <Row key={index} line={line.clone()} {lights} {mentioned} {text} /> }
 }

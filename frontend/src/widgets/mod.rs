@@ -2,8 +2,10 @@
 
 mod field;
 mod icon;
+mod lines;
 mod listing;
 mod listing_keys;
+mod listing_row;
 mod notices;
 mod popover;
 mod rows;
@@ -13,6 +15,7 @@ mod tooltip;
 
 pub use field::Field;
 pub use icon::{Icon, icon_button};
+pub use lines::Lines;
 pub use listing::{Highlights, Listing};
 pub use notices::Notices;
 pub use popover::{Popover, use_returning_focus};

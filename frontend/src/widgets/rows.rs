@@ -6,7 +6,7 @@ use yew::prelude::*;
 
 const ROW_HEIGHT: usize = 21;
 /// Rows are drawn in whole batches, so that most scrolling redraws nothing.
-const BATCH: usize = 32;
+const BATCH: usize = 12;
 
 pub struct VisibleRows {
     pub range: Range<usize>,

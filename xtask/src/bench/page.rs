@@ -52,12 +52,18 @@ fn optimizing(samples: &Samples, their_work: f64) {
 
 fn typing_in_examples(samples: &Samples, start_up: f64) {
     println!("a key in the menu's examples, against mlir-opt's start, in ms");
-    row("to updated panes, median", median(samples.named("panes")), start_up, "");
-    row("to updated panes, 95th percentile", percentile_95(samples.named("panes")), start_up, "under 1");
-    row("until every stage has run, 95th percentile", percentile_95(samples.named("idle")), start_up, "");
+    let milestones = [
+        ("code", "IR, graph and loops", "under 1"),
+        ("panes", "all panes, with runs", "under 1"),
+        ("idle", "every stage run", ""),
+    ];
+    for (name, what, goal) in milestones {
+        row(&format!("{what}: median"), median(samples.named(name)), start_up, "");
+        row(&format!("{what}: 95th percentile"), percentile_95(samples.named(name)), start_up, goal);
+    }
     let examples = samples.lines().filter_map(|(name, times)| Some((name.strip_prefix("panes ")?, median(times))));
-    if let Some((title, time)) = examples.max_by(|a, b| a.1.total_cmp(&b.1)) {
-        row(&format!("median of the slowest: {title}"), time, start_up, "");
+    for (title, time) in examples.filter(|&(_, time)| time >= start_up) {
+        row(&format!("all panes, median: {title}"), time, start_up, "");
     }
 }
 

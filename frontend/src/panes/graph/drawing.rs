@@ -7,6 +7,8 @@ use yew::prelude::*;
 
 /// A path can morph only into one with as many curves, so each is padded to a multiple of this.
 const CURVES: usize = 6;
+/// With more nodes, their texts do not glide: each that can slows down every frame of the page.
+const MOST_GLIDING: usize = 60;
 const TITLE_HEIGHT: i32 = 24;
 const ARROWHEADS: [&str; 7] = ["plain", "branch", "new", "erased", "upstream", "downstream", "subject"];
 
@@ -16,9 +18,10 @@ pub fn node_id(index: usize) -> String {
 
 pub fn draw(graph: &GraphView, cursor: Option<usize>) -> Html {
     let Rect { x, y, width, height } = graph.bounds;
+    let glides = graph.nodes.len() <= MOST_GLIDING;
     let nodes = |boxes: bool| -> Html {
         let of_layer = graph.nodes.iter().enumerate().filter(|(_, node)| (node.shape == NodeShape::Open) == boxes);
-        of_layer.map(|(index, node)| draw_node(node, index, cursor == Some(index))).collect()
+        of_layer.map(|(index, node)| draw_node(node, index, cursor == Some(index), glides)).collect()
     };
     let arrowhead = |tone: &str| {
         html! {
@@ -39,13 +42,13 @@ pub fn draw(graph: &GraphView, cursor: Option<usize>) -> Html {
     }
 }
 
-fn draw_node(node: &GraphNode, index: usize, has_cursor: bool) -> Html {
+fn draw_node(node: &GraphNode, index: usize, has_cursor: bool, glides: bool) -> Html {
     let Rect { x, y, width, height } = node.rect;
     let (title, detail) = (node.title.clone(), node.detail.clone());
     let line = |class: &'static str, x: i32, y: i32, content: Html| {
-        html! {
-            <text {class} style={format!("transform:translate({x}px,{y}px)")}>{ content }</text>
-        }
+        let style = glides.then(|| format!("transform:translate({x}px,{y}px)"));
+        let [x, y] = [x, y].map(|at| (!glides).then(|| at.to_string()));
+        html! { <text {class} {style} {x} {y}>{ content }</text> }
     };
     let one_line = || html! { <>{ &title }<tspan class="detail">{ format!(" {detail}") }</tspan></> };
     let two_lines = |indent: i32| {
