@@ -31,7 +31,7 @@ const PASSES: &[(Input, &str)] = &[
     (Input::Functions, "cse"),
     (Input::Flat, "cse"),
     (Input::Toy(LLVM), "cse"),
-    (Input::Functions, "symbol-dce"),
+    (Input::Unused, "symbol-dce"),
     (Input::Toy(SCF), "loop-invariant-code-motion"),
     (Input::Toy(INLINED), "toy-shape-inference"),
     (Input::Toy(SHAPED), "toy-to-affine"),
@@ -94,6 +94,8 @@ enum Input {
     Toy(&'static str),
     /// 10,000 and 100,000 ops.
     Functions,
+    /// The same, all private.
+    Unused,
     Flat,
 }
 
@@ -105,6 +107,7 @@ impl Input {
             Input::Toy(AFFINE) => "affine loops".into(),
             Input::Toy(passes) => format!("after {}", parse_pipeline(passes).unwrap().pop().unwrap().name),
             Input::Functions => "many functions".into(),
+            Input::Unused => "unused functions".into(),
             Input::Flat => "one function".into(),
         }
     }
@@ -113,6 +116,9 @@ impl Input {
         let (source, language, passes) = match self {
             Input::Toy(passes) => (workloads::toy(100 * scale), Language::Toy, passes),
             Input::Functions => (workloads::functions(10_000 * scale), Language::Mlir, ""),
+            Input::Unused => {
+                (workloads::functions(10_000 * scale).replace("func @", "func private @"), Language::Mlir, "")
+            }
             Input::Flat => (workloads::flat(10_000 * scale), Language::Mlir, ""),
         };
         Program { source, language, passes: parse_pipeline(passes).unwrap() }

@@ -235,3 +235,28 @@ fn slices_lead_into_and_out_of_a_branch() {
     assert!(early.forward_slice.contains(&late.definition.op.unwrap()));
     assert!(late.backward_slice.contains(&early.definition.op.unwrap()));
 }
+
+#[test]
+fn a_run_is_cut_short_only_if_its_loops_are_sure_to_pass_the_limit() {
+    let run = |between: &str| {
+        let source = format!(
+            "func.func @main() {{
+               %one = arith.constant 1 : index
+               vector.print %one : index
+               affine.for %i = 0 to 100000 {{ }}
+               vector.print %one : index
+               {between}
+               return
+             }}"
+        );
+        let program = Program { source, language: Language::Mlir, passes: Vec::new() };
+        let mut playground = Playground::default();
+        ask!(playground, Request::Compile { program, bookmark: Bookmark::default() } => Compiled).timeline.unwrap();
+        let run = ask!(playground, Request::Run { stage: 0 } => Ran);
+        (run.output, run.is_too_large)
+    };
+    let endless = "affine.for %i = 0 to 100000 { affine.for %j = 0 to 100000 { } }";
+    assert_eq!(run(endless), ("1\n".into(), true));
+    assert_eq!(run(&format!("%no = arith.constant false scf.if %no {{ {endless} }}")), ("1\n1\n".into(), false));
+    assert_eq!(run(&format!("affine.for %k = 5 to 5 {{ {endless} }}")), ("1\n1\n".into(), false));
+}

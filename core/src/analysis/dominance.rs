@@ -1,5 +1,6 @@
 //! Dominance: block A dominates block B if every path from the entry to B passes through A.
 
+use super::block_order::{Leading, reverse_postorder};
 use crate::ir::{Block, Ir, List, Op, Region};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -28,7 +29,7 @@ pub(crate) fn dominance_order(ir: &Ir, root: Op) -> impl Iterator<Item = Visit> 
                 for &region in ir.regions(op).iter().rev() {
                     let Some(entry) = ir.entry_block(region) else { continue };
                     if ir.region_blocks(region).nth(1).is_some() {
-                        let order = reverse_postorder(ir, entry);
+                        let order = reverse_postorder(ir, entry, Leading::LastWay);
                         for (block, dominator) in immediate_dominators(ir, &order) {
                             dominated.entry(dominator).or_default().push(block);
                         }
@@ -55,7 +56,7 @@ pub(crate) fn unreachable_blocks(ir: &Ir, region: Region) -> Vec<Block> {
     let Some(entry) = ir.entry_block(region).filter(|_| ir.region_blocks(region).nth(1).is_some()) else {
         return Vec::new();
     };
-    blocks_besides(ir, region, &reverse_postorder(ir, entry))
+    blocks_besides(ir, region, &reverse_postorder(ir, entry, Leading::LastWay))
 }
 
 fn blocks_besides(ir: &Ir, region: Region, reachable: &[Block]) -> Vec<Block> {
@@ -66,22 +67,6 @@ fn blocks_besides(ir: &Ir, region: Region, reachable: &[Block]) -> Vec<Block> {
     ir.region_blocks(region).filter(|block| !reachable.contains(block)).collect()
 }
 
-fn successors(ir: &Ir, block: Block) -> &[Block] {
-    ir.last_op(block).map_or(&[], |terminator| ir.successors(terminator))
-}
-
-fn reverse_postorder(ir: &Ir, entry: Block) -> Vec<Block> {
-    let (mut order, mut seen, mut path) = (Vec::new(), FxHashSet::from_iter([entry]), vec![entry]);
-    while let Some(&block) = path.last() {
-        match successors(ir, block).iter().find(|&&next| seen.insert(next)) {
-            Some(&next) => path.push(next),
-            None => order.extend(path.pop()),
-        }
-    }
-    order.reverse();
-    order
-}
-
 /// Each block but the entry, with its closest dominator. Blocks are numbered in reverse postorder, so a dominator's
 /// number is the smaller one, and two paths up the tree meet by always moving the larger.
 fn immediate_dominators(ir: &Ir, order: &[Block]) -> Vec<(Block, Block)> {
@@ -90,7 +75,7 @@ fn immediate_dominators(ir: &Ir, order: &[Block]) -> Vec<(Block, Block)> {
     let mut changed = true;
     while std::mem::take(&mut changed) {
         for (from, &block) in order.iter().enumerate() {
-            for to in successors(ir, block).iter().map(|next| numbers[next]).filter(|&to| to != 0) {
+            for to in ir.next_blocks(block).iter().map(|next| numbers[next]).filter(|&to| to != 0) {
                 let (mut a, mut b) = (from, dominators[to].unwrap_or(from));
                 while a != b {
                     (a, b) = (a.min(b), dominators[a.max(b)].unwrap_or(0));

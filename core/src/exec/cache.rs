@@ -78,6 +78,7 @@ impl From<CacheShape> for [u32; 3] {
 }
 
 pub(super) struct Cache {
+    sets: u64,
     ways: usize,
     /// Set after set. Each lists its lines from the most recently used to the least.
     slots: Vec<u64>,
@@ -87,17 +88,19 @@ const EMPTY: u64 = u64::MAX;
 
 impl Cache {
     pub fn new(shape: CacheShape) -> Cache {
-        Cache { ways: shape.lines_a_set() as usize, slots: vec![EMPTY; (shape.size / shape.line) as usize] }
+        let (lines, ways) = (shape.size / shape.line, shape.lines_a_set());
+        Cache { sets: (lines / ways).into(), ways: ways as usize, slots: vec![EMPTY; lines as usize] }
     }
 
     /// Uses the line of memory with this number, and returns whether it was there already.
     pub fn touch(&mut self, line: u64) -> bool {
-        let set = (line % (self.slots.len() / self.ways) as u64) as usize;
-        let set = &mut self.slots[set * self.ways..][..self.ways];
-        let found = set.iter().position(|&held| held == line);
-        set.copy_within(..found.unwrap_or(self.ways - 1), 1);
-        set[0] = line;
-        found.is_some()
+        let set = if self.sets.is_power_of_two() { line & (self.sets - 1) } else { line % self.sets } as usize;
+        // Each line moves down one place, until the place that this one had.
+        let mut moving = line;
+        self.slots[set * self.ways..][..self.ways].iter_mut().any(|slot| {
+            std::mem::swap(slot, &mut moving);
+            moving == line
+        })
     }
 }
 

@@ -1,7 +1,7 @@
 //! Ops that apply one function of scalars to each lane. The interpreter and the folder share it, so they cannot differ.
 
-use super::Trap;
-use crate::ir::{Ir, List, Op, Scalar};
+use super::{Array, Datum, Machine, Trap};
+use crate::ir::{Ir, List, Op, Scalar, Value, spell_shape};
 
 const DIVISION_BY_ZERO: &str = "integer division by zero";
 
@@ -41,5 +41,42 @@ impl Lanewise {
             results.push(self.apply(ir, op, &inputs)?);
         }
         Ok(results)
+    }
+}
+
+impl Machine<'_> {
+    pub fn lanewise(&mut self, op: Op, function: Lanewise) -> Result<Datum, Trap> {
+        let ir = self.ir;
+        if ir.is_scalar(ir.result_type(op)) {
+            let result = match *ir.operands(op) {
+                [left, right] => function.apply(ir, op, &[self.scalar(left), self.scalar(right)]),
+                ref operands => {
+                    function.apply(ir, op, &operands.iter().map(|&operand| self.scalar(operand)).collect::<List<_>>())
+                }
+            };
+            return result.map(Datum::Scalar);
+        }
+        let shape = self.common_shape(ir.operands(op))?;
+        let count = self.reserve(&shape)?;
+        let operands: List<_> = ir.operands(op).iter().map(|&operand| self.get(operand).elements()).collect();
+        let mut elements = function.map(ir, op, &operands)?;
+        // Operands of one element each stand for every lane.
+        elements.resize(count, elements.first().copied().unwrap_or(Scalar::Undefined));
+        Ok(Array { shape, elements }.into())
+    }
+
+    /// The shape of those operands that are not scalars.
+    fn common_shape(&self, operands: &[Value]) -> Result<Vec<i64>, Trap> {
+        let shapes = operands.iter().filter_map(|&operand| match self.get(operand) {
+            Datum::Array(array) if !array.shape.is_empty() => Some(&array.shape),
+            _ => None,
+        });
+        match shapes.collect::<List<_>>()[..] {
+            [] => Ok(Vec::new()),
+            [first, ref rest @ ..] => match rest.iter().find(|&&other| other != first) {
+                Some(other) => Err(format!("the shapes {} and {} differ", spell_shape(first), spell_shape(other))),
+                None => Ok(first.clone()),
+            },
+        }
     }
 }

@@ -1,20 +1,23 @@
 //! The interpreter's state and its main loop.
 
+use super::calls::Call;
 use super::memory::Buffer;
 use super::pointers::Addressed;
-use super::{Array, Datum, Flow, Lanewise, Progress, Semantics, Trap, View, Watcher};
+use super::{Datum, Flow, Progress, Semantics, Trap, Watcher};
+use crate::analysis::steps::least_steps;
 use crate::diagnostic::Diagnostic;
 use crate::ir::symbols::SymbolTable;
-use crate::ir::{Block, Ir, List, Op, Scalar, Traits, Value, spell_shape};
+use crate::ir::{Block, Ir, List, Op, Traits, Value};
 use crate::limits;
 use crate::source::Span;
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
-/// A trap names this many of the calls that led to it.
-const SHOWN_CALLS: usize = 3;
+/// Enough to meet what goes wrong, or is printed, at the start of a program.
+const HOPELESS_STEPS: u64 = 20_000;
 
+#[derive(Clone)]
 pub(crate) struct Run {
     pub output: String,
     pub trap: Option<Diagnostic>,
@@ -22,6 +25,16 @@ pub(crate) struct Run {
 
 /// Runs `main`, for at most so many steps.
 pub(crate) fn run(ir: &Ir, max_steps: u64, watcher: Option<&mut dyn Watcher>) -> Run {
+    run_with(ir, max_steps, |_| max_steps, watcher)
+}
+
+/// As [`run`], but a program whose loops are sure to pass the limit reaches it after only a few steps.
+pub(crate) fn run_unless_hopeless(ir: &Ir, max_steps: u64) -> Run {
+    let budget = |entry| if least_steps(ir, entry) > max_steps { HOPELESS_STEPS.min(max_steps) } else { max_steps };
+    run_with(ir, max_steps, budget, None)
+}
+
+fn run_with(ir: &Ir, max_steps: u64, budget: impl Fn(Block) -> u64, watcher: Option<&mut dyn Watcher>) -> Run {
     let symbols = SymbolTable::new(ir);
     let main = symbols.get(ir.module(), ir.name("main")).filter(|&main| ir.has(main, Traits::FUNCTION));
     let refuse = |span, message| Run { output: String::new(), trap: Some(Diagnostic::error(span, message)) };
@@ -42,7 +55,7 @@ pub(crate) fn run(ir: &Ir, max_steps: u64, watcher: Option<&mut dyn Watcher>) ->
         addressed: FxHashMap::default(),
         buffer_count: 0,
         live_elements: 0,
-        steps_left: max_steps,
+        steps_left: budget(entry),
         max_steps,
         output: String::new(),
         watcher: watcher.map(|watcher| watcher as _),
@@ -61,14 +74,14 @@ pub(crate) struct Machine<'a> {
     pub ir: &'a Ir,
     pub symbols: SymbolTable,
     /// One slot a value. A recursive call sets aside the slots of its function.
-    values: SecondaryMap<Value, Datum>,
+    pub(super) values: SecondaryMap<Value, Datum>,
     /// The op whose semantics are at work.
     pub(super) current: Op,
     /// The calls and the ops with regions that are under way, each with its progress.
-    frames: Vec<(Op, Box<Progress>)>,
-    calls: Vec<Call>,
+    pub(super) frames: Vec<(Op, Box<Progress>)>,
+    pub(super) calls: Vec<Call>,
     /// How many calls of each function are under way.
-    running: FxHashMap<Op, usize>,
+    pub(super) running: FxHashMap<Op, usize>,
     pub globals: FxHashMap<Op, Datum>,
     pub(super) stack_buffers: Vec<Rc<Buffer>>,
     /// By their numbers, the buffers that are alive and that a pointer may lead to.
@@ -79,13 +92,6 @@ pub(crate) struct Machine<'a> {
     max_steps: u64,
     output: String,
     pub(super) watcher: Option<&'a mut dyn Watcher>,
-}
-
-struct Call {
-    op: Op,
-    callee: Op,
-    set_aside: Vec<(Value, Datum)>,
-    stack_height: usize,
 }
 
 impl Machine<'_> {
@@ -134,41 +140,6 @@ impl Machine<'_> {
         Ok(ir.next_op(op))
     }
 
-    pub fn lanewise(&mut self, op: Op, function: Lanewise) -> Result<Datum, Trap> {
-        let ir = self.ir;
-        if ir.is_scalar(ir.result_type(op)) {
-            let result = match *ir.operands(op) {
-                [left, right] => function.apply(ir, op, &[self.scalar(left), self.scalar(right)]),
-                ref operands => {
-                    function.apply(ir, op, &operands.iter().map(|&operand| self.scalar(operand)).collect::<List<_>>())
-                }
-            };
-            return result.map(Datum::Scalar);
-        }
-        let shape = self.common_shape(ir.operands(op))?;
-        let count = self.reserve(&shape)?;
-        let operands: List<_> = ir.operands(op).iter().map(|&operand| self.get(operand).elements()).collect();
-        let mut elements = function.map(ir, op, &operands)?;
-        // Operands of one element each stand for every lane.
-        elements.resize(count, elements.first().copied().unwrap_or(Scalar::Undefined));
-        Ok(Array { shape, elements }.into())
-    }
-
-    /// The shape of those operands that are not scalars.
-    fn common_shape(&self, operands: &[Value]) -> Result<Vec<i64>, Trap> {
-        let shapes = operands.iter().filter_map(|&operand| match self.get(operand) {
-            Datum::Array(array) if !array.shape.is_empty() => Some(&array.shape),
-            _ => None,
-        });
-        match shapes.collect::<List<_>>()[..] {
-            [] => Ok(Vec::new()),
-            [first, ref rest @ ..] => match rest.iter().find(|&&other| other != first) {
-                Some(other) => Err(format!("the shapes {} and {} differ", spell_shape(first), spell_shape(other))),
-                None => Ok(first.clone()),
-            },
-        }
-    }
-
     fn resume(&mut self, op: Op, mut progress: Box<Progress>) -> Result<Option<Op>, Trap> {
         let Semantics::Regions(advance) = self.ir.def(op).semantics else { return Ok(None) };
         self.current = op;
@@ -184,12 +155,12 @@ impl Machine<'_> {
         })
     }
 
-    fn enter(&mut self, block: Block, mut arguments: List<Datum>) -> Option<Op> {
+    pub(super) fn enter(&mut self, block: Block, mut arguments: List<Datum>) -> Option<Op> {
         self.set_all(&self.ir.arguments(block), &mut arguments);
         self.ir.first_op(block)
     }
 
-    fn finish(&mut self, op: Op, mut results: List<Datum>) -> Option<Op> {
+    pub(super) fn finish(&mut self, op: Op, mut results: List<Datum>) -> Option<Op> {
         self.set_all(&self.ir.results(op), &mut results);
         self.ir.next_op(op)
     }
@@ -198,45 +169,12 @@ impl Machine<'_> {
         values.iter().zip(data).for_each(|(&value, datum)| self.set(value, std::mem::take(datum)));
     }
 
-    fn call(&mut self, op: Op) -> Result<Option<Op>, Trap> {
-        let ir = self.ir;
-        let callee = self.symbols.target(ir, op).ok_or("the function that this calls is not defined")?;
-        let entry = ir.body(callee).ok_or_else(|| format!("`@{}` has no body to run", ir.symbol_text(callee)))?;
-        if self.calls.len() == limits::CALL_DEPTH {
-            return Err(format!("calls are nested past the limit of {}", limits::CALL_DEPTH));
-        }
-        let arguments = self.data(ir.operands(op));
-        let running = self.running.entry(callee).or_default();
-        *running += 1;
-        let locals =
-            if *running > 1 { ir.walk(callee) } else { Vec::new() }.into_iter().flat_map(|op| ir.owned_values(op));
-        let set_aside: Vec<_> = locals.map(|value| (value, std::mem::take(&mut self.values[value]))).collect();
-        self.live_elements += self.reserve(&[set_aside.len() as i64])?;
-        self.calls.push(Call { op, callee, set_aside, stack_height: self.stack_buffers.len() });
-        self.frames.push((op, Box::default()));
-        Ok(self.enter(entry, arguments))
-    }
-
-    fn finish_call(&mut self, results: List<Datum>) -> Option<Op> {
-        let Call { op, callee, set_aside, stack_height } = self.calls.pop()?;
-        self.running.entry(callee).and_modify(|running| *running -= 1);
-        self.stack_buffers.split_off(stack_height).iter().for_each(|buffer| self.release(buffer));
-        for (value, datum) in set_aside {
-            let dropped = std::mem::replace(&mut self.values[value], datum);
-            self.live_elements = self.live_elements.saturating_sub(1 + dropped.owned_elements());
-        }
-        self.finish(op, results)
-    }
-
     fn diagnose(&self, op: Op, trap: Trap) -> Diagnostic {
         // What goes wrong between two turns of a loop is the loop's doing, not its terminator's.
         let is_between_turns =
             matches!(self.ir.def(op).semantics, Semantics::Yield) && !self.ir.has(op, Traits::RETURN);
         let culprit = self.ir.parent(op).filter(|_| is_between_turns).unwrap_or(op);
-        let calls = self.calls.iter().rev().take(SHOWN_CALLS);
-        calls.fold(Diagnostic::error(self.ir.span(culprit), trap), |error, call| {
-            error.with_note(self.ir.span(call.op), format!("in this call of `{}`", self.ir.symbol_text(call.callee)))
-        })
+        self.with_calls_noted(Diagnostic::error(self.ir.span(culprit), trap))
     }
 
     pub fn spend(&mut self, steps: u64) -> Result<(), Trap> {
@@ -256,69 +194,5 @@ impl Machine<'_> {
     /// How far an enclosing op has come.
     pub fn progress_of(&self, op: Op) -> Option<&Progress> {
         self.frames.iter().rfind(|(owner, _)| *owner == op).map(|(_, progress)| &**progress)
-    }
-
-    pub fn set(&mut self, value: Value, datum: Datum) {
-        if let Some(watcher) = &mut self.watcher {
-            watcher.on_value(value, &datum, self.calls.last().map(|call| call.op));
-        }
-        if let (Datum::Scalar(old), Datum::Scalar(new)) = (&mut self.values[value], &datum) {
-            *old = *new;
-            return;
-        }
-        self.live_elements += datum.owned_elements();
-        let dropped = std::mem::replace(&mut self.values[value], datum);
-        self.live_elements = self.live_elements.saturating_sub(dropped.owned_elements());
-    }
-
-    pub fn get(&self, value: Value) -> &Datum {
-        &self.values[value]
-    }
-
-    pub fn data(&self, values: &[Value]) -> List<Datum> {
-        values.iter().map(|&value| self.get(value).clone()).collect()
-    }
-
-    pub fn scalar(&self, value: Value) -> Scalar {
-        if let Datum::Scalar(scalar) = self.get(value) { *scalar } else { Scalar::Undefined }
-    }
-
-    /// An integer that decides what happens next, such as an index, a bound or a condition.
-    pub fn int(&self, value: Value) -> Result<i64, Trap> {
-        match self.scalar(value) {
-            Scalar::Int(value) => Ok(value),
-            _ => Err("this depends on an uninitialized value".into()),
-        }
-    }
-
-    pub fn ints(&self, values: &[Value]) -> Result<List<i64>, Trap> {
-        // Every access comes here, and collecting into a `Result` is twice as slow.
-        let mut ints = List::new();
-        for &value in values {
-            ints.push(self.int(value)?);
-        }
-        Ok(ints)
-    }
-
-    /// A tensor or a vector. Midway through a lowering, a memref may stand for one.
-    pub fn array(&mut self, value: Value) -> Result<Rc<Array>, Trap> {
-        match (self.get(value).clone(), self.ir.shape(self.ir.ty(value))) {
-            (Datum::Array(array), _) => Ok(array),
-            (Datum::MemRef(view), _) => self.load_all(&view).map(Rc::new),
-            (_, Some(shape)) => self.undefined(shape).map(Rc::new),
-            _ => Err("this uses an uninitialized tensor".into()),
-        }
-    }
-
-    pub fn undefined(&mut self, shape: &[i64]) -> Result<Array, Trap> {
-        self.reserve(shape).map(|_| Array::cycling(shape, &[Scalar::Undefined]))
-    }
-
-    pub fn view(&self, value: Value) -> Result<Rc<View>, Trap> {
-        if let Datum::MemRef(view) = self.get(value) {
-            Ok(Rc::clone(view))
-        } else {
-            Err("this uses an uninitialized memref".into())
-        }
     }
 }

@@ -4,6 +4,7 @@
 //! silently wrong.
 
 mod cache;
+mod calls;
 mod data;
 mod lanewise;
 mod machine;
@@ -11,16 +12,16 @@ mod memory;
 mod pointers;
 mod progress;
 mod traffic;
+mod values;
 pub(crate) mod wasm;
 mod watcher;
 
 pub use cache::CacheShape;
 pub(crate) use data::{Array, Datum, for_each_index, next_index};
 pub(crate) use lanewise::Lanewise;
-pub(crate) use machine::{Machine, run};
+pub(crate) use machine::{Machine, Run, run, run_unless_hopeless};
 pub(crate) use memory::{Storage, View};
 pub(crate) use pointers::{offset_address, spell_address};
-
 pub(crate) use progress::{Flow, Progress};
 pub(crate) use traffic::Meter;
 pub use traffic::Traffic;

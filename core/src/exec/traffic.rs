@@ -4,7 +4,7 @@
 
 use super::cache::Cache;
 use super::{Access, CacheShape, Datum, Machine, Watcher};
-use crate::ir::{Ir, List, Op, Type, TypeKind, Value};
+use crate::ir::{Ir, Op, Type, TypeKind, Value};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
@@ -86,11 +86,12 @@ impl Watcher for Meter<'_> {
             return;
         };
         *(if access.is_write { &mut self.traffic.stores } else { &mut self.traffic.loads }) += 1;
-        let line_of = |&position: &usize| (address + position as u64 * element_bytes) / self.line_bytes;
-        let mut lines: List<_> = access.positions.iter().map(line_of).collect();
-        lines.dedup();
-        for line in lines {
-            *(if self.cache.touch(line) { &mut self.traffic.hits } else { &mut self.traffic.misses }) += 1;
+        let mut last_line = None;
+        for &position in access.positions {
+            let line = (address + position as u64 * element_bytes) >> self.line_bytes.trailing_zeros();
+            if last_line.replace(line) != Some(line) {
+                *(if self.cache.touch(line) { &mut self.traffic.hits } else { &mut self.traffic.misses }) += 1;
+            }
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use super::{Datum, Flow, Machine, Progress, View};
 use crate::ir::{Block, List, Op, Value};
+use std::ops::Range;
 
 pub(crate) trait Watcher {
     /// `call` is the innermost call under way.
@@ -56,19 +57,26 @@ impl Machine<'_> {
             watcher.on_lanes(self, self.current, positions);
             self.watcher = Some(watcher);
         }
-        self.report_access(view, is_write, positions.iter().flatten().copied());
+        if self.watcher.is_some() {
+            let mut positions: List<_> = positions.iter().flatten().copied().collect();
+            positions.sort_unstable();
+            positions.dedup();
+            self.report_positions(view, is_write, &positions);
+        }
     }
 
-    pub(super) fn report_access(&mut self, view: &View, is_write: bool, positions: impl Iterator<Item = usize>) {
-        if self.watcher.is_none() {
-            return;
+    pub(super) fn report_access(&mut self, view: &View, is_write: bool, positions: Range<usize>) {
+        match positions.len() {
+            _ if self.watcher.is_none() => {}
+            1 => self.report_positions(view, is_write, &[positions.start]),
+            _ => self.report_positions(view, is_write, &positions.collect::<List<_>>()),
         }
-        let mut positions: List<_> = positions.collect();
-        positions.sort_unstable();
-        positions.dedup();
+    }
+
+    fn report_positions(&mut self, view: &View, is_write: bool, positions: &[usize]) {
         // A transfer whose lanes are all masked or out of bounds never reaches memory.
         if let Some(watcher) = self.watcher.take_if(|_| !positions.is_empty()) {
-            watcher.on_access(self, &Access { op: self.current, is_write, view, positions: &positions });
+            watcher.on_access(self, &Access { op: self.current, is_write, view, positions });
             self.watcher = Some(watcher);
         }
     }

@@ -48,6 +48,7 @@ impl Ir {
     /// The op is in no block until it is placed.
     pub fn create_op(&mut self, new: NewOp, loc: Loc, span: Span) -> Op {
         let op = self.ops.next_key();
+        self.ops.reserve_exact(headroom(self.ops.len()));
         let results = self.create_values(&new.results, Definition::Result(op), loc);
         let operands = self.create_uses(op, &new.operands);
         let regions = Slots::new(self.region_lists.len(), new.regions.len());
@@ -121,6 +122,7 @@ impl Ir {
     fn create_values(&mut self, types: &[Type], definition: Definition, loc: Loc) -> Slots {
         let slots = Slots::new(self.values.len(), types.len());
         for &ty in types {
+            self.values.reserve_exact(headroom(self.values.len()));
             self.values.push(ValueData { ty, definition, label: Label::None, loc, first_use: None.into() });
         }
         slots
@@ -224,6 +226,7 @@ impl Ir {
         let slots = Slots::new(self.uses.len(), values.len());
         self.used_values.extend_from_slice(values);
         for _ in values {
+            self.uses.reserve_exact(headroom(self.uses.len()));
             let slot = self.uses.push(UseLinks { user, previous: None.into(), next: None.into() });
             self.link(slot);
         }
@@ -270,4 +273,11 @@ impl Ir {
     pub fn set_argument_loc(&mut self, argument: Value, loc: Loc) {
         self.values[argument].loc = loc;
     }
+}
+
+/// The slots that an arena of this length should have free. The large ones grow by at most a quarter, since doubling
+/// would leave up to half of a module's memory unused.
+fn headroom(length: usize) -> usize {
+    let stride = (length / 8).max(64).next_power_of_two();
+    stride - (length & (stride - 1))
 }

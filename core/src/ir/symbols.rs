@@ -42,8 +42,8 @@ impl SymbolTable {
 
     /// The symbols that an op and the ops inside it refer to, in order, leaving nested modules aside.
     pub fn used_by(&self, ir: &Ir, root: Op) -> Vec<Op> {
-        let ops = ir.walk_entering(root, |op| !ir.has(op, Traits::SYMBOL_TABLE));
-        ops.into_iter().filter_map(|op| self.target(ir, op)).collect()
+        let ops = ir.preorder(root, |op| !ir.has(op, Traits::SYMBOL_TABLE));
+        ops.filter_map(|op| self.target(ir, op)).collect()
     }
 
     /// The roots and all symbols that they lead to, each after those that it uses. Symbols that use one another, as
@@ -78,7 +78,7 @@ impl SymbolTable {
 /// For each symbol, the ops that refer to it.
 pub(crate) fn users_by_symbol(ir: &Ir) -> FxHashMap<Op, Vec<Op>> {
     let (symbols, mut users) = (SymbolTable::new(ir), FxHashMap::<_, Vec<_>>::default());
-    for op in ir.all_ops() {
+    for op in ir.preorder(ir.module(), |_| true) {
         symbols.target(ir, op).inspect(|&symbol| users.entry(symbol).or_default().push(op));
     }
     users

@@ -26,6 +26,11 @@ impl Ir {
         self.regions(op).iter().flat_map(|&region| self.region_blocks(region))
     }
 
+    /// Where the block's terminator may lead.
+    pub fn next_blocks(&self, block: Block) -> &[Block] {
+        self.last_op(block).map_or(&[], |terminator| self.successors(terminator))
+    }
+
     pub fn children(&self, op: Op) -> impl Iterator<Item = Op> {
         self.blocks_in(op).flat_map(|block| self.block_ops(block))
     }
@@ -37,16 +42,23 @@ impl Ir {
 
     /// As [`Ir::walk`], but it looks only inside the ops that pass the test.
     pub fn walk_entering(&self, root: Op, enters: impl Fn(Op) -> bool) -> Vec<Op> {
-        let (mut order, mut pending) = (Vec::new(), vec![root]);
-        while let Some(op) = pending.pop() {
-            order.push(op);
+        self.preorder(root, enters).collect()
+    }
+
+    /// As [`Ir::walk_entering`], for a reader that needs no copy.
+    pub fn preorder(&self, root: Op, enters: impl Fn(Op) -> bool) -> impl Iterator<Item = Op> {
+        // The next op of each block that is under way or still to come.
+        let mut pending = vec![root];
+        std::iter::from_fn(move || {
+            let op = pending.pop()?;
+            pending.extend(self.next_op(op).filter(|_| op != root));
             if !self.regions(op).is_empty() && enters(op) {
-                let first_child = pending.len();
-                pending.extend(self.children(op));
-                pending[first_child..].reverse();
+                let first_block = pending.len();
+                pending.extend(self.blocks_in(op).filter_map(|block| self.first_op(block)));
+                pending[first_block..].reverse();
             }
-        }
-        order
+            Some(op)
+        })
     }
 
     pub fn all_ops(&self) -> Vec<Op> {

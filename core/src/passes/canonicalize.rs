@@ -18,11 +18,8 @@ pub(super) static PASS: Pass = Pass {
     }],
     run: |rw, options| {
         let rounds = usize::try_from(options.integer("max-iterations")).unwrap_or(usize::MAX);
-        for scope in rw.all_ops() {
-            if rw.has(scope, Traits::ISOLATED) {
-                greedy::simplify(rw, scope, rounds);
-            }
-        }
+        let scopes: Vec<_> = rw.preorder(rw.module(), |_| true).filter(|&op| rw.has(op, Traits::ISOLATED)).collect();
+        scopes.into_iter().for_each(|scope| greedy::simplify(rw, scope, rounds));
         Ok(())
     },
     patterns_for,

@@ -6,7 +6,9 @@ use crate::ir::{Attr, Block, Ir, List, Op, Traits, Type, Value};
 use crate::rewrite::simplify::ERASE_DEAD_OP;
 use crate::rewrite::{Match, Pass, Pattern, Rewriter, require};
 use cranelift_entity::SecondaryMap;
-use rustc_hash::FxHashMap;
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
+use std::hash::BuildHasher;
 
 pub(super) static PASS: Pass = Pass {
     name: "cse",
@@ -71,11 +73,35 @@ struct Key {
     stretch: u32,
 }
 
+impl Key {
+    fn of(ir: &Ir, op: Op, stretch: u32) -> Key {
+        let mut operands = List::from_slice(ir.operands(op));
+        if ir.has(op, Traits::COMMUTATIVE) {
+            operands.sort_unstable();
+        }
+        Key {
+            name: ir.def(op).name,
+            attrs: ir.attr_dictionary(op),
+            operands,
+            results: ir.types(&ir.results(op)),
+            stretch,
+        }
+    }
+}
+
+/// A key is many times as large, so it is made again whenever the hashes agree.
+#[derive(Clone, Copy)]
+struct Seen {
+    op: Op,
+    stretch: u32,
+    hash: u32,
+}
+
 /// The ops that dominate the one being visited: those seen so far whose blocks have not been left.
 #[derive(Default)]
 struct Available {
     /// The ops seen in each isolated op that has been entered and not left.
-    seen: Vec<FxHashMap<Key, Op>>,
+    seen: Vec<HashTable<Seen>>,
     is_open: SecondaryMap<Block, bool>,
     /// The current stretch of each open block.
     stretches: Vec<u32>,
@@ -95,7 +121,7 @@ impl Available {
                 self.is_open[block] = false;
                 self.stretches.pop();
             }
-            Visit::Enter(op) if ir.has(op, Traits::ISOLATED) => self.seen.push(FxHashMap::default()),
+            Visit::Enter(op) if ir.has(op, Traits::ISOLATED) => self.seen.push(HashTable::new()),
             Visit::Leave(op) if ir.has(op, Traits::ISOLATED) => _ = self.seen.pop(),
             Visit::Leave(_) => {}
             Visit::Enter(op) => match impact(ir, op) {
@@ -110,12 +136,12 @@ impl Available {
     }
 
     fn look_up(&mut self, ir: &Ir, op: Op, stretch: u32) -> Option<(Op, Op)> {
-        let mut operands = List::from_slice(ir.operands(op));
-        if ir.has(op, Traits::COMMUTATIVE) {
-            operands.sort_unstable();
-        }
-        let (name, attrs, results) = (ir.def(op).name, ir.attr_dictionary(op), ir.types(&ir.results(op)));
-        let earlier = self.seen.last_mut()?.entry(Key { name, attrs, operands, results, stretch }).or_insert(op);
+        let key = Key::of(ir, op, stretch);
+        let hash = FxBuildHasher.hash_one(&key) as u32;
+        let is_equal = |seen: &Seen| seen.hash == hash && Key::of(ir, seen.op, seen.stretch) == key;
+        let spread = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
+        let entry = self.seen.last_mut()?.entry(spread(hash), is_equal, |seen| spread(seen.hash));
+        let earlier = &mut entry.or_insert(Seen { op, stretch, hash }).into_mut().op;
         if !self.is_open[ir.block_of(*earlier)?] {
             *earlier = op;
         }

@@ -31,11 +31,14 @@ static ERASE_DEAD_SYMBOL: Pattern =
 
 /// Erases the dead symbols among those that are chosen, users first, so that no reference ever dangles.
 pub(super) fn erase_dead_symbols(rw: &mut Rewriter, is_chosen: fn(&Ir, Op) -> bool) {
-    let table = SymbolTable::new(rw);
-    let top_level =
-        rw.all_ops().into_iter().filter(|&op| rw.parent(op).is_some_and(|parent| rw.has(parent, Traits::SYMBOL_TABLE)));
+    let is_top_level = |&op: &Op| rw.parent(op).is_some_and(|parent| rw.has(parent, Traits::SYMBOL_TABLE));
+    let top_level = rw.preorder(rw.module(), |_| true).filter(is_top_level);
     let (candidates, mut pending): (Vec<_>, Vec<_>) =
         top_level.partition(|&op| rw.is_private(op) && rw.has(op, Traits::SYMBOL) && is_chosen(rw, op));
+    if candidates.is_empty() {
+        return;
+    }
+    let table = SymbolTable::new(rw);
     let mut live: FxHashSet<_> = pending.iter().copied().collect();
     while let Some(op) = pending.pop() {
         pending.extend(table.used_by(rw, op).into_iter().filter(|&used| live.insert(used)));

@@ -1,6 +1,7 @@
 //! What comes of running a stage: what it prints, and what the selection holds.
 
 use super::focus::Focus;
+use super::iterations::Recordings;
 use super::scene::Scene;
 use super::session::{Session, problem};
 use super::{Contents, Grid, RunView};
@@ -18,9 +19,9 @@ const MOST_SLICES: usize = 4;
 /// Rows and columns of a grid.
 const MOST_CELLS: i64 = 12;
 
-pub(super) fn run(session: &Session, stage: usize) -> RunView {
+pub(super) fn run(session: &Session, stage: usize, recordings: &Recordings) -> RunView {
     let ir = &session.stages[stage.min(session.stages.len() - 1)].ir;
-    let run = exec::run(ir, limits::PAGE_RUN_STEPS, None);
+    let run = recordings.run_of(ir).cloned().unwrap_or_else(|| exec::run_unless_hopeless(ir, limits::PAGE_RUN_STEPS));
     let trap = run.trap.map(|trap| problem(ir, &session.utf16, &trap, Some(stage)));
     let is_limit = |message: &str| message.ends_with(" steps") || message.contains("memory limit");
     RunView { stage, output: run.output, is_too_large: trap.as_ref().is_some_and(|trap| is_limit(&trap.message)), trap }

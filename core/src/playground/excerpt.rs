@@ -36,7 +36,7 @@ pub(super) fn excerpt(program: &Program, position: &SavedPosition, query: &str) 
                     .map(|node| format!("{}{} {}", "  ".repeat((node.depth - top) as usize), node.kind, node.detail)),
             )
         }
-        ["output"] => plain(contents::run(&session, stage).output.lines().map(String::from)),
+        ["output"] => plain(contents::run(&session, stage, &Default::default()).output.lines().map(String::from)),
         ["message"] => plain(session.stages[stage].message.clone().into_iter()),
         ["traffic"] => {
             let view = Recordings::default().view(&session, &scene, None, &Playhead::default(), spelling);

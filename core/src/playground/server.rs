@@ -33,13 +33,14 @@ impl Playground {
             Request::Catalog => Response::Catalog(catalog::catalog()),
             Request::Compile { program, bookmark } => Response::Compiled(match Session::compile(&program) {
                 Ok(session) => {
-                    (self.scene, self.recordings, self.lanes) = Default::default();
+                    (self.scene, self.lanes) = Default::default();
+                    self.recordings.forget_runs();
                     timeline::compiled(self.session.insert(session), &bookmark)
                 }
                 Err(problems) => Compiled { problems, timeline: None },
             }),
             Request::Steps { stage } => Response::Steps(timeline::steps(self.session.as_ref()?, stage)),
-            Request::Run { stage } => Response::Ran(contents::run(self.session.as_ref()?, stage)),
+            Request::Run { stage } => Response::Ran(contents::run(self.session.as_ref()?, stage, &self.recordings)),
             Request::Ir { position, mode, spelling } => {
                 let (session, scene) = self.scene(&position)?;
                 Response::Ir(listing::ir_view(session, scene, mode, spelling))

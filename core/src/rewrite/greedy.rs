@@ -5,6 +5,7 @@ use super::simplify::{
 };
 use super::{Event, Pattern, Rewriter};
 use crate::ir::{Ir, Op, Traits, Value};
+use cranelift_entity::SecondaryMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::hash_map::Entry;
 
@@ -21,14 +22,15 @@ pub(crate) fn patterns_for(ir: &Ir, op: Op) -> impl Iterator<Item = &'static Pat
 
 /// Simplifies what is inside an isolated op, such as a function, apart from other isolated ops.
 pub(crate) fn simplify(rw: &mut Rewriter, scope: Op, max_rounds: usize) {
-    let mut worklist = Worklist { scope, stack: Vec::new(), members: FxHashSet::default() };
+    let mut worklist = Worklist { scope, stack: Vec::new(), members: std::mem::take(&mut rw.no_ops) };
     for _ in 0..max_rounds {
-        let ops = ops_in_scope(rw, scope);
-        let branching: Vec<_> = ops
-            .iter()
-            .filter(|&&op| !rw.successors(op).is_empty() || rw.has(op, Traits::RETURN))
-            .filter_map(|&op| rw.parent(op))
-            .collect();
+        let (mut ops, mut branching) = (Vec::new(), Vec::new());
+        for op in rw.preorder(scope, |op| op == scope || !rw.has(op, Traits::ISOLATED)).skip(1) {
+            ops.push(op);
+            if !rw.successors(op).is_empty() || rw.has(op, Traits::RETURN) {
+                branching.extend(rw.parent(op));
+            }
+        }
         gather_constants(rw, &ops, &mut worklist);
         worklist.stack.reverse();
         let steps_before = rw.step_count();
@@ -44,9 +46,10 @@ pub(crate) fn simplify(rw: &mut Rewriter, scope: Op, max_rounds: usize) {
             }
         }
         if rw.step_count() == steps_before {
-            return;
+            break;
         }
     }
+    rw.no_ops = worklist.members;
 }
 
 fn erase_unreachable_blocks(rw: &mut Rewriter, owners: &[Op]) {
@@ -56,12 +59,6 @@ fn erase_unreachable_blocks(rw: &mut Rewriter, owners: &[Op]) {
             _ = rw.apply(&ERASE_UNREACHABLE_BLOCKS, owner);
         }
     }
-}
-
-fn ops_in_scope(ir: &Ir, scope: Op) -> Vec<Op> {
-    let mut ops = ir.walk_entering(scope, |op| op == scope || !ir.has(op, Traits::ISOLATED));
-    ops.remove(0);
-    ops
 }
 
 /// Fills the worklist, and meanwhile leaves one constant of each value, at the start of the scope.
@@ -88,21 +85,21 @@ fn gather_constants(rw: &mut Rewriter, ops: &[Op], worklist: &mut Worklist) {
 struct Worklist {
     scope: Op,
     stack: Vec<Op>,
-    members: FxHashSet<Op>,
+    members: SecondaryMap<Op, bool>,
 }
 
 impl Worklist {
     /// A change inside an op may simplify that op too, so it is added with its ancestors.
     fn add(&mut self, ir: &Ir, op: Op) {
         for op in std::iter::once(op).chain(ir.ancestors(op)).take_while(|&op| op != self.scope) {
-            if self.members.insert(op) {
+            if !std::mem::replace(&mut self.members[op], true) {
                 self.stack.push(op);
             }
         }
     }
 
     fn pop(&mut self, ir: &Ir) -> Option<Op> {
-        std::iter::from_fn(|| self.stack.pop()).find(|op| self.members.remove(op) && ir.is_live(*op))
+        std::iter::from_fn(|| self.stack.pop()).find(|&op| std::mem::take(&mut self.members[op]) && ir.is_live(op))
     }
 
     /// Adds the ops that the last step may have given something to do.

@@ -5,6 +5,7 @@ use crate::diagnostic::Diagnostic;
 use crate::ir::symbols::SymbolTable;
 use crate::ir::{Attr, Block, Ir, Label, List, Loc, Name, NewOp, Op, Place, Region, Type, Value};
 use crate::limits;
+use cranelift_entity::SecondaryMap;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Event {
@@ -47,6 +48,8 @@ pub(crate) struct Rewriter<'a> {
     remarks: Vec<Diagnostic>,
     /// Made when a pattern first asks for a symbol, and kept up to date from then on.
     symbols: Option<SymbolTable>,
+    /// An empty set that the greedy driver borrows. Making one for each function would take quadratic time.
+    pub(super) no_ops: SecondaryMap<Op, bool>,
 }
 
 impl std::ops::Deref for Rewriter<'_> {
@@ -73,6 +76,7 @@ impl<'a> Rewriter<'a> {
             step_count,
             remarks,
             symbols: None,
+            no_ops: SecondaryMap::new(),
         }
     }
 

@@ -15,6 +15,7 @@ mod lanes;
 mod library;
 mod memory;
 mod pointers;
+pub(crate) mod printf;
 mod types;
 
 pub(crate) use aggregates::*;
@@ -25,7 +26,7 @@ pub(crate) use control::*;
 pub(crate) use conversions::*;
 pub(crate) use globals::*;
 pub(crate) use lanes::*;
-pub(crate) use library::PRINTERS;
+pub(crate) use library::LibraryCall;
 pub(crate) use memory::*;
 pub(crate) use pointers::*;
 pub(crate) use types::*;

@@ -46,11 +46,13 @@ impl Builder {
     }
 
     pub fn finish(mut self, name: Rc<str>, results: Vec<Kind>, origin: Option<Op>) -> Function {
-        let (mut body, mut pending) = (Vec::new(), vec![Item::Scope(0)]);
-        while let Some(item) = pending.pop() {
-            match item {
-                Item::Statement(statement) => body.push(statement),
-                Item::Scope(scope) => pending.extend(std::mem::take(&mut self.scopes[scope]).into_iter().rev()),
+        let mut items_of = |scope: Scope| std::mem::take(&mut self.scopes[scope]).into_iter();
+        let (mut body, mut path) = (Vec::with_capacity(self.statement_count), vec![items_of(0)]);
+        while let Some(items) = path.last_mut() {
+            match items.next() {
+                Some(Item::Statement(statement)) => body.push(statement),
+                Some(Item::Scope(scope)) => path.push(items_of(scope)),
+                None => _ = path.pop(),
             }
         }
         tidy::tidy(Function { name, origin, parameters: self.parameters, results, locals: self.locals, body })

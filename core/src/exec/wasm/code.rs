@@ -2,6 +2,7 @@
 
 use crate::ir::{List, Op, Value};
 use cranelift_entity::PrimaryMap;
+use smallvec::SmallVec;
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 use wasm_encoder::InstructionSink;
@@ -100,16 +101,17 @@ impl From<f64> for Operand {
 }
 
 /// An instruction under the name of its encoder: `f64_add` for `f64.add`. Only those that are named get linked in.
-#[derive(Clone, Copy)]
-pub(super) struct Code {
+pub(super) type Code = &'static Encoder;
+
+pub(super) struct Encoder {
     pub name: &'static str,
     /// It is handed the instruction's offset or lane, if that has one.
     pub encode: fn(&mut InstructionSink, u32),
 }
 
-impl Code {
+impl Encoder {
     /// The type of its result, which its name tells.
-    pub fn result(self) -> Kind {
+    pub fn result(&self) -> Kind {
         let (shape, action) = self.name.split_once('_').unwrap_or_default();
         let compares = matches!(action.split('_').next(), Some("eq" | "ne" | "lt" | "le" | "gt" | "ge" | "eqz"));
         match shape.get(..3) {
@@ -123,15 +125,15 @@ impl Code {
     }
 }
 
-impl PartialEq for Code {
-    fn eq(&self, other: &Code) -> bool {
+impl PartialEq for Encoder {
+    fn eq(&self, other: &Encoder) -> bool {
         self.name == other.name
     }
 }
 
-impl Eq for Code {}
+impl Eq for Encoder {}
 
-impl Hash for Code {
+impl Hash for Encoder {
     fn hash<H: Hasher>(&self, state: &mut H) {
         self.name.hash(state);
     }
@@ -139,7 +141,7 @@ impl Hash for Code {
 
 /// `code![f64_add]`, or an array of several. `lane:` takes a lane, and `access:` an offset, with this alignment's log.
 macro_rules! code {
-    (@ $name:ident, $encode:expr) => { $crate::exec::wasm::code::Code { name: stringify!($name), encode: $encode } };
+    (@ $name:ident, $encode:expr) => { &$crate::exec::wasm::code::Encoder { name: stringify!($name), encode: $encode } };
     ($name:ident) => { code!(@ $name, |sink, _| _ = sink.$name()) };
     (lane: $($name:ident),+) => { [$(code!(@ $name, |sink, lane| _ = sink.$name(lane as u8))),+] };
     (access: $($name:ident $align:literal),+) => {
@@ -165,7 +167,7 @@ macro_rules! wasm {
     ($builder:expr, $operand:tt) => { $crate::exec::wasm::code::Operand::from($operand) };
 }
 
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub(super) enum Instr {
     Plain(Code),
     /// A load or a store, with its offset.
@@ -174,6 +176,7 @@ pub(super) enum Instr {
     Vector([u8; 16]),
     Shuffle([u8; 16]),
     /// No instruction at all: the argument is the result.
+    #[default]
     Copy,
     Call(Rc<str>),
     Block(Label),
@@ -187,9 +190,10 @@ pub(super) enum Instr {
     BrTable(Rc<[Label]>),
 }
 
+#[derive(Default)]
 pub(super) struct Statement {
     pub instr: Instr,
-    pub arguments: List<Argument>,
+    pub arguments: SmallVec<[Argument; 2]>,
     pub results: List<Local>,
     /// Whether it may go if nothing reads its results.
     pub is_removable: bool,

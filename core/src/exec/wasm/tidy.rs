@@ -44,35 +44,40 @@ impl Statement {
 fn drop_unread(function: &mut Function) -> SecondaryMap<Local, u32> {
     let mut reads = SecondaryMap::<Local, u32>::new();
     function.body.iter().flat_map(Statement::read_locals).for_each(|local| reads[local] += 1);
-    function.body.reverse();
-    function.body.retain(|statement| {
+    let mut verdicts = Vec::with_capacity(function.body.len());
+    for statement in function.body.iter().rev() {
         let is_needed = !statement.is_removable || statement.results.iter().any(|&result| reads[result] > 0);
         statement.read_locals().filter(|_| !is_needed).for_each(|local| reads[local] -= 1);
-        is_needed
-    });
-    function.body.reverse();
+        verdicts.push(is_needed);
+    }
+    function.body.retain(|_| verdicts.pop() == Some(true));
     reads
 }
 
 fn nest(function: &mut Function, reads: &SecondaryMap<Local, u32>) {
-    let mut body = Vec::<Statement>::new();
-    for mut statement in std::mem::take(&mut function.body) {
+    // The body is rewritten in place, and the first `kept` statements are done.
+    let (body, mut kept) = (&mut function.body, 0_usize);
+    for at in 0..body.len() {
+        let mut statement = std::mem::take(&mut body[at]);
         let is_copy = statement.instr == Instr::Copy;
         for argument in statement.arguments.iter_mut().rev() {
             let Argument::Local(local) = *argument else { continue };
             let is_passing = reads[local] == 1 && (is_copy || function.locals[local].1 == LocalName::Temporary);
             // Only a copy sets a local that other statements set too.
-            let is_source = |last: &mut Statement| {
+            let is_source = |last: &Statement| {
                 last.results[..] == [local] && last.instr != Instr::Copy && last.depth() < MOST_NESTING
             };
-            if is_passing && let Some(mut source) = body.pop_if(is_source) {
+            if is_passing && body[..kept].last().is_some_and(is_source) {
+                kept -= 1;
+                let mut source = std::mem::take(&mut body[kept]);
                 source.results.clear();
                 *argument = Argument::Nested(Box::new(source));
             }
         }
-        body.push(statement);
+        body[kept] = statement;
+        kept += 1;
     }
-    function.body = body;
+    body.truncate(kept);
 }
 
 /// The first and the last statement during which each local holds something. One that lives into a loop lives through it.

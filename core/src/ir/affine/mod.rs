@@ -61,7 +61,8 @@ impl AffineMap {
         let (dims, symbols) = inputs.split_at(self.dims);
         let mut values = super::List::new();
         for result in &self.results {
-            values.push(result.evaluate(dims, symbols)?);
+            // Every access of the interpreter comes here, mostly with plain dimensions.
+            values.push(if let AffineExpr::Dim(dim) = result { dims[*dim] } else { result.evaluate(dims, symbols)? });
         }
         Some(values)
     }

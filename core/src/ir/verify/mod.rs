@@ -10,13 +10,16 @@ use super::{Ir, Op, Traits};
 use crate::diagnostic::Diagnostic;
 
 pub(crate) fn verify(ir: &Ir) -> Result<(), Diagnostic> {
-    let ops = ir.all_ops();
-    for &op in &ops {
+    let mut with_own_rules = Vec::new();
+    for op in ir.preorder(ir.module(), |_| true) {
         signature::check(ir, op).and_then(|()| check_placement(ir, op)).map_err(|why| op_error(ir, op, &why))?;
+        if ir.def(op).verify.is_some() || ir.def(op).symbol_use.is_some() || ir.has(op, Traits::SYMBOL) {
+            with_own_rules.push(op);
+        }
     }
     scopes::check(ir)?;
     let symbols = SymbolTable::new(ir);
-    for &op in &ops {
+    for op in with_own_rules {
         if let Some(verify) = ir.def(op).verify {
             verify(ir, op).map_err(|why| op_error(ir, op, &why))?;
         }

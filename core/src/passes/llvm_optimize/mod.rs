@@ -25,7 +25,7 @@ pub(super) static PASS: Pass = Pass {
     }],
     is_in_mlir: false,
     run: |rw, options| {
-        let functions: Vec<_> = rw.all_ops().into_iter().filter(|&op| rw.is(op, &llvm::FUNC)).collect();
+        let functions: Vec<_> = rw.preorder(rw.module(), |_| true).filter(|&op| rw.is(op, &llvm::FUNC)).collect();
         for &function in &functions {
             optimize(rw, function, usize::try_from(options.integer("max-ops")).unwrap_or(usize::MAX));
         }

@@ -1,15 +1,15 @@
-//! A first run, which only counts: the traffic of the whole program, and how busy each nest is.
+//! The counts of a run: the traffic of the whole program, and how busy each nest is.
 
-use crate::exec::{self, Access, CacheShape, Datum, Machine, Meter, Traffic, Watcher};
+use crate::exec::{self, Access, CacheShape, Datum, Machine, Meter, Run, Traffic, Watcher};
 use crate::ir::{Ir, Op, Value};
 use crate::limits;
+use crate::playground::listing::loop_nests;
 use rustc_hash::FxHashMap;
 
 pub(super) struct Census {
     pub traffic: Traffic,
     pub nests: FxHashMap<Op, NestUse>,
-    /// What stopped the program early.
-    pub trap: Option<String>,
+    pub run: Run,
 }
 
 #[derive(Default)]
@@ -22,24 +22,34 @@ pub(super) struct NestUse {
 }
 
 impl Census {
-    pub fn take(ir: &Ir, nests: &[Op], cache: CacheShape) -> Census {
-        let nests = nests.iter().map(|&nest| (nest, NestUse::default())).collect();
-        let mut counter = Counter { meter: Meter::new(ir, cache), nests };
-        let trap = exec::run(ir, limits::PAGE_RUN_STEPS, Some(&mut counter)).trap.map(|trap| trap.message);
-        let Counter { meter, mut nests } = counter;
-        for interrupted in nests.values_mut().filter(|nest| nest.runs_under_way > 0) {
-            interrupted.accesses += meter.traffic.accesses() - interrupted.accesses_at_start;
-        }
-        Census { traffic: meter.traffic, nests, trap }
+    pub fn take(ir: &Ir, cache: CacheShape) -> Census {
+        let mut taker = CensusTaker::new(ir, cache);
+        let run = exec::run(ir, limits::PAGE_RUN_STEPS, Some(&mut taker));
+        taker.finish(run)
     }
 }
 
-struct Counter<'a> {
-    meter: Meter<'a>,
+pub(super) struct CensusTaker<'a> {
+    pub meter: Meter<'a>,
     nests: FxHashMap<Op, NestUse>,
 }
 
-impl Watcher for Counter<'_> {
+impl<'a> CensusTaker<'a> {
+    pub fn new(ir: &'a Ir, cache: CacheShape) -> Self {
+        let nests = loop_nests(ir).into_iter().map(|nest| (nest, NestUse::default())).collect();
+        CensusTaker { meter: Meter::new(ir, cache), nests }
+    }
+
+    pub fn finish(self, run: Run) -> Census {
+        let CensusTaker { meter, mut nests } = self;
+        for interrupted in nests.values_mut().filter(|nest| nest.runs_under_way > 0) {
+            interrupted.accesses += meter.traffic.accesses() - interrupted.accesses_at_start;
+        }
+        Census { traffic: meter.traffic, nests, run }
+    }
+}
+
+impl Watcher for CensusTaker<'_> {
     fn on_value(&mut self, value: Value, datum: &Datum, call: Option<Op>) {
         self.meter.on_value(value, datum, call);
     }

@@ -55,6 +55,9 @@ impl Grid {
 
     /// The number of the drawn cell that holds an element.
     pub fn cell_of(&self, position: usize) -> usize {
+        if self.scale == [1, 1] {
+            return position;
+        }
         let [slice, row, column] = self.locate(position);
         slice * self.cells_a_slice() + row / self.scale[0] * self.cells[1] + column / self.scale[1]
     }

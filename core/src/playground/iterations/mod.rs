@@ -1,7 +1,7 @@
 //! The Iterations view: what a loop nest really does to memory, one iteration at a time.
 //!
-//! One run counts the program's traffic, and a second records the chosen nest. Both are kept, so that moving through
-//! the iterations runs nothing, and only the iteration on show is sent to the page.
+//! A run counts the program's traffic, and records the chosen nest. Both are kept, so that moving through the iterations
+//! runs nothing, and only the iteration on show is sent to the page.
 
 mod census;
 mod counters;
@@ -21,6 +21,7 @@ use super::scene::{Scene, Snapshot};
 use super::session::Session;
 use super::{Spelling, StageStatus};
 use crate::diagnostic::counted;
+use crate::exec::Run;
 use crate::ir::{Ir, Op, Traits};
 use census::Census;
 use frame::Frame;
@@ -38,6 +39,8 @@ const KEPT_CENSUSES: usize = 4;
 pub(super) struct Recordings {
     censuses: Vec<(Rc<Ir>, CacheShape, Rc<Census>)>,
     trace: Option<Recording>,
+    /// The place of the nest that was shown last. It outlasts an edit.
+    last_nest: usize,
 }
 
 struct Recording {
@@ -69,9 +72,15 @@ impl Recordings {
             view.notes.push(format!("Shown {}, the last stage that has loops.", stage_title(session, stage)));
         }
 
-        let (nests, census) = (loop_nests(ir), self.census(ir, playhead.cache));
+        // The choice of a nest needs a run. If it falls as before, that run has recorded the nest already.
+        let nests = loop_nests(ir);
+        if self.run_of(ir).is_none() {
+            self.recording(ir, nests[playhead.nest.unwrap_or(self.last_nest).min(nests.len() - 1)], playhead.cache);
+        }
+        let census = self.census(ir, playhead.cache);
         view.nest =
             playhead.nest.map_or_else(|| choose_nest(ir, &nests, &census, focus), |nest| nest.min(nests.len() - 1));
+        self.last_nest = view.nest;
         let offered = nests.iter().enumerate().skip(view.nest.saturating_sub(MOST_NESTS / 2)).take(MOST_NESTS);
         view.nests = offered.map(|(index, &nest)| NestChoice { index, label: nest_label(ir, nest, &census) }).collect();
 
@@ -83,37 +92,52 @@ impl Recordings {
         view
     }
 
+    pub fn forget_runs(&mut self) {
+        *self = Recordings { last_nest: self.last_nest, ..Recordings::default() };
+    }
+
+    /// What the IR printed, if it has been run here.
+    pub fn run_of(&self, ir: &Rc<Ir>) -> Option<&Run> {
+        self.censuses.iter().find(|(other, ..)| Rc::ptr_eq(ir, other)).map(|(.., census)| &census.run)
+    }
+
     /// That of the stage before, if there is one, and that of this IR, which belongs to the stage.
     pub fn traffic(&mut self, session: &Session, stage: usize, ir: &Rc<Ir>, cache: CacheShape) -> Vec<StageTraffic> {
         let stage = (0..=stage).rfind(|&stage| has_own_ir(session, stage)).unwrap_or(session.input_stage);
         let before = (stage > session.input_stage).then(|| (stage - 1, &session.stages[stage - 1].ir));
         let count = |(stage, ir): (usize, &Rc<Ir>)| {
             let (census, name) = (self.census(ir, cache), session.stages[stage].name.clone());
-            StageTraffic { stage: name, traffic: census.traffic, stopped_early: census.trap.is_some() }
+            StageTraffic { stage: name, traffic: census.traffic, stopped_early: census.run.trap.is_some() }
         };
         before.into_iter().chain([(stage, ir)]).map(count).collect()
     }
 
     fn census(&mut self, ir: &Rc<Ir>, cache: CacheShape) -> Rc<Census> {
-        let kept = self.censuses.iter().position(|(other, shape, _)| Rc::ptr_eq(ir, other) && *shape == cache);
-        let census = match kept {
-            Some(index) => self.censuses.remove(index).2,
-            None => Rc::new(Census::take(ir, &loop_nests(ir), cache)),
-        };
-        self.censuses.insert(0, (Rc::clone(ir), cache, Rc::clone(&census)));
-        self.censuses.truncate(KEPT_CENSUSES);
+        let census = self.withdraw(ir, cache).unwrap_or_else(|| Rc::new(Census::take(ir, cache)));
+        self.keep(ir, cache, Rc::clone(&census));
         census
     }
 
+    fn withdraw(&mut self, ir: &Rc<Ir>, cache: CacheShape) -> Option<Rc<Census>> {
+        let kept = self.censuses.iter().position(|(other, shape, _)| Rc::ptr_eq(ir, other) && *shape == cache)?;
+        Some(self.censuses.remove(kept).2)
+    }
+
+    fn keep(&mut self, ir: &Rc<Ir>, cache: CacheShape, census: Rc<Census>) {
+        self.censuses.insert(0, (Rc::clone(ir), cache, census));
+        self.censuses.truncate(KEPT_CENSUSES);
+    }
+
     fn recording(&mut self, ir: &Rc<Ir>, nest: Op, cache: CacheShape) -> &Recording {
-        self.trace.take_if(|kept| !Rc::ptr_eq(ir, &kept.snapshot.ir) || (kept.nest, kept.cache) != (nest, cache));
-        let record = || Recording {
-            snapshot: Snapshot::new(Rc::clone(ir)),
-            nest,
-            cache,
-            trace: recorder::record(ir, nest, cache),
-        };
-        self.trace.get_or_insert_with(record)
+        let is_wanted =
+            |kept: &Recording| Rc::ptr_eq(ir, &kept.snapshot.ir) && (kept.nest, kept.cache) == (nest, cache);
+        let recording = self.trace.take().filter(is_wanted).unwrap_or_else(|| {
+            let (trace, census) = recorder::record(ir, nest, cache);
+            self.withdraw(ir, cache);
+            self.keep(ir, cache, Rc::new(census));
+            Recording { snapshot: Snapshot::new(Rc::clone(ir)), nest, cache, trace }
+        });
+        self.trace.insert(recording)
     }
 }
 
@@ -147,7 +171,7 @@ fn nest_label(ir: &Ir, nest: Op, census: &Census) -> String {
 fn omissions(trace: &Trace, census: &Census, nest: Op) -> impl Iterator<Item = String> {
     let (runs, recorded, total) = (census.nests[&nest].runs, trace.iterations.len(), trace.iterations_run as usize);
     let notes = [
-        census.trap.as_ref().map(|why| format!("The program stops early: {why}.")),
+        census.run.trap.as_ref().map(|trap| format!("The program stops early: {}.", trap.message)),
         (runs == 0).then(|| "The program never reaches this nest.".into()),
         (runs > 0 && total == 0).then(|| "This nest takes no turn.".into()),
         (runs > 1).then(|| format!("This nest runs {runs} times; this is the first.")),

@@ -1,32 +1,33 @@
 //! Watches a run, and records the first time that it goes through one loop nest.
 
+use super::census::{Census, CensusTaker};
 use super::counters::{Counter, counting_arguments};
 use super::grid::Grid;
 use super::subviews::{Subview, subviews_behind};
 use super::trace::{Iteration, MOST_GRIDS, Tile, Touch, Trace};
 use crate::dialects::memref;
-use crate::exec::{self, Access, CacheShape, Datum, Machine, Meter, Progress, Storage, Watcher};
+use crate::exec::{self, Access, CacheShape, Datum, Machine, Progress, Storage, Watcher};
 use crate::ir::{Block, Ir, List, Op, Scalar, Traits, Value};
 use crate::limits;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub(super) fn record(ir: &Ir, nest: Op, cache: CacheShape) -> Trace {
-    let mut recorder =
-        Recorder { ir, nest, meter: Meter::new(ir, cache), trace: Trace::default(), run: Default::default() };
-    exec::run(ir, limits::PAGE_RUN_STEPS, Some(&mut recorder));
+pub(super) fn record(ir: &Ir, nest: Op, cache: CacheShape) -> (Trace, Census) {
+    let census = CensusTaker::new(ir, cache);
+    let mut recorder = Recorder { ir, nest, census, trace: Trace::default(), run: Default::default() };
+    let run = exec::run(ir, limits::PAGE_RUN_STEPS, Some(&mut recorder));
     // A trap among a structured op's reads leaves an iteration whose counters never came.
     if recorder.run.has_read_ahead && recorder.is_recording() {
         recorder.trace.drop_last_iteration();
         recorder.trace.iterations_run -= 1;
     }
     recorder.trace.mark_tile_starts();
-    recorder.trace
+    (recorder.trace, recorder.census.finish(run))
 }
 
 struct Recorder<'a> {
     ir: &'a Ir,
     nest: Op,
-    meter: Meter<'a>,
+    census: CensusTaker<'a>,
     trace: Trace,
     run: RunState,
 }
@@ -43,6 +44,8 @@ struct RunState {
     is_innermost: FxHashMap<Op, bool>,
     /// The loops that were seen to step by more than 1.
     striding: FxHashSet<Op>,
+    /// Each op with each grid.
+    accessed_in_tile: FxHashSet<(Op, usize)>,
     is_in_iteration: bool,
     tile_has_ended: bool,
     /// A structured op reads its operands before it enters its body, so before it says which turn this is.
@@ -57,7 +60,7 @@ struct KnownBuffer {
 
 impl Watcher for Recorder<'_> {
     fn on_value(&mut self, value: Value, datum: &Datum, call: Option<Op>) {
-        self.meter.on_value(value, datum, call);
+        self.census.on_value(value, datum, call);
         let Datum::MemRef(view) = datum else { return };
         let known = || KnownBuffer { value, shape: view.of_scalars().shape, grid: None };
         self.run.buffers.entry(view.buffer.number).or_insert_with(known);
@@ -65,11 +68,12 @@ impl Watcher for Recorder<'_> {
     }
 
     fn on_free(&mut self, buffer: usize) {
-        self.meter.on_free(buffer);
+        self.census.on_free(buffer);
         self.run.buffers.remove(&buffer);
     }
 
     fn on_start(&mut self, op: Op) {
+        self.census.on_start(op);
         let starts_nest = op == self.nest && !std::mem::replace(&mut self.run.has_started, true);
         if starts_nest || !self.run.loops.is_empty() && self.ir.has(op, Traits::LOOP) {
             self.run.loops.push((op, List::new()));
@@ -105,21 +109,22 @@ impl Watcher for Recorder<'_> {
     }
 
     fn on_finish(&mut self, op: Op) {
+        self.census.on_finish(op);
         if self.run.loops.pop_if(|(innermost, _)| *innermost == op).is_some() {
             self.run.is_in_iteration = false;
         }
     }
 
     fn on_access(&mut self, machine: &Machine, access: &Access) {
-        let misses_before = self.meter.traffic.misses;
-        self.meter.on_access(machine, access);
+        let misses_before = self.census.meter.traffic.misses;
+        self.census.on_access(machine, access);
         let Some(&(innermost, _)) = self.run.loops.last() else { return };
         let reads_ahead = access.op == innermost && !access.is_write;
         if !self.run.is_in_iteration || reads_ahead && !self.run.has_read_ahead {
             self.begin_iteration();
             self.run.has_read_ahead = reads_ahead;
         }
-        let misses = self.meter.traffic.misses - misses_before;
+        let misses = self.census.meter.traffic.misses - misses_before;
         self.trace.misses += misses;
         if let Some(iteration) = self.trace.iterations.get_mut(self.trace.iterations_run as usize - 1) {
             iteration.misses = self.trace.misses;
@@ -145,6 +150,7 @@ impl Recorder<'_> {
         }
         if std::mem::take(&mut self.run.tile_has_ended) || trace.tiles.is_empty() {
             trace.tiles.push(Tile { first_iteration: trace.iterations.len(), subviews: Vec::new() });
+            self.run.accessed_in_tile.clear();
         }
         let (first_touch, first_counter) = (trace.touches.len(), trace.counters.len());
         trace.iterations.push(Iteration { first_touch, first_counter, misses: trace.misses });
@@ -213,6 +219,10 @@ impl Recorder<'_> {
         };
         trace.touches.extend(positions.iter().enumerate().map(touch));
         let Some(tile) = trace.tiles.last_mut() else { return };
+        // An op's subviews stay the same throughout a tile.
+        if !self.run.accessed_in_tile.insert((op, index)) {
+            return;
+        }
         let number = access.view.buffer.number;
         let is_accessed =
             |&&it: &&Value| matches!(machine.get(it), Datum::MemRef(view) if view.buffer.number == number);

@@ -91,7 +91,7 @@ impl Printer<'_> {
         let ir = self.ir;
         let mut predecessors = FxHashMap::<Block, Vec<Block>>::default();
         for block in ir.region_blocks(region) {
-            let successors = ir.last_op(block).map_or(&[][..], |last| ir.successors(last));
+            let successors = ir.next_blocks(block);
             successors.iter().for_each(|&successor| predecessors.entry(successor).or_default().push(block));
         }
         self.text("{");

@@ -6,8 +6,9 @@
 
 use super::super::code::{Instr, Kind, Label, Local, Operand};
 use super::Emitter;
-use crate::ir::{Block, Ir, Op};
-use rustc_hash::{FxHashMap, FxHashSet};
+use crate::analysis::block_order::{Leading, reverse_postorder};
+use crate::ir::{Block, Op};
+use rustc_hash::FxHashMap;
 
 /// What surrounds the code of one block.
 #[derive(Default)]
@@ -23,23 +24,6 @@ struct Target {
     arguments: Vec<Local>,
     ahead: Label,
     back: Label,
-}
-
-/// Successors are tried last to first, which keeps a loop's body before its exit.
-fn reverse_postorder(ir: &Ir, entry: Block) -> Vec<Block> {
-    let (mut order, mut seen, mut path) = (Vec::new(), FxHashSet::from_iter([entry]), vec![entry]);
-    while let Some(&block) = path.last() {
-        match successors(ir, block).iter().rfind(|&&next| seen.insert(next)) {
-            Some(&next) => path.push(next),
-            None => order.extend(path.pop()),
-        }
-    }
-    order.reverse();
-    order
-}
-
-fn successors(ir: &Ir, block: Block) -> &[Block] {
-    ir.last_op(block).map_or(&[], |terminator| ir.successors(terminator))
 }
 
 /// `jumps` are pairs of positions. Returns a place for each block and one for the end, or `None` if they cannot nest.
@@ -93,14 +77,16 @@ struct Layout {
 impl Emitter<'_> {
     pub(super) fn function_body(&mut self, function: Op, parameters: &[Local]) {
         let ir = self.ir;
-        let order = reverse_postorder(ir, ir.body(function).expect("only functions with a body are emitted"));
+        let entry = ir.body(function).expect("only functions with a body are emitted");
+        // This keeps a loop's body before its exit.
+        let order = reverse_postorder(ir, entry, Leading::FirstWay);
         let mut targets = FxHashMap::default();
         for (position, &block) in order.iter().enumerate() {
             let arguments = if position == 0 { parameters.into() } else { self.slots(&ir.types(&ir.arguments(block))) };
             targets.insert(block, Target { position, arguments, ahead: self.label(), back: self.label() });
         }
         let in_order: Vec<_> = order.iter().map(|block| &targets[block]).collect();
-        let jumps_of = |(from, &block)| successors(ir, block).iter().map(move |next| (from, next));
+        let jumps_of = |(from, &block)| ir.next_blocks(block).iter().map(move |next| (from, next));
         let jumps = order.iter().enumerate().flat_map(jumps_of).map(|(from, next)| (from, targets[next].position));
         let places = nest(&jumps.collect::<Vec<_>>(), &in_order);
         let entries: Vec<_> = in_order.iter().map(|target| target.ahead).collect();

@@ -1,0 +1,29 @@
+//! Reverse postorder: each block comes before its successors, except along a jump back.
+
+use crate::ir::{Block, Ir};
+use rustc_hash::FxHashSet;
+
+/// Which of a branch's ways comes first in the order, where both could.
+#[derive(Clone, Copy)]
+pub(crate) enum Leading {
+    FirstWay,
+    LastWay,
+}
+
+/// The blocks that can be reached from the entry.
+pub(crate) fn reverse_postorder(ir: &Ir, entry: Block, leading: Leading) -> Vec<Block> {
+    let (mut order, mut seen, mut path) = (Vec::new(), FxHashSet::from_iter([entry]), vec![entry]);
+    while let Some(&block) = path.last() {
+        let mut ways = ir.next_blocks(block).iter();
+        let unseen = match leading {
+            Leading::FirstWay => ways.rfind(|&&next| seen.insert(next)),
+            Leading::LastWay => ways.find(|&&next| seen.insert(next)),
+        };
+        match unseen {
+            Some(&next) => path.push(next),
+            None => order.extend(path.pop()),
+        }
+    }
+    order.reverse();
+    order
+}
