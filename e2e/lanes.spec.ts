@@ -81,3 +81,20 @@ test("a transfer is chosen from the list, or by selecting it", async ({ app }) =
   await app.click(app.ir.locator('[data-op-name="vector.transfer_write"]').last());
   await expect(sentence(app)).toContainText("One op writes 4 lanes");
 });
+
+test("an edit leaves the listing at the op that is at work", async ({ app }) => {
+  await app.chooseExample("From tiles to lanes");
+  await expect(running(app).first()).toBeInViewport();
+  const listing = app.ir.locator(".listing");
+  await listing.evaluate((it) => {
+    it.addEventListener("scroll", () => {
+      it.setAttribute("data-scrolled", "");
+    });
+  });
+  await app.editor.press("ControlOrMeta+Home");
+  await app.page.keyboard.press("Space");
+  await expect(app.editor).toContainText(" # A tile");
+  await app.settled();
+  await expect(running(app).first()).toBeInViewport();
+  await expect(listing).not.toHaveAttribute("data-scrolled");
+});

@@ -10,6 +10,8 @@ const OPTIMIZING_RUNS = 15;
 const KEYS_AN_EXAMPLE = 10;
 const KEYS_A_BURST = 30;
 const MILLISECONDS_A_KEY = 100;
+/** For this long, the tracer's own start competes with the page for the cores. */
+const MILLISECONDS_TO_START_TRACING = 500;
 
 /** From a key until the IR, the graph and the loops are laid out; until all panes are; and until the worker is idle. */
 interface Times {
@@ -140,6 +142,7 @@ interface TraceEvent {
 /** The length of each task of the page's main thread. */
 async function tasksDuring(page: Page, work: () => Promise<void>): Promise<number[]> {
   await browser.startTracing(page, { categories: ["disabled-by-default-devtools.timeline"] });
+  await page.waitForTimeout(MILLISECONDS_TO_START_TRACING);
   await work();
   const { traceEvents } = JSON.parse(String(await browser.stopTracing())) as { traceEvents: TraceEvent[] };
   const threads = traceEvents.filter((event) => event.args.name === "CrRendererMain");
@@ -154,8 +157,8 @@ async function typeInLongProgram(app: PlaygroundPage, source: string): Promise<v
   await app.open(linkTo({ source }));
   for (const stage of ["MLIRGen", "toy-to-affine"]) {
     await app.goToStage(stage);
-    const key = await aim(app);
     const tasks = await tasksDuring(page, async () => {
+      const key = await aim(app);
       const first = await sent();
       for (const single of keysOf(key, 4)) report("after one key", [(await timeKey(app, single)).idle]);
       const second = await sent();

@@ -1,7 +1,6 @@
 //! The state of the Iterations view: what links keep of it, and where the learner stands in the run.
 
 use super::{Document, State};
-use crate::shared::Shared;
 use serde::{Deserialize, Serialize};
 use toyground_core::playground::*;
 
@@ -84,11 +83,6 @@ impl State {
     pub fn shows_iterations(&self) -> bool {
         let IterationsLayout { is_open, lanes, dependences, .. } = self.layout.iterations;
         is_open && lanes.is_none() && !dependences
-    }
-
-    /// The view, if it is on show and of this compilation.
-    pub fn live_iterations(&self) -> Option<&Shared<IterationsView>> {
-        self.views.iterations.view().filter(|_| self.shows_iterations() && self.views.iterations.is_current())
     }
 
     pub(super) fn iterations_request(&self) -> Option<Request> {

@@ -46,13 +46,16 @@ impl State {
         self.lane_playhead().map_or(0, |playhead| playhead.step.min(last))
     }
 
-    /// The ops at work in whichever view the Loops pane shows.
-    pub fn running_ops(&self) -> Vec<OpId> {
-        match self.lane_playhead() {
-            Some(_) => self.lane_picture().filter(|_| self.views.lanes.is_current()).map(|picture| picture.ops.clone()),
-            None => self.live_iterations().map(|view| view.ops.clone()),
-        }
-        .unwrap_or_default()
+    /// The ops at work in whichever view the Loops pane shows. `None` while that view is on its way.
+    pub fn running_ops(&self) -> Option<Vec<OpId>> {
+        let ops = if self.lane_playhead().is_some() {
+            self.views.lanes.is_current().then(|| self.lane_picture().map(|picture| &picture.ops))?
+        } else if self.shows_iterations() {
+            self.views.iterations.is_current().then(|| self.views.iterations.view().map(|view| &view.ops))?
+        } else {
+            None
+        };
+        Some(ops.cloned().unwrap_or_default())
     }
 
     pub(super) fn lanes_request(&self) -> Option<Request> {

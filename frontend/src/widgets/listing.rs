@@ -22,6 +22,7 @@ pub struct Highlights {
     forward_slice: HashSet<OpId>,
     /// The ops at work in the iteration on show.
     running: Vec<OpId>,
+    awaits_running: bool,
     /// The two accesses whose order a pass must not change.
     at_odds: Vec<OpId>,
 }
@@ -47,8 +48,8 @@ impl Highlights {
         Highlights { ops, value, definition, ..Highlights::default() }
     }
 
-    pub fn with_running(self, running: Vec<OpId>) -> Self {
-        Highlights { running, ..self }
+    pub fn with_running(self, running: Option<Vec<OpId>>) -> Self {
+        Highlights { awaits_running: running.is_none(), running: running.unwrap_or_default(), ..self }
     }
 
     pub fn with_hazard(self, hazard: Option<&HazardView>) -> Self {
@@ -127,10 +128,13 @@ pub fn Listing(props: &Props) -> Html {
     let holds_still = matches!(&*clicked.borrow(), Some((then, op)) if then == lines && highlights.ops.contains(op));
     let shown = use_mut_ref(|| None);
     // Clearing the selection is no reason to scroll.
-    use_effect_with((lines.clone(), target, highlights.ops.is_empty() && highlights.running.is_empty()), {
+    let nothing_is_lit = highlights.ops.is_empty() && highlights.running.is_empty();
+    // After an edit, the listing would otherwise jump to the changes, and then back to the ops at work.
+    let target = target.filter(|_| props.follows_changes || !highlights.awaits_running);
+    use_effect_with((lines.clone(), target, nothing_is_lit), {
         let scroller = scroller.clone();
         move |(lines, target, nothing_is_lit)| {
-            let is_new = shown.replace(Some(lines.clone())).as_ref() != Some(lines);
+            let is_new = target.is_some() && shown.replace(Some(lines.clone())).as_ref() != Some(lines);
             if let Some(target) = target.clone().filter(|_| !holds_still && (is_new || !nothing_is_lit)) {
                 reveal_rows(&scroller, target);
             } else if lines.is_empty() {

@@ -1,11 +1,13 @@
 //! The interactive graph: it turns pointer and keys into selections, folds, pans and zooms.
 
+use super::arrival::{Arrival, PAUSE_MILLISECONDS};
 use super::drawing::{self, node_id};
 use super::search::{reading_order, union, worth_seeing};
 use super::viewport::{Anchor, Viewport, Zoom};
 use crate::browser::dom;
 use crate::shared::Shared;
 use gloo::events::{EventListener, EventListenerOptions};
+use gloo::timers::callback::Timeout;
 use toyground_core::playground::*;
 use wasm_bindgen::JsCast;
 use web_sys::Element;
@@ -47,6 +49,8 @@ pub struct Canvas {
     revealed: Vec<NodeKey>,
     /// The left edge and the width of the graph when it was last centred.
     centred: Option<(i32, i32)>,
+    arrival: Arrival,
+    _next_batch: Option<Timeout>,
     _wheel: Option<EventListener>,
 }
 
@@ -57,14 +61,17 @@ pub enum Message {
     Key(KeyboardEvent),
     Pinch(WheelEvent),
     Leave,
+    NextBatch,
 }
 
 impl Component for Canvas {
     type Message = Message;
     type Properties = Props;
 
-    fn create(_: &Context<Self>) -> Self {
-        Canvas::default()
+    fn create(context: &Context<Self>) -> Self {
+        let mut canvas = Canvas::default();
+        canvas.admit_batch(context);
+        canvas
     }
 
     fn changed(&mut self, context: &Context<Self>, old: &Props) -> bool {
@@ -72,6 +79,7 @@ impl Component for Canvas {
         if let Some(request) = props.zoom_request.as_ref().filter(|_| props.zoom_request != old.zoom_request) {
             self.obey(**request, props);
         }
+        self.admit_batch(context);
         true
     }
 
@@ -91,6 +99,7 @@ impl Component for Canvas {
             Message::Click(event) => self.click(&event, props),
             Message::Key(event) => self.key(&event, props),
             Message::Leave => return self.cursor.take().is_some(),
+            Message::NextBatch => self.admit_batch(context),
             Message::Pinch(event) => {
                 let factor = (-event.delta_y().clamp(-25.0, 25.0) / 100.0).exp();
                 self.zoom_by(factor, Some((event.client_x().into(), event.client_y().into())), props);
@@ -122,7 +131,7 @@ impl Component for Canvas {
                 aria-activedescendant={cursor.map(node_id)} onblur={link.callback(|_| Message::Leave)}
                 onpointerdown={link.callback(Message::Press)} onpointermove={link.callback(Message::Move)}
                 onclick={link.callback(Message::Click)} {onkeydown}>
-                { drawing::draw(graph, cursor) }
+                { drawing::draw(graph, cursor, &self.arrival.waiting) }
             </div>
         }
     }
@@ -132,6 +141,9 @@ impl Component for Canvas {
             let on_pinch = context.link().callback(Message::Pinch);
             self._wheel = self.scroller.get().map(|scroller| listen_for_pinch(&scroller, on_pinch));
         }
+        let link = context.link().clone();
+        let ask_for_more = || Timeout::new(PAUSE_MILLISECONDS, move || link.send_message(Message::NextBatch));
+        self._next_batch = (!self.arrival.is_complete()).then(ask_for_more);
         let props = context.props();
         let extent = Some((props.graph.bounds.x, props.graph.bounds.width)).filter(|_| self.zoom == Zoom::Readable);
         if std::mem::replace(&mut self.centred, extent) != extent && extent.is_some() {
@@ -155,6 +167,10 @@ impl Component for Canvas {
 const KEYS: [&str; 10] = ["ArrowUp", "ArrowDown", "Home", "End", "Enter", " ", "+", "=", "-", "0"];
 
 impl Canvas {
+    fn admit_batch(&mut self, context: &Context<Self>) {
+        self.arrival.admit(context.props().graph.nodes.iter().map(|node| node.key));
+    }
+
     fn viewport(&self, props: &Props) -> Option<Viewport> {
         Viewport::measure(self.scroller.cast()?, props.graph.bounds)
     }

@@ -16,12 +16,15 @@ pub fn node_id(index: usize) -> String {
     format!("graph-node-{index}")
 }
 
-pub fn draw(graph: &GraphView, cursor: Option<usize>) -> Html {
+/// The nodes that are `waiting` are left out, with their edges.
+pub fn draw(graph: &GraphView, cursor: Option<usize>, waiting: &[bool]) -> Html {
+    let is_drawn = |node: usize| waiting.get(node) != Some(&true);
     let Rect { x, y, width, height } = graph.bounds;
     let glides = graph.nodes.len() <= MOST_GLIDING;
     let nodes = |boxes: bool| -> Html {
         let of_layer = graph.nodes.iter().enumerate().filter(|(_, node)| (node.shape == NodeShape::Open) == boxes);
-        of_layer.map(|(index, node)| draw_node(node, index, cursor == Some(index), glides)).collect()
+        let drawn = of_layer.filter(|&(index, _)| is_drawn(index));
+        drawn.map(|(index, node)| draw_node(node, index, cursor == Some(index), glides)).collect()
     };
     let arrowhead = |tone: &str| {
         html! {
@@ -36,7 +39,7 @@ pub fn draw(graph: &GraphView, cursor: Option<usize>) -> Html {
             style={format!("--width:{width};--height:{height}")}>
             <defs>{ for ARROWHEADS.map(arrowhead) }</defs>
             <g>{ nodes(true) }</g>
-            <g aria-hidden="true">{ draw_edges(graph) }</g>
+            <g aria-hidden="true">{ draw_edges(graph, is_drawn) }</g>
             <g>{ nodes(false) }</g>
         </svg>
     }
@@ -113,11 +116,11 @@ fn badge(mark: Mark) -> Html {
 }
 
 /// Edges share lines, so those that stand out are drawn last.
-fn draw_edges(graph: &GraphView) -> Html {
+fn draw_edges(graph: &GraphView, is_drawn: impl Fn(usize) -> bool) -> Html {
     let mut seen = HashMap::new();
     let layers = [false, true].map(|stands_out| {
         let of_layer = graph.edges.iter().filter(|edge| (edge.relation != Relation::Unrelated) == stands_out);
-        let paths = of_layer.map(|edge| {
+        let paths = of_layer.filter(|edge| is_drawn(edge.from) && is_drawn(edge.to)).map(|edge| {
             let ends = [edge.from, edge.to].map(|node| key_text(graph.nodes[node].key)).join(">");
             let twins: &mut usize = seen.entry(ends.clone()).or_default();
             *twins += 1;

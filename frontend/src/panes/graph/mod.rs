@@ -1,5 +1,6 @@
 //! The use-def graph. The core lays it out; here it is drawn and handled.
 
+mod arrival;
 mod canvas;
 mod drawing;
 mod picture;

@@ -45,7 +45,7 @@ pub fn GraphPicture(store: &Store) -> Html {
     html! {
         if let Some((_, graph)) = wanted {
             <div ref={holder} class="graph-scroller graph-picture" aria-hidden="true">
-                {drawing::draw(&graph, None)}
+                {drawing::draw(&graph, None, &[])}
             </div>
         }
     }
