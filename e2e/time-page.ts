@@ -10,6 +10,7 @@ const OPTIMIZING_RUNS = 15;
 const KEYS_AN_EXAMPLE = 10;
 const KEYS_A_BURST = 30;
 const MILLISECONDS_A_KEY = 100;
+const MILLISECONDS_TO_SELECT = 1000;
 /** For this long, the tracer's own start competes with the page for the cores. */
 const MILLISECONDS_TO_START_TRACING = 500;
 
@@ -157,8 +158,14 @@ async function typeInLongProgram(app: PlaygroundPage, source: string): Promise<v
   await app.open(linkTo({ source }));
   for (const stage of ["MLIRGen", "toy-to-affine"]) {
     await app.goToStage(stage);
+    let key = "";
+    const whileSelecting = await tasksDuring(page, async () => {
+      key = await aim(app);
+      await page.waitForTimeout(MILLISECONDS_TO_SELECT);
+      await app.settled();
+    });
+    report("selecting", whileSelecting);
     const tasks = await tasksDuring(page, async () => {
-      const key = await aim(app);
       const first = await sent();
       for (const single of keysOf(key, 4)) report("after one key", [(await timeKey(app, single)).idle]);
       const second = await sent();

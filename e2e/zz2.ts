@@ -10,6 +10,9 @@ const OPTIMIZING_RUNS = 15;
 const KEYS_AN_EXAMPLE = 10;
 const KEYS_A_BURST = 30;
 const MILLISECONDS_A_KEY = 100;
+const MILLISECONDS_TO_SELECT = 1000;
+/** For this long, the tracer's own start competes with the page for the cores. */
+const MILLISECONDS_TO_START_TRACING = 500;
 
 /** From a key until the IR, the graph and the loops are laid out; until all panes are; and until the worker is idle. */
 interface Times {
@@ -139,17 +142,12 @@ interface TraceEvent {
 
 /** The length of each task of the page's main thread. */
 async function tasksDuring(page: Page, work: () => Promise<void>): Promise<number[]> {
-  await browser.startTracing(page, { categories: ["disabled-by-default-devtools.timeline","devtools.timeline","v8","blink","v8.execute"] });
+  await browser.startTracing(page, { categories: ["disabled-by-default-devtools.timeline"] });
+  await page.waitForTimeout(MILLISECONDS_TO_START_TRACING);
   await work();
   const { traceEvents } = JSON.parse(String(await browser.stopTracing())) as { traceEvents: TraceEvent[] };
   const threads = traceEvents.filter((event) => event.args.name === "CrRendererMain");
   const isOnMain = (event: TraceEvent) => threads.some(({ pid, tid }) => pid === event.pid && tid === event.tid);
-  const main:any[]=traceEvents.filter(isOnMain);
-  const t0=Math.min(...main.filter(e=>e.ts).map(e=>e.ts));
-  for (const t of main.filter(e=>e.name==="RunTask").sort((a,b)=>(b.dur??0)-(a.dur??0)).slice(0,5)) {
-    console.error("TASK at",((t.ts-t0)/1000).toFixed(0),t.dur/1000,"cpu",t.tdur/1000);
-    for (const e of main.filter(e=>e!==t&&e.ts>=t.ts&&e.ts<t.ts+t.dur&&e.dur>500000)) console.error("    ",e.name,e.dur/1000,e.tdur/1000,JSON.stringify(e.args).slice(0,140));
-  }
   return traceEvents.filter((event) => event.name === "RunTask" && isOnMain(event)).map(({ dur = 0 }) => dur / 1000);
 }
 
@@ -160,8 +158,24 @@ async function typeInLongProgram(app: PlaygroundPage, source: string): Promise<v
   await app.open(linkTo({ source }));
   for (const stage of ["MLIRGen", "toy-to-affine"]) {
     await app.goToStage(stage);
-    const key = await aim(app);
-    await page.evaluate(()=>{ (window as any).mo?.disconnect(); (window as any).log=[]; const t0=performance.now(); const mo=(window as any).mo=new MutationObserver(ch=>{const c={}; for(const m of ch){const el:any=m.target instanceof Element?m.target:m.target.parentElement; const k=el?.closest('section,.pane')?.getAttribute('aria-label')??el?.closest('section,.pane')?.className; let n=1; for(const a of m.addedNodes) n+=(a as any).querySelectorAll?.('*').length??0; c[k]=(c[k]??0)+n;} if(Object.values(c).some((n:any)=>n>150)) (window as any).log.push((performance.now()-t0).toFixed(0)+JSON.stringify(c));}); mo.observe(document,{subtree:true,childList:true,attributes:true,characterData:true});});
+    let key = "";
+    const whileSelecting = await tasksDuring(page, async () => {
+      key = await aim(app);
+      await page.waitForTimeout(MILLISECONDS_TO_SELECT);
+      await app.settled();
+    });
+console.log(await page.evaluate(()=>{const g:any=document.querySelector('svg.graph'); const out=[]; const t=(n,f)=>{const r=[];for(let i=0;i<4;i++){f(i);const a=performance.now();g.getBoundingClientRect();r.push((performance.now()-a).toFixed(1))}out.push(n+" "+r)};
+ const vb=g.getAttribute('viewBox').split(' ').map(Number);
+ const all=(tag)=>{
+ t(tag+'viewBox',i=>g.setAttribute('viewBox',[vb[0],vb[1],vb[2]+i+1,vb[3]+i*9+9].join(' ')));
+ t(tag+'var',i=>g.style.setProperty('--height',vb[3]+i+Math.random()));
+ t(tag+'varw',i=>g.style.setProperty('--width',vb[2]+i+Math.random()));
+ t(tag+'footer',i=>(document.querySelector('.graph-footer') as any).style.height=(60+i+Math.random())+'px');
+ t(tag+'one',i=>g.querySelector('.graph-node.card text').textContent='x'+i);
+ t(tag+'move',i=>{for(const n of g.querySelectorAll('.graph-node')) n.style.transform=`translate(${i}px,${Math.random()*900}px)`});
+ }; all('');
+ const st=document.createElement('style'); document.querySelectorAll('.graph-node text').forEach((e:any)=>e.style.textRendering='auto'); g.getBoundingClientRect(); all('auto ');
+ return out})); continue;
     const tasks = await tasksDuring(page, async () => {
       const first = await sent();
       for (const single of keysOf(key, 4)) report("after one key", [(await timeKey(app, single)).idle]);
@@ -172,7 +186,7 @@ async function typeInLongProgram(app: PlaygroundPage, source: string): Promise<v
       report("after a burst", [await page.evaluate(() => heard.idle)]);
       report("jobs in a burst", [((await sent()) - second) / KEYS_A_BURST]);
     });
-console.error((await page.evaluate(()=>(window as any).log)).slice(0,14)); await page.screenshot({path:'/tmp/long-'+stage+'.png'});
+    report("tasks", tasks);
   }
 }
 

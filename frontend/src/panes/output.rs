@@ -60,7 +60,7 @@ fn run_button(store: &Store) -> Html {
     html! {
         <button class={classes!("toggle", "run-button", class)} title={hint} disabled={store.stage_to_print().is_none()}
             onclick={store.on(Action::Execute(action))}>
-            {icon.draw()}<span>{label}</span>
+            {icon.draw()}<span class="label">{label}</span>
         </button>
     }
 }

@@ -69,8 +69,9 @@ fn typing_in_examples(samples: &Samples, start_up: f64) {
 
 fn typing_in_long_program(samples: &Samples) {
     println!("typing in {STATEMENTS} statements");
-    let longest = samples.named("tasks").into_iter().fold(0.0, f64::max);
-    row("longest task of the main thread, in ms", longest, LONG_TASK_MILLISECONDS, "at most 1");
+    let longest = |name| samples.named(name).into_iter().fold(0.0, f64::max);
+    row("longest task of the main thread, in ms", longest("tasks"), LONG_TASK_MILLISECONDS, "at most 1");
+    row("the same, as the caret is put there and selects", longest("selecting"), LONG_TASK_MILLISECONDS, "");
     let [burst, single] = ["jobs in a burst", "jobs alone"].map(|name| median(samples.named(name)));
     row("jobs for a key in a burst, against a key alone", burst, single, "under 1");
     let [burst, single] = ["after a burst", "after one key"].map(|name| median(samples.named(name)));

@@ -1,11 +1,38 @@
-//! Many new nodes are drawn a batch at a time. All at once, they would keep the page from answering a key.
+//! A large graph is drawn in several tasks. In one, it would keep the page from answering a key.
 
-use toyground_core::playground::NodeKey;
+use super::drawing::is_partial;
+use crate::shared::Shared;
+use gloo::timers::callback::Timeout;
+use toyground_core::playground::{GraphView, NodeKey};
+use yew::prelude::*;
 
-const BATCH: usize = 40;
+const BATCH: usize = 30;
 /// Leaves the browser a frame in which to lay out the last batch.
 pub const PAUSE_MILLISECONDS: u32 = 16;
 
+/// The graph to draw now. That of a large program comes a frame after the other panes.
+#[hook]
+pub fn use_graph_in_turn(latest: Option<Shared<GraphView>>) -> Option<Shared<GraphView>> {
+    let (shown, redraw) = (use_mut_ref(|| None), use_force_update());
+    if !latest.as_deref().is_some_and(is_partial) {
+        shown.replace(latest.clone());
+    }
+    use_effect_with(latest, {
+        let shown = shown.clone();
+        move |latest| {
+            let (is_behind, latest) = (*shown.borrow() != *latest, latest.clone());
+            let catch_up = move || {
+                shown.replace(latest);
+                redraw.force_update();
+            };
+            let timer = is_behind.then(|| Timeout::new(PAUSE_MILLISECONDS, catch_up));
+            move || drop(timer)
+        }
+    });
+    shown.borrow().clone()
+}
+
+/// Which nodes are drawn so far. New ones come a batch at a time.
 #[derive(Default)]
 pub struct Arrival {
     drawn: Vec<NodeKey>,
@@ -46,8 +73,8 @@ mod tests {
             arrival.admit(ops.map(|op| NodeKey::Op(OpId(op))));
             (arrival.waiting.iter().filter(|waits| **waits).count(), arrival.is_complete())
         };
-        assert_eq!([admit(100..200), admit(100..200), admit(100..200)], [(60, false), (20, false), (0, true)]);
-        assert_eq!(admit(50..200), (10, false));
-        assert_eq!(admit(60..200), (0, true));
+        assert_eq!([admit(100..180), admit(100..180), admit(100..180)], [(50, false), (20, false), (0, true)]);
+        assert_eq!(admit(60..180), (10, false));
+        assert_eq!(admit(70..180), (0, true));
     }
 }

@@ -16,6 +16,11 @@ pub fn node_id(index: usize) -> String {
     format!("graph-node-{index}")
 }
 
+/// Whether the program is too large to be drawn whole.
+pub fn is_partial(graph: &GraphView) -> bool {
+    graph.nodes.iter().any(|node| node.shape == NodeShape::Gap)
+}
+
 /// The nodes that are `waiting` are left out, with their edges.
 pub fn draw(graph: &GraphView, cursor: Option<usize>, waiting: &[bool]) -> Html {
     let is_drawn = |node: usize| waiting.get(node) != Some(&true);
@@ -35,8 +40,9 @@ pub fn draw(graph: &GraphView, cursor: Option<usize>, waiting: &[bool]) -> Html 
         }
     };
     html! {
-        <svg class="graph" role="none" viewBox={format!("{x} {y} {width} {height}")}
-            style={format!("--width:{width};--height:{height}")}>
+        <svg class={classes!("graph", is_partial(graph).then_some("partial"))} role="none"
+            viewBox={format!("{x} {y} {width} {height}")}
+            style={format!("--graph-width:{width};--graph-height:{height}")}>
             <defs>{ for ARROWHEADS.map(arrowhead) }</defs>
             <g>{ nodes(true) }</g>
             <g aria-hidden="true">{ draw_edges(graph, is_drawn) }</g>

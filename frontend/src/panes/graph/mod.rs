@@ -36,10 +36,10 @@ pub fn GraphPane(store: &Store) -> Html {
             {icon_button(Icon::PLUS, "Zoom in", Some(zoom(ZoomRequest::In)))}
         </>
     };
-    let graph = store.views.graph.view();
+    let graph = arrival::use_graph_in_turn(store.views.graph.view().cloned());
     html! {
         <Pane store={store.clone()} id={PaneId::Graph} {tools}>
-            if let Some(graph) = graph.filter(|graph| !graph.nodes.is_empty()) {
+            if let Some(graph) = graph.as_ref().filter(|graph| !graph.nodes.is_empty()) {
                 <Canvas graph={graph.clone()} follows_changes={store.follows_changes}
                     zoom_request={(*zoom_request).clone()} {on_select} {on_fold} />
                 {footer(graph)}
