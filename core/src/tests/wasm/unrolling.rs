@@ -12,13 +12,16 @@ const BUFFERS: [(&str, &str); 4] =
     [("%a", "memref<48xf64>"), ("%b", "memref<48xf64>"), ("%view", VIEW), ("%either", "memref<48xf64>")];
 const VIEW: &str = "memref<47xf64, strided<[1], offset: 1>>";
 
-fn access() -> impl Strategy<Value = (String, &'static str)> {
+/// A buffer with its subscript, and the buffer's type.
+type Access = (String, &'static str);
+
+fn access() -> impl Strategy<Value = Access> {
     let subscript = select(&["%c0", "%c1", "%i", "%j", "%next", "%sum"][..]);
     (select(&BUFFERS[..]), subscript).prop_map(|((buffer, ty), subscript)| (format!("{buffer}[{subscript}]"), ty))
 }
 
 /// Computes one element of `to` from `from`, or two.
-fn update((n, ((to, to_type), (from, from_type), is_wide)): (usize, ((String, &str), (String, &str), bool))) -> String {
+fn update((n, ((to, to_type), (from, from_type), is_wide)): (usize, (Access, Access, bool))) -> String {
     match is_wide {
         false => format!(
             "%x{n} = memref.load {from} : {from_type}\n%y{n} = memref.load {to} : {to_type}
