@@ -1,6 +1,6 @@
 //! Trunk runs this last, on the folder that is about to become the site.
 //!
-//! It cuts out of the starter all that a first visit does not need, and has wasm-opt shrink each module. The page
+//! It cuts out of the starter all that a first visit does not need, and shrinks each module and its script. The page
 //! begins with the starter, and fetches the whole worker only when that traps.
 
 mod cut;
@@ -35,6 +35,9 @@ fn main() -> Result<()> {
         ["worker", "starter", "markdown"].map(|name| site.join(format!("{name}_bg.wasm")));
     cut_down(&starter, "starter", |path, size| starter::lacks(path, size) || reports_panic(path))?;
     cut_down(&page, "page", |path, _| reports_panic(path))?;
+    // A worker's script is a classic one, whose top-level names must stay.
+    minify(&page, &["--format=esm"])?;
+    [&worker, &starter, &markdown].into_iter().try_for_each(|module| minify(module, &[]))?;
     thread::scope(|scope| {
         let modules = [(&page, "-Oz"), (&markdown, "-Oz"), (&worker, "-Os"), (&starter, "-Oz")];
         let runs = modules.map(|(module, level)| scope.spawn(move || optimize(module, level)));
@@ -69,6 +72,17 @@ fn page_in(site: &Path) -> Result<PathBuf> {
     let is_page = |name: &str| name.starts_with("page") && name.ends_with(".wasm");
     let page = fs::read_dir(site)?.flatten().find(|file| file.file_name().to_str().is_some_and(is_page));
     Ok(page.context("the site has no module of the page")?.path())
+}
+
+/// Minifies the script that wasm-bindgen wrote for `module`.
+fn minify(module: &Path, options: &[&str]) -> Result<()> {
+    let script = module.to_string_lossy().replace("_bg.wasm", ".js");
+    let esbuild = which::which_in("esbuild", Some("node_modules/.bin"), ".").context("esbuild is not installed")?;
+    let mut command = Command::new(esbuild);
+    command.args(["--minify", "--target=es2022", "--allow-overwrite", "--log-level=warning"]).args(options);
+    let status = command.arg(&script).arg(format!("--outfile={script}")).status()?;
+    ensure!(status.success(), "esbuild failed on {script} ({status})");
+    Ok(())
 }
 
 fn optimize(module: &Path, level: &str) -> Result<()> {
