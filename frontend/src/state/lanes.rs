@@ -63,13 +63,6 @@ impl State {
         Some(Request::Lanes { position, selection, playhead: self.lane_playhead()?, spelling })
     }
 
-    /// A new selection overrules a transfer that was chosen by hand.
-    pub(super) fn follow_selection_in_lanes(&mut self) {
-        if let (Some(playhead), Some(_)) = (&mut self.layout.iterations.lanes, self.selection) {
-            playhead.transfer = None;
-        }
-    }
-
     fn lane_picture(&self) -> Option<&LanePicture> {
         self.views.lanes.view()?.picture.as_ref()
     }

@@ -60,6 +60,8 @@ pub struct State {
 
     pub position: Position,
     selection: Option<Selection>,
+    /// The worker has not yet said what the selection holds.
+    selection_is_new: bool,
     /// The position and the selection in the form that outlasts a compilation.
     pub bookmark: Bookmark,
     /// The learner has moved or selected, and the worker has not yet said what bookmark that makes.
@@ -161,6 +163,7 @@ impl State {
         }
         self.front_pane = front_pane.or(self.front_pane);
         self.update_bookmark();
+        self.follow_selection();
         self.drop_outdated_question();
         self.catch_up_slides();
         if self.is_embedded && !self.slides.is_playing {

@@ -78,10 +78,22 @@ impl State {
             return;
         }
         self.selection = selection;
-        self.layout.iterations.nest.take_if(|_| selection.is_some());
-        self.follow_selection_in_lanes();
+        self.selection_is_new = true;
         self.bookmark_lags = self.shows_this_document();
         self.follows_changes &= selection.is_none();
+    }
+
+    /// A new selection overrules a nest or a transfer that was chosen by hand, unless it turns out to hold nothing, as
+    /// when the caret is put in a comment.
+    pub(super) fn follow_selection(&mut self) {
+        if !self.selection_is_new || !self.inspection_is_current() {
+            return;
+        }
+        self.selection_is_new = false;
+        if self.inspection().is_some_and(|it| it.subject.is_some() || !it.ops.is_empty()) {
+            self.layout.iterations.nest = None;
+            self.layout.iterations.lanes.iter_mut().for_each(|playhead| playhead.transfer = None);
+        }
     }
 
     pub(super) fn change_trials(&mut self, change: impl FnOnce(&mut Vec<Trial>)) {
