@@ -17,13 +17,19 @@ impl PassEntry {
     /// `options` are separated by spaces: `tile-sizes=2,4 interchange=1,0`.
     pub fn new(name: &str, options: &str) -> Self {
         let options = options.split_whitespace().map(|option| option.split_once('=').unwrap_or((option, "")));
-        let options = options.map(|(name, value)| (name.into(), value.trim_matches(['{', '}']).into())).collect();
+        // A list may be in braces. Any others stay, so that they still pair up when the pass is spelled.
+        let has_braces = |text: &str| text.contains(['{', '}']);
+        let unbraced = |value| str::trim_matches(value, ['{', '}']);
+        let are_plain = options.clone().all(|(name, value)| !has_braces(name) && !has_braces(unbraced(value)));
+        let options = options
+            .map(|(name, value)| (name.into(), if are_plain { unbraced(value) } else { value }.into()))
+            .collect();
         PassEntry { name: name.into(), options, enabled: true }
     }
 
     pub(crate) fn spell_options(&self) -> String {
         let spell = |(name, value): &(String, String)| match value.as_str() {
-            "" => name.clone(),
+            "" if !name.is_empty() => name.clone(),
             _ => format!("{name}={value}"),
         };
         self.options.iter().map(spell).collect::<Vec<_>>().join(" ")
@@ -56,7 +62,9 @@ pub fn parse_pipeline(text: &str) -> Result<Vec<PassEntry>, String> {
         }
         if !name.is_empty() {
             let (options, after) = split_options(rest).ok_or_else(|| format!("the options of `{name}` lack a `}}`"))?;
-            passes.push(PassEntry::new(name.trim_start_matches('-'), options));
+            // Dashes before a name are a flag's. Alone they stay, as an unknown pass that can be spelled.
+            let bare = name.trim_start_matches('-');
+            passes.push(PassEntry::new(if bare.is_empty() { name } else { bare }, options));
             rest = after.trim_start();
         }
         while let Some(after) = rest.strip_prefix(')') {
@@ -130,6 +138,19 @@ mod tests {
         let nested = "builtin.module( inline, func.func(cse, linalg-tile{ tile-sizes={2,4} interchange=1,0 }) )";
         assert_eq!(respell(nested).unwrap(), flat);
         assert_eq!(respell("builtin.module()").unwrap(), "");
+    }
+
+    #[test]
+    fn whatever_is_read_can_be_spelled_and_read_again() {
+        let extend = |text: &String| ['a', '-', '=', ',', ' ', '{', '}'].map(|next| format!("{text}{next}"));
+        let by_length =
+            std::iter::successors(Some(vec![String::new()]), |texts| Some(texts.iter().flat_map(extend).collect()));
+        let short = by_length.take(6).flatten().flat_map(|text| [format!("a{{{text}}}"), text]);
+        for text in short.chain(["a{b={1},{2}}", "a{b={1 2}}", "a{b=1{2}}"].map(String::from)) {
+            if let Ok(passes) = parse_pipeline(&text) {
+                assert_eq!(parse_pipeline(&spell_pipeline(&passes)), Ok(passes), "{text}");
+            }
+        }
     }
 
     #[test]
