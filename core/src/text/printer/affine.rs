@@ -4,7 +4,7 @@ use crate::ir::affine::{AffineExpr, Operator};
 
 pub(super) enum AffinePiece {
     Text(&'static str),
-    Number(i128),
+    Number(i64),
     Dim(usize),
     Symbol(usize),
 }
@@ -13,7 +13,7 @@ pub(super) enum AffinePiece {
 pub(super) fn affine_pieces(expr: &AffineExpr, is_operand: bool, emit: &mut dyn FnMut(AffinePiece)) {
     use AffinePiece::{Number, Text};
     let (operator, (left, right)) = match expr {
-        AffineExpr::Constant(value) => return emit(Number(i128::from(*value))),
+        AffineExpr::Constant(value) => return emit(Number(*value)),
         AffineExpr::Dim(dim) => return emit(AffinePiece::Dim(*dim)),
         AffineExpr::Symbol(symbol) => return emit(AffinePiece::Symbol(*symbol)),
         AffineExpr::Binary(operator, sides) => (*operator, &**sides),
@@ -22,6 +22,7 @@ pub(super) fn affine_pieces(expr: &AffineExpr, is_operand: bool, emit: &mut dyn 
     let is_negation = operator == Operator::Mul && right.as_constant() == Some(-1);
     emit(Text(if is_negation { "-" } else { "" }));
     affine_pieces(left, operator != Operator::Add, emit);
+    // The least integer is its own negation, as in MLIR's text: its magnitude would not read back.
     match (operator, right.with_constant(Operator::Mul), right.as_constant()) {
         _ if is_negation => {}
         (Operator::Add, Some((term, -1)), _) => {
@@ -31,10 +32,10 @@ pub(super) fn affine_pieces(expr: &AffineExpr, is_operand: bool, emit: &mut dyn 
         (Operator::Add, Some((term, factor @ ..0)), _) => {
             emit(Text(" - "));
             affine_pieces(term, true, emit);
-            [Text(" * "), Number(-i128::from(factor))].into_iter().for_each(&mut *emit);
+            [Text(" * "), Number(factor.wrapping_neg())].into_iter().for_each(&mut *emit);
         }
         (Operator::Add, _, Some(constant @ ..0)) => {
-            [Text(" - "), Number(-i128::from(constant))].into_iter().for_each(&mut *emit)
+            [Text(" - "), Number(constant.wrapping_neg())].into_iter().for_each(&mut *emit)
         }
         _ => {
             emit(Text(match operator {

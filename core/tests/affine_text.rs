@@ -1,0 +1,32 @@
+//! Affine expressions whose text is at the edge of what reads back. The expected texts are `mlir-opt`'s.
+
+use toyground_core::driver::{PrintOptions, Source};
+use toyground_core::playground::Language;
+
+fn reprint(text: &str) -> String {
+    Source::new("input.mlir", text, Language::Mlir).load().unwrap().print(PrintOptions::default())
+}
+
+#[test]
+fn the_least_integer_reads_back_as_a_term_and_as_a_factor() {
+    let printed = reprint(
+        "func.func @f(%i: index, %j: index) -> index {
+          %least = affine.min affine_map<(i, j) -> (i - 9223372036854775807 - 1, i + j * -4611686018427387904 * 2)>(%i, %j)
+          return %least : index
+        }",
+    );
+    assert!(printed.contains("(d0 - -9223372036854775808, d0 - d1 * -9223372036854775808)"), "{printed}");
+    assert_eq!(reprint(&printed), printed);
+}
+
+#[test]
+fn a_sum_in_subscripts_reads_back_in_order_of_first_use() {
+    let printed = reprint(
+        r#"func.func @f(%m: memref<4x8xf64>, %i: index, %j: index) {
+          %v = "affine.load"(%m, %i, %j) <{map = affine_map<(i, j) -> (j, i + j)>}> : (memref<4x8xf64>, index, index) -> f64
+          return
+        }"#,
+    );
+    assert!(printed.contains("[%arg2, %arg1 + %arg2]"), "{printed}");
+    assert_eq!(reprint(&printed), printed.replace("%arg1 + %arg2", "%arg2 + %arg1"));
+}
