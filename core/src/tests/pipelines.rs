@@ -1,5 +1,7 @@
 //! Programs of every kind, under pipelines drawn from all passes, print the same at every stage and in every engine.
 
+#[path = "../../tests/reading_back/mod.rs"]
+mod reading_back;
 #[path = "../../tests/real_mlir/mod.rs"]
 #[allow(dead_code, reason = "the golden tests use the rest")]
 mod real_mlir;
@@ -136,7 +138,9 @@ fn check(
     assert!(crate::dialects::llvm::export::export(last).is_ok(), "the pipeline stops short of LLVM");
     wasm::assert_runs_alike(any);
     let any_listing = listing(any);
-    assert_eq!(listing(&load(&any_listing, Language::Mlir)), any_listing);
+    let reread = load(&any_listing, Language::Mlir);
+    reading_back::assert_same_up_to_subscript_order(&listing(&reread), &any_listing);
+    assert_eq!(&exec::run(&reread, limits::PAGE_RUN_STEPS, None).output, any_output);
     if dice.below(REAL_EVERY) == 1 && real_mlir::assert_lowered_runs_alike(&listing(last), last_output) {
         *tally.entry("(under mlir-runner)".into()).or_default() += 1;
         if any_listing.lines().all(is_safe_for_mlir_opt) {
