@@ -1,7 +1,7 @@
 //! Affine expressions whose text is at the edge of what reads back. The expected texts are `mlir-opt`'s.
 
 use toyground_core::driver::{PrintOptions, Source};
-use toyground_core::playground::Language;
+use toyground_core::playground::{Language, PassEntry};
 
 fn reprint(text: &str) -> String {
     Source::new("input.mlir", text, Language::Mlir).load().unwrap().print(PrintOptions::default())
@@ -29,4 +29,22 @@ fn a_sum_in_subscripts_reads_back_in_order_of_first_use() {
     );
     assert!(printed.contains("[%arg2, %arg1 + %arg2]"), "{printed}");
     assert_eq!(reprint(&printed), printed.replace("%arg1 + %arg2", "%arg2 + %arg1"));
+}
+
+#[test]
+fn a_sum_written_into_a_sum_has_its_terms_gathered() {
+    let text = "func.func @f(%m: memref<32x8xf64>, %v: f64) {
+      affine.for %i = 0 to 4 {
+        affine.for %j = 0 to 4 {
+          %next = affine.apply affine_map<(j) -> (j + 1)>(%j)
+          affine.store %v, %m[%i + %next + 6, 6 - %next] : memref<32x8xf64>
+        }
+      }
+      return
+    }";
+    let mut module = Source::new("input.mlir", text, Language::Mlir).load().unwrap();
+    module.apply(&PassEntry::new("canonicalize", "")).unwrap();
+    let printed = module.print(PrintOptions::default());
+    assert!(printed.contains("[%arg2 + %arg3 + 7, -%arg3 + 5]"), "{printed}");
+    assert_eq!(reprint(&printed), printed);
 }

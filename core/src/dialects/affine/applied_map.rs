@@ -70,7 +70,12 @@ impl AppliedMap {
             .map(|(at, &value)| inputs.absorb(ir, value, at >= self.map.dims))
             .collect();
         let (dims, symbols) = substitutes.split_at(self.map.dims);
-        let results: Vec<_> = self.map.results.iter().map(|result| result.substitute(dims, symbols)).collect();
+        let mut results: Vec<_> = self.map.results.iter().map(|result| result.substitute(dims, symbols)).collect();
+        // A sum written into a sum would read `%i + %j + 1 + 6`.
+        if self.operands.iter().any(|&value| ir.defining_op(value, &APPLY).is_some()) {
+            let count = inputs.dims.len().max(inputs.symbols.len());
+            results = results.into_iter().map(|result| result.gathered(count).unwrap_or(result)).collect();
+        }
         if results.iter().any(|result| result.operator_count() > limits::AFFINE_SIZE / 4) {
             return self.clone();
         }

@@ -81,6 +81,14 @@ impl AffineExpr {
         Some((factors, constant))
     }
 
+    /// A linear expression with one term for each dimension and symbol, of which there are at most `count` each.
+    pub fn gathered(&self, count: usize) -> Option<AffineExpr> {
+        let as_dims: Vec<_> = (0..2 * count).map(AffineExpr::Dim).collect();
+        let (factors, constant) = self.substitute(&as_dims, &as_dims[count..]).as_linear(2 * count)?;
+        let inputs = (0..count).map(AffineExpr::Dim).chain((0..count).map(AffineExpr::Symbol));
+        Some(inputs.zip(factors).fold(constant.into(), |sum: AffineExpr, (input, factor)| sum + input * factor))
+    }
+
     pub fn operator_count(&self) -> usize {
         match self {
             AffineExpr::Binary(_, sides) => 1 + sides.0.operator_count() + sides.1.operator_count(),

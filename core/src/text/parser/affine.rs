@@ -116,7 +116,7 @@ impl<'a> Parser<'a> {
     /// Whatever works on an expression recurses through it. A sum that grows too long has its like terms gathered.
     fn within_limit(&self, expr: AffineExpr, inputs: &Inputs, start: Span) -> Parsed<AffineExpr> {
         let fits = |expr: &AffineExpr| expr.operator_count() <= limits::AFFINE_SIZE;
-        let short = if fits(&expr) { Some(expr) } else { gathered(&expr, inputs.count()).filter(fits) };
+        let short = if fits(&expr) { Some(expr) } else { expr.gathered(inputs.count()).filter(fits) };
         let message = || format!("this expression is past the limit of {} operators", limits::AFFINE_SIZE);
         short.ok_or_else(|| Diagnostic::error(self.since(start), message()))
     }
@@ -174,12 +174,4 @@ impl<'a> Parser<'a> {
             if is_symbol { AffineExpr::Symbol(list.len() - 1) } else { AffineExpr::Dim(list.len() - 1) }
         }))
     }
-}
-
-/// A linear expression with one term for each dimension and symbol, of which there are at most `count` each.
-fn gathered(expr: &AffineExpr, count: usize) -> Option<AffineExpr> {
-    let as_dims: Vec<_> = (0..2 * count).map(AffineExpr::Dim).collect();
-    let (factors, constant) = expr.substitute(&as_dims, &as_dims[count..]).as_linear(2 * count)?;
-    let inputs = (0..count).map(AffineExpr::Dim).chain((0..count).map(AffineExpr::Symbol));
-    Some(inputs.zip(factors).fold(constant.into(), |sum: AffineExpr, (input, factor)| sum + input * factor))
 }
