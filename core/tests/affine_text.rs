@@ -31,20 +31,34 @@ fn a_sum_in_subscripts_reads_back_in_order_of_first_use() {
     assert_eq!(reprint(&printed), printed.replace("%arg1 + %arg2", "%arg2 + %arg1"));
 }
 
+fn canonical_store(subscripts: &str) -> String {
+    let text = format!(
+        "func.func @f(%m: memref<32x32xf64>, %v: f64) {{
+          affine.for %i = 0 to 4 {{
+            affine.for %j = 0 to 4 {{
+              %next = affine.apply affine_map<(j) -> (j + 1)>(%j)
+              %sum = affine.apply affine_map<(i, j) -> (i + j)>(%i, %j)
+              affine.store %v, %m{subscripts} : memref<32x32xf64>
+            }}
+          }}
+          return
+        }}"
+    );
+    let mut module = Source::new("input.mlir", &text, Language::Mlir).load().unwrap();
+    module.apply(&PassEntry::new("canonicalize", "")).unwrap();
+    module.print(PrintOptions::default())
+}
+
 #[test]
 fn a_sum_written_into_a_sum_has_its_terms_gathered() {
-    let text = "func.func @f(%m: memref<32x8xf64>, %v: f64) {
-      affine.for %i = 0 to 4 {
-        affine.for %j = 0 to 4 {
-          %next = affine.apply affine_map<(j) -> (j + 1)>(%j)
-          affine.store %v, %m[%i + %next + 6, 6 - %next] : memref<32x8xf64>
-        }
-      }
-      return
-    }";
-    let mut module = Source::new("input.mlir", text, Language::Mlir).load().unwrap();
-    module.apply(&PassEntry::new("canonicalize", "")).unwrap();
-    let printed = module.print(PrintOptions::default());
+    let printed = canonical_store("[%i + %next + 6, 6 - %next]");
     assert!(printed.contains("[%arg2 + %arg3 + 7, -%arg3 + 5]"), "{printed}");
-    assert_eq!(reprint(&printed), printed);
+}
+
+#[test]
+fn simplified_subscripts_read_back_as_they_are() {
+    for subscripts in ["[%i + %next + 6, 6 - %next]", "[%sum - %i, %sum]", "[%next + %sum - %i, %sum + 1]"] {
+        let printed = canonical_store(subscripts);
+        assert_eq!(reprint(&printed), printed);
+    }
 }

@@ -4,8 +4,6 @@ mod link;
 mod mutate;
 mod page;
 mod program;
-#[path = "../../core/tests/reading_back/mod.rs"]
-mod reading_back;
 
 pub use link::check_link;
 pub use mutate::mutate;

@@ -1,7 +1,6 @@
 //! A program is refused with a message, or else it reads back and prints the same after every pass.
 
 use crate::page;
-use crate::reading_back::assert_same_up_to_subscript_order;
 use toyground_core::driver::{Module, PrintOptions, Source, WasmChecks};
 use toyground_core::playground::{Bookmark, Language, PassEntry, Program, highlight, parse_pipeline};
 
@@ -78,8 +77,7 @@ fn assert_reads_back(module: &Module) {
         (options.generic, options.locations) = (generic, locations);
         let text = module.print(options);
         match Source::new("printed", &text, Language::Mlir).load() {
-            Ok(reread) if generic => assert_eq!(reread.print(PrintOptions::default()), plain),
-            Ok(reread) => assert_same_up_to_subscript_order(&reread.print(PrintOptions::default()), &plain),
+            Ok(reread) => assert_eq!(reread.print(PrintOptions::default()), plain),
             Err(report) => assert!(report.to_string().contains("limit"), "{report}"),
         }
     }

@@ -123,7 +123,7 @@ impl Flavour {
 
     fn load(self, rw: &mut Rewriter, buffer: Value, at: AppliedMap) -> Value {
         if self == Flavour::Affine {
-            return affine::load(rw, buffer, at.in_order_of_use().simplified(rw));
+            return affine::load(rw, buffer, at.simplified(rw).in_order_of_use());
         }
         let indices = affine::apply_each(rw, &at);
         memref::load(rw, buffer, &indices)
@@ -131,7 +131,7 @@ impl Flavour {
 
     fn store(self, rw: &mut Rewriter, element: Value, buffer: Value, at: AppliedMap) {
         if self == Flavour::Affine {
-            return affine::store(rw, element, buffer, at.in_order_of_use().simplified(rw));
+            return affine::store(rw, element, buffer, at.simplified(rw).in_order_of_use());
         }
         let indices = affine::apply_each(rw, &at);
         memref::store(rw, element, buffer, &indices);

@@ -51,7 +51,7 @@ fn emit_loops(rw: &mut Rewriter, kernel: &Kernel, inputs: &[Value], output: Valu
         counters.push(counter);
     }
     let subscripts =
-        |rw: &Rewriter, map: &AffineMap| AppliedMap::new(map.clone(), &counters).in_order_of_use().simplified(rw);
+        |rw: &Rewriter, map: &AffineMap| AppliedMap::new(map.clone(), &counters).simplified(rw).in_order_of_use();
     let accumulator = matches!(kernel.body, Body::Accumulate).then_some((&output, &kernel.output));
     let reads = inputs.iter().zip(&kernel.inputs).chain(accumulator);
     let elements: List<_> = reads.map(|(&buffer, map)| affine::load(rw, buffer, subscripts(rw, map))).collect();

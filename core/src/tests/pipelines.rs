@@ -1,7 +1,5 @@
 //! Programs of every kind, under pipelines drawn from all passes, print the same at every stage and in every engine.
 
-#[path = "../../tests/reading_back/mod.rs"]
-mod reading_back;
 #[path = "../../tests/real_mlir/mod.rs"]
 #[allow(dead_code, reason = "the golden tests use the rest")]
 mod real_mlir;
@@ -139,7 +137,7 @@ fn check(
     wasm::assert_runs_alike(any);
     let any_listing = listing(any);
     let reread = load(&any_listing, Language::Mlir);
-    reading_back::assert_same_up_to_subscript_order(&listing(&reread), &any_listing);
+    assert_eq!(listing(&reread), any_listing);
     assert_eq!(&exec::run(&reread, limits::PAGE_RUN_STEPS, None).output, any_output);
     if dice.below(REAL_EVERY) == 1 && real_mlir::assert_lowered_runs_alike(&listing(last), last_output) {
         *tally.entry("(under mlir-runner)".into()).or_default() += 1;

@@ -35,11 +35,18 @@ impl AppliedMap {
         AppliedMap::new(map_of(ir, op).clone(), map_operands(ir, op))
     }
 
-    /// A map that only picks dimensions, as the identity of the values that it picks. That is what its text reads back as.
+    /// With its inputs numbered as they first appear. That is what the text of subscripts reads back as.
     pub fn in_order_of_use(self) -> AppliedMap {
-        let picked: Option<List<_>> =
-            self.map.results.iter().map(|result| Some(self.operands[result.as_dim()?])).collect();
-        picked.map_or(self, |values| AppliedMap::identity(&values))
+        let mut inputs = Inputs::default();
+        let (dims, symbols) = self.operands.split_at(self.map.dims);
+        let mut renumber = |input: &AffineExpr| match *input {
+            AffineExpr::Dim(dim) => inputs.place(dims[dim], false),
+            AffineExpr::Symbol(symbol) => inputs.place(symbols[symbol], true),
+            _ => input.clone(),
+        };
+        let results = self.map.results.iter().map(|result| result.map_leaves(&mut renumber)).collect();
+        let map = AffineMap { dims: inputs.dims.len(), symbols: inputs.symbols.len(), results };
+        AppliedMap { map, operands: inputs.dims.into_iter().chain(inputs.symbols).collect() }
     }
 
     /// A map of the results of several. `combine` gets those of each part, and makes the new ones from them.
@@ -117,7 +124,10 @@ impl Inputs {
             return AffineExpr::Constant(constant);
         }
         // Folding may have put a loop's counter in a symbol's place.
-        let is_symbol = is_valid_symbol(ir, value) || is_symbol && !is_valid_dim(ir, value);
+        self.place(value, is_valid_symbol(ir, value) || is_symbol && !is_valid_dim(ir, value))
+    }
+
+    fn place(&mut self, value: Value, is_symbol: bool) -> AffineExpr {
         let list = if is_symbol { &mut self.symbols } else { &mut self.dims };
         let place = list.iter().position(|&other| other == value).unwrap_or_else(|| {
             list.push(value);

@@ -3,6 +3,7 @@
 use super::AppliedMap;
 use super::applied_map::{evaluate, map_of, map_operands, parse_application, print_application, verify_operand_count};
 use super::scope::{is_valid_dim, is_valid_symbol};
+use super::{LOAD, STORE};
 use crate::dialects::arith;
 use crate::exec::{Datum, Machine, Semantics, Trap};
 use crate::ir::affine::{AffineExpr, AffineMap};
@@ -137,6 +138,7 @@ fn simplify_map(rw: &mut Rewriter, op: Op) -> Match {
     let before = AppliedMap::of(rw, op);
     let after = before.simplified(rw);
     require(after != before, "its map is as simple as its operands allow")?;
+    let after = if rw.is(op, &LOAD) || rw.is(op, &STORE) { after.in_order_of_use() } else { after };
     rw.explain(
         "What is known of the operands of this {} moves into its map, which is now {}.",
         &[op.into(), Term::Attr(rw.map_attr(after.map.clone()))],

@@ -108,13 +108,20 @@ impl AffineExpr {
     }
 
     pub fn substitute(&self, dims: &[AffineExpr], symbols: &[AffineExpr]) -> AffineExpr {
-        match self {
-            AffineExpr::Constant(_) => self.clone(),
+        self.map_leaves(&mut |leaf| match leaf {
             AffineExpr::Dim(dim) => dims[*dim].clone(),
             AffineExpr::Symbol(symbol) => symbols[*symbol].clone(),
+            _ => leaf.clone(),
+        })
+    }
+
+    /// Replaces each constant, dimension and symbol, from left to right.
+    pub fn map_leaves(&self, replace: &mut dyn FnMut(&AffineExpr) -> AffineExpr) -> AffineExpr {
+        match self {
             AffineExpr::Binary(operator, sides) => {
-                AffineExpr::binary(*operator, sides.0.substitute(dims, symbols), sides.1.substitute(dims, symbols))
+                AffineExpr::binary(*operator, sides.0.map_leaves(replace), sides.1.map_leaves(replace))
             }
+            leaf => replace(leaf),
         }
     }
 }

@@ -34,7 +34,7 @@ fn shrink(rw: &mut Rewriter, allocation: Op) -> Match {
     for access in accesses {
         let mut at = AppliedMap::of(rw, access);
         private.iter().for_each(|&dim| at.map.results[dim] = 0.into());
-        affine::set_map(rw, access, at.simplified(rw));
+        affine::set_map(rw, access, at.simplified(rw).in_order_of_use());
     }
     let terms = [buffer.into(), Term::Shape(ty), Term::Shape(new_type)];
     rw.explain("Each turn is done with its part of {} before the next begins, so that shrinks from {} to {}.", &terms);
