@@ -172,24 +172,6 @@ impl State {
         self.share_when_ready()
     }
 
-    pub fn stages(&self) -> &[Stage] {
-        self.views.compilation.as_ref().map_or(&[], |compilation| &compilation.timeline.stages)
-    }
-
-    pub fn stage(&self) -> Option<&Stage> {
-        self.stages().get(self.position.stage)
-    }
-
-    /// The views show an earlier program, because the latest did not compile.
-    pub fn is_stale(&self) -> bool {
-        self.views.compilation.is_some() && self.views.check.as_ref().is_some_and(|check| !check.compiled)
-    }
-
-    /// Ranges in the views are ranges of the text in the editor.
-    pub fn views_match_source(&self) -> bool {
-        self.views.compilation.as_ref().is_some_and(|it| it.program.source == self.document.program.source)
-    }
-
     /// A range of the editor's text means nothing to a compilation of some other text.
     pub fn selection(&self) -> Option<Selection> {
         self.selection.filter(|selection| !matches!(selection, Selection::Source(_)) || self.views_match_source())

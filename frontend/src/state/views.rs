@@ -1,6 +1,7 @@
 //! The worker's answers. To add a view: give it a slot here, name it in `slots` and `store`, and ask for it in
 //! `State::wanted_views`.
 
+use super::State;
 use crate::shared::Shared;
 use toyground_core::playground::*;
 
@@ -162,5 +163,25 @@ impl Views {
 
     pub(super) fn shows_dead_handles(&self) -> bool {
         !self.ir.is_current() || !self.graph.is_current() || !self.loops.is_current()
+    }
+}
+
+impl State {
+    pub fn stages(&self) -> &[Stage] {
+        self.views.compilation.as_ref().map_or(&[], |compilation| &compilation.timeline.stages)
+    }
+
+    pub fn stage(&self) -> Option<&Stage> {
+        self.stages().get(self.position.stage)
+    }
+
+    /// The views show an earlier program, because the latest did not compile.
+    pub fn is_stale(&self) -> bool {
+        self.views.compilation.is_some() && self.views.check.as_ref().is_some_and(|check| !check.compiled)
+    }
+
+    /// Ranges in the views are ranges of the text in the editor.
+    pub fn views_match_source(&self) -> bool {
+        self.views.compilation.as_ref().is_some_and(|it| it.program.source == self.document.program.source)
     }
 }
