@@ -102,9 +102,6 @@ impl Component for App {
             Message::Redraw => return true,
         };
         let Some(action) = action else { return false };
-        if matches!(action, Action::Retry) {
-            crate::markdown::connect();
-        }
         let before = self.state.clone();
         if let Some(effect) = self.state.make_mut().apply(action) {
             self.perform(effect);

@@ -62,6 +62,8 @@ pub enum Action {
     Failed(Job, String),
     /// The worker was ended in the middle of a job that nobody waits for.
     WorkerReplaced,
+    /// So many bytes of the compiler have arrived.
+    CompilerLoading(u32),
     Retry,
 }
 

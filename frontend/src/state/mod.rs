@@ -90,6 +90,8 @@ pub struct State {
     picture: Option<PictureFormat>,
     pub execution: execution::Execution,
 
+    /// How much of the compiler has been downloaded.
+    pub compiler_bytes: u32,
     pub views: Views,
     errand: Option<Errand>,
 }
@@ -155,6 +157,7 @@ impl State {
             }
             Action::Failed(job, why) => self.accept_failure(job, why),
             Action::WorkerReplaced => self.views.worker_has_program = false,
+            Action::CompilerLoading(bytes) => self.compiler_bytes = bytes,
             Action::Retry => {
                 self.notice = None;
                 self.views.ask_again();
