@@ -7,7 +7,15 @@ mod io;
 
 use std::process::ExitCode;
 
+/// Parsers and printers recurse as deep as the nesting limit, and Windows gives the main thread only 1 MB.
+const STACK_BYTES: usize = 64 << 20;
+
 fn main() -> ExitCode {
+    let worker = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(run).expect("a thread can be started");
+    worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+}
+
+fn run() -> ExitCode {
     let outcome = match arguments::parse(std::env::args_os()) {
         Ok(invocation) => commands::execute(invocation),
         Err(arguments::Refusal::Report(report)) => Err(report),

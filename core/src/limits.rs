@@ -27,6 +27,10 @@ pub(crate) const ACCESS_PAIRS: usize = 20_000;
 pub(crate) const BAND_DEPTH: usize = 16;
 /// LLVM IR spells out each number of a constant, even if all are the same.
 pub(crate) const LLVM_IR_NUMBERS: i64 = 1 << 23;
+/// What inlining may add to the stack of one function.
+pub(crate) const INLINED_STACK_BYTES: i64 = 1 << 20;
+/// Anchors inside one another.
+pub(crate) const PIPELINE_NESTING: usize = 16;
 pub(crate) const VECTOR_LANES: i64 = 1024;
 /// The page keeps a snapshot for each.
 pub(crate) const PAGE_PASSES: usize = 200;

@@ -3,7 +3,7 @@
 use crate::dialects::memref::{self, Window};
 use crate::dialects::mixed::Mixed;
 use crate::ir::symbols::SymbolTable;
-use crate::ir::{DYNAMIC, Definition, Effect, Effects, Ir, List, Op, Traits, Type, Value};
+use crate::ir::{DYNAMIC, Definition, Effect, Effects, Ir, List, Op, Traits, Type, TypeKind, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -67,6 +67,26 @@ impl Aliases {
         self.origins.borrow_mut().entry(memref).or_insert_with(|| self.trace(ir, memref).map(Rc::new)).clone()
     }
 
+    /// Whether two subscripts of the memref may mean one element.
+    pub fn may_overlap_itself(&self, ir: &Ir, memref: Value) -> bool {
+        match self.origins(ir, memref) {
+            _ if matches!(ir.type_kind(ir.ty(memref)), TypeKind::MemRef { layout: None, .. }) => false,
+            Some(origins) => origins.may_overlap_itself,
+            None => ir.layout(ir.ty(memref)).strides.contains(&DYNAMIC) || has_overlapping_layout(ir, ir.ty(memref)),
+        }
+    }
+
+    /// The global that this memref names.
+    pub fn global(&self, ir: &Ir, memref: Value) -> Option<Op> {
+        self.symbols.target(ir, ir.producer(memref)?).filter(|&symbol| ir.regions(symbol).is_empty())
+    }
+
+    /// For a function's argument: what each call passes for it.
+    pub fn passed_for(&self, ir: &Ir, argument: Value) -> Option<List<Value>> {
+        let (function, index) = parameter(ir, argument)?;
+        Some(self.calls(function).iter().map(|&call| ir.operand(call, index)).collect())
+    }
+
     /// In order of creation.
     pub fn called_functions(&self) -> Vec<Op> {
         let mut functions: Vec<_> = self.calls.keys().copied().collect();
@@ -85,9 +105,9 @@ impl Aliases {
                 continue;
             }
             origins.may_overlap_itself |= has_overlapping_layout(ir, ir.ty(value));
-            if let Some((function, index)) = parameter(ir, value) {
-                origins.roots.extend(self.calls(function).is_empty().then_some(Root::Argument(value)));
-                pending.extend(self.calls(function).iter().map(|&call| ir.operand(call, index)));
+            if let Some(passed) = self.passed_for(ir, value) {
+                origins.roots.extend(passed.is_empty().then_some(Root::Argument(value)));
+                pending.extend(passed);
                 continue;
             }
             let op = ir.producer(value)?;
@@ -117,7 +137,8 @@ impl Aliases {
 /// The casts and subviews that lead from a memref back to the one that they all look at.
 pub(crate) fn views(ir: &Ir, memref: Value) -> impl Iterator<Item = Op> {
     let view = |value| ir.producer(value).filter(|&op| ir.is(op, &memref::CAST) || ir.is(op, &memref::SUBVIEW));
-    std::iter::successors(view(memref), move |&op| view(ir.operand(op, 0)))
+    // In a block that is never reached, they may form a ring.
+    std::iter::successors(view(memref), move |&op| view(ir.operand(op, 0))).take(ir.op_slots())
 }
 
 /// The function whose argument this is, and its place among them.

@@ -1,7 +1,7 @@
 //! What running an op may do to memory and to the outside world, the ops inside it included.
 
 use crate::exec::{Lanewise, Semantics};
-use crate::ir::affine::{AffineExpr, Operator};
+use crate::ir::affine::AffineExpr;
 use crate::ir::{Effect, Effects, Ir, Op};
 
 /// Ordered from harmless to harmful.
@@ -39,19 +39,14 @@ fn effect_impact(effect: &Effect) -> Impact {
 
 /// Whether the op traps if its second operand is zero.
 pub(crate) fn is_integer_division(ir: &Ir, op: Op) -> bool {
-    matches!(ir.def(op).semantics, Semantics::Lanewise(Lanewise::IntBinary(function)) if function(1, 0).is_none())
+    matches!(ir.def(op).semantics, Semantics::Lanewise(Lanewise::Quotient(_) | Lanewise::Remainder))
 }
 
-/// Whether the op itself, or one of its affine maps, divides by what is not known to differ from zero.
-pub(crate) fn may_divide_by_zero(ir: &Ir, op: Op) -> bool {
+/// Whether the op itself, or one of its affine maps, divides by what is not known to be harmless.
+pub(crate) fn may_trap_dividing(ir: &Ir, op: Op) -> bool {
     if is_integer_division(ir, op) {
-        return ir.constant_int(ir.operand(op, 1)).is_none_or(|divisor| divisor == 0);
+        return ir.constant_int(ir.operand(op, 1)).is_none_or(|divisor| divisor == 0 || divisor == -1);
     }
-    let is_risky = |part: &AffineExpr| match part {
-        AffineExpr::Binary(Operator::Add | Operator::Mul, _) => false,
-        AffineExpr::Binary(_, sides) => sides.1.as_constant().is_none_or(|divisor| divisor == 0),
-        _ => false,
-    };
     let maps = ir.attrs(op).iter().filter_map(|&(_, attr)| ir.as_map(attr).or(ir.as_set(attr).map(|set| &set.map)));
-    maps.flat_map(|map| &map.results).any(|result| result.any(&is_risky))
+    maps.flat_map(|map| &map.results).any(AffineExpr::may_fault)
 }

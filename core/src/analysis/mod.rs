@@ -6,6 +6,8 @@ pub(crate) mod dependence;
 pub(crate) mod dominance;
 pub(crate) mod effects;
 pub(crate) mod index;
+pub(crate) mod magnitude;
 pub(crate) mod nests;
 pub(crate) mod steps;
 pub(crate) mod structured;
+mod windows;

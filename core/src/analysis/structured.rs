@@ -1,7 +1,11 @@
 //! Which turns of a structured op may be reordered, as far as its maps tell.
 
+use super::alias::Aliases;
+use super::windows::{Sharing, sharing};
+use crate::dialects::affine;
 use crate::ir::affine::{AffineExpr, AffineMap};
-use crate::ir::{Ir, Op};
+use crate::ir::{Ir, Op, Traits};
+use rustc_hash::FxHashSet;
 
 /// The loops that an output's subscripts do not pin down. Turns that differ only in those may write one element.
 pub(crate) fn revisiting_loops(map: &AffineMap) -> Vec<usize> {
@@ -13,17 +17,36 @@ pub(crate) fn revisiting_loops(map: &AffineMap) -> Vec<usize> {
     (0..map.dims).filter(|&counter| !map.results.iter().any(|subscript| pins(subscript, counter))).collect()
 }
 
-/// Operands that are not the same value do not overlap. One that is also an output is safe only element by element.
-pub(crate) fn check_shared_operands(ir: &Ir, op: Op, maps: &[AffineMap]) -> Result<(), String> {
+/// An output may share memory with another operand only element by element, so that each iteration keeps to its own.
+pub(crate) fn check_shared_operands(ir: &Ir, aliases: &Aliases, op: Op, maps: &[AffineMap]) -> Result<(), String> {
+    const HAZARD: &str = "so one iteration may read what another has written";
     let operands = ir.operands(op);
     for output in ir.segment_range(op, 1) {
-        let is_tangled = |other: usize| maps[other] != maps[output] || !revisiting_loops(&maps[output]).is_empty();
-        if (0..operands.len()).any(|other| other != output && operands[other] == operands[output] && is_tangled(other))
-        {
-            return Err(
-                "an output is also another of its operands, so one turn may read what another has written".into()
-            );
+        if aliases.may_overlap_itself(ir, operands[output]) {
+            return Err(format!("two subscripts of an output may mean one element, {HAZARD}"));
+        }
+        for other in (0..operands.len()).filter(|&other| other != output && ir.is_memref(ir.ty(operands[other]))) {
+            match sharing(ir, aliases, operands[output], operands[other]) {
+                Sharing::None => {}
+                Sharing::Same if maps[other] == maps[output] && revisiting_loops(&maps[output]).is_empty() => {}
+                Sharing::Same => return Err(format!("an output is also another of its operands, {HAZARD}")),
+                Sharing::Unknown => return Err(format!("an output may overlap another of its operands, {HAZARD}")),
+            }
         }
     }
     Ok(())
+}
+
+/// The affine ops in the block that are valid only while a `linalg.index` counts as a symbol, in the order of the text.
+pub(crate) fn affine_users_of_indices(ir: &Ir, op: Op) -> Vec<Op> {
+    let (mut derived, mut users) = (FxHashSet::default(), Vec::new());
+    for inner in ir.walk(op) {
+        let is_index = ir.has(inner, Traits::READS_PARENT) && ir.parent(inner) == Some(op);
+        if is_index || ir.operands(inner).iter().any(|operand| derived.contains(operand)) {
+            derived.extend(ir.owned_values(inner));
+            // An `affine.apply` takes any index as a dimension.
+            users.extend((ir.has(inner, Traits::SCOPED_OPERANDS) && !ir.is(inner, &affine::APPLY)).then_some(inner));
+        }
+    }
+    users
 }

@@ -15,7 +15,7 @@ use crate::playground::{Language, PassEntry, affine_pipeline, loop_pipeline, toy
 use crate::rewrite::{Observer, StepLog};
 use crate::text::{self, Generic, Names, Style};
 use crate::toy::{self, Chapter};
-use crate::{limits, load, passes};
+use crate::{limits, load};
 
 /// A source file, and the chapter of the tutorial, from 1 to 7, whose compiler should be matched.
 #[derive(Clone, Copy)]
@@ -73,7 +73,7 @@ impl<'a> Source<'a> {
 
 /// Checks a pass's name and options.
 pub fn check_pass(pass: &PassEntry) -> Result<(), String> {
-    passes::configure(&pass.name, &pass.options).map(drop)
+    pass.configure().map(drop)
 }
 
 /// Verified IR.
@@ -104,7 +104,7 @@ impl Module {
     }
 
     fn apply_observed(&mut self, pass: &PassEntry, observer: Option<&mut dyn Observer>) -> Result<Report, Report> {
-        let pass = passes::configure(&pass.name, &pass.options).map_err(|why| Report::unlocated(&why))?;
+        let pass = pass.configure().map_err(|why| Report::unlocated(&why))?;
         match pass.run(&mut self.ir, observer) {
             Ok(remarks) => Ok(Report::new(&self.ir.source, &remarks)),
             Err(error) => Err(Report::new(&self.ir.source, &[error])),

@@ -3,14 +3,18 @@
 use super::{Array, Datum, Machine, Trap};
 use crate::ir::{Ir, List, Op, Scalar, Value, spell_shape};
 
-const DIVISION_BY_ZERO: &str = "integer division by zero";
+pub(crate) const DIVISION_BY_ZERO: &str = "integer division by zero";
+pub(crate) const DIVISION_OVERFLOW: &str = "integer division overflows: the least integer is divided by -1";
+pub(crate) const UNDEFINED_DIVISOR: &str = "this divides by an uninitialized value";
 
 #[derive(Clone, Copy)]
 pub(crate) enum Lanewise {
     FloatUnary(fn(f64) -> f64),
     FloatBinary(fn(f64, f64) -> f64),
-    /// `None` is a division by zero.
-    IntBinary(fn(i64, i64) -> Option<i64>),
+    IntBinary(fn(i64, i64) -> i64),
+    /// It is given only a divisor that is not zero, and a quotient that fits.
+    Quotient(fn(i64, i64) -> i64),
+    Remainder,
     /// It may read the op, and sees undefined inputs too.
     General(fn(&Ir, Op, &[Scalar]) -> Scalar),
 }
@@ -22,8 +26,14 @@ impl Lanewise {
         let exact = match (self, inputs) {
             (Lanewise::FloatUnary(f), &[Float(a)]) => Float(f(a)),
             (Lanewise::FloatBinary(f), &[Float(a), Float(b)]) => Float(f(a, b)),
-            (Lanewise::IntBinary(f), &[Int(a), Int(b)]) => Int(f(a, b).ok_or(DIVISION_BY_ZERO)?),
-            (Lanewise::IntBinary(f), &[Undefined, Int(b)]) => f(0, b).map(|_| Undefined).ok_or(DIVISION_BY_ZERO)?,
+            (Lanewise::IntBinary(f), &[Int(a), Int(b)]) => Int(f(a, b)),
+            (Lanewise::Quotient(_) | Lanewise::Remainder, &[_, Int(0)]) => return Err(DIVISION_BY_ZERO.into()),
+            (Lanewise::Quotient(_) | Lanewise::Remainder, &[_, Undefined]) => return Err(UNDEFINED_DIVISOR.into()),
+            (Lanewise::Quotient(_), &[Int(a), Int(-1)]) if a == least_integer(ir, op) => {
+                return Err(DIVISION_OVERFLOW.into());
+            }
+            (Lanewise::Quotient(f), &[Int(a), Int(b)]) => Int(f(a, b)),
+            (Lanewise::Remainder, &[Int(a), Int(b)]) => Int(a.wrapping_rem(b)),
             (Lanewise::General(f), _) => f(ir, op, inputs),
             _ => Undefined,
         };
@@ -42,6 +52,10 @@ impl Lanewise {
         }
         Ok(results)
     }
+}
+
+fn least_integer(ir: &Ir, op: Op) -> i64 {
+    i64::MIN >> (64 - ir.integer_bits(ir.element(ir.result_type(op))).unwrap_or(64))
 }
 
 impl Machine<'_> {

@@ -127,7 +127,7 @@ impl Machine<'_> {
             Semantics::Yield => {
                 let yielded = self.data(ir.operands(op));
                 return match self.frames.pop() {
-                    None => Ok(None),
+                    None => ir.parent(op).map_or(Ok(()), |main| self.print_results(main, &yielded)).map(|()| None),
                     Some((call, _)) if ir.has(call, Traits::CALL) => Ok(self.finish_call(yielded)),
                     Some((owner, mut progress)) => {
                         (progress.terminator, progress.yielded) = (Some(op), yielded);
@@ -170,10 +170,10 @@ impl Machine<'_> {
     }
 
     fn diagnose(&self, op: Op, trap: Trap) -> Diagnostic {
-        // What goes wrong between two turns of a loop is the loop's doing, not its terminator's.
-        let is_between_turns =
-            matches!(self.ir.def(op).semantics, Semantics::Yield) && !self.ir.has(op, Traits::RETURN);
-        let culprit = self.ir.parent(op).filter(|_| is_between_turns).unwrap_or(op);
+        // What goes wrong between two iterations of a loop is the loop's doing, and with `main`'s results `main`'s.
+        let is_terminator = matches!(self.ir.def(op).semantics, Semantics::Yield);
+        let blames_parent = is_terminator && (self.calls.is_empty() || !self.ir.has(op, Traits::RETURN));
+        let culprit = self.ir.parent(op).filter(|_| blames_parent).unwrap_or(op);
         self.with_calls_noted(Diagnostic::error(self.ir.span(culprit), trap))
     }
 

@@ -8,6 +8,7 @@ use std::rc::Rc;
 
 /// A smaller buffer counts as this many elements, so that the limit also bounds the number of buffers.
 pub(super) const LEAST_CHARGE: usize = 8;
+pub(super) const FREES_SUBVIEW: &str = "a subview may not be freed, but only the buffer that `memref.alloc` made";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Storage {
@@ -34,6 +35,7 @@ pub(crate) struct View {
     pub layout: Layout,
     /// The shape of each element, if those are vectors.
     pub element_shape: Option<Vec<i64>>,
+    pub is_subview: bool,
 }
 
 impl View {
@@ -100,7 +102,7 @@ impl Machine<'_> {
         }
         let mut layout = Layout::row_major(&scalar_shape);
         layout.strides.truncate(shape.len());
-        Ok(View { buffer, shape: shape.into(), layout, element_shape: element_shape.map(Vec::from) })
+        Ok(View { buffer, shape: shape.into(), layout, element_shape: element_shape.map(Vec::from), is_subview: false })
     }
 
     /// Checks that there is room and time for so many more elements, and returns their number.
@@ -118,6 +120,9 @@ impl Machine<'_> {
     }
 
     pub fn free(&mut self, view: &View) -> Result<(), Trap> {
+        if view.is_subview {
+            return Err(FREES_SUBVIEW.into());
+        }
         if view.buffer.is_freed.get() {
             return Err("this buffer was freed already".into());
         }

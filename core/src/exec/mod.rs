@@ -8,6 +8,7 @@ mod calls;
 mod data;
 mod lanewise;
 mod machine;
+mod main_result;
 mod memory;
 mod pointers;
 mod progress;

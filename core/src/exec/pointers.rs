@@ -50,7 +50,7 @@ pub(crate) fn spell_address(address: i64) -> String {
 
 fn flat(buffer: Rc<Buffer>) -> Rc<View> {
     let shape = vec![buffer.elements.borrow().len() as i64];
-    Rc::new(View { buffer, layout: Layout::row_major(&shape), shape, element_shape: None })
+    Rc::new(View { buffer, layout: Layout::row_major(&shape), shape, element_shape: None, is_subview: false })
 }
 
 impl Machine<'_> {

@@ -3,7 +3,7 @@
 use super::signature::{AttrSpec, Slot};
 use super::{Attr, Context, Ir, List, Op, Structure, Type, Value};
 use crate::exec::Semantics;
-use crate::rewrite::Pattern;
+use crate::rewrite::{Pattern, Rewriter};
 use crate::text::{Syntax, TypeSyntax};
 use rustc_hash::FxHashMap;
 use std::borrow::Cow;
@@ -31,12 +31,12 @@ pub(crate) struct OpDef {
     pub effects: Effects,
 
     pub syntax: Syntax,
-    /// Whether the custom syntax can say all about this op. If not, it prints in generic form.
-    pub fits_syntax: Option<fn(&Ir, Op) -> bool>,
     /// What MLIR calls one of its results or block arguments, in place of a number.
     pub name_hint: Option<NameHint>,
     /// Checks what the fields above cannot say. It may rely on them, for this op and for every other.
     pub verify: Option<Verify>,
+    /// For an op whose rules look at what defines its operands: keeps it valid once a step has changed those.
+    pub legalize: Option<fn(&mut Rewriter, Op)>,
     pub symbol_use: Option<SymbolUse>,
 
     /// Finds a simpler equivalent without creating anything but constants.
@@ -51,6 +51,8 @@ pub(crate) struct OpDef {
     pub structured: Option<fn(&Ir, Op) -> Structure>,
     /// For a call: the op that bridges types which differ between it and its callee.
     pub call_cast: Option<&'static OpDef>,
+    /// For an op that takes room on its function's stack: how many bytes, if that is the same each time.
+    pub stack_bytes: Option<fn(&Ir, Op) -> Option<i64>>,
 }
 
 type NameHint = fn(&Ir, Op, Value) -> Option<Cow<'static, str>>;
@@ -72,9 +74,9 @@ impl OpDef {
         traits: Traits::empty(),
         effects: Effects::None,
         syntax: Syntax::Format("{attrs}"),
-        fits_syntax: None,
         name_hint: None,
         verify: None,
+        legalize: None,
         symbol_use: None,
         fold: None,
         patterns: &[],
@@ -82,6 +84,7 @@ impl OpDef {
         infer_shape: None,
         structured: None,
         call_cast: None,
+        stack_bytes: None,
     };
 
     pub fn dialect(&self) -> &'static str {
@@ -121,6 +124,10 @@ bitflags::bitflags! {
         const SCOPED_OPERANDS = 1 << 11;
         /// Ops of its dialect that stand directly in it are written without the dialect's name.
         const DEFAULT_DIALECT = 1 << 12;
+        /// Regrouping a chain of them changes nothing, not even the rounding.
+        const ASSOCIATIVE = 1 << 13;
+        /// Its result depends on the op that it stands in, as if that were one more operand.
+        const READS_PARENT = 1 << 14;
     }
 }
 

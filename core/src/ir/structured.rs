@@ -3,6 +3,7 @@
 
 use super::affine::AffineMap;
 use super::{DYNAMIC, Ir, Op, Value};
+use std::fmt::Display;
 
 /// The op's operands are its inputs, then its outputs. Its block takes one element of each, and yields the outputs'.
 #[derive(Clone)]
@@ -29,6 +30,16 @@ impl Structure {
     /// The operand and dimension whose size is the loop's extent.
     pub fn extent_source(&self, counter: usize) -> (usize, usize) {
         self.spanned_by(counter).next().expect("the verifier finds a source for each loop")
+    }
+
+    /// What stops a run in which an operand's dimension differs from the extent of its loop.
+    pub fn size_mismatch(&self, counter: usize, (operand, dim): (usize, usize), sizes: [&dyn Display; 2]) -> String {
+        let (source, source_dim) = self.extent_source(counter);
+        let ([extent, size], [source, operand]) = (sizes, [source + 1, operand + 1]);
+        format!(
+            "the sizes differ along loop d{counter}: {extent} in dimension {source_dim} of operand {source}, \
+             and {size} in dimension {dim} of operand {operand}"
+        )
     }
 
     /// `None` if it is dynamic.

@@ -18,7 +18,7 @@ pub(super) static PASS: Pass = Pass {
     }],
     run: |rw, options| {
         let rounds = usize::try_from(options.integer("max-iterations")).unwrap_or(usize::MAX);
-        let scopes: Vec<_> = rw.preorder(rw.module(), |_| true).filter(|&op| rw.has(op, Traits::ISOLATED)).collect();
+        let scopes = rw.targets_where(|op| rw.has(op, Traits::ISOLATED));
         scopes.into_iter().for_each(|scope| greedy::simplify(rw, scope, rounds));
         Ok(())
     },

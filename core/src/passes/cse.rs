@@ -15,7 +15,7 @@ pub(super) static PASS: Pass = Pass {
     summary: "Common subexpression elimination: replaces an op by an earlier one that computes the same, and removes dead ops.",
     run: |rw, _| {
         let mut available = Available::default();
-        for visit in dominance_order(rw, rw.module()).collect::<Vec<_>>() {
+        for visit in rw.roots().into_iter().flat_map(|root| dominance_order(rw, root)).collect::<Vec<_>>() {
             match visit {
                 Visit::Enter(op) if !rw.is_live(op) || rw.apply(&ERASE_DEAD_OP, op).is_ok() => {}
                 _ => {
@@ -69,6 +69,7 @@ struct Key {
     attrs: Option<Attr>,
     operands: List<Value>,
     results: List<Type>,
+    parent: Option<Op>,
     /// For a read, the stretch of one block, free of writes, that it stands in. For any other op, 0.
     stretch: u32,
 }
@@ -84,6 +85,7 @@ impl Key {
             attrs: ir.attr_dictionary(op),
             operands,
             results: ir.types(&ir.results(op)),
+            parent: if ir.has(op, Traits::READS_PARENT) { ir.parent(op) } else { None },
             stretch,
         }
     }

@@ -1,6 +1,6 @@
 //! `loop-invariant-code-motion`: what is the same in every turn is computed once, before the loop.
 
-use crate::analysis::effects::{Impact, impact, may_divide_by_zero};
+use crate::analysis::effects::{Impact, impact, may_trap_dividing};
 use crate::analysis::nests;
 use crate::dialects::{affine, arith, memref, scf, vector};
 use crate::exec::Semantics;
@@ -12,7 +12,7 @@ pub(super) static PASS: Pass = Pass {
     summary: "Moves an op that has no effect, and whose operands come from outside its loop, to just before the loop.",
     run: |rw, _| {
         // Inner loops go first, so that an op can climb through several.
-        let loops: Vec<_> = rw.all_ops().into_iter().rev().filter(|&op| is_plain_loop(rw, op)).collect();
+        let loops: Vec<_> = rw.targets().into_iter().rev().filter(|&op| is_plain_loop(rw, op)).collect();
         for &op in &loops {
             let is_sure_to_run = is_sure_to_run(rw, op);
             for inner in rw.children(op).collect::<Vec<_>>() {
@@ -88,5 +88,5 @@ fn cannot_fail(ir: &Ir, op: Op) -> bool {
             .is_some_and(|dim| (0..ir.rank(ir.operand_type(op, 0)) as i64).contains(&dim));
     let is_plain =
         def.traits.intersects(Traits::CONSTANT | Traits::TERMINATOR) || matches!(def.semantics, Semantics::Lanewise(_));
-    (is_total || asks_for_real_dim || is_plain) && !may_divide_by_zero(ir, op)
+    (is_total || asks_for_real_dim || is_plain) && !may_trap_dividing(ir, op)
 }

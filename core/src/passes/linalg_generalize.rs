@@ -9,7 +9,7 @@ pub(super) static PASS: Pass = Pass {
     group: "Linalg",
     summary: "Turns each named linalg op into the `linalg.generic` that it stands for, with its maps and its block spelled out.",
     run: |rw, _| {
-        rw.structured_ops().into_iter().for_each(|op| _ = rw.apply(&GENERALIZE, op));
+        rw.structured_targets().into_iter().for_each(|op| _ = rw.apply(&GENERALIZE, op));
         Ok(())
     },
     patterns_for: |ir, op| Vec::from_iter(ir.def(op).structured.map(|_| &GENERALIZE)),

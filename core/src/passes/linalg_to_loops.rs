@@ -1,5 +1,7 @@
 //! `convert-linalg-to-loops` and `convert-linalg-to-affine-loops`: a structured op becomes the loop nest that it describes.
 
+use super::lower_affine;
+use crate::analysis::structured::affine_users_of_indices;
 use crate::diagnostic::Diagnostic;
 use crate::dialects::affine::{self, AppliedMap};
 use crate::dialects::loop_syntax::counter_name;
@@ -7,7 +9,7 @@ use crate::dialects::memref;
 use crate::dialects::mixed::{IndexConstants, Mixed};
 use crate::dialects::{linalg, scf};
 use crate::ir::{List, Op, Place, Value};
-use crate::rewrite::{Match, Pass, Pattern, Rewriter, Term};
+use crate::rewrite::{Match, Pass, Pattern, Rewriter, Term, require};
 use rustc_hash::FxHashMap;
 
 pub(super) static TO_SCF: Pass = Pass {
@@ -38,11 +40,12 @@ static LOWER_TO_AFFINE: Pattern =
 
 /// An op in another's block goes first, since lowering the outer one copies its block.
 fn lower_all(rw: &mut Rewriter, pattern: &'static Pattern) -> Result<(), Diagnostic> {
-    let mut ops = rw.structured_ops();
+    let mut ops = rw.structured_targets();
     ops.sort_by_cached_key(|&op| {
         std::cmp::Reverse(rw.ancestors(op).filter(|&outer| rw.def(outer).structured.is_some()).count())
     });
     for op in ops {
+        lower_affine::lower(rw, affine_users_of_indices(rw, op))?;
         rw.check_growth(op, rw.walk(op).len())?;
         rw.apply(pattern, op)
             .map_err(|why| Diagnostic::error(rw.span(op), format!("`{}` cannot be lowered: {why}", rw.def(op).name)))?;
@@ -58,6 +61,10 @@ enum Flavour {
 
 fn lower(rw: &mut Rewriter, op: Op, mut flavour: Flavour) -> Match {
     let (structure, body) = rw.structure(op).zip(rw.body(op)).ok_or("it is no structured op")?;
+    require(
+        affine_users_of_indices(rw, op).is_empty(),
+        "an affine op in its block takes a `linalg.index` for a symbol, and must be lowered first",
+    )?;
     let operands = List::from_slice(rw.operands(op));
     let sources = (0..structure.depth()).map(|counter| structure.extent_source(counter));
     let extents: List<_> = sources.map(|(operand, dim)| memref::size(rw, operands[operand], dim)).collect();

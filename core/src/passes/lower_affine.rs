@@ -1,5 +1,6 @@
 //! `lower-affine`: spells out affine maps as arithmetic, and affine loops as `scf` loops.
 
+use crate::diagnostic::Diagnostic;
 use crate::dialects::affine::{self, AppliedMap};
 use crate::dialects::arith::{self, ADDI, ANDI, CEILDIVSI, DIVSI, FLOORDIVSI, MAXSI, MINSI, MULI, REMSI, SUBI};
 use crate::dialects::{memref, scf};
@@ -12,22 +13,25 @@ pub(super) static PASS: Pass = Pass {
     group: "Down",
     summary: "Turns affine loops, conditionals and accesses into `scf` and `memref` ops, and their maps into arithmetic. \
               Afterwards no pass can tell which elements a loop touches.",
-    run: |rw, _| {
-        // An affine op may not use an `scf.for`'s counter or arithmetic on one, so users go before what they use.
-        let (accesses, others): (Vec<_>, Vec<_>) =
-            rw.all_ops().into_iter().partition(|&op| rw.is(op, &affine::LOAD) || rw.is(op, &affine::STORE));
-        for op in accesses.into_iter().chain(others.into_iter().rev()) {
-            if let Some(pattern) = pattern_for(rw, op) {
-                rw.check_growth(op, 0)?;
-                _ = rw.apply(pattern, op);
-            }
-        }
-        Ok(())
-    },
+    run: |rw, _| lower(rw, rw.targets()),
     patterns_for: |ir, op| pattern_for(ir, op).into_iter().collect(),
     why_idle: |_| "There is no affine op to lower.".into(),
     ..Pass::DEFAULT
 };
+
+/// Lowers the affine ones among these ops, which are in the order of the text.
+pub(super) fn lower(rw: &mut Rewriter, ops: Vec<Op>) -> Result<(), Diagnostic> {
+    // An affine op may not use an `scf.for`'s counter or arithmetic on one, so users go before what they use.
+    let (accesses, others): (Vec<_>, Vec<_>) =
+        ops.into_iter().partition(|&op| rw.is(op, &affine::LOAD) || rw.is(op, &affine::STORE));
+    for op in accesses.into_iter().chain(others.into_iter().rev()) {
+        if let Some(pattern) = pattern_for(rw, op) {
+            rw.check_growth(op, 0)?;
+            _ = rw.apply(pattern, op);
+        }
+    }
+    Ok(())
+}
 
 fn pattern_for(ir: &Ir, op: Op) -> Option<&'static Pattern> {
     let patterns = [
@@ -143,7 +147,7 @@ fn expand(rw: &mut Rewriter, expr: &AffineExpr, inputs: (&[Value], &[Value])) ->
             let no_wrap = rw.make_attr(AttrKind::Dialect { name: rw.name("arith.overflow"), body: rw.name("nsw") });
             rw.value(NewOp::new(&MULI).operands(&[a, b]).attr("overflowFlags", no_wrap).result(rw.index_type()))
         }
-        Operator::Mod => modulo(rw, a, b, is_positive),
+        Operator::Mod => modulo(rw, a, b),
         Operator::FloorDiv if is_positive => floor_quotient(rw, a, b),
         Operator::CeilDiv if is_positive => ceiling_quotient(rw, a, b),
         Operator::FloorDiv => arith::apply(rw, &FLOORDIVSI, &[a, b]),
@@ -156,13 +160,9 @@ fn select(rw: &mut Rewriter, condition: Value, if_true: Value, if_false: Value) 
 }
 
 /// `remsi` has the sign of `a`, but `mod` is never negative.
-fn modulo(rw: &mut Rewriter, a: Value, mut b: Value, is_positive: bool) -> Value {
+fn modulo(rw: &mut Rewriter, a: Value, b: Value) -> Value {
     let (remainder, zero) = (arith::apply(rw, &REMSI, &[a, b]), arith::index(rw, 0));
     let is_negative = arith::compare_integers(rw, "slt", remainder, zero);
-    if !is_positive {
-        let negated = arith::apply(rw, &SUBI, &[zero, b]);
-        b = arith::apply(rw, &MAXSI, &[b, negated]);
-    }
     let raised = arith::apply(rw, &ADDI, &[remainder, b]);
     select(rw, is_negative, raised, remainder)
 }
@@ -178,14 +178,13 @@ fn floor_quotient(rw: &mut Rewriter, a: Value, b: Value) -> Value {
     select(rw, is_negative, mirrored_back, quotient)
 }
 
-/// `-(-a / b)` up to zero, and `(a - 1) / b + 1` above it.
+/// `divsi` rounds up already as far as zero. Above it, this is `(a - 1) / b + 1`.
 fn ceiling_quotient(rw: &mut Rewriter, a: Value, b: Value) -> Value {
     let (zero, one) = (arith::index(rw, 0), arith::index(rw, 1));
     let is_low = arith::compare_integers(rw, "sle", a, zero);
-    let (negated, lowered) = (arith::apply(rw, &SUBI, &[zero, a]), arith::apply(rw, &SUBI, &[a, one]));
-    let dividend = select(rw, is_low, negated, lowered);
+    let lowered = arith::apply(rw, &SUBI, &[a, one]);
+    let dividend = select(rw, is_low, a, lowered);
     let quotient = arith::apply(rw, &DIVSI, &[dividend, b]);
-    let (negated_back, raised) =
-        (arith::apply(rw, &SUBI, &[zero, quotient]), arith::apply(rw, &ADDI, &[quotient, one]));
-    select(rw, is_low, negated_back, raised)
+    let raised = arith::apply(rw, &ADDI, &[quotient, one]);
+    select(rw, is_low, quotient, raised)
 }

@@ -55,6 +55,8 @@ pub(crate) static PASSES: &[&Pass] = &[
 ];
 
 pub(crate) fn configure(name: &str, options: &[(String, String)]) -> Result<ConfiguredPass, String> {
-    let unknown = || format!("there is no pass `{name}`{}", did_you_mean(name, PASSES.iter().map(|pass| pass.name)));
+    // MLIR's `tosa-to-linalg` is no misspelling of ours.
+    let similar = PASSES.iter().map(|pass| pass.name).filter(|_| !name.starts_with("tosa-"));
+    let unknown = || format!("there is no pass `{name}`{}", did_you_mean(name, similar));
     ConfiguredPass::new(PASSES.iter().find(|pass| pass.name == name).ok_or_else(unknown)?, options)
 }

@@ -2,12 +2,13 @@
 
 use crate::ir::symbols::SymbolTable;
 use crate::ir::{Ir, Op, Traits};
-use crate::rewrite::{Match, Pass, Pattern, Rewriter, Term, require};
+use crate::rewrite::{Match, Pass, Pattern, Rewriter, Term, Unit, require};
 use rustc_hash::FxHashSet;
 
 pub(super) static PASS: Pass = Pass {
     name: "symbol-dce",
     summary: "Removes private functions and globals that nothing public leads to.",
+    unit: Unit::Symbols,
     run: |rw, _| {
         erase_dead_symbols(rw, |_, _| true);
         Ok(())
@@ -31,8 +32,8 @@ static ERASE_DEAD_SYMBOL: Pattern =
 
 /// Erases the dead symbols among those that are chosen, users first, so that no reference ever dangles.
 pub(super) fn erase_dead_symbols(rw: &mut Rewriter, is_chosen: fn(&Ir, Op) -> bool) {
-    let is_top_level = |&op: &Op| rw.parent(op).is_some_and(|parent| rw.has(parent, Traits::SYMBOL_TABLE));
-    let top_level = rw.preorder(rw.module(), |_| true).filter(is_top_level);
+    let tables = rw.targets_where(|op| rw.has(op, Traits::SYMBOL_TABLE));
+    let top_level = tables.into_iter().flat_map(|table| rw.children(table));
     let (candidates, mut pending): (Vec<_>, Vec<_>) =
         top_level.partition(|&op| rw.is_private(op) && rw.has(op, Traits::SYMBOL) && is_chosen(rw, op));
     if candidates.is_empty() {

@@ -18,8 +18,8 @@ pub(super) static PASS: Pass = Pass {
 /// In the order of the text, each op's operands have been seen to before it.
 fn run(rw: &mut Rewriter) -> Result<(), Diagnostic> {
     let lacks_shape = |ir: &Ir, op| ir.results(op).iter().any(|&result| ir.is_unranked(ir.ty(result)));
-    let ops: Vec<_> = rw.all_ops().into_iter().filter(|&op| lacks_shape(rw, op)).collect();
-    let call = rw.all_ops().into_iter().find(|&op| rw.has(op, Traits::CALL));
+    let ops: Vec<_> = rw.targets().into_iter().filter(|&op| lacks_shape(rw, op)).collect();
+    let call = rw.targets().into_iter().find(|&op| rw.has(op, Traits::CALL));
     for op in ops {
         if let Err(why) = rw.apply(&INFER_SHAPE, op) {
             let mut message = format!("the shape of this `{}` cannot be inferred: {why}", rw.def(op).name);

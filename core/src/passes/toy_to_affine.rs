@@ -5,13 +5,14 @@ use crate::dialects::affine::{self, AppliedMap};
 use crate::dialects::loop_syntax::counter_name;
 use crate::ir::affine::AffineMap;
 use crate::ir::{List, Op, Value};
-use crate::rewrite::{Match, Pass, Pattern, Rewriter, Term};
+use crate::rewrite::{Match, Pass, Pattern, Rewriter, Term, Unit};
 
 pub(super) static PASS: Pass = Pass {
     name: "toy-to-affine",
     group: "Toy",
     summary: "Turns each tensor into a buffer, and each op on tensors into a nest of affine loops. It needs all shapes to be known.",
     is_in_mlir: false,
+    unit: Unit::Module,
     run: |rw, _| toy_lowering::lower(rw, &LOWER_TO_LOOPS),
     patterns_for: |ir, op| toy_lowering::patterns_for(ir, op, &LOWER_TO_LOOPS),
     why_idle: |_| toy_lowering::NOTHING_TO_LOWER.into(),

@@ -3,7 +3,7 @@
 use super::toy_lowering::{self, Body, Kernel, lower_kernel};
 use crate::dialects::{arith, linalg, toy};
 use crate::ir::{List, NewOp, Op, Place, Scalar, Structure, Value};
-use crate::rewrite::{Match, Pass, Pattern, Rewriter};
+use crate::rewrite::{Match, Pass, Pattern, Rewriter, Unit};
 
 pub(super) static PASS: Pass = Pass {
     name: "toy-to-linalg",
@@ -11,6 +11,7 @@ pub(super) static PASS: Pass = Pass {
     summary: "Turns each tensor into a buffer, and each op on tensors into a linalg op, which keeps its loops in one piece. \
               It needs all shapes to be known.",
     is_in_mlir: false,
+    unit: Unit::Module,
     run: |rw, _| toy_lowering::lower(rw, &LOWER_TO_LINALG),
     patterns_for: |ir, op| toy_lowering::patterns_for(ir, op, &LOWER_TO_LINALG),
     why_idle: |_| toy_lowering::NOTHING_TO_LOWER.into(),

@@ -8,7 +8,7 @@ use crate::dialects::mixed::{IndexConstants, Mixed};
 use crate::dialects::{arith, memref, scf, toy};
 use crate::ir::{Ir, List, NewOp, Op, Place, Value};
 use crate::rewrite::conversion::cannot_lower;
-use crate::rewrite::{Match, Pass, Pattern, Rewriter, Term, require};
+use crate::rewrite::{Match, Pass, Pattern, Rewriter, Term, Unit, require};
 
 pub(super) static PASS: Pass = Pass {
     name: "toy-to-llvm",
@@ -16,12 +16,13 @@ pub(super) static PASS: Pass = Pass {
     summary: "Turns `toy.print` into loops around `printf`, and then all that is left into the LLVM dialect. \
               It is a full conversion: no other op may remain.",
     is_in_mlir: false,
+    unit: Unit::Module,
     run: |rw, options| {
         to_llvm::refuse_unready(rw, |ir, op| {
             is_ready_print(ir, op) || matches!(ir.def(op).dialect(), "affine" | "scf")
         })?;
         library::free_names(rw);
-        for op in rw.all_ops() {
+        for op in rw.targets() {
             if rw.is(op, &toy::PRINT) {
                 rw.check_growth(op, 0)?;
                 rw.apply(&LOWER_PRINT, op).map_err(|why| cannot_lower(rw, op, &why))?;

@@ -1,8 +1,12 @@
 //! The text form of a pipeline, as inside MLIR's `--pass-pipeline`: `inline,cse,linalg-tile{tile-sizes=2,4}`.
 
-use super::Language;
+use super::{Language, Program};
+use crate::rewrite::{ANY_OP, Anchor, ConfiguredPass};
 use crate::toy::Chapter;
+use crate::{limits, passes};
 use serde::{Deserialize, Serialize};
+
+const MODULE: &str = "builtin.module";
 
 /// A pass as the user wrote it. Its name and options are checked when it runs.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -11,6 +15,9 @@ pub struct PassEntry {
     /// Names and values. A bare flag has an empty value.
     pub options: Vec<(String, String)>,
     pub enabled: bool,
+    /// The ops that it is nested in, below the outermost module: `func.func` for `builtin.module(func.func(cse))`.
+    #[serde(default)]
+    pub anchor: Vec<String>,
 }
 
 impl PassEntry {
@@ -24,7 +31,12 @@ impl PassEntry {
         let options = options
             .map(|(name, value)| (name.into(), if are_plain { unbraced(value) } else { value }.into()))
             .collect();
-        PassEntry { name: name.into(), options, enabled: true }
+        PassEntry { name: name.into(), options, enabled: true, anchor: Vec::new() }
+    }
+
+    /// Checks its name and its options.
+    pub(crate) fn configure(&self) -> Result<ConfiguredPass, String> {
+        Ok(ConfiguredPass { anchor: Anchor(self.anchor.clone()), ..passes::configure(&self.name, &self.options)? })
     }
 
     pub(crate) fn spell_options(&self) -> String {
@@ -35,28 +47,60 @@ impl PassEntry {
         self.options.iter().map(spell).collect::<Vec<_>>().join(" ")
     }
 
-    pub(crate) fn spell(&self) -> String {
+    fn with_options(&self) -> String {
         if self.options.is_empty() { self.name.clone() } else { format!("{}{{{}}}", self.name, self.spell_options()) }
+    }
+
+    /// As a pipeline of its own.
+    pub(crate) fn spell(&self) -> String {
+        print_passes(&[self])
     }
 }
 
 /// Spells the passes that are switched on.
 pub fn spell_pipeline(passes: &[PassEntry]) -> String {
-    passes.iter().filter(|pass| pass.enabled).map(PassEntry::spell).collect::<Vec<_>>().join(",")
+    print_passes(&passes.iter().filter(|pass| pass.enabled).collect::<Vec<_>>())
 }
 
-/// Anchors such as `builtin.module(…)` and `func.func(…)` are read and dropped: every pass visits the whole module.
+fn print_passes(passes: &[&PassEntry]) -> String {
+    let print_group = |group: &[&PassEntry]| {
+        let inside: Vec<_> = group.iter().map(|pass| pass.with_options()).collect();
+        Anchor(group[0].anchor.clone()).around(&inside.join(","))
+    };
+    let text = passes.chunk_by(|a, b| a.anchor == b.anchor).map(print_group).collect::<Vec<_>>().join(",");
+    if passes.iter().all(|pass| pass.anchor.is_empty()) { text } else { format!("{MODULE}({text})") }
+}
+
+/// With the outermost module, as real `mlir-opt` needs it.
+pub(super) fn anchored_pipeline(passes: &[PassEntry]) -> String {
+    let text = spell_pipeline(passes);
+    if passes.iter().all(|pass| pass.anchor.is_empty()) { format!("{MODULE}({text})") } else { text }
+}
+
+impl Program {
+    /// The shell command that runs its passes on a file that holds its source.
+    pub fn opt_command(&self) -> String {
+        let file = if self.language == Language::Toy { "program.toy" } else { "program.mlir" };
+        command_line(["toyground", "opt", file, "--pass-pipeline", &spell_pipeline(&self.passes)])
+    }
+}
+
+/// The words may come from a stranger's link. No quoting protects a control character from a terminal, so those go.
+pub(super) fn command_line<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
+    let words: Vec<_> = words.into_iter().map(|word| word.replace(char::is_control, " ")).collect();
+    shlex::try_join(words.iter().map(String::as_str)).expect("only a zero byte cannot be quoted")
+}
+
+/// The outermost `builtin.module(…)` stands for the program itself, and may be left out.
 pub fn parse_pipeline(text: &str) -> Result<Vec<PassEntry>, String> {
-    let (mut passes, mut open_anchors, mut rest) = (Vec::new(), 0_usize, text.trim());
+    let (mut passes, mut open_anchors, mut rest) = (Vec::new(), Vec::new(), text.trim());
     while !rest.is_empty() {
         let name_length = rest.find(|c: char| !c.is_alphanumeric() && !"-_.".contains(c)).unwrap_or(rest.len());
         let (name, after) = rest.split_at(name_length);
         rest = after.trim_start();
         if let Some(inside) = rest.strip_prefix('(') {
-            if !matches!(name, "builtin.module" | "func.func" | "toy.func" | "any") {
-                return Err(format!("passes cannot be nested in `{name}(…)`; options go in braces"));
-            }
-            open_anchors += 1;
+            check_anchor(name, open_anchors.len())?;
+            open_anchors.push(name);
             rest = inside.trim_start();
             continue;
         }
@@ -64,11 +108,13 @@ pub fn parse_pipeline(text: &str) -> Result<Vec<PassEntry>, String> {
             let (options, after) = split_options(rest).ok_or_else(|| format!("the options of `{name}` lack a `}}`"))?;
             // Dashes before a name are a flag's. Alone they stay, as an unknown pass that can be spelled.
             let bare = name.trim_start_matches('-');
-            passes.push(PassEntry::new(if bare.is_empty() { name } else { bare }, options));
+            let is_outermost_named = matches!(open_anchors.first(), Some(&(MODULE | ANY_OP)));
+            let anchor = open_anchors.iter().skip(usize::from(is_outermost_named)).map(|&name| name.into()).collect();
+            passes.push(PassEntry { anchor, ..PassEntry::new(if bare.is_empty() { name } else { bare }, options) });
             rest = after.trim_start();
         }
         while let Some(after) = rest.strip_prefix(')') {
-            open_anchors = open_anchors.checked_sub(1).ok_or("the pipeline has a `)` too many")?;
+            open_anchors.pop().ok_or("the pipeline has a `)` too many")?;
             rest = after.trim_start();
         }
         match rest.strip_prefix(',') {
@@ -77,7 +123,17 @@ pub fn parse_pipeline(text: &str) -> Result<Vec<PassEntry>, String> {
             None => return Err(format!("expected `,` before `{}`", rest.chars().take(20).collect::<String>())),
         }
     }
-    if open_anchors > 0 { Err("the pipeline lacks a `)`".into()) } else { Ok(passes) }
+    if open_anchors.is_empty() { Ok(passes) } else { Err("the pipeline lacks a `)`".into()) }
+}
+
+fn check_anchor(name: &str, depth: usize) -> Result<(), String> {
+    if !matches!(name, MODULE | ANY_OP | "func.func" | "toy.func" | "llvm.func") {
+        return Err(format!("passes cannot be nested in `{name}(…)`; options go in braces"));
+    }
+    if depth > limits::PIPELINE_NESTING {
+        return Err(format!("the pipeline is nested past the limit of {} levels", limits::PIPELINE_NESTING));
+    }
+    Ok(())
 }
 
 /// Splits a leading `{…}`, if there is one, from what follows it. `None` if it is not closed.
@@ -136,7 +192,11 @@ mod tests {
         let flat = "inline,cse,linalg-tile{tile-sizes=2,4 interchange=1,0}";
         assert_eq!(respell(flat).unwrap(), flat);
         let nested = "builtin.module( inline, func.func(cse, linalg-tile{ tile-sizes={2,4} interchange=1,0 }) )";
-        assert_eq!(respell(nested).unwrap(), flat);
+        let tidy = "builtin.module(inline,func.func(cse,linalg-tile{tile-sizes=2,4 interchange=1,0}))";
+        assert_eq!(respell(nested).unwrap(), tidy);
+        assert_eq!(respell("func.func(cse)").unwrap(), "builtin.module(func.func(cse))");
+        assert_eq!(respell("any(builtin.module(cse))").unwrap(), "builtin.module(builtin.module(cse))");
+        assert_eq!(respell("builtin.module(cse),any(inline)").unwrap(), "cse,inline");
         assert_eq!(respell("builtin.module()").unwrap(), "");
     }
 
@@ -151,6 +211,17 @@ mod tests {
                 assert_eq!(parse_pipeline(&spell_pipeline(&passes)), Ok(passes), "{text}");
             }
         }
+    }
+
+    #[test]
+    fn the_command_has_the_pipeline_as_one_word() {
+        for options in ["a=';X;' a=1", "a=$(X)`X`", "a=\"!!\\", "a=*"] {
+            let program = Program { passes: vec![PassEntry::new("cse", options)], ..Program::default() };
+            let words = ["toyground", "opt", "program.toy", "--pass-pipeline", &format!("cse{{{options}}}")];
+            assert_eq!(shlex::split(&program.opt_command()).unwrap(), words);
+        }
+        let program = Program { passes: vec![PassEntry::new("cse", "a=\u{3}\0")], ..Program::default() };
+        assert!(!program.opt_command().contains(char::is_control));
     }
 
     #[test]

@@ -35,7 +35,7 @@ impl Conversion<'_> {
     fn apply(&self, rw: &mut Rewriter, must_go: fn(Legality) -> bool) -> Result<(), Diagnostic> {
         let is_bridge = |rw: &Rewriter, op: Op| rw.is(op, &UNREALIZED_CAST) && rw.is_from_this_pass(op);
         let is_pending = |rw: &Rewriter, op| rw.is_live(op) && !is_bridge(rw, op) && must_go((self.legality)(rw, op));
-        let mut queue = VecDeque::from(rw.all_ops());
+        let mut queue = VecDeque::from(rw.targets());
         let (mut declined, mut steps_at_last_retry) = (Vec::new(), None);
         // An op that is declined, such as a function with unconverted ops in it, gets another turn after the rest.
         while steps_at_last_retry.replace(rw.step_count()) != Some(rw.step_count()) {
@@ -55,7 +55,7 @@ impl Conversion<'_> {
         if let Some((op, why)) = declined.iter().min_by_key(|(op, _)| !rw.regions(*op).is_empty()) {
             return Err(cannot_lower(rw, *op, why));
         }
-        let Some(bridge) = rw.all_ops().into_iter().find(|&op| is_bridge(rw, op)) else { return Ok(()) };
+        let Some(bridge) = rw.targets().into_iter().find(|&op| is_bridge(rw, op)) else { return Ok(()) };
         let (from, to) = (rw.spell_type(rw.operand_type(bridge, 0)), rw.spell_type(rw.result_type(bridge)));
         Err(Diagnostic::error(
             rw.span(bridge),

@@ -4,6 +4,7 @@
 //! name and one sentence about the values at hand. The IR verifies after every step. The step's events feed the
 //! worklist, the log and provenance, so a new pass can be stepped through with no code of its own for that.
 
+mod anchor;
 mod blocks;
 mod clone;
 pub(crate) mod conversion;
@@ -15,9 +16,10 @@ mod rewriter;
 mod sentence;
 pub(crate) mod simplify;
 
+pub(crate) use anchor::{ANY_OP, Anchor};
 pub(crate) use log::{FullLog, Hazard, LinkKind, Observer, Step, StepLog};
 pub use pass::OptionKind;
-pub(crate) use pass::{ConfiguredPass, Options, Pass, PassOption};
+pub(crate) use pass::{ConfiguredPass, Options, Pass, PassOption, Unit};
 pub(crate) use replay::replay;
 pub(crate) use rewriter::{Event, Rewriter};
 pub(crate) use sentence::{Sentence, Term};

@@ -1,9 +1,10 @@
 //! Passes, their options, and the running of one.
 
-use super::{Observer, Pattern, Rewriter};
+use super::simplify::erase_circular_dead_code;
+use super::{Anchor, Observer, Pattern, Rewriter};
 use crate::diagnostic::{Diagnostic, did_you_mean};
 use crate::ir::verify::verify;
-use crate::ir::{Ir, Op};
+use crate::ir::{Ir, Op, Traits};
 use serde::{Deserialize, Serialize};
 
 /// A pass must be deterministic, as stepping replays it: nothing it does may depend on the order of a hash map.
@@ -16,6 +17,7 @@ pub(crate) struct Pass {
     pub check_options: fn(&Options) -> Result<(), String>,
     /// Whether real `mlir-opt` has a pass of this name.
     pub is_in_mlir: bool,
+    pub unit: Unit,
     pub run: fn(&mut Rewriter, &Options) -> Result<(), Diagnostic>,
     /// The patterns that the pass would try on this op, for "Why not here?".
     pub patterns_for: fn(&Ir, Op) -> Vec<&'static Pattern>,
@@ -31,10 +33,23 @@ impl Pass {
         options: &[],
         check_options: |_| Ok(()),
         is_in_mlir: true,
+        unit: Unit::Any,
         run: |_, _| Ok(()),
         patterns_for: |_, _| Vec::new(),
         why_idle: |_| "It found nothing to do.".into(),
     };
+}
+
+/// What a pass can be anchored on.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Unit {
+    Any,
+    /// Any op too, but real `mlir-opt` runs it only on functions.
+    Function,
+    /// It converts functions along with their callers. An anchor on all functions of a module stands for the module.
+    Module,
+    /// It works on a module's symbols, and not inside them.
+    Symbols,
 }
 
 pub(crate) struct PassOption {
@@ -60,7 +75,7 @@ pub(crate) struct Options(Vec<(&'static str, Vec<i64>)>);
 
 impl Options {
     pub fn list(&self, name: &str) -> &[i64] {
-        self.0.iter().find(|(other, _)| *other == name).map_or(&[], |(_, values)| values)
+        self.0.iter().rfind(|(other, _)| *other == name).map_or(&[], |(_, values)| values)
     }
 
     pub fn flag(&self, name: &str) -> bool {
@@ -96,22 +111,25 @@ impl PassOption {
 pub(crate) struct ConfiguredPass {
     pub pass: &'static Pass,
     pub options: Options,
+    pub anchor: Anchor,
 }
 
 impl ConfiguredPass {
+    /// Of an option that is given twice the last value counts, but each must be valid.
     pub fn new(pass: &'static Pass, given: &[(String, String)]) -> Result<ConfiguredPass, String> {
-        let known = || pass.options.iter().map(|option| option.name);
-        if let Some((name, _)) = given.iter().find(|(name, _)| !known().any(|other| other == name)) {
-            return Err(format!("`{}` has no option `{name}`{}", pass.name, did_you_mean(name, known())));
+        let mut values = Vec::new();
+        let defaults = pass.options.iter().map(|option| (option.name, option.default));
+        for (name, text) in defaults.chain(given.iter().map(|(name, text)| (name.as_str(), text.as_str()))) {
+            let Some(option) = pass.options.iter().find(|option| option.name == name) else {
+                let known = pass.options.iter().map(|option| option.name);
+                return Err(format!("`{}` has no option `{name}`{}", pass.name, did_you_mean(name, known)));
+            };
+            let complain = |wanted| format!("the option `{name}` of `{}` takes {wanted}, not `{text}`", pass.name);
+            values.push((option.name, option.read(text).map_err(complain)?));
         }
-        let read = |option: &PassOption| {
-            let text = given.iter().rfind(|(name, _)| name == option.name).map_or(option.default, |(_, text)| text);
-            let complain =
-                |wanted| format!("the option `{}` of `{}` takes {wanted}, not `{text}`", option.name, pass.name);
-            option.read(text).map(|values| (option.name, values)).map_err(complain)
-        };
-        let options = Options(pass.options.iter().map(read).collect::<Result<_, _>>()?);
-        (pass.check_options)(&options).map(|()| ConfiguredPass { pass, options })
+        let options = Options(values);
+        (pass.check_options)(&options)?;
+        Ok(ConfiguredPass { pass, options, anchor: Anchor::default() })
     }
 
     /// Runs the pass and verifies what it leaves. Returns its remarks.
@@ -130,8 +148,40 @@ impl ConfiguredPass {
         ir: &mut Ir,
         observer: Option<&mut dyn Observer>,
     ) -> Result<(bool, Vec<Diagnostic>), Diagnostic> {
+        let roots = self.roots(ir)?;
         let mut rewriter = Rewriter::new(ir, observer.map(|observer| observer as _));
-        (self.pass.run)(&mut rewriter, &self.options)?;
+        rewriter.roots = roots;
+        if !rewriter.roots.is_empty() {
+            erase_circular_dead_code(&mut rewriter);
+            (self.pass.run)(&mut rewriter, &self.options)?;
+        }
+        if rewriter.step_count() == 0 && !self.covers_all_functions(&rewriter) {
+            let message = format!("the anchor `{}` keeps the pass from some functions", self.anchor.around("…"));
+            rewriter.remark(rewriter.module(), message + ", and there is nothing for it to do in any other");
+        }
         Ok((rewriter.step_count() > 0, rewriter.into_remarks()))
     }
+
+    fn roots(&self, ir: &Ir) -> Result<Vec<Op>, Diagnostic> {
+        let roots = self.anchor.roots(ir);
+        let function = roots.iter().copied().find(|&root| !ir.has(root, Traits::SYMBOL_TABLE));
+        let (Some(function), Unit::Module | Unit::Symbols) = (function, self.pass.unit) else { return Ok(roots) };
+        let mut modules: Vec<_> = roots.iter().filter_map(|&root| ir.parent(root)).collect();
+        modules.dedup();
+        if self.pass.unit == Unit::Module && functions_in(ir, &modules) == functions_in(ir, &roots) {
+            return Ok(modules);
+        }
+        let anchor = self.anchor.around("…");
+        let message = format!("`{}` works on a whole module, so it cannot stand in `{anchor}`", self.pass.name);
+        Err(Diagnostic::error(ir.span(function), message))
+    }
+
+    fn covers_all_functions(&self, rw: &Rewriter) -> bool {
+        self.anchor.0.is_empty() || functions_in(rw, &rw.roots) == functions_in(rw, &[rw.module()])
+    }
+}
+
+fn functions_in(ir: &Ir, roots: &[Op]) -> usize {
+    let ops = roots.iter().flat_map(|&root| ir.preorder(root, |op| ir.has(op, Traits::SYMBOL_TABLE)));
+    ops.filter(|&op| ir.has(op, Traits::FUNCTION) && ir.body(op).is_some()).count()
 }

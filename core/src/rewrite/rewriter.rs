@@ -35,6 +35,8 @@ pub(crate) enum Event {
 pub(crate) struct Rewriter<'a> {
     pub(super) ir: &'a mut Ir,
     observer: Option<&'a mut dyn Observer>,
+    /// The pass works on these ops and on what is inside them.
+    pub(super) roots: Vec<Op>,
     /// Where the next op goes: at first, just before the op that the step is about.
     place: Place,
     /// The op that new ops stem from, and take their location and span from.
@@ -67,6 +69,7 @@ impl<'a> Rewriter<'a> {
         Rewriter {
             ir,
             observer,
+            roots: vec![origin],
             place,
             origin,
             first_new_op,
@@ -94,12 +97,25 @@ impl<'a> Rewriter<'a> {
         debug_assert_eq!(outcome.is_ok(), !self.events.is_empty(), "{} must edit or decline", pattern.name);
         if outcome.is_ok() {
             debug_assert!(!self.sentence.template.is_empty(), "{} must explain itself", pattern.name);
+            self.legalize_touched_ops();
             self.step_count += 1;
             if let Some(observer) = &mut self.observer {
                 observer.after_step(self.ir, pattern, op, &self.sentence, &self.events);
             }
         }
         outcome
+    }
+
+    fn legalize_touched_ops(&mut self) {
+        for at in 0..self.events.len() {
+            if let Event::Created { op, .. } | Event::Modified(op) = self.events[at]
+                && let Some(legalize) = self.def(op).legalize
+                && self.is_live(op)
+            {
+                (self.place, self.origin) = (Place::Before(op), op);
+                legalize(self, op);
+            }
+        }
     }
 
     /// Gives the current step its sentence.

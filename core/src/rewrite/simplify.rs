@@ -4,6 +4,7 @@ use super::{Match, Pattern, Rewriter, Term, require};
 use crate::analysis::dominance::unreachable_blocks;
 use crate::analysis::effects::{Impact, impact};
 use crate::ir::{Block, Folded, Ir, List, NewOp, Op, Place, Traits};
+use rustc_hash::FxHashSet;
 
 pub(crate) static ERASE_DEAD_OP: Pattern =
     Pattern::new("EraseDeadOp", "Removes an op that has no effect and whose results nothing uses.", erase_dead_op)
@@ -120,3 +121,26 @@ pub(crate) static ERASE_UNREACHABLE_BLOCKS: Pattern =
         blocks.into_iter().for_each(|block| rw.erase_block(block));
         Ok(())
     });
+
+/// A block that is never reached may use a value before its definition, or define one in terms of itself. No pattern
+/// is ready for that, so a pass starts by erasing such blocks.
+pub(super) fn erase_circular_dead_code(rw: &mut Rewriter) {
+    for function in rw.targets_where(|op| rw.has(op, Traits::FUNCTION)) {
+        if rw.regions(function).iter().any(|&region| has_early_use(rw, &unreachable_blocks(rw, region))) {
+            _ = rw.apply(&ERASE_UNREACHABLE_BLOCKS, function);
+        }
+    }
+}
+
+/// Whether these blocks use one of their values above its definition.
+fn has_early_use(ir: &Ir, blocks: &[Block]) -> bool {
+    let ops = || blocks.iter().flat_map(|&block| ir.block_ops(block));
+    let mut awaited: FxHashSet<_> = ops().flat_map(|op| ir.results(op)).collect();
+    for op in ops() {
+        if ir.preorder(op, |_| true).flat_map(|inner| ir.operands(inner)).any(|operand| awaited.contains(operand)) {
+            return true;
+        }
+        ir.results(op).iter().for_each(|result| _ = awaited.remove(result));
+    }
+    false
+}

@@ -4,7 +4,7 @@ use super::stepping::check_stepping;
 use super::toy_programs::toy_program;
 use super::{load, seeded, vectors};
 use crate::playground::{Language, parse_pipeline};
-use crate::{exec, limits, passes};
+use crate::{exec, limits};
 use proptest::prelude::*;
 
 const DOWN: &str = "lower-affine,convert-scf-to-cf,convert-to-llvm";
@@ -36,7 +36,7 @@ proptest! {
     fn toy_programs_reach_llvm_and_are_optimized_there(program in toy_program()) {
         let mut ir = load(&program.source, Language::Toy);
         for pass in parse_pipeline("inline,toy-shape-inference,toy-to-affine,canonicalize,cse").unwrap() {
-            passes::configure(&pass.name, &pass.options).unwrap().run(&mut ir, None).unwrap();
+            pass.configure().unwrap().run(&mut ir, None).unwrap();
         }
         prop_assume!(ir.all_ops().len() <= MOST_OPS);
         check_stepping(ir, &parse_pipeline("toy-to-llvm,llvm-optimize{max-ops=250}").unwrap(), &program.output);

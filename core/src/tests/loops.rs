@@ -6,7 +6,7 @@ use super::stepping::check_stepping;
 use super::toy_programs::toy_program;
 use super::{load, seeded};
 use crate::playground::{Language, default_pipeline, parse_pipeline};
-use crate::{exec, limits, passes};
+use crate::{exec, limits};
 use proptest::prelude::*;
 
 pub fn loop_passes() -> impl Strategy<Value = String> {
@@ -36,7 +36,7 @@ proptest! {
         let before = exec::run(&ir, limits::PAGE_RUN_STEPS, None);
         prop_assert_eq!(before.trap, None, "{}", source);
         for entry in parse_pipeline(&pipeline).unwrap() {
-            let outcome = passes::configure(&entry.name, &entry.options).unwrap().run(&mut ir, None);
+            let outcome = entry.configure().unwrap().run(&mut ir, None);
             prop_assert!(outcome.is_ok(), "{outcome:?} in\n{source}");
             let after = exec::run(&ir, limits::PAGE_RUN_STEPS, None);
             prop_assert!(after.output == before.output && after.trap.is_none(), "{}: {:?} in\n{source}", entry.name, after.trap);

@@ -6,11 +6,11 @@ mod real_mlir;
 
 use super::dice::{Dice, dice};
 use super::loop_programs::loop_program;
-use super::mixed_programs::mixed_program;
+use super::mixed_programs::{BEYOND_MLIR_OPT, mixed_program};
 use super::mlir_programs::joined;
 use super::toy_programs::toy_program;
 use super::{load, seeded, tiling, vectors, wasm};
-use crate::ir::Ir;
+use crate::ir::{Ir, Traits};
 use crate::playground::{Language, PassEntry, equal_up_to_rounding};
 use crate::text::{self, Names, Style};
 use crate::{exec, limits, passes};
@@ -97,7 +97,7 @@ fn stages(input: Ir, pipeline: &[PassEntry], tally: &mut BTreeMap<String, usize>
     let mut stages = vec![(input.clone(), output_of(&input, "no pass"))];
     for entry in pipeline {
         let (before, expected) = &stages[stages.len() - 1];
-        let (pass, mut ir) = (passes::configure(&entry.name, &entry.options).unwrap(), before.clone());
+        let (pass, mut ir) = (entry.configure().unwrap(), before.clone());
         let remarks = match pass.run_unverified(&mut ir, None) {
             Ok((true, remarks)) => remarks,
             Ok((false, _)) => continue,
@@ -105,6 +105,9 @@ fn stages(input: Ir, pipeline: &[PassEntry], tally: &mut BTreeMap<String, usize>
             Err(error) => panic!("{}: {}", entry.name, error.message),
         };
         crate::ir::verify::verify(&ir).unwrap_or_else(|error| panic!("after {}: {}", entry.name, error.message));
+        if entry.name == "inline" {
+            assert!(repeated_allocas(&ir) <= repeated_allocas(before), "`inline` piles up stack buffers");
+        }
         let output = output_of(&ir, &entry.name);
         let may_round = remarks.iter().any(|remark| remark.message.contains("rounding"));
         assert!(output == *expected || may_round && equal_up_to_rounding(&output, expected), "after {}", entry.name);
@@ -112,6 +115,12 @@ fn stages(input: Ir, pipeline: &[PassEntry], tally: &mut BTreeMap<String, usize>
         stages.push((ir, output));
     }
     stages
+}
+
+/// Those outside a function's entry block. A run that shows them piling up would take too long.
+fn repeated_allocas(ir: &Ir) -> usize {
+    let entry = |op| ir.body(ir.enclosing(op, Traits::FUNCTION)?);
+    ir.all_ops().into_iter().filter(|&op| ir.def(op).stack_bytes.is_some() && ir.block_of(op) != entry(op)).count()
 }
 
 fn listing(ir: &Ir) -> String {
@@ -141,7 +150,7 @@ fn check(
     assert_eq!(&exec::run(&reread, limits::PAGE_RUN_STEPS, None).output, any_output);
     if dice.below(REAL_EVERY) == 1 && real_mlir::assert_lowered_runs_alike(&listing(last), last_output) {
         *tally.entry("(under mlir-runner)".into()).or_default() += 1;
-        if any_listing.lines().all(is_safe_for_mlir_opt) {
+        if !source.contains(BEYOND_MLIR_OPT) && any_listing.lines().all(is_safe_for_mlir_opt) {
             real_mlir::assert_runs_alike(&any_listing, any_output);
             *tally.entry("(also lowered by mlir-opt)".into()).or_default() += 1;
         }

@@ -7,7 +7,7 @@ use crate::ir::{Ir, Op};
 use crate::playground::{Language, PassEntry, default_pipeline, parse_pipeline};
 use crate::rewrite::{Event, LinkKind, Observer, Pattern, Sentence, Step, StepLog, replay};
 use crate::text::{Generic, Names, Style, print};
-use crate::{exec, limits, passes};
+use crate::{exec, limits};
 use proptest::prelude::*;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
@@ -53,7 +53,7 @@ pub fn check_stepping(mut ir: Ir, pipeline: &[PassEntry], expected_output: &str)
     let input = ir.clone();
     let mut origins = BTreeMap::new();
     for entry in pipeline {
-        let pass = passes::configure(&entry.name, &entry.options).unwrap();
+        let pass = entry.configure().unwrap();
         let (start, mut film) = (Rc::new(ir.clone()), Film::default());
         pass.run(&mut ir, Some(&mut film)).unwrap();
         let mut before = &*start;

@@ -2,7 +2,7 @@
 
 use super::Analysis;
 use crate::analysis::alias::views;
-use crate::analysis::effects::may_divide_by_zero;
+use crate::analysis::effects::may_trap_dividing;
 use crate::analysis::index::Index;
 use crate::dialects::affine::{self, AppliedMap};
 use crate::dialects::memref::{self, Window};
@@ -65,7 +65,7 @@ impl Analysis {
 
     pub(super) fn add_own_accesses(&self, ir: &Ir, op: Op, accesses: &mut Vec<Access>) {
         let mut add = |is_write, target| accesses.push(Access { op, is_write, target });
-        if may_divide_by_zero(ir, op) || ir.is(op, &scf::WHILE) {
+        if may_trap_dividing(ir, op) || ir.is(op, &scf::WHILE) {
             add(false, Target::Output);
         }
         match ir.def(op).effects {

@@ -27,7 +27,7 @@ use solver::Row;
 
 /// What is known of the whole module. It is made once for a pass.
 pub(crate) struct Analysis {
-    aliases: Aliases,
+    pub aliases: Aliases,
     summaries: FxHashMap<Op, calls::Summary>,
 }
 

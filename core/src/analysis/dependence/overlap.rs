@@ -6,7 +6,7 @@ use super::{Access, Analysis, Target};
 use crate::analysis::index::{Atom, Index};
 use crate::analysis::nests;
 use crate::dialects::affine::{self, AppliedMap};
-use crate::ir::{Context, Effect, Effects, Ir, Op, TypeKind, Value};
+use crate::ir::{Context, Effect, Effects, Ir, Op, Value};
 use rustc_hash::FxHashMap;
 
 /// Side 0 is the first access, and side 1 the second. A constraint that cannot be written down is left out, which only
@@ -40,7 +40,7 @@ impl Overlap {
             return;
         }
         let scope = self.scopes.into_iter().flatten().find(|&scope| ir.is_defined_in(a.base, scope));
-        if let Some(scope) = scope.filter(|_| analysis.global_of(ir, a.base).is_none()) {
+        if let Some(scope) = scope.filter(|_| analysis.aliases.global(ir, a.base).is_none()) {
             let is_allocation = |&op: &Op| matches!(ir.def(op).effects, Effects::These([Effect::Allocate]));
             let Some(allocation) = ir.producer(a.base).filter(is_allocation) else { return };
             // Each turn of the loops around an allocation has a buffer of its own.
@@ -169,18 +169,10 @@ pub(super) fn loops_around(ir: &Ir, op: Op, scope: Op) -> Vec<Op> {
 }
 
 impl Analysis {
-    fn global_of(&self, ir: &Ir, memref: Value) -> Option<Op> {
-        let symbol = self.aliases.symbols.target(ir, ir.producer(memref)?);
-        symbol.filter(|&symbol| ir.regions(symbol).is_empty())
-    }
-
     /// Whether two accesses touch one element just when their subscripts are equal.
     pub(super) fn have_comparable_subscripts(&self, ir: &Ir, a: &Cells, b: &Cells) -> bool {
-        let is_same_global = || self.global_of(ir, a.base).is_some_and(|it| self.global_of(ir, b.base) == Some(it));
-        let is_one_to_one = || match self.aliases.origins(ir, a.base) {
-            Some(origins) => !origins.may_overlap_itself,
-            None => matches!(ir.type_kind(ir.ty(a.base)), TypeKind::MemRef { layout: None, .. }),
-        };
-        (a.base == b.base || is_same_global()) && is_one_to_one()
+        let global = |cells: &Cells| self.aliases.global(ir, cells.base);
+        (a.base == b.base || global(a).is_some() && global(a) == global(b))
+            && !self.aliases.may_overlap_itself(ir, a.base)
     }
 }

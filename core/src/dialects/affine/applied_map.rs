@@ -4,7 +4,7 @@ use super::APPLY;
 use super::scope::{is_valid_dim, is_valid_symbol};
 use crate::diagnostic::{Diagnostic, counted};
 use crate::exec::{Machine, Trap};
-use crate::ir::affine::{AffineExpr, AffineMap};
+use crate::ir::affine::{AffineExpr, AffineMap, Operator};
 use crate::ir::{Attr, Context, Ir, List, Op, Value};
 use crate::limits;
 use crate::text::{Operand, Parsed, Parser, Printer};
@@ -83,7 +83,13 @@ impl AppliedMap {
             let count = inputs.dims.len().max(inputs.symbols.len());
             results = results.into_iter().map(|result| result.gathered(count).unwrap_or(result)).collect();
         }
-        if results.iter().any(|result| result.operator_count() > limits::AFFINE_SIZE / 4) {
+        // `x - (x floordiv n) * n` is built as `x mod n`, but only the first allows a negative `n`.
+        let has_open_modulus = |result: &AffineExpr| {
+            result
+                .any(&|part| part.as_binary(Operator::Mod).is_some_and(|(_, modulus)| modulus.as_constant().is_none()))
+        };
+        let gains_modulus = results.iter().any(has_open_modulus) && !self.map.results.iter().any(has_open_modulus);
+        if gains_modulus || results.iter().any(|result| result.operator_count() > limits::AFFINE_SIZE / 4) {
             return self.clone();
         }
         let mut operands = List::new();
@@ -145,10 +151,8 @@ pub(super) fn map_operands(ir: &Ir, op: Op) -> &[Value] {
     ir.segment(op, ir.def(op).operands.len() - 1)
 }
 
-pub(super) const DIVISION_BY_ZERO: &str = "integer division by zero in an affine map";
-
 pub(super) fn evaluate(machine: &Machine, map: &AffineMap, operands: &[Value]) -> Result<List<i64>, Trap> {
-    map.evaluate(&machine.ints(operands)?).ok_or_else(|| DIVISION_BY_ZERO.into())
+    Ok(map.evaluate(&machine.ints(operands)?)?)
 }
 
 pub(super) fn verify_operand_count(map: &AffineMap, operands: &[Value]) -> Result<(), String> {

@@ -122,7 +122,7 @@ fn fold(ir: &Ir, op: Op) -> Option<Folded> {
         [AffineExpr::Symbol(symbol)] => Some(Folded::value(operands[map.dims + symbol])),
         _ => {
             let inputs: List<_> = operands.iter().map(|&operand| ir.constant_int(operand)).collect::<Option<_>>()?;
-            Some(Folded::Constant(&arith::CONSTANT, ir.index_attr(pick(ir, op, map.evaluate(&inputs)?)?)))
+            Some(Folded::Constant(&arith::CONSTANT, ir.index_attr(pick(ir, op, map.evaluate(&inputs).ok()?)?)))
         }
     }
 }

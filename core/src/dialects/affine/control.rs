@@ -1,7 +1,7 @@
 //! Affine loops and conditionals.
 
 use super::AppliedMap;
-use super::applied_map::{DIVISION_BY_ZERO, evaluate, parse_application, print_application, verify_operands};
+use super::applied_map::{evaluate, parse_application, print_application, verify_operands};
 use super::patterns::{DECIDE_CONDITION, REMOVE_EMPTY_RANGE, SIMPLIFY_BOUNDS};
 use crate::diagnostic::Diagnostic;
 use crate::dialects::{function, loop_syntax};
@@ -61,7 +61,7 @@ pub(crate) static IF: OpDef = OpDef {
     semantics: Semantics::Regions(|machine, op, progress| {
         progress.branch(machine.ir, op, || {
             let set = machine.ir.required(op, "condition", Context::as_set);
-            set.contains(&machine.ints(machine.ir.operands(op))?).ok_or(DIVISION_BY_ZERO.into())
+            Ok(set.contains(&machine.ints(machine.ir.operands(op))?)?)
         })
     }),
     ..OpDef::DEFAULT

@@ -46,7 +46,7 @@ fn decide_condition(rw: &mut Rewriter, op: Op) -> Match {
     let IntegerSet { map, is_equality } = rw.required(op, "condition", Context::as_set).clone();
     let AppliedMap { map, operands } = AppliedMap::new(map, rw.operands(op)).simplified(rw);
     require(operands.is_empty(), "its constraints depend on values that are not constants")?;
-    let holds = IntegerSet { map, is_equality }.contains(&[]).ok_or("its constraints divide by zero")?;
+    let holds = IntegerSet { map, is_equality }.contains(&[]).map_err(|_| "its constraints would trap")?;
     let template = match holds {
         true => "The constraints of this {} always hold, so it gives way to its first branch.",
         false => "The constraints of this {} never hold, so only its `else` branch stays, if it has one.",

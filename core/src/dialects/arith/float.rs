@@ -1,14 +1,12 @@
 //! Float arithmetic.
 
 use super::Law::{Idempotent, Neutral};
-use super::{BINARY_SYNTAX, FASTMATH, fold_binary, fold_constants};
+use super::{BINARY_SYNTAX, COMMUTATIVE, FASTMATH, REORDERABLE, fold_binary, fold_constants};
 use crate::exec::{Lanewise, Semantics};
 use crate::ir::Scalar::Float;
 use crate::ir::signature::{FLOAT_LIKE, one};
 use crate::ir::{Folded, OpDef, Traits};
 use crate::text::Syntax;
-
-const COMMUTATIVE: Traits = Traits::SAME_TYPES.union(Traits::COMMUTATIVE);
 
 const FLOAT_OP: OpDef = OpDef {
     operands: &[one("operand", FLOAT_LIKE)],
@@ -83,7 +81,7 @@ pub(crate) static MAXIMUMF: OpDef = OpDef {
     name: "arith.maximumf",
     summary: "The larger of two floats, or NaN if either is. It takes 0.0 to be larger than -0.0.",
     example: "%larger = arith.maximumf %x, %y : f64",
-    traits: COMMUTATIVE,
+    traits: REORDERABLE,
     fold: Some(|ir, op| fold_binary(ir, op, &[Idempotent, Neutral(Float(f64::NEG_INFINITY))])),
     ..float_binary(maximum)
 };
@@ -92,7 +90,7 @@ pub(crate) static MINIMUMF: OpDef = OpDef {
     name: "arith.minimumf",
     summary: "The smaller of two floats, or NaN if either is. It takes -0.0 to be smaller than 0.0.",
     example: "%smaller = arith.minimumf %x, %y : f64",
-    traits: COMMUTATIVE,
+    traits: REORDERABLE,
     fold: Some(|ir, op| fold_binary(ir, op, &[Idempotent, Neutral(Float(f64::INFINITY))])),
     ..float_binary(|a, b| -maximum(-a, -b))
 };

@@ -1,15 +1,13 @@
-//! Integer arithmetic. It wraps on overflow.
+//! Integer arithmetic. It wraps on overflow, except in a division.
 
 use super::Law::{Absorbing, Idempotent, Neutral, SelfInverse};
-use super::{BINARY_SYNTAX, OVERFLOW, apply, constant, fold_binary};
+use super::{BINARY_SYNTAX, OVERFLOW, REORDERABLE, apply, constant, fold_binary};
 use crate::exec::{Lanewise, Semantics};
 use crate::ir::Scalar::Int;
-use crate::ir::affine::Operator;
+use crate::ir::affine::{ceil_div, floor_div};
 use crate::ir::signature::{INTEGER_LIKE, one};
 use crate::ir::{Op, OpDef, Traits};
 use crate::rewrite::{Match, Pattern, Rewriter};
-
-const COMMUTATIVE: Traits = Traits::SAME_TYPES.union(Traits::COMMUTATIVE);
 
 const INTEGER_BINARY_OP: OpDef = OpDef {
     operands: &[one("first operand", INTEGER_LIKE), one("second operand", INTEGER_LIKE)],
@@ -20,8 +18,12 @@ const INTEGER_BINARY_OP: OpDef = OpDef {
     ..OpDef::DEFAULT
 };
 
-const fn integer_binary(function: fn(i64, i64) -> Option<i64>) -> OpDef {
+const fn integer_binary(function: fn(i64, i64) -> i64) -> OpDef {
     OpDef { semantics: Semantics::Lanewise(Lanewise::IntBinary(function)), ..INTEGER_BINARY_OP }
+}
+
+const fn quotient(function: fn(i64, i64) -> i64) -> OpDef {
+    OpDef { semantics: Semantics::Lanewise(Lanewise::Quotient(function)), ..INTEGER_BINARY_OP }
 }
 
 pub(crate) static ADDI: OpDef = OpDef {
@@ -29,10 +31,10 @@ pub(crate) static ADDI: OpDef = OpDef {
     summary: "Adds two integers.",
     example: "%sum = arith.addi %i, %j : index",
     attrs: &[OVERFLOW],
-    traits: COMMUTATIVE,
+    traits: REORDERABLE,
     fold: Some(|ir, op| fold_binary(ir, op, &[Neutral(Int(0))])),
     patterns: &[&COMBINE_CONSTANTS],
-    ..integer_binary(|a, b| Some(a.wrapping_add(b)))
+    ..integer_binary(|a, b| a.wrapping_add(b))
 };
 
 pub(crate) static SUBI: OpDef = OpDef {
@@ -41,7 +43,7 @@ pub(crate) static SUBI: OpDef = OpDef {
     example: "%difference = arith.subi %i, %j : index",
     attrs: &[OVERFLOW],
     fold: Some(|ir, op| fold_binary(ir, op, &[SelfInverse, Neutral(Int(0))])),
-    ..integer_binary(|a, b| Some(a.wrapping_sub(b)))
+    ..integer_binary(|a, b| a.wrapping_sub(b))
 };
 
 pub(crate) static MULI: OpDef = OpDef {
@@ -49,17 +51,17 @@ pub(crate) static MULI: OpDef = OpDef {
     summary: "Multiplies two integers.",
     example: "%product = arith.muli %i, %j : index",
     attrs: &[OVERFLOW],
-    traits: COMMUTATIVE,
+    traits: REORDERABLE,
     fold: Some(|ir, op| fold_binary(ir, op, &[Absorbing(Int(0), Int(0)), Neutral(Int(1))])),
     patterns: &[&COMBINE_CONSTANTS],
-    ..integer_binary(|a, b| Some(a.wrapping_mul(b)))
+    ..integer_binary(|a, b| a.wrapping_mul(b))
 };
 
 pub(crate) static DIVSI: OpDef = OpDef {
     name: "arith.divsi",
     summary: "Divides two signed integers, rounding toward zero.",
     example: "%quotient = arith.divsi %i, %j : index",
-    ..integer_binary(|a, b| (b != 0).then(|| a.wrapping_div(b)))
+    ..quotient(|a, b| a / b)
 };
 
 pub(crate) static REMSI: OpDef = OpDef {
@@ -67,66 +69,67 @@ pub(crate) static REMSI: OpDef = OpDef {
     summary: "What `arith.divsi` leaves over. It has the sign of the first operand.",
     example: "%rest = arith.remsi %i, %j : index",
     fold: Some(|ir, op| fold_binary(ir, op, &[Absorbing(Int(1), Int(0))])),
-    ..integer_binary(|a, b| (b != 0).then(|| a.wrapping_rem(b)))
+    semantics: Semantics::Lanewise(Lanewise::Remainder),
+    ..INTEGER_BINARY_OP
 };
 
 pub(crate) static CEILDIVSI: OpDef = OpDef {
     name: "arith.ceildivsi",
     summary: "Divides two signed integers, rounding up.",
     example: "%quotient = arith.ceildivsi %i, %j : index",
-    ..integer_binary(|a, b| Operator::CeilDiv.apply(a, b))
+    ..quotient(ceil_div)
 };
 
 pub(crate) static FLOORDIVSI: OpDef = OpDef {
     name: "arith.floordivsi",
     summary: "Divides two signed integers, rounding down.",
     example: "%quotient = arith.floordivsi %i, %j : index",
-    ..integer_binary(|a, b| Operator::FloorDiv.apply(a, b))
+    ..quotient(floor_div)
 };
 
 pub(crate) static MAXSI: OpDef = OpDef {
     name: "arith.maxsi",
     summary: "The larger of two signed integers.",
     example: "%larger = arith.maxsi %i, %j : index",
-    traits: COMMUTATIVE,
+    traits: REORDERABLE,
     fold: Some(|ir, op| fold_binary(ir, op, &[Idempotent])),
-    ..integer_binary(|a, b| Some(a.max(b)))
+    ..integer_binary(|a, b| a.max(b))
 };
 
 pub(crate) static MINSI: OpDef = OpDef {
     name: "arith.minsi",
     summary: "The smaller of two signed integers.",
     example: "%smaller = arith.minsi %i, %j : index",
-    traits: COMMUTATIVE,
+    traits: REORDERABLE,
     fold: Some(|ir, op| fold_binary(ir, op, &[Idempotent])),
-    ..integer_binary(|a, b| Some(a.min(b)))
+    ..integer_binary(|a, b| a.min(b))
 };
 
 pub(crate) static ANDI: OpDef = OpDef {
     name: "arith.andi",
     summary: "The bits that are set in both integers.",
     example: "%both = arith.andi %i, %j : index",
-    traits: COMMUTATIVE,
+    traits: REORDERABLE,
     fold: Some(|ir, op| fold_binary(ir, op, &[Absorbing(Int(0), Int(0)), Neutral(Int(-1)), Idempotent])),
-    ..integer_binary(|a, b| Some(a & b))
+    ..integer_binary(|a, b| a & b)
 };
 
 pub(crate) static ORI: OpDef = OpDef {
     name: "arith.ori",
     summary: "The bits that are set in either integer.",
     example: "%either = arith.ori %i, %j : index",
-    traits: COMMUTATIVE,
+    traits: REORDERABLE,
     fold: Some(|ir, op| fold_binary(ir, op, &[Neutral(Int(0)), Absorbing(Int(-1), Int(-1)), Idempotent])),
-    ..integer_binary(|a, b| Some(a | b))
+    ..integer_binary(|a, b| a | b)
 };
 
 pub(crate) static XORI: OpDef = OpDef {
     name: "arith.xori",
     summary: "The bits in which two integers differ.",
     example: "%differing = arith.xori %i, %j : index",
-    traits: COMMUTATIVE,
+    traits: REORDERABLE,
     fold: Some(|ir, op| fold_binary(ir, op, &[Neutral(Int(0)), SelfInverse])),
-    ..integer_binary(|a, b| Some(a ^ b))
+    ..integer_binary(|a, b| a ^ b)
 };
 
 static COMBINE_CONSTANTS: Pattern = Pattern::new(

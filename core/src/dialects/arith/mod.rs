@@ -167,3 +167,5 @@ fn fold_binary(ir: &Ir, op: Op, laws: &[Law]) -> Option<Folded> {
 }
 
 const BINARY_SYNTAX: Syntax = Syntax::Format(" {0}, {1}{flags}{attrs} : {result}");
+const COMMUTATIVE: Traits = Traits::SAME_TYPES.union(Traits::COMMUTATIVE);
+const REORDERABLE: Traits = COMMUTATIVE.union(Traits::ASSOCIATIVE);

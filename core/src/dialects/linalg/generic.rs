@@ -7,7 +7,7 @@ use crate::dialects::function;
 use crate::exec::Semantics;
 use crate::ir::affine::AffineMap;
 use crate::ir::signature::{self, Constraint, INTEGER, STRING, maybe, one, required};
-use crate::ir::{Attr, AttrKind, Context, Ir, Name, NewOp, Op, OpDef, Region, Structure, Value};
+use crate::ir::{Attr, AttrKind, Context, Ir, Name, NewOp, Op, OpDef, Region, Structure, Traits, Value};
 use crate::text::{Parsed, Parser, Printer, RegionParts, Syntax};
 
 const ITERATOR_TYPE: &str = "linalg.iterator_type";
@@ -47,6 +47,7 @@ pub(crate) static INDEX: OpDef = OpDef {
     example: "%row = linalg.index 0 : index",
     results: &[one("result", signature::INDEX)],
     attrs: &[required("dim", INTEGER)],
+    traits: Traits::READS_PARENT,
     syntax: Syntax::Format(" {attr dim}{attrs} : {result}"),
     verify: Some(|ir, op| match ir.parent(op).and_then(|parent| ir.structure(parent)) {
         Some(structure) if counter_of(ir, op) < structure.depth() => Ok(()),

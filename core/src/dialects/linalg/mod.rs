@@ -60,13 +60,19 @@ fn run(machine: &mut Machine, op: Op, progress: &mut Progress) -> Result<Flow, T
         let extent = |(operand, dim): (usize, usize)| machine.view(operands[operand]).map(|view| view.shape[dim]);
         let extents: Vec<_> =
             (0..structure.depth()).map(|counter| extent(structure.extent_source(counter))).collect::<Result<_, _>>()?;
+        for (counter, &wanted) in extents.iter().enumerate() {
+            for (operand, dim) in structure.spanned_by(counter).skip(1) {
+                let size = extent((operand, dim))?;
+                if size != wanted {
+                    return Err(structure.size_mismatch(counter, (operand, dim), [&wanted, &size]));
+                }
+            }
+        }
         (*counters, *maps) = ([vec![0; extents.len()], extents].concat(), structure.maps);
     }
     let depth = counters.len() / 2;
     let (point, extents) = counters.split_at_mut(depth);
-    let subscripts = |operand: usize, point: &[i64]| {
-        maps[operand].evaluate(point).ok_or("integer division by zero in an indexing map")
-    };
+    let subscripts = |operand: usize, point: &[i64]| maps[operand].evaluate(point);
     for (operand, element) in (operands.len() - yielded.len()..).zip(yielded.iter()) {
         machine.store(&*machine.view(operands[operand])?, &subscripts(operand, point)?, element)?;
     }

@@ -78,9 +78,10 @@ fn verify_sizes(ir: &Ir, op: Op, structure: &Structure) -> Result<(), String> {
     let Some(last_turn) = last_turn.collect::<Option<List<_>>>().filter(|last| !last.contains(&-1)) else {
         return Ok(());
     };
-    let corners = |map: &AffineMap| Some((map.evaluate(&vec![0; map.dims])?, map.evaluate(&last_turn)?));
+    let corners = |map: &AffineMap| map.evaluate(&vec![0; map.dims]).ok().zip(map.evaluate(&last_turn).ok());
     for ((map, &operand), number) in structure.maps.iter().zip(ir.operands(op)).zip(1..) {
-        let (first, last) = corners(map).ok_or("divides by zero in an indexing map")?;
+        let (first, last) =
+            corners(map).ok_or("divides by zero, or takes a `mod` that is not positive, in an indexing map")?;
         for (dim, &size) in buffer_shape(ir, operand).iter().enumerate().filter(|(_, size)| **size != DYNAMIC) {
             let (lowest, needed) = (first[dim].min(last[dim]), first[dim].max(last[dim]).saturating_add(1));
             let is_exact = map.results[dim].as_dim().is_some();

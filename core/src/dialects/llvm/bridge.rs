@@ -102,5 +102,5 @@ pub(crate) fn raised_datum(machine: &mut Machine, value: Value, ty: Type) -> Res
     let strides = strides.iter().map(|stride| stride.wrapping_mul(lanes)).collect();
     let layout = Layout { strides, offset: offset.wrapping_mul(lanes).wrapping_add(start) };
     let element_shape = ir.shape(ir.element(ty)).map(Vec::from);
-    Ok(View { buffer: Rc::clone(&whole.buffer), shape: sizes.into(), layout, element_shape }.into())
+    Ok(View { buffer: Rc::clone(&whole.buffer), shape: sizes.into(), layout, element_shape, is_subview: false }.into())
 }

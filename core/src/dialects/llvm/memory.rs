@@ -46,6 +46,10 @@ pub(crate) static ALLOCA: OpDef = OpDef {
             .allocate_bytes(count.saturating_mul(footprint(ir, element_type(ir, op)).size), Storage::Stack)
             .map(Datum::from)
     }),
+    stack_bytes: Some(|ir, op| {
+        let count = ir.constant_int(ir.operand(op, 0)).filter(|&count| count >= 0)?;
+        Some(count.saturating_mul(footprint(ir, element_type(ir, op)).size))
+    }),
     ..OpDef::DEFAULT
 };
 

@@ -5,7 +5,7 @@ use crate::diagnostic::counted;
 use crate::dialects::mixed::{self, Mixed};
 use crate::exec::{Datum, Machine, Semantics, Storage, Trap, View};
 use crate::ir::signature::{AttrSpec, Constraint, INDEX, MEMREF, many, maybe, one};
-use crate::ir::{DYNAMIC, Effect, Effects, Ir, Layout, List, NewOp, Op, OpDef, Type, TypeKind, Value};
+use crate::ir::{DYNAMIC, Effect, Effects, Ir, Layout, List, NewOp, Op, OpDef, Type, TypeKind, Value, element_count};
 use crate::rewrite::{Match, Pattern, Rewriter, Term, require};
 use crate::text::{Operand, Parser, Syntax};
 
@@ -53,6 +53,7 @@ pub(crate) static ALLOCA: OpDef = OpDef {
     example: "%buffer = memref.alloca() : memref<4xf32>",
     name_hint: Some(|_, _, _| Some("alloca".into())),
     semantics: Semantics::Compute(|machine, op| allocate(machine, op, Storage::Stack)),
+    stack_bytes: Some(fixed_bytes),
     ..ALLOCATION
 };
 
@@ -77,6 +78,15 @@ pub(crate) fn allocation(def: &'static OpDef, ty: Type, dynamic_sizes: &[Value])
 fn layout_numbers(ir: &Ir, ty: Type) -> Option<Vec<i64>> {
     let TypeKind::MemRef { layout: Some(layout), .. } = ir.type_kind(ty) else { return None };
     Some([&[layout.offset], &layout.strides[..]].concat())
+}
+
+/// At most: each number counts as 8 bytes.
+fn fixed_bytes(ir: &Ir, op: Op) -> Option<i64> {
+    let ty = Some(ir.result_type(op)).filter(|_| ir.operands(op).is_empty())?;
+    let Layout { strides, offset } = ir.layout(ty);
+    let reaches = ir.shape(ty)?.iter().zip(strides).map(|(size, stride)| (size - 1).saturating_mul(stride).max(0));
+    let lanes = ir.shape(ir.element(ty)).and_then(element_count).unwrap_or(1);
+    Some(reaches.fold(offset.max(0), i64::saturating_add).saturating_add(1).saturating_mul(lanes * 8))
 }
 
 fn verify_allocation(ir: &Ir, op: Op) -> Result<(), String> {

@@ -159,7 +159,8 @@ fn run(machine: &mut Machine, op: Op) -> Result<Datum, Trap> {
     let kept = kept_dims(ir, op).unwrap_or_default();
     let strides = kept.iter().map(|&dim| strides[dim].wrapping_mul(source.layout.strides[dim])).collect();
     let layout = Layout { strides, offset: source.position(&offsets) };
-    Ok(View { shape: kept.iter().map(|&dim| sizes[dim]).collect(), layout, ..View::clone(&source) }.into())
+    Ok(View { shape: kept.iter().map(|&dim| sizes[dim]).collect(), layout, is_subview: true, ..View::clone(&source) }
+        .into())
 }
 
 /// A window on everything is its source.

@@ -55,7 +55,7 @@ pub(crate) fn is_unsigned(ir: &Ir, op: Op) -> bool {
 }
 
 /// The number that a bound or a step stands for.
-fn magnitude(ir: &Ir, op: Op, value: i64) -> i128 {
+pub(crate) fn magnitude(ir: &Ir, op: Op, value: i64) -> i128 {
     let bits = ir.integer_bits(ir.operand_type(op, 0)).unwrap_or(64);
     if is_unsigned(ir, op) { i128::from(value).rem_euclid(1 << bits) } else { value.into() }
 }
@@ -68,11 +68,11 @@ fn run(machine: &mut Machine, op: Op, progress: &mut Progress) -> Result<Flow, T
         let [lower, upper, step] =
             [0, 1, 2].map(|slot| Ok::<_, Trap>(magnitude(ir, op, machine.int(ir.operand(op, slot))?)));
         let range = (lower? as i64).wrapping_add(shift)..(upper? as i64).wrapping_add(shift);
-        let step = i64::try_from(step?).unwrap_or(i64::MAX);
+        let step = step?;
         if !range.is_empty() {
-            check_step(step)?;
+            check_step(step.min(i64::MAX.into()) as i64)?;
         }
-        Ok((range, step, machine.data(ir.segment(op, 3))))
+        Ok((range, step as i64, machine.data(ir.segment(op, 3))))
     })?;
     if let Flow::Enter(_, arguments) = &mut flow
         && shift != 0

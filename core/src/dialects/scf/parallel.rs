@@ -1,10 +1,11 @@
 //! The loop whose turns do not depend on one another. The interpreter takes them in row-major order.
 
 use super::check_step;
-use crate::dialects::function;
+use crate::dialects::{function, ub};
 use crate::exec::{Datum, Flow, Machine, Progress, Semantics, Trap};
 use crate::ir::signature::{ANY, INDEX, many, one};
-use crate::ir::{Effects, Ir, List, NewOp, Op, OpDef, Traits};
+use crate::ir::{Effects, Ir, List, NewOp, Op, OpDef, Traits, Value};
+use crate::rewrite::Rewriter;
 use crate::text::{Operand, Parsed, Parser, Printer, RegionParts, Syntax};
 
 pub(crate) static PARALLEL: OpDef = OpDef {
@@ -24,6 +25,7 @@ pub(crate) static PARALLEL: OpDef = OpDef {
     effects: Effects::Nested,
     syntax: Syntax::Custom { parse, print },
     verify: Some(verify),
+    legalize: Some(poison_bad_steps),
     semantics: Semantics::Regions(run),
     ..OpDef::DEFAULT
 };
@@ -56,12 +58,29 @@ fn reduce_of(ir: &Ir, parallel: Op) -> Option<Op> {
     ir.last_op(ir.body(parallel)?)
 }
 
+fn is_bad_step(ir: &Ir, step: Value) -> bool {
+    ir.constant_int(step).is_some_and(|step| step <= 0)
+}
+
+/// Such a step is an error only if the loop is reached, unless it is a constant. Poison keeps it that way.
+fn poison_bad_steps(rw: &mut Rewriter, op: Op) {
+    let mut operands = List::from_slice(rw.operands(op));
+    let bad: List<_> = rw.segment_range(op, 2).filter(|&at| is_bad_step(rw, operands[at])).collect();
+    if bad.is_empty() {
+        return;
+    }
+    let poison = rw.value(NewOp::new(&ub::POISON).result(rw.index_type()));
+    bad.into_iter().for_each(|at| operands[at] = poison);
+    rw.set_operands(op, &operands);
+    rw.remark(op, "a step of this loop turns out not to be positive, so it becomes poison: the loop must never run");
+}
+
 fn verify(ir: &Ir, op: Op) -> Result<(), String> {
     let counters = ir.types(ir.segment(op, 0));
     if counters.is_empty() || [1, 2].iter().any(|&slot| ir.segment(op, slot).len() != counters.len()) {
         return Err("needs a lower bound, an upper bound and a step for each counter, and at least one counter".into());
     }
-    if ir.segment(op, 2).iter().any(|&step| ir.constant_int(step).is_some_and(|step| step <= 0)) {
+    if ir.segment(op, 2).iter().any(|&step| is_bad_step(ir, step)) {
         return Err("needs its steps to be positive".into());
     }
     if ir.body(op).is_none_or(|body| ir.types(&ir.arguments(body)) != counters) {

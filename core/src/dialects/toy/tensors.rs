@@ -25,13 +25,18 @@ pub(crate) static CONSTANT: OpDef = OpDef {
             p.attrs(new)?;
             let value = p.dense(None)?;
             new.attrs.push(("value", value));
-            new.results.extend(p.cx.attr_type(value));
+            let result = if p.eat("to") { Some(p.ty()?) } else { p.cx.attr_type(value) };
+            new.results.extend(result);
             Ok(())
         },
-        print: |p, op| _ = p.format(op, "{attrs} {attr value}", &[]),
+        print: |p, op| {
+            p.format(op, "{attrs} {attr value}", &[]);
+            // Folding a struct's member leaves a constant of unranked type.
+            if p.ir.result_type(op) != value_type(p.ir, op) {
+                p.format(op, " to {result}", &[]);
+            }
+        },
     },
-    // Folding a struct's member leaves a constant of unranked type, which the custom syntax has no way to say.
-    fits_syntax: Some(|ir, op| ir.result_type(op) == value_type(ir, op)),
     infer_shape: Some(|ir, op, _| Ok(ir.shape(value_type(ir, op)).unwrap_or_default().into())),
     semantics: Semantics::Constant,
     ..TENSOR_OP

@@ -87,13 +87,16 @@ pub(super) fn start<const N: usize>(parameters: [(&str, Kind); N]) -> (Builder, 
 }
 
 /// Runs `main` on an empty heap, so that it can be called again and again. `cells` hold the buffers of globals.
-pub(super) fn entry(main: &Function, data_bytes: usize, cells: &[i32]) -> Function {
+pub(super) fn entry(main: &Function, printer: Option<&Function>, data_bytes: usize, cells: &[i32]) -> Function {
     let (mut b, []) = start([]);
     let fill = code![@ memory_fill, |sink, _| _ = sink.memory_fill(0)];
     b.act(Instr::Plain(fill), &[0.into(), 0.into(), (DATA_START as i32).into()]);
     b.store((DATA_START + data_bytes as u32).next_multiple_of(HEADER) as i32, (HEAP_END.into(), 0));
     cells.iter().for_each(|&cell| b.store(0, (cell.into(), 0)));
-    b.perform(Instr::Call(main.name.clone()), &[], &main.results);
+    let results = b.perform(Instr::Call(main.name.clone()), &[], &main.results);
+    if let Some(printer) = printer {
+        b.act(Instr::Call(printer.name.clone()), &results.into_iter().map(Operand::from).collect::<Vec<_>>());
+    }
     b.finish(ENTRY.into(), Vec::new(), None)
 }
 

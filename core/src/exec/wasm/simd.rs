@@ -91,7 +91,9 @@ impl Builder {
     /// The lanes of a group that is held in one operand.
     pub fn unpacked(&self, group: Operand, kind: Kind) -> Vec<Operand> {
         match group {
-            Operand::Local(vector) if self.kind(group) == Kind::V128 => lanes_of(vector, kind).collect(),
+            Operand::Local(vector) if self.kind(group) == Kind::V128 && kind != Kind::V128 => {
+                lanes_of(vector, kind).collect()
+            }
             _ => vec![group],
         }
     }

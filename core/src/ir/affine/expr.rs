@@ -20,19 +20,47 @@ pub(crate) enum Operator {
     Mod,
 }
 
-impl Operator {
-    /// Wraps on overflow, as `index` does. `None` on a division by zero.
-    pub fn apply(self, a: i64, b: i64) -> Option<i64> {
-        let is_inexact = || a.wrapping_rem(b) != 0;
-        Some(match self {
-            Operator::Add => a.wrapping_add(b),
-            Operator::Mul => a.wrapping_mul(b),
-            _ if b == 0 => return None,
-            Operator::FloorDiv => a.wrapping_div(b) - i64::from(is_inexact() && (a < 0) != (b < 0)),
-            Operator::CeilDiv => a.wrapping_div(b) + i64::from(is_inexact() && (a < 0) == (b < 0)),
-            Operator::Mod => a.wrapping_rem_euclid(b),
-        })
+/// Why an affine expression has no value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Fault {
+    DivisionByZero,
+    DivisionOverflow,
+    NegativeModulus,
+}
+
+impl From<Fault> for String {
+    fn from(fault: Fault) -> String {
+        let message = match fault {
+            Fault::DivisionByZero => "integer division by zero in an affine map",
+            Fault::DivisionOverflow => "integer division overflows in an affine map: the least index is divided by -1",
+            Fault::NegativeModulus => "the modulus of a `mod` must be positive, but this one is negative",
+        };
+        message.into()
     }
+}
+
+impl Operator {
+    /// A sum or a product wraps on overflow, as `index` does.
+    pub fn apply(self, a: i64, b: i64) -> Result<i64, Fault> {
+        match self {
+            Operator::Add => Ok(a.wrapping_add(b)),
+            Operator::Mul => Ok(a.wrapping_mul(b)),
+            _ if b == 0 => Err(Fault::DivisionByZero),
+            Operator::Mod if b < 0 => Err(Fault::NegativeModulus),
+            Operator::Mod => Ok(a.rem_euclid(b)),
+            _ if (a, b) == (i64::MIN, -1) => Err(Fault::DivisionOverflow),
+            Operator::FloorDiv => Ok(floor_div(a, b)),
+            Operator::CeilDiv => Ok(ceil_div(a, b)),
+        }
+    }
+}
+
+pub(crate) fn floor_div(a: i64, b: i64) -> i64 {
+    a / b - i64::from(a % b != 0 && (a < 0) != (b < 0))
+}
+
+pub(crate) fn ceil_div(a: i64, b: i64) -> i64 {
+    a / b + i64::from(a % b != 0 && (a < 0) == (b < 0))
 }
 
 impl AffineExpr {
@@ -96,11 +124,20 @@ impl AffineExpr {
         }
     }
 
-    pub fn evaluate(&self, dims: &[i64], symbols: &[i64]) -> Option<i64> {
+    /// Whether it divides by anything but a positive constant.
+    pub fn may_fault(&self) -> bool {
+        self.any(&|part| match part {
+            AffineExpr::Binary(Operator::Add | Operator::Mul, _) => false,
+            AffineExpr::Binary(_, sides) => sides.1.as_constant().is_none_or(|divisor| divisor <= 0),
+            _ => false,
+        })
+    }
+
+    pub fn evaluate(&self, dims: &[i64], symbols: &[i64]) -> Result<i64, Fault> {
         match self {
-            AffineExpr::Constant(value) => Some(*value),
-            AffineExpr::Dim(dim) => Some(dims[*dim]),
-            AffineExpr::Symbol(symbol) => Some(symbols[*symbol]),
+            AffineExpr::Constant(value) => Ok(*value),
+            AffineExpr::Dim(dim) => Ok(dims[*dim]),
+            AffineExpr::Symbol(symbol) => Ok(symbols[*symbol]),
             AffineExpr::Binary(operator, sides) => {
                 operator.apply(sides.0.evaluate(dims, symbols)?, sides.1.evaluate(dims, symbols)?)
             }

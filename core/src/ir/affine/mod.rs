@@ -3,7 +3,7 @@
 mod expr;
 mod simplify;
 
-pub(crate) use expr::{AffineExpr, Operator};
+pub(crate) use expr::{AffineExpr, Fault, Operator, ceil_div, floor_div};
 
 /// `(d0, d1)[s0] -> (d0 + s0, d1)`
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -56,21 +56,20 @@ impl AffineMap {
         if let [AffineExpr::Constant(value)] = self.results[..] { Some(value) } else { None }
     }
 
-    /// `None` on a division by zero.
-    pub fn evaluate(&self, inputs: &[i64]) -> Option<super::List<i64>> {
+    pub fn evaluate(&self, inputs: &[i64]) -> Result<super::List<i64>, Fault> {
         let (dims, symbols) = inputs.split_at(self.dims);
         let mut values = super::List::new();
         for result in &self.results {
             // Every access of the interpreter comes here, mostly with plain dimensions.
             values.push(if let AffineExpr::Dim(dim) = result { dims[*dim] } else { result.evaluate(dims, symbols)? });
         }
-        Some(values)
+        Ok(values)
     }
 }
 
 impl IntegerSet {
-    pub fn contains(&self, inputs: &[i64]) -> Option<bool> {
+    pub fn contains(&self, inputs: &[i64]) -> Result<bool, Fault> {
         let values = self.map.evaluate(inputs)?;
-        Some(values.iter().zip(&self.is_equality).all(|(&value, &equal)| if equal { value == 0 } else { value >= 0 }))
+        Ok(values.iter().zip(&self.is_equality).all(|(&value, &equal)| if equal { value == 0 } else { value >= 0 }))
     }
 }

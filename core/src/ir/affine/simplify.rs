@@ -48,8 +48,7 @@ fn fold(operator: Operator, a: i64, b: i64) -> Option<i64> {
     match operator {
         Add => a.checked_add(b),
         Mul => a.checked_mul(b),
-        Mod if b < 1 => None,
-        _ => a.checked_div(b).and(operator.apply(a, b)),
+        _ => operator.apply(a, b).ok(),
     }
 }
 

@@ -47,7 +47,7 @@ static INTERCHANGE: Pattern = Pattern::new(
 
 fn run(rw: &mut Rewriter, options: &Options) -> Result<(), Diagnostic> {
     let analysis = Analysis::new(rw);
-    let starts = rw.affine_loops().into_iter().filter(|&op| nests::band_start(rw, op) == op);
+    let starts = rw.among_targets(rw.affine_loops()).into_iter().filter(|&op| nests::band_start(rw, op) == op);
     let bands: Vec<_> = starts.map(|op| nests::band(rw, op)).filter(|band| band.len() > 1).collect();
     for band in &bands {
         let named = options.list("permutation").iter().filter_map(|&at| band.get(usize::try_from(at).ok()?));

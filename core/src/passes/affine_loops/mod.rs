@@ -2,7 +2,7 @@
 
 pub(super) mod fusion;
 pub(crate) mod interchange;
-mod refusal;
+pub(crate) mod refusal;
 pub(super) mod scalrep;
 pub(crate) mod tile;
 pub(super) mod unroll;
@@ -31,7 +31,7 @@ fn remark_if_idle(rw: &mut Rewriter, why: &str) {
     if rw.step_count() + rw.remark_count() > 0 {
         return;
     }
-    match rw.affine_loops().first() {
+    match rw.among_targets(rw.affine_loops()).first() {
         Some(&first) => rw.remark(first, why),
         None => rw.remark(
             rw.module(),

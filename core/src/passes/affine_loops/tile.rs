@@ -4,14 +4,15 @@ use super::refusal::{self, Refusal};
 use super::{AFFINE_PASS, FORCE, on_affine_loop, remark_if_idle};
 use crate::analysis::dependence::{Analysis, Schedule};
 use crate::analysis::index::Index;
+use crate::analysis::magnitude::is_moderate;
 use crate::analysis::nests;
 use crate::diagnostic::Diagnostic;
 use crate::dialects::affine::{self, AppliedMap};
 use crate::ir::{Ir, List, Op, spell_shape};
-use crate::rewrite::{Match, OptionKind, Options, Pass, PassOption, Pattern, Rewriter, Term};
+use crate::rewrite::{Match, OptionKind, Options, Pass, PassOption, Pattern, Rewriter, Term, Unit};
 
 /// What MLIR gives a loop that `tile-sizes` leaves out.
-const USUAL_SIZE: i64 = 4;
+pub(crate) const USUAL_SIZE: i64 = 4;
 
 pub(crate) static PASS: Pass = Pass {
     name: "affine-loop-tile",
@@ -35,6 +36,7 @@ pub(crate) static PASS: Pass = Pass {
     ],
     run,
     patterns_for: |ir, op| on_affine_loop(ir, op, &TILE),
+    unit: Unit::Function,
     ..AFFINE_PASS
 };
 
@@ -42,8 +44,9 @@ static TILE: Pattern = Pattern::new(
     "TileLoops",
     "Cuts a perfect nest into tiles. By hand, a tile has 2 turns along each loop.",
     |rw, op| {
-        let tiling = Tiling::new(rw, op, |_| 2).map_err(|refusal| refusal.reason(rw))?;
-        refusal::check(rw, &Analysis::new(rw), tiling.schedule()).map_err(|refusal| refusal.reason(rw))?;
+        let analysis = Analysis::new(rw);
+        let tiling = Tiling::new(rw, &analysis, op, |_| 2).map_err(|refusal| refusal.reason(rw))?;
+        refusal::check(rw, &analysis, tiling.schedule()).map_err(|refusal| refusal.reason(rw))?;
         tiling.apply(rw)
     },
 );
@@ -55,9 +58,10 @@ fn run(rw: &mut Rewriter, options: &Options) -> Result<(), Diagnostic> {
         size => size,
     };
     let analysis = Analysis::new(rw);
-    for op in rw.outermost_affine_loops() {
+    for op in rw.among_targets(rw.outermost_affine_loops()) {
         rw.check_growth(op, 0)?;
-        let Ok(tiling) = Tiling::new(rw, op, size).map_err(|unfit| unfit.report(rw, op, OUTCOME, false)) else {
+        let Ok(tiling) = Tiling::new(rw, &analysis, op, size).map_err(|unfit| unfit.report(rw, op, OUTCOME, false))
+        else {
             continue;
         };
         let refusal = refusal::check(rw, &analysis, tiling.schedule()).err();
@@ -83,7 +87,7 @@ struct Cut {
 
 impl Tiling {
     /// Tiles are boxes, so it stops at the first loop whose bounds depend on another of the nest.
-    fn new(ir: &Ir, nest: Op, size: impl Fn(usize) -> i64) -> Result<Tiling, Refusal> {
+    fn new(ir: &Ir, analysis: &Analysis, nest: Op, size: impl Fn(usize) -> i64) -> Result<Tiling, Refusal> {
         let band = nests::band(ir, nest);
         if band.is_empty() {
             return Err("it hands values from one turn to the next, with `iter_args`".into());
@@ -91,12 +95,18 @@ impl Tiling {
         let boxed = band.iter().take_while(|&&op| !band.iter().any(|&outer| nests::is_bounded_by(ir, op, outer)));
         let sized = boxed.enumerate().map(|(depth, &op)| (op, size(depth))).filter(|&(_, size)| size > 0);
         let cuts = sized.map(|(op, size)| Some(Cut { op, size, tile: nests::group_of_turn(ir, op, size)? }));
+        // One moderate bound will do: no run lasts long enough to get from there to the largest index.
+        let may_wrap =
+            |cut: &Cut| !affine::bounds(ir, cut.op).iter().any(|bound| is_moderate(ir, &analysis.aliases, bound));
         match cuts.collect::<Option<Vec<_>>>() {
             None => {
                 Err("a loop starts at the largest of several bounds, or a tile would be too large to reckon with"
                     .into())
             }
             Some(cuts) if cuts.is_empty() => Err("`tile-sizes` gives none of its loops a size other than 0".into()),
+            Some(cuts) if cuts.iter().any(may_wrap) => {
+                Err("both bounds of a loop may lie so near the largest index that the end of a tile would wrap".into())
+            }
             Some(cuts) => Ok(Tiling { nest, cuts }),
         }
     }

@@ -1,17 +1,20 @@
 //! `affine-loop-unroll`: one turn of a loop does the work of several. The order of the work stays, so it is always legal.
 
 use super::{AFFINE_PASS, on_affine_loop, remark_if_idle};
+use crate::analysis::alias::Aliases;
+use crate::analysis::magnitude::is_moderate;
 use crate::analysis::nests;
 use crate::diagnostic::{Diagnostic, counted};
 use crate::dialects::affine::{self, AppliedMap};
 use crate::ir::affine::{AffineExpr, Operator};
 use crate::ir::{Ir, List, Op, Place, Value};
 use crate::limits;
-use crate::rewrite::{Match, OptionKind, Options, Pass, PassOption, Pattern, Rewriter, Term};
+use crate::rewrite::{Match, OptionKind, Options, Pass, PassOption, Pattern, Rewriter, Term, Unit};
 use rustc_hash::FxHashMap;
 use std::borrow::Cow;
 
 const FULLY: i64 = -1;
+const LONGEST_STRIDE: i64 = 1 << 40;
 
 pub(crate) static PASS: Pass = Pass {
     name: "affine-loop-unroll",
@@ -31,22 +34,25 @@ pub(crate) static PASS: Pass = Pass {
     },
     run,
     patterns_for: |ir, op| on_affine_loop(ir, op, &UNROLL),
+    unit: Unit::Function,
     ..AFFINE_PASS
 };
 
 static UNROLL: Pattern =
     Pattern::new("UnrollLoop", "Makes one turn of a loop do the work of several. By hand, of two.", |rw, op| {
-        copies_per_turn(rw, op, 2).and_then(|factor| unroll(rw, op, factor))
+        copies_per_turn(rw, op, 2).and_then(|factor| unroll(rw, &Aliases::new(rw), op, factor))
     });
 
 fn run(rw: &mut Rewriter, options: &Options) -> Result<(), Diagnostic> {
-    let innermost: Vec<_> = rw.affine_loops().into_iter().filter(|&op| nests::is_innermost(rw, op)).collect();
+    let innermost: Vec<_> =
+        rw.among_targets(rw.affine_loops()).into_iter().filter(|&op| nests::is_innermost(rw, op)).collect();
+    let aliases = Aliases::new(rw);
     for op in innermost {
         match copies_per_turn(rw, op, options.integer("unroll-factor")) {
             Ok(factor) => {
                 let copies = factor.min(limits::ADDED_OPS as i64) as usize + 1;
                 rw.check_growth(op, copies.saturating_mul(rw.walk(op).len()).min(limits::ADDED_OPS + 1))?;
-                _ = rw.step(&UNROLL, op, |rw| unroll(rw, op, factor));
+                _ = rw.step(&UNROLL, op, |rw| unroll(rw, &aliases, op, factor));
             }
             Err(why) => rw.remark(op, format!("this loop is not unrolled: {why}")),
         }
@@ -63,15 +69,18 @@ fn copies_per_turn(ir: &Ir, op: Op, factor: i64) -> Result<i64, Cow<'static, str
             Err(format!("it takes only {}, and the factor is {factor}", counted(turns as usize, "turn")).into())
         }
         (1, turns) if turns != Some(1) => Err("a factor of 1 leaves it as it is".into()),
-        _ if affine::step(ir, op).checked_mul(factor).is_none() => Err("its step would overflow".into()),
+        _ if affine::step(ir, op).checked_mul(factor).is_none_or(|stride| stride > LONGEST_STRIDE) => {
+            Err("its step would be so large that the bounds might wrap".into())
+        }
         _ => Ok(factor),
     }
 }
 
-fn unroll(rw: &mut Rewriter, op: Op, factor: i64) -> Match {
+fn unroll(rw: &mut Rewriter, aliases: &Aliases, op: Op, factor: i64) -> Match {
     let ([lower, upper], turns) = (affine::bounds(rw, op), nests::turns(rw, op));
     let (original, initial) = (Original::of(rw, op), List::from_slice(rw.segment(op, 2)));
     let terms = [affine::counter(rw, op).into(), Term::Number(factor)];
+    let is_plain = |bound: &AppliedMap| bound.map.results.len() == 1 && is_moderate(rw, aliases, bound);
     let results = match turns {
         Some(turns) => {
             let template = match (turns / factor, turns % factor) {
@@ -84,7 +93,7 @@ fn unroll(rw: &mut Rewriter, op: Op, factor: i64) -> Match {
             let so_far = original.repeat(rw, [lower, split.clone()], Some(turns / factor), factor, initial);
             original.repeat(rw, [split, upper], Some(turns % factor), 1, so_far)
         }
-        None if lower.map.results.len() == 1 && upper.map.results.len() == 1 => {
+        None if is_plain(&lower) && is_plain(&upper) => {
             rw.explain(
                 "The loop over {} now does {} turns at a time. A second loop takes any that are left over.",
                 &terms,
@@ -154,7 +163,8 @@ impl Original {
         }
     }
 
-    /// Where the leftover turns start is no affine bound if the loop's own are a `max` or a `min`. So each group asks.
+    /// Where the leftover turns start is no affine bound if the loop's own are a `max` or a `min`, and may wrap if they
+    /// are huge. So each group asks.
     fn repeat_guarded(
         &self,
         rw: &mut Rewriter,

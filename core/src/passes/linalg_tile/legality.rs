@@ -3,7 +3,7 @@
 use super::Tiling;
 use crate::analysis::alias::Aliases;
 use crate::analysis::effects::{Impact, impact};
-use crate::analysis::structured::{check_shared_operands, revisiting_loops};
+use crate::analysis::structured::{affine_users_of_indices, check_shared_operands, revisiting_loops};
 use crate::dialects::arith;
 use crate::ir::affine::AffineExpr;
 use crate::ir::{Ir, Op, Traits, Value};
@@ -14,7 +14,7 @@ pub(super) enum Verdict {
     ReordersFloats,
 }
 
-pub(super) fn judge(ir: &Ir, op: Op, tiling: &Tiling) -> Result<Verdict, String> {
+pub(super) fn judge(ir: &Ir, aliases: &Aliases, op: Op, tiling: &Tiling) -> Result<Verdict, String> {
     if tiling.tiled_loops().next().is_none() {
         return Err(if tiling.sizes.is_empty() {
             "it has no loop"
@@ -31,8 +31,11 @@ pub(super) fn judge(ir: &Ir, op: Op, tiling: &Tiling) -> Result<Verdict, String>
     {
         check_subscript(ir, subscript, tiling.sizes.len())?;
     }
-    check_shared_operands(ir, op, &tiling.structure.maps)?;
-    check_effects(ir, op, tiling)?;
+    check_affine_users(ir, op)?;
+    if !tiling.keeps_order_of(&tiling.order) {
+        check_shared_operands(ir, aliases, op, &tiling.structure.maps)?;
+        check_effects(ir, aliases, op)?;
+    }
     (0..ir.outputs(op).len())
         .try_fold(Verdict::Exact, |worst, output| Ok(worst.max(judge_output(ir, op, tiling, output)?)))
 }
@@ -50,14 +53,25 @@ fn check_subscript(ir: &Ir, subscript: &AffineExpr, depth: usize) -> Result<(), 
     Err(format!("the subscript `{}` {why}", ir.spell_affine_expr(subscript)))
 }
 
-fn check_effects(ir: &Ir, op: Op, tiling: &Tiling) -> Result<(), String> {
-    if tiling.keeps_order_of(&tiling.order) {
-        return Ok(());
+/// Within a tile, a `linalg.index` gains the tile's origin, which is no affine dimension or symbol.
+fn check_affine_users(ir: &Ir, op: Op) -> Result<(), String> {
+    match affine_users_of_indices(ir, op).first() {
+        None => Ok(()),
+        Some(&user) => Err(format!(
+            "the `{}` in its block takes a `linalg.index` for a symbol, which in a tile it is not; \
+             `lower-affine` must run first",
+            ir.def(user).name
+        )),
     }
+}
+
+fn check_effects(ir: &Ir, aliases: &Aliases, op: Op) -> Result<(), String> {
     for inner in ir.walk(op).into_iter().skip(1) {
         let is_written = |&buffer: &Value| {
-            let may_alias = |&output| Aliases::new(ir).may_alias(ir, buffer, output);
-            ir.is_memref(ir.ty(buffer)) && ir.outputs(op).iter().any(may_alias)
+            // A pointer may lead anywhere.
+            let may_alias = |&output| !ir.is_memref(ir.ty(buffer)) || aliases.may_alias(ir, buffer, output);
+            let is_data = ir.is_scalar(ir.ty(buffer)) || ir.is_vector(ir.ty(buffer));
+            !is_data && ir.outputs(op).iter().any(may_alias)
         };
         match impact(ir, inner) {
             Impact::Writes => {
@@ -116,9 +130,6 @@ fn accumulation(ir: &Ir, old: Value, new: Value) -> Option<Verdict> {
         running = ir.result(combiner);
     }
     only_user(new)?;
-    Some(if kind == Some(&arith::ADDF) || kind == Some(&arith::MULF) {
-        Verdict::ReordersFloats
-    } else {
-        Verdict::Exact
-    })
+    let is_exact = kind.is_none_or(|def| def.traits.contains(Traits::ASSOCIATIVE));
+    Some(if is_exact { Verdict::Exact } else { Verdict::ReordersFloats })
 }

@@ -6,10 +6,12 @@ mod tiling;
 
 pub(crate) use tiling::Tiling;
 
+use crate::analysis::alias::Aliases;
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Ir, Op};
-use crate::rewrite::{Match, OptionKind, Options, Pass, PassOption, Pattern, Rewriter};
+use crate::rewrite::{ConfiguredPass, Match, OptionKind, Options, Pass, PassOption, Pattern, Rewriter};
 use legality::Verdict;
+use rustc_hash::FxHashSet;
 
 pub(crate) static PASS: Pass = Pass {
     name: "linalg-tile",
@@ -41,6 +43,7 @@ pub(crate) static PASS: Pass = Pass {
     run,
     patterns_for: |ir, op| Vec::from_iter(ir.def(op).structured.map(|_| &TILE)),
     why_idle: |_| "There is no linalg op to tile. For Toy, `toy-to-linalg` makes them.".into(),
+    ..Pass::DEFAULT
 };
 
 static TILE: Pattern = Pattern::new(
@@ -48,7 +51,7 @@ static TILE: Pattern = Pattern::new(
     "Puts loops over tiles around a linalg op. By hand, it tiles the outermost loop by 2.",
     |rw, op| {
         let tiling = Tiling::new(rw, op, &[2], &[]);
-        legality::judge(rw, op, &tiling)?;
+        legality::judge(rw, &Aliases::new(rw), op, &tiling)?;
         tiles::tile(rw, op, &tiling)
     },
 );
@@ -59,10 +62,11 @@ static TILE_REORDERING_SUM: Pattern = Pattern {
 };
 
 fn run(rw: &mut Rewriter, options: &Options) -> Result<(), Diagnostic> {
-    let ops = rw.structured_ops();
+    let ops = rw.structured_targets();
+    let aliases = Aliases::new(rw);
     for &op in &ops {
         rw.check_growth(op, 0)?;
-        if let Err(why) = tile(rw, op, options) {
+        if let Err(why) = tile(rw, &aliases, op, options) {
             rw.remark(op, format!("this `{}` is not tiled: {why}", rw.def(op).name));
         }
     }
@@ -72,9 +76,9 @@ fn run(rw: &mut Rewriter, options: &Options) -> Result<(), Diagnostic> {
     Ok(())
 }
 
-fn tile(rw: &mut Rewriter, op: Op, options: &Options) -> Match {
+fn tile(rw: &mut Rewriter, aliases: &Aliases, op: Op, options: &Options) -> Match {
     let tiling = Tiling::of(rw, op, options);
-    let pattern = match legality::judge(rw, op, &tiling)? {
+    let pattern = match legality::judge(rw, aliases, op, &tiling)? {
         Verdict::Exact => &TILE,
         Verdict::ReordersFloats => {
             rw.remark(
@@ -87,8 +91,13 @@ fn tile(rw: &mut Rewriter, op: Op, options: &Options) -> Match {
     rw.step(pattern, op, |rw| tiles::tile(rw, op, &tiling))
 }
 
-/// How the pass would tile each structured op, in the order of the text. `None` stands for one that it declines.
-pub(crate) fn plan(ir: &Ir, options: &Options) -> Vec<(Op, Option<Tiling>)> {
-    let planned = |op| Some(Tiling::of(ir, op, options)).filter(|tiling| legality::judge(ir, op, tiling).is_ok());
+/// How the pass would tile each structured op, in the order of the text. `None` stands for one that it leaves alone.
+pub(crate) fn plan(ir: &Ir, pass: &ConfiguredPass) -> Vec<(Op, Option<Tiling>)> {
+    let aliases = Aliases::new(ir);
+    let targets: FxHashSet<_> = pass.anchor.roots(ir).into_iter().flat_map(|root| ir.walk(root)).collect();
+    let planned = |op| {
+        let tiling = Tiling::of(ir, op, &pass.options);
+        (targets.contains(&op) && legality::judge(ir, &aliases, op, &tiling).is_ok()).then_some(tiling)
+    };
     ir.structured_ops().into_iter().map(|op| (op, planned(op))).collect()
 }

@@ -3,6 +3,7 @@
 mod emit;
 mod plan;
 
+use crate::analysis::alias::Aliases;
 use crate::diagnostic::Diagnostic;
 use crate::ir::Op;
 use crate::limits::VECTOR_LANES;
@@ -30,18 +31,20 @@ pub(super) static PASS: Pass = Pass {
     run,
     patterns_for: |ir, op| Vec::from_iter(ir.def(op).structured.map(|_| &VECTORIZE)),
     why_idle: |_| "There is no linalg op to vectorize.".into(),
+    ..Pass::DEFAULT
 };
 
 static VECTORIZE: Pattern =
     Pattern::new("VectorizeOp", "Turns a linalg op into loops over vectors. By hand, they have 4 lanes.", |rw, op| {
-        vectorize(rw, op, USUAL_LANES)
+        vectorize(rw, &Aliases::new(rw), op, USUAL_LANES)
     });
 
 fn run(rw: &mut Rewriter, options: &Options) -> Result<(), Diagnostic> {
-    let ops = rw.structured_ops();
+    let ops = rw.structured_targets();
+    let aliases = Aliases::new(rw);
     for &op in &ops {
         rw.check_growth(op, 0)?;
-        if let Err(why) = rw.step(&VECTORIZE, op, |rw| vectorize(rw, op, options.integer("vector-size"))) {
+        if let Err(why) = rw.step(&VECTORIZE, op, |rw| vectorize(rw, &aliases, op, options.integer("vector-size"))) {
             rw.remark(op, format!("this `{}` is not vectorized: {why}", rw.def(op).name));
         }
     }
@@ -51,8 +54,8 @@ fn run(rw: &mut Rewriter, options: &Options) -> Result<(), Diagnostic> {
     Ok(())
 }
 
-fn vectorize(rw: &mut Rewriter, op: Op, lanes: i64) -> Match {
-    let plan = Plan::new(rw, op, lanes)?;
+fn vectorize(rw: &mut Rewriter, aliases: &Aliases, op: Op, lanes: i64) -> Match {
+    let plan = Plan::new(rw, aliases, op, lanes)?;
     emit::emit(rw, op, &plan);
     Ok(())
 }

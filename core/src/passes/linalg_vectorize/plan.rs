@@ -1,9 +1,9 @@
 //! Chooses the loop to vectorize, and checks that all of the op can follow, before anything is changed.
 
+use crate::analysis::alias::Aliases;
 use crate::analysis::effects::is_integer_division;
 use crate::analysis::structured::{check_shared_operands, revisiting_loops};
 use crate::dialects::linalg;
-use crate::dialects::loop_syntax::counter_name;
 use crate::dialects::vector::Axis;
 use crate::ir::affine::{AffineExpr, AffineMap};
 use crate::ir::{Ir, List, Op, Structure, Value};
@@ -22,9 +22,9 @@ pub(super) struct Plan {
 }
 
 impl Plan {
-    pub fn new(ir: &Ir, op: Op, lanes: i64) -> Result<Plan, String> {
+    pub fn new(ir: &Ir, aliases: &Aliases, op: Op, lanes: i64) -> Result<Plan, String> {
         let structure = ir.structure(op).ok_or("it is no structured op")?;
-        check_shared_operands(ir, op, &structure.maps)?;
+        check_shared_operands(ir, aliases, op, &structure.maps)?;
         for element in
             ir.types(ir.operands(op)).into_iter().map(|ty| if ir.is_memref(ty) { ir.element(ty) } else { ty })
         {
@@ -66,7 +66,7 @@ impl Plan {
         }
         let outputs = || ir.segment_range(op, 1).map(|output| (&structure.maps[output], axes[output]));
         if outputs().any(|(map, _)| revisiting_loops(map).contains(&counter)) {
-            return Err(format!("several turns of loop {} write the same element of an output", counter_name(counter)));
+            return Err(format!("several iterations of loop `d{counter}` write the same element of an output"));
         }
         let ends_with_loop =
             |(map, axis): (&AffineMap, Axis)| axis.along.is_some_and(|dim| map.results[dim].as_dim().is_some());
@@ -105,7 +105,7 @@ fn running_dim(ir: &Ir, map: &AffineMap, counter: usize) -> Result<Option<usize>
             "a transfer moves neighbouring elements, and the subscript `{}` does not pick such",
             ir.spell_affine_expr(&map.results[dim])
         )),
-        _ => Err(format!("loop {} runs diagonally through an operand, which no transfer can", counter_name(counter))),
+        _ => Err(format!("loop `d{counter}` runs diagonally through an operand, which no transfer can")),
     }
 }
 

@@ -10,6 +10,7 @@ use crate::limits;
 use crate::rewrite::{Match, OptionKind, Pass, PassOption, Pattern, Rewriter, Term, greedy, require};
 
 const ROUNDS: usize = 10;
+use rustc_hash::FxHashSet;
 
 pub(super) static PASS: Pass = Pass {
     name: "llvm-optimize",
@@ -25,13 +26,14 @@ pub(super) static PASS: Pass = Pass {
     }],
     is_in_mlir: false,
     run: |rw, options| {
-        let functions: Vec<_> = rw.preorder(rw.module(), |_| true).filter(|&op| rw.is(op, &llvm::FUNC)).collect();
+        let functions = rw.targets_where(|op| rw.is(op, &llvm::FUNC));
         for &function in &functions {
             optimize(rw, function, usize::try_from(options.integer("max-ops")).unwrap_or(usize::MAX));
         }
         let users = users_by_symbol(rw);
+        let roots: FxHashSet<_> = rw.roots().into_iter().collect();
         for function in functions {
-            if rw.body(function).is_none() && !users.contains_key(&function) {
+            if rw.body(function).is_none() && !users.contains_key(&function) && !roots.contains(&function) {
                 _ = rw.step(&ERASE_DECLARATION, function, |rw| erase_declaration(rw, function));
             }
         }

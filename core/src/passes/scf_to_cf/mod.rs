@@ -21,14 +21,14 @@ pub(crate) static PASS: Pass = Pass {
 };
 
 pub(super) fn lower_all(rw: &mut Rewriter) -> Result<(), Diagnostic> {
-    for op in rw.all_ops() {
+    for op in rw.targets() {
         if rw.is(op, &scf::PARALLEL) {
             _ = rw.apply(&LOWER_PARALLEL, op);
         }
     }
     // An op can be lowered only once the op around it is. Neighbours go last one first: a step moves all that follows
     // its op in the block, and in this order nothing is moved again and again.
-    let mut pending = vec![rw.module()];
+    let mut pending = rw.roots();
     while let Some(op) = pending.pop() {
         pending.extend(rw.children(op).filter(|&inner| !rw.regions(inner).is_empty()));
         if let Some(pattern) = pattern_for(rw, op) {
@@ -129,16 +129,16 @@ fn lower_for(rw: &mut Rewriter, op: Op) -> Match {
 }
 
 /// Whether the last step may take the counter past its type's largest value, so that the loop would start over.
-/// As in MLIR, a computed bound of 64 bits is trusted to be far from that.
 fn may_wrap(ir: &Ir, op: Op) -> bool {
     let bits = ir.integer_bits(ir.operand_type(op, 0)).unwrap_or(64);
-    match [1, 2].map(|index| ir.constant_int(ir.operand(op, index))) {
-        [_, Some(1)] => false,
-        [Some(upper), Some(step)] if upper >= 0 && step >= 0 || !scf::is_unsigned(ir, op) => {
-            i128::from(upper) + i128::from(step) > 1 << (bits - 1)
-        }
-        [Some(_), Some(_)] => true,
-        _ => bits < 64,
+    let largest = (1_i128 << if scf::is_unsigned(ir, op) { bits } else { bits - 1 }) - 1;
+    let constant = |slot| ir.constant_int(ir.operand(op, slot)).map(|value| scf::magnitude(ir, op, value));
+    match [0, 1, 2].map(constant) {
+        [_, _, Some(1)] => false,
+        [_, Some(upper), Some(step)] => upper - 1 + step > largest,
+        // No run lasts for so many iterations.
+        [Some(lower), None, Some(step @ 1..)] => (largest - lower) / step < 1 << 50,
+        _ => true,
     }
 }
 

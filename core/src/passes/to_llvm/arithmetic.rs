@@ -110,9 +110,9 @@ fn lower_arithmetic(rw: &mut Rewriter, op: Op) -> Match {
 /// Flags such as `nsw` and `fastmath` are dropped, so that LLVM computes just what the interpreter does.
 fn instruction(rw: &mut Rewriter, op: Op, operands: &[Value], result: Type) -> Value {
     let def = match counterpart(rw, op) {
-        Some(def) if def == &llvm::SDIV || def == &llvm::SREM => {
-            let operands = without_overflow(rw, operands, result);
-            return build::apply(rw, def, &operands);
+        Some(def) if def == &llvm::SREM => {
+            let divisor = without_minus_one(rw, operands[1], result);
+            return build::apply(rw, def, &[operands[0], divisor]);
         }
         Some(def) => def,
         None if rw.is(op, &arith::SELECT) => &llvm::SELECT,
@@ -126,19 +126,17 @@ fn instruction(rw: &mut Rewriter, op: Op, operands: &[Value], result: Type) -> V
     rw.value(NewOp::new(def).operands(operands).result(result))
 }
 
-/// Dividing the least integer by -1 stops the processor. So `a / -1` becomes `-a / 1`, which wraps as the interpreter does.
-fn without_overflow(rw: &mut Rewriter, operands: &[Value], ty: Type) -> [Value; 2] {
-    let (dividend, divisor) = (operands[0], operands[1]);
+/// `llvm.srem` of the least integer and -1 stops the processor, where `arith.remsi` gives 0. So does a divisor of 1.
+fn without_minus_one(rw: &mut Rewriter, divisor: Value, ty: Type) -> Value {
     if rw.constant(divisor).and_then(|attr| rw.as_splat(attr)).is_some_and(|number| number != Scalar::Int(-1)) {
-        return [dividend, divisor];
+        return divisor;
     }
     let [minus_one, one] = [-1, 1].map(|number| {
         let number = Scalar::Int(number).fit(rw.type_kind(rw.element(ty)));
         build::constant(rw, number, ty)
     });
     let is_minus_one = build::compare(rw, "eq", divisor, minus_one);
-    let sign = build::select(rw, is_minus_one, minus_one, one);
-    [dividend, divisor].map(|operand| build::apply(rw, &llvm::MUL, &[operand, sign]))
+    build::select(rw, is_minus_one, one, divisor)
 }
 
 static LOWER_ROUNDED_DIVISION: Pattern = Pattern::new(
@@ -157,7 +155,6 @@ static LOWER_ROUNDED_DIVISION: Pattern = Pattern::new(
 );
 
 fn rounded_quotient(rw: &mut Rewriter, op: Op, operands: &[Value], ty: Type) -> Value {
-    let operands = &without_overflow(rw, operands, ty);
     let (quotient, remainder) = (build::apply(rw, &llvm::SDIV, operands), build::apply(rw, &llvm::SREM, operands));
     let (zero, signs) = (build::constant(rw, Scalar::Int(0), ty), build::apply(rw, &llvm::XOR, operands));
     let is_up = rw.is(op, &arith::CEILDIVSI);

@@ -15,7 +15,7 @@ use crate::rewrite::{Match, Pattern, Rewriter, Term, require};
 
 /// Lowers every symbol, and the arguments of every block.
 pub(super) fn lower_signatures(rw: &mut Rewriter) -> Result<(), Diagnostic> {
-    let symbols: Vec<_> = rw.all_ops().into_iter().filter(|&op| rw.has(op, Traits::SYMBOL)).collect();
+    let symbols: Vec<_> = rw.targets().into_iter().filter(|&op| rw.has(op, Traits::SYMBOL)).collect();
     // A block that is never reached may define a value in terms of itself, which no pattern is ready for.
     symbols.iter().for_each(|&symbol| _ = rw.apply(&ERASE_UNREACHABLE_BLOCKS, symbol));
     let users = users_by_symbol(rw);
@@ -29,7 +29,7 @@ pub(super) fn lower_signatures(rw: &mut Rewriter) -> Result<(), Diagnostic> {
         };
         outcome.map_err(|why| cannot_lower(rw, symbol, &why))?;
     }
-    for op in rw.all_ops() {
+    for op in rw.targets() {
         if rw.is(op, &llvm::FUNC) {
             _ = rw.apply(&LOWER_BLOCK_ARGUMENTS, op);
         }

@@ -50,7 +50,7 @@ pub(crate) fn free_names(rw: &mut Rewriter) {
         let is_named_so = [&MALLOC, &FREE, &PRINTF].iter().any(|function| function.name == rw.symbol_text(op));
         is_named_so && !llvm::is_llvm(rw, op) && (rw.body(op).is_some() || !rw.has(op, Traits::FUNCTION))
     };
-    let symbols: Vec<_> = rw.all_ops().into_iter().filter(is_in_the_way).collect();
+    let symbols: Vec<_> = rw.targets().into_iter().filter(is_in_the_way).collect();
     if symbols.is_empty() {
         return;
     }

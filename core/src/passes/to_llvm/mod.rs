@@ -21,13 +21,14 @@ use crate::dialects::{builtin, cf, func, llvm, memref, toy, vector};
 use crate::ir::{Ir, List, Op, Traits, Type, Value, element_count};
 use crate::limits;
 use crate::rewrite::conversion::{Conversion, Legality, cannot_lower, converted, replace_converted};
-use crate::rewrite::{Match, Pass, Pattern, Rewriter, require};
+use crate::rewrite::{Match, Pass, Pattern, Rewriter, Unit, require};
 
 pub(super) static PASS: Pass = Pass {
     name: "convert-to-llvm",
     group: "Down",
     summary: "Turns functions, branches, arithmetic, memrefs and vectors into the LLVM dialect. An index becomes an `i64`, \
               and a memref a struct of pointers, sizes and strides.",
+    unit: Unit::Module,
     run: |rw, _| {
         refuse_unready(rw, |_, _| false)?;
         library::free_names(rw);
@@ -39,7 +40,7 @@ pub(super) static PASS: Pass = Pass {
 };
 
 /// Fails at the first op that another pass must lower, apart from those that the caller will.
-pub(super) fn refuse_unready(ir: &Ir, is_handled: fn(&Ir, Op) -> bool) -> Result<(), Diagnostic> {
+pub(super) fn refuse_unready(ir: &Rewriter, is_handled: fn(&Ir, Op) -> bool) -> Result<(), Diagnostic> {
     // Earlier passes make work for later ones, so the advice starts with the earliest.
     let advice = [
         ("toy", "`toy-to-affine` or `toy-to-linalg` must run first"),
@@ -47,7 +48,7 @@ pub(super) fn refuse_unready(ir: &Ir, is_handled: fn(&Ir, Op) -> bool) -> Result
         ("affine", "`lower-affine` and `convert-scf-to-cf` must run first"),
         ("scf", "`convert-scf-to-cf` must run first"),
     ];
-    let ops = ir.all_ops();
+    let ops = ir.targets();
     for (dialect, advice) in advice {
         let unready = ops.iter().copied().filter(|&op| ir.def(op).dialect() == dialect && !is_handled(ir, op));
         if let Some(op) = unready.min_by_key(|&op| ir.has(op, Traits::FUNCTION)) {
@@ -67,7 +68,7 @@ pub(super) fn refuse_unready(ir: &Ir, is_handled: fn(&Ir, Op) -> bool) -> Result
 
 /// All that is left once Toy, linalg and affine ops are gone.
 pub(super) fn lower_all(rw: &mut Rewriter) -> Result<(), Diagnostic> {
-    for op in rw.all_ops() {
+    for op in rw.targets() {
         if rw.is(op, &memref::COPY) {
             rw.check_growth(op, 0)?;
             _ = rw.apply(&memrefs::EXPAND_COPY, op);

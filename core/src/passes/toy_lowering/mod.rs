@@ -14,7 +14,7 @@ use crate::rewrite::{Match, Pattern, Rewriter, Term, require};
 
 /// `lower_tensor_op` is the pass's own pattern for ops that compute a tensor.
 pub(super) fn lower(rw: &mut Rewriter, lower_tensor_op: &'static Pattern) -> Result<(), Diagnostic> {
-    if let Some(call) = rw.all_ops().into_iter().find(|&op| rw.is(op, &toy::GENERIC_CALL)) {
+    if let Some(call) = rw.targets().into_iter().find(|&op| rw.is(op, &toy::GENERIC_CALL)) {
         let message =
             "a call of a generic function cannot be lowered: `inline` and `toy-shape-inference` must run first";
         return Err(Diagnostic::error(rw.span(call), message));

@@ -30,7 +30,7 @@ fn run(rw: &mut Rewriter) -> Result<(), Diagnostic> {
     };
     Conversion { legality: &legality, patterns_for: &patterns_for }.apply_full(rw)?;
     if rw.step_count() == 0 {
-        let transfer = rw.all_ops().into_iter().find(|&op| is_transfer(rw, op));
+        let transfer = rw.targets().into_iter().find(|&op| is_transfer(rw, op));
         rw.remark(transfer.unwrap_or(rw.module()), NOTHING_TO_PEEL);
     }
     Ok(())

@@ -23,7 +23,7 @@ pub(crate) static PASS: Pass = Pass {
 };
 
 fn run(rw: &mut Rewriter) -> Result<(), Diagnostic> {
-    for op in rw.all_ops() {
+    for op in rw.targets() {
         if is_transfer(rw, op) {
             rw.check_growth(op, 0)?;
             _ = rw.apply(&LOWER_TRANSFER, op);

@@ -3,7 +3,10 @@
 mod arithmetic;
 mod buffers;
 mod control;
+mod hazards;
 mod vectors;
+
+pub use hazards::BEYOND_MLIR_OPT;
 
 use super::dice::{Dice, dice};
 use super::mlir_programs::joined;
@@ -88,6 +91,7 @@ struct Writer {
 impl Writer {
     fn program(mut self) -> String {
         self.favourite = self.dice.word(NUMBERS);
+        self.scratch_functions();
         for _ in 0..self.dice.below(3) {
             self.function();
         }
@@ -101,7 +105,7 @@ impl Writer {
 
     fn statements(&mut self, most: usize) {
         for _ in 0..=self.dice.below(most) {
-            match self.dice.below(if self.depth < 2 { 10 } else { 7 }) {
+            match self.dice.below(if self.depth < 2 { 12 } else { 7 }) {
                 0 | 1 => {
                     let ty = self.number_type();
                     (0..=self.dice.below(4)).for_each(|_| self.arithmetic(&ty));
@@ -111,6 +115,7 @@ impl Writer {
                 4 => self.buffer_op(),
                 5 => self.linalg_op(),
                 6 => self.call(),
+                7 | 8 => self.hazard(),
                 _ => self.control(),
             }
             if let Some((name, ty)) = self.scope.last().cloned().filter(|_| self.dice.below(3) == 1) {

@@ -1,11 +1,11 @@
 //! Loops and indices that often stray, so that a check which was wrongly proved away shows.
 
 use super::assert_runs_alike;
+use crate::exec;
 use crate::exec::wasm::{self, WasmChecks};
 use crate::playground::{Language, parse_pipeline};
 use crate::tests::mlir_programs::{joined, numbered_buffer};
 use crate::tests::{load, seeded};
-use crate::{exec, passes};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
@@ -81,7 +81,7 @@ fn a_schedule_has_simd_loops_and_no_bounds_check() {
         let pipeline =
             "toy-shape-inference,toy-to-linalg,linalg-tile{tile-sizes=16,16,16},linalg-vectorize{vector-size=2}";
         for entry in parse_pipeline(pipeline).unwrap() {
-            passes::configure(&entry.name, &entry.options).unwrap().run(&mut ir, None).unwrap();
+            entry.configure().unwrap().run(&mut ir, None).unwrap();
         }
         let lines = wasm::compile(&ir, WasmChecks::Fast).unwrap().text();
         let count = |word: &str| lines.iter().filter(|line| line.text.contains(word)).count();

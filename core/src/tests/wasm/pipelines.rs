@@ -1,12 +1,12 @@
 //! Generated programs and the golden files, at each stage of a pipeline.
 
 use super::assert_runs_alike;
+use crate::exec;
 use crate::ir::Ir;
 use crate::playground::{Language, parse_pipeline};
 use crate::tests::toy_programs::toy_program;
 use crate::tests::{load, seeded, tiling, vectors};
 use crate::toy::Chapter;
-use crate::{exec, passes};
 use proptest::prelude::*;
 use proptest::sample::select;
 use std::path::Path;
@@ -17,7 +17,7 @@ const TO_SHAPES: &str = "inline,canonicalize,toy-shape-inference,canonicalize";
 pub(super) fn assert_each_stage_runs_alike(mut ir: Ir, pipeline: &str) {
     assert_runs_alike(&ir);
     for entry in parse_pipeline(pipeline).unwrap() {
-        let pass = passes::configure(&entry.name, &entry.options).unwrap();
+        let pass = entry.configure().unwrap();
         if pass.run_unverified(&mut ir, None).unwrap().0 {
             assert_runs_alike(&ir);
         }

@@ -82,7 +82,7 @@ fn only_a_hot_product_is_unrolled() {
     ] {
         let mut ir = load(&format!("def main() {{ var a = range({size}, {size}); print(a @ a); }}"), Language::Toy);
         for entry in parse_pipeline(&format!("toy-shape-inference,toy-to-linalg,{passes}")).unwrap() {
-            crate::passes::configure(&entry.name, &entry.options).unwrap().run(&mut ir, None).unwrap();
+            entry.configure().unwrap().run(&mut ir, None).unwrap();
         }
         let lines = wasm::compile(&ir, WasmChecks::Fast).unwrap().text();
         assert_eq!(lines.iter().filter(|line| line.text.contains(product)).count(), copies, "{size}, {passes}");

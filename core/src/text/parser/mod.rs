@@ -11,6 +11,7 @@ mod locations;
 mod ops;
 mod scopes;
 mod types;
+mod unknown_op;
 
 pub(crate) use scopes::{Argument, Operand};
 
@@ -25,7 +26,6 @@ use std::rc::Rc;
 pub(crate) type Parsed<T> = Result<T, Diagnostic>;
 
 /// Parses the context's source. The IR is not verified yet. With it come the places where values are named.
-#[inline(never)] // So that the site's first download can leave it out.
 pub(crate) fn parse(context: &Rc<Context>, registry: &Registry) -> Parsed<(Ir, Vec<(Span, Value)>)> {
     let mut parser = Parser {
         cx: context,

@@ -2,7 +2,7 @@
 
 use super::locations::Located;
 use super::{Argument, Operand, Parsed, Parser};
-use crate::diagnostic::{Diagnostic, counted, did_you_mean};
+use crate::diagnostic::{Diagnostic, counted};
 use crate::dialects::builtin::MODULE;
 use crate::ir::signature::Presence;
 use crate::ir::{Block, List, Loc, NewOp, OpDef, Place, Region, Traits, Type};
@@ -74,16 +74,7 @@ impl<'a> Parser<'a> {
 
     fn op_def(&self, name: &str, span: Span) -> Parsed<&'static OpDef> {
         let implied = || self.registry.op(&format!("{}.{name}", self.scopes.default_dialect()));
-        self.registry.op(name).or_else(implied).ok_or_else(|| {
-            let mut error = self.unsupported(span, &format!("the op `{name}`"));
-            let full_name = self.registry.ops().find(|def| def.name.strip_prefix("func.") == Some(name));
-            match full_name {
-                Some(def) => error.message = format!("here `{name}` must be written in full, as `{}`", def.name),
-                None if !name.contains('.') => error.message = format!("expected an op, found `{name}`"),
-                None => error.message += &did_you_mean(name, self.registry.ops().map(|def| def.name)),
-            }
-            error
-        })
+        self.registry.op(name).or_else(implied).ok_or_else(|| self.unknown_op(name, span))
     }
 
     fn custom_op(&mut self) -> Parsed<NewOp> {

@@ -33,9 +33,9 @@ impl Printer<'_> {
             ref results => self.mention(results[0], Names::write_group).text(":").display(results.len()).text(" = "),
         };
         let is_generic = match self.style.generic {
-            Generic::None => def.fits_syntax.is_some_and(|fits| !fits(ir, op)),
+            Generic::None => false,
             Generic::All => true,
-            Generic::These(chosen) => chosen(def) || def.fits_syntax.is_some_and(|fits| !fits(ir, op)),
+            Generic::These(chosen) => chosen(def),
         };
         if is_generic {
             self.generic_op(op);

@@ -12,7 +12,7 @@ use crate::ir::{List, Op, Value};
 
 impl Emitter<'_> {
     pub(super) fn element_bytes(&self, memref: &MemRef) -> i64 {
-        (self.lane_count(memref.element) * self.number(memref.element).kind.bytes()) as i64
+        (self.lane_count(memref.element) * self.lane_kind(memref.element).bytes()) as i64
     }
 
     /// How many elements into its buffer a cell lies.
@@ -32,7 +32,7 @@ impl Emitter<'_> {
     pub(super) fn load_element(&mut self, memref: &MemRef, index: &[Linear]) -> Held {
         self.check_usable(memref, false);
         self.check_bounds(memref, index, 0..index.len(), "");
-        let (kind, mut lanes) = (self.number(memref.element).kind, Vec::new());
+        let (kind, mut lanes) = (self.lane_kind(memref.element), Vec::new());
         for group in self.groups(memref.element, kind) {
             let place = self.place(memref, index, group.start * kind.bytes());
             let loaded = self.load(if group.len() > 1 { Kind::V128 } else { kind }, place);
@@ -44,7 +44,7 @@ impl Emitter<'_> {
     pub(super) fn store_element(&mut self, memref: &MemRef, index: &[Linear], element: &Held) {
         self.check_usable(memref, true);
         self.check_bounds(memref, index, 0..index.len(), "");
-        let kind = self.number(memref.element).kind;
+        let kind = self.lane_kind(memref.element);
         for (group, packed) in self.groups(memref.element, kind).zip(self.flatten(memref.element, element)) {
             let place = self.place(memref, index, group.start * kind.bytes());
             self.store(packed, place);

@@ -8,7 +8,8 @@ use super::traps::{index_holes, shape_holes};
 use super::values::{Held, MemRef};
 use crate::dialects::mixed;
 use crate::exec::Storage;
-use crate::ir::{List, Op, Type, TypeKind};
+use crate::exec::memory::FREES_SUBVIEW;
+use crate::ir::{List, Op, Scalar, Type, TypeKind, element_count};
 use crate::limits;
 
 impl Emitter<'_> {
@@ -103,6 +104,10 @@ impl Emitter<'_> {
 
     pub(super) fn dealloc(&mut self, op: Op) {
         let memref = self.memref(self.ir.operand(op, 0));
+        if self.program.marks_subviews {
+            let is_subview = wasm!(self, (i32_eqz (i32_and {memref.serial} 1)));
+            self.trap_if(is_subview, FREES_SUBVIEW, &[]);
+        }
         self.check_freeable(&memref, "only a buffer from `memref.alloc` may be freed");
         self.end_life(&memref);
     }
@@ -150,15 +155,24 @@ impl Emitter<'_> {
         let global = self.program.symbols.target(ir, op)?;
         let initial = ir.attr(global, "initial_value");
         self.trap_if(i32::from(initial.is_none()).into(), "this global is only declared, so it has no buffer", &[]);
-        let elements = initial.and_then(|attr| ir.as_dense(attr)).unwrap_or_default();
-        let number = self.number(ty);
-        let bits = elements.iter().filter_map(|&element| number.constant(element).bits());
-        let bytes: Vec<_> = bits.flat_map(|bits| bits.to_le_bytes().into_iter().take(number.kind.bytes())).collect();
+        let bytes = self.initial_bytes(&initial.and_then(|attr| ir.as_dense(attr)).unwrap_or_default(), ty);
         let mut memref = self.contiguous(ir.element(ty), self.shape(ty).iter().map(|&size| size.into()).collect());
         let size = self.shape(ty).iter().fold(self.element_bytes(&memref), |bytes, &size| bytes.saturating_mul(size));
         memref.buffer = self.global_buffer(global, size, &memref.sizes, &bytes);
         memref.serial = self.load_field(memref.buffer, Field::Serial).into();
         Some(Held::MemRef(memref.into()))
+    }
+
+    /// One element stands for all.
+    fn initial_bytes(&self, elements: &[Scalar], ty: Type) -> Vec<u8> {
+        let number = self.number(ty);
+        let mut words: Vec<_> = elements.iter().filter_map(|&element| number.constant(element).bits()).collect();
+        // Repeated to fill the buffer, a single integer is its own tag. That is wrong for just one.
+        if self.is_tagged(number) && (words.len() > 1 || words == [UNDEFINED]) {
+            let count = element_count(self.shape(ty)).unwrap_or(0) as usize;
+            words = words.iter().cycle().take(count).flat_map(|&word| [word, 0]).collect();
+        }
+        words.into_iter().flat_map(|word| word.to_le_bytes().into_iter().take(number.kind.bytes())).collect()
     }
 
     /// A global gets its buffer when it is first asked for. Contents of up to 8 bytes repeat to fill it.

@@ -33,7 +33,7 @@ impl Emitter<'_> {
                 .chain(open.map(|_| Kind::I64))
                 .collect();
         }
-        let kind = self.number(ty).kind;
+        let kind = self.lane_kind(ty);
         self.groups(ty, kind).map(|group| if group.len() > 1 { Kind::V128 } else { kind }).collect()
     }
 
@@ -47,7 +47,7 @@ impl Emitter<'_> {
         }
         let Held::MemRef(memref) = held else {
             let lanes = self.as_lanes(held).lanes;
-            return self.groups(ty, self.number(ty).kind).map(|group| self.packed(&lanes[group])).collect();
+            return self.groups(ty, self.lane_kind(ty)).map(|group| self.packed(&lanes[group])).collect();
         };
         let mut operands = vec![memref.buffer];
         operands.extend(self.checks_all().then_some(memref.serial));
@@ -73,7 +73,7 @@ impl Emitter<'_> {
         }
         let own: Vec<_> = operands.take(self.kinds(ty).len()).collect();
         if !self.refers(ty) {
-            let kind = self.number(ty).kind;
+            let kind = self.lane_kind(ty);
             return Held::lanes(
                 own.iter().flat_map(|&group| self.unpacked(group, kind)).collect::<Vec<_>>(),
                 self.checks_all(),

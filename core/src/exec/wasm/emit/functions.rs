@@ -1,7 +1,6 @@
 //! Functions, calls and returns.
 
 use super::super::WasmChecks;
-use super::super::builder::Builder;
 use super::super::code::{Function, Instr, Kind, Local, Operand};
 use super::super::runtime::{CALL_DEPTH, FREE, FREE_STACK};
 use super::super::text::Identifiers;
@@ -25,6 +24,8 @@ pub(super) struct Program {
     is_recursive: bool,
     pub frees: bool,
     pub has_constants: bool,
+    /// Whether a subview is told from its buffer, by clearing the lowest bit of its serial.
+    pub marks_subviews: bool,
     pub has_undefined_memrefs: bool,
 }
 
@@ -46,6 +47,8 @@ impl Program {
                 .iter()
                 .any(|&op| ir.is(op, &memref::DEALLOC) || ir.is(op, &llvm::CALL) || has_stack_buffer(ir, op)),
             has_constants: ops.iter().any(|&op| ir.has(op, Traits::SYMBOL) && ir.attr(op, "constant").is_some()),
+            marks_subviews: checks == WasmChecks::All
+                && [&memref::SUBVIEW, &memref::DEALLOC].into_iter().all(|def| ops.iter().any(|&op| ir.is(op, def))),
             has_undefined_memrefs: ops.iter().any(|&op| may_be_undefined(op) && ir.is_memref(ir.result_type(op))),
             symbols,
         }
@@ -68,12 +71,8 @@ pub(super) fn emit_function(
     parts: &mut Parts,
     function: Op,
 ) -> Result<Function, Diagnostic> {
-    let (values, points, builder, freed) = Default::default();
-    let mut emitter =
-        Emitter { ir, program, parts, builder, values, points, turns: 1, epoch: 0, freed, stack: None, refusal: None };
     let (inputs, results) = ir.function_signature(function);
-    let parameters;
-    (emitter.builder, parameters) = Builder::new(&emitter.all_kinds(inputs));
+    let (mut emitter, parameters) = Emitter::new(ir, program, parts, inputs);
     emitter.origin = Some(function);
     ir.owned_values(function)
         .map(|value| ir.ty(value))

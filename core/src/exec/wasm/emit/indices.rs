@@ -7,7 +7,8 @@ use super::scalars::Operation;
 use super::values::{Held, Number};
 use crate::dialects::affine::{self, AppliedMap};
 use crate::dialects::mixed::Mixed;
-use crate::ir::affine::{AffineExpr, AffineMap, Operator};
+use crate::exec::lanewise::{DIVISION_BY_ZERO, DIVISION_OVERFLOW};
+use crate::ir::affine::{AffineExpr, AffineMap, Fault, Operator};
 use crate::ir::{List, Op};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -46,7 +47,13 @@ impl Emitter<'_> {
             Operator::CeilDiv => Division::Ceiling,
             Operator::Mod => Division::Modulo,
         };
-        self.divide(&a, &b, division, "integer division by zero in an affine map")
+        if division == Division::Modulo {
+            let is_negative = self.less(&b, &0.into());
+            self.trap_if(is_negative, &String::from(Fault::NegativeModulus), &[]);
+        }
+        let complaints = [Fault::DivisionByZero, Fault::DivisionOverflow].map(String::from);
+        self.check_division(&a, &b, division, 64, [&complaints[0], &complaints[1]]);
+        self.divide(&a, &b, division)
     }
 
     /// The largest of a map's results, or the smallest.
@@ -60,16 +67,30 @@ impl Emitter<'_> {
         Held::Index(self.extreme_result(&AppliedMap::of(self.ir, op), self.ir.is(op, &affine::MAX)))
     }
 
-    pub(super) fn divide(&mut self, a: &Linear, b: &Linear, division: Division, complaint: &str) -> Linear {
+    pub(super) fn divide_integers(&mut self, a: &Linear, b: &Linear, division: Division, bits: u32) -> Linear {
+        self.check_division(a, b, division, bits, [DIVISION_BY_ZERO, DIVISION_OVERFLOW]);
+        self.divide(a, b, division)
+    }
+
+    fn check_division(&mut self, a: &Linear, b: &Linear, division: Division, bits: u32, complaints: [&str; 2]) {
+        let [by_zero, overflow] = complaints;
+        let is_zero = wasm!(self, (i32_eqz {self.differs(b, &0.into())}));
+        self.trap_if(is_zero, by_zero, &[]);
+        if !matches!(division, Division::Remainder | Division::Modulo) {
+            let is_minus_one = wasm!(self, (i32_eqz {self.differs(b, &(-1).into())}));
+            let overflows = wasm!(self, (i32_and is_minus_one (i64_eq {self.value(a)} {i64::MIN >> (64 - bits)})));
+            self.trap_if(overflows, overflow, &[]);
+        }
+    }
+
+    fn divide(&mut self, a: &Linear, b: &Linear, division: Division) -> Linear {
         if let Some(divisor @ 1..) = b.as_constant().filter(|_| division != Division::Ceiling)
             && self.is_below(&0.into(), a, 0)
         {
             return self.divide_natural(a, divisor, matches!(division, Division::Remainder | Division::Modulo));
         }
-        let is_zero = wasm!(self, (i32_eqz {self.differs(b, &0.into())}));
-        self.trap_if(is_zero, complaint, &[]);
         let (a, b) = (self.value(a), self.value(b));
-        // The instruction would trap on 0, and on -1 where the quotient is to wrap. It gets neither, so it may be hoisted.
+        // The instruction would trap on 0, and may on -1. It gets neither, so it may be hoisted.
         let is_plain = b.bits().is_some_and(|divisor| divisor != 0 && divisor != -1);
         let is_awkward = if is_plain { Operand::FALSE } else { wasm!(self, (i64_le_u (i64_add b 1_i64) 1_i64)) };
         let safe = wasm!(self, (select 1_i64 b is_awkward));
@@ -85,10 +106,7 @@ impl Emitter<'_> {
                 wasm!(self, (i64_add quotient (i64_extend_i32_u (i32_and is_inexact (i64_ge_s signs 0_i64)))))
             }
             Division::Remainder => rest,
-            Division::Modulo => {
-                let magnitude = wasm!(self, (select (i64_sub 0_i64 b) b (i64_lt_s b 0_i64)));
-                wasm!(self, (select (i64_add rest magnitude) rest (i64_lt_s rest 0_i64)))
-            }
+            Division::Modulo => wasm!(self, (select (i64_add rest b) rest (i64_lt_s rest 0_i64))),
         };
         self.linear(result)
     }
@@ -116,7 +134,10 @@ impl Emitter<'_> {
             operands.push(match self.held(operand) {
                 _ if !is_index(self, ir.ty(operand)) || !is_index(self, ir.result_type(op)) => return None,
                 Held::Index(index) => index,
-                Held::Lanes(held) if !held.is_doubtful => self.linear(held.lanes[0]),
+                Held::Lanes(held) if !held.is_doubtful => {
+                    let plain = self.untag(held.lanes[0]);
+                    self.linear(plain)
+                }
                 _ => return None,
             });
         }
@@ -125,7 +146,7 @@ impl Emitter<'_> {
             (Operation::Add, [a, b]) => a.plus(b, 1),
             (Operation::Subtract, [a, b]) => a.plus(b, -1),
             (Operation::Multiply, [a, b]) => self.product(a, b),
-            (Operation::Divide(division), [a, b]) => self.divide(a, b, division, super::scalars::DIVISION_BY_ZERO),
+            (Operation::Divide(division), [a, b]) => self.divide_integers(a, b, division, 64),
             (Operation::Choose("slt"), [a, b]) => self.extreme(a, b, false),
             (Operation::Choose("sgt"), [a, b]) => self.extreme(a, b, true),
             _ => return None,

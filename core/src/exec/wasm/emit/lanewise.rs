@@ -1,13 +1,13 @@
 //! Arithmetic on all lanes: a `v128` at a time where there is an instruction, and else lane by lane.
 //!
-//! An undefined lane holds a pattern of bits that nothing else does. So moving it needs no care, and only arithmetic
-//! has to pass it on.
+//! A lane says by its own bits whether it is undefined. So moving it needs no care, and only arithmetic has to pass it on.
 
 use super::super::code::{Kind, Operand};
 use super::super::runtime::UNDEFINED;
 use super::Emitter;
 use super::scalars::Operation;
 use super::values::{Held, Lanes, Number};
+use crate::exec::lanewise::UNDEFINED_DIVISOR;
 use crate::ir::{List, Op};
 
 impl Emitter<'_> {
@@ -21,29 +21,28 @@ impl Emitter<'_> {
         }
         let operands: List<_> = ir.operands(op).iter().map(|&operand| self.lanes(operand)).collect();
         let (from, to) = (self.number(ir.operand_type(op, operands.len() - 1)), self.number(ty));
+        if matches!(operation, Operation::Divide(_)) && operands[1].is_doubtful {
+            let is_undefined = self.any_undefined(&operands[1].lanes);
+            self.trap_if(is_undefined, UNDEFINED_DIVISOR, &[]);
+        }
         // A select passes on an undefined choice by itself.
         let watched = &operands[..if operation == Operation::Select { 1 } else { operands.len() }];
         let doubtful: List<_> = watched.iter().filter(|operand| operand.is_doubtful).collect();
         let mut lanes = Vec::new();
-        for group in self.groups(ty, from.kind) {
+        for group in self.groups(ty, self.lane_kind(ir.operand_type(op, operands.len() - 1))) {
             let inputs: List<_> = operands.iter().map(|operand| &operand.lanes[group.clone()]).collect();
             let suspects: List<_> = doubtful.iter().map(|operand| &operand.lanes[group.clone()]).collect();
             match (group.len() > 1).then(|| self.packed_group(operation, from, to, &inputs, &suspects)).flatten() {
                 Some(results) => lanes.extend(results),
                 None => lanes.extend((0..group.len()).map(|lane| {
                     let pick = |groups: &[&[Operand]]| groups.iter().map(|group| group[lane]).collect::<List<_>>();
-                    let result = self.scalar(operation, from, to, &pick(&inputs));
+                    let result = self.on_lanes(operation, from, to, &pick(&inputs));
                     self.unless_undefined(result, to, &pick(&suspects))
                 })),
             }
         }
         let may_not_fit = operation == Operation::Convert && from.kind.is_float() && self.checks_all();
         Held::lanes(lanes, may_not_fit || operands.iter().any(|operand| operand.is_doubtful))
-    }
-
-    pub(super) fn unless_undefined(&mut self, result: Operand, number: Number, suspects: &[Operand]) -> Operand {
-        let findings: List<_> = suspects.iter().map(|&suspect| self.is_undefined(suspect)).collect();
-        wasm!(self, (select {number.undefined()} result {self.any(findings)}))
     }
 
     /// The result's lanes for one `v128` of each operand, if SIMD can compute them.

@@ -142,6 +142,13 @@ impl Emitter<'_> {
         let sources = (0..structure.depth()).map(|counter| structure.extent_source(counter));
         let extents: List<_> =
             sources.map(|(operand, dim)| self.memref(operands[operand]).sizes[dim].clone()).collect();
+        for (counter, extent) in extents.iter().enumerate() {
+            for (operand, dim) in structure.spanned_by(counter).skip(1) {
+                let sizes = [extent.clone(), self.memref(operands[operand]).sizes[dim].clone()];
+                let differs = self.differs(&sizes[0], &sizes[1]);
+                self.trap_if(differs, &structure.size_mismatch(counter, (operand, dim), [&"{}"; 2]), &[&sizes]);
+            }
+        }
         let Some((last, outer)) = extents.split_last() else { return self.payload(op, &structure, body, List::new()) };
         let (nest, outer_point) = self.open_nest(outer);
         self.repeat(&[0.into(), last.clone(), 1.into()], body, |emitter, counter| {

@@ -11,10 +11,12 @@ mod indices;
 mod lanewise;
 mod llvm;
 mod loops;
+mod main_result;
 mod print;
 mod scalars;
 mod transfers;
 mod traps;
+mod undefined;
 mod unroll;
 mod values;
 mod vectors;
@@ -28,7 +30,7 @@ use super::{WasmChecks, fma, runtime};
 use crate::diagnostic::Diagnostic;
 use crate::exec::Storage;
 use crate::ir::symbols::SymbolTable;
-use crate::ir::{Block, Ir, List, Op, Traits, Value};
+use crate::ir::{Block, Ir, List, Op, Traits, Type, Value};
 use crate::limits;
 use crate::source::Span;
 use functions::Program;
@@ -58,6 +60,8 @@ struct Emitter<'a> {
     parts: &'a mut Parts,
     builder: Builder,
     values: FxHashMap<Value, Held>,
+    /// The plain number in each `v128` that was made by tagging it.
+    untagged: FxHashMap<Local, Operand>,
     /// The counters of each linalg op that is being emitted.
     points: FxHashMap<Op, List<Linear>>,
     /// The product of the turns of the open loops, as far as those are constants.
@@ -92,7 +96,9 @@ pub(super) fn emit(ir: &Ir, main: Op, checks: WasmChecks, hot_turns: i64) -> Res
     }
     let mut cells: Vec<_> = parts.globals.values().map(|&(cell, _)| cell).collect();
     cells.sort_unstable();
-    let entry = runtime::entry(&parts.functions[0], parts.data.len(), &cells);
+    let printer = main_result::emit_printer(ir, &program, &mut parts, main);
+    let entry = runtime::entry(&parts.functions[0], printer.as_ref(), parts.data.len(), &cells);
+    parts.functions.extend(printer);
     let helper = |&name: &&str| match name {
         runtime::ALLOCATE => runtime::allocate(),
         runtime::FREE => runtime::free(),
@@ -103,7 +109,29 @@ pub(super) fn emit(ir: &Ir, main: Op, checks: WasmChecks, hot_turns: i64) -> Res
     Ok(parts)
 }
 
-impl Emitter<'_> {
+impl<'a> Emitter<'a> {
+    /// For a function that takes values of these types. Also returns its parameters.
+    fn new(ir: &'a Ir, program: &'a Program, parts: &'a mut Parts, inputs: &[Type]) -> (Self, Vec<Local>) {
+        let (values, untagged, points, builder, freed, stack, refusal) = Default::default();
+        let mut emitter = Emitter {
+            ir,
+            program,
+            parts,
+            builder,
+            values,
+            untagged,
+            points,
+            turns: 1,
+            epoch: 0,
+            freed,
+            stack,
+            refusal,
+        };
+        let parameters;
+        (emitter.builder, parameters) = Builder::new(&emitter.all_kinds(inputs));
+        (emitter, parameters)
+    }
+
     /// Emits all but the terminator, and returns that.
     fn block(&mut self, block: Block) -> Op {
         let (ir, outer) = (self.ir, self.origin);

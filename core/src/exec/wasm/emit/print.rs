@@ -42,7 +42,7 @@ impl Emitter<'_> {
             for (at, (index, &lane)) in lane_indices(shape).zip(lanes.iter()).enumerate() {
                 self.print_text(if at == 0 { "" } else { ", " });
                 self.print_text(&"( ".repeat(index.iter().rev().take_while(|&&i| i == 0).count()));
-                self.print_number(lane, ir.element(ty));
+                self.print_number(self.untag(lane), ir.element(ty));
                 self.print_text(&" )".repeat(finished_dims(&index, shape)));
             }
         }

@@ -6,9 +6,7 @@ use super::Emitter;
 use super::indices::Division;
 use super::values::Number;
 use crate::dialects::arith;
-use crate::ir::{Ir, Op};
-
-pub(super) const DIVISION_BY_ZERO: &str = "integer division by zero";
+use crate::ir::{Ir, List, Op};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Operation {
@@ -98,7 +96,20 @@ impl Operation {
 
 impl Emitter<'_> {
     /// `from` is how the last operand is held, and `to` the result.
-    pub(super) fn scalar(&mut self, operation: Operation, from: Number, to: Number, operands: &[Operand]) -> Operand {
+    pub(super) fn on_lanes(&mut self, operation: Operation, from: Number, to: Number, lanes: &[Operand]) -> Operand {
+        match operation {
+            Operation::Select => self.select(lanes[1], lanes[2], lanes[0]),
+            Operation::Convert if from.kind.is_float() && !to.kind.is_float() => self.truncate(lanes[0], to),
+            _ => {
+                let operands: List<_> = lanes.iter().map(|&lane| self.untag(lane)).collect();
+                let result = self.scalar(operation, from, to, &operands);
+                self.tag(result, to)
+            }
+        }
+    }
+
+    /// On plain numbers.
+    fn scalar(&mut self, operation: Operation, from: Number, to: Number, operands: &[Operand]) -> Operand {
         let (first, last) = (operands[0], operands[operands.len() - 1]);
         if let Some(code) = operation.code(from.kind, false) {
             let result = self.pure(code, operands);
@@ -110,7 +121,7 @@ impl Emitter<'_> {
                     let wide = self.convert_integer(operand, from, Number::INDEX);
                     self.linear(wide)
                 });
-                let result = self.divide(&a, &b, division, DIVISION_BY_ZERO);
+                let result = self.divide_integers(&a, &b, division, from.bits);
                 let result = self.value(&result);
                 self.convert_integer(result, Number::INDEX, to)
             }
@@ -123,7 +134,6 @@ impl Emitter<'_> {
                     (self.compare("uno", from, first, first), self.compare(predicate, from, last, first));
                 wasm!(self, (select last first (i32_or is_nan is_beaten)))
             }
-            Operation::Select => self.select(operands[1], last, first),
             Operation::MultiplyAdd if from.kind == Kind::F32 => self.single_fma(first, operands[1], last),
             Operation::MultiplyAdd => self.call_helper(FMA, operands, &[Kind::F64])[0].into(),
             Operation::ZeroExtend => {
@@ -135,7 +145,6 @@ impl Emitter<'_> {
                 let wide = self.convert_integer(first, from, Number::INDEX);
                 self.pure(code![f32_convert_i64_s, f64_convert_i64_s][usize::from(to.kind == Kind::F64)], &[wide])
             }
-            _ if from.kind.is_float() => self.truncate(first, to),
             _ => self.convert_integer(first, from, to),
         }
     }
@@ -171,6 +180,6 @@ impl Emitter<'_> {
             return integer;
         }
         let (whole, bound) = (wasm!(self, (f64_trunc float)), 2_f64.powi(to.bits as i32 - 1));
-        wasm!(self, (select integer {to.undefined()} (i32_and (f64_ge whole {-bound}) (f64_lt whole bound))))
+        wasm!(self, (select {self.tag(integer, to)} {self.undefined(to)} (i32_and (f64_ge whole {-bound}) (f64_lt whole bound))))
     }
 }

@@ -63,7 +63,7 @@ impl Emitter<'_> {
     fn site(&mut self, op: Op) -> (Site, Operand) {
         let transfer = Transfer::of(self.ir, op);
         let (memref, start) = (self.memref(transfer.buffer), self.indices(&transfer.start));
-        let (mask, kind) = (transfer.mask.map(|mask| self.lanes(mask)), self.number(memref.element).kind);
+        let (mask, kind) = (transfer.mask.map(|mask| self.lanes(mask)), self.lane_kind(memref.element));
         let site = Site { lanes: lane_indices(&transfer.shape()).collect(), transfer, memref, start, mask, kind };
         let mut obstacles = Vec::new();
         for &flag in site.mask.iter().flat_map(|mask| mask.lanes.iter()) {

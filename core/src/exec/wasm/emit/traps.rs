@@ -1,9 +1,9 @@
 //! The checks that stop a run, with the interpreter's words. One that is known to pass leaves no code.
 
-use super::super::code::{Instr, Kind, Operand};
+use super::super::code::{Instr, Operand};
 use super::super::host::Import;
 use super::super::linear::Linear;
-use super::super::runtime::{Field, NOWHERE, UNDEFINED};
+use super::super::runtime::{Field, NOWHERE};
 use super::Emitter;
 use super::values::{Held, MemRef, Number};
 use crate::exec::Storage;
@@ -59,15 +59,6 @@ impl Emitter<'_> {
         conditions.into_iter().fold(Operand::FALSE, |any, condition| wasm!(self, (i32_or any condition)))
     }
 
-    pub(super) fn is_undefined(&mut self, lane: Operand) -> Operand {
-        match self.kind(lane) {
-            Kind::I32 => wasm!(self, (i32_eq lane {UNDEFINED as i32})),
-            Kind::F32 => wasm!(self, (i32_eq (i32_reinterpret_f32 lane) {UNDEFINED as i32})),
-            Kind::F64 => wasm!(self, (i64_eq (i64_reinterpret_f64 lane) UNDEFINED)),
-            _ => wasm!(self, (i64_eq lane UNDEFINED)),
-        }
-    }
-
     /// A number that decides what happens next, such as a bound or a condition.
     pub(super) fn decisive(&mut self, value: Value) -> Operand {
         let held = self.lanes(value);
@@ -76,7 +67,7 @@ impl Emitter<'_> {
             let is_undefined = self.is_undefined(only);
             self.trap_if(is_undefined, "this depends on an uninitialized value", &[]);
         }
-        only
+        self.untag(only)
     }
 
     /// A decisive integer of any width, as a signed one of 64 bits.
@@ -102,10 +93,16 @@ impl Emitter<'_> {
         memref
     }
 
+    /// What the header of the memref's buffer says while that lives.
+    pub(super) fn buffer_serial(&mut self, memref: &MemRef) -> Operand {
+        if self.program.marks_subviews { wasm!(self, (i32_or {memref.serial} 1)) } else { memref.serial }
+    }
+
     /// Checks that the buffer is still there, and may be written if it is to be.
     pub(super) fn check_usable(&mut self, memref: &MemRef, is_write: bool) {
         if self.checks_all() && self.program.frees && self.may_be_gone(memref) {
-            let is_gone = wasm!(self, (i32_ne {self.load_field(memref.buffer, Field::Serial)} {memref.serial}));
+            let is_gone =
+                wasm!(self, (i32_ne {self.load_field(memref.buffer, Field::Serial)} {self.buffer_serial(memref)}));
             self.trap_if(is_gone, "this uses a buffer that was freed", &[]);
         }
         if self.checks_all() && is_write && self.program.has_constants && memref.lives_until.is_none() {

@@ -30,7 +30,7 @@ pub(super) enum Held {
 pub(super) struct Lanes {
     /// In row-major order.
     pub lanes: Rc<[Operand]>,
-    /// Whether a lane may hold [`UNDEFINED`], and the module is to notice.
+    /// Whether a lane may be undefined, and the module is to notice.
     pub is_doubtful: bool,
 }
 
@@ -62,10 +62,6 @@ impl Number {
         (self.bits as usize) < self.kind.bytes() * 8
     }
 
-    pub fn undefined(self) -> Operand {
-        Operand::from_bits(self.kind, UNDEFINED)
-    }
-
     pub fn constant(self, scalar: Scalar) -> Operand {
         match scalar {
             Scalar::Int(number) => Operand::from_bits(self.kind, if self.bits == 1 { number & 1 } else { number }),
@@ -77,7 +73,7 @@ impl Number {
                 Operand::from_bits(Kind::F32, (number as f32).to_bits().into())
             }
             Scalar::Float(number) => number.into(),
-            Scalar::Undefined => self.undefined(),
+            Scalar::Undefined => Operand::from_bits(self.kind, UNDEFINED),
         }
     }
 }
@@ -159,7 +155,10 @@ impl Emitter<'_> {
     pub(super) fn as_lanes(&mut self, held: &Held) -> Lanes {
         match held {
             Held::Lanes(lanes) => lanes.clone(),
-            Held::Index(index) => Lanes { lanes: [self.value(index)].into(), is_doubtful: false },
+            Held::Index(index) => {
+                let plain = self.value(index);
+                Lanes { lanes: [self.tag(plain, Number::INDEX)].into(), is_doubtful: false }
+            }
             Held::MemRef(memref) => Lanes { lanes: [memref.buffer].into(), is_doubtful: false },
             Held::Members(_) => Lanes { lanes: [].into(), is_doubtful: false },
         }
@@ -172,8 +171,11 @@ impl Emitter<'_> {
 
     pub(super) fn constant(&mut self, attr: Attr, ty: Type) -> Held {
         let number = self.number(ty);
-        let lanes: Vec<_> =
-            Datum::from_attr(self.ir, attr).elements().iter().map(|&lane| number.constant(lane)).collect();
+        let lanes: Vec<_> = Datum::from_attr(self.ir, attr)
+            .elements()
+            .iter()
+            .map(|&lane| self.tag(number.constant(lane), number))
+            .collect();
         Held::lanes(lanes, false)
     }
 
@@ -182,7 +184,7 @@ impl Emitter<'_> {
             return Held::Members(members.into_iter().map(|member| self.poison(member)).collect());
         }
         if !self.refers(ty) {
-            return Held::lanes(vec![self.number(ty).undefined(); self.lane_count(ty)], self.checks_all());
+            return Held::lanes(vec![self.undefined(self.number(ty)); self.lane_count(ty)], self.checks_all());
         }
         let mut operands: Vec<_> = self.kinds(ty).into_iter().map(|kind| Operand::Constant(kind, 0)).collect();
         operands[0] = NOWHERE.into();

@@ -88,7 +88,7 @@ impl<'a> Emitter<'a> {
                 if is_insert { (&mut lanes[candidate * length..], &part.lanes[..]) } else { (&mut lanes[..], old) };
             kept.iter_mut().zip(new).for_each(|(kept, &new)| *kept = self.select(*kept, new, is_other));
         }
-        let undefined = self.number(ty).undefined();
+        let undefined = self.undefined(self.number(ty));
         lanes.iter_mut().for_each(|lane| *lane = self.select(undefined, *lane, is_poison));
         Held::lanes(lanes, is_doubtful || part.is_doubtful || is_poison != Operand::FALSE && self.checks_all())
     }
@@ -120,7 +120,7 @@ impl<'a> Emitter<'a> {
         let starts_at_zero = operands.len() == 1 && operation == Operation::Add && number.kind.is_float();
         let zero = starts_at_zero.then(|| number.constant(Scalar::Float(0.0)));
         let terms = zero.into_iter().chain(operands.iter().flat_map(|operand| operand.lanes.iter().copied()));
-        let result = terms.reduce(|so_far, term| self.scalar(operation, number, number, &[so_far, term]))?;
+        let result = terms.reduce(|so_far, term| self.on_lanes(operation, number, number, &[so_far, term]))?;
         let suspects: Vec<_> =
             operands.iter().filter(|it| it.is_doubtful).flat_map(|it| it.lanes.iter().copied()).collect();
         Some(Held::lanes([self.unless_undefined(result, number, &suspects)], !suspects.is_empty()))

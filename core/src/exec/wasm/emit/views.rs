@@ -93,6 +93,11 @@ impl Emitter<'_> {
         }
         let kept = kept_dims(ir, op).unwrap_or_default();
         Held::MemRef(std::rc::Rc::new(MemRef {
+            serial: if self.program.marks_subviews {
+                wasm!(self, (i32_and {source.serial} {!1}))
+            } else {
+                source.serial
+            },
             offset: self.position(&source, &offsets),
             sizes: kept.iter().map(|&dim| sizes[dim].clone()).collect(),
             strides: kept.iter().map(|&dim| self.product(&strides[dim], &source.strides[dim])).collect(),

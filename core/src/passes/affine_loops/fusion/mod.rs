@@ -53,7 +53,7 @@ static FUSE: Pattern = Pattern::new(
 fn run(rw: &mut Rewriter, options: &Options) -> Result<(), Diagnostic> {
     let mut fusion = Fusion { analysis: Analysis::new(rw), force: options.flag("force"), temporaries: Vec::new() };
     // Outer loops go first, as fusing them is what makes their inner loops neighbours.
-    let mut pending = vec![rw.module()];
+    let mut pending: Vec<_> = rw.roots().into_iter().rev().collect();
     while let Some(parent) = pending.pop() {
         for op in rw.children(parent).collect::<Vec<_>>() {
             if rw.is_live(op) && rw.is(op, &affine::FOR) {

@@ -6,23 +6,23 @@ use super::AFFINE_PASS;
 use crate::analysis::dependence::{Access, Analysis, element_access};
 use crate::dialects::{affine, memref};
 use crate::ir::{Block, Ir, Op, Traits};
-use crate::rewrite::{Match, Pass, Pattern, Rewriter, Term, require};
+use crate::rewrite::{Match, Pass, Pattern, Rewriter, Term, Unit, require};
 use known::Known;
 
 pub(crate) static PASS: Pass = Pass {
     name: "affine-scalrep",
     summary: "Replaces a load by the value that was just stored there or loaded from there, and drops the stores and buffers that nothing reads.",
     run: |rw, _| {
-        for finding in findings(rw) {
+        for finding in findings(rw, &rw.roots()) {
             _ = rw.step(finding.pattern(rw), finding.op, |rw| finding.apply(rw));
         }
-        for op in rw.all_ops() {
+        for op in rw.targets() {
             if rw.is_live(op) && is_allocation(rw, op) {
                 _ = rw.apply(&ERASE_UNREAD_BUFFER, op);
             }
         }
         if rw.step_count() == 0 {
-            let first = rw.all_ops().into_iter().find(|&op| element_access(rw, op).is_some());
+            let first = rw.targets().into_iter().find(|&op| element_access(rw, op).is_some());
             rw.remark(first.unwrap_or(rw.module()), NOTHING_AT_HAND);
         }
         Ok(())
@@ -32,6 +32,7 @@ pub(crate) static PASS: Pass = Pass {
         Some(_) => vec![&FORWARD_STORE, &REUSE_LOAD],
         None => Vec::from_iter(is_allocation(ir, op).then_some(&ERASE_UNREAD_BUFFER)),
     },
+    unit: Unit::Function,
     ..AFFINE_PASS
 };
 
@@ -119,16 +120,16 @@ impl Finding {
 
 /// A store may be overwritten only once the loads between are gone, and by hand they are not.
 fn find(ir: &Ir, op: Op, pattern: &'static Pattern) -> Option<Finding> {
-    let all = findings(ir);
+    let all = findings(ir, &[ir.module()]);
     let is_still_read = all.iter().any(|other| other.because_of == op && !is_store(ir, other.op));
     let mut own = all.into_iter().filter(|finding| finding.op == op && !(is_store(ir, op) && is_still_read));
     own.find(|finding| finding.pattern(ir).name == pattern.name)
 }
 
 /// In an order in which they can be applied.
-fn findings(ir: &Ir) -> Vec<Finding> {
+fn findings(ir: &Ir, roots: &[Op]) -> Vec<Finding> {
     let mut search = Search { ir, analysis: &Analysis::new(ir), found: Vec::new() };
-    search.regions(ir.module(), &mut Known::default());
+    roots.iter().for_each(|&root| search.regions(root, &mut Known::default()));
     search.found
 }
 

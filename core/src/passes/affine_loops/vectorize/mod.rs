@@ -11,7 +11,7 @@ use crate::diagnostic::Diagnostic;
 use crate::dialects::affine;
 use crate::ir::{Ir, Op};
 use crate::limits::VECTOR_LANES;
-use crate::rewrite::{OptionKind, Options, Pass, PassOption, Pattern, Rewriter};
+use crate::rewrite::{OptionKind, Options, Pass, PassOption, Pattern, Rewriter, Unit};
 use plan::Plan;
 
 const USUAL_LANES: i64 = 4;
@@ -37,6 +37,7 @@ pub(crate) static PASS: Pass = Pass {
     },
     run,
     patterns_for: |ir, op| on_affine_loop(ir, op, &VECTORIZE),
+    unit: Unit::Function,
     ..AFFINE_PASS
 };
 
@@ -49,7 +50,8 @@ static VECTORIZE: Pattern =
 
 fn run(rw: &mut Rewriter, options: &Options) -> Result<(), Diagnostic> {
     let (analysis, lanes) = (Analysis::new(rw), options.integer("virtual-vector-size"));
-    let innermost: Vec<_> = rw.affine_loops().into_iter().filter(|&op| nests::is_innermost(rw, op)).collect();
+    let innermost: Vec<_> =
+        rw.among_targets(rw.affine_loops()).into_iter().filter(|&op| nests::is_innermost(rw, op)).collect();
     for op in innermost {
         if !rw.is_live(op) {
             continue;

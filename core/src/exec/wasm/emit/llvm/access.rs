@@ -65,24 +65,27 @@ impl Emitter<'_> {
             return Held::MemRef(MemRef { serial: self.load(Kind::I32, place).into(), ..loaded }.into());
         }
         let mut lanes = Vec::new();
-        for group in self.groups(ty, if cell == number.kind.bytes() { number.kind } else { Kind::V128 }) {
+        let kind = self.lane_kind(ty);
+        for group in self.groups(ty, if cell == kind.bytes() { kind } else { Kind::V128 }) {
             let place = at(self, group.start * cell);
             let loaded = match cell {
                 1 => {
                     let byte =
                         self.read(Instr::Access(code![access: i32_load8_u 0][0], place.1), Kind::I32, &[place.0]);
-                    wasm!(self, (select {number.undefined()} byte (i32_gt_u byte 1)))
+                    wasm!(self, (select {self.undefined(number)} byte (i32_gt_u byte 1)))
                 }
-                _ if cell < number.kind.bytes() => {
-                    let word = Operand::from(self.load(Kind::I32, place));
+                _ if cell < kind.bytes() => {
+                    let half = if cell == 4 { Kind::I32 } else { Kind::I64 };
+                    let lower = Operand::from(self.load(half, place));
                     let place = self.beside(pointer, group.start * cell);
-                    let upper = Operand::from(self.load(Kind::I32, place));
-                    let is_undefined = wasm!(self, (i32_and {self.is_undefined(word)} {self.is_undefined(upper)}));
-                    wasm!(self, (select {number.undefined()} (i64_extend_i32_s word) is_undefined))
+                    let upper = Operand::from(self.load(half, place));
+                    let is_undefined = wasm!(self, (i32_and {self.is_undefined(lower)} {self.is_undefined(upper)}));
+                    let lane = if cell == 4 { wasm!(self, (i64_extend_i32_s lower)) } else { self.tag(lower, number) };
+                    wasm!(self, (select {self.undefined(number)} lane is_undefined))
                 }
                 _ => self.load(if group.len() > 1 { Kind::V128 } else { number.kind }, place).into(),
             };
-            lanes.extend(self.unpacked(loaded, number.kind));
+            lanes.extend(self.unpacked(loaded, kind));
         }
         Held::lanes(lanes, self.checks_all())
     }
@@ -95,7 +98,7 @@ impl Emitter<'_> {
                 .zip(held.iter())
                 .for_each(|((ty, pointer), held)| self.store_through(pointer, *ty, held));
         }
-        let (mut cell, mut kind) = (self.check_access(pointer, ty, true), self.number(ty).kind);
+        let (mut cell, mut kind) = (self.check_access(pointer, ty, true), self.lane_kind(ty));
         let mut lanes = self.as_lanes(held).lanes.to_vec();
         if let Held::MemRef(stored) = held {
             lanes.push(wasm!(self, (i32_wrap_i64 {self.value(&stored.offset)})));
@@ -112,6 +115,13 @@ impl Emitter<'_> {
                 *lane = wasm!(self, (i32_wrap_i64 {*lane}));
             }
             kind = Kind::I32;
+        } else if kind == Kind::V128 {
+            for (at, lane) in lanes.iter_mut().enumerate() {
+                let (tag, place) = (self.unpacked(*lane, Kind::I64)[1], self.beside(pointer, at * cell));
+                self.store(tag, place);
+                *lane = self.untag(*lane);
+            }
+            kind = Kind::I64;
         }
         for group in groups(lanes.len(), lanes.len(), kind) {
             let place = self.address(pointer.buffer, &pointer.offset.shifted((group.start * cell) as i64));

@@ -79,8 +79,8 @@ impl Emitter<'_> {
             Conversion::Unsigned32 | Conversion::Unsigned64 => Import::PrintUnsigned,
         };
         let (number, Lanes { lanes, is_doubtful }) = (self.number(self.ir.ty(argument)), self.lanes(argument));
-        let only = lanes[0];
-        let is_undefined = self.is_unprintable(only, is_doubtful);
+        let only = self.untag(lanes[0]);
+        let is_undefined = self.is_unprintable(lanes[0], is_doubtful);
         self.trap_if(is_undefined, "this prints an uninitialized value", &[]);
         let mut wide = match number.kind {
             Kind::F32 => wasm!(self, (f64_promote_f32 only)),

@@ -14,7 +14,7 @@ pub(super) fn moved(pointer: &MemRef, bytes: &Linear) -> MemRef {
 }
 
 impl Emitter<'_> {
-    /// With all checks, a buffer has a second half for what does not fit beside a value: whether an `i32` is defined, and
+    /// With all checks, a buffer has a second half for what does not fit beside a value: whether an integer is defined, and
     /// the serial of a pointer.
     pub(super) fn halves(&self) -> i64 {
         1 + i64::from(self.checks_all())
@@ -72,7 +72,7 @@ impl Emitter<'_> {
                 let mut contents: Vec<_> =
                     patterns.flat_map(|bits| bits.to_le_bytes().into_iter().take(bytes)).collect();
                 let looks_undefined =
-                    bytes == 4 && contents.chunks(4).any(|word| word == (UNDEFINED as i32).to_le_bytes());
+                    bytes >= 4 && contents.chunks(bytes).any(|word| *word == UNDEFINED.to_le_bytes()[..bytes]);
                 if looks_undefined && self.checks_all() {
                     let whole = contents.iter().copied().cycle().take(size as usize);
                     contents = whole.chain(std::iter::repeat_n(0, size as usize)).collect();

@@ -39,7 +39,8 @@ impl Emitter<'_> {
             "llvm.ptrtoint" => {
                 let pointer = self.memref(ir.operand(op, 0));
                 let address = self.numeric_address(&pointer);
-                Held::lanes([self.convert_integer(address, Number::INDEX, self.number(ty))], false)
+                let integer = self.convert_integer(address, Number::INDEX, self.number(ty));
+                Held::lanes([self.tag(integer, self.number(ty))], false)
             }
             "llvm.extractvalue" => member(&mut self.held(ir.operand(op, 0)), ir.integers(op, "position"))?.clone(),
             "llvm.insertvalue" => {
@@ -56,7 +57,7 @@ impl Emitter<'_> {
             "llvm.shufflevector" => {
                 let ([first, second], mask) =
                     ([0, 1].map(|slot| self.lanes(ir.operand(op, slot))), ir.integers(op, "mask"));
-                let (both, undefined) = ([&first.lanes[..], &second.lanes].concat(), self.number(ty).undefined());
+                let (both, undefined) = ([&first.lanes[..], &second.lanes].concat(), self.undefined(self.number(ty)));
                 let lanes: Vec<_> =
                     mask.iter().map(|&lane| usize::try_from(lane).map_or(undefined, |lane| both[lane])).collect();
                 Held::lanes(lanes, first.is_doubtful || second.is_doubtful || mask.contains(&-1) && self.checks_all())
@@ -89,7 +90,7 @@ impl Emitter<'_> {
         if llvm::is_pointer(self.ir, ty) {
             return self.poison(ty);
         }
-        let zero = self.number(ty).constant(Scalar::Int(0));
+        let zero = self.tag(self.number(ty).constant(Scalar::Int(0)), self.number(ty));
         Held::lanes(numbers.take(self.lane_count(ty)).map(|number| number.unwrap_or(zero)).collect::<Vec<_>>(), false)
     }
 }

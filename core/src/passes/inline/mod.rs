@@ -1,13 +1,16 @@
 //! `inline`: replaces calls by copies of their callees, through the call and function interfaces alone.
 
+mod stack;
+
 use super::canonicalize::DEFAULT_ROUNDS;
 use super::symbol_dce::erase_dead_symbols;
 use crate::diagnostic::Diagnostic;
 use crate::ir::symbols::SymbolTable;
-use crate::ir::{Block, Ir, List, NewOp, Op, Traits, Type, Value};
+use crate::ir::{Block, Ir, List, NewOp, Op, Place, Traits, Type, Value};
 use crate::limits;
 use crate::rewrite::{Match, Pass, Pattern, Rewriter, Term, greedy, require};
 use rustc_hash::{FxHashMap, FxHashSet};
+use stack::Frame;
 use std::borrow::Cow;
 
 pub(super) static PASS: Pass = Pass {
@@ -26,13 +29,15 @@ pub(super) static PASS: Pass = Pass {
 /// Callees come first, so that what is copied has no calls left and is already simplified.
 fn run(rw: &mut Rewriter) -> Result<(), Diagnostic> {
     let symbols = SymbolTable::new(rw);
-    let functions: Vec<_> = rw.all_ops().into_iter().filter(|&op| rw.has(op, Traits::FUNCTION)).collect();
+    let functions = rw.targets_where(|op| rw.has(op, Traits::FUNCTION));
+    let targets: FxHashSet<_> = functions.iter().copied().collect();
     let (mut recursive, mut sizes) = (FxHashSet::default(), FxHashMap::default());
     for group in symbols.used_first(rw, &functions) {
         if group.len() > 1 || symbols.used_by(rw, group[0]).contains(&group[0]) {
             recursive.extend(group.iter().copied());
         }
-        for function in group {
+        for function in group.into_iter().filter(|function| targets.contains(function)) {
+            let mut frame = Frame { is_recursive: recursive.contains(&function), bytes: 0 };
             greedy::simplify(rw, function, DEFAULT_ROUNDS);
             let steps_before = rw.step_count();
             for call in rw.walk(function) {
@@ -40,7 +45,7 @@ fn run(rw: &mut Rewriter) -> Result<(), Diagnostic> {
                 rw.check_growth(call, *sizes.entry(callee).or_insert_with(|| rw.walk(callee).len()))?;
                 let inlined =
                     require(!recursive.contains(&callee), "the function is recursive, so copying it would never end")
-                        .and_then(|()| rw.step(&INLINE_CALL, call, |rw| inline_call(rw, call, callee)));
+                        .and_then(|()| rw.step(&INLINE_CALL, call, |rw| inline_call(rw, call, callee, &mut frame)));
                 if let Err(why) = inlined {
                     rw.remark(call, format!("this call is not inlined: {why}"));
                 }
@@ -56,13 +61,20 @@ fn run(rw: &mut Rewriter) -> Result<(), Diagnostic> {
 
 static INLINE_CALL: Pattern =
     Pattern::new("InlineCall", "Replaces a call by a copy of the callee's body.", |rw, call| {
-        let callee = SymbolTable::new(rw).target(rw, call).ok_or("its callee is not defined")?;
+        let symbols = SymbolTable::new(rw);
+        let callee = symbols.target(rw, call).ok_or("its callee is not defined")?;
         require(!rw.ancestors(call).any(|ancestor| ancestor == callee), "a function cannot be copied into itself")?;
-        inline_call(rw, call, callee)
+        let is_recursive = rw.enclosing(call, Traits::FUNCTION).is_some_and(|caller| {
+            symbols.used_first(rw, &symbols.used_by(rw, caller)).iter().any(|group| group.contains(&caller))
+        });
+        inline_call(rw, call, callee, &mut Frame { is_recursive, bytes: 0 })
     });
 
-fn inline_call(rw: &mut Rewriter, call: Op, callee: Op) -> Match {
+fn inline_call(rw: &mut Rewriter, call: Op, callee: Op, frame: &mut Frame) -> Match {
     let body = inlinable_body(rw, call, callee)?;
+    let stack_bytes = stack::frame_bytes(rw, callee)?;
+    frame.check_room(stack_bytes)?;
+    frame.bytes += stack_bytes;
     let (first_new_op, caller_loc) = (rw.op_slots(), rw.loc(call));
     let mut copies = FxHashMap::default();
     for (parameter, argument) in rw.arguments(body).into_iter().zip(List::from_slice(rw.operands(call))) {
@@ -72,7 +84,10 @@ fn inline_call(rw: &mut Rewriter, call: Op, callee: Op) -> Match {
     let mut ops: Vec<_> = rw.block_ops(body).collect();
     let returned = ops.pop().map(|terminator| List::from_slice(rw.operands(terminator))).unwrap_or_default();
     for &op in &ops {
-        rw.clone_op(op, &mut copies, &|ir, loc| ir.call_site(loc, caller_loc));
+        let copy = rw.clone_op(op, &mut copies, &|ir, loc| ir.call_site(loc, caller_loc));
+        if rw.def(copy).stack_bytes.is_some() {
+            hoist_to_entry(rw, copy);
+        }
     }
     let declared = rw.types(&rw.results(call)).into_iter().zip(rw.function_signature(callee).1.to_vec());
     let results: List<_> = (returned.iter().zip(declared))
@@ -99,6 +114,14 @@ fn inline_call(rw: &mut Rewriter, call: Op, callee: Op) -> Match {
     rw.also_from(call);
     rw.replace_op(call, &results);
     Ok(())
+}
+
+/// Only a function's entry block is sure to run just once. The op's operands are constants, and go along.
+fn hoist_to_entry(rw: &mut Rewriter, op: Op) {
+    let entry = rw.enclosing(op, Traits::FUNCTION).and_then(|function| rw.body(function));
+    let Some(entry) = entry.filter(|&entry| rw.block_of(op) != Some(entry)) else { return };
+    let constants: List<_> = rw.operands(op).iter().filter_map(|&operand| rw.producer(operand)).collect();
+    [op].into_iter().chain(constants).for_each(|moved| rw.move_op(moved, Place::Start(entry)));
 }
 
 fn inlinable_body(ir: &Ir, call: Op, callee: Op) -> Result<Block, Cow<'static, str>> {
