@@ -30,7 +30,7 @@ function listen(): void {
   globalThis.Worker = class extends Worker {
     constructor(address: string | URL) {
       super(address);
-      if (String(address).includes("module=worker")) heard.worker = String(address);
+      heard.worker = String(address);
     }
     override postMessage(message: Uint8Array): void {
       heard.messages.push(message);
@@ -72,8 +72,9 @@ async function optimize(app: PlaygroundPage, source: string): Promise<void> {
       const worker = new Worker(heard.worker);
       const answer = () =>
         new Promise<Uint8Array>((resolve, reject) => {
-          worker.onmessage = (event: MessageEvent<Uint8Array>) => {
-            resolve(event.data);
+          worker.onmessage = ({ data }: MessageEvent<Uint8Array | number>) => {
+            // A number only tells how far the download is.
+            if (typeof data !== "number") resolve(data);
           };
           worker.onerror = reject;
         });

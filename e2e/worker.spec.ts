@@ -1,5 +1,5 @@
 import { readFile } from "node:fs/promises";
-import type { Page } from "@playwright/test";
+import type { Page, Worker } from "@playwright/test";
 import { excuse, expect, test } from "./fixtures";
 import { PlaygroundPage, printing } from "./playground-page";
 
@@ -17,19 +17,16 @@ async function openSabotaged(page: Page, sabotage: string): Promise<PlaygroundPa
   return app;
 }
 
-/** The modules of the workers that start from now on, in order. */
-function watchWorkers(page: Page): (string | null)[] {
-  const modules: (string | null)[] = [];
-  page.on("worker", (worker) => modules.push(new URL(worker.url()).searchParams.get("module")));
-  return modules;
+/** The workers that start from now on. */
+function watchWorkers(page: Page): Worker[] {
+  const workers: Worker[] = [];
+  page.on("worker", (worker) => workers.push(worker));
+  return workers;
 }
 
 test("after a crash the text stays, and the compiler restarts once", async ({ page, faults }) => {
   const workers = watchWorkers(page);
   const app = await openSabotaged(page, `throw new Error("sabotage");`);
-  // A selection brings the whole compiler, so no later worker is one that takes over from the starter.
-  await app.pickOp("toy.mul");
-  await expect(app.selection).toContainText("a * b");
   await app.write(printing(666));
   await expect(page.getByRole("alert")).toContainText("The compiler crashed");
   await expect(app.editor).toHaveText(printing(666));
@@ -37,7 +34,7 @@ test("after a crash the text stays, and the compiler restarts once", async ({ pa
   await expect(app.ir).toContainText("arith.mulf");
   await app.write(printing(7));
   await expect(app.output).toContainText("7.000000");
-  expect(workers).toEqual(["starter", "worker", "worker"]);
+  expect(workers).toHaveLength(2);
   excuse(faults, /sabotage/);
 });
 
@@ -50,8 +47,7 @@ test("a draft that crashes the compiler crashes it only once on reload", async (
   await expect(app.editor).toHaveText(printing(666));
   await app.write(printing(7));
   await expect(app.output).toContainText("7.000000");
-  // The edit may or may not select something, and so bring the whole compiler.
-  expect(workers.join()).toMatch(/^starter,starter(,worker)?$/);
+  expect(workers).toHaveLength(2);
   excuse(faults, /sabotage/);
 });
 
@@ -67,4 +63,16 @@ test("a compiler that never answers is given up on", async ({ page }) => {
   }).toPass();
   await app.write(printing(7));
   await expect(app.output).toContainText("7.000000");
+});
+
+test("a panic says in the console what went wrong", async ({ app, page, faults }) => {
+  await expect(app.output).toContainText("Same output at every stage");
+  // No request is empty.
+  await page.workers()[0]?.evaluate(() => {
+    setTimeout(() => dispatchEvent(new MessageEvent("message", { data: new Uint8Array() })));
+  });
+  await expect.poll(() => faults.join()).toMatch(/panicked at.*the page is of the same build/s);
+  await app.write(printing(7));
+  await expect(app.output).toContainText("7.000000");
+  excuse(faults, /panicked at|unreachable/);
 });

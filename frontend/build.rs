@@ -5,7 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 use std::{env, fs, io};
 
-const WORKER_SOURCES: [&str; 5] = ["../core/src", "../Cargo.lock", "../trim/src", "src", "glue/start-worker.ts"];
+const WORKER_SOURCES: [&str; 4] = ["../core/src", "../Cargo.lock", "src", "glue/start-worker.ts"];
 
 fn main() -> io::Result<()> {
     let mut hasher = DefaultHasher::new();
@@ -18,9 +18,6 @@ fn main() -> io::Result<()> {
     if env::var("CARGO_CFG_TARGET_ARCH").is_ok_and(|arch| arch == "wasm32") {
         // As much stack as the command has, so that both accept the same programs.
         println!("cargo::rustc-link-arg-bin=worker=-zstack-size={}", 8 << 20);
-        // `trim` reads from these what refers to what.
-        println!("cargo::rustc-link-arg-bin=page=--emit-relocs");
-        println!("cargo::rustc-link-arg-bin=starter=--emit-relocs");
     }
     Ok(())
 }

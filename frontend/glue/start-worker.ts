@@ -1,19 +1,31 @@
-// Loads a module into a classic worker. This script's query names the module, and holds the build's id to pass on.
+// Loads the compiler into a classic worker, and tells the page how many bytes of it have arrived.
 
 declare function importScripts(url: string): void;
-declare function wasm_bindgen(options: { module_or_path: string }): Promise<unknown>;
+declare function wasm_bindgen(options: { module_or_path: Response }): Promise<unknown>;
 
-const query = new URLSearchParams(location.search);
-const build = `?build=${query.get("build") ?? ""}`;
-const moduleName = query.get("module") ?? "worker";
+/** The page draws itself anew for each report. */
+const REPORT_MILLISECONDS = 100;
 
-// The starter traps where it lacks a function. That is no fault: an empty answer has the page load the whole compiler.
-addEventListener("error", (event) => {
-  if (moduleName !== "starter" || !(event.error instanceof WebAssembly.RuntimeError)) return;
-  event.preventDefault();
-  postMessage(new Uint8Array());
-});
+async function reportProgress({ body }: Response): Promise<void> {
+  let bytes = 0;
+  let lastReport = performance.now();
+  const write = (chunk: Uint8Array): void => {
+    bytes += chunk.length;
+    if (performance.now() - lastReport < REPORT_MILLISECONDS) return;
+    lastReport = performance.now();
+    postMessage(bytes);
+  };
+  await body?.pipeTo(new WritableStream({ write }));
+}
 
-importScripts(`${moduleName}.js${build}`);
+/** This script's query holds the build's id, which keeps a cached file of another build away. */
+async function start(): Promise<void> {
+  const download = fetch(`worker_bg.wasm${location.search}`);
+  importScripts(`worker.js${location.search}`);
+  const response = await download;
+  // The browser compiles the module as it arrives, so the bytes are counted on a copy.
+  await Promise.all([reportProgress(response.clone()), wasm_bindgen({ module_or_path: response })]);
+}
+
 // A rejected promise would not reach the page; a reported error does.
-wasm_bindgen({ module_or_path: `${moduleName}_bg.wasm${build}` }).catch(reportError);
+start().catch(reportError);

@@ -1,4 +1,4 @@
-//! Smaller and quicker than the standard library's allocator. Each binary that allocates much includes this file.
+//! Smaller and quicker than the standard library's allocator. Both binaries include this file.
 
 #[cfg(target_arch = "wasm32")]
 #[global_allocator]

@@ -1,4 +1,4 @@
-//! The form of the messages between the page and its workers. Each binary includes this file.
+//! The form of the messages between the page and its workers. Both binaries include this file.
 //!
 //! They are postcard: the fields in their order, with no names. Both ends are of one build, so they agree on that order.
 

@@ -12,10 +12,13 @@ use std::path::Path;
 const PAGE: &str = "index.html";
 const SERVICE_WORKER: &str = "service-worker.js";
 const SINGLE_FILE: &str = "toyground.html";
+const COMPILER: &str = "worker_bg.wasm";
 const WORKER_BOOT: &str = "worker-boot.js";
 const SINGLE_FILE_PAGE: &str = include_str!("../../frontend/single-file/page.html");
 /// The page starts its service worker only if it has this, and the worker tells builds apart by it.
 const MARK: &str = r#"<meta name="toyground-build" content=""#;
+/// The page measures the compiler's download against this.
+const COMPILER_SIZE: &str = r#"<meta name="toyground-compiler-bytes" content=""#;
 const MARK_END: &str = r#"" />"#;
 
 type Files = Vec<(String, Vec<u8>)>;
@@ -31,7 +34,12 @@ pub fn add_to(site: &Path, scripts: &Path) -> Result<()> {
             others.push((name.into(), read(&path)?));
         }
     }
-    let page = without(&without(&text(&site.join(PAGE))?, MARK), policy::START);
+    let mut page = text(&site.join(PAGE))?;
+    for start in [MARK, COMPILER_SIZE, policy::START] {
+        page = without(&page, start);
+    }
+    let compiler_size = read(&site.join(COMPILER))?.len();
+    let page = page.replacen("</head>", &format!("{COMPILER_SIZE}{compiler_size}{MARK_END}</head>"), 1);
     let page = policy::add_to(&page, policy::OWN_HOST)?;
     let worker = text(&scripts.join(SERVICE_WORKER))?;
 
@@ -81,6 +89,7 @@ mod tests {
         for name in [SERVICE_WORKER, WORKER_BOOT, "boot.js"] {
             fs::write(scripts.join(name), "script")?;
         }
+        fs::write(site.join(COMPILER), "12345")?;
         fs::create_dir(site.join("lazy"))?;
         fs::write(site.join(PAGE), r#"<head><meta charset="utf-8" /></head>"#)?;
         let build = |lesson: &str| -> Result<[String; 3]> {
@@ -90,7 +99,8 @@ mod tests {
         };
 
         let first = build("abc")?;
-        assert!(first[1].contains(r#""files":{"lazy/a.md":"sha256-ungWv48Bz+pBQUDeXa4iI7ADYaOWF3qctBD/YfIAFa0="}"#));
+        assert!(first[1].contains(r#""lazy/a.md":"sha256-ungWv48Bz+pBQUDeXa4iI7ADYaOWF3qctBD/YfIAFa0=""#));
+        assert!(first[0].contains(r#"<meta name="toyground-compiler-bytes" content="5" />"#));
         assert!(first[2].contains(r#"data-file="lazy/a.md""#));
         assert_eq!(build("abc")?, first);
         let second = build("abd")?;

@@ -87,8 +87,6 @@ impl Site {
     fn trunk(&self, verb: &str) -> Command {
         let mut trunk = command(&self.trunk);
         trunk.args([verb, "--offline", "--skip-version-check"]);
-        // These names say which closure or type an instance of generic code is for, and `trim` goes by names.
-        trunk.env("CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS", "-Csymbol-mangling-version=v0");
         trunk.env("PATH", &self.search_path).env("CARGO_TARGET_DIR", target_folder());
         // Trunk takes only `true` or `false` here, and refuses the usual `NO_COLOR=1`.
         if env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty()) {

@@ -6,20 +6,31 @@
 mod allocator;
 #[path = "../runner/engine.rs"]
 mod engine;
-#[path = "../serve.rs"]
-mod serve;
 #[path = "../runner/tasks.rs"]
 mod tasks;
 #[path = "../wire.rs"]
 mod wire;
 
+use gloo::events::EventListener;
 use tasks::ToWorker;
 use toyground_core::playground::Playground;
+use wasm_bindgen::JsCast;
+use web_sys::DedicatedWorkerGlobalScope;
 
 fn main() {
-    let (mut playground, mut engine) = (Playground::default(), engine::Engine::default());
-    serve::serve(move |message| match message {
-        ToWorker::Request(request) => wire::pack(&playground.answer(request)),
-        ToWorker::Order(order) => wire::pack(&engine.answer(order)),
+    console_error_panic_hook::set_once();
+    let mut playground = Playground::default();
+    let mut engine = engine::Engine::default();
+    let scope: DedicatedWorkerGlobalScope = js_sys::global().unchecked_into();
+    let page = scope.clone();
+    // A panic reaches the page as an `error` event, and the page starts a new worker.
+    let on_message = EventListener::new(&scope, "message", move |event| {
+        let answer = match wire::unpack(&wire::bytes_of(event)).expect("the page is of the same build") {
+            ToWorker::Request(request) => wire::pack(&playground.answer(request)),
+            ToWorker::Order(order) => wire::pack(&engine.answer(order)),
+        };
+        page.post_message(&answer).expect("bytes can be sent");
     });
+    on_message.forget();
+    scope.post_message(&"ready".into()).expect("a string can be sent");
 }

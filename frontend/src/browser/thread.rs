@@ -3,15 +3,17 @@
 use crate::wire;
 use gloo::events::{EventListener, EventListenerOptions};
 use serde::Serialize;
-use web_sys::Worker;
+use wasm_bindgen::JsCast;
+use web_sys::{Event, MessageEvent, Worker};
 
-/// What a worker runs. Each is downloaded when it is first wanted.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Module {
-    /// The compiler as far as affine loops, as `trim` leaves it. Asked for more, it gives an empty answer.
-    Starter,
-    Compiler,
-    Markdown,
+pub enum Report {
+    /// So many bytes of its module have arrived.
+    Loading(u32),
+    /// What is sent before this is lost.
+    Ready,
+    Answer(Vec<u8>),
+    /// It crashed, or could not be loaded.
+    Error,
 }
 
 /// Dropping it ends the worker.
@@ -21,23 +23,14 @@ pub struct Thread {
 }
 
 impl Thread {
-    /// The worker's first message only says that it is ready. What is sent before that is lost.
-    pub fn spawn(
-        module: Module,
-        on_message: impl Fn(Vec<u8>) + 'static,
-        on_error: impl Fn() + 'static,
-    ) -> Option<Thread> {
-        let name = match module {
-            Module::Starter => "starter",
-            Module::Compiler => "worker",
-            Module::Markdown => "markdown",
-        };
-        let worker = Worker::new(&format!("start-worker.js?module={name}&build={}", env!("BUILD_ID"))).ok()?;
-        let messages = EventListener::new(&worker, "message", move |event| on_message(wire::bytes_of(event)));
+    pub fn spawn(on_report: impl Fn(Report) + Clone + 'static) -> Option<Thread> {
+        let worker = Worker::new(concat!("start-worker.js?build=", env!("BUILD_ID"))).ok()?;
+        let on_message = on_report.clone();
+        let messages = EventListener::new(&worker, "message", move |event| on_message(read(event)));
         let options = EventListenerOptions::enable_prevent_default();
         let errors = EventListener::new_with_options(&worker, "error", options, move |event| {
             event.prevent_default();
-            on_error();
+            on_report(Report::Error);
         });
         Some(Thread { worker, _listeners: [messages, errors] })
     }
@@ -45,6 +38,15 @@ impl Thread {
     /// False if the browser refuses.
     pub fn send(&self, message: &impl Serialize) -> bool {
         self.worker.post_message(&wire::pack(message)).is_ok()
+    }
+}
+
+fn read(message: &Event) -> Report {
+    let data = message.unchecked_ref::<MessageEvent>().data();
+    match data.as_f64() {
+        Some(bytes) => Report::Loading(bytes as u32),
+        None if data.is_string() => Report::Ready,
+        None => Report::Answer(wire::bytes_of(message)),
     }
 }
 

@@ -1,6 +1,6 @@
 //! The page's end of the worker: one job at a time, and a new worker whenever the old one has died or been given up on.
 
-use super::thread::{Module, Thread};
+use super::thread::{Report, Thread};
 use crate::runner::tasks::ToWorker;
 use crate::state::{Action, Job};
 use crate::wire;
@@ -17,14 +17,12 @@ const PATIENCE_SECONDS: u32 = 2;
 pub struct WorkerEvent(u32, Happening);
 
 enum Happening {
-    Message(Vec<u8>),
-    Error,
+    Report(Report),
     SecondPassed,
 }
 
 pub struct Compiler {
     on_event: Callback<WorkerEvent>,
-    module: Module,
     workers_started: u32,
     connection: Option<Connection>,
     job: Option<Job>,
@@ -42,7 +40,6 @@ impl Compiler {
     pub fn new(on_event: Callback<WorkerEvent>) -> Self {
         Compiler {
             on_event,
-            module: Module::Starter,
             workers_started: 0,
             connection: None,
             job: None,
@@ -70,25 +67,18 @@ impl Compiler {
         }
         let is_ready = self.connection.as_ref().is_some_and(|connection| connection.is_ready);
         match happening {
-            Happening::Message(_) if !is_ready => {
+            Happening::Report(Report::Loading(bytes)) => Some(Action::CompilerLoading(bytes)),
+            Happening::Report(Report::Ready) => {
                 self.connection.as_mut()?.is_ready = true;
                 self.send();
                 None
             }
-            Happening::Message(bytes) if bytes.is_empty() && self.module == Module::Starter => {
-                self.module = Module::Compiler;
-                self.replace_worker()
-            }
-            Happening::Message(bytes) => match wire::unpack(&bytes) {
+            Happening::Report(Report::Answer(bytes)) => match wire::unpack(&bytes) {
                 Some(response) => Some(Action::Answered(self.finish()?, response)),
                 None => self.fail("The compiler's answer could not be read; reloading the page may help.".into()),
             },
-            Happening::Error if is_ready => self.fail("The compiler crashed, and was restarted.".into()),
-            Happening::Error => {
-                // With no network, the starter may still be at hand.
-                self.module = Module::Starter;
-                self.fail("The compiler could not be loaded.".into())
-            }
+            Happening::Report(Report::Error) if is_ready => self.fail("The compiler crashed, and was restarted.".into()),
+            Happening::Report(Report::Error) => self.fail("The compiler could not be loaded.".into()),
             Happening::SecondPassed => {
                 self.seconds_on_job += 1;
                 if is_outdated && self.seconds_on_job >= PATIENCE_SECONDS && self.holds_up_compiling() {
@@ -107,11 +97,10 @@ impl Compiler {
 
     fn connect(&mut self) {
         self.workers_started += 1;
-        let (messages, errors) = (self.reporter(), self.reporter());
-        let on_message = move |bytes| messages.emit(Happening::Message(bytes));
-        match Thread::spawn(self.module, on_message, move || errors.emit(Happening::Error)) {
+        let reporter = self.reporter();
+        match Thread::spawn(move |report| reporter.emit(Happening::Report(report))) {
             Some(thread) => self.connection = Some(Connection { thread, is_ready: false }),
-            None => self.reporter().emit(Happening::Error),
+            None => self.reporter().emit(Happening::Report(Report::Error)),
         }
     }
 
@@ -119,7 +108,7 @@ impl Compiler {
         let (Some(connection), Some(job)) = (&self.connection, &self.job) else { return };
         let report = self.reporter();
         if !connection.thread.send(&ToWorker::Request(job.request())) {
-            report.emit(Happening::Error);
+            report.emit(Happening::Report(Report::Error));
         }
         self.seconds_on_job = 0;
         self.ticker = Some(Interval::new(1000, move || report.emit(Happening::SecondPassed)));

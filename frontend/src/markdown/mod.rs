@@ -1,20 +1,16 @@
 //! Markdown as Yew nodes, safe for text from anyone.
 //!
 //! HTML in the text is shown as text, an image as its description, and a link is followed only if it is `http` or
-//! `https`. So nothing is run, and nothing is fetched before a click. A worker does the parsing.
+//! `https`. So nothing is run, and nothing is fetched before a click.
 
-#[cfg(test)]
 pub mod parse;
-mod reader;
 #[cfg(test)]
 mod tests;
-mod tree;
-
-pub use reader::{connect, use_markdown};
 
 use crate::widgets::code_in;
+use parse::Node;
+use std::rc::Rc;
 use toyground_core::playground::Language;
-use tree::Node;
 use yew::prelude::*;
 use yew::virtual_dom::VTag;
 
@@ -41,6 +37,12 @@ pub struct Props {
 pub fn Markdown(props: &Props) -> Html {
     let tree = use_markdown(props.text.clone());
     draw(&tree, &())
+}
+
+/// The tree of the text, which is parsed again only when that changes.
+#[hook]
+pub fn use_markdown(text: AttrValue) -> Rc<Vec<Node>> {
+    use_memo(text, |text| parse::parse(text))
 }
 
 pub fn draw(tree: &[Node], hooks: &dyn Hooks) -> Html {
@@ -71,8 +73,8 @@ fn draw_node(node: &Node, hooks: &dyn Hooks) -> Html {
     }
 }
 
-fn wrap(name: &str, children: Html) -> Html {
-    let mut tag = VTag::new(name.to_owned());
+fn wrap(name: &'static str, children: Html) -> Html {
+    let mut tag = VTag::new(name);
     tag.add_child(children);
     tag.into()
 }

@@ -1,10 +1,28 @@
 //! From Markdown to a tree. Only the elements named here can come out: HTML becomes text, and an image its description.
 
-use super::tree::Node;
 use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, Parser, Tag};
 
 /// Deeper nesting is flattened, since drawing recurses once a level.
 pub const DEEPEST: usize = 24;
+
+pub enum Node {
+    Text(String),
+    /// With the name of its tag. It has no attributes.
+    Element(&'static str, Vec<Node>),
+    NumberedList {
+        start: u64,
+        items: Vec<Node>,
+    },
+    Link {
+        destination: String,
+        label: Vec<Node>,
+    },
+    CodeBlock {
+        /// What follows the opening fence.
+        info: String,
+        text: String,
+    },
+}
 
 pub fn parse(text: &str) -> Vec<Node> {
     children(&mut Parser::new(text), 0)
@@ -18,11 +36,11 @@ fn children(events: &mut Parser, depth: usize) -> Vec<Node> {
             Event::End(_) => break,
             Event::Start(_) if depth == DEEPEST => Node::Text(plain_text(events)),
             Event::Start(tag) => element(events, tag, depth + 1),
-            Event::Code(text) => Node::Element("code".into(), vec![Node::Text(text.to_string())]),
+            Event::Code(text) => Node::Element("code", vec![Node::Text(text.to_string())]),
             Event::Text(text) | Event::Html(text) | Event::InlineHtml(text) => Node::Text(text.to_string()),
             Event::SoftBreak => Node::Text(" ".into()),
-            Event::HardBreak => Node::Element("br".into(), Vec::new()),
-            Event::Rule => Node::Element("hr".into(), Vec::new()),
+            Event::HardBreak => Node::Element("br", Vec::new()),
+            Event::Rule => Node::Element("hr", Vec::new()),
             _ => continue,
         });
     }
@@ -51,7 +69,7 @@ fn element(events: &mut Parser, tag: Tag, depth: usize) -> Node {
         Tag::Strong => "strong",
         _ => "span",
     };
-    Node::Element(name.into(), children(events, depth))
+    Node::Element(name, children(events, depth))
 }
 
 /// Reads up to the end of the element that is open, and keeps only the words.

@@ -1,6 +1,7 @@
 //! The `Passes` region: the timeline of stages, and below it the rewrites of the current one.
 
 mod controls;
+mod loading;
 mod loop_bar;
 mod options;
 mod pipeline;
@@ -25,6 +26,7 @@ pub fn Passes(store: &Store) -> Html {
         <section class={classes!("passes", store.is_stale().then_some("stale"))} aria-label="Passes">
             <div class="pass-bar">
                 {move_button(store, Move::PreviousPass)}
+                {loading::loading(store)}
                 <Timeline ..store.clone() />
                 {move_button(store, Move::NextPass)}
                 <span class="spacer" />

@@ -31,8 +31,6 @@ pub struct Engine {
 }
 
 impl Engine {
-    /// The starter leaves this function out, so it is never inlined.
-    #[inline(never)]
     pub fn answer(&mut self, (program, stage, work): Order) -> Answer {
         if self.program.as_ref() != Some(&program) {
             self.playground.answer(Request::Compile { program: program.clone(), bookmark: Default::default() });

@@ -4,7 +4,7 @@
 pub mod tasks;
 
 use crate::browser::download;
-use crate::browser::thread::{Module, Thread};
+use crate::browser::thread::{Report, Thread};
 use crate::state::{Action, CHECK_SECONDS, Execute, Task};
 use crate::wire;
 use gloo::timers::callback::Timeout;
@@ -53,10 +53,12 @@ fn answered(task: Task, answer: Answer) -> Action {
 
 fn connect(dispatch: &Callback<Action>) -> Option<Rc<Connection>> {
     let connection = Rc::new_cyclic(|own: &Weak<Connection>| {
-        let (listening, failing) = (own.clone(), own.clone());
-        let on_message = move |bytes: Vec<u8>| listening.upgrade().iter().for_each(|it| it.receive(&bytes));
-        let on_error = move || failing.upgrade().iter().for_each(|it| it.fail());
-        let thread = Thread::spawn(Module::Compiler, on_message, on_error);
+        let own = own.clone();
+        let thread = Thread::spawn(move |report| {
+            if let Some(connection) = own.upgrade() {
+                connection.handle(report);
+            }
+        });
         let (is_ready, task, deadline) = Default::default();
         Connection { thread, dispatch: dispatch.clone(), is_ready, task, deadline }
     });
@@ -64,6 +66,18 @@ fn connect(dispatch: &Callback<Action>) -> Option<Rc<Connection>> {
 }
 
 impl Connection {
+    fn handle(&self, report: Report) {
+        match report {
+            Report::Loading(_) => {}
+            Report::Ready => {
+                self.is_ready.set(true);
+                self.send();
+            }
+            Report::Answer(bytes) => self.receive(&bytes),
+            Report::Error => self.fail(),
+        }
+    }
+
     fn send(&self) {
         let Some(task) = self.task.borrow().clone().filter(|_| self.is_ready.get()) else { return };
         let order = ToWorker::Order(((*task.program).clone(), task.stage, task.work));
@@ -83,9 +97,6 @@ impl Connection {
     }
 
     fn receive(&self, bytes: &[u8]) {
-        if !self.is_ready.replace(true) {
-            return self.send();
-        }
         self.deadline.take();
         let Some(task) = self.task.take() else { return };
         let answer = wire::unpack(bytes).unwrap_or_else(|| Answer::failure("the worker's answer could not be read"));
