@@ -38,14 +38,7 @@ struct Connection {
 
 impl Compiler {
     pub fn new(on_event: Callback<WorkerEvent>) -> Self {
-        Compiler {
-            on_event,
-            workers_started: 0,
-            connection: None,
-            job: None,
-            seconds_on_job: 0,
-            ticker: None,
-        }
+        Compiler { on_event, workers_started: 0, connection: None, job: None, seconds_on_job: 0, ticker: None }
     }
 
     pub fn is_busy(&self) -> bool {
@@ -77,7 +70,9 @@ impl Compiler {
                 Some(response) => Some(Action::Answered(self.finish()?, response)),
                 None => self.fail("The compiler's answer could not be read; reloading the page may help.".into()),
             },
-            Happening::Report(Report::Error) if is_ready => self.fail("The compiler crashed, and was restarted.".into()),
+            Happening::Report(Report::Error) if is_ready => {
+                self.fail("The compiler crashed, and was restarted.".into())
+            }
             Happening::Report(Report::Error) => self.fail("The compiler could not be loaded.".into()),
             Happening::SecondPassed => {
                 self.seconds_on_job += 1;
