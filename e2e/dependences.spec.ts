@@ -9,8 +9,8 @@ test("a stencil refuses an interchange, and forcing it is flagged as wrong", asy
     "the load of %A[%i - 1, %j + 1] reads what the store to %A[%i, %j] wrote, at distance (1, -1)",
   );
   await expect(app.ir.locator(".line.at-odds")).toHaveText([/%ne = affine\.load/, /affine\.store %sum/]);
-  // Each of the 4 × 6 turns but those of the first row and the last column waits for its north-east neighbour.
-  await expect(app.loops.getByRole("img", { name: "24 turns and 15 arrows, of which 15 broken" })).toBeVisible();
+  // Each of the 4 × 6 iterations but those of the first row and the last column waits for its north-east neighbour.
+  await expect(app.loops.getByRole("img", { name: "24 iterations and 15 arrows, of which 15 broken" })).toBeVisible();
   await expect(app.loops.locator("tr.broken")).toHaveText([/read after write.*\(1, -1\)\(<, >\)/]);
   await expect(app.output).toContainText("Same output at every stage");
 

@@ -214,7 +214,7 @@ fn in_mlir_source_a_value_is_picked_by_its_name() {
     page.0.answer(Request::Compile { program, bookmark: Bookmark::default() });
     let from = source.find("%i").unwrap() as u32 + 1;
     let subject = page.inspect(&at(0), Selection::Source(TextRange { from, to: from })).subject.unwrap();
-    assert_eq!((&subject.value_name[..], subject.uses.len()), ("%i", 1));
+    assert_eq!((&subject.value_name[..], subject.use_count, subject.user_count), ("%i", 2, 1));
 }
 
 #[test]

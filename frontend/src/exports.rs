@@ -8,11 +8,12 @@ use toyground_core::playground::{ExportFormat, Language, TextKind, TextStage};
 use yew::prelude::*;
 
 pub fn menu(store: &Store) -> Html {
-    let has_step = store.stage().is_some();
+    let refusal = store.why_no_export();
+    let has_step = store.stage().is_some() && refusal.is_none();
     let errand = |errand| has_step.then(|| store.on(Action::Start(errand)));
     let (exact, command) = (ExportFormat::Mlir(store.layout.spelling), ExportFormat::MlirOptCommand);
     let on_show = store.text_stage().map_or(exact, ExportFormat::Text);
-    let has_graph = store.views.graph.view().is_some_and(|graph| !graph.nodes.is_empty());
+    let has_graph = has_step && store.views.graph.view().is_some_and(|graph| !graph.nodes.is_empty());
     let picture = |format| has_graph.then(|| store.on(Action::SavePicture(Some(format))));
     let (document, dispatch) = (store.document.clone(), store.dispatch.clone());
     let save_source = store.dispatch.reform(move |_| {
@@ -30,6 +31,7 @@ pub fn menu(store: &Store) -> Html {
     };
     html! {
         <>
+            if let Some(why) = refusal { <p class="menu-note" role="note"><span class="bad">{why}</span></p> }
             {item("Copy IR", "This step, in MLIR's exact text", errand(Errand::Copy(exact)))}
             {item("Copy for mlir-opt", "Use with --allow-unregistered-dialect",
                 errand(Errand::Copy(ExportFormat::MlirOpt)))}

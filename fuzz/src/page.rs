@@ -16,23 +16,24 @@ pub fn visit(program: Program, bookmark: Bookmark) {
     let (selection, stages) = (timeline.selection.unwrap_or(cursor), timeline.stages.len());
     let step = Position::new(middle as usize % stages, Some(middle as usize % 5));
     for position in [timeline.position, step, Position::new(stages - 1, None)] {
-        requests(&position, selection).into_iter().for_each(|request| _ = playground.answer(request));
+        let spelling = Spelling { exact: middle.is_multiple_of(2), ..Spelling::default() };
+        requests(&position, selection, spelling).into_iter().for_each(|request| _ = playground.answer(request));
     }
     for kind in [TextKind::Llvm, TextKind::Wasm] {
         playground.answer(Request::Text(kind));
     }
 }
 
-fn requests(at: &Position, selected: Selection) -> Vec<Request> {
-    let (stage, selection, spelling) = (at.stage, Some(selected), Spelling::default());
+fn requests(at: &Position, selected: Selection, spelling: Spelling) -> Vec<Request> {
+    let selection = Some(selected);
     vec![
-        Request::Steps { stage },
+        Request::Steps { position: at.clone(), spelling },
         Request::Ir { position: at.clone(), mode: IrMode::Changes, spelling },
         Request::Graph { position: at.clone(), selection, folds: Vec::new(), marks_changes: true, spelling },
         Request::Loops { position: at.clone(), spelling },
         Request::Iterations { position: at.clone(), selection, playhead: Playhead::default(), spelling },
         Request::Lanes { position: at.clone(), selection, playhead: LanePlayhead::default(), spelling },
-        Request::Dependences { stage, choice: None },
+        Request::Dependences { position: at.clone(), choice: None, spelling },
         Request::Contents { position: at.clone(), selection: selected },
         Request::Export { position: at.clone(), format: ExportFormat::Editable },
     ]

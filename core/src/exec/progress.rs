@@ -35,7 +35,7 @@ impl Progress {
     ) -> Result<Flow, Trap> {
         let mut carried = std::mem::take(&mut self.yielded);
         if let [counter, _, step] = &mut self.counters[..] {
-            *counter = counter.saturating_add(*step);
+            *counter = counter.saturating_add_unsigned(*step as u64);
         } else {
             let (range, step, initial) = start()?;
             (self.counters, carried) = (vec![range.start, range.end, step], initial);

@@ -4,6 +4,7 @@ use super::focus::Focus;
 use super::iterations::Recordings;
 use super::scene::Scene;
 use super::session::{Session, problem};
+use super::stop::Stop;
 use super::{Contents, Grid, RunView};
 use crate::diagnostic::counted;
 use crate::dialects::llvm;
@@ -22,9 +23,9 @@ const MOST_CELLS: i64 = 12;
 pub(super) fn run(session: &Session, stage: usize, recordings: &Recordings) -> RunView {
     let ir = &session.stages[stage.min(session.stages.len() - 1)].ir;
     let run = recordings.run_of(ir).cloned().unwrap_or_else(|| exec::run_unless_hopeless(ir, limits::PAGE_RUN_STEPS));
+    let is_too_large = Stop::of(ir, &run).is_some_and(|stop| stop.is_limit());
     let trap = run.trap.map(|trap| problem(ir, &session.utf16, &trap, Some(stage)));
-    let is_limit = |message: &str| message.ends_with(" steps") || message.contains("memory limit");
-    RunView { stage, output: run.output, is_too_large: trap.as_ref().is_some_and(|trap| is_limit(&trap.message)), trap }
+    RunView { stage, output: run.output, trap, is_too_large }
 }
 
 pub(super) fn contents(session: &Session, scene: &Scene, focus: &Focus) -> Contents {
@@ -37,7 +38,7 @@ pub(super) fn contents(session: &Session, scene: &Scene, focus: &Focus) -> Conte
         return Contents::default();
     }
     let mut sampler = Sampler { values, samples: Vec::new(), count: 0 };
-    let has_trapped = exec::run(ir, limits::PAGE_RUN_STEPS, Some(&mut sampler)).trap.is_some();
+    let stop = Stop::of(ir, &exec::run(ir, limits::PAGE_RUN_STEPS, Some(&mut sampler)));
     let Sampler { samples, count, .. } = sampler;
     let mut grids = Vec::new();
     let are_scalars = samples.iter().all(|sample| matches!(sample.datum, Datum::Scalar(_)));
@@ -55,15 +56,25 @@ pub(super) fn contents(session: &Session, scene: &Scene, focus: &Focus) -> Conte
         };
         add_grids(ir, sample.value, &sample.datum, label, &mut grids);
     }
-    let note = match count {
-        0 if has_trapped => Some("The program stops before it computes this.".into()),
-        0 => Some("The program never computes this.".into()),
-        _ if count > samples.len() => Some(format!("The first {} of {}.", samples.len(), counted(count, "time"))),
-        _ => {
-            matches!(samples[0].datum, Datum::MemRef(_)).then(|| "What the buffer holds at the end of its life.".into())
-        }
+    Contents { grids, note: note(&samples, count, stop) }
+}
+
+fn note(samples: &[Sample], count: usize, stop: Option<Stop>) -> Option<String> {
+    let Some(first) = samples.first() else {
+        return Some(stop.map_or("The program never computes this.".into(), |stop| stop.note_before("this value")));
     };
-    Contents { grids, note }
+    let is_unfinished = stop.as_ref().is_some_and(Stop::is_limit);
+    let is_buffer = matches!(first.datum, Datum::MemRef(_));
+    let own = if count > samples.len() {
+        let at_least = if is_unfinished { "at least " } else { "" };
+        Some(format!("The first {} of {at_least}{}.", samples.len(), counted(count, "time")))
+    } else if is_buffer && is_unfinished {
+        Some("What the buffer held last.".into())
+    } else {
+        is_buffer.then(|| "What the buffer holds at the end of its life.".into())
+    };
+    let notes: Vec<_> = own.into_iter().chain(stop.filter(Stop::is_limit).map(|stop| stop.note())).collect();
+    (!notes.is_empty()).then(|| notes.join(" "))
 }
 
 /// The call that an inlined value was copied for.
@@ -119,11 +130,13 @@ fn add_grids(ir: &Ir, value: Value, datum: &Datum, label: String, grids: &mut Ve
                 cells
             };
             let rows = (0..MOST_CELLS).zip(members.iter()).map(row).collect();
-            grids.push(Grid { label: joined(&label, "one member a row"), rows });
+            let label = joined(&label, "one member a row") + more_follow(members.len() > MOST_CELLS as usize);
+            grids.push(Grid { label, rows });
         }
         Datum::Struct(members) => {
             for (index, member) in members.iter().enumerate().take(MOST_SAMPLES) {
-                add_grids(ir, value, member, joined(&label, &format!("member {index}")), grids);
+                let more = more_follow(index + 1 == MOST_SAMPLES && members.len() > MOST_SAMPLES);
+                add_grids(ir, value, member, joined(&label, &format!("member {index}{more}")), grids);
             }
         }
     }
@@ -159,12 +172,16 @@ fn slices(shape: &[i64], label: &str, cell: impl Fn(&[i64]) -> String, grids: &m
         let rows = rows.collect();
         let mut label = if outer.is_empty() { label.into() } else { joined(label, &format!("slice {slice:?}")) };
         let has_more = next_index(&mut slice, outer);
-        label += if has_more && shown == MOST_SLICES { ", and more follow" } else { "" };
+        label += more_follow(has_more && shown == MOST_SLICES);
         grids.push(Grid { label, rows });
         if !has_more {
             return;
         }
     }
+}
+
+fn more_follow(is_cut_off: bool) -> &'static str {
+    if is_cut_off { ", and more follow" } else { "" }
 }
 
 fn joined(first: &str, second: &str) -> String {

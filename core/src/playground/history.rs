@@ -12,7 +12,13 @@ use std::collections::BTreeSet;
 const MOST_ENTRIES: usize = 60;
 const MOST_QUOTED_CHARACTERS: usize = 40;
 
-pub(super) fn history(session: &Session, scene: &Scene, focus: &Focus) -> Vec<HistoryEntry> {
+/// The first entries, and how many more there are.
+pub(super) fn history(
+    session: &Session,
+    scene: &Scene,
+    focus: &Focus,
+    spelling: Spelling,
+) -> (Vec<HistoryEntry>, usize) {
     let lineage = scene.lineage(session);
     let mut moments = BTreeSet::new();
     let mut add_life = |op: Op, end: Moment| {
@@ -42,14 +48,12 @@ pub(super) fn history(session: &Session, scene: &Scene, focus: &Focus) -> Vec<Hi
         text: format!("`{}` is made from {}.", input.def(first).name, quote(input, first)),
         position: Position::new(session.input_stage, None),
     };
-    [made]
-        .into_iter()
-        .chain(moments.into_iter().take(MOST_ENTRIES).map(|moment| entry(session, scene, moment)))
-        .collect()
+    let entries = moments.iter().take(MOST_ENTRIES).map(|&moment| entry(session, scene, moment, spelling));
+    ([made].into_iter().chain(entries).collect(), moments.len().saturating_sub(MOST_ENTRIES))
 }
 
 /// The step after which nothing was left of the selection, if that has happened.
-pub(super) fn removal(session: &Session, scene: &Scene, focus: &Focus) -> Option<HistoryEntry> {
+pub(super) fn removal(session: &Session, scene: &Scene, focus: &Focus, spelling: Spelling) -> Option<HistoryEntry> {
     let (lineage, now) = (scene.lineage(session), scene.moment());
     let descendants = lineage.descendants(focus.op, now);
     let deaths = descendants.iter().filter_map(|&op| Some((op, lineage.life(op).death.filter(|&death| death <= now)?)));
@@ -60,17 +64,18 @@ pub(super) fn removal(session: &Session, scene: &Scene, focus: &Focus) -> Option
     }
     // That an inlined function is dropped at last says less than what happened to the copy of its op.
     let (_, moment) = deaths.max_by_key(|&(op, death)| (scene.step_at(session, death).op == op, death))?;
-    Some(entry(session, scene, moment))
+    Some(entry(session, scene, moment, spelling))
 }
 
-fn entry(session: &Session, scene: &Scene, moment @ (stage, index): Moment) -> HistoryEntry {
+fn entry(session: &Session, scene: &Scene, moment @ (stage, index): Moment, spelling: Spelling) -> HistoryEntry {
     let step = scene.step_at(session, moment);
-    let (pass, mut text, position) = match stage {
+    let mut text = scene.sentence(session, step, spelling);
+    let (pass, position) = match stage {
         TRIALS => {
             let position = Position { trials: scene.position.trials[..=index].into(), ..scene.position.clone() };
-            ("by hand".into(), scene.sentence(step, Spelling::default()), position)
+            ("by hand".into(), position)
         }
-        _ => (session.stages[stage].name.clone(), session.sentence(step), Position::new(stage, Some(index))),
+        _ => (session.stages[stage].name.clone(), Position::new(stage, Some(index))),
     };
     let mut kinds = Vec::new();
     for name in step.created.iter().filter_map(|&op| Some(scene.record_of(session, op)?.def(op).name)) {

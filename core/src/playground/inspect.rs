@@ -8,7 +8,8 @@ use crate::ir::{Op, Traits};
 use crate::toy::Meaning;
 use rustc_hash::FxHashSet;
 
-const MOST_USES: usize = 100;
+/// A constant of a large program can have thousands.
+const MOST_USERS: usize = 30;
 
 pub(super) fn inspect(session: &Session, scene: &Scene, focus: Option<&Focus>, spelling: Spelling) -> Inspection {
     let bookmark = bookmark::save(session, scene, focus);
@@ -24,6 +25,7 @@ pub(super) fn inspect(session: &Session, scene: &Scene, focus: Option<&Focus>, s
     };
     let is_around =
         |range: TextRange| source.first().is_some_and(|first| range.from <= first.from && first.to <= range.to);
+    let (history, later_history) = history::history(session, scene, focus, spelling);
     Inspection {
         bookmark,
         title,
@@ -32,8 +34,9 @@ pub(super) fn inspect(session: &Session, scene: &Scene, focus: Option<&Focus>, s
         ops: ids(focus.relatives.iter().copied()),
         ops_elsewhere: ids(relatives_at_any_time(session, scene, focus)),
         subject,
-        history: history::history(session, scene, focus),
-        removed_by: history::removal(session, scene, focus),
+        history,
+        later_history,
+        removed_by: history::removal(session, scene, focus, spelling),
     }
 }
 
@@ -83,14 +86,16 @@ fn source_ranges(session: &Session, scene: &Scene, focus: &Focus) -> Vec<TextRan
 fn subject(session: &Session, scene: &Scene, focus: &Focus, op: Op, spelling: Spelling) -> Subject {
     let ir = &*scene.now.ir;
     let line = |op: Op| OpLine { op: Some(op.into()), text: listing::first_line(&scene.now, op, spelling) };
-    let rules = if op == ir.module() { Vec::new() } else { rules::rules(ir, op) };
+    let rules = if op == ir.module() { Vec::new() } else { rules::rules(&scene.now, op, spelling) };
     let mut subject = Subject { definition: line(op), op_name: ir.def(op).name.into(), rules, ..Subject::default() };
     if let Some(value) = focus.value_of(session, scene, op) {
         let users: FxHashSet<_> = ir.users(value).collect();
         subject.value = Some(value.into());
         subject.value_name = scene.now.spell(value, spelling);
         subject.value_type = ir.spell_type(ir.ty(value));
-        subject.uses = ir.all_ops().into_iter().filter(|op| users.contains(op)).take(MOST_USES).map(line).collect();
+        subject.use_count = ir.users(value).count();
+        subject.user_count = users.len();
+        subject.users = ir.all_ops().into_iter().filter(|op| users.contains(op)).take(MOST_USERS).map(line).collect();
         subject.backward_slice = ids(backward_slice(ir, value));
         subject.forward_slice = ids(forward_slice(ir, value));
     }

@@ -22,8 +22,9 @@ pub(super) fn ir_view(session: &Session, scene: &Scene, mode: IrMode, spelling: 
     let step = scene
         .step
         .as_ref()
-        .map(|step| StepView { name: step.pattern.name.into(), sentence: scene.sentence(step, spelling) });
-    let mut view = IrView { title: scene_title(session, scene), step, ..IrView::default() };
+        .map(|step| StepView { name: step.pattern.name.into(), sentence: scene.sentence(session, step, spelling) });
+    let wording = super::wording::wording(session, scene, spelling);
+    let mut view = IrView { title: scene_title(session, scene), step, wording, ..IrView::default() };
     let lines_of = |snapshot: &Snapshot| {
         lines(&snapshot.ir, &text::print(&snapshot.ir, snapshot.names(spelling), style(spelling)))
     };

@@ -12,9 +12,10 @@ pub enum Request {
         program: Program,
         bookmark: Bookmark,
     },
-    /// The rewrites of one stage, with the readable names of values.
+    /// The rewrites of the position's stage. Its step matters only to exact names.
     Steps {
-        stage: usize,
+        position: Position,
+        spelling: Spelling,
     },
     Ir {
         position: Position,
@@ -51,8 +52,9 @@ pub enum Request {
     },
     /// Runs the program. `choice` is a place in [`DependencesView::choices`].
     Dependences {
-        stage: usize,
+        position: Position,
         choice: Option<usize>,
+        spelling: Spelling,
     },
     /// Counts the accesses of the stage before this one, and of this one.
     Traffic {

@@ -107,12 +107,34 @@ impl Scene {
         [session.last(), &self.now.ir].into_iter().find(|ir| (op.as_u32() as usize) < ir.op_slots())
     }
 
-    /// The step's sentence. It speaks of values by the names that they had before it, if they had any.
-    pub fn sentence(&self, step: &Step, spelling: Spelling) -> String {
-        step.sentence.spell(&self.now.ir, |value| {
-            self.before.as_ref().filter(|before| before.has_value(value)).unwrap_or(&self.now).spell(value, spelling)
-        })
+    /// What the listing calls a value. One that has just been erased goes by the name on its removed line.
+    pub fn name_on_show(&self, value: Value, spelling: Spelling) -> Option<String> {
+        let snapshot = [&self.now].into_iter().chain(&self.before).find(|snapshot| snapshot.has_value(value))?;
+        Some(snapshot.spell(value, spelling))
     }
+
+    /// The sentence of any step, past or future, in the names of this scene.
+    pub fn sentence(&self, session: &Session, step: &Step, spelling: Spelling) -> String {
+        let name = |value: Value| {
+            let is_by_hand = value.as_u32() as usize >= session.last().value_slots().len();
+            let record = if is_by_hand { &*self.now.ir } else { session.last() };
+            self.name_on_show(value, spelling).unwrap_or_else(|| match spelling.exact {
+                true => stand_in_name(record, value),
+                false if is_by_hand => self.now.spell(value, spelling),
+                false => session.readable_name(value),
+            })
+        };
+        // A trial starts from all the handles of the session, but only the session has the records of those to come.
+        let is_trial = self.trials.iter().chain(&self.step).any(|own| std::ptr::eq(own, step));
+        step.sentence.spell(if is_trial { &self.now.ir } else { session.last() }, name)
+    }
+}
+
+/// MLIR numbers values afresh at every step, so the name that one had at another time would point at the wrong line.
+fn stand_in_name(ir: &Ir, value: Value) -> String {
+    let Some(owner) = ir.owner(value) else { return "‹a value›".into() };
+    let part = if ir.producer(value).is_some() { "" } else { "argument of " };
+    format!("‹{part}{}, line {}›", ir.def(owner).name, ir.source.line(ir.span(owner).start))
 }
 
 /// Stands for the stage in the moment of a trial, which comes after everything that has happened.

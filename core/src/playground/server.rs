@@ -39,7 +39,10 @@ impl Playground {
                 }
                 Err(problems) => Compiled { problems, timeline: None },
             }),
-            Request::Steps { stage } => Response::Steps(timeline::steps(self.session.as_ref()?, stage)),
+            Request::Steps { position, spelling } => {
+                let (session, scene) = self.scene(&position)?;
+                Response::Steps(timeline::steps(session, scene, spelling))
+            }
             Request::Run { stage } => Response::Ran(contents::run(self.session.as_ref()?, stage, &self.recordings)),
             Request::Ir { position, mode, spelling } => {
                 let (session, scene) = self.scene(&position)?;
@@ -58,14 +61,6 @@ impl Playground {
                 let inspection = inspect::inspect(session, scene, focus.as_ref(), spelling);
                 Response::Graph(graph::graph_view(scene, selection, &inspection, &folds, marks_changes, spelling))
             }
-            _ => return self.answer_in_depth(request),
-        })
-    }
-
-    /// The views that a learner has to open. The site's first download leaves this function out, so it is never inlined.
-    #[inline(never)]
-    fn answer_in_depth(&mut self, request: Request) -> Option<Response> {
-        Some(match request {
             Request::Excerpt { program, position, query } => {
                 Response::Excerpt(super::excerpt::excerpt(&program, &position, &query)?)
             }
@@ -94,14 +89,14 @@ impl Playground {
                 let (session, scene) = (self.session.as_ref()?, self.scene.as_ref()?);
                 Response::Lanes(self.lanes.view(session, scene, focus.as_ref(), playhead, spelling))
             }
-            Request::Dependences { stage, choice } => {
-                Response::Dependences(dependences::view(self.session.as_ref()?, stage, choice))
+            Request::Dependences { position, choice, spelling } => {
+                let (session, scene) = self.scene(&position)?;
+                Response::Dependences(dependences::view(session, scene, choice, spelling))
             }
             Request::Traffic { stage, cache } => {
                 let session = self.session.as_ref()?;
                 Response::Traffic(self.recordings.traffic(session, stage, &session.stages.get(stage)?.ir, cache))
             }
-            _ => return None,
         })
     }
 

@@ -2,13 +2,13 @@
 
 use super::lineage::Lineage;
 use super::{AstNode, Language, PassEntry, Position, Problem, Program, StageStatus, TextRange, ast_view};
-use crate::diagnostic::Diagnostic;
-use crate::ir::{Context, Ir};
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::ir::{Context, Ir, Value};
 use crate::rewrite::{ConfiguredPass, FullLog, Hazard, Step};
 use crate::source::{Span, Utf16Index};
 use crate::text::Names;
 use crate::toy::{Chapter, Generated, Meaning};
-use crate::{limits, load, passes};
+use crate::{limits, load};
 use std::cell::OnceCell;
 use std::rc::Rc;
 
@@ -62,8 +62,10 @@ impl Session {
         let (context, opened) = load::open(if is_toy { "input.toy" } else { "input.mlir" }, &program.source);
         let utf16 = Utf16Index::new(&context.source.text);
         let loaded = opened.and_then(|()| load::load(&context, program.language, Chapter::LAST));
-        let (Generated { ir, references }, tree) = loaded
-            .map_err(|errors| errors.iter().map(|error| problem(&context, &utf16, error, None)).collect::<Vec<_>>())?;
+        let (Generated { ir, references }, tree) = loaded.map_err(|errors| {
+            let problems = errors.iter().map(|error| problem(&context, &utf16, error, None));
+            problems.chain(limit_note(errors.len(), None)).collect::<Vec<_>>()
+        })?;
         let ir = Rc::new(ir);
         let mut stages = Vec::from_iter(is_toy.then(|| StageRecord::new("AST", StageStatus::Ast, &ir)));
         stages.push(StageRecord::new(if is_toy { "MLIRGen" } else { "Parse" }, StageStatus::Input, &ir));
@@ -87,7 +89,7 @@ impl Session {
         let previous = &self.stages[self.stages.len() - 1];
         let configured = match self.stages.len() - self.input_stage > limits::PAGE_PASSES {
             true => Err(format!("the pipeline is past the limit of {} passes", limits::PAGE_PASSES)),
-            false => passes::configure(&entry.name, &entry.options),
+            false => entry.configure(),
         };
         let pass = configured.clone().ok();
         let mut stage = StageRecord {
@@ -107,9 +109,13 @@ impl Session {
             stage.hazards.extend(log.hazards.into_iter().filter(|_| outcome.is_ok()));
             let messages = outcome.unwrap_or_else(|error| vec![error]);
             stage.message = messages.first().map(|first| first.message.clone());
-            let shown = messages.iter().take(limits::REPORTED_ERRORS);
-            self.problems
-                .extend(shown.map(|message| problem(&stage.ir, &self.utf16, message, Some(self.stages.len()))));
+            let mut hazards = stage.hazards.iter().enumerate().peekable();
+            for message in messages.iter().take(limits::REPORTED_ERRORS) {
+                let hazard = hazards.next_if(|(_, hazard)| hazard.message == message.message).map(|(index, _)| index);
+                let problem = problem(&stage.ir, &self.utf16, message, Some(self.stages.len()));
+                self.problems.push(Problem { hazard, ..problem });
+            }
+            self.problems.extend(limit_note(messages.len(), Some(self.stages.len())));
         }
         self.stages.push(stage);
     }
@@ -133,10 +139,9 @@ impl Session {
         })
     }
 
-    /// A step's sentence, with the readable names.
-    pub fn sentence(&self, step: &Step) -> String {
-        let names = self.names.get_or_init(|| Names::readable(self.last()));
-        step.sentence.spell(self.last(), |value| names.spell(self.last(), value))
+    /// The name that any value of the compilation has for life.
+    pub fn readable_name(&self, value: Value) -> String {
+        self.names.get_or_init(|| Names::readable(self.last())).spell(self.last(), value)
     }
 
     /// The position itself, if it exists.
@@ -161,5 +166,16 @@ pub(super) fn problem(cx: &Context, utf16: &Utf16Index, diagnostic: &Diagnostic,
         column,
         notes: diagnostic.notes.iter().map(|note| problem(cx, utf16, note, stage)).collect(),
         stage,
+        hazard: None,
     }
+}
+
+/// Parsers and passes stop reporting at a limit, so a list that long may not be whole.
+fn limit_note(reported: usize, stage: Option<usize>) -> Option<Problem> {
+    (reported >= limits::REPORTED_ERRORS).then(|| Problem {
+        severity: Severity::Note,
+        message: format!("at most {} are listed, so there may be more", limits::REPORTED_ERRORS),
+        stage,
+        ..Problem::default()
+    })
 }

@@ -1,14 +1,11 @@
 //! The stages of a compilation, and the steps of one stage.
 
 use super::dependences::hazard_view;
+use super::scene::Scene;
 use super::session::{Session, StageRecord};
-use super::{Bookmark, Compiled, Stage, StageStatus, StepRun, StepView, Steps, Timeline, bookmark};
-use crate::analysis::nests;
+use super::{Bookmark, Compiled, Spelling, Stage, StageStatus, StepRun, StepView, Steps, Timeline, bookmark};
 use crate::diagnostic::counted;
-use crate::dialects::affine;
-use crate::dialects::loop_syntax::counter_name;
-use crate::ir::{Ir, Traits};
-use crate::passes::{affine_loops, linalg_tile};
+use crate::ir::Traits;
 use crate::rewrite::Step;
 
 /// Fewer routine steps in a row than this are not worth folding.
@@ -16,7 +13,7 @@ const SHORTEST_RUN: usize = 3;
 
 pub(super) fn compiled(session: &Session, saved: &Bookmark) -> Compiled {
     let timeline = Timeline {
-        stages: session.stages.iter().enumerate().map(|(at, record)| stage(session, at, record)).collect(),
+        stages: session.stages.iter().map(|record| stage(session, record)).collect(),
         text_stages: super::text_stage::available(session),
         ast: session.ast.clone(),
         position: bookmark::restore_position(session, saved.position.as_ref()),
@@ -25,7 +22,7 @@ pub(super) fn compiled(session: &Session, saved: &Bookmark) -> Compiled {
     Compiled { problems: session.problems.clone(), timeline: Some(timeline) }
 }
 
-fn stage(session: &Session, index: usize, record: &StageRecord) -> Stage {
+fn stage(session: &Session, record: &StageRecord) -> Stage {
     let (ir, pass) = (&record.ir, record.pass.as_ref().map(|configured| configured.pass));
     let summary = match record.status {
         StageStatus::Ast => "The syntax tree: the program as the parser understood it.",
@@ -62,27 +59,9 @@ fn stage(session: &Session, index: usize, record: &StageRecord) -> Stage {
         steps: record.steps.len(),
         reason,
         reorders_sums: record.steps.iter().any(|step| step.pattern.changes_rounding),
-        loop_names: loop_names(&record.name, &session.stages[index.saturating_sub(1)].ir),
+        cannot_run: super::stop::why_nothing_runs(ir).map(String::from),
         hazards: record.hazards.iter().map(|hazard| hazard_view(session, record, hazard)).collect(),
     }
-}
-
-/// `input` is the IR that the pass starts from.
-fn loop_names(pass: &str, input: &Ir) -> Vec<String> {
-    if pass == linalg_tile::PASS.name {
-        let depths = input.structured_ops().into_iter().filter_map(|op| Some(input.structure(op)?.depth()));
-        return (0..depths.max().unwrap_or(0)).map(counter_name).collect();
-    }
-    let nests = match pass {
-        _ if pass == affine_loops::tile::PASS.name => input.outermost_affine_loops(),
-        _ if pass == affine_loops::interchange::PASS.name => input.affine_loops(),
-        _ => Vec::new(),
-    };
-    let band = nests.into_iter().rev().map(|nest| nests::band(input, nest)).max_by_key(|band| band.len());
-    let name = |(depth, op)| {
-        input.source_name(affine::counter(input, op)).map_or(counter_name(depth), |it| input.text(it).into())
-    };
-    band.into_iter().flatten().enumerate().map(name).collect()
 }
 
 pub(super) fn as_sentence(message: &str) -> String {
@@ -90,8 +69,9 @@ pub(super) fn as_sentence(message: &str) -> String {
     format!("{}{rest}{}", first.to_ascii_uppercase(), if message.ends_with('?') { "" } else { "." })
 }
 
-pub(super) fn steps(session: &Session, stage: usize) -> Steps {
-    let steps = session.stages.get(stage).map_or(&[][..], |record| &record.steps);
+pub(super) fn steps(session: &Session, scene: &Scene, spelling: Spelling) -> Steps {
+    let stage = scene.position.stage;
+    let steps = &session.stages[stage].steps;
     let (mut runs, mut first) = (Vec::new(), 0);
     for run in steps.chunk_by(|a, b| a.pattern.is_routine && b.pattern.is_routine) {
         if run.len() >= SHORTEST_RUN {
@@ -99,7 +79,8 @@ pub(super) fn steps(session: &Session, stage: usize) -> Steps {
         }
         first += run.len();
     }
-    let view = |step: &Step| StepView { name: step.pattern.name.into(), sentence: session.sentence(step) };
+    let view =
+        |step: &Step| StepView { name: step.pattern.name.into(), sentence: scene.sentence(session, step, spelling) };
     Steps { stage, steps: steps.iter().map(view).collect(), runs }
 }
 

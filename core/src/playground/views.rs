@@ -66,6 +66,8 @@ views! {
         pub notes: Vec<Problem>,
         /// The stage whose pass reported it.
         pub stage: Option<usize>,
+        /// Which of that stage's hazards it tells of.
+        pub hazard: Option<usize>,
     }
 
     pub struct Timeline {
@@ -94,8 +96,8 @@ views! {
         pub reason: Option<String>,
         /// From this stage on, outputs can only be compared by [`equal_up_to_rounding`].
         pub reorders_sums: bool,
-        /// For a pass whose options speak of loops: a name for each loop of the deepest op or nest.
-        pub loop_names: Vec<String>,
+        /// Why there is nothing to run, as in most pasted IR. That is no error.
+        pub cannot_run: Option<String>,
         #[serde(default)]
         pub hazards: Vec<HazardView>,
     }
@@ -136,6 +138,23 @@ views! {
         pub other_title: String,
         /// The rewrite or trial that is shown.
         pub step: Option<StepView>,
+        pub wording: Wording,
+    }
+
+    /// What the rest of the page says, in the names of one listing.
+    pub struct Wording {
+        /// The stage of that listing.
+        pub stage: usize,
+        /// If the options of its pass speak of loops: a name for each loop that they reach.
+        pub loop_names: Vec<String>,
+        /// For each stage, its hazards. Empty if the names are the readable ones, which they have already.
+        pub hazards: Vec<Vec<HazardWording>>,
+    }
+
+    pub struct HazardWording {
+        /// For the [`Problem`], and for the [`HazardView`].
+        pub remark: String,
+        pub sentence: String,
     }
 
     /// Colour `text` with [`highlight`](super::highlight).
@@ -178,6 +197,8 @@ views! {
         pub subject: Option<Subject>,
         /// In order of time.
         pub history: Vec<HistoryEntry>,
+        /// How many later entries are left out.
+        pub later_history: usize,
         /// The step that removed it, if nothing is left of it by this position.
         pub removed_by: Option<HistoryEntry>,
     }
@@ -188,8 +209,11 @@ views! {
         pub value: Option<ValueId>,
         pub value_name: String,
         pub value_type: String,
-        /// In program order.
-        pub uses: Vec<OpLine>,
+        /// `a * a` is two uses of `a`, and one user.
+        pub use_count: usize,
+        pub user_count: usize,
+        /// The first few, in program order.
+        pub users: Vec<OpLine>,
         /// The ops that the value depends on, and those that depend on it.
         pub backward_slice: Vec<OpId>,
         pub forward_slice: Vec<OpId>,

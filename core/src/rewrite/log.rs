@@ -1,8 +1,9 @@
 //! Watching a pass. The log is light: it holds handles, and the IR at a step is found by replaying the pass.
 
 use super::{Event, Pattern, Sentence};
-use crate::analysis::dependence::Schedule;
+use crate::analysis::dependence::{Access, Schedule, element_access};
 use crate::ir::{Ir, List, Op};
+use crate::text::Names;
 use rustc_hash::FxHashSet;
 
 pub(crate) trait Observer {
@@ -21,6 +22,33 @@ pub(crate) struct Hazard {
     /// The pass makes the change all the same, as its next step.
     pub is_forced: bool,
     pub message: String,
+    /// The words of the message that stand for an access, in order.
+    pub quotes: Vec<(String, Access)>,
+}
+
+impl Hazard {
+    /// "the load of `%A[%i]`". With no names, and for an op that is no load and no store, its kind and its line.
+    pub fn quote(ir: &Ir, access: &Access, names: Option<&Names>) -> String {
+        match names.filter(|_| element_access(ir, access.op).is_some()) {
+            Some(names) if access.is_write => format!("the store to `{}`", access.spell(ir, names)),
+            Some(names) => format!("the load of `{}`", access.spell(ir, names)),
+            None => format!("the `{}` on line {}", ir.def(access.op).name, ir.source.line(ir.span(access.op).start)),
+        }
+    }
+
+    /// The message, with other words for the accesses.
+    pub fn requoted(&self, quote: impl Fn(&Access) -> String) -> String {
+        let mut message = String::new();
+        let mut rest = self.message.as_str();
+        for (old, access) in &self.quotes {
+            if let Some((before, after)) = rest.split_once(old) {
+                message += before;
+                message += &quote(access);
+                rest = after;
+            }
+        }
+        message + rest
+    }
 }
 
 /// The net effect of one step: an op that it both created and erased is in no list.

@@ -59,8 +59,8 @@ fn Listings(store: &Store) -> Html {
     let on_select =
         use_callback(store.dispatch.clone(), |selection, dispatch| dispatch.emit(Action::Select(selection)));
     let (inspection, follows_changes) = (store.inspection(), store.follows_changes);
-    let is_elsewhere =
-        store.stage().is_some_and(|it| matches!(it.status, StageStatus::Failed | StageStatus::NotReached));
+    let is_elsewhere = store.position.step.is_none()
+        && store.stage().is_some_and(|it| matches!(it.status, StageStatus::Failed | StageStatus::NotReached));
     let compared = match store.layout.ir_mode {
         IrMode::SideBySide(other) if !view.other_lines.is_empty() => Some(other),
         _ => None,

@@ -28,7 +28,7 @@ pub fn LoopsPane(store: &Store) -> Html {
         <>
             {tab("Code", "The loop nests as text, beside the use-def graph", false)}
             {tab("Iterations", "Watch a loop nest read and write its buffers", true)}
-            {toggle("Dependences", "See which turns of an affine nest must keep their order", shows_dependences,
+            {toggle("Dependences", "See which iterations of an affine nest must keep their order", shows_dependences,
                 store.on(Action::WatchDependences(WatchDependences::Show)))}
             {toggle("Lanes", "Watch a vector transfer, lane by lane", shows_lanes, store.on(Action::WatchLanes(WatchLanes::Show)))}
         </>

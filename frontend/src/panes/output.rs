@@ -20,11 +20,14 @@ pub fn OutputPane(store: &Store) -> Html {
     let errors = || problems.iter().filter(|problem| problem.severity == Severity::Error);
     let tab =
         |label: String, hint, tab| toggle(label, hint, shown == tab, store.on(Action::Execute(Execute::Show(tab))));
+    // A note among them says that a list has reached its limit.
+    let count = problems.iter().filter(|problem| problem.severity != Severity::Note).count();
+    let or_more = if count < problems.len() { "+" } else { "" };
     let tabs = html! {
         <>
             {tab("Printed".into(), "What the program prints at this stage", OutputTab::Printed)}
             <span class={classes!(errors().next().map(|_| "has-errors"))}>
-                {tab(format!("Problems {}", problems.len()), "Errors, warnings and remarks", OutputTab::Problems)}
+                {tab(format!("Problems {count}{or_more}"), "Errors, warnings and remarks", OutputTab::Problems)}
             </span>
             {tab("Measure".into(), "Times stages as compiled code", OutputTab::Measure)}
         </>
@@ -37,11 +40,11 @@ pub fn OutputPane(store: &Store) -> Html {
                     {for problems.iter().map(|it| problem(it, store))}
                 } else if shown == OutputTab::Measure {
                     {errors().next().map(|it| problem(it, store))}
-                    {measure(store)}
+                    {nothing_runs(store).unwrap_or_else(|| measure(store))}
                 } else {
                     {errors().next().map(|it| problem(it, store))}
                     <div class={classes!("results", store.inspection().map(|_| "with-selection"))}>
-                        {printed(store)}
+                        {nothing_runs(store).or_else(|| printed(store))}
                         {store.verdict().filter(|_| !store.hides_future()).map(|it| verdict(it, store))}
                         <SelectionPanel ..store.clone() />
                     </div>
@@ -51,14 +54,19 @@ pub fn OutputPane(store: &Store) -> Html {
     }
 }
 
+fn nothing_runs(store: &Store) -> Option<Html> {
+    store.why_nothing_runs().map(|why| html! { <p class="muted">{prose(why)}</p> })
+}
+
 /// One button for both, so that it keeps the focus.
 fn run_button(store: &Store) -> Html {
     let (action, class, icon, label, hint) = match store.next_task() {
         Some(_) => (Execute::Stop, Some("stop"), Icon::STOP, "Stop", "Stops the compiled code"),
         None => (Execute::Run, None, Icon::PLAY, "Run", "Compiles this stage to WebAssembly, and runs it"),
     };
+    let disabled = action == Execute::Run && (store.stage_to_print().is_none() || store.is_stale());
     html! {
-        <button class={classes!("toggle", "run-button", class)} title={hint} disabled={store.stage_to_print().is_none()}
+        <button class={classes!("toggle", "run-button", class)} title={hint} {disabled}
             onclick={store.on(Action::Execute(action))}>
             {icon.draw()}<span class="label">{label}</span>
         </button>
@@ -133,14 +141,19 @@ fn verdict(verdict: Verdict, store: &Store) -> Html {
     match verdict {
         Verdict::Pending => html! { <p class="verdict muted">{"Running every stage…"}</p> },
         Verdict::Same => {
-            let has_failed = store.stages().iter().any(|stage| stage.status == StageStatus::Failed);
-            let text = if has_failed { "Same output up to the failed pass" } else { "Same output at every stage" };
+            let text = if store.stages().iter().any(|stage| stage.status == StageStatus::Failed) {
+                "Same output up to the failed pass"
+            } else if store.stages().iter().any(|stage| stage.cannot_run.is_some()) {
+                "Same output at every stage that has a main"
+            } else {
+                "Same output at every stage"
+            };
             let rounding = store.first_rounded_stage().map(|stage| {
                 format!(", compared up to rounding from {} on, which reorders a sum", store.stages()[stage].name)
             });
             html! { <p class="verdict good">{Icon::CHECK.draw()}{text}{rounding}</p> }
         }
-        Verdict::Not(stage, Agreement::Stopped) if store.needs_check(stage) && store.compiled_run(stage).is_none() => {
+        Verdict::Incomplete => {
             html! { <p class="verdict muted">{"Not every stage has run to its end, so they are not compared."}</p> }
         }
         Verdict::Not(stage, how) => html! {
@@ -180,7 +193,7 @@ fn problem(shown: &Problem, store: &Store) -> Html {
                         {&stage.name}
                     </button>
                 }
-                {": "}{prose(&shown.message)}
+                {": "}{prose(store.message_of(shown))}
             </p>
             {for shown.notes.iter().map(|note| problem(note, store))}
         </div>

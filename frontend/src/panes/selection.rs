@@ -6,9 +6,6 @@ use crate::widgets::{Icon, code, counted, icon_button, prose};
 use toyground_core::playground::*;
 use yew::prelude::*;
 
-/// A constant of a large program can have thousands of uses.
-const MOST_USES: usize = 30;
-
 #[component]
 pub fn SelectionPanel(store: &Store) -> Html {
     let Some(inspection) = store.inspection().filter(|inspection| !inspection.title.is_empty()) else {
@@ -31,7 +28,7 @@ pub fn SelectionPanel(store: &Store) -> Html {
                     if let Some(note) = &contents.note { <p class="muted">{prose(note)}</p> }
                 </div>
             }
-            if !inspection.history.is_empty() { {history(&inspection.history, store)} }
+            if !inspection.history.is_empty() { {history(inspection, store)} }
             {inspection.subject.as_ref().map(|subject| definition_and_uses(subject, store))}
         </div>
     }
@@ -48,7 +45,7 @@ fn grid(grid: &Grid) -> Html {
     }
 }
 
-fn history(entries: &[HistoryEntry], store: &Store) -> Html {
+fn history(inspection: &Inspection, store: &Store) -> Html {
     // A pass as a whole comes after all its rewrites.
     let time = |position: &Position| (position.stage, position.step.unwrap_or(usize::MAX));
     let is_shown = |entry: &&HistoryEntry| !store.hides_future() || time(&entry.position) <= time(&store.position);
@@ -56,12 +53,15 @@ fn history(entries: &[HistoryEntry], store: &Store) -> Html {
         <>
             <h3>{"History"}</h3>
             <ol class="history" aria-label="History">
-                for entry in entries.iter().filter(is_shown) {
+                for entry in inspection.history.iter().filter(is_shown) {
                     <li class={classes!((time(&entry.position) > time(&store.position)).then_some("future"))}>
                         {jump(entry, store)}{" "}{prose(&entry.text)}
                     </li>
                 }
             </ol>
+            if inspection.later_history > 0 && !store.hides_future() {
+                <p class="muted">{"and "}{counted(inspection.later_history, "later step")}</p>
+            }
         </>
     }
 }
@@ -72,6 +72,14 @@ fn jump(entry: &HistoryEntry, store: &Store) -> Html {
             {&entry.pass}
             if !entry.step_name.is_empty() { {" · "}{&entry.step_name} }
         </button>
+    }
+}
+
+fn uses(subject: &Subject) -> String {
+    match subject.use_count {
+        0 => "No uses".into(),
+        count if count == subject.user_count => counted(count, "use"),
+        count => format!("{}, in {}", counted(count, "use"), counted(subject.user_count, "op")),
     }
 }
 
@@ -89,10 +97,10 @@ fn definition_and_uses(subject: &Subject, store: &Store) -> Html {
             {doc.map(|doc| html! { <p class="muted">{prose(&doc.summary)}</p> })}
             if subject.value.is_some() {
                 <p><code>{&subject.value_name}</code>{" has type "}<code>{&subject.value_type}</code></p>
-                <h3>{if subject.uses.is_empty() { "No uses".into() } else { counted(subject.uses.len(), "use") }}</h3>
-                <div role="group" aria-label="Uses">{for subject.uses.iter().take(MOST_USES).map(line)}</div>
-                if subject.uses.len() > MOST_USES {
-                    <p class="muted">{format!("and {} more", subject.uses.len() - MOST_USES)}</p>
+                <h3>{uses(subject)}</h3>
+                <div role="group" aria-label="Uses">{for subject.users.iter().map(line)}</div>
+                if subject.user_count > subject.users.len() {
+                    <p class="muted">{format!("and {} more", subject.user_count - subject.users.len())}</p>
                 }
             }
             <h3>{"Slices"}</h3>

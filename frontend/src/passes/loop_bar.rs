@@ -40,8 +40,9 @@ pub fn loop_bar(store: &Store) -> Option<Html> {
 }
 
 fn options(controls: &Controls, store: &Store) -> Option<Html> {
-    let (stage, has_loops) = store.stage().map(|stage| (stage, !stage.loop_names.is_empty()))?;
-    let names = &stage.loop_names;
+    let stage = store.stage()?;
+    let names = store.loop_names();
+    let has_loops = !names.is_empty();
     Some(match controls.pass.name.as_str() {
         "affine-loop-tile" if has_loops => {
             let sizes = match controls.option("tile-size").parse() {
@@ -74,6 +75,9 @@ fn options(controls: &Controls, store: &Store) -> Option<Html> {
 /// The whole program's traffic before the pass and after it, through the cache of the Iterations view.
 fn gain(store: &Store) -> Option<Html> {
     let [before, after] = store.traffic()? else { return None };
+    if before.is_too_large || after.is_too_large {
+        return Some(html! { <span class="muted">{"No counts: the program is too large to interpret."}</span> });
+    }
     if before.stopped_early || after.stopped_early {
         return Some(html! { <span class="muted">{"No counts: the run stops early."}</span> });
     }
@@ -99,6 +103,7 @@ fn hazard(hazard: &HazardView, store: &Store) -> Html {
     let stage = store.position.stage;
     let consequence = match store.agreement(stage).filter(|_| hazard.is_forced) {
         Some(Agreement::Differs) => store.first_difference(stage).map(|it| format!("The result is wrong. {it}")),
+        Some(Agreement::Stopped) if store.agreement(stage - 1) == Some(Agreement::Stopped) => None,
         Some(Agreement::Stopped) => Some("The program now stops early.".into()),
         Some(Agreement::Same) => Some("With these numbers, the program happens to print the same.".into()),
         None => None,
@@ -106,7 +111,7 @@ fn hazard(hazard: &HazardView, store: &Store) -> Html {
     html! {
         <p class={classes!("hazard", hazard.is_forced.then_some("forced"))} role="note">
             {Icon::ALERT.draw()}
-            <span>{consequence.map(|text| html! { <b>{prose(&text)}{" "}</b> })}{prose(&hazard.message)}</span>
+            <span>{consequence.map(|text| html! { <b>{prose(&text)}{" "}</b> })}{store.hazard_sentence().map(prose)}</span>
         </p>
     }
 }

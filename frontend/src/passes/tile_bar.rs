@@ -7,7 +7,7 @@ use toyground_core::playground::ExportFormat;
 use yew::prelude::*;
 
 pub fn tile_bar(store: &Store) -> Option<Html> {
-    let names = Some(&store.stage()?.loop_names).filter(|names| !names.is_empty())?;
+    let names = Some(store.loop_names()).filter(|names| !names.is_empty())?;
     let controls = Controls::of_pass_on_show(store).filter(|it| it.pass.name == "linalg-tile")?;
     let sizes = sizes(controls.option("tile-sizes"), names.len(), 0);
     Some(html! {

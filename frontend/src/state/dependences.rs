@@ -37,6 +37,34 @@ impl State {
         self.dependence_choice().flatten().and_then(|choice| hazards.get(choice)).or(hazards.first())
     }
 
+    /// What [`Self::hazard`] says, in the names of the IR on show.
+    pub fn hazard_sentence(&self) -> Option<&str> {
+        let hazard = self.hazard()?;
+        let index = self.stage()?.hazards.iter().position(|other| std::ptr::eq(other, hazard))?;
+        Some(self.hazard_wording(self.position.stage, index).map_or(&hazard.message, |wording| &wording.sentence))
+    }
+
+    /// What a problem says, in the names of the IR on show.
+    pub fn message_of<'a>(&'a self, problem: &'a Problem) -> &'a str {
+        let wording = problem.stage.zip(problem.hazard).and_then(|(stage, index)| self.hazard_wording(stage, index));
+        wording.map_or(&problem.message, |wording| &wording.remark)
+    }
+
+    fn hazard_wording(&self, stage: usize, index: usize) -> Option<&HazardWording> {
+        self.views.ir.view()?.wording.hazards.get(stage)?.get(index)
+    }
+
+    /// For the controls of the pass on show: the loops of the nest that was chosen, or else of the usual one.
+    pub fn loop_names(&self) -> &[String] {
+        let stage = self.position.stage;
+        let is_chosen = self.dependence_choice().flatten().is_some();
+        if let Some(view) = self.views.dependences.view().filter(|view| is_chosen && view.stage == stage) {
+            return &view.loop_names;
+        }
+        let wording = self.views.ir.view().map(|view| &view.wording);
+        wording.filter(|wording| wording.stage == stage).map_or(&[], |wording| &wording.loop_names)
+    }
+
     pub fn shows_loop_pass(&self) -> bool {
         let stage = self.stage().filter(|stage| stage.status != StageStatus::NotReached);
         stage.is_some_and(|stage| stage.name.starts_with("affine-") || stage.name == "loop-invariant-code-motion")
@@ -49,7 +77,8 @@ impl State {
     }
 
     pub(super) fn dependences_request(&self) -> Option<Request> {
-        Some(Request::Dependences { stage: self.position.stage, choice: self.dependence_choice()? })
+        let choice = self.dependence_choice()?;
+        Some(Request::Dependences { position: self.position.clone(), choice, spelling: self.layout.spelling })
     }
 
     pub(super) fn traffic_request(&self) -> Option<Request> {

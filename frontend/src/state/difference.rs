@@ -19,8 +19,7 @@ pub struct Difference<'a> {
 impl State {
     pub fn first_difference(&self, stage: usize) -> Option<Difference<'_>> {
         self.agreement(stage).filter(|&agreement| agreement == Agreement::Differs)?;
-        let output =
-            |stage: usize| self.views.runs[stage].view().filter(|run| run.trap.is_none()).map(|run| &run.output);
+        let output = |stage: usize| self.finished(stage).map(|run| &run.output);
         first_difference(self.runnable_stages().find_map(output)?, output(stage)?, self.is_rounded(stage))
     }
 }

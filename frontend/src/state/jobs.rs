@@ -4,7 +4,7 @@
 //! pointless is never sent.
 
 use super::views::{Check, Compilation};
-use super::{Action, Effect, Errand, Notice, State};
+use super::{Action, Effect, Notice, State};
 use crate::shared::Shared;
 use toyground_core::playground::*;
 
@@ -96,7 +96,7 @@ impl State {
             self.text_stage().and_then(|kind| want!(views.text, Request::Text(kind))),
             want!(views.ir, Request::Ir { position: position(), mode: self.ir_mode(), spelling }),
             want!(views.inspection, self.inspect_request()),
-            want!(views.steps, Request::Steps { stage: self.position.stage }),
+            want!(views.steps, self.steps_request()),
             want!(views.graph, self.graph_request()),
             want!(views.loops, Request::Loops { position: position(), spelling }),
             self.iterations_request().and_then(|request| want!(views.iterations, request)),
@@ -118,6 +118,13 @@ impl State {
             selection: self.selection(),
             spelling: self.layout.spelling,
         }
+    }
+
+    /// Readable names last a value's life, so one list serves the whole pass.
+    fn steps_request(&self) -> Request {
+        let spelling = self.layout.spelling;
+        let position = if spelling.exact { self.position.clone() } else { Position::new(self.position.stage, None) };
+        Request::Steps { position, spelling }
     }
 
     pub(super) fn graph_request(&self) -> Request {
@@ -145,15 +152,6 @@ impl State {
     /// The contents on hand are those of the selection at this position.
     pub fn contents_are_current(&self) -> bool {
         self.contents_request().is_some_and(|request| self.views.contents.answers(&request))
-    }
-
-    fn export_request(&self) -> Option<Request> {
-        let format = match self.errand? {
-            Errand::Share => return None,
-            Errand::Copy(format) | Errand::Download(format) => format,
-            Errand::EditFromHere => ExportFormat::Editable,
-        };
-        Some(Request::Export { position: self.position.clone(), format })
     }
 
     pub(super) fn accept(&mut self, job: Job, response: Response) -> Option<Effect> {
@@ -185,6 +183,7 @@ impl State {
         let (problems, timeline) = (Shared::new(compiled.problems), compiled.timeline);
         self.views.check = Some(Check { program: program.clone(), problems, compiled: timeline.is_some() });
         let Some(timeline) = timeline else {
+            self.refuse_waiting_export();
             if !self.shows_this_document() {
                 self.views.drop_compilation();
             }
@@ -198,30 +197,6 @@ impl State {
         self.views.replace_compilation(Compilation { program, timeline: Shared::new(timeline), opening: self.opening });
         self.stand_at(position);
         self.bookmark_lags |= matches!(self.selection, Some(Selection::Source(_))) && self.bookmark.selection.is_none();
-    }
-
-    fn accept_export(&mut self, response: Response) -> Option<Effect> {
-        let errand = self.errand.take_if(|errand| *errand != Errand::Share)?;
-        let Response::Exported(exported) = response else { return None };
-        if errand == Errand::EditFromHere {
-            self.edit_from_here(exported);
-            return None;
-        }
-        let what = match errand {
-            Errand::Copy(ExportFormat::MlirOptCommand) => "Command",
-            Errand::Copy(ExportFormat::Text(kind)) | Errand::Download(ExportFormat::Text(kind))
-                if exported.text.is_empty() =>
-            {
-                self.show_text(kind);
-                return None;
-            }
-            Errand::Download(format) => {
-                return Some(Effect::Download { name: self.name_of_export(format), text: exported.text });
-            }
-            Errand::Copy(ExportFormat::Text(kind)) => kind.name(),
-            _ => "IR",
-        };
-        Some(Effect::Copy { what, text: exported.text })
     }
 
     /// A failed job counts as answered, or the next worker would be sent to the same death.

@@ -10,7 +10,7 @@ use toyground_core::playground::{RunView, StageStatus, equal_up_to_rounding};
 pub enum Agreement {
     Same,
     Differs,
-    /// It trapped, reached a limit or took the worker down.
+    /// It trapped, or took the worker down.
     Stopped,
 }
 
@@ -18,6 +18,8 @@ pub enum Agreement {
 pub enum Verdict {
     Pending,
     Same,
+    /// A stage is too large for the interpreter, and has not run to its end as compiled code either.
+    Incomplete,
     /// The first stage that disagrees, and how.
     Not(usize, Agreement),
 }
@@ -25,12 +27,19 @@ pub enum Verdict {
 impl State {
     pub(super) fn runnable_stages(&self) -> impl Iterator<Item = usize> {
         let runs = |status| matches!(status, StageStatus::Input | StageStatus::Changed | StageStatus::Unchanged);
-        self.stages().iter().enumerate().filter(move |(_, stage)| runs(stage.status)).map(|(index, _)| index)
+        let stages = self.stages().iter().enumerate();
+        stages.filter(move |(_, stage)| runs(stage.status) && stage.cannot_run.is_none()).map(|(index, _)| index)
+    }
+
+    /// Why the IR on show has nothing to run.
+    pub fn why_nothing_runs(&self) -> Option<&str> {
+        self.stage()?.cannot_run.as_deref()
     }
 
     /// The current stage, or else the nearest that runs.
     pub fn stage_to_print(&self) -> Option<usize> {
-        self.runnable_stages().min_by_key(|stage| stage.abs_diff(self.position.stage))
+        let nearest = self.runnable_stages().min_by_key(|stage| stage.abs_diff(self.position.stage));
+        nearest.filter(|_| self.why_nothing_runs().is_none())
     }
 
     /// The first stage that adds floats in another order. From there on, outputs are compared up to rounding.
@@ -61,8 +70,14 @@ impl State {
         !self.views.runs[stage].is_current() && !is_checked && !self.awaits_check(stage)
     }
 
+    /// Nothing is known of how it ends.
+    fn is_unchecked(&self, stage: usize) -> bool {
+        let has_run = matches!(self.compiled_run(stage), Some(Answer::Ran(..)));
+        self.needs_check(stage) && !has_run && !self.awaits_check(stage)
+    }
+
     /// The run that counts for the stage, if it got to its end.
-    fn finished(&self, stage: usize) -> Option<&RunView> {
+    pub(super) fn finished(&self, stage: usize) -> Option<&RunView> {
         let run = match self.compiled_run(stage).filter(|_| self.needs_check(stage)) {
             Some(Answer::Ran(run, ..)) => run,
             Some(_) => return None,
@@ -71,11 +86,12 @@ impl State {
         run.trap.is_none().then_some(run)
     }
 
-    /// `None` until the stage and those before it have run.
+    /// `None` until the stage and those before it have run, and if it is too large to be run to its end.
     pub fn agreement(&self, stage: usize) -> Option<Agreement> {
         let finished = |stage: usize| self.finished(stage);
         let so_far: Vec<_> = self.runnable_stages().filter(|&earlier| earlier <= stage).collect();
         if so_far.last() != Some(&stage)
+            || self.is_unchecked(stage)
             || so_far.iter().any(|&it| self.needs_interpreting(it) || self.awaits_check(it))
         {
             return None;
@@ -94,6 +110,7 @@ impl State {
     pub fn verdict(&self) -> Option<Verdict> {
         self.runnable_stages().nth(1)?;
         let objection = self.runnable_stages().find_map(|stage| match self.agreement(stage) {
+            None if self.is_unchecked(stage) => Some(Verdict::Incomplete),
             None => Some(Verdict::Pending),
             Some(Agreement::Same) => None,
             Some(other) => Some(Verdict::Not(stage, other)),

@@ -1,11 +1,12 @@
 //! Runs every lesson against the real compiler. `LESSON=tiling cargo test lessons -- --nocapture` shows what one finds.
 
+mod answers;
+
 use super::cue::Clauses;
 use super::*;
 use crate::markdown::{Hooks, draw, parse::parse};
 use crate::shared::Shared;
 use crate::state::{Action, Learn, Origin, Page, State};
-use crate::storage::Draft;
 use std::cell::RefCell;
 use toyground_core::playground::*;
 use yew::Html;
@@ -52,6 +53,13 @@ fn assert_resolves(cue: Result<Cue, String>, what: &str) -> Program {
         assert_eq!(inspection.bookmark.position, bookmark.position, "{what}");
     }
     assert_eq!(inspection.bookmark.selection, bookmark.selection, "{what}");
+    if !spelling.generic {
+        let request = Request::Ir { position: position.clone(), mode: IrMode::Changes, spelling };
+        let Response::Ir(view) = playground.answer(request) else { panic!("{what}") };
+        let is_generic =
+            |line: &&Line| line.op_name.as_ref().is_some_and(|name| line.text.contains(&format!("\"{name}\"")));
+        assert_eq!(view.lines.iter().find(is_generic), None, "{what}");
+    }
     if let Some(kind) = text {
         assert!(text_stages.iter().any(|it| it.kind == kind && Position::new(it.from, None) == position), "{what}");
         assert!(matches!(playground.answer(Request::Text(kind)), Response::Text(it) if !it.lines.is_empty()), "{what}");
@@ -71,7 +79,7 @@ fn assert_resolves(cue: Result<Cue, String>, what: &str) -> Program {
             assert_eq!((view.transfer, view.run, view.picture.is_some()), (transfer, run, true), "{what}");
         }
         Tab::Dependences => {
-            let view = playground.answer(Request::Dependences { stage: position.stage, choice: None });
+            let view = playground.answer(Request::Dependences { position, choice: None, spelling });
             assert!(matches!(view, Response::Dependences(it) if !it.dependences.is_empty()), "{what}");
         }
         Tab::Code => {}
@@ -171,7 +179,8 @@ fn only_the_learners_own_attempt_counts_and_it_is_never_lost() {
     assert_eq!(act(&mut state, Action::Learn(Learn::Undo)), attempt);
 
     let (title, program) = (state.document.title.clone(), (*state.document.program).clone());
-    state.drafts = Shared::new(vec![Draft { id: 1, saved_at: 1, title, program }]);
+    let draft = serde_json::json!({ "id": 1, "saved_at": 1, "title": title, "program": program });
+    state.drafts = Shared::new(vec![serde_json::from_value(draft).unwrap()]);
     act(&mut state, Action::OpenFragment("#lesson/values".into()));
     act(&mut state, Action::OpenFragment("#lesson/ast".into()));
     assert_eq!(state.document.origin, Origin::Provided);

@@ -1,6 +1,6 @@
 //! Why a loop pass says no, in words that name the two accesses and their distance.
 
-use crate::analysis::dependence::{Access, Analysis, Dependence, Schedule, Target, TooManyPairs, element_access};
+use crate::analysis::dependence::{Access, Analysis, Dependence, Schedule, Target, TooManyPairs};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::ir::{Ir, Op};
 use crate::limits;
@@ -51,7 +51,11 @@ impl Refusal {
         let message = remark.message.clone();
         remark = remark.with_note(rw.span(accesses[0]), "this must run first");
         remark = remark.with_note(rw.span(accesses[1]), "and this after it");
-        rw.report(remark, Some(Hazard { steps_before: rw.step_count(), schedule, accesses, is_forced, message }));
+        let names = Names::readable(rw);
+        let quoted = |access| (Hazard::quote(rw, &access, Some(&names)), access);
+        let quotes = [broken.1.sink, broken.1.source].map(quoted).into();
+        let steps_before = rw.step_count();
+        rw.report(remark, Some(Hazard { steps_before, schedule, accesses, is_forced, message, quotes }));
         is_forced
     }
 
@@ -65,11 +69,7 @@ impl Refusal {
 
 fn explain(ir: &Ir, schedule: &Schedule, broken: &Dependence) -> String {
     let names = Names::readable(ir);
-    let [source, sink] = [&broken.source, &broken.sink].map(|access| match element_access(ir, access.op) {
-        Some(_) if access.is_write => format!("the store to `{}`", access.spell(ir, &names)),
-        Some(_) => format!("the load of `{}`", access.spell(ir, &names)),
-        None => format!("the `{}` on line {}", ir.def(access.op).name, ir.source.line(ir.span(access.op).start)),
-    });
+    let [source, sink] = [&broken.source, &broken.sink].map(|access| Hazard::quote(ir, access, Some(&names)));
     let source = if broken.source.op == broken.sink.op { "an earlier turn of it".into() } else { source };
     let distance =
         format!("at distance {}{}", broken.spell_distance(), if schedule.fuses() { " once fused" } else { "" });

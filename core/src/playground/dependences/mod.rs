@@ -1,6 +1,7 @@
 //! The Dependences view: what the analysis finds in a nest, beside arrows from a run of it. Where a pass has declined a
 //! change or was forced to make it, the view shows the nest as the pass saw it, and marks what the change breaks.
 
+mod plane;
 mod recorder;
 mod space;
 mod view;
@@ -8,14 +9,16 @@ mod view;
 pub use view::*;
 
 use super::listing::stage_title;
+use super::scene::{Scene, Snapshot};
 use super::session::{Session, StageRecord};
 use super::timeline::as_sentence;
-use crate::analysis::dependence::{Analysis, Dependence, Footprint, Schedule, TooManyPairs};
+use super::{Spelling, loop_names};
+use crate::analysis::dependence::{Access, Analysis, Dependence, Footprint, Schedule, TooManyPairs};
 use crate::diagnostic::counted;
-use crate::ir::{Ir, Op};
+use crate::ir::{Ir, Op, Value};
 use crate::limits;
 use crate::rewrite::{Hazard, replay};
-use crate::text::Names;
+use recorder::Recording;
 use std::rc::Rc;
 
 const MOST_NESTS: usize = 100;
@@ -30,51 +33,105 @@ pub(super) fn hazard_view(session: &Session, record: &StageRecord, hazard: &Haza
     }
 }
 
-/// With no choice, the first hazard, or else the first nest in which one turn depends on another.
-pub(super) fn view(session: &Session, stage: usize, choice: Option<usize>) -> DependencesView {
-    let (mut view, stage) = (DependencesView::default(), stage.min(session.stages.len() - 1));
-    let has_nests = |&stage: &usize| !session.stages[stage].ir.outermost_affine_loops().is_empty();
-    let with_nests = [stage].into_iter().chain((session.input_stage..session.stages.len()).rev()).find(has_nests);
-    let Some(shown) = with_nests else {
-        view.notes.push(
-            "No stage has an `affine.for`. `toy-to-affine` and `convert-linalg-to-affine-loops` make them.".into(),
-        );
-        return view;
-    };
-    view.notes.extend(
-        (shown != stage)
-            .then(|| format!("Shown {}, the last stage that has affine loops.", stage_title(session, shown))),
-    );
-    let (record, mut nests) = (&session.stages[shown], session.stages[shown].ir.outermost_affine_loops());
-    nests.truncate(MOST_NESTS);
-    let (hazards, line) = (&session.stages[stage].hazards, |op| record.ir.source.line(session.last().span(op).start));
-    let of_hazard = |it: &Hazard| {
-        format!("{} at line {}", if it.is_forced { "forced" } else { "refused" }, line(it.schedule.sides[1].0))
-    };
-    let of_nest = |&nest: &Op| {
-        let loops = record.ir.walk(nest).into_iter().filter(|&op| record.ir.def(op) == record.ir.def(nest)).count();
-        format!("line {}: {}", line(nest), counted(loops, "loop"))
-    };
-    view.choices = hazards.iter().map(of_hazard).chain(nests.iter().map(of_nest)).collect();
-    let usual = || if hazards.is_empty() { first_with_carried(&record.ir, &nests) } else { 0 };
+/// With no choice, it shows the [`usual_nest`].
+pub(super) fn view(session: &Session, scene: &Scene, choice: Option<usize>, spelling: Spelling) -> DependencesView {
+    let stage = scene.position.stage;
+    let hazards = &session.stages[stage].hazards;
+    let mut view = DependencesView { stage, ..DependencesView::default() };
+    let elsewhere;
+    let mut shown = &scene.now;
+    if hazards.is_empty() && shown.ir.outermost_affine_loops().is_empty() {
+        let has_nests = |&stage: &usize| !session.stages[stage].ir.outermost_affine_loops().is_empty();
+        let Some(last) = (session.input_stage..session.stages.len()).rfind(has_nests) else {
+            let note = "No stage has an `affine.for`. `toy-to-affine` and `convert-linalg-to-affine-loops` make them.";
+            return DependencesView { notes: vec![note.into()], ..view };
+        };
+        view.stage = last;
+        view.notes.push(format!("Shown {}, the last stage that has affine loops.", stage_title(session, last)));
+        elsewhere = Snapshot::new(Rc::clone(&session.stages[last].ir));
+        shown = &elsewhere;
+    }
+
+    let mut nests = shown.ir.outermost_affine_loops();
+    if nests.len() > MOST_NESTS {
+        view.notes.push(format!("The list offers the first {MOST_NESTS} of {} nests.", nests.len()));
+        nests.truncate(MOST_NESTS);
+    }
+    let of_hazards = hazards.iter().map(|hazard| hazard_label(session.last(), hazard));
+    view.choices = of_hazards.chain(nests.iter().map(|&nest| nest_label(&shown.ir, nest))).collect();
+    let usual = || if hazards.is_empty() { first_with_carried(&shown.ir, &nests) } else { 0 };
     view.choice = choice.filter(|&choice| choice < view.choices.len()).unwrap_or_else(usual);
 
-    let (ir, schedule) = match hazards.get(view.choice) {
+    let hazard = hazards.get(view.choice);
+    let (ir, schedule) = match hazard {
         Some(hazard) => (ir_at(session, stage, hazard), hazard.schedule.clone()),
-        None => (Rc::clone(&record.ir), Schedule::of_nest(nests[view.choice - hazards.len()], Vec::new())),
+        None => (Rc::clone(&shown.ir), Schedule::of_nest(nests[view.choice - hazards.len()], Vec::new())),
     };
-    let (names, recording) = (Names::readable(&ir), recorder::record(&ir, &schedule));
-    view.space = space::lay_out(&ir, &names, &schedule, &recording, view.choice < hazards.len());
-    list_dependences(&mut view, &ir, &names, &schedule);
-    let is_innocent = view.choice < hazards.len() && !recording.arrows.iter().any(|arrow| arrow.is_broken);
-    view.notes.extend(match recording.turns.len() {
-        0 => Some("The program never runs a turn of this nest, so there is nothing to draw.".into()),
-        _ if recording.is_cut_short => Some(format!("Arrows are recorded up to the limit of {} turns.", recorder::MOST_TURNS)),
-        _ => is_innocent.then(|| {
-            "No arrow is broken in this run of the nest. A pass must also keep prints in order, and be right for runs that it cannot rule out.".into()
-        }),
-    });
+    let naming = Naming { shown, analyzed: Snapshot::new(Rc::clone(&ir)), spelling };
+    let recording = recorder::record(&ir, &schedule, hazard.map(|hazard| hazard.accesses));
+    view.loop_names = loop_names::of_pass(session, scene, || Some(schedule.sides[0].0), spelling);
+    view.space = space::lay_out(&ir, &naming, &schedule, &recording, hazard.is_some());
+    list_dependences(&mut view, &ir, &naming, &schedule);
+    view.notes.extend(note_on_run(&recording, hazard.is_some()));
     view
+}
+
+/// That of the stage's first hazard, or else the first in which one iteration depends on another.
+pub(super) fn usual_nest(session: &Session, scene: &Scene) -> Option<Op> {
+    if let Some(hazard) = session.stages[scene.position.stage].hazards.first() {
+        return Some(hazard.schedule.sides[0].0);
+    }
+    let mut nests = scene.now.ir.outermost_affine_loops();
+    nests.truncate(MOST_NESTS);
+    nests.get(first_with_carried(&scene.now.ir, &nests)).copied()
+}
+
+/// A hazard is about the IR as its pass saw it, which later steps may have renumbered.
+struct Naming<'a> {
+    shown: &'a Snapshot,
+    analyzed: Snapshot,
+    spelling: Spelling,
+}
+
+impl Naming<'_> {
+    fn value(&self, value: Value) -> String {
+        if self.shown.has_value(value) { self.shown } else { &self.analyzed }.spell(value, self.spelling)
+    }
+
+    fn access(&self, access: &Access) -> String {
+        let is_renumbered = self.spelling.exact && self.shown.ir.is_live(access.op);
+        let snapshot = if is_renumbered { self.shown } else { &self.analyzed };
+        access.spell(&snapshot.ir, snapshot.names(self.spelling))
+    }
+}
+
+fn hazard_label(ir: &Ir, hazard: &Hazard) -> String {
+    let line = ir.source.line(ir.span(hazard.schedule.sides[1].0).start);
+    format!("{} at line {line}", if hazard.is_forced { "forced" } else { "refused" })
+}
+
+fn nest_label(ir: &Ir, nest: Op) -> String {
+    let loops = ir.walk(nest).into_iter().filter(|&op| ir.def(op) == ir.def(nest)).count();
+    format!("line {}: {}", ir.source.line(ir.span(nest).start), counted(loops, "loop"))
+}
+
+fn note_on_run(recording: &Recording, is_hazard: bool) -> Option<String> {
+    Some(match &recording.stop {
+        Some(stop) if recording.turns.is_empty() => stop.note_before("an iteration of this nest"),
+        None if recording.turns.is_empty() => {
+            "The program never runs an iteration of this nest, so there is nothing to draw.".into()
+        }
+        _ if recording.is_cut_short => {
+            format!("Arrows are recorded up to the limit of {} iterations.", recorder::MOST_TURNS)
+        }
+        Some(stop) => stop.note(),
+        None if is_hazard && !recording.arrows.iter().any(|arrow| arrow.is_broken) => {
+            "No arrow is broken in this run of the nest. A pass must also keep prints in order, and be right for runs \
+             that it cannot rule out."
+                .into()
+        }
+        None => return None,
+    })
 }
 
 fn ir_at(session: &Session, stage: usize, hazard: &Hazard) -> Rc<Ir> {
@@ -91,8 +148,9 @@ fn first_with_carried(ir: &Ir, nests: &[Op]) -> usize {
     nests.iter().position(|&nest| analysis.within(ir, nest).is_ok_and(|all| all.iter().any(is_carried))).unwrap_or(0)
 }
 
-fn list_dependences(view: &mut DependencesView, ir: &Ir, names: &Names, schedule: &Schedule) {
+fn list_dependences(view: &mut DependencesView, ir: &Ir, naming: &Naming, schedule: &Schedule) {
     let Ok(dependences) = dependences(ir, schedule) else {
+        view.is_too_large = true;
         return view
             .notes
             .push(format!("The accesses to compare are past the limit of {} pairs.", limits::ACCESS_PAIRS));
@@ -103,8 +161,8 @@ fn list_dependences(view: &mut DependencesView, ir: &Ir, names: &Names, schedule
         let directions: Vec<_> = seen.distance().iter().map(|range| range.direction()).collect();
         DependenceView {
             kind: format!("{after} after {before}{}", if dependence.is_assumed() { ", assumed" } else { "" }),
-            source: source.spell(ir, names),
-            sink: sink.spell(ir, names),
+            source: naming.access(source),
+            sink: naming.access(sink),
             distance: seen.spell_distance(),
             direction: format!("({})", directions.join(", ")),
             is_broken: schedule.broken_part(ir, dependence).is_some(),

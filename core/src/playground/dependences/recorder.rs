@@ -5,6 +5,7 @@ use crate::dialects::affine;
 use crate::exec::{self, Access, Datum, Machine, Progress, Watcher};
 use crate::ir::{Block, Ir, List, Op, Scalar, Value};
 use crate::limits;
+use crate::playground::stop::Stop;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(super) const MOST_TURNS: usize = 50_000;
@@ -15,7 +16,11 @@ pub(super) struct Recording {
     pub turns: Vec<Turn>,
     /// Between places in `turns`, from each access to the next one that it is in conflict with.
     pub arrows: Vec<Arrow>,
+    /// Those between the two accesses that a refusal names, if the new order breaks them.
+    pub named_arrows: Vec<Arrow>,
     pub is_cut_short: bool,
+    /// What ended the run before the recording was done.
+    pub stop: Option<Stop>,
 }
 
 /// One turn of a loop, but not of the loops inside it.
@@ -35,19 +40,21 @@ pub(super) struct Arrow {
     pub is_broken: bool,
 }
 
-pub(super) fn record(ir: &Ir, schedule: &Schedule) -> Recording {
+pub(super) fn record(ir: &Ir, schedule: &Schedule, named: Option<[Op; 2]>) -> Recording {
     let nests = schedule.sides.each_ref().map(|(nest, _)| *nest);
     // Of a single nest's two equal entries, the first is the one that stays.
     let members =
         (0..2).rev().flat_map(|side| ir.walk(nests[side]).into_iter().zip(0..).map(move |(op, at)| (op, (side, at))));
-    let mut recorder = Recorder { ir, schedule, members: members.collect(), state: State::default() };
-    exec::run(ir, limits::PAGE_RUN_STEPS, Some(&mut recorder));
-    recorder.state.recording
+    let mut recorder = Recorder { ir, schedule, named, members: members.collect(), state: State::default() };
+    let run = exec::run(ir, limits::PAGE_RUN_STEPS, Some(&mut recorder));
+    let stop = Stop::of(ir, &run).filter(|_| !recorder.state.is_done);
+    Recording { stop, ..recorder.state.recording }
 }
 
 struct Recorder<'a> {
     ir: &'a Ir,
     schedule: &'a Schedule,
+    named: Option<[Op; 2]>,
     /// The side of each op in the nests, and its place in the text.
     members: FxHashMap<Op, (usize, usize)>,
     state: State,
@@ -64,11 +71,18 @@ struct State {
     drawn: FxHashSet<Arrow>,
 }
 
-/// Each touch is a turn, and the op's place in the text.
 #[derive(Default)]
 struct Element {
-    last_write: Option<(usize, usize)>,
-    reads_since: Vec<(usize, usize)>,
+    last_write: Option<Touch>,
+    reads_since: Vec<Touch>,
+}
+
+#[derive(Clone, Copy)]
+struct Touch {
+    turn: usize,
+    op: Op,
+    /// The op's place in the text.
+    place: usize,
 }
 
 impl Watcher for Recorder<'_> {
@@ -107,16 +121,18 @@ impl Watcher for Recorder<'_> {
         let parts = || schedule.sides[*side].1.iter().map(|part| part.evaluate(&|value| indices.get(&value).copied()));
         time.get_or_insert_with(|| parts().map(Option::unwrap_or_default).collect());
         // An access inside a callee has no place of its own.
-        let touch = (turn, self.members.get(&access.op).map_or(0, |&(_, place)| place));
+        let touch = Touch { turn, op: access.op, place: self.members.get(&access.op).map_or(0, |&(_, place)| place) };
         for &position in access.positions {
             let element = elements.entry((access.view.buffer.number, position)).or_default();
             let reads = if access.is_write { std::mem::take(&mut element.reads_since) } else { Vec::new() };
-            for (earlier, place) in element.last_write.into_iter().chain(reads).filter(|&(earlier, _)| earlier != turn)
-            {
-                let [source, sink] = [earlier, turn].map(|at| recording.turns[at].timed());
-                let arrow =
-                    Arrow { from: earlier, to: turn, is_broken: schedule.breaks(source, sink, place < touch.1) };
+            for earlier in element.last_write.into_iter().chain(reads).filter(|earlier| earlier.turn != turn) {
+                let [source, sink] = [earlier.turn, turn].map(|at| recording.turns[at].timed());
+                let is_broken = schedule.breaks(source, sink, earlier.place < touch.place);
+                let arrow = Arrow { from: earlier.turn, to: turn, is_broken };
                 recording.arrows.extend(drawn.insert(arrow).then_some(arrow));
+                if is_broken && self.named == Some([earlier.op, access.op]) {
+                    recording.named_arrows.push(arrow);
+                }
             }
             if access.is_write { element.last_write = Some(touch) } else { element.reads_since.push(touch) }
         }

@@ -18,9 +18,15 @@ views! {
         /// The stage's hazards, and then its affine nests. Empty if no stage has one.
         pub choices: Vec<String>,
         pub choice: usize,
+        /// The stage whose IR the nests are from.
+        pub stage: usize,
+        /// As [`Wording::loop_names`](crate::playground::Wording::loop_names), for the chosen nest.
+        pub loop_names: Vec<String>,
         pub notes: Vec<String>,
         /// What the analysis finds.
         pub dependences: Vec<DependenceView>,
+        /// The analysis gave up, so an empty list proves nothing.
+        pub is_too_large: bool,
         /// What a run shows. Empty if it does not reach the nest.
         pub space: IterationSpace,
     }
@@ -36,7 +42,7 @@ views! {
         pub is_broken: bool,
     }
 
-    /// The turns of a nest as dots in a grid.
+    /// The iterations of a nest as dots in a grid, one dot for each.
     pub struct IterationSpace {
         /// Each starts with the name of its axis.
         pub rows: Vec<String>,
@@ -45,7 +51,7 @@ views! {
         pub dots: Vec<[usize; 3]>,
         /// From one of `dots` to another, and whether the order on show breaks it.
         pub arrows: Vec<(usize, usize, bool)>,
-        /// The turns of one tile, one vector or one fused turn: the first row and column, and the last.
+        /// The iterations of one tile, one vector or one fused iteration: the first row and column, and the last.
         pub groups: Vec<[usize; 4]>,
         pub caption: String,
     }

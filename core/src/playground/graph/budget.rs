@@ -1,7 +1,7 @@
 //! Choosing what to draw of a large program: first boxes far from the focus fold, then all but its neighbourhood goes.
 
+use super::Fold;
 use super::outline::Outline;
-use super::{Fold, sort_by_number};
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
 
@@ -87,7 +87,7 @@ fn fold_far_boxes(outline: &Outline, open: &mut [bool], focus: &[usize]) -> usiz
     }
     let is_spare = |&entry: &usize| open[entry] && !holds_focus[entry] && holds_focus[outline.entries[entry].parent];
     let mut spare: Vec<usize> = visible(outline, open, 0).filter(is_spare).collect();
-    sort_by_number(&mut spare, |entry| entry.abs_diff(focus[0]) as i32);
+    spare.sort_by_key(|entry| entry.abs_diff(focus[0]));
 
     let mut shown = visible(outline, open, 0).count();
     let mut folded = 0;

@@ -134,11 +134,6 @@ fn node(shown: &Shown, labels: &Labels, relations: &Relations) -> GraphNode {
     }
 }
 
-/// A stable sort. Every plain `sort_by_key` would add a sort of its own to the download, while all these share one.
-fn sort_by_number<T>(items: &mut [T], key: impl Fn(&T) -> i32) {
-    items.sort_by_cached_key(key);
-}
-
 fn role(shown: &Shown, overlay: &Overlay, outline: &Outline) -> Role {
     match (shown.form, outline.entries[shown.entry].thing) {
         (Form::Open, _) => Role::Frame,

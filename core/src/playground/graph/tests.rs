@@ -40,7 +40,8 @@ impl Page {
 
     fn step(&mut self, name: &str) -> Position {
         let found = (0..self.stages.len()).find_map(|stage| {
-            let Response::Steps(steps) = self.playground.answer(Request::Steps { stage }) else {
+            let request = Request::Steps { position: Position::new(stage, None), spelling: Spelling::default() };
+            let Response::Steps(steps) = self.playground.answer(request) else {
                 return None;
             };
             Some(Position::new(stage, Some(steps.steps.iter().position(|step| step.name == name)?)))

@@ -4,12 +4,14 @@ use crate::exec::{self, Access, CacheShape, Datum, Machine, Meter, Run, Traffic,
 use crate::ir::{Ir, Op, Value};
 use crate::limits;
 use crate::playground::listing::loop_nests;
+use crate::playground::stop::Stop;
 use rustc_hash::FxHashMap;
 
 pub(super) struct Census {
     pub traffic: Traffic,
     pub nests: FxHashMap<Op, NestUse>,
     pub run: Run,
+    pub stop: Option<Stop>,
 }
 
 #[derive(Default)]
@@ -25,7 +27,12 @@ impl Census {
     pub fn take(ir: &Ir, cache: CacheShape) -> Census {
         let mut taker = CensusTaker::new(ir, cache);
         let run = exec::run(ir, limits::PAGE_RUN_STEPS, Some(&mut taker));
-        taker.finish(run)
+        taker.finish(ir, run)
+    }
+
+    /// The program would go on, so each count is only a lower bound.
+    pub fn is_partial(&self) -> bool {
+        self.stop.as_ref().is_some_and(Stop::is_limit)
     }
 }
 
@@ -40,12 +47,12 @@ impl<'a> CensusTaker<'a> {
         CensusTaker { meter: Meter::new(ir, cache), nests }
     }
 
-    pub fn finish(self, run: Run) -> Census {
+    pub fn finish(self, ir: &Ir, run: Run) -> Census {
         let CensusTaker { meter, mut nests } = self;
         for interrupted in nests.values_mut().filter(|nest| nest.runs_under_way > 0) {
             interrupted.accesses += meter.traffic.accesses() - interrupted.accesses_at_start;
         }
-        Census { traffic: meter.traffic, nests, run }
+        Census { traffic: meter.traffic, nests, stop: Stop::of(ir, &run), run }
     }
 }
 

@@ -1,11 +1,11 @@
 //! Loop counters as the learner reads them. A loop that walks a tile is joined with those that place it: `j = 8 + 1`.
 
 use super::subviews::subviews_behind;
-use crate::dialects::loop_syntax;
 use crate::dialects::memref::Window;
 use crate::dialects::mixed::Mixed;
 use crate::ir::{Block, Effects, Ir, List, Op, Value};
 use crate::playground::Spelling;
+use crate::playground::loop_names::{dimension_name, plain};
 use crate::playground::scene::Snapshot;
 
 /// One counter of a loop, at one moment.
@@ -49,8 +49,8 @@ pub(super) fn spell_counters(snapshot: &Snapshot, counters: &[Counter], spelling
         terms.push(index);
         terms.iter().for_each(|&term| is_joined[term] = true);
         let name = match variables[terms[0]] {
-            _ if ir.def(counter.op).structured.is_some() => loop_syntax::counter_name(counter.dim as usize),
-            Some(variable) => plain_name(snapshot, variable, spelling),
+            Some(variable) => plain(snapshot.spell(variable, spelling)),
+            None if ir.def(counter.op).structured.is_some() => dimension_name(counter.dim as usize),
             None => "turn".into(),
         };
         let values: Vec<_> = terms.iter().map(|&term| counters[term].value.to_string()).collect();
@@ -58,12 +58,6 @@ pub(super) fn spell_counters(snapshot: &Snapshot, counters: &[Counter], spelling
     }
     lines.reverse();
     lines
-}
-
-/// Without its `%`, unless the name is a number.
-pub(super) fn plain_name(snapshot: &Snapshot, value: Value, spelling: Spelling) -> String {
-    let name = snapshot.spell(value, spelling);
-    name.strip_prefix('%').filter(|rest| !rest.starts_with(|c: char| c.is_ascii_digit())).unwrap_or(&name).into()
 }
 
 /// Each memref and dimension whose subscript is just this counter.

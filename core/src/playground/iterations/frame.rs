@@ -1,10 +1,11 @@
 //! One iteration of a trace, ready to draw.
 
-use super::counters::{plain_name, spell_counters};
+use super::counters::spell_counters;
 use super::grid::{Grid, index_of, last_two};
 use super::subviews::Subview;
 use super::trace::{Touch, Trace};
 use super::{Area, BufferView, CellHistory, CellId, IterationsView, Playhead, SliceView, Visit};
+use crate::playground::loop_names::plain;
 use crate::playground::scene::Snapshot;
 use crate::playground::{OpId, Spelling};
 
@@ -71,8 +72,11 @@ impl Frame<'_> {
             starts.dedup_by_key(|at| *at / grid.scale[axis]);
             starts.into_iter().map(|at| grid.edge(axis, at)).collect()
         };
+        // What the nest would still touch is unknown, so no cell is done.
+        let done_before = if trace.is_cut_short { 0 } else { now };
+        let slice_view = |index| slice(grid, index, &touches, &subviews, done_before);
         BufferView {
-            name: plain_name(self.snapshot, grid.value, self.spelling),
+            name: plain(self.snapshot.spell(grid.value, self.spelling)),
             shape: grid.shape.clone(),
             rows: grid.cells[0],
             columns: grid.cells[1],
@@ -80,7 +84,7 @@ impl Frame<'_> {
             row_borders: borders(0),
             column_borders: borders(1),
             is_written: grid.is_written,
-            slices: slices.into_iter().take(MOST_SLICES).map(|it| slice(grid, it, &touches, &subviews, now)).collect(),
+            slices: slices.into_iter().take(MOST_SLICES).map(slice_view).collect(),
             accesses: spell_accesses(grid, &touches),
             subviews: subviews.iter().map(|subview| subview.caption.clone()).collect(),
         }
@@ -89,8 +93,9 @@ impl Frame<'_> {
     fn history(&self, index: usize, cell: usize) -> Option<CellHistory> {
         let grid = &self.trace.grids[index];
         grid.last_touch.get(cell)?;
-        let title = plain_name(self.snapshot, grid.value, self.spelling) + &grid.spell_cell(cell);
-        let mut history = CellHistory { title, ..CellHistory::default() };
+        let title = plain(self.snapshot.spell(grid.value, self.spelling)) + &grid.spell_cell(cell);
+        let is_partial = self.trace.is_cut_short || self.trace.iterations.len() < self.trace.iterations_run as usize;
+        let mut history = CellHistory { title, is_partial, ..CellHistory::default() };
         let is_here =
             |touch: &&Touch| usize::from(touch.grid) == index && grid.cell_of(touch.position as usize) == cell;
         for iteration in 0..self.trace.iterations.len() {
@@ -113,7 +118,7 @@ impl Frame<'_> {
     }
 }
 
-fn slice(grid: &Grid, slice: usize, touches: &[Touch], subviews: &[&Subview], now: usize) -> SliceView {
+fn slice(grid: &Grid, slice: usize, touches: &[Touch], subviews: &[&Subview], done_before: usize) -> SliceView {
     let (outer, first_cell) = (index_of(slice, grid.outer_shape()), slice * grid.cells_a_slice());
     let touched = |is_write: bool| {
         let mut marks = vec![false; grid.cells_a_slice()];
@@ -131,7 +136,7 @@ fn slice(grid: &Grid, slice: usize, touches: &[Touch], subviews: &[&Subview], no
         Area { top, left, height: bottom - top, width: right - left }
     };
 
-    let (is_done, mut done, mut cell) = (|last: &u32| (*last as usize) < now, Vec::new(), 0);
+    let (is_done, mut done, mut cell) = (|last: &u32| (*last as usize) < done_before, Vec::new(), 0);
     let rows = grid.last_touch[first_cell..][..grid.cells_a_slice()].chunks(grid.cells[1]);
     for run in rows.flat_map(|row| row.chunk_by(|a, b| is_done(a) == is_done(b))) {
         done.extend(is_done(&run[0]).then(|| grid.area_of_cells(cell, run.len())));

@@ -19,6 +19,7 @@ use super::focus::Focus;
 use super::listing::{loop_nests, stage_title, why_no_loops};
 use super::scene::{Scene, Snapshot};
 use super::session::Session;
+use super::stop::why_nothing_runs;
 use super::{Spelling, StageStatus};
 use crate::diagnostic::counted;
 use crate::exec::Run;
@@ -72,6 +73,10 @@ impl Recordings {
             view.notes.push(format!("Shown {}, the last stage that has loops.", stage_title(session, stage)));
         }
 
+        if let Some(why) = why_nothing_runs(ir) {
+            return IterationsView { notes: vec![why.into()], ..view };
+        }
+
         // The choice of a nest needs a run. If it falls as before, that run has recorded the nest already.
         let nests = loop_nests(ir);
         if self.run_of(ir).is_none() {
@@ -101,13 +106,17 @@ impl Recordings {
         self.censuses.iter().find(|(other, ..)| Rc::ptr_eq(ir, other)).map(|(.., census)| &census.run)
     }
 
-    /// That of the stage before, if there is one, and that of this IR, which belongs to the stage.
+    /// That of the stage before, if there is one, and that of this IR, which belongs to the stage. None if nothing runs.
     pub fn traffic(&mut self, session: &Session, stage: usize, ir: &Rc<Ir>, cache: CacheShape) -> Vec<StageTraffic> {
+        if why_nothing_runs(ir).is_some() {
+            return Vec::new();
+        }
         let stage = (0..=stage).rfind(|&stage| has_own_ir(session, stage)).unwrap_or(session.input_stage);
         let before = (stage > session.input_stage).then(|| (stage - 1, &session.stages[stage - 1].ir));
         let count = |(stage, ir): (usize, &Rc<Ir>)| {
             let (census, name) = (self.census(ir, cache), session.stages[stage].name.clone());
-            StageTraffic { stage: name, traffic: census.traffic, stopped_early: census.run.trap.is_some() }
+            let stopped_early = census.stop.is_some();
+            StageTraffic { stage: name, traffic: census.traffic, stopped_early, is_too_large: census.is_partial() }
         };
         before.into_iter().chain([(stage, ir)]).map(count).collect()
     }
@@ -163,24 +172,38 @@ fn nest_label(ir: &Ir, nest: Op, census: &Census) -> String {
         Some(&structured) => ir.def(structured).name.into(),
         None => counted(loops.len(), "loop"),
     };
-    let accesses = census.nests[&nest].accesses;
     let line = ir.source.line(ir.span(nest).start);
-    format!("line {line}: {what}, {accesses} {}", if accesses == 1 { "access" } else { "accesses" })
+    let accesses = match census.nests[&nest].accesses {
+        0 if census.is_partial() => return format!("line {line}: {what}"),
+        1 => "1 access".into(),
+        count => format!("{count} accesses"),
+    };
+    format!("line {line}: {what}, {}{accesses}", at_least(census.is_partial()))
 }
 
 fn omissions(trace: &Trace, census: &Census, nest: Op) -> impl Iterator<Item = String> {
-    let (runs, recorded, total) = (census.nests[&nest].runs, trace.iterations.len(), trace.iterations_run as usize);
+    let runs = census.nests[&nest].runs;
+    let recorded = trace.iterations.len();
+    let total = trace.iterations_run as usize;
+    let fate = match &census.stop {
+        Some(stop) if runs == 0 => Some(stop.note_before("this nest")),
+        Some(stop) => Some(stop.note()),
+        None if runs == 0 => Some("The program never reaches this nest.".into()),
+        None => (total == 0).then(|| "This nest takes no turn.".into()),
+    };
     let notes = [
-        census.run.trap.as_ref().map(|trap| format!("The program stops early: {}.", trap.message)),
-        (runs == 0).then(|| "The program never reaches this nest.".into()),
-        (runs > 0 && total == 0).then(|| "This nest takes no turn.".into()),
-        (runs > 1).then(|| format!("This nest runs {runs} times; this is the first.")),
+        fate,
+        (runs > 1).then(|| format!("This nest runs {}{runs} times; this is the first.", at_least(census.is_partial()))),
         (recorded < total).then(|| {
-            format!(
-                "The recording reached its limit after {recorded} of {total} iterations. The counts cover them all."
-            )
+            let counts = if trace.is_cut_short { "" } else { " The counts cover them all." };
+            let at_least = at_least(trace.is_cut_short);
+            format!("The recording reached its limit after {recorded} of {at_least}{total} iterations.{counts}")
         }),
         trace.has_more_buffers.then(|| format!("Buffers past the limit of {MOST_GRIDS} are not drawn.")),
     ];
     notes.into_iter().flatten()
+}
+
+fn at_least(is_lower_bound: bool) -> &'static str {
+    if is_lower_bound { "at least " } else { "" }
 }

@@ -21,7 +21,9 @@ pub(super) fn record(ir: &Ir, nest: Op, cache: CacheShape) -> (Trace, Census) {
         recorder.trace.iterations_run -= 1;
     }
     recorder.trace.mark_tile_starts();
-    (recorder.trace, recorder.census.finish(run))
+    let census = recorder.census.finish(ir, run);
+    recorder.trace.is_cut_short = census.is_partial() && !recorder.run.loops.is_empty();
+    (recorder.trace, census)
 }
 
 struct Recorder<'a> {

@@ -23,7 +23,9 @@ pub(super) struct Subview {
 /// The subviews that lead to a memref, innermost first.
 pub(super) fn subviews_behind(ir: &Ir, memref: Value) -> impl Iterator<Item = Op> {
     let producer = |value| ir.producer(value).filter(|&op| ir.is(op, &memref::SUBVIEW) || ir.is(op, &memref::CAST));
+    // In a block that nothing reaches, casts may form a ring.
     std::iter::successors(producer(memref), move |&op| producer(ir.operand(op, 0)))
+        .take(ir.op_slots())
         .filter(|&op| ir.is(op, &memref::SUBVIEW))
 }
 

@@ -20,6 +20,8 @@ pub(super) struct Trace {
     pub iterations: Vec<Iteration>,
     /// With those that came after the recording was full.
     pub iterations_run: u32,
+    /// The interpreter gave up in the middle of the nest.
+    pub is_cut_short: bool,
     pub tiles: Vec<Tile>,
     pub touches: Vec<Touch>,
     pub counters: Vec<Counter>,

@@ -36,7 +36,7 @@ pub struct Area {
 
 views! {
     pub struct IterationsView {
-        /// Empty if no stage has a loop.
+        /// Empty if no stage has a loop, or if nothing runs.
         pub nests: Vec<NestChoice>,
         pub nest: usize,
         /// Which stage this is from if not the current one, what was left out, and why there is nothing to show.
@@ -105,6 +105,8 @@ views! {
         /// The first few of `visit_count`.
         pub visits: Vec<Visit>,
         pub visit_count: usize,
+        /// Not all iterations were recorded, so there may be more.
+        pub is_partial: bool,
     }
 
     pub struct Visit {
@@ -119,5 +121,7 @@ views! {
         pub traffic: Traffic,
         /// The program trapped or reached a limit, so these are the counts up to there.
         pub stopped_early: bool,
+        /// That was a limit of the interpreter, and no fault of the program.
+        pub is_too_large: bool,
     }
 }

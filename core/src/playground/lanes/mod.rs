@@ -41,14 +41,15 @@ impl LaneRecorder {
         self.0.take_if(|kept| !kept.is_of(site, playhead.run));
         let recording = self.0.get_or_insert_with(|| Recording::take(site, playhead.run));
         let paint = |execution| Painter::new(site, execution, cast(scene, site, spelling), playhead.step).paint();
-        let notes = [
-            recording.trap.as_ref().map(|why| format!("The program stops early: {why}.")),
-            (recording.run_count == 0).then(|| "This transfer is never carried out.".into()),
-        ];
+        let note = match &recording.stop {
+            Some(stop) if recording.run_count == 0 => Some(stop.note_before("this transfer")),
+            Some(stop) => Some(stop.note()),
+            None => (recording.run_count == 0).then(|| "This transfer is never carried out.".into()),
+        };
         LanesView {
             transfers: sites.iter().zip(1..).map(|(site, number)| label(scene, site, number, spelling)).collect(),
             transfer: chosen,
-            notes: notes.into_iter().flatten().collect(),
+            notes: Vec::from_iter(note),
             stage_with_transfers: None,
             run: playhead.run.min(recording.run_count.saturating_sub(1)),
             run_count: recording.run_count,

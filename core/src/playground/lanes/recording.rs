@@ -5,6 +5,7 @@ use crate::dialects::vector::{Lane, Transfer};
 use crate::exec::{self, Datum, Machine, Trap, View, Watcher};
 use crate::ir::{Ir, List, Op, Scalar, Value};
 use crate::limits;
+use crate::playground::stop::Stop;
 use std::rc::Rc;
 
 pub(super) struct Recording {
@@ -15,7 +16,7 @@ pub(super) struct Recording {
     pub run_count: usize,
     pub next_partial_run: Option<usize>,
     pub execution: Option<Execution>,
-    pub trap: Option<String>,
+    pub stop: Option<Stop>,
 }
 
 pub(super) struct Execution {
@@ -42,7 +43,7 @@ impl Recording {
     fn of_run(site: &Site, wanted_run: usize) -> Recording {
         let mut recorder =
             Recorder { site, wanted_run, run_count: 0, earlier_partial: None, later_partial: None, execution: None };
-        let trap = exec::run(&site.ir, limits::PAGE_RUN_STEPS, Some(&mut recorder)).trap;
+        let run = exec::run(&site.ir, limits::PAGE_RUN_STEPS, Some(&mut recorder));
         Recording {
             ir: Rc::clone(&site.ir),
             op: site.op,
@@ -50,7 +51,7 @@ impl Recording {
             run_count: recorder.run_count,
             next_partial_run: recorder.later_partial.or(recorder.earlier_partial),
             execution: recorder.execution,
-            trap: trap.map(|trap| trap.message),
+            stop: Stop::of(&site.ir, &run),
         }
     }
 

@@ -1,6 +1,6 @@
-//! The iteration space as SVG: a dot for each turn, and an arrow to each turn that must wait for it.
+//! The iteration space as SVG: a dot for each iteration, and an arrow to each one that must wait for it.
 
-use crate::widgets::counted;
+use crate::widgets::{counted, prose};
 use toyground_core::playground::IterationSpace;
 use yew::prelude::*;
 
@@ -30,7 +30,7 @@ pub fn drawing(space: &IterationSpace) -> Html {
     let broken = space.arrows.iter().filter(|arrow| arrow.2).count();
     let label = format!(
         "{} and {}, of which {broken} broken",
-        counted(space.dots.len(), "turn"),
+        counted(space.dots.len(), "iteration"),
         counted(space.arrows.len(), "arrow")
     );
     html! {
@@ -50,7 +50,7 @@ pub fn drawing(space: &IterationSpace) -> Html {
                 for &[row, column, number] in &space.dots { {turn(at(row, column), number)} }
             </svg>
             <figcaption>
-                <p>{&space.caption}</p>
+                <p>{prose(&space.caption)}</p>
                 for (is_broken, meaning) in [(false, "must run before"), (true, "broken by the new order")] {
                     if space.arrows.iter().any(|arrow| arrow.2 == is_broken) {
                         <span>

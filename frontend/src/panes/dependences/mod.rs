@@ -1,4 +1,4 @@
-//! The Dependences view: arrows over the turns of a nest, and the analysis's list beneath.
+//! The Dependences view: arrows over the iterations of a nest, and the analysis's list beneath.
 
 mod drawing;
 
@@ -21,8 +21,10 @@ pub fn dependences(store: &Store) -> Html {
             </div>
             if !view.space.dots.is_empty() { {drawing::drawing(&view.space)} }
             <div class="dependence-list" tabindex="0" role="group" aria-label="What the analysis finds">
-                if view.dependences.is_empty() {
-                    <p class="muted">{"The analysis finds no dependence: the turns may run in any order."}</p>
+                if view.is_too_large {
+                    <p class="muted">{"This nest is too large to analyze, so the passes leave it alone."}</p>
+                } else if view.dependences.is_empty() {
+                    <p class="muted">{"The analysis finds no dependence: the iterations may run in any order."}</p>
                 } else {
                     <table>
                         <thead>

@@ -119,9 +119,8 @@ fn style_of(element: &Element, name: &str) -> Result<String, JsValue> {
     Ok(as_attribute(&window().get_computed_style(element)?.ok_or(JsValue::NULL)?.get_property_value(name)?))
 }
 
-/// JSON's parser is in the page anyway, and `str::parse` would add its tables to the download.
 fn fraction(text: &str) -> f64 {
-    serde_json::from_str::<serde_json::Value>(text).ok().and_then(|number| number.as_f64()).unwrap_or(0.0)
+    text.parse().unwrap_or(0.0)
 }
 
 /// A mixed colour is reported as `color(srgb …)`, which only browsers read.

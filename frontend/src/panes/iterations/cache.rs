@@ -21,9 +21,11 @@ pub fn panel(view: &IterationsView, store: &Store) -> Html {
                 {control(store, 1, "Line size", LINES, |line| format!("{} lines", bytes(line)))}
                 {control(store, 2, "Ways", WAYS, ways)}
                 <span class="spacer" />
-                <span class="muted">
-                    {format!("This nest: {} of {} misses", grouped(view.misses_so_far), grouped(view.nest_misses))}
-                </span>
+                if view.iteration_count > 0 {
+                    <span class="muted">
+                        {format!("This nest: {} of {} misses", grouped(view.misses_so_far), grouped(view.nest_misses))}
+                    </span>
+                }
             </div>
             <table>
                 <thead>
@@ -71,7 +73,7 @@ fn ways(count: u32) -> String {
 
 fn row(
     label: &'static str,
-    StageTraffic { stage, traffic, stopped_early, .. }: &StageTraffic,
+    StageTraffic { stage, traffic, stopped_early, is_too_large, .. }: &StageTraffic,
     most_misses: u64,
 ) -> Html {
     html! {
@@ -79,7 +81,9 @@ fn row(
             <th scope="row" title={stage.clone()}>{label}{" "}<span class="muted">{stage}</span></th>
             for count in [traffic.loads, traffic.stores, traffic.hits, traffic.misses] { <td>{grouped(count)}</td> }
             <td class="bar">
-                if *stopped_early {
+                if *is_too_large {
+                    {"up to the interpreter's limit"}
+                } else if *stopped_early {
                     {"up to where it stops"}
                 } else if traffic.accesses() == 0 {
                     {"it touches no buffer"}

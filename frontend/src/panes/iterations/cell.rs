@@ -25,7 +25,8 @@ pub fn history(history: &CellHistory, store: &Store) -> Html {
         <div class="cell-history" role="group" aria-label="Iterations of the cell">
             <div class="details-bar">
                 <h3 aria-live="polite">
-                    <code>{&history.title}</code>{" is touched by "}{counted(history.visit_count, "iteration")}
+                    <code>{&history.title}</code>{" is touched by "}{history.is_partial.then_some("at least ")}
+                    {counted(history.visit_count, "iteration")}
                 </h3>
                 if is_cut { <span class="muted">{format!("These are the first {}.", history.visits.len())}</span> }
                 <span class="spacer" />

@@ -18,7 +18,7 @@ use yew::prelude::*;
 pub fn Iterations(store: &Store) -> Html {
     let Some(view) = store.views.iterations.view() else { return super::waiting(store) };
     if view.nests.is_empty() {
-        return html! { <p class="placeholder">{prose(&view.notes.concat())}</p> };
+        return html! { <p class="placeholder">{prose(&view.notes.join(" "))}</p> };
     }
     let arrangement = Arrangement::of(&view.buffers);
     html! {

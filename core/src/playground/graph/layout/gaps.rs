@@ -4,7 +4,6 @@
 //! that keeps those with one direction from crossing.
 
 use super::lanes::Stroke;
-use super::sort_by_number;
 
 const BELOW_TITLE: i32 = 5;
 const EMPTY: i32 = 14;
@@ -40,8 +39,8 @@ pub fn plan(strokes: impl Iterator<Item = Stroke>, row_count: usize) -> Vec<Gap>
         gaps[stroke.gap].levels.extend(level(&stroke));
     }
     for gap in &mut gaps {
-        sort_by_number(&mut gap.levels, |&(_, lag)| lag);
-        sort_by_number(&mut gap.levels, |&(direction, _)| direction);
+        gap.levels.sort_by_key(|&(_, lag)| lag);
+        gap.levels.sort_by_key(|&(direction, _)| direction);
         gap.levels.dedup();
     }
     gaps

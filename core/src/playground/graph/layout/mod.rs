@@ -15,7 +15,7 @@ mod rows;
 #[cfg(test)]
 mod tests;
 
-use super::{Point, Rect, sort_by_number};
+use super::{Point, Rect};
 use frame::Shape;
 
 /// Outermost frames are at least this wide, so that small changes do not rescale the drawing.
@@ -116,7 +116,7 @@ fn finish_route(route: &mut Vec<Point>, link: &Link, start: &Rect) {
         route.extend([10, 26].map(|inset| Point { x: start.x + inset, y: start.bottom() }));
         return;
     }
-    sort_by_number(route, |point| point.y);
+    route.sort_by_key(|point| point.y);
     route.dedup();
     let is_corner = |at: usize| {
         at == 0 || at + 1 == route.len() || route[at - 1..=at + 1].iter().any(|point| point.x != route[at].x)

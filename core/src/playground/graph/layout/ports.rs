@@ -2,7 +2,6 @@
 
 use super::hops::{End, Hop};
 use super::lanes::Span;
-use super::sort_by_number;
 use rustc_hash::FxHashMap;
 
 const PITCH: i32 = 18;
@@ -21,12 +20,12 @@ pub struct Claim {
 /// The offset of each hop from the middle of its item, whose usable width is `width(item)`.
 pub fn spread(claims: impl Iterator<Item = Claim>, hop_count: usize, width: impl Fn(usize) -> i32) -> Vec<i32> {
     let mut claims: Vec<Claim> = claims.collect();
-    sort_by_number(&mut claims, |claim| claim.line as i32);
-    sort_by_number(&mut claims, |claim| claim.item as i32);
+    claims.sort_by_key(|claim| claim.line);
+    claims.sort_by_key(|claim| claim.item);
     let mut offsets = vec![0; hop_count];
     for of_item in claims.chunk_by(|a, b| a.item == b.item) {
         let mut lines: Vec<&[Claim]> = of_item.chunk_by(|a, b| a.line == b.line).collect();
-        sort_by_number(&mut lines, |claims| claims.iter().map(|claim| claim.toward).sum::<i32>() / claims.len() as i32);
+        lines.sort_by_key(|claims| claims.iter().map(|claim| claim.toward).sum::<i32>() / claims.len() as i32);
         let gaps = lines.len() as i32 - 1;
         let extent = (gaps * PITCH).min(width(of_item[0].item) - 2 * CORNER);
         for (place, claims) in (0..).zip(lines) {

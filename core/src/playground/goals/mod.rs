@@ -1,12 +1,18 @@
 //! Checks an exercise's goals on the learner's compilation. `docs/lessons.md` lists the conditions.
 
+mod words;
+
 use super::session::{Session, StageRecord};
+use super::stop::Stop;
 use super::{CacheShape, Findings, Program, StageStatus, equal_up_to_rounding, spell_pipeline};
 use crate::diagnostic::counted;
-use crate::exec::{self, Meter};
+use crate::dialects::toy;
+use crate::exec::{self, Meter, Run};
+use crate::ir::affine::AffineExpr;
 use crate::ir::{Ir, Op};
 use crate::limits;
-use crate::toy::lexer::{TokenKind, tokens};
+use rustc_hash::FxHashSet;
+use words::Words;
 
 /// What is still missing, as a sentence for the learner.
 type Verdict = Result<(), String>;
@@ -26,19 +32,25 @@ struct Judge<'a> {
 impl Judge<'_> {
     fn condition(&self, condition: &str) -> Verdict {
         let unreadable = || format!("The lesson's condition `{condition}` cannot be read.");
-        let source = &self.attempt.input().source.text;
+        let source = self.source();
         match condition.split_whitespace().collect::<Vec<_>>()[..] {
             ["same", "output"] => self.same_output(),
-            ["same", "source"] => {
-                require(words(source) == words(&self.solution.source), "The program has changed. Only the passes may.")
+            ["same", "output", "if", ..] => {
+                let change = condition.split_once(" if ").and_then(|(_, change)| change.split_once(" becomes "));
+                let (old, new) = change.ok_or_else(unreadable)?;
+                self.same_output_with(old, new)
             }
+            ["same", "source"] => {
+                require(source.is_same_as(&self.solution.source), "The program has changed. Only the passes may.")
+            }
+            ["iterators", "fit"] => iterators_fit(self.attempt.input()),
             ["same", "passes"] => require(
                 spell_pipeline(&self.attempt.passes) == spell_pipeline(&self.solution.passes),
                 "The passes have changed. Only the program may.",
             ),
             ["keeps", _, ..] => {
                 let text = condition["keeps".len()..].trim();
-                require(words(source).contains(&words(text)), format!("The program lacks `{text}`."))
+                require(source.contains(text), format!("The program lacks `{text}`."))
             }
             ["runs", pass] => {
                 let is_idle = self.stage(pass)?.status == StageStatus::Unchanged;
@@ -49,7 +61,7 @@ impl Judge<'_> {
                     [measure @ .., "at", stage] => (measure, *stage),
                     _ => (measure, "end"),
                 };
-                let (count, found) = self.measure(measure, self.stage(stage)?).ok_or_else(unreadable)?;
+                let (count, found) = self.measure(measure, self.stage(stage)?)?.ok_or_else(unreadable)?;
                 let bound: usize = bound.parse().map_err(|_| unreadable())?;
                 let holds = match comparison {
                     "<" => count < bound,
@@ -63,11 +75,11 @@ impl Judge<'_> {
         }
     }
 
-    /// A number, and a sentence that tells it.
-    fn measure(&self, measure: &[&str], stage: &StageRecord) -> Option<(usize, String)> {
+    /// A number, and a sentence that tells it. `None` if there is no such measure.
+    fn measure(&self, measure: &[&str], stage: &StageRecord) -> Result<Option<(usize, String)>, String> {
         let (ir, after) = (&*stage.ir, format!("After {}", stage.name));
         let some = |count: usize| if count == 0 { "no".into() } else { count.to_string() };
-        Some(match *measure {
+        Ok(Some(match *measure {
             ["ops", name] => {
                 let count = ops_named(ir, name).count();
                 (count, format!("{after}, the IR has {} `{name}`.", some(count)))
@@ -90,6 +102,12 @@ impl Judge<'_> {
                 let count = ops_named(ir, user).filter(is_fed).count();
                 (count, format!("{after}, the IR has {} `{user}` that reads a `{producer}`.", some(count)))
             }
+            ["members"] => {
+                let used = ops_named(ir, toy::STRUCT_ACCESS.name).filter(|&access| ir.is_used(ir.result(access)));
+                let members = used.map(|access| (ir.operand_type(access, 0), toy::member_index(ir, access)));
+                let count = members.collect::<FxHashSet<_>>().len();
+                (count, format!("{after}, the IR uses {} of a struct.", counted(count, "different member")))
+            }
             ["fires", pattern] => {
                 let steps = self.attempt.stages.iter().flat_map(|stage| &stage.steps);
                 let count = steps.filter(|step| step.pattern.name == pattern).count();
@@ -100,7 +118,7 @@ impl Judge<'_> {
             }
             [what @ ("loads" | "stores" | "misses")] => {
                 let mut meter = Meter::new(ir, CacheShape::default());
-                exec::run(ir, limits::PAGE_RUN_STEPS, Some(&mut meter));
+                finished(ir, exec::run(ir, limits::PAGE_RUN_STEPS, Some(&mut meter)))?;
                 let count = match what {
                     "loads" => meter.traffic.loads,
                     "stores" => meter.traffic.stores,
@@ -108,8 +126,12 @@ impl Judge<'_> {
                 };
                 (count as usize, format!("{after}, the count of {what} is {count}."))
             }
-            _ => return None,
-        })
+            _ => return Ok(None),
+        }))
+    }
+
+    fn source(&self) -> Words<'_> {
+        Words::new(&self.attempt.input().source.text, self.solution.language)
     }
 
     /// `input`, `end`, or the last pass of that name.
@@ -133,15 +155,12 @@ impl Judge<'_> {
     fn same_output(&self) -> Verdict {
         let solution = Session::compile(&Program { passes: Vec::new(), ..self.solution.clone() });
         let solution = solution.map_err(|_| "The lesson's solution does not compile.")?;
-        let [wanted, got] =
-            [solution.input(), &self.stage("end")?.ir].map(|ir| exec::run(ir, limits::PAGE_RUN_STEPS, None));
-        if let Some(trap) = got.trap {
-            return Err(format!("The program stops early: {}.", trap.message));
-        }
-        if equal_up_to_rounding(&wanted.output, &got.output) {
+        let wanted = output(solution.input())?;
+        let got = output(&self.stage("end")?.ir)?;
+        if equal_up_to_rounding(&wanted, &got) {
             return Ok(());
         }
-        let [wanted, got] = [&wanted, &got].map(|run| numbers(&run.output));
+        let [wanted, got] = [&wanted, &got].map(|output| numbers(output));
         Err(match wanted.iter().zip(&got).enumerate().find(|(_, (a, b))| !equal_up_to_rounding(a, b)) {
             _ if wanted.len() != got.len() => {
                 format!("It prints {}, and should print {}.", counted(got.len(), "number"), wanted.len())
@@ -152,6 +171,49 @@ impl Judge<'_> {
             None => "The numbers are right, but their shape is not.".into(),
         })
     }
+
+    /// Other inputs tell a program that computes its output from one that has the numbers written in.
+    fn same_output_with(&self, old: &str, new: &str) -> Verdict {
+        let language = self.solution.language;
+        require(self.source().contains(old), format!("The program lacks `{old}`."))?;
+        let source = Words::new(&self.solution.source, language).replace(old, new);
+        let solution = Program { source, ..self.solution.clone() };
+        let attempt =
+            Program { source: self.source().replace(old, new), language, passes: self.attempt.passes.clone() };
+        let is_same = Session::compile(&attempt)
+            .is_ok_and(|attempt| Judge { attempt: &attempt, solution: &solution }.same_output().is_ok());
+        require(is_same, format!("It is right only for these numbers, and not with `{new}` in place of `{old}`."))
+    }
+}
+
+fn output(ir: &Ir) -> Result<String, String> {
+    finished(ir, exec::run(ir, limits::PAGE_RUN_STEPS, None)).map(|run| run.output)
+}
+
+/// What a run that was cut short has printed or counted proves nothing.
+fn finished(ir: &Ir, run: Run) -> Result<Run, String> {
+    match Stop::of(ir, &run) {
+        None => Ok(run),
+        Some(Stop::Limit { message, .. }) => Err(format!("It is too large to check: {message}.")),
+        Some(stop) => Err(stop.note()),
+    }
+}
+
+/// A loop is a reduction if an output's map leaves it out. Neither our verifier nor MLIR's asks for that.
+fn iterators_fit(ir: &Ir) -> Verdict {
+    for op in ir.structured_ops() {
+        let Some(structure) = ir.structure(op) else { continue };
+        let outputs = &structure.maps[structure.maps.len() - ir.outputs(op).len()..];
+        for (dim, &is_called_reduction) in structure.is_reduction.iter().enumerate() {
+            let has_dim = |subscript: &AffineExpr| subscript.any(&|part| part.as_dim() == Some(dim));
+            let is_reduction = outputs.iter().any(|map| !map.results.iter().any(has_dim));
+            let (fact, kind) = if is_reduction { ("leaves out", "reduction") } else { ("has", "parallel") };
+            let advice =
+                format!("The output's map {fact} loop {}, `d{dim}`, so its type must be `\"{kind}\"`.", dim + 1);
+            require(is_called_reduction == is_reduction, advice)?;
+        }
+    }
+    Ok(())
 }
 
 fn numbers(output: &str) -> Vec<&str> {
@@ -170,10 +232,4 @@ fn is_named(ir: &Ir, op: Op, name: &str) -> bool {
 
 pub(super) fn ops_named(ir: &Ir, name: &str) -> impl Iterator<Item = Op> {
     ir.all_ops().into_iter().filter(move |&op| is_named(ir, op, name))
-}
-
-/// The text whatever its spacing and comments. Toy's lexer cuts MLIR finely enough for that.
-fn words(text: &str) -> String {
-    let words = tokens(text).filter(|token| token.kind != TokenKind::Comment);
-    words.fold(" ".into(), |all: String, token| all + &text[token.span.range()] + " ")
 }

@@ -1,0 +1,126 @@
+//! Answers to the exercises that are not the lessons' own.
+
+use super::missing;
+use crate::tutorial::{LESSONS, Lesson, Role};
+use toyground_core::playground::parse_pipeline;
+
+/// An exercise's starting point, with edits to its source or with other passes.
+struct Attempt {
+    slug: &'static str,
+    edits: &'static [(&'static str, &'static str)],
+    passes: Option<&'static str>,
+}
+
+const fn edited(slug: &'static str, edits: &'static [(&'static str, &'static str)]) -> Attempt {
+    Attempt { slug, edits, passes: None }
+}
+
+const fn with_passes(slug: &'static str, passes: &'static str) -> Attempt {
+    Attempt { slug, edits: &[], passes: Some(passes) }
+}
+
+impl Attempt {
+    fn missing(&self) -> Vec<String> {
+        let lesson = Lesson::new(*LESSONS.iter().find(|file| file.slug == self.slug).unwrap());
+        let mut program = (*lesson.opening(Role::Exercise).unwrap().document.program).clone();
+        for (old, new) in self.edits {
+            assert!(program.source.contains(old), "{} has no {old}", self.slug);
+            program.source = program.source.replace(old, new);
+        }
+        if let Some(passes) = self.passes {
+            program.passes = parse_pipeline(passes).unwrap();
+        }
+        missing(&program, lesson.findings_request().unwrap())
+    }
+}
+
+const READ_BY_COLUMNS: (&str, &str) = ("-> (i, j)", "-> (j, i)");
+const SUM_OF_COLUMN: (&str, &str) = ("-> (i)", "-> (j)");
+const SWAPPED_TYPES: (&str, &str) = (r#""parallel", "reduction""#, r#""reduction", "parallel""#);
+const SCALE_FIRST: (&str, &str) = ("var weight;", "var scale; var weight;");
+const ITS_VALUE: (&str, &str) = ("{[2, 3],", "{[10.0, 100.0], [2, 3],");
+
+#[test]
+fn lessons_accept_other_right_answers() {
+    let attempts = [
+        edited("ast", &[("print(a + b * 2);", "var s = b + a; print(2 * s);")]),
+        edited("values", &[("a * b", "p"), ("print(p);", "var p = b * a; print(p);")]),
+        edited("patterns", &[("transpose(a) * 2", "transpose(a * 2)")]),
+        with_passes("inlining", "inline,cse,toy-shape-inference,canonicalize,cse"),
+        edited("structs", &[SCALE_FIRST, ITS_VALUE, ("y + layer.bias", "y * layer.scale + layer.scale * layer.bias")]),
+        edited("loops", &[("transpose(a) * transpose(b)", "b * a"), ("transpose(p)", "p")]),
+        edited("fusion", &[("%a[5 - %i]", "%a[%i] // forwards\n"), ("%b[%i]", "%b[-%i + 5]")]),
+        edited("linalg", &[READ_BY_COLUMNS]),
+        edited("linalg", &[SUM_OF_COLUMN, SWAPPED_TYPES, ("%sum, %x", "%x, %sum")]),
+        with_passes("tiling", "toy-shape-inference,toy-to-linalg,linalg-tile{tile-sizes=0,8,4}"),
+        with_passes(
+            "llvm",
+            "toy-shape-inference,toy-to-affine,canonicalize,lower-affine,convert-scf-to-cf,toy-to-llvm,llvm-optimize",
+        ),
+        edited("measuring", &[("print(sum(a @ a @ x));", "var y = a @ x; print(sum(a @ y));")]),
+    ];
+    let refused = attempts.iter().map(|it| (it.slug, it.missing())).filter(|(_, missing)| !missing.is_empty());
+    assert_eq!(refused.collect::<Vec<_>>(), []);
+}
+
+#[test]
+fn lessons_refuse_what_only_looks_like_an_answer() {
+    let attempts = [
+        (edited("ast", &[("print(a + b * 2);", "var s = (a + b) * 2; print([22, 44, 66]);")]), "only for these"),
+        (
+            edited("patterns", &[("transpose(transpose(a) * 2)", "transpose(transpose([[2, 4, 6], [8, 10, 12]]))")]),
+            "only for these",
+        ),
+        (
+            edited("structs", &[("y + layer.bias", "(layer.weight * x + layer.bias) * [10, 100]")]),
+            "2 different members",
+        ),
+        (
+            edited(
+                "structs",
+                &[
+                    SCALE_FIRST,
+                    ITS_VALUE,
+                    ("return y + layer.bias", "var s = layer.scale; return (y + layer.bias) * [10, 100]"),
+                ],
+            ),
+            "2 different members",
+        ),
+        (with_passes("loops", "toy-shape-inference,toy-to-affine,lower-affine"), "10 `affine.for`"),
+        (with_passes("loops", "toy-shape-inference,toy-to-affine,affine-loop-fusion"), "10 `affine.for`"),
+        (
+            edited(
+                "fusion",
+                &[
+                    (
+                        "%n = arith.index_cast %i",
+                        "%r = affine.apply affine_map<(i) -> (5 - i)>(%i)\n%n = arith.index_cast %r",
+                    ),
+                    ("5 - %i", "%i"),
+                ],
+            ),
+            "lacks",
+        ),
+        (edited("linalg", &[READ_BY_COLUMNS, SWAPPED_TYPES]), "must be `\"parallel\"`"),
+        (edited("linalg", &[SUM_OF_COLUMN]), "must be `\"reduction\"`"),
+        (edited("linalg", &[("dense<0.0>", "dense<[6.0, 0.0, -6.0]>")]), "only for these"),
+        (
+            with_passes("tiling", "toy-shape-inference,toy-to-linalg,linalg-tile{tile-sizes=18,18,18},toy-to-llvm"),
+            "count of misses",
+        ),
+        (
+            with_passes(
+                "vectors",
+                "toy-shape-inference,toy-to-linalg,linalg-vectorize,lower-vector-transfers,convert-scf-to-cf",
+            ),
+            "`scf.if`",
+        ),
+        (
+            with_passes("measuring", "toy-shape-inference,toy-to-linalg,linalg-vectorize{vector-size=32}"),
+            "count of loads",
+        ),
+    ];
+    let excused = attempts.iter().map(|(it, reason)| (it.slug, it.missing(), reason));
+    let excused = excused.filter(|(_, missing, reason)| !missing.concat().contains(**reason));
+    assert_eq!(excused.collect::<Vec<_>>(), []);
+}
