@@ -32,3 +32,18 @@ test("the editor explains a variable, on hover and by keyboard", async ({ page }
   await page.keyboard.press("Escape");
   await expect(page.getByRole("tooltip")).toHaveCount(0);
 });
+
+test("a closing brace lines up with the line that opened it", async ({ page }) => {
+  const app = new PlaygroundPage(page);
+  await app.open(linkTo({ source: "func.func @f(%c: i1) {", language: "mlir" }));
+  const lines = () => app.editor.locator(".cm-line").allTextContents();
+  await app.editor.press("ControlOrMeta+End");
+  await page.keyboard.type("\nscf.if %c {\n// a\n} else {\n// {b}\n}\n}");
+  const expected = ["func.func @f(%c: i1) {", "  scf.if %c {", "    // a", "  } else {", "    // {b}", "  }", "}"];
+  await expect.poll(lines).toEqual(expected);
+
+  await app.write("module {}");
+  await page.keyboard.press("ArrowLeft");
+  await page.keyboard.type("\n// c");
+  await expect.poll(lines).toEqual(["module {", "  // c", "}"]);
+});

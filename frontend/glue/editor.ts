@@ -1,19 +1,13 @@
 // CodeMirror, as `frontend/src/browser/editor.rs` sees it. All knowledge of Toy and MLIR stays in Rust.
 
 import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
-import { bracketMatching, indentService } from "@codemirror/language";
+import { bracketMatching } from "@codemirror/language";
 import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
 import { EditorState, type Extension } from "@codemirror/state";
 import { EditorView, drawSelection, keymap, lineNumbers, tooltips, type ViewUpdate } from "@codemirror/view";
 import { type Range, type Token, clamp, highlighting, relatives, setRelatives } from "./decorations";
+import { braceIndent } from "./indent";
 import { type Completions, type Explanation, completion, hover } from "./names";
-
-/** Indents like the line above, and one level more after an opening brace. */
-const braceIndent = indentService.of((context, position) => {
-  const above = context.lineAt(position, -1).text;
-  const opens = above.trimEnd().endsWith("{") && !context.textAfterPos(position).trimStart().startsWith("}");
-  return above.length - above.trimStart().length + (opens ? context.unit : 0);
-});
 
 class SourceEditor {
   private readonly view: EditorView;
