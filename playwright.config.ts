@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { defineConfig } from "@playwright/test";
+import type { Options } from "./e2e/fixtures";
 
 const onPath = (program: string): string | undefined =>
   (process.env.PATH ?? "")
@@ -9,8 +10,9 @@ const onPath = (program: string): string | undefined =>
     .find((path) => existsSync(path));
 
 const stockFirefox = process.env.FIREFOX ?? onPath("firefox-esr") ?? onPath("firefox");
+const launchOptions = { executablePath: process.env.CHROMIUM ?? onPath("chromium") };
 
-export default defineConfig({
+export default defineConfig<object, Options>({
   testDir: "e2e",
   outputDir: "target/e2e",
   globalSetup: "./e2e/serve.ts",
@@ -28,7 +30,12 @@ export default defineConfig({
     {
       name: "chromium",
       testIgnore: "firefox.spec.ts",
-      use: { launchOptions: { executablePath: process.env.CHROMIUM ?? onPath("chromium") } },
+      use: { launchOptions },
+    },
+    {
+      name: "single-file",
+      testMatch: ["tutorial.spec.ts", "lesson*.spec.ts"],
+      use: { launchOptions, isSingleFile: true },
     },
     {
       name: "firefox",

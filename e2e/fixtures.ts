@@ -1,3 +1,4 @@
+import { pathToFileURL } from "node:url";
 import { type BrowserContext, test as base, expect } from "@playwright/test";
 import { PlaygroundPage, siteUrl } from "./playground-page";
 
@@ -33,7 +34,20 @@ interface Fixtures {
   stranger: PlaygroundPage;
 }
 
-export const test = base.extend<Fixtures>({
+export interface Options {
+  /** The tests open `toyground.html` from the disk, in place of the hosted site. */
+  isSingleFile: boolean;
+}
+
+export const test = base.extend<Fixtures, Options & { site: undefined }>({
+  isSingleFile: [false, { option: true, scope: "worker" }],
+  site: [
+    async ({ isSingleFile }, use) => {
+      if (isSingleFile) process.env.SITE_URL = pathToFileURL("dist/toyground.html").href;
+      await use(undefined);
+    },
+    { auto: true, scope: "worker" },
+  ],
   faults: [
     async ({ context }, use) => {
       const faults: string[] = [];

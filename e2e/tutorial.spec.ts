@@ -1,3 +1,4 @@
+import { readdirSync } from "node:fs";
 import { expect, test } from "./fixtures";
 import { PlaygroundPage, printing } from "./playground-page";
 
@@ -71,4 +72,24 @@ test("the last lesson runs and times compiled code", async ({ app, page }) => {
   await expect(app.output.locator(".time svg")).toBeInViewport();
   await app.write("def main() { var a = range(32, 32); var x = range(32, 1); print(sum(a @ (a @ x))); }");
   await expect(panel).toContainText("Solved. Well done!");
+});
+
+test("every lesson is shown formatted, with its listings", async ({ page }) => {
+  test.setTimeout(200_000);
+  const app = new PlaygroundPage(page);
+  const text = page.getByRole("complementary", { name: "Tutorial" }).locator(".markdown").first();
+  for (const file of readdirSync("frontend/lessons")) {
+    await app.open(`#lesson/${file.replace(".md", "")}`);
+    await expect(text.getByRole("heading").first(), file).toBeVisible();
+    await expect(text.locator("a.cue").first(), file).toBeVisible();
+    await expect(text, file).not.toContainText(/```|\]\(<show|Compiling…|could not be made/);
+  }
+});
+
+test("a slide's notes are shown formatted", async ({ app, page }) => {
+  await app.press("Slides");
+  await app.press("Add this view");
+  await page.getByRole("textbox", { name: /^Notes/ }).fill("A **bold** claim");
+  await app.press("Play slides");
+  await expect(app.region("Slide").locator("strong")).toHaveText("bold");
 });
