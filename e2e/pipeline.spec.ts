@@ -19,7 +19,7 @@ test("passes are added, moved, switched off and removed", async ({ app, page }) 
   await expect(stages).toHaveText(["AST", "MLIRGen", "symbol-dce", "cse"]);
   await app.press("Remove cse");
   await expect(text).toHaveValue("symbol-dce");
-  expect(await app.copyWith("Copy command")).toBe("toyground opt program.toy --pass-pipeline='symbol-dce'");
+  expect(await app.copyWith("Copy command")).toBe("toyground opt program.toy --pass-pipeline symbol-dce");
 });
 
 test("an option takes only values of its type", async ({ page }) => {

@@ -1,4 +1,4 @@
-//! Moving the keyboard's focus.
+//! Moving the keyboard's focus. `glue/keep-focus.ts` catches it wherever it would otherwise be lost.
 
 use gloo::utils::document;
 use wasm_bindgen::JsCast;
@@ -19,7 +19,8 @@ fn take(element: &Element) -> bool {
 
 /// For when what had the focus is gone. After a click the focus stays nowhere, or Space would press the button.
 pub fn return_to(button: &Element) {
-    let is_lost = document().active_element().is_none_or(|element| element.tag_name() == "BODY");
+    let is_lost =
+        document().active_element().is_none_or(|element| element.matches("body, [data-holds-focus]") == Ok(true));
     if is_lost && take(button) && button.matches(":focus-visible") != Ok(true) {
         let _ = button.unchecked_ref::<HtmlElement>().blur();
     }

@@ -5,7 +5,7 @@ use toyground_core::playground::{OptionDoc, OptionKind, PassEntry};
 use yew::prelude::*;
 
 pub fn option_control(option: &OptionDoc, pass: &PassEntry, on_change: &Callback<PassEntry>) -> Html {
-    let value = pass.options.iter().find(|(name, _)| *name == option.name).map(|(_, value)| value.clone());
+    let value = pass.options.iter().rfind(|(name, _)| *name == option.name).map(|(_, value)| value.clone());
     let set = on_change.reform({
         let (pass, name) = (pass.clone(), option.name.clone());
         move |value| with_option(pass.clone(), &name, value)

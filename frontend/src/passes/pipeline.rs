@@ -1,6 +1,7 @@
 //! The pipeline editor. Each change compiles at once.
 
 use super::options::option_control;
+use crate::browser::focus;
 use crate::state::{Action, Effect};
 use crate::store::Store;
 use crate::widgets::{Field, Icon, icon_button, prose};
@@ -55,12 +56,6 @@ fn entry(index: usize, catalog: &Catalog, store: &Store) -> Html {
     });
     let switched = PassEntry { enabled: !pass.enabled, ..pass.clone() };
     let switch = replace.reform(move |_| switched.clone());
-    let move_to = |other: usize| {
-        editing(store, move |passes, _| {
-            passes.swap(index, other);
-            Some(other)
-        })
-    };
     let next = Some(index + 1).filter(|next| *next < passes.len());
     let remove = editing(store, move |passes, _| {
         passes.remove(index);
@@ -72,14 +67,32 @@ fn entry(index: usize, catalog: &Catalog, store: &Store) -> Html {
                 <label title={doc.map(|doc| doc.summary.replace('`', ""))}>
                     <input type="checkbox" checked={pass.enabled} onchange={switch} />
                     {name}
+                    if !pass.anchor.is_empty() { <span class="tag">{format!("in {}", pass.anchor.join(" › "))}</span> }
                 </label>
-                {icon_button(Icon::UP, format!("Move {name} up"), index.checked_sub(1).map(move_to))}
-                {icon_button(Icon::DOWN, format!("Move {name} down"), next.map(move_to))}
+                {move_button(Icon::UP, "up", index, index.checked_sub(1), store)}
+                {move_button(Icon::DOWN, "down", index, next, store)}
                 {icon_button(Icon::CROSS, format!("Remove {name}"), Some(remove))}
             </div>
             {for doc.iter().flat_map(|doc| &doc.options).map(|option| option_control(option, pass, &replace))}
             if let Some(reason) = failure(index, store) { <p class="field-error">{prose(reason)}</p> }
         </li>
+    }
+}
+
+/// At the end of the list it is not `disabled`, since it must be able to keep the focus.
+fn move_button(icon: Icon, direction: &'static str, from: usize, to: Option<usize>, store: &Store) -> Html {
+    let label = AttrValue::from(format!("Move {} {direction}", store.document.program.passes[from].name));
+    let onclick = to.map(|to| {
+        editing(store, move |passes, _: MouseEvent| {
+            passes.swap(from, to);
+            // The rows stay in place and swap their contents, so the focus has to follow the pass.
+            focus::give_to(&format!(".pass-entries > :nth-child({}) [data-move={direction}]", to + 1));
+            Some(to)
+        })
+    });
+    html! {
+        <button class="icon-button" data-move={direction} aria-label={&label} title={label}
+            aria-disabled={to.is_none().then_some("true")} {onclick}>{icon.draw()}</button>
     }
 }
 
@@ -136,7 +149,8 @@ fn matches(doc: &PassDoc, lowercase_words: &str) -> bool {
 
 fn text_form(store: &Store) -> Html {
     let program = store.document.program.clone();
-    let (text, command) = (spell_pipeline(&program.passes), command(&program));
+    let text = spell_pipeline(&program.passes);
+    let command = program.opt_command();
     let dispatch = store.dispatch.clone();
     let on_change = Callback::from(move |text: String| {
         let mut passes = parse_pipeline(&text)?;
@@ -157,23 +171,5 @@ fn text_form(store: &Store) -> Html {
                 <button class="button" aria-label="Copy command" onclick={copy}>{"Copy"}</button>
             </div>
         </>
-    }
-}
-
-fn command(program: &Program) -> String {
-    let extension = if program.language == Language::Toy { "toy" } else { "mlir" };
-    // The pipeline may come from a stranger's link, and this goes into a shell.
-    let pipeline = spell_pipeline(&program.passes).replace('\'', r"'\''");
-    format!("toyground opt program.{extension} --pass-pipeline='{pipeline}'")
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_command_quotes_its_pipeline() {
-        let program = Program { passes: vec![PassEntry::new("cse", "a='b")], ..Program::default() };
-        assert_eq!(command(&program), r"toyground opt program.toy --pass-pipeline='cse{a='\''b}'");
     }
 }
