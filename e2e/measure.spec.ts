@@ -52,3 +52,45 @@ test("an endless loop is stopped, and the page lives on", async ({ app, page }) 
   await expect(app.output).toContainText("It ran as WebAssembly");
   await expect(app.output.locator(".printed")).toHaveText("7.000000");
 });
+
+test("timings outlast Stop, an edit and a reload, and name their baseline", async ({ app, page }) => {
+  const source = "def main() { print(sum(range(8, 8) * 2)); }";
+  await app.open(linkTo({ source, passes: "toy-shape-inference,toy-to-affine,lower-affine" }));
+  await app.press("Measure");
+  const time = async () => {
+    await app.press("Time the stages");
+    await expect(app.button("Run")).toBeVisible({ timeout: 60_000 });
+  };
+  await time();
+  const chart = app.output.getByRole("group", { name: "Times and misses" });
+  const rows = ".chart-row:not(.chart-head)";
+  await expect(chart.locator(".comparison")).toHaveText(["baseline", /(as|from) toy-to-affine$/]);
+  const timed = await chart.locator(rows).allTextContents();
+
+  // The runner never starts, so Stop comes before any new time.
+  await page.context().route("**/start-worker.js?*", () => undefined);
+  await app.press("Time them again");
+  await app.press("Stop");
+  await page.context().unrouteAll({ behavior: "ignoreErrors" });
+  await expect(chart.locator(rows)).toHaveText(timed);
+
+  await app.write(`${source} # the same`);
+  const earlier = chart.getByRole("group", { name: "Earlier text 1, not the one in the editor" });
+  await expect(earlier.locator(rows)).toHaveText(timed);
+  await app.reload();
+  await app.press("Measure");
+  await expect(earlier.locator(rows)).toHaveText(timed);
+  await expect(chart.locator(rows)).toHaveCount(2);
+
+  await time();
+  await expect(chart.locator(`:scope > ${rows} .comparison`)).toHaveText([/toy-to-affine of text 1$/, /of text 1$/]);
+  await expect(earlier.locator(rows)).toHaveText(timed);
+});
+
+test("a stage whose output is wrong gets no ratio", async ({ app }) => {
+  await app.chooseExample("A stencil says no");
+  await app.press("Do it anyway");
+  await app.press("Measure");
+  await app.press("Time the stages");
+  await expect(app.output.locator(".comparison")).toHaveText(["baseline", "wrong output"], { timeout: 60_000 });
+});

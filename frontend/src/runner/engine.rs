@@ -1,11 +1,14 @@
 //! The worker's end: compiles a stage, and has the browser run it.
 
-use crate::tasks::{Answer, MEASURED_CACHE, Order, Work};
+use crate::tasks::{Answer, MEASURED_CACHE, Order, Quartiles, Timing, Work, fingerprint};
 use js_sys::{Array, Function, Object, Reflect, Uint8Array, WebAssembly};
 use std::cell::RefCell;
 use std::rc::Rc;
 use toyground_core::driver::{WasmChecks, WasmHost};
-use toyground_core::playground::{Playground, Program, Request, StageModule};
+use toyground_core::playground::{
+    Playground, Problem, Program, Request, Response, RunView, Stage, StageModule, StageProgram, StageStatus,
+    equal_up_to_rounding,
+};
 use wasm_bindgen::prelude::*;
 
 /// The browser first compiles quickly, and optimizes in the background what has run for a while.
@@ -28,42 +31,84 @@ extern "C" {
 pub struct Engine {
     playground: Playground,
     program: Option<Program>,
+    stages: Vec<Stage>,
+    /// What the first stage that runs to its end prints, once a timing has needed it.
+    right_output: Option<String>,
+}
+
+/// A module that has run once, and can run again.
+struct Instance {
+    main: Function,
+    first_run: RunView,
+    milliseconds: f64,
+    _imports: Vec<Import>,
 }
 
 impl Engine {
     pub fn answer(&mut self, (program, stage, work): Order) -> Answer {
         if self.program.as_ref() != Some(&program) {
-            self.playground.answer(Request::Compile { program: program.clone(), bookmark: Default::default() });
-            self.program = Some(program);
+            self.compile(program);
         }
-        let Some(stage) = self.playground.stage(stage) else { return Answer::failure("this stage does not exist") };
-        let checks = match work {
-            Work::Simulate => return Answer::Simulated(stage.traffic(MEASURED_CACHE.try_into().unwrap_or_default())),
-            Work::Run | Work::Check => WasmChecks::All,
-            Work::Time | Work::Download => WasmChecks::Fast,
-        };
-        let module = match stage.to_wasm(checks) {
-            Ok(module) if work == Work::Download => return Answer::Module(module.bytes().into()),
-            Ok(module) => module,
-            Err(problem) => return Answer::Failed(*problem),
-        };
-        let host = Rc::new(RefCell::new(Some(module.host())));
-        let (main, _imports) = match instantiate(&module, &host) {
-            Ok(instance) => instance,
-            Err(error) => return Answer::failure(complaint(&error)),
-        };
-        let start = now();
-        let ending = main.call0(&JsValue::NULL);
-        let milliseconds = now() - start;
-        // With the host gone, what later runs print is dropped.
-        let mut host = host.take().unwrap_or_else(|| module.host());
-        ending.inspect_err(|error| host.fail(&complaint(error))).ok();
-        let mut run = stage.outcome(host);
-        match work {
-            Work::Time => run.trap.take().map_or_else(|| time(&main), Answer::Failed),
-            _ => Answer::Ran(run, milliseconds),
-        }
+        self.perform(stage, work).unwrap_or_else(|problem| Answer::Failed(*problem))
     }
+
+    fn compile(&mut self, program: Program) {
+        let request = Request::Compile { program: program.clone(), bookmark: Default::default() };
+        self.stages = match self.playground.answer(request) {
+            Response::Compiled(compiled) => compiled.timeline.unwrap_or_default().stages,
+            _ => Vec::new(),
+        };
+        self.program = Some(program);
+        self.right_output = None;
+    }
+
+    fn perform(&mut self, index: usize, work: Work) -> Result<Answer, Box<Problem>> {
+        let Some(stage) = self.playground.stage(index) else { return Ok(Answer::failure("this stage does not exist")) };
+        Ok(match work {
+            Work::Simulate => Answer::Simulated(stage.traffic(MEASURED_CACHE.try_into().unwrap_or_default())),
+            Work::Download => Answer::Module(stage.to_wasm(WasmChecks::Fast)?.bytes().into()),
+            Work::Run | Work::Check => {
+                let instance = run(&stage, WasmChecks::All)?;
+                Answer::Ran(instance.first_run, instance.milliseconds)
+            }
+            Work::Time => {
+                let instance = run(&stage, WasmChecks::Fast)?;
+                if let Some(trap) = instance.first_run.trap {
+                    return Err(trap.into());
+                }
+                let quartiles = time(&instance.main).map_err(|error| failure(&error))?;
+                Answer::Timed(Timing { quartiles, right_output: self.check_output(index, instance.first_run.output) })
+            }
+        })
+    }
+
+    /// The fingerprint of the right output, if the stage at `index` has printed that.
+    fn check_output(&mut self, index: usize, output: String) -> Option<u64> {
+        let output_of = |earlier: usize| {
+            let run = run(&self.playground.stage(earlier)?, WasmChecks::Fast).ok()?.first_run;
+            run.trap.is_none().then_some(run.output)
+        };
+        let mut earlier = (0..index).filter(|&earlier| self.stages[earlier].status != StageStatus::Ast);
+        let right =
+            self.right_output.get_or_insert_with(|| earlier.find_map(output_of).unwrap_or_else(|| output.clone()));
+        let is_rounded = self.stages[..=index].iter().any(|stage| stage.reorders_sums);
+        (output == *right || is_rounded && equal_up_to_rounding(&output, right)).then(|| fingerprint(right))
+    }
+}
+
+fn run(stage: &StageProgram, checks: WasmChecks) -> Result<Instance, Box<Problem>> {
+    let module = stage.to_wasm(checks)?;
+    let host = Rc::new(RefCell::new(Some(module.host())));
+    let (main, _imports) = instantiate(&module, &host).map_err(|error| failure(&error))?;
+    let start = now();
+    let ending = main.call0(&JsValue::NULL);
+    let milliseconds = now() - start;
+    // With the host gone, what later runs print is dropped.
+    let mut host = host.take().unwrap_or_else(|| module.host());
+    if let Err(error) = ending {
+        host.fail(&complaint(&error));
+    }
+    Ok(Instance { main, first_run: stage.outcome(host), milliseconds, _imports })
 }
 
 type Import = Closure<dyn FnMut(JsValue) -> Result<(), JsValue>>;
@@ -95,6 +140,12 @@ fn instantiate(module: &StageModule, host: &Rc<RefCell<Option<WasmHost>>>) -> Re
     Ok((Reflect::get(&exports, &"main".into())?.unchecked_into(), closures))
 }
 
+fn failure(error: &JsValue) -> Box<Problem> {
+    let mut problem = Box::<Problem>::default();
+    problem.message = complaint(error);
+    problem
+}
+
 fn complaint(error: &JsValue) -> String {
     let message = error.dyn_ref::<js_sys::Error>().map(|error| String::from(error.message())).unwrap_or_default();
     match message.contains("stack") || message.contains("recursion") {
@@ -103,7 +154,7 @@ fn complaint(error: &JsValue) -> String {
     }
 }
 
-fn time(main: &Function) -> Answer {
+fn time(main: &Function) -> Result<Quartiles, JsValue> {
     // The milliseconds of one run, on average over at least so many runs and so long a time.
     let average = |least_runs: usize, least_milliseconds: f64| {
         let (start, mut runs, mut stride) = (now(), 0, 1);
@@ -115,14 +166,13 @@ fn time(main: &Function) -> Answer {
         }
         Ok::<_, JsValue>((now() - start) / runs as f64)
     };
-    let sample = || -> Result<_, JsValue> {
-        average(WARM_UP_RUNS, WARM_UP_MILLISECONDS)?;
-        let (start, mut samples) = (now(), Vec::<f64>::new());
-        while samples.len() < LEAST_SAMPLES || samples.len() < MOST_SAMPLES && now() - start < SAMPLING_MILLISECONDS {
-            let sample = average(1, BATCH_MILLISECONDS)?;
-            samples.insert(samples.partition_point(|&other| other < sample), sample);
-        }
-        Ok(samples)
-    };
-    sample().map_or_else(|error| Answer::failure(complaint(&error)), Answer::Timed)
+    average(WARM_UP_RUNS, WARM_UP_MILLISECONDS)?;
+    let start = now();
+    let mut samples = Vec::new();
+    while samples.len() < LEAST_SAMPLES || samples.len() < MOST_SAMPLES && now() - start < SAMPLING_MILLISECONDS {
+        samples.push(average(1, BATCH_MILLISECONDS)?);
+    }
+    samples.sort_by(f64::total_cmp);
+    let last = samples.len() - 1;
+    Ok(Quartiles { lower: samples[last / 4], median: samples[last / 2], upper: samples[last - last / 4] })
 }

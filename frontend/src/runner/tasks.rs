@@ -1,6 +1,7 @@
 //! The messages between the page and the worker that runs compiled code. Both binaries include this file.
 
 use serde::{Deserialize, Serialize};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use toyground_core::playground::{Problem, Program, Request, RunView, Traffic};
 
 /// One binary serves as the compiler and as the worker that runs compiled code.
@@ -31,12 +32,32 @@ pub type Order = (Program, usize, Work);
 pub enum Answer {
     /// With the milliseconds that the run took.
     Ran(RunView, f64),
-    /// The milliseconds of each timed run, in ascending order.
-    Timed(Vec<f64>),
+    Timed(Timing),
     /// `None` if the interpreter did not get to the end.
     Simulated(Option<Traffic>),
     Module(Vec<u8>),
     Failed(Problem),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Timing {
+    pub quartiles: Quartiles,
+    /// The [`fingerprint`] of what the program should print: the output of its first stage that runs to the end.
+    /// `None` if this stage prints something else.
+    pub right_output: Option<u64>,
+}
+
+/// Of the milliseconds that one run takes.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Quartiles {
+    pub lower: f64,
+    pub median: f64,
+    pub upper: f64,
+}
+
+/// Stands for a text that need only be recognized.
+pub fn fingerprint(text: &str) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(text)
 }
 
 impl Answer {

@@ -1,16 +1,19 @@
 //! Running and timing stages as compiled code. As with the compiler's jobs, the next task follows from the state alone.
 
+mod measuring;
+#[cfg(test)]
+mod tests;
+
+pub use crate::timings::Measurement;
+
 use super::{Document, Notice, State};
 use crate::runner::tasks::{Answer, Work};
 use crate::shared::Shared;
+use crate::timings::Timings;
 use toyground_core::playground::*;
 
 /// How long a run that nobody asked for may take.
 pub const CHECK_SECONDS: u32 = 10;
-/// How many stages are measured until the learner chooses.
-const USUAL_CHOICES: usize = 4;
-/// Of schedules that the pipeline no longer has, only the latest are kept.
-const MOST_MEASUREMENTS: usize = 24;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Task {
@@ -61,17 +64,20 @@ pub struct Execution {
     pub tab: OutputTab,
     /// By their places among the stages. With `None`, the usual ones.
     chosen: Option<Vec<usize>>,
-    source: Option<Shared<Program>>,
-    pub measurements: Vec<Measurement>,
+    pub timings: Shared<Timings>,
 }
 
-#[derive(Clone, PartialEq)]
-pub struct Measurement {
-    /// The passes up to and with its stage.
-    pub pipeline: String,
-    pub title: String,
-    pub time: Option<Shared<Answer>>,
-    pub traffic: Option<Shared<Answer>>,
+impl CompiledRuns {
+    pub(super) fn of_stages(&self, is_kept: impl Fn(usize) -> bool) -> Self {
+        let mut runs = self.clone();
+        runs.queue.retain(|(stage, _)| is_kept(*stage));
+        runs.answers.retain(|(stage, _)| is_kept(*stage));
+        runs
+    }
+
+    pub fn is_queued(&self, stage: usize, work: Work) -> bool {
+        self.queue.contains(&(stage, work))
+    }
 }
 
 impl State {
@@ -82,27 +88,23 @@ impl State {
                 self.open(document, Bookmark { position: Some(SavedPosition::End), selection: None });
                 (self.execution.tab, self.execution.chosen) = (OutputTab::Measure, None);
             }
+            // The compilation is that of an earlier text.
+            Execute::Run | Execute::Download | Execute::Measure if self.is_stale() => {}
             Execute::Run => {
                 self.execution.tab = OutputTab::Printed;
-                self.ask_for(self.stage_to_print().map(|stage| (self.origin_of(stage), Work::Run)));
+                let stage = self.without_future().stage_to_print();
+                self.ask_for(stage.map(|stage| (self.origin_of(stage), Work::Run)));
             }
             Execute::Download => {
-                let stage = self.stage_to_print();
+                let stage = self.without_future().stage_to_print();
                 self.views.compiled.queue.extend(stage.map(|stage| (stage, Work::Download)));
             }
-            Execute::Toggle(stage) => {
-                let is_chosen = |other: &usize| self.chosen_stages().contains(other) != (*other == stage);
-                self.execution.chosen = Some(self.distinct_stages().filter(is_chosen).collect());
-            }
+            Execute::Toggle(stage) => self.toggle_stage(stage),
             Execute::Measure => self.measure(),
-            Execute::ForgetEarlier => {
-                let current: Vec<_> = self.distinct_stages().map(|stage| self.pipeline_to(stage)).collect();
-                self.execution.measurements.retain(|measurement| current.contains(&measurement.pipeline));
-            }
+            Execute::ForgetEarlier => self.forget_earlier_timings(),
             Execute::Stop => {
                 self.ask_for([]);
                 (self.views.compiled.has_given_up, self.views.compiled.was_stopped) = (true, true);
-                self.execution.measurements.retain(|measurement| measurement.time.is_some());
             }
             Execute::GiveUpChecks => self.views.compiled.has_given_up = true,
             Execute::Answered(task, answer) if Some(&task) == self.next_task().as_ref() => {
@@ -117,35 +119,16 @@ impl State {
         (self.views.compiled.queue, self.views.compiled.was_stopped) = (tasks.into_iter().collect(), false);
     }
 
-    fn measure(&mut self) {
-        let (stages, program) = (self.chosen_stages(), self.views.compilation.as_ref().map(|it| it.program.clone()));
-        self.execution.measurements = self.measurements().to_vec();
-        self.execution.source = program;
-        for &stage in &stages {
-            let (pipeline, Stage { name, options, .. }) = (self.pipeline_to(stage), &self.stages()[stage]);
-            let title = format!("{name} {options}").trim_end().to_owned();
-            self.execution.measurements.retain(|other| other.pipeline != pipeline);
-            self.execution.measurements.push(Measurement { pipeline, title, time: None, traffic: None });
-        }
-        let excess = self.execution.measurements.len().saturating_sub(MOST_MEASUREMENTS.max(stages.len()));
-        self.execution.measurements.drain(..excess);
-        self.ask_for(
-            [Work::Time, Work::Simulate].into_iter().flat_map(|work| stages.iter().map(move |&stage| (stage, work))),
-        );
-    }
-
-    fn accept_answer(&mut self, Task { stage, work, .. }: Task, answer: Answer) {
-        let (pipeline, runs) = (self.pipeline_to(stage), &mut self.views.compiled);
+    fn accept_answer(&mut self, task: Task, answer: Answer) {
+        let runs = &mut self.views.compiled;
         runs.queue.drain(..runs.queue.len().min(1));
-        let measurement = self.execution.measurements.iter_mut().find(|it| it.pipeline == pipeline);
-        match (work, measurement, answer) {
-            (Work::Run | Work::Check, _, answer) => {
-                runs.answers.retain(|(other, _)| *other != stage);
-                runs.answers.push((stage, Shared::new(answer)));
+        match (task.work, answer) {
+            (Work::Run | Work::Check, answer) => {
+                runs.answers.retain(|(other, _)| *other != task.stage);
+                runs.answers.push((task.stage, Shared::new(answer)));
             }
-            (Work::Time, Some(measurement), answer) => measurement.time = Some(Shared::new(answer)),
-            (Work::Simulate, Some(measurement), answer) => measurement.traffic = Some(Shared::new(answer)),
-            (Work::Download, _, Answer::Failed(problem)) => {
+            (Work::Time | Work::Simulate, answer) => self.accept_measurement(&task, answer),
+            (Work::Download, Answer::Failed(problem)) => {
                 self.notice = Some(Notice::warning(format!("There is no module to download: {}.", problem.message)));
             }
             _ => {}
@@ -176,30 +159,5 @@ impl State {
     /// The stage itself, or the one whose IR it left unchanged.
     fn origin_of(&self, stage: usize) -> usize {
         self.distinct_stages().take_while(|&other| other <= stage).last().unwrap_or(stage)
-    }
-
-    /// Unless the learner has chosen: the first stage with buffers, and the last few.
-    pub fn chosen_stages(&self) -> Vec<usize> {
-        let mut stages: Vec<_> = self.distinct_stages().collect();
-        if let Some(chosen) = &self.execution.chosen {
-            stages.retain(|stage| chosen.contains(stage));
-            return stages;
-        }
-        let lowered = stages.iter().position(|&stage| self.stages()[stage].name.starts_with("toy-to-"));
-        stages.drain(..lowered.unwrap_or(0));
-        stages.drain(stages.len().min(1)..stages.len().saturating_sub(USUAL_CHOICES - 1).max(stages.len().min(1)));
-        stages
-    }
-
-    pub fn pipeline_to(&self, stage: usize) -> String {
-        let passes = self.stages().iter().take(stage + 1).map(|stage| format!("{}{{{}}}", stage.name, stage.options));
-        passes.collect::<Vec<_>>().join(",")
-    }
-
-    /// Those of the source on show, under any passes.
-    pub fn measurements(&self) -> &[Measurement] {
-        let shown = self.views.compilation.as_ref().map(|compilation| &compilation.program);
-        let is_current = shown.zip(self.execution.source.as_ref()).is_some_and(|(a, b)| a.source == b.source);
-        if is_current { &self.execution.measurements } else { &[] }
     }
 }

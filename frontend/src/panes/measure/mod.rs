@@ -1,6 +1,8 @@
 //! The Measure tab: which stages to time, and the chart of their times and misses.
 
 mod chart;
+mod numbers;
+mod row;
 
 use crate::runner::tasks::{MEASURED_CACHE, Work};
 use crate::state::{Action, Execute};
@@ -8,7 +10,7 @@ use crate::store::Store;
 use crate::widgets::Icon;
 use yew::prelude::*;
 
-pub use chart::spell_milliseconds;
+pub use numbers::spell_milliseconds;
 
 pub fn measure(store: &Store) -> Html {
     let (chosen, on) = (store.chosen_stages(), |action| store.on(Action::Execute(action)));
@@ -25,19 +27,21 @@ pub fn measure(store: &Store) -> Html {
         Work::Simulate => Some(("Simulating", task.stage)),
         _ => None,
     });
+    let is_timed = store.distinct_stages().any(|stage| store.measurement(stage).is_some());
     let [size, line, ways] = MEASURED_CACHE;
     html! {
         <div class="measure">
             <div class="measure-bar">
-                <button class="button primary" disabled={chosen.is_empty()} onclick={on(Execute::Measure)}>
-                    {if store.measurements().is_empty() { "Time the stages" } else { "Time them again" }}
+                <button class="button primary" disabled={chosen.is_empty() || store.is_stale()}
+                    onclick={on(Execute::Measure)}>
+                    {if is_timed { "Time them again" } else { "Time the stages" }}
                 </button>
                 <span class="muted measure-status" aria-live="polite">
                     {doing.map(|(verb, stage)| format!("{verb} {}…", store.stages()[stage].name))}
                 </span>
                 {download_button(store)}
             </div>
-            if !store.measurements().is_empty() { {chart::chart(store)} }
+            {chart::chart(store)}
             <div class="measure-choices" role="group" aria-label="Stages to time">
                 {for store.distinct_stages().map(choice)}
             </div>
@@ -55,7 +59,7 @@ pub fn measure(store: &Store) -> Html {
 
 pub fn download_button(store: &Store) -> Html {
     html! {
-        <button class="link" title="Saves the current stage as a WebAssembly module"
+        <button class="link" title="Saves the current stage as a WebAssembly module" disabled={store.is_stale()}
             onclick={store.on(Action::Execute(Execute::Download))}>
             {Icon::DOWN.draw()}{" Download the module"}
         </button>

@@ -1,0 +1,96 @@
+//! One measured stage: a bar for its time, beside one for its misses, and how it compares with its baseline.
+
+use super::numbers::spell_milliseconds;
+use crate::runner::tasks::Quartiles;
+use crate::timings::{Measurement, Misses};
+use crate::widgets::{grouped, prose};
+use yew::prelude::*;
+
+/// What the bars are drawn against.
+pub struct Scale {
+    longest: f64,
+    most_misses: u64,
+}
+
+impl Scale {
+    pub fn of(rows: &[Measurement]) -> Scale {
+        let mut scale = Scale { longest: f64::MIN_POSITIVE, most_misses: 1 };
+        for row in rows {
+            if let Ok(timing) = &row.timing {
+                scale.longest = scale.longest.max(timing.quartiles.upper);
+            }
+            if let Misses::Counted(traffic) = row.misses {
+                scale.most_misses = scale.most_misses.max(traffic.misses);
+            }
+        }
+        scale
+    }
+}
+
+pub fn note(text: &str) -> Html {
+    html! { <span class="muted">{text}</span> }
+}
+
+pub fn time(measurement: &Measurement, scale: &Scale) -> Html {
+    let Quartiles { lower, median, upper } = match &measurement.timing {
+        Ok(timing) => timing.quartiles,
+        Err(why) => return html! { <span class="bad">{prose(why)}</span> },
+    };
+    let label = format!("middle half {} to {}", spell_milliseconds(lower), spell_milliseconds(upper));
+    let whisker = [lower, upper].map(|time| time / scale.longest);
+    bar("time", median / scale.longest, Some(whisker), spell_milliseconds(median), label)
+}
+
+pub fn misses(measurement: &Measurement, scale: &Scale) -> Html {
+    match measurement.misses {
+        Misses::Counted(traffic) if traffic.accesses() == 0 => note("no loads or stores"),
+        Misses::Counted(traffic) => {
+            let label = format!("in {} loads and stores", grouped(traffic.accesses()));
+            bar("misses", traffic.misses as f64 / scale.most_misses as f64, None, grouped(traffic.misses), label)
+        }
+        Misses::TooLarge if measurement.timing.is_ok() => note("too large to simulate"),
+        Misses::TooLarge | Misses::NotSimulated => note("not simulated"),
+    }
+}
+
+/// `baseline_name` is that of the measurement's baseline.
+pub fn comparison(measurement: &Measurement, baseline_name: &str) -> Option<Html> {
+    let timing = measurement.timing.as_ref().ok()?;
+    let (class, text, hint) = match &measurement.baseline {
+        _ if timing.right_output.is_none() => {
+            ("bad", "wrong output".into(), "It prints something else, so its time is not compared".into())
+        }
+        None => ("muted", "baseline".into(), "Later rows that print the same are compared with this one".into()),
+        Some(baseline) => {
+            let (class, words) = compare(timing.quartiles, baseline.quartiles);
+            let hint = format!("That took {} when this row was timed", spell_milliseconds(baseline.quartiles.median));
+            (class, format!("{words} {baseline_name}"), hint)
+        }
+    };
+    Some(html! { <span class={classes!("comparison", class)} title={hint}>{text}</span> })
+}
+
+/// Where the middle halves overlap, a difference may be noise.
+fn compare(own: Quartiles, baseline: Quartiles) -> (&'static str, String) {
+    match baseline.median / own.median {
+        speedup @ 1.1.. if own.upper < baseline.lower => ("good", format!("{speedup:.1}× as fast as")),
+        speedup @ ..0.91 if own.lower > baseline.upper => ("bad", format!("{:.1}× as slow as", 1.0 / speedup)),
+        _ => ("muted", "no clear difference from".into()),
+    }
+}
+
+/// Lengths are fractions of the full width.
+fn bar(class: &'static str, length: f64, whisker: Option<[f64; 2]>, value: String, label: String) -> Html {
+    let x = |fraction: f64| (fraction * 100.0).max(0.8);
+    let whisker = whisker.map(|[low, high]| format!("M{0:.1} 3v6M{0:.1} 6H{1:.1}M{1:.1} 3v6", x(low), x(high)));
+    html! {
+        <div class={classes!("chart-bar", class)} title={label.clone()}>
+            <svg viewBox="0 0 100 12" preserveAspectRatio="none" role="img" aria-label={format!("{value}, {label}")}>
+                <rect class="track" width="100" height="12" />
+                <rect class="length" width={format!("{:.1}", x(length))} height="12" />
+                {whisker.map(|d| html! { <path {d} /> })}
+            </svg>
+            <span aria-hidden="true">{value}</span>
+        </div>
+    }
+}
