@@ -14,7 +14,8 @@ pub fn AstTree(store: &Store) -> Html {
     let nodes = &timeline.ast;
     let folded = use_state_eq(BTreeSet::new);
     // An edit renumbers the nodes.
-    use_effect_with((timeline.clone(), folded.setter()), |(_, folded)| folded.set(BTreeSet::new()));
+    let program = store.views.compilation.as_ref().map(|it| it.program.clone());
+    use_effect_with((program, folded.setter()), |(_, folded)| folded.set(BTreeSet::new()));
 
     let shown = unfolded(nodes, &folded);
     let (scroller, rows) = (use_node_ref(), use_visible_rows(shown.len()));

@@ -6,7 +6,7 @@ use crate::state::{Action, PaneId};
 use crate::store::Store;
 use crate::widgets::toggle;
 use gloo::timers::callback::Timeout;
-use toyground_core::playground::{Language, Problem};
+use toyground_core::playground::Language;
 use yew::prelude::*;
 
 /// Squiggles wait for a pause, since half a statement is always a mistake.
@@ -39,8 +39,8 @@ fn SourceEditor(store: &Store) -> Html {
 
     let slot = editor.clone();
     let check = store.views.check.as_ref().filter(|check| check.program == program);
-    let is_shown = |problem: &&Problem| !store.hides_problem(problem);
-    let problems = check.map(|it| (it.problems.clone(), Vec::from_iter(it.problems.iter().filter(is_shown).cloned())));
+    // With the program, since a new text needs its squiggles anew even if they are the same.
+    let problems = check.map(|check| (check.program.clone(), (*check.problems).clone()));
     use_effect_with(problems, move |problems| {
         let timer = problems.clone().map(|(_, problems)| {
             let delay = if problems.is_empty() { 0 } else { SQUIGGLE_DELAY_MS };

@@ -38,7 +38,7 @@ pub fn Passes(store: &Store) -> Html {
             <StepBar ..store.clone() />
             {tile_bar::tile_bar(store)}
             {vector_bar::vector_bar(store)}
-            if !store.hides_stage(store.position.stage) { {loop_bar::loop_bar(store)} }
+            {loop_bar::loop_bar(store)}
         </section>
     }
 }

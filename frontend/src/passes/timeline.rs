@@ -41,7 +41,7 @@ fn chip(index: usize, stage: &Stage, store: &Store) -> Html {
         _ => (class, detail),
     };
     let mark = store.agreement(index).filter(|it| *it != Agreement::Same || class.is_none());
-    let mark = mark.filter(|_| !store.hides_stage(index)).map(|it| match it {
+    let mark = mark.map(|it| match it {
         Agreement::Same if store.is_rounded(index) => ("good", Icon::CHECK, "prints the same, up to rounding"),
         Agreement::Same => ("good", Icon::CHECK, "prints the same"),
         Agreement::Differs => ("bad", Icon::CROSS, "prints something else"),

@@ -48,9 +48,6 @@ impl State {
             _ if let Some(kind) = self.text_stage() => (kind.name(), kind.summary().into()),
             (Some(step), ..) => (&step.name, step.sentence.clone()),
             (None, StageStatus::Failed, Some(reason)) => (&stage.name, format!("failed. {reason}")),
-            (None, StageStatus::NotReached, None) => {
-                (&stage.name, "did not run, because an earlier pass failed.".into())
-            }
             (None, _, reason) => (&stage.name, reason.as_ref().unwrap_or(&stage.summary).clone()),
         })
     }

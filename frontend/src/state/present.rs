@@ -119,6 +119,8 @@ impl State {
             }
             (false, Some(answer)) if is_forward && self.presentation.predicts => self.ask(answer),
             (false, Some(destination)) => self.go(destination),
+            // Stopping here would tell that the remaining passes rewrite nothing.
+            (false, None) if direction == Move::NextRewrite && self.presentation.predicts => self.step(Move::NextPass),
             (false, None) => {}
         }
     }
@@ -158,7 +160,7 @@ impl State {
         self.presentation.question.as_ref().map(|question| &question.answer)
     }
 
-    /// Nothing on the page may tell what comes after the current position.
+    /// Nothing on the page may tell what comes after the current position. `views/future.rs` sees to that.
     pub fn hides_future(&self) -> bool {
         self.presentation.predicts || self.question().is_some()
     }
@@ -170,16 +172,6 @@ impl State {
 
     pub fn hides_problem(&self, problem: &Problem) -> bool {
         problem.stage.is_some_and(|stage| self.hides_stage(stage))
-    }
-
-    /// The pane would show a later stage.
-    pub fn hides_pane(&self, pane: PaneId) -> bool {
-        let looks_ahead = match pane {
-            PaneId::Loops => self.views.loops.view().is_some_and(|view| view.is_ahead),
-            PaneId::Graph => self.stage().is_some_and(|stage| stage.status == StageStatus::Ast),
-            _ => false,
-        };
-        looks_ahead && self.hides_future()
     }
 
     /// During a question, the changes of the step before would pass for the answer.

@@ -1,5 +1,7 @@
-//! The worker's answers. To add a view: give it a slot here, name it in `slots` and `store`, and ask for it in
-//! `State::wanted_views`.
+//! The worker's answers. To add a view: give it a slot here, name it in `slots` and `store`, ask for it in
+//! `State::wanted_views`, and say in [`future`] what Predict leaves of it.
+
+mod future;
 
 use super::State;
 use crate::shared::Shared;
