@@ -62,16 +62,73 @@ test("two tabs keep both their texts", async ({ context, page }) => {
   await second.write(OTHER);
   await expect.poll(() => second.page.evaluate(() => localStorage.length)).toBe(2);
   await expect(page.getByRole("alert")).toContainText("Another tab has changed this draft");
-  await expectDrafts(second, [MINE, OTHER]);
+  await expectDrafts(second, [OTHER, MINE]);
 });
 
-test("deleting a draft can be undone", async ({ app }) => {
-  await app.chooseExample("Structs");
+test("New program leaves the draft, and a draft can be named", async ({ app, page }) => {
+  await app.startProgram();
+  await expect(app.editor).toBeFocused();
+  await page.keyboard.type("print(5);");
+  await expect(app.output).toContainText("5.000000");
   const drafts = await app.openMenu("Your drafts");
-  await app.press("Delete this draft");
-  await expect(drafts).toHaveCount(0);
+  const name = page.getByLabel("Name of this program");
+  await name.clear();
+  await name.pressSequentially("Week 3 <b>");
+  await expect(drafts).toHaveText([/^Week 3 <b>/, /^Two transposes/]);
+  await app.reload();
+  await expect(app.button(/^Examples and drafts/)).toContainText("Week 3 <b>");
+});
+
+test("a text that is typed over can be restored after a reload", async ({ app, page }) => {
+  await app.editor.press("ControlOrMeta+a");
+  await page.keyboard.type("# anew");
+  await app.reload();
+  await app.openMenu("Your drafts");
+  await app.press(/^Restore Two transposes cancel: Earlier text/);
+  await expectDrafts(app, [MINE, "# anew"]);
+});
+
+test("a double click deletes one draft, and all that are deleted can be restored after a reload", async ({ app }) => {
+  for (const text of [THEIRS, OTHER]) {
+    await app.startProgram();
+    await app.write(text);
+  }
+  const drafts = await app.openMenu("Your drafts");
+  const remove = app.button("Delete this draft").first();
+  await remove.dblclick();
+  await expect(drafts).toHaveCount(2);
   await app.press("Undo");
-  await expect(drafts).toHaveCount(1);
+  await expect(drafts).toHaveCount(3);
+
+  await remove.focus();
+  for (let repeats = 0; repeats < 3; repeats++) await app.page.keyboard.down("Enter");
+  await app.page.keyboard.up("Enter");
+  await expect(drafts).toHaveCount(2);
+  await app.click(remove);
+  await app.reload();
+  await expect(await app.openMenu("Your drafts")).toHaveCount(1);
+  await app.button(/^Restore Untitled/).first().dblclick();
+  await expect(drafts).toHaveCount(2);
+  await app.press("Empty…");
+  await app.press("Delete for good");
+  await expect(app.button(/^Restore Untitled/)).toHaveCount(0);
+  await app.page.keyboard.press("Escape");
+  await expectDrafts(app, [THEIRS, MINE]);
+});
+
+test("after Share and a reload, an exercise is the same draft in the same lesson", async ({ app, page }) => {
+  await app.press("Take the tutorial");
+  await app.press("Start the exercise");
+  await app.write(THEIRS);
+  await app.copyWith("Share");
+  await app.reload();
+  await expect(app.button(/^Examples and drafts/)).toContainText("Exercise: ");
+  await expect(app.button("Reset the exercise")).toBeVisible();
+  await app.write(OTHER);
+  await app.click(page.getByRole("link", { name: "The product" }));
+  await app.press("Continue the exercise");
+  await expect(app.editor).toHaveText(OTHER);
+  await expectDrafts(app, [OTHER, MINE]);
 });
 
 test("with storage blocked, the page says so and keeps drafts while it is open", async ({ stranger }) => {
@@ -98,5 +155,5 @@ test("with storage full, the page says so, and loses neither the new text nor th
   await expect(page.getByRole("alert")).toContainText("storage is blocked or full");
   await app.reload();
   await expect(app.editor).toHaveText(OTHER);
-  await expectDrafts(app, [MINE]);
+  await expectDrafts(app, [OTHER, MINE]);
 });

@@ -120,6 +120,11 @@ export class PlaygroundPage {
     return this.page.getByRole("group", { name: group, exact: true }).locator(".menu-item");
   }
 
+  async startProgram(): Promise<void> {
+    await this.press(/^Examples and drafts/);
+    await this.press(/^New program/);
+  }
+
   async chooseExample(title: string): Promise<void> {
     await this.click((await this.openMenu("Examples")).filter({ hasText: title }));
   }

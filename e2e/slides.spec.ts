@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { deflateRawSync } from "node:zlib";
 import { expect, siteUrl, test } from "./fixtures";
-import { type PlaygroundPage, printing } from "./playground-page";
+import { PlaygroundPage, printing } from "./playground-page";
 
 const deckLink = (deck: object): string =>
   `#v1/${deflateRawSync(JSON.stringify({ source: printing(1), deck })).toString("base64url")}`;
@@ -46,6 +46,64 @@ test("slides are made, kept, and played from a link and from a file", async ({ a
   await stranger.press("New deck");
   await stranger.openFile(file.suggestedFilename(), await readFile(await file.path()));
   await expect(slidesOf(stranger)).toHaveText([/Start/, /Cancel/]);
+});
+
+async function makeDeck(app: PlaygroundPage): Promise<void> {
+  await app.press("Slides");
+  for (const title of ["A", "B", "C"]) await addSlide(app, title);
+  await app.click(slidesOf(app).nth(1));
+}
+
+test("Undo gives a moved slide its view back, and leaves the notes typed since", async ({ app, page }) => {
+  await makeDeck(app);
+  await app.goToStage("inline");
+  await app.press("Replace with this view");
+  await app.press("Move the slide up");
+  await page.getByLabel("Notes").fill("typed since");
+  await app.press("Undo");
+  await expect(slidesOf(app)).toHaveText(["1 B", "2 A", "3 C"]);
+  await app.click(slidesOf(app).first());
+  await expect(page.getByLabel("Notes")).toHaveValue("typed since");
+  await expect(app.currentStage).toHaveText("MLIRGen");
+});
+
+test("a double click deletes one slide, and slides and decks can be restored after a reload", async ({ app }) => {
+  await makeDeck(app);
+  await app.button("Delete the slide").dblclick();
+  await expect(slidesOf(app)).toHaveText(["1 A", "2 C"]);
+  await app.button(/^Delete the deck/).dblclick();
+  await expect(slidesOf(app)).toHaveCount(0);
+  await app.reload();
+  await app.press("Slides");
+  await app.press(/^Restore B/);
+  await expect(slidesOf(app)).toHaveText(["1 A", "2 B", "3 C"]);
+});
+
+test("two tabs edit one deck, and each sees what the other does", async ({ app, context, page }) => {
+  await makeDeck(app);
+  const second = new PlaygroundPage(await context.newPage());
+  await second.open();
+  await second.press("Slides");
+  await app.press("Delete the slide");
+  await expect(slidesOf(second)).toHaveText(["1 A", "2 C"]);
+  await addSlide(second, "D");
+  await app.press(/^Restore B/);
+  await page.getByLabel("Notes").fill("from the first");
+  await app.press("Delete the slide");
+  await app.press("Undo");
+  for (const tab of [app, second]) {
+    await expect(slidesOf(tab)).toHaveText(["1 A", "2 B", "3 C", "4 D"]);
+    await expect(tab.page.getByRole("group", { name: "Your decks" }).locator(".menu-item")).toHaveCount(1);
+  }
+  await second.click(slidesOf(second).nth(1));
+  await expect(second.page.getByLabel("Notes")).toHaveValue("from the first");
+});
+
+test("a reload leaves Predict on", async ({ app }) => {
+  await app.press("Present");
+  await app.press("Predict");
+  await app.reload();
+  await expect(app.button("Predict")).toHaveAttribute("aria-pressed", "true");
 });
 
 test("a stranger's deck runs nothing, fetches nothing, and leaves one's own alone", async ({ app, page }) => {

@@ -1,7 +1,8 @@
-//! The root component. It runs the reducer, and after each action brings the worker, storage and address bar into line.
+//! The root component. It hands each action to the [`Tab`], and then does what only the browser can.
 
-mod classroom;
-mod saving;
+mod browser;
+mod double_press;
+mod tab;
 
 use crate::announcements::announcements;
 use crate::browser::shelf::BrowserShelf;
@@ -9,31 +10,34 @@ use crate::browser::worker::{Compiler, WorkerEvent};
 use crate::browser::{address, clipboard, dom, download, offline, upload};
 use crate::classroom::{EmbedBar, PresentBar, slide};
 use crate::header::Header;
+use crate::keys;
 use crate::panes::{ChosenPanes, GraphPicture, Workspace, pane_tabs};
 use crate::passes::Passes;
-use crate::shared::Shared;
-use crate::state::{Action, Effect, Notice, Panel, SIZES, State, Theme};
+use crate::state::{Action, Effect, Notice, Panel, SIZES, Sharing, Theme};
 use crate::storage::Storage;
 use crate::store::Store;
 use crate::widgets::{Notices, OpTooltip};
-use crate::{examples, keys};
+use browser::Window;
 use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
 use gloo::utils::{document_element, window};
-use toyground_core::playground::{Bookmark, Language};
+use tab::Tab;
 use yew::prelude::*;
 
 /// Answers come in quick succession, and are drawn together: first the code, then what it does. None waits longer than this.
 const REDRAW_MILLISECONDS: u32 = 50;
+/// Firefox puts the request for persistent storage to the visitor, so it waits for work to keep, and for a pause in it.
+const PERSISTENCE_PAUSE_MILLISECONDS: u32 = 2_000;
 
 pub struct App {
-    state: Shared<State>,
+    tab: Tab<BrowserShelf, Window>,
     dispatch: Callback<Action>,
     compiler: Compiler,
     runner: crate::runner::Runner,
-    storage: Storage<BrowserShelf>,
     has_shown_first_view: bool,
     pending_redraw: Option<Timeout>,
+    pending_persistence: Option<Timeout>,
+    has_asked_for_persistence: bool,
     _listeners: Vec<EventListener>,
 }
 
@@ -42,6 +46,7 @@ pub enum Message {
     Worker(WorkerEvent),
     ClickOutsidePanel,
     AnotherTabSaved,
+    PausedWork,
     Redraw,
 }
 
@@ -56,33 +61,24 @@ impl Component for App {
             true => Storage::new(BrowserShelf::NONE, BrowserShelf::NONE),
             false => Storage::new(BrowserShelf::local(), BrowserShelf::session()),
         };
-        let first_visit = || (examples::first(Language::Toy), Bookmark::default(), Default::default());
-        let (document, bookmark, layout) = storage.resume().unwrap_or_else(first_visit);
-        let mut state = State::default();
-        state.apply(Action::Open(document, bookmark));
-        (state.layout, state.theme) = (layout, asked_theme().or(storage.theme()));
-        state.is_embedded = is_embedded;
-        storage.resume_lecture(&mut state);
-        state.tutorial.progress = storage.progress();
-        let resumed = state.clone();
-        state.apply(Action::OpenFragment(address::fragment()));
-        show_theme(state.theme);
+        let mut tab = Tab::load(storage, Window, is_embedded);
+        tab.state.make_mut().theme = asked_theme().or(tab.state.theme);
+        show_theme(tab.state.theme);
 
         let dispatch = context.link().callback(Message::Action);
         let compiler = Compiler::new(context.link().callback(Message::Worker));
         let _listeners = listen(context.link(), &dispatch);
         let mut app = App {
-            state: Shared::new(state),
+            tab,
             dispatch,
             compiler,
             runner: Default::default(),
-            storage,
             has_shown_first_view: false,
             pending_redraw: None,
+            pending_persistence: None,
+            has_asked_for_persistence: false,
             _listeners,
         };
-        crate::tutorial::keep_in_step(&mut app.state, &resumed, &mut app.storage);
-        app.save_lecture_since(&resumed);
         app.keep_worker_busy();
         app
     }
@@ -91,29 +87,38 @@ impl Component for App {
         let is_answer = matches!(message, Message::Worker(_));
         let action = match message {
             Message::Action(action) => Some(action),
-            Message::Worker(event) => self.compiler.handle(event, self.state.needs_compiling()),
+            Message::Worker(event) => self.compiler.handle(event, self.tab.state.needs_compiling()),
             Message::ClickOutsidePanel => {
-                self.state.panel.as_ref().filter(|panel| !panel.stays_open()).map(|_| Action::ShowPanel(None))
+                self.tab.state.panel.as_ref().filter(|panel| !panel.stays_open()).map(|_| Action::ShowPanel(None))
             }
             Message::AnotherTabSaved => {
-                self.rescue_draft();
+                self.tab.catch_up();
+                self.keep_worker_busy();
                 return true;
+            }
+            Message::PausedWork => {
+                self.has_asked_for_persistence = true;
+                browser::ask_for_persistent_storage();
+                None
             }
             Message::Redraw => return true,
         };
         let Some(action) = action else { return false };
-        let before = self.state.clone();
-        if let Some(effect) = self.state.make_mut().apply(action) {
+        let before = self.tab.state.clone();
+        if let Some(effect) = self.tab.apply(action) {
             self.perform(effect);
         }
         self.keep_worker_busy();
-        self.save_changes_since(&before);
+        if self.tab.state.theme != before.theme {
+            show_theme(self.tab.state.theme);
+        }
+        self.plan_persistence(context);
         // The files that the first view did not need may have the network now.
-        if !(self.has_shown_first_view || self.compiler.is_busy() || self.state.is_embedded) {
+        if !(self.has_shown_first_view || self.compiler.is_busy() || self.tab.state.is_embedded) {
             self.has_shown_first_view = true;
             offline::keep_site();
         }
-        let can_wait = is_answer && self.compiler.is_busy() && before.awaited() == self.state.awaited();
+        let can_wait = is_answer && self.compiler.is_busy() && before.awaited() == self.tab.state.awaited();
         if can_wait && self.pending_redraw.is_none() {
             let app = context.link().clone();
             self.pending_redraw = Some(Timeout::new(REDRAW_MILLISECONDS, move || app.send_message(Message::Redraw)));
@@ -126,7 +131,7 @@ impl Component for App {
     }
 
     fn view(&self, _: &Context<Self>) -> Html {
-        let store = Store { state: self.state.clone(), dispatch: self.dispatch.clone() };
+        let store = Store { state: self.tab.state.clone(), dispatch: self.dispatch.clone() };
         let (is_presenting, is_embedded) = (store.presentation.is_on, store.is_embedded);
         let class = classes!(is_presenting.then_some("presenting"), is_embedded.then_some("embedded"));
         let style = is_presenting.then(|| format!("--size: {}", SIZES[store.presentation.size]));
@@ -141,7 +146,7 @@ impl Component for App {
                     <crate::tutorial::TutorialPanel ..store.clone() />
                 }
                 <main {class} {style} data-busy={self.compiler.is_busy().to_string()}
-                    data-awaited={["code", "runs", "nothing"][self.state.awaited() as usize]}>
+                    data-awaited={["code", "runs", "nothing"][self.tab.state.awaited() as usize]}>
                     {slide(&store)}
                     <Passes ..store.clone() />
                     if is_presenting || is_embedded {
@@ -163,39 +168,53 @@ impl Component for App {
 
 impl App {
     fn keep_worker_busy(&mut self) {
-        self.runner.follow(self.state.next_task(), &self.dispatch);
+        self.runner.follow(self.tab.state.next_task(), &self.dispatch);
         if !self.compiler.is_busy()
-            && let Some(job) = self.state.next_job()
+            && let Some(job) = self.tab.state.next_job()
         {
             self.compiler.start(job);
         }
     }
 
-    fn perform(&mut self, effect: Effect) {
+    /// A question from the browser has no place in a lecture.
+    fn plan_persistence(&mut self, context: &Context<Self>) {
+        if self.has_asked_for_persistence || self.tab.state.presentation.is_on || self.tab.state.is_embedded {
+            self.pending_persistence = None;
+        } else if std::mem::take(&mut self.tab.has_saved_work) {
+            let app = context.link().clone();
+            let ask = move || app.send_message(Message::PausedWork);
+            self.pending_persistence = Some(Timeout::new(PERSISTENCE_PAUSE_MILLISECONDS, ask));
+        }
+    }
+
+    fn perform(&self, effect: Effect) {
         match effect {
-            Effect::Share(fragment) => {
-                address::set_fragment(&fragment);
-                self.share(fragment, false);
-            }
+            Effect::Share(fragment) => self.share(fragment, false),
             Effect::ShareDeck(fragment) => self.share(fragment, true),
+            Effect::Copy { what, text } => self.copy(what, text),
             Effect::Download { name, text } => {
                 download::save(&name, download::ANY_TYPE, text.as_bytes(), &self.dispatch)
             }
-            Effect::OpenFile(opened) => self.open_file(opened),
-            Effect::DeleteDeck(deck) => self.delete_deck(deck),
-            Effect::RestoreDeck(deck) => self.restore_deck(deck),
-            Effect::Copy { what, text } => self.copy(what, text),
-            Effect::DeleteDraft(draft) => {
-                self.storage.delete(&draft);
-                self.list_drafts();
-                let undo = Action::Perform(Effect::RestoreDraft(draft));
-                self.state.make_mut().notice = Some(Notice::info("Draft deleted.").offering("Undo", undo));
+            Effect::BackUp => {
+                let name = format!("toyground-backup-{}.json", browser::today());
+                download::save(&name, "application/json", self.tab.backup().to_json().as_bytes(), &self.dispatch);
             }
-            Effect::RestoreDraft(draft) => {
-                self.storage.put(draft);
-                self.list_drafts();
-            }
+            // The tab has done these.
+            Effect::OpenFile(_)
+            | Effect::DeleteDraft(_)
+            | Effect::DeleteDeck(_)
+            | Effect::Restore(_)
+            | Effect::Purge(_) => {}
         }
+    }
+
+    fn share(&self, fragment: String, is_deck: bool) {
+        let dispatch = self.dispatch.clone();
+        let link = format!("{}{fragment}", address::for_others().unwrap_or_else(address::page));
+        wasm_bindgen_futures::spawn_local(async move {
+            let is_copied = clipboard::copy(&link).await;
+            dispatch.emit(Action::ShowPanel(Some(Panel::Share(Sharing { fragment, is_deck, is_copied }))));
+        });
     }
 
     fn copy(&self, what: &'static str, text: String) {
@@ -211,17 +230,23 @@ impl App {
 }
 
 fn listen(app: &html::Scope<App>, dispatch: &Callback<Action>) -> Vec<EventListener> {
-    let (on_hash, on_storage, on_pointer) = (dispatch.clone(), app.clone(), app.clone());
+    let on_hash = dispatch.clone();
+    let on_pointer = app.clone();
     let mut listeners = vec![
         keys::listen(dispatch.clone()),
         EventListener::new(&window(), "hashchange", move |_| on_hash.emit(Action::OpenFragment(address::fragment()))),
-        EventListener::new(&window(), "storage", move |_| on_storage.send_message(Message::AnotherTabSaved)),
         EventListener::new(&window(), "pointerdown", move |event| {
             if dom::closest(event, ".panel-anchor, .notices").is_none() {
                 on_pointer.send_message(Message::ClickOutsidePanel);
             }
         }),
     ];
+    // A page hears of nothing while it is in the browser's back-forward cache.
+    listeners.extend(["storage", "pageshow"].map(|kind| {
+        let app = app.clone();
+        EventListener::new(&window(), kind, move |_| app.send_message(Message::AnotherTabSaved))
+    }));
+    listeners.extend(double_press::listen());
     listeners.extend(upload::listen_for_drops(dispatch));
     listeners
 }

@@ -1,21 +1,23 @@
 //! What a visitor's file holds, and what a download is called.
 
 use crate::state::{Document, Origin};
+use crate::storage::Backup;
 use toyground_core::playground::{Deck, Language, Program, default_pipeline};
 
 /// As much as a link can hold.
 const PROGRAM_MEGABYTES: u64 = 4;
-const DECK_MEGABYTES: u64 = 64;
+const JSON_MEGABYTES: u64 = 64;
 const LONGEST_STEM: usize = 60;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Opened {
     Program(Document),
     Slides(Deck),
+    Backup(Backup),
 }
 
 pub fn check_size(name: &str, bytes: u64) -> Result<(), String> {
-    let limit = if has_extension(name, "json") { DECK_MEGABYTES } else { PROGRAM_MEGABYTES };
+    let limit = if has_extension(name, "json") { JSON_MEGABYTES } else { PROGRAM_MEGABYTES };
     if bytes > limit << 20 { Err(format!("it is larger than the limit of {limit} MB")) } else { Ok(()) }
 }
 
@@ -25,7 +27,14 @@ pub fn interpret(name: &str, text: String) -> Result<Opened, String> {
     if text.bytes().any(|byte| byte < b' ' && !matches!(byte, b'\t'..=b'\r' | 0x1a | 0x1b)) {
         return Err("it is not text. Toyground opens `.toy` and `.mlir` files, saved as UTF-8".into());
     }
+    // A backup is known by what it holds, since it may have been renamed in the months before it is needed.
+    if let Some(backup) = Backup::from_json(&text) {
+        return backup.map(Opened::Backup);
+    }
     if has_extension(name, "json") {
+        if text.trim().is_empty() {
+            return Err("it is empty".into());
+        }
         return Deck::from_json(&text).map(Opened::Slides).map_err(|why| why.to_string());
     }
     let language = if has_extension(name, "mlir") { Language::Mlir } else { Language::Toy };

@@ -3,11 +3,12 @@
 use super::slide_editor::slide_editor;
 use crate::browser::{download, upload};
 use crate::files;
+use crate::header::trash;
 use crate::shared::Shared;
 use crate::state::{Action, Capture, EditSlides, Effect, Notice, Origin, Panel};
-use crate::storage::SavedDeck;
+use crate::storage::{Item, SavedDeck};
 use crate::store::Store;
-use crate::widgets::{Icon, Popover, counted, icon_button, prose};
+use crate::widgets::{Icon, Popover, counted, prose};
 use toyground_core::playground::{Deck, Slide};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
@@ -63,15 +64,16 @@ fn panel(store: &Store) -> Html {
                 </button>
                 <button class="button" disabled={is_empty} onclick={save}>{"Download"}</button>
                 <button class="button" onclick={upload::pick}>{"Open…"}</button>
-                <button class="button" disabled={is_empty}
+                <button class="button" disabled={deck.is_blank()}
                     onclick={on(EditSlides::Open(Shared::default(), Origin::Provided))}>{"New deck"}</button>
             </div>
             if !store.slides.saved.is_empty() {
                 <div role="group" aria-label="Your decks">
                     <h2>{"Your decks"}</h2>
-                    for saved in store.slides.saved.iter() { {saved_deck(saved, store)} }
+                    <div>for saved in store.slides.saved.iter() { {saved_deck(saved, store)} }</div>
                 </div>
             }
+            {trash::list(store, |item| matches!(item, Item::Deck(_) | Item::Slide { .. }))}
         </>
     }
 }
@@ -85,7 +87,7 @@ fn share(deck: &Deck) -> Action {
 
 fn row(index: usize, slide: &Slide, store: &Store) -> Html {
     html! {
-        <li>
+        <li key={store.slides.deck.ids()[index].0}>
             <button class="menu-item" aria-current={(index == store.slides.current).then_some("true")}
                 onclick={store.on(Action::Slides(EditSlides::Show(index)))}>
                 <span class="slide-number">{index + 1}</span>{" "}
@@ -97,15 +99,15 @@ fn row(index: usize, slide: &Slide, store: &Store) -> Html {
 }
 
 fn saved_deck(saved: &SavedDeck, store: &Store) -> Html {
-    let title = if saved.deck.title.is_empty() { "Untitled deck" } else { &saved.deck.title };
-    let is_open = store.slides.origin == Origin::Own(Some(saved.version));
-    let delete = store.on(Action::Perform(Effect::DeleteDeck(saved.clone())));
+    let title = saved.deck.name();
+    let is_open = store.slides.origin.version().is_some_and(|open| open.id == saved.version.id);
+    let delete = store.on(Action::Perform(Effect::DeleteDeck(saved.version.id)));
     html! {
-        <div class="draft">
+        <div key={saved.version.id} class="draft">
             <button class="menu-item" aria-current={is_open.then_some("true")} onclick={store.on(saved.open())}>
                 {title}{" "}<span class="muted slide-count">{counted(saved.deck.slides.len(), "slide")}</span>
             </button>
-            {icon_button(Icon::CROSS, format!("Delete the deck {title}"), Some(delete))}
+            {Icon::CROSS.button_once(format!("Delete the deck {title}"), delete)}
         </div>
     }
 }

@@ -1,33 +1,31 @@
 //! The current slide's words, panes and place in the deck.
 
 use super::pane_switches;
-use crate::state::{Action, Capture, EditSlides, Layout};
+use crate::state::{Action, Capture, EditSlides, Layout, SlideChange, SlideId};
 use crate::store::Store;
 use crate::widgets::{Icon, icon_button};
-use toyground_core::playground::Slide;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 pub fn slide_editor(store: &Store) -> Option<Html> {
-    let (slide, index) = (store.slides.slide()?, store.slides.current);
-    let on = |change| store.on(Action::Slides(change));
-    let title = edit(store, |slide, event: InputEvent| slide.title = field(&event).value());
-    let notes = edit(store, |slide, event: InputEvent| slide.notes = field(&event).value());
-    let asks = edit(store, |slide, event: Event| slide.asks_first = field(&event).checked());
-    let panes = edit(store, |slide, pane| {
-        let mut layout = Layout::from_json(slide.view.layout.take());
-        layout.switch_pane(pane);
-        slide.view.layout = layout.to_json();
-    });
+    let slide = store.slides.slide()?;
+    let id = store.slides.current_id()?;
+    let index = store.slides.current;
+    let on = |change| store.on(Action::Slides(EditSlides::Change(id, change)));
+    let title = edit(store, id, |event: InputEvent| SlideChange::Title(field(&event).value()));
+    let notes = edit(store, id, |event: InputEvent| SlideChange::Notes(field(&event).value()));
+    let asks = edit(store, id, |event: Event| SlideChange::AskFirst(field(&event).checked()));
+    let panes = edit(store, id, SlideChange::SwitchPane);
+    let replace = store.on(Action::Slides(EditSlides::Capture(Capture::Replace(id))));
     let has_next = index + 1 < store.slides.deck.slides.len();
     Some(html! {
         <div class="slide-editor" role="group" aria-label={format!("Slide {}", index + 1)}>
             <div class="deck-buttons">
                 <input type="text" aria-label="Title of the slide" placeholder="Title" value={slide.title.clone()}
                     oninput={title} />
-                {icon_button(Icon::UP, "Move the slide up", index.checked_sub(1).map(|it| on(EditSlides::Swap(it))))}
-                {icon_button(Icon::DOWN, "Move the slide down", has_next.then(|| on(EditSlides::Swap(index))))}
-                {icon_button(Icon::BIN, "Delete the slide", Some(on(EditSlides::Delete(index))))}
+                {icon_button(Icon::UP, "Move the slide up", (index > 0).then(|| on(SlideChange::MoveUp)))}
+                {icon_button(Icon::DOWN, "Move the slide down", has_next.then(|| on(SlideChange::MoveDown)))}
+                {Icon::BIN.button_once("Delete the slide", on(SlideChange::Delete))}
             </div>
             <textarea rows="4" aria-label="Notes" placeholder="Notes for the audience, in Markdown"
                 value={slide.notes.clone()} oninput={notes} />
@@ -40,22 +38,14 @@ pub fn slide_editor(store: &Store) -> Option<Html> {
                     <input type="checkbox" checked={slide.asks_first} onchange={asks} />{" Ask first"}
                 </label>
                 <span class="spacer" />
-                <button class="button" onclick={on(EditSlides::Capture(Capture::Replace(index)))}>
-                    {"Replace with this view"}
-                </button>
+                <button class="button" data-once="" onclick={replace}>{"Replace with this view"}</button>
             </div>
         </div>
     })
 }
 
-/// A handler that changes the current slide.
-fn edit<E: 'static>(store: &Store, change: impl Fn(&mut Slide, E) + 'static) -> Callback<E> {
-    let (deck, index) = (store.slides.deck.clone(), store.slides.current);
-    store.dispatch.reform(move |event| {
-        let mut slide = Box::new(deck.slides[index].clone());
-        change(&mut slide, event);
-        Action::Slides(EditSlides::Put(index, slide))
-    })
+fn edit<E: 'static>(store: &Store, id: SlideId, change: fn(E) -> SlideChange) -> Callback<E> {
+    store.dispatch.reform(move |event| Action::Slides(EditSlides::Change(id, change(event))))
 }
 
 /// A text area has the same `value` property.

@@ -1,13 +1,15 @@
 use super::{Document, Job, Move, PaneId, Split, Theme, Watch, WatchDependences, WatchLanes};
 use crate::files::Opened;
 use crate::shared::Shared;
-use crate::storage::{Draft, SavedDeck};
 use toyground_core::playground::*;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Action {
     /// The editor's whole text.
     Edit(String),
+    /// Names the program, which makes a draft of it.
+    Rename(String),
+    NewProgram,
     Open(Document, Bookmark),
     /// Opens the link in a URL's fragment, if it holds one.
     OpenFragment(String),
@@ -86,10 +88,14 @@ pub enum Effect {
         what: &'static str,
         text: String,
     },
-    DeleteDraft(Draft),
-    RestoreDraft(Draft),
-    DeleteDeck(SavedDeck),
-    RestoreDeck(SavedDeck),
+    /// Moves the draft with this id to the trash.
+    DeleteDraft(u64),
+    DeleteDeck(u64),
+    /// Takes the item with this id out of the trash.
+    Restore(u64),
+    /// Deletes these items of the trash for good.
+    Purge(Vec<u64>),
+    BackUp,
     OpenFile(Opened),
     Download {
         name: String,
@@ -131,20 +137,26 @@ pub struct Notice {
     pub text: String,
     /// A warning stays until it is dismissed.
     pub is_warning: bool,
+    /// There is more to read or to do than a word of confirmation needs time for.
+    pub is_long: bool,
     /// A button's label, and what it does.
     pub offer: Option<(&'static str, Shared<Action>)>,
 }
 
 impl Notice {
     pub fn info(text: impl Into<String>) -> Self {
-        Notice { text: text.into(), is_warning: false, offer: None }
+        Notice { text: text.into(), is_warning: false, is_long: false, offer: None }
     }
 
     pub fn warning(text: impl Into<String>) -> Self {
         Notice { is_warning: true, ..Notice::info(text) }
     }
 
+    pub fn lasting(self) -> Self {
+        Notice { is_long: true, ..self }
+    }
+
     pub fn offering(self, label: &'static str, action: Action) -> Self {
-        Notice { offer: Some((label, Shared::new(action))), ..self }
+        Notice { offer: Some((label, Shared::new(action))), ..self.lasting() }
     }
 }

@@ -46,11 +46,6 @@ impl Lecture {
     fn shows_changes(&self) -> bool {
         self.state.views.ir.view().unwrap().lines.iter().any(|line| line.change != Change::Same)
     }
-
-    fn take_offer(&mut self) {
-        let (_, action) = self.state.notice.take().unwrap().offer.unwrap();
-        self.act((*action).clone());
-    }
 }
 
 #[test]
@@ -120,23 +115,25 @@ fn the_tabs_of_the_loops_pane_keep_it_on_show() {
 }
 
 #[test]
-fn slides_are_reordered_deleted_and_replaced_with_a_way_back() {
-    let (mut lecture, [input, first, second]) =
-        (Lecture::with_slides(), ["MLIRGen", "inline, rewrite 1", "inline, rewrite 2"]);
-    assert_eq!(lecture.edit(EditSlides::Swap(1)), [input, second, first]);
+fn a_slide_is_named_after_its_step_and_stays_current_as_it_moves() {
+    let mut lecture = Lecture::with_slides();
+    let last = lecture.state.slides.current_id().unwrap();
+    let titles = lecture.edit(EditSlides::Change(last, SlideChange::MoveUp));
+    assert_eq!(titles, ["MLIRGen", "inline, rewrite 2", "inline, rewrite 1"]);
     assert_eq!(lecture.state.slides.current, 1);
-    let deck = (*lecture.state.slides.deck).clone();
-    for change in [EditSlides::Delete(0), EditSlides::Capture(Capture::Replace(0))] {
-        lecture.edit(change);
-        assert_ne!(*lecture.state.slides.deck, deck);
-        lecture.take_offer();
-        assert_eq!(*lecture.state.slides.deck, deck);
-    }
+}
+
+#[test]
+fn deleting_the_slide_that_plays_shows_the_next() {
+    let mut lecture = Lecture::with_slides();
+    lecture.edit(EditSlides::Play(1));
+    lecture.edit(EditSlides::Change(lecture.state.slides.current_id().unwrap(), SlideChange::Delete));
+    assert_eq!(lecture.state.position, Position::new(2, Some(1)));
 }
 
 #[test]
 fn a_linked_deck_plays_and_its_slide_asks_only_on_the_way_forward() {
-    let mut deck = (*Lecture::with_slides().state.slides.deck).clone();
+    let mut deck = (**Lecture::with_slides().state.slides.deck).clone();
     deck.slides[1].asks_first = true;
     let mut lecture = Lecture::new();
     assert!(lecture.act(Action::OpenFragment(deck.to_fragment().unwrap())).presentation.is_on);

@@ -1,14 +1,17 @@
 //! The program in the editor, and the ways in which it changes or is replaced.
 
-use super::{Action, Layout, Notice, State};
+use super::{Action, Layout, Notice, PaneId, State};
 use crate::examples;
 use crate::shared::Shared;
-use crate::storage::DraftVersion;
+use crate::storage::Version;
 use toyground_core::playground::*;
+
+const UNTITLED: &str = "Untitled";
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Document {
     pub title: String,
+    pub renamed_from: Option<String>,
     pub program: Shared<Program>,
     pub origin: Origin,
     pub has_unsaved_changes: bool,
@@ -21,15 +24,26 @@ pub enum Origin {
     Provided,
     /// The link in the address bar, untouched.
     Link,
-    /// The visitor's own work, and the draft that it was last saved as.
-    Own(Option<DraftVersion>),
+    /// The visitor's own work, and the version that it was last saved as.
+    Own(Option<Version>),
+}
+
+impl Origin {
+    pub fn version(self) -> Option<Version> {
+        if let Origin::Own(version) = self { version } else { None }
+    }
 }
 
 impl Document {
     pub fn new(title: impl Into<String>, mut program: Program, origin: Origin) -> Self {
         // The editor counts a line break as one unit, and the compiler's ranges must agree with it.
         program.source = program.source.replace("\r\n", "\n").replace('\r', "\n");
-        Document { title: title.into(), program: Shared::new(program), origin, has_unsaved_changes: false }
+        Document { title: title.into(), program: Shared::new(program), origin, ..Document::default() }
+    }
+
+    /// The title before the visitor gave it a name. It tells which lesson a document belongs to.
+    pub fn first_title(&self) -> &str {
+        self.renamed_from.as_ref().unwrap_or(&self.title)
     }
 
     /// For a document that is set aside: by the time it returns, its link has left the address bar.
@@ -41,6 +55,10 @@ impl Document {
         let mut program = (*self.program).clone();
         change(&mut program);
         self.program = Shared::new(program);
+        self.mark_as_edited();
+    }
+
+    fn mark_as_edited(&mut self) {
         self.has_unsaved_changes = true;
         if !matches!(self.origin, Origin::Own(_)) {
             self.origin = Origin::Own(None);
@@ -54,6 +72,35 @@ impl State {
         // Its span is one of the old text.
         self.selection = None;
         self.bookmark.selection = None;
+    }
+
+    pub(super) fn rename(&mut self, name: &str) {
+        let document = &mut self.document;
+        document.renamed_from = Some(document.first_title().into());
+        document.title = Some(name.trim()).filter(|name| !name.is_empty()).unwrap_or(UNTITLED).into();
+        document.mark_as_edited();
+    }
+
+    /// An empty `main` in the language on show, with the caret inside it.
+    pub(super) fn new_program(&mut self) {
+        let language = self.document.program.language;
+        let (head, tail) = match language {
+            Language::Toy => ("def main() {\n  ", "\n}\n"),
+            Language::Mlir => ("func.func @main() {\n  ", "\n  return\n}\n"),
+        };
+        let mut title = String::from(UNTITLED);
+        for number in 2.. {
+            if self.drafts.iter().all(|draft| draft.title != title) {
+                break;
+            }
+            title = format!("{UNTITLED} {number}");
+        }
+        let program = Program { source: format!("{head}{tail}"), language, passes: default_pipeline(language) };
+        self.open(Document::new(title, program, Origin::Provided), Bookmark::default());
+        self.slides.is_playing = false;
+        self.layout.maximized = None;
+        self.front_pane = Some(PaneId::Source);
+        self.caret_request = Some(Shared::new(head.len() as u32));
     }
 
     pub(super) fn open(&mut self, document: Document, bookmark: Bookmark) {

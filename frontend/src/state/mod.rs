@@ -8,6 +8,7 @@ mod dependences;
 mod difference;
 mod document;
 mod downloads;
+mod editable_deck;
 mod execution;
 mod front_pane;
 mod hover;
@@ -31,6 +32,7 @@ pub use chosen::ALL_PANES;
 pub use dependences::WatchDependences;
 pub use document::{Document, Origin};
 pub use downloads::PictureFormat;
+pub use editable_deck::{EditableDeck, SlideId};
 pub use execution::{CHECK_SECONDS, Execute, Measurement, OutputTab, Task};
 pub use iterations::{IterationsLayout, Watch};
 pub use jobs::Job;
@@ -39,12 +41,12 @@ pub use layout::{Layout, PaneId, Split, Theme};
 pub use navigation::Move;
 pub use present::{Present, Presentation, SIZES};
 pub use runs::{Agreement, Verdict};
-pub use slides::{Capture, EditSlides, Slides};
+pub use slides::{Capture, EditSlides, SlideChange, Slides};
 pub use tutorial::{Learn, Page, Tutorial};
 pub use views::Views;
 
 use crate::shared::Shared;
-use crate::storage::Draft;
+use crate::storage::{Draft, Trashed};
 use toyground_core::playground::*;
 
 #[derive(Clone, Default)]
@@ -81,7 +83,9 @@ pub struct State {
     pub theme: Option<Theme>,
     pub panel: Option<Panel>,
     pub notice: Option<Notice>,
+    /// These two are as of the last time that they were on show.
     pub drafts: Shared<Vec<Draft>>,
+    pub trash: Shared<Vec<Trashed>>,
     pub tutorial: Tutorial,
     pub presentation: Presentation,
     pub slides: Slides,
@@ -102,6 +106,8 @@ impl State {
         let front_pane = self.pane_for(&action);
         match action {
             Action::Edit(source) => self.edit(source),
+            Action::Rename(name) => self.rename(&name),
+            Action::NewProgram => self.new_program(),
             Action::Open(document, bookmark) => self.open(document, bookmark),
             Action::OpenFragment(fragment) if self.open_lesson_fragment(&fragment) => self.stop_presenting(),
             Action::OpenFragment(fragment) if self.open_deck_fragment(&fragment) => {}
@@ -207,6 +213,9 @@ impl State {
     fn share_when_ready(&mut self) -> Option<Effect> {
         let waits = self.awaits_bookmark();
         self.errand.take_if(|errand| *errand == Errand::Share && !waits)?;
+        // The new link takes the place of any other in the address bar, so the tab must remember what that one held.
+        self.leave_linked_deck();
+        self.document = self.document.clone().off_the_address_bar();
         Some(Effect::Share(self.link().to_fragment()))
     }
 

@@ -1,16 +1,18 @@
 //! The deck that is open: making its slides, and playing them.
 
-use super::{Action, Document, Layout, Notice, Origin, Panel, State};
+use super::{Action, Document, EditableDeck, Layout, Notice, Origin, PaneId, Panel, SlideId, State};
 use crate::shared::Shared;
-use crate::storage::SavedDeck;
+use crate::storage::{SavedDeck, SlidePart};
 use toyground_core::playground::*;
 
 #[derive(Clone, Default)]
 pub struct Slides {
-    pub deck: Shared<Deck>,
+    pub deck: Shared<EditableDeck>,
     /// Like a program, a deck from a link or a file becomes the visitor's own with the first edit.
     pub origin: Origin,
     pub has_unsaved_changes: bool,
+    /// What the last edit took from a slide, and the deck with only that slide as it was. It is bound for the trash.
+    pub taken: Option<(SlidePart, Shared<EditableDeck>)>,
     pub current: usize,
     pub is_playing: bool,
     /// The visitor's decks, as of the last time that they were on show.
@@ -24,73 +26,173 @@ pub struct Slides {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Capture {
     NewSlide,
-    Replace(usize),
+    Replace(SlideId),
+}
+
+/// Each edit names its slide and holds only what it changes, so it still applies after another tab's edits.
+#[derive(Clone, Debug, PartialEq)]
+pub enum EditSlides {
+    Open(Shared<EditableDeck>, Origin),
+    /// Takes the open deck as another tab has saved it.
+    Follow(SavedDeck),
+    Rename(String),
+    Capture(Capture),
+    Change(SlideId, SlideChange),
+    /// Gives back what [`Slides::taken`] held.
+    Restore(SlidePart, Shared<EditableDeck>),
+    Show(usize),
+    Play(usize),
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum EditSlides {
-    Open(Shared<Deck>, Origin),
-    Rename(String),
-    Capture(Capture),
-    Put(usize, Box<Slide>),
-    Insert(usize, Box<Slide>),
-    Delete(usize),
-    /// Exchanges this slide and the next.
-    Swap(usize),
-    Show(usize),
-    Play(usize),
+pub enum SlideChange {
+    Title(String),
+    Notes(String),
+    AskFirst(bool),
+    SwitchPane(PaneId),
+    MoveUp,
+    MoveDown,
+    Delete,
 }
 
 impl Slides {
     pub fn slide(&self) -> Option<&Slide> {
         self.deck.slides.get(self.current)
     }
+
+    pub fn current_id(&self) -> Option<SlideId> {
+        self.deck.ids().get(self.current).copied()
+    }
+
+    /// Any answer of the worker may now change the deck.
+    pub fn awaits_capture(&self) -> bool {
+        self.capture.is_some()
+    }
+
+    /// Whether [`EditSlides::Restore`] can do its work.
+    pub fn has_room_for(&self, part: &SlidePart, from: &EditableDeck) -> bool {
+        let is_here = from.ids().iter().all(|&id| self.deck.index_of(id).is_some());
+        self.deck.slides.len() < Deck::MOST_SLIDES || is_here && !matches!(part, SlidePart::Whole { .. })
+    }
+
+    /// Stays on that slide wherever it is now, or else in its place.
+    fn stay_on(&mut self, id: Option<SlideId>) {
+        let count = self.deck.slides.len();
+        self.current = id.and_then(|id| self.deck.index_of(id)).unwrap_or(self.current.min(count.saturating_sub(1)));
+        self.is_playing &= count > 0;
+    }
+
+    fn take_from(&mut self, index: usize, part: SlidePart) {
+        self.taken = Some((part, Shared::new(self.deck.only(index))));
+    }
 }
 
 impl State {
     pub(super) fn edit_slides(&mut self, change: EditSlides) {
-        let count = self.slides.deck.slides.len();
+        let view = |slides: &Slides| slides.slide().filter(|_| slides.is_playing).map(|slide| slide.view.clone());
+        let is_edit = matches!(change, EditSlides::Follow(_) | EditSlides::Change(..) | EditSlides::Restore(..));
+        let played = view(&self.slides);
         match change {
             EditSlides::Open(deck, origin) => self.open_deck(deck, origin),
-            EditSlides::Rename(title) => self.own_deck().title = title,
+            EditSlides::Follow(saved) => self.follow_deck(saved),
+            EditSlides::Rename(title) => self.own_deck().rename(title),
             EditSlides::Capture(capture) => self.slides.capture = Some(capture),
-            EditSlides::Put(index, slide) if index < count => {
-                let layout = slide.view.layout.clone();
-                let old = std::mem::replace(&mut self.own_deck().slides[index], *slide);
-                if self.presentation.is_on && old.view.layout != layout {
-                    self.show_slide(index);
+            EditSlides::Change(id, change) => {
+                if let Some(index) = self.slides.deck.index_of(id) {
+                    self.change_slide(index, change);
                 }
             }
-            EditSlides::Insert(..) if count >= Deck::MOST_SLIDES => {
-                self.notice = Some(Notice::warning(format!("A deck has a limit of {} slides.", Deck::MOST_SLIDES)));
-            }
-            EditSlides::Insert(index, slide) => {
-                self.slides.current = index.min(count);
-                self.own_deck().slides.insert(index.min(count), *slide);
-            }
-            EditSlides::Delete(index) if index < count => {
-                let undo = EditSlides::Insert(index, Box::new(self.own_deck().slides.remove(index)));
-                self.slides.current = index.min(count.saturating_sub(2));
-                self.slides.is_playing &= count > 1;
-                self.notice = Some(Notice::info("Slide deleted.").offering("Undo", Action::Slides(undo)));
-            }
-            EditSlides::Swap(index) if index + 1 < count => {
-                self.own_deck().slides.swap(index, index + 1);
-                if (index..=index + 1).contains(&self.slides.current) {
-                    self.slides.current = 2 * index + 1 - self.slides.current;
-                }
-            }
+            EditSlides::Restore(part, from) => self.restore_slide(part, &from),
             EditSlides::Show(index) => self.show_slide(index),
-            EditSlides::Play(index) if index < count => self.play(index),
-            EditSlides::Put(..) | EditSlides::Delete(_) | EditSlides::Swap(_) | EditSlides::Play(_) => {}
+            EditSlides::Play(index) if index < self.slides.deck.slides.len() => self.play(index),
+            EditSlides::Play(_) => {}
+        }
+        // A slide's words must not stand over the view of another.
+        if is_edit && self.slides.is_playing && view(&self.slides) != played {
+            self.show_slide(self.slides.current);
         }
     }
 
-    fn open_deck(&mut self, deck: Shared<Deck>, origin: Origin) {
+    fn change_slide(&mut self, index: usize, change: SlideChange) {
+        let current = self.slides.current_id();
+        match change {
+            SlideChange::Title(title) => self.own_deck().slide_mut(index).title = title,
+            SlideChange::Notes(notes) => self.own_deck().slide_mut(index).notes = notes,
+            SlideChange::AskFirst(asks_first) => self.own_deck().slide_mut(index).asks_first = asks_first,
+            SlideChange::SwitchPane(pane) => {
+                let view = &mut self.own_deck().slide_mut(index).view;
+                let mut layout = Layout::from_json(view.layout.take());
+                layout.switch_pane(pane);
+                view.layout = layout.to_json();
+                if self.presentation.is_on && !self.slides.is_playing {
+                    self.show_slide(index);
+                }
+            }
+            SlideChange::MoveUp if index > 0 => self.own_deck().swap(index - 1, index),
+            SlideChange::MoveDown if index + 1 < self.slides.deck.slides.len() => {
+                self.own_deck().swap(index, index + 1)
+            }
+            SlideChange::MoveUp | SlideChange::MoveDown => {}
+            SlideChange::Delete => {
+                self.slides.take_from(index, SlidePart::Whole { after: self.slides.deck.ids()[..index].to_vec() });
+                self.own_deck().remove(index);
+            }
+        }
+        self.slides.stay_on(current);
+    }
+
+    fn insert_slide(&mut self, index: usize, slide: Slide, id: Option<SlideId>) {
+        let count = self.slides.deck.slides.len();
+        if count >= Deck::MOST_SLIDES {
+            self.notice = Some(Notice::warning(format!("A deck has a limit of {} slides.", Deck::MOST_SLIDES)));
+            return;
+        }
+        self.slides.current = index.min(count);
+        self.own_deck().insert(index.min(count), slide, id);
+    }
+
+    fn replace_view(&mut self, index: usize, view: Link) {
+        if self.slides.deck.slides[index].view != view {
+            self.slides.take_from(index, SlidePart::View);
+            self.own_deck().slide_mut(index).view = view;
+        }
+    }
+
+    /// What makes way is taken in its turn. A slide that has since gone comes back whole.
+    fn restore_slide(&mut self, part: SlidePart, from: &EditableDeck) {
+        let Some((&id, slide)) = from.ids().first().zip(from.slides.first().cloned()) else { return };
+        let deck = &self.slides.deck;
+        match (part, deck.index_of(id)) {
+            (SlidePart::Whole { after }, _) => {
+                let nearest = after.iter().rev().find_map(|&before| deck.index_of(before));
+                self.insert_slide(nearest.map_or(0, |index| index + 1), slide, Some(id));
+            }
+            (_, None) => self.insert_slide(usize::MAX, slide, Some(id)),
+            (SlidePart::View, Some(index)) => {
+                self.replace_view(index, slide.view);
+                self.slides.current = index;
+            }
+            (SlidePart::Notes, Some(index)) => {
+                if !slide.notes.contains(deck.slides[index].notes.trim()) {
+                    self.slides.take_from(index, SlidePart::Notes);
+                }
+                self.own_deck().slide_mut(index).notes = slide.notes;
+                self.slides.current = index;
+            }
+        }
+    }
+
+    fn open_deck(&mut self, deck: Shared<EditableDeck>, origin: Origin) {
         self.leave_linked_deck();
         self.slides = Slides { deck, origin, saved: self.slides.saved.clone(), ..Slides::default() };
-        // An offer to undo was about the deck before.
         self.notice = None;
+    }
+
+    fn follow_deck(&mut self, saved: SavedDeck) {
+        let current = self.slides.current_id();
+        self.slides.deck = saved.deck;
+        self.slides.origin = Origin::Own(Some(saved.version));
+        self.slides.stay_on(current);
     }
 
     /// False if the fragment holds no deck that can be played.
@@ -98,8 +200,8 @@ impl State {
         match Deck::from_fragment(fragment) {
             Some(Ok(deck)) if !deck.slides.is_empty() => {
                 // A reload stays on its slide.
-                let index = if deck == *self.slides.deck { self.slides.current } else { 0 };
-                self.open_deck(Shared::new(deck), Origin::Link);
+                let index = if deck == **self.slides.deck { self.slides.current } else { 0 };
+                self.open_deck(Shared::new(deck.into()), Origin::Link);
                 self.document.origin = Origin::Link;
                 self.play(index);
             }
@@ -112,7 +214,7 @@ impl State {
         true
     }
 
-    fn own_deck(&mut self) -> &mut Deck {
+    fn own_deck(&mut self) -> &mut EditableDeck {
         self.leave_linked_deck();
         if !matches!(self.slides.origin, Origin::Own(_)) {
             self.slides.origin = Origin::Own(None);
@@ -122,7 +224,7 @@ impl State {
     }
 
     /// The deck's link leaves the address bar, where a reload would bring it back.
-    fn leave_linked_deck(&mut self) {
+    pub(super) fn leave_linked_deck(&mut self) {
         if self.slides.origin == Origin::Link {
             self.slides.origin = Origin::Provided;
             self.document = self.document.clone().off_the_address_bar();
@@ -180,14 +282,14 @@ impl State {
             Capture::NewSlide => {
                 let mut slide = Slide::default();
                 (slide.title, slide.view) = (self.name_of_view(), self.link());
-                self.edit_slides(EditSlides::Insert(self.slides.current + 1, Box::new(slide)));
+                self.insert_slide(self.slides.current + 1, slide, None);
             }
-            Capture::Replace(index) if index < self.slides.deck.slides.len() => {
-                let undo = EditSlides::Put(index, Box::new(self.slides.deck.slides[index].clone()));
-                self.own_deck().slides[index].view = self.link();
-                self.notice = Some(Notice::info("The slide has this view now.").offering("Undo", Action::Slides(undo)));
+            Capture::Replace(id) => {
+                if let Some(index) = self.slides.deck.index_of(id) {
+                    self.notice = Some(Notice::info("The slide has this view already."));
+                    self.replace_view(index, self.link());
+                }
             }
-            Capture::Replace(_) => {}
         }
     }
 

@@ -1,7 +1,7 @@
 //! The tutorial's state: the page on show, what its links and its exercise do, and the learner's progress.
 //!
 //! Every edit is in a draft before anything replaces it, so no link can lose text. The attempt at an exercise is simply
-//! the newest draft with that exercise's title.
+//! the newest draft that started with that exercise's title.
 
 use super::{Action, Document, Notice, Origin, State, Watch, WatchDependences, WatchLanes};
 use crate::shared::Shared;
@@ -52,6 +52,13 @@ pub enum Learn {
 impl Page {
     pub fn of_slug(slug: &str) -> Option<Page> {
         LESSONS.iter().position(|file| file.slug == slug).map(Page::Lesson)
+    }
+
+    pub fn of_fragment(fragment: &str) -> Option<Page> {
+        match fragment.strip_prefix(FRAGMENT)? {
+            "s" => Some(Page::Contents),
+            rest => Page::of_slug(rest.strip_prefix('/')?),
+        }
     }
 
     pub fn fragment(self) -> String {
@@ -115,36 +122,40 @@ impl State {
 
     /// Shows the page that a fragment names. Any other fragment closes the panel, and gives `false`.
     pub(super) fn open_lesson_fragment(&mut self, fragment: &str) -> bool {
-        let page = match fragment.strip_prefix(FRAGMENT) {
-            Some("s") => Some(Page::Contents),
-            rest => rest.and_then(|rest| rest.strip_prefix('/')).map(|slug| {
-                Page::of_slug(slug).unwrap_or_else(|| {
-                    self.notice = Some(Notice::warning("There is no such lesson. Here are those that there are."));
-                    Page::Contents
-                })
-            }),
-        };
+        let mut page = Page::of_fragment(fragment);
+        if page.is_none() && fragment.strip_prefix(FRAGMENT).is_some_and(|rest| rest.starts_with('/')) {
+            self.notice = Some(Notice::warning("There is no such lesson. Here are those that there are."));
+            page = Some(Page::Contents);
+        }
         self.show_page(page);
         page.is_some()
     }
 
     fn show_page(&mut self, page: Option<Page>) {
-        (self.tutorial.page, self.tutorial.is_tucked) = (page, false);
-        self.layout.set_beside_lesson(page.is_some());
-        let Some(page) = page else { return };
-        self.document = self.document.clone().off_the_address_bar();
-        let progress = self.tutorial.progress.get_or_insert_default();
-        let Page::Lesson(index) = page else { return };
-        progress.last = LESSONS[index].slug.into();
-        if self.tutorial.lesson.as_ref().is_some_and(|lesson| lesson.file == LESSONS[index]) {
-            return;
-        }
-        let (lesson, progress) = (Shared::new(Lesson::new(LESSONS[index])), self.tutorial.progress.take());
-        self.tutorial = Tutorial { page: Some(page), lesson: Some(lesson.clone()), progress, ..Tutorial::default() };
-        // After a reload, the tab may show this lesson's exercise already.
-        if self.role().is_none() {
+        // A new tab may have opened this lesson's exercise already, as the newest draft.
+        if let Some(lesson) = self.turn_to(page)
+            && self.role().is_none()
+        {
             self.take_cue(lesson.opening(Role::Example));
         }
+    }
+
+    /// Shows a page and leaves the program as it is. Gives its lesson, unless that was the last one on show.
+    pub fn turn_to(&mut self, page: Option<Page>) -> Option<Shared<Lesson>> {
+        (self.tutorial.page, self.tutorial.is_tucked) = (page, false);
+        self.layout.set_beside_lesson(page.is_some());
+        let page = page?;
+        self.document = self.document.clone().off_the_address_bar();
+        let progress = self.tutorial.progress.get_or_insert_default();
+        let Page::Lesson(index) = page else { return None };
+        progress.last = LESSONS[index].slug.into();
+        if self.tutorial.lesson.as_ref().is_some_and(|lesson| lesson.file == LESSONS[index]) {
+            return None;
+        }
+        let lesson = Shared::new(Lesson::new(LESSONS[index]));
+        let progress = self.tutorial.progress.take();
+        self.tutorial = Tutorial { page: Some(page), lesson: Some(lesson.clone()), progress, ..Tutorial::default() };
+        Some(lesson)
     }
 
     fn take_cue(&mut self, cue: Result<Cue, String>) {
@@ -153,7 +164,7 @@ impl State {
             Err(why) => return self.notice = Some(Notice::warning(format!("The lesson has a mistake: {why}."))),
         };
         // An exercise has its own way back, and at start-up nothing was on show.
-        let is_exercise = self.document.title.starts_with("Exercise: ");
+        let is_exercise = self.document.first_title().starts_with("Exercise: ");
         let is_own = matches!(self.document.origin, Origin::Own(_)) && !is_exercise && self.views.check.is_some();
         let back = is_own.then(|| Action::Open(self.document.clone(), self.bookmark.clone()));
         self.open(cue.document, cue.bookmark);

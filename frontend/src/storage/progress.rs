@@ -2,6 +2,7 @@
 
 use super::records::{decode, encode};
 use super::{Shelf, Storage};
+use crate::state::Page;
 use serde::{Deserialize, Serialize};
 
 const KEY: &str = "toyground.tutorial";
@@ -12,6 +13,23 @@ pub struct Progress {
     pub solved: Vec<String>,
     /// The lesson that was open last, or empty.
     pub last: String,
+}
+
+impl Progress {
+    /// Gives the number of solved lessons that it gains.
+    pub fn merge(&mut self, other: Progress) -> usize {
+        let count = self.solved.len();
+        // A file may name anything.
+        for slug in other.solved.into_iter().filter(|slug| Page::of_slug(slug).is_some()) {
+            if !self.solved.contains(&slug) {
+                self.solved.push(slug);
+            }
+        }
+        if self.last.is_empty() && Page::of_slug(&other.last).is_some() {
+            self.last = other.last;
+        }
+        self.solved.len() - count
+    }
 }
 
 impl<S: Shelf> Storage<S> {

@@ -48,7 +48,7 @@ pub fn exercise(lesson: &Lesson, store: &Store) -> Html {
                 </ul>
                 <p class={classes!("outcome", (is_met && role == Some(Role::Exercise)).then_some("good"))}>{outcome}</p>
             </div>
-            <button class={classes!("button", (!is_active).then_some("primary"))}
+            <button class={classes!("button", (!is_active).then_some("primary"))} data-once=""
                 onclick={store.on(Action::Learn(action))}>{label}</button>
             <details>
                 <summary>{"Hint"}</summary>

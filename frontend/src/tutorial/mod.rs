@@ -1,6 +1,5 @@
 //! The tutorial: lessons read from Markdown, and the panel that shows them. Its state is in `state/tutorial.rs`.
 
-mod bridge;
 mod cue;
 mod exercise;
 mod lesson;
@@ -10,7 +9,6 @@ mod panel;
 mod tests;
 mod text;
 
-pub use bridge::keep_in_step;
 pub use cue::{Cue, Tab};
 pub use lesson::{LESSONS, Lesson, Role};
 pub use offer::TutorialButton;

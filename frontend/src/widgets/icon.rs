@@ -34,6 +34,12 @@ impl Icon {
     pub fn draw(self) -> Html {
         html! { <svg class="icon" viewBox="0 0 16 16" aria-hidden="true"><path d={self.0} /></svg> }
     }
+
+    /// A button that removes its own row. A double click presses it once, and not the one that takes its place.
+    pub fn button_once(self, label: impl Into<AttrValue>, onclick: Callback<MouseEvent>) -> Html {
+        let label = label.into();
+        html! { <button class="icon-button" data-once="" aria-label={&label} title={label} {onclick}>{self.draw()}</button> }
+    }
 }
 
 /// With no `onclick`, the button is disabled.

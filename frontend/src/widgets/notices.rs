@@ -12,7 +12,7 @@ pub fn Notices(store: &Store) -> Html {
         let dismiss = store.on(Action::Notify(None));
         move |notice| {
             let passing = notice.as_ref().filter(|notice| !notice.is_warning);
-            let milliseconds = passing.map(|notice| if notice.offer.is_some() { 10_000 } else { 3_000 });
+            let milliseconds = passing.map(|notice| if notice.is_long { 10_000 } else { 3_000 });
             let timer = milliseconds.map(|milliseconds| Timeout::new(milliseconds, move || dismiss.emit(())));
             move || drop(timer)
         }
@@ -27,7 +27,7 @@ pub fn Notices(store: &Store) -> Html {
     }
 }
 
-fn notice(Notice { text, is_warning, offer }: &Notice, store: &Store) -> Html {
+fn notice(Notice { text, is_warning, offer, .. }: &Notice, store: &Store) -> Html {
     let take_offer = |action: &Action| {
         let (dispatch, action) = (store.dispatch.clone(), action.clone());
         Callback::from(move |_| {
@@ -40,7 +40,7 @@ fn notice(Notice { text, is_warning, offer }: &Notice, store: &Store) -> Html {
             role={if *is_warning { "alert" } else { "status" }}>
             <p>{prose(text)}</p>
             if let Some((label, action)) = offer {
-                <button class="button" onclick={take_offer(action)}>{*label}</button>
+                <button class="button" data-once="" onclick={take_offer(action)}>{*label}</button>
             }
             {icon_button(Icon::CROSS, "Dismiss", Some(store.on(Action::Notify(None))))}
         </div>

@@ -1,0 +1,86 @@
+//! Opening a file: a program, slides or a backup.
+
+use super::{Browser, Tab};
+use crate::examples::EXAMPLES;
+use crate::files::Opened;
+use crate::shared::Shared;
+use crate::state::{Action, Document, EditSlides, Notice, Origin, Panel};
+use crate::storage::{Backup, Draft, Merged, Shelf, Version};
+use crate::widgets::counted;
+
+impl<S: Shelf, B: Browser> Tab<S, B> {
+    pub(super) fn open_file(&mut self, opened: Opened) {
+        match opened {
+            Opened::Program(document) => self.open_program(document),
+            Opened::Slides(deck) => {
+                let state = self.state.make_mut();
+                state.apply(Action::Slides(EditSlides::Open(Shared::new(deck.into()), Origin::Provided)));
+                state.apply(Action::ShowPanel(Some(Panel::Slides)));
+            }
+            Opened::Backup(_) if self.state.is_embedded => {
+                self.warning = Some("This frame keeps no drafts. Restore the backup after Open in Toyground.".into());
+            }
+            Opened::Backup(backup) => self.restore_backup(backup),
+        }
+    }
+
+    fn open_program(&mut self, document: Document) {
+        let left = self.set_aside();
+        let is_draft = left.origin.version().is_some() && !self.state.is_embedded;
+        let fate = if is_draft { " The text before is in your drafts." } else { "" };
+        let notice = Notice::info(format!("Opened `{}`.{fate}", document.title));
+        let back = Action::Open(left, self.state.bookmark.clone());
+        let state = self.state.make_mut();
+        state.apply(Action::Open(document, Default::default()));
+        state.layout.maximized = None;
+        state.slides.is_playing = false;
+        state.notice = Some(notice.offering("Go back", back));
+    }
+
+    /// The document on show, as a draft unless the menu has it anyway.
+    fn set_aside(&mut self) -> Document {
+        let document = &self.state.document;
+        let is_example = EXAMPLES.iter().any(|example| *example.open().program == *document.program);
+        let is_blank = document.program.source.trim().is_empty();
+        if matches!(document.origin, Origin::Own(_)) || is_example || is_blank || self.state.is_embedded {
+            return document.clone().off_the_address_bar();
+        }
+        if let Some(draft) = self.storage.list::<Draft>().iter().find(|draft| draft.program == *document.program) {
+            return draft.open();
+        }
+        let mut draft = Draft::new(document, Version::new(self.browser.now()));
+        self.storage.add(&mut draft);
+        draft.open()
+    }
+
+    fn restore_backup(&mut self, backup: Backup) {
+        let state = self.state.make_mut();
+        let merged = self.storage.merge(backup, &mut state.tutorial.progress, self.browser.now());
+        state.panel = Some(Panel::Programs);
+        self.has_saved_work = true;
+        if merged.damaged + merged.refused > 0 {
+            self.warning = Some(report(&merged));
+        } else {
+            state.notice = Some(Notice::info(report(&merged)).lasting());
+        }
+    }
+}
+
+fn report(merged: &Merged) -> String {
+    let added = [(merged.drafts, "draft"), (merged.decks, "deck"), (merged.solved, "solved lesson")];
+    let added: Vec<_> =
+        added.iter().filter(|(count, _)| *count > 0).map(|&(count, noun)| counted(count, noun)).collect();
+    let mut text = match &added[..] {
+        [] => "The backup holds nothing new.".into(),
+        [only] => format!("The backup added {only}."),
+        [first @ .., last] => format!("The backup added {} and {last}.", first.join(", ")),
+    };
+    if merged.damaged > 0 {
+        text += &format!(" It has {} that could not be read.", counted(merged.damaged, "damaged item"));
+    }
+    if merged.refused > 0 {
+        let refused = counted(merged.refused, "item");
+        text += &format!(" The browser's storage is blocked or full, so {refused} will go when this page closes.");
+    }
+    text
+}

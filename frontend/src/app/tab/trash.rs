@@ -1,0 +1,131 @@
+//! Deleting and restoring. Undo is a restore from the trash, so it works alike at once, after a reload and in another tab.
+
+use super::{Browser, Tab};
+use crate::shared::Shared;
+use crate::state::{Action, EditSlides, Effect, Notice, Origin};
+use crate::storage::{Draft, Item, Record, SavedDeck, Shelf, SlidePart, Trashed, Version};
+use toyground_core::playground::Bookmark;
+
+impl<S: Shelf, B: Browser> Tab<S, B> {
+    pub(super) fn trash(&mut self, item: Item) -> u64 {
+        self.storage.trash(item, self.browser.now())
+    }
+
+    pub(super) fn offer_undo(&mut self, done: &str, id: u64) {
+        self.state.make_mut().notice = Some(Notice::info(done).offering("Undo", Action::Perform(Effect::Restore(id))));
+    }
+
+    fn say(&mut self, text: &str) {
+        self.state.make_mut().notice = Some(Notice::info(text));
+    }
+
+    /// If it is on show, it stays in the editor, and another edit brings it back.
+    pub(super) fn delete_draft(&mut self, id: u64) {
+        let Some(draft) = self.storage.get::<Draft>(id) else { return };
+        self.storage.remove::<Draft>(id);
+        let id = self.trash(Item::Draft(draft));
+        self.offer_undo("Draft deleted.", id);
+    }
+
+    pub(super) fn delete_deck(&mut self, id: u64) {
+        let Some(saved) = self.storage.get::<SavedDeck>(id) else { return };
+        self.storage.remove::<SavedDeck>(id);
+        if self.has_deck_open(id) {
+            self.state.make_mut().apply(Action::Slides(EditSlides::Open(Shared::default(), Origin::Provided)));
+        }
+        let id = self.trash(Item::Deck(saved));
+        self.offer_undo("Deck deleted.", id);
+    }
+
+    fn has_deck_open(&self, id: u64) -> bool {
+        self.state.slides.origin.version().is_some_and(|open| open.id == id)
+    }
+
+    pub(super) fn restore(&mut self, id: u64) {
+        let Some(trashed) = self.storage.get::<Trashed>(id) else {
+            return self.say("That has been restored already, or deleted for good.");
+        };
+        // This leaves room for it, should storage be full.
+        self.storage.remove::<Trashed>(id);
+        match trashed.item.clone() {
+            Item::Draft(mut draft) => self.put_back(&mut draft, "draft"),
+            Item::EarlierText(draft) => self.open_earlier_text(draft),
+            Item::Deck(mut saved) => {
+                self.put_back(&mut saved, "deck");
+                if self.state.slides.deck.is_blank() {
+                    let notice = self.state.notice.clone();
+                    let state = self.state.make_mut();
+                    state.apply(saved.open());
+                    state.notice = notice;
+                }
+            }
+            Item::Slide { part, from } => {
+                if !self.restore_slide(part, from) {
+                    self.storage.add(&mut { trashed });
+                }
+            }
+        }
+    }
+
+    fn put_back<R: Record>(&mut self, record: &mut R, noun: &str) {
+        let id = record.version().id;
+        self.storage.add(record);
+        if record.version().id == id {
+            self.say(&format!("The {noun} is back."));
+        } else {
+            self.warning = Some(format!("That {noun} has been edited since, so it is back as a second one."));
+        }
+    }
+
+    fn open_earlier_text(&mut self, mut draft: Draft) {
+        draft.add_to_title(" (earlier)");
+        draft.set_version(Version::new(self.browser.now()));
+        self.storage.add(&mut draft);
+        self.state.make_mut().apply(Action::Open(draft.open(), Bookmark::default()));
+        self.say("The earlier text is now a draft of its own.");
+    }
+
+    /// False if its deck has no room for it.
+    fn restore_slide(&mut self, part: SlidePart, from: SavedDeck) -> bool {
+        if !self.has_deck_open(from.version.id) {
+            let home = self.home_of(&from);
+            self.state.make_mut().apply(home.open());
+        }
+        self.follow_deck();
+        let done = match part {
+            SlidePart::Whole { .. } => "The slide is back.",
+            SlidePart::View => "The slide has its earlier view again.",
+            SlidePart::Notes => "The slide has those notes again.",
+        };
+        if !self.state.slides.has_room_for(&part, &from.deck) {
+            self.warning = Some(format!("`{}` has no room for another slide.", self.state.slides.deck.name()));
+            return false;
+        }
+        self.state.make_mut().apply(Action::Slides(EditSlides::Restore(part, from.deck)));
+        self.keep_deck();
+        self.say(done);
+        true
+    }
+
+    /// The deck that a slide came from. If that is gone too, it comes back: from the trash, or else with no other slides.
+    fn home_of(&mut self, from: &SavedDeck) -> SavedDeck {
+        let id = from.version.id;
+        if let Some(saved) = self.storage.get(id) {
+            return saved;
+        }
+        for trashed in self.storage.list::<Trashed>() {
+            if let Item::Deck(mut saved) = trashed.item
+                && saved.version.id == id
+            {
+                self.storage.remove::<Trashed>(trashed.id);
+                self.storage.add(&mut saved);
+                return saved;
+            }
+        }
+        let mut emptied = from.clone();
+        while !emptied.deck.slides.is_empty() {
+            emptied.deck.make_mut().remove(0);
+        }
+        emptied
+    }
+}

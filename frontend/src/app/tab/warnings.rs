@@ -1,0 +1,47 @@
+//! Telling the visitor when storage has not done what they would take for granted.
+
+use super::{Browser, Tab};
+use crate::state::Notice;
+use crate::storage::{Draft, SavedDeck, Shelf, Trashed};
+
+/// The kinds of record that the browser has refused. Each is spoken of once, when it starts.
+#[derive(Clone, Copy, Default)]
+pub struct Refusals {
+    draft: bool,
+    deck: bool,
+    trash: bool,
+}
+
+impl<S: Shelf, B: Browser> Tab<S, B> {
+    pub(super) fn refusals(&self) -> Refusals {
+        Refusals {
+            draft: self.storage.has_refused::<Draft>(),
+            deck: self.storage.has_refused::<SavedDeck>(),
+            trash: self.storage.has_refused::<Trashed>(),
+        }
+    }
+
+    pub(super) fn warn(&mut self, before: Refusals) {
+        let has_made_room = std::mem::take(&mut self.storage.has_made_room);
+        let Some(text) = self.warning.take().or_else(|| self.storage_warning(before, has_made_room)) else { return };
+        self.state.make_mut().notice = Some(Notice::warning(text));
+    }
+
+    fn storage_warning(&self, before: Refusals, has_made_room: bool) -> Option<String> {
+        let now = self.refusals();
+        let outcome = if now.draft && !before.draft {
+            "your text may be lost when this page closes. Share gives a link that holds it"
+        } else if now.deck && !before.deck {
+            "download your slides before this page closes"
+        } else if now.trash && !before.trash {
+            "what you delete or replace can be restored only until this page closes or reloads"
+        } else if has_made_room {
+            return Some(
+                "The browser's storage is full, so the oldest of what you deleted or replaced is gone.".into(),
+            );
+        } else {
+            return None;
+        };
+        Some(format!("The browser's storage is blocked or full, so {outcome}."))
+    }
+}

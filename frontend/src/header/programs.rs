@@ -1,0 +1,111 @@
+//! The menu of programs: a new one, a file, the examples, and the visitor's drafts with their backup.
+
+use super::trash;
+use crate::browser::upload;
+use crate::examples::{EXAMPLES, Example};
+use crate::state::{Action, Effect, Origin, Panel};
+use crate::storage::{Draft, Item};
+use crate::store::Store;
+use crate::widgets::{Field, Icon, Popover, counted};
+use toyground_core::playground::{Bookmark, Language};
+use yew::prelude::*;
+
+pub fn programs_button(store: &Store) -> Html {
+    let title = html! {
+        <>
+            <span class="visually-hidden">{"Examples and drafts: "}</span>
+            <span class="program-title">{&store.document.title}</span>
+            if matches!(store.document.origin, Origin::Own(_)) { <span class="muted">{"edited"}</span> }
+        </>
+    };
+    html! {
+        <Popover store={store.clone()} panel={Panel::Programs} face={title} label="Examples and drafts"
+            class="programs">
+            if store.panel == Some(Panel::Programs) { {starting_points(store)}{own_work(store)} }
+        </Popover>
+    }
+}
+
+fn starting_points(store: &Store) -> Html {
+    let example = |example: &'static Example| {
+        let onclick = store.dispatch.reform(|_| example.action());
+        html! {
+            <button class="menu-item" {onclick}>
+                <span>{example.title}{language_tag(example.language())}</span>
+                <small>{example.summary}</small>
+            </button>
+        }
+    };
+    html! {
+        <div>
+            <button class="menu-item" onclick={store.on(Action::NewProgram)}>
+                <span>{"New program"}</span>
+                <small>{"Start afresh. Your drafts stay as they are"}</small>
+            </button>
+            <button class="menu-item" onclick={pick_file(store)}>
+                <span>{"Open a file…"}</span>
+                <small>{"A .toy or .mlir file, or slides. Or drop it on the page"}</small>
+            </button>
+            <hr />
+            <div role="group" aria-label="Examples">
+                <h2>{"Examples"}</h2>
+                {for EXAMPLES.iter().map(example)}
+            </div>
+        </div>
+    }
+}
+
+fn pick_file(store: &Store) -> Callback<MouseEvent> {
+    store.dispatch.reform(|event| {
+        upload::pick(event);
+        Action::ShowPanel(None)
+    })
+}
+
+fn own_work(store: &Store) -> Html {
+    let dispatch = store.dispatch.clone();
+    let rename = Callback::from(move |name| {
+        dispatch.emit(Action::Rename(name));
+        Ok(())
+    });
+    html! {
+        <div class="own-work">
+            <label class="program-name">
+                <span class="muted">{"Name"}</span>
+                <Field label="Name of this program" value={store.document.title.clone()} on_change={rename} />
+            </label>
+            if !store.drafts.is_empty() {
+                <div role="group" aria-label="Your drafts">
+                    <h2>{"Your drafts"}</h2>
+                    <div>for it in store.drafts.iter() { {draft(it, store)} }</div>
+                </div>
+            }
+            <div class="backup" role="group" aria-label="Backup">
+                <p class="muted">{"Drafts, decks and progress are only in this browser, which may clear them."}</p>
+                <button class="button" onclick={store.on(Action::Perform(Effect::BackUp))}>{"Back up to a file"}</button>
+                <button class="button" onclick={pick_file(store)}>{"Restore a backup…"}</button>
+            </div>
+            {trash::list(store, |item| matches!(item, Item::Draft(_) | Item::EarlierText(_)))}
+        </div>
+    }
+}
+
+fn draft(draft: &Draft, store: &Store) -> Html {
+    let lines = counted(draft.program.source.lines().count(), "line");
+    let is_open = store.document.origin.version().is_some_and(|open| open.id == draft.id);
+    let delete = store.on(Action::Perform(Effect::DeleteDraft(draft.id)));
+    html! {
+        <div key={draft.id} class="draft">
+            <button class="menu-item" aria-current={is_open.then_some("true")}
+                onclick={store.on(Action::Open(draft.open(), Bookmark::default()))}>
+                <span>{&draft.title}{language_tag(draft.program.language)}</span>
+                <small>{format!("{lines}, saved {}", trash::local_time(draft.saved_at))}</small>
+            </button>
+            {Icon::CROSS.button_once("Delete this draft", delete)}
+        </div>
+    }
+}
+
+fn language_tag(language: Language) -> Html {
+    html! { if language == Language::Mlir { <span class="tag">{"MLIR"}</span> } }
+}

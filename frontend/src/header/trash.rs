@@ -1,0 +1,77 @@
+//! The list of what was deleted or replaced, in the menu of programs and in the panel of slides.
+
+use crate::state::{Action, Effect, Notice};
+use crate::storage::{Item, SlidePart, TRASH_DAYS, Trashed};
+use crate::store::Store;
+use crate::widgets::counted;
+use wasm_bindgen::JsValue;
+use yew::prelude::*;
+
+/// Enough of a text to tell it from the others.
+const PREVIEW_CHARACTERS: usize = 400;
+
+pub fn list(store: &Store, belongs: fn(&Item) -> bool) -> Option<Html> {
+    let items: Vec<_> = store.trash.iter().filter(|trashed| belongs(&trashed.item)).collect();
+    if items.is_empty() {
+        return None;
+    }
+    let purge = Action::Perform(Effect::Purge(items.iter().map(|trashed| trashed.id).collect()));
+    let question = format!("Delete {} for good? That cannot be undone.", counted(items.len(), "item"));
+    let ask = Action::Notify(Some(Notice::warning(question).offering("Delete for good", purge)));
+    Some(html! {
+        <div class="trash" role="group" aria-label="Deleted and replaced">
+            <div class="trash-head">
+                <h2 title={format!("Kept for {TRASH_DAYS} days. A draft's earlier text stays longer")}>
+                    {"Deleted and replaced"}
+                </h2>
+                <button class="toggle" onclick={store.on(ask)}>{"Empty…"}</button>
+            </div>
+            <ul>for trashed in items { {row(trashed, store)} }</ul>
+        </div>
+    })
+}
+
+fn row(trashed: &Trashed, store: &Store) -> Html {
+    let (title, what, text) = describe(&trashed.item);
+    let preview: String = text.chars().take(PREVIEW_CHARACTERS).collect();
+    html! {
+        <li key={trashed.id}>
+            <div title={preview}>
+                <span>{title}</span>
+                <small>{format!("{what}, {}", local_time(trashed.saved_at))}</small>
+            </div>
+            <button class="button" data-once="" aria-label={format!("Restore {title}: {what}")}
+                onclick={store.on(Action::Perform(Effect::Restore(trashed.id)))}>{"Restore"}</button>
+        </li>
+    }
+}
+
+/// Its title, what it is, and its text.
+fn describe(item: &Item) -> (&str, String, &str) {
+    let lines = |text: &str| counted(text.lines().count(), "line");
+    match item {
+        Item::Draft(draft) => {
+            (&draft.title, format!("Draft of {}", lines(&draft.program.source)), &draft.program.source)
+        }
+        Item::EarlierText(draft) => {
+            (&draft.title, format!("Earlier text of {}", lines(&draft.program.source)), &draft.program.source)
+        }
+        Item::Deck(saved) => (saved.deck.name(), format!("Deck of {}", counted(saved.deck.slides.len(), "slide")), ""),
+        Item::Slide { part, from } => {
+            let Some(slide) = from.deck.slides.first() else { return (from.deck.name(), "Slide".into(), "") };
+            let (what, text) = match part {
+                SlidePart::Whole { .. } => ("Slide", &slide.notes),
+                SlidePart::View => ("Earlier view", &slide.view.program.source),
+                SlidePart::Notes => ("Other notes", &slide.notes),
+            };
+            let title = if slide.title.is_empty() { "Untitled" } else { &slide.title };
+            (title, format!("{what} in {}", from.deck.name()), text)
+        }
+    }
+}
+
+pub fn local_time(milliseconds: u64) -> String {
+    let time = js_sys::Date::new(&JsValue::from(milliseconds as f64));
+    let day = String::from(time.to_locale_date_string("default", &JsValue::UNDEFINED));
+    format!("{day} at {:02}:{:02}", time.get_hours(), time.get_minutes())
+}

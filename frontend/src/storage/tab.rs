@@ -1,0 +1,73 @@
+//! What one tab shows, kept for a reload.
+
+use super::records::{decode, encode};
+use super::{Draft, Shelf, Storage, Version};
+use crate::state::{Document, Layout, Origin, Page, State};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use toyground_core::playground::{Bookmark, Program};
+
+const KEY: &str = "toyground.tab";
+
+#[derive(Serialize, Deserialize)]
+pub struct TabRecord {
+    title: String,
+    #[serde(default)]
+    renamed_from: Option<String>,
+    program: Program,
+    draft: Option<Version>,
+    /// The browser refused the draft, so this is the only copy.
+    #[serde(default)]
+    unsaved: bool,
+    pub bookmark: Bookmark,
+    layout: Value,
+    /// The fragment that the page itself put in the address bar: a lesson's, or the link that Share made.
+    #[serde(default)]
+    pub address: String,
+    /// The fragment of the tutorial's page on show.
+    #[serde(default)]
+    lesson: String,
+}
+
+impl TabRecord {
+    pub fn document(&self) -> Document {
+        let origin = if self.draft.is_some() { Origin::Own(self.draft) } else { Origin::Provided };
+        let document = Document::new(&self.title, self.program.clone(), origin);
+        Document { renamed_from: self.renamed_from.clone(), has_unsaved_changes: self.unsaved, ..document }
+    }
+
+    pub fn layout(&self) -> Layout {
+        Layout::from_json(self.layout.clone())
+    }
+
+    pub fn page(&self) -> Option<Page> {
+        Page::of_fragment(&self.lesson)
+    }
+}
+
+impl<S: Shelf> Storage<S> {
+    /// An untouched link is left out: the address bar holds it.
+    pub fn remember_tab(&mut self, state: &State, address: &str) {
+        let document = &state.document;
+        if document.origin == Origin::Link {
+            return;
+        }
+        let draft = document.origin.version();
+        let record = TabRecord {
+            title: document.title.clone(),
+            renamed_from: document.renamed_from.clone(),
+            program: (*document.program).clone(),
+            draft,
+            unsaved: draft.is_some_and(|draft| self.is_refused::<Draft>(draft.id)),
+            bookmark: state.bookmark.clone(),
+            layout: state.layout.to_json(),
+            address: address.into(),
+            lesson: state.tutorial.fragment(),
+        };
+        self.remember(KEY, &encode(&record));
+    }
+
+    pub fn tab(&self) -> Option<TabRecord> {
+        decode(&self.of_this_tab.get(KEY)?)
+    }
+}
