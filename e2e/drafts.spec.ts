@@ -75,6 +75,8 @@ test("New program leaves the draft, and a draft can be named", async ({ app, pag
   await name.clear();
   await name.pressSequentially("Week 3 <b>");
   await expect(drafts).toHaveText([/^Week 3 <b>/, /^Two transposes/]);
+  await name.press("Enter");
+  await expect(drafts).toHaveCount(0);
   await app.reload();
   await expect(app.button(/^Examples and drafts/)).toContainText("Week 3 <b>");
 });

@@ -5,7 +5,7 @@ use crate::browser::upload;
 use crate::examples::{EXAMPLES, Example};
 use crate::state::{Action, Effect, Origin, Panel};
 use crate::storage::{Draft, Item};
-use crate::store::Store;
+use crate::store::{Store, filtered};
 use crate::widgets::{Field, Icon, Popover, counted};
 use toyground_core::playground::{Bookmark, Language};
 use yew::prelude::*;
@@ -68,9 +68,16 @@ fn own_work(store: &Store) -> Html {
         dispatch.emit(Action::Rename(name));
         Ok(())
     });
+    let close_on_enter = filtered(&store.dispatch, |event: KeyboardEvent| {
+        (event.key() == "Enter" && !event.is_composing()).then(|| {
+            // The key would go on to press the button that gets the focus back.
+            event.prevent_default();
+            Action::ShowPanel(None)
+        })
+    });
     html! {
         <div class="own-work">
-            <label class="program-name">
+            <label class="program-name" onkeydown={close_on_enter}>
                 <span class="muted">{"Name"}</span>
                 <Field label="Name of this program" value={store.document.title.clone()} on_change={rename} />
             </label>

@@ -215,5 +215,5 @@ fn what_is_too_large_for_the_interpreter_is_checked_as_compiled_code() {
 
     let mut state = outgrown();
     state.apply(Action::Execute(Execute::GiveUpChecks));
-    assert_eq!((state.next_task(), state.verdict()), (None, Some(Verdict::Not(2, Agreement::Stopped))));
+    assert_eq!((state.next_task(), state.verdict()), (None, Some(Verdict::Incomplete)));
 }

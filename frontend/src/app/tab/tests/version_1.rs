@@ -28,15 +28,29 @@ fn records(fixture: &str, prefix: &str) -> Vec<Value> {
     records
 }
 
+/// All that was `stored` is in what was `read`, which may have gained fields since.
+#[track_caller]
+fn assert_holds(read: &Value, stored: &Value) {
+    match (read, stored) {
+        (Value::Object(_), Value::Object(fields)) => {
+            fields.iter().for_each(|(name, value)| assert_holds(&read[name], value));
+        }
+        (Value::Array(read), Value::Array(stored)) if read.len() == stored.len() => {
+            read.iter().zip(stored).for_each(|(read, stored)| assert_holds(read, stored));
+        }
+        _ => assert_eq!(read, stored),
+    }
+}
+
 #[test]
 fn the_tab_its_layout_and_its_lecture_resume() {
     let mut tab = Visit::load(released());
     let record = &records(SESSION, "toyground.tab")[0];
     assert_eq!(json!(tab.document.title), record["title"]);
-    assert_eq!(json!(*tab.document.program), record["program"]);
+    assert_holds(&json!(*tab.document.program), &record["program"]);
     assert_eq!(json!(tab.document.origin.version()), record["draft"]);
-    assert_eq!(json!(tab.bookmark), record["bookmark"]);
-    assert_eq!(tab.layout.to_json(), record["layout"]);
+    assert_holds(&json!(tab.bookmark), &record["bookmark"]);
+    assert_holds(&tab.layout.to_json(), &record["layout"]);
     assert_eq!((tab.presentation.is_on, tab.presentation.size, tab.presentation.predicts), (true, 3, false));
     assert_eq!((tab.slides.current, tab.theme, tab.notice_text()), (1, Some(Theme::Dark), ""));
     tab.settle();
@@ -47,9 +61,9 @@ fn the_tab_its_layout_and_its_lecture_resume() {
 fn drafts_decks_and_progress_open_whole_and_are_not_rewritten() {
     let window = released();
     let mut tab = Visit::load(window.clone());
-    assert_eq!(json!(window.profile.stored().list::<Draft>()), json!(records(LOCAL, "toyground.draft.")));
-    assert_eq!(tab.slides.deck.to_value(), records(LOCAL, "toyground.deck.")[0]["deck"]);
-    assert_eq!(json!(tab.tutorial.progress), records(LOCAL, "toyground.tutorial")[0]);
+    assert_holds(&json!(window.profile.stored().list::<Draft>()), &json!(records(LOCAL, "toyground.draft.")));
+    assert_holds(&tab.slides.deck.to_value(), &records(LOCAL, "toyground.deck.")[0]["deck"]);
+    assert_holds(&json!(tab.tutorial.progress), &records(LOCAL, "toyground.tutorial")[0]);
 
     tab.navigate("#lesson/ast");
     tab.act(Action::Learn(Learn::Attempt));
@@ -76,5 +90,6 @@ fn a_lecture_may_hold_a_whole_deck() {
     let mut window = Window::default();
     window.of_this_tab.set("toyground.lecture", &record.to_string());
     let tab = Visit::load(window);
-    assert_eq!((&tab.slides.deck.to_value(), tab.slides.is_playing), (deck, true));
+    assert_holds(&tab.slides.deck.to_value(), deck);
+    assert!(tab.slides.is_playing);
 }
