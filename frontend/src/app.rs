@@ -13,7 +13,7 @@ use crate::header::Header;
 use crate::keys;
 use crate::panes::{ChosenPanes, GraphPicture, Workspace, pane_tabs};
 use crate::passes::Passes;
-use crate::state::{Action, Effect, Notice, Panel, SIZES, Sharing, Theme};
+use crate::state::{Action, Effect, Notice, Panel, SIZES, Sharing, State, Theme};
 use crate::storage::Storage;
 use crate::store::Store;
 use crate::widgets::{Notices, OpTooltip};
@@ -131,7 +131,7 @@ impl Component for App {
     }
 
     fn view(&self, _: &Context<Self>) -> Html {
-        let store = Store { state: self.tab.state.clone(), dispatch: self.dispatch.clone() };
+        let store = Store { state: State::on_show(&self.tab.state), dispatch: self.dispatch.clone() };
         let (is_presenting, is_embedded) = (store.presentation.is_on, store.is_embedded);
         let class = classes!(is_presenting.then_some("presenting"), is_embedded.then_some("embedded"));
         let style = is_presenting.then(|| format!("--size: {}", SIZES[store.presentation.size]));

@@ -33,7 +33,7 @@ pub use dependences::WatchDependences;
 pub use document::{Document, Origin};
 pub use downloads::PictureFormat;
 pub use editable_deck::{EditableDeck, SlideId};
-pub use execution::{CHECK_SECONDS, Execute, Measurement, OutputTab, Task};
+pub use execution::{CHECK_SECONDS, Execute, OutputTab, Task};
 pub use iterations::{IterationsLayout, Watch};
 pub use jobs::Job;
 pub use lanes::WatchLanes;

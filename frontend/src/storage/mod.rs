@@ -12,6 +12,7 @@ mod records;
 mod tab;
 #[cfg(test)]
 mod tests;
+mod timings;
 mod trash;
 
 pub use backup::{Backup, Merged};

@@ -60,6 +60,7 @@ impl<S: Shelf, B: Browser> Tab<S, B> {
         state.theme = storage.theme();
         state.is_embedded = is_embedded;
         state.tutorial.progress = storage.progress();
+        storage.resume_timings(&mut state);
 
         let state = Shared::new(state);
         let mut tab =
@@ -180,6 +181,7 @@ impl<S: Shelf, B: Browser> Tab<S, B> {
     /// Writes what a reload returns to.
     fn remember_changes_since(&mut self, before: &State) {
         let state = &self.state;
+        self.storage.remember_timings(state, before);
         let is_same_view = state.document == before.document
             && state.bookmark == before.bookmark
             && state.layout == before.layout

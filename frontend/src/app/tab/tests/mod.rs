@@ -99,12 +99,16 @@ impl Visit {
         self.tab.apply(action);
     }
 
-    /// Lets the compiler answer all that is asked of it.
+    /// Lets the compiler answer one request. False if there is none.
+    fn answer(&mut self) -> bool {
+        let Some(job) = self.next_job() else { return false };
+        let response = self.compiler.answer(job.request());
+        self.act(Action::Answered(job, Box::new(response)));
+        true
+    }
+
     fn settle(&mut self) {
-        while let Some(job) = self.next_job() {
-            let response = self.compiler.answer(job.request());
-            self.act(Action::Answered(job, Box::new(response)));
-        }
+        while self.answer() {}
     }
 
     fn perform(&mut self, effect: Effect) {

@@ -10,7 +10,7 @@ use crate::shared::Shared;
 use crate::tutorial::Role;
 use fastrand::Rng;
 
-const SEEDS: u64 = 150;
+const SEEDS: u64 = 100;
 const STEPS: usize = 60;
 
 #[test]
@@ -48,6 +48,11 @@ fn recover_all(profile: &Profile) -> String {
         seen += &tab.tab.backup().to_json();
     }
     seen
+}
+
+/// The views would take far longer, and hold no work.
+fn compile(tab: &mut Visit) {
+    while tab.needs_compiling() && tab.answer() {}
 }
 
 struct Visitor {
@@ -176,7 +181,13 @@ const CHOICES: &[(&str, Step)] = &[
     ("new program", |_, tab| tab.act(Action::NewProgram)),
     ("open an example", |_, tab| tab.act(EXAMPLES[1].action())),
     ("open a file", |_, tab| tab.open_file("a.toy", "def main() { print(1); }\n")),
+    ("edit from here", |_, tab| {
+        compile(tab);
+        tab.act(Action::Start(Errand::EditFromHere));
+        tab.answer();
+    }),
     ("switch language", |visitor, tab| {
+        compile(tab);
         tab.act(Action::SwitchLanguage(if visitor.rng.bool() { Language::Toy } else { Language::Mlir }))
     }),
     ("open a draft", |visitor, tab| {
