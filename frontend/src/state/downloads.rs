@@ -101,3 +101,72 @@ impl State {
         self.picture.filter(|_| is_of_this_text && self.views.graph.answers(&self.graph_request()))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::state::Action;
+    use toyground_core::playground::{Playground, Position, Spelling};
+
+    const COPY_IR: Errand = Errand::Copy(ExportFormat::Mlir(Spelling { exact: true, generic: false, locations: false }));
+
+    #[derive(Default)]
+    struct Page {
+        state: State,
+        playground: Playground,
+    }
+
+    impl Page {
+        fn open(passes: &str) -> Page {
+            let mut page = Page::default();
+            page.act([Action::OpenFragment(format!("#source=def%20main()%7Bprint(1+2);%7D&passes={passes}"))]);
+            page
+        }
+
+        /// The worker answers only after the last of the actions.
+        fn act(&mut self, actions: impl IntoIterator<Item = Action>) -> Vec<Effect> {
+            let mut effects: Vec<_> = actions.into_iter().filter_map(|action| self.state.apply(action)).collect();
+            while let Some(job) = self.state.next_job() {
+                let response = self.playground.answer(job.request());
+                effects.extend(self.state.apply(Action::Answered(job, Box::new(response))));
+            }
+            effects
+        }
+
+        fn warning(&mut self) -> String {
+            self.state.notice.take().filter(|notice| notice.is_warning).unwrap().text
+        }
+    }
+
+    #[test]
+    fn an_export_that_races_a_mistake_is_refused_and_not_put_off() {
+        let errands = [COPY_IR, Errand::Download(ExportFormat::MlirOpt), Errand::EditFromHere].map(Action::Start);
+        for export in errands.into_iter().chain([Action::SavePicture(Some(PictureFormat::Svg))]) {
+            let mut page = Page::open("cse");
+            assert_eq!(page.act([Action::Edit("def main( {".into()), export]), []);
+            assert!(page.warning().contains("does not compile"));
+            assert_eq!(page.state.document.program.source, "def main( {");
+            assert_eq!(page.act([Action::Edit("def main() {}".into())]), []);
+            assert_eq!(page.state.wanted_picture(), None);
+        }
+    }
+
+    #[test]
+    fn an_export_of_a_stale_program_is_refused() {
+        let mut page = Page::open("cse");
+        page.act([Action::Edit("def main( {".into())]);
+        assert_eq!(page.act([Action::Start(Errand::Copy(ExportFormat::MlirOptCommand))]), []);
+        assert!(page.warning().contains("does not compile"));
+    }
+
+    #[test]
+    fn past_a_failed_pass_an_export_says_which_ir_it_is() {
+        let mut page = Page::open("no-such-pass,cse");
+        page.act([Action::Go(Position::new(3, None))]);
+        let copied = page.act([Action::Start(COPY_IR)]);
+        assert!(matches!(copied[..], [Effect::Copy { what: "IR from before the failed pass", .. }]));
+        assert!(page.state.name_of_step("mlir").ends_with("1-mlirgen.mlir"), "{}", page.state.name_of_step("mlir"));
+        assert_eq!(page.act([Action::Start(Errand::Copy(ExportFormat::MlirOptCommand))]), []);
+        assert!(page.warning().contains("`no-such-pass` fails"));
+    }
+}
