@@ -15,7 +15,7 @@ const MOST_PRINTED_CHARACTERS: usize = 50_000;
 
 #[component]
 pub fn OutputPane(store: &Store) -> Html {
-    let problems: Vec<_> = store.problems().iter().filter(|problem| !store.hides_problem(problem)).collect();
+    let problems = store.problems();
     let shown = store.execution.tab;
     let errors = || problems.iter().filter(|problem| problem.severity == Severity::Error);
     let tab =

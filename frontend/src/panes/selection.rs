@@ -48,18 +48,17 @@ fn grid(grid: &Grid) -> Html {
 fn history(inspection: &Inspection, store: &Store) -> Html {
     // A pass as a whole comes after all its rewrites.
     let time = |position: &Position| (position.stage, position.step.unwrap_or(usize::MAX));
-    let is_shown = |entry: &&HistoryEntry| !store.hides_future() || time(&entry.position) <= time(&store.position);
     html! {
         <>
             <h3>{"History"}</h3>
             <ol class="history" aria-label="History">
-                for entry in inspection.history.iter().filter(is_shown) {
+                for entry in &inspection.history {
                     <li class={classes!((time(&entry.position) > time(&store.position)).then_some("future"))}>
                         {jump(entry, store)}{" "}{prose(&entry.text)}
                     </li>
                 }
             </ol>
-            if inspection.later_history > 0 && !store.hides_future() {
+            if inspection.later_history > 0 {
                 <p class="muted">{"and "}{counted(inspection.later_history, "later step")}</p>
             }
         </>

@@ -108,7 +108,8 @@ mod tests {
     use crate::state::Action;
     use toyground_core::playground::{Playground, Position, Spelling};
 
-    const COPY_IR: Errand = Errand::Copy(ExportFormat::Mlir(Spelling { exact: true, generic: false, locations: false }));
+    const COPY_IR: Errand =
+        Errand::Copy(ExportFormat::Mlir(Spelling { exact: true, generic: false, locations: false }));
 
     #[derive(Default)]
     struct Page {

@@ -8,12 +8,12 @@ use toyground_core::playground::{Request, Response};
 impl State {
     /// What the program in the editor is to the lesson on show.
     pub fn role(&self) -> Option<Role> {
-        self.tutorial.lesson()?.role_of(&self.document.title)
+        self.tutorial.lesson()?.role_of(self.document.first_title())
     }
 
     pub fn attempt(&self) -> Option<&Draft> {
         let title = self.tutorial.lesson()?.title_for(Role::Exercise);
-        self.drafts.iter().find(|draft| draft.title == title)
+        self.drafts.iter().find(|draft| draft.first_title() == title)
     }
 
     fn is_judged(&self) -> bool {

@@ -45,7 +45,7 @@ impl LessonFile {
     }
 }
 
-/// What a program is to its lesson. The title of its document tells, so a draft remembers it too.
+/// What a program is to its lesson. The first title of its document tells, so a draft remembers it too.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
     Example,

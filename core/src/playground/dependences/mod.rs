@@ -117,12 +117,12 @@ fn nest_label(ir: &Ir, nest: Op) -> String {
 
 fn note_on_run(recording: &Recording, is_hazard: bool) -> Option<String> {
     Some(match &recording.stop {
-        Some(stop) if recording.turns.is_empty() => stop.note_before("an iteration of this nest"),
-        None if recording.turns.is_empty() => {
+        Some(stop) if recording.iterations.is_empty() => stop.note_before("an iteration of this nest"),
+        None if recording.iterations.is_empty() => {
             "The program never runs an iteration of this nest, so there is nothing to draw.".into()
         }
         _ if recording.is_cut_short => {
-            format!("Arrows are recorded up to the limit of {} iterations.", recorder::MOST_TURNS)
+            format!("Arrows are recorded up to the limit of {} iterations.", recorder::MOST_ITERATIONS)
         }
         Some(stop) => stop.note(),
         None if is_hazard && !recording.arrows.iter().any(|arrow| arrow.is_broken) => {

@@ -4,7 +4,7 @@
 //! and an arrow that runs forward in the picture does so in the program. The cut goes through a witness, which after
 //! a refusal is an arrow between the two accesses that it names.
 
-use super::recorder::{Arrow, Recording, Turn};
+use super::recorder::{Arrow, Iteration, Recording};
 use crate::analysis::dependence::Schedule;
 use crate::ir::{List, Op};
 use std::cmp::Reverse;
@@ -15,7 +15,7 @@ pub(super) struct Plane<'a> {
     pub column: Axis,
     pub held: List<(Axis, i64)>,
     /// The two iterations that the picture must show.
-    pub witness: [&'a Turn; 2],
+    pub witness: [&'a Iteration; 2],
     /// The arrows of the whole space.
     pub arrows: Vec<Arrow>,
 }
@@ -30,15 +30,15 @@ pub(super) enum Axis {
 }
 
 impl Axis {
-    fn of(self, turn: &Turn) -> Option<i64> {
+    fn of(self, iteration: &Iteration) -> Option<i64> {
         match self {
-            Axis::Loop(op) => turn.counters.iter().find(|&&(own, _)| own == op).map(|&(_, value)| value),
-            Axis::Side => Some(turn.side as i64),
-            Axis::Shared(depth) => turn.time.as_ref()?.get(depth).copied(),
+            Axis::Loop(op) => iteration.counters.iter().find(|&&(own, _)| own == op).map(|&(_, value)| value),
+            Axis::Side => Some(iteration.side as i64),
+            Axis::Shared(depth) => iteration.time.as_ref()?.get(depth).copied(),
         }
     }
 
-    fn separates(self, [source, sink]: [&Turn; 2]) -> bool {
+    fn separates(self, [source, sink]: [&Iteration; 2]) -> bool {
         self.of(source).zip(self.of(sink)).is_some_and(|(source, sink)| source != sink)
     }
 }
@@ -46,9 +46,9 @@ impl Axis {
 impl<'a> Plane<'a> {
     /// `None` if no iteration made an access.
     pub fn choose(schedule: &Schedule, recording: &'a Recording) -> Option<Plane<'a>> {
-        let turns = &recording.turns;
-        let ends = |arrow: &Arrow| [&turns[arrow.from], &turns[arrow.to]];
-        let is_shown = |arrow: &Arrow| !schedule.fuses() || turns[arrow.from].side != turns[arrow.to].side;
+        let iterations = &recording.iterations;
+        let ends = |arrow: &Arrow| [&iterations[arrow.from], &iterations[arrow.to]];
+        let is_shown = |arrow: &Arrow| !schedule.fuses() || iterations[arrow.from].side != iterations[arrow.to].side;
         let arrows: Vec<_> = recording.arrows.iter().copied().filter(is_shown).collect();
 
         // The best witness is broken, lies deep in the nest, fits two axes, and is carried by an outer loop.
@@ -59,7 +59,11 @@ impl<'a> Plane<'a> {
             (arrow.is_broken, carrier.is_some(), axes.len(), Reverse(crossed.len().max(2)), Reverse(carrier))
         };
         let candidates = if recording.named_arrows.is_empty() { &arrows } else { &recording.named_arrows };
-        let deepest = turns.iter().filter(|turn| turn.time.is_some()).rev().max_by_key(|turn| turn.counters.len())?;
+        let deepest = iterations
+            .iter()
+            .filter(|iteration| iteration.time.is_some())
+            .rev()
+            .max_by_key(|iteration| iteration.counters.len())?;
         let witness = candidates.iter().rev().max_by_key(merit).map_or([deepest; 2], ends);
 
         let axes = common_axes(schedule, witness);
@@ -79,17 +83,17 @@ impl<'a> Plane<'a> {
     }
 
     /// The row and the column of an iteration, if it is in the plane. That of an inner loop has those of its outer one.
-    pub fn locate(&self, turn: &Turn) -> Option<[List<i64>; 2]> {
-        if self.held.iter().any(|&(axis, value)| axis.of(turn) != Some(value)) {
+    pub fn locate(&self, iteration: &Iteration) -> Option<[List<i64>; 2]> {
+        if self.held.iter().any(|&(axis, value)| axis.of(iteration) != Some(value)) {
             return None;
         }
-        let row = self.rows.iter().map(|axis| axis.of(turn)).collect::<Option<_>>()?;
-        Some([row, List::from_slice(&[self.column.of(turn)?])])
+        let row = self.rows.iter().map(|axis| axis.of(iteration)).collect::<Option<_>>()?;
+        Some([row, List::from_slice(&[self.column.of(iteration)?])])
     }
 }
 
 /// Those along which both iterations have a place, outermost first.
-fn common_axes(schedule: &Schedule, [source, sink]: [&Turn; 2]) -> List<Axis> {
+fn common_axes(schedule: &Schedule, [source, sink]: [&Iteration; 2]) -> List<Axis> {
     if schedule.fuses() {
         return [Axis::Side].into_iter().chain((0..schedule.sides[0].1.len()).map(Axis::Shared)).collect();
     }

@@ -1,4 +1,4 @@
-//! Follows a run, and notes which turn touches an element after which other turn.
+//! Follows a run, and notes which iteration touches an element after which other iteration.
 
 use crate::analysis::dependence::{Schedule, Timed};
 use crate::dialects::affine;
@@ -8,13 +8,13 @@ use crate::limits;
 use crate::playground::stop::Stop;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub(super) const MOST_TURNS: usize = 50_000;
+pub(super) const MOST_ITERATIONS: usize = 50_000;
 
 /// The first run of a nest, or of two that might fuse.
 #[derive(Default)]
 pub(super) struct Recording {
-    pub turns: Vec<Turn>,
-    /// Between places in `turns`, from each access to the next one that it is in conflict with.
+    pub iterations: Vec<Iteration>,
+    /// Between places in `iterations`, from each access to the next one that it is in conflict with.
     pub arrows: Vec<Arrow>,
     /// Those between the two accesses that a refusal names, if the new order breaks them.
     pub named_arrows: Vec<Arrow>,
@@ -23,8 +23,8 @@ pub(super) struct Recording {
     pub stop: Option<Stop>,
 }
 
-/// One turn of a loop, but not of the loops inside it.
-pub(super) struct Turn {
+/// One iteration of a loop, but not of the loops inside it.
+pub(super) struct Iteration {
     /// Which of the schedule's nests it belongs to.
     pub side: usize,
     /// The loops that it is in, with their counters.
@@ -64,7 +64,7 @@ struct Recorder<'a> {
 struct State {
     recording: Recording,
     indices: FxHashMap<Value, i64>,
-    /// The turns under way, outermost first.
+    /// The iterations under way, outermost first.
     open: Vec<usize>,
     is_done: bool,
     elements: FxHashMap<(usize, usize), Element>,
@@ -79,7 +79,7 @@ struct Element {
 
 #[derive(Clone, Copy)]
 struct Touch {
-    turn: usize,
+    iteration: usize,
     op: Op,
     /// The op's place in the text.
     place: usize,
@@ -99,36 +99,38 @@ impl Watcher for Recorder<'_> {
         else {
             return;
         };
-        self.leave_turn_of(op);
+        self.leave_iteration_of(op);
         let State { recording, open, is_done, .. } = &mut self.state;
-        let mut counters = open.last().map(|&outer| recording.turns[outer].counters.clone()).unwrap_or_default();
+        let mut counters = open.last().map(|&outer| recording.iterations[outer].counters.clone()).unwrap_or_default();
         counters.push((op, counter));
-        open.push(recording.turns.len());
-        recording.turns.push(Turn { side, counters, time: None });
-        recording.is_cut_short = recording.turns.len() >= MOST_TURNS;
+        open.push(recording.iterations.len());
+        recording.iterations.push(Iteration { side, counters, time: None });
+        recording.is_cut_short = recording.iterations.len() >= MOST_ITERATIONS;
         *is_done = recording.is_cut_short;
     }
 
     fn on_finish(&mut self, op: Op) {
-        self.leave_turn_of(op);
-        self.state.is_done |= op == self.schedule.sides[1].0 && !self.state.recording.turns.is_empty();
+        self.leave_iteration_of(op);
+        self.state.is_done |= op == self.schedule.sides[1].0 && !self.state.recording.iterations.is_empty();
     }
 
     fn on_access(&mut self, _: &Machine, access: &Access) {
         let (schedule, State { recording, indices, open, is_done, elements, drawn }) = (self.schedule, &mut self.state);
-        let Some(&turn) = open.last().filter(|_| !*is_done) else { return };
-        let Turn { side, time, .. } = &mut recording.turns[turn];
+        let Some(&iteration) = open.last().filter(|_| !*is_done) else { return };
+        let Iteration { side, time, .. } = &mut recording.iterations[iteration];
         let parts = || schedule.sides[*side].1.iter().map(|part| part.evaluate(&|value| indices.get(&value).copied()));
         time.get_or_insert_with(|| parts().map(Option::unwrap_or_default).collect());
         // An access inside a callee has no place of its own.
-        let touch = Touch { turn, op: access.op, place: self.members.get(&access.op).map_or(0, |&(_, place)| place) };
+        let touch =
+            Touch { iteration, op: access.op, place: self.members.get(&access.op).map_or(0, |&(_, place)| place) };
         for &position in access.positions {
             let element = elements.entry((access.view.buffer.number, position)).or_default();
             let reads = if access.is_write { std::mem::take(&mut element.reads_since) } else { Vec::new() };
-            for earlier in element.last_write.into_iter().chain(reads).filter(|earlier| earlier.turn != turn) {
-                let [source, sink] = [earlier.turn, turn].map(|at| recording.turns[at].timed());
+            for earlier in element.last_write.into_iter().chain(reads).filter(|earlier| earlier.iteration != iteration)
+            {
+                let [source, sink] = [earlier.iteration, iteration].map(|at| recording.iterations[at].timed());
                 let is_broken = schedule.breaks(source, sink, earlier.place < touch.place);
-                let arrow = Arrow { from: earlier.turn, to: turn, is_broken };
+                let arrow = Arrow { from: earlier.iteration, to: iteration, is_broken };
                 recording.arrows.extend(drawn.insert(arrow).then_some(arrow));
                 if is_broken && self.named == Some([earlier.op, access.op]) {
                     recording.named_arrows.push(arrow);
@@ -140,13 +142,15 @@ impl Watcher for Recorder<'_> {
 }
 
 impl Recorder<'_> {
-    fn leave_turn_of(&mut self, op: Op) {
+    fn leave_iteration_of(&mut self, op: Op) {
         let State { recording, open, .. } = &mut self.state;
-        open.pop_if(|&mut turn| recording.turns[turn].counters.last().is_some_and(|&(innermost, _)| innermost == op));
+        open.pop_if(|&mut iteration| {
+            recording.iterations[iteration].counters.last().is_some_and(|&(innermost, _)| innermost == op)
+        });
     }
 }
 
-impl Turn {
+impl Iteration {
     fn timed(&self) -> Timed<'_> {
         Timed { time: self.time.as_deref().unwrap_or_default(), counters: &self.counters }
     }

@@ -1,7 +1,7 @@
 //! Lays the iterations of a [`Plane`] out in a grid.
 
 use super::plane::{Axis, Plane};
-use super::recorder::{Recording, Turn};
+use super::recorder::{Iteration, Recording};
 use super::{IterationSpace, Naming};
 use crate::analysis::dependence::Schedule;
 use crate::dialects::affine;
@@ -24,22 +24,22 @@ pub(super) fn lay_out(
     is_proposal: bool,
 ) -> IterationSpace {
     let Some(plane) = Plane::choose(schedule, recording) else { return IterationSpace::default() };
-    let mut busy: Vec<_> = recording.turns.iter().filter(|turn| turn.time.is_some()).collect();
+    let mut busy: Vec<_> = recording.iterations.iter().filter(|iteration| iteration.time.is_some()).collect();
     let ticks = [0, 1].map(|axis| {
-        let tick = |&turn: &&Turn| Some(plane.locate(turn)?[axis].clone());
+        let tick = |&iteration: &&Iteration| Some(plane.locate(iteration)?[axis].clone());
         let wanted: Vec<_> = plane.witness.iter().filter_map(tick).collect();
         Window::around(&wanted, busy.iter().filter_map(tick).collect(), MOST_SHOWN[axis])
     });
-    let cell = |turn: &Turn| {
-        let [row, column] = plane.locate(turn)?;
+    let cell = |iteration: &Iteration| {
+        let [row, column] = plane.locate(iteration)?;
         Some([ticks[0].shown.binary_search(&row).ok()?, ticks[1].shown.binary_search(&column).ok()?])
     };
 
     busy.sort_by(|a, b| a.time.cmp(&b.time));
-    let mut dots = IndexMap::<Cell, &Turn, FxBuildHasher>::default();
-    for turn in busy {
-        if let Some(cell) = cell(turn) {
-            dots.entry(cell).or_insert(turn);
+    let mut dots = IndexMap::<Cell, &Iteration, FxBuildHasher>::default();
+    for iteration in busy {
+        if let Some(cell) = cell(iteration) {
+            dots.entry(cell).or_insert(iteration);
         }
     }
     let mut space = IterationSpace::default();
@@ -52,7 +52,7 @@ pub(super) fn lay_out(
         space.groups.extend(box_around(&cells, dots.keys()));
     }
 
-    let dot = |turn: usize| dots.get_index_of(&cell(&recording.turns[turn])?);
+    let dot = |iteration: usize| dots.get_index_of(&cell(&recording.iterations[iteration])?);
     space.arrows =
         plane.arrows.iter().filter_map(|arrow| Some((dot(arrow.from)?, dot(arrow.to)?, arrow.is_broken))).collect();
     space.arrows.retain(|(from, to, _)| from != to);
