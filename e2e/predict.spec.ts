@@ -4,7 +4,7 @@ import { type PlaygroundPage, linkTo } from "./playground-page";
 const SOURCE = "def main() {\n  var a = range(4, 4);\n  print(a * a);\n}";
 /** The second pass changes nothing, and the last one fails. */
 const PASSES =
-  "toy-shape-inference,symbol-dce,toy-to-linalg,linalg-vectorize,convert-linalg-to-affine-loops,convert-vector-to-scf," +
+  "toy-shape-inference,symbol-dce,toy-to-affine,affine-super-vectorize{virtual-vector-size=2},convert-vector-to-scf," +
   "affine-loop-unroll{unroll-factor=0}";
 
 /** Every text of the page, in sight or not, with every tooltip, accessible name and announcement. */
@@ -40,13 +40,13 @@ async function tour(app: PlaygroundPage): Promise<string> {
 const SPOILERS = {
   "an idle pass": /no change/,
   "the size of a later stage": /^[1-9]\d ops/m,
-  "a later op": /linalg\.generic|memref\.alloc/,
+  "a later op": /arith\.mulf|memref\.alloc/,
   "later loops": /(affine|scf)\.for %|last stage that has loops/,
   "later dependences": /last stage that has affine loops/,
-  "the pass that makes lanes": /makes one|Go to linalg-vectorize/,
+  "the pass that makes lanes": /makes one|Go to affine-super-vectorize/,
   "a failure": /^failed|a number of at least/m,
   "the stage that WebAssembly is from": /^after convert-vector-to-scf/m,
-  "a stage to compare with": /After toy-to-linalg/,
+  "a stage to compare with": /After toy-to-affine/,
   "a time": /middle half [\d.]+ /,
   "a verdict": /Same output/,
 };
@@ -87,7 +87,7 @@ test("in the middle of a pass, Predict hides how the pass ends", async ({ app })
   await app.press("Present");
   await app.press("Output");
   await app.press("Next rewrite");
-  const ending = /wrong|prints something else|Broken|output changes|Rewrite 1 of/;
+  const ending = /^wrong$|prints something else|Broken|output changes|Rewrite 1 of/m;
   expect(await allWords(app)).toMatch(ending);
   await app.press("Predict");
   expect(await tour(app)).not.toMatch(ending);

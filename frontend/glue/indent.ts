@@ -4,7 +4,7 @@ import { type IndentContext, indentOnInput, indentService, matchBrackets } from 
 import { EditorState, type Extension } from "@codemirror/state";
 
 const indentOf = (context: IndentContext, position: number): number => {
-  const { text } = context.lineAt(position, -1);
+  const { text } = context.state.doc.lineAt(position);
   return context.countColumn(text, text.length - text.trimStart().length);
 };
 
@@ -13,7 +13,8 @@ function indentation(context: IndentContext, position: number): number {
   const closing = /^\s*\}/.exec(context.textAfterPos(position));
   const opening = closing && matchBrackets(context.state, position + closing[0].length, -1, { brackets: "{}" })?.end;
   if (opening) return indentOf(context, opening.from);
-  const opens = context.lineAt(position, -1).text.trimEnd().endsWith("{");
+  const { from } = context.state.doc.lineAt(position);
+  const opens = context.state.sliceDoc(from, position).trimEnd().endsWith("{");
   return indentOf(context, position) + (opens ? context.unit : 0);
 }
 

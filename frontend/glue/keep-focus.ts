@@ -19,13 +19,13 @@ let wasMoved = false;
 const isInSight = (element: HTMLElement): boolean => element.offsetWidth > 0 && element.offsetHeight > 0;
 const isUsable = (element: HTMLElement): boolean => isInSight(element) && !element.matches(":disabled");
 
-/** The group takes the focus and not a neighbour in it, which a second Enter would press. */
-function holdIn(group: HTMLElement): void {
-  if (!group.hasAttribute("tabindex") && group.tabIndex < 0) {
-    group.tabIndex = -1;
-    group.setAttribute(HOLDER, "");
+/** An element that takes no focus is made to, for as long as it has it. */
+function holdIn(element: HTMLElement): void {
+  if (!element.hasAttribute("tabindex") && element.tabIndex < 0) {
+    element.tabIndex = -1;
+    element.setAttribute(HOLDER, "");
   }
-  group.focus({ preventScroll: true });
+  element.focus({ preventScroll: true });
 }
 
 function rescue(): void {
@@ -38,8 +38,9 @@ function rescue(): void {
     // Unless it was moved, it has let go on purpose.
     if (wasMoved) element.focus({ preventScroll: true });
   } else if (isOfKeyboard && beforeNotices && isUsable(beforeNotices)) {
-    beforeNotices.focus({ preventScroll: true });
+    holdIn(beforeNotices);
   } else {
+    // The group takes it and not a neighbour, which a second Enter would press.
     const group = ancestors.find(isInSight) ?? document.querySelector("main");
     if (group) holdIn(group);
   }

@@ -4,7 +4,7 @@ use super::options::option_control;
 use crate::browser::focus;
 use crate::state::{Action, Effect};
 use crate::store::Store;
-use crate::widgets::{Field, Icon, icon_button, prose};
+use crate::widgets::{Field, Icon, prose};
 use toyground_core::playground::*;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
@@ -71,9 +71,10 @@ fn entry(index: usize, catalog: &Catalog, store: &Store) -> Html {
                 </label>
                 {move_button(Icon::UP, "up", index, index.checked_sub(1), store)}
                 {move_button(Icon::DOWN, "down", index, next, store)}
-                {icon_button(Icon::CROSS, format!("Remove {name}"), Some(remove))}
+                {Icon::CROSS.button_once(format!("Remove {name}"), remove)}
             </div>
-            {for doc.iter().flat_map(|doc| &doc.options).map(|option| option_control(option, pass, &replace))}
+            // One child however many there are, or Yew would make the row above anew and it would lose the focus.
+            <>{for doc.iter().flat_map(|doc| &doc.options).map(|option| option_control(option, pass, &replace))}</>
             if let Some(reason) = failure(index, store) { <p class="field-error">{prose(reason)}</p> }
         </li>
     }

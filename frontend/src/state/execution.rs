@@ -4,8 +4,6 @@ mod measuring;
 #[cfg(test)]
 mod tests;
 
-pub use crate::timings::Measurement;
-
 use super::{Document, Notice, State};
 use crate::runner::tasks::{Answer, Work};
 use crate::shared::Shared;

@@ -3,6 +3,7 @@
 use super::*;
 use crate::runner::tasks::{Quartiles, Timing};
 use crate::state::{Action, Origin};
+use crate::timings::Measurement;
 
 const SOURCE: &str = "def main() { print(range(2, 2) * 3); }";
 const LOWERED: usize = 3;
