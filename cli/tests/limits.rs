@@ -199,3 +199,15 @@ fn a_run_that_goes_too_far_is_stopped() {
         assert!(code == 1 && errors.contains("limit of 10000"), "{errors}");
     }
 }
+
+/// Windows gives a program's main thread no more.
+#[cfg(unix)]
+#[test]
+fn the_deepest_nest_needs_only_a_megabyte_of_the_main_stack() {
+    let file = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("deepest.mlir");
+    let nest = nested(295, "scf.for %i# = %c0 to %c1 step %c1 {", "vector.print %c1 : index", "}");
+    std::fs::write(&file, mlir("", &nest)).unwrap();
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", r#"ulimit -s 1024 && exec "$0" run "$1" --engine=wasm"#, env!("CARGO_BIN_EXE_toyground")]);
+    assert_eq!(String::from_utf8(shell.arg(file).output().unwrap().stdout).unwrap(), "1\n");
+}

@@ -1,5 +1,6 @@
 //! "Copy as mlir-opt command", run under real MLIR where that is installed.
 
+mod compiling;
 #[expect(dead_code, reason = "each test uses its own part of this module")]
 mod real_mlir;
 
@@ -22,8 +23,22 @@ fn export(playground: &mut Playground, stage: usize, format: ExportFormat) -> St
 
 /// The flags of the command, and what it is given on standard input.
 fn parts(command: &str) -> (Vec<String>, &str) {
-    let (line, input) = command[command.find("mlir-opt --").unwrap()..].split_once(" <<'EOF'\n").unwrap();
-    (line.split(' ').skip(1).map(|flag| flag.replace('\'', "")).collect(), input.strip_suffix("EOF\n").unwrap())
+    let (head, input) = command.split_once(" <<'EOF'\n").unwrap();
+    let words = shlex::split(head).unwrap();
+    assert_eq!(words[0], "mlir-opt");
+    (words[1..].into(), input.strip_suffix("EOF\n").unwrap())
+}
+
+fn run_really(command: &str) -> Option<String> {
+    let (flags, input) = parts(command);
+    let outcome = real_mlir::tool("mlir-opt", &flags.iter().map(String::as_str).collect::<Vec<_>>(), input)?;
+    Some(outcome.unwrap_or_else(|complaint| panic!("{complaint}\n{command}")))
+}
+
+/// The command of the last pass.
+fn last_command(source: &str, pipeline: &str) -> String {
+    let stage = parse_pipeline(pipeline).unwrap().len();
+    export(&mut compiling::compiled(source, pipeline), stage, ExportFormat::MlirOptCommand)
 }
 
 fn loop_steps(text: &str) -> Vec<&str> {
@@ -42,12 +57,7 @@ fn the_command_of_every_stage_runs_and_tiling_gives_the_same_loops() {
     for stage in 0..6 {
         let command = export(&mut playground, stage, ExportFormat::MlirOptCommand);
         assert_eq!(command.contains("tile_sizes [2, 4, 3] interchange = [1, 2, 0]"), stage == 4);
-        let (flags, input) = parts(&command);
-        let Some(outcome) = real_mlir::tool("mlir-opt", &flags.iter().map(String::as_str).collect::<Vec<_>>(), input)
-        else {
-            continue;
-        };
-        let theirs = outcome.unwrap_or_else(|complaint| panic!("{complaint}\n{command}"));
+        let Some(theirs) = run_really(&command) else { continue };
         assert_eq!(loop_steps(&theirs), loop_steps(&export(&mut playground, stage, ExportFormat::MlirOpt)));
         let payload = match theirs.split_once("  module attributes {transform") {
             Some((payload, _)) => payload.replacen("module {\n  module {", "module {", 1),
@@ -58,5 +68,54 @@ fn the_command_of_every_stage_runs_and_tiling_gives_the_same_loops() {
             expected,
             "at stage {stage}"
         );
+    }
+}
+
+const LOOPS: &str = "module { module { func.func @f(%a: memref<8x8xf32>, %b: memref<8x8xf32>) {
+  affine.for %i = 0 to 8 {
+    affine.for %j = 0 to 8 {
+      %x = affine.load %a[%i, %j] : memref<8x8xf32>
+      affine.store %x, %b[%i, %j] : memref<8x8xf32>
+    }
+  }
+  linalg.copy ins(%a : memref<8x8xf32>) outs(%b : memref<8x8xf32>)
+  return
+} } }";
+
+#[test]
+fn the_command_of_every_pass_runs_and_names_it_if_mlir_has_it() {
+    let Response::Catalog(catalog) = Playground::default().answer(Request::Catalog) else { panic!() };
+    let only_ours = "toy-shape-inference toy-to-affine toy-to-linalg toy-to-llvm linalg-tile linalg-vectorize \
+        affine-loop-interchange lower-vector-transfers llvm-optimize";
+    for pass in catalog.passes {
+        let has_force = pass.options.iter().any(|option| option.name == "force");
+        for options in ["", "{force}"].into_iter().take(1 + usize::from(has_force)) {
+            let command = last_command(LOOPS, &format!("{}{options}", pass.name));
+            let is_named = parts(&command).0.iter().any(|flag| flag.contains(&pass.name));
+            assert_eq!(is_named, !only_ours.split(' ').any(|name| name == pass.name), "{command}");
+            assert!(is_named || command.starts_with("# Real mlir-opt cannot") || pass.name == "linalg-tile");
+            run_really(&command);
+        }
+    }
+}
+
+#[test]
+fn a_loop_pass_does_in_mlir_what_it_does_here() {
+    for (pass, sign) in [
+        ("affine-loop-tile", "step 4"),
+        ("affine-loop-tile{tile-sizes=2,8}", "step 2"),
+        ("affine-loop-unroll", "step 4"),
+        ("affine-super-vectorize", "vector<4xf32>"),
+    ] {
+        assert!(run_really(&last_command(LOOPS, pass)).is_none_or(|theirs| theirs.contains(sign)), "{pass}");
+    }
+    assert!(last_command(LOOPS, "affine-loop-tile{tile-sizes=2,0}").starts_with("# Real mlir-opt cannot"));
+}
+
+#[test]
+fn no_text_of_a_link_reaches_the_shell() {
+    for pipeline in ["canonicalize{max-iterations=';X;' max-iterations=1}", "cse{X}", "X", "X,cse"] {
+        let command = last_command(LOOPS, pipeline);
+        assert!(command.starts_with("# ") && !command.contains('X'), "{command}");
     }
 }

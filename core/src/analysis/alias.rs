@@ -1,5 +1,6 @@
 //! Whether two memrefs may look at the same buffer. A module is the whole program, so its calls tell about arguments.
 
+use crate::dialects::builtin;
 use crate::dialects::memref::{self, Window};
 use crate::dialects::mixed::Mixed;
 use crate::ir::symbols::SymbolTable;
@@ -104,8 +105,10 @@ impl Aliases {
             if !seen.insert(value) {
                 continue;
             }
-            origins.may_overlap_itself |= has_overlapping_layout(ir, ir.ty(value));
+            // A view overlaps itself only if its source does, or by a stride of 0; its own type would often not tell.
+            let overlaps = || has_overlapping_layout(ir, ir.ty(value));
             if let Some(passed) = self.passed_for(ir, value) {
+                origins.may_overlap_itself |= passed.is_empty() && overlaps();
                 origins.roots.extend(passed.is_empty().then_some(Root::Argument(value)));
                 pending.extend(passed);
                 continue;
@@ -114,7 +117,7 @@ impl Aliases {
             let buffers: List<_> = ir.operands(op).iter().copied().filter(|&it| ir.is_memref(ir.ty(it))).collect();
             match ir.def(op).effects {
                 Effects::These([Effect::Allocate]) => {
-                    origins.may_overlap_itself |= !ir.segment(op, 1).is_empty();
+                    origins.may_overlap_itself |= overlaps() || !ir.segment(op, 1).is_empty();
                     origins.roots.push(Root::Buffer(op));
                 }
                 // An op with no effect can only hand on a buffer that it was given, or one that it names.
@@ -122,6 +125,7 @@ impl Aliases {
                     let may_be_zero = |stride: &Mixed| matches!(stride.folded(ir).number(), 0 | DYNAMIC);
                     origins.may_overlap_itself |=
                         ir.is(op, &memref::SUBVIEW) && Window::of(ir, op).strides.iter().any(may_be_zero);
+                    origins.may_overlap_itself |= ir.is(op, &builtin::UNREALIZED_CAST) && overlaps();
                     pending.extend(buffers);
                 }
                 Effects::None => origins.roots.push(Root::Buffer(self.symbols.target(ir, op)?)),

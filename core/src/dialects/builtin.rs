@@ -1,10 +1,12 @@
 //! The two ops that belong to no other dialect.
 
+use super::function::check_dialect_prefix;
 use super::llvm;
 use crate::exec::{Datum, Machine, Semantics, Storage, Trap};
 use crate::ir::signature::{ANY, STRING, VISIBILITY, many, maybe};
 use crate::ir::{Dialect, Effects, Folded, Ir, NewOp, Op, OpDef, Traits};
 use crate::text::{Parsed, Parser, Printer, RegionParts, Syntax};
+use rustc_hash::FxHashSet;
 
 pub(crate) static DIALECT: Dialect = Dialect { ops: &[&MODULE, &UNREALIZED_CAST], types: &[] };
 
@@ -17,12 +19,28 @@ pub(crate) static MODULE: OpDef = OpDef {
     traits: Traits::ISOLATED.union(Traits::SYMBOL_TABLE).union(Traits::DEFAULT_DIALECT),
     effects: Effects::Unknown,
     syntax: Syntax::Custom { parse: parse_module, print: print_module },
-    verify: Some(|ir, op| match ir.body(op) {
-        Some(block) if ir.arguments(block).is_empty() => Ok(()),
-        _ => Err("needs one block, with no arguments".into()),
-    }),
+    verify: Some(verify_module),
     ..OpDef::DEFAULT
 };
+
+fn verify_module(ir: &Ir, op: Op) -> Result<(), String> {
+    if ir.body(op).is_none_or(|block| !ir.arguments(block).is_empty()) {
+        return Err("needs one block, with no arguments".into());
+    }
+    for &(name, _) in ir.attrs(op) {
+        if !MODULE.attrs.iter().any(|spec| spec.name == ir.text(name)) {
+            check_dialect_prefix(ir.text(name), "a module")?;
+        }
+    }
+    // A named module is a symbol too. The verifier compares the other symbols among themselves.
+    let (modules, others): (Vec<_>, Vec<_>) = ir.children(op).partition(|&inner| ir.is(inner, &MODULE));
+    let name_of = |inner: Op| ir.as_name(ir.attr(inner, "sym_name")?);
+    let mut taken: FxHashSet<_> = others.into_iter().filter(|_| !modules.is_empty()).filter_map(name_of).collect();
+    match modules.into_iter().filter_map(name_of).find(|&name| !taken.insert(name)) {
+        Some(name) => Err(format!("holds two symbols named `@{}`", ir.text(name))),
+        None => Ok(()),
+    }
+}
 
 fn parse_module(p: &mut Parser, new: &mut NewOp) -> Parsed<()> {
     if p.at_symbol() {

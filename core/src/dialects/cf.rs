@@ -1,7 +1,7 @@
 //! Control flow as jumps between the blocks of one region.
 
 use crate::exec::Semantics;
-use crate::ir::signature::{ANY, BOOL, Constraint, many, maybe, one};
+use crate::ir::signature::{ANY, AttrSpec, BOOL, Constraint, many, maybe, one};
 use crate::ir::{AttrKind, Dialect, List, NewOp, Op, OpDef, Traits};
 use crate::rewrite::{Match, Pattern, Rewriter, Term, require};
 use crate::text::{Parsed, Parser, Printer, Syntax};
@@ -26,13 +26,7 @@ pub(crate) static COND_BR: OpDef = OpDef {
     summary: "Jumps to its first block if the condition holds, and else to its second.",
     example: "cf.cond_br %flag, ^next(%x : f64), ^next(%y : f64)",
     operands: &[one("condition", BOOL), many("first block's arguments", ANY), many("second block's arguments", ANY)],
-    attrs: &[maybe(
-        WEIGHTS,
-        Constraint(
-            "an `array<i32: …>` with a weight for each block",
-            |cx, attr| matches!(cx.attr_kind(attr), AttrKind::Integers(32, weights) if weights.len() == 2 && weights[..] != [0, 0]),
-        ),
-    )],
+    attrs: &[BRANCH_WEIGHTS],
     successors: &[1, 2],
     traits: Traits::TERMINATOR,
     syntax: Syntax::Custom { parse: parse_cond_br, print: print_cond_br },
@@ -43,6 +37,13 @@ pub(crate) static COND_BR: OpDef = OpDef {
 
 /// How likely each way is. It is kept and printed, but never exploited.
 const WEIGHTS: &str = "branch_weights";
+pub(super) const BRANCH_WEIGHTS: AttrSpec = maybe(
+    WEIGHTS,
+    Constraint(
+        "an `array<i32: …>` with a weight for each block",
+        |cx, attr| matches!(cx.attr_kind(attr), AttrKind::Integers(32, weights) if weights.len() == 2 && weights[..] != [0, 0]),
+    ),
+);
 const TWO_WAYS: &str = ", {successor 0}, {successor 1}{attrs}";
 
 fn parse_cond_br(p: &mut Parser, new: &mut NewOp) -> Parsed<()> {

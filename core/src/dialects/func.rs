@@ -1,7 +1,7 @@
 //! Functions with fixed types.
 
 use super::function::{self, verify_call, verify_return};
-use crate::ir::signature::{ARRAY, AttrSpec, FUNCTION_TYPE, STRING, SYMBOL, UNIT, VISIBILITY, maybe, required};
+use crate::ir::signature::{AttrSpec, DICTIONARIES, FUNCTION_TYPE, STRING, SYMBOL, UNIT, VISIBILITY, maybe, required};
 use crate::ir::{Dialect, OpDef, SymbolUse, Traits};
 
 pub(crate) static DIALECT: Dialect = Dialect { ops: &[&FUNC, &CALL, &RETURN], types: &[] };
@@ -16,8 +16,8 @@ pub(crate) static FUNC: OpDef = OpDef {
         required("sym_name", STRING),
         required("function_type", FUNCTION_TYPE),
         maybe("sym_visibility", VISIBILITY),
-        maybe("arg_attrs", ARRAY),
-        maybe("res_attrs", ARRAY),
+        maybe("arg_attrs", DICTIONARIES),
+        maybe("res_attrs", DICTIONARIES),
         NO_INLINE,
     ],
     traits: function::FUNCTION.traits.union(Traits::DEFAULT_DIALECT),
@@ -28,7 +28,7 @@ pub(crate) static CALL: OpDef = OpDef {
     name: "func.call",
     summary: "Calls a function by name. The types must be exactly those of the function.",
     example: "%r = func.call @f(%x) : (f64) -> f64",
-    attrs: &[required("callee", SYMBOL), maybe("arg_attrs", ARRAY), maybe("res_attrs", ARRAY), NO_INLINE],
+    attrs: &[required("callee", SYMBOL), maybe("arg_attrs", DICTIONARIES), maybe("res_attrs", DICTIONARIES), NO_INLINE],
     symbol_use: Some(SymbolUse {
         attr: "callee",
         verify: |ir, call, callee| verify_call(ir, call, callee, &FUNC, |_, a, b| a == b),

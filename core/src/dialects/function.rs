@@ -1,8 +1,9 @@
 //! The families of functions, calls and returns, which several dialects have.
 
+use super::llvm;
 use crate::diagnostic::Diagnostic;
 use crate::exec::Semantics;
-use crate::ir::signature::{ANY, ARRAY, FUNCTION_TYPE, STRING, SYMBOL, VISIBILITY, many, maybe, required};
+use crate::ir::signature::{ANY, DICTIONARIES, FUNCTION_TYPE, STRING, SYMBOL, VISIBILITY, many, maybe, required};
 use crate::ir::{Attr, AttrKind, Context, Effects, Ir, List, NewOp, Op, OpDef, Traits, Type};
 use crate::text::{Parsed, Parser, Printer, RegionParts, Syntax};
 
@@ -11,8 +12,8 @@ pub(super) const FUNCTION: OpDef = OpDef {
         required("sym_name", STRING),
         required("function_type", FUNCTION_TYPE),
         maybe("sym_visibility", VISIBILITY),
-        maybe("arg_attrs", ARRAY),
-        maybe("res_attrs", ARRAY),
+        maybe("arg_attrs", DICTIONARIES),
+        maybe("res_attrs", DICTIONARIES),
     ],
     regions: Some(1),
     traits: Traits::FUNCTION.union(Traits::SYMBOL).union(Traits::ISOLATED),
@@ -74,14 +75,45 @@ pub(super) fn verify_return(ir: &Ir, op: Op, fits: Fits) -> Result<(), String> {
     check_fit(ir, &ir.types(ir.operands(op)), wanted, fits, ("returns", "its function is declared to return"))
 }
 
-fn verify(ir: &Ir, op: Op) -> Result<(), String> {
+/// The attributes of a function's arguments and results.
+pub(super) fn verify_signature_attrs(ir: &Ir, op: Op) -> Result<(), String> {
     let (inputs, results) = ir.function_signature(op);
-    for (name, count) in [("arg_attrs", inputs.len()), ("res_attrs", results.len())] {
-        let is_sound = |all: &[Attr]| all.len() == count && all.iter().all(|&attrs| ir.as_dictionary(attrs).is_some());
-        if !ir.attr(op, name).and_then(|attr| ir.as_array(attr)).is_none_or(is_sound) {
-            return Err(format!("needs `{name}` to hold {count} dictionaries"));
+    for (name, types) in [("arg_attrs", inputs), ("res_attrs", results)] {
+        let Some(all) = ir.attr(op, name).and_then(|attr| ir.as_array(attr)) else { continue };
+        if all.len() != types.len() {
+            return Err(format!("needs `{name}` to hold {} dictionaries", types.len()));
+        }
+        for (&attrs, &ty) in all.iter().zip(types) {
+            for &(name, attr) in ir.as_dictionary(attrs).unwrap_or_default() {
+                check_dialect_prefix(ir.text(name), "an argument or a result")?;
+                llvm::verify_parameter_attr(ir, ir.text(name), attr, ty)?;
+            }
         }
     }
+    Ok(())
+}
+
+pub(super) fn check_dialect_prefix(name: &str, bearer: &str) -> Result<(), String> {
+    if name.contains('.') {
+        return Ok(());
+    }
+    Err(format!("has the attribute `{name}`, but on {bearer} a name must start with a dialect's, as in `my.{name}`"))
+}
+
+/// `attributes {…}`, which may not repeat what the function's head says.
+fn parse_function_attrs(p: &mut Parser, new: &mut NewOp) -> Parsed<()> {
+    let implied = ["sym_name", "function_type", "sym_visibility"];
+    let start = p.here();
+    p.attrs_after_keyword(new)?;
+    match new.other_attrs.iter().map(|&(name, _)| p.cx.text(name)).find(|name| implied.contains(name)) {
+        Some(name) => Err(Diagnostic::error(p.since(start), format!("`{name}` follows from the function's head"))),
+        None => Ok(()),
+    }
+}
+
+fn verify(ir: &Ir, op: Op) -> Result<(), String> {
+    verify_signature_attrs(ir, op)?;
+    let inputs = ir.function_signature(op).0;
     match ir.body(op) {
         Some(entry) => check_fit(
             ir,
@@ -90,7 +122,7 @@ fn verify(ir: &Ir, op: Op) -> Result<(), String> {
             |_, a, b| a == b,
             ("has the arguments", "its type says"),
         ),
-        None if ir.is_private(op) => Ok(()),
+        None if ir.is_declared_private(op) => Ok(()),
         None => Err("has no body, so it must be `private`".into()),
     }
 }
@@ -125,7 +157,7 @@ fn parse(p: &mut Parser, new: &mut NewOp) -> Parsed<()> {
             new.attrs.push((name, cx.make_attr(AttrKind::Array(all.collect()))));
         }
     }
-    p.attrs_after_keyword(new)?;
+    parse_function_attrs(p, new)?;
     if !p.at("{") {
         new.regions.push(p.ir.create_region());
     } else if arguments.len() == inputs.len() || arguments.is_empty() {

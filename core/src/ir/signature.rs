@@ -79,7 +79,11 @@ pub(crate) const BOOL_LIKE: Constraint<Type> = Constraint("an i1, or a vector or
 
 pub(crate) const ANY_ATTR: Constraint<Attr> = Constraint("an attribute", |_, _| true);
 pub(crate) const UNIT: Constraint<Attr> = Constraint("a unit", |cx, attr| *cx.attr_kind(attr) == AttrKind::Unit);
-pub(crate) const INTEGER: Constraint<Attr> = Constraint("an integer", |cx, attr| cx.as_integer(attr).is_some());
+pub(crate) const I64: Constraint<Attr> = Constraint("an i64", |cx, attr| is_number_of(cx, attr, 64));
+pub(crate) const FLAG: Constraint<Attr> = Constraint("`true` or `false`", |cx, attr| is_number_of(cx, attr, 1));
+pub(crate) const DICTIONARIES: Constraint<Attr> = Constraint("an array of dictionaries", |cx, attr| {
+    cx.as_array(attr).is_some_and(|all| all.iter().all(|&attrs| cx.as_dictionary(attrs).is_some()))
+});
 pub(crate) const INTEGERS: Constraint<Attr> =
     Constraint("an `array<i64: …>`", |cx, attr| matches!(cx.attr_kind(attr), AttrKind::Integers(64, _)));
 pub(crate) const ARRAY: Constraint<Attr> = Constraint("an array", |cx, attr| cx.as_array(attr).is_some());
@@ -92,8 +96,12 @@ pub(crate) const FUNCTION_TYPE: Constraint<Attr> = Constraint("a function type",
     cx.as_type(attr).is_some_and(|ty| matches!(cx.type_kind(ty), TypeKind::Function { .. }))
 });
 pub(crate) const VISIBILITY: Constraint<Attr> = Constraint("\"public\", \"private\" or \"nested\"", |cx, attr| {
-    cx.as_name(attr).is_some_and(|name| matches!(cx.text(name), "public" | "private" | "nested"))
+    STRING.1(cx, attr) && cx.as_name(attr).is_some_and(|name| matches!(cx.text(name), "public" | "private" | "nested"))
 });
+
+fn is_number_of(cx: &Context, attr: Attr, bits: u32) -> bool {
+    matches!(cx.attr_kind(attr), AttrKind::Number(_, ty) if *cx.type_kind(*ty) == TypeKind::Integer(bits))
+}
 
 pub(crate) fn varying_count(slots: &[Slot]) -> usize {
     slots.iter().filter(|slot| slot.arity != Arity::One).count()

@@ -100,8 +100,12 @@ impl Ir {
 
     /// Whether nothing outside the module can refer to it. `main` is where the program starts, so it never is.
     pub fn is_private(&self, symbol: Op) -> bool {
+        self.is_declared_private(symbol) && self.symbol_text(symbol) != "main"
+    }
+
+    pub fn is_declared_private(&self, symbol: Op) -> bool {
         let visibility = self.attr(symbol, "sym_visibility").and_then(|attr| self.as_name(attr));
-        visibility.is_some_and(|name| self.text(name) != "public") && self.symbol_text(symbol) != "main"
+        visibility.is_some_and(|name| self.text(name) != "public")
     }
 
     /// A function's input and result types.

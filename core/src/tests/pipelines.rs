@@ -127,10 +127,9 @@ fn listing(ir: &Ir) -> String {
     text::print(ir, &Names::exact(ir, false), Style::default()).text
 }
 
-/// MLIR's own lowering of a transfer can go wrong, and it is stricter about a transpose's sizes: see `docs/mlir.md`.
+/// MLIR's own lowering of a transfer can go wrong: see `docs/mlir.md`.
 fn is_safe_for_mlir_opt(line: &str) -> bool {
-    let is_dynamic_transpose = line.contains("linalg.transpose") && line.contains("?x");
-    !(line.contains("toy.") || line.contains("vector.transfer") || is_dynamic_transpose)
+    !(line.contains("toy.") || line.contains("vector.transfer"))
 }
 
 fn check(

@@ -135,6 +135,9 @@ impl Parser<'_> {
                 Piece::Successor(index) => {
                     new.successors.push(self.successor()?);
                     if self.eat("(") {
+                        if !self.at_value() {
+                            return Err(self.expected("a value such as `%0`"));
+                        }
                         slots[def.successors[index]] = self.typed_operands()?;
                         self.expect(")")?;
                     }

@@ -54,7 +54,18 @@ pub fn assert_runs_alike(listing: &str, output: &str) {
 /// Returns whether there is an `mlir-runner` to ask.
 pub fn assert_lowered_runs_alike(lowered: &str, output: &str) -> bool {
     let libraries = format!("-shared-libs={}", prefix().join("lib/libmlir_c_runner_utils.so.22.1").display());
-    let theirs = succeeding("mlir-runner", &["-O0", "-entry-point-result=void", &libraries], lowered);
+    let head = lowered.lines().find_map(|line| line.split_once("@main() -> "));
+    let result = head.and_then(|(_, rest)| rest.split(' ').next()).unwrap_or("void");
+    // It prints no other kind of result.
+    if !["void", "i32", "i64", "f32"].contains(&result) {
+        return false;
+    }
+    let theirs = succeeding("mlir-runner", &["-O0", &format!("-entry-point-result={result}"), &libraries], lowered);
+    // It prints the result ahead of what the program has buffered.
+    let theirs = theirs.map(|text| match text.split_once('\n') {
+        Some((first, rest)) if result != "void" && !output.starts_with(first) => format!("{rest}{first}\n"),
+        _ => text,
+    });
     // The sign of a NaN depends on the processor.
     theirs.inspect(|theirs| assert_eq!(output, theirs.replace("-nan", "nan"), "mlir-runner prints otherwise")).is_some()
 }

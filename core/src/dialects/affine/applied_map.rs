@@ -173,7 +173,7 @@ pub(super) fn verify_operands(ir: &Ir, map: &AffineMap, operands: &[Value]) -> R
         );
     }
     if !symbols.iter().all(|&symbol| is_valid_symbol(ir, symbol)) {
-        return Err("has an operand that is not a valid symbol: it must not vary in any loop".into());
+        return Err("has an operand that is not a valid symbol: it must be defined outside all loops, or be computed from such values by ops that cannot fail".into());
     }
     Ok(())
 }

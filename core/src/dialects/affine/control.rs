@@ -28,7 +28,12 @@ pub(crate) static FOR: OpDef = OpDef {
     attrs: &[
         required("lowerBoundMap", MAP),
         required("upperBoundMap", MAP),
-        required("step", Constraint("a positive integer", |cx, attr| cx.as_integer(attr).is_some_and(|step| step > 0))),
+        required(
+            "step",
+            Constraint("a positive index", |cx, attr| {
+                cx.attr_type(attr) == Some(cx.index_type()) && cx.as_integer(attr).is_some_and(|step| step > 0)
+            }),
+        ),
     ],
     regions: Some(1),
     terminators: &[&YIELD],

@@ -2,28 +2,38 @@
 //! the counter of an `affine.for`, or an affine function of those.
 
 use super::{APPLY, FOR};
-use crate::dialects::memref;
-use crate::ir::{Definition, Effects, Ir, List, Traits, Value};
+use crate::analysis::effects::may_trap_dividing;
+use crate::dialects::{arith, memref};
+use crate::ir::{Definition, Effects, Ir, List, Op, Traits, Value};
 use rustc_hash::FxHashSet;
 
 pub(crate) fn is_valid_symbol(ir: &Ir, value: Value) -> bool {
     holds_throughout(value, |value| match ir.producer(value) {
         _ if is_top_level(ir, value) => Some(List::new()),
-        Some(op)
-            if ir.is(op, &memref::DIM)
-                && let Some(size) = memref::queried_size(ir, op) =>
-        {
-            Some(size.as_value().into_iter().collect())
-        }
-        Some(op) if matches!(ir.def(op).effects, Effects::None) && ir.regions(op).is_empty() => {
-            // A buffer may be looked at, for its size, only if it is itself fixed.
-            let is_fit = |&operand: &Value| {
-                ir.is_index(ir.ty(operand)) || is_top_level(ir, operand) && ir.is_memref(ir.ty(operand))
-            };
-            ir.operands(op).iter().all(is_fit).then(|| ir.operands(op).into())
+        Some(op) if ir.is(op, &memref::DIM) => size_rests_on(ir, op),
+        Some(op) if is_pure(ir, op) && ir.operands(op).iter().all(|&operand| ir.is_index(ir.ty(operand))) => {
+            Some(ir.operands(op).into())
         }
         _ => None,
     })
+}
+
+/// MLIR knows the size of a buffer from outside all loops, and of one that `memref.alloc` or `memref.subview` made.
+fn size_rests_on(ir: &Ir, dim: Op) -> Option<List<Value>> {
+    let buffer = ir.operand(dim, 0);
+    if is_top_level(ir, buffer) {
+        return Some(List::from_slice(&[ir.operand(dim, 1)]));
+    }
+    let maker = ir.producer(memref::before_casts(ir, buffer).last()?)?;
+    let size =
+        memref::queried_size(ir, dim).filter(|_| ir.is(maker, &memref::ALLOC) || ir.is(maker, &memref::SUBVIEW))?;
+    Some(size.as_value().into_iter().collect())
+}
+
+/// As MLIR 22 has it, which counts two of the four divisions as able to fail.
+fn is_pure(ir: &Ir, op: Op) -> bool {
+    let may_fail = (ir.is(op, &arith::DIVSI) || ir.is(op, &arith::CEILDIVSI)) && may_trap_dividing(ir, op);
+    matches!(ir.def(op).effects, Effects::None) && ir.regions(op).is_empty() && !may_fail
 }
 
 pub(crate) fn is_valid_dim(ir: &Ir, value: Value) -> bool {

@@ -99,6 +99,7 @@ pub(crate) fn verify_cast(
 ) -> Result<(), String> {
     let (from, to) = (ir.operand_type(op, 0), ir.result_type(op));
     if !ir.is_memref(from)
+        && !ir.is_unranked(from)
         && ir.with_element(from, ir.element(to)) == to
         && converts(ir, ir.element(from), ir.element(to))
     {

@@ -5,7 +5,7 @@ use super::{BINARY_SYNTAX, OVERFLOW, REORDERABLE, apply, constant, fold_binary};
 use crate::exec::{Lanewise, Semantics};
 use crate::ir::Scalar::Int;
 use crate::ir::affine::{ceil_div, floor_div};
-use crate::ir::signature::{INTEGER_LIKE, one};
+use crate::ir::signature::{INTEGER_LIKE, UNIT, maybe, one};
 use crate::ir::{Op, OpDef, Traits};
 use crate::rewrite::{Match, Pattern, Rewriter};
 
@@ -61,6 +61,7 @@ pub(crate) static DIVSI: OpDef = OpDef {
     name: "arith.divsi",
     summary: "Divides two signed integers, rounding toward zero.",
     example: "%quotient = arith.divsi %i, %j : index",
+    attrs: &[maybe("isExact", UNIT)],
     ..quotient(|a, b| a / b)
 };
 

@@ -6,7 +6,7 @@ use crate::diagnostic::Diagnostic;
 use crate::dialects::function;
 use crate::exec::Semantics;
 use crate::ir::affine::AffineMap;
-use crate::ir::signature::{self, Constraint, INTEGER, STRING, maybe, one, required};
+use crate::ir::signature::{self, Constraint, I64, STRING, maybe, one, required};
 use crate::ir::{Attr, AttrKind, Context, Ir, Name, NewOp, Op, OpDef, Region, Structure, Traits, Value};
 use crate::text::{Parsed, Parser, Printer, RegionParts, Syntax};
 
@@ -46,7 +46,7 @@ pub(crate) static INDEX: OpDef = OpDef {
     summary: "The counter of one loop of the linalg op around it. Tiling adds the tile's origin, so that it keeps its meaning.",
     example: "%row = linalg.index 0 : index",
     results: &[one("result", signature::INDEX)],
-    attrs: &[required("dim", INTEGER)],
+    attrs: &[required("dim", I64)],
     traits: Traits::READS_PARENT,
     syntax: Syntax::Format(" {attr dim}{attrs} : {result}"),
     verify: Some(|ir, op| match ir.parent(op).and_then(|parent| ir.structure(parent)) {
@@ -121,6 +121,9 @@ fn parse(p: &mut Parser, new: &mut NewOp) -> Parsed<()> {
         new.other_attrs.push((name, attr));
     }
     parse_operands(p, new)?;
+    if new.operands.is_empty() {
+        return Err(p.expected("`ins(…)` or `outs(…)`"));
+    }
     if p.eat("attrs") {
         p.expect("=")?;
         p.attrs(new)?;

@@ -7,7 +7,7 @@ use super::{STRUCTURED, parse_operands, print_operands};
 use crate::diagnostic::{Diagnostic, counted};
 use crate::ir::affine::{AffineExpr, AffineMap};
 use crate::ir::signature::{AttrSpec, Constraint, INTEGERS, MEMREF, maybe, one, required};
-use crate::ir::{Context, Ir, List, Loc, NewOp, Op, OpDef, Place, Structure, Type, Value};
+use crate::ir::{Context, Ir, List, Loc, NewOp, Op, OpDef, Place, Structure, Type, Value, spell_shape};
 use crate::rewrite::Rewriter;
 use crate::text::{Parsed, Parser, Printer, Syntax};
 
@@ -111,7 +111,19 @@ pub(crate) static TRANSPOSE: OpDef = OpDef {
         if ir.element(ir.operand_type(op, 0)) != ir.element(ir.operand_type(op, 1)) {
             return Err("needs its input and output to have one element type".into());
         }
-        verify(ir, op, 1)
+        let [from, to] = [0, 1].map(|operand| ir.shape(ir.operand_type(op, operand)).unwrap_or_default());
+        if to.is_empty() {
+            return Err("needs a buffer with at least one dimension".into());
+        }
+        verify(ir, op, 1)?;
+        let permuted: Vec<_> = ir.integers(op, "permutation").iter().map(|&dim| from[dim as usize]).collect();
+        if permuted != to {
+            let (wanted, given) = (spell_shape(&permuted), spell_shape(to));
+            return Err(format!(
+                "needs its output to have the shape {wanted}, not {given}; `memref.cast` can make a size `?`"
+            ));
+        }
+        Ok(())
     }),
     structured: Some(|ir, op| {
         let permutation = ir.integers(op, "permutation");
@@ -170,7 +182,8 @@ fn verify(ir: &Ir, op: Op, input_count: usize) -> Result<(), String> {
     }
     if let (Some(usual), Some(written)) = (usual_product(ir.def(op)), ir.structure(op)) {
         let fits = |(map, usual): (&AffineMap, &AffineMap)| {
-            map.results.iter().all(|subscript| usual.results.contains(subscript))
+            let is_fit = |(at, subscript)| usual.results.contains(subscript) && !map.results[..at].contains(subscript);
+            map.results.iter().enumerate().all(is_fit)
         };
         if !written.maps.iter().zip(&usual.maps).all(fits) {
             return Err("may only reorder or drop the subscripts of its usual maps".into());

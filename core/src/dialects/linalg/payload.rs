@@ -26,6 +26,9 @@ impl Payload {
             Some(_) => (&arith::MULI, &arith::ADDI),
         };
         if values.len() == 2 {
+            if cx.is_index(output) || !cx.is_scalar(output) {
+                return Err(format!("multiplies only integers and floats, not `{}`", cx.spell_type(output)));
+            }
             let product = add(multiply, &values);
             values = List::from_slice(&[add(sum, &[inputs.len(), product])]);
         }

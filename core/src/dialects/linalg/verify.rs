@@ -75,16 +75,18 @@ fn verify_block(ir: &Ir, op: Op) -> Result<(), String> {
 /// As MLIR does, this looks at the first and the last turn, and only if all extents are static.
 fn verify_sizes(ir: &Ir, op: Op, structure: &Structure) -> Result<(), String> {
     let last_turn = (0..structure.depth()).map(|counter| Some(structure.static_extent(ir, op, counter)? - 1));
-    let Some(last_turn) = last_turn.collect::<Option<List<_>>>().filter(|last| !last.contains(&-1)) else {
-        return Ok(());
-    };
+    let Some(last_turn) = last_turn.collect::<Option<List<_>>>() else { return Ok(()) };
+    let is_checked = |size: i64| size != DYNAMIC && (size != 0 || !last_turn.contains(&-1));
     let corners = |map: &AffineMap| map.evaluate(&vec![0; map.dims]).ok().zip(map.evaluate(&last_turn).ok());
     for ((map, &operand), number) in structure.maps.iter().zip(ir.operands(op)).zip(1..) {
         let (first, last) =
             corners(map).ok_or("divides by zero, or takes a `mod` that is not positive, in an indexing map")?;
-        for (dim, &size) in buffer_shape(ir, operand).iter().enumerate().filter(|(_, size)| **size != DYNAMIC) {
+        for (dim, &size) in buffer_shape(ir, operand).iter().enumerate().filter(|&(_, &size)| is_checked(size)) {
             let (lowest, needed) = (first[dim].min(last[dim]), first[dim].max(last[dim]).saturating_add(1));
             let is_exact = map.results[dim].as_dim().is_some();
+            if is_exact && last[dim] == -1 {
+                return Err(format!("needs dimension {dim} of operand {number} to have size 0, not {size}"));
+            }
             if lowest < 0 {
                 return Err(format!("would use the subscript {lowest} in dimension {dim} of operand {number}"));
             }

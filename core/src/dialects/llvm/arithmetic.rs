@@ -1,5 +1,6 @@
 //! Arithmetic. Each op computes and folds as its counterpart in `arith` does, so the two cannot differ.
 
+use super::attributes::unit;
 use super::{CONSTANT, FLOATS, INTEGERS};
 use crate::dialects::arith::{self, LLVM_FASTMATH};
 use crate::dialects::{math, vector};
@@ -107,7 +108,7 @@ pub(crate) static MUL: OpDef =
 pub(crate) static SDIV: OpDef = like!(
     "llvm.sdiv",
     arith::DIVSI,
-    INTEGER_OP,
+    OpDef { attrs: arith::DIVSI.attrs, ..INTEGER_OP },
     "Divides two signed integers, rounding toward zero.",
     "%quotient = llvm.sdiv %n, %n : i32"
 );
@@ -128,7 +129,7 @@ pub(crate) static AND: OpDef = like!(
 pub(crate) static OR: OpDef = like!(
     "llvm.or",
     arith::ORI,
-    INTEGER_OP,
+    OpDef { attrs: &[unit("isDisjoint")], ..INTEGER_OP },
     "The bits that are set in either integer.",
     "%either = llvm.or %n, %n : i32"
 );

@@ -1,5 +1,6 @@
 //! Functions, calls and branches.
 
+use super::attributes::{string, unit, unsupported};
 use super::globals::{LINKAGE, linkage, parse_linkage};
 use super::{FUNCTION_TYPE, VALUE, ellipsis, function_type, library, only_default, parameters};
 use crate::diagnostic::Diagnostic;
@@ -8,7 +9,8 @@ use crate::dialects::cf;
 use crate::dialects::function::{self, check_fit, verify_return};
 use crate::exec::Semantics;
 use crate::ir::signature::{
-    AttrSpec, BOOL, Constraint, STRING, SYMBOL, VISIBILITY, many, maybe, one, optional, required,
+    ARRAY, AttrSpec, BOOL, Constraint, DICTIONARIES, FLAG, I64, STRING, SYMBOL, VISIBILITY, many, maybe, one, optional,
+    required,
 };
 use crate::ir::{Attr, AttrKind, Context, Ir, NewOp, Op, OpDef, SymbolUse, Type};
 use crate::text::{Operand, Parsed, Parser, Printer, RegionParts, Syntax};
@@ -32,6 +34,29 @@ pub(crate) static FUNC: OpDef = OpDef {
         CONVENTION,
         only_default("unnamed_addr", "0 : i64"),
         only_default("visibility_", "0 : i64"),
+        maybe("arg_attrs", DICTIONARIES),
+        maybe("res_attrs", DICTIONARIES),
+        maybe("passthrough", ARRAY),
+        maybe("alignment", I64),
+        maybe("function_entry_count", I64),
+        unit("dso_local"),
+        unit("convergent"),
+        unit("no_inline"),
+        unit("always_inline"),
+        unit("inline_hint"),
+        unit("no_unwind"),
+        unit("will_return"),
+        unit("optimize_none"),
+        string("section"),
+        string("garbageCollector"),
+        string("target_cpu"),
+        string("tune_cpu"),
+        maybe("no_infs_fp_math", FLAG),
+        maybe("no_nans_fp_math", FLAG),
+        maybe("no_signed_zeros_fp_math", FLAG),
+        unsupported("comdat"),
+        unsupported("personality"),
+        unsupported("memory_effects"),
     ],
     syntax: Syntax::Custom { parse: parse_function, print: print_function },
     verify: Some(verify_function),
@@ -54,6 +79,20 @@ pub(crate) static CALL: OpDef = OpDef {
         CONVENTION,
         only_default("TailCallKind", "#llvm.tailcallkind<none>"),
         only_default("op_bundle_sizes", "array<i32>"),
+        maybe("arg_attrs", DICTIONARIES),
+        maybe("res_attrs", DICTIONARIES),
+        unit("convergent"),
+        unit("no_inline"),
+        unit("always_inline"),
+        unit("inline_hint"),
+        unit("no_unwind"),
+        unit("will_return"),
+        unsupported("access_groups"),
+        unsupported("alias_scopes"),
+        unsupported("noalias_scopes"),
+        unsupported("tbaa"),
+        unsupported("memory_effects"),
+        unsupported("op_bundle_tags"),
     ],
     syntax: Syntax::Custom { parse: parse_call, print: print_call },
     symbol_use: Some(SymbolUse { attr: "callee", verify: verify_call }),
@@ -76,6 +115,7 @@ pub(crate) static BR: OpDef = OpDef {
     summary: "Jumps to a block. In LLVM IR, each argument of that block becomes a `phi`.",
     example: "llvm.br ^next(%x : f64)",
     operands: &[many("arguments", VALUE)],
+    attrs: &[unsupported("loop_annotation")],
     patterns: &[],
     ..cf::BR
 };
@@ -89,6 +129,7 @@ pub(crate) static COND_BR: OpDef = OpDef {
         many("first block's arguments", VALUE),
         many("second block's arguments", VALUE),
     ],
+    attrs: &[cf::BRANCH_WEIGHTS, unsupported("loop_annotation")],
     patterns: &[],
     ..cf::COND_BR
 };
@@ -102,6 +143,13 @@ pub(super) fn is_variadic(ir: &Ir, function: Op) -> bool {
 }
 
 fn verify_function(ir: &Ir, op: Op) -> Result<(), String> {
+    function::verify_signature_attrs(ir, op)?;
+    match ["no_inline", "always_inline", "optimize_none"].map(|name| ir.attr(op, name).is_some()) {
+        _ if ir.body(op).is_none() => {}
+        [true, true, _] => return Err("cannot be both `no_inline` and `always_inline`".into()),
+        [false, _, true] => return Err("needs `no_inline` along with `optimize_none`".into()),
+        _ => {}
+    }
     let Some(entry) = ir.body(op) else {
         return if linkage(ir, op) == "external" {
             Ok(())

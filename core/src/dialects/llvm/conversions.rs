@@ -1,6 +1,7 @@
 //! Comparing, choosing, and converting between types.
 
 use super::arithmetic::{OVERFLOW, fold_like, like, parse_overflow, print_overflow};
+use super::attributes::unit;
 use super::{FLOATS, INTEGER, INTEGERS, POINTER, VALUE, is_pointer, poison_result};
 use crate::dialects::arith::{self, FLOAT_PREDICATES, INTEGER_PREDICATES, LLVM_FASTMATH, bool_like};
 use crate::exec::{Lanewise, Semantics};
@@ -109,6 +110,7 @@ pub(crate) static ZEXT: OpDef = OpDef {
     name: "llvm.zext",
     summary: "Widens an integer with zeros, so that `true` becomes 1.",
     example: "%bit = llvm.zext %flag : i1 to i32",
+    attrs: &[unit("nonNeg")],
     verify: arith::EXTSI.verify,
     semantics: Semantics::Lanewise(Lanewise::General(|ir, op, inputs| {
         match (inputs[0], ir.integer_bits(ir.element(ir.operand_type(op, 0)))) {

@@ -1,6 +1,7 @@
 //! Memory that lasts as long as the program, and who may see a symbol.
 
 use super::arithmetic::i32_attr;
+use super::attributes::{string, unit, unsupported};
 use super::memory::STORED_TYPE;
 use super::{POINTER, array_type, footprint, only_default};
 use crate::dialects::memref::ALIGNMENT;
@@ -47,6 +48,13 @@ pub(crate) static GLOBAL: OpDef = OpDef {
         LINKAGE,
         only_default("unnamed_addr", "0 : i64"),
         only_default("visibility_", "0 : i64"),
+        unit("dso_local"),
+        unit("thread_local_"),
+        unit("externally_initialized"),
+        string("section"),
+        unsupported("comdat"),
+        unsupported("dbg_exprs"),
+        unsupported("target_specific_attrs"),
     ],
     regions: Some(1),
     traits: Traits::SYMBOL.union(Traits::ISOLATED),

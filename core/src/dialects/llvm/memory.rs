@@ -1,12 +1,13 @@
 //! Stack memory, loads and stores.
 
+use super::attributes::{unit, unsupported};
 use super::constants::weight;
 use super::{
     INTEGER, POINTER, VALUE, footprint, is_stored_type, member_count, member_offset, member_type, only_default,
 };
 use crate::dialects::memref::ALIGNMENT;
 use crate::exec::{Array, Datum, Machine, Semantics, Storage, Trap, offset_address};
-use crate::ir::signature::{AttrSpec, Constraint, UNIT, maybe, one, required};
+use crate::ir::signature::{AttrSpec, Constraint, one, required};
 use crate::ir::{Attr, Context, Effect, Effects, Ir, Op, OpDef, Scalar, Type, TypeKind};
 use crate::text::Syntax;
 use std::rc::Rc;
@@ -14,7 +15,20 @@ use std::rc::Rc;
 pub(super) const ELEMENT_TYPE: AttrSpec = required("elem_type", STORED_TYPE);
 pub(super) const STORED_TYPE: Constraint<Attr> =
     Constraint("an LLVM type", |cx, attr| cx.as_type(attr).is_some_and(|ty| is_stored_type(cx, ty)));
-const HINTS: &[AttrSpec] = &[ALIGNMENT, maybe("nontemporal", UNIT), only_default("ordering", "0 : i64")];
+const HINTS: &[AttrSpec] = &[
+    ALIGNMENT,
+    only_default("ordering", "0 : i64"),
+    unit("nontemporal"),
+    unit("volatile_"),
+    unit("invariant"),
+    unit("invariantGroup"),
+    unsupported("syncscope"),
+    unsupported("access_groups"),
+    unsupported("alias_scopes"),
+    unsupported("noalias_scopes"),
+    unsupported("tbaa"),
+    unsupported("dereferenceable"),
+];
 
 pub(crate) fn element_type(ir: &Ir, op: Op) -> Type {
     ir.required(op, ELEMENT_TYPE.name, Context::as_type)
@@ -26,7 +40,7 @@ pub(crate) static ALLOCA: OpDef = OpDef {
     example: "%room = llvm.alloca %n x f64 : (i32) -> !llvm.ptr",
     operands: &[one("count", INTEGER)],
     results: &[one("result", POINTER)],
-    attrs: &[ELEMENT_TYPE, ALIGNMENT],
+    attrs: &[ELEMENT_TYPE, ALIGNMENT, unit("inalloca")],
     effects: Effects::These(&[Effect::Allocate]),
     syntax: Syntax::Custom {
         parse: |p, new| {

@@ -4,6 +4,7 @@
 
 mod aggregates;
 mod arithmetic;
+mod attributes;
 mod bridge;
 pub(crate) mod build;
 mod constants;
@@ -20,6 +21,7 @@ mod types;
 
 pub(crate) use aggregates::*;
 pub(crate) use arithmetic::*;
+pub(super) use attributes::verify_parameter_attr;
 pub(crate) use bridge::*;
 pub(crate) use constants::*;
 pub(crate) use control::*;

@@ -87,6 +87,9 @@ fn verify(ir: &Ir, op: Op) -> Result<(), String> {
     if ir.integers(op, INDICES).iter().filter(|&&index| index == COMPUTED).count() != ir.operands(op).len() - 1 {
         return Err(format!("needs an operand for each computed entry of `{INDICES}`"));
     }
+    if ir.integers(op, INDICES).is_empty() {
+        return Err("needs at least one index".into());
+    }
     let ty = element_type(ir, op);
     let reached = gep_indices(ir, op).iter().skip(1).try_fold(ty, |ty, index| step_into(ir, ty, index.number()));
     reached.map(drop).ok_or_else(|| {

@@ -3,16 +3,13 @@
 use super::allocation::ALIGNMENT;
 use super::{BYPASS_CAST, may_agree};
 use crate::exec::{Machine, Semantics, Trap, for_each_index};
-use crate::ir::signature::{ANY, AttrSpec, Constraint, INDEX, MEMREF, many, maybe, one};
+use crate::ir::signature::{ANY, AttrSpec, FLAG, INDEX, MEMREF, many, maybe, one};
 use crate::ir::{Effect, Effects, Ir, NewOp, Op, OpDef, Type, Value, spell_shape};
 use crate::rewrite::Rewriter;
 use crate::text::Syntax;
 
 /// Hints for the processor. They are kept and printed, but never exploited.
-const HINTS: &[AttrSpec] = &[
-    ALIGNMENT,
-    maybe("nontemporal", Constraint("`true` or `false`", |cx, attr| cx.attr_type(attr) == Some(cx.integer_type(1)))),
-];
+const HINTS: &[AttrSpec] = &[ALIGNMENT, maybe("nontemporal", FLAG)];
 
 pub(crate) static LOAD: OpDef = OpDef {
     name: "memref.load",

@@ -4,14 +4,18 @@ use super::{BYPASS_CAST, STORE, cast};
 use crate::diagnostic::counted;
 use crate::dialects::mixed::{self, Mixed};
 use crate::exec::{Datum, Machine, Semantics, Storage, Trap, View};
-use crate::ir::signature::{AttrSpec, Constraint, INDEX, MEMREF, many, maybe, one};
-use crate::ir::{DYNAMIC, Effect, Effects, Ir, Layout, List, NewOp, Op, OpDef, Type, TypeKind, Value, element_count};
+use crate::ir::signature::{AttrSpec, Constraint, I64, INDEX, MEMREF, many, maybe, one};
+use crate::ir::{
+    DYNAMIC, Effect, Effects, Ir, Layout, List, NewOp, Op, OpDef, Traits, Type, TypeKind, Value, element_count,
+};
 use crate::rewrite::{Match, Pattern, Rewriter, Term, require};
 use crate::text::{Operand, Parser, Syntax};
 
 pub(crate) const ALIGNMENT: AttrSpec = maybe(
     "alignment",
-    Constraint("a power of two", |cx, attr| cx.as_integer(attr).is_some_and(|bytes| bytes.count_ones() == 1)),
+    Constraint("an i64 that is a power of two", |cx, attr| {
+        I64.1(cx, attr) && cx.as_integer(attr).is_some_and(|bytes| bytes > 0 && bytes.count_ones() == 1)
+    }),
 );
 
 const ALLOCATION: OpDef = OpDef {
@@ -53,6 +57,12 @@ pub(crate) static ALLOCA: OpDef = OpDef {
     example: "%buffer = memref.alloca() : memref<4xf32>",
     name_hint: Some(|_, _, _| Some("alloca".into())),
     semantics: Semantics::Compute(|machine, op| allocate(machine, op, Storage::Stack)),
+    verify: Some(|ir, op| {
+        match ir.ancestors(op).any(|outer| ir.def(outer).traits.intersects(Traits::FUNCTION | Traits::LOOP)) {
+            true => verify_allocation(ir, op),
+            false => Err("must stand in a function, whose stack it uses".into()),
+        }
+    }),
     stack_bytes: Some(fixed_bytes),
     ..ALLOCATION
 };

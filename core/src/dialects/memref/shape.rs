@@ -51,12 +51,17 @@ pub(crate) fn queried_size(ir: &Ir, op: Op) -> Option<Mixed> {
     known_size(ir, ir.operand(op, 0), usize::try_from(ir.constant_int(ir.operand(op, 1))?).ok()?)
 }
 
-/// From the buffer's type, or from the op that made it.
-fn known_size(ir: &Ir, buffer: Value, dim: usize) -> Option<Mixed> {
+/// The buffer, and what it was before each cast.
+pub(crate) fn before_casts(ir: &Ir, buffer: Value) -> impl Iterator<Item = Value> {
     // Casts in a block that is never reached may form a ring, so only so many are looked through.
     const MOST_CASTS: usize = 16;
     let before_cast = |&buffer: &Value| ir.defining_op(buffer, &CAST).map(|cast| ir.operand(cast, 0));
-    std::iter::successors(Some(buffer), before_cast).take(MOST_CASTS).find_map(|buffer| {
+    std::iter::successors(Some(buffer), before_cast).take(MOST_CASTS)
+}
+
+/// From the buffer's type, or from the op that made it.
+fn known_size(ir: &Ir, buffer: Value, dim: usize) -> Option<Mixed> {
+    before_casts(ir, buffer).find_map(|buffer| {
         let shape = ir.shape(ir.ty(buffer))?;
         match (*shape.get(dim)?, ir.producer(buffer)) {
             (DYNAMIC, Some(op)) if ir.is(op, &ALLOC) || ir.is(op, &ALLOCA) => {

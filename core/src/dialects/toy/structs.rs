@@ -2,7 +2,7 @@
 
 use super::{CONSTANT, TENSOR_OR_STRUCT, fits};
 use crate::exec::{Datum, Semantics};
-use crate::ir::signature::{ARRAY, Constraint, INTEGER, one, required};
+use crate::ir::signature::{ARRAY, Constraint, I64, one, required};
 use crate::ir::{Attr, Context, Folded, Ir, Op, OpDef, Traits, Type, TypeDef, TypeKind};
 use crate::text::Syntax;
 
@@ -59,7 +59,7 @@ pub(crate) static STRUCT_ACCESS: OpDef = OpDef {
     example: "%member = toy.struct_access %s[0] : !toy.struct<tensor<*xf64>> -> tensor<*xf64>",
     operands: &[one("operand", STRUCT)],
     results: &[one("result", TENSOR_OR_STRUCT)],
-    attrs: &[required("index", INTEGER)],
+    attrs: &[required("index", I64)],
     syntax: Syntax::Format(" {0}[{attr index}]{attrs} : {type 0} -> {result}"),
     verify: Some(|ir, op| {
         match struct_members(ir, ir.operand_type(op, 0)).unwrap_or_default().get(member_index(ir, op)) {

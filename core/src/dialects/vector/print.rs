@@ -92,9 +92,10 @@ fn parse(p: &mut Parser, new: &mut NewOp) -> Parsed<()> {
         p.format(new, "{typed 0}")?;
     }
     for _ in 0..2 {
-        if p.eat("str") {
+        let lacks = |name| !new.attrs.iter().any(|&(given, _)| given == name);
+        if lacks("stringLiteral") && p.eat("str") {
             new.attrs.push(("stringLiteral", p.cx.make_attr(AttrKind::String(p.cx.name(&p.string()?)))));
-        } else if p.eat("punctuation") {
+        } else if lacks("punctuation") && p.eat("punctuation") {
             new.attrs.push(("punctuation", p.dialect_attr("vector.punctuation")?));
         }
     }

@@ -69,6 +69,9 @@ fn write(machine: &mut Machine, op: Op) -> Result<(), Trap> {
 }
 
 fn verify(ir: &Ir, op: Op) -> Result<(), String> {
+    if ir.attr(op, "masked").is_some() {
+        return Err("no longer has the attribute `masked`; `in_bounds` says its opposite".into());
+    }
     let transfer = Transfer::of(ir, op);
     let (buffer, vector) = (ir.ty(transfer.buffer), ir.ty(transfer.vector));
     let (map, element) = (ir.required(op, "permutation_map", Context::as_map), ir.element(buffer));

@@ -3,21 +3,21 @@
 use super::op_error;
 use crate::analysis::dominance::{Visit, dominance_order};
 use crate::diagnostic::Diagnostic;
-use crate::ir::{Ir, Op, Traits, Value};
+use crate::ir::{Block, Ir, Op, Traits, Value};
 use crate::limits;
 use cranelift_entity::SecondaryMap;
 
 pub(super) fn check(ir: &Ir) -> Result<(), Diagnostic> {
     // Each value in scope maps to how many isolated ops enclose it, plus one.
     let mut levels = SecondaryMap::<Value, u32>::with_capacity(ir.value_slots().len());
-    let (mut level, mut depth, mut unreachable_depth) = (1, 0, None);
+    let (mut level, mut depth) = (1, 0);
+    // The blocks that have been entered and not left, and that are never reached.
+    let mut unreachable = Vec::new();
     for visit in dominance_order(ir, ir.module()) {
         match visit {
             Visit::Enter(op) => {
-                let is_visible = |&value: &Value| match unreachable_depth {
-                    // Nothing runs before a block that is never reached, so there only scope counts.
-                    Some(_) => is_in_scope(ir, value, op),
-                    None => levels[value] == level,
+                let is_visible = |&value: &Value| {
+                    levels[value] == level || unreachable.iter().any(|&block| is_visible_from(ir, value, op, block))
                 };
                 if let Some(index) = ir.operands(op).iter().position(|value| !is_visible(value)) {
                     return Err(invisible_operand(ir, op, index));
@@ -34,17 +34,25 @@ pub(super) fn check(ir: &Ir) -> Result<(), Diagnostic> {
                 ir.results(op).into_iter().for_each(|result| levels[result] = level);
             }
             Visit::EnterBlock { block, is_reachable } => {
-                unreachable_depth = unreachable_depth.or((!is_reachable).then_some(depth));
+                unreachable.extend((!is_reachable).then_some(block));
                 ir.arguments(block).into_iter().for_each(|argument| levels[argument] = level);
             }
             Visit::LeaveBlock(block) => {
-                unreachable_depth = unreachable_depth.filter(|&start| start != depth);
+                unreachable.pop_if(|last| *last == block);
                 let results = ir.block_ops(block).flat_map(|op| ir.results(op));
                 ir.arguments(block).into_iter().chain(results).for_each(|value| levels[value] = 0);
             }
         }
     }
     Ok(())
+}
+
+/// Nothing runs before a block that is never reached, so every other block of its region dominates it. Its own ops may
+/// even stand in any order, but not those nested in them.
+fn is_visible_from(ir: &Ir, value: Value, user: Op, unreachable: Block) -> bool {
+    let home = ir.defining_block(value);
+    let is_beside = home != Some(unreachable) && home.and_then(|home| ir.region_of(home)) == ir.region_of(unreachable);
+    (is_beside || ir.block_of(user) == Some(unreachable)) && is_in_scope(ir, value, user)
 }
 
 fn is_in_scope(ir: &Ir, value: Value, user: Op) -> bool {

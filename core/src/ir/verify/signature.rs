@@ -1,8 +1,8 @@
 //! Checks an op against the operands, results, attributes, regions and successors that it declares.
 
 use crate::diagnostic::counted;
-use crate::ir::signature::{Arity, Presence, SEGMENT_SIZES, Slot, slot_range, varying_count};
-use crate::ir::{AttrKind, Ir, Op, Traits, Value};
+use crate::ir::signature::{Arity, Presence, SEGMENT_SIZES, STRING, Slot, slot_range, varying_count};
+use crate::ir::{Attr, AttrKind, Ir, Op, Traits, Value};
 
 pub(super) fn check(ir: &Ir, op: Op) -> Result<(), String> {
     let def = ir.def(op);
@@ -82,6 +82,17 @@ fn check_attrs(ir: &Ir, op: Op) -> Result<(), String> {
             }
             _ => {}
         }
+    }
+    ir.attrs(op).iter().try_for_each(|&(name, attr)| check_discardable_attr(ir, ir.text(name), attr))
+}
+
+/// An attribute whose name starts with a dialect's obeys that dialect, whatever op carries it.
+fn check_discardable_attr(ir: &Ir, name: &str, attr: Attr) -> Result<(), String> {
+    if name.starts_with("linalg.") && name != "linalg.memoized_indexing_maps" {
+        return Err(format!("has the attribute `{name}`, which the linalg dialect does not have"));
+    }
+    if name == "llvm.data_layout" && !STRING.1(ir, attr) {
+        return Err(format!("needs its attribute `{name}` to be a string"));
     }
     Ok(())
 }

@@ -14,7 +14,8 @@ use rustc_hash::FxHashMap;
 use std::borrow::Cow;
 
 const FULLY: i64 = -1;
-const LONGEST_STRIDE: i64 = 1 << 40;
+/// The limit on new ops keeps the factor below 2^20, so a group of iterations stays far from wrapping.
+const LONGEST_STEP: i64 = 1 << 32;
 
 pub(crate) static PASS: Pass = Pass {
     name: "affine-loop-unroll",
@@ -69,9 +70,7 @@ fn copies_per_turn(ir: &Ir, op: Op, factor: i64) -> Result<i64, Cow<'static, str
             Err(format!("it takes only {}, and the factor is {factor}", counted(turns as usize, "turn")).into())
         }
         (1, turns) if turns != Some(1) => Err("a factor of 1 leaves it as it is".into()),
-        _ if affine::step(ir, op).checked_mul(factor).is_none_or(|stride| stride > LONGEST_STRIDE) => {
-            Err("its step would be so large that the bounds might wrap".into())
-        }
+        _ if affine::step(ir, op) > LONGEST_STEP => Err("its step is so large that the new bounds might wrap".into()),
         _ => Ok(factor),
     }
 }

@@ -7,7 +7,7 @@ use crate::dialects::memref::{self, Window};
 use crate::dialects::mixed::{IndexConstants, Mixed};
 use crate::dialects::{arith, linalg, scf};
 use crate::ir::affine::{AffineExpr, AffineMap};
-use crate::ir::{List, NewOp, Op, OpDef, Value};
+use crate::ir::{DYNAMIC, List, NewOp, Op, OpDef, Value};
 use crate::rewrite::{Match, Rewriter, Term};
 
 /// Where a tile starts along one loop, and how many turns it has.
@@ -51,7 +51,7 @@ fn build_loops(rw: &mut Rewriter, op: Op, tiling: &Tiling) -> Vec<Option<Stretch
     let whole_loop = |counter| {
         let (operand, dim) = tiling.structure.extent_source(counter);
         let is_needed = subscripts().any(|subscript| subscript.any(&|part| part.as_dim() == Some(counter)));
-        is_needed.then(|| Stretch { origin: Mixed::Static(0), extent: memref::size(rw, rw.operand(op, operand), dim) })
+        is_needed.then(|| Stretch { origin: Mixed::Static(0), extent: size_of(rw, rw.operand(op, operand), dim) })
     };
     let mut stretches: Vec<_> = (0..tiling.sizes.len()).map(whole_loop).collect();
     let tiled: Vec<_> =
@@ -90,11 +90,18 @@ fn unless_empty(
     let may_be_empty = |&counter: &usize| tiling.sizes[counter] == 0 && tiling.extents[counter].is_none();
     (0..tiling.sizes.len()).filter(may_be_empty).fold(bound, |bound, counter| {
         let (operand, dim) = tiling.structure.extent_source(counter);
-        let extent = stretches[counter].map_or_else(|| memref::size(rw, rw.operand(op, operand), dim), |it| it.extent);
+        let extent = stretches[counter].map_or_else(|| size_of(rw, rw.operand(op, operand), dim), |it| it.extent);
         let Some(extent) = extent.as_value() else { return if extent.number() == 0 { zero } else { bound } };
         let is_empty = arith::compare_integers(rw, "eq", extent, zero);
         rw.value(NewOp::new(&arith::SELECT).operands(&[is_empty, zero, bound]).result(rw.ty(bound)))
     })
+}
+
+/// It is static only if the operand's type says so. A tile whose type knew more than the others' might not verify.
+fn size_of(rw: &mut Rewriter, operand: Value, dim: usize) -> Mixed {
+    let size = memref::size(rw, operand, dim);
+    let is_dynamic = rw.shape(rw.ty(operand)).is_some_and(|shape| shape[dim] == DYNAMIC);
+    if is_dynamic { Mixed::Dynamic(size.to_value(rw)) } else { size }
 }
 
 /// `min(size, whole - origin)`, which is static unless the last tile may be partial.
@@ -123,7 +130,7 @@ fn subview(
     for (dim, subscript) in map.results.iter().enumerate() {
         let Some((factors, constant)) = subscript.as_linear(map.dims).filter(|_| tiling.affects(subscript)) else {
             offsets.push(Mixed::Static(0));
-            sizes.push(memref::size(rw, operand, dim));
+            sizes.push(size_of(rw, operand, dim));
             continue;
         };
         let weighted = |terms: &[AffineExpr]| {

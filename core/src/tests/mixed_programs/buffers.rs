@@ -119,7 +119,10 @@ impl Writer {
         // MLIR's named ops do no arithmetic on indices.
         let element = Some(self.element()).filter(|&element| element != "index").unwrap_or("i64");
         let mut types: Vec<_> = shapes.iter().map(|shape| self.shaped_buffer(shape, element)).collect();
-        let output_type = types.pop().unwrap();
+        let mut output_type = types.pop().unwrap();
+        if op == "transpose" {
+            output_type.kind = types[0].kind;
+        }
         types.extend((op == "fill").then(|| Type::scalar(element)));
         let (inputs, output) = (self.values(&types).join(", "), self.new_buffer(&output_type));
         let operands = format!("ins({inputs} : {}) outs({output} : {output_type})", joined(&types, ", "));

@@ -77,7 +77,11 @@ fn golden_files() {
             let (context, _) = crate::load::open("test", case);
             let Ok((generated, _)) = crate::load::load(&context, language, Chapter::LAST) else { continue };
             let trap = exec::run(&generated.ir, 1_000_000, None).trap;
-            if trap.is_none_or(|trap| !trap.message.contains("steps") && !trap.message.contains("`main`")) {
+            if trap.is_none_or(|trap| {
+                !trap.message.contains("steps")
+                    && !trap.message.contains("`main` function")
+                    && !trap.message.contains("`main` must")
+            }) {
                 assert_runs_alike(&generated.ir);
                 count += 1;
             }

@@ -73,6 +73,9 @@ impl<'a> Parser<'a> {
         let entry = |p: &mut Self| {
             let span = p.here();
             let name = if p.at_string() { p.string()? } else { p.take(TokenKind::Word, "an attribute's name")?.into() };
+            if name.is_empty() {
+                return Err(Diagnostic::error(span, "an attribute's name may not be empty"));
+            }
             let key = p.cx.name(&name);
             if entries.iter().any(|&(other, _)| other == key) {
                 return Err(Diagnostic::error(span, format!("the attribute `{name}` is given twice")));
@@ -122,7 +125,9 @@ impl<'a> Parser<'a> {
     }
 
     pub fn integer(&mut self) -> Parsed<i64> {
-        let literal = self.number_literal()?;
+        let mut literal = self.number_literal()?;
+        // Only an attribute may not be `-0`.
+        literal.is_negative &= &self.text[literal.digits.range()] != "0";
         Ok(self.literal_value(literal, self.cx.index_type())?.to_bits() as i64)
     }
 
@@ -188,8 +193,9 @@ impl<'a> Parser<'a> {
                 } else {
                     u64::MAX >> (64 - bits + u32::from(*kind == TypeKind::Index))
                 };
-                let magnitude =
-                    magnitude.filter(|&magnitude| magnitude <= most).ok_or_else(|| misfit("does not fit in"))?;
+                let magnitude = magnitude
+                    .filter(|&magnitude| (u64::from(is_negative)..=most).contains(&magnitude))
+                    .ok_or_else(|| misfit("does not fit in"))?;
                 Scalar::Int(if is_negative { magnitude.wrapping_neg() } else { magnitude } as i64)
             }
         };

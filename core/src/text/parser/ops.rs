@@ -4,7 +4,7 @@ use super::locations::Located;
 use super::{Argument, Operand, Parsed, Parser};
 use crate::diagnostic::{Diagnostic, counted};
 use crate::dialects::builtin::MODULE;
-use crate::ir::signature::Presence;
+use crate::ir::signature::{Presence, varying_count};
 use crate::ir::{Block, List, Loc, NewOp, OpDef, Place, Region, Traits, Type};
 use crate::limits;
 use crate::source::Span;
@@ -102,22 +102,36 @@ impl<'a> Parser<'a> {
         let name = self.string()?;
         let mut new = NewOp::new(self.op_def(&name, span)?);
         let operands = self.bracketed("()", Parser::operand)?;
-        if self.at("[") {
-            new.successors = self.bracketed("[]", Parser::successor)?;
+        if self.eat("[") {
+            new.successors = self.separated(Parser::successor)?;
+            self.expect("]")?;
         }
-        if self.eat("<") {
-            self.attrs(&mut new)?;
-            self.expect(">")?;
+        if self.at("<") {
+            self.properties(&mut new)?;
         }
-        if self.at("(") {
+        if self.eat("(") {
             let def = new.def;
-            new.regions = self.bracketed("()", |p| p.region_of(def, &[]))?;
+            new.regions = self.separated(|p| p.region_of(def, &[]))?;
+            self.expect(")")?;
         }
         self.attrs(&mut new)?;
         self.expect(":")?;
         new.results = self.signature_of(&operands)?;
         new.operands = Operand::values(&operands);
         Ok(new)
+    }
+
+    /// `<{…}>`
+    fn properties(&mut self, new: &mut NewOp) -> Parsed<()> {
+        if new.def.attrs.is_empty() && varying_count(new.def.operands) < 2 {
+            return Err(Diagnostic::error(self.here(), format!("`{}` has no properties", new.def.name)));
+        }
+        self.expect("<")?;
+        if !self.at("{") {
+            return Err(self.expected("`{`"));
+        }
+        self.attrs(new)?;
+        self.expect(">")
     }
 
     /// Equal ops must have equal attributes, so each takes its normal form, and is left out if that is its default.

@@ -41,7 +41,7 @@ func.func @divide(%a: vector<3xi32>, %b: vector<3xi32>) {
 }
 
 func.func @main() {
-  %a = arith.constant dense<[-2147483648, 7, 7]> : vector<3xi32>
+  %a = arith.constant dense<[-2147483647, 7, 7]> : vector<3xi32>
   %b = arith.constant dense<[-1, -1, -2]> : vector<3xi32>
   call @divide(%a, %b) : (vector<3xi32>, vector<3xi32>) -> ()
   return

@@ -21,10 +21,6 @@ impl Emitter<'_> {
         }
         let operands: List<_> = ir.operands(op).iter().map(|&operand| self.lanes(operand)).collect();
         let (from, to) = (self.number(ir.operand_type(op, operands.len() - 1)), self.number(ty));
-        if matches!(operation, Operation::Divide(_)) && operands[1].is_doubtful {
-            let is_undefined = self.any_undefined(&operands[1].lanes);
-            self.trap_if(is_undefined, UNDEFINED_DIVISOR, &[]);
-        }
         // A select passes on an undefined choice by itself.
         let watched = &operands[..if operation == Operation::Select { 1 } else { operands.len() }];
         let doubtful: List<_> = watched.iter().filter(|operand| operand.is_doubtful).collect();
@@ -36,6 +32,10 @@ impl Emitter<'_> {
                 Some(results) => lanes.extend(results),
                 None => lanes.extend((0..group.len()).map(|lane| {
                     let pick = |groups: &[&[Operand]]| groups.iter().map(|group| group[lane]).collect::<List<_>>();
+                    if matches!(operation, Operation::Divide(_)) && operands[1].is_doubtful {
+                        let is_undefined = self.is_undefined(inputs[1][lane]);
+                        self.trap_if(is_undefined, UNDEFINED_DIVISOR, &[]);
+                    }
                     let result = self.on_lanes(operation, from, to, &pick(&inputs));
                     self.unless_undefined(result, to, &pick(&suspects))
                 })),
