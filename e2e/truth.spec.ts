@@ -32,7 +32,8 @@ test("MLIR with no main is no error in any pane", async ({ app }) => {
     await expect(tab === "Measure" ? app.output : app.loops).toContainText("There is no main");
     await expect(app.page.locator("main")).not.toContainText(/stops|never/);
   }
-  await expect(app.loops.locator("tbody tr").first()).toContainText("after");
+  // With no picture, the list has the room for all its rows.
+  await expect(app.loops.locator("tbody tr").nth(8)).toBeInViewport();
 });
 
 test("a refusal, its picture and its controls speak of one nest, in the names on show", async ({ app }) => {
