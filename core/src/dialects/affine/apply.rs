@@ -45,6 +45,11 @@ pub(crate) static APPLY: OpDef = OpDef {
     summary: "Computes an index by applying an affine map to its operands.",
     example: "%next = affine.apply affine_map<(d0) -> (d0 * 2 + 1)>(%i)",
     traits: Traits::SCOPED_OPERANDS,
+    legalize: Some(|rw, op| {
+        if takes_dim_for_symbol(rw, op) {
+            demote_varying_symbols(rw, op);
+        }
+    }),
     ..MAP_OP
 };
 
@@ -92,16 +97,18 @@ pub(crate) fn demote_varying_symbols(rw: &mut Rewriter, op: Op) {
     }
 }
 
+fn takes_dim_for_symbol(ir: &Ir, op: Op) -> bool {
+    let symbols = &ir.operands(op)[map_of(ir, op).dims..];
+    symbols.iter().any(|&symbol| !is_valid_symbol(ir, symbol) && is_valid_dim(ir, symbol))
+}
+
 fn verify(ir: &Ir, op: Op) -> Result<(), String> {
     let (map, is_apply) = (map_of(ir, op), ir.is(op, &APPLY));
     verify_operand_count(map, ir.operands(op))?;
-    let varies = |&symbol: &Value| is_valid_dim(ir, symbol) && !is_valid_symbol(ir, symbol);
     match map.results.len() {
         0 => Err("needs a map with a result".into()),
         2.. if is_apply => Err("needs a map with just one result".into()),
-        _ if is_apply && ir.operands(op)[map.dims..].iter().any(varies) => {
-            Err("uses a loop's dimension as a symbol".into())
-        }
+        _ if is_apply && takes_dim_for_symbol(ir, op) => Err("uses a loop's dimension as a symbol".into()),
         _ => Ok(()),
     }
 }

@@ -74,11 +74,13 @@ pub(crate) static SHUFFLE: OpDef = OpDef {
     )],
     syntax: Syntax::Custom {
         parse: |p, new| {
-            p.format(new, " {0}, {1}")?;
+            let sources = [p.operand()?, p.expect(",").and_then(|()| p.operand())?];
             p.expect("[")?;
             let mask = p.separated(|p| p.integer_within(-1..=i32::MAX.into()))?;
-            p.format(new, "]{attrs} : {result}")?;
-            new.results[0] = p.cx.vector_type(&[mask.len() as i64], p.cx.element(new.results[0]));
+            p.format(new, "]{attrs} :")?;
+            p.types_of(&sources[..1])?;
+            new.operands.extend(sources.map(|source| source.value));
+            new.results.push(p.cx.vector_type(&[mask.len() as i64], p.cx.element(p.ir.ty(sources[0].value))));
             new.attrs.push((MASK, p.cx.make_attr(AttrKind::Integers(32, mask.into_vec()))));
             Ok(())
         },

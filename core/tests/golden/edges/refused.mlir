@@ -186,3 +186,8 @@ func.func @f(%p: !llvm.ptr) {
   %a = llvm.load %p {volatile_ = 3} : !llvm.ptr -> f32
   return
 }
+// -----
+func.func @f(%v: vector<4xf32>) {
+  %a = llvm.shufflevector %v, %v [0, 1] : vector<7xf32>
+  return
+}

@@ -27,7 +27,7 @@ func.func @main() {
   return
 }
 // -----
-// The least integer over -1 wraps, on a real processor too.
+// Each kind of division rounds in its own way.
 func.func @divide(%a: vector<3xi32>, %b: vector<3xi32>) {
   %quotient = arith.divsi %a, %b : vector<3xi32>
   %rest = arith.remsi %a, %b : vector<3xi32>

@@ -103,7 +103,7 @@ impl Finding {
             rw.erase_op(op);
             return Ok(());
         }
-        let (loaded, users) = (rw.result(op), rw.users(rw.result(op)).collect::<Vec<_>>());
+        let loaded = rw.result(op);
         if is_store(rw, because_of) {
             let terms = [loaded.into(), rw.operand(because_of, 0).into()];
             rw.explain("{} loads the element that {} was just stored to, so its uses now read that value.", &terms);
@@ -113,7 +113,6 @@ impl Finding {
             rw.explain("{} loads the element that {} has loaded, and nothing was written to it since.", &terms);
             rw.merge_op(op, because_of);
         }
-        users.into_iter().for_each(|user| affine::demote_varying_symbols(rw, user));
         Ok(())
     }
 }
