@@ -12,6 +12,15 @@ const PRODUCT: &str = "def main() {
   print(t @ transpose(a * a));
 }";
 
+const SUM: &str = "func.func @sum(%m: memref<2xindex>, %start: index) -> index {
+  %total = affine.for %i = 0 to 2 iter_args(%so_far = %start) -> index {
+    %x = affine.load %m[%i] : memref<2xindex>
+    %next = arith.addi %so_far, %x : index
+    affine.yield %next : index
+  }
+  return %total : index
+}";
+
 fn exact(source: &str, passes: &str) -> Page {
     let mut page = Page::open(source, passes);
     page.spelling = EXACT;
@@ -46,6 +55,7 @@ fn no_text_has_a_name_that_the_listing_lacks() {
     let cases = [
         (PRODUCT, "toy-shape-inference,canonicalize,toy-to-affine,affine-loop-fusion,affine-scalrep", "a * a"),
         (TWO_NESTS, "affine-loop-interchange,affine-loop-tile{tile-size=2 force},lower-affine", "affine.for %t"),
+        (SUM, "lower-affine,convert-scf-to-cf,canonicalize,convert-to-llvm,llvm-optimize", "%i ="),
     ];
     let mut checked = 0;
     for (source, passes, selected) in cases {

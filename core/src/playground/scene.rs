@@ -3,7 +3,7 @@
 use super::lineage::{Lineage, Moment};
 use super::session::Session;
 use super::{OpId, Position, Spelling, StageStatus, ValueId, rules};
-use crate::ir::{Ir, Op, Value};
+use crate::ir::{Definition, Ir, Op, Value};
 use crate::rewrite::{Step, replay};
 use crate::text::Names;
 use std::cell::OnceCell;
@@ -49,7 +49,12 @@ impl Snapshot {
 
     pub fn has_value(&self, value: Value) -> bool {
         let is_born = (value.as_u32() as usize) < self.ir.value_slots().len();
-        is_born && self.ir.owner(value).is_some_and(|owner| self.ir.is_live(owner))
+        // A block outlives arguments that were replaced.
+        let is_in_place = || match self.ir.definition(value) {
+            Definition::Argument(block) => self.ir.arguments(block).contains(&value),
+            _ => true,
+        };
+        is_born && self.ir.owner(value).is_some_and(|owner| self.ir.is_live(owner)) && is_in_place()
     }
 }
 
