@@ -19,10 +19,15 @@ impl<S: Shelf, B: Browser> Tab<S, B> {
         self.state.make_mut().notice = Some(Notice::info(text));
     }
 
-    /// If it is on show, it stays in the editor, and another edit brings it back.
+    /// If it is on show, its text stays in the editor, but no longer as a draft.
     pub(super) fn delete_draft(&mut self, id: u64) {
         let Some(draft) = self.storage.get::<Draft>(id) else { return };
         self.storage.remove::<Draft>(id);
+        if self.state.document.origin.version().is_some_and(|open| open.id == id) {
+            let document = &mut self.state.make_mut().document;
+            document.origin = Origin::Provided;
+            document.has_unsaved_changes = false;
+        }
         let id = self.trash(Item::Draft(draft));
         self.offer_undo("Draft deleted.", id);
     }
@@ -48,7 +53,13 @@ impl<S: Shelf, B: Browser> Tab<S, B> {
         // This leaves room for it, should storage be full.
         self.storage.remove::<Trashed>(id);
         match trashed.item.clone() {
-            Item::Draft(mut draft) => self.put_back(&mut draft, "draft"),
+            Item::Draft(mut draft) => {
+                self.put_back(&mut draft, "draft");
+                let shown = &self.state.document;
+                if shown.origin == Origin::Provided && shown.title == draft.title && *shown.program == draft.program {
+                    self.state.make_mut().document.origin = Origin::Own(Some(draft.version()));
+                }
+            }
             Item::EarlierText(draft) => self.open_earlier_text(draft),
             Item::Deck(mut saved) => {
                 self.put_back(&mut saved, "deck");

@@ -137,6 +137,7 @@ fn a_shared_exercise_is_the_same_draft_in_the_same_lesson_after_a_reload_or_back
         tab.navigate("#lesson/ast");
         tab.act(Action::Learn(Learn::Attempt));
         tab.append("# first\n");
+        tab.act(Action::Rename("My attempt".into()));
         let link = tab.share();
         assert!(link.starts_with("#v1/"));
         return_to(&mut tab, &link);
@@ -203,6 +204,20 @@ fn deleted_drafts_can_be_restored_after_a_reload_for_thirty_days() {
     profile.wait(2 * DAY);
     tab.reload();
     assert_eq!((profile.sources(), profile.trash()), (vec![MINE.into()], vec![]));
+}
+
+#[test]
+fn the_draft_on_show_is_not_said_to_be_kept_once_it_is_deleted_and_undo_returns_to_it() {
+    let (profile, mut tab) = with_draft();
+    let delete = Effect::DeleteDraft(tab.document.origin.version().unwrap().id);
+    tab.perform(delete.clone());
+    tab.take_offer();
+    tab.append("# more");
+    assert_eq!(profile.sources(), [tab.source()]);
+    tab.settle();
+    tab.perform(delete);
+    tab.navigate("#lesson/ast");
+    assert_eq!(tab.notice_text(), "");
 }
 
 #[test]
