@@ -19,11 +19,11 @@ fn random_use_of_two_tabs_loses_nothing() {
         let profile = Profile::default();
         let mut tabs = [profile.new_tab(), profile.new_tab()];
         let mut visitor = Visitor { rng: Rng::with_seed(seed), profile, owed: Vec::new(), links: Vec::new() };
-        let mut story = Vec::new();
+        let mut story = Story { seed, steps: Vec::new() };
         for _ in 0..STEPS {
             let index = visitor.rng.usize(..2);
             let (name, step) = visitor.rng.choice(CHOICES).unwrap();
-            story.push(format!("{index}: {name}"));
+            story.steps.push(format!("tab {index}: {name}"));
             step(&mut visitor, &mut tabs[index]);
             // Word of a save reaches the other tab at once, or late.
             if visitor.rng.bool() {
@@ -31,11 +31,25 @@ fn random_use_of_two_tabs_loses_nothing() {
             }
             let stored: String = visitor.profile.lasting.items.borrow().values().cloned().collect();
             let lost: Vec<_> = visitor.owed.iter().filter(|word| !stored.contains(*word)).collect();
-            assert!(lost.is_empty(), "seed {seed} lost {lost:?} by {story:#?}");
+            assert!(lost.is_empty(), "lost {lost:?}");
         }
         let recovered = recover_all(&visitor.profile);
         let lost: Vec<_> = visitor.owed.iter().filter(|word| !recovered.contains(*word)).collect();
-        assert!(lost.is_empty(), "seed {seed} cannot restore {lost:?} after {story:#?}");
+        assert!(lost.is_empty(), "cannot restore {lost:?}");
+    }
+}
+
+/// Tells what led to a failure.
+struct Story {
+    seed: u64,
+    steps: Vec<String>,
+}
+
+impl Drop for Story {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            println!("seed {}:\n{}", self.seed, self.steps.join("\n"));
+        }
     }
 }
 
