@@ -42,11 +42,12 @@ impl<S: Shelf, B: Browser> Tab<S, B> {
 
     /// Going back to the link that this tab shared returns to its draft and its lesson, if the draft is unchanged.
     pub(super) fn open_fragment(&mut self, fragment: String) -> Option<Effect> {
-        let is_unchanged = |document: &Document| match document.origin.version() {
-            Some(seen) => self.storage.get::<Draft>(seen.id).is_some_and(|draft| draft.program == *document.program),
-            None => true,
-        };
-        let own = self.last_shared.as_ref().filter(|link| link.fragment == fragment && is_unchanged(&link.document));
+        if self.last_shared.as_ref().is_some_and(|link| link.fragment == fragment && !self.is_latest(&link.document)) {
+            // From now on it is a link like any other, for a reload too.
+            self.last_shared = None;
+            self.remember_tab();
+        }
+        let own = self.last_shared.as_ref().filter(|link| link.fragment == fragment);
         let state = self.state.make_mut();
         let effect = state.apply(Action::OpenFragment(fragment));
         if let Some(link) = own {
@@ -55,6 +56,11 @@ impl<S: Shelf, B: Browser> Tab<S, B> {
             self.browser.set_fragment(&state.tutorial.fragment());
         }
         effect
+    }
+
+    fn is_latest(&self, document: &Document) -> bool {
+        let Some(seen) = document.origin.version() else { return true };
+        self.storage.get::<Draft>(seen.id).is_some_and(|draft| draft.program == *document.program)
     }
 
     pub(super) fn update_address(&mut self, before: &State) {
