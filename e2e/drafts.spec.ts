@@ -84,6 +84,8 @@ test("New program leaves the draft, and a draft can be named", async ({ app, pag
 test("a text that is typed over can be restored after a reload", async ({ app, page }) => {
   await app.editor.press("ControlOrMeta+a");
   await page.keyboard.type("# anew");
+  // Keys that come with no pause are all handled together, just after the last.
+  await expect.poll(() => page.evaluate(() => JSON.stringify(localStorage))).toContain("# anew");
   await app.reload();
   await app.openMenu("Your drafts");
   await app.press(/^Restore Two transposes cancel: Earlier text/);
@@ -111,7 +113,8 @@ test("a double click deletes one draft, and all that are deleted can be restored
   await expect(await app.openMenu("Your drafts")).toHaveCount(1);
   await app.button(/^Restore Untitled/).first().dblclick();
   await expect(drafts).toHaveCount(2);
-  await app.press("Empty…");
+  await app.button("Empty…").dblclick();
+  await expect(app.button(/^Restore Untitled/)).toHaveCount(1);
   await app.press("Delete for good");
   await expect(app.button(/^Restore Untitled/)).toHaveCount(0);
   await app.page.keyboard.press("Escape");

@@ -79,6 +79,17 @@ test("a double click deletes one slide, and slides and decks can be restored aft
   await expect(slidesOf(app)).toHaveText(["1 A", "2 B", "3 C"]);
 });
 
+test("notes that are typed over keep the focus, and can be restored", async ({ app, page }) => {
+  await app.press("Slides");
+  await addSlide(app, "A", "Find the two transposes.");
+  const notes = page.getByLabel("Notes", { exact: true });
+  await notes.press("ControlOrMeta+a");
+  await page.keyboard.type("Anew");
+  await expect(notes).toHaveValue("Anew");
+  await app.press(/^Restore A/);
+  await expect(notes).toHaveValue("Find the two transposes.");
+});
+
 test("two tabs edit one deck, and each sees what the other does", async ({ app, context, page }) => {
   await makeDeck(app);
   const second = new PlaygroundPage(await context.newPage());

@@ -57,7 +57,7 @@ fn panel(store: &Store) -> Html {
                     {"Play slides"}
                 </button>
             </div>
-            {slide_editor(store)}
+            {slide_editor(store).unwrap_or_default()}
             <div class="deck-buttons deck-files">
                 <button class="button" disabled={is_empty} onclick={store.dispatch.reform(move |_| share(&linked))}>
                     {"Copy link"}

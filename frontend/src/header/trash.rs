@@ -1,6 +1,6 @@
 //! The list of what was deleted or replaced, in the menu of programs and in the panel of slides.
 
-use crate::state::{Action, Effect, Notice};
+use crate::state::{Action, Effect};
 use crate::storage::{Item, SlidePart, TRASH_DAYS, Trashed};
 use crate::store::Store;
 use crate::widgets::counted;
@@ -10,25 +10,42 @@ use yew::prelude::*;
 /// Enough of a text to tell it from the others.
 const PREVIEW_CHARACTERS: usize = 400;
 
-pub fn list(store: &Store, belongs: fn(&Item) -> bool) -> Option<Html> {
+/// It is one node even when empty. Otherwise Yew would rebuild its siblings as it appears, and they would lose the focus.
+pub fn list(store: &Store, belongs: fn(&Item) -> bool) -> Html {
     let items: Vec<_> = store.trash.iter().filter(|trashed| belongs(&trashed.item)).collect();
-    if items.is_empty() {
-        return None;
-    }
-    let purge = Action::Perform(Effect::Purge(items.iter().map(|trashed| trashed.id).collect()));
-    let question = format!("Delete {} for good? That cannot be undone.", counted(items.len(), "item"));
-    let ask = Action::Notify(Some(Notice::warning(question).offering("Delete for good", purge)));
-    Some(html! {
-        <div class="trash" role="group" aria-label="Deleted and replaced">
-            <div class="trash-head">
-                <h2 title={format!("Kept for {TRASH_DAYS} days. A draft's earlier text stays longer")}>
-                    {"Deleted and replaced"}
-                </h2>
-                <button class="toggle" onclick={store.on(ask)}>{"Empty…"}</button>
+    let purge = store.on(Action::Perform(Effect::Purge(items.iter().map(|trashed| trashed.id).collect())));
+    html! {
+        if !items.is_empty() {
+            <div class="trash" role="group" aria-label="Deleted and replaced">
+                <div class="trash-head">
+                    <h2 title={format!("Kept for {TRASH_DAYS} days. A draft's earlier text stays longer")}>
+                        {"Deleted and replaced"}
+                    </h2>
+                    <EmptyButton {purge} />
+                </div>
+                <ul>for trashed in items { {row(trashed, store)} }</ul>
             </div>
-            <ul>for trashed in items { {row(trashed, store)} }</ul>
-        </div>
-    })
+        }
+    }
+}
+
+#[derive(PartialEq, Properties)]
+struct EmptyProps {
+    purge: Callback<MouseEvent>,
+}
+
+/// It takes a second press, since nothing undoes it.
+#[component]
+fn EmptyButton(EmptyProps { purge }: &EmptyProps) -> Html {
+    let is_armed = use_state(|| false);
+    let arm = is_armed.setter();
+    let onclick = if *is_armed { purge.clone() } else { Callback::from(move |_| arm.set(true)) };
+    let disarm = is_armed.setter();
+    html! {
+        <button class="toggle" data-once="" {onclick} onblur={move |_| disarm.set(false)}>
+            {if *is_armed { "Delete for good" } else { "Empty…" }}
+        </button>
+    }
 }
 
 fn row(trashed: &Trashed, store: &Store) -> Html {
