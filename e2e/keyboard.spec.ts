@@ -48,7 +48,7 @@ test("the keys are listed, and a panel gives the focus back", async ({ app, page
   await type(app, "Tab", "Escape");
   await expect(app.button("Keyboard shortcuts")).toBeFocused();
 
-  await type(app, "F6", "Shift+F6", "Enter", "Tab", "Tab", "Tab", "Enter");
+  await type(app, "F6", "Shift+F6", "Enter", "Tab", "Tab", "Tab", "Tab", "Enter");
   await expect(app.editor).not.toContainText("transpose(transpose");
   await expect(app.button(/^Examples and drafts/)).toBeFocused();
 });

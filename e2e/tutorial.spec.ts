@@ -86,7 +86,8 @@ test("every lesson is shown formatted, with its listings", async ({ page }) => {
   }
 });
 
-test("a slide's notes are shown formatted", async ({ app, page }) => {
+test("a slide's notes are shown formatted", async ({ app, page, isSingleFile }) => {
+  await expect(page).toHaveURL(isSingleFile ? /^file:/ : /^http:/);
   await app.press("Slides");
   await app.press("Add this view");
   await page.getByRole("textbox", { name: /^Notes/ }).fill("A **bold** claim");

@@ -170,10 +170,6 @@ impl State {
         self.hides_future() && stage >= self.position.stage + usize::from(self.position.step.is_none())
     }
 
-    pub fn hides_problem(&self, problem: &Problem) -> bool {
-        problem.stage.is_some_and(|stage| self.hides_stage(stage))
-    }
-
     /// During a question, the changes of the step before would pass for the answer.
     pub(super) fn ir_mode(&self) -> IrMode {
         match self.layout.ir_mode {
