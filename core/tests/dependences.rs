@@ -112,3 +112,32 @@ fn a_nest_that_is_too_large_to_analyze_is_not_called_independent() {
     let view = Page::open(&source, "").dependences(None);
     assert!(view.is_too_large && view.dependences.is_empty());
 }
+
+#[test]
+fn a_loop_that_carries_a_value_is_not_called_independent() {
+    let source = "func.func @f(%one: f32) {
+      affine.for %i = 0 to 4 {
+        %r:2 = affine.for %j = 0 to 8 step 2 iter_args(%sum = %one, %same = %one) -> (f32, f32) {
+          %next = arith.addf %sum, %same : f32
+          affine.yield %next, %same : f32, f32
+        }
+      }
+      return
+    }";
+    let view = Page::open(source, "").dependences(None);
+    let rows = Vec::from_iter(view.dependences.iter().map(|it| [&it.source, &it.sink, &it.distance, &it.direction]));
+    assert_eq!(rows, [["affine.yield %next", "%sum", "(0, 2)", "(=, <)"]]);
+}
+
+#[test]
+fn a_tiled_nest_is_drawn_across_its_tiles() {
+    let space = Page::open(TIME_STENCIL, "affine-loop-tile{tile-sizes=1,2,2}").dependences(None).space;
+    assert_eq!((axes(&space), space.dots.len()), (["%t", "%i"], 8));
+    assert_arrows_follow_the_numbers(&space);
+}
+
+#[test]
+fn a_forced_change_says_which_loops_its_distances_are_of() {
+    let view = Page::open(TWO_NESTS, "affine-loop-interchange{force}").dependences(None);
+    assert!(view.notes[0].contains("before the change") && view.dependences[0].distance == "(1, -1)");
+}

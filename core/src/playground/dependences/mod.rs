@@ -1,6 +1,7 @@
 //! The Dependences view: what the analysis finds in a nest, beside arrows from a run of it. Where a pass has declined a
 //! change or was forced to make it, the view shows the nest as the pass saw it, and marks what the change breaks.
 
+mod carried;
 mod plane;
 mod recorder;
 mod space;
@@ -28,6 +29,7 @@ pub(super) fn hazard_view(session: &Session, record: &StageRecord, hazard: &Haza
     HazardView {
         message: as_sentence(&hazard.message),
         is_forced: hazard.is_forced,
+        line: hazard_line(session.last(), hazard),
         ops: hazard.accesses.map(Into::into).into(),
         ranges: hazard.accesses.map(|op| session.range(record.ir.source.first_line_of(record.ir.span(op)))).into(),
     }
@@ -67,6 +69,9 @@ pub(super) fn view(session: &Session, scene: &Scene, choice: Option<usize>, spel
         Some(hazard) => (ir_at(session, stage, hazard), hazard.schedule.clone()),
         None => (Rc::clone(&shown.ir), Schedule::of_nest(nests[view.choice - hazards.len()], Vec::new())),
     };
+    if hazard.is_some_and(|hazard| hazard.is_forced) {
+        view.notes.push("Axes and distances follow the loops as they were before the change.".into());
+    }
     let naming = Naming { shown, analyzed: Snapshot::new(Rc::clone(&ir)), spelling };
     let recording = recorder::record(&ir, &schedule, hazard.map(|hazard| hazard.accesses));
     view.loop_names = loop_names::of_pass(session, scene, || Some(schedule.sides[0].0), spelling);
@@ -105,9 +110,12 @@ impl Naming<'_> {
     }
 }
 
+fn hazard_line(ir: &Ir, hazard: &Hazard) -> u32 {
+    ir.source.line(ir.span(hazard.schedule.sides[1].0).start)
+}
+
 fn hazard_label(ir: &Ir, hazard: &Hazard) -> String {
-    let line = ir.source.line(ir.span(hazard.schedule.sides[1].0).start);
-    format!("{} at line {line}", if hazard.is_forced { "forced" } else { "refused" })
+    format!("{} at line {}", if hazard.is_forced { "forced" } else { "refused" }, hazard_line(ir, hazard))
 }
 
 fn nest_label(ir: &Ir, nest: Op) -> String {
@@ -169,11 +177,14 @@ fn list_dependences(view: &mut DependencesView, ir: &Ir, naming: &Naming, schedu
         }
     };
     view.dependences = dependences.iter().map(describe).collect();
+    if !schedule.fuses() {
+        let carried = carried::dependences(ir, naming, schedule.sides[0].0);
+        view.notes.extend((!carried.is_empty()).then(|| "Values that `iter_args` carries get no arrows.".into()));
+        view.dependences.extend(carried);
+    }
     view.dependences.sort_by_key(|dependence| !dependence.is_broken);
-    view.notes.extend(
-        (dependences.len() > MOST_LISTED)
-            .then(|| format!("{MOST_LISTED} of {} dependences are listed.", dependences.len())),
-    );
+    let count = view.dependences.len();
+    view.notes.extend((count > MOST_LISTED).then(|| format!("{MOST_LISTED} of {count} dependences are listed.")));
     view.dependences.truncate(MOST_LISTED);
 }
 

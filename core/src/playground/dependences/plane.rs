@@ -6,7 +6,9 @@
 
 use super::recorder::{Arrow, Iteration, Recording};
 use crate::analysis::dependence::Schedule;
-use crate::ir::{List, Op};
+use crate::dialects::affine;
+use crate::ir::{Ir, List, Op};
+use rustc_hash::FxHashMap;
 use std::cmp::Reverse;
 
 pub(super) struct Plane<'a> {
@@ -45,15 +47,16 @@ impl Axis {
 
 impl<'a> Plane<'a> {
     /// `None` if no iteration made an access.
-    pub fn choose(schedule: &Schedule, recording: &'a Recording) -> Option<Plane<'a>> {
+    pub fn choose(ir: &Ir, schedule: &Schedule, recording: &'a Recording) -> Option<Plane<'a>> {
         let iterations = &recording.iterations;
+        let tilings = tilings(ir, schedule.sides[0].0, iterations);
         let ends = |arrow: &Arrow| [&iterations[arrow.from], &iterations[arrow.to]];
         let is_shown = |arrow: &Arrow| !schedule.fuses() || iterations[arrow.from].side != iterations[arrow.to].side;
         let arrows: Vec<_> = recording.arrows.iter().copied().filter(is_shown).collect();
 
         // The best witness is broken, lies deep in the nest, fits two axes, and is carried by an outer loop.
         let merit = |arrow: &&Arrow| {
-            let axes = common_axes(schedule, ends(arrow));
+            let axes = common_axes(schedule, &tilings, ends(arrow));
             let crossed: List<_> = (0..axes.len()).filter(|&depth| axes[depth].separates(ends(arrow))).collect();
             let carrier = crossed.first().copied();
             (arrow.is_broken, carrier.is_some(), axes.len(), Reverse(crossed.len().max(2)), Reverse(carrier))
@@ -66,7 +69,7 @@ impl<'a> Plane<'a> {
             .max_by_key(|iteration| iteration.counters.len())?;
         let witness = candidates.iter().rev().max_by_key(merit).map_or([deepest; 2], ends);
 
-        let axes = common_axes(schedule, witness);
+        let axes = common_axes(schedule, &tilings, witness);
         let mut drawn: List<_> = axes.iter().copied().filter(|axis| axis.separates(witness)).collect();
         let crossed_by_others = axes.iter().filter(|axis| arrows.iter().any(|arrow| axis.separates(ends(arrow))));
         let spare = if schedule.fuses() { axes.clone() } else { axes.iter().rev().copied().collect() };
@@ -92,11 +95,29 @@ impl<'a> Plane<'a> {
     }
 }
 
-/// Those along which both iterations have a place, outermost first.
-fn common_axes(schedule: &Schedule, [source, sink]: [&Iteration; 2]) -> List<Axis> {
+/// Those along which both iterations have a place, outermost first. A loop over tiles adds nothing to the one in a tile.
+fn common_axes(schedule: &Schedule, tilings: &[[Op; 2]], [source, sink]: [&Iteration; 2]) -> List<Axis> {
     if schedule.fuses() {
         return [Axis::Side].into_iter().chain((0..schedule.sides[0].1.len()).map(Axis::Shared)).collect();
     }
     let common = source.counters.iter().zip(&sink.counters).take_while(|(source, sink)| source.0 == sink.0);
-    common.map(|(&(op, _), _)| Axis::Loop(op)).collect()
+    let loops: List<_> = common.map(|(&(op, _), _)| op).collect();
+    let is_over_tiles = |op: Op| tilings.iter().any(|[outer, inner]| *outer == op && loops.contains(inner));
+    loops.iter().copied().filter(|&op| !is_over_tiles(op)).map(Axis::Loop).collect()
+}
+
+/// Each loop over tiles with the loop in a tile: that starts at the other's counter, and has no value in two tiles.
+fn tilings(ir: &Ir, nest: Op, iterations: &[Iteration]) -> Vec<[Op; 2]> {
+    let with_outer = |inner: Op| {
+        let &[start] = ir.segment(inner, 0) else { return None };
+        let outer = ir.owner(start).filter(|&op| ir.is(op, &affine::FOR) && affine::counter(ir, op) == start)?;
+        Some([outer, inner])
+    };
+    let are_disjoint = |&[outer, inner]: &[Op; 2]| {
+        let mut tiles = FxHashMap::default();
+        let mut places = iterations.iter().filter_map(|it| Axis::Loop(inner).of(it).zip(Axis::Loop(outer).of(it)));
+        places.all(|(point, tile)| *tiles.entry(point).or_insert(tile) == tile)
+    };
+    let loops = ir.walk(nest).into_iter().filter(|&op| ir.is(op, &affine::FOR));
+    loops.filter_map(with_outer).filter(are_disjoint).collect()
 }

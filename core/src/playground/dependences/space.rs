@@ -23,7 +23,7 @@ pub(super) fn lay_out(
     recording: &Recording,
     is_proposal: bool,
 ) -> IterationSpace {
-    let Some(plane) = Plane::choose(schedule, recording) else { return IterationSpace::default() };
+    let Some(plane) = Plane::choose(ir, schedule, recording) else { return IterationSpace::default() };
     let mut busy: Vec<_> = recording.iterations.iter().filter(|iteration| iteration.time.is_some()).collect();
     let ticks = [0, 1].map(|axis| {
         let tick = |&iteration: &&Iteration| Some(plane.locate(iteration)?[axis].clone());

@@ -9,6 +9,8 @@ views! {
     pub struct HazardView {
         pub message: String,
         pub is_forced: bool,
+        /// Where the nest stands in the source.
+        pub line: u32,
         /// The access that must run first and the one that must follow it, in the IR and in the source.
         pub ops: Vec<OpId>,
         pub ranges: Vec<TextRange>,
