@@ -64,7 +64,8 @@ fn no_text_has_a_name_that_the_listing_lacks() {
         for (stage, Stage { steps, .. }) in page.timeline.stages.clone().into_iter().enumerate() {
             for step in (0..steps).map(Some).chain([None]) {
                 page.position = Position::new(stage, step);
-                let listing: String = page.ir().lines.into_iter().map(|line| line.text + "\n").collect();
+                let listing: String =
+                    page.ir_in(IrMode::Plain).lines.into_iter().map(|line| line.text + "\n").collect();
                 let on_show = names(&listing);
                 for text in texts(&mut page) {
                     assert!(names(&text).iter().all(|name| on_show.contains(name)), "{text}\n{listing}");
@@ -116,4 +117,10 @@ fn the_loops_of_a_linalg_op_go_by_its_maps_or_by_the_loops_over_their_tiles() {
     assert_eq!(page.ir().wording.loop_names, ["d0", "arg0", "arg1"]);
     page.position.stage -= 1;
     assert_eq!(page.iterations(product, 1).counters, ["d0 = 0", "d1 = 0", "d2 = 1"]);
+}
+
+#[test]
+fn an_erased_value_does_not_go_by_a_number_that_another_has_taken() {
+    let steps = exact(PRODUCT, "canonicalize").steps();
+    assert!(steps.iter().any(|step| step.sentence.contains("Nothing uses `‹toy.transpose, line 3›`")), "{steps:?}");
 }

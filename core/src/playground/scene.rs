@@ -123,9 +123,11 @@ impl Scene {
         let name = |value: Value| {
             let is_by_hand = value.as_u32() as usize >= session.last().value_slots().len();
             let record = if is_by_hand { &*self.now.ir } else { session.last() };
-            self.name_on_show(value, spelling).unwrap_or_else(|| match spelling.exact {
-                true => stand_in_name(record, value),
-                false if is_by_hand => self.now.spell(value, spelling),
+            if spelling.exact && !self.now.has_value(value) {
+                return stand_in_name(record, value);
+            }
+            self.name_on_show(value, spelling).unwrap_or_else(|| match is_by_hand {
+                true => self.now.spell(value, spelling),
                 false => session.readable_name(value),
             })
         };

@@ -8,12 +8,9 @@ use crate::analysis::dependence::Access;
 use crate::rewrite::Hazard;
 
 pub(super) fn wording(session: &Session, scene: &Scene, spelling: Spelling) -> Wording {
-    let quote = |access: &Access| {
-        let mut on_show = [&scene.now].into_iter().chain(&scene.before);
-        match on_show.find(|snapshot| snapshot.ir.is_live(access.op)) {
-            Some(snapshot) => Hazard::quote(&snapshot.ir, access, Some(snapshot.names(spelling))),
-            None => Hazard::quote(session.last(), access, None),
-        }
+    let quote = |access: &Access| match scene.now.ir.is_live(access.op) {
+        true => Hazard::quote(&scene.now.ir, access, Some(scene.now.names(spelling))),
+        false => Hazard::quote(session.last(), access, None),
     };
     let of_hazard = |hazard: &Hazard| {
         let remark = hazard.requoted(quote);

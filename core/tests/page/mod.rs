@@ -51,7 +51,11 @@ impl Page {
     }
 
     pub fn ir(&mut self) -> IrView {
-        let request = Request::Ir { position: self.position.clone(), mode: IrMode::Changes, spelling: self.spelling };
+        self.ir_in(IrMode::Changes)
+    }
+
+    pub fn ir_in(&mut self, mode: IrMode) -> IrView {
+        let request = Request::Ir { position: self.position.clone(), mode, spelling: self.spelling };
         ask!(self.playground, request => Ir)
     }
 
