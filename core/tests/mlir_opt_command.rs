@@ -119,3 +119,9 @@ fn no_text_of_a_link_reaches_the_shell() {
         assert!(command.starts_with("# ") && !command.contains('X'), "{command}");
     }
 }
+
+#[test]
+fn a_refusal_is_not_passed_off_as_that_of_mlir() {
+    let command = last_command(include_str!("programs/two-nests.mlir"), "affine-loop-tile{tile-size=2}");
+    assert!(command.starts_with("# Toyground has a remark"), "{command}");
+}

@@ -45,9 +45,12 @@ pub(super) fn command(session: &Session, stage: usize) -> String {
         return without_pass(&format!("Real mlir-opt cannot do what {name} does here, so this is the IR {when} it."));
     };
     let command = shell(Some(&format!("--pass-pipeline={pipeline}")), &portable_text(before));
-    match configured.options.flag(FORCE) {
-        true => comment("Real mlir-opt has no force option, so it decides for itself what is legal.") + &command,
-        false => command,
+    if configured.options.flag(FORCE) {
+        comment("Real mlir-opt has no force option, so it decides for itself what is legal.") + &command
+    } else if record.message.is_some() && record.status != StageStatus::Failed {
+        comment("Toyground has a remark on this pass. Real mlir-opt decides for itself, and may differ.") + &command
+    } else {
+        command
     }
 }
 
