@@ -103,7 +103,7 @@ impl Judge<'_> {
                 (count, format!("{after}, the IR has {} `{user}` that reads a `{producer}`.", some(count)))
             }
             ["members"] => {
-                let used = ops_named(ir, toy::STRUCT_ACCESS.name).filter(|&access| ir.is_used(ir.result(access)));
+                let used = needed_ops(ir).into_iter().filter(|&op| ir.is(op, &toy::STRUCT_ACCESS));
                 let members = used.map(|access| (ir.operand_type(access, 0), toy::member_index(ir, access)));
                 let count = members.collect::<FxHashSet<_>>().len();
                 (count, format!("{after}, the IR uses {} of a struct.", counted(count, "different member")))
@@ -197,6 +197,18 @@ fn finished(ir: &Ir, run: Run) -> Result<Run, String> {
         Some(Stop::Limit { message, .. }) => Err(format!("It is too large to check: {message}.")),
         Some(stop) => Err(stop.note()),
     }
+}
+
+/// Those that lead to an op with no result, such as a print or a return. In Toy, every use follows its definition.
+fn needed_ops(ir: &Ir) -> FxHashSet<Op> {
+    let mut needed = FxHashSet::default();
+    for op in ir.all_ops().into_iter().rev() {
+        let results = ir.results(op);
+        if results.is_empty() || results.iter().flat_map(|&it| ir.users(it)).any(|user| needed.contains(&user)) {
+            needed.insert(op);
+        }
+    }
+    needed
 }
 
 /// A loop is a reduction if an output's map leaves it out. Neither our verifier nor MLIR's asks for that.

@@ -81,10 +81,21 @@ fn lessons_refuse_what_only_looks_like_an_answer() {
                 &[
                     SCALE_FIRST,
                     ITS_VALUE,
-                    ("return y + layer.bias", "var s = layer.scale; return (y + layer.bias) * [10, 100]"),
+                    ("return y + layer.bias", "var s = layer.scale * x; return (y + layer.bias) * [10, 100]"),
                 ],
             ),
             "2 different members",
+        ),
+        (
+            edited(
+                "structs",
+                &[
+                    SCALE_FIRST,
+                    ("{[2, 3], [10, 20]}", "{[1, 1], [20, 300], [100, 2000]}"),
+                    ("y + layer.bias", "(y + layer.bias) * layer.scale"),
+                ],
+            ),
+            "lacks `[2, 3]`",
         ),
         (with_passes("loops", "toy-shape-inference,toy-to-affine,lower-affine"), "10 `affine.for`"),
         (with_passes("loops", "toy-shape-inference,toy-to-affine,affine-loop-fusion"), "10 `affine.for`"),
