@@ -78,7 +78,6 @@ test("timings outlast Stop, an edit and a reload, and name their baseline", asyn
   const earlier = chart.getByRole("group", { name: "Earlier text 1, not the one in the editor" });
   await expect(earlier.locator(rows)).toHaveText(timed);
   await app.reload();
-  await app.press("Measure");
   await expect(earlier.locator(rows)).toHaveText(timed);
   await expect(chart.locator(rows)).toHaveCount(2);
 

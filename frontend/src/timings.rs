@@ -102,6 +102,12 @@ impl Series {
         self.rows.iter().find(|row| row.variant == *variant)
     }
 
+    /// False once the baseline's own row has been timed again, or is gone.
+    pub fn still_shows(&self, baseline: &Baseline) -> bool {
+        let timing = self.row(&baseline.variant).and_then(|row| row.timing.as_ref().ok());
+        timing.is_some_and(|timing| timing.quartiles == baseline.quartiles)
+    }
+
     /// A row that is timed again keeps its place, and so its standing as a baseline.
     pub fn record_time(&mut self, source: &str, stages: Vec<String>, timing: Result<Timing, String>) {
         let version = self.version_of(source).unwrap_or_else(|| {

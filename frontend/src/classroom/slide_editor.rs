@@ -19,7 +19,8 @@ pub fn slide_editor(store: &Store) -> Option<Html> {
     let replace = store.on(Action::Slides(EditSlides::Capture(Capture::Replace(id))));
     let has_next = index + 1 < store.slides.deck.slides.len();
     Some(html! {
-        <div class="slide-editor" role="group" aria-label={format!("Slide {}", index + 1)}>
+        // With the key, typing cannot carry on in the slide that takes a deleted one's place.
+        <div key={id.0} class="slide-editor" role="group" aria-label={format!("Slide {}", index + 1)}>
             <div class="deck-buttons">
                 <input type="text" aria-label="Title of the slide" placeholder="Title" value={slide.title.clone()}
                     oninput={title} />

@@ -175,6 +175,7 @@ impl State {
         self.follow_selection();
         self.drop_outdated_question();
         self.catch_up_slides();
+        self.resume_question();
         if self.is_embedded && !self.slides.is_playing {
             self.layout.choose_panes_to_embed();
         }

@@ -15,6 +15,8 @@ pub struct Presentation {
     pub predicts: bool,
     pub steps_by_pass: bool,
     question: Option<Question>,
+    /// The answer that was held back before a reload. It is asked for again once the program has compiled.
+    pub interrupted: Option<Position>,
 }
 
 /// A step that is held back. The page stands just before it.
@@ -28,7 +30,7 @@ struct Question {
 
 impl Default for Presentation {
     fn default() -> Self {
-        Presentation { is_on: false, size: 2, predicts: false, steps_by_pass: false, question: None }
+        Presentation { is_on: false, size: 2, predicts: false, steps_by_pass: false, question: None, interrupted: None }
     }
 }
 
@@ -126,15 +128,21 @@ impl State {
     }
 
     pub(super) fn ask(&mut self, answer: Position) {
-        let asked_at = match (answer.stage, answer.step) {
-            _ if !self.shows_this_document() => return,
-            (stage, Some(step @ 1..)) => Position::new(stage, Some(step - 1)),
-            (stage @ 1.., _) => Position::new(stage - 1, None),
-            (0, _) => return,
-        };
+        let Some(asked_at) = just_before(&answer).filter(|_| self.shows_this_document()) else { return };
         let (came_from, program) = (self.position.clone(), self.document.program.clone());
         self.go(asked_at.clone());
         self.presentation.question = Some(Question { answer, asked_at, came_from, program });
+    }
+
+    pub(super) fn resume_question(&mut self) {
+        if self.shows_this_document()
+            && let Some(answer) = self.presentation.interrupted.take()
+            && self.question().is_none()
+            && answer.stage < self.stages().len()
+            && just_before(&answer).as_ref() == Some(&self.position)
+        {
+            self.ask(answer);
+        }
     }
 
     fn reveal(&mut self) {
@@ -177,5 +185,12 @@ impl State {
             IrMode::SideBySide(Some(stage)) if self.hides_stage(stage) => IrMode::SideBySide(None),
             mode => mode,
         }
+    }
+}
+
+fn just_before(position: &Position) -> Option<Position> {
+    match (position.stage, position.step) {
+        (stage, Some(step @ 1..)) => Some(Position::new(stage, Some(step - 1))),
+        (stage, _) => Some(Position::new(stage.checked_sub(1)?, None)),
     }
 }

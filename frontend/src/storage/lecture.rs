@@ -6,7 +6,7 @@ use crate::shared::Shared;
 use crate::state::{EditableDeck, Origin, State};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use toyground_core::playground::Deck;
+use toyground_core::playground::{Deck, Position};
 
 const KEY: &str = "toyground.lecture";
 
@@ -25,10 +25,14 @@ pub struct LectureRecord {
     pub predict: bool,
     #[serde(default)]
     pub by_pass: bool,
+    /// The step that the audience is to guess.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub question: Option<Position>,
 }
 
 impl<S: Shelf> Storage<S> {
-    pub fn remember_lecture(&mut self, State { slides, presentation, .. }: &State) {
+    pub fn remember_lecture(&mut self, state: &State) {
+        let State { slides, presentation, .. } = state;
         let version = slides.origin.version();
         let refused = version.filter(|version| self.is_refused::<SavedDeck>(version.id));
         let record = LectureRecord {
@@ -40,6 +44,7 @@ impl<S: Shelf> Storage<S> {
             size: presentation.size,
             predict: presentation.predicts,
             by_pass: presentation.steps_by_pass,
+            question: state.question().or(presentation.interrupted.as_ref()).cloned(),
         };
         self.remember(KEY, &encode(&record));
     }

@@ -2,7 +2,7 @@
 
 use super::records::{decode, encode};
 use super::{Draft, Shelf, Storage, Version};
-use crate::state::{Document, Layout, Origin, Page, State};
+use crate::state::{Document, Layout, Origin, OutputTab, Page, State};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use toyground_core::playground::{Bookmark, Program};
@@ -27,6 +27,9 @@ pub struct TabRecord {
     /// The fragment of the tutorial's page on show.
     #[serde(default)]
     lesson: String,
+    /// The Output pane is on its Measure tab.
+    #[serde(default)]
+    pub measures: bool,
 }
 
 impl TabRecord {
@@ -63,6 +66,7 @@ impl<S: Shelf> Storage<S> {
             layout: state.layout.to_json(),
             address: address.into(),
             lesson: state.tutorial.fragment(),
+            measures: state.execution.tab == OutputTab::Measure,
         };
         self.remember(KEY, &encode(&record));
     }

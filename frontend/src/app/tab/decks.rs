@@ -113,6 +113,7 @@ impl<S: Shelf, B: Browser> Tab<S, B> {
         state.presentation.is_on = record.presenting;
         state.presentation.predicts = record.predict;
         state.presentation.steps_by_pass = record.by_pass;
+        state.presentation.interrupted = record.question;
         // The tab's own record may stand just before the answer, with no question to lead there.
         let asks = state.slides.is_playing && state.slides.slide().is_some_and(|slide| slide.asks_first);
         if asks && state.document.origin == Origin::Provided {

@@ -60,6 +60,9 @@ impl<S: Shelf, B: Browser> Tab<S, B> {
         } else {
             // It keeps its time, or the older text would pass for the newest draft and the latest attempt.
             let mut draft = Draft::new(document, seen);
+            draft.add_to_title(" (copy)");
+            document.title.clone_from(&draft.title);
+            document.renamed_from.clone_from(&draft.renamed_from);
             self.storage.fork(&mut draft, seen.saved_at);
             self.note_saved_as(&draft);
             self.warning = Some("Another tab has changed this draft. The text here is kept as a second one.".into());

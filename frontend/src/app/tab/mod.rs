@@ -14,7 +14,7 @@ mod warnings;
 
 use crate::examples;
 use crate::shared::Shared;
-use crate::state::{Action, Effect, Panel, State};
+use crate::state::{Action, Effect, OutputTab, Panel, State};
 use crate::storage::{Backup, Draft, Shelf, Storage, Trashed};
 use address::SharedLink;
 use earlier_text::Checkpoints;
@@ -53,6 +53,9 @@ impl<S: Shelf, B: Browser> Tab<S, B> {
         if let Some(record) = &record {
             state.apply(Action::Open(record.document(), record.bookmark.clone()));
             state.layout = record.layout();
+            if record.measures {
+                state.execution.tab = OutputTab::Measure;
+            }
         } else {
             let newest = storage.list::<Draft>().first().map(Draft::open);
             state.apply(Action::Open(newest.unwrap_or_else(|| examples::first(Language::Toy)), Bookmark::default()));
@@ -106,6 +109,7 @@ impl<S: Shelf, B: Browser> Tab<S, B> {
         let refusals = self.refusals();
         self.fork_overwritten_draft();
         self.follow_deck();
+        self.heed_deletions(&before);
         self.save_changes_since(&before);
         self.list();
         self.warn(refusals);
@@ -185,6 +189,7 @@ impl<S: Shelf, B: Browser> Tab<S, B> {
         let is_same_view = state.document == before.document
             && state.bookmark == before.bookmark
             && state.layout == before.layout
+            && state.execution.tab == before.execution.tab
             && state.tutorial.page == before.tutorial.page;
         if !is_same_view {
             self.remember_tab();
@@ -193,7 +198,7 @@ impl<S: Shelf, B: Browser> Tab<S, B> {
             let settings = (presentation.is_on, presentation.size, presentation.predicts, presentation.steps_by_pass);
             (slides.deck.clone(), slides.origin, slides.current, slides.is_playing, settings)
         };
-        if lecture(&self.state) != lecture(before) {
+        if lecture(&self.state) != lecture(before) || self.state.question() != before.question() {
             self.storage.remember_lecture(&self.state);
         }
     }

@@ -2,7 +2,7 @@
 
 use super::{Browser, Tab};
 use crate::shared::Shared;
-use crate::state::{Action, EditSlides, Effect, Notice, Origin};
+use crate::state::{Action, EditSlides, Effect, Notice, Origin, Panel, State};
 use crate::storage::{Draft, Item, Record, SavedDeck, Shelf, SlidePart, Trashed, Version};
 use toyground_core::playground::Bookmark;
 
@@ -40,6 +40,33 @@ impl<S: Shelf, B: Browser> Tab<S, B> {
         }
         let id = self.trash(Item::Deck(saved));
         self.offer_undo("Deck deleted.", id);
+    }
+
+    /// What another tab has deleted stays on show here, but must not pass for saved.
+    pub(super) fn heed_deletions(&mut self, before: &State) {
+        let (draft, deck) = (self.state.document.origin.version(), self.state.slides.origin.version());
+        let draft = draft.filter(|open| self.storage.get::<Draft>(open.id).is_none());
+        let deck = deck.filter(|open| self.storage.get::<SavedDeck>(open.id).is_none());
+        let trash = if draft.or(deck).is_some() { self.storage.list::<Trashed>() } else { Vec::new() };
+        let state = self.state.make_mut();
+        let is_slide_gone = before.slides.current_id().is_some_and(|id| state.slides.deck.index_of(id).is_none());
+        let mut gone = (is_slide_gone && state.panel == Some(Panel::Slides)).then_some("the slide that was open here");
+        for trashed in trash {
+            match trashed.item {
+                Item::Draft(deleted) if Some(deleted.version()) == draft => {
+                    state.document.origin = Origin::Provided;
+                    gone = Some("this draft");
+                }
+                Item::Deck(deleted) if Some(deleted.version) == deck => {
+                    state.slides.origin = Origin::Provided;
+                    gone = Some("this deck");
+                }
+                _ => {}
+            }
+        }
+        if let Some(gone) = gone {
+            self.warning = Some(format!("Another tab has deleted {gone}. It is under Deleted and replaced."));
+        }
     }
 
     fn has_deck_open(&self, id: u64) -> bool {

@@ -1,5 +1,6 @@
 //! The measured stages of the text in the editor, and below them those of earlier passes and earlier texts.
 
+use super::numbers::spell_milliseconds;
 use super::row::{self, Scale};
 use crate::runner::tasks::Work;
 use crate::state::{Action, Execute};
@@ -90,12 +91,17 @@ impl Chart<'_> {
     }
 
     fn comparison(&self, measurement: &Measurement) -> Option<Html> {
-        let name = match measurement.baseline.as_ref().map(|baseline| &baseline.variant) {
+        let mut name = match measurement.baseline.as_ref().map(|baseline| &baseline.variant) {
             Some(other) if other.version == measurement.variant.version => self.title(other),
             Some(other) if Some(other.version) == self.version => format!("{} of the present text", self.title(other)),
             Some(other) => format!("{} of text {}", self.title(other), other.version + 1),
             None => String::new(),
         };
+        if let Some(baseline) = &measurement.baseline
+            && !self.store.series().is_some_and(|series| series.still_shows(baseline))
+        {
+            name += &format!(" when that took {}", spell_milliseconds(baseline.quartiles.median));
+        }
         row::comparison(measurement, &name)
     }
 

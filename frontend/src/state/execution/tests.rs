@@ -64,8 +64,11 @@ fn a_row_keeps_its_time_and_its_ratio_until_it_is_timed_again() {
     bench.time(&[(8.0, Some(1)), (2.0, Some(1))]);
     bench.time(&[]);
     assert_eq!(bench.rows(), [(0, 8.0, None), (0, 2.0, Some(4.0))]);
+    let baseline = bench.state.measurement(LAST).unwrap().baseline.clone().unwrap();
+    assert!(bench.state.series().unwrap().still_shows(&baseline));
     bench.time(&[(10.0, Some(1))]);
     assert_eq!(bench.rows(), [(0, 10.0, None), (0, 2.0, Some(4.0))]);
+    assert!(!bench.state.series().unwrap().still_shows(&baseline));
 }
 
 #[test]

@@ -150,3 +150,31 @@ fn a_reload_keeps_the_lecture_as_it_was_even_after_sharing() {
         }
     }
 }
+
+#[test]
+fn a_tab_is_told_when_another_deletes_its_slide_or_its_deck() {
+    let (profile, mut first, [.., c]) = with_deck();
+    first.act(Action::ShowPanel(Some(Panel::Slides)));
+    let mut second = profile.new_tab();
+    second.change(c, SlideChange::Delete);
+    first.tab.catch_up();
+    assert!(first.notice_text().starts_with("Another tab has deleted the slide"));
+    second.perform(Effect::DeleteDeck(profile.stored().decks()[0].version.id));
+    first.tab.catch_up();
+    assert!(first.notice_text().starts_with("Another tab has deleted this deck"));
+    assert_eq!((first.slide_titles(), first.slides.origin), (vec!["A", "B"], Origin::Provided));
+}
+
+#[test]
+fn a_reload_keeps_the_question_that_is_open() {
+    let mut tab = Profile::default().new_tab();
+    tab.settle();
+    for change in [Present::Start, Present::Predict(true), Present::Forward, Present::Forward, Present::Forward] {
+        tab.act(Action::Present(change));
+    }
+    tab.settle();
+    let asked = tab.question().cloned();
+    tab.reload();
+    tab.settle();
+    assert!(asked.is_some() && tab.question() == asked.as_ref());
+}

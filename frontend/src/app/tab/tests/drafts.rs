@@ -171,6 +171,7 @@ fn two_tabs_on_one_draft_keep_both_texts_and_say_so() {
         hear(&mut first);
         assert!(first.notice_text().starts_with("Another tab has changed this draft"));
         assert_eq!(profile.sources(), [format!("{MINE}# second"), MINE.into()]);
+        assert_eq!(first.document.title, format!("{} (copy)", profile.stored().list::<Draft>()[0].title));
     }
     let (profile, mut first) = with_draft();
     profile.new_tab().append("# second");
@@ -233,4 +234,23 @@ fn a_refused_draft_stays_listed_outlasts_a_reload_and_is_saved_when_there_is_roo
     profile.lasting.leave_room_for(None);
     tab.reload();
     assert_eq!(profile.sources(), [format!("{MINE}# more")]);
+}
+
+#[test]
+fn a_draft_that_another_tab_deletes_no_longer_passes_for_saved() {
+    let (profile, mut first) = with_draft();
+    profile.new_tab().perform(Effect::DeleteDraft(first.document.origin.version().unwrap().id));
+    first.tab.catch_up();
+    assert!(first.notice_text().starts_with("Another tab has deleted this draft"));
+    assert_eq!((first.source(), first.document.origin), (MINE, Origin::Provided));
+    first.append("# more");
+    assert_eq!(profile.sources(), [first.source()]);
+}
+
+#[test]
+fn a_reload_returns_to_measure() {
+    let (_, mut tab) = with_draft();
+    tab.act(Action::Execute(Execute::Show(OutputTab::Measure)));
+    tab.reload();
+    assert_eq!(tab.execution.tab, OutputTab::Measure);
 }
