@@ -35,6 +35,8 @@ test("the focus moves with a pass, and stays in the panel when the pass is remov
   }
   await pressByKeyboard(app, app.button("Remove canonicalize"));
   await expectFocusWithin(page.getByRole("dialog", { name: "Pipeline" }));
+  await page.keyboard.press("Enter");
+  await expect(page.getByLabel("Pipeline text")).toHaveValue("cse,inline");
 });
 
 test("the focus outlasts deleting a slide or a draft, and Undo", async ({ app, page }) => {

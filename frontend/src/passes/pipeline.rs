@@ -26,7 +26,9 @@ pub fn PipelineEditor(store: &Store) -> Html {
             <div class="presets">{for catalog.presets.iter().map(preset)}</div>
             <h2>{"Passes, in order"}</h2>
             if passes.is_empty() { <p class="muted">{"None yet. Add one below."}</p> }
-            <ol class="pass-entries">{for (0..passes.len()).map(|index| entry(index, &catalog, store))}</ol>
+            <ol class="pass-entries" tabindex="-1">
+                {for (0..passes.len()).map(|index| entry(index, &catalog, store))}
+            </ol>
             <AddPass ..store.clone() />
             {text_form(store)}
         </>
@@ -59,6 +61,8 @@ fn entry(index: usize, catalog: &Catalog, store: &Store) -> Html {
     let next = Some(index + 1).filter(|next| *next < passes.len());
     let remove = editing(store, move |passes, _| {
         passes.remove(index);
+        // This button will be another pass's, which a second Enter would remove.
+        focus::give_to(".pass-entries");
         None
     });
     html! {
