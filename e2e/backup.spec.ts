@@ -31,7 +31,9 @@ test("a backup restores drafts, decks and progress once, however it was saved", 
   for (const variant of [Buffer.from(windows), Buffer.from(windows, "utf16le"), Buffer.from(text, "latin1")]) {
     await restore(variant, "holds nothing new");
   }
-  await restore(Buffer.from(text.slice(0, 200)), "b.json was not opened: it is not valid JSON");
+  for (const other of [text.slice(0, 200), '{"a": 1}', printing(3)]) {
+    await restore(Buffer.from(other), "b.json was not opened: it is no Toyground backup, or only part of one");
+  }
   await restore(Buffer.alloc(0), "b.json was not opened: it is empty");
 
   await stranger.reload();

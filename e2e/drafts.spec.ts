@@ -98,7 +98,7 @@ test("a double click deletes one draft, and all that are deleted can be restored
     await app.write(text);
   }
   const drafts = await app.openMenu("Your drafts");
-  const remove = app.button("Delete this draft").first();
+  const remove = app.button(/^Delete the draft/).first();
   await remove.dblclick();
   await expect(drafts).toHaveCount(2);
   await app.press("Undo");

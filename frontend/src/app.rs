@@ -158,7 +158,7 @@ impl Component for App {
                 </main>
                 {announcements(&store)}
                 <GraphPicture ..store.clone() />
-                {upload::picker(&store.dispatch)}
+                {upload::pickers(&store.dispatch)}
                 <OpTooltip catalog={store.views.catalog.view().cloned()} />
                 <Notices ..store />
             </>

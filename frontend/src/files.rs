@@ -42,6 +42,12 @@ pub fn interpret(name: &str, text: String) -> Result<Opened, String> {
     Ok(Opened::Program(Document::new(name, program, Origin::Provided)))
 }
 
+/// For a file that the visitor takes for a backup, and would not want opened as anything else.
+pub fn read_backup(text: &str) -> Result<Opened, String> {
+    let why_not = if text.trim().is_empty() { "it is empty" } else { "it is no Toyground backup, or only part of one" };
+    Backup::from_json(text).ok_or(why_not)?.map(Opened::Backup)
+}
+
 /// Notepad adds `.txt` to whatever name it is given.
 fn has_extension(name: &str, extension: &str) -> bool {
     name.to_ascii_lowercase().trim_end_matches(".txt").rsplit_once('.').is_some_and(|(_, last)| last == extension)

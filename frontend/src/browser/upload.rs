@@ -11,22 +11,37 @@ use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{DragEvent, File, FileList, HtmlInputElement, TextDecoder};
 use yew::prelude::*;
 
-const PICKER_ID: &str = "file-picker";
+const FILE_PICKER: &str = "file-picker";
+const BACKUP_PICKER: &str = "backup-picker";
 
-/// The page's one file input. It outlives the menus that use it, so that a choice is never made into thin air.
-pub fn picker(dispatch: &Callback<Action>) -> Html {
-    let dispatch = dispatch.clone();
-    let onchange = move |event: Event| {
-        let input = event.target_unchecked_into::<HtmlInputElement>();
-        open_first(input.files(), &dispatch);
-        // Otherwise the same file could not be picked again.
-        input.set_value("");
+/// Makes sense of a file's name and text.
+type Interpret = fn(&str, String) -> Result<Opened, String>;
+
+/// The page's file inputs. They outlive the menus that use them, so that a choice is never made into thin air.
+pub fn pickers(dispatch: &Callback<Action>) -> Html {
+    let picker = |id: &'static str, interpret: Interpret| {
+        let dispatch = dispatch.clone();
+        let onchange = move |event: Event| {
+            let input = event.target_unchecked_into::<HtmlInputElement>();
+            open_first(input.files(), interpret, &dispatch);
+            // Otherwise the same file could not be picked again.
+            input.set_value("");
+        };
+        html! { <input {id} type="file" hidden=true {onchange} /> }
     };
-    html! { <input id={PICKER_ID} type="file" hidden=true {onchange} /> }
+    html! { <>{picker(FILE_PICKER, files::interpret)}{picker(BACKUP_PICKER, |_, text| files::read_backup(&text))}</> }
 }
 
 pub fn pick(_: MouseEvent) {
-    if let Some(input) = gloo::utils::document().get_element_by_id(PICKER_ID) {
+    click(FILE_PICKER);
+}
+
+pub fn pick_backup(_: MouseEvent) {
+    click(BACKUP_PICKER);
+}
+
+fn click(picker: &str) {
+    if let Some(input) = gloo::utils::document().get_element_by_id(picker) {
         input.unchecked_into::<HtmlInputElement>().click();
     }
 }
@@ -43,18 +58,18 @@ pub fn listen_for_drops(dispatch: &Callback<Action>) -> [EventListener; 3] {
             event.stop_propagation();
             let _ = document_element().class_list().toggle_with_force("awaits-drop", kind == "dragover");
             if kind == "drop" {
-                open_first(data.files(), &dispatch);
+                open_first(data.files(), files::interpret, &dispatch);
             }
         })
     })
 }
 
-fn open_first(files: Option<FileList>, dispatch: &Callback<Action>) {
+fn open_first(files: Option<FileList>, interpret: Interpret, dispatch: &Callback<Action>) {
     let Some((file, count)) = files.and_then(|files| Some((files.get(0)?, files.length()))) else { return };
     let dispatch = dispatch.clone();
     spawn_local(async move {
         let warn = |text| dispatch.emit(Action::Notify(Some(Notice::warning(text))));
-        match read(&file).await {
+        match read(&file, interpret).await {
             Ok(opened) => {
                 dispatch.emit(Action::Perform(Effect::OpenFile(opened)));
                 if count > 1 {
@@ -66,10 +81,10 @@ fn open_first(files: Option<FileList>, dispatch: &Callback<Action>) {
     });
 }
 
-async fn read(file: &File) -> Result<Opened, String> {
+async fn read(file: &File, interpret: Interpret) -> Result<Opened, String> {
     files::check_size(&file.name(), file.size() as u64)?;
     let buffer = JsFuture::from(file.array_buffer()).await.map_err(|_| "it cannot be read, or is a folder")?;
     let bytes = Uint8Array::new(&buffer).to_vec();
     let text = TextDecoder::new_with_label(encoding_of(&bytes)?).and_then(|it| it.decode_with_u8_array(&bytes));
-    files::interpret(&file.name(), text.map_err(|_| "its text cannot be decoded")?)
+    interpret(&file.name(), text.map_err(|_| "its text cannot be decoded")?)
 }

@@ -42,7 +42,7 @@ fn starting_points(store: &Store) -> Html {
                 <span>{"New program"}</span>
                 <small>{"Start afresh. Your drafts stay as they are"}</small>
             </button>
-            <button class="menu-item" onclick={pick_file(store)}>
+            <button class="menu-item" onclick={pick_file(store, upload::pick)}>
                 <span>{"Open a file…"}</span>
                 <small>{"A .toy or .mlir file, or slides. Or drop it on the page"}</small>
             </button>
@@ -55,9 +55,9 @@ fn starting_points(store: &Store) -> Html {
     }
 }
 
-fn pick_file(store: &Store) -> Callback<MouseEvent> {
-    store.dispatch.reform(|event| {
-        upload::pick(event);
+fn pick_file(store: &Store, pick: fn(MouseEvent)) -> Callback<MouseEvent> {
+    store.dispatch.reform(move |event| {
+        pick(event);
         Action::ShowPanel(None)
     })
 }
@@ -90,7 +90,7 @@ fn own_work(store: &Store) -> Html {
             <div class="backup" role="group" aria-label="Backup">
                 <p class="muted">{"Drafts, decks and progress are only in this browser, which may clear them."}</p>
                 <button class="button" onclick={store.on(Action::Perform(Effect::BackUp))}>{"Back up to a file"}</button>
-                <button class="button" onclick={pick_file(store)}>{"Restore a backup…"}</button>
+                <button class="button" onclick={pick_file(store, upload::pick_backup)}>{"Restore a backup…"}</button>
             </div>
             {trash::list(store, |item| matches!(item, Item::Draft(_) | Item::EarlierText(_)))}
         </div>
@@ -108,7 +108,7 @@ fn draft(draft: &Draft, store: &Store) -> Html {
                 <span>{&draft.title}{language_tag(draft.program.language)}</span>
                 <small>{format!("{lines}, saved {}", trash::local_time(draft.saved_at))}</small>
             </button>
-            {Icon::CROSS.button_once("Delete this draft", delete)}
+            {Icon::CROSS.button_once(format!("Delete the draft {}", draft.title), delete)}
         </div>
     }
 }
