@@ -44,6 +44,7 @@ test("a refusal, its picture and its controls speak of one nest, in the names on
   await expect(app.loops.locator("text.axis")).toHaveText(["%x", "%t"]);
   await app.loops.getByLabel("Loop nest").selectOption({ label: "line 4: 2 loops" });
   await expect(app.button("Swap c and r")).toBeVisible();
+  await expect(app.passes.getByRole("note")).toContainText("The nest at line 11: These loops are not interchanged");
 
   await app.loops.getByLabel("Loop nest").selectOption({ label: "refused at line 11" });
   await app.press("Exact");
