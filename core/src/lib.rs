@@ -6,17 +6,22 @@ pub mod driver;
 pub mod playground;
 
 mod analysis;
+mod backends;
+mod course;
 mod diagnostic;
 mod dialects;
-mod exec;
+mod formats;
+mod interpret;
 mod ir;
 mod limits;
 mod load;
 mod passes;
 mod rewrite;
+mod session;
 mod source;
 mod text;
 mod toy;
+mod views;
 
 #[cfg(test)]
 mod tests;

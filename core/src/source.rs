@@ -1,5 +1,6 @@
 //! Source text, and places in it.
 
+use serde::{Deserialize, Serialize};
 use std::cell::OnceCell;
 use std::ops::Range;
 
@@ -124,6 +125,31 @@ impl Utf16Index {
     pub fn to_byte(&self, unit: u32) -> u32 {
         let passed = &self.wide[..self.wide.partition_point(|&(_, end)| end <= unit)];
         passed.last().map_or(unit, |&(bytes, end)| bytes.saturating_add(unit - end))
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Language {
+    #[default]
+    Toy,
+    Mlir,
+}
+
+/// It counts UTF-16 units, as the browser does.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct TextRange {
+    pub from: u32,
+    pub to: u32,
+}
+
+impl TextRange {
+    pub(crate) fn of(span: Span, index: &Utf16Index) -> TextRange {
+        TextRange { from: index.to_utf16(span.start), to: index.to_utf16(span.end) }
+    }
+
+    pub(crate) fn span(self, index: &Utf16Index) -> Span {
+        Span { start: index.to_byte(self.from), end: index.to_byte(self.to.max(self.from)) }
     }
 }
 

@@ -1,6 +1,6 @@
 //! What running an op may do to memory and to the outside world, the ops inside it included.
 
-use crate::exec::{Lanewise, Semantics};
+use crate::interpret::{Lanewise, Semantics};
 use crate::ir::affine::AffineExpr;
 use crate::ir::{Effect, Effects, Ir, Op};
 

@@ -1,9 +1,7 @@
 //! Questions about the IR that several passes share. Nothing here edits it.
 
 pub(crate) mod alias;
-pub(crate) mod block_order;
 pub(crate) mod dependence;
-pub(crate) mod dominance;
 pub(crate) mod effects;
 pub(crate) mod index;
 pub(crate) mod magnitude;

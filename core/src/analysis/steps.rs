@@ -2,7 +2,7 @@
 
 use super::nests;
 use crate::dialects::{affine, scf};
-use crate::exec::Semantics;
+use crate::interpret::Semantics;
 use crate::ir::{Block, Ir, Op, element_count};
 
 /// For a run through the block that meets no trap. Calls, conditionals and loops of unknown length count as one step.

@@ -2,7 +2,7 @@
 
 use super::function::check_dialect_prefix;
 use super::llvm;
-use crate::exec::{Datum, Machine, Semantics, Storage, Trap};
+use crate::interpret::{Datum, Machine, Semantics, Storage, Trap};
 use crate::ir::signature::{ANY, STRING, VISIBILITY, many, maybe};
 use crate::ir::{Dialect, Effects, Folded, Ir, NewOp, Op, OpDef, Traits};
 use crate::text::{Parsed, Parser, Printer, RegionParts, Syntax};
@@ -99,7 +99,7 @@ fn run_cast(machine: &mut Machine, op: Op) -> Result<(), Trap> {
             view.buffer.elements.replace(array.elements.clone());
             view.into()
         }
-        () => return Err(format!("a cast from `{}` to `{}` cannot be run", ir.spell_type(from), ir.spell_type(to))),
+        () => return Err(format!("a cast from `{}` to `{}` cannot be run", ir.format_type(from), ir.format_type(to))),
     };
     machine.set(output, datum);
     Ok(())

@@ -1,6 +1,6 @@
 //! Control flow as jumps between the blocks of one region.
 
-use crate::exec::Semantics;
+use crate::interpret::Semantics;
 use crate::ir::signature::{ANY, AttrSpec, BOOL, Constraint, many, maybe, one};
 use crate::ir::{AttrKind, Dialect, List, NewOp, Op, OpDef, Traits};
 use crate::rewrite::{Match, Pattern, Rewriter, Term, require};

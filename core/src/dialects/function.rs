@@ -2,7 +2,7 @@
 
 use super::llvm;
 use crate::diagnostic::Diagnostic;
-use crate::exec::Semantics;
+use crate::interpret::Semantics;
 use crate::ir::signature::{ANY, DICTIONARIES, FUNCTION_TYPE, STRING, SYMBOL, VISIBILITY, many, maybe, required};
 use crate::ir::{Attr, AttrKind, Context, Effects, Ir, List, NewOp, Op, OpDef, Traits, Type};
 use crate::text::{Parsed, Parser, Printer, RegionParts, Syntax};
@@ -58,7 +58,7 @@ pub(super) fn check_fit(
     if given.len() == wanted.len() && given.iter().zip(wanted).all(|(&given, &wanted)| fits(ir, given, wanted)) {
         return Ok(());
     }
-    Err(format!("{} `{}`, but {} `{}`", verbs.0, ir.spell_types(given), verbs.1, ir.spell_types(wanted)))
+    Err(format!("{} `{}`, but {} `{}`", verbs.0, ir.format_types(given), verbs.1, ir.format_types(wanted)))
 }
 
 pub(super) fn verify_call(ir: &Ir, call: Op, callee: Op, kind: &'static OpDef, fits: Fits) -> Result<(), String> {

@@ -84,10 +84,10 @@ pub(super) fn verify_loop_body(ir: &Ir, op: Op, counter: Type, initial: &[Value]
     let carried = ir.types(initial);
     let wanted: List<_> = std::iter::once(counter).chain(carried.iter().copied()).collect();
     if ir.body(op).is_none_or(|body| ir.types(&ir.arguments(body)) != wanted) {
-        return Err(format!("needs a body that takes `{}`", ir.spell_types(&wanted)));
+        return Err(format!("needs a body that takes `{}`", ir.format_types(&wanted)));
     }
     if ir.types(&ir.results(op)) != carried {
-        return Err(format!("needs results like the values that it carries, `{}`", ir.spell_types(&carried)));
+        return Err(format!("needs results like the values that it carries, `{}`", ir.format_types(&carried)));
     }
     verify_yields(ir, op)
 }
@@ -97,7 +97,7 @@ fn verify_yields(ir: &Ir, op: Op) -> Result<(), String> {
     let mut yields = ir.blocks_in(op).filter_map(|block| ir.last_op(block)).map(|last| ir.types(ir.operands(last)));
     match yields.find(|yielded| *yielded != wanted) {
         Some(yielded) => {
-            Err(format!("has the results `{}`, but yields `{}`", ir.spell_types(&wanted), ir.spell_types(&yielded)))
+            Err(format!("has the results `{}`, but yields `{}`", ir.format_types(&wanted), ir.format_types(&yielded)))
         }
         None => Ok(()),
     }

@@ -2,7 +2,7 @@
 //! which [`DYNAMIC`] stands for the next of its operands.
 
 use super::arith;
-use crate::exec::{Machine, Trap};
+use crate::interpret::{Machine, Trap};
 use crate::ir::{DYNAMIC, Ir, List, Op, Value};
 use crate::rewrite::Rewriter;
 use crate::text::{Parsed, Parser, Printer};

@@ -1,6 +1,6 @@
 //! Values that a correct program never looks at.
 
-use crate::exec::{Datum, Semantics};
+use crate::interpret::{Datum, Semantics};
 use crate::ir::signature::{ANY, Constraint, defaulted, one};
 use crate::ir::{Dialect, OpDef, Traits, element_count};
 use crate::text::Syntax;
@@ -14,7 +14,7 @@ pub(crate) static POISON: OpDef = OpDef {
     results: &[one("result", ANY)],
     attrs: &[defaulted(
         "value",
-        Constraint("`#ub.poison`", |cx, attr| cx.spell_attr(attr) == "#ub.poison"),
+        Constraint("`#ub.poison`", |cx, attr| cx.format_attr(attr) == "#ub.poison"),
         "#ub.poison",
     )],
     traits: Traits::CONSTANT,

@@ -4,16 +4,19 @@ mod report;
 mod trace;
 mod wasm;
 
-pub use crate::exec::wasm::{WasmChecks, WasmHost};
+pub use crate::backends::wasm::{WasmChecks, WasmHost};
 pub use report::Report;
 pub use wasm::WasmModule;
 
-use crate::dialects::llvm;
-use crate::exec::{self, CacheShape, Meter, Traffic, Watcher};
+use crate::backends::llvm;
+use crate::formats::PassEntry;
+use crate::formats::pipeline::{affine_pipeline, loop_pipeline, toy_pipeline};
+use crate::interpret::{self, CacheShape, Meter, Traffic, Watcher};
 use crate::ir::Ir;
-use crate::playground::{Language, PassEntry, affine_pipeline, loop_pipeline, toy_pipeline};
+use crate::ir::print::{Generic, Style};
 use crate::rewrite::{Observer, StepLog};
-use crate::text::{self, Generic, Names, Style};
+use crate::source::Language;
+use crate::text::{self, Names};
 use crate::toy::{self, Chapter};
 use crate::{limits, load};
 
@@ -119,7 +122,7 @@ impl Module {
 
     /// The module as LLVM IR. All of it must be in the LLVM dialect.
     pub fn to_llvm_ir(&self) -> Result<String, Report> {
-        let lines = llvm::export::export(&self.ir).map_err(|error| Report::new(&self.ir.source, &[error]))?;
+        let lines = llvm::export(&self.ir).map_err(|error| Report::new(&self.ir.source, &[error]))?;
         Ok(lines.into_iter().map(|line| line.text + "\n").collect())
     }
 
@@ -136,7 +139,7 @@ impl Module {
     }
 
     fn run_watched(&self, watcher: Option<&mut dyn Watcher>) -> (String, Option<Report>) {
-        let run = exec::run(&self.ir, limits::RUN_STEPS, watcher);
+        let run = interpret::run(&self.ir, limits::RUN_STEPS, watcher);
         (run.output, run.trap.map(|trap| Report::new(&self.ir.source, &[trap])))
     }
 }

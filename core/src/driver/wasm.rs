@@ -1,7 +1,7 @@
 //! Compiling to WebAssembly. Running the result takes an engine, which the command brings.
 
 use super::{Module, Report};
-use crate::exec::wasm::{self, Compiled, WasmChecks, WasmHost};
+use crate::backends::wasm::{self, Compiled, WasmChecks, WasmHost};
 
 /// A WebAssembly module that exports `main`.
 pub struct WasmModule {

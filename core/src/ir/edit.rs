@@ -10,7 +10,7 @@ use std::rc::Rc;
 
 /// Where an op goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Place {
+pub(crate) enum InsertionPoint {
     Before(Op),
     Start(Block),
     End(Block),
@@ -169,11 +169,13 @@ impl Ir {
     }
 
     /// Places an op that is in no block, or that was just taken out of one.
-    pub fn place(&mut self, op: Op, place: Place) {
-        let (block, next) = match place {
-            Place::Before(next) => (self.block_of(next).expect("ops are placed beside placed ops"), Some(next)),
-            Place::Start(block) => (block, self.first_op(block)),
-            Place::End(block) => (block, None),
+    pub fn insert(&mut self, op: Op, point: InsertionPoint) {
+        let (block, next) = match point {
+            InsertionPoint::Before(next) => {
+                (self.block_of(next).expect("ops are placed beside placed ops"), Some(next))
+            }
+            InsertionPoint::Start(block) => (block, self.first_op(block)),
+            InsertionPoint::End(block) => (block, None),
         };
         let previous = next.map_or(self.last_op(block), |next| self.previous_op(next));
         self.ops[op].block = block.into();

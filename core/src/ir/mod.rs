@@ -7,12 +7,15 @@
 
 pub(crate) mod affine;
 mod attributes;
+pub(crate) mod block_order;
 mod context;
+pub(crate) mod dominance;
 mod edit;
 mod handles;
 mod location;
 mod new_op;
 mod op_def;
+pub(crate) mod print;
 pub(crate) mod signature;
 mod storage;
 mod structured;
@@ -23,14 +26,14 @@ mod walk;
 
 pub(crate) use attributes::{AttrKind, Scalar};
 pub(crate) use context::Context;
-pub(crate) use edit::Place;
+pub(crate) use edit::InsertionPoint;
 pub(crate) use handles::{Attr, Block, Name, Op, Region, Type, Value};
 pub(crate) use location::{Loc, LocKind};
 pub(crate) use new_op::NewOp;
 pub(crate) use op_def::{Dialect, Effect, Effects, Folded, OpDef, Registry, SymbolUse, Traits, TypeDef};
 pub(crate) use storage::{Definition, Ir, Label};
 pub(crate) use structured::Structure;
-pub(crate) use types::{DYNAMIC, Layout, TypeKind, element_count, spell_shape};
+pub(crate) use types::{DYNAMIC, Layout, TypeKind, element_count, format_shape};
 
 /// Most lists in the IR are short enough to stay off the heap.
 pub(crate) type List<T> = smallvec::SmallVec<[T; 4]>;

@@ -2,7 +2,7 @@
 
 use super::signature::{AttrSpec, Slot};
 use super::{Attr, Context, Ir, List, Op, Structure, Type, Value};
-use crate::exec::Semantics;
+use crate::interpret::Semantics;
 use crate::rewrite::{Pattern, Rewriter};
 use crate::text::{Syntax, TypeSyntax};
 use rustc_hash::FxHashMap;

@@ -64,7 +64,7 @@ pub(crate) fn element_count(shape: &[i64]) -> Option<i64> {
 }
 
 /// `2x3`, for messages.
-pub(crate) fn spell_shape(shape: &[i64]) -> String {
+pub(crate) fn format_shape(shape: &[i64]) -> String {
     let sizes: Vec<_> = shape.iter().map(|&size| if size == DYNAMIC { "?".into() } else { size.to_string() }).collect();
     if sizes.is_empty() { "scalar".into() } else { sizes.join("x") }
 }

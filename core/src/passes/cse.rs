@@ -1,7 +1,7 @@
 //! `cse`: common subexpression elimination.
 
-use crate::analysis::dominance::{Visit, dominance_order};
 use crate::analysis::effects::{Impact, impact};
+use crate::ir::dominance::{Visit, dominance_order};
 use crate::ir::{Attr, Block, Ir, List, Op, Traits, Type, Value};
 use crate::rewrite::simplify::ERASE_DEAD_OP;
 use crate::rewrite::{Match, Pass, Pattern, Rewriter, require};

@@ -2,7 +2,7 @@
 
 use crate::analysis::effects::is_integer_division;
 use crate::dialects::{affine, arith, vector};
-use crate::exec::Semantics;
+use crate::interpret::Semantics;
 use crate::ir::{Effects, Ir, List, NewOp, Op, Scalar, Type, Value};
 use crate::rewrite::Rewriter;
 use rustc_hash::FxHashMap;
@@ -57,7 +57,7 @@ fn step_of_apply(ir: &Ir, op: Op, operands: &[Spread]) -> Option<i64> {
 pub(super) fn check_element(ir: &Ir, element: Type) -> Result<(), String> {
     match ir.is_scalar(element) && ir.integer_bits(element) != Some(1) {
         true => Ok(()),
-        false => Err(format!("its elements of type `{}` cannot be moved as lanes", ir.spell_type(element))),
+        false => Err(format!("its elements of type `{}` cannot be moved as lanes", ir.format_type(element))),
     }
 }
 

@@ -3,8 +3,8 @@
 use crate::analysis::effects::{Impact, impact, may_trap_dividing};
 use crate::analysis::nests;
 use crate::dialects::{affine, arith, memref, scf, vector};
-use crate::exec::Semantics;
-use crate::ir::{Effect, Effects, Ir, Op, Place, Traits};
+use crate::interpret::Semantics;
+use crate::ir::{Effect, Effects, InsertionPoint, Ir, Op, Traits};
 use crate::rewrite::{Match, Pass, Pattern, Rewriter, require};
 
 pub(super) static PASS: Pass = Pass {
@@ -57,7 +57,7 @@ fn hoist(rw: &mut Rewriter, op: Op, around: Op, is_sure_to_run: bool) -> Match {
         "{} is the same in every turn of the {}, so it is computed once, before it.",
         &[rw.result(op).into(), around.into()],
     );
-    rw.move_op(op, Place::Before(around));
+    rw.move_op(op, InsertionPoint::Before(around));
     Ok(())
 }
 

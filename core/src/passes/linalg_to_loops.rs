@@ -5,10 +5,9 @@ use crate::analysis::structured::affine_users_of_indices;
 use crate::diagnostic::Diagnostic;
 use crate::dialects::affine::{self, AppliedMap};
 use crate::dialects::loop_syntax::counter_name;
-use crate::dialects::memref;
 use crate::dialects::mixed::{IndexConstants, Mixed};
-use crate::dialects::{linalg, scf};
-use crate::ir::{List, Op, Place, Value};
+use crate::dialects::{linalg, memref, scf};
+use crate::ir::{InsertionPoint, List, Op, Value};
 use crate::rewrite::{Match, Pass, Pattern, Rewriter, Term, require};
 use rustc_hash::FxHashMap;
 
@@ -112,7 +111,7 @@ impl Flavour {
             |&extent: &Mixed| [Mixed::Static(0), extent, Mixed::Static(1)].map(|number| constants.value(rw, number));
         let scf_bounds: List<_> = extents.iter().filter(|_| self == Flavour::Scf).map(scf_bounds).collect();
         let build_loop = |(depth, extent): (usize, &Mixed)| {
-            let (counter, body): (Value, Place) = match (scf_bounds.get(depth), *extent) {
+            let (counter, body): (Value, InsertionPoint) = match (scf_bounds.get(depth), *extent) {
                 (Some(&[lower, upper, step]), _) => scf::build_for(rw, lower, upper, step),
                 (None, Mixed::Static(size)) => {
                     affine::build_for(rw, AppliedMap::constant(0), AppliedMap::constant(size), 1)
@@ -122,7 +121,7 @@ impl Flavour {
                 }
             };
             rw.suggest_name(counter, &counter_name(depth));
-            rw.set_place(body);
+            rw.set_insertion_point(body);
             counter
         };
         extents.iter().enumerate().map(build_loop).collect()

@@ -5,7 +5,7 @@ use crate::dialects::affine::{self, AppliedMap};
 use crate::dialects::arith::{self, ADDI, ANDI, CEILDIVSI, DIVSI, FLOORDIVSI, MAXSI, MINSI, MULI, REMSI, SUBI};
 use crate::dialects::{memref, scf};
 use crate::ir::affine::{AffineExpr, Operator};
-use crate::ir::{AttrKind, Context, Ir, List, NewOp, Op, OpDef, Place, Value};
+use crate::ir::{AttrKind, Context, InsertionPoint, Ir, List, NewOp, Op, OpDef, Value};
 use crate::rewrite::{Match, Pass, Pattern, Rewriter};
 
 pub(super) static PASS: Pass = Pass {
@@ -86,7 +86,7 @@ fn lower_for(rw: &mut Rewriter, op: Op) -> Match {
     let new = NewOp::new(&scf::FOR).operands(&[lower, upper, step]).operands(rw.segment(op, 2));
     let region = rw.take_region(op, 0);
     let lowered = rw.create(new.results(&rw.types(&rw.results(op))).region(region));
-    rw.at(Place::Before(end), |rw| rw.create(NewOp::new(&scf::YIELD).operands(rw.operands(end))));
+    rw.at(InsertionPoint::Before(end), |rw| rw.create(NewOp::new(&scf::YIELD).operands(rw.operands(end))));
     rw.erase_op(end);
     rw.explain(
         "The loop over {} becomes an `scf.for`, from {} to {}.",

@@ -43,12 +43,12 @@ fn lower_to_loops(rw: &mut Rewriter, op: Op) -> Match {
 }
 
 fn emit_loops(rw: &mut Rewriter, kernel: &Kernel, inputs: &[Value], output: Value) {
-    let outside = rw.place();
+    let outside = rw.insertion_point();
     let mut counters = List::new();
     for &extent in &kernel.extents {
         let (counter, body) = affine::build_for(rw, AppliedMap::constant(0), AppliedMap::constant(extent), 1);
         rw.suggest_name(counter, &counter_name(counters.len()));
-        rw.set_place(body);
+        rw.set_insertion_point(body);
         counters.push(counter);
     }
     let subscripts =
@@ -58,5 +58,5 @@ fn emit_loops(rw: &mut Rewriter, kernel: &Kernel, inputs: &[Value], output: Valu
     let elements: List<_> = reads.map(|(&buffer, map)| affine::load(rw, buffer, subscripts(rw, map))).collect();
     let element = kernel.compute(rw, &elements, &counters);
     affine::store(rw, element, output, subscripts(rw, &kernel.output));
-    rw.set_place(outside);
+    rw.set_insertion_point(outside);
 }

@@ -2,7 +2,7 @@
 
 use super::toy_lowering::{self, Body, Kernel, lower_kernel};
 use crate::dialects::{arith, linalg, toy};
-use crate::ir::{List, NewOp, Op, Place, Scalar, Structure, Value};
+use crate::ir::{InsertionPoint, List, NewOp, Op, Scalar, Structure, Value};
 use crate::rewrite::{Match, Pass, Pattern, Rewriter, Unit};
 
 pub(super) static PASS: Pass = Pass {
@@ -55,7 +55,7 @@ fn fill(rw: &mut Rewriter, value: Scalar, output: Value) -> NewOp {
 fn generic(rw: &mut Rewriter, kernel: &Kernel, inputs: &[Value], output: Value) -> NewOp {
     let depth = kernel.extents.len();
     let (region, body) = rw.create_body(&vec![rw.f64_type(); inputs.len() + 1]);
-    rw.at(Place::End(body), |rw| {
+    rw.at(InsertionPoint::End(body), |rw| {
         let index = |counter| {
             rw.value(NewOp::new(&linalg::INDEX).attr("dim", rw.i64_attr(counter as i64)).result(rw.index_type()))
         };

@@ -6,7 +6,7 @@ use super::{lower_affine, scf_to_cf};
 use crate::dialects::llvm::build;
 use crate::dialects::mixed::{IndexConstants, Mixed};
 use crate::dialects::{arith, memref, scf, toy};
-use crate::ir::{Ir, List, NewOp, Op, Place, Value};
+use crate::ir::{InsertionPoint, Ir, List, NewOp, Op, Value};
 use crate::rewrite::conversion::cannot_lower;
 use crate::rewrite::{Match, Pass, Pattern, Rewriter, Term, Unit, require};
 
@@ -71,11 +71,11 @@ fn lower_print(rw: &mut Rewriter, op: Op) -> Match {
         let (counter, end) = scf::build_for(rw, zero, rows.take().unwrap_or(size), one);
         rw.suggest_name(counter, &counter_name(dim, rank));
         index.push(counter);
-        rw.set_place(end);
+        rw.set_insertion_point(end);
         if dim + 1 < rank {
             let newline = library::string(rw, op, Some("nl"), "\n");
             build::call(rw, printf, &[newline]);
-            rw.set_place(rw.producer(newline).map_or(end, Place::Before));
+            rw.set_insertion_point(rw.producer(newline).map_or(end, InsertionPoint::Before));
         }
     }
     let element = memref::load(rw, buffer, &index);

@@ -98,21 +98,6 @@ pub enum Request {
     },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum ExportFormat {
-    /// MLIR's exact text. The spelling's `exact` is taken as set.
-    Mlir(Spelling),
-    /// As real `mlir-opt --allow-unregistered-dialect` reads it: Toy ops in generic form.
-    MlirOpt,
-    /// A shell command that has real `mlir-opt` do what the pass of this stage does.
-    MlirOptCommand,
-    /// Valid MLIR that keeps the source's names, to go on editing.
-    Editable,
-    /// One of the timeline's text stages, whatever the position.
-    Text(TextKind),
-}
-
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 #[allow(clippy::large_enum_variant, reason = "a response is made, sent and dropped, one at a time")]

@@ -1,12 +1,13 @@
 //! Answers the page's requests.
 
-use super::focus::Focus;
-use super::iterations::Recordings;
-use super::lanes::LaneRecorder;
-use super::scene::Scene;
-use super::session::Session;
-use super::{Compiled, Position, Request, Response, Selection};
-use super::{catalog, contents, dependences, graph, inspect, listing, timeline};
+use super::{Request, Response};
+use crate::course::{excerpt, goals};
+use crate::session::focus::Focus;
+use crate::session::scene::Scene;
+use crate::session::{Position, Selection, Session};
+use crate::views::iterations::Recordings;
+use crate::views::lanes::LaneRecorder;
+use crate::views::{Compiled, catalog, contents, dependences, graph, inspect, listing, names, text_stage, timeline};
 
 /// Holds the last program that compiled.
 #[derive(Default)]
@@ -62,13 +63,13 @@ impl Playground {
                 Response::Graph(graph::graph_view(scene, selection, &inspection, &folds, marks_changes, spelling))
             }
             Request::Excerpt { program, position, query } => {
-                Response::Excerpt(super::excerpt::excerpt(&program, &position, &query)?)
+                Response::Excerpt(excerpt::excerpt(&program, &position, &query)?)
             }
             Request::Findings { solution, goals } => {
-                Response::Findings(super::goals::findings(self.session.as_ref()?, &solution, &goals))
+                Response::Findings(goals::findings(self.session.as_ref()?, &solution, &goals))
             }
             Request::Explain { source, language, offset } => {
-                Response::Explanation(super::names::explain(&source, language, offset)?)
+                Response::Explanation(names::explain(&source, language, offset)?)
             }
             Request::Export { position, format } => {
                 let (session, scene) = self.scene(&position)?;
@@ -78,7 +79,7 @@ impl Playground {
                 let (session, scene, focus) = self.focus(&position, Some(selection))?;
                 Response::Contents(focus.map(|focus| contents::contents(session, scene, &focus)).unwrap_or_default())
             }
-            Request::Text(kind) => Response::Text(super::text_stage::view(self.session.as_ref()?, kind)?),
+            Request::Text(kind) => Response::Text(text_stage::view(self.session.as_ref()?, kind)?),
             Request::Iterations { position, selection, playhead, spelling } => {
                 let focus = self.focus(&position, selection)?.2;
                 let (session, scene) = (self.session.as_ref()?, self.scene.as_ref()?);

@@ -1,7 +1,7 @@
 //! Making and changing blocks, for the lowerings that end in branches.
 
 use super::Rewriter;
-use crate::ir::{Block, Label, List, Op, Place, Type, Value};
+use crate::ir::{Block, InsertionPoint, Label, List, Op, Type, Value};
 
 impl Rewriter<'_> {
     /// An empty block that follows `previous` in its region. Its arguments take their location from `origin`.
@@ -25,7 +25,7 @@ impl Rewriter<'_> {
     pub fn hand_over(&mut self, first: Option<Op>, to: Block) {
         for op in std::iter::successors(first, |&op| self.next_op(op)).collect::<Vec<_>>() {
             self.ir.take_out(op);
-            self.ir.place(op, Place::End(to));
+            self.ir.insert(op, InsertionPoint::End(to));
         }
     }
 

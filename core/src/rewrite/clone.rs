@@ -1,7 +1,7 @@
 //! Copying ops, for inlining and for loop transformations. Each copy stems from its original.
 
 use super::Rewriter;
-use crate::ir::{Block, Ir, Label, List, Loc, Op, Place, Value};
+use crate::ir::{Block, InsertionPoint, Ir, Label, List, Loc, Op, Value};
 use rustc_hash::FxHashMap;
 
 impl Rewriter<'_> {
@@ -55,7 +55,9 @@ impl Rewriter<'_> {
         }
         for block in self.blocks_in(op).collect::<List<_>>() {
             for inner in self.block_ops(block).collect::<Vec<_>>() {
-                self.at(Place::End(blocks[&block]), |rw| rw.clone_structure(inner, copies, blocks, cloned, relocate));
+                self.at(InsertionPoint::End(blocks[&block]), |rw| {
+                    rw.clone_structure(inner, copies, blocks, cloned, relocate)
+                });
             }
         }
         copy

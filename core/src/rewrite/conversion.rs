@@ -56,7 +56,7 @@ impl Conversion<'_> {
             return Err(cannot_lower(rw, *op, why));
         }
         let Some(bridge) = rw.targets().into_iter().find(|&op| is_bridge(rw, op)) else { return Ok(()) };
-        let (from, to) = (rw.spell_type(rw.operand_type(bridge, 0)), rw.spell_type(rw.result_type(bridge)));
+        let (from, to) = (rw.format_type(rw.operand_type(bridge, 0)), rw.format_type(rw.result_type(bridge)));
         Err(Diagnostic::error(
             rw.span(bridge),
             format!("this value is a `{from}` after lowering, but is still needed as a `{to}`"),

@@ -6,22 +6,22 @@ use std::rc::Rc;
 
 /// The IR just before and just after a step, counted from 0. The pass must have succeeded on `start` before.
 pub(crate) fn replay(pass: &ConfiguredPass, start: &Rc<Ir>, step: usize) -> [Rc<Ir>; 2] {
-    let mut camera = Camera { steps_seen: 0, wanted: step, pictures: [Rc::clone(start), Rc::clone(start)] };
-    _ = pass.run_unverified(&mut Ir::clone(start), Some(&mut camera));
-    camera.pictures
+    let mut snapshots = Snapshots { steps_seen: 0, wanted: step, taken: [Rc::clone(start), Rc::clone(start)] };
+    _ = pass.run_unverified(&mut Ir::clone(start), Some(&mut snapshots));
+    snapshots.taken
 }
 
-struct Camera {
+struct Snapshots {
     steps_seen: usize,
     wanted: usize,
-    pictures: [Rc<Ir>; 2],
+    taken: [Rc<Ir>; 2],
 }
 
-impl Observer for Camera {
+impl Observer for Snapshots {
     fn after_step(&mut self, ir: &Ir, _: &'static Pattern, _: Op, _: &Sentence, _: &[Event]) {
         self.steps_seen += 1;
-        if let Some(picture) = self.steps_seen.checked_sub(self.wanted).and_then(|index| self.pictures.get_mut(index)) {
-            *picture = Rc::new(ir.clone());
+        if let Some(snapshot) = self.steps_seen.checked_sub(self.wanted).and_then(|index| self.taken.get_mut(index)) {
+            *snapshot = Rc::new(ir.clone());
         }
     }
 }

@@ -3,7 +3,7 @@
 use super::{Hazard, Match, Observer, Pattern, Sentence, Term};
 use crate::diagnostic::Diagnostic;
 use crate::ir::symbols::SymbolTable;
-use crate::ir::{Attr, Block, Ir, Label, List, Loc, Name, NewOp, Op, Place, Region, Type, Value};
+use crate::ir::{Attr, Block, InsertionPoint, Ir, Label, List, Loc, Name, NewOp, Op, Region, Type, Value};
 use crate::limits;
 use cranelift_entity::SecondaryMap;
 
@@ -38,7 +38,7 @@ pub(crate) struct Rewriter<'a> {
     /// The pass works on these ops and on what is inside them.
     pub(super) roots: Vec<Op>,
     /// Where the next op goes: at first, just before the op that the step is about.
-    place: Place,
+    insertion_point: InsertionPoint,
     /// The op that new ops stem from, and take their location and span from.
     origin: Op,
     /// Ops from this number on were created by the current step.
@@ -65,12 +65,12 @@ impl<'a> Rewriter<'a> {
     pub fn new(ir: &'a mut Ir, observer: Option<&'a mut dyn Observer>) -> Self {
         let (origin, first_new_op) = (ir.module(), ir.op_slots());
         let (events, sentence, step_count, remarks) = Default::default();
-        let place = Place::Before(origin);
+        let insertion_point = InsertionPoint::Before(origin);
         Rewriter {
             ir,
             observer,
             roots: vec![origin],
-            place,
+            insertion_point,
             origin,
             first_new_op,
             first_op_of_pass: first_new_op,
@@ -90,7 +90,7 @@ impl<'a> Rewriter<'a> {
 
     /// One step of this pattern, for a pass that has already found out what the pattern would have to look for.
     pub fn step(&mut self, pattern: &'static Pattern, op: Op, edit: impl FnOnce(&mut Self) -> Match) -> Match {
-        (self.place, self.origin, self.first_new_op) = (Place::Before(op), op, self.ir.op_slots());
+        (self.insertion_point, self.origin, self.first_new_op) = (InsertionPoint::Before(op), op, self.ir.op_slots());
         self.events.clear();
         self.sentence.template = "";
         let outcome = edit(self);
@@ -112,7 +112,7 @@ impl<'a> Rewriter<'a> {
                 && let Some(legalize) = self.def(op).legalize
                 && self.is_live(op)
             {
-                (self.place, self.origin) = (Place::Before(op), op);
+                (self.insertion_point, self.origin) = (InsertionPoint::Before(op), op);
                 legalize(self, op);
             }
         }
@@ -175,19 +175,19 @@ impl<'a> Rewriter<'a> {
         symbols.get(table, name).filter(|&symbol| self.ir.is_live(symbol))
     }
 
-    pub fn place(&self) -> Place {
-        self.place
+    pub fn insertion_point(&self) -> InsertionPoint {
+        self.insertion_point
     }
 
-    pub fn set_place(&mut self, place: Place) {
-        self.place = place;
+    pub fn set_insertion_point(&mut self, point: InsertionPoint) {
+        self.insertion_point = point;
     }
 
-    /// Creates ops somewhere else, then returns to the current place.
-    pub fn at<T>(&mut self, place: Place, build: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = std::mem::replace(&mut self.place, place);
+    /// Creates ops somewhere else, then returns to the insertion point.
+    pub fn at<T>(&mut self, point: InsertionPoint, build: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.insertion_point, point);
         let built = build(self);
-        self.place = outer;
+        self.insertion_point = outer;
         built
     }
 
@@ -211,7 +211,7 @@ impl<'a> Rewriter<'a> {
 
     pub(super) fn create_from(&mut self, from: Op, loc: Loc, new: NewOp) -> Op {
         let op = self.ir.create_op(new, loc, self.ir.span(from));
-        self.ir.place(op, self.place);
+        self.ir.insert(op, self.insertion_point);
         self.events.push(Event::Created { op, from });
         if let Some(symbols) = &mut self.symbols {
             symbols.insert(self.ir, op);
@@ -281,8 +281,8 @@ impl<'a> Rewriter<'a> {
 
     /// Erases the op and all that is inside it. By the end of the step, nothing may use their values.
     pub fn erase_op(&mut self, op: Op) {
-        if self.place == Place::Before(op) {
-            self.place = self.place_after(op);
+        if self.insertion_point == InsertionPoint::Before(op) {
+            self.insertion_point = self.point_after(op);
         }
         self.ir.take_out(op);
         let doomed = if self.regions(op).is_empty() { List::from_slice(&[op]) } else { self.walk(op).into() };
@@ -300,22 +300,25 @@ impl<'a> Rewriter<'a> {
         self.ir.remove_block(block);
     }
 
-    pub fn place_after(&self, op: Op) -> Place {
-        self.next_op(op).map(Place::Before).or(self.block_of(op).map(Place::End)).unwrap_or(self.place)
+    pub fn point_after(&self, op: Op) -> InsertionPoint {
+        self.next_op(op)
+            .map(InsertionPoint::Before)
+            .or(self.block_of(op).map(InsertionPoint::End))
+            .unwrap_or(self.insertion_point)
     }
 
-    pub fn move_op(&mut self, op: Op, place: Place) {
+    pub fn move_op(&mut self, op: Op, point: InsertionPoint) {
         self.ir.take_out(op);
-        self.ir.place(op, place);
+        self.ir.insert(op, point);
         self.events.push(Event::Moved(op));
     }
 
-    /// Moves all ops of a block to the current place, where they read these values for its arguments.
+    /// Moves all ops of a block to the insertion point, where they read these values for its arguments.
     pub fn inline_block(&mut self, block: Block, arguments: &[Value]) {
         for (old, &new) in self.arguments(block).into_iter().zip(arguments) {
             self.replace_all_uses(old, new);
         }
-        self.block_ops(block).collect::<Vec<_>>().into_iter().for_each(|op| self.move_op(op, self.place));
+        self.block_ops(block).collect::<Vec<_>>().into_iter().for_each(|op| self.move_op(op, self.insertion_point));
     }
 
     /// As [`Rewriter::inline_block`], but erases the terminator and returns what it yielded.

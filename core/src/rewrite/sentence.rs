@@ -1,7 +1,7 @@
 //! What a step says about itself. Values get their names only when it is shown, as those depend on the view.
 
 use crate::diagnostic::counted;
-use crate::ir::{Attr, Ir, List, Name, Op, Type, Value, spell_shape};
+use crate::ir::{Attr, Ir, List, Name, Op, Type, Value, format_shape};
 
 /// Each `{}` of the template stands for the next term.
 #[derive(Clone, Default)]
@@ -39,16 +39,16 @@ impl From<Op> for Term {
 }
 
 impl Sentence {
-    pub fn spell(&self, ir: &Ir, spell_value: impl Fn(Value) -> String) -> String {
+    pub fn spell(&self, ir: &Ir, format_value: impl Fn(Value) -> String) -> String {
         let mut parts = self.template.split("{}");
         let mut text = parts.next().unwrap_or_default().to_owned();
         for (term, part) in self.terms.iter().zip(parts) {
             text += &match *term {
-                Term::Value(value) => format!("`{}`", spell_value(value)),
+                Term::Value(value) => format!("`{}`", format_value(value)),
                 Term::Op(op) => format!("`{}`", ir.def(op).name),
-                Term::Type(ty) => format!("`{}`", ir.spell_type(ty)),
-                Term::Shape(ty) => ir.shape(ty).map_or("unknown".into(), spell_shape),
-                Term::Attr(attr) => format!("`{}`", ir.spell_attr(attr)),
+                Term::Type(ty) => format!("`{}`", ir.format_type(ty)),
+                Term::Shape(ty) => ir.shape(ty).map_or("unknown".into(), format_shape),
+                Term::Attr(attr) => format!("`{}`", ir.format_attr(attr)),
                 Term::Symbol(name) => format!("`@{}`", ir.text(name)),
                 Term::Count(count, noun) => counted(count, noun),
                 Term::Number(number) => number.to_string(),

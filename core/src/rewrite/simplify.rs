@@ -1,9 +1,9 @@
 //! The simplifications that hold for every dialect, as they rest on traits and interfaces alone.
 
 use super::{Match, Pattern, Rewriter, Term, require};
-use crate::analysis::dominance::unreachable_blocks;
 use crate::analysis::effects::{Impact, impact};
-use crate::ir::{Block, Folded, Ir, List, NewOp, Op, Place, Traits};
+use crate::ir::dominance::unreachable_blocks;
+use crate::ir::{Block, Folded, InsertionPoint, Ir, List, NewOp, Op, Traits};
 use rustc_hash::FxHashSet;
 
 pub(crate) static ERASE_DEAD_OP: Pattern =
@@ -84,7 +84,7 @@ fn hoist_constant(rw: &mut Rewriter, op: Op) -> Match {
     let follows_constants = rw.previous_op(op).is_none_or(|previous| rw.has(previous, Traits::CONSTANT));
     require(rw.block_of(op) != Some(home) || !follows_constants, "it stands among the leading constants already")?;
     rw.explain("The constant {} moves to the start of its function.", &[rw.result(op).into()]);
-    rw.move_op(op, Place::Start(home));
+    rw.move_op(op, InsertionPoint::Start(home));
     rw.forget_location(op);
     Ok(())
 }

@@ -3,9 +3,9 @@
 use super::load;
 use crate::dialects::{arith, toy};
 use crate::ir::{Ir, Op};
-use crate::playground::Language;
 use crate::rewrite::conversion::{Conversion, Legality};
 use crate::rewrite::{Pattern, Rewriter};
+use crate::source::Language;
 
 static NEGATE_BY_SUBTRACTING: Pattern = Pattern::new("NegateBySubtracting", "", |rw, op| {
     let zero = arith::constant(rw, crate::ir::Scalar::Float(-0.0), rw.result_type(op));

@@ -4,10 +4,10 @@ use super::loop_programs::loop_program;
 use super::{load, seeded};
 use crate::analysis::dependence::{Analysis, Dependence, Range};
 use crate::dialects::affine;
-use crate::exec::{self, Access, Datum, Machine, Watcher};
+use crate::interpret::{self, Access, Datum, Machine, Watcher};
 use crate::ir::{Ir, List, Op, Scalar, Value};
 use crate::limits;
-use crate::playground::Language;
+use crate::source::Language;
 use proptest::prelude::*;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -52,7 +52,7 @@ impl Watcher for Enumeration<'_> {
 /// Each nest, source, sink and distance that really occurs.
 fn real_dependences(ir: &Ir) -> BTreeSet<(Op, Op, Op, Vec<i64>)> {
     let mut enumeration = Enumeration { ir, indices: BTreeMap::new(), call: None, touches: BTreeMap::new() };
-    assert_eq!(exec::run(ir, limits::PAGE_RUN_STEPS, Some(&mut enumeration)).trap, None);
+    assert_eq!(interpret::run(ir, limits::PAGE_RUN_STEPS, Some(&mut enumeration)).trap, None);
     let mut found = BTreeSet::new();
     for (&(nest, ..), touches) in &enumeration.touches {
         for (at, sink) in touches.iter().enumerate() {
@@ -107,7 +107,7 @@ fn distances(loops: [&str; 2], stored: &str, loaded: &str) -> Vec<String> {
     );
     let ir = load(&source, Language::Mlir);
     let kind = |it: &Dependence| [&it.source, &it.sink].map(|access| if access.is_write { "W" } else { "R" }).concat();
-    foreseen(&ir, ir.affine_loops()[0]).iter().map(|it| format!("{} {}", kind(it), it.spell_distance())).collect()
+    foreseen(&ir, ir.affine_loops()[0]).iter().map(|it| format!("{} {}", kind(it), it.format_distance())).collect()
 }
 
 #[test]

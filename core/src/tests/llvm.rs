@@ -3,8 +3,9 @@
 use super::stepping::check_stepping;
 use super::toy_programs::toy_program;
 use super::{load, seeded, vectors};
-use crate::playground::{Language, parse_pipeline};
-use crate::{exec, limits};
+use crate::formats::parse_pipeline;
+use crate::source::Language;
+use crate::{interpret, limits};
 use proptest::prelude::*;
 
 const DOWN: &str = "lower-affine,convert-scf-to-cf,convert-to-llvm";
@@ -20,7 +21,7 @@ const FILES: [&str; 4] = [
 fn each_kind_of_op_keeps_its_meaning_at_every_step() {
     for case in FILES.iter().flat_map(|file| file.split("// -----\n")).filter(|case| case.contains("@main")) {
         let ir = load(&format!("module {{\n{case}}}"), Language::Mlir);
-        let run = exec::run(&ir, limits::PAGE_RUN_STEPS, None);
+        let run = interpret::run(&ir, limits::PAGE_RUN_STEPS, None);
         assert_eq!(run.trap, None, "in:\n{case}");
         check_stepping(ir, &parse_pipeline(DOWN).unwrap(), &run.output);
     }
@@ -45,7 +46,7 @@ proptest! {
     #[test]
     fn transfers_reach_llvm_directly(case in vectors::case()) {
         let ir = load(&case.source(), Language::Mlir);
-        let before = exec::run(&ir, limits::PAGE_RUN_STEPS, None);
+        let before = interpret::run(&ir, limits::PAGE_RUN_STEPS, None);
         check_stepping(ir, &parse_pipeline(DOWN).unwrap(), &before.output);
     }
 }

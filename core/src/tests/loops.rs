@@ -5,8 +5,9 @@ use super::mlir_programs::joined;
 use super::stepping::check_stepping;
 use super::toy_programs::toy_program;
 use super::{load, seeded};
-use crate::playground::{Language, default_pipeline, parse_pipeline};
-use crate::{exec, limits};
+use crate::formats::{default_pipeline, parse_pipeline};
+use crate::source::Language;
+use crate::{interpret, limits};
 use proptest::prelude::*;
 
 pub fn loop_passes() -> impl Strategy<Value = String> {
@@ -33,12 +34,12 @@ proptest! {
     #[test]
     fn the_output_of_random_nests_stays(source in loop_program(), pipeline in loop_passes()) {
         let mut ir = load(&source, Language::Mlir);
-        let before = exec::run(&ir, limits::PAGE_RUN_STEPS, None);
+        let before = interpret::run(&ir, limits::PAGE_RUN_STEPS, None);
         prop_assert_eq!(before.trap, None, "{}", source);
         for entry in parse_pipeline(&pipeline).unwrap() {
             let outcome = entry.configure().unwrap().run(&mut ir, None);
             prop_assert!(outcome.is_ok(), "{outcome:?} in\n{source}");
-            let after = exec::run(&ir, limits::PAGE_RUN_STEPS, None);
+            let after = interpret::run(&ir, limits::PAGE_RUN_STEPS, None);
             prop_assert!(after.output == before.output && after.trap.is_none(), "{}: {:?} in\n{source}", entry.name, after.trap);
         }
     }
@@ -50,7 +51,7 @@ proptest! {
     #[test]
     fn every_step_on_random_nests_keeps_the_promises(source in loop_program(), pipeline in loop_passes()) {
         let ir = load(&source, Language::Mlir);
-        let output = exec::run(&ir, limits::PAGE_RUN_STEPS, None).output;
+        let output = interpret::run(&ir, limits::PAGE_RUN_STEPS, None).output;
         check_stepping(ir, &parse_pipeline(&pipeline).unwrap(), &output);
     }
 

@@ -20,7 +20,7 @@ mod wasm;
 
 use crate::ir::Ir;
 use crate::load;
-use crate::playground::Language;
+use crate::source::Language;
 use crate::toy::Chapter;
 use proptest::test_runner::{Config, RngSeed};
 

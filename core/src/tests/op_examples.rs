@@ -2,9 +2,10 @@
 
 use super::load;
 use crate::dialects::REGISTRY;
+use crate::ir::print::Style;
 use crate::ir::{OpDef, Traits};
-use crate::playground::Language;
-use crate::text::{Names, Style, print};
+use crate::source::Language;
+use crate::text::{Names, print};
 
 const SYMBOLS: &str = r#"
 func.func private @f(f64) -> f64

@@ -10,10 +10,13 @@ use super::mixed_programs::{BEYOND_MLIR_OPT, mixed_program};
 use super::mlir_programs::joined;
 use super::toy_programs::toy_program;
 use super::{load, seeded, tiling, vectors, wasm};
+use crate::formats::PassEntry;
+use crate::ir::print::Style;
 use crate::ir::{Ir, Traits};
-use crate::playground::{Language, PassEntry, equal_up_to_rounding};
-use crate::text::{self, Names, Style};
-use crate::{exec, limits, passes};
+use crate::session::equal_up_to_rounding;
+use crate::source::Language;
+use crate::text::{self, Names};
+use crate::{interpret, limits, passes};
 use proptest::prelude::*;
 use proptest::test_runner::TestRunner;
 use std::cell::RefCell;
@@ -90,7 +93,7 @@ fn options(pass: &str, dice: &mut Dice) -> String {
 /// Returns the stages at which a pass changed something, each with what it prints.
 fn stages(input: Ir, pipeline: &[PassEntry], tally: &mut BTreeMap<String, usize>) -> Vec<(Ir, String)> {
     let output_of = |ir: &Ir, stage: &str| {
-        let run = exec::run(ir, limits::PAGE_RUN_STEPS, None);
+        let run = interpret::run(ir, limits::PAGE_RUN_STEPS, None);
         assert_eq!(run.trap, None, "after {stage}");
         run.output
     };
@@ -141,12 +144,12 @@ fn check(
 ) {
     let stages = stages(load(source, language), pipeline, tally);
     let ((any, any_output), (last, last_output)) = (&stages[dice.below(stages.len())], &stages[stages.len() - 1]);
-    assert!(crate::dialects::llvm::export::export(last).is_ok(), "the pipeline stops short of LLVM");
+    assert!(crate::backends::llvm::export(last).is_ok(), "the pipeline stops short of LLVM");
     wasm::assert_runs_alike(any);
     let any_listing = listing(any);
     let reread = load(&any_listing, Language::Mlir);
     assert_eq!(listing(&reread), any_listing);
-    assert_eq!(&exec::run(&reread, limits::PAGE_RUN_STEPS, None).output, any_output);
+    assert_eq!(&interpret::run(&reread, limits::PAGE_RUN_STEPS, None).output, any_output);
     if dice.below(REAL_EVERY) == 1 && real_mlir::assert_lowered_runs_alike(&listing(last), last_output) {
         *tally.entry("(under mlir-runner)".into()).or_default() += 1;
         if !source.contains(BEYOND_MLIR_OPT) && any_listing.lines().all(is_safe_for_mlir_opt) {
@@ -168,7 +171,7 @@ fn every_stage_prints_the_same_and_every_pass_takes_part() {
         Ok(())
     });
     if let Err(proptest::test_runner::TestError::Fail(why, (_, source, pipeline, _))) = &outcome {
-        panic!("{why}\nwith {}\nin:\n{source}", crate::playground::spell_pipeline(pipeline));
+        panic!("{why}\nwith {}\nin:\n{source}", crate::playground::format_pipeline(pipeline));
     }
     let tally = tally.into_inner();
     println!("How often each pass changed a program: {tally:#?}");

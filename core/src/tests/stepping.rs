@@ -2,12 +2,14 @@
 
 use super::toy_programs::toy_program;
 use super::{load, seeded};
+use crate::formats::{PassEntry, default_pipeline, parse_pipeline};
+use crate::ir::print::{Generic, Style};
 use crate::ir::verify::verify;
 use crate::ir::{Ir, Op};
-use crate::playground::{Language, PassEntry, default_pipeline, parse_pipeline};
 use crate::rewrite::{Event, LinkKind, Observer, Pattern, Sentence, Step, StepLog, replay};
-use crate::text::{Generic, Names, Style, print};
-use crate::{exec, limits};
+use crate::source::Language;
+use crate::text::{Names, print};
+use crate::{interpret, limits};
 use proptest::prelude::*;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
@@ -60,7 +62,7 @@ pub fn check_stepping(mut ir: Ir, pipeline: &[PassEntry], expected_output: &str)
         for (step, after) in film.log.0.iter().zip(&film.frames) {
             verify(after).unwrap_or_else(|error| panic!("after {}: {error:?}", step.pattern.name));
             assert_log_matches(before, after, step);
-            let run = exec::run(after, limits::PAGE_RUN_STEPS, None);
+            let run = interpret::run(after, limits::PAGE_RUN_STEPS, None);
             assert_eq!((&run.output[..], run.trap), (expected_output, None), "after {}", step.pattern.name);
             let names = Names::readable(after);
             assert!(!step.sentence.spell(after, |value| names.spell(after, value)).contains("%?"));

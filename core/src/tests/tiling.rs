@@ -3,8 +3,9 @@
 use super::mlir_programs::{joined, numbered_buffer, print_buffer};
 use super::stepping::check_stepping;
 use super::{load, seeded};
-use crate::playground::{Language, parse_pipeline};
-use crate::{exec, limits, passes};
+use crate::formats::parse_pipeline;
+use crate::source::Language;
+use crate::{interpret, limits, passes};
 use proptest::prelude::*;
 
 /// A subscript: a factor for each loop, a constant, and perhaps a modulus.
@@ -116,7 +117,7 @@ proptest! {
         ]),
     ) {
         let ir = load(&case.source(), Language::Mlir);
-        let before = exec::run(&ir, limits::PAGE_RUN_STEPS, None);
+        let before = interpret::run(&ir, limits::PAGE_RUN_STEPS, None);
         prop_assert_eq!(before.trap, None);
         check_stepping(ir, &parse_pipeline(&format!("{},{lowering}", tilings.join(","))).unwrap(), &before.output);
     }

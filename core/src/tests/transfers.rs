@@ -3,9 +3,10 @@
 use super::mlir_programs::joined;
 use super::stepping::check_stepping;
 use super::{load, seeded};
-use crate::exec::{self, for_each_index};
+use crate::formats::parse_pipeline;
+use crate::interpret::{self, for_each_index};
 use crate::limits;
-use crate::playground::{Language, parse_pipeline};
+use crate::source::Language;
 use proptest::prelude::*;
 
 const PADDING: i64 = -1;
@@ -98,7 +99,7 @@ proptest! {
     #[test]
     fn each_lane_meets_its_cell_or_the_padding((dims, axes) in transfer()) {
         let (ir, expected) = (load(&program(&dims, &axes), Language::Mlir), expected_output(&dims, &axes));
-        let run = exec::run(&ir, limits::PAGE_RUN_STEPS, None);
+        let run = interpret::run(&ir, limits::PAGE_RUN_STEPS, None);
         prop_assert_eq!((&run.output, run.trap), (&expected, None));
         check_stepping(ir, &parse_pipeline("canonicalize").unwrap(), &expected);
     }

@@ -4,8 +4,9 @@ use super::mlir_programs::{joined, numbered_buffer, print_buffer};
 use super::stepping::check_stepping;
 use super::{load, seeded};
 use crate::dialects::vector;
-use crate::playground::{Language, parse_pipeline};
-use crate::{exec, limits, passes};
+use crate::formats::parse_pipeline;
+use crate::source::Language;
+use crate::{interpret, limits, passes};
 use proptest::prelude::*;
 
 #[derive(Debug)]
@@ -117,7 +118,7 @@ proptest! {
     #[test]
     fn both_lowerings_keep_the_result(case in case()) {
         let ir = load(&case.source(), Language::Mlir);
-        let before = exec::run(&ir, limits::PAGE_RUN_STEPS, None);
+        let before = interpret::run(&ir, limits::PAGE_RUN_STEPS, None);
         prop_assert_eq!(before.trap, None);
         for (name, most_axes) in [("lower-vector-transfers", None), ("convert-vector-to-scf", Some(1))] {
             check_stepping(ir.clone(), &parse_pipeline(name).unwrap(), &before.output);

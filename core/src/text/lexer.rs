@@ -1,5 +1,6 @@
 //! Splits MLIR text into tokens, on demand. It never fails: what it cannot read becomes an `Invalid` token.
 
+use crate::ir::print::is_word_byte;
 use crate::source::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,10 +71,6 @@ fn skip_blanks(text: &str, position: usize) -> usize {
         return position;
     }
     text.len() - text[position..].trim_start_matches(|c: char| c.is_whitespace() || c == '\u{feff}').len()
-}
-
-pub(super) fn is_word_byte(b: u8) -> bool {
-    b.is_ascii_alphanumeric() || matches!(b, b'_' | b'$' | b'.')
 }
 
 fn end_of_run(bytes: &[u8], start: usize, keep: impl Fn(u8) -> bool) -> usize {

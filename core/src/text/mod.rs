@@ -1,16 +1,14 @@
 //! MLIR's text, in both directions. Whatever is printed exactly reads back as the same IR.
 
-mod float;
 mod format;
 pub(crate) mod lexer;
 mod names;
 mod parser;
 mod printer;
 
-pub(crate) use float::{c_fixed, c_general, c_scientific};
 pub(crate) use names::Names;
 pub(crate) use parser::{Argument, Operand, Parsed, Parser, parse};
-pub(crate) use printer::{Generic, Listing, Printer, RegionParts, Style, print, print_op};
+pub(crate) use printer::{Listing, Printer, RegionParts, print, print_op};
 
 use crate::ir::{Context, List, NewOp, Op, Type};
 

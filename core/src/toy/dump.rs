@@ -2,9 +2,9 @@
 
 use super::ast::{Declaration, DeclaredType, ExprId, ExprKind, Function, Ident, Item, Literal, Module, StatementKind};
 use crate::diagnostic::Diagnostic;
+use crate::ir::print::c_scientific;
 use crate::limits;
 use crate::source::{SourceFile, Span};
-use crate::text::c_scientific;
 use std::fmt::Display;
 
 /// Each term of a sum lies a level deeper than the next, so with no end to the indentation a long one would be mostly spaces.

@@ -6,7 +6,7 @@
 use crate::diagnostic::{Diagnostic, counted};
 use crate::dialects::toy;
 use crate::ir::symbols::SymbolTable;
-use crate::ir::{Attr, Ir, List, Op, Traits, Value, spell_shape};
+use crate::ir::{Attr, Ir, List, Op, Traits, Value, format_shape};
 use crate::limits;
 use crate::source::Span;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -35,7 +35,7 @@ pub(crate) fn shapes_of(ir: &Ir, value: Value) -> Vec<String> {
     let spell = |shape: &Rc<[i64]>| match shape[..] {
         [] => "a scalar".into(),
         [size] => format!("a tensor of {}", counted(size as usize, "element")),
-        _ => format!("a {} tensor", spell_shape(shape)),
+        _ => format!("a {} tensor", format_shape(shape)),
     };
     check(ir, &carets, Some(value)).seen.iter().map(spell).collect()
 }
@@ -158,7 +158,7 @@ impl Checker<'_> {
     fn describe(&self, call: Op, arguments: &[Shape]) -> String {
         let spell = |shape: &Shape| match shape {
             Shape::Unknown => "any shape".into(),
-            Shape::Tensor(shape) => spell_shape(shape),
+            Shape::Tensor(shape) => format_shape(shape),
             Shape::Struct(_) => "a struct".into(),
         };
         let callee = self.ir.used_symbol(call).map_or("", |name| self.ir.text(name));

@@ -1,7 +1,7 @@
 //! What the program prints, its problems, and the selection.
 
 use super::Pane;
-use super::measure::{download_button, measure, spell_milliseconds};
+use super::measure::{download_button, measure, format_milliseconds};
 use super::selection::SelectionPanel;
 use crate::runner::tasks::{Answer, Work};
 use crate::state::{Action, Agreement, CHECK_SECONDS, Execute, OutputTab, PaneId, Verdict};
@@ -84,7 +84,7 @@ fn printed(store: &Store) -> Option<Html> {
     Some(match store.compiled_run(stage) {
         Some(Answer::Ran(run, milliseconds)) => {
             let lead = if store.needs_check(stage) { "Too large to interpret, so it ran" } else { "It ran" };
-            let time = if *milliseconds < 1.0 { "under 1 ms".into() } else { spell_milliseconds(*milliseconds) };
+            let time = if *milliseconds < 1.0 { "under 1 ms".into() } else { format_milliseconds(*milliseconds) };
             html! {
                 <>
                     {text_of(run, store)}

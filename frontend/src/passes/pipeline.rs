@@ -154,7 +154,7 @@ fn matches(doc: &PassDoc, lowercase_words: &str) -> bool {
 
 fn text_form(store: &Store) -> Html {
     let program = store.document.program.clone();
-    let text = spell_pipeline(&program.passes);
+    let text = format_pipeline(&program.passes);
     let command = program.opt_command();
     let dispatch = store.dispatch.clone();
     let on_change = Callback::from(move |text: String| {

@@ -147,7 +147,7 @@ impl Access {
         let Some((buffer, at)) = element_access(ir, self.op) else { return ir.def(self.op).name.into() };
         let inputs: Vec<_> = at.operands.iter().map(|&operand| names.spell(ir, operand)).collect();
         let subscripts = at.map.with_symbols_as_dims().results;
-        let subscripts: Vec<_> = subscripts.iter().map(|subscript| ir.spell_named_expr(subscript, &inputs)).collect();
+        let subscripts: Vec<_> = subscripts.iter().map(|subscript| ir.format_named_expr(subscript, &inputs)).collect();
         format!("{}[{}]", names.spell(ir, buffer), subscripts.join(", "))
     }
 }

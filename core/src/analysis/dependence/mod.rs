@@ -119,7 +119,7 @@ impl Dependence {
     }
 
     /// `(1, -1)`
-    pub fn spell_distance(&self) -> String {
+    pub fn format_distance(&self) -> String {
         format!("({})", self.distance().iter().map(Range::to_string).collect::<Vec<_>>().join(", "))
     }
 

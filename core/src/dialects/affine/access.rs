@@ -3,7 +3,7 @@
 use super::applied_map::{evaluate, map_of, map_operands, verify_operands};
 use super::{AppliedMap, SIMPLIFY_MAP};
 use crate::dialects::memref::{BYPASS_CAST, verify_access};
-use crate::exec::Semantics;
+use crate::interpret::Semantics;
 use crate::ir::signature::{ANY, INDEX, MAP, MEMREF, many, one, required};
 use crate::ir::{Effect, Effects, Ir, NewOp, Op, OpDef, Traits, Type, Value};
 use crate::rewrite::Rewriter;

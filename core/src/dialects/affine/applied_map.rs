@@ -3,7 +3,7 @@
 use super::APPLY;
 use super::scope::{is_valid_dim, is_valid_symbol};
 use crate::diagnostic::{Diagnostic, counted};
-use crate::exec::{Machine, Trap};
+use crate::interpret::{Machine, Trap};
 use crate::ir::affine::{AffineExpr, AffineMap, Operator};
 use crate::ir::{Attr, Context, Ir, List, Op, Value};
 use crate::limits;

@@ -1,11 +1,10 @@
 //! Computing an index with a map.
 
-use super::AppliedMap;
 use super::applied_map::{evaluate, map_of, map_operands, parse_application, print_application, verify_operand_count};
 use super::scope::{is_valid_dim, is_valid_symbol};
-use super::{LOAD, STORE};
+use super::{AppliedMap, LOAD, STORE};
 use crate::dialects::arith;
-use crate::exec::{Datum, Machine, Semantics, Trap};
+use crate::interpret::{Datum, Machine, Semantics, Trap};
 use crate::ir::affine::{AffineExpr, AffineMap};
 use crate::ir::signature::{INDEX, MAP, many, one, required};
 use crate::ir::{Context, Folded, Ir, List, NewOp, Op, OpDef, Traits, Value};

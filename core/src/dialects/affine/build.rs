@@ -3,13 +3,13 @@
 use super::{AppliedMap, BOUNDS, FOR, IF, YIELD};
 use crate::ir::affine::IntegerSet;
 use crate::ir::signature::SEGMENT_SIZES;
-use crate::ir::{AttrKind, Block, List, NewOp, Op, Place, Type, Value};
+use crate::ir::{AttrKind, Block, InsertionPoint, List, NewOp, Op, Type, Value};
 use crate::rewrite::Rewriter;
 
 /// An empty loop that carries nothing. Returns its counter, and the place for its body.
-pub(crate) fn build_for(rw: &mut Rewriter, lower: AppliedMap, upper: AppliedMap, step: i64) -> (Value, Place) {
+pub(crate) fn build_for(rw: &mut Rewriter, lower: AppliedMap, upper: AppliedMap, step: i64) -> (Value, InsertionPoint) {
     let (_, body) = start_for(rw, [lower, upper], step, &[]);
-    (rw.arguments(body)[0], Place::Before(end_block(rw, body, &[])))
+    (rw.arguments(body)[0], InsertionPoint::Before(end_block(rw, body, &[])))
 }
 
 /// A loop that carries these values, and its body, which still lacks its [`end_block`].
@@ -30,7 +30,7 @@ pub(crate) fn start_if(rw: &mut Rewriter, tested: AppliedMap, results: &[Type]) 
 }
 
 pub(crate) fn end_block(rw: &mut Rewriter, block: Block, yielded: &[Value]) -> Op {
-    rw.at(Place::End(block), |rw| rw.create(NewOp::new(&YIELD).operands(yielded)))
+    rw.at(InsertionPoint::End(block), |rw| rw.create(NewOp::new(&YIELD).operands(yielded)))
 }
 
 pub(crate) fn set_bounds(rw: &mut Rewriter, op: Op, bounds: [AppliedMap; 2]) {

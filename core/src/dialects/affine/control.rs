@@ -5,7 +5,7 @@ use super::applied_map::{evaluate, parse_application, print_application, verify_
 use super::patterns::{DECIDE_CONDITION, REMOVE_EMPTY_RANGE, SIMPLIFY_BOUNDS};
 use crate::diagnostic::Diagnostic;
 use crate::dialects::{function, loop_syntax};
-use crate::exec::{Flow, Machine, Progress, Semantics, Trap};
+use crate::interpret::{Flow, Machine, Progress, Semantics, Trap};
 use crate::ir::affine::{AffineExpr, AffineMap};
 use crate::ir::signature::{ANY, Constraint, INDEX, MAP, many, required};
 use crate::ir::{Context, Effects, Ir, NewOp, Op, OpDef, Traits, Value};

@@ -1,7 +1,7 @@
 //! Conversions between number types.
 
 use super::{OVERFLOW, fold_constants};
-use crate::exec::{Lanewise, Semantics};
+use crate::interpret::{Lanewise, Semantics};
 use crate::ir::signature::{ANY, one};
 use crate::ir::{Context, Ir, Op, OpDef, Scalar, Type, TypeKind};
 use crate::text::Syntax;
@@ -105,5 +105,9 @@ pub(crate) fn verify_cast(
     {
         return Ok(());
     }
-    Err(format!("converts {purpose} and keeps the shape, so not `{}` to `{}`", ir.spell_type(from), ir.spell_type(to)))
+    Err(format!(
+        "converts {purpose} and keeps the shape, so not `{}` to `{}`",
+        ir.format_type(from),
+        ir.format_type(to)
+    ))
 }

@@ -1,7 +1,7 @@
 //! Comparing and choosing.
 
 use super::{FASTMATH, fold_constants, splat_result};
-use crate::exec::{Lanewise, Semantics};
+use crate::interpret::{Lanewise, Semantics};
 use crate::ir::signature::{ANY, BOOL_LIKE, Constraint, FLOAT_LIKE, INTEGER_LIKE, one, required};
 use crate::ir::{Context, Folded, Ir, NewOp, Op, OpDef, Scalar, Type, Value};
 use crate::rewrite::Rewriter;

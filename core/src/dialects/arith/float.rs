@@ -2,7 +2,7 @@
 
 use super::Law::{Idempotent, Neutral};
 use super::{BINARY_SYNTAX, COMMUTATIVE, FASTMATH, REORDERABLE, fold_binary, fold_constants};
-use crate::exec::{Lanewise, Semantics};
+use crate::interpret::{Lanewise, Semantics};
 use crate::ir::Scalar::Float;
 use crate::ir::signature::{FLOAT_LIKE, one};
 use crate::ir::{Folded, OpDef, Traits};

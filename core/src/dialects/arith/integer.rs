@@ -2,7 +2,7 @@
 
 use super::Law::{Absorbing, Idempotent, Neutral, SelfInverse};
 use super::{BINARY_SYNTAX, OVERFLOW, REORDERABLE, apply, constant, fold_binary};
-use crate::exec::{Lanewise, Semantics};
+use crate::interpret::{Lanewise, Semantics};
 use crate::ir::Scalar::Int;
 use crate::ir::affine::{ceil_div, floor_div};
 use crate::ir::signature::{INTEGER_LIKE, UNIT, maybe, one};

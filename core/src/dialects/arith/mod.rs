@@ -12,7 +12,7 @@ pub(super) use flags::*;
 pub(crate) use float::*;
 pub(crate) use integer::*;
 
-use crate::exec::Semantics;
+use crate::interpret::Semantics;
 use crate::ir::signature::{ANY, Constraint, one, required};
 use crate::ir::{Attr, Context, Dialect, Folded, Ir, List, NewOp, Op, OpDef, Scalar, Traits, Type, TypeKind, Value};
 use crate::rewrite::Rewriter;
@@ -76,7 +76,7 @@ pub(crate) static CONSTANT: OpDef = OpDef {
     name_hint: Some(|ir, _, result| Some(constant_name(ir, result))),
     verify: Some(|ir, op| match ir.required(op, "value", Context::attr_type) {
         ty if ty == ir.result_type(op) => Ok(()),
-        ty => Err(format!("holds a `{}`, so its result must be one", ir.spell_type(ty))),
+        ty => Err(format!("holds a `{}`, so its result must be one", ir.format_type(ty))),
     }),
     semantics: Semantics::Constant,
     ..OpDef::DEFAULT

@@ -4,7 +4,7 @@ use super::verify::{verify_operands, verify_structure};
 use super::{STRUCTURED, parse_operands, print_operands};
 use crate::diagnostic::Diagnostic;
 use crate::dialects::function;
-use crate::exec::Semantics;
+use crate::interpret::Semantics;
 use crate::ir::affine::AffineMap;
 use crate::ir::signature::{self, Constraint, I64, STRING, maybe, one, required};
 use crate::ir::{Attr, AttrKind, Context, Ir, Name, NewOp, Op, OpDef, Region, Structure, Traits, Value};

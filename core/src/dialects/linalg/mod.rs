@@ -8,7 +8,7 @@ mod verify;
 pub(crate) use generic::*;
 pub(crate) use named::*;
 
-use crate::exec::{Datum, Flow, Machine, Progress, Semantics, Trap, next_index};
+use crate::interpret::{Datum, Flow, Machine, Progress, Semantics, Trap, next_index};
 use crate::ir::signature::{ANY, many};
 use crate::ir::{Definition, Dialect, Effect, Effects, Ir, List, NewOp, Op, OpDef, Traits, Value};
 use crate::text::{Operand, Parsed, Parser, Printer};

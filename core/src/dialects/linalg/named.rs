@@ -7,7 +7,7 @@ use super::{STRUCTURED, parse_operands, print_operands};
 use crate::diagnostic::{Diagnostic, counted};
 use crate::ir::affine::{AffineExpr, AffineMap};
 use crate::ir::signature::{AttrSpec, Constraint, INTEGERS, MEMREF, maybe, one, required};
-use crate::ir::{Context, Ir, List, Loc, NewOp, Op, OpDef, Place, Structure, Type, Value, spell_shape};
+use crate::ir::{Context, InsertionPoint, Ir, List, Loc, NewOp, Op, OpDef, Structure, Type, Value, format_shape};
 use crate::rewrite::Rewriter;
 use crate::text::{Parsed, Parser, Printer, Syntax};
 
@@ -17,7 +17,7 @@ const CACHED_MAPS: &str = "linalg.memoized_indexing_maps";
 const CAST: AttrSpec = maybe(
     "cast",
     Constraint("`#linalg.type_fn<cast_signed>`, as other casts are unsupported", |cx, attr| {
-        cx.spell_attr(attr) == "#linalg.type_fn<cast_signed>"
+        cx.format_attr(attr) == "#linalg.type_fn<cast_signed>"
     }),
 );
 
@@ -118,7 +118,7 @@ pub(crate) static TRANSPOSE: OpDef = OpDef {
         verify(ir, op, 1)?;
         let permuted: Vec<_> = ir.integers(op, "permutation").iter().map(|&dim| from[dim as usize]).collect();
         if permuted != to {
-            let (wanted, given) = (spell_shape(&permuted), spell_shape(to));
+            let (wanted, given) = (format_shape(&permuted), format_shape(to));
             return Err(format!(
                 "needs its output to have the shape {wanted}, not {given}; `memref.cast` can make a size `?`"
             ));
@@ -204,7 +204,7 @@ pub(crate) fn named(rw: &mut Rewriter, def: &'static OpDef, inputs: &[Value], ou
     let elements = element_types(rw, &[inputs, &[output]].concat());
     let payload = Payload::new(rw, &elements).expect("equal types need no conversion");
     let (region, body) = rw.create_body(&elements);
-    rw.at(Place::End(body), |rw| {
+    rw.at(InsertionPoint::End(body), |rw| {
         payload.build(&rw.arguments(body), |new| {
             let op = rw.create(new);
             rw.results(op)
@@ -252,7 +252,7 @@ fn parse(p: &mut Parser, new: &mut NewOp) -> Parsed<()> {
     let (region, body) = p.ir.create_body(&elements, loc);
     payload.build(&p.ir.arguments(body), |inner| {
         let op = p.ir.create_op(inner, loc, span);
-        p.ir.place(op, Place::End(body));
+        p.ir.insert(op, InsertionPoint::End(body));
         p.ir.results(op)
     });
     new.regions.push(region);

@@ -27,7 +27,7 @@ impl Payload {
         };
         if values.len() == 2 {
             if cx.is_index(output) || !cx.is_scalar(output) {
-                return Err(format!("multiplies only integers and floats, not `{}`", cx.spell_type(output)));
+                return Err(format!("multiplies only integers and floats, not `{}`", cx.format_type(output)));
             }
             let product = add(multiply, &values);
             values = List::from_slice(&[add(sum, &[inputs.len(), product])]);
@@ -63,6 +63,6 @@ fn conversion(cx: &Context, from: Type, to: Type) -> Result<&'static OpDef, Stri
         (Some(_), None) if cx.is_float(to) => Ok(&arith::SITOFP),
         (None, Some(_)) if cx.is_float(from) => Ok(&arith::FPTOSI),
         (Some(_), None) | (None, Some(_)) if cx.is_index(from) || cx.is_index(to) => Ok(&arith::INDEX_CAST),
-        _ => Err(format!("from `{}` to `{}` is unsupported", cx.spell_type(from), cx.spell_type(to))),
+        _ => Err(format!("from `{}` to `{}` is unsupported", cx.format_type(from), cx.format_type(to))),
     }
 }

@@ -56,7 +56,7 @@ fn verify_block(ir: &Ir, op: Op) -> Result<(), String> {
     let elements: List<_> = ir.operands(op).iter().map(element).collect();
     let body = ir.body(op).filter(|&body| ir.types(&ir.arguments(body)) == elements);
     let body = body.ok_or_else(|| {
-        format!("needs a block that takes one element of each operand, `{}`", ir.spell_types(&elements))
+        format!("needs a block that takes one element of each operand, `{}`", ir.format_types(&elements))
     })?;
     let (yielded, wanted) = (
         ir.last_op(body).map(|last| ir.types(ir.operands(last))).unwrap_or_default(),
@@ -65,8 +65,8 @@ fn verify_block(ir: &Ir, op: Op) -> Result<(), String> {
     if yielded[..] != *wanted {
         return Err(format!(
             "must yield one element for each output, `{}`, not `{}`",
-            ir.spell_types(wanted),
-            ir.spell_types(&yielded)
+            ir.format_types(wanted),
+            ir.format_types(&yielded)
         ));
     }
     Ok(())

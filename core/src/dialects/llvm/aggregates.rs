@@ -1,13 +1,13 @@
 //! Structs and arrays as values.
 
 use super::{VALUE, member_type, poison_result};
-use crate::exec::{Datum, Machine, Semantics, Trap};
+use crate::interpret::{Datum, Machine, Semantics, Trap};
 use crate::ir::signature::{INTEGERS, one, required};
 use crate::ir::{Folded, Ir, List, NewOp, Op, OpDef, Type};
 use crate::text::{Operand, Parsed, Parser, Printer, Syntax};
 use std::rc::Rc;
 
-pub(super) const POSITION: &str = "position";
+pub(crate) const POSITION: &str = "position";
 
 pub(crate) static EXTRACT_VALUE: OpDef = OpDef {
     name: "llvm.extractvalue",
@@ -87,9 +87,11 @@ fn verify(ir: &Ir, op: Op, given: Type) -> Result<(), String> {
     let (container, position) = (ir.operand_type(op, 0), ir.integers(op, POSITION));
     match member_type(ir, container, position).filter(|_| !position.is_empty()) {
         Some(ty) if ty == given => Ok(()),
-        Some(ty) => Err(format!("finds a `{}` at this position, not a `{}`", ir.spell_type(ty), ir.spell_type(given))),
+        Some(ty) => {
+            Err(format!("finds a `{}` at this position, not a `{}`", ir.format_type(ty), ir.format_type(given)))
+        }
         None => {
-            Err(format!("has the position {position:?}, which is out of bounds for `{}`", ir.spell_type(container)))
+            Err(format!("has the position {position:?}, which is out of bounds for `{}`", ir.format_type(container)))
         }
     }
 }

@@ -38,7 +38,7 @@ pub(crate) fn verify_parameter_attr(cx: &Context, name: &str, attr: Attr, ty: Ty
     }
     // A type that is still to be lowered may yet become the right one.
     match bearer.filter(|bearer| is_stored_type(cx, ty) && !bearer.1(cx, ty)) {
-        Some(bearer) => Err(format!("has `{name}` on `{}`, which is not {}", cx.spell_type(ty), bearer.0)),
+        Some(bearer) => Err(format!("has `{name}` on `{}`, which is not {}", cx.format_type(ty), bearer.0)),
         None => Ok(()),
     }
 }

@@ -1,7 +1,7 @@
 //! What the other dialects' types become in this one; and, for a cast midway through a lowering, their values too.
 
 use super::{array_type, footprint, is_value_type, member_count, member_type, pointer_type, struct_type};
-use crate::exec::{Array, Datum, Machine, Trap, View};
+use crate::interpret::{Array, Datum, Machine, Trap, View};
 use crate::ir::{Context, Layout, Scalar, Type, TypeKind, Value, element_count};
 use std::rc::Rc;
 

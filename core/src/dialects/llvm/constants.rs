@@ -1,7 +1,7 @@
 //! Values that are known at compile time. LLVM IR has no instruction for them: it writes them where they are used.
 
 use super::{VALUE, lowered_type, member_count, member_type, nested_rows};
-use crate::exec::{Array, Datum, Machine, Semantics, Trap};
+use crate::interpret::{Array, Datum, Machine, Semantics, Trap};
 use crate::ir::signature::{Constraint, one, required};
 use crate::ir::{Context, Ir, Op, OpDef, Scalar, Traits, Type};
 use crate::text::Syntax;
@@ -33,7 +33,7 @@ pub(crate) static CONSTANT: OpDef = OpDef {
     },
     verify: Some(|ir, op| match ir.required(op, "value", Context::attr_type) {
         ty if lowered_type(ir, ty) == Some(ir.result_type(op)) => Ok(()),
-        ty => Err(format!("holds a `{}`, so a result of another type is unsupported", ir.spell_type(ty))),
+        ty => Err(format!("holds a `{}`, so a result of another type is unsupported", ir.format_type(ty))),
     }),
     semantics: Semantics::Compute(|machine, op| {
         let (ir, ty) = (machine.ir, machine.ir.result_type(op));

@@ -7,7 +7,7 @@ use crate::diagnostic::Diagnostic;
 use crate::dialects::arith::LLVM_FASTMATH;
 use crate::dialects::cf;
 use crate::dialects::function::{self, check_fit, verify_return};
-use crate::exec::Semantics;
+use crate::interpret::Semantics;
 use crate::ir::signature::{
     ARRAY, AttrSpec, BOOL, Constraint, DICTIONARIES, FLAG, I64, STRING, SYMBOL, VISIBILITY, many, maybe, one, optional,
     required,
@@ -20,7 +20,7 @@ const SIGNATURE: Constraint<Attr> = Constraint("an `!llvm.func<…>`", |cx, attr
 });
 const CONVENTION: AttrSpec = only_default("CConv", "#llvm.cconv<ccc>");
 /// A call of a variadic function repeats the function's type.
-pub(super) const VARARG: &str = "var_callee_type";
+pub(crate) const VARARG: &str = "var_callee_type";
 
 pub(crate) static FUNC: OpDef = OpDef {
     name: "llvm.func",
@@ -138,7 +138,7 @@ pub(crate) fn type_of_function(ir: &Ir, function: Op) -> Type {
     ir.required(function, "function_type", Context::as_type)
 }
 
-pub(super) fn is_variadic(ir: &Ir, function: Op) -> bool {
+pub(crate) fn is_variadic(ir: &Ir, function: Op) -> bool {
     ir.dialect_parts(type_of_function(ir, function), &FUNCTION_TYPE).is_some_and(|(_, variadic)| variadic != 0)
 }
 
@@ -171,7 +171,7 @@ fn verify_call(ir: &Ir, call: Op, callee: Op) -> Result<(), String> {
     let vararg = is_variadic(ir, callee).then(|| type_of_function(ir, callee));
     if ir.attr(call, VARARG).and_then(|attr| ir.as_type(attr)) != vararg {
         return Err(vararg.map_or("has `vararg`, but the function has no `...`".into(), |ty| {
-            format!("needs `vararg({})`, as the function has `...`", ir.spell_type(ty))
+            format!("needs `vararg({})`, as the function has `...`", ir.format_type(ty))
         }));
     }
     let ((inputs, results), mut given) = (ir.function_signature(callee), ir.types(ir.operands(call)));

@@ -4,7 +4,7 @@ use super::arithmetic::{OVERFLOW, fold_like, like, parse_overflow, print_overflo
 use super::attributes::unit;
 use super::{FLOATS, INTEGER, INTEGERS, POINTER, VALUE, is_pointer, poison_result};
 use crate::dialects::arith::{self, FLOAT_PREDICATES, INTEGER_PREDICATES, LLVM_FASTMATH, bool_like};
-use crate::exec::{Lanewise, Semantics};
+use crate::interpret::{Lanewise, Semantics};
 use crate::ir::signature::{BOOL_LIKE, Constraint, one, required};
 use crate::ir::{NewOp, Op, OpDef, Scalar, Type, TypeKind};
 use crate::text::{Parsed, Parser, Printer, Syntax};

@@ -5,7 +5,7 @@ use super::attributes::{string, unit, unsupported};
 use super::memory::STORED_TYPE;
 use super::{POINTER, array_type, footprint, only_default};
 use crate::dialects::memref::ALIGNMENT;
-use crate::exec::{Array, Datum, Machine, Semantics, Storage, Trap};
+use crate::interpret::{Array, Datum, Machine, Semantics, Storage, Trap};
 use crate::ir::signature::{ANY_ATTR, AttrSpec, Constraint, STRING, SYMBOL, UNIT, defaulted, maybe, one, required};
 use crate::ir::{Attr, AttrKind, Context, Ir, NewOp, Op, OpDef, Scalar, SymbolUse, Traits, Type};
 use crate::text::{Parsed, Parser, Printer, Syntax};

@@ -1,12 +1,12 @@
 //! Moving the lanes of vectors.
 
 use super::{INTEGER, VALUE, VECTOR, poison_result};
-use crate::exec::{Array, Datum, Machine, Semantics, Trap};
+use crate::interpret::{Array, Datum, Machine, Semantics, Trap};
 use crate::ir::signature::{Constraint, one, required};
 use crate::ir::{AttrKind, Ir, Op, OpDef, Scalar, Type};
 use crate::text::Syntax;
 
-pub(super) const MASK: &str = "mask";
+pub(crate) const MASK: &str = "mask";
 
 pub(crate) static EXTRACT_ELEMENT: OpDef = OpDef {
     name: "llvm.extractelement",
@@ -47,7 +47,7 @@ pub(crate) static INSERT_ELEMENT: OpDef = OpDef {
 fn verify_lane(ir: &Ir, op: Op, lane: Type) -> Result<(), String> {
     match ir.operand_type(op, 0) {
         vector if ir.element(vector) == lane => Ok(()),
-        vector => Err(format!("has a lane of type `{}` for `{}`", ir.spell_type(lane), ir.spell_type(vector))),
+        vector => Err(format!("has a lane of type `{}` for `{}`", ir.format_type(lane), ir.format_type(vector))),
     }
 }
 

@@ -2,9 +2,9 @@
 
 use super::is_pointer;
 use super::printf::{self, Conversion, Piece};
-use crate::exec::{Machine, Storage, Trap};
+use crate::interpret::{Machine, Storage, Trap};
+use crate::ir::print::{c_fixed, c_general, c_scientific};
 use crate::ir::{Ir, Op, Scalar, TypeKind, Value};
-use crate::text::{c_fixed, c_general, c_scientific};
 
 /// Each of `mlir-runner`'s functions, as a format for `printf`.
 const PRINTERS: [(&str, &str); 9] = [

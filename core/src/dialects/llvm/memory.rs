@@ -6,7 +6,7 @@ use super::{
     INTEGER, POINTER, VALUE, footprint, is_stored_type, member_count, member_offset, member_type, only_default,
 };
 use crate::dialects::memref::ALIGNMENT;
-use crate::exec::{Array, Datum, Machine, Semantics, Storage, Trap, offset_address};
+use crate::interpret::{Array, Datum, Machine, Semantics, Storage, Trap, offset_address};
 use crate::ir::signature::{AttrSpec, Constraint, one, required};
 use crate::ir::{Attr, Context, Effect, Effects, Ir, Op, OpDef, Scalar, Type, TypeKind};
 use crate::text::Syntax;

@@ -10,7 +10,7 @@ pub(crate) mod build;
 mod constants;
 mod control;
 mod conversions;
-pub(crate) mod export;
+
 mod globals;
 mod lanes;
 mod library;

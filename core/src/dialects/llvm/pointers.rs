@@ -4,7 +4,7 @@ use super::arithmetic::i32_attr;
 use super::memory::ELEMENT_TYPE;
 use super::{ARRAY_TYPE, INTEGER, POINTER, element_type, footprint, member_offset, member_type};
 use crate::dialects::mixed::{self, Mixed};
-use crate::exec::{Datum, Semantics, offset_address};
+use crate::interpret::{Datum, Semantics, offset_address};
 use crate::ir::signature::{Constraint, defaulted, many, one, required};
 use crate::ir::{AttrKind, Context, DYNAMIC, Folded, Ir, List, NewOp, Op, OpDef, Scalar, Type, Value};
 use crate::text::{Operand, Parsed, Parser, Printer, Syntax};
@@ -95,7 +95,7 @@ fn verify(ir: &Ir, op: Op) -> Result<(), String> {
     reached.map(drop).ok_or_else(|| {
         format!(
             "has indices that do not lead into the arrays and structs of `{}`; a vector is unsupported",
-            ir.spell_type(ty)
+            ir.format_type(ty)
         )
     })
 }

@@ -1,7 +1,7 @@
 //! Reads the formats of `printf`, for the interpreter and for the WebAssembly emitter alike.
 
 use super::is_pointer;
-use crate::exec::Trap;
+use crate::interpret::Trap;
 use crate::ir::{Ir, TypeKind, Value};
 
 pub(crate) enum Piece<'a> {
@@ -51,6 +51,6 @@ fn conversion(ir: &Ir, letters: &str, argument: Value) -> Result<Conversion, Tra
         ("u", Some(32)) => Conversion::Unsigned32,
         ("lu" | "llu", Some(64)) => Conversion::Unsigned64,
         ("s", _) if is_pointer(ir, ty) => Conversion::String,
-        _ => return Err(format!("`%{letters}` for a value of type `{}` is wrong or unsupported", ir.spell_type(ty))),
+        _ => return Err(format!("`%{letters}` for a value of type `{}` is wrong or unsupported", ir.format_type(ty))),
     })
 }

@@ -15,7 +15,7 @@ pub(super) static POINTER_TYPE: TypeDef = TypeDef {
 };
 
 /// `!llvm.struct<(ptr, i64)>`
-pub(super) static STRUCT_TYPE: TypeDef = TypeDef {
+pub(crate) static STRUCT_TYPE: TypeDef = TypeDef {
     name: "llvm.struct",
     verify: verify_members,
     syntax: Some(TypeSyntax {
@@ -27,12 +27,12 @@ pub(super) static STRUCT_TYPE: TypeDef = TypeDef {
             let members = p.bracketed("()", inner_type)?;
             p.expect(">").map(|()| (members, 0))
         },
-        spell: |cx, members, _| format!("<({})>", spell_inner(cx, members)),
+        spell: |cx, members, _| format!("<({})>", format_inner(cx, members)),
     }),
 };
 
 /// `!llvm.array<4 x f64>`. Its number is its length.
-pub(super) static ARRAY_TYPE: TypeDef = TypeDef {
+pub(crate) static ARRAY_TYPE: TypeDef = TypeDef {
     name: "llvm.array",
     verify: verify_members,
     syntax: Some(TypeSyntax {
@@ -43,17 +43,17 @@ pub(super) static ARRAY_TYPE: TypeDef = TypeDef {
             let element = inner_type(p)?;
             p.expect(">").map(|()| (List::from_slice(&[element]), length))
         },
-        spell: |cx, element, length| format!("<{length} x {}>", spell_inner(cx, element)),
+        spell: |cx, element, length| format!("<{length} x {}>", format_inner(cx, element)),
     }),
 };
 
 /// `!llvm.func<i32 (ptr, ...)>`. Its parameter is a builtin function type, and its number is 1 if it is variadic.
-pub(super) static FUNCTION_TYPE: TypeDef = TypeDef {
+pub(crate) static FUNCTION_TYPE: TypeDef = TypeDef {
     name: "llvm.func",
     verify: |cx, signature| {
         let (inputs, results) = cx.function_parts(signature[0]).unwrap_or_default();
         match inputs.iter().chain(results).find(|&&ty| !is_value_type(cx, ty)) {
-            Some(&ty) => Err(format!("an LLVM function cannot take or return `{}`", cx.spell_type(ty))),
+            Some(&ty) => Err(format!("an LLVM function cannot take or return `{}`", cx.format_type(ty))),
             None => Ok(()),
         }
     },
@@ -67,8 +67,8 @@ pub(super) static FUNCTION_TYPE: TypeDef = TypeDef {
         },
         spell: |cx, signature, variadic| {
             let (inputs, results) = cx.function_parts(signature[0]).unwrap_or_default();
-            let result = if results.is_empty() { "void".into() } else { spell_inner(cx, results) };
-            format!("<{result} ({}{})>", spell_inner(cx, inputs), ellipsis(inputs, variadic != 0))
+            let result = if results.is_empty() { "void".into() } else { format_inner(cx, results) };
+            format!("<{result} ({}{})>", format_inner(cx, inputs), ellipsis(inputs, variadic != 0))
         },
     }),
 };
@@ -87,7 +87,7 @@ pub(super) fn parameters<'a, T>(
 }
 
 /// What follows a function's inputs.
-pub(super) fn ellipsis(inputs: &[Type], is_variadic: bool) -> &'static str {
+pub(crate) fn ellipsis(inputs: &[Type], is_variadic: bool) -> &'static str {
     match inputs {
         _ if !is_variadic => "",
         [] => "...",
@@ -104,14 +104,14 @@ fn inner_type(p: &mut Parser) -> Parsed<Type> {
     }
 }
 
-fn spell_inner(cx: &Context, types: &[Type]) -> String {
-    let spell = |&ty: &Type| cx.spell_type(ty).trim_start_matches("!llvm.").to_owned();
+fn format_inner(cx: &Context, types: &[Type]) -> String {
+    let spell = |&ty: &Type| cx.format_type(ty).trim_start_matches("!llvm.").to_owned();
     types.iter().map(spell).collect::<Vec<_>>().join(", ")
 }
 
 fn verify_members(cx: &Context, members: &[Type]) -> Result<(), String> {
     match members.iter().find(|&&ty| !is_stored_type(cx, ty)) {
-        Some(&ty) => Err(format!("`{}` inside an LLVM type is unsupported", cx.spell_type(ty))),
+        Some(&ty) => Err(format!("`{}` inside an LLVM type is unsupported", cx.format_type(ty))),
         None => Ok(()),
     }
 }

@@ -2,9 +2,9 @@
 
 use super::allocation::ALIGNMENT;
 use super::{BYPASS_CAST, may_agree};
-use crate::exec::{Machine, Semantics, Trap, for_each_index};
+use crate::interpret::{Machine, Semantics, Trap, for_each_index};
 use crate::ir::signature::{ANY, AttrSpec, FLAG, INDEX, MEMREF, many, maybe, one};
-use crate::ir::{Effect, Effects, Ir, NewOp, Op, OpDef, Type, Value, spell_shape};
+use crate::ir::{Effect, Effects, Ir, NewOp, Op, OpDef, Type, Value, format_shape};
 use crate::rewrite::Rewriter;
 use crate::text::Syntax;
 
@@ -61,8 +61,8 @@ pub(crate) static COPY: OpDef = OpDef {
         }
         Err(format!(
             "needs one shape and one element type, but has `{}` and `{}`",
-            ir.spell_type(from),
-            ir.spell_type(to)
+            ir.format_type(from),
+            ir.format_type(to)
         ))
     }),
     semantics: Semantics::Act(copy),
@@ -72,7 +72,7 @@ pub(crate) static COPY: OpDef = OpDef {
 fn copy(machine: &mut Machine, op: Op) -> Result<(), Trap> {
     let (from, to) = (machine.view(machine.ir.operand(op, 0))?, machine.view(machine.ir.operand(op, 1))?);
     if from.shape != to.shape {
-        return Err(format!("the shapes {} and {} differ", spell_shape(&from.shape), spell_shape(&to.shape)));
+        return Err(format!("the shapes {} and {} differ", format_shape(&from.shape), format_shape(&to.shape)));
     }
     for_each_index(&from.shape, |index| {
         machine.spend(from.lanes() as u64)?;
@@ -91,10 +91,10 @@ pub(crate) fn store(rw: &mut Rewriter, value: Value, buffer: Value, indices: &[V
 
 pub(crate) fn verify_access(ir: &Ir, buffer: Type, index_count: usize, element: Type) -> Result<(), String> {
     if index_count != ir.rank(buffer) {
-        return Err(format!("needs one index for each dimension of `{}`, not {index_count}", ir.spell_type(buffer)));
+        return Err(format!("needs one index for each dimension of `{}`, not {index_count}", ir.format_type(buffer)));
     }
     if element != ir.element(buffer) {
-        return Err(format!("has a value of type `{}` for `{}`", ir.spell_type(element), ir.spell_type(buffer)));
+        return Err(format!("has a value of type `{}` for `{}`", ir.format_type(element), ir.format_type(buffer)));
     }
     Ok(())
 }

@@ -3,7 +3,7 @@
 use super::{BYPASS_CAST, STORE, cast};
 use crate::diagnostic::counted;
 use crate::dialects::mixed::{self, Mixed};
-use crate::exec::{Datum, Machine, Semantics, Storage, Trap, View};
+use crate::interpret::{Datum, Machine, Semantics, Storage, Trap, View};
 use crate::ir::signature::{AttrSpec, Constraint, I64, INDEX, MEMREF, many, maybe, one};
 use crate::ir::{
     DYNAMIC, Effect, Effects, Ir, Layout, List, NewOp, Op, OpDef, Traits, Type, TypeKind, Value, element_count,

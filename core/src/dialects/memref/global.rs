@@ -1,7 +1,7 @@
 //! Buffers that last as long as the program.
 
 use super::allocation::ALIGNMENT;
-use crate::exec::{Array, Datum, Machine, Semantics, Storage, Trap};
+use crate::interpret::{Array, Datum, Machine, Semantics, Storage, Trap};
 use crate::ir::signature::{ANY_ATTR, Constraint, MEMREF, STRING, SYMBOL, UNIT, VISIBILITY, maybe, one, required};
 use crate::ir::{AttrKind, Context, DYNAMIC, Ir, NewOp, Op, OpDef, SymbolUse, Traits, Type};
 use crate::text::{Parsed, Parser, Printer, Syntax};
@@ -28,7 +28,7 @@ pub(crate) static GLOBAL: OpDef = OpDef {
         match ir.attr(op, "initial_value").map(|attr| ir.attr_kind(attr)) {
             None | Some(AttrKind::Unit) => Ok(()),
             Some(AttrKind::Dense(_, ty)) if *ty == wanted => Ok(()),
-            Some(_) => Err(format!("needs its initial value to be a `dense<…> : {}`", ir.spell_type(wanted))),
+            Some(_) => Err(format!("needs its initial value to be a `dense<…> : {}`", ir.format_type(wanted))),
         }
     }),
     ..OpDef::DEFAULT
@@ -45,7 +45,7 @@ pub(crate) static GET_GLOBAL: OpDef = OpDef {
         attr: "name",
         verify: |ir, op, global| match ir.is(global, &GLOBAL).then(|| global_type(ir, global)) {
             Some(ty) if ty == ir.result_type(op) => Ok(()),
-            Some(ty) => Err(format!("needs its result to be a `{}`, as the global is", ir.spell_type(ty))),
+            Some(ty) => Err(format!("needs its result to be a `{}`, as the global is", ir.format_type(ty))),
             None => Err("must refer to a `memref.global`".into()),
         },
     }),

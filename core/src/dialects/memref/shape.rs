@@ -4,9 +4,9 @@ use super::subview::kept_dims;
 use super::{ALLOC, ALLOCA, SUBVIEW, Window};
 use crate::dialects::arith;
 use crate::dialects::mixed::{self, Mixed};
-use crate::exec::{Datum, Machine, Semantics, Trap};
+use crate::interpret::{Datum, Machine, Semantics, Trap};
 use crate::ir::signature::{INDEX, MEMREF, one};
-use crate::ir::{Context, DYNAMIC, Folded, Ir, Layout, List, NewOp, Op, OpDef, Type, Value, spell_shape};
+use crate::ir::{Context, DYNAMIC, Folded, Ir, Layout, List, NewOp, Op, OpDef, Type, Value, format_shape};
 use crate::rewrite::{Match, Pattern, Rewriter};
 use crate::text::Syntax;
 
@@ -86,8 +86,8 @@ pub(crate) static CAST: OpDef = OpDef {
         (from, to) if ir.element(from) == ir.element(to) && may_agree(&facts(ir, from), &facts(ir, to)) => Ok(()),
         (from, to) => Err(format!(
             "may only trade numbers for `?` and back, so not `{}` for `{}`",
-            ir.spell_type(from),
-            ir.spell_type(to)
+            ir.format_type(from),
+            ir.format_type(to)
         )),
     }),
     fold: Some(|ir, op| {
@@ -129,8 +129,8 @@ fn run_cast(machine: &mut Machine, op: Op) -> Result<Datum, Trap> {
     if !may_agree(&view.shape, ir.shape(ty).unwrap_or_default()) {
         return Err(format!(
             "a buffer of shape {} cannot be cast to `{}`",
-            spell_shape(&view.shape),
-            ir.spell_type(ty)
+            format_shape(&view.shape),
+            ir.format_type(ty)
         ));
     }
     let in_elements = |scalars: i64| scalars / view.lanes() as i64;
@@ -142,7 +142,7 @@ fn run_cast(machine: &mut Machine, op: Op) -> Result<Datum, Trap> {
     if !is_right && !view.shape.contains(&0) {
         return Err(format!(
             "a buffer with strides {strides:?} and offset {offset} cannot be cast to `{}`",
-            ir.spell_type(ty)
+            ir.format_type(ty)
         ));
     }
     Ok(Datum::MemRef(view))

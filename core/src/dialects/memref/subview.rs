@@ -2,7 +2,7 @@
 
 use super::{cast, uncast};
 use crate::dialects::mixed::{self, Mixed};
-use crate::exec::{Datum, Machine, Semantics, Trap, View};
+use crate::interpret::{Datum, Machine, Semantics, Trap, View};
 use crate::ir::signature::{INDEX, INTEGERS, MEMREF, many, one, required};
 use crate::ir::{Context, DYNAMIC, Folded, Ir, Layout, List, NewOp, Op, OpDef, Type, TypeKind, Value};
 use crate::rewrite::{Match, Pattern, Rewriter, Term, require};
@@ -130,7 +130,7 @@ fn verify(ir: &Ir, op: Op) -> Result<(), String> {
         if ir.integers(op, name).len() != ir.rank(source) {
             return Err(format!(
                 "needs an offset, a size and a stride for each dimension of `{}`",
-                ir.spell_type(source)
+                ir.format_type(source)
             ));
         }
     }
@@ -138,7 +138,7 @@ fn verify(ir: &Ir, op: Op) -> Result<(), String> {
     window.check_within(ir.shape(source).unwrap_or_default())?;
     if kept_dims(ir, op).is_none() || ir.element(source) != ir.element(ir.result_type(op)) {
         let wanted = window.result_type(ir, source, &(0..ir.rank(source)).collect::<List<_>>());
-        return Err(format!("needs its result to be `{}`, less any dimensions of size 1", ir.spell_type(wanted)));
+        return Err(format!("needs its result to be `{}`, less any dimensions of size 1", ir.format_type(wanted)));
     }
     Ok(())
 }

@@ -2,9 +2,9 @@
 
 use super::YIELD;
 use crate::dialects::{arith, loop_syntax};
-use crate::exec::Semantics;
+use crate::interpret::Semantics;
 use crate::ir::signature::{ANY, BOOL, many, one};
-use crate::ir::{Block, Effects, Ir, List, NewOp, Op, OpDef, Place, Type, Value};
+use crate::ir::{Block, Effects, InsertionPoint, Ir, List, NewOp, Op, OpDef, Type, Value};
 use crate::rewrite::{Match, Pattern, Rewriter, require};
 use crate::text::Syntax;
 
@@ -50,7 +50,7 @@ pub(crate) fn build_if(
     let second = if has_else { rw.create_body(&[]).0 } else { rw.create_empty_region() };
     let op = rw.create(NewOp::new(&IF).operands(&[condition]).results(result_types).region(first).region(second));
     for (branch, block) in rw.blocks_in(op).enumerate().collect::<List<_>>() {
-        rw.at(Place::End(block), |rw| {
+        rw.at(InsertionPoint::End(block), |rw| {
             let yielded = fill(rw, branch);
             rw.create(NewOp::new(&YIELD).operands(&yielded));
         });

@@ -2,9 +2,9 @@
 
 use super::{YIELD, check_step};
 use crate::dialects::loop_syntax;
-use crate::exec::{Datum, Flow, Machine, Progress, Semantics, Trap};
+use crate::interpret::{Datum, Flow, Machine, Progress, Semantics, Trap};
 use crate::ir::signature::{ANY, Constraint, UNIT, many, maybe, one};
-use crate::ir::{AttrKind, Effects, Ir, List, NewOp, Op, OpDef, Place, Scalar, Traits, Type, Value};
+use crate::ir::{AttrKind, Effects, InsertionPoint, Ir, List, NewOp, Op, OpDef, Scalar, Traits, Type, Value};
 use crate::rewrite::{Match, Pattern, Rewriter, Term, require};
 use crate::text::{Operand, Parsed, Parser, Printer, RegionParts, Syntax};
 
@@ -43,11 +43,11 @@ pub(crate) static FOR: OpDef = OpDef {
 };
 
 /// An empty loop that carries nothing. Returns its counter, and the place for its body.
-pub(crate) fn build_for(rw: &mut Rewriter, lower: Value, upper: Value, step: Value) -> (Value, Place) {
+pub(crate) fn build_for(rw: &mut Rewriter, lower: Value, upper: Value, step: Value) -> (Value, InsertionPoint) {
     let (region, body) = rw.create_body(&[rw.ty(lower)]);
     rw.create(NewOp::new(&FOR).operands(&[lower, upper, step]).region(region));
-    let end = rw.at(Place::End(body), |rw| rw.create(NewOp::new(&YIELD)));
-    (rw.arguments(body)[0], Place::Before(end))
+    let end = rw.at(InsertionPoint::End(body), |rw| rw.create(NewOp::new(&YIELD)));
+    (rw.arguments(body)[0], InsertionPoint::Before(end))
 }
 
 pub(crate) fn is_unsigned(ir: &Ir, op: Op) -> bool {
@@ -174,7 +174,7 @@ fn drop_carried_values(rw: &mut Rewriter, op: Op) -> Match {
     let new_loop = rw.create(NewOp { operands, results: types, ..rw.describe(op) }.region(region));
     let new_arguments = rw.arguments(new_body);
     let substitutes = [&new_arguments[..1], &fill_in(&new_arguments[1..])].concat();
-    rw.at(Place::End(new_body), |rw| rw.inline_block(body, &substitutes));
+    rw.at(InsertionPoint::End(new_body), |rw| rw.inline_block(body, &substitutes));
     rw.set_operands(end, &pick(rw.operands(end)));
     let dropped = Term::Count(initial.len() - kept.len(), "value");
     rw.explain("This {} stops carrying {} that no turn changes or nothing uses.", &[op.into(), dropped]);

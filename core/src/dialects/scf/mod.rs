@@ -11,7 +11,7 @@ pub(crate) use parallel::*;
 pub(crate) use while_loop::*;
 
 use super::function;
-use crate::exec::Trap;
+use crate::interpret::Trap;
 use crate::ir::{Dialect, OpDef};
 
 pub(crate) static DIALECT: Dialect =

@@ -2,7 +2,7 @@
 
 use super::check_step;
 use crate::dialects::{function, ub};
-use crate::exec::{Datum, Flow, Machine, Progress, Semantics, Trap};
+use crate::interpret::{Datum, Flow, Machine, Progress, Semantics, Trap};
 use crate::ir::signature::{ANY, INDEX, many, one};
 use crate::ir::{Effects, Ir, List, NewOp, Op, OpDef, Traits, Value};
 use crate::rewrite::Rewriter;
@@ -84,14 +84,14 @@ fn verify(ir: &Ir, op: Op) -> Result<(), String> {
         return Err("needs its steps to be positive".into());
     }
     if ir.body(op).is_none_or(|body| ir.types(&ir.arguments(body)) != counters) {
-        return Err(format!("needs a body that takes `{}`", ir.spell_types(&counters)));
+        return Err(format!("needs a body that takes `{}`", ir.format_types(&counters)));
     }
     let results = ir.types(&ir.results(op));
     let reduced = reduce_of(ir, op).map(|reduce| ir.types(ir.operands(reduce))).unwrap_or_default();
     if ir.types(ir.segment(op, 3)) != results || reduced != results {
         return Err(format!(
             "needs to start from and to reduce values like its results, `{}`",
-            ir.spell_types(&results)
+            ir.format_types(&results)
         ));
     }
     Ok(())
@@ -104,7 +104,7 @@ fn verify_reduce(ir: &Ir, op: Op) -> Result<(), String> {
     for (&region, ty) in ir.regions(op).iter().zip(ir.types(ir.operands(op))) {
         let block = ir.entry_block(region).filter(|&block| ir.types(&ir.arguments(block))[..] == [ty, ty]);
         if block.and_then(|block| ir.last_op(block)).is_none_or(|end| ir.operand_type(end, 0) != ty) {
-            return Err(format!("needs a region that combines two values of type `{}` into one", ir.spell_type(ty)));
+            return Err(format!("needs a region that combines two values of type `{}` into one", ir.format_type(ty)));
         }
     }
     Ok(())

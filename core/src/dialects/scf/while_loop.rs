@@ -2,7 +2,7 @@
 
 use super::YIELD;
 use crate::dialects::{function, loop_syntax};
-use crate::exec::{Flow, Machine, Progress, Semantics, Trap};
+use crate::interpret::{Flow, Machine, Progress, Semantics, Trap};
 use crate::ir::signature::{ANY, BOOL, many, one};
 use crate::ir::{Effects, Ir, List, NewOp, Op, OpDef, Traits, Value};
 use crate::text::{Operand, Parsed, Parser, Printer, RegionParts, Syntax};
@@ -43,10 +43,10 @@ fn verify(ir: &Ir, op: Op) -> Result<(), String> {
     let rules = [("first", &initial, &CONDITION, &results), ("second", &results, &YIELD, &initial)];
     for (&region, (which, takes, terminator, hands_on)) in ir.regions(op).iter().zip(rules) {
         let block = ir.entry_block(region).filter(|&block| ir.types(&ir.arguments(block)) == *takes);
-        let block = block.ok_or_else(|| format!("needs its {which} region to take `{}`", ir.spell_types(takes)))?;
+        let block = block.ok_or_else(|| format!("needs its {which} region to take `{}`", ir.format_types(takes)))?;
         let fits = |end| ir.is(end, terminator) && ir.types(handed_on(ir, end)) == *hands_on;
         if !ir.last_op(block).is_some_and(fits) {
-            let types = ir.spell_types(hands_on);
+            let types = ir.format_types(hands_on);
             return Err(format!("needs its {which} region to end with an `{}` of `{types}`", terminator.name));
         }
     }

@@ -1,9 +1,9 @@
 //! Arithmetic on whole tensors.
 
 use super::{TENSOR, TENSOR_OP, inputs, within_limit};
-use crate::exec::{Array, Datum, Lanewise, Semantics};
+use crate::interpret::{Array, Datum, Lanewise, Semantics};
 use crate::ir::signature::one;
-use crate::ir::{Ir, NewOp, Op, OpDef, Scalar, spell_shape};
+use crate::ir::{Ir, NewOp, Op, OpDef, Scalar, format_shape};
 use crate::text::{Operand, Parsed, Parser, Printer, Syntax};
 
 const BINARY: OpDef = OpDef {
@@ -61,7 +61,7 @@ pub(crate) static MATMUL: OpDef = OpDef {
     summary: "The matrix product: each element of the result combines a row of the first matrix with a column of the second.",
     example: "%product = toy.matmul %a, %b : (tensor<2x3xf64>, tensor<3x2xf64>) -> tensor<2x2xf64>",
     infer_shape: Some(|_, _, shapes| {
-        let given = || format!("but has {} and {}", spell_shape(shapes[0]), spell_shape(shapes[1]));
+        let given = || format!("but has {} and {}", format_shape(shapes[0]), format_shape(shapes[1]));
         match *shapes {
             [&[rows, inner], &[other_inner, columns]] if inner == other_inner => within_limit(&[rows, columns]),
             [[_, _], [_, _]] => Err(format!("needs as many columns on its left as rows on its right, {}", given())),
@@ -106,8 +106,8 @@ fn elementwise_shape(_: &Ir, _: Op, shapes: &[&[i64]]) -> Result<Vec<i64>, Strin
         [left, right] if left == right => Ok(left.into()),
         _ => Err(format!(
             "needs operands of the same shape, but has {} and {}",
-            spell_shape(shapes[0]),
-            spell_shape(shapes[1])
+            format_shape(shapes[0]),
+            format_shape(shapes[1])
         )),
     }
 }

@@ -2,9 +2,9 @@
 
 use super::{TENSOR_OP, TENSOR_OR_STRUCT, fits, inputs};
 use crate::dialects::function::{self, verify_call, verify_return};
-use crate::exec::{Datum, Semantics};
+use crate::interpret::{Datum, Semantics};
 use crate::ir::signature::{many, optional};
-use crate::ir::{Folded, OpDef, SymbolUse, spell_shape};
+use crate::ir::{Folded, OpDef, SymbolUse, format_shape};
 use crate::text::Syntax;
 
 pub(crate) static FUNC: OpDef = OpDef {
@@ -48,7 +48,7 @@ pub(crate) static CAST: OpDef = OpDef {
     syntax: Syntax::Format(" {0}{attrs} : {type 0} to {result}"),
     infer_shape: Some(|ir, op, shapes| match ir.shape(ir.result_type(op)) {
         Some(asserted) if asserted != shapes[0] => {
-            Err(format!("cannot make shape {} of {}", spell_shape(asserted), spell_shape(shapes[0])))
+            Err(format!("cannot make shape {} of {}", format_shape(asserted), format_shape(shapes[0])))
         }
         _ => Ok(shapes[0].into()),
     }),

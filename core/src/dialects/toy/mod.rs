@@ -11,9 +11,9 @@ pub(crate) use functions::*;
 pub(crate) use structs::*;
 pub(crate) use tensors::*;
 
-use crate::exec::{Array, Machine, Trap};
+use crate::interpret::{Array, Machine, Trap};
 use crate::ir::signature::{Constraint, one};
-use crate::ir::{Context, DYNAMIC, Dialect, Ir, List, Op, OpDef, Type, element_count, spell_shape};
+use crate::ir::{Context, DYNAMIC, Dialect, Ir, List, Op, OpDef, Type, element_count, format_shape};
 use crate::limits::{RANK, TENSOR_ELEMENTS};
 use crate::text::Syntax;
 use std::rc::Rc;
@@ -78,7 +78,7 @@ fn verify_shapes(ir: &Ir, op: Op) -> Result<(), String> {
     let (Some(infer), Some(shapes)) = (ir.def(op).infer_shape, shapes) else { return Ok(()) };
     match (infer(ir, op, &shapes)?, ir.shape(ir.result_type(op))) {
         (actual, Some(declared)) if actual != declared => {
-            Err(format!("yields shape {}, but its type says {}", spell_shape(&actual), spell_shape(declared)))
+            Err(format!("yields shape {}, but its type says {}", format_shape(&actual), format_shape(declared)))
         }
         _ => Ok(()),
     }
@@ -101,8 +101,9 @@ fn within_limit(shape: &[i64]) -> Result<Vec<i64>, String> {
     match element_count(shape) {
         _ if shape.len() > RANK => Err(format!("makes a tensor past the limit of {RANK} dimensions")),
         Some(..=TENSOR_ELEMENTS) => Ok(shape.into()),
-        _ => {
-            Err(format!("makes a tensor of shape {}, past the limit of {TENSOR_ELEMENTS} elements", spell_shape(shape)))
-        }
+        _ => Err(format!(
+            "makes a tensor of shape {}, past the limit of {TENSOR_ELEMENTS} elements",
+            format_shape(shape)
+        )),
     }
 }

@@ -1,7 +1,7 @@
 //! Structs. They exist only at compile time: after inlining, every access folds to a constant.
 
 use super::{CONSTANT, TENSOR_OR_STRUCT, fits};
-use crate::exec::{Datum, Semantics};
+use crate::interpret::{Datum, Semantics};
 use crate::ir::signature::{ARRAY, Constraint, I64, one, required};
 use crate::ir::{Attr, Context, Folded, Ir, Op, OpDef, Traits, Type, TypeDef, TypeKind};
 use crate::text::Syntax;
@@ -38,7 +38,7 @@ pub(crate) static STRUCT_CONSTANT: OpDef = OpDef {
     syntax: Syntax::Format(" {attr value}{attrs} : {result}"),
     verify: Some(|ir, op| match ir.attr(op, "value").is_some_and(|value| holds(ir, ir.result_type(op), value)) {
         true => Ok(()),
-        false => Err(format!("has members that do not fit `{}`", ir.spell_type(ir.result_type(op)))),
+        false => Err(format!("has members that do not fit `{}`", ir.format_type(ir.result_type(op)))),
     }),
     semantics: Semantics::Constant,
     ..OpDef::DEFAULT
@@ -64,7 +64,7 @@ pub(crate) static STRUCT_ACCESS: OpDef = OpDef {
     verify: Some(|ir, op| {
         match struct_members(ir, ir.operand_type(op, 0)).unwrap_or_default().get(member_index(ir, op)) {
             Some(&member) if member == ir.result_type(op) => Ok(()),
-            Some(&member) => Err(format!("needs its result to be a `{}`, as the member is", ir.spell_type(member))),
+            Some(&member) => Err(format!("needs its result to be a `{}`, as the member is", ir.format_type(member))),
             None => Err("asks for a member that the struct does not have".into()),
         }
     }),

@@ -3,10 +3,11 @@
 use super::patterns::{FOLD_CONSTANT_RESHAPE, REDUNDANT_RESHAPE, REDUNDANT_TRANSPOSE, RESHAPE_RESHAPE};
 use super::{RANKED_TENSOR, TENSOR_OP, inputs, is_toy_tensor, within_limit};
 use crate::diagnostic::counted;
-use crate::exec::{Array, Datum, Machine, Semantics, Trap, next_index};
+use crate::interpret::{Array, Datum, Machine, Semantics, Trap, next_index};
+use crate::ir::print::c_fixed;
 use crate::ir::signature::{Constraint, one, required};
-use crate::ir::{Context, Effect, Effects, Ir, List, Op, OpDef, Scalar, Traits, Type, element_count, spell_shape};
-use crate::text::{Syntax, c_fixed};
+use crate::ir::{Context, Effect, Effects, Ir, List, Op, OpDef, Scalar, Traits, Type, element_count, format_shape};
+use crate::text::Syntax;
 
 pub(crate) static CONSTANT: OpDef = OpDef {
     name: "toy.constant",
@@ -90,7 +91,7 @@ pub(crate) static RESHAPE: OpDef = OpDef {
         match [&shape, shapes[0]].map(|shape| element_count(shape).unwrap_or(i64::MAX)) {
             [wanted, given] if given == wanted || given == 1 => Ok(shape),
             [wanted, given] => {
-                let to = spell_shape(&shape);
+                let to = format_shape(&shape);
                 Err(format!("needs {} for shape {to}, but is given {given}", counted(wanted as usize, "element")))
             }
         }

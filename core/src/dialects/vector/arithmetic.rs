@@ -2,7 +2,7 @@
 
 use super::{SCALAR, VECTOR, shape};
 use crate::dialects::arith::{FASTMATH, maximum};
-use crate::exec::{Datum, Lanewise, Machine, Semantics, Trap};
+use crate::interpret::{Datum, Lanewise, Machine, Semantics, Trap};
 use crate::ir::Scalar::{self, Float, Int, Undefined};
 use crate::ir::signature::{Constraint, one, optional, required};
 use crate::ir::{Attr, Context, Ir, NewOp, Op, OpDef, Traits, Type, TypeKind};
@@ -99,17 +99,17 @@ fn verify(ir: &Ir, op: Op) -> Result<(), String> {
     let (source, kind) = (ir.operand_type(op, 0), kind(ir, op));
     let element = ir.element(source);
     if ir.rank(source) > 1 {
-        return Err(format!("needs a vector of at most one dimension, not `{}`", ir.spell_type(source)));
+        return Err(format!("needs a vector of at most one dimension, not `{}`", ir.format_type(source)));
     }
     if ir.result_type(op) != element || ir.segment(op, 1).iter().any(|&start| ir.ty(start) != element) {
         return Err(format!(
             "needs its result and its accumulator to be `{}`, as the lanes are",
-            ir.spell_type(element)
+            ir.format_type(element)
         ));
     }
     match if ir.is_float(element) { kind.floats.is_some() } else { kind.integers.is_some() } {
         true => Ok(()),
-        false => Err(format!("cannot combine lanes of `{}` by `{}`", ir.spell_type(element), kind.name)),
+        false => Err(format!("cannot combine lanes of `{}` by `{}`", ir.format_type(element), kind.name)),
     }
 }
 

@@ -1,8 +1,8 @@
 //! Which cell of a buffer each lane of a transfer stands for. The interpreter, the passes and the views all ask here.
 
 use super::{TRANSFER_READ, shape};
-use crate::exec::{Machine, Trap, for_each_index};
-use crate::ir::{Context, Ir, List, Op, Scalar, Type, Value, spell_shape};
+use crate::interpret::{Machine, Trap, for_each_index};
+use crate::ir::{Context, Ir, List, Op, Scalar, Type, Value, format_shape};
 
 /// A `vector.transfer_read` or a `vector.transfer_write`.
 pub(crate) struct Transfer {
@@ -101,7 +101,7 @@ impl Transfer {
             Some(false) => Ok(Lane::OutOfBounds),
             Some(true) => Err(format!(
                 "`in_bounds` is promised, but the index {cell:?} is out of bounds for a memref of shape {}",
-                spell_shape(buffer_shape)
+                format_shape(buffer_shape)
             )),
         }
     }

@@ -1,7 +1,7 @@
 //! Masks that are true in a box at the start of a vector.
 
 use super::{MASK, fold_lanes, run_lanes, shape};
-use crate::exec::{Array, Semantics, Trap};
+use crate::interpret::{Array, Semantics, Trap};
 use crate::ir::signature::{INDEX, INTEGERS, many, one, required};
 use crate::ir::{Ir, List, NewOp, Op, OpDef, Scalar};
 use crate::rewrite::{Match, Pattern, Rewriter};
@@ -71,7 +71,7 @@ fn verify_size_count(ir: &Ir, op: Op, count: usize) -> Result<(), String> {
     if count == extents(ir, op).len() {
         return Ok(());
     }
-    Err(format!("needs one size for each dimension of `{}`, not {count}", ir.spell_type(ir.result_type(op))))
+    Err(format!("needs one size for each dimension of `{}`, not {count}", ir.format_type(ir.result_type(op))))
 }
 
 /// The one way to write a box: within the vector, and all zeros if it is empty.

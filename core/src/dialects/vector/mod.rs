@@ -19,7 +19,7 @@ pub(crate) use rearrange::*;
 pub(crate) use transfer::*;
 
 use super::arith;
-use crate::exec::{Array, Datum, Machine, Trap};
+use crate::interpret::{Array, Datum, Machine, Trap};
 use crate::ir::signature::Constraint;
 use crate::ir::{Context, Dialect, Folded, Ir, List, Op, Scalar, Type, element_count};
 

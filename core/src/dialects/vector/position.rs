@@ -2,9 +2,9 @@
 
 use super::{BROADCAST, SCALAR_OR_VECTOR, VECTOR, fold_lanes, fold_unchanged, lane_count, run_lanes, shape};
 use crate::dialects::mixed::{self, Mixed};
-use crate::exec::{Semantics, Trap};
+use crate::interpret::{Semantics, Trap};
 use crate::ir::signature::{INDEX, INTEGERS, many, one, required};
-use crate::ir::{DYNAMIC, Folded, Ir, List, NewOp, Op, OpDef, Scalar, Type, spell_shape};
+use crate::ir::{DYNAMIC, Folded, Ir, List, NewOp, Op, OpDef, Scalar, Type, format_shape};
 use crate::rewrite::{Match, Pattern, Rewriter, require};
 use crate::text::{Parsed, Parser, Syntax};
 use std::ops::Range;
@@ -102,14 +102,14 @@ fn verify(ir: &Ir, op: Op, whole: Type, part: Type) -> Result<(), String> {
     mixed::verify_list(ir, op, POSITION, index_slot(ir, op))?;
     let (position, sizes, element) = (ir.integers(op, POSITION), shape(ir, whole), ir.element(whole));
     let wanted = match sizes.get(position.len()..) {
-        None => return Err(format!("has more indices than `{}` has dimensions", ir.spell_type(whole))),
+        None => return Err(format!("has more indices than `{}` has dimensions", ir.format_type(whole))),
         // MLIR lets one lane be extracted as a vector of one lane.
         Some([]) if ir.is(op, &EXTRACT) && part == ir.vector_type(&[1], element) => part,
         Some([]) => element,
         Some(rest) => ir.vector_type(rest, element),
     };
     if part != wanted {
-        return Err(format!("finds a `{}` at this position, not a `{}`", ir.spell_type(wanted), ir.spell_type(part)));
+        return Err(format!("finds a `{}` at this position, not a `{}`", ir.format_type(wanted), ir.format_type(part)));
     }
     match position.iter().zip(sizes).find(|&(&index, &size)| index != DYNAMIC && !(POISON_INDEX..size).contains(&index))
     {
@@ -131,7 +131,10 @@ fn part_range(ir: &Ir, op: Op, operands: &[&[Scalar]]) -> Result<Option<Range<us
         return Ok(None);
     }
     if position.iter().zip(sizes).any(|(index, &size)| !(0..size).contains(index)) {
-        return Err(format!("the position {position:?} is out of bounds for a vector of shape {}", spell_shape(sizes)));
+        return Err(format!(
+            "the position {position:?} is out of bounds for a vector of shape {}",
+            format_shape(sizes)
+        ));
     }
     let row = position.iter().zip(sizes).fold(0, |row, (index, size)| row * size + index) as usize;
     let length = lane_count(&sizes[position.len()..]);

@@ -1,10 +1,11 @@
 //! Printing, as the runtime library of `mlir-runner` does it.
 
 use super::{SCALAR_OR_VECTOR, lane_count, shape};
-use crate::exec::{Machine, Semantics, Trap};
+use crate::interpret::{Machine, Semantics, Trap};
+use crate::ir::print::c_general;
 use crate::ir::signature::{Constraint, STRING, defaulted, maybe, optional};
 use crate::ir::{Attr, AttrKind, Context, Effect, Effects, Ir, NewOp, Op, OpDef, Scalar, TypeKind, Value};
-use crate::text::{Parsed, Parser, Printer, Syntax, c_general};
+use crate::text::{Parsed, Parser, Printer, Syntax};
 
 const NEWLINE: (&str, &str) = ("newline", "\n");
 const PUNCTUATION: [(&str, &str); 5] =

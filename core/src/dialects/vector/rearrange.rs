@@ -1,7 +1,7 @@
 //! Ops that only move lanes about.
 
 use super::{SCALAR_OR_VECTOR, VECTOR, fold_lanes, fold_unchanged, lane_count, run_lanes, shape};
-use crate::exec::{Array, Semantics, Trap};
+use crate::interpret::{Array, Semantics, Trap};
 use crate::ir::signature::{INTEGERS, one, required};
 use crate::ir::{Ir, Layout, List, Op, OpDef, Scalar};
 use crate::rewrite::{Match, Pattern, Rewriter};
@@ -81,7 +81,7 @@ fn verify(ir: &Ir, op: Op, purpose: &str, fits: impl Fn(&[i64], &[i64]) -> bool)
     if ir.element(from) == ir.element(to) && fits(shape(ir, from), shape(ir, to)) {
         return Ok(());
     }
-    Err(format!("can only {purpose}, so it cannot turn `{}` into `{}`", ir.spell_type(from), ir.spell_type(to)))
+    Err(format!("can only {purpose}, so it cannot turn `{}` into `{}`", ir.format_type(from), ir.format_type(to)))
 }
 
 fn permutation(ir: &Ir, op: Op) -> &[i64] {

@@ -3,7 +3,7 @@
 use super::{Axis, Lane, MASK, Transfer, VECTOR, mask_type, shape};
 use crate::diagnostic::{Diagnostic, counted};
 use crate::dialects::memref::BYPASS_CAST;
-use crate::exec::{Array, Datum, Machine, Semantics, Trap, View};
+use crate::interpret::{Array, Datum, Machine, Semantics, Trap, View};
 use crate::ir::affine::{AffineExpr, AffineMap};
 use crate::ir::signature::{ANY, Constraint, INDEX, MAP, MEMREF, many, one, optional, required};
 use crate::ir::{Attr, AttrKind, Context, DYNAMIC, Effect, Effects, Ir, Layout, List, NewOp, Op, OpDef, Scalar, Type};
@@ -78,19 +78,19 @@ fn verify(ir: &Ir, op: Op) -> Result<(), String> {
     if transfer.start.len() != ir.rank(buffer) {
         return Err(format!(
             "needs one index for each dimension of `{}`, not {}",
-            ir.spell_type(buffer),
+            ir.format_type(buffer),
             transfer.start.len()
         ));
     }
     if ir.element(vector) != element {
         return Err(format!(
             "between `{}` and `{}` is unsupported: the elements differ",
-            ir.spell_type(buffer),
-            ir.spell_type(vector)
+            ir.format_type(buffer),
+            ir.format_type(vector)
         ));
     }
     if transfer.padding.is_some_and(|padding| ir.ty(padding) != element) {
-        return Err(format!("needs its padding to be an `{}`, as the buffer's elements are", ir.spell_type(element)));
+        return Err(format!("needs its padding to be an `{}`, as the buffer's elements are", ir.format_type(element)));
     }
     if (map.dims, map.symbols, map.results.len()) != (ir.rank(buffer), 0, ir.rank(vector)) {
         let (dims, results) = (counted(ir.rank(buffer), "dimension"), counted(ir.rank(vector), "result"));
@@ -105,12 +105,12 @@ fn verify(ir: &Ir, op: Op) -> Result<(), String> {
         }
     }
     if ir.required(op, "in_bounds", Context::as_array).len() != ir.rank(vector) {
-        return Err(format!("needs one entry in `in_bounds` for each dimension of `{}`", ir.spell_type(vector)));
+        return Err(format!("needs one entry in `in_bounds` for each dimension of `{}`", ir.format_type(vector)));
     }
     match (transfer.mask, mask_type(ir, &transfer.axes)) {
         (Some(mask), wanted) if ir.ty(mask) != wanted => Err(format!(
             "needs its mask to be a `{}`: a mask follows the buffer's order of dimensions",
-            ir.spell_type(wanted)
+            ir.format_type(wanted)
         )),
         _ => Ok(()),
     }
@@ -240,8 +240,8 @@ fn verify_type_cast(ir: &Ir, op: Op) -> Result<(), String> {
     if scalars(from) != scalars(to) {
         return Err(format!(
             "must keep the sizes and the numbers' type, so not `{}` to `{}`",
-            ir.spell_type(from),
-            ir.spell_type(to)
+            ir.format_type(from),
+            ir.format_type(to)
         ));
     }
     Ok(())

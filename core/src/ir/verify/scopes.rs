@@ -1,8 +1,8 @@
 //! Checks that every value is defined before each of its uses, and is in scope there.
 
 use super::op_error;
-use crate::analysis::dominance::{Visit, dominance_order};
 use crate::diagnostic::Diagnostic;
+use crate::ir::dominance::{Visit, dominance_order};
 use crate::ir::{Block, Ir, Op, Traits, Value};
 use crate::limits;
 use cranelift_entity::SecondaryMap;

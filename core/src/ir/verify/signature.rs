@@ -26,7 +26,7 @@ pub(super) fn check(ir: &Ir, op: Op) -> Result<(), String> {
     if ir.has(op, Traits::SAME_TYPES)
         && let Some(&other) = operands.iter().find(|&&operand| ir.ty(operand) != ir.result_type(op))
     {
-        let (other, wanted) = (ir.spell_type(ir.ty(other)), ir.spell_type(ir.result_type(op)));
+        let (other, wanted) = (ir.format_type(ir.ty(other)), ir.format_type(ir.result_type(op)));
         return Err(format!("needs one type throughout, but has both `{wanted}` and `{other}`"));
     }
     check_attrs(ir, op)?;
@@ -68,7 +68,7 @@ fn check_segment_sizes(slots: &[Slot], sizes: &[i64], count: usize) -> Result<()
 
 fn check_types(ir: &Ir, slot: &Slot, values: &[Value]) -> Result<(), String> {
     match values.iter().map(|&value| ir.ty(value)).find(|&ty| !slot.accepts.1(ir, ty)) {
-        Some(ty) => Err(format!("needs its {} to be {}, not `{}`", slot.name, slot.accepts.0, ir.spell_type(ty))),
+        Some(ty) => Err(format!("needs its {} to be {}, not `{}`", slot.name, slot.accepts.0, ir.format_type(ty))),
         None => Ok(()),
     }
 }
@@ -108,7 +108,7 @@ fn check_successors(ir: &Ir, op: Op) -> Result<(), String> {
         }
         let (given, wanted) = (ir.types(ir.segment(op, slot)), ir.types(&ir.arguments(block)));
         if given != wanted {
-            let (given, wanted) = (ir.spell_types(&given), ir.spell_types(&wanted));
+            let (given, wanted) = (ir.format_types(&given), ir.format_types(&wanted));
             return Err(format!("passes `{given}` to a block that takes `{wanted}`"));
         }
     }

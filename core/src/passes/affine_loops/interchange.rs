@@ -6,7 +6,7 @@ use crate::analysis::dependence::{Analysis, Schedule};
 use crate::analysis::nests;
 use crate::diagnostic::Diagnostic;
 use crate::dialects::affine;
-use crate::ir::{Ir, List, Op, Place};
+use crate::ir::{InsertionPoint, Ir, List, Op};
 use crate::rewrite::{Match, OptionKind, Options, Pass, PassOption, Pattern, Rewriter};
 
 pub(crate) static PASS: Pass = Pass {
@@ -92,8 +92,9 @@ fn interchange(rw: &mut Rewriter, band: &[Op], order: &[Op]) -> Match {
 
 /// The loops stay the ops that they are: each is taken out, and put into the one that is to hold it.
 pub(super) fn permute(rw: &mut Rewriter, band: &[Op], order: &[Op]) {
-    let end_of = |rw: &Rewriter, op: Op| Place::Before(rw.children(op).last().expect("a loop ends with its yield"));
-    band[1..].iter().for_each(|&op| rw.move_op(op, Place::Before(band[0])));
+    let end_of =
+        |rw: &Rewriter, op: Op| InsertionPoint::Before(rw.children(op).last().expect("a loop ends with its yield"));
+    band[1..].iter().for_each(|&op| rw.move_op(op, InsertionPoint::Before(band[0])));
     let [old, new] = [band, order].map(|loops| loops[loops.len() - 1]);
     if old != new {
         let (place, mut body) = (end_of(rw, new), rw.children(old).collect::<Vec<_>>());

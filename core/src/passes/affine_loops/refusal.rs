@@ -72,7 +72,7 @@ fn explain(ir: &Ir, schedule: &Schedule, broken: &Dependence) -> String {
     let [source, sink] = [&broken.source, &broken.sink].map(|access| Hazard::quote(ir, access, Some(&names)));
     let source = if broken.source.op == broken.sink.op { "an earlier turn of it".into() } else { source };
     let distance =
-        format!("at distance {}{}", broken.spell_distance(), if schedule.fuses() { " once fused" } else { "" });
+        format!("at distance {}{}", broken.format_distance(), if schedule.fuses() { " once fused" } else { "" });
     if [&broken.source, &broken.sink].iter().any(|access| !matches!(access.target, Target::Cells(_))) {
         return format!("{sink} must run after {source}, {distance}, as {}", why_ordered(&broken.source, &broken.sink));
     }

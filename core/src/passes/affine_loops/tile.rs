@@ -8,7 +8,7 @@ use crate::analysis::magnitude::is_moderate;
 use crate::analysis::nests;
 use crate::diagnostic::Diagnostic;
 use crate::dialects::affine::{self, AppliedMap};
-use crate::ir::{Ir, List, Op, spell_shape};
+use crate::ir::{Ir, List, Op, format_shape};
 use crate::rewrite::{Match, OptionKind, Options, Pass, PassOption, Pattern, Rewriter, Term, Unit};
 
 /// What MLIR gives a loop that `tile-sizes` leaves out.
@@ -124,7 +124,7 @@ impl Tiling {
             let (start, body) = affine::build_for(rw, lower, upper.clone(), stride);
             let name = rw.source_name(affine::counter(rw, op)).map_or("tile".into(), |name| rw.text(name).repeat(2));
             rw.suggest_name(start, if name.len() == 2 { &name } else { "tile" });
-            rw.set_place(body);
+            rw.set_insertion_point(body);
             let start = AppliedMap::identity(&[start]);
             let end = AppliedMap::combining(rw, [&start, &upper], |[start, ends]| {
                 let limits = ends.into_iter().filter(|_| !is_always_full);
@@ -132,9 +132,9 @@ impl Tiling {
             });
             affine::set_bounds(rw, op, [start, end]);
         }
-        rw.move_op(self.nest, rw.place());
+        rw.move_op(self.nest, rw.insertion_point());
         let sizes: List<_> = self.cuts.iter().map(|cut| cut.size).collect();
-        let terms = [Term::Count(sizes.len(), "new loop"), Term::Text(rw.name(&spell_shape(&sizes)))];
+        let terms = [Term::Count(sizes.len(), "new loop"), Term::Text(rw.name(&format_shape(&sizes)))];
         rw.explain("The nest gets {} over tiles of {} turns, and its own loops now walk one tile.", &terms);
         Ok(())
     }

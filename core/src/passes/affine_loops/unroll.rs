@@ -7,7 +7,7 @@ use crate::analysis::nests;
 use crate::diagnostic::{Diagnostic, counted};
 use crate::dialects::affine::{self, AppliedMap};
 use crate::ir::affine::{AffineExpr, Operator};
-use crate::ir::{Ir, List, Op, Place, Value};
+use crate::ir::{InsertionPoint, Ir, List, Op, Value};
 use crate::limits;
 use crate::rewrite::{Match, OptionKind, Options, Pass, PassOption, Pattern, Rewriter, Term, Unit};
 use rustc_hash::FxHashMap;
@@ -178,9 +178,10 @@ impl Original {
                 ends.into_iter().map(|end| end - last[0].clone() - 1).collect()
             });
             let (guard, [whole, partial]) = affine::start_if(rw, room, &rw.types(&carried));
-            let results = rw.at(Place::End(whole), |rw| self.copy_turns(rw, first, factor, carried.clone()));
+            let results = rw.at(InsertionPoint::End(whole), |rw| self.copy_turns(rw, first, factor, carried.clone()));
             affine::end_block(rw, whole, &results);
-            let results = rw.at(Place::End(partial), |rw| self.repeat(rw, [first.clone(), upper], None, 1, carried));
+            let results =
+                rw.at(InsertionPoint::End(partial), |rw| self.repeat(rw, [first.clone(), upper], None, 1, carried));
             affine::end_block(rw, partial, &results);
             rw.results(guard)
         })
@@ -198,7 +199,7 @@ impl Original {
         let arguments = rw.arguments(body);
         self.arguments.iter().zip(&arguments).for_each(|(&old, &new)| rw.name_after(new, old));
         let first = AppliedMap::identity(&arguments[..1]);
-        let yielded = rw.at(Place::End(body), |rw| fill(rw, &first, arguments[1..].into()));
+        let yielded = rw.at(InsertionPoint::End(body), |rw| fill(rw, &first, arguments[1..].into()));
         affine::end_block(rw, body, &yielded);
         rw.results(op)
     }

@@ -6,7 +6,7 @@ use super::canonicalize::DEFAULT_ROUNDS;
 use super::symbol_dce::erase_dead_symbols;
 use crate::diagnostic::Diagnostic;
 use crate::ir::symbols::SymbolTable;
-use crate::ir::{Block, Ir, List, NewOp, Op, Place, Traits, Type, Value};
+use crate::ir::{Block, InsertionPoint, Ir, List, NewOp, Op, Traits, Type, Value};
 use crate::limits;
 use crate::rewrite::{Match, Pass, Pattern, Rewriter, Term, greedy, require};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -121,7 +121,7 @@ fn hoist_to_entry(rw: &mut Rewriter, op: Op) {
     let entry = rw.enclosing(op, Traits::FUNCTION).and_then(|function| rw.body(function));
     let Some(entry) = entry.filter(|&entry| rw.block_of(op) != Some(entry)) else { return };
     let constants: List<_> = rw.operands(op).iter().filter_map(|&operand| rw.producer(operand)).collect();
-    [op].into_iter().chain(constants).for_each(|moved| rw.move_op(moved, Place::Start(entry)));
+    [op].into_iter().chain(constants).for_each(|moved| rw.move_op(moved, InsertionPoint::Start(entry)));
 }
 
 fn inlinable_body(ir: &Ir, call: Op, callee: Op) -> Result<Block, Cow<'static, str>> {

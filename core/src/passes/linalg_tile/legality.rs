@@ -50,7 +50,7 @@ fn check_subscript(ir: &Ir, subscript: &AffineExpr, depth: usize) -> Result<(), 
         Some((_, ..0)) => "starts below zero, where no subview can",
         Some(_) => return Ok(()),
     };
-    Err(format!("the subscript `{}` {why}", ir.spell_affine_expr(subscript)))
+    Err(format!("the subscript `{}` {why}", ir.format_affine_expr(subscript)))
 }
 
 /// Within a tile, a `linalg.index` gains the tile's origin, which is no affine dimension or symbol.

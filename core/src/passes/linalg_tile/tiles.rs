@@ -31,7 +31,7 @@ pub(super) fn tile(rw: &mut Rewriter, op: Op, tiling: &Tiling) -> Match {
             None => operand,
         });
     }
-    rw.move_op(op, rw.place());
+    rw.move_op(op, rw.insertion_point());
     if tiled[..] != *rw.operands(op) {
         rw.set_operands(op, &tiled);
     }
@@ -69,7 +69,7 @@ fn build_loops(rw: &mut Rewriter, op: Op, tiling: &Tiling) -> Vec<Option<Stretch
     for (&(counter, _), [lower, upper, step]) in tiled.iter().zip(bounds) {
         let (origin, body) = scf::build_for(rw, lower, upper, step);
         rw.suggest_name(origin, &counter_name(counter));
-        rw.set_place(body);
+        rw.set_insertion_point(body);
         origins.push(Mixed::Dynamic(origin));
     }
     for (&(counter, whole), origin) in tiled.iter().zip(origins) {
@@ -191,7 +191,7 @@ fn offset_indices(rw: &mut Rewriter, op: Op, stretches: &[Option<Stretch>]) {
             AffineMap { dims: 2, symbols: 0, results: vec![AffineExpr::Dim(0) + AffineExpr::Dim(1)] },
         );
         let users: Vec<_> = rw.users(local).collect();
-        let global = rw.at(rw.place_after(index), |rw| {
+        let global = rw.at(rw.point_after(index), |rw| {
             affine::apply_map(rw, &affine::APPLY, AppliedMap::new(map, &[local, origin]))
         });
         for user in users {

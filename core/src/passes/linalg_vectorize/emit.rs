@@ -87,7 +87,7 @@ fn build_loops(rw: &mut Rewriter, op: Op, plan: &Plan) -> (List<Value>, Option<V
     for &(counter, [lower, upper, step]) in &loops {
         let (value, body) = scf::build_for(rw, lower, upper, step);
         rw.suggest_name(value, &counter_name(counter));
-        rw.set_place(body);
+        rw.set_insertion_point(body);
         counters.insert(counter.min(counters.len()), value);
     }
     let mask = plan.needs_mask.then(|| {

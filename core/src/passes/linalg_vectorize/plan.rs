@@ -103,7 +103,7 @@ fn running_dim(ir: &Ir, map: &AffineMap, counter: usize) -> Result<Option<usize>
         }
         [dim] => Err(format!(
             "a transfer moves neighbouring elements, and the subscript `{}` does not pick such",
-            ir.spell_affine_expr(&map.results[dim])
+            ir.format_affine_expr(&map.results[dim])
         )),
         _ => Err(format!("loop `d{counter}` runs diagonally through an operand, which no transfer can")),
     }

@@ -1,8 +1,8 @@
 //! Unrolling all loops of a function at once, by following its branches at compile time.
 
 use crate::dialects::llvm;
-use crate::exec::Semantics;
-use crate::ir::{Block, Ir, List, Op, Place, Scalar, Value};
+use crate::interpret::Semantics;
+use crate::ir::{Block, InsertionPoint, Ir, List, Op, Scalar, Value};
 use crate::rewrite::{Match, Pattern, Rewriter, Term, require};
 use rustc_hash::FxHashMap;
 
@@ -17,7 +17,7 @@ pub(super) fn unroll(rw: &mut Rewriter, function: Op, most_ops: usize) -> Match 
     require(blocks.len() > 1, "it has no branch")?;
     let path = follow(rw, blocks[0], most_ops)?;
     let (mut copies, first_branch) = (FxHashMap::default(), path[0].0);
-    rw.set_place(Place::End(blocks[0]));
+    rw.set_insertion_point(InsertionPoint::End(blocks[0]));
     for &(branch, way) in &path {
         let target = rw.successors(branch)[way];
         let passed: List<_> = passed(rw, branch, way).iter().map(|value| *copies.get(value).unwrap_or(value)).collect();

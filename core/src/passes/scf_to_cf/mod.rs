@@ -4,7 +4,7 @@ mod parallel;
 
 use crate::diagnostic::Diagnostic;
 use crate::dialects::{arith, cf, scf};
-use crate::ir::{Block, Ir, List, NewOp, Op, Place, Traits, Value};
+use crate::ir::{Block, InsertionPoint, Ir, List, NewOp, Op, Traits, Value};
 use crate::rewrite::conversion::cannot_lower;
 use crate::rewrite::{Match, Pass, Pattern, Rewriter};
 use parallel::LOWER_PARALLEL;
@@ -82,13 +82,13 @@ fn fill(rw: &mut Rewriter, block: Block, from: Block, arguments: &[Value]) -> Li
 
 fn jump(rw: &mut Rewriter, from: Block, to: Block, arguments: &[Value]) {
     let new = NewOp { successors: List::from_slice(&[to]), ..NewOp::new(&cf::BR).operands(arguments) };
-    rw.at(Place::End(from), |rw| rw.create(new));
+    rw.at(InsertionPoint::End(from), |rw| rw.create(new));
 }
 
 /// Only the first way takes arguments.
 fn branch(rw: &mut Rewriter, from: Block, condition: Value, ways: [Block; 2], arguments: &[Value]) {
     let new = NewOp::new(&cf::COND_BR).segment(&[condition]).segment(arguments).segment(&[]);
-    rw.at(Place::End(from), |rw| rw.create(NewOp { successors: List::from_slice(&ways), ..new }));
+    rw.at(InsertionPoint::End(from), |rw| rw.create(NewOp { successors: List::from_slice(&ways), ..new }));
 }
 
 static LOWER_FOR: Pattern = Pattern::new(
@@ -105,12 +105,12 @@ fn lower_for(rw: &mut Rewriter, op: Op) -> Match {
     let (body, counter) = (rw.create_block_after(header, &[], op), carried[0]);
     jump(rw, before, header, &[&[lower], rw.segment(op, 3)].concat());
 
-    rw.set_place(Place::End(header));
+    rw.set_insertion_point(InsertionPoint::End(header));
     let goes_on = arith::compare_integers(rw, if scf::is_unsigned(rw, op) { "ult" } else { "slt" }, counter, upper);
     branch(rw, header, goes_on, [body, after], &[]);
 
     let mut handed_on = fill(rw, body, old_body, &carried);
-    rw.set_place(Place::End(body));
+    rw.set_insertion_point(InsertionPoint::End(body));
     let mut next = arith::apply(rw, &arith::ADDI, &[counter, step]);
     if may_wrap(rw, op) {
         let room = arith::apply(rw, &arith::SUBI, &[upper, counter]);

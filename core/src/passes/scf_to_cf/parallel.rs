@@ -1,7 +1,7 @@
 //! A parallel loop first becomes ordinary ones.
 
 use crate::dialects::scf;
-use crate::ir::{List, NewOp, Op, Place};
+use crate::ir::{InsertionPoint, List, NewOp, Op};
 use crate::rewrite::{Match, Pattern, Rewriter, Term};
 
 pub(super) static LOWER_PARALLEL: Pattern = Pattern::new(
@@ -24,10 +24,10 @@ fn lower_parallel(rw: &mut Rewriter, op: Op) -> Match {
         carried = rw.arguments(body);
         counters.push(carried.remove(0));
         rw.inherit_name(counters[dim], old_counter);
-        rw.set_place(Place::End(body));
+        rw.set_insertion_point(InsertionPoint::End(body));
     }
     rw.inline_block(old_body, &counters);
-    rw.set_place(Place::Before(reduce));
+    rw.set_insertion_point(InsertionPoint::Before(reduce));
     for (index, combiner) in rw.blocks_in(reduce).collect::<List<_>>().into_iter().enumerate() {
         carried[index] = rw.inline_body(combiner, &[carried[index], rw.operand(reduce, index)])[0];
     }

@@ -5,8 +5,9 @@ use super::library::{FREE, MALLOC};
 use super::require_lowerable;
 use crate::dialects::builtin::UNREALIZED_CAST;
 use crate::dialects::llvm::{self, build};
-use crate::dialects::mixed::{self, Mixed, Mixed::Dynamic, Mixed::Static};
-use crate::ir::{Block, Ir, List, NewOp, Op, Place, Traits, TypeKind, Value};
+use crate::dialects::mixed;
+use crate::dialects::mixed::Mixed::{self, Dynamic, Static};
+use crate::ir::{Block, InsertionPoint, Ir, List, NewOp, Op, Traits, TypeKind, Value};
 use crate::rewrite::conversion::replace_converted;
 use crate::rewrite::{Match, Pattern, Rewriter, Term};
 use rustc_hash::FxHashSet;
@@ -123,8 +124,9 @@ fn lower_alloca(rw: &mut Rewriter, op: Op) -> Match {
     } else {
         let alignment = rw.attr(op, "alignment").and_then(|attr| rw.as_integer(attr)).map(|bytes| rw.i64_attr(bytes));
         let start = entry.and_then(|entry| rw.first_op(entry));
-        let room =
-            rw.at(start.map_or(rw.place(), Place::Before), |rw| build::alloca(rw, element, extent.count, alignment));
+        let room = rw.at(start.map_or(rw.insertion_point(), InsertionPoint::Before), |rw| {
+            build::alloca(rw, element, extent.count, alignment)
+        });
         let template = match entry {
             Some(_) => {
                 "{} becomes a descriptor around {}, which stands at the start of the function so that a loop reuses it."
@@ -163,7 +165,7 @@ fn outlives_its_turn(ir: &Ir, buffer: Value) -> bool {
 /// Keeps the pointer on the stack, and frees it when the op runs again or the function returns.
 fn free_when_replaced(rw: &mut Rewriter, op: Op, entry: Block, free: Op, allocated: Value) {
     let pointer = llvm::pointer_type(rw);
-    let slot = rw.at(rw.first_op(entry).map_or(Place::End(entry), Place::Before), |rw| {
+    let slot = rw.at(rw.first_op(entry).map_or(InsertionPoint::End(entry), InsertionPoint::Before), |rw| {
         let (slot, null) =
             (build::alloca(rw, pointer, Static(1), None), rw.value(NewOp::new(&llvm::ZERO).result(pointer)));
         build::store(rw, null, slot);
@@ -173,7 +175,7 @@ fn free_when_replaced(rw: &mut Rewriter, op: Op, entry: Block, free: Op, allocat
     let returns: List<_> =
         blocks.filter_map(|block| rw.last_op(block)).filter(|&end| rw.has(end, Traits::RETURN)).collect();
     for user in returns.into_iter().chain([op]) {
-        rw.set_place(Place::Before(user));
+        rw.set_insertion_point(InsertionPoint::Before(user));
         let earlier = build::load(rw, slot, pointer);
         build::call(rw, free, &[earlier]);
     }

@@ -8,7 +8,7 @@ use crate::diagnostic::Diagnostic;
 use crate::dialects::llvm::{self, build};
 use crate::dialects::{cf, func};
 use crate::ir::symbols::users_by_symbol;
-use crate::ir::{Block, Ir, List, NewOp, Op, Place, Traits, Type, Value};
+use crate::ir::{Block, InsertionPoint, Ir, List, NewOp, Op, Traits, Type, Value};
 use crate::rewrite::conversion::{bridge_uses, cannot_lower, erase_unused_bridges, replace_converted};
 use crate::rewrite::simplify::ERASE_UNREACHABLE_BLOCKS;
 use crate::rewrite::{Match, Pattern, Rewriter, Term, require};
@@ -93,7 +93,7 @@ fn receive_arguments(rw: &mut Rewriter, function: Op, entry: Block, parameters: 
         return;
     }
     let mut received = rw.replace_arguments(entry, parameters, function).into_iter();
-    rw.at(rw.first_op(entry).map_or(Place::End(entry), Place::Before), |rw| {
+    rw.at(rw.first_op(entry).map_or(InsertionPoint::End(entry), InsertionPoint::Before), |rw| {
         for old in old_arguments {
             let (ty, name) = (rw.ty(old), rw.source_name(old));
             let parts: List<_> = received.by_ref().take(passed_as(rw, ty).len()).collect();
@@ -113,7 +113,7 @@ fn receive_arguments(rw: &mut Rewriter, function: Op, entry: Block, parameters: 
 
 fn lower_return(rw: &mut Rewriter, end: Op, result: Option<Type>) {
     rw.set_origin(end);
-    rw.set_place(Place::Before(end));
+    rw.set_insertion_point(InsertionPoint::Before(end));
     let mut values = lowered_operands(rw, end);
     if let Some(ty) = result.filter(|_| values.len() > 1) {
         let empty = build::poison(rw, ty);
@@ -127,7 +127,7 @@ fn lower_return(rw: &mut Rewriter, end: Op, result: Option<Type>) {
 
 fn lower_call(rw: &mut Rewriter, call: Op, callee: Op) {
     rw.set_origin(call);
-    rw.set_place(Place::Before(call));
+    rw.set_insertion_point(InsertionPoint::Before(call));
     let mut arguments = List::new();
     for operand in List::from_slice(rw.operands(call)) {
         let (ty, value) = (rw.ty(operand), lowered(rw, operand));
@@ -169,7 +169,7 @@ fn lower_block_arguments(rw: &mut Rewriter, function: Op) -> Match {
         let (old_arguments, first) = (rw.arguments(block), rw.first_op(block).unwrap_or(function));
         let types: List<_> = old_arguments.iter().map(|&argument| lowered_type(rw, rw.ty(argument))).collect();
         rw.set_origin(first);
-        rw.set_place(Place::Start(block));
+        rw.set_insertion_point(InsertionPoint::Start(block));
         for (old, new) in old_arguments.into_iter().zip(rw.replace_arguments(block, &types, first)) {
             rw.inherit_name(new, old);
             bridge_uses(rw, old, new);
@@ -178,7 +178,7 @@ fn lower_block_arguments(rw: &mut Rewriter, function: Op) -> Match {
     for branch in branches {
         let before = List::from_slice(rw.operands(branch));
         rw.set_origin(branch);
-        let after = rw.at(Place::Before(branch), |rw| lowered_all(rw, &before));
+        let after = rw.at(InsertionPoint::Before(branch), |rw| lowered_all(rw, &before));
         if after != before {
             rw.set_operands(branch, &after);
             erase_unused_bridges(rw, &before);

@@ -4,7 +4,7 @@ use super::descriptor::{describe_fixed, stored_type};
 use crate::dialects::llvm::{self, build};
 use crate::dialects::memref;
 use crate::ir::symbols::users_by_symbol;
-use crate::ir::{Attr, AttrKind, Context, Ir, Op, Place};
+use crate::ir::{Attr, AttrKind, Context, InsertionPoint, Ir, Op};
 use crate::rewrite::conversion::replace_converted;
 use crate::rewrite::{Match, Pattern, Rewriter, Term, require};
 
@@ -33,7 +33,7 @@ pub(super) fn lower_global(rw: &mut Rewriter, op: Op, users: &[Op]) -> Match {
     rw.erase_op(op);
     for &user in users {
         rw.set_origin(user);
-        rw.set_place(Place::Before(user));
+        rw.set_insertion_point(InsertionPoint::Before(user));
         let address = build::address_of(rw, global);
         let descriptor = describe_fixed(rw, memref, [address; 2]);
         replace_converted(rw, user, &[descriptor]);

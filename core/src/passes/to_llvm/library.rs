@@ -2,7 +2,7 @@
 
 use crate::dialects::llvm::{self, build};
 use crate::ir::symbols::{SymbolTable, users_by_symbol};
-use crate::ir::{AttrKind, Context, Ir, NewOp, Op, Place, Scalar, Traits, Type, TypeKind, Value};
+use crate::ir::{AttrKind, Context, InsertionPoint, Ir, NewOp, Op, Scalar, Traits, Type, TypeKind, Value};
 use crate::rewrite::{Match, Pattern, Rewriter, Term};
 
 pub(crate) struct Function {
@@ -88,7 +88,8 @@ fn module_of(ir: &Ir, op: Op) -> Op {
 
 /// Puts a function or a global with an empty region at the start of the user's module.
 fn add_symbol(rw: &mut Rewriter, user: Op, new: NewOp) -> Op {
-    let (start, region) = (rw.body(module_of(rw, user)).map_or(rw.place(), Place::Start), rw.create_empty_region());
+    let (start, region) =
+        (rw.body(module_of(rw, user)).map_or(rw.insertion_point(), InsertionPoint::Start), rw.create_empty_region());
     rw.at(start, |rw| rw.create(new.region(region)))
 }
 

@@ -73,7 +73,7 @@ pub(super) static EXPAND_COPY: Pattern =
         for [lower, upper, step] in sizes.into_iter().map(bounds).collect::<List<_>>() {
             let (counter, body) = scf::build_for(rw, lower, upper, step);
             index.push(counter);
-            rw.set_place(body);
+            rw.set_insertion_point(body);
         }
         let element = memref::load(rw, from, &index);
         memref::store(rw, element, to, &index);

@@ -60,7 +60,7 @@ pub(super) fn refuse_unready(ir: &Rewriter, is_handled: fn(&Ir, Op) -> bool) -> 
         let signature = if ir.has(op, Traits::FUNCTION) { ir.function_signature(op) } else { Default::default() };
         let mut types = ir.owned_values(op).map(|value| ir.ty(value)).chain([signature.0, signature.1].concat());
         if let Some(ty) = types.find(|&ty| llvm::lowered_type(ir, ty).is_none()) {
-            return Err(cannot_lower(ir, op, &format!("LLVM has nothing like its type `{}`", ir.spell_type(ty))));
+            return Err(cannot_lower(ir, op, &format!("LLVM has nothing like its type `{}`", ir.format_type(ty))));
         }
     }
     Ok(())

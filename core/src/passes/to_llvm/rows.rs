@@ -3,7 +3,7 @@
 use super::lowered_type;
 use crate::dialects::llvm::{self, build};
 use crate::dialects::mixed::Mixed;
-use crate::exec::next_index;
+use crate::interpret::next_index;
 use crate::ir::{Ir, List, Type, Value, element_count};
 use crate::rewrite::Rewriter;
 

@@ -7,7 +7,7 @@ use super::{lowered, require_lanewise, rows};
 use crate::dialects::llvm::{self, build};
 use crate::dialects::mixed::Mixed::{self, Dynamic, Static};
 use crate::dialects::vector::{Axis, Transfer, mask_axes};
-use crate::ir::{List, Op, Place, Type, Value};
+use crate::ir::{InsertionPoint, List, Op, Type, Value};
 use crate::rewrite::conversion::replace_converted;
 use crate::rewrite::{Match, Pattern, Rewriter};
 
@@ -110,7 +110,9 @@ impl Cells {
         });
         let spare = (mask.is_some() || transfer.axes.iter().any(may_leave)).then(|| {
             let start = entry_block(rw, op).and_then(|entry| rw.first_op(entry));
-            rw.at(start.map_or(rw.place(), Place::Before), |rw| build::alloca(rw, number, Static(1), None))
+            rw.at(start.map_or(rw.insertion_point(), InsertionPoint::Before), |rw| {
+                build::alloca(rw, number, Static(1), None)
+            })
         });
         Cells { first, number, axes, mask, spare }
     }

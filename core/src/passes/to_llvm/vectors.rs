@@ -4,7 +4,7 @@ use super::{lowered, lowered_operands, require_lanewise, require_lowerable, rows
 use crate::dialects::llvm::{self, build};
 use crate::dialects::mixed::Mixed;
 use crate::dialects::vector;
-use crate::exec::Array;
+use crate::interpret::Array;
 use crate::ir::{Layout, List, Op, Scalar, Type, Value};
 use crate::rewrite::conversion::replace_converted;
 use crate::rewrite::{Match, Pattern, Rewriter, Term};

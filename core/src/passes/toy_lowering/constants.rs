@@ -3,9 +3,9 @@
 use super::{allocate_result, buffer_type, require_shapes};
 use crate::dialects::affine::{self, AppliedMap};
 use crate::dialects::{arith, memref};
-use crate::exec::{Array, next_index};
+use crate::interpret::{Array, next_index};
 use crate::ir::symbols::SymbolTable;
-use crate::ir::{Attr, AttrKind, Ir, List, NewOp, Op, Place, Traits, Value, element_count};
+use crate::ir::{Attr, AttrKind, InsertionPoint, Ir, List, NewOp, Op, Traits, Value, element_count};
 use crate::rewrite::conversion::replace_converted;
 use crate::rewrite::{Match, Pattern, Rewriter, Term};
 
@@ -60,7 +60,7 @@ fn as_global(rw: &mut Rewriter, constant: Op, value: Attr) -> Value {
         .attr("constant", rw.make_attr(AttrKind::Unit))
         .attr("type", rw.type_attr(ty))
         .attr("initial_value", value);
-    rw.at(Place::Before(function), |rw| rw.create(global));
+    rw.at(InsertionPoint::Before(function), |rw| rw.create(global));
     let terms = [rw.result(constant).into(), Term::Symbol(rw.name(&name))];
     rw.explain("The constant {} is too large for one store an element, so it becomes the global {}.", &terms);
     rw.value(NewOp::new(&memref::GET_GLOBAL).attr("name", rw.symbol_attr(&name)).result(ty))

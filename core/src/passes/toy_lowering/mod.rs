@@ -8,7 +8,7 @@ pub(super) use kernel::{Body, Kernel};
 
 use crate::diagnostic::Diagnostic;
 use crate::dialects::{func, memref, toy};
-use crate::ir::{Ir, List, NewOp, Op, Place, Traits, Type, Value};
+use crate::ir::{InsertionPoint, Ir, List, NewOp, Op, Traits, Type, Value};
 use crate::rewrite::conversion::{Conversion, Legality, converted, erase_unused_bridges, replace_converted};
 use crate::rewrite::{Match, Pattern, Rewriter, Term, require};
 
@@ -86,8 +86,8 @@ fn operand_buffers(rw: &mut Rewriter, op: Op) -> List<Value> {
 fn allocate_result(rw: &mut Rewriter, op: Op) -> Value {
     let block = rw.block_of(op).expect("the op stands in a function");
     let new = memref::allocation(&memref::ALLOC, buffer_type(rw, rw.result_type(op)), &[]);
-    let buffer = rw.at(Place::Start(block), |rw| rw.value(new));
-    let end = rw.last_op(block).map_or(Place::End(block), Place::Before);
+    let buffer = rw.at(InsertionPoint::Start(block), |rw| rw.value(new));
+    let end = rw.last_op(block).map_or(InsertionPoint::End(block), InsertionPoint::Before);
     rw.at(end, |rw| rw.create(NewOp::new(&memref::DEALLOC).operands(&[buffer])));
     buffer
 }
@@ -153,7 +153,7 @@ fn lower_function(rw: &mut Rewriter, function: Op) -> Match {
     )?;
     if let Some(terminator) = rw.children(function).last() {
         rw.set_origin(terminator);
-        rw.at(Place::Before(terminator), |rw| rw.create(NewOp::new(&func::RETURN)));
+        rw.at(InsertionPoint::Before(terminator), |rw| rw.create(NewOp::new(&func::RETURN)));
         rw.erase_op(terminator);
         rw.set_origin(function);
     }

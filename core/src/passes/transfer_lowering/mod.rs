@@ -10,7 +10,7 @@ pub(super) use scalarize::PASS as LOWER_VECTOR_TRANSFERS;
 use crate::dialects::mixed::{IndexConstants, Mixed};
 use crate::dialects::vector::{self, Axis, Transfer};
 use crate::dialects::{arith, memref, scf};
-use crate::ir::{Ir, NewOp, Op, Place, Traits, Value};
+use crate::ir::{InsertionPoint, Ir, NewOp, Op, Traits, Value};
 use crate::rewrite::Rewriter;
 
 pub(crate) fn is_transfer(ir: &Ir, op: Op) -> bool {
@@ -20,7 +20,7 @@ pub(crate) fn is_transfer(ir: &Ir, op: Op) -> bool {
 /// Stack memory lasts until its function returns, so in a loop it would pile up. It goes before all loops.
 fn create_temporary(rw: &mut Rewriter, transfer: Op, allocation: NewOp, name: &str) -> Value {
     let entry = rw.enclosing(transfer, Traits::ISOLATED).and_then(|function| rw.body(function));
-    let buffer = rw.at(entry.map_or(rw.place(), Place::Start), |rw| rw.value(allocation));
+    let buffer = rw.at(entry.map_or(rw.insertion_point(), InsertionPoint::Start), |rw| rw.value(allocation));
     rw.suggest_name(buffer, name);
     buffer
 }
@@ -48,7 +48,7 @@ impl AxisLoop {
     fn enter(&self, rw: &mut Rewriter, name: &str, cell: &mut [Value], guard: &mut Option<Value>) -> Value {
         let (counter, body) = scf::build_for(rw, self.bounds[0], self.bounds[1], self.bounds[2]);
         rw.suggest_name(counter, name);
-        rw.set_place(body);
+        rw.set_insertion_point(body);
         if let Some(dim) = self.axis.along {
             cell[dim] = arith::apply(rw, &arith::ADDI, &[cell[dim], counter]);
             // Read as unsigned, a negative index is huge, so one comparison checks both ends.

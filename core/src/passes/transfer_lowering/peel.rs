@@ -53,7 +53,7 @@ fn peel(rw: &mut Rewriter, op: Op) -> Match {
     let mask = MaskRows::new(rw, op, &transfer);
     let over_rows = AxisLoop::prepare(rw, &mut IndexConstants::default(), &transfer, first);
 
-    let (outside, mut start, mut guard) = (rw.place(), transfer.start.clone(), None);
+    let (outside, mut start, mut guard) = (rw.insertion_point(), transfer.start.clone(), None);
     let row = over_rows.enter(rw, "row", &mut start, &mut guard);
     let cells = Cells { buffer: transfer.buffer, start: &start, axes: rest, mask: mask.of_row(rw, row, &mut guard) };
     match transfer.padding {
@@ -67,7 +67,7 @@ fn peel(rw: &mut Rewriter, op: Op) -> Match {
             cells.write(rw, part);
         }),
     }
-    rw.set_place(outside);
+    rw.set_insertion_point(outside);
 
     let terms = [
         op.into(),

@@ -52,7 +52,7 @@ fn lower(rw: &mut Rewriter, op: Op) -> Match {
     let loops: List<_> =
         transfer.axes.iter().map(|&axis| AxisLoop::prepare(rw, &mut constants, &transfer, axis)).collect();
 
-    let (outside, mut cell, mut guard) = (rw.place(), transfer.start.clone(), None);
+    let (outside, mut cell, mut guard) = (rw.insertion_point(), transfer.start.clone(), None);
     let lane: List<_> = loops
         .iter()
         .enumerate()
@@ -75,7 +75,7 @@ fn lower(rw: &mut Rewriter, op: Op) -> Match {
             memref::store(rw, element, transfer.buffer, &cell);
         }),
     }
-    rw.set_place(outside);
+    rw.set_insertion_point(outside);
 
     let terms =
         [Term::Count(shape.len(), "loop"), transfer.buffer.into(), temporary.scalars.into(), transfer.vector.into()];

@@ -3,7 +3,7 @@
 use super::assert_runs_alike;
 use super::pipelines::{TO_LLVM, assert_each_stage_runs_alike};
 use crate::dialects::REGISTRY;
-use crate::playground::Language;
+use crate::source::Language;
 use crate::tests::mlir_programs::joined;
 use crate::tests::{load, seeded};
 use proptest::prelude::*;

@@ -1,9 +1,10 @@
 //! Loops and indices that often stray, so that a check which was wrongly proved away shows.
 
 use super::assert_runs_alike;
-use crate::exec;
-use crate::exec::wasm::{self, WasmChecks};
-use crate::playground::{Language, parse_pipeline};
+use crate::backends::wasm::{self, WasmChecks};
+use crate::formats::parse_pipeline;
+use crate::interpret;
+use crate::source::Language;
 use crate::tests::mlir_programs::{joined, numbered_buffer};
 use crate::tests::{load, seeded};
 use proptest::prelude::*;
@@ -65,11 +66,11 @@ proptest! {
         let ir = load(&source(&lines, access, picks), Language::Mlir);
         // A window that reaches past all indices is named by its wrapped end.
         let is_comparable = |message: &str| !message.contains("steps") && message.matches(char::is_numeric).count() < 19;
-        if exec::run(&ir, 2_000, None).trap.is_none_or(|trap| is_comparable(&trap.message)) {
+        if interpret::run(&ir, 2_000, None).trap.is_none_or(|trap| is_comparable(&trap.message)) {
             assert_runs_alike(&ir);
-        } else if exec::run(&ir, 2_000, None).trap.is_some_and(|trap| !trap.message.contains("steps")) {
+        } else if interpret::run(&ir, 2_000, None).trap.is_some_and(|trap| !trap.message.contains("steps")) {
             let trap = super::run_repeatedly(&wasm::compile(&ir, WasmChecks::Fast).unwrap(), 1).1;
-            prop_assert_eq!(trap.map(|trap| trap.span), exec::run(&ir, 2_000, None).trap.map(|trap| trap.span));
+            prop_assert_eq!(trap.map(|trap| trap.span), interpret::run(&ir, 2_000, None).trap.map(|trap| trap.span));
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Random graphs of blocks. Many have loops that can be entered midway.
 
 use super::assert_runs_alike;
-use crate::playground::Language;
+use crate::source::Language;
 use crate::tests::{load, seeded};
 use proptest::prelude::*;
 use proptest::sample::Index;

@@ -8,12 +8,11 @@ mod resources;
 mod unrolling;
 
 use super::load;
+use crate::backends::wasm::{self, Compiled, WasmChecks, WasmHost};
 use crate::diagnostic::Diagnostic;
-use crate::exec;
-use crate::exec::wasm::{self, Compiled, WasmChecks, WasmHost};
 use crate::ir::Ir;
-use crate::limits;
-use crate::playground::Language;
+use crate::source::Language;
+use crate::{interpret, limits};
 use wasmi::{Caller, Config, Engine, Error, Linker, Module, Store, StoreLimits, StoreLimitsBuilder, Val};
 
 fn run_repeatedly(compiled: &Compiled, times: usize) -> (String, Option<Diagnostic>) {
@@ -61,7 +60,7 @@ fn gist(trap: &Diagnostic) -> (crate::source::Span, String) {
 }
 
 pub(super) fn assert_runs_alike(ir: &Ir) {
-    let expected = exec::run(ir, limits::PAGE_RUN_STEPS, None);
+    let expected = interpret::run(ir, limits::PAGE_RUN_STEPS, None);
     let needs_all_checks =
         |trap: &Diagnostic| ["uninitialized", "freed", "constant"].iter().any(|it| trap.message.contains(it));
     // Programs this small have no hot loop, unless every loop counts as one.

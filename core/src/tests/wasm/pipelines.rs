@@ -1,9 +1,10 @@
 //! Generated programs and the golden files, at each stage of a pipeline.
 
 use super::assert_runs_alike;
-use crate::exec;
+use crate::formats::parse_pipeline;
+use crate::interpret;
 use crate::ir::Ir;
-use crate::playground::{Language, parse_pipeline};
+use crate::source::Language;
 use crate::tests::toy_programs::toy_program;
 use crate::tests::{load, seeded, tiling, vectors};
 use crate::toy::Chapter;
@@ -76,7 +77,7 @@ fn golden_files() {
         for case in std::fs::read_to_string(&path).unwrap().split(separator) {
             let (context, _) = crate::load::open("test", case);
             let Ok((generated, _)) = crate::load::load(&context, language, Chapter::LAST) else { continue };
-            let trap = exec::run(&generated.ir, 1_000_000, None).trap;
+            let trap = interpret::run(&generated.ir, 1_000_000, None).trap;
             if trap.is_none_or(|trap| {
                 !trap.message.contains("steps")
                     && !trap.message.contains("`main` function")

@@ -1,8 +1,8 @@
 //! Memory, locals and other things that run out.
 
 use super::{assert_runs_alike, run};
-use crate::exec::wasm::{self, WasmChecks};
-use crate::playground::Language;
+use crate::backends::wasm::{self, WasmChecks};
+use crate::source::Language;
 use crate::tests::load;
 use crate::tests::mlir_programs::joined;
 

@@ -1,8 +1,9 @@
 //! Unrolled loops reuse loads and drop stores, which must not show, however their accesses overlap.
 
 use super::assert_runs_alike;
-use crate::exec::wasm::{self, WasmChecks};
-use crate::playground::{Language, parse_pipeline};
+use crate::backends::wasm::{self, WasmChecks};
+use crate::formats::parse_pipeline;
+use crate::source::Language;
 use crate::tests::{load, seeded};
 use proptest::prelude::*;
 use proptest::sample::select;

@@ -167,7 +167,7 @@ impl<'a> Parser<'a> {
         let (digits, kind) = (&self.text[span.range()], self.cx.type_kind(ty));
         let sign = if is_negative { "-" } else { "" };
         let misfit =
-            |why: &str| Diagnostic::error(span, format!("`{sign}{digits}` {why} `{}`", self.cx.spell_type(ty)));
+            |why: &str| Diagnostic::error(span, format!("`{sign}{digits}` {why} `{}`", self.cx.format_type(ty)));
         let hex = digits.strip_prefix("0x");
         let magnitude = hex.map_or_else(|| digits.parse(), |hex| u64::from_str_radix(hex, 16)).ok();
         let value = match (kind, digits) {

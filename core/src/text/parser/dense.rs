@@ -3,7 +3,7 @@
 use super::attributes::Literal;
 use super::{Parsed, Parser};
 use crate::diagnostic::Diagnostic;
-use crate::ir::{Attr, Scalar, Type, TypeKind, element_count, spell_shape};
+use crate::ir::{Attr, Scalar, Type, TypeKind, element_count, format_shape};
 use crate::limits;
 
 impl Parser<'_> {
@@ -28,13 +28,13 @@ impl Parser<'_> {
         let element = self.cx.element(ty);
         let elements = match hex {
             Some(hex) => hex_elements(&hex, self.cx.type_kind(element), count as usize).ok_or_else(|| {
-                error(format!("this hex string does not hold the elements of `{}`", self.cx.spell_type(ty)))
+                error(format!("this hex string does not hold the elements of `{}`", self.cx.format_type(ty)))
             })?,
             None if !written_shape.is_empty() && written_shape != shape || literals.is_empty() && count > 0 => {
-                let written = if literals.is_empty() { "0".into() } else { spell_shape(&written_shape) };
+                let written = if literals.is_empty() { "0".into() } else { format_shape(&written_shape) };
                 return Err(error(format!(
                     "these elements have shape {written}, but the type has {}",
-                    spell_shape(shape)
+                    format_shape(shape)
                 )));
             }
             None => literals.iter().map(|&literal| self.literal_value(literal, element)).collect::<Parsed<_>>()?,

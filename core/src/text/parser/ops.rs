@@ -5,7 +5,7 @@ use super::{Argument, Operand, Parsed, Parser};
 use crate::diagnostic::{Diagnostic, counted};
 use crate::dialects::builtin::MODULE;
 use crate::ir::signature::{Presence, varying_count};
-use crate::ir::{Block, List, Loc, NewOp, OpDef, Place, Region, Traits, Type};
+use crate::ir::{Block, InsertionPoint, List, Loc, NewOp, OpDef, Region, Traits, Type};
 use crate::limits;
 use crate::source::Span;
 use crate::text::Syntax;
@@ -50,7 +50,7 @@ impl<'a> Parser<'a> {
             return Err(Diagnostic::error(start, message));
         }
         let op = self.ir.create_op(new, loc, self.since(start));
-        self.ir.place(op, Place::End(block));
+        self.ir.insert(op, InsertionPoint::End(block));
         let written = self.optional_location()?;
         self.set_location(Located::Op(op), written);
         let mut results = &self.ir.results(op)[..];
@@ -144,7 +144,7 @@ impl<'a> Parser<'a> {
                 *attr = (spec.normal_form)(cx, *attr);
             }
             let Presence::Default(default) = spec.presence else { continue };
-            let is_default = |attr| cx.spell_attr(attr) == default;
+            let is_default = |attr| cx.format_attr(attr) == default;
             new.attrs.retain(|&mut (name, attr)| name != spec.name || !is_default(attr));
             new.other_attrs.retain(|&(name, attr)| cx.text(name) != spec.name || !is_default(attr));
         }
@@ -185,7 +185,7 @@ impl<'a> Parser<'a> {
         if !self.ir.last_op(block).is_some_and(|last| self.ir.has(last, Traits::TERMINATOR)) {
             let brace = Span { start: self.previous_end - 1, end: self.previous_end };
             let terminator = self.ir.create_op(NewOp::new(new.def.terminators[0]), self.op_loc, brace);
-            self.ir.place(terminator, Place::End(block));
+            self.ir.insert(terminator, InsertionPoint::End(block));
         }
         Ok(())
     }

@@ -179,7 +179,7 @@ impl<'a> Parser<'a> {
             self.ir.set_type(operand.value, written);
         } else if actual != written {
             let (name, actual, written) =
-                (&self.text[operand.span.range()], self.cx.spell_type(actual), self.cx.spell_type(written));
+                (&self.text[operand.span.range()], self.cx.format_type(actual), self.cx.format_type(written));
             return Err(Diagnostic::error(
                 operand.span,
                 format!("`{name}` has type `{actual}`, but is used as `{written}`"),

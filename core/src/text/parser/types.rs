@@ -58,7 +58,7 @@ impl Parser<'_> {
         let element_span = self.here();
         let element = self.ty()?;
         if !(self.cx.is_scalar(element) || keyword == "memref" && self.cx.is_vector(element)) {
-            return Err(self.unsupported(element_span, &format!("a {keyword} of `{}`", self.cx.spell_type(element))));
+            return Err(self.unsupported(element_span, &format!("a {keyword} of `{}`", self.cx.format_type(element))));
         }
         let kind = match keyword {
             "tensor" => TypeKind::Tensor { shape: (!is_unranked).then_some(shape), element },

@@ -58,7 +58,7 @@ mod tests {
     use super::mlir_ops;
     use crate::dialects::REGISTRY;
     use crate::driver::Source;
-    use crate::playground::Language;
+    use crate::source::Language;
 
     fn complaint(op: &str) -> String {
         Source::new("test.mlir", &format!("\"{op}\"() : () -> ()"), Language::Mlir).load().err().unwrap().to_string()

@@ -1,41 +1,16 @@
 //! Prints IR. Beside the text it notes which op each line belongs to and where values are mentioned.
 
-mod affine;
-mod aliases;
-mod dense;
 mod ops;
-mod speller;
 
 pub(crate) use ops::RegionParts;
 
 use super::Names;
 use crate::ir::affine::AffineExpr;
+use crate::ir::print::{AffinePiece, AttrPrinter, Generic, Style, affine_pieces};
 use crate::ir::signature::SEGMENT_SIZES;
-use crate::ir::{Attr, Block, Ir, List, Name, Op, OpDef, Type, Value};
+use crate::ir::{Attr, Block, Ir, List, Name, Op, Type, Value};
 use crate::source::Span;
-use affine::{AffinePiece, affine_pieces};
-use speller::Speller;
 use std::fmt::{Display, Write};
-
-/// The default is what `mlir-opt` prints.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Style {
-    pub generic: Generic,
-    pub locations: bool,
-    /// Maps and locations stand in place, floats are short, and a bare module goes without its braces.
-    pub compact: bool,
-    /// Long constants and types are cut short, so the text does not read back.
-    pub folded: bool,
-}
-
-/// Which ops take the generic form.
-#[derive(Clone, Copy, Default)]
-pub(crate) enum Generic {
-    #[default]
-    None,
-    All,
-    These(fn(&OpDef) -> bool),
-}
 
 pub(crate) struct Listing {
     pub text: String,
@@ -47,7 +22,7 @@ pub(crate) struct Listing {
 
 pub(crate) fn print(ir: &Ir, names: &Names, style: Style) -> Listing {
     let (mut printer, module) = (Printer::new(ir, names, style), ir.module());
-    printer.speller.aliases.reserve_in_order(ir, style);
+    printer.inner.aliases.reserve_in_order(ir, style);
     if style.compact && !matches!(style.generic, Generic::All) && ir.attrs(module).is_empty() {
         ir.children(module).for_each(|op| printer.op(op));
     } else {
@@ -67,7 +42,7 @@ pub(crate) struct Printer<'a> {
     pub ir: &'a Ir,
     names: &'a Names,
     style: Style,
-    speller: Speller<'a>,
+    inner: AttrPrinter<'a>,
     indent: usize,
     line_ops: Vec<Option<Op>>,
     mentions: Vec<(Span, Value)>,
@@ -79,7 +54,7 @@ impl<'a> Printer<'a> {
             ir,
             names,
             style,
-            speller: Speller::new(ir, style),
+            inner: AttrPrinter::new(ir, style),
             indent: 0,
             line_ops: Vec::new(),
             mentions: Vec::new(),
@@ -90,8 +65,8 @@ impl<'a> Printer<'a> {
         if !self.line_ops.is_empty() {
             self.text("\n");
         }
-        let body = std::mem::take(&mut self.speller.out);
-        let (above, below) = self.speller.alias_definitions();
+        let body = std::mem::take(&mut self.inner.out);
+        let (above, below) = self.inner.alias_definitions();
         let shift = above.len() as u32;
         self.mentions
             .iter_mut()
@@ -108,17 +83,17 @@ impl<'a> Printer<'a> {
             self.text("\n");
         }
         self.line_ops.push(Some(op));
-        self.speller.out.extend(std::iter::repeat_n(' ', self.indent));
+        self.inner.out.extend(std::iter::repeat_n(' ', self.indent));
         self
     }
 
     pub fn text(&mut self, text: &str) -> &mut Self {
-        self.speller.out.push_str(text);
+        self.inner.out.push_str(text);
         self
     }
 
     pub fn display(&mut self, item: impl Display) -> &mut Self {
-        _ = write!(self.speller.out, "{item}");
+        _ = write!(self.inner.out, "{item}");
         self
     }
 
@@ -139,9 +114,9 @@ impl<'a> Printer<'a> {
     }
 
     fn mention(&mut self, value: Value, write: fn(&Names, &Ir, Value, &mut String)) -> &mut Self {
-        let start = self.speller.out.len();
-        write(self.names, self.ir, value, &mut self.speller.out);
-        self.mentions.push((Span::new(start, self.speller.out.len()), value));
+        let start = self.inner.out.len();
+        write(self.names, self.ir, value, &mut self.inner.out);
+        self.mentions.push((Span::new(start, self.inner.out.len()), value));
         self
     }
 
@@ -161,42 +136,42 @@ impl<'a> Printer<'a> {
     }
 
     pub fn ty(&mut self, ty: Type) -> &mut Self {
-        self.speller.ty(ty);
+        self.inner.ty(ty);
         self
     }
 
     pub fn types(&mut self, types: &[Type]) -> &mut Self {
-        self.speller.types(types);
+        self.inner.types(types);
         self
     }
 
     /// ` -> f32` or ` -> (f32, f32)`, or nothing if there are no types.
     pub fn arrow(&mut self, types: &[Type]) -> &mut Self {
         if !types.is_empty() {
-            self.text(" -> ").speller.result_types(types);
+            self.text(" -> ").inner.result_types(types);
         }
         self
     }
 
     /// `(operand types) -> result types`
     pub fn signature(&mut self, op: Op) -> &mut Self {
-        self.speller.function_type(&self.ir.types(self.ir.operands(op)), &self.ir.types(&self.ir.results(op)));
+        self.inner.function_type(&self.ir.types(self.ir.operands(op)), &self.ir.types(&self.ir.results(op)));
         self
     }
 
     pub fn attr(&mut self, attr: Attr) -> &mut Self {
-        self.speller.attr(attr);
+        self.inner.attr(attr);
         self
     }
 
     /// `dense<…>`, where the op's syntax gives the type.
     pub fn dense_without_type(&mut self, attr: Attr) -> &mut Self {
-        self.speller.dense(attr);
+        self.inner.dense(attr);
         self
     }
 
     pub fn symbol(&mut self, name: Name) -> &mut Self {
-        self.text("@").speller.word_or_string(name);
+        self.text("@").inner.word_or_string(name);
         self
     }
 
@@ -210,7 +185,7 @@ impl<'a> Printer<'a> {
         let rest: List<_> =
             self.ir.attrs(op).iter().copied().filter(|&(name, _)| !is_printed(self.ir.text(name))).collect();
         if !rest.is_empty() {
-            self.text(lead).speller.dictionary(&rest);
+            self.text(lead).inner.dictionary(&rest);
         }
         self
     }

@@ -1,6 +1,7 @@
 //! Prints ops, their regions and their blocks.
 
-use super::{Generic, Printer};
+use super::Printer;
+use crate::ir::print::Generic;
 use crate::ir::signature::{Presence, SEGMENT_SIZES};
 use crate::ir::{Block, Loc, Op, Region, Traits, Value};
 use crate::text::{Names, Syntax};
@@ -66,7 +67,7 @@ impl Printer<'_> {
         if !properties.is_empty() {
             self.text(" <{").list(&properties, |p, &(name, presence)| {
                 match (ir.attr(op, name), presence) {
-                    (Some(attr), _) => p.speller.entry(ir.name(name), attr),
+                    (Some(attr), _) => p.inner.entry(ir.name(name), attr),
                     (None, Presence::Default(default)) => _ = p.text(name).text(" = ").text(default),
                     (None, _) => {}
                 }
@@ -144,7 +145,7 @@ impl Printer<'_> {
 
     fn location(&mut self, loc: Loc, may_be_alias: bool) {
         if self.style.locations {
-            self.text(" loc(").speller.loc(loc, may_be_alias);
+            self.text(" loc(").inner.loc(loc, may_be_alias);
             self.text(")");
         }
     }

@@ -9,7 +9,7 @@ use super::ast::{Declaration, DeclaredType, Function, Ident, Module, Statement, 
 use super::shape_check::check_shapes;
 use crate::diagnostic::Diagnostic;
 use crate::dialects::{builtin, toy};
-use crate::ir::{Block, Context, Ir, Label, List, Loc, NewOp, Op, Place, Value};
+use crate::ir::{Block, Context, InsertionPoint, Ir, Label, List, Loc, NewOp, Op, Value};
 use crate::limits;
 use crate::source::Span;
 use rustc_hash::FxHashMap;
@@ -62,7 +62,7 @@ pub(crate) fn generate(context: &Rc<Context>, module: &Module, chapter: Chapter)
 
     let Generator { mut ir, mut errors, carets, references, .. } = generator;
     ops.sort_by_key(|&op| ir.span(op).start);
-    ops.into_iter().for_each(|op| ir.place(op, Place::End(top_level)));
+    ops.into_iter().for_each(|op| ir.insert(op, InsertionPoint::End(top_level)));
     if errors.is_empty() {
         errors = check_shapes(&ir, &carets);
     }
@@ -213,7 +213,7 @@ impl<'a> Generator<'a> {
 
     fn emit(&mut self, new: NewOp, location: u32, span: Span) -> Op {
         let op = self.ir.create_op(new, Loc::Source(location), span);
-        self.ir.place(op, Place::End(self.block));
+        self.ir.insert(op, InsertionPoint::End(self.block));
         op
     }
 

@@ -2,7 +2,7 @@
 
 use super::{Parsed, Parser};
 use crate::diagnostic::Diagnostic;
-use crate::ir::spell_shape;
+use crate::ir::format_shape;
 use crate::limits;
 use crate::toy::ast::Literal;
 use crate::toy::lexer::TokenKind::{self, Punctuation};
@@ -51,7 +51,7 @@ impl Parser<'_> {
             match row_shape.get_or_insert_with(|| shape.clone()) {
                 first if *first == shape => Ok(()),
                 first => {
-                    let (first, this) = (spell_shape(first), spell_shape(&shape));
+                    let (first, this) = (format_shape(first), format_shape(&shape));
                     let message = format!("the rows of a tensor must have the same shape, but this one has {this} and the first has {first}");
                     Err(Diagnostic::error(p.since(row_start), message))
                 }

@@ -1,6 +1,6 @@
 //! The measured stages of the text in the editor, and below them those of earlier passes and earlier texts.
 
-use super::numbers::spell_milliseconds;
+use super::numbers::format_milliseconds;
 use super::row::{self, Scale};
 use crate::runner::tasks::Work;
 use crate::state::{Action, Execute};
@@ -100,7 +100,7 @@ impl Chart<'_> {
         if let Some(baseline) = &measurement.baseline
             && !self.store.series().is_some_and(|series| series.still_shows(baseline))
         {
-            name += &format!(" when that took {}", spell_milliseconds(baseline.quartiles.median));
+            name += &format!(" when that took {}", format_milliseconds(baseline.quartiles.median));
         }
         row::comparison(measurement, &name)
     }

@@ -10,7 +10,7 @@ use crate::store::Store;
 use crate::widgets::Icon;
 use yew::prelude::*;
 
-pub use numbers::spell_milliseconds;
+pub use numbers::format_milliseconds;
 
 pub fn measure(store: &Store) -> Html {
     let (chosen, on) = (store.chosen_stages(), |action| store.on(Action::Execute(action)));

@@ -1,7 +1,7 @@
 //! Times, for reading.
 
 /// Three digits, in the unit that suits them.
-pub fn spell_milliseconds(milliseconds: f64) -> String {
+pub fn format_milliseconds(milliseconds: f64) -> String {
     let (number, unit) = match milliseconds {
         1000.0.. => (milliseconds / 1e3, "s"),
         0.1.. => (milliseconds, "ms"),
@@ -18,7 +18,7 @@ mod tests {
 
     #[test]
     fn times_are_formatted_for_reading() {
-        let times = [1234.0, 68.04, 0.25, 0.0123, 0.000_05].map(spell_milliseconds);
+        let times = [1234.0, 68.04, 0.25, 0.0123, 0.000_05].map(format_milliseconds);
         assert_eq!(times, ["1.23 s", "68.0 ms", "0.25 ms", "12.3 µs", "50.0 ns"]);
     }
 }

@@ -1,6 +1,6 @@
 //! One measured stage: a bar for its time, beside one for its misses, and how it compares with its baseline.
 
-use super::numbers::spell_milliseconds;
+use super::numbers::format_milliseconds;
 use crate::runner::tasks::Quartiles;
 use crate::timings::{Measurement, Misses};
 use crate::widgets::{grouped, prose};
@@ -36,9 +36,9 @@ pub fn time(measurement: &Measurement, scale: &Scale) -> Html {
         Ok(timing) => timing.quartiles,
         Err(why) => return html! { <span class="bad">{prose(why)}</span> },
     };
-    let label = format!("middle half {} to {}", spell_milliseconds(lower), spell_milliseconds(upper));
+    let label = format!("middle half {} to {}", format_milliseconds(lower), format_milliseconds(upper));
     let whisker = [lower, upper].map(|time| time / scale.longest);
-    bar("time", median / scale.longest, Some(whisker), spell_milliseconds(median), label)
+    bar("time", median / scale.longest, Some(whisker), format_milliseconds(median), label)
 }
 
 pub fn misses(measurement: &Measurement, scale: &Scale) -> Html {
@@ -63,7 +63,7 @@ pub fn comparison(measurement: &Measurement, baseline_name: &str) -> Option<Html
         None => ("muted", "baseline".into(), "Later rows that print the same are compared with this one".into()),
         Some(baseline) => {
             let (class, words) = compare(timing.quartiles, baseline.quartiles);
-            let hint = format!("That took {} when this row was timed", spell_milliseconds(baseline.quartiles.median));
+            let hint = format!("That took {} when this row was timed", format_milliseconds(baseline.quartiles.median));
             (class, format!("{words} {baseline_name}"), hint)
         }
     };

@@ -2,7 +2,7 @@
 
 use super::Host;
 use crate::analysis::dependence::{Access, Analysis, Footprint};
-use crate::ir::{Ir, Op, Place};
+use crate::ir::{InsertionPoint, Ir, Op};
 use crate::passes::affine_loops::refusal::Refusal;
 use crate::rewrite::Rewriter;
 use rustc_hash::FxHashSet;
@@ -43,8 +43,8 @@ impl Between {
         }
         let free = std::mem::take(&mut self.free);
         match self.held.ops.is_empty() {
-            true => rw.move_op(host, Place::Before(guest)),
-            false => free.ops.into_iter().for_each(|op| rw.move_op(op, Place::Before(host))),
+            true => rw.move_op(host, InsertionPoint::Before(guest)),
+            false => free.ops.into_iter().for_each(|op| rw.move_op(op, InsertionPoint::Before(host))),
         }
     }
 }

@@ -14,7 +14,7 @@ use crate::analysis::dependence::{Access, Analysis, Footprint, Schedule, Target}
 use crate::analysis::nests;
 use crate::diagnostic::Diagnostic;
 use crate::dialects::{affine, memref};
-use crate::ir::{Ir, Op, Place, Traits, Value};
+use crate::ir::{InsertionPoint, Ir, Op, Traits, Value};
 use crate::rewrite::{Options, Pass, Pattern, Rewriter, Term};
 use between::Between;
 use pairing::Pairing;
@@ -210,7 +210,7 @@ fn merge(rw: &mut Rewriter, pairing: &Pairing, produced: Option<Value>) -> Vec<O
     let end = rw.body(hosts[hosts.len() - 1]).and_then(|body| rw.last_op(body)).expect("a loop ends with its yield");
     let mut body: Vec<_> = rw.children(guests[guests.len() - 1]).collect();
     body.pop();
-    body.iter().for_each(|&op| rw.move_op(op, Place::Before(end)));
+    body.iter().for_each(|&op| rw.move_op(op, InsertionPoint::Before(end)));
     rw.erase_op(guests[0]);
     body
 }

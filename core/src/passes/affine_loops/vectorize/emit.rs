@@ -5,7 +5,7 @@ use crate::analysis::dependence::element_access;
 use crate::dialects::affine::{self, AppliedMap};
 use crate::dialects::arith;
 use crate::dialects::vector::{Axis, Cells};
-use crate::ir::{List, Op, Place, Type, Value};
+use crate::ir::{InsertionPoint, List, Op, Type, Value};
 use crate::passes::lane_values::{LaneValues, tail_mask};
 use crate::rewrite::{Match, Rewriter, Term};
 use rustc_hash::FxHashMap;
@@ -20,7 +20,7 @@ pub(super) fn emit(rw: &mut Rewriter, plan: &Plan) -> Match {
     let ([lower, upper], old_counter) = (affine::bounds(rw, plan.op), affine::counter(rw, plan.op));
     let (counter, body) = affine::build_for(rw, lower, upper.clone(), plan.lanes);
     rw.name_after(counter, old_counter);
-    rw.set_place(body);
+    rw.set_insertion_point(body);
     let mask = plan.has_tail.then(|| {
         let left = AppliedMap::combining(rw, [&AppliedMap::identity(&[counter]), &upper], |[counter, ends]| {
             ends.into_iter().map(|end| end - counter[0].clone()).collect()
@@ -76,7 +76,7 @@ impl Emitter<'_> {
         self.values.vectors.extend(pairs);
         // What is broadcast inside the loop cannot be used after it.
         let known_outside = self.values.vectors.clone();
-        let yielded = rw.at(Place::End(body), |rw| self.body(rw, old));
+        let yielded = rw.at(InsertionPoint::End(body), |rw| self.body(rw, old));
         self.values.vectors = known_outside;
         rw.set_origin(old);
         affine::end_block(rw, body, &yielded);

@@ -1,0 +1,99 @@
+//! The functions that a program may declare and call. A format is taken apart while compiling, so it must be a constant.
+
+use super::super::Emitter;
+use super::super::values::{Lanes, Number};
+use crate::backends::wasm::code::{Kind, Operand};
+use crate::backends::wasm::host::Import;
+use crate::backends::wasm::runtime::DATA_START;
+use crate::dialects::llvm::LibraryCall;
+use crate::dialects::llvm::printf::{self, Conversion, Piece};
+use crate::interpret::Storage;
+use crate::ir::{Op, Value};
+
+impl Emitter<'_> {
+    /// Returns what is wrong with a call that would trap whenever it is reached.
+    pub(in super::super) fn library_call(&mut self, op: Op, name: &str) -> Result<(), String> {
+        let ir = self.ir;
+        match LibraryCall::of(ir, op, name)? {
+            LibraryCall::Malloc { size, result } => {
+                let size = self.index(size);
+                let pointer = self.allocate_bytes(&size, 1, Storage::Heap);
+                self.define(result, pointer);
+            }
+            LibraryCall::Free(pointer) => {
+                let pointer = self.memref(pointer);
+                self.free(&pointer);
+            }
+            LibraryCall::Printf { format, arguments } => {
+                if ir.results(op).iter().any(|&result| ir.is_used(result)) {
+                    self.refuse(
+                        "only the host knows how much `printf` printed, so using its result is unsupported".into(),
+                    );
+                }
+                let format = self.string(format)?;
+                self.print_formatted(&format, arguments)?;
+            }
+            LibraryCall::Printer { format } => self.print_formatted(format, ir.operands(op))?,
+        }
+        Ok(())
+    }
+
+    fn string(&mut self, pointer: Value) -> Result<String, String> {
+        let pointer = self.memref(pointer);
+        let buffer = pointer.buffer.bits().filter(|&buffer| buffer >= DATA_START.into());
+        let (Some(buffer), Some(offset), Some(size)) =
+            (buffer, pointer.offset.as_constant(), pointer.sizes[0].as_constant())
+        else {
+            self.refuse("a string that is not a fixed place in a `constant` global is unsupported".into());
+            return Ok(String::new());
+        };
+        if !(0..size).contains(&offset) {
+            return Err(format!("1 bytes at offset {offset} are out of bounds for a buffer of {size} bytes"));
+        }
+        let bytes = &self.parts.data[buffer as usize - DATA_START as usize..][offset as usize..size as usize];
+        let length = bytes.iter().position(|&byte| byte == 0);
+        let length = length.ok_or("this string has no zero byte at its end, so reading it goes out of bounds")?;
+        Ok(String::from_utf8_lossy(&bytes[..length]).into())
+    }
+
+    /// It prints nothing until all arguments have been checked.
+    fn print_formatted(&mut self, format: &str, arguments: &[Value]) -> Result<(), String> {
+        let mut calls = Vec::new();
+        for piece in printf::pieces(self.ir, format, arguments)? {
+            match piece {
+                Piece::Plain(plain) => calls.extend(byte_calls(plain)),
+                Piece::Converted(conversion, argument) => calls.extend(self.conversion(conversion, argument)?),
+            }
+        }
+        calls.into_iter().for_each(|(import, argument)| self.call_host(import, argument));
+        Ok(())
+    }
+
+    fn conversion(&mut self, conversion: Conversion, argument: Value) -> Result<Vec<(Import, Operand)>, String> {
+        let import = match conversion {
+            Conversion::String => return self.string(argument).map(|text| byte_calls(&text).collect()),
+            Conversion::Fixed => Import::PrintFixed,
+            Conversion::General => Import::PrintGeneral,
+            Conversion::Scientific => Import::PrintScientific,
+            Conversion::Signed => Import::PrintSigned,
+            Conversion::Unsigned32 | Conversion::Unsigned64 => Import::PrintUnsigned,
+        };
+        let (number, Lanes { lanes, is_doubtful }) = (self.number(self.ir.ty(argument)), self.lanes(argument));
+        let only = self.untag(lanes[0]);
+        let is_undefined = self.is_unprintable(lanes[0], is_doubtful);
+        self.trap_if(is_undefined, "this prints an uninitialized value", &[]);
+        let mut wide = match number.kind {
+            Kind::F32 => wasm!(self, (f64_promote_f32 only)),
+            Kind::F64 => only,
+            _ => self.convert_integer(only, number, Number::INDEX),
+        };
+        if matches!(conversion, Conversion::Unsigned32) {
+            wide = wasm!(self, (i64_and wide {i64::from(u32::MAX)}));
+        }
+        Ok(vec![(import, wide)])
+    }
+}
+
+fn byte_calls(text: &str) -> impl Iterator<Item = (Import, Operand)> {
+    text.bytes().map(|byte| (Import::PrintByte, i32::from(byte).into()))
+}

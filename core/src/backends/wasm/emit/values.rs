@@ -1,0 +1,193 @@
+//! What stands for a value of each type.
+
+use super::super::code::{Kind, LocalName, Operand};
+use super::super::linear::Linear;
+use super::super::runtime::{NOWHERE, UNDEFINED};
+use super::super::simd::groups;
+use super::Emitter;
+use crate::dialects::llvm;
+use crate::interpret::Datum;
+use crate::ir::{Attr, List, Scalar, Type, TypeKind, Value, element_count};
+use crate::limits;
+use std::rc::Rc;
+
+/// A longer sum is computed, so that chains of additions stay cheap to emit.
+const MOST_TERMS: usize = 8;
+
+#[derive(Clone)]
+pub(super) enum Held {
+    /// An `index` or an `i64` that is surely defined.
+    Index(Linear),
+    /// A number, a vector or a tensor.
+    Lanes(Lanes),
+    /// Also a pointer.
+    MemRef(Rc<MemRef>),
+    /// A struct or an array.
+    Members(Rc<[Held]>),
+}
+
+#[derive(Clone)]
+pub(super) struct Lanes {
+    /// In row-major order.
+    pub lanes: Rc<[Operand]>,
+    /// Whether a lane may be undefined, and the module is to notice.
+    pub is_doubtful: bool,
+}
+
+#[derive(Clone)]
+pub(super) struct MemRef {
+    pub buffer: Operand,
+    /// What the buffer's header says for as long as the buffer lives. Only a module with all checks has it.
+    pub serial: Operand,
+    /// The layout counts elements.
+    pub offset: Linear,
+    pub sizes: List<Linear>,
+    pub strides: List<Linear>,
+    pub element: Type,
+    /// If it was allocated in this function: the last epoch in which it surely lives.
+    pub lives_until: Option<u32>,
+}
+
+/// How a number is held. An `i1` is 0 or 1, and any other integer is sign-extended to its kind.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Number {
+    pub kind: Kind,
+    pub bits: u32,
+}
+
+impl Number {
+    pub const INDEX: Number = Number { kind: Kind::I64, bits: 64 };
+
+    pub fn is_narrow(self) -> bool {
+        (self.bits as usize) < self.kind.bytes() * 8
+    }
+
+    pub fn constant(self, scalar: Scalar) -> Operand {
+        match scalar {
+            Scalar::Int(number) => Operand::from_bits(self.kind, if self.bits == 1 { number & 1 } else { number }),
+            // No program can tell one NaN from another, and this keeps them apart from what is undefined.
+            Scalar::Float(number) if number.is_nan() && number.to_bits() != f64::NAN.to_bits() => {
+                self.constant(Scalar::Float(f64::NAN))
+            }
+            Scalar::Float(number) if self.kind == Kind::F32 => {
+                Operand::from_bits(Kind::F32, (number as f32).to_bits().into())
+            }
+            Scalar::Float(number) => number.into(),
+            Scalar::Undefined => Operand::from_bits(self.kind, UNDEFINED),
+        }
+    }
+}
+
+impl Held {
+    pub fn lanes(lanes: impl Into<Rc<[Operand]>>, is_doubtful: bool) -> Held {
+        Held::Lanes(Lanes { lanes: lanes.into(), is_doubtful })
+    }
+}
+
+impl Emitter<'_> {
+    /// Of a number, or of the numbers in a vector or a memref.
+    pub(super) fn number(&self, ty: Type) -> Number {
+        let (kind, bits) = match *self.ir.type_kind(self.ir.element(self.ir.element(ty))) {
+            TypeKind::F32 => (Kind::F32, 32),
+            TypeKind::F64 => (Kind::F64, 64),
+            // With room to spare, no `i32` looks undefined.
+            TypeKind::Integer(32) if self.checks_all() => (Kind::I64, 32),
+            TypeKind::Integer(bits @ ..=32) => (Kind::I32, bits),
+            _ => (Kind::I64, 64),
+        };
+        Number { kind, bits }
+    }
+
+    pub(super) fn lane_count(&self, ty: Type) -> usize {
+        self.ir.shape(ty).map_or(Some(1), element_count).filter(|&count| count <= limits::WASM_LANES).unwrap_or(0)
+            as usize
+    }
+
+    /// The lanes of a vector that go into each `v128`, and those that stay scalars.
+    pub(super) fn groups(&self, ty: Type, kind: Kind) -> impl Iterator<Item = std::ops::Range<usize>> + use<> {
+        groups(self.lane_count(ty), self.ir.shape(ty).and_then(<[i64]>::last).map_or(1, |&row| row as usize), kind)
+    }
+
+    pub(super) fn check_type(&mut self, ty: Type) {
+        let (ir, held) = (self.ir, if self.ir.is_memref(ty) { self.ir.element(ty) } else { ty });
+        let weight = llvm::member_count(ir, held).map(|count| Some(llvm::weight(ir, held).max(count)));
+        match ir.shape(held).map(element_count).or(weight) {
+            None if ir.is_scalar(held) || llvm::is_pointer(ir, held) => {}
+            Some(Some(..=limits::WASM_LANES)) => {}
+            Some(Some(_)) => {
+                self.refuse(format!("`{}` is past the limit of {} lanes", ir.format_type(held), limits::WASM_LANES))
+            }
+            _ => self.refuse(format!("no local can hold a `{}`", ir.format_type(ty))),
+        }
+    }
+
+    pub(super) fn define(&mut self, value: Value, mut held: Held) {
+        let name = LocalName::Value(value);
+        match &mut held {
+            Held::Index(index) => {
+                if index.terms.len() > MOST_TERMS {
+                    *index = self.opaque(index);
+                }
+                if let ([(local, 1)], 0) = (&index.terms[..], index.constant) {
+                    self.name(*local, name);
+                }
+            }
+            Held::Lanes(Lanes { lanes, .. }) => lanes.iter().for_each(|&lane| self.name(lane, name.clone())),
+            Held::MemRef(memref) => self.name(memref.buffer, name),
+            Held::Members(_) => {}
+        }
+        self.values.insert(value, held);
+    }
+
+    pub(super) fn define_all(&mut self, values: &[Value], held: Vec<Held>) {
+        values.iter().zip(held).for_each(|(&value, held)| self.define(value, held));
+    }
+
+    /// Only after a refusal can a value be missing.
+    pub(super) fn held(&mut self, value: Value) -> Held {
+        self.values.get(&value).cloned().unwrap_or_else(|| self.poison(self.ir.ty(value)))
+    }
+
+    pub(super) fn all_held(&mut self, values: &[Value]) -> Vec<Held> {
+        values.iter().map(|&value| self.held(value)).collect()
+    }
+
+    pub(super) fn as_lanes(&mut self, held: &Held) -> Lanes {
+        match held {
+            Held::Lanes(lanes) => lanes.clone(),
+            Held::Index(index) => {
+                let plain = self.value(index);
+                Lanes { lanes: [self.tag(plain, Number::INDEX)].into(), is_doubtful: false }
+            }
+            Held::MemRef(memref) => Lanes { lanes: [memref.buffer].into(), is_doubtful: false },
+            Held::Members(_) => Lanes { lanes: [].into(), is_doubtful: false },
+        }
+    }
+
+    pub(super) fn lanes(&mut self, value: Value) -> Lanes {
+        let held = self.held(value);
+        self.as_lanes(&held)
+    }
+
+    pub(super) fn constant(&mut self, attr: Attr, ty: Type) -> Held {
+        let number = self.number(ty);
+        let lanes: Vec<_> = Datum::from_attr(self.ir, attr)
+            .elements()
+            .iter()
+            .map(|&lane| self.tag(number.constant(lane), number))
+            .collect();
+        Held::lanes(lanes, false)
+    }
+
+    pub(super) fn poison(&mut self, ty: Type) -> Held {
+        if let Some(members) = self.member_types(ty) {
+            return Held::Members(members.into_iter().map(|member| self.poison(member)).collect());
+        }
+        if !self.refers(ty) {
+            return Held::lanes(vec![self.undefined(self.number(ty)); self.lane_count(ty)], self.checks_all());
+        }
+        let mut operands: Vec<_> = self.kinds(ty).into_iter().map(|kind| Operand::Constant(kind, 0)).collect();
+        operands[0] = NOWHERE.into();
+        self.assemble(ty, &mut operands.into_iter())
+    }
+}

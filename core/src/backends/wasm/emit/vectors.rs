@@ -1,0 +1,128 @@
+//! The ops of the vector dialect that touch no memory.
+
+use super::super::code::Operand;
+use super::super::linear::Linear;
+use super::Emitter;
+use super::scalars::Operation;
+use super::traps::index_holes;
+use super::values::{Held, Lanes};
+use crate::dialects::vector;
+use crate::interpret::next_index;
+use crate::ir::{Layout, List, Op, Scalar, Type, Value, format_shape};
+
+/// The index of each lane, in row-major order.
+pub(super) fn lane_indices(shape: &[i64]) -> impl Iterator<Item = List<i64>> {
+    std::iter::successors(Some(List::from_elem(0, shape.len())), |index| {
+        let mut next = index.clone();
+        next_index(&mut next, shape).then_some(next)
+    })
+}
+
+pub(super) fn dot(index: &[i64], strides: &[i64]) -> usize {
+    index.iter().zip(strides).map(|(i, stride)| i * stride).sum::<i64>() as usize
+}
+
+impl<'a> Emitter<'a> {
+    /// A scalar has the shape of a vector of rank 0.
+    pub(super) fn shape(&self, ty: Type) -> &'a [i64] {
+        self.ir.shape(ty).unwrap_or_default()
+    }
+
+    pub(super) fn rearrange(&mut self, op: Op) -> Held {
+        let (ir, source) = (self.ir, self.lanes(self.ir.operand(op, 0)));
+        let (from, to) = (self.shape(ir.operand_type(op, 0)), self.shape(ir.result_type(op)));
+        let own = Layout::row_major(from).strides;
+        // A step along a dimension of the result moves so many lanes on in the source.
+        let strides: Vec<_> = match ir.def(op) {
+            def if def == &vector::TRANSPOSE => {
+                ir.integers(op, "permutation").iter().map(|&dim| own[dim as usize]).collect()
+            }
+            def if def == &vector::BROADCAST => {
+                let kept = own.iter().zip(from).map(|(&stride, &size)| if size == 1 { 0 } else { stride });
+                std::iter::repeat_n(0, to.len() - from.len()).chain(kept).collect()
+            }
+            _ => return Held::Lanes(source),
+        };
+        Held::lanes(
+            lane_indices(to).map(|index| source.lanes[dot(&index, &strides)]).collect::<Vec<_>>(),
+            source.is_doubtful,
+        )
+    }
+
+    pub(super) fn extract_or_insert(&mut self, op: Op) -> Held {
+        let (ir, is_insert) = (self.ir, self.ir.is(op, &vector::INSERT));
+        let (whole, position) = (ir.operand(op, usize::from(is_insert)), self.mixed(&vector::position(ir, op)));
+        let (holes, shape) = (index_holes(position.len()), format_shape(self.shape(ir.ty(whole))));
+        let complaint = format!("the position {holes} is out of bounds for a vector of shape {shape}");
+        self.at_position(whole, is_insert.then(|| ir.operand(op, 0)), &position, &complaint)
+    }
+
+    /// What lies at a position; or, given a part, the whole with that there. Locals cannot be indexed, so a position that
+    /// is not a constant is compared with each that it could be.
+    pub(super) fn at_position(
+        &mut self,
+        whole: Value,
+        part: Option<Value>,
+        position: &[Linear],
+        complaint: &str,
+    ) -> Held {
+        let (is_insert, ty) = (part.is_some(), self.ir.ty(whole));
+        let shape = self.shape(ty);
+        let (mut row, mut poisons, mut strays) = (Linear::default(), List::new(), List::new());
+        for (index, &size) in position.iter().zip(shape) {
+            let stray = self.outside(index, &size.into());
+            poisons.push(wasm!(self, (i32_and stray (i32_eqz {self.differs(index, &(-1).into())}))));
+            strays.push(stray);
+            row = index.plus(&row, size);
+        }
+        let is_poison = self.any(poisons);
+        let has_failed = wasm!(self, (i32_and {self.any(strays)} (i32_eqz is_poison)));
+        self.trap_if(has_failed, complaint, &[position]);
+
+        let (Lanes { lanes: whole, is_doubtful }, part) = (self.lanes(whole), self.lanes(part.unwrap_or(whole)));
+        let length = shape[position.len()..].iter().product::<i64>() as usize;
+        let mut lanes = if is_insert { whole.to_vec() } else { whole[..length].to_vec() };
+        for (candidate, old) in whole.chunks(length).enumerate() {
+            let is_other = self.differs(&row, &(candidate as i64).into());
+            let (kept, new) =
+                if is_insert { (&mut lanes[candidate * length..], &part.lanes[..]) } else { (&mut lanes[..], old) };
+            kept.iter_mut().zip(new).for_each(|(kept, &new)| *kept = self.select(*kept, new, is_other));
+        }
+        let undefined = self.undefined(self.number(ty));
+        lanes.iter_mut().for_each(|lane| *lane = self.select(undefined, *lane, is_poison));
+        Held::lanes(lanes, is_doubtful || part.is_doubtful || is_poison != Operand::FALSE && self.checks_all())
+    }
+
+    pub(super) fn box_mask(&mut self, op: Op) -> Held {
+        let ir = self.ir;
+        let fixed = ir
+            .attr(op, "mask_dim_sizes")
+            .filter(|_| ir.is(op, &vector::CONSTANT_MASK))
+            .and_then(|it| ir.as_integers(it));
+        let sizes = fixed
+            .map_or_else(|| self.indices(ir.operands(op)), |sizes| sizes.iter().map(|&size| size.into()).collect());
+        let mut is_inside = |index: List<i64>| {
+            let index = index.into_iter().chain([0]);
+            let flags: List<_> = sizes.iter().zip(index).map(|(size, i)| self.less(&i.into(), size)).collect();
+            flags.into_iter().reduce(|all, flag| wasm!(self, (i32_and all flag))).unwrap_or(Operand::TRUE)
+        };
+        Held::lanes(
+            lane_indices(ir.shape(ir.result_type(op)).unwrap_or_default()).map(&mut is_inside).collect::<Vec<_>>(),
+            false,
+        )
+    }
+
+    /// From first lane to last, as any other order could round differently.
+    pub(super) fn reduction(&mut self, op: Op) -> Option<Held> {
+        let (ir, number) = (self.ir, self.number(self.ir.result_type(op)));
+        let operation = Operation::named(ir.as_keyword(ir.attr(op, "kind")?, "vector.kind")?)?;
+        let operands: List<_> = ir.operands(op).iter().rev().map(|&operand| self.lanes(operand)).collect();
+        let starts_at_zero = operands.len() == 1 && operation == Operation::Add && number.kind.is_float();
+        let zero = starts_at_zero.then(|| number.constant(Scalar::Float(0.0)));
+        let terms = zero.into_iter().chain(operands.iter().flat_map(|operand| operand.lanes.iter().copied()));
+        let result = terms.reduce(|so_far, term| self.on_lanes(operation, number, number, &[so_far, term]))?;
+        let suspects: Vec<_> =
+            operands.iter().filter(|it| it.is_doubtful).flat_map(|it| it.lanes.iter().copied()).collect();
+        Some(Held::lanes([self.unless_undefined(result, number, &suspects)], !suspects.is_empty()))
+    }
+}

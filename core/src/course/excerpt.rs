@@ -1,0 +1,63 @@
+//! A lesson's listings: a few lines about one moment of a program, which need not be the one on show.
+
+use super::goals::ops_named;
+use crate::formats::{IrMode, Program, SavedPosition, Spelling};
+use crate::session::scene::Scene;
+use crate::session::{Session, bookmark};
+use crate::views::iterations::Recordings;
+use crate::views::listing::{first_line, ir_view};
+use crate::views::{Change, Line, Playhead, StageTraffic, contents};
+
+/// `docs/lessons.md` lists the queries. There are no lines if the query cannot be read, or finds nothing.
+pub(crate) fn excerpt(program: &Program, position: &SavedPosition, query: &str) -> Option<Vec<Line>> {
+    let session = Session::compile(program).ok()?;
+    let scene = Scene::new(&session, bookmark::restore_position(&session, Some(position)));
+    let (ir, stage, spelling) = (&*scene.now.ir, scene.position.stage, Spelling::default());
+    let listed = |mode| ir_view(&session, &scene, mode, spelling).lines.into_iter();
+    match query.split_whitespace().collect::<Vec<_>>()[..] {
+        ["op", name, ref nth @ ..] => {
+            let nth = nth.first().map_or(Some(0), |nth| nth.parse::<usize>().ok()?.checked_sub(1))?;
+            let inside = ir.walk(ops_named(ir, name).nth(nth)?);
+            let lines = listed(IrMode::Plain).filter(|line| line.op.is_some_and(|op| inside.contains(&op.op())));
+            Some(unindented(lines.collect()))
+        }
+        ["ops", ref names @ ..] => {
+            let wanted: Vec<_> = names.iter().flat_map(|name| ops_named(ir, name)).collect();
+            let ops = ir.all_ops().into_iter().filter(|op| wanted.contains(op));
+            plain(ops.map(|op| first_line(&scene.now, op, spelling)))
+        }
+        ["changes"] => Some(unindented(listed(IrMode::Changes).filter(|line| line.change != Change::Same).collect())),
+        ["ast", kind] => {
+            let root = session.ast.iter().rposition(|node| node.kind == kind)?;
+            let top = session.ast[root].depth;
+            let size = 1 + session.ast[root + 1..].iter().take_while(|node| node.depth > top).count();
+            plain(
+                session.ast[root..root + size]
+                    .iter()
+                    .map(|node| format!("{}{} {}", "  ".repeat((node.depth - top) as usize), node.kind, node.detail)),
+            )
+        }
+        ["output"] => plain(contents::run(&session, stage, &Default::default()).output.lines().map(String::from)),
+        ["message"] => plain(session.stages[stage].message.clone().into_iter()),
+        ["traffic"] => {
+            let view = Recordings::default().view(&session, &scene, None, &Playhead::default(), spelling);
+            let row = |(StageTraffic { traffic, .. }, when): (&StageTraffic, &str)| {
+                format!("{when:6}{:>8}{:>8}{:>8}", traffic.loads, traffic.stores, traffic.misses)
+            };
+            let rows = view.traffic.get(..2)?.iter().zip(["before", "after"]).map(row);
+            plain(["         loads  stores  misses".into()].into_iter().chain(rows))
+        }
+        _ => None,
+    }
+}
+
+fn plain(lines: impl Iterator<Item = String>) -> Option<Vec<Line>> {
+    Some(lines.map(|text| Line { text, ..Line::default() }).collect())
+}
+
+fn unindented(lines: Vec<Line>) -> Vec<Line> {
+    let indent = lines.iter().map(|line| line.text.len() - line.text.trim_start().len()).min().unwrap_or(0);
+    let cut =
+        |line: Line| Line { text: line.text[indent..].into(), change: line.change, op: line.op, ..Line::default() };
+    lines.into_iter().map(cut).collect()
+}

@@ -1,0 +1,17 @@
+//! What users store and pass around: pipelines, links and slides. Whatever a release wrote must keep opening.
+
+mod bookmark;
+mod deck;
+mod display;
+mod encoding;
+mod link;
+pub(crate) mod pipeline;
+mod program;
+
+pub use bookmark::{Bookmark, SavedPosition, SavedSelection, SavedStep};
+pub use deck::{Deck, Slide};
+pub use display::{IrMode, Spelling};
+pub use encoding::encoding_of;
+pub use link::{Link, LinkError};
+pub use pipeline::{PassEntry, default_pipeline, format_pipeline, parse_pipeline};
+pub use program::Program;

@@ -1,0 +1,195 @@
+//! Buffers, the memrefs that look into them, and the checks on every access.
+
+use super::{Array, Datum, Machine, Trap};
+use crate::ir::{Layout, List, Scalar, element_count, format_shape};
+use crate::limits;
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+/// A smaller buffer counts as this many elements, so that the limit also bounds the number of buffers.
+pub(super) const LEAST_CHARGE: usize = 8;
+pub(crate) const FREES_SUBVIEW: &str = "a subview may not be freed, but only the buffer that `memref.alloc` made";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Storage {
+    Heap,
+    /// Freed when its function returns.
+    Stack,
+    Global,
+    Constant,
+}
+
+pub(crate) struct Buffer {
+    /// Buffers are numbered in the order of their allocation.
+    pub number: usize,
+    pub storage: Storage,
+    pub elements: RefCell<Vec<Scalar>>,
+    pub(super) is_freed: Cell<bool>,
+}
+
+/// A memref. Its layout counts scalars, even if its elements are vectors.
+#[derive(Clone)]
+pub(crate) struct View {
+    pub buffer: Rc<Buffer>,
+    pub shape: Vec<i64>,
+    pub layout: Layout,
+    /// The shape of each element, if those are vectors.
+    pub element_shape: Option<Vec<i64>>,
+    pub is_subview: bool,
+}
+
+impl View {
+    pub fn lanes(&self) -> usize {
+        self.element_shape.as_deref().and_then(element_count).unwrap_or(1) as usize
+    }
+
+    /// The same memory, with the dimensions of its vector elements as dimensions of its own.
+    pub fn of_scalars(&self) -> View {
+        let (mut scalars, lanes) = (self.clone(), self.element_shape.as_deref().unwrap_or_default());
+        scalars.element_shape = None;
+        scalars.shape.extend(lanes);
+        scalars.layout.strides.extend(Layout::row_major(lanes).strides);
+        scalars
+    }
+
+    pub fn contains(&self, index: &[i64]) -> bool {
+        index.len() == self.shape.len() && index.iter().zip(&self.shape).all(|(i, &size)| (0..size).contains(i))
+    }
+
+    /// Where an index lies in the buffer, unchecked.
+    pub fn position(&self, index: &[i64]) -> i64 {
+        let terms = index.iter().zip(&self.layout.strides).map(|(i, stride)| i.wrapping_mul(*stride));
+        terms.fold(self.layout.offset, i64::wrapping_add)
+    }
+
+    pub fn check_alive(&self) -> Result<(), Trap> {
+        if self.buffer.is_freed.get() { Err("this uses a buffer that was freed".into()) } else { Ok(()) }
+    }
+
+    pub(super) fn check_writable(&self) -> Result<(), Trap> {
+        if self.buffer.storage == Storage::Constant { Err("this writes to a constant global".into()) } else { Ok(()) }
+    }
+
+    fn checked_positions(&self, cells: &[Option<&[i64]>]) -> Result<Vec<Option<usize>>, Trap> {
+        self.check_alive()?;
+        cells.iter().map(|cell| cell.map(|cell| self.checked_position(cell)).transpose()).collect()
+    }
+
+    fn checked_position(&self, index: &[i64]) -> Result<usize, Trap> {
+        self.check_alive()?;
+        let position = usize::try_from(self.position(index)).ok().filter(|_| self.contains(index));
+        let fits = |position: &usize| position.saturating_add(self.lanes()) <= self.buffer.elements.borrow().len();
+        position.filter(fits).ok_or_else(|| {
+            format!("the index {index:?} is out of bounds for a memref of shape {}", format_shape(&self.shape))
+        })
+    }
+}
+
+impl Machine<'_> {
+    /// A contiguous buffer that holds nothing yet.
+    pub fn allocate(&mut self, shape: &[i64], element_shape: Option<&[i64]>, storage: Storage) -> Result<View, Trap> {
+        if shape.iter().any(|&size| size < 0) {
+            return Err(format!("a buffer cannot have the negative size in {shape:?}"));
+        }
+        let scalar_shape: List<_> = shape.iter().chain(element_shape.unwrap_or_default()).copied().collect();
+        let count = self.reserve(&scalar_shape)?;
+        self.live_elements += count.max(LEAST_CHARGE);
+        self.buffer_count += 1;
+        let elements = RefCell::new(vec![Scalar::Undefined; count]);
+        let buffer = Rc::new(Buffer { number: self.buffer_count - 1, storage, elements, is_freed: Cell::new(false) });
+        if storage == Storage::Stack {
+            self.stack_buffers.push(Rc::clone(&buffer));
+        }
+        let mut layout = Layout::row_major(&scalar_shape);
+        layout.strides.truncate(shape.len());
+        Ok(View { buffer, shape: shape.into(), layout, element_shape: element_shape.map(Vec::from), is_subview: false })
+    }
+
+    /// Checks that there is room and time for so many more elements, and returns their number.
+    pub fn reserve(&mut self, shape: &[i64]) -> Result<usize, Trap> {
+        let room = limits::LIVE_ELEMENTS as i64 - self.live_elements as i64;
+        let count = element_count(shape).filter(|&count| count <= room).ok_or_else(|| {
+            format!(
+                "{} more elements take the program past its memory limit of {} elements",
+                format_shape(shape),
+                limits::LIVE_ELEMENTS
+            )
+        })?;
+        self.spend(count as u64)?;
+        Ok(count as usize)
+    }
+
+    pub fn free(&mut self, view: &View) -> Result<(), Trap> {
+        if view.is_subview {
+            return Err(FREES_SUBVIEW.into());
+        }
+        if view.buffer.is_freed.get() {
+            return Err("this buffer was freed already".into());
+        }
+        if view.buffer.storage != Storage::Heap {
+            return Err("only a buffer from `memref.alloc` may be freed".into());
+        }
+        self.release(&view.buffer);
+        Ok(())
+    }
+
+    pub(super) fn release(&mut self, buffer: &Buffer) {
+        buffer.is_freed.set(true);
+        self.addressed.remove(&buffer.number);
+        self.live_elements = self.live_elements.saturating_sub(buffer.elements.borrow().len().max(LEAST_CHARGE));
+        if !self.watcher.as_ref().is_some_and(|watcher| watcher.keeps(buffer.number)) {
+            buffer.elements.take();
+        }
+        if let Some(watcher) = &mut self.watcher {
+            watcher.on_free(buffer.number);
+        }
+    }
+
+    pub fn load(&mut self, view: &View, index: &[i64]) -> Result<Datum, Trap> {
+        let position = view.checked_position(index)?;
+        self.spend(view.lanes() as u64 - 1)?;
+        self.report_access(view, false, position..position + view.lanes());
+        let elements = &view.buffer.elements.borrow()[position..position + view.lanes()];
+        Ok(match &view.element_shape {
+            Some(shape) => Array::cycling(shape, elements).into(),
+            None => Datum::Scalar(elements[0]),
+        })
+    }
+
+    pub fn store(&mut self, view: &View, index: &[i64], datum: &Datum) -> Result<(), Trap> {
+        let position = view.checked_position(index)?;
+        self.spend(view.lanes() as u64 - 1)?;
+        view.check_writable()?;
+        self.report_access(view, true, position..position + view.lanes());
+        let slots = &mut view.buffer.elements.borrow_mut()[position..position + view.lanes()];
+        slots.iter_mut().zip(datum.elements()).for_each(|(slot, &element)| *slot = element);
+        Ok(())
+    }
+
+    /// One access that reads a cell for each lane. A lane with no cell gets the padding.
+    pub fn load_lanes(&mut self, view: &View, cells: &[Option<&[i64]>], padding: Scalar) -> Result<Vec<Scalar>, Trap> {
+        let positions = view.checked_positions(cells)?;
+        self.report_lanes(view, false, &positions);
+        let elements = view.buffer.elements.borrow();
+        Ok(positions.into_iter().map(|position| position.map_or(padding, |position| elements[position])).collect())
+    }
+
+    /// One access that writes each lane to its cell, if it has one.
+    pub fn store_lanes(&mut self, view: &View, cells: &[Option<&[i64]>], lanes: &[Scalar]) -> Result<(), Trap> {
+        let positions = view.checked_positions(cells)?;
+        view.check_writable()?;
+        self.report_lanes(view, true, &positions);
+        let mut elements = view.buffer.elements.borrow_mut();
+        for (position, &lane) in positions.into_iter().zip(lanes).filter_map(|(position, lane)| Some((position?, lane)))
+        {
+            elements[position] = lane;
+        }
+        Ok(())
+    }
+
+    /// All the scalars of a memref, read in row-major order.
+    pub fn load_all(&mut self, view: &View) -> Result<Array, Trap> {
+        self.reserve(&view.shape)?;
+        Array::from_fn(&view.shape, |index| Ok(self.load(view, index)?.elements()[0]))
+    }
+}

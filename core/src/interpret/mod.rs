@@ -1,0 +1,58 @@
+//! The interpreter. It runs a module at any stage, by the [`Semantics`] that each op declares.
+//!
+//! It keeps its own stack, so no program can overflow the real one, and it traps on what compiled code would get
+//! silently wrong.
+
+mod cache;
+mod calls;
+mod data;
+mod lanewise;
+mod machine;
+mod main_result;
+mod memory;
+mod pointers;
+mod progress;
+mod traffic;
+mod values;
+
+mod watcher;
+
+pub use cache::CacheShape;
+pub(crate) use data::{Array, Datum, for_each_index, next_index};
+pub(crate) use lanewise::{DIVISION_BY_ZERO, DIVISION_OVERFLOW, Lanewise, UNDEFINED_DIVISOR};
+pub(crate) use machine::{Machine, Run, run, run_unless_hopeless};
+pub(crate) use main_result::{UNDEFINED_RESULT, printed_types};
+pub(crate) use memory::{FREES_SUBVIEW, Storage, View};
+pub(crate) use pointers::{format_address, offset_address};
+pub(crate) use progress::{Flow, Progress};
+pub(crate) use traffic::Meter;
+pub use traffic::Traffic;
+pub(crate) use watcher::{Access, Watcher};
+
+use crate::ir::Op;
+
+/// Why the program stops. The machine adds the place.
+pub(crate) type Trap = String;
+
+#[derive(Clone, Copy)]
+pub(crate) enum Semantics {
+    /// It does nothing by itself, as with a function that is defined but not called.
+    Declaration,
+    /// It yields its `value` attribute.
+    Constant,
+    /// One function of scalars, applied to each lane. Folding uses it too.
+    Lanewise(Lanewise),
+    /// It yields one result.
+    Compute(fn(&mut Machine, Op) -> Result<Datum, Trap>),
+    /// It acts, and sets whatever results it has.
+    Act(fn(&mut Machine, Op) -> Result<(), Trap>),
+    /// It runs blocks of its regions. The function is asked first, and again whenever a block has yielded.
+    Regions(fn(&mut Machine, Op, &mut Progress) -> Result<Flow, Trap>),
+    /// It goes to the successor with this index.
+    Branch(fn(&mut Machine, Op) -> Result<usize, Trap>),
+    Call,
+    /// As `Call`, but a callee that is only declared is left to this function, which is given its name.
+    CallOrLibrary(fn(&mut Machine, Op, &str) -> Result<(), Trap>),
+    /// It hands its operands to the op or the call that entered its block.
+    Yield,
+}

@@ -1,0 +1,52 @@
+//! Spells `dense<…>`.
+
+use super::AttrPrinter;
+use crate::ir::{Attr, AttrKind, Type, TypeKind, element_count};
+
+/// MLIR prints more elements than this as one hex string.
+const MOST_LISTED_ELEMENTS: usize = 100;
+const MOST_UNFOLDED_ELEMENTS: usize = 6;
+
+impl AttrPrinter<'_> {
+    pub fn dense(&mut self, attr: Attr) {
+        let AttrKind::Dense(bits, ty) = self.cx.attr_kind(attr) else { return self.attr(attr) };
+        let (shape, element) = (self.cx.shape(*ty).unwrap_or_default(), self.cx.element(*ty));
+        self.put("dense<");
+        match bits[..] {
+            [] => {}
+            [only] => self.number(only, element),
+            _ if bits.len() > MOST_LISTED_ELEMENTS && !self.style.compact => self.hex_elements(bits, element),
+            _ => self.nested_elements(bits, shape, element),
+        }
+        self.put('>');
+    }
+
+    fn nested_elements(&mut self, bits: &[u64], shape: &[i64], element: Type) {
+        let is_cut = self.style.folded && bits.len() > MOST_UNFOLDED_ELEMENTS;
+        let row_sizes: Vec<_> =
+            (0..shape.len()).map(|dim| element_count(&shape[dim..]).unwrap_or(1) as usize).collect();
+        let rows_starting_at = |index: usize| row_sizes.iter().filter(|&&size| index.is_multiple_of(size)).count();
+        for (index, &value) in bits.iter().enumerate() {
+            self.put(if index == 0 { "" } else { ", " });
+            if is_cut && index == MOST_UNFOLDED_ELEMENTS - 2 {
+                self.put('…').put("]".repeat(shape.len() - rows_starting_at(index)));
+                return;
+            }
+            self.put("[".repeat(rows_starting_at(index))).number(value, element);
+            self.put("]".repeat(rows_starting_at(index + 1)));
+        }
+    }
+
+    fn hex_elements(&mut self, bits: &[u64], element: Type) {
+        let pack_flags = |flags: &[u64]| flags.iter().rev().fold(0, |byte, &flag| byte << 1 | (flag & 1) as u8);
+        let bytes: Vec<u8> = match self.cx.type_kind(element) {
+            TypeKind::Integer(1) => bits.chunks(8).map(pack_flags).collect(),
+            TypeKind::Integer(32) => bits.iter().flat_map(|&value| (value as u32).to_le_bytes()).collect(),
+            TypeKind::F32 => bits.iter().flat_map(|&value| (f64::from_bits(value) as f32).to_le_bytes()).collect(),
+            _ => bits.iter().flat_map(|value| value.to_le_bytes()).collect(),
+        };
+        self.put("\"0x");
+        bytes.iter().for_each(|byte| _ = self.put(format_args!("{byte:02X}")));
+        self.put('"');
+    }
+}

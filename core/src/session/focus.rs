@@ -1,0 +1,165 @@
+//! A selection, followed to a position: which ops are its relatives there, and which stand for it.
+
+use super::lineage::{Edge, Moment};
+use super::scene::Scene;
+use super::{Selection, Session};
+use crate::ir::{Definition, Ir, Label, Op, Traits, Value};
+use crate::rewrite::LinkKind;
+use crate::source::Span;
+use crate::toy::Meaning;
+use rustc_hash::FxHashSet;
+
+pub(crate) struct Focus {
+    /// What was picked. It may be erased by now, or still to come.
+    pub op: Op,
+    /// Which of the op's values was picked, if one was.
+    pub picked_value: Option<Value>,
+    /// The source that was picked, if it was source.
+    pub picked_span: Option<Span>,
+    /// Its ancestors and descendants, live or not.
+    pub relatives: Vec<Op>,
+    /// The live ops that stand for it: itself, its copies and its heirs, or what it is yet to be made from.
+    pub stand_ins: Vec<Op>,
+}
+
+impl Focus {
+    /// `None` if the selection points at nothing.
+    pub fn new(session: &Session, scene: &Scene, selection: Selection) -> Option<Focus> {
+        let (picked_span, meaning) = match selection {
+            Selection::Op(id) => (None, Meaning::Op(id.op())),
+            Selection::Value(id) => (None, Meaning::Value(id.value())),
+            Selection::Source(range) => {
+                meaning_at(session, range.span(&session.utf16)).map(|(span, meaning)| (Some(span), meaning))?
+            }
+        };
+        let (op, picked_value) = match meaning {
+            Meaning::Op(op) => (scene.record_of(session, op).map(|_| op)?, None),
+            Meaning::Value(value) => {
+                // A function's arguments outlast it when it is converted, so the owner in this scene comes first.
+                let knowing = [&*scene.now.ir, session.last()]
+                    .into_iter()
+                    .filter(|ir| (value.as_u32() as usize) < ir.value_slots().len());
+                (knowing.filter_map(|ir| ir.owner(value)).next()?, Some(value))
+            }
+        };
+        let (lineage, now, ir) = (scene.lineage(session), scene.moment(), &scene.now.ir);
+        let birth = lineage.life(op).origin().map_or((0, 0), |origin| origin.moment);
+        let mut relatives = [lineage.ancestors(op, now.max(birth)), lineage.descendants(op, now)].concat();
+        if ir.is_live(op) && ir.has(op, Traits::LOOP) && picked_value.is_none() {
+            relatives.extend(ir.walk(op));
+        }
+        let has_been_born = |&op: &Op| lineage.life(op).origin().is_none_or(|origin| origin.moment <= now);
+        let stand_ins = match lineage.origins(op).find(has_been_born)? {
+            earlier if earlier != op => vec![earlier],
+            _ => main_line(session, scene, op, now),
+        };
+        let stand_ins = stand_ins.into_iter().filter(|&op| ir.is_live(op)).collect();
+        Some(Focus { op, picked_value, picked_span, relatives, stand_ins })
+    }
+
+    /// The one op that stands for the selection best.
+    pub fn subject(&self) -> Option<Op> {
+        self.stand_ins.first().copied()
+    }
+
+    /// The value of a stand-in that corresponds to what was picked.
+    pub fn value_of(&self, session: &Session, scene: &Scene, stand_in: Op) -> Option<Value> {
+        let ir = &scene.now.ir;
+        let Some(picked) = self.picked_value else { return ir.results(stand_in).first().copied() };
+        if let Some(heir) = heir_of_argument(ir, picked) {
+            return Some(heir);
+        }
+        let record = if stand_in == self.op { ir } else { scene.record_of(session, self.op)? };
+        let index = record.owned_values(self.op).position(|value| value == picked).unwrap_or(0);
+        let is_same_kind = record.def(self.op) == ir.def(stand_in);
+        if is_same_kind { ir.owned_values(stand_in).nth(index) } else { ir.results(stand_in).first().copied() }
+    }
+}
+
+/// Lowering to branches, or to other types, gives a block new arguments that go by the old names.
+fn heir_of_argument(ir: &Ir, argument: Value) -> Option<Value> {
+    let follow = |so_far, value| if ir.label(value) == Label::HeirOf(so_far) { value } else { so_far };
+    let heir = Some(ir.value_slots().fold(argument, follow)).filter(|&heir| heir != argument)?;
+    (ir.producer(argument).is_none() && ir.is_live(ir.owner(heir)?)).then_some(heir)
+}
+
+/// The op and those that take its place up to a moment: heirs, copies, and what it merges into. The other pieces of
+/// a lowered op count only if it has no heir.
+pub(crate) fn main_line(session: &Session, scene: &Scene, first: Op, end: Moment) -> Vec<Op> {
+    let lineage = scene.lineage(session);
+    let kind_of = |op| scene.record_of(session, op).map(|ir| ir.def(op));
+    let (mut line, mut seen, mut next) = (vec![(first, (0, 0))], FxHashSet::from_iter([first]), 0);
+    while let Some(&(op, arrival)) = line.get(next) {
+        next += 1;
+        let edges = || lineage.life(op).successors.iter().filter(|edge| (arrival..=end).contains(&edge.moment));
+        let has_heir = |moment| edges().any(|edge| edge.moment == moment && edge.kind == LinkKind::Heir);
+        let takes_over = |edge: &&Edge| match edge.kind {
+            LinkKind::Heir | LinkKind::Merge => true,
+            LinkKind::Origin if kind_of(edge.op) == kind_of(op) && lineage.life(op).death != Some(edge.moment) => true,
+            LinkKind::Origin => lineage.life(op).death == Some(edge.moment) && !has_heir(edge.moment),
+            LinkKind::Contribution => false,
+        };
+        line.extend(edges().filter(takes_over).filter(|edge| seen.insert(edge.op)).map(|edge| (edge.op, edge.moment)));
+    }
+    line.into_iter().map(|(op, _)| op).collect()
+}
+
+/// The smallest piece of source around a span, and what it stands for.
+fn meaning_at(session: &Session, span: Span) -> Option<(Span, Meaning)> {
+    let ir = session.input();
+    let ops = ir
+        .all_ops()
+        .into_iter()
+        .skip(1)
+        .filter(|&op| is_pointed_at(ir, op, span))
+        .map(|op| (ir.span(op), Meaning::Op(op)));
+    let references = session.references.iter().copied().filter(|(reference, _)| reference.contains(span));
+    ops.chain(references).min_by_key(|(candidate, _)| candidate.len())
+}
+
+/// A click on a blank line or a comment does not select the whole function around it.
+fn is_pointed_at(ir: &Ir, op: Op, span: Span) -> bool {
+    let whole = ir.span(op);
+    whole.contains(span) && (ir.regions(op).is_empty() || ir.source.line(whole.start) == ir.source.line(span.start))
+}
+
+/// The ops that a value is computed from, through any number of steps.
+pub(crate) fn backward_slice(ir: &Ir, value: Value) -> Vec<Op> {
+    // What a loop or a branch gives out was yielded inside it, and what a block is given comes from its predecessors.
+    let ends_in = |op| ir.blocks_in(op).filter_map(|block| ir.last_op(block));
+    let sources = |value| match (ir.definition(value), ir.owner(value)) {
+        (Definition::Result(op), _) => ends_in(op).chain([op]).collect(),
+        (Definition::Argument(block), Some(owner)) => {
+            let branches = ends_in(owner).filter(|&end| ir.successors(end).contains(&block));
+            branches.chain(ir.has(owner, Traits::LOOP).then_some(owner)).collect()
+        }
+        _ => Vec::new(),
+    };
+    let mut slice =
+        closure(sources(value), |op| ir.operands(op).iter().flat_map(|&operand| sources(operand)).collect());
+    slice.retain(|&op| Some(op) != ir.producer(value));
+    slice
+}
+
+/// The ops that use a value, or something computed from it.
+pub(crate) fn forward_slice(ir: &Ir, value: Value) -> Vec<Op> {
+    closure(ir.users(value).collect(), |op| {
+        // What a loop or a branch yields comes out as its results.
+        let yields_to = ir
+            .parent(op)
+            .filter(|_| ir.has(op, Traits::TERMINATOR) && !ir.has(op, Traits::RETURN) && ir.successors(op).is_empty());
+        let passed_on = ir.successors(op).iter().flat_map(|&block| ir.arguments(block));
+        ir.owned_values(op).chain(passed_on).flat_map(|value| ir.users(value)).chain(yields_to).collect()
+    })
+}
+
+fn closure(mut pending: Vec<Op>, neighbours: impl Fn(Op) -> Vec<Op>) -> Vec<Op> {
+    let (mut found, mut seen) = (Vec::new(), FxHashSet::default());
+    while let Some(op) = pending.pop() {
+        if seen.insert(op) {
+            found.push(op);
+            pending.extend(neighbours(op));
+        }
+    }
+    found
+}

@@ -1,0 +1,188 @@
+//! One compilation, kept whole: a snapshot after each pass, and a log of the steps between them.
+
+mod ast;
+pub(crate) mod bookmark;
+pub(crate) mod focus;
+pub(crate) mod lineage;
+mod position;
+pub(crate) mod problem;
+mod rounding;
+pub(crate) mod scene;
+pub(crate) mod stop;
+pub(crate) mod trial;
+
+pub use ast::AstNode;
+pub use position::{OpId, Position, Selection, Trial, ValueId};
+pub use problem::Problem;
+pub use rounding::equal_up_to_rounding;
+
+use crate::diagnostic::Diagnostic;
+use crate::formats::{PassEntry, Program};
+use crate::ir::{Ir, Value};
+use crate::rewrite::{ConfiguredPass, FullLog, Hazard, Step};
+use crate::source::{Language, Span, TextRange, Utf16Index};
+use crate::text::Names;
+use crate::toy::{Chapter, Generated, Meaning};
+use crate::{limits, load};
+use lineage::Lineage;
+use problem::{limit_note, problem};
+use serde::{Deserialize, Serialize};
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+pub(crate) struct Session {
+    pub stages: Vec<StageRecord>,
+    /// The stage just after MLIRGen or parsing.
+    pub input_stage: usize,
+    /// With those that are switched off.
+    pub passes: Vec<PassEntry>,
+    pub ast: Vec<AstNode>,
+    pub references: Vec<(Span, Meaning)>,
+    pub problems: Vec<Problem>,
+    pub utf16: Utf16Index,
+    lineage: OnceCell<Lineage>,
+    names: OnceCell<Names>,
+}
+
+pub(crate) struct StageRecord {
+    pub name: String,
+    pub status: StageStatus,
+    /// A stage that has no IR of its own shares the nearest.
+    pub ir: Rc<Ir>,
+    /// Its place in [`Session::passes`].
+    pub entry: Option<usize>,
+    pub pass: Option<ConfiguredPass>,
+    pub steps: Vec<Step>,
+    pub hazards: Vec<Hazard>,
+    /// Why the pass failed, or the first thing that it remarked on.
+    pub message: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum StageStatus {
+    /// The syntax tree, which has no IR and does not run.
+    Ast,
+    #[default]
+    Input,
+    Changed,
+    Unchanged,
+    Failed,
+    /// An earlier pass failed.
+    NotReached,
+}
+
+impl StageRecord {
+    fn new(name: &str, status: StageStatus, ir: &Rc<Ir>) -> StageRecord {
+        StageRecord {
+            name: name.into(),
+            status,
+            ir: Rc::clone(ir),
+            entry: None,
+            pass: None,
+            steps: Vec::new(),
+            hazards: Vec::new(),
+            message: None,
+        }
+    }
+}
+
+impl Session {
+    /// Only a mistake in the source is an `Err`. A pass that fails is a stage like any other.
+    pub fn compile(program: &Program) -> Result<Session, Vec<Problem>> {
+        let is_toy = program.language == Language::Toy;
+        let (context, opened) = load::open(if is_toy { "input.toy" } else { "input.mlir" }, &program.source);
+        let utf16 = Utf16Index::new(&context.source.text);
+        let loaded = opened.and_then(|()| load::load(&context, program.language, Chapter::LAST));
+        let (Generated { ir, references }, tree) = loaded.map_err(|errors| {
+            let problems = errors.iter().map(|error| problem(&context, &utf16, error, None));
+            problems.chain(limit_note(errors.len(), None)).collect::<Vec<_>>()
+        })?;
+        let ir = Rc::new(ir);
+        let mut stages = Vec::from_iter(is_toy.then(|| StageRecord::new("AST", StageStatus::Ast, &ir)));
+        stages.push(StageRecord::new(if is_toy { "MLIRGen" } else { "Parse" }, StageStatus::Input, &ir));
+        let mut session = Session {
+            input_stage: stages.len() - 1,
+            stages,
+            passes: program.passes.clone(),
+            ast: tree.map(|tree| ast::nodes(&tree, &context.source.text, &utf16)).unwrap_or_default(),
+            references,
+            problems: Vec::new(),
+            utf16,
+            lineage: OnceCell::new(),
+            names: OnceCell::new(),
+        };
+        let enabled = program.passes.iter().enumerate().filter(|(_, entry)| entry.enabled);
+        enabled.take(limits::PAGE_PASSES + 1).for_each(|(index, entry)| session.add_pass(index, entry));
+        Ok(session)
+    }
+
+    fn add_pass(&mut self, index: usize, entry: &PassEntry) {
+        let previous = &self.stages[self.stages.len() - 1];
+        let configured = match self.stages.len() - self.input_stage > limits::PAGE_PASSES {
+            true => Err(format!("the pipeline is past the limit of {} passes", limits::PAGE_PASSES)),
+            false => entry.configure(),
+        };
+        let pass = configured.clone().ok();
+        let mut stage = StageRecord {
+            entry: Some(index),
+            pass,
+            ..StageRecord::new(&entry.name, StageStatus::NotReached, &previous.ir)
+        };
+        if !matches!(previous.status, StageStatus::Failed | StageStatus::NotReached) {
+            let (mut ir, mut log) = (Ir::clone(&previous.ir), FullLog::default());
+            let configured = configured.map_err(|why| Diagnostic::error(Span::at(0), why));
+            let outcome = configured.and_then(|pass| pass.run(&mut ir, Some(&mut log)));
+            match &outcome {
+                Err(_) => stage.status = StageStatus::Failed,
+                Ok(_) if log.steps.0.is_empty() => stage.status = StageStatus::Unchanged,
+                Ok(_) => (stage.status, stage.ir, stage.steps) = (StageStatus::Changed, Rc::new(ir), log.steps.0),
+            }
+            stage.hazards.extend(log.hazards.into_iter().filter(|_| outcome.is_ok()));
+            let messages = outcome.unwrap_or_else(|error| vec![error]);
+            stage.message = messages.first().map(|first| first.message.clone());
+            let mut hazards = stage.hazards.iter().enumerate().peekable();
+            for message in messages.iter().take(limits::REPORTED_ERRORS) {
+                let hazard = hazards.next_if(|(_, hazard)| hazard.message == message.message).map(|(index, _)| index);
+                let problem = problem(&stage.ir, &self.utf16, message, Some(self.stages.len()));
+                self.problems.push(Problem { hazard, ..problem });
+            }
+            self.problems.extend(limit_note(messages.len(), Some(self.stages.len())));
+        }
+        self.stages.push(stage);
+    }
+
+    pub fn input(&self) -> &Ir {
+        &self.stages[self.input_stage].ir
+    }
+
+    /// The last snapshot. It holds the record of every op and value of the compilation, live or not.
+    pub fn last(&self) -> &Ir {
+        &self.stages[self.stages.len() - 1].ir
+    }
+
+    pub fn lineage(&self) -> &Lineage {
+        self.lineage.get_or_init(|| {
+            let mut lineage = Lineage::default();
+            for (stage, record) in self.stages.iter().enumerate() {
+                record.steps.iter().enumerate().for_each(|(step, record)| lineage.record((stage, step), record));
+            }
+            lineage
+        })
+    }
+
+    /// The name that any value of the compilation has for life.
+    pub fn readable_name(&self, value: Value) -> String {
+        self.names.get_or_init(|| Names::readable(self.last())).spell(self.last(), value)
+    }
+
+    /// The position itself, if it exists.
+    pub fn nearest(&self, position: &Position) -> Position {
+        let stage = position.stage.min(self.stages.len() - 1);
+        let step = position.step.zip(self.stages[stage].steps.len().checked_sub(1)).map(|(step, last)| step.min(last));
+        Position { stage, step, trials: position.trials.clone() }
+    }
+
+    pub fn range(&self, span: Span) -> TextRange {
+        TextRange::of(span, &self.utf16)
+    }
+}

@@ -1,0 +1,46 @@
+//! A diagnostic as the page shows it.
+
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::ir::Context;
+use crate::limits;
+use crate::source::{TextRange, Utf16Index};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Problem {
+    pub severity: Severity,
+    pub message: String,
+    pub range: TextRange,
+    pub line: u32,
+    pub column: u32,
+    pub notes: Vec<Problem>,
+    /// The stage whose pass reported it.
+    pub stage: Option<usize>,
+    /// Which of that stage's hazards it tells of.
+    pub hazard: Option<usize>,
+}
+
+pub(crate) fn problem(cx: &Context, utf16: &Utf16Index, diagnostic: &Diagnostic, stage: Option<usize>) -> Problem {
+    let (line, column) = cx.source.line_and_column(diagnostic.span.start);
+    Problem {
+        severity: diagnostic.severity,
+        message: diagnostic.message.clone(),
+        range: TextRange::of(cx.source.first_line_of(diagnostic.span), utf16),
+        line,
+        column,
+        notes: diagnostic.notes.iter().map(|note| problem(cx, utf16, note, stage)).collect(),
+        stage,
+        hazard: None,
+    }
+}
+
+/// Parsers and passes stop reporting at a limit, so a list that long may not be whole.
+pub(crate) fn limit_note(reported: usize, stage: Option<usize>) -> Option<Problem> {
+    (reported >= limits::REPORTED_ERRORS).then(|| Problem {
+        severity: Severity::Note,
+        message: format!("at most {} are listed, so there may be more", limits::REPORTED_ERRORS),
+        stage,
+        ..Problem::default()
+    })
+}

@@ -1,0 +1,111 @@
+//! The ops, passes and ready-made pipelines, as the page lists them.
+
+use super::views;
+use crate::dialects::REGISTRY;
+use crate::formats::PassEntry;
+use crate::formats::pipeline::{affine_pipeline, entries, loop_pipeline, toy_pipeline};
+use crate::passes::PASSES;
+use crate::rewrite::{OptionKind, Pass, PassOption};
+use crate::toy::Chapter;
+
+views! {
+    /// All that the compiler can do, whatever the program.
+    pub struct Catalog {
+        pub ops: Vec<OpDoc>,
+        pub passes: Vec<PassDoc>,
+        pub presets: Vec<Preset>,
+    }
+
+    pub struct OpDoc {
+        pub name: String,
+        pub summary: String,
+        pub example: String,
+    }
+
+    pub struct PassDoc {
+        pub name: String,
+        pub group: String,
+        pub summary: String,
+        pub options: Vec<OptionDoc>,
+    }
+
+    pub struct OptionDoc {
+        pub name: String,
+        pub summary: String,
+        pub kind: OptionKind,
+        /// As it would be spelled in a pipeline.
+        pub default: String,
+    }
+
+    pub struct Preset {
+        pub name: String,
+        pub summary: String,
+        pub passes: Vec<PassEntry>,
+    }
+}
+
+pub(crate) fn catalog() -> Catalog {
+    let ops = REGISTRY.ops().map(|def| OpDoc {
+        name: def.name.into(),
+        summary: def.summary.into(),
+        example: def.example.into(),
+    });
+    Catalog { ops: ops.collect(), passes: PASSES.iter().map(|pass| pass_doc(pass)).collect(), presets: presets() }
+}
+
+fn pass_doc(pass: &Pass) -> PassDoc {
+    let option_doc = |option: &PassOption| OptionDoc {
+        name: option.name.into(),
+        summary: option.summary.into(),
+        kind: option.kind,
+        default: option.default.into(),
+    };
+    let options = pass.options.iter().map(option_doc).collect();
+    PassDoc { name: pass.name.into(), group: pass.group.into(), summary: pass.summary.into(), options }
+}
+
+fn presets() -> Vec<Preset> {
+    let preset = |name: &str, summary: &str, passes: Vec<PassEntry>| Preset {
+        name: name.into(),
+        summary: summary.into(),
+        passes,
+    };
+    let lowered = |chapter| [toy_pipeline(Chapter(chapter)), affine_pipeline()].concat();
+    let tile = PassEntry::new("linalg-tile", "tile-sizes=2,2,2");
+    let tiled = [toy_pipeline(Chapter::LAST), entries(&["toy-to-linalg"]), vec![tile]].concat();
+    let vectorize = PassEntry::new("linalg-vectorize", "vector-size=2");
+    let vectorized = [tiled.clone(), vec![vectorize], entries(&["lower-vector-transfers"])].concat();
+    vec![
+        preset(
+            "Chapters 1 and 2",
+            "No passes: just the AST, and the IR that is generated from it.",
+            toy_pipeline(Chapter(2)),
+        ),
+        preset("Chapter 3", "Patterns on transposes and reshapes.", toy_pipeline(Chapter(3))),
+        preset("Chapter 4", "Inlining and shape inference.", toy_pipeline(Chapter(4))),
+        preset("Chapter 5", "Down to affine loops.", lowered(5)),
+        preset(
+            "Chapter 6",
+            "All the way down, to the LLVM dialect and LLVM IR.",
+            [lowered(6), entries(&["toy-to-llvm"])].concat(),
+        ),
+        preset("Chapter 7", "Down to affine loops, with structs folded away first.", lowered(7)),
+        preset(
+            "Fusion",
+            "Down to affine loops, which are then fused, as `-opt` does.",
+            [lowered(7), loop_pipeline()].concat(),
+        ),
+        preset("Tiling", "To linalg ops, which are then cut into tiles.", tiled),
+        preset("Vectors", "To tiles, then to vectors, then back to scalar loops.", vectorized),
+        preset(
+            "Down to LLVM",
+            "For MLIR input: to loops, to branches, to the LLVM dialect and LLVM IR.",
+            entries(&["convert-linalg-to-loops", "lower-affine", "convert-scf-to-cf", "convert-to-llvm"]),
+        ),
+        preset(
+            "Clean up",
+            "For MLIR input: simplify, and drop what is unused.",
+            entries(&["canonicalize", "cse", "symbol-dce"]),
+        ),
+    ]
+}

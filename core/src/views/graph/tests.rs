@@ -1,0 +1,231 @@
+use crate::formats::{Bookmark, Program, Spelling};
+use crate::playground::*;
+use crate::session::Position;
+use crate::source::Language;
+use crate::views::{GraphNode, GraphView, NodeKey, NodeShape};
+use expect_test::{Expect, expect};
+
+const TRANSPOSES: &str = "
+    def flip_twice(x) { return transpose(transpose(x)); }
+    def main() { var a = [[1, 2, 3], [4, 5, 6]]; print(a * flip_twice(a)); }";
+
+struct Page {
+    playground: Playground,
+    stages: Vec<Stage>,
+}
+
+impl Page {
+    fn open(source: &str, language: Language) -> Page {
+        let program = Program { source: source.into(), language, passes: default_pipeline(language) };
+        let mut playground = Playground::default();
+        match playground.answer(Request::Compile { program, bookmark: Bookmark::default() }) {
+            Response::Compiled(Compiled { timeline: Some(timeline), .. }) => {
+                Page { playground, stages: timeline.stages }
+            }
+            other => panic!("{other:?}"),
+        }
+    }
+
+    fn graph(&mut self, position: Position, selection: Option<Selection>, folds: &[Fold]) -> GraphView {
+        let request = Request::Graph {
+            position,
+            selection,
+            folds: folds.into(),
+            marks_changes: true,
+            spelling: Spelling::default(),
+        };
+        let Response::Graph(graph) = self.playground.answer(request) else { panic!("no graph") };
+        graph
+    }
+
+    fn last_stage(&self) -> Position {
+        Position::new(self.stages.len() - 1, None)
+    }
+
+    fn step(&mut self, name: &str) -> Position {
+        let found = (0..self.stages.len()).find_map(|stage| {
+            let request = Request::Steps { position: Position::new(stage, None), spelling: Spelling::default() };
+            let Response::Steps(steps) = self.playground.answer(request) else {
+                return None;
+            };
+            Some(Position::new(stage, Some(steps.steps.iter().position(|step| step.name == name)?)))
+        });
+        found.expect("the pattern fires")
+    }
+}
+
+fn find<'a>(graph: &'a GraphView, title: &str) -> &'a GraphNode {
+    graph.nodes.iter().find(|node| node.title.contains(title)).expect(title)
+}
+
+/// One line a node, with the numbers of the nodes that point at it.
+fn check(graph: &GraphView, expected: Expect) {
+    let sign = |mark| match mark {
+        Mark::Same => "",
+        Mark::New => "+",
+        Mark::Erased => "-",
+        Mark::Changed => "~",
+    };
+    let line = |(index, node): (usize, &GraphNode)| {
+        let inputs = graph.edges.iter().filter(|edge| edge.to == index);
+        let inputs: String = inputs.map(|edge| format!(" <{}{}", sign(edge.mark), edge.from)).collect();
+        format!("{index} {}{:?} {} [{}]{inputs}\n", sign(node.mark), node.shape, node.title, node.detail)
+    };
+    expected.assert_eq(&graph.nodes.iter().enumerate().map(line).collect::<String>());
+}
+
+#[test]
+fn an_empty_module_draws_nothing() {
+    let mut page = Page::open("module {}", Language::Mlir);
+    check(&page.graph(page.last_stage(), None, &[]), expect![""]);
+}
+
+#[test]
+fn a_rewrite_shows_what_it_erased_and_rewired() {
+    let mut page = Page::open(TRANSPOSES, Language::Toy);
+    let position = page.step("SimplifyRedundantTranspose");
+    check(
+        &page.graph(position, None, &[]),
+        expect![[r#"
+        0 Open @flip_twice []
+        1 Card %x [argument · unranked]
+        2 Card toy.transpose [%0 · now unused] <1
+        3 -Card toy.transpose [replaced by %x] <-2
+        4 ~Card toy.return [%x] <+1 <-3
+        5 Open @main []
+        6 Card toy.constant [%a · 2×3]
+        7 Card toy.generic_call [%0 · @flip_twice] <6
+        8 Card toy.mul [%1 · unranked] <6 <7
+        9 Card toy.print [%1] <8
+        10 Card toy.return []
+    "#]],
+    );
+}
+
+#[test]
+fn the_stores_of_a_literal_are_one_node_until_opened() {
+    let mut page = Page::open(TRANSPOSES, Language::Toy);
+    let folded = page.graph(page.last_stage(), None, &[]);
+    check(
+        &folded,
+        expect![[r#"
+            0 Open @main []
+            1 Card memref.alloc [%alloc · 2×3]
+            2 Card memref.alloc [%a · 2×3]
+            3 Folded 6 × affine.store [into %a] <2
+            4 Open affine.for [%i = 0 to 2]
+            5 Chip %i [: index]
+            6 Open affine.for [%j = 0 to 3]
+            7 Chip %j [: index]
+            8 Card affine.load [%4 · from %a] <2 <5 <7
+            9 -Card affine.load [replaced by %4] <-2 <-5 <-7
+            10 ~Card arith.mulf [%6 · f64] <8 <+8 <-9
+            11 Card affine.store [into %alloc] <10 <1 <5 <7
+            12 Card toy.print [%alloc] <1
+            13 Card memref.dealloc [%a] <2
+            14 Card memref.dealloc [%alloc] <1
+            15 Card func.return []
+        "#]],
+    );
+
+    let opened = page.graph(page.last_stage(), None, &[Fold { node: find(&folded, "6 ×").key, folded: false }]);
+    assert_eq!(opened.nodes.len(), folded.nodes.len() + 6 + 6);
+    let picked = page.graph(page.last_stage(), find(&opened, "%cst").selects, &[]);
+    assert_eq!(picked.nodes.len(), opened.nodes.len());
+}
+
+#[test]
+fn blocks_are_boxes_joined_by_branches() {
+    let source = "func.func @count(%n: index) -> index {
+          %one = arith.constant 1 : index
+          cf.br ^loop(%one : index)
+        ^loop(%i: index):
+          %next = arith.addi %i, %one : index
+          %more = arith.cmpi slt, %next, %n : index
+          cf.cond_br %more, ^loop(%next : index), ^done
+        ^done:
+          return %next : index
+        }";
+    let mut page = Page::open(source, Language::Mlir);
+    let graph = page.graph(page.last_stage(), None, &[]);
+    check(
+        &graph,
+        expect![[r#"
+            0 Open @count []
+            1 Open ^bb0 []
+            2 Chip %n [: index]
+            3 Chip %one [= 1]
+            4 Card cf.br [to ^bb1] <3
+            5 Open ^bb1 [] <1 <5
+            6 Chip %i [: index]
+            7 Card arith.addi [%next · index] <6 <3
+            8 Card arith.cmpi [%more · i1] <7 <2
+            9 Card cf.cond_br [to ^bb1 or ^bb2] <8 <7
+            10 Open ^bb2 [] <5
+            11 Card func.return [%next] <7
+        "#]],
+    );
+    assert!(graph.edges.iter().all(|edge| edge.route.len() >= 2));
+}
+
+#[test]
+fn a_selection_shows_both_slices_and_lights_the_box_that_hides_it() {
+    let mut page = Page::open(TRANSPOSES, Language::Toy);
+    let input = || Position::new(1, None);
+    let plain = page.graph(input(), None, &[]);
+    let selection = find(&plain, "toy.transpose").selects;
+
+    let graph = page.graph(input(), selection, &[]);
+    let relations: Vec<Relation> = graph.nodes[1..6].iter().map(|node| node.relation).collect();
+    use Relation::*;
+    assert_eq!(relations, [Upstream, Subject, Downstream, Downstream, Unrelated]);
+
+    let graph = page.graph(input(), selection, &[Fold { node: plain.nodes[0].key, folded: true }]);
+    assert_eq!((graph.nodes[0].shape, graph.nodes[0].relation), (NodeShape::Folded, Related));
+}
+
+#[test]
+fn cards_keep_their_order_from_step_to_step() {
+    let mut page = Page::open(TRANSPOSES, Language::Toy);
+    let mut before: Vec<NodeKey> = Vec::new();
+    for stage in 1..page.stages.len() {
+        for step in 0..page.stages[stage].steps {
+            let graph = page.graph(Position::new(stage, Some(step)), None, &[]);
+            // Those with no operands sink to their first user, whichever that is now.
+            let has_input = |&(index, node): &(usize, &GraphNode)| {
+                node.shape == NodeShape::Card && graph.edges.iter().any(|edge| edge.to == index)
+            };
+            let mut cards: Vec<&GraphNode> =
+                graph.nodes.iter().enumerate().filter(has_input).map(|(_, node)| node).collect();
+            cards.sort_by_key(|card| (card.rect.y, card.rect.x));
+            let places = cards.iter().filter_map(|card| before.iter().position(|&key| key == card.key));
+            assert!(places.is_sorted(), "stage {stage}, step {step}");
+            before = cards.iter().map(|card| card.key).collect();
+        }
+    }
+}
+
+#[test]
+fn a_large_program_folds_and_then_shows_a_neighbourhood() {
+    let chain = |length: usize| {
+        let statements: String = (0..length).map(|at| format!("var v{} = v{at} + v{at};\n", at + 1)).collect();
+        Page::open(&format!("def main() {{ var v0 = [1]; {statements} print(v{length}); }}"), Language::Toy)
+    };
+    let mut page = chain(80);
+    let graph = page.graph(page.last_stage(), None, &[]);
+    assert!(graph.nodes.len() <= 300 && graph.notes.iter().any(|note| note.contains("folded")));
+    assert!(graph.nodes.iter().all(|node| node.shape != NodeShape::Gap));
+
+    let mut page = chain(400);
+    let start = page.graph(Position::new(1, None), None, &[]);
+    check(
+        &GraphView { nodes: vec![find(&start, "…").clone()], ..GraphView::default() },
+        expect![[r#"
+        0 Gap … 284 ops … []
+    "#]],
+    );
+    let further = page.graph(Position::new(1, None), find(&start, "…").selects, &[]);
+    assert!(further.nodes.len() < 130 && further.notes.iter().any(|note| note.contains("neighbourhood")));
+    assert_eq!(further.nodes.iter().filter(|node| node.shape == NodeShape::Gap).count(), 2);
+    assert_eq!(further.nodes.iter().filter(|node| node.relation == Relation::Subject).count(), 1);
+}

@@ -1,0 +1,152 @@
+//! Syntax colouring, from the compiler's own lexers. It copes with broken text and with single lines.
+
+use crate::source::{Language, Span, TextRange, Utf16Index};
+use crate::text::lexer as mlir;
+use crate::toy::lexer as toy;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Token {
+    pub range: TextRange,
+    pub kind: TokenKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum TokenKind {
+    Keyword,
+    Op,
+    Value,
+    Symbol,
+    Type,
+    Number,
+    String,
+    Comment,
+    Attribute,
+    Block,
+    Invalid,
+}
+
+impl TokenKind {
+    /// A name for style sheets.
+    pub fn class(self) -> &'static str {
+        match self {
+            TokenKind::Keyword => "keyword",
+            TokenKind::Op => "op",
+            TokenKind::Value => "value",
+            TokenKind::Symbol => "symbol",
+            TokenKind::Type => "type",
+            TokenKind::Number => "number",
+            TokenKind::String => "string",
+            TokenKind::Comment => "comment",
+            TokenKind::Attribute => "attribute",
+            TokenKind::Block => "block",
+            TokenKind::Invalid => "invalid",
+        }
+    }
+}
+
+/// The coloured parts of `text`, in order. Plain text gets no token.
+pub fn highlight(text: &str, language: Language) -> Vec<Token> {
+    let spans = match language {
+        Language::Toy => toy_spans(text),
+        Language::Mlir => mlir_spans(text),
+    };
+    let index = Utf16Index::new(text);
+    spans.into_iter().map(|(span, kind)| Token { range: TextRange::of(span, &index), kind }).collect()
+}
+
+fn toy_spans(text: &str) -> Vec<(Span, TokenKind)> {
+    use toy::TokenKind::*;
+    let tokens: Vec<_> = toy::tokens(text).collect();
+    let kind_at = |i: usize| tokens.get(i).map_or(End, |token| token.kind);
+    let classify = |i: usize| match (kind_at(i.wrapping_sub(1)), kind_at(i), kind_at(i + 1)) {
+        (_, Def | Var | Return | Struct, _) => Some(TokenKind::Keyword),
+        (Def, Identifier, _) => Some(TokenKind::Symbol),
+        (_, Identifier, Punctuation('(')) => Some(TokenKind::Op),
+        (Struct, Identifier, _) | (_, Identifier, Identifier) => Some(TokenKind::Type),
+        (_, Number, _) => Some(TokenKind::Number),
+        (_, Comment, _) => Some(TokenKind::Comment),
+        (_, Invalid, _) => Some(TokenKind::Invalid),
+        _ => None,
+    };
+    (0..tokens.len()).filter_map(|i| Some((tokens[i].span, classify(i)?))).collect()
+}
+
+fn mlir_spans(text: &str) -> Vec<(Span, TokenKind)> {
+    use mlir::TokenKind::*;
+    let (mut spans, mut position) = (Vec::new(), 0);
+    loop {
+        let mlir::Token { kind, mut span } = mlir::token_at(text, position);
+        let (spelling, after) = (&text[span.range()], &text[span.end as usize..]);
+        let class = match kind {
+            End => return spans,
+            Word => word_kind(spelling, after),
+            String if after.starts_with('(') => Some(TokenKind::Op),
+            String => Some(TokenKind::String),
+            Value => Some(TokenKind::Value),
+            Block => Some(TokenKind::Block),
+            Symbol => Some(TokenKind::Symbol),
+            Hash => Some(TokenKind::Attribute),
+            Bang => Some(TokenKind::Type),
+            Integer | Float => Some(TokenKind::Number),
+            Comment => Some(TokenKind::Comment),
+            // The readable form folds long text into an ellipsis.
+            Invalid if spelling != "…" => Some(TokenKind::Invalid),
+            Invalid | Punctuation => None,
+        };
+        if class == Some(TokenKind::Type) {
+            span.end += angle_brackets_length(after) as u32;
+        }
+        spans.extend(class.map(|class| (span, class)));
+        position = span.end as usize;
+    }
+}
+
+fn word_kind(word: &str, after: &str) -> Option<TokenKind> {
+    let is_numbered = |prefixes: [char; 2]| word.strip_prefix(prefixes).is_some_and(|n| n.parse::<u32>().is_ok());
+    match word {
+        "module" | "return" | "call" => Some(TokenKind::Op),
+        "tensor" | "memref" | "vector" | "index" => Some(TokenKind::Type),
+        "true" | "false" => Some(TokenKind::Number),
+        _ if word.contains('.') => Some(TokenKind::Op),
+        _ if is_numbered(['i', 'f']) => Some(TokenKind::Type),
+        _ if is_numbered(['d', 's']) => None,
+        _ if after.starts_with(" =") => Some(TokenKind::Attribute),
+        _ => Some(TokenKind::Keyword),
+    }
+}
+
+/// The length of the balanced `<…>` that starts the line, or 0.
+fn angle_brackets_length(text: &str) -> usize {
+    let mut depth = 0;
+    let stop = text.bytes().position(|b| {
+        depth += i32::from(b == b'<') - i32::from(b == b'>');
+        depth <= 0 || b == b'\n'
+    });
+    stop.filter(|&stop| stop > 0 && depth == 0).map_or(0, |stop| stop + 1)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn classes(text: &str, language: Language) -> String {
+        let units: Vec<_> = text.encode_utf16().collect();
+        let spell = |Token { range, kind }| {
+            format!("{}:{}", kind.class(), String::from_utf16_lossy(&units[range.from as usize..range.to as usize]))
+        };
+        highlight(text, language).into_iter().map(spell).collect::<Vec<_>>().join(" ")
+    }
+
+    #[test]
+    fn colours_toy() {
+        let expected = "comment:# 😀 keyword:def symbol:f type:P op:print number:1.5 invalid:“";
+        assert_eq!(classes("# 😀\ndef f(P p) { print(1.5 “", Language::Toy), expected);
+    }
+
+    #[test]
+    fn colours_a_type_as_one_token() {
+        let expected = "value:%0 op:toy.cast value:%a type:tensor<2x3xf64> keyword:to type:tensor";
+        assert_eq!(classes("%0 = toy.cast %a : tensor<2x3xf64> to tensor<*", Language::Mlir), expected);
+    }
+}

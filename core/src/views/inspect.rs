@@ -1,0 +1,154 @@
+//! Everything that the page shows about a selection.
+
+use super::Rule;
+use super::{HistoryEntry, history, listing, rules, views};
+use crate::formats::{Bookmark, Spelling};
+use crate::ir::{Op, Traits};
+use crate::session::focus::{Focus, backward_slice, forward_slice};
+use crate::session::scene::Scene;
+use crate::session::{OpId, Session, ValueId, bookmark};
+use crate::source::TextRange;
+use crate::toy::Meaning;
+use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
+
+views! {
+    /// A selection, seen from a position. With nothing selected, only `bookmark` is filled in.
+    pub struct Inspection {
+        pub bookmark: Bookmark,
+        /// "`%2` from `a * b`, line 8"
+        pub title: String,
+        /// The source that it stems from, nearest first; later ranges are calls and merged duplicates.
+        pub source: Vec<TextRange>,
+        pub ast_node: Option<usize>,
+        /// The ops to light up at this position.
+        pub ops: Vec<OpId>,
+        /// The ops to light up in views of other stages.
+        pub ops_elsewhere: Vec<OpId>,
+        /// What stands for the selection at this position, if anything does.
+        pub subject: Option<Subject>,
+        /// In order of time.
+        pub history: Vec<HistoryEntry>,
+        /// How many later entries are left out.
+        pub later_history: usize,
+        /// The step that removed it, if nothing is left of it by this position.
+        pub removed_by: Option<HistoryEntry>,
+    }
+
+    pub struct Subject {
+        pub definition: OpLine,
+        pub op_name: String,
+        pub value: Option<ValueId>,
+        pub value_name: String,
+        pub value_type: String,
+        /// `a * a` is two uses of `a`, and one user.
+        pub use_count: usize,
+        pub user_count: usize,
+        /// The first few, in program order.
+        pub users: Vec<OpLine>,
+        /// The ops that the value depends on, and those that depend on it.
+        pub backward_slice: Vec<OpId>,
+        pub forward_slice: Vec<OpId>,
+        pub rules: Vec<Rule>,
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct OpLine {
+    pub op: Option<OpId>,
+    pub text: String,
+}
+
+/// A constant of a large program can have thousands.
+const MOST_USERS: usize = 30;
+
+pub(crate) fn inspect(session: &Session, scene: &Scene, focus: Option<&Focus>, spelling: Spelling) -> Inspection {
+    let bookmark = bookmark::save(session, scene, focus);
+    let Some(focus) = focus else { return Inspection { bookmark, ..Inspection::default() } };
+    let subject = focus.subject().map(|op| subject(session, scene, focus, op, spelling));
+    let source = source_ranges(session, scene, focus);
+    let first = scene.lineage(session).origins(focus.op).last().unwrap_or(focus.op);
+    let quoted = history::quote(session.input(), first);
+    let title = match &subject {
+        Some(subject) if subject.value.is_some() => format!("`{}` from {quoted}", subject.value_name),
+        Some(subject) => format!("`{}` from {quoted}", subject.op_name),
+        None => quoted,
+    };
+    let is_around =
+        |range: TextRange| source.first().is_some_and(|first| range.from <= first.from && first.to <= range.to);
+    let (history, later_history) = history::history(session, scene, focus, spelling);
+    Inspection {
+        bookmark,
+        title,
+        ast_node: session.ast.iter().rposition(|node| is_around(node.range)),
+        source,
+        ops: ids(focus.relatives.iter().copied()),
+        ops_elsewhere: ids(relatives_at_any_time(session, scene, focus)),
+        subject,
+        history,
+        later_history,
+        removed_by: history::removal(session, scene, focus, spelling),
+    }
+}
+
+fn ids(ops: impl IntoIterator<Item = Op>) -> Vec<OpId> {
+    let mut ids: Vec<_> = ops.into_iter().map(OpId::from).collect();
+    ids.sort_unstable();
+    ids.dedup();
+    ids
+}
+
+fn relatives_at_any_time(session: &Session, scene: &Scene, focus: &Focus) -> Vec<Op> {
+    let is_on_pipeline = |op: &Op| (op.as_u32() as usize) < session.last().op_slots();
+    let op = scene.lineage(session).origins(focus.op).find(is_on_pipeline).unwrap_or(focus.op);
+    let mut ops = [session.lineage().descendants(op, (usize::MAX, usize::MAX)), focus.relatives.clone()].concat();
+    if session.last().is_live(op) && session.last().has(op, Traits::LOOP) && focus.picked_value.is_none() {
+        ops.extend(session.last().walk(op));
+    }
+    ops
+}
+
+fn source_ranges(session: &Session, scene: &Scene, focus: &Focus) -> Vec<TextRange> {
+    let (lineage, input) = (scene.lineage(session), session.input());
+    // The whole of a function or a loop would drown what is inside it.
+    let shown_span =
+        |op| if input.regions(op).is_empty() { input.span(op) } else { input.source.first_line_of(input.span(op)) };
+    let declared = focus
+        .picked_value
+        .filter(|&value| scene.now.has_value(value) && scene.now.ir.producer(value).is_none())
+        .and_then(|value| {
+            session.references.iter().find(|(_, meaning)| *meaning == Meaning::Value(value)).map(|&(span, _)| span)
+        });
+    let own = lineage.origins(focus.op).last().map(shown_span);
+    let birth = lineage.life(focus.op).origin().map_or((0, 0), |origin| origin.moment);
+    let others = lineage
+        .ancestors(focus.op, scene.moment().max(birth))
+        .into_iter()
+        .filter(|&op| input.is_live(op))
+        .map(shown_span);
+    let picked = focus
+        .picked_span
+        .map(|span| if input.is_live(focus.op) && span == input.span(focus.op) { shown_span(focus.op) } else { span });
+    let spans = picked.into_iter().chain(declared.or(own)).chain(others.filter(|_| declared.is_none()));
+    let mut seen = FxHashSet::default();
+    spans.filter(|&span| seen.insert(span)).map(|span| session.range(span)).collect()
+}
+
+fn subject(session: &Session, scene: &Scene, focus: &Focus, op: Op, spelling: Spelling) -> Subject {
+    let ir = &*scene.now.ir;
+    let line = |op: Op| OpLine { op: Some(op.into()), text: listing::first_line(&scene.now, op, spelling) };
+    let rules = if op == ir.module() { Vec::new() } else { rules::rules(&scene.now, op, spelling) };
+    let mut subject = Subject { definition: line(op), op_name: ir.def(op).name.into(), rules, ..Subject::default() };
+    if let Some(value) = focus.value_of(session, scene, op) {
+        let users: FxHashSet<_> = ir.users(value).collect();
+        subject.value = Some(value.into());
+        subject.value_name = scene.now.spell(value, spelling);
+        subject.value_type = ir.format_type(ir.ty(value));
+        subject.use_count = ir.users(value).count();
+        subject.user_count = users.len();
+        subject.users = ir.all_ops().into_iter().filter(|op| users.contains(op)).take(MOST_USERS).map(line).collect();
+        subject.backward_slice = ids(backward_slice(ir, value));
+        subject.forward_slice = ids(forward_slice(ir, value));
+    }
+    subject
+}

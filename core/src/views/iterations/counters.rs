@@ -1,0 +1,92 @@
+//! Loop counters as the learner reads them. A loop that walks a tile is joined with those that place it: `j = 8 + 1`.
+
+use super::subviews::subviews_behind;
+use crate::dialects::memref::Window;
+use crate::dialects::mixed::Mixed;
+use crate::formats::Spelling;
+use crate::ir::{Block, Effects, Ir, List, Op, Value};
+use crate::session::scene::Snapshot;
+use crate::views::loop_names::{dimension_name, plain};
+
+/// One counter of a loop, at one moment.
+#[derive(Clone, Copy)]
+pub(super) struct Counter {
+    pub op: Op,
+    pub dim: u32,
+    pub value: i64,
+}
+
+/// The arguments of a loop's body that count its turns. A structured op has none, and nor has a `while`.
+pub(super) fn counting_arguments(ir: &Ir, op: Op, body: Block) -> List<Value> {
+    if ir.regions(op).len() > 1 || ir.def(op).structured.is_some() {
+        return List::new();
+    }
+    // A terminator with regions reduces its operands; any other carries them into the next turn.
+    let carried = ir.last_op(body).filter(|&end| ir.regions(end).is_empty()).map_or(0, |end| ir.operands(end).len());
+    let mut arguments = ir.arguments(body);
+    arguments.truncate(arguments.len().saturating_sub(carried));
+    arguments
+}
+
+pub(super) fn format_counters(snapshot: &Snapshot, counters: &[Counter], spelling: Spelling) -> Vec<String> {
+    let ir = &*snapshot.ir;
+    let variable =
+        |counter: &Counter| counting_arguments(ir, counter.op, ir.body(counter.op)?).get(counter.dim as usize).copied();
+    let variables: Vec<_> = counters.iter().map(variable).collect();
+    let (mut lines, mut is_joined) = (Vec::new(), vec![false; counters.len()]);
+    for (index, counter) in counters.iter().enumerate().rev() {
+        if is_joined[index] {
+            continue;
+        }
+        let placing = |(memref, dim)| -> List<_> {
+            offsets(ir, memref, dim)
+                .filter_map(|offset| variables[..index].iter().rposition(|&it| it == Some(offset)))
+                .collect()
+        };
+        let walked = walked_dimensions(ir, counter, variables[index]);
+        let mut terms = walked.into_iter().map(placing).find(|terms| !terms.is_empty()).unwrap_or_default();
+        terms.reverse();
+        terms.push(index);
+        terms.iter().for_each(|&term| is_joined[term] = true);
+        let name = match variables[terms[0]] {
+            Some(variable) => plain(snapshot.spell(variable, spelling)),
+            None if ir.def(counter.op).structured.is_some() => dimension_name(counter.dim as usize),
+            None => "turn".into(),
+        };
+        let values: Vec<_> = terms.iter().map(|&term| counters[term].value.to_string()).collect();
+        lines.push(format!("{name} = {}", values.join(" + ")));
+    }
+    lines.reverse();
+    lines
+}
+
+/// Each memref and dimension whose subscript is just this counter.
+fn walked_dimensions(ir: &Ir, counter: &Counter, variable: Option<Value>) -> Vec<(Value, usize)> {
+    if let Some(structure) = ir.structure(counter.op) {
+        return structure
+            .spanned_by(counter.dim as usize)
+            .map(|(operand, dim)| (ir.operand(counter.op, operand), dim))
+            .collect();
+    }
+    let subscripted = |access: Op| {
+        let operands = ir.operands(access);
+        let memref = operands.iter().position(|&operand| ir.is_memref(ir.ty(operand)))?;
+        let input = operands[memref + 1..].iter().position(|&operand| Some(operand) == variable)?;
+        let dim = match ir.attr(access, "map").and_then(|map| ir.as_map(map)) {
+            Some(map) => map.results.iter().position(|subscript| subscript.as_dim() == Some(input))?,
+            None => input,
+        };
+        Some((operands[memref], dim))
+    };
+    let users = variable.into_iter().flat_map(|variable| ir.users(variable));
+    users.filter(|&user| matches!(ir.def(user).effects, Effects::These(_))).filter_map(subscripted).collect()
+}
+
+/// The offsets that subviews add to a subscript, innermost first, for as long as they do nothing else to it.
+fn offsets(ir: &Ir, memref: Value, dim: usize) -> impl Iterator<Item = Value> {
+    let windows = subviews_behind(ir, memref).map(|subview| Window::of(ir, subview));
+    let only_shifts = move |window: &Window| {
+        window.strides.len() == ir.rank(ir.ty(memref)) && window.strides.get(dim) == Some(&Mixed::Static(1))
+    };
+    windows.take_while(only_shifts).filter_map(move |window| window.offsets[dim].as_value())
+}

@@ -1,0 +1,149 @@
+//! A stage as a shell command for real `mlir-opt`: the IR before it, and the flag or transform script that does the same.
+
+use crate::dialects::{builtin, func};
+use crate::formats::PassEntry;
+use crate::formats::pipeline::{anchored_pipeline, command_line};
+use crate::ir::dominance::{Visit, dominance_order};
+use crate::ir::print::{Generic, Style};
+use crate::ir::{Ir, Op};
+use crate::passes::affine_loops::tile;
+use crate::passes::linalg_tile::{self, Tiling};
+use crate::rewrite::{Anchor, ConfiguredPass, Unit};
+use crate::session::{Session, StageStatus};
+use crate::text::{self, Names};
+use rustc_hash::FxHashMap;
+use std::collections::BTreeSet;
+
+const FORCE: &str = "force";
+
+/// Real `mlir-opt` reads Toy's ops in generic form only.
+pub(crate) fn portable_text(ir: &Ir) -> String {
+    let style = Style { generic: Generic::These(|def| def.dialect() == "toy"), ..Style::default() };
+    text::print(ir, &Names::exact(ir, false), style).text
+}
+
+pub(crate) fn command(session: &Session, stage: usize) -> String {
+    let record = &session.stages[stage];
+    let without_pass = |why: &str| comment(why) + &shell(None, &portable_text(&record.ir));
+    let configured = match (&record.pass, record.status) {
+        (_, StageStatus::NotReached) => {
+            return without_pass("This pass has no input, as an earlier one failed. This is the IR before that one.");
+        }
+        (None, StageStatus::Failed) => {
+            return without_pass("The name or an option of this pass is wrong, so this is the IR before it.");
+        }
+        (None, _) => return without_pass("No pass has run yet, so this only reads and prints the IR."),
+        (Some(configured), _) => configured,
+    };
+    let before = &session.stages[stage - 1].ir;
+    if std::ptr::eq(configured.pass, &linalg_tile::PASS) {
+        let script = transform_script(before, linalg_tile::plan(before, configured));
+        return shell(Some("--transform-interpreter"), &(portable_text(before) + &script));
+    }
+    let Some(pipeline) = real_pipeline(before, configured) else {
+        let (name, when) =
+            (configured.pass.name, if record.status == StageStatus::Failed { "before" } else { "after" });
+        return without_pass(&format!("Real mlir-opt cannot do what {name} does here, so this is the IR {when} it."));
+    };
+    let command = shell(Some(&format!("--pass-pipeline={pipeline}")), &portable_text(before));
+    if configured.options.flag(FORCE) {
+        comment("Real mlir-opt has no force option, so it decides for itself what is legal.") + &command
+    } else if record.message.is_some() && record.status != StageStatus::Failed {
+        comment("Toyground has a remark on this pass. Real mlir-opt decides for itself, and may differ.") + &command
+    } else {
+        command
+    }
+}
+
+/// `None` if real MLIR has no such pass for this IR.
+fn real_pipeline(ir: &Ir, configured: &ConfiguredPass) -> Option<String> {
+    // To real MLIR, Toy's ops are opaque. Only `toy.print` is left opaque by our passes too.
+    let has_toy = ir.all_ops().into_iter().any(|op| ir.def(op).dialect() == "toy" && ir.def(op).name != "toy.print");
+    if has_toy || !configured.pass.is_in_mlir {
+        return None;
+    }
+    let pass = PassEntry::new(configured.pass.name, &real_options(configured)?);
+    let anchors = match configured.pass.unit {
+        Unit::Function => function_anchors(ir, &configured.anchor),
+        _ => vec![configured.anchor.0.clone()],
+    };
+    let passes: Vec<_> = anchors.into_iter().map(|anchor| PassEntry { anchor, ..pass.clone() }).collect();
+    Some(anchored_pipeline(&passes))
+}
+
+/// From the checked numbers, never from the user's text. Defaults are written too, as some of ours are not MLIR's.
+fn real_options(ConfiguredPass { pass, options, .. }: &ConfiguredPass) -> Option<String> {
+    let print = |name: &str| {
+        let numbers: Vec<_> = options.list(name).iter().map(i64::to_string).collect();
+        format!("{name}={}", numbers.join(","))
+    };
+    if std::ptr::eq(*pass, &tile::PASS) {
+        return match options.list("tile-sizes") {
+            _ if options.integer("tile-size") > 0 => Some(print("tile-size")),
+            [] => Some(format!("tile-size={}", tile::USUAL_SIZE)),
+            // MLIR cannot leave a loop untiled.
+            sizes => (!sizes.contains(&0)).then(|| print("tile-sizes")),
+        };
+    }
+    let names = pass.options.iter().map(|option| option.name).filter(|&name| name != FORCE);
+    Some(names.map(print).collect::<Vec<_>>().join(" "))
+}
+
+/// One anchor for each depth of modules at which the pass meets a `func.func`.
+fn function_anchors(ir: &Ir, anchor: &Anchor) -> Vec<Vec<String>> {
+    let ops = anchor.roots(ir).into_iter().flat_map(|root| ir.walk(root));
+    let depths: BTreeSet<_> = ops.filter(|&op| ir.is(op, &func::FUNC)).map(|op| ir.ancestors(op).count() - 1).collect();
+    let nested = |depth| [vec![builtin::MODULE.name.into(); depth], vec![func::FUNC.name.into()]].concat();
+    depths.into_iter().map(nested).collect()
+}
+
+fn comment(sentence: &str) -> String {
+    format!("# {sentence}\n")
+}
+
+/// No line of IR can be just `EOF`, and the quotes keep the shell from reading any of it.
+fn shell(flag: Option<&str>, input: &str) -> String {
+    let words = ["mlir-opt", "--allow-unregistered-dialect"].into_iter().chain(flag);
+    format!("{} <<'EOF'\n{input}EOF\n", command_line(words))
+}
+
+/// Ops differ in depth, and some are declined, so each gets a line of its own.
+fn transform_script(ir: &Ir, mut plan: Vec<(Op, Option<Tiling>)>) -> String {
+    const HANDLE: &str = "!transform.any_op";
+    let handles = |count| vec![HANDLE; count].join(", ");
+    let joined = |numbers: Vec<String>| numbers.join(", ");
+    // The script finds an op in another's block before that other.
+    let left =
+        dominance_order(ir, ir.module()).filter_map(|visit| if let Visit::Leave(op) = visit { Some(op) } else { None });
+    let places: FxHashMap<_, _> = left.zip(0..).collect();
+    plan.sort_by_key(|(op, _)| places[op]);
+    let mut lines = Vec::new();
+    if !plan.is_empty() {
+        lines
+            .push(format!("%all = transform.structured.match interface{{LinalgOp}} in %root : ({HANDLE}) -> {HANDLE}"));
+        lines.push(format!(
+            "%op:{} = transform.split_handle %all : ({HANDLE}) -> ({})",
+            plan.len(),
+            handles(plan.len())
+        ));
+    }
+    for (number, (op, tiling)) in plan.iter().enumerate() {
+        let Some(tiling) = tiling else { continue };
+        let results = 1 + tiling.tiled_loops().count();
+        let (sizes, order) = (
+            joined(tiling.sizes.iter().map(i64::to_string).collect()),
+            joined(tiling.order.iter().map(usize::to_string).collect()),
+        );
+        lines.push(format!("// {}", ir.def(*op).name));
+        lines.push(format!(
+            "%tiled{number}:{results} = transform.structured.tile_using_for %op#{number} tile_sizes [{sizes}] interchange = [{order}] \
+             : ({HANDLE}) -> ({})",
+            handles(results)
+        ));
+    }
+    let body: String = lines.iter().map(|line| format!("    {line}\n")).collect();
+    format!(
+        "module attributes {{transform.with_named_sequence}} {{\n  \
+         transform.named_sequence @__transform_main(%root: {HANDLE} {{transform.readonly}}) {{\n{body}    transform.yield\n  }}\n}}\n"
+    )
+}

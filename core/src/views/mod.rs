@@ -1,0 +1,56 @@
+//! One module for each thing that the page draws. Each reads a session, and returns plain data.
+//!
+//! Text ranges count UTF-16 units, as the browser does. In prose, `backticks` mark code.
+
+pub(crate) mod catalog;
+pub(crate) mod contents;
+pub(crate) mod dependences;
+mod diff;
+pub(crate) mod graph;
+mod highlight;
+mod history;
+pub(crate) mod inspect;
+pub(crate) mod iterations;
+pub(crate) mod lanes;
+mod line;
+pub(crate) mod listing;
+mod loop_names;
+mod mlir_opt_command;
+pub(crate) mod names;
+mod rules;
+mod stage_wasm;
+mod text_highlight;
+pub(crate) mod text_stage;
+pub(crate) mod timeline;
+mod wording;
+
+pub use catalog::{Catalog, OpDoc, OptionDoc, PassDoc, Preset};
+pub use contents::{Contents, Grid, RunView};
+pub use dependences::{DependenceView, DependencesView, HazardView, IterationSpace};
+pub use graph::{Fold, GraphEdge, GraphNode, GraphView, Mark, NodeKey, NodeShape, Point, Rect, Relation};
+pub use highlight::{Token, TokenKind, highlight};
+pub use history::HistoryEntry;
+pub use inspect::{Inspection, OpLine, Subject};
+pub use iterations::{
+    Area, BufferView, CellHistory, CellId, IterationsView, NestChoice, Playhead, SliceView, StageTraffic, Visit,
+};
+pub use lanes::{Caption, LaneKind, LanePicture, LanePlayhead, LaneView, LanesView, MemrefSlice, Phase};
+pub use line::{Change, Line, Mention};
+pub use listing::{ExportFormat, Exported, IrView, LoopsView};
+pub use names::{Completions, Explanation, NameDoc, complete};
+pub use rules::Rule;
+pub use stage_wasm::{StageModule, StageProgram};
+pub use text_highlight::highlight_text;
+pub use text_stage::{TextKind, TextStage, TextView};
+pub use timeline::{Compiled, Stage, StepRun, StepView, Steps, Timeline};
+pub use wording::{HazardWording, Wording};
+
+/// Views are made here and only read outside, so each may gain fields.
+macro_rules! views {
+    ($($view:item)*) => {$(
+        #[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+        #[non_exhaustive]
+        $view
+    )*};
+}
+pub(crate) use views;

@@ -1,0 +1,154 @@
+//! The stages of a compilation, and the steps of one stage.
+
+use super::dependences::hazard_view;
+use super::{HazardView, TextStage, views};
+use crate::diagnostic::counted;
+use crate::formats::{Bookmark, Spelling};
+use crate::ir::Traits;
+use crate::rewrite::Step;
+use crate::session::Selection;
+use crate::session::scene::Scene;
+use crate::session::stop::why_nothing_runs;
+use crate::session::{AstNode, Position, Problem, Session, StageRecord, StageStatus, bookmark};
+
+views! {
+    pub struct Compiled {
+        /// From the source and from the passes.
+        pub problems: Vec<Problem>,
+        /// `None` if the source has errors.
+        pub timeline: Option<Timeline>,
+    }
+
+    pub struct Timeline {
+        /// For Toy: the AST, MLIRGen, then each pass that is switched on. For MLIR: the parsed input, then the passes.
+        pub stages: Vec<Stage>,
+        /// What can follow those as text in another language.
+        #[serde(default)]
+        pub text_stages: Vec<TextStage>,
+        /// In preorder. Empty for MLIR.
+        pub ast: Vec<AstNode>,
+        /// Where the request's bookmark leads.
+        pub position: Position,
+        pub selection: Option<Selection>,
+    }
+
+    pub struct Stage {
+        pub name: String,
+        /// The pass's options, as spelled in the pipeline.
+        pub options: String,
+        pub summary: String,
+        pub status: StageStatus,
+        /// `13 ops`, or `2 functions` for the AST.
+        pub size: String,
+        pub steps: usize,
+        /// Why the pass changed nothing, or why it failed.
+        pub reason: Option<String>,
+        /// From this stage on, outputs can only be compared by [`equal_up_to_rounding`].
+        pub reorders_sums: bool,
+        /// Why there is nothing to run, as in most pasted IR. That is no error.
+        pub cannot_run: Option<String>,
+        #[serde(default)]
+        pub hazards: Vec<HazardView>,
+    }
+
+    pub struct Steps {
+        pub stage: usize,
+        pub steps: Vec<StepView>,
+        /// Runs of routine steps, to show as one entry that opens.
+        pub runs: Vec<StepRun>,
+    }
+
+    pub struct StepView {
+        pub name: String,
+        pub sentence: String,
+    }
+
+    pub struct StepRun {
+        pub first: usize,
+        pub count: usize,
+        pub title: String,
+    }
+}
+
+/// Fewer routine steps in a row than this are not worth folding.
+const SHORTEST_RUN: usize = 3;
+
+pub(crate) fn compiled(session: &Session, saved: &Bookmark) -> Compiled {
+    let timeline = Timeline {
+        stages: session.stages.iter().map(|record| stage(session, record)).collect(),
+        text_stages: super::text_stage::available(session),
+        ast: session.ast.clone(),
+        position: bookmark::restore_position(session, saved.position.as_ref()),
+        selection: saved.selection.as_ref().map(|selection| bookmark::restore_selection(session, selection)),
+    };
+    Compiled { problems: session.problems.clone(), timeline: Some(timeline) }
+}
+
+fn stage(session: &Session, record: &StageRecord) -> Stage {
+    let (ir, pass) = (&record.ir, record.pass.as_ref().map(|configured| configured.pass));
+    let summary = match record.status {
+        StageStatus::Ast => "The syntax tree: the program as the parser understood it.",
+        StageStatus::Input if session.input_stage > 0 => {
+            "Each expression becomes an op of the toy dialect. Few shapes are known yet."
+        }
+        StageStatus::Input => "The IR as it was written, parsed and verified.",
+        _ => pass.map_or("", |pass| pass.summary),
+    };
+    let size = match record.status {
+        StageStatus::Ast => {
+            counted(ir.children(ir.module()).filter(|&op| ir.has(op, Traits::FUNCTION)).count(), "function")
+        }
+        StageStatus::Failed | StageStatus::NotReached => String::new(),
+        _ => counted(ir.all_ops().len() - 1, "op"),
+    };
+    let reason = match record.status {
+        StageStatus::Unchanged if !record.hazards.is_empty() => {
+            Some("It refuses, as the change would break a dependence.".into())
+        }
+        StageStatus::Failed | StageStatus::Unchanged => {
+            record.message.as_deref().map(as_sentence).or_else(|| pass.map(|pass| (pass.why_idle)(ir)))
+        }
+        StageStatus::NotReached => Some("An earlier pass failed.".into()),
+        _ => None,
+    };
+    let options = record.entry.map(|entry| session.passes[entry].format_options()).unwrap_or_default();
+    Stage {
+        name: record.name.clone(),
+        options,
+        summary: summary.into(),
+        status: record.status,
+        size,
+        steps: record.steps.len(),
+        reason,
+        reorders_sums: record.steps.iter().any(|step| step.pattern.changes_rounding),
+        cannot_run: why_nothing_runs(ir).map(String::from),
+        hazards: record.hazards.iter().map(|hazard| hazard_view(session, record, hazard)).collect(),
+    }
+}
+
+pub(crate) fn as_sentence(message: &str) -> String {
+    let (first, rest) = message.split_at_checked(1).unwrap_or(("", message));
+    format!("{}{rest}{}", first.to_ascii_uppercase(), if message.ends_with('?') { "" } else { "." })
+}
+
+pub(crate) fn steps(session: &Session, scene: &Scene, spelling: Spelling) -> Steps {
+    let stage = scene.position.stage;
+    let steps = &session.stages[stage].steps;
+    let (mut runs, mut first) = (Vec::new(), 0);
+    for run in steps.chunk_by(|a, b| a.pattern.is_routine && b.pattern.is_routine) {
+        if run.len() >= SHORTEST_RUN {
+            runs.push(StepRun { first, count: run.len(), title: run_title(run) });
+        }
+        first += run.len();
+    }
+    let view =
+        |step: &Step| StepView { name: step.pattern.name.into(), sentence: scene.sentence(session, step, spelling) };
+    Steps { stage, steps: steps.iter().map(view).collect(), runs }
+}
+
+fn run_title(run: &[Step]) -> String {
+    let mut counts = indexmap::IndexMap::<_, usize, rustc_hash::FxBuildHasher>::default();
+    run.iter().for_each(|step| *counts.entry(step.pattern.name).or_default() += 1);
+    let parts: Vec<_> = counts.iter().map(|(name, count)| format!("{count} × `{name}`")).collect();
+    format!("{} routine steps: {}", run.len(), parts.join(", "))
+}
