@@ -34,6 +34,10 @@ fn call_main(store: &mut Store<WasmHost>, bytes: &[u8], fuel: u64) -> Result<(),
     let mut linker = Linker::new(store.engine());
     for import in module.imports() {
         let (name, Some(ty)) = (import.name().to_owned(), import.ty().func()) else { continue };
+        if let Some(compute) = store.data().math_function(&name) {
+            linker.func_wrap(import.module(), import.name(), compute)?;
+            continue;
+        }
         let hand_on = move |mut caller: Caller<WasmHost>, arguments: &[Val], _: &mut [Val]| {
             let argument = match arguments {
                 [Val::I32(integer)] => (*integer).into(),

@@ -1,7 +1,7 @@
 //! From source text, in either language, to verified IR.
 
 use crate::diagnostic::Diagnostic;
-use crate::dialects::REGISTRY;
+use crate::dialects;
 use crate::ir::Context;
 use crate::ir::verify::verify;
 use crate::source::{Language, SourceFile, Span};
@@ -16,7 +16,7 @@ pub(crate) fn open(name: &str, text: &str) -> (Rc<Context>, Result<(), Vec<Diagn
         vec![Diagnostic::error(Span::at(0), format!("the source is past the limit of {} bytes", limits::SOURCE_BYTES))]
     };
     (
-        Rc::new(Context::new(SourceFile::new(name, if fits { text } else { "" }))),
+        Rc::new(Context::new(SourceFile::new(name, if fits { text } else { "" }), dialects::registry())),
         fits.then_some(()).ok_or_else(too_large),
     )
 }
@@ -44,7 +44,7 @@ pub(crate) fn load(
             (toy::generate(context, &tree, chapter)?, Some(tree))
         }
         Language::Mlir => {
-            let (ir, mentions) = text::parse(context, &REGISTRY).map_err(|error| vec![error])?;
+            let (ir, mentions) = text::parse(context).map_err(|error| vec![error])?;
             let references = mentions.into_iter().map(|(span, value)| (span, Meaning::Value(value))).collect();
             (Generated { ir, references }, None)
         }

@@ -1,10 +1,8 @@
 //! Whether two memrefs may look at the same buffer. A module is the whole program, so its calls tell about arguments.
 
 use crate::dialects::builtin;
-use crate::dialects::memref::{self, Window};
-use crate::dialects::mixed::Mixed;
 use crate::ir::symbols::SymbolTable;
-use crate::ir::{DYNAMIC, Definition, Effect, Effects, Ir, List, Op, Traits, Type, TypeKind, Value};
+use crate::ir::{DYNAMIC, Definition, Effect, Ir, List, Mixed, Op, Traits, Type, TypeKind, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -45,7 +43,7 @@ impl Aliases {
     pub fn may_alias(&self, ir: &Ir, a: Value, b: Value) -> bool {
         let (mut pending, mut seen) = (vec![[a, b]], FxHashSet::default());
         while let Some(pair) = pending.pop() {
-            let pair = pair.map(|memref| views(ir, memref).last().map_or(memref, |view| ir.operand(view, 0)));
+            let pair = pair.map(|memref| ir.views(memref).last().map_or(memref, |view| ir.operand(view, 0)));
             let shares_a_root = match pair.map(|memref| self.origins(ir, memref)) {
                 [Some(a), Some(b)] => a.roots.iter().any(|root| b.roots.contains(root)),
                 _ => true,
@@ -115,20 +113,21 @@ impl Aliases {
             }
             let op = ir.producer(value)?;
             let buffers: List<_> = ir.operands(op).iter().copied().filter(|&it| ir.is_memref(ir.ty(it))).collect();
-            match ir.def(op).effects {
-                Effects::These([Effect::Allocate]) => {
+            match ir.effects(op)[..] {
+                _ if !ir.regions(op).is_empty() => return None,
+                [Effect::Allocate] => {
                     origins.may_overlap_itself |= overlaps() || !ir.segment(op, 1).is_empty();
                     origins.roots.push(Root::Buffer(op));
                 }
                 // An op with no effect can only hand on a buffer that it was given, or one that it names.
-                Effects::None if !buffers.is_empty() => {
+                [] if !buffers.is_empty() => {
                     let may_be_zero = |stride: &Mixed| matches!(stride.folded(ir).number(), 0 | DYNAMIC);
                     origins.may_overlap_itself |=
-                        ir.is(op, &memref::SUBVIEW) && Window::of(ir, op).strides.iter().any(may_be_zero);
+                        ir.slice(op).is_some_and(|slice| slice.window.strides.iter().any(may_be_zero));
                     origins.may_overlap_itself |= ir.is(op, &builtin::UNREALIZED_CAST) && overlaps();
                     pending.extend(buffers);
                 }
-                Effects::None => origins.roots.push(Root::Buffer(self.symbols.target(ir, op)?)),
+                [] => origins.roots.push(Root::Buffer(self.symbols.target(ir, op)?)),
                 _ => return None,
             }
         }
@@ -136,13 +135,6 @@ impl Aliases {
         origins.roots.extend(origins.roots.is_empty().then_some(Root::Argument(memref)));
         Some(origins)
     }
-}
-
-/// The casts and subviews that lead from a memref back to the one that they all look at.
-pub(crate) fn views(ir: &Ir, memref: Value) -> impl Iterator<Item = Op> {
-    let view = |value| ir.producer(value).filter(|&op| ir.is(op, &memref::CAST) || ir.is(op, &memref::SUBVIEW));
-    // In a block that is never reached, they may form a ring.
-    std::iter::successors(view(memref), move |&op| view(ir.operand(op, 0))).take(ir.op_slots())
 }
 
 /// The function whose argument this is, and its place among them.

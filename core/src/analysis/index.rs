@@ -1,10 +1,9 @@
 //! An index as a sum of multiples of values, in one normal form however the IR spells it.
 
-use crate::dialects::affine::{self, AppliedMap};
-use crate::dialects::mixed::Mixed;
-use crate::dialects::{arith, memref};
-use crate::ir::affine::{AffineExpr, Operator};
-use crate::ir::{Ir, List, Value};
+use crate::dialects::{affine, memref};
+use crate::interpret::ScalarOp;
+use crate::ir::affine::{AffineExpr, AppliedMap, Operator};
+use crate::ir::{IndexMap, Ir, List, Mixed, Value};
 use std::rc::Rc;
 
 /// Larger numbers count as unknown, so that sums of a few indices cannot overflow.
@@ -126,24 +125,25 @@ impl Reader<'_> {
         }
         self.fuel = self.fuel.checked_sub(1)?;
         let op = ir.producer(value)?;
-        let mut operands = || ir.operands(op).iter().map(|&operand| self.value(operand)).collect::<List<_>>();
-        match ir.def(op) {
-            def if def == &affine::APPLY => {
-                let map = affine::map_of(ir, op);
-                substitute(&map.results[0], operands().split_at(map.dims))
-            }
-            def if def == &arith::ADDI => operands().iter().try_fold(Index::default(), |sum, term| sum.plus(term, 1)),
-            def if def == &arith::SUBI || def == &arith::MULI => match &operands()[..] {
-                [a, b] if def == &arith::SUBI => a.plus(b, -1),
-                [a, b] => product(a, b),
-                _ => None,
-            },
-            def if def == &memref::DIM => match memref::queried_size(ir, op)? {
+        if ir.is(op, &memref::DIM) {
+            return match memref::queried_size(ir, op)? {
                 Mixed::Static(size) => Index::constant(size),
                 Mixed::Dynamic(size) => Some(self.value(size)),
-            },
-            _ => None,
+            };
         }
+        let mut operands = || ir.operands(op).iter().map(|&operand| self.value(operand)).collect::<List<_>>();
+        if ir.interfaces(op).index_map == Some(IndexMap::Only) {
+            let map = affine::map_of(ir, op);
+            return substitute(&map.results[0], operands().split_at(map.dims));
+        }
+        let combine: fn(&Index, &Index) -> Option<Index> = match ir.scalar_op(op)? {
+            ScalarOp::AddI => |a, b| a.plus(b, 1),
+            ScalarOp::SubI => |a, b| a.plus(b, -1),
+            ScalarOp::MulI => product,
+            _ => return None,
+        };
+        let operands = operands();
+        combine(&operands[0], &operands[1])
     }
 }
 

@@ -1,9 +1,9 @@
 //! Whether an index is so far from the ends of its range that a pass may add to it, or subtract it from another.
 
 use super::alias::Aliases;
-use crate::dialects::affine::{self, AppliedMap};
-use crate::dialects::{arith, memref, scf};
-use crate::ir::affine::{AffineExpr, Operator};
+use crate::dialects::memref;
+use crate::interpret::{Cast, Division, ScalarOp};
+use crate::ir::affine::{AffineExpr, AppliedMap, Operator};
 use crate::ir::{Ir, List, Value};
 
 /// Sums and differences of a few numbers up to this cannot wrap.
@@ -48,26 +48,23 @@ impl Bounder<'_> {
         if let Some(passed) = self.aliases.passed_for(ir, value) {
             return if passed.is_empty() { Some(LONGEST) } else { self.largest(&passed) };
         }
-        let op = ir.owner(value)?;
+        if let Some(bounds) = ir.loop_bounds(value).filter(|bounds| !bounds.is_unsigned) {
+            return Some(self.map(&bounds.lower)?.max(self.map(&bounds.upper)?));
+        }
+        let op = ir.producer(value)?;
+        if ir.is(op, &memref::DIM) {
+            return Some(LONGEST);
+        }
+        if let Some((_, applied)) = ir.index_map(op) {
+            return self.map(&applied);
+        }
         let operands = ir.operands(op);
-        let is_induction_variable = ir.body(op).is_some_and(|body| ir.arguments(body).first() == Some(&value));
-        match ir.def(op) {
-            def if def == &memref::DIM => Some(LONGEST),
-            def if def == &affine::FOR && is_induction_variable => {
-                let [lower, upper] = affine::bounds(ir, op);
-                Some(self.map(&lower)?.max(self.map(&upper)?))
-            }
-            def if def == &scf::FOR && is_induction_variable && !scf::is_unsigned(ir, op) => {
-                self.largest(&operands[..2])
-            }
-            def if [&affine::APPLY, &affine::MIN, &affine::MAX].contains(&def) => self.map(&AppliedMap::of(ir, op)),
-            def if def == &arith::ADDI || def == &arith::SUBI => {
-                self.value(operands[0])?.checked_add(self.value(operands[1])?)
-            }
-            def if def == &arith::MULI => self.value(operands[0])?.checked_mul(self.value(operands[1])?),
-            def if def == &arith::REMSI => self.value(operands[1]),
-            def if [&arith::INDEX_CAST, &arith::EXTSI, &arith::DIVSI].contains(&def) => self.value(operands[0]),
-            def if [&arith::MINSI, &arith::MAXSI, &arith::SELECT].contains(&def) => self.largest(operands),
+        match ir.scalar_op(op)? {
+            ScalarOp::AddI | ScalarOp::SubI => self.value(operands[0])?.checked_add(self.value(operands[1])?),
+            ScalarOp::MulI => self.value(operands[0])?.checked_mul(self.value(operands[1])?),
+            ScalarOp::Divide(Division::Remainder) => self.value(operands[1]),
+            ScalarOp::Cast(Cast::Index | Cast::SignExtend) | ScalarOp::Divide(_) => self.value(operands[0]),
+            ScalarOp::MinSI | ScalarOp::MaxSI | ScalarOp::Select => self.largest(operands),
             _ => None,
         }
     }

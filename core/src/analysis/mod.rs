@@ -2,8 +2,8 @@
 
 pub(crate) mod alias;
 pub(crate) mod dependence;
-pub(crate) mod effects;
 pub(crate) mod index;
+pub(crate) mod loops;
 pub(crate) mod magnitude;
 pub(crate) mod nests;
 pub(crate) mod steps;

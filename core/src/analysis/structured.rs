@@ -2,7 +2,6 @@
 
 use super::alias::Aliases;
 use super::windows::{Sharing, sharing};
-use crate::dialects::affine;
 use crate::ir::affine::{AffineExpr, AffineMap};
 use crate::ir::{Ir, Op, Traits};
 use rustc_hash::FxHashSet;
@@ -21,7 +20,7 @@ pub(crate) fn revisiting_loops(map: &AffineMap) -> Vec<usize> {
 pub(crate) fn check_shared_operands(ir: &Ir, aliases: &Aliases, op: Op, maps: &[AffineMap]) -> Result<(), String> {
     const HAZARD: &str = "so one iteration may read what another has written";
     let operands = ir.operands(op);
-    for output in ir.segment_range(op, 1) {
+    for output in ir.output_range(op) {
         if aliases.may_overlap_itself(ir, operands[output]) {
             return Err(format!("two subscripts of an output may mean one element, {HAZARD}"));
         }
@@ -45,7 +44,9 @@ pub(crate) fn affine_users_of_indices(ir: &Ir, op: Op) -> Vec<Op> {
         if is_index || ir.operands(inner).iter().any(|operand| derived.contains(operand)) {
             derived.extend(ir.owned_values(inner));
             // An `affine.apply` takes any index as a dimension.
-            users.extend((ir.has(inner, Traits::SCOPED_OPERANDS) && !ir.is(inner, &affine::APPLY)).then_some(inner));
+            users.extend(
+                (ir.has(inner, Traits::SCOPED_OPERANDS) && ir.interfaces(inner).index_map.is_none()).then_some(inner),
+            );
         }
     }
     users

@@ -1,10 +1,8 @@
 //! Whether two views of one buffer have an element in common.
 
-use super::alias::{Aliases, views};
+use super::alias::Aliases;
 use super::index::Index;
-use crate::dialects::memref::{self, Window};
-use crate::dialects::mixed::Mixed;
-use crate::ir::{Ir, List, Op, Value};
+use crate::ir::{Ir, List, Mixed, Op, Slice, Value, Window};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Sharing {
@@ -27,7 +25,7 @@ pub(crate) fn sharing(ir: &Ir, aliases: &Aliases, a: Value, b: Value) -> Sharing
         return Sharing::Unknown;
     }
     // Up to where they part, both paths lead to the same view.
-    match path_a.iter().zip(&path_b).find(|&(&a, &b)| !is_same_window(ir, a, b)) {
+    match path_a.iter().zip(&path_b).find(|&(&a, &b)| ir.slice(a) != ir.slice(b)) {
         None if path_a.len() == path_b.len() => Sharing::Same,
         Some((&a, &b)) if are_apart(ir, a, b) && !aliases.may_overlap_itself(ir, ir.operand(a, 0)) => Sharing::None,
         _ => Sharing::Unknown,
@@ -36,20 +34,18 @@ pub(crate) fn sharing(ir: &Ir, aliases: &Aliases, a: Value, b: Value) -> Sharing
 
 /// The memref that this one is a view of, and the subviews that lead here from it.
 fn path(ir: &Ir, memref: Value) -> (Value, List<Op>) {
-    let mut path: List<_> = views(ir, memref).collect();
+    let mut path: List<_> = ir.views(memref).collect();
     let base = path.last().map_or(memref, |&view| ir.operand(view, 0));
-    path.retain(|view| ir.is(*view, &memref::SUBVIEW));
+    path.retain(|view| ir.is_slice(*view));
     path.reverse();
     (base, path)
 }
 
-fn is_same_window(ir: &Ir, a: Op, b: Op) -> bool {
-    Window::of(ir, a) == Window::of(ir, b) && memref::kept_dims(ir, a) == memref::kept_dims(ir, b)
-}
-
 /// Whether, in some dimension, one subview ends before the other starts, or the two take turns.
 fn are_apart(ir: &Ir, a: Op, b: Op) -> bool {
-    let (a, b) = (Window::of(ir, a), Window::of(ir, b));
+    let (Some(Slice { window: a, .. }), Some(Slice { window: b, .. })) = (ir.slice(a), ir.slice(b)) else {
+        return false;
+    };
     let index = |entry: Mixed| Index::of_mixed(ir, entry);
     let stride = |window: &Window, dim: usize| index(window.strides[dim])?.as_constant().filter(|&stride| stride > 0);
     let is_before = |first: &Window, second: &Window, dim: usize| {

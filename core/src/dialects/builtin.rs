@@ -4,14 +4,14 @@ use super::function::check_dialect_prefix;
 use super::llvm;
 use crate::interpret::{Datum, Machine, Semantics, Storage, Trap};
 use crate::ir::signature::{ANY, STRING, VISIBILITY, many, maybe};
-use crate::ir::{Dialect, Effects, Folded, Ir, NewOp, Op, OpDef, Traits};
+use crate::ir::{Dialect, Effects, Folded, Ir, NewOp, Op, OpDef, Traits, registry};
 use crate::text::{Parsed, Parser, Printer, RegionParts, Syntax};
 use rustc_hash::FxHashSet;
 
 pub(crate) static DIALECT: Dialect = Dialect { ops: &[&MODULE, &UNREALIZED_CAST], types: &[] };
 
 pub(crate) static MODULE: OpDef = OpDef {
-    name: "builtin.module",
+    name: registry::MODULE,
     summary: "Holds a whole program: its functions and globals.",
     example: "module {\n  func.func private @f()\n}",
     attrs: &[maybe("sym_name", STRING), maybe("sym_visibility", VISIBILITY)],
@@ -59,7 +59,7 @@ fn print_module(p: &mut Printer, op: Op) {
 }
 
 pub(crate) static UNREALIZED_CAST: OpDef = OpDef {
-    name: "builtin.unrealized_conversion_cast",
+    name: registry::UNREALIZED_CAST,
     summary: "A stopgap during a lowering: lets an op that is not converted yet use a value that already is. \
               It goes away with its last such user.",
     example: "%tensor = builtin.unrealized_conversion_cast %m : memref<2xf64> to tensor<2xf64>",

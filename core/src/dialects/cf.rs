@@ -39,7 +39,7 @@ pub(crate) static COND_BR: OpDef = OpDef {
 const WEIGHTS: &str = "branch_weights";
 pub(super) const BRANCH_WEIGHTS: AttrSpec = maybe(
     WEIGHTS,
-    Constraint(
+    Constraint::new(
         "an `array<i32: …>` with a weight for each block",
         |cx, attr| matches!(cx.attr_kind(attr), AttrKind::Integers(32, weights) if weights.len() == 2 && weights[..] != [0, 0]),
     ),

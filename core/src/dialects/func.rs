@@ -2,7 +2,7 @@
 
 use super::function::{self, verify_call, verify_return};
 use crate::ir::signature::{AttrSpec, DICTIONARIES, FUNCTION_TYPE, STRING, SYMBOL, UNIT, VISIBILITY, maybe, required};
-use crate::ir::{Dialect, OpDef, SymbolUse, Traits};
+use crate::ir::{Dialect, Interfaces, OpDef, SymbolUse, Traits};
 
 pub(crate) static DIALECT: Dialect = Dialect { ops: &[&FUNC, &CALL, &RETURN], types: &[] };
 
@@ -29,10 +29,13 @@ pub(crate) static CALL: OpDef = OpDef {
     summary: "Calls a function by name. The types must be exactly those of the function.",
     example: "%r = func.call @f(%x) : (f64) -> f64",
     attrs: &[required("callee", SYMBOL), maybe("arg_attrs", DICTIONARIES), maybe("res_attrs", DICTIONARIES), NO_INLINE],
-    symbol_use: Some(SymbolUse {
-        attr: "callee",
-        verify: |ir, call, callee| verify_call(ir, call, callee, &FUNC, |_, a, b| a == b),
-    }),
+    interfaces: Interfaces {
+        symbol_use: Some(SymbolUse {
+            attr: "callee",
+            verify: |ir, call, callee| verify_call(ir, call, callee, &FUNC, |_, a, b| a == b),
+        }),
+        ..Interfaces::NONE
+    },
     ..function::CALL
 };
 

@@ -63,7 +63,7 @@ pub(super) fn check_fit(
 
 pub(super) fn verify_call(ir: &Ir, call: Op, callee: Op, kind: &'static OpDef, fits: Fits) -> Result<(), String> {
     if !ir.is(callee, kind) {
-        return Err(format!("must call a `{}`, not a `{}`", kind.name, ir.def(callee).name));
+        return Err(format!("must call a `{}`, not a `{}`", kind.name, ir.op_name(callee)));
     }
     let (inputs, results) = ir.function_signature(callee);
     check_fit(ir, &ir.types(ir.operands(call)), inputs, fits, ("passes", "the function takes"))?;

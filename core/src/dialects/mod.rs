@@ -12,13 +12,13 @@ pub(crate) mod loop_syntax;
 pub(crate) mod math;
 pub(crate) mod memref;
 pub(crate) mod mixed;
+mod region_edges;
 pub(crate) mod scf;
 pub(crate) mod toy;
 pub(crate) mod ub;
 pub(crate) mod vector;
 
 use crate::ir::{Dialect, Registry};
-use std::sync::LazyLock;
 
 static DIALECTS: &[&Dialect] = &[
     &builtin::DIALECT,
@@ -36,4 +36,10 @@ static DIALECTS: &[&Dialect] = &[
     &llvm::DIALECT,
 ];
 
-pub(crate) static REGISTRY: LazyLock<Registry> = LazyLock::new(|| Registry::new(DIALECTS));
+/// A registry of all that is built in.
+pub(crate) fn registry() -> Registry {
+    let registry = Registry::default();
+    let listed = DIALECTS.iter().try_for_each(|dialect| registry.add_dialect(dialect));
+    listed.and_then(|()| llvm::add_math_intrinsics(&registry)).expect("built-in ops are well formed");
+    registry
+}

@@ -14,7 +14,7 @@ pub(crate) static POISON: OpDef = OpDef {
     results: &[one("result", ANY)],
     attrs: &[defaulted(
         "value",
-        Constraint("`#ub.poison`", |cx, attr| cx.format_attr(attr) == "#ub.poison"),
+        Constraint::new("`#ub.poison`", |cx, attr| cx.format_attr(attr) == "#ub.poison"),
         "#ub.poison",
     )],
     traits: Traits::CONSTANT,

@@ -102,7 +102,7 @@ impl Module {
     pub fn trace(&mut self, pass: &PassEntry, trace: &mut String) -> Result<Report, Report> {
         let mut log = StepLog::default();
         let remarks = self.apply_observed(pass, Some(&mut log))?;
-        trace::write(&self.ir, &pass.name, &log.0, trace);
+        trace::write(&self.ir, &pass.name, &log.steps, trace);
         Ok(remarks)
     }
 

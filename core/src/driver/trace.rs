@@ -21,20 +21,21 @@ struct StepLine<'a> {
 #[derive(Serialize)]
 struct OpEntry {
     id: u32,
-    name: &'static str,
+    name: String,
     line: u32,
 }
 
 /// `ir` is what the pass left, which still holds the records of the ops that it erased.
 pub(super) fn write(ir: &Ir, pass: &str, steps: &[Step], out: &mut String) {
     let names = Names::readable(ir);
-    let entry = |op: Op| OpEntry { id: op.as_u32(), name: ir.def(op).name, line: ir.source.line(ir.span(op).start) };
+    let entry =
+        |op: Op| OpEntry { id: op.as_u32(), name: ir.op_name(op).into(), line: ir.source.line(ir.span(op).start) };
     let entries = |ops: &[Op]| ops.iter().copied().map(entry).collect();
     for (step, number) in steps.iter().zip(1..) {
         let line = StepLine {
             pass,
             step: number,
-            pattern: step.pattern.name,
+            pattern: &step.pattern.name,
             sentence: step.sentence.spell(ir, |value| names.spell(ir, value)),
             op: entry(step.op),
             created: entries(&step.created),

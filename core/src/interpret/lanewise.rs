@@ -1,45 +1,9 @@
-//! Ops that apply one function of scalars to each lane. The interpreter and the folder share it, so they cannot differ.
+//! Applying a scalar op to each lane of its operands.
 
-use super::{Array, Datum, Machine, Trap};
+use super::{Array, Datum, Machine, ScalarOp, Trap};
 use crate::ir::{Ir, List, Op, Scalar, Value, format_shape};
 
-pub(crate) const DIVISION_BY_ZERO: &str = "integer division by zero";
-pub(crate) const DIVISION_OVERFLOW: &str = "integer division overflows: the least integer is divided by -1";
-pub(crate) const UNDEFINED_DIVISOR: &str = "this divides by an uninitialized value";
-
-#[derive(Clone, Copy)]
-pub(crate) enum Lanewise {
-    FloatUnary(fn(f64) -> f64),
-    FloatBinary(fn(f64, f64) -> f64),
-    IntBinary(fn(i64, i64) -> i64),
-    /// It is given only a divisor that is not zero, and a quotient that fits.
-    Quotient(fn(i64, i64) -> i64),
-    Remainder,
-    /// It may read the op, and sees undefined inputs too.
-    General(fn(&Ir, Op, &[Scalar]) -> Scalar),
-}
-
-impl Lanewise {
-    /// The result for one lane, wrapped or rounded to the op's element type.
-    pub fn apply(self, ir: &Ir, op: Op, inputs: &[Scalar]) -> Result<Scalar, Trap> {
-        use Scalar::{Float, Int, Undefined};
-        let exact = match (self, inputs) {
-            (Lanewise::FloatUnary(f), &[Float(a)]) => Float(f(a)),
-            (Lanewise::FloatBinary(f), &[Float(a), Float(b)]) => Float(f(a, b)),
-            (Lanewise::IntBinary(f), &[Int(a), Int(b)]) => Int(f(a, b)),
-            (Lanewise::Quotient(_) | Lanewise::Remainder, &[_, Int(0)]) => return Err(DIVISION_BY_ZERO.into()),
-            (Lanewise::Quotient(_) | Lanewise::Remainder, &[_, Undefined]) => return Err(UNDEFINED_DIVISOR.into()),
-            (Lanewise::Quotient(_), &[Int(a), Int(-1)]) if a == least_integer(ir, op) => {
-                return Err(DIVISION_OVERFLOW.into());
-            }
-            (Lanewise::Quotient(f), &[Int(a), Int(b)]) => Int(f(a, b)),
-            (Lanewise::Remainder, &[Int(a), Int(b)]) => Int(a.wrapping_rem(b)),
-            (Lanewise::General(f), _) => f(ir, op, inputs),
-            _ => Undefined,
-        };
-        Ok(exact.fit(ir.type_kind(ir.element(ir.result_type(op)))))
-    }
-
+impl ScalarOp {
     /// The results for all lanes. An operand of one element stands for that element in every lane.
     pub fn map(self, ir: &Ir, op: Op, operands: &[&[Scalar]]) -> Result<Vec<Scalar>, Trap> {
         let lanes = operands.iter().map(|operand| operand.len()).find(|&lanes| lanes != 1).unwrap_or(1);
@@ -54,13 +18,12 @@ impl Lanewise {
     }
 }
 
-fn least_integer(ir: &Ir, op: Op) -> i64 {
-    i64::MIN >> (64 - ir.integer_bits(ir.element(ir.result_type(op))).unwrap_or(64))
-}
-
 impl Machine<'_> {
-    pub fn lanewise(&mut self, op: Op, function: Lanewise) -> Result<Datum, Trap> {
+    pub fn lanewise(&mut self, op: Op, function: ScalarOp) -> Result<Datum, Trap> {
         let ir = self.ir;
+        if function == ScalarOp::Select && ir.is_scalar(ir.operand_type(op, 0)) {
+            return self.select_whole(op);
+        }
         if ir.is_scalar(ir.result_type(op)) {
             let result = match *ir.operands(op) {
                 [left, right] => function.apply(ir, op, &[self.scalar(left), self.scalar(right)]),
@@ -77,6 +40,27 @@ impl Machine<'_> {
         // Operands of one element each stand for every lane.
         elements.resize(count, elements.first().copied().unwrap_or(Scalar::Undefined));
         Ok(Array { shape, elements }.into())
+    }
+
+    /// One condition chooses a whole value, which may be a memref or a struct.
+    fn select_whole(&mut self, op: Op) -> Result<Datum, Trap> {
+        let operands = self.ir.operands(op);
+        match self.scalar(operands[0]) {
+            Scalar::Int(condition) => Ok(self.get(operands[if condition != 0 { 1 } else { 2 }]).clone()),
+            _ => self.undefined_like(&self.get(operands[1]).clone()),
+        }
+    }
+
+    fn undefined_like(&mut self, datum: &Datum) -> Result<Datum, Trap> {
+        Ok(match datum {
+            Datum::Scalar(_) | Datum::MemRef(_) => Datum::default(),
+            Datum::Array(array) => self.undefined(&array.shape)?.into(),
+            Datum::Struct(members) => {
+                self.spend(members.len() as u64)?;
+                let members = members.iter().map(|member| self.undefined_like(member));
+                Datum::Struct(members.collect::<Result<Vec<_>, _>>()?.into())
+            }
+        })
     }
 
     /// The shape of those operands that are not scalars.

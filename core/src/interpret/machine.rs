@@ -4,7 +4,7 @@ use super::calls::Call;
 use super::memory::Buffer;
 use super::pointers::Addressed;
 use super::{Datum, Flow, Progress, Semantics, Trap, Watcher};
-use crate::analysis::steps::least_steps;
+
 use crate::diagnostic::Diagnostic;
 use crate::ir::symbols::SymbolTable;
 use crate::ir::{Block, Ir, List, Op, Traits, Value};
@@ -13,9 +13,6 @@ use crate::source::Span;
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
-
-/// Enough to meet what goes wrong, or is printed, at the start of a program.
-const HOPELESS_STEPS: u64 = 20_000;
 
 #[derive(Clone)]
 pub(crate) struct Run {
@@ -28,13 +25,13 @@ pub(crate) fn run(ir: &Ir, max_steps: u64, watcher: Option<&mut dyn Watcher>) ->
     run_with(ir, max_steps, |_| max_steps, watcher)
 }
 
-/// As [`run`], but a program whose loops are sure to pass the limit reaches it after only a few steps.
-pub(crate) fn run_unless_hopeless(ir: &Ir, max_steps: u64) -> Run {
-    let budget = |entry| if least_steps(ir, entry) > max_steps { HOPELESS_STEPS.min(max_steps) } else { max_steps };
-    run_with(ir, max_steps, budget, None)
-}
-
-fn run_with(ir: &Ir, max_steps: u64, budget: impl Fn(Block) -> u64, watcher: Option<&mut dyn Watcher>) -> Run {
+/// `budget` gives the steps that it really gets, from the entry block of `main`.
+pub(crate) fn run_with(
+    ir: &Ir,
+    max_steps: u64,
+    budget: impl Fn(Block) -> u64,
+    watcher: Option<&mut dyn Watcher>,
+) -> Run {
     let symbols = SymbolTable::new(ir);
     let main = symbols.get(ir.module(), ir.name("main")).filter(|&main| ir.has(main, Traits::FUNCTION));
     let refuse = |span, message| Run { output: String::new(), trap: Some(Diagnostic::error(span, message)) };
@@ -100,13 +97,14 @@ impl Machine<'_> {
         let ir = self.ir;
         self.current = op;
         self.spend(1)?;
-        let result = match ir.def(op).semantics {
+        let result = match ir.info(op).semantics {
             Semantics::Constant => {
                 let value = ir.required(op, "value", |_, attr| Some(attr));
                 ir.attr_type(value).and_then(|ty| ir.shape(ty)).map(|shape| self.reserve(shape)).transpose()?;
                 Datum::from_attr(ir, value)
             }
-            Semantics::Lanewise(function) => self.lanewise(op, function)?,
+            Semantics::Scalar(scalar_op) => self.lanewise(op, scalar_op)?,
+            Semantics::ScalarBy(choose) => self.lanewise(op, choose(ir, op))?,
             Semantics::Compute(compute) => compute(self, op)?,
             Semantics::Declaration => return Ok(ir.next_op(op)),
             Semantics::Act(act) => return act(self, op).map(|()| ir.next_op(op)),
@@ -121,7 +119,7 @@ impl Machine<'_> {
             Semantics::Branch(choose) => {
                 let index = choose(self, op)?;
                 return Ok(
-                    self.enter(ir.successors(op)[index], self.data(ir.segment(op, ir.def(op).successors[index])))
+                    self.enter(ir.successors(op)[index], self.data(ir.segment(op, ir.info(op).successors[index])))
                 );
             }
             Semantics::Yield => {
@@ -141,7 +139,7 @@ impl Machine<'_> {
     }
 
     fn resume(&mut self, op: Op, mut progress: Box<Progress>) -> Result<Option<Op>, Trap> {
-        let Semantics::Regions(advance) = self.ir.def(op).semantics else { return Ok(None) };
+        let Semantics::Regions(advance) = self.ir.info(op).semantics else { return Ok(None) };
         self.current = op;
         self.report_start(op, &progress);
         let flow = advance(self, op, &mut progress)?;
@@ -171,7 +169,7 @@ impl Machine<'_> {
 
     fn diagnose(&self, op: Op, trap: Trap) -> Diagnostic {
         // What goes wrong between two iterations of a loop is the loop's doing, and with `main`'s results `main`'s.
-        let is_terminator = matches!(self.ir.def(op).semantics, Semantics::Yield);
+        let is_terminator = matches!(self.ir.info(op).semantics, Semantics::Yield);
         let blames_parent = is_terminator && (self.calls.is_empty() || !self.ir.has(op, Traits::RETURN));
         let culprit = self.ir.parent(op).filter(|_| blames_parent).unwrap_or(op);
         self.with_calls_noted(Diagnostic::error(self.ir.span(culprit), trap))

@@ -11,7 +11,10 @@ mod machine;
 mod main_result;
 mod memory;
 mod pointers;
+mod predicates;
 mod progress;
+mod scalar_op;
+mod speculation;
 mod traffic;
 mod values;
 
@@ -19,17 +22,20 @@ mod watcher;
 
 pub use cache::CacheShape;
 pub(crate) use data::{Array, Datum, for_each_index, next_index};
-pub(crate) use lanewise::{DIVISION_BY_ZERO, DIVISION_OVERFLOW, Lanewise, UNDEFINED_DIVISOR};
-pub(crate) use machine::{Machine, Run, run, run_unless_hopeless};
+pub(crate) use machine::{Machine, Run, run, run_with};
 pub(crate) use main_result::{UNDEFINED_RESULT, printed_types};
 pub(crate) use memory::{FREES_SUBVIEW, Storage, View};
 pub(crate) use pointers::{format_address, offset_address};
+pub(crate) use predicates::{FloatPredicate, IntPredicate};
 pub(crate) use progress::{Flow, Progress};
+pub(crate) use scalar_op::{
+    Cast, DIVISION_BY_ZERO, DIVISION_OVERFLOW, Division, MathFunction, ScalarOp, UNDEFINED_DIVISOR,
+};
 pub(crate) use traffic::Meter;
 pub use traffic::Traffic;
 pub(crate) use watcher::{Access, Watcher};
 
-use crate::ir::Op;
+use crate::ir::{Ir, Op};
 
 /// Why the program stops. The machine adds the place.
 pub(crate) type Trap = String;
@@ -40,8 +46,10 @@ pub(crate) enum Semantics {
     Declaration,
     /// It yields its `value` attribute.
     Constant,
-    /// One function of scalars, applied to each lane. Folding uses it too.
-    Lanewise(Lanewise),
+    /// One operation, applied to each lane.
+    Scalar(ScalarOp),
+    /// The same, where the op's attributes say which.
+    ScalarBy(fn(&Ir, Op) -> ScalarOp),
     /// It yields one result.
     Compute(fn(&mut Machine, Op) -> Result<Datum, Trap>),
     /// It acts, and sets whatever results it has.

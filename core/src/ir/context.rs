@@ -1,7 +1,7 @@
-//! The interned parts of the IR. They only ever grow, so interning needs no `&mut` and references stay valid.
+//! The registry, and the interned parts of the IR. They only ever grow, so interning needs no `&mut` and references stay valid.
 
 use super::handles::CompoundLoc;
-use super::{Attr, AttrKind, Loc, LocKind, Name, Type, TypeKind};
+use super::{Attr, AttrKind, Loc, LocKind, Name, Registry, Type, TypeKind};
 use crate::source::SourceFile;
 use cranelift_entity::EntityRef;
 use elsa::FrozenIndexSet;
@@ -11,6 +11,7 @@ use std::hash::Hash;
 #[derive(Default)]
 pub(crate) struct Context {
     pub source: SourceFile,
+    pub registry: Registry,
     names: FrozenIndexSet<String, FxBuildHasher>,
     types: Interner<TypeKind>,
     attrs: Interner<AttrKind>,
@@ -24,8 +25,8 @@ fn intern<T: Hash + Eq, Handle: EntityRef>(interner: &Interner<T>, item: T) -> H
 }
 
 impl Context {
-    pub fn new(source: SourceFile) -> Context {
-        Context { source, ..Context::default() }
+    pub fn new(source: SourceFile, registry: Registry) -> Context {
+        Context { source, registry, ..Context::default() }
     }
 
     pub fn name(&self, text: &str) -> Name {

@@ -68,10 +68,8 @@ impl Ir {
             attrs.push((name, attr));
         }
         let attrs = (!attrs.is_empty()).then(|| self.dictionary_attr(attrs)).into();
-        let (def, block, previous, next) = (new.def, None.into(), None.into(), None.into());
-        let is_erased = false;
         self.ops.push(OpData {
-            def,
+            kind: self.context.registry.resolve(new.kind),
             operands,
             results,
             regions,
@@ -79,16 +77,16 @@ impl Ir {
             attrs,
             loc,
             span,
-            block,
-            previous,
-            next,
-            is_erased,
+            block: None.into(),
+            previous: None.into(),
+            next: None.into(),
+            is_erased: false,
         })
     }
 
     /// A description of an op like this one, but with no regions.
     pub fn describe(&self, op: Op) -> NewOp {
-        let new = NewOp::new(self.def(op)).operands(self.operands(op)).results(&self.types(&self.results(op)));
+        let new = NewOp::new(self.kind(op)).operands(self.operands(op)).results(&self.types(&self.results(op)));
         NewOp { other_attrs: self.attrs(op).into(), successors: self.successors(op).into(), ..new }
     }
 

@@ -11,6 +11,8 @@ macro_rules! handles {
 
 handles! {
     Op,
+    /// An entry of the registry.
+    OpKind,
     Block,
     Region,
     /// An op's result or a block's argument.

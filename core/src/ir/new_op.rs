@@ -1,11 +1,11 @@
 //! The description of an op that does not exist yet.
 
-use super::{Attr, Block, List, Name, OpDef, Region, Type, Value};
+use super::{Attr, Block, KindRef, List, Name, Region, Type, Value};
 
 /// All that it takes to create an op.
 #[derive(Clone)]
 pub(crate) struct NewOp {
-    pub def: &'static OpDef,
+    pub kind: KindRef,
     pub operands: List<Value>,
     /// How many operands each slot of the signature has, where that is not plain from their number.
     pub segments: List<i64>,
@@ -18,9 +18,9 @@ pub(crate) struct NewOp {
 }
 
 impl NewOp {
-    pub fn new(def: &'static OpDef) -> NewOp {
+    pub fn new(kind: impl Into<KindRef>) -> NewOp {
         NewOp {
-            def,
+            kind: kind.into(),
             operands: List::new(),
             segments: List::new(),
             results: List::new(),
@@ -60,6 +60,11 @@ impl NewOp {
     pub fn attr(mut self, name: &'static str, attr: Attr) -> NewOp {
         self.attrs.push((name, attr));
         self
+    }
+
+    pub fn set_attr(&mut self, name: Name, attr: Attr) {
+        self.other_attrs.retain(|&(other, _)| other != name);
+        self.other_attrs.push((name, attr));
     }
 
     pub fn region(mut self, region: Region) -> NewOp {

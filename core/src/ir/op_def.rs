@@ -1,11 +1,10 @@
-//! The one declaration that says everything about a kind of op. Generic code reads it, and never an op's name.
+//! The one declaration that says everything about a built-in op. The registry makes an [`OpInfo`](super::OpInfo) of it.
 
 use super::signature::{AttrSpec, Slot};
-use super::{Attr, Context, Ir, List, Op, Structure, Type, Value};
+use super::{Attr, Effects, Interfaces, Ir, List, Op, Value};
 use crate::interpret::Semantics;
 use crate::rewrite::{Pattern, Rewriter};
-use crate::text::{Syntax, TypeSyntax};
-use rustc_hash::FxHashMap;
+use crate::text::Syntax;
 use std::borrow::Cow;
 
 /// Declare one as `static NAME: OpDef = OpDef { …, ..OpDef::DEFAULT }`, or start from a family's defaults.
@@ -36,28 +35,21 @@ pub(crate) struct OpDef {
     /// Checks what the fields above cannot say. It may rely on them, for this op and for every other.
     pub verify: Option<Verify>,
     /// For an op whose rules look at what defines its operands: keeps it valid once a step has changed those.
-    pub legalize: Option<fn(&mut Rewriter, Op)>,
-    pub symbol_use: Option<SymbolUse>,
+    pub legalize: Option<Legalize>,
 
     /// Finds a simpler equivalent without creating anything but constants.
-    pub fold: Option<fn(&Ir, Op) -> Option<Folded>>,
+    pub fold: Option<Fold>,
     /// What canonicalization tries, in this order.
     pub patterns: &'static [&'static Pattern],
     pub semantics: Semantics,
 
-    /// Shape inference: the result's shape given the operands' shapes, or what is wrong with those.
-    pub infer_shape: Option<InferShape>,
-    /// For an op that is a whole loop nest: its maps and loops.
-    pub structured: Option<fn(&Ir, Op) -> Structure>,
-    /// For a call: the op that bridges types which differ between it and its callee.
-    pub call_cast: Option<&'static OpDef>,
-    /// For an op that takes room on its function's stack: how many bytes, if that is the same each time.
-    pub stack_bytes: Option<fn(&Ir, Op) -> Option<i64>>,
+    pub interfaces: Interfaces,
 }
 
-type NameHint = fn(&Ir, Op, Value) -> Option<Cow<'static, str>>;
-type Verify = fn(&Ir, Op) -> Result<(), String>;
-type InferShape = fn(&Ir, Op, &[&[i64]]) -> Result<Vec<i64>, String>;
+pub(super) type NameHint = fn(&Ir, Op, Value) -> Option<Cow<'static, str>>;
+pub(super) type Verify = fn(&Ir, Op) -> Result<(), String>;
+pub(super) type Legalize = fn(&mut Rewriter, Op);
+pub(super) type Fold = fn(&Ir, Op) -> Option<Folded>;
 
 impl OpDef {
     pub const DEFAULT: OpDef = OpDef {
@@ -77,19 +69,12 @@ impl OpDef {
         name_hint: None,
         verify: None,
         legalize: None,
-        symbol_use: None,
+
         fold: None,
         patterns: &[],
         semantics: Semantics::Declaration,
-        infer_shape: None,
-        structured: None,
-        call_cast: None,
-        stack_bytes: None,
+        interfaces: Interfaces::NONE,
     };
-
-    pub fn dialect(&self) -> &'static str {
-        self.name.split_once('.').map_or("", |(dialect, _)| dialect)
-    }
 }
 
 impl PartialEq for OpDef {
@@ -119,43 +104,16 @@ bitflags::bitflags! {
         const CALL = 1 << 8;
         /// It hands its operands back to the caller.
         const RETURN = 1 << 9;
-        const LOOP = 1 << 10;
+        /// It cannot trap, unless by a division in its affine maps. So it may run where it otherwise would not have.
+        const SPECULATABLE = 1 << 10;
         /// Whether it is valid depends on where its operands are defined, as for affine dimensions and symbols.
         const SCOPED_OPERANDS = 1 << 11;
         /// Ops of its dialect that stand directly in it are written without the dialect's name.
         const DEFAULT_DIALECT = 1 << 12;
-        /// Regrouping a chain of them changes nothing, not even the rounding.
-        const ASSOCIATIVE = 1 << 13;
+
         /// Its result depends on the op that it stands in, as if that were one more operand.
-        const READS_PARENT = 1 << 14;
+        const READS_PARENT = 1 << 13;
     }
-}
-
-/// What an op does besides computing its results.
-#[derive(Clone, Copy)]
-pub(crate) enum Effects {
-    None,
-    These(&'static [Effect]),
-    /// Whatever the ops in its regions do.
-    Nested,
-    Unknown,
-}
-
-/// The number is the operand slot of the buffer.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Effect {
-    Allocate,
-    Read(usize),
-    Write(usize),
-    Free(usize),
-    Print,
-}
-
-/// An op's reference to a symbol, and the check that the symbol suits it.
-#[derive(Clone, Copy)]
-pub(crate) struct SymbolUse {
-    pub attr: &'static str,
-    pub verify: fn(&Ir, Op, Op) -> Result<(), String>,
 }
 
 /// What a fold found.
@@ -169,63 +127,5 @@ pub(crate) enum Folded {
 impl Folded {
     pub fn value(value: Value) -> Folded {
         Folded::Values(List::from_slice(&[value]))
-    }
-}
-
-/// A type that a dialect adds: `!dialect.name<types>`.
-pub(crate) struct TypeDef {
-    pub name: &'static str,
-    pub verify: fn(&Context, &[Type]) -> Result<(), String>,
-    /// For a type whose parameters are written in another way.
-    pub syntax: Option<TypeSyntax>,
-}
-
-impl PartialEq for TypeDef {
-    fn eq(&self, other: &TypeDef) -> bool {
-        std::ptr::eq(self, other)
-    }
-}
-
-impl Eq for TypeDef {}
-
-impl std::hash::Hash for TypeDef {
-    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
-        self.name.hash(state);
-    }
-}
-
-impl std::fmt::Debug for TypeDef {
-    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        out.write_str(self.name)
-    }
-}
-
-pub(crate) struct Dialect {
-    pub ops: &'static [&'static OpDef],
-    pub types: &'static [&'static TypeDef],
-}
-
-/// Finds declarations by name.
-pub(crate) struct Registry {
-    dialects: &'static [&'static Dialect],
-    ops: FxHashMap<&'static str, &'static OpDef>,
-}
-
-impl Registry {
-    pub fn new(dialects: &'static [&'static Dialect]) -> Registry {
-        let ops = dialects.iter().flat_map(|dialect| dialect.ops).map(|&def| (def.name, def)).collect();
-        Registry { dialects, ops }
-    }
-
-    pub fn op(&self, name: &str) -> Option<&'static OpDef> {
-        self.ops.get(name).copied()
-    }
-
-    pub fn ops(&self) -> impl Iterator<Item = &'static OpDef> + use<> {
-        self.dialects.iter().flat_map(|dialect| dialect.ops).copied()
-    }
-
-    pub fn type_def(&self, name: &str) -> Option<&'static TypeDef> {
-        self.dialects.iter().flat_map(|dialect| dialect.types).copied().find(|def| def.name == name)
     }
 }

@@ -1,14 +1,17 @@
 //! The vocabulary in which an op declares its operands, results and attributes.
 
 use super::{Attr, AttrKind, Context, Ir, Op, Type, TypeKind, Value};
+use std::borrow::Cow;
 use std::ops::Range;
+use std::sync::Arc;
 
 /// The attribute that says how many operands each slot has, where several vary.
 pub(crate) const SEGMENT_SIZES: &str = "operandSegmentSizes";
 
 /// One named place among an op's operands or results.
+#[derive(Clone)]
 pub(crate) struct Slot {
-    pub name: &'static str,
+    pub name: Cow<'static, str>,
     pub accepts: Constraint<Type>,
     pub arity: Arity,
 }
@@ -21,19 +24,20 @@ pub(crate) enum Arity {
 }
 
 pub(crate) const fn one(name: &'static str, accepts: Constraint<Type>) -> Slot {
-    Slot { name, accepts, arity: Arity::One }
+    Slot { name: Cow::Borrowed(name), accepts, arity: Arity::One }
 }
 
 pub(crate) const fn optional(name: &'static str, accepts: Constraint<Type>) -> Slot {
-    Slot { name, accepts, arity: Arity::Optional }
+    Slot { name: Cow::Borrowed(name), accepts, arity: Arity::Optional }
 }
 
 pub(crate) const fn many(name: &'static str, accepts: Constraint<Type>) -> Slot {
-    Slot { name, accepts, arity: Arity::Many }
+    Slot { name: Cow::Borrowed(name), accepts, arity: Arity::Many }
 }
 
+#[derive(Clone)]
 pub(crate) struct AttrSpec {
-    pub name: &'static str,
+    pub name: Cow<'static, str>,
     pub accepts: Constraint<Attr>,
     pub presence: Presence,
     /// For an attribute that can be written in several ways, the one that is stored.
@@ -49,54 +53,99 @@ pub(crate) enum Presence {
 }
 
 pub(crate) const fn required(name: &'static str, accepts: Constraint<Attr>) -> AttrSpec {
-    AttrSpec { name, accepts, presence: Presence::Required, normal_form: |_, attr| attr }
+    attr_spec(name, accepts, Presence::Required)
 }
 
 pub(crate) const fn maybe(name: &'static str, accepts: Constraint<Attr>) -> AttrSpec {
-    AttrSpec { presence: Presence::Optional, ..required(name, accepts) }
+    attr_spec(name, accepts, Presence::Optional)
 }
 
 pub(crate) const fn defaulted(name: &'static str, accepts: Constraint<Attr>, default: &'static str) -> AttrSpec {
-    AttrSpec { presence: Presence::Default(default), ..required(name, accepts) }
+    attr_spec(name, accepts, Presence::Default(default))
 }
 
-/// A test, and the words that complete "it must be …".
-pub(crate) struct Constraint<T>(pub &'static str, pub fn(&Context, T) -> bool);
+const fn attr_spec(name: &'static str, accepts: Constraint<Attr>, presence: Presence) -> AttrSpec {
+    AttrSpec { name: Cow::Borrowed(name), accepts, presence, normal_form: |_, attr| attr }
+}
 
-pub(crate) const ANY: Constraint<Type> = Constraint("of any type", |_, _| true);
-pub(crate) const INDEX: Constraint<Type> = Constraint("an index", Context::is_index);
-pub(crate) const BOOL: Constraint<Type> = Constraint("an i1", |cx, ty| cx.integer_bits(ty) == Some(1));
-pub(crate) const MEMREF: Constraint<Type> = Constraint("a memref", Context::is_memref);
+impl AttrSpec {
+    pub const fn normalized(mut self, normal_form: fn(&Context, Attr) -> Attr) -> AttrSpec {
+        self.normal_form = normal_form;
+        self
+    }
+}
+
+/// What a type or an attribute must be.
+#[derive(Clone)]
+pub(crate) struct Constraint<T> {
+    /// It completes "it must be …".
+    pub description: Cow<'static, str>,
+    test: Test<T>,
+}
+
+#[derive(Clone)]
+enum Test<T> {
+    Function(fn(&Context, T) -> bool),
+    Closure(Arc<SharedTest<T>>),
+}
+
+type SharedTest<T> = dyn Fn(&Context, T) -> bool + Send + Sync;
+
+impl<T> Constraint<T> {
+    pub const fn new(description: &'static str, test: fn(&Context, T) -> bool) -> Self {
+        Constraint { description: Cow::Borrowed(description), test: Test::Function(test) }
+    }
+
+    #[cfg_attr(not(test), expect(dead_code, reason = "for ops that are registered at run time"))]
+    pub fn with_data(description: String, test: impl Fn(&Context, T) -> bool + Send + Sync + 'static) -> Self {
+        Constraint { description: description.into(), test: Test::Closure(Arc::new(test)) }
+    }
+
+    pub fn holds(&self, cx: &Context, item: T) -> bool {
+        match &self.test {
+            Test::Function(test) => test(cx, item),
+            Test::Closure(test) => test(cx, item),
+        }
+    }
+}
+
+pub(crate) const ANY: Constraint<Type> = Constraint::new("of any type", |_, _| true);
+pub(crate) const INDEX: Constraint<Type> = Constraint::new("an index", Context::is_index);
+pub(crate) const BOOL: Constraint<Type> = Constraint::new("an i1", |cx, ty| cx.integer_bits(ty) == Some(1));
+pub(crate) const MEMREF: Constraint<Type> = Constraint::new("a memref", Context::is_memref);
 pub(crate) const FLOAT_LIKE: Constraint<Type> =
-    Constraint("a float, or a vector or tensor of floats", |cx, ty| !cx.is_memref(ty) && cx.is_float(cx.element(ty)));
+    Constraint::new("a float, or a vector or tensor of floats", |cx, ty| {
+        !cx.is_memref(ty) && cx.is_float(cx.element(ty))
+    });
 pub(crate) const INTEGER_LIKE: Constraint<Type> =
-    Constraint("an integer or index, or a vector or tensor of them", |cx, ty| {
+    Constraint::new("an integer or index, or a vector or tensor of them", |cx, ty| {
         !cx.is_memref(ty) && cx.integer_bits(cx.element(ty)).is_some()
     });
-pub(crate) const BOOL_LIKE: Constraint<Type> = Constraint("an i1, or a vector or tensor of i1", |cx, ty| {
+pub(crate) const BOOL_LIKE: Constraint<Type> = Constraint::new("an i1, or a vector or tensor of i1", |cx, ty| {
     !cx.is_memref(ty) && cx.integer_bits(cx.element(ty)) == Some(1)
 });
 
-pub(crate) const ANY_ATTR: Constraint<Attr> = Constraint("an attribute", |_, _| true);
-pub(crate) const UNIT: Constraint<Attr> = Constraint("a unit", |cx, attr| *cx.attr_kind(attr) == AttrKind::Unit);
-pub(crate) const I64: Constraint<Attr> = Constraint("an i64", |cx, attr| is_number_of(cx, attr, 64));
-pub(crate) const FLAG: Constraint<Attr> = Constraint("`true` or `false`", |cx, attr| is_number_of(cx, attr, 1));
-pub(crate) const DICTIONARIES: Constraint<Attr> = Constraint("an array of dictionaries", |cx, attr| {
+pub(crate) const ANY_ATTR: Constraint<Attr> = Constraint::new("an attribute", |_, _| true);
+pub(crate) const UNIT: Constraint<Attr> = Constraint::new("a unit", |cx, attr| *cx.attr_kind(attr) == AttrKind::Unit);
+pub(crate) const I64: Constraint<Attr> = Constraint::new("an i64", |cx, attr| is_number_of(cx, attr, 64));
+pub(crate) const FLAG: Constraint<Attr> = Constraint::new("`true` or `false`", |cx, attr| is_number_of(cx, attr, 1));
+pub(crate) const DICTIONARIES: Constraint<Attr> = Constraint::new("an array of dictionaries", |cx, attr| {
     cx.as_array(attr).is_some_and(|all| all.iter().all(|&attrs| cx.as_dictionary(attrs).is_some()))
 });
 pub(crate) const INTEGERS: Constraint<Attr> =
-    Constraint("an `array<i64: …>`", |cx, attr| matches!(cx.attr_kind(attr), AttrKind::Integers(64, _)));
-pub(crate) const ARRAY: Constraint<Attr> = Constraint("an array", |cx, attr| cx.as_array(attr).is_some());
-pub(crate) const MAP: Constraint<Attr> = Constraint("an affine map", |cx, attr| cx.as_map(attr).is_some());
+    Constraint::new("an `array<i64: …>`", |cx, attr| matches!(cx.attr_kind(attr), AttrKind::Integers(64, _)));
+pub(crate) const ARRAY: Constraint<Attr> = Constraint::new("an array", |cx, attr| cx.as_array(attr).is_some());
+pub(crate) const MAP: Constraint<Attr> = Constraint::new("an affine map", |cx, attr| cx.as_map(attr).is_some());
 pub(crate) const STRING: Constraint<Attr> =
-    Constraint("a string", |cx, attr| matches!(cx.attr_kind(attr), AttrKind::String(_)));
+    Constraint::new("a string", |cx, attr| matches!(cx.attr_kind(attr), AttrKind::String(_)));
 pub(crate) const SYMBOL: Constraint<Attr> =
-    Constraint("a symbol such as `@f`", |cx, attr| matches!(cx.attr_kind(attr), AttrKind::Symbol(_)));
-pub(crate) const FUNCTION_TYPE: Constraint<Attr> = Constraint("a function type", |cx, attr| {
+    Constraint::new("a symbol such as `@f`", |cx, attr| matches!(cx.attr_kind(attr), AttrKind::Symbol(_)));
+pub(crate) const FUNCTION_TYPE: Constraint<Attr> = Constraint::new("a function type", |cx, attr| {
     cx.as_type(attr).is_some_and(|ty| matches!(cx.type_kind(ty), TypeKind::Function { .. }))
 });
-pub(crate) const VISIBILITY: Constraint<Attr> = Constraint("\"public\", \"private\" or \"nested\"", |cx, attr| {
-    STRING.1(cx, attr) && cx.as_name(attr).is_some_and(|name| matches!(cx.text(name), "public" | "private" | "nested"))
+pub(crate) const VISIBILITY: Constraint<Attr> = Constraint::new("\"public\", \"private\" or \"nested\"", |cx, attr| {
+    STRING.holds(cx, attr)
+        && cx.as_name(attr).is_some_and(|name| matches!(cx.text(name), "public" | "private" | "nested"))
 });
 
 fn is_number_of(cx: &Context, attr: Attr, bits: u32) -> bool {
@@ -117,7 +166,7 @@ pub(crate) fn slot_range(slots: &[Slot], slot: usize, total: usize) -> Range<usi
 
 impl Ir {
     pub fn segment_range(&self, op: Op, slot: usize) -> Range<usize> {
-        let slots = self.def(op).operands;
+        let slots = &*self.info(op).operands;
         if varying_count(slots) < 2 {
             return slot_range(slots, slot, self.operands(op).len());
         }

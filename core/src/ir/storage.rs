@@ -1,7 +1,7 @@
 //! The records behind the handles, and how to read them.
 
 use super::handles::Use;
-use super::{Attr, Block, Context, List, Loc, Name, Op, OpDef, Region, Traits, Type, Value};
+use super::{Attr, Block, Context, List, Loc, Name, Op, OpDef, OpInfo, OpKind, Region, Traits, Type, Value};
 use crate::source::Span;
 use cranelift_entity::packed_option::PackedOption;
 use cranelift_entity::{EntityRef, PrimaryMap};
@@ -53,7 +53,7 @@ impl Slots {
 
 #[derive(Clone, Copy)]
 pub(super) struct OpData {
-    pub def: &'static OpDef,
+    pub kind: OpKind,
     pub operands: Slots,
     pub results: Slots,
     pub regions: Slots,
@@ -133,6 +133,11 @@ impl std::ops::Deref for Ir {
 }
 
 impl Ir {
+    /// For reading the registry while the IR is edited.
+    pub fn context(&self) -> Rc<Context> {
+        Rc::clone(&self.context)
+    }
+
     pub fn module(&self) -> Op {
         self.module.expect("the parser and MLIRGen set the module")
     }
@@ -152,16 +157,24 @@ impl Ir {
         self.ops.get(op).is_some_and(|data| !data.is_erased)
     }
 
-    pub fn def(&self, op: Op) -> &'static OpDef {
-        self.ops[op].def
+    pub fn kind(&self, op: Op) -> OpKind {
+        self.ops[op].kind
+    }
+
+    pub fn info(&self, op: Op) -> &OpInfo {
+        self.registry.info(self.kind(op))
+    }
+
+    pub fn op_name(&self, op: Op) -> &str {
+        &self.info(op).name
     }
 
     pub fn is(&self, op: Op, def: &'static OpDef) -> bool {
-        self.def(op) == def
+        self.info(op) == def
     }
 
     pub fn has(&self, op: Op, traits: Traits) -> bool {
-        self.def(op).traits.contains(traits)
+        self.info(op).traits.contains(traits)
     }
 
     /// The source that the op stems from.

@@ -2,7 +2,7 @@
 //! Tiling and lowering are written once against it, for named and generic ops alike.
 
 use super::affine::AffineMap;
-use super::{DYNAMIC, Ir, Op, Value};
+use super::{DYNAMIC, Ir, Op};
 use std::fmt::Display;
 
 /// The op's operands are its inputs, then its outputs. Its block takes one element of each, and yields the outputs'.
@@ -51,16 +51,11 @@ impl Structure {
 
 impl Ir {
     pub fn structure(&self, op: Op) -> Option<Structure> {
-        self.def(op).structured.map(|describe| describe(self, op))
+        self.interfaces(op).structured.map(|describe| describe(self, op))
     }
 
     /// In the order of the text.
     pub fn structured_ops(&self) -> Vec<Op> {
-        self.all_ops().into_iter().filter(|&op| self.def(op).structured.is_some()).collect()
-    }
-
-    /// Of a structured op.
-    pub fn outputs(&self, op: Op) -> &[Value] {
-        self.segment(op, 1)
+        self.all_ops().into_iter().filter(|&op| self.is_structured(op)).collect()
     }
 }

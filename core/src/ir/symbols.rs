@@ -95,7 +95,7 @@ impl Ir {
     }
 
     pub fn used_symbol(&self, user: Op) -> Option<Name> {
-        self.as_name(self.attr(user, self.def(user).symbol_use?.attr)?)
+        self.as_name(self.attr(user, self.interfaces(user).symbol_use?.attr)?)
     }
 
     /// Whether nothing outside the module can refer to it. `main` is where the program starts, so it never is.

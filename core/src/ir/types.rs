@@ -1,6 +1,6 @@
 //! Types, and the questions that passes ask of them.
 
-use super::{Context, Type, TypeDef};
+use super::{Context, Name, Type, TypeDef};
 
 /// The `?` in a shape, a stride or an offset. MLIR uses the same number.
 pub(crate) const DYNAMIC: i64 = i64::MIN;
@@ -33,7 +33,8 @@ pub(crate) enum TypeKind {
     },
     /// `!dialect.name<parameters>`
     Dialect {
-        def: &'static TypeDef,
+        /// Its entry in the registry has this name.
+        name: Name,
         parameters: Vec<Type>,
         /// A parameter that is no type, such as an array's length.
         number: i64,
@@ -98,14 +99,16 @@ impl Context {
         self.make_type(TypeKind::Function { inputs: inputs.into(), results: results.into() })
     }
 
-    pub fn dialect_type(&self, def: &'static TypeDef, parameters: &[Type], number: i64) -> Type {
-        self.make_type(TypeKind::Dialect { def, parameters: parameters.into(), number })
+    pub fn dialect_type(&self, def: &TypeDef, parameters: &[Type], number: i64) -> Type {
+        self.make_type(TypeKind::Dialect { name: self.name(&def.name), parameters: parameters.into(), number })
     }
 
     /// The parameters and the number of a type, if it is of this kind.
-    pub fn dialect_parts(&self, ty: Type, wanted: &'static TypeDef) -> Option<(&[Type], i64)> {
+    pub fn dialect_parts(&self, ty: Type, wanted: &TypeDef) -> Option<(&[Type], i64)> {
         match self.type_kind(ty) {
-            TypeKind::Dialect { def, parameters, number } if *def == wanted => Some((parameters, *number)),
+            TypeKind::Dialect { name, parameters, number } if self.text(*name) == wanted.name => {
+                Some((parameters, *number))
+            }
             _ => None,
         }
     }

@@ -27,8 +27,8 @@ pub(super) static PASS: Pass = Pass {
     ..Pass::DEFAULT
 };
 
-fn patterns_for(ir: &Ir, op: Op) -> Vec<&'static Pattern> {
-    let mut patterns: Vec<_> = greedy::patterns_for(ir, op).collect();
+fn patterns_for(ir: &Ir, op: Op) -> Vec<&Pattern> {
+    let mut patterns: Vec<_> = greedy::patterns_for(ir.info(op)).collect();
     if ir.has(op, Traits::CONSTANT) {
         patterns.extend([&MERGE_CONSTANT, &HOIST_CONSTANT]);
     }
@@ -41,12 +41,12 @@ fn patterns_for(ir: &Ir, op: Op) -> Vec<&'static Pattern> {
 /// Quotes the first pattern that was offered an op, since that is what a learner most likely hoped for.
 fn why_idle(ir: &Ir) -> String {
     let declined = ir.all_ops().into_iter().find_map(|op| {
-        let pattern = ir.def(op).patterns.iter().find(|pattern| !pattern.is_routine)?;
+        let pattern = ir.info(op).patterns.iter().find(|pattern| !pattern.is_routine)?;
         let why = Rewriter::new(&mut ir.clone(), None).apply(pattern, op).err()?;
         Some(format!(
             " For one, `{}` declined the `{}` of line {}: {why}.",
             pattern.name,
-            ir.def(op).name,
+            ir.op_name(op),
             ir.source.line(ir.span(op).start)
         ))
     });

@@ -1,8 +1,7 @@
 //! `cse`: common subexpression elimination.
 
-use crate::analysis::effects::{Impact, impact};
 use crate::ir::dominance::{Visit, dominance_order};
-use crate::ir::{Attr, Block, Ir, List, Op, Traits, Type, Value};
+use crate::ir::{Attr, Block, Impact, Ir, List, Op, OpKind, Traits, Type, Value};
 use crate::rewrite::simplify::ERASE_DEAD_OP;
 use crate::rewrite::{Match, Pass, Pattern, Rewriter, require};
 use cranelift_entity::SecondaryMap;
@@ -40,7 +39,7 @@ static MERGE_DUPLICATE: Pattern = Pattern::new(
 
 fn find_and_merge(rw: &mut Rewriter, op: Op) -> Match {
     require(rw.regions(op).is_empty(), "ops with regions are not compared")?;
-    let otherwise = match impact(rw, op) {
+    let otherwise = match rw.impact(op) {
         Impact::None => "no equal op, with the same operands and attributes, comes before it",
         Impact::Reads => "no equal read comes before it in its block with nothing written since",
         Impact::Allocates => return Err("each allocation makes a buffer of its own".into()),
@@ -53,7 +52,7 @@ fn find_and_merge(rw: &mut Rewriter, op: Op) -> Match {
 }
 
 fn merge(rw: &mut Rewriter, op: Op, earlier: Op) -> Match {
-    let template = match impact(rw, op) {
+    let template = match rw.impact(op) {
         Impact::Reads => "{} reads what {} has read, and nothing was written since, so its uses now read that.",
         _ => "{} computes what {} has computed already, so its uses now read that.",
     };
@@ -65,7 +64,7 @@ fn merge(rw: &mut Rewriter, op: Op, earlier: Op) -> Match {
 /// Two ops with the same key compute the same.
 #[derive(PartialEq, Eq, Hash)]
 struct Key {
-    name: &'static str,
+    kind: OpKind,
     attrs: Option<Attr>,
     operands: List<Value>,
     results: List<Type>,
@@ -81,7 +80,7 @@ impl Key {
             operands.sort_unstable();
         }
         Key {
-            name: ir.def(op).name,
+            kind: ir.kind(op),
             attrs: ir.attr_dictionary(op),
             operands,
             results: ir.types(&ir.results(op)),
@@ -126,7 +125,7 @@ impl Available {
             Visit::Enter(op) if ir.has(op, Traits::ISOLATED) => self.seen.push(HashTable::new()),
             Visit::Leave(op) if ir.has(op, Traits::ISOLATED) => _ = self.seen.pop(),
             Visit::Leave(_) => {}
-            Visit::Enter(op) => match impact(ir, op) {
+            Visit::Enter(op) => match ir.impact(op) {
                 Impact::Writes => *self.stretches.last_mut()? = self.visits,
                 _ if !ir.regions(op).is_empty() || ir.results(op).is_empty() => {}
                 Impact::Allocates => {}

@@ -1,9 +1,7 @@
 //! What both vectorizers do to arithmetic: work out how each value differs from lane to lane, and compute it so.
 
-use crate::analysis::effects::is_integer_division;
 use crate::dialects::{affine, arith, vector};
-use crate::interpret::Semantics;
-use crate::ir::{Effects, Ir, List, NewOp, Op, Scalar, Type, Value};
+use crate::ir::{IndexMap, Ir, List, NewOp, Op, Scalar, Type, Value};
 use crate::rewrite::Rewriter;
 use rustc_hash::FxHashMap;
 
@@ -26,22 +24,22 @@ pub(super) fn spread(spreads: &Spreads, value: Value) -> Spread {
 
 /// That of the op's results, or why lanes cannot do the op.
 pub(super) fn spread_of(ir: &Ir, op: Op, spreads: &Spreads) -> Result<Spread, &'static str> {
-    let (def, operands): (_, List<_>) = (ir.def(op), ir.operands(op).iter().map(|&it| spread(spreads, it)).collect());
-    if !matches!(def.effects, Effects::None) || !ir.regions(op).is_empty() {
+    let operands: List<_> = ir.operands(op).iter().map(|&it| spread(spreads, it)).collect();
+    if !ir.is_pure(op) {
         return Err("touches memory, prints or branches, which lanes cannot do each on their own");
     }
     if operands.iter().all(|&spread| spread == UNIFORM) {
         return Ok(UNIFORM);
     }
-    if def == &affine::APPLY {
+    if ir.interfaces(op).index_map == Some(IndexMap::Only) {
         return step_of_apply(ir, op, &operands).map(Spread::Stepping).ok_or("is not linear in the loop's counter");
     }
     let is_on_scalars =
         ir.owned_values(op).chain(ir.operands(op).iter().copied()).all(|value| ir.is_scalar(ir.ty(value)));
-    match def.semantics {
-        Semantics::Lanewise(_) if is_on_scalars => Ok(Spread::Varying),
-        _ if def == &arith::SELECT && is_on_scalars => Ok(Spread::Varying),
-        _ => Err("has no form that works on vectors"),
+    if is_on_scalars && ir.scalar_op(op).is_some() {
+        Ok(Spread::Varying)
+    } else {
+        Err("has no form that works on vectors")
     }
 }
 
@@ -91,7 +89,7 @@ impl<'a> LaneValues<'a> {
         new.operands = new.operands.iter().map(|&operand| self.vector(rw, operand)).collect();
         new.results[0] = rw.vector_type(&[self.lanes], new.results[0]);
         // A lane past the end would divide by its padding.
-        if let Some(mask) = self.mask.filter(|_| is_integer_division(rw, op)) {
+        if let Some(mask) = self.mask.filter(|_| rw.is_integer_division(op)) {
             let ones = arith::constant(rw, Scalar::Int(1), new.results[0]);
             let harmless = NewOp::new(&arith::SELECT).operands(&[mask, new.operands[1], ones]);
             new.operands[1] = rw.value(harmless.result(new.results[0]));

@@ -1,10 +1,7 @@
 //! `loop-invariant-code-motion`: what is the same in every turn is computed once, before the loop.
 
-use crate::analysis::effects::{Impact, impact, may_trap_dividing};
-use crate::analysis::nests;
-use crate::dialects::{affine, arith, memref, scf, vector};
-use crate::interpret::Semantics;
-use crate::ir::{Effect, Effects, InsertionPoint, Ir, Op, Traits};
+use crate::analysis::loops;
+use crate::ir::{Effect, Impact, InsertionPoint, Ir, Op};
 use crate::rewrite::{Match, Pass, Pattern, Rewriter, require};
 
 pub(super) static PASS: Pass = Pass {
@@ -12,7 +9,7 @@ pub(super) static PASS: Pass = Pass {
     summary: "Moves an op that has no effect, and whose operands come from outside its loop, to just before the loop.",
     run: |rw, _| {
         // Inner loops go first, so that an op can climb through several.
-        let loops: Vec<_> = rw.targets().into_iter().rev().filter(|&op| is_plain_loop(rw, op)).collect();
+        let loops: Vec<_> = rw.targets().into_iter().rev().filter(|&op| rw.is_loop_like(op)).collect();
         for &op in &loops {
             let is_sure_to_run = is_sure_to_run(rw, op);
             for inner in rw.children(op).collect::<Vec<_>>() {
@@ -26,7 +23,7 @@ pub(super) static PASS: Pass = Pass {
         }
         Ok(())
     },
-    patterns_for: |ir, op| Vec::from_iter(ir.parent(op).filter(|&parent| is_plain_loop(ir, parent)).map(|_| &HOIST)),
+    patterns_for: |ir, op| Vec::from_iter(ir.parent(op).filter(|&parent| ir.is_loop_like(parent)).map(|_| &HOIST)),
     ..Pass::DEFAULT
 };
 
@@ -35,23 +32,18 @@ const NOTHING_INVARIANT: &str =
 
 static HOIST: Pattern =
     Pattern::new("HoistInvariant", "Moves an op that is the same in every turn out of its loop.", |rw, op| {
-        let around = rw.parent(op).filter(|&parent| is_plain_loop(rw, parent)).ok_or("it stands in no loop")?;
+        let around = rw.parent(op).filter(|&parent| rw.is_loop_like(parent)).ok_or("it stands in no loop")?;
         hoist(rw, op, around, is_sure_to_run(rw, around))
     });
 
-/// The ops in a structured op's block may ask for its counters without having them as operands.
-fn is_plain_loop(ir: &Ir, op: Op) -> bool {
-    ir.has(op, Traits::LOOP) && ir.def(op).structured.is_none()
-}
-
 fn hoist(rw: &mut Rewriter, op: Op, around: Op, is_sure_to_run: bool) -> Match {
     require(!rw.results(op).is_empty(), "it has no result to keep")?;
-    require(impact(rw, op) == Impact::None, "it touches memory, prints or calls")?;
+    require(rw.impact(op) == Impact::None, "it touches memory, prints or calls")?;
     let inside = rw.walk(op);
     let mut operands = inside.iter().flat_map(|&inner| rw.operands(inner));
     let is_from_loop = |&value| rw.defining_block(value).and_then(|block| rw.block_owner(block)) == Some(around);
     require(!operands.any(is_from_loop), "it uses a value that is defined in the loop")?;
-    let is_safe = is_sure_to_run || inside.iter().all(|&inner| cannot_fail(rw, inner));
+    let is_safe = is_sure_to_run || inside.iter().all(|&inner| rw.is_speculatable(inner));
     require(is_safe, "it might trap, and before the loop it would do so even if the loop never came to it")?;
     rw.explain(
         "{} is the same in every turn of the {}, so it is computed once, before it.",
@@ -63,30 +55,6 @@ fn hoist(rw: &mut Rewriter, op: Op, around: Op, is_sure_to_run: bool) -> Match {
 
 /// Whether the loop takes a turn and prints nothing, so that a trap in it may as well come before it.
 fn is_sure_to_run(ir: &Ir, op: Op) -> bool {
-    let bound = |at| ir.constant_int(ir.operand(op, at)).filter(|&bound| bound >= 0);
-    let takes_a_turn = match ir.def(op) {
-        def if def == &affine::FOR => nests::turns(ir, op).is_some_and(|turns| turns > 0),
-        def if def == &scf::FOR => bound(0).zip(bound(1)).is_some_and(|(lower, upper)| lower < upper),
-        _ => false,
-    };
-    let may_print = |inner: Op| match ir.def(inner).effects {
-        Effects::These(effects) => effects.contains(&Effect::Print),
-        effects => matches!(effects, Effects::Unknown),
-    };
-    takes_a_turn && !ir.walk(op).into_iter().any(may_print)
-}
-
-fn cannot_fail(ir: &Ir, op: Op) -> bool {
-    let def = ir.def(op);
-    let is_total = [&arith::SELECT, &affine::APPLY, &affine::MIN, &affine::MAX, &memref::GET_GLOBAL, &scf::IF]
-        .into_iter()
-        .chain([&vector::BROADCAST, &vector::CREATE_MASK, &vector::CONSTANT_MASK, &vector::REDUCTION])
-        .any(|total| def == total);
-    let asks_for_real_dim = def == &memref::DIM
-        && ir
-            .constant_int(ir.operand(op, 1))
-            .is_some_and(|dim| (0..ir.rank(ir.operand_type(op, 0)) as i64).contains(&dim));
-    let is_plain =
-        def.traits.intersects(Traits::CONSTANT | Traits::TERMINATOR) || matches!(def.semantics, Semantics::Lanewise(_));
-    (is_total || asks_for_real_dim || is_plain) && !may_trap_dividing(ir, op)
+    let may_print = |inner| ir.effects(inner).iter().any(|effect| matches!(effect, Effect::Print | Effect::Unknown));
+    loops::is_entered(ir, op) && !ir.walk(op).into_iter().any(may_print)
 }

@@ -12,7 +12,7 @@ pub(super) static PASS: Pass = Pass {
         rw.structured_targets().into_iter().for_each(|op| _ = rw.apply(&GENERALIZE, op));
         Ok(())
     },
-    patterns_for: |ir, op| Vec::from_iter(ir.def(op).structured.map(|_| &GENERALIZE)),
+    patterns_for: |ir, op| Vec::from_iter(ir.interfaces(op).structured.map(|_| &GENERALIZE)),
     why_idle: |_| "There is no named linalg op, such as `linalg.matmul`.".into(),
     ..Pass::DEFAULT
 };

@@ -3,11 +3,11 @@
 use super::lower_affine;
 use crate::analysis::structured::affine_users_of_indices;
 use crate::diagnostic::Diagnostic;
-use crate::dialects::affine::{self, AppliedMap};
 use crate::dialects::loop_syntax::counter_name;
-use crate::dialects::mixed::{IndexConstants, Mixed};
-use crate::dialects::{linalg, memref, scf};
-use crate::ir::{InsertionPoint, List, Op, Value};
+use crate::dialects::mixed::IndexConstants;
+use crate::dialects::{affine, linalg, memref, scf};
+use crate::ir::affine::AppliedMap;
+use crate::ir::{InsertionPoint, List, Mixed, Op, Value};
 use crate::rewrite::{Match, Pass, Pattern, Rewriter, Term, require};
 use rustc_hash::FxHashMap;
 
@@ -15,8 +15,8 @@ pub(super) static TO_SCF: Pass = Pass {
     name: "convert-linalg-to-loops",
     group: "Linalg",
     summary: "Turns each linalg op into a nest of `scf.for` loops, with loads and stores around a copy of its block.",
-    run: |rw, _| lower_all(rw, &LOWER_TO_SCF),
-    patterns_for: |ir, op| Vec::from_iter(ir.def(op).structured.map(|_| &LOWER_TO_SCF)),
+    run: |rw, _| lower_to_scf(rw),
+    patterns_for: |ir, op| Vec::from_iter(ir.interfaces(op).structured.map(|_| &LOWER_TO_SCF)),
     why_idle: |_| "There is no linalg op to lower.".into(),
     ..Pass::DEFAULT
 };
@@ -25,7 +25,7 @@ pub(super) static TO_AFFINE: Pass = Pass {
     name: "convert-linalg-to-affine-loops",
     summary: "Turns each linalg op into a nest of `affine.for` loops, which the affine passes can work on.",
     run: |rw, _| lower_all(rw, &LOWER_TO_AFFINE),
-    patterns_for: |ir, op| Vec::from_iter(ir.def(op).structured.map(|_| &LOWER_TO_AFFINE)),
+    patterns_for: |ir, op| Vec::from_iter(ir.interfaces(op).structured.map(|_| &LOWER_TO_AFFINE)),
     ..TO_SCF
 };
 
@@ -37,17 +37,19 @@ static LOWER_TO_AFFINE: Pattern =
         lower(rw, op, Flavour::Affine)
     });
 
+pub(crate) fn lower_to_scf(rw: &mut Rewriter) -> Result<(), Diagnostic> {
+    lower_all(rw, &LOWER_TO_SCF)
+}
+
 /// An op in another's block goes first, since lowering the outer one copies its block.
 fn lower_all(rw: &mut Rewriter, pattern: &'static Pattern) -> Result<(), Diagnostic> {
     let mut ops = rw.structured_targets();
-    ops.sort_by_cached_key(|&op| {
-        std::cmp::Reverse(rw.ancestors(op).filter(|&outer| rw.def(outer).structured.is_some()).count())
-    });
+    ops.sort_by_cached_key(|&op| std::cmp::Reverse(rw.ancestors(op).filter(|&outer| rw.is_structured(outer)).count()));
     for op in ops {
         lower_affine::lower(rw, affine_users_of_indices(rw, op))?;
         rw.check_growth(op, rw.walk(op).len())?;
         rw.apply(pattern, op)
-            .map_err(|why| Diagnostic::error(rw.span(op), format!("`{}` cannot be lowered: {why}", rw.def(op).name)))?;
+            .map_err(|why| Diagnostic::error(rw.span(op), format!("`{}` cannot be lowered: {why}", rw.op_name(op))))?;
     }
     Ok(())
 }
@@ -92,7 +94,7 @@ fn lower(rw: &mut Rewriter, op: Op, mut flavour: Flavour) -> Match {
             rw.walk(copy).into_iter().for_each(|copy| affine::demote_varying_symbols(rw, copy));
         }
     }
-    for (output, value) in rw.segment_range(op, 1).zip(yielded) {
+    for (output, value) in rw.output_range(op).zip(yielded) {
         let element = *copies.get(&value).unwrap_or(&value);
         flavour.store(rw, element, operands[output], AppliedMap::new(structure.maps[output].clone(), &counters));
     }

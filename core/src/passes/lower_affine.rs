@@ -1,10 +1,10 @@
 //! `lower-affine`: spells out affine maps as arithmetic, and affine loops as `scf` loops.
 
 use crate::diagnostic::Diagnostic;
-use crate::dialects::affine::{self, AppliedMap};
 use crate::dialects::arith::{self, ADDI, ANDI, CEILDIVSI, DIVSI, FLOORDIVSI, MAXSI, MINSI, MULI, REMSI, SUBI};
-use crate::dialects::{memref, scf};
-use crate::ir::affine::{AffineExpr, Operator};
+use crate::dialects::{affine, memref, scf};
+use crate::interpret::IntPredicate;
+use crate::ir::affine::{AffineExpr, AppliedMap, Operator};
 use crate::ir::{AttrKind, Context, InsertionPoint, Ir, List, NewOp, Op, OpDef, Value};
 use crate::rewrite::{Match, Pass, Pattern, Rewriter};
 
@@ -20,10 +20,9 @@ pub(super) static PASS: Pass = Pass {
 };
 
 /// Lowers the affine ones among these ops, which are in the order of the text.
-pub(super) fn lower(rw: &mut Rewriter, ops: Vec<Op>) -> Result<(), Diagnostic> {
+pub(crate) fn lower(rw: &mut Rewriter, ops: Vec<Op>) -> Result<(), Diagnostic> {
     // An affine op may not use an `scf.for`'s counter or arithmetic on one, so users go before what they use.
-    let (accesses, others): (Vec<_>, Vec<_>) =
-        ops.into_iter().partition(|&op| rw.is(op, &affine::LOAD) || rw.is(op, &affine::STORE));
+    let (accesses, others): (Vec<_>, Vec<_>) = ops.into_iter().partition(|&op| rw.is_element_access(op));
     for op in accesses.into_iter().chain(others.into_iter().rev()) {
         if let Some(pattern) = pattern_for(rw, op) {
             rw.check_growth(op, 0)?;
@@ -107,7 +106,8 @@ fn lower_if(rw: &mut Rewriter, op: Op) -> Match {
     let (zero, mut condition) = (arith::index(rw, 0), None);
     for (constraint, &is_equality) in set.map.results.iter().zip(&set.is_equality) {
         let value = expand(rw, constraint, operands.split_at(set.map.dims));
-        let holds = arith::compare_integers(rw, if is_equality { "eq" } else { "sge" }, value, zero);
+        let holds =
+            arith::compare_integers(rw, if is_equality { IntPredicate::Eq } else { IntPredicate::Sge }, value, zero);
         condition = Some(condition.map_or(holds, |earlier| arith::apply(rw, &ANDI, &[earlier, holds])));
     }
     let condition = condition.expect("the parser gives every set a constraint");
@@ -132,7 +132,7 @@ fn expand_and_combine(rw: &mut Rewriter, applied: &AppliedMap, combiner: &'stati
 }
 
 /// `inputs` are the dimensions and the symbols.
-fn expand(rw: &mut Rewriter, expr: &AffineExpr, inputs: (&[Value], &[Value])) -> Value {
+pub(crate) fn expand(rw: &mut Rewriter, expr: &AffineExpr, inputs: (&[Value], &[Value])) -> Value {
     let (operator, (left, right)) = match expr {
         AffineExpr::Constant(value) => return arith::index(rw, *value),
         AffineExpr::Dim(dim) => return inputs.0[*dim],
@@ -140,7 +140,11 @@ fn expand(rw: &mut Rewriter, expr: &AffineExpr, inputs: (&[Value], &[Value])) ->
         AffineExpr::Binary(operator, sides) => (*operator, &**sides),
     };
     let (a, b) = (expand(rw, left, inputs), expand(rw, right, inputs));
-    let is_positive = right.as_constant().is_some_and(|divisor| divisor > 0);
+    expand_operator(rw, operator, [a, b], right.as_constant().is_some_and(|divisor| divisor > 0))
+}
+
+/// `is_positive` tells whether `b` is known to be.
+pub(crate) fn expand_operator(rw: &mut Rewriter, operator: Operator, [a, b]: [Value; 2], is_positive: bool) -> Value {
     match operator {
         Operator::Add => arith::apply(rw, &ADDI, &[a, b]),
         Operator::Mul => {
@@ -162,7 +166,7 @@ fn select(rw: &mut Rewriter, condition: Value, if_true: Value, if_false: Value) 
 /// `remsi` has the sign of `a`, but `mod` is never negative.
 fn modulo(rw: &mut Rewriter, a: Value, b: Value) -> Value {
     let (remainder, zero) = (arith::apply(rw, &REMSI, &[a, b]), arith::index(rw, 0));
-    let is_negative = arith::compare_integers(rw, "slt", remainder, zero);
+    let is_negative = arith::compare_integers(rw, IntPredicate::Slt, remainder, zero);
     let raised = arith::apply(rw, &ADDI, &[remainder, b]);
     select(rw, is_negative, raised, remainder)
 }
@@ -170,7 +174,7 @@ fn modulo(rw: &mut Rewriter, a: Value, b: Value) -> Value {
 /// `divsi` rounds toward zero, so a negative `a` is mirrored: `-1 - (-1 - a) / b`.
 fn floor_quotient(rw: &mut Rewriter, a: Value, b: Value) -> Value {
     let (zero, minus_one) = (arith::index(rw, 0), arith::index(rw, -1));
-    let is_negative = arith::compare_integers(rw, "slt", a, zero);
+    let is_negative = arith::compare_integers(rw, IntPredicate::Slt, a, zero);
     let mirrored = arith::apply(rw, &SUBI, &[minus_one, a]);
     let dividend = select(rw, is_negative, mirrored, a);
     let quotient = arith::apply(rw, &DIVSI, &[dividend, b]);
@@ -181,7 +185,7 @@ fn floor_quotient(rw: &mut Rewriter, a: Value, b: Value) -> Value {
 /// `divsi` rounds up already as far as zero. Above it, this is `(a - 1) / b + 1`.
 fn ceiling_quotient(rw: &mut Rewriter, a: Value, b: Value) -> Value {
     let (zero, one) = (arith::index(rw, 0), arith::index(rw, 1));
-    let is_low = arith::compare_integers(rw, "sle", a, zero);
+    let is_low = arith::compare_integers(rw, IntPredicate::Sle, a, zero);
     let lowered = arith::apply(rw, &SUBI, &[a, one]);
     let dividend = select(rw, is_low, a, lowered);
     let quotient = arith::apply(rw, &DIVSI, &[dividend, b]);

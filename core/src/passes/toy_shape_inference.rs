@@ -10,7 +10,7 @@ pub(super) static PASS: Pass = Pass {
     summary: "Works out the shape of each tensor from the shapes of its operands. It does not look through calls, so it follows `inline`.",
     is_in_mlir: false,
     run: |rw, _| run(rw),
-    patterns_for: |ir, op| if ir.def(op).infer_shape.is_some() { vec![&INFER_SHAPE] } else { Vec::new() },
+    patterns_for: |ir, op| if ir.interfaces(op).infer_shape.is_some() { vec![&INFER_SHAPE] } else { Vec::new() },
     why_idle: |_| "Every tensor has its shape already.".into(),
     ..Pass::DEFAULT
 };
@@ -22,12 +22,12 @@ fn run(rw: &mut Rewriter) -> Result<(), Diagnostic> {
     let call = rw.targets().into_iter().find(|&op| rw.has(op, Traits::CALL));
     for op in ops {
         if let Err(why) = rw.apply(&INFER_SHAPE, op) {
-            let mut message = format!("the shape of this `{}` cannot be inferred: {why}", rw.def(op).name);
+            let mut message = format!("the shape of this `{}` cannot be inferred: {why}", rw.op_name(op));
             let has_known_operands = !rw.operands(op).iter().any(|&operand| rw.is_unranked(rw.ty(operand)));
             message += match call {
-                _ if rw.def(op).infer_shape.is_some() && has_known_operands => "",
+                _ if rw.interfaces(op).infer_shape.is_some() && has_known_operands => "",
                 Some(_) => ". Shapes do not pass through calls, so `inline` must run first",
-                None if rw.def(op).fold.is_some() && has_known_operands => {
+                None if rw.info(op).fold.is_some() && has_known_operands => {
                     ". It must be folded away by `canonicalize` first"
                 }
                 None => ". A generic function that nobody calls must be removed by `inline` or `symbol-dce` first",
@@ -42,7 +42,7 @@ static INFER_SHAPE: Pattern =
     Pattern::new("InferShape", "Gives an op's result the shape that follows from its operands.", infer_shape);
 
 fn infer_shape(rw: &mut Rewriter, op: Op) -> Match {
-    let rule = rw.def(op).infer_shape.ok_or("this kind of op has no rule for shapes")?;
+    let rule = rw.interfaces(op).infer_shape.ok_or("this kind of op has no rule for shapes")?;
     require(rw.is_unranked(rw.result_type(op)), "its shape is known already")?;
     let types = rw.types(rw.operands(op));
     let shapes: Option<List<_>> = types.iter().map(|&ty| rw.shape(ty)).collect();

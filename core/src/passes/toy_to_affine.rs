@@ -1,9 +1,9 @@
 //! `toy-to-affine`: a partial conversion from tensors to buffers and affine loops.
 
 use super::toy_lowering::{self, Body, Kernel, lower_kernel};
-use crate::dialects::affine::{self, AppliedMap};
+use crate::dialects::affine;
 use crate::dialects::loop_syntax::counter_name;
-use crate::ir::affine::AffineMap;
+use crate::ir::affine::{AffineMap, AppliedMap};
 use crate::ir::{List, Op, Value};
 use crate::rewrite::{Match, Pass, Pattern, Rewriter, Term, Unit};
 

@@ -4,9 +4,10 @@
 use super::to_llvm::{self, library};
 use super::{lower_affine, scf_to_cf};
 use crate::dialects::llvm::build;
-use crate::dialects::mixed::{IndexConstants, Mixed};
+use crate::dialects::mixed::IndexConstants;
 use crate::dialects::{arith, memref, scf, toy};
-use crate::ir::{InsertionPoint, Ir, List, NewOp, Op, Value};
+use crate::interpret::IntPredicate;
+use crate::ir::{InsertionPoint, Ir, List, Mixed, NewOp, Op, Value};
 use crate::rewrite::conversion::cannot_lower;
 use crate::rewrite::{Match, Pass, Pattern, Rewriter, Term, Unit, require};
 
@@ -19,7 +20,7 @@ pub(super) static PASS: Pass = Pass {
     unit: Unit::Module,
     run: |rw, options| {
         to_llvm::refuse_unready(rw, |ir, op| {
-            is_ready_print(ir, op) || matches!(ir.def(op).dialect(), "affine" | "scf")
+            is_ready_print(ir, op) || matches!(ir.info(op).dialect(), "affine" | "scf")
         })?;
         library::free_names(rw);
         for op in rw.targets() {
@@ -31,7 +32,7 @@ pub(super) static PASS: Pass = Pass {
         (lower_affine::PASS.run)(rw, options)?;
         to_llvm::lower_all(rw)
     },
-    patterns_for: |ir, op| match ir.def(op).dialect() {
+    patterns_for: |ir, op| match ir.info(op).dialect() {
         _ if ir.is(op, &toy::PRINT) => vec![&LOWER_PRINT],
         "affine" => (lower_affine::PASS.patterns_for)(ir, op),
         "scf" => (scf_to_cf::PASS.patterns_for)(ir, op),
@@ -62,7 +63,7 @@ fn lower_print(rw: &mut Rewriter, op: Op) -> Match {
     // With no element there is no row to end, so an empty inner dimension stops the outermost loop.
     let mut rows = loops.first().map(|outermost| outermost[1]);
     for (&[zero, size, _], _) in loops.iter().zip(&sizes).skip(1).filter(|(_, size)| size.number() <= 0) {
-        let is_empty = arith::compare_integers(rw, "eq", size, zero);
+        let is_empty = arith::compare_integers(rw, IntPredicate::Eq, size, zero);
         rows =
             rows.map(|rows| rw.value(NewOp::new(&arith::SELECT).operands(&[is_empty, zero, rows]).result(rw.ty(rows))));
     }

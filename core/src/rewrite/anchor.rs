@@ -15,7 +15,7 @@ impl Anchor {
     /// In the order of the text.
     pub fn roots(&self, ir: &Ir) -> Vec<Op> {
         self.0.iter().fold(vec![ir.module()], |outer, name| {
-            let fits = |&op: &Op| ir.has(op, Traits::ISOLATED) && (name == ANY_OP || name == ir.def(op).name);
+            let fits = |&op: &Op| ir.has(op, Traits::ISOLATED) && (name == ANY_OP || name == ir.op_name(op));
             outer.into_iter().flat_map(|op| ir.children(op)).filter(fits).collect()
         })
     }
@@ -43,7 +43,7 @@ impl Rewriter<'_> {
     }
 
     pub fn structured_targets(&self) -> Vec<Op> {
-        self.targets_where(|op| self.def(op).structured.is_some())
+        self.targets_where(|op| self.is_structured(op))
     }
 
     /// Those of the ops that are targets.

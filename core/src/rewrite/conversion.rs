@@ -5,7 +5,7 @@
 
 use super::{Event, Pattern, Rewriter};
 use crate::diagnostic::Diagnostic;
-use crate::dialects::builtin::UNREALIZED_CAST;
+use crate::ir::registry::UNREALIZED_CAST;
 use crate::ir::{Ir, List, NewOp, Op, Type, Value};
 use std::collections::VecDeque;
 
@@ -18,7 +18,7 @@ pub(crate) enum Legality {
 
 pub(crate) struct Conversion<'a> {
     pub legality: &'a dyn Fn(&Ir, Op) -> Legality,
-    pub patterns_for: &'a dyn Fn(&Ir, Op) -> Vec<&'static Pattern>,
+    pub patterns_for: &'a dyn Fn(&Ir, Op) -> Vec<&Pattern>,
 }
 
 impl Conversion<'_> {
@@ -33,7 +33,7 @@ impl Conversion<'_> {
     }
 
     fn apply(&self, rw: &mut Rewriter, must_go: fn(Legality) -> bool) -> Result<(), Diagnostic> {
-        let is_bridge = |rw: &Rewriter, op: Op| rw.is(op, &UNREALIZED_CAST) && rw.is_from_this_pass(op);
+        let is_bridge = |rw: &Rewriter, op: Op| is_cast(rw, op) && rw.is_from_this_pass(op);
         let is_pending = |rw: &Rewriter, op| rw.is_live(op) && !is_bridge(rw, op) && must_go((self.legality)(rw, op));
         let mut queue = VecDeque::from(rw.targets());
         let (mut declined, mut steps_at_last_retry) = (Vec::new(), None);
@@ -65,7 +65,8 @@ impl Conversion<'_> {
 
     fn convert(&self, rw: &mut Rewriter, op: Op) -> Result<(), String> {
         let mut reason = "this pass has no pattern for it".into();
-        for pattern in (self.patterns_for)(rw, op) {
+        let patterns: List<_> = (self.patterns_for)(rw, op).into_iter().cloned().collect();
+        for pattern in &patterns {
             match rw.apply(pattern, op) {
                 Ok(()) => return Ok(()),
                 Err(why) => reason = why,
@@ -76,7 +77,15 @@ impl Conversion<'_> {
 }
 
 pub(crate) fn cannot_lower(ir: &Ir, op: Op, why: &str) -> Diagnostic {
-    Diagnostic::error(ir.span(op), format!("`{}` cannot be lowered: {why}", ir.def(op).name))
+    Diagnostic::error(ir.span(op), format!("`{}` cannot be lowered: {why}", ir.op_name(op)))
+}
+
+fn is_cast(ir: &Ir, op: Op) -> bool {
+    ir.op_name(op) == UNREALIZED_CAST
+}
+
+fn cast_behind(ir: &Ir, value: Value) -> Option<Op> {
+    ir.producer(value).filter(|&op| is_cast(ir, op))
 }
 
 fn created_op(event: &Event) -> Option<Op> {
@@ -85,10 +94,10 @@ fn created_op(event: &Event) -> Option<Op> {
 
 /// The value as this type: what it was bridged from, if its producer has been converted, or else a new bridge.
 pub(crate) fn converted(rw: &mut Rewriter, value: Value, ty: Type) -> Value {
-    match rw.defining_op(value, &UNREALIZED_CAST).map(|bridge| rw.operands(bridge)) {
+    match cast_behind(rw, value).map(|bridge| rw.operands(bridge)) {
         _ if rw.ty(value) == ty => value,
         Some(&[source]) if rw.ty(source) == ty => source,
-        _ => rw.value(NewOp::new(&UNREALIZED_CAST).operands(&[value]).result(ty)),
+        _ => rw.value(NewOp::new(rw.registry.built_in(UNREALIZED_CAST)).operands(&[value]).result(ty)),
     }
 }
 
@@ -105,9 +114,8 @@ pub(crate) fn replace_converted(rw: &mut Rewriter, op: Op, values: &[Value]) {
 
 /// Makes the uses of `old` read `new`, through a bridge where they still need the old type.
 pub(crate) fn bridge_uses(rw: &mut Rewriter, old: Value, new: Value) {
-    let is_bridge_to_new = |&user: &Op| {
-        rw.is(user, &UNREALIZED_CAST) && rw.operands(user) == [old] && rw.types(&rw.results(user))[..] == [rw.ty(new)]
-    };
+    let is_bridge_to_new =
+        |&user: &Op| is_cast(rw, user) && rw.operands(user) == [old] && rw.types(&rw.results(user))[..] == [rw.ty(new)];
     for bridge in rw.users(old).filter(is_bridge_to_new).collect::<List<_>>() {
         rw.replace_op(bridge, &[new]);
     }
@@ -121,7 +129,7 @@ pub(crate) fn erase_unused_bridges(rw: &mut Rewriter, values: &[Value]) {
     for &value in values {
         let is_unused =
             |&bridge: &Op| rw.is_live(bridge) && !rw.results(bridge).iter().any(|&result| rw.is_used(result));
-        if let Some(bridge) = rw.defining_op(value, &UNREALIZED_CAST).filter(is_unused) {
+        if let Some(bridge) = cast_behind(rw, value).filter(is_unused) {
             rw.erase_op(bridge);
         }
     }

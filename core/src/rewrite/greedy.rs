@@ -4,24 +4,24 @@ use super::simplify::{
     self, ERASE_DEAD_OP, ERASE_UNREACHABLE_BLOCKS, FOLD, HOIST_CONSTANT, MERGE_CONSTANT, MOVE_CONSTANT_RIGHT,
 };
 use super::{Event, Pattern, Rewriter};
-use crate::ir::{Ir, Op, Traits, Value};
+use crate::ir::{Ir, Op, OpInfo, Traits, Value};
 use cranelift_entity::SecondaryMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::hash_map::Entry;
 
 /// What the driver tries on an op, in order: erasing it, folding it, then its own patterns.
-pub(crate) fn patterns_for(ir: &Ir, op: Op) -> impl Iterator<Item = &'static Pattern> + use<> {
-    let def = ir.def(op);
+pub(crate) fn patterns_for(def: &OpInfo) -> impl Iterator<Item = &Pattern> {
     let general = [
         Some(&ERASE_DEAD_OP),
         def.fold.map(|_| &FOLD),
         def.traits.contains(Traits::COMMUTATIVE).then_some(&MOVE_CONSTANT_RIGHT),
     ];
-    general.into_iter().flatten().chain(def.patterns.iter().copied())
+    general.into_iter().flatten().chain(&def.patterns)
 }
 
 /// Simplifies what is inside an isolated op, such as a function, apart from other isolated ops.
 pub(crate) fn simplify(rw: &mut Rewriter, scope: Op, max_rounds: usize) {
+    let context = rw.context();
     let mut worklist = Worklist { scope, stack: Vec::new(), members: std::mem::take(&mut rw.no_ops) };
     for _ in 0..max_rounds {
         let (mut ops, mut branching) = (Vec::new(), Vec::new());
@@ -36,7 +36,7 @@ pub(crate) fn simplify(rw: &mut Rewriter, scope: Op, max_rounds: usize) {
         let steps_before = rw.step_count();
         erase_unreachable_blocks(rw, &branching);
         while let Some(op) = worklist.pop(rw) {
-            if patterns_for(rw, op).any(|pattern| rw.apply(pattern, op).is_ok()) {
+            if patterns_for(context.registry.info(rw.kind(op))).any(|pattern| rw.apply(pattern, op).is_ok()) {
                 worklist.add_affected(rw);
                 // A fork may have lost a way. An unreachable block may define a value in terms of itself, which no
                 // pattern is ready for.
@@ -66,7 +66,7 @@ fn gather_constants(rw: &mut Rewriter, ops: &[Op], worklist: &mut Worklist) {
     let mut known = FxHashMap::default();
     for &op in ops {
         if rw.has(op, Traits::CONSTANT) {
-            match known.entry((rw.def(op).name, rw.attr_dictionary(op), rw.result_type(op))) {
+            match known.entry((rw.kind(op), rw.attr_dictionary(op), rw.result_type(op))) {
                 Entry::Occupied(first) => {
                     _ = rw.step(&MERGE_CONSTANT, op, |rw| simplify::merge_constant(rw, op, *first.get()));
                     worklist.add_affected(rw);

@@ -20,7 +20,7 @@ pub(crate) struct Pass {
     pub unit: Unit,
     pub run: fn(&mut Rewriter, &Options) -> Result<(), Diagnostic>,
     /// The patterns that the pass would try on this op, for "Why not here?".
-    pub patterns_for: fn(&Ir, Op) -> Vec<&'static Pattern>,
+    pub patterns_for: fn(&Ir, Op) -> Vec<&Pattern>,
     /// Why it found nothing to do in this IR.
     pub why_idle: fn(&Ir) -> String,
 }

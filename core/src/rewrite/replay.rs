@@ -18,7 +18,7 @@ struct Snapshots {
 }
 
 impl Observer for Snapshots {
-    fn after_step(&mut self, ir: &Ir, _: &'static Pattern, _: Op, _: &Sentence, _: &[Event]) {
+    fn after_step(&mut self, ir: &Ir, _: &Pattern, _: Op, _: &Sentence, _: &[Event]) {
         self.steps_seen += 1;
         if let Some(snapshot) = self.steps_seen.checked_sub(self.wanted).and_then(|index| self.taken.get_mut(index)) {
             *snapshot = Rc::new(ir.clone());

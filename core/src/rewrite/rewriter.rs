@@ -1,11 +1,12 @@
 //! The one door through which passes edit the IR.
 
-use super::{Hazard, Match, Observer, Pattern, Sentence, Term};
+use super::{Evidence, Match, Observer, Pattern, Sentence, Term};
 use crate::diagnostic::Diagnostic;
 use crate::ir::symbols::SymbolTable;
 use crate::ir::{Attr, Block, InsertionPoint, Ir, Label, List, Loc, Name, NewOp, Op, Region, Type, Value};
 use crate::limits;
 use cranelift_entity::SecondaryMap;
+use std::borrow::Cow;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Event {
@@ -84,15 +85,15 @@ impl<'a> Rewriter<'a> {
     }
 
     /// Tries a pattern on an op, as one step.
-    pub fn apply(&mut self, pattern: &'static Pattern, op: Op) -> Match {
-        self.step(pattern, op, |rw| (pattern.rewrite)(rw, op))
+    pub fn apply(&mut self, pattern: &Pattern, op: Op) -> Match {
+        self.step(pattern, op, |rw| pattern.rewrite(rw, op))
     }
 
     /// One step of this pattern, for a pass that has already found out what the pattern would have to look for.
-    pub fn step(&mut self, pattern: &'static Pattern, op: Op, edit: impl FnOnce(&mut Self) -> Match) -> Match {
+    pub fn step(&mut self, pattern: &Pattern, op: Op, edit: impl FnOnce(&mut Self) -> Match) -> Match {
         (self.insertion_point, self.origin, self.first_new_op) = (InsertionPoint::Before(op), op, self.ir.op_slots());
         self.events.clear();
-        self.sentence.template = "";
+        self.sentence.template = "".into();
         let outcome = edit(self);
         debug_assert_eq!(outcome.is_ok(), !self.events.is_empty(), "{} must edit or decline", pattern.name);
         if outcome.is_ok() {
@@ -109,7 +110,7 @@ impl<'a> Rewriter<'a> {
     fn legalize_touched_ops(&mut self) {
         for at in 0..self.events.len() {
             if let Event::Created { op, .. } | Event::Modified(op) = self.events[at]
-                && let Some(legalize) = self.def(op).legalize
+                && let Some(legalize) = self.info(op).legalize
                 && self.is_live(op)
             {
                 (self.insertion_point, self.origin) = (InsertionPoint::Before(op), op);
@@ -119,7 +120,8 @@ impl<'a> Rewriter<'a> {
     }
 
     /// Gives the current step its sentence.
-    pub fn explain(&mut self, template: &'static str, terms: &[Term]) {
+    pub fn explain(&mut self, template: impl Into<Cow<'static, str>>, terms: &[Term]) {
+        let template = template.into();
         debug_assert_eq!(template.matches("{}").count(), terms.len());
         self.sentence = Sentence { template, terms: terms.into() };
     }
@@ -138,11 +140,11 @@ impl<'a> Rewriter<'a> {
         self.remarks.push(Diagnostic::remark(self.span(op), message));
     }
 
-    /// A remark with notes, and the hazard that it tells of, if any.
-    pub fn report(&mut self, remark: Diagnostic, hazard: Option<Hazard>) {
+    /// A remark with notes, and what a view needs to draw its reason, if it can be drawn.
+    pub fn report(&mut self, remark: Diagnostic, evidence: Option<Evidence>) {
         self.remarks.push(remark);
-        if let (Some(observer), Some(hazard)) = (&mut self.observer, hazard) {
-            observer.on_hazard(hazard);
+        if let (Some(observer), Some(evidence)) = (&mut self.observer, evidence) {
+            observer.on_evidence(evidence);
         }
     }
 

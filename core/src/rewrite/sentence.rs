@@ -2,11 +2,12 @@
 
 use crate::diagnostic::counted;
 use crate::ir::{Attr, Ir, List, Name, Op, Type, Value, format_shape};
+use std::borrow::Cow;
 
 /// Each `{}` of the template stands for the next term.
 #[derive(Clone, Default)]
 pub(crate) struct Sentence {
-    pub template: &'static str,
+    pub template: Cow<'static, str>,
     pub terms: List<Term>,
 }
 
@@ -45,7 +46,7 @@ impl Sentence {
         for (term, part) in self.terms.iter().zip(parts) {
             text += &match *term {
                 Term::Value(value) => format!("`{}`", format_value(value)),
-                Term::Op(op) => format!("`{}`", ir.def(op).name),
+                Term::Op(op) => format!("`{}`", ir.op_name(op)),
                 Term::Type(ty) => format!("`{}`", ir.format_type(ty)),
                 Term::Shape(ty) => ir.shape(ty).map_or("unknown".into(), format_shape),
                 Term::Attr(attr) => format!("`{}`", ir.format_attr(attr)),

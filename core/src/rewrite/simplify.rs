@@ -1,9 +1,8 @@
 //! The simplifications that hold for every dialect, as they rest on traits and interfaces alone.
 
 use super::{Match, Pattern, Rewriter, Term, require};
-use crate::analysis::effects::{Impact, impact};
 use crate::ir::dominance::unreachable_blocks;
-use crate::ir::{Block, Folded, InsertionPoint, Ir, List, NewOp, Op, Traits};
+use crate::ir::{Block, Folded, Impact, InsertionPoint, Ir, List, NewOp, Op, Traits};
 use rustc_hash::FxHashSet;
 
 pub(crate) static ERASE_DEAD_OP: Pattern =
@@ -15,7 +14,7 @@ fn erase_dead_op(rw: &mut Rewriter, op: Op) -> Match {
     require(!results.iter().any(|&result| rw.is_used(result)), "its result is used")?;
     require(!rw.has(op, Traits::TERMINATOR), "its block needs it as a terminator")?;
     require(!rw.has(op, Traits::SYMBOL), "a symbol is used by name, so only `symbol-dce` can tell")?;
-    require(impact(rw, op) < Impact::Writes, "it may print, write to memory or call a function")?;
+    require(rw.impact(op) < Impact::Writes, "it may print, write to memory or call a function")?;
     match results.first() {
         Some(&result) => rw.explain("Nothing uses {}, and {} has no effect, so it goes.", &[result.into(), op.into()]),
         None => rw.explain("This {} has no result and no effect, so it goes.", &[op.into()]),
@@ -28,7 +27,7 @@ pub(crate) static FOLD: Pattern =
     Pattern::new("Fold", "Replaces an op by a constant, or by a value that is there already.", fold);
 
 fn fold(rw: &mut Rewriter, op: Op) -> Match {
-    let folder = rw.def(op).fold.ok_or("this kind of op never folds")?;
+    let folder = rw.info(op).fold.ok_or("this kind of op never folds")?;
     let values = match folder(rw, op).ok_or("its operands do not show what its result will be")? {
         Folded::Values(values) => {
             let terms = [op.into(), rw.result(op).into(), values[0].into()];
@@ -93,7 +92,7 @@ pub(crate) static MERGE_CONSTANT: Pattern =
     Pattern::new("MergeConstant", "Replaces a constant by an equal one at the start of its function.", |rw, op| {
         let home = constant_home(rw, op).ok_or("it stands in no function")?;
         let is_equal = |&other: &Op| {
-            rw.def(other) == rw.def(op)
+            rw.kind(other) == rw.kind(op)
                 && rw.attrs(other) == rw.attrs(op)
                 && rw.result_type(other) == rw.result_type(op)
         };

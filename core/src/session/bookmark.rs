@@ -17,7 +17,7 @@ pub(crate) fn save(session: &Session, scene: &Scene, focus: Option<&Focus>) -> B
 fn save_position(session: &Session, position: &Position) -> SavedPosition {
     let steps = &session.stages[position.stage].steps;
     let step = position.step.map(|step| {
-        let pattern = steps[step].pattern.name;
+        let pattern = &*steps[step].pattern.name;
         SavedStep {
             pattern: pattern.into(),
             occurrence: steps[..step].iter().filter(|other| other.pattern.name == pattern).count(),
@@ -58,7 +58,7 @@ fn save_selection(session: &Session, scene: &Scene, focus: &Focus) -> Option<Sav
     // What a trial made is saved as the op that it was made from.
     let ir = session.last();
     let op = scene.lineage(session).origins(focus.op).find(|op| (op.as_u32() as usize) < ir.op_slots())?;
-    let (span, name) = (ir.span(op), ir.def(op).name);
+    let (span, name) = (ir.span(op), ir.op_name(op));
     let value =
         focus.picked_value.and_then(|picked| home_of(session, op).owned_values(op).position(|value| value == picked));
     let ordinal = ops_from(ir, span, name).position(|other| other == op)?;
@@ -81,7 +81,7 @@ fn home_of(session: &Session, op: Op) -> &Ir {
 
 /// In order of creation.
 fn ops_from(ir: &Ir, span: Span, name: &str) -> impl Iterator<Item = Op> {
-    (0..ir.op_slots() as u32).map(Op::from_u32).filter(move |&op| ir.span(op) == span && ir.def(op).name == name)
+    (0..ir.op_slots() as u32).map(Op::from_u32).filter(move |&op| ir.span(op) == span && ir.op_name(op) == name)
 }
 
 fn nth_or_last<T>(items: impl Iterator<Item = T>, index: usize) -> Option<T> {

@@ -45,7 +45,7 @@ impl Focus {
         let (lineage, now, ir) = (scene.lineage(session), scene.moment(), &scene.now.ir);
         let birth = lineage.life(op).origin().map_or((0, 0), |origin| origin.moment);
         let mut relatives = [lineage.ancestors(op, now.max(birth)), lineage.descendants(op, now)].concat();
-        if ir.is_live(op) && ir.has(op, Traits::LOOP) && picked_value.is_none() {
+        if ir.is_live(op) && ir.is_loop(op) && picked_value.is_none() {
             relatives.extend(ir.walk(op));
         }
         let has_been_born = |&op: &Op| lineage.life(op).origin().is_none_or(|origin| origin.moment <= now);
@@ -71,7 +71,7 @@ impl Focus {
         }
         let record = if stand_in == self.op { ir } else { scene.record_of(session, self.op)? };
         let index = record.owned_values(self.op).position(|value| value == picked).unwrap_or(0);
-        let is_same_kind = record.def(self.op) == ir.def(stand_in);
+        let is_same_kind = record.kind(self.op) == ir.kind(stand_in);
         if is_same_kind { ir.owned_values(stand_in).nth(index) } else { ir.results(stand_in).first().copied() }
     }
 }
@@ -87,7 +87,7 @@ fn heir_of_argument(ir: &Ir, argument: Value) -> Option<Value> {
 /// a lowered op count only if it has no heir.
 pub(crate) fn main_line(session: &Session, scene: &Scene, first: Op, end: Moment) -> Vec<Op> {
     let lineage = scene.lineage(session);
-    let kind_of = |op| scene.record_of(session, op).map(|ir| ir.def(op));
+    let kind_of = |op| scene.record_of(session, op).map(|ir| ir.kind(op));
     let (mut line, mut seen, mut next) = (vec![(first, (0, 0))], FxHashSet::from_iter([first]), 0);
     while let Some(&(op, arrival)) = line.get(next) {
         next += 1;
@@ -131,7 +131,8 @@ pub(crate) fn backward_slice(ir: &Ir, value: Value) -> Vec<Op> {
         (Definition::Result(op), _) => ends_in(op).chain([op]).collect(),
         (Definition::Argument(block), Some(owner)) => {
             let branches = ends_in(owner).filter(|&end| ir.successors(end).contains(&block));
-            branches.chain(ir.has(owner, Traits::LOOP).then_some(owner)).collect()
+            let edges = ir.region_edges(owner).into_iter().filter(|edge| edge.receivers.contains(&value));
+            branches.chain(edges.map(|edge| edge.from)).chain(ir.is_loop(owner).then_some(owner)).collect()
         }
         _ => Vec::new(),
     };

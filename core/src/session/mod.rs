@@ -16,10 +16,12 @@ pub use position::{OpId, Position, Selection, Trial, ValueId};
 pub use problem::Problem;
 pub use rounding::equal_up_to_rounding;
 
+use crate::analysis::dependence::Hazard;
 use crate::diagnostic::Diagnostic;
 use crate::formats::{PassEntry, Program};
+use crate::ir::Context;
 use crate::ir::{Ir, Value};
-use crate::rewrite::{ConfiguredPass, FullLog, Hazard, Step};
+use crate::rewrite::{ConfiguredPass, Step, StepLog};
 use crate::source::{Language, Span, TextRange, Utf16Index};
 use crate::text::Names;
 use crate::toy::{Chapter, Generated, Meaning};
@@ -91,10 +93,20 @@ impl Session {
     pub fn compile(program: &Program) -> Result<Session, Vec<Problem>> {
         let is_toy = program.language == Language::Toy;
         let (context, opened) = load::open(if is_toy { "input.toy" } else { "input.mlir" }, &program.source);
+        Session::compile_in(&context, opened, program)
+    }
+
+    /// The context holds the source, unless `opened` says why not, and knows the ops that it may use.
+    pub fn compile_in(
+        context: &Rc<Context>,
+        opened: Result<(), Vec<Diagnostic>>,
+        program: &Program,
+    ) -> Result<Session, Vec<Problem>> {
+        let is_toy = program.language == Language::Toy;
         let utf16 = Utf16Index::new(&context.source.text);
-        let loaded = opened.and_then(|()| load::load(&context, program.language, Chapter::LAST));
+        let loaded = opened.and_then(|()| load::load(context, program.language, Chapter::LAST));
         let (Generated { ir, references }, tree) = loaded.map_err(|errors| {
-            let problems = errors.iter().map(|error| problem(&context, &utf16, error, None));
+            let problems = errors.iter().map(|error| problem(context, &utf16, error, None));
             problems.chain(limit_note(errors.len(), None)).collect::<Vec<_>>()
         })?;
         let ir = Rc::new(ir);
@@ -129,15 +141,17 @@ impl Session {
             ..StageRecord::new(&entry.name, StageStatus::NotReached, &previous.ir)
         };
         if !matches!(previous.status, StageStatus::Failed | StageStatus::NotReached) {
-            let (mut ir, mut log) = (Ir::clone(&previous.ir), FullLog::default());
+            let (mut ir, mut log) = (Ir::clone(&previous.ir), StepLog::default());
             let configured = configured.map_err(|why| Diagnostic::error(Span::at(0), why));
             let outcome = configured.and_then(|pass| pass.run(&mut ir, Some(&mut log)));
             match &outcome {
                 Err(_) => stage.status = StageStatus::Failed,
-                Ok(_) if log.steps.0.is_empty() => stage.status = StageStatus::Unchanged,
-                Ok(_) => (stage.status, stage.ir, stage.steps) = (StageStatus::Changed, Rc::new(ir), log.steps.0),
+                Ok(_) if log.steps.is_empty() => stage.status = StageStatus::Unchanged,
+                Ok(_) => (stage.status, stage.ir, stage.steps) = (StageStatus::Changed, Rc::new(ir), log.steps),
             }
-            stage.hazards.extend(log.hazards.into_iter().filter(|_| outcome.is_ok()));
+            if outcome.is_ok() {
+                stage.hazards.extend(log.evidence.into_iter().filter_map(|it| Some(*it.downcast::<Hazard>().ok()?)));
+            }
             let messages = outcome.unwrap_or_else(|error| vec![error]);
             stage.message = messages.first().map(|first| first.message.clone());
             let mut hazards = stage.hazards.iter().enumerate().peekable();

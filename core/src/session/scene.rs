@@ -141,7 +141,7 @@ impl Scene {
 fn stand_in_name(ir: &Ir, value: Value) -> String {
     let Some(owner) = ir.owner(value) else { return "‹a value›".into() };
     let part = if ir.producer(value).is_some() { "" } else { "argument of " };
-    format!("‹{part}{}, line {}›", ir.def(owner).name, ir.source.line(ir.span(owner).start))
+    format!("‹{part}{}, line {}›", ir.op_name(owner), ir.source.line(ir.span(owner).start))
 }
 
 /// Stands for the stage in the moment of a trial, which comes after everything that has happened.

@@ -9,15 +9,15 @@ use crate::rewrite::{Pattern, Rewriter, Step, StepLog};
 /// `None` if the trial does not apply, in which case the IR is of no further use.
 pub(crate) fn apply(ir: &mut Ir, trial: &Trial) -> Option<Step> {
     let op = Some(trial.op.op()).filter(|&op| ir.is_live(op) && op != ir.module())?;
-    let pattern = patterns(ir, op).into_iter().find(|pattern| pattern.name == trial.rule)?;
+    let pattern = patterns(ir, op).into_iter().find(|pattern| pattern.name == trial.rule)?.clone();
     let mut log = StepLog::default();
-    Rewriter::new(ir, Some(&mut log)).apply(pattern, op).ok()?;
-    verify(ir).ok().and(log.0.pop())
+    Rewriter::new(ir, Some(&mut log)).apply(&pattern, op).ok()?;
+    verify(ir).ok().and(log.steps.pop())
 }
 
 /// The op's own patterns come first.
-pub(crate) fn patterns(ir: &Ir, op: Op) -> Vec<&'static Pattern> {
-    let mut patterns = ir.def(op).patterns.to_vec();
+pub(crate) fn patterns(ir: &Ir, op: Op) -> Vec<&Pattern> {
+    let mut patterns: Vec<_> = ir.info(op).patterns.iter().collect();
     for pattern in PASSES.iter().flat_map(|pass| (pass.patterns_for)(ir, op)) {
         if !patterns.iter().any(|known| known.name == pattern.name) {
             patterns.push(pattern);

@@ -22,13 +22,13 @@ fn only_a_full_conversion_minds_ops_that_it_knows_nothing_of() {
         %y = arith.negf %x : f64
         return %y : f64
     }";
-    let legality = |ir: &Ir, op: Op| match ir.def(op) {
+    let legality = |ir: &Ir, op: Op| match ir.info(op) {
         def if def == &arith::NEGF => Legality::Illegal,
         def if def == &toy::PRINT => Legality::Unknown,
         _ => Legality::Legal,
     };
     let patterns_for = |ir: &Ir, op| Vec::from_iter(ir.is(op, &arith::NEGF).then_some(&NEGATE_BY_SUBTRACTING));
-    let conversion = Conversion { legality: &legality, patterns_for: &patterns_for };
+    let conversion = Conversion { legality: &legality, patterns_for: &|ir, op| patterns_for(ir, op) };
     let mut ir = load(source, Language::Mlir);
     conversion.apply_partial(&mut Rewriter::new(&mut ir, None)).unwrap();
     assert!(!ir.all_ops().into_iter().any(|op| ir.is(op, &arith::NEGF)));

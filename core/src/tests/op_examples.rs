@@ -1,11 +1,13 @@
 //! The example that a learner sees on hover must be valid, and must show its op.
 
 use super::load;
-use crate::dialects::REGISTRY;
+use crate::dialects;
+use crate::interpret::Semantics;
 use crate::ir::print::Style;
-use crate::ir::{OpDef, Traits};
+use crate::ir::{OpInfo, Traits};
 use crate::source::Language;
 use crate::text::{Names, print};
+use crate::{backends, passes};
 
 const SYMBOLS: &str = r#"
 func.func private @f(f64) -> f64
@@ -25,13 +27,13 @@ const LINALG_BUFFERS: &str = "
   memref<2x4x4xf32>, memref<2x4x4xf32>, memref<4xf32>, memref<4xf32>, memref<f32>, memref<7xf32>, memref<7x7xf32>
 ";
 
-fn in_context(def: &OpDef) -> String {
-    let example = def.example;
+fn in_context(def: &OpInfo) -> String {
+    let example = &*def.example;
     let in_function = |body: &str| format!("func.func @example({ARGUMENTS}) {{\n{body}\nreturn\n}}");
     let in_parallel = |body: &str| {
         in_function(&format!("%r = scf.parallel (%k) = (%i) to (%j) step (%j) init (%x) -> f64 {{ {body} }}"))
     };
-    let code = match def.name {
+    let code = match &*def.name {
         _ if def.traits.intersects(Traits::SYMBOL | Traits::SYMBOL_TABLE) => example.into(),
         "func.return" => format!("func.func @example(%x: f64) -> f64 {{ {example} }}"),
         "llvm.return" => format!("llvm.func @example(%x: f64) -> f64 {{ {example} }}"),
@@ -61,12 +63,25 @@ fn in_context(def: &OpDef) -> String {
 
 #[test]
 fn every_example_is_valid_and_reads_back() {
-    for def in REGISTRY.ops() {
+    for (kind, def) in dialects::registry().ops() {
         let ir = load(&in_context(def), Language::Mlir);
-        assert!(ir.all_ops().into_iter().skip(1).any(|op| ir.is(op, def)), "the example of {} lacks it", def.name);
+        assert!(ir.all_ops().into_iter().skip(1).any(|op| ir.kind(op) == kind), "the example of {} lacks it", def.name);
         assert!(def.summary.ends_with('.'), "{} needs a summary", def.name);
         let text = print(&ir, &Names::exact(&ir, false), Style::default()).text;
         let reread = load(&text, Language::Mlir);
         assert_eq!(print(&reread, &Names::exact(&reread, false), Style::default()).text, text);
+    }
+}
+
+/// No table pairs an op with its counterpart in LLVM, so this shows that each has one.
+#[test]
+fn every_scalar_op_reaches_llvm_ir() {
+    let registry = dialects::registry();
+    let is_scalar = |def: &OpInfo| matches!(def.semantics, Semantics::Scalar(_) | Semantics::ScalarBy(_));
+    for (_, def) in registry.ops().filter(|(_, def)| is_scalar(def) && def.dialect() != "toy") {
+        let arguments = "%x: f64, %y: f64, %i: index, %j: index, %n: i32, %flag: i1, %v: vector<4xf64>, %p: !llvm.ptr";
+        let mut ir = load(&format!("func.func @example({arguments}) {{\n{}\nreturn\n}}", def.example), Language::Mlir);
+        passes::configure("convert-to-llvm", &[]).unwrap().run(&mut ir, None).unwrap();
+        assert!(backends::llvm::export(&ir).is_ok(), "{}", def.name);
     }
 }

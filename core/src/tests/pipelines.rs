@@ -123,7 +123,10 @@ fn stages(input: Ir, pipeline: &[PassEntry], tally: &mut BTreeMap<String, usize>
 /// Those outside a function's entry block. A run that shows them piling up would take too long.
 fn repeated_allocas(ir: &Ir) -> usize {
     let entry = |op| ir.body(ir.enclosing(op, Traits::FUNCTION)?);
-    ir.all_ops().into_iter().filter(|&op| ir.def(op).stack_bytes.is_some() && ir.block_of(op) != entry(op)).count()
+    ir.all_ops()
+        .into_iter()
+        .filter(|&op| ir.interfaces(op).stack_bytes.is_some() && ir.block_of(op) != entry(op))
+        .count()
 }
 
 fn listing(ir: &Ir) -> String {

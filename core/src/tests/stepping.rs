@@ -22,7 +22,7 @@ struct Film {
 }
 
 impl Observer for Film {
-    fn after_step(&mut self, ir: &Ir, pattern: &'static Pattern, op: Op, sentence: &Sentence, events: &[Event]) {
+    fn after_step(&mut self, ir: &Ir, pattern: &Pattern, op: Op, sentence: &Sentence, events: &[Event]) {
         self.log.after_step(ir, pattern, op, sentence, events);
         self.frames.push(ir.clone());
     }
@@ -36,7 +36,7 @@ fn fingerprint(ir: &Ir) -> (Vec<Op>, String) {
 fn assert_log_matches(before: &Ir, after: &Ir, step: &Step) {
     let set = |ops: &[Op]| ops.iter().copied().collect::<BTreeSet<_>>();
     let (old, new) = (set(&before.all_ops()), set(&after.all_ops()));
-    let name = step.pattern.name;
+    let name = &step.pattern.name;
     assert_eq!(set(&step.created), &new - &old, "what {name} created");
     assert_eq!(set(&step.erased), &old - &new, "what {name} erased");
     let contents = |ir: &Ir, op| (ir.operands(op).to_vec(), ir.attr_dictionary(op), ir.types(&ir.results(op)));
@@ -59,7 +59,7 @@ pub fn check_stepping(mut ir: Ir, pipeline: &[PassEntry], expected_output: &str)
         let (start, mut film) = (Rc::new(ir.clone()), Film::default());
         pass.run(&mut ir, Some(&mut film)).unwrap();
         let mut before = &*start;
-        for (step, after) in film.log.0.iter().zip(&film.frames) {
+        for (step, after) in film.log.steps.iter().zip(&film.frames) {
             verify(after).unwrap_or_else(|error| panic!("after {}: {error:?}", step.pattern.name));
             assert_log_matches(before, after, step);
             let run = interpret::run(after, limits::PAGE_RUN_STEPS, None);
@@ -84,7 +84,7 @@ pub fn check_stepping(mut ir: Ir, pipeline: &[PassEntry], expected_output: &str)
         }
         for op in ir.all_ops().into_iter().skip(1) {
             let first = std::iter::successors(Some(op), |op| origins.get(op).copied()).last().unwrap();
-            assert!(input.is_live(first) && input.span(first).len() > 0, "{} has no source", ir.def(op).name);
+            assert!(input.is_live(first) && input.span(first).len() > 0, "{} has no source", ir.op_name(op));
             assert_eq!(ir.span(op), input.span(first));
         }
     }

@@ -15,65 +15,121 @@
 use super::lexer::{TokenKind, token_at};
 use super::{Operand, Parsed, Parser, Printer};
 use crate::ir::signature::{Arity, Presence, varying_count};
-use crate::ir::{AttrKind, List, NewOp, Op, OpDef};
+use crate::ir::{AttrKind, List, NewOp, Op, OpInfo};
+use crate::source::Span;
+use smallvec::SmallVec;
+use std::borrow::Cow;
 
+const MALFORMED: &str = "registration checks declared formats, and a test prints the example of every op";
+
+#[derive(Clone)]
+pub(crate) struct Format {
+    text: Cow<'static, str>,
+    pieces: SmallVec<[Piece; 12]>,
+}
+
+/// A span is a part of the format's text.
+#[derive(Clone, Copy, PartialEq)]
 enum Piece {
-    Literal(&'static str),
+    Literal(Span),
     Operands(usize),
     Types(usize),
     Typed(usize),
     Results,
     Signature,
     Successor(usize),
-    Attr(&'static str),
+    Attr(Span),
     Flags,
     Attrs,
+    /// Registration refuses a format that has one.
+    Malformed(Span),
 }
 
-fn pieces(mut format: &'static str) -> impl Iterator<Item = Piece> {
-    std::iter::from_fn(move || {
-        let Some(inside) = format.strip_prefix('{') else {
-            let literal;
-            (literal, format) = format.split_at(format.bytes().position(|b| b == b'{').unwrap_or(format.len()));
-            return (!literal.is_empty()).then_some(Piece::Literal(literal));
-        };
-        let end = inside.bytes().position(|b| b == b'}')?;
-        let directive = &inside[..end];
-        format = &inside[end + 1..];
-        let slot = || usize::from(directive.as_bytes()[end - 1] - b'0');
-        Some(match directive {
-            _ if end == 1 => Piece::Operands(slot()),
-            "result" => Piece::Results,
-            "signature" => Piece::Signature,
-            "flags" => Piece::Flags,
-            "attrs" => Piece::Attrs,
-            _ => match directive.split_once(' ') {
-                Some(("type", _)) => Piece::Types(slot()),
-                Some(("typed", _)) => Piece::Typed(slot()),
-                Some(("successor", _)) => Piece::Successor(slot()),
-                Some(("attr", name)) => Piece::Attr(name),
-                _ => unreachable!("a test prints the example of every op"),
-            },
-        })
-    })
+impl Format {
+    pub fn new(text: impl Into<Cow<'static, str>>) -> Format {
+        let text = text.into();
+        let find = |wanted: u8, from: usize| Some(from + text[from..].bytes().position(|byte| byte == wanted)?);
+        let mut pieces = SmallVec::new();
+        let mut at = 0;
+        while at < text.len() {
+            let open = find(b'{', at).unwrap_or(text.len());
+            let (piece, end) = match find(b'}', open) {
+                _ if open > at => (Piece::Literal(Span::new(at, open)), open),
+                Some(close) => (directive(&text, Span::new(open + 1, close)), close + 1),
+                None => (Piece::Malformed(Span::new(open + 1, text.len())), text.len()),
+            };
+            pieces.push(piece);
+            at = end;
+        }
+        Format { text, pieces }
+    }
+
+    fn part(&self, span: Span) -> &str {
+        &self.text[span.range()]
+    }
+
+    /// Whether it speaks only of what the op has. Parser and printer rely on that.
+    pub(super) fn check(&self, info: &OpInfo) -> Result<(), String> {
+        let is_required = |name| info.attrs.iter().any(|spec| spec.name == name && spec.presence == Presence::Required);
+        for &piece in &self.pieces {
+            return Err(match piece {
+                Piece::Malformed(span) => format!("has the unknown directive `{}`", self.part(span)),
+                Piece::Operands(slot) | Piece::Types(slot) | Piece::Typed(slot) if slot >= info.operands.len() => {
+                    format!("names the operand slot {slot}, which the op lacks")
+                }
+                Piece::Successor(index) if index >= info.successors.len() => {
+                    format!("names the successor {index}, which the op lacks")
+                }
+                Piece::Results if info.results.is_empty() => "names a result, which the op lacks".into(),
+                Piece::Attr(name) if !is_required(self.part(name)) => {
+                    format!("names the attribute `{}`, which the op does not require", self.part(name))
+                }
+                _ => continue,
+            });
+        }
+        Ok(())
+    }
+}
+
+/// `inside` is what stands between two braces.
+fn directive(text: &str, inside: Span) -> Piece {
+    let words = &text[inside.range()];
+    let (word, argument) = words.split_once(' ').unwrap_or(("", words));
+    match (word, argument, argument.parse()) {
+        ("", _, Ok(slot)) => Piece::Operands(slot),
+        ("", "result", _) => Piece::Results,
+        ("", "signature", _) => Piece::Signature,
+        ("", "flags", _) => Piece::Flags,
+        ("", "attrs", _) => Piece::Attrs,
+        ("type", _, Ok(slot)) => Piece::Types(slot),
+        ("typed", _, Ok(slot)) => Piece::Typed(slot),
+        ("successor", _, Ok(index)) => Piece::Successor(index),
+        ("attr", name, _) => Piece::Attr(Span { start: inside.end - name.len() as u32, ..inside }),
+        _ => Piece::Malformed(inside),
+    }
 }
 
 /// For each attribute with a default such as `#arith.fastmath<none>`: its name, `arith.fastmath` and `fastmath`.
-fn flag_attrs(def: &'static OpDef) -> impl Iterator<Item = (&'static str, &'static str, &'static str)> {
+fn flag_attrs(def: &OpInfo) -> impl Iterator<Item = (&str, &'static str, &'static str)> {
     def.attrs.iter().filter_map(|spec| {
         let Presence::Default(default) = spec.presence else { return None };
         let kind = default.strip_prefix('#')?.strip_suffix("<none>")?;
-        Some((spec.name, kind, kind.split_once('.')?.1))
+        Some((&*spec.name, kind, kind.split_once('.')?.1))
     })
 }
 
 impl Printer<'_> {
     /// A hand-written printer may use a format for part of its op. `printed` are the attributes that it spells itself.
-    pub fn format(&mut self, op: Op, format: &'static str, printed: &[&'static str]) -> &mut Self {
+    pub fn format(&mut self, op: Op, format: &'static str, printed: &[&str]) -> &mut Self {
+        self.follow(op, &Format::new(format), printed)
+    }
+
+    pub(super) fn follow(&mut self, op: Op, format: &Format, printed: &[&str]) -> &mut Self {
         let ir = self.ir;
-        for piece in pieces(format) {
+        for &piece in &format.pieces {
             match piece {
-                Piece::Literal(text) => self.text(text),
+                Piece::Literal(text) => self.text(format.part(text)),
+                Piece::Malformed(_) => unreachable!("{MALFORMED}"),
                 Piece::Operands(slot) => self.values(ir.segment(op, slot)),
                 Piece::Types(slot) => self.types(&ir.types(ir.segment(op, slot))),
                 Piece::Typed(slot) if ir.segment(op, slot).is_empty() => continue,
@@ -82,13 +138,13 @@ impl Printer<'_> {
                 Piece::Signature => self.signature(op),
                 Piece::Successor(index) => {
                     self.block_name(ir.successors(op)[index]);
-                    match ir.segment(op, ir.def(op).successors[index]) {
+                    match ir.segment(op, ir.info(op).successors[index]) {
                         [] => continue,
                         arguments => self.text("(").typed_values(arguments).text(")"),
                     }
                 }
                 Piece::Attr(name) => {
-                    let attr = ir.required(op, name, |_, attr| Some(attr));
+                    let attr = ir.required(op, format.part(name), |_, attr| Some(attr));
                     match ir.as_integer(attr) {
                         Some(value) => self.display(value),
                         None => self.attr(attr),
@@ -97,10 +153,13 @@ impl Printer<'_> {
                 Piece::Flags => self.flags(op),
                 Piece::Attrs if ir.attrs(op).is_empty() => continue,
                 Piece::Attrs => {
-                    let spelled = pieces(format)
-                        .filter_map(|piece| if let Piece::Attr(name) = piece { Some(name) } else { None });
-                    let flags = flag_attrs(ir.def(op)).filter(|_| format.contains("{flags}")).map(|(name, ..)| name);
-                    self.attrs(op, &spelled.chain(flags).chain(printed.iter().copied()).collect::<List<_>>())
+                    let named = format.pieces.iter().filter_map(|&piece| {
+                        if let Piece::Attr(name) = piece { Some(format.part(name)) } else { None }
+                    });
+                    let flags = flag_attrs(ir.info(op))
+                        .filter(|_| format.pieces.contains(&Piece::Flags))
+                        .map(|(name, ..)| name);
+                    self.attrs(op, &named.chain(flags).chain(printed.iter().copied()).collect::<List<_>>())
                 }
             };
         }
@@ -109,7 +168,7 @@ impl Printer<'_> {
 
     fn flags(&mut self, op: Op) -> &mut Self {
         let ir = self.ir;
-        for (name, _, keyword) in flag_attrs(ir.def(op)) {
+        for (name, _, keyword) in flag_attrs(ir.info(op)) {
             if let Some(AttrKind::Dialect { body, .. }) = ir.attr(op, name).map(|attr| ir.attr_kind(attr)) {
                 self.text(" ").text(keyword).text("<").text(ir.text(*body)).text(">");
             }
@@ -120,11 +179,16 @@ impl Printer<'_> {
 
 impl Parser<'_> {
     pub fn format(&mut self, new: &mut NewOp, format: &'static str) -> Parsed<()> {
-        let def = new.def;
+        self.follow(new, &Format::new(format))
+    }
+
+    pub(super) fn follow(&mut self, new: &mut NewOp, format: &Format) -> Parsed<()> {
+        let def = self.info(new);
         let mut slots: List<List<Operand>> = def.operands.iter().map(|_| List::new()).collect();
-        for piece in pieces(format) {
+        for &piece in &format.pieces {
             match piece {
-                Piece::Literal(text) => self.literal(text)?,
+                Piece::Literal(text) => self.literal(format.part(text))?,
+                Piece::Malformed(_) => unreachable!("{MALFORMED}"),
                 Piece::Operands(slot) if def.operands[slot].arity == Arity::One => slots[slot].push(self.operand()?),
                 Piece::Operands(slot) => slots[slot] = self.operands()?,
                 Piece::Types(slot) => self.types_of(&slots[slot])?,
@@ -142,11 +206,11 @@ impl Parser<'_> {
                         self.expect(")")?;
                     }
                 }
-                Piece::Attr(name) => new.attrs.push((name, self.attr_without_type()?)),
+                Piece::Attr(name) => new.set_attr(self.cx.name(format.part(name)), self.attr_without_type()?),
                 Piece::Flags => {
                     for (name, kind, keyword) in flag_attrs(def) {
                         if self.eat(keyword) {
-                            new.attrs.push((name, self.dialect_attr(kind)?));
+                            new.set_attr(self.cx.name(name), self.dialect_attr(kind)?);
                         }
                     }
                 }
@@ -154,7 +218,7 @@ impl Parser<'_> {
             }
         }
         new.operands.extend(slots.iter().flatten().map(|operand| operand.value));
-        if varying_count(def.operands) > 1 {
+        if varying_count(&def.operands) > 1 {
             new.segments = slots.iter().map(|slot| slot.len() as i64).collect();
         }
         Ok(())

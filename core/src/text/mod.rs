@@ -3,14 +3,15 @@
 mod format;
 pub(crate) mod lexer;
 mod names;
-mod parser;
+pub(crate) mod parser;
 mod printer;
 
+pub(crate) use format::Format;
 pub(crate) use names::Names;
 pub(crate) use parser::{Argument, Operand, Parsed, Parser, parse};
 pub(crate) use printer::{Listing, Printer, RegionParts, print, print_op};
 
-use crate::ir::{Context, List, NewOp, Op, Type};
+use crate::ir::{Context, List, NewOp, Op, OpInfo, Type};
 
 /// How an op is written after its name, in custom form.
 #[derive(Clone, Copy)]
@@ -18,17 +19,46 @@ pub(crate) enum Syntax {
     /// A format string, which drives both parser and printer. See [`format`].
     Format(&'static str),
     /// A format that leaves out the result's type, and the way to work it out from the operands' types.
-    Inferred(&'static str, fn(&Context, &[Type]) -> Type),
+    Inferred(&'static str, ResultType),
     Custom {
         parse: fn(&mut Parser, &mut NewOp) -> Parsed<()>,
         print: fn(&mut Printer, Op),
     },
 }
 
+/// An op's [`Syntax`] as the registry keeps it, with its format parsed.
+pub(crate) enum Assembly {
+    Format { format: Format, result_type: Option<ResultType> },
+    Custom { parse: fn(&mut Parser, &mut NewOp) -> Parsed<()>, print: fn(&mut Printer, Op) },
+}
+
+type ResultType = fn(&Context, &[Type]) -> Type;
+
+impl From<Syntax> for Assembly {
+    fn from(syntax: Syntax) -> Assembly {
+        match syntax {
+            Syntax::Format(text) => Assembly::Format { format: Format::new(text), result_type: None },
+            Syntax::Inferred(text, infer) => Assembly::Format { format: Format::new(text), result_type: Some(infer) },
+            Syntax::Custom { parse, print } => Assembly::Custom { parse, print },
+        }
+    }
+}
+
+impl Assembly {
+    /// The error completes "the format of this op …".
+    pub fn check(&self, info: &OpInfo) -> Result<(), String> {
+        match self {
+            Assembly::Format { format, .. } => format.check(info),
+            Assembly::Custom { .. } => Ok(()),
+        }
+    }
+}
+
 /// How a dialect's type is written after its name. Both functions deal in its parameters and its number.
+#[derive(Clone, Copy)]
 pub(crate) struct TypeSyntax {
     pub parse: fn(&mut Parser) -> Parsed<TypeParameters>,
-    pub spell: fn(&Context, &[Type], i64) -> String,
+    pub print: fn(&Context, &[Type], i64) -> String,
 }
 
 type TypeParameters = (List<Type>, i64);

@@ -126,7 +126,7 @@ fn lifelong_names(ir: &Ir) -> SecondaryMap<Value, ValueName> {
 }
 
 fn hint(ir: &Ir, owner: Op, value: Value) -> Option<Name> {
-    Some(ir.name(&ir.def(owner).name_hint?(ir, owner, value)?))
+    Some(ir.name(&ir.info(owner).name_hint?(ir, owner, value)?))
 }
 
 #[derive(Clone, Copy, Default)]

@@ -130,7 +130,7 @@ impl Checker<'_> {
 
     fn infer(&mut self, op: Op, operands: &[Shape]) -> Shape {
         let ir = self.ir;
-        let Some(rule) = ir.def(op).infer_shape else { return Shape::Unknown };
+        let Some(rule) = ir.interfaces(op).infer_shape else { return Shape::Unknown };
         let declared = ir.shape(ir.result_type(op));
         // A scalar fills any declared shape, so with one the rule checks just the declaration.
         let shapes = operands.iter().map(|operand| match operand {

@@ -1,7 +1,7 @@
 //! The ops, passes and ready-made pipelines, as the page lists them.
 
 use super::views;
-use crate::dialects::REGISTRY;
+use crate::dialects;
 use crate::formats::PassEntry;
 use crate::formats::pipeline::{affine_pipeline, entries, loop_pipeline, toy_pipeline};
 use crate::passes::PASSES;
@@ -45,18 +45,19 @@ views! {
 }
 
 pub(crate) fn catalog() -> Catalog {
-    let ops = REGISTRY.ops().map(|def| OpDoc {
-        name: def.name.into(),
-        summary: def.summary.into(),
-        example: def.example.into(),
+    let registry = dialects::registry();
+    let ops = registry.ops().map(|(_, def)| OpDoc {
+        name: def.name.to_string(),
+        summary: def.summary.to_string(),
+        example: def.example.to_string(),
     });
     Catalog { ops: ops.collect(), passes: PASSES.iter().map(|pass| pass_doc(pass)).collect(), presets: presets() }
 }
 
 fn pass_doc(pass: &Pass) -> PassDoc {
     let option_doc = |option: &PassOption| OptionDoc {
-        name: option.name.into(),
-        summary: option.summary.into(),
+        name: option.name.to_string(),
+        summary: option.summary.to_string(),
         kind: option.kind,
         default: option.default.into(),
     };

@@ -49,8 +49,10 @@ const MOST_CELLS: i64 = 12;
 
 pub(crate) fn run(session: &Session, stage: usize, recordings: &Recordings) -> RunView {
     let ir = &session.stages[stage.min(session.stages.len() - 1)].ir;
-    let run =
-        recordings.run_of(ir).cloned().unwrap_or_else(|| interpret::run_unless_hopeless(ir, limits::PAGE_RUN_STEPS));
+    let run = recordings
+        .run_of(ir)
+        .cloned()
+        .unwrap_or_else(|| crate::analysis::steps::run_unless_hopeless(ir, limits::PAGE_RUN_STEPS));
     let is_too_large = Stop::of(ir, &run).is_some_and(|stop| stop.is_limit());
     let trap = run.trap.map(|trap| problem(ir, &session.utf16, &trap, Some(stage)));
     RunView { stage, output: run.output, trap, is_too_large }

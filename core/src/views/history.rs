@@ -56,7 +56,7 @@ pub(crate) fn history(
     let made = HistoryEntry {
         pass: session.stages[session.input_stage].name.clone(),
         step_name: String::new(),
-        text: format!("`{}` is made from {}.", input.def(first).name, quote(input, first)),
+        text: format!("`{}` is made from {}.", input.op_name(first), quote(input, first)),
         position: Position::new(session.input_stage, None),
     };
     let entries = moments.iter().take(MOST_ENTRIES).map(|&moment| entry(session, scene, moment, spelling));
@@ -89,7 +89,7 @@ fn entry(session: &Session, scene: &Scene, moment @ (stage, index): Moment, spel
         _ => (session.stages[stage].name.clone(), Position::new(stage, Some(index))),
     };
     let mut kinds = Vec::new();
-    for name in step.created.iter().filter_map(|&op| Some(scene.record_of(session, op)?.def(op).name)) {
+    for name in step.created.iter().filter_map(|&op| Some(scene.record_of(session, op)?.op_name(op))) {
         if !kinds.contains(&name) && !name.starts_with("builtin.") {
             kinds.push(name);
         }
@@ -97,7 +97,7 @@ fn entry(session: &Session, scene: &Scene, moment @ (stage, index): Moment, spel
     if kinds.len() > 1 {
         text += &format!(" New: `{}`.", kinds.join("`, `"));
     }
-    HistoryEntry { pass, step_name: step.pattern.name.into(), text, position }
+    HistoryEntry { pass, step_name: step.pattern.name.to_string(), text, position }
 }
 
 /// "`a * b`, line 8"

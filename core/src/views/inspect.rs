@@ -1,9 +1,8 @@
 //! Everything that the page shows about a selection.
 
-use super::Rule;
-use super::{HistoryEntry, history, listing, rules, views};
+use super::{HistoryEntry, Rule, history, listing, rules, views};
 use crate::formats::{Bookmark, Spelling};
-use crate::ir::{Op, Traits};
+use crate::ir::Op;
 use crate::session::focus::{Focus, backward_slice, forward_slice};
 use crate::session::scene::Scene;
 use crate::session::{OpId, Session, ValueId, bookmark};
@@ -102,7 +101,7 @@ fn relatives_at_any_time(session: &Session, scene: &Scene, focus: &Focus) -> Vec
     let is_on_pipeline = |op: &Op| (op.as_u32() as usize) < session.last().op_slots();
     let op = scene.lineage(session).origins(focus.op).find(is_on_pipeline).unwrap_or(focus.op);
     let mut ops = [session.lineage().descendants(op, (usize::MAX, usize::MAX)), focus.relatives.clone()].concat();
-    if session.last().is_live(op) && session.last().has(op, Traits::LOOP) && focus.picked_value.is_none() {
+    if session.last().is_live(op) && session.last().is_loop(op) && focus.picked_value.is_none() {
         ops.extend(session.last().walk(op));
     }
     ops
@@ -138,7 +137,7 @@ fn subject(session: &Session, scene: &Scene, focus: &Focus, op: Op, spelling: Sp
     let ir = &*scene.now.ir;
     let line = |op: Op| OpLine { op: Some(op.into()), text: listing::first_line(&scene.now, op, spelling) };
     let rules = if op == ir.module() { Vec::new() } else { rules::rules(&scene.now, op, spelling) };
-    let mut subject = Subject { definition: line(op), op_name: ir.def(op).name.into(), rules, ..Subject::default() };
+    let mut subject = Subject { definition: line(op), op_name: ir.op_name(op).into(), rules, ..Subject::default() };
     if let Some(value) = focus.value_of(session, scene, op) {
         let users: FxHashSet<_> = ir.users(value).collect();
         subject.value = Some(value.into());

@@ -4,7 +4,7 @@ use super::diff::{self, Hunk};
 use super::{Line, Mention, StepView, TextKind, Wording, mlir_opt_command, views};
 use crate::formats::{IrMode, PassEntry, Spelling};
 use crate::ir::print::{Generic, Style};
-use crate::ir::{Ir, Op, Traits};
+use crate::ir::{Ir, Op};
 use crate::session::scene::{Scene, Snapshot, is_modified};
 use crate::session::{Session, StageStatus};
 use crate::source::{Span, TextRange, Utf16Index};
@@ -64,10 +64,10 @@ fn style(spelling: Spelling) -> Style {
 }
 
 pub(crate) fn ir_view(session: &Session, scene: &Scene, mode: IrMode, spelling: Spelling) -> IrView {
-    let step = scene
-        .step
-        .as_ref()
-        .map(|step| StepView { name: step.pattern.name.into(), sentence: scene.sentence(session, step, spelling) });
+    let step = scene.step.as_ref().map(|step| StepView {
+        name: step.pattern.name.to_string(),
+        sentence: scene.sentence(session, step, spelling),
+    });
     let wording = super::wording::wording(session, scene, spelling);
     let mut view = IrView { title: scene_title(session, scene), step, wording, ..IrView::default() };
     let lines_of = |snapshot: &Snapshot| {
@@ -147,7 +147,7 @@ fn lines(ir: &Ir, listing: &Listing) -> Vec<Line> {
             });
         let values = values.collect();
         start = end + 1;
-        let op_name = op.filter(|&op| begun.insert(op)).map(|op| ir.def(op).name.into());
+        let op_name = op.filter(|&op| begun.insert(op)).map(|op| ir.op_name(op).into());
         Line { number: Some(number), text: text.into(), op: op.map(Into::into), op_name, values, ..Line::default() }
     };
     listing.text.lines().zip(&listing.line_ops).zip(1..).map(line).collect()
@@ -167,7 +167,7 @@ pub(crate) fn first_line(snapshot: &Snapshot, op: Op, spelling: Spelling) -> Str
 }
 
 pub(crate) fn loop_nests(ir: &Ir) -> Vec<Op> {
-    let is_loop = |op| ir.has(op, Traits::LOOP);
+    let is_loop = |op| ir.is_loop(op);
     ir.walk_entering(ir.module(), |op| !is_loop(op)).into_iter().filter(|&op| is_loop(op)).collect()
 }
 

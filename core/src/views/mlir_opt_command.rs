@@ -58,7 +58,7 @@ pub(crate) fn command(session: &Session, stage: usize) -> String {
 /// `None` if real MLIR has no such pass for this IR.
 fn real_pipeline(ir: &Ir, configured: &ConfiguredPass) -> Option<String> {
     // To real MLIR, Toy's ops are opaque. Only `toy.print` is left opaque by our passes too.
-    let has_toy = ir.all_ops().into_iter().any(|op| ir.def(op).dialect() == "toy" && ir.def(op).name != "toy.print");
+    let has_toy = ir.all_ops().into_iter().any(|op| ir.info(op).dialect() == "toy" && ir.op_name(op) != "toy.print");
     if has_toy || !configured.pass.is_in_mlir {
         return None;
     }
@@ -134,7 +134,7 @@ fn transform_script(ir: &Ir, mut plan: Vec<(Op, Option<Tiling>)>) -> String {
             joined(tiling.sizes.iter().map(i64::to_string).collect()),
             joined(tiling.order.iter().map(usize::to_string).collect()),
         );
-        lines.push(format!("// {}", ir.def(*op).name));
+        lines.push(format!("// {}", ir.op_name(*op)));
         lines.push(format!(
             "%tiled{number}:{results} = transform.structured.tile_using_for %op#{number} tile_sizes [{sizes}] interchange = [{order}] \
              : ({HANDLE}) -> ({})",

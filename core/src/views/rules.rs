@@ -20,7 +20,7 @@ views! {
 
 pub(crate) fn rules(snapshot: &Snapshot, op: Op, spelling: Spelling) -> Vec<Rule> {
     let mut scratch = None;
-    let try_pattern = |pattern: &'static Pattern| {
+    let try_pattern = |pattern: &Pattern| {
         // A pattern that declines changes nothing, so the copy serves until one applies.
         let declined = match Rewriter::new(scratch.get_or_insert_with(|| copy_with_names(snapshot, spelling)), None)
             .apply(pattern, op)
@@ -31,7 +31,7 @@ pub(crate) fn rules(snapshot: &Snapshot, op: Op, spelling: Spelling) -> Vec<Rule
                 .and_then(|result| verify(&result).err())
                 .map(|error| format!("afterwards, {}", error.message)),
         };
-        Rule { name: pattern.name.into(), summary: pattern.summary.into(), declined }
+        Rule { name: pattern.name.to_string(), summary: pattern.summary.to_string(), declined }
     };
     trial::patterns(&snapshot.ir, op).into_iter().map(try_pattern).collect()
 }

@@ -116,7 +116,7 @@ fn write(ir: &Ir, kind: TextKind) -> Result<Vec<Line>, Diagnostic> {
         // A label shares its op with the instruction below it, which is the one to explain on hover.
         let op_name = op
             .filter(|&op| !text.ends_with(':') && !text.contains(" = phi ") && begun.insert(op))
-            .map(|op| ir.def(op).name.into());
+            .map(|op| ir.op_name(op).into());
         Line { number: numbers.next(), text, op: op.map(Into::into), op_name, values, ..Line::default() }
     };
     Ok(match kind {

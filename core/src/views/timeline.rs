@@ -6,10 +6,9 @@ use crate::diagnostic::counted;
 use crate::formats::{Bookmark, Spelling};
 use crate::ir::Traits;
 use crate::rewrite::Step;
-use crate::session::Selection;
 use crate::session::scene::Scene;
 use crate::session::stop::why_nothing_runs;
-use crate::session::{AstNode, Position, Problem, Session, StageRecord, StageStatus, bookmark};
+use crate::session::{AstNode, Position, Problem, Selection, Session, StageRecord, StageStatus, bookmark};
 
 views! {
     pub struct Compiled {
@@ -141,14 +140,16 @@ pub(crate) fn steps(session: &Session, scene: &Scene, spelling: Spelling) -> Ste
         }
         first += run.len();
     }
-    let view =
-        |step: &Step| StepView { name: step.pattern.name.into(), sentence: scene.sentence(session, step, spelling) };
+    let view = |step: &Step| StepView {
+        name: step.pattern.name.to_string(),
+        sentence: scene.sentence(session, step, spelling),
+    };
     Steps { stage, steps: steps.iter().map(view).collect(), runs }
 }
 
 fn run_title(run: &[Step]) -> String {
     let mut counts = indexmap::IndexMap::<_, usize, rustc_hash::FxBuildHasher>::default();
-    run.iter().for_each(|step| *counts.entry(step.pattern.name).or_default() += 1);
+    run.iter().for_each(|step| *counts.entry(&*step.pattern.name).or_default() += 1);
     let parts: Vec<_> = counts.iter().map(|(name, count)| format!("{count} × `{name}`")).collect();
     format!("{} routine steps: {}", run.len(), parts.join(", "))
 }

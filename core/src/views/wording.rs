@@ -2,9 +2,8 @@
 
 use super::timeline::as_sentence;
 use super::{dependences, loop_names, views};
-use crate::analysis::dependence::Access;
+use crate::analysis::dependence::{Access, Hazard};
 use crate::formats::Spelling;
-use crate::rewrite::Hazard;
 use crate::session::scene::Scene;
 use crate::session::{Session, StageRecord};
 

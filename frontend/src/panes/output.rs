@@ -1,7 +1,7 @@
 //! What the program prints, its problems, and the selection.
 
 use super::Pane;
-use super::measure::{download_button, measure, format_milliseconds};
+use super::measure::{download_button, format_milliseconds, measure};
 use super::selection::SelectionPanel;
 use crate::runner::tasks::{Answer, Work};
 use crate::state::{Action, Agreement, CHECK_SECONDS, Execute, OutputTab, PaneId, Verdict};

@@ -111,7 +111,8 @@ fn run(stage: &StageProgram, checks: WasmChecks) -> Result<Instance, Box<Problem
     Ok(Instance { main, first_run: stage.outcome(host), milliseconds, _imports })
 }
 
-type Import = Closure<dyn FnMut(JsValue) -> Result<(), JsValue>>;
+/// A closure of any signature.
+type Import = Box<dyn AsRef<JsValue>>;
 
 /// Returns `main`, and the imports, which must be kept for as long as that is called.
 fn instantiate(module: &StageModule, host: &Rc<RefCell<Option<WasmHost>>>) -> Result<(Function, Vec<Import>), JsValue> {
@@ -119,25 +120,32 @@ fn instantiate(module: &StageModule, host: &Rc<RefCell<Option<WasmHost>>>) -> Re
     let (imports, functions, mut closures) = (Object::new(), Object::new(), Vec::new());
     for import in Array::iter(&WebAssembly::Module::imports(&compiled)) {
         let name = Reflect::get(&import, &"name".into())?;
-        let (host, key) = (Rc::clone(host), name.as_string().unwrap_or_default());
-        let takes_float = WasmHost::takes_float(&key);
-        let closure = Import::new(move |argument: JsValue| {
-            let mut host = host.borrow_mut();
-            let Some(host) = host.as_mut() else { return Ok(()) };
-            // An `i64` comes as a BigInt, and all else as a number.
-            let bits = match argument.as_f64() {
-                Some(number) if takes_float => number.to_bits() as i64,
-                Some(number) => number as i64,
-                None => i64::try_from(argument)?,
-            };
-            host.call(&key, bits).then_some(()).ok_or(JsValue::NULL)
-        });
-        Reflect::set(&functions, &name, closure.as_ref())?;
+        let key = name.as_string().unwrap_or_default();
+        let closure: Import = match module.host().math_function(&key) {
+            Some(compute) => Box::new(Closure::<dyn Fn(f64) -> f64>::new(compute)),
+            None => call_of_host(Rc::clone(host), key),
+        };
+        Reflect::set(&functions, &name, (*closure).as_ref())?;
         Reflect::set(&imports, &Reflect::get(&import, &"module".into())?, &functions)?;
         closures.push(closure);
     }
     let exports = WebAssembly::Instance::new(&compiled, &imports)?.exports();
     Ok((Reflect::get(&exports, &"main".into())?.unchecked_into(), closures))
+}
+
+fn call_of_host(host: Rc<RefCell<Option<WasmHost>>>, import: String) -> Import {
+    let takes_float = WasmHost::takes_float(&import);
+    Box::new(Closure::<dyn Fn(JsValue) -> Result<(), JsValue>>::new(move |argument: JsValue| {
+        let mut host = host.borrow_mut();
+        let Some(host) = host.as_mut() else { return Ok(()) };
+        // An `i64` comes as a BigInt, and all else as a number.
+        let bits = match argument.as_f64() {
+            Some(number) if takes_float => number.to_bits() as i64,
+            Some(number) => number as i64,
+            None => i64::try_from(argument)?,
+        };
+        host.call(&import, bits).then_some(()).ok_or(JsValue::NULL)
+    }))
 }
 
 fn failure(error: &JsValue) -> Box<Problem> {

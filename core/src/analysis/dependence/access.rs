@@ -1,16 +1,10 @@
 //! What each op reads and writes, in terms of the buffer behind any casts and subviews.
 
-use super::Analysis;
-use crate::analysis::alias::views;
-use crate::analysis::effects::may_trap_dividing;
 use crate::analysis::index::Index;
-use crate::dialects::affine::{self, AppliedMap};
-use crate::dialects::memref::{self, Window};
-use crate::dialects::scf;
-use crate::dialects::vector::{self, Transfer};
-use crate::ir::{Effect, Effects, Ir, Op, Traits, Value};
+use crate::ir::{Effect, Ir, LoopLike, Op, Slice, Traits, Value};
 use crate::text::Names;
 use std::rc::Rc;
+use super::Analysis;
 
 #[derive(Clone)]
 pub(crate) struct Access {
@@ -43,18 +37,6 @@ pub(crate) struct Subscript {
     pub more: i64,
 }
 
-/// The buffer of an op that loads or stores one element, and the subscripts as the op spells them.
-pub(crate) fn element_access(ir: &Ir, op: Op) -> Option<(Value, AppliedMap)> {
-    let (def, operands) = (ir.def(op), ir.operands(op));
-    match usize::from(def == &affine::STORE || def == &memref::STORE) {
-        at if def == &affine::LOAD || def == &affine::STORE => Some((operands[at], AppliedMap::of(ir, op))),
-        at if def == &memref::LOAD || def == &memref::STORE => {
-            Some((operands[at], AppliedMap::identity(&operands[at + 1..])))
-        }
-        _ => None,
-    }
-}
-
 impl Analysis {
     /// Those of the op and of all ops inside it, in the order of the text.
     pub fn accesses(&self, ir: &Ir, root: Op) -> Vec<Access> {
@@ -65,32 +47,25 @@ impl Analysis {
 
     pub(super) fn add_own_accesses(&self, ir: &Ir, op: Op, accesses: &mut Vec<Access>) {
         let mut add = |is_write, target| accesses.push(Access { op, is_write, target });
-        if may_trap_dividing(ir, op) || ir.is(op, &scf::WHILE) {
+        if ir.may_trap_dividing(op) || matches!(ir.interfaces(op).loop_like, Some(LoopLike::Conditional)) {
             add(false, Target::Output);
         }
-        match ir.def(op).effects {
-            Effects::None | Effects::Nested => {}
-            Effects::Unknown if ir.has(op, Traits::CALL) => self.add_call(ir, op, add),
-            Effects::Unknown => add(true, Target::Anything),
-            Effects::These(effects) => effects.iter().for_each(|&effect| add_effect(ir, op, effect, &mut add)),
+        for effect in ir.effects(op) {
+            match effect {
+                Effect::Allocate => {}
+                Effect::Print => add(true, Target::Output),
+                Effect::Read(buffer) => add(false, target(ir, op, buffer)),
+                Effect::Write(buffer) | Effect::Free(buffer) => add(true, target(ir, op, buffer)),
+                Effect::Unknown if ir.has(op, Traits::CALL) => self.add_call(ir, op, &mut add),
+                Effect::Unknown => add(true, Target::Anything),
+            }
         }
     }
 }
 
-fn add_effect(ir: &Ir, op: Op, effect: Effect, add: &mut impl FnMut(bool, Target)) {
-    let (is_write, slot) = match effect {
-        Effect::Allocate => return,
-        Effect::Print => return add(true, Target::Output),
-        Effect::Read(slot) => (false, slot),
-        Effect::Write(slot) | Effect::Free(slot) => (true, slot),
-    };
-    for &operand in ir.segment(op, slot) {
-        match ir.ty(operand) {
-            ty if ir.is_memref(ty) => add(is_write, cells(ir, operand, subscripts(ir, op, operand))),
-            ty if ir.is_scalar(ir.element(ty)) => {}
-            _ => add(is_write, Target::Anything),
-        }
-    }
+/// A pointer may lead anywhere.
+fn target(ir: &Ir, op: Op, buffer: Value) -> Target {
+    if ir.is_memref(ir.ty(buffer)) { cells(ir, buffer, subscripts(ir, op, buffer)) } else { Target::Anything }
 }
 
 pub(super) fn whole(ir: &Ir, memref: Value) -> Target {
@@ -103,34 +78,31 @@ fn all_indices(ir: &Ir, memref: Value) -> Vec<Option<Subscript>> {
 }
 
 fn subscripts(ir: &Ir, op: Op, memref: Value) -> Vec<Option<Subscript>> {
-    if let Some((_, at)) = element_access(ir, op) {
+    if let Some((_, at)) = ir.element_access(op) {
         return Index::of_map(ir, &at).into_iter().map(|first| Some(Subscript { first: first?, more: 0 })).collect();
     }
-    if !ir.is(op, &vector::TRANSFER_READ) && !ir.is(op, &vector::TRANSFER_WRITE) {
-        return all_indices(ir, memref);
-    }
-    let Transfer { start, axes, .. } = Transfer::of(ir, op);
-    let lanes = |dim| axes.iter().find(|axis| axis.along == Some(dim)).map_or(1, |axis| axis.size);
-    let subscript = |(dim, &first)| Some(Subscript { first: Index::of(ir, first), more: lanes(dim) - 1 });
-    start.iter().enumerate().map(subscript).collect()
+    let Some(block) = ir.interfaces(op).block_access else { return all_indices(ir, memref) };
+    block(ir, op)
+        .into_iter()
+        .map(|(first, count)| Some(Subscript { first: Index::of(ir, first), more: count - 1 }))
+        .collect()
 }
 
 fn cells(ir: &Ir, memref: Value, subscripts: Vec<Option<Subscript>>) -> Target {
     let mut cells = Cells { base: memref, subscripts };
-    for view in views(ir, memref) {
+    for view in ir.views(memref) {
         cells.base = ir.operand(view, 0);
-        if ir.is(view, &memref::SUBVIEW) {
-            cells.subscripts = through_subview(ir, view, &cells.subscripts);
+        if let Some(slice) = ir.slice(view) {
+            cells.subscripts = through_slice(ir, &slice, &cells.subscripts);
         }
     }
     Target::Cells(Rc::new(cells))
 }
 
-fn through_subview(ir: &Ir, subview: Op, inner: &[Option<Subscript>]) -> Vec<Option<Subscript>> {
-    let (window, kept) = (Window::of(ir, subview), memref::kept_dims(ir, subview));
+fn through_slice(ir: &Ir, Slice { window, kept_dims }: &Slice, inner: &[Option<Subscript>]) -> Vec<Option<Subscript>> {
     let outer = |dim: usize| {
         let offset = Index::of_mixed(ir, window.offsets[dim])?;
-        let Some(at) = kept.as_ref()?.iter().position(|&kept| kept == dim) else {
+        let Some(at) = kept_dims.iter().position(|&kept| kept == dim) else {
             return Some(Subscript { first: offset, more: 0 });
         };
         let (inner, stride) = (inner[at].as_ref()?, Index::of_mixed(ir, window.strides[dim])?.as_constant()?);
@@ -144,7 +116,7 @@ fn through_subview(ir: &Ir, subview: Op, inner: &[Option<Subscript>]) -> Vec<Opt
 impl Access {
     /// `%A[%i - 1, %j]`, or the name of an op that is no load and no store.
     pub fn spell(&self, ir: &Ir, names: &Names) -> String {
-        let Some((buffer, at)) = element_access(ir, self.op) else { return ir.def(self.op).name.into() };
+        let Some((buffer, at)) = ir.element_access(self.op) else { return ir.op_name(self.op).into() };
         let inputs: Vec<_> = at.operands.iter().map(|&operand| names.spell(ir, operand)).collect();
         let subscripts = at.map.with_symbols_as_dims().results;
         let subscripts: Vec<_> = subscripts.iter().map(|subscript| ir.format_named_expr(subscript, &inputs)).collect();

@@ -7,19 +7,21 @@
 mod access;
 mod calls;
 mod footprint;
+mod hazard;
 mod overlap;
 mod schedule;
 mod solver;
 
-pub(crate) use access::{Access, Target, element_access};
+pub(crate) use access::{Access, Target};
 pub(crate) use footprint::{Footprint, Shelf};
+pub(crate) use hazard::Hazard;
 pub(crate) use schedule::{Schedule, Timed};
 pub(crate) use solver::Range;
 
 use super::alias::Aliases;
 use super::nests;
 use crate::dialects::affine;
-use crate::ir::{Ir, List, Op, Traits};
+use crate::ir::{Ir, List, Op};
 use crate::limits;
 use overlap::{Overlap, loops_around};
 use rustc_hash::FxHashMap;
@@ -144,6 +146,6 @@ fn shares_other_loop(ir: &Ir, a: Op, b: Op, nest: Op) -> bool {
 }
 
 fn other_loops(ir: &Ir, op: Op, nest: Op) -> impl Iterator<Item = Op> {
-    let is_other = |&outer: &Op| ir.has(outer, Traits::LOOP) && !ir.is(outer, &affine::FOR);
+    let is_other = |&outer: &Op| ir.is_loop(outer) && !ir.is(outer, &affine::FOR);
     ir.ancestors(op).take_while(move |&outer| outer != nest).filter(is_other)
 }

@@ -5,8 +5,9 @@ use super::solver::{Range, Row, System};
 use super::{Access, Analysis, Target};
 use crate::analysis::index::{Atom, Index};
 use crate::analysis::nests;
-use crate::dialects::affine::{self, AppliedMap};
-use crate::ir::{Context, Effect, Effects, Ir, Op, Value};
+use crate::dialects::affine;
+use crate::ir::affine::AppliedMap;
+use crate::ir::{Context, Ir, Op, Value};
 use rustc_hash::FxHashMap;
 
 /// Side 0 is the first access, and side 1 the second. A constraint that cannot be written down is left out, which only
@@ -41,8 +42,7 @@ impl Overlap {
         }
         let scope = self.scopes.into_iter().flatten().find(|&scope| ir.is_defined_in(a.base, scope));
         if let Some(scope) = scope.filter(|_| analysis.aliases.global(ir, a.base).is_none()) {
-            let is_allocation = |&op: &Op| matches!(ir.def(op).effects, Effects::These([Effect::Allocate]));
-            let Some(allocation) = ir.producer(a.base).filter(is_allocation) else { return };
+            let Some(allocation) = ir.producer(a.base).filter(|&op| ir.is_allocation(op)) else { return };
             // Each turn of the loops around an allocation has a buffer of its own.
             for around in loops_around(ir, allocation, scope) {
                 let gap = self.gap(ir, &nests::counter(ir, around), &nests::counter(ir, around));

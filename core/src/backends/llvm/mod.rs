@@ -5,9 +5,7 @@ mod instructions;
 mod syntax;
 
 use crate::diagnostic::Diagnostic;
-use crate::dialects::llvm::is_variadic;
-use crate::dialects::llvm::{ADDRESS_OF, FUNC, GLOBAL, ellipsis, is_llvm};
-use crate::dialects::llvm::{global_type, linkage};
+use crate::dialects::llvm::{ADDRESS_OF, FUNC, GLOBAL, ellipsis, global_type, is_llvm, is_variadic, linkage};
 use crate::ir::dominance::unreachable_blocks;
 use crate::ir::{Block, Ir, Op, Traits, Value};
 use crate::limits;
@@ -41,7 +39,7 @@ fn misfit(ir: &Ir) -> Option<Diagnostic> {
             }
             _ => return None,
         };
-        Some(Diagnostic::error(ir.span(op), format!("`{}` cannot be written as LLVM IR: {why}", ir.def(op).name)))
+        Some(Diagnostic::error(ir.span(op), format!("`{}` cannot be written as LLVM IR: {why}", ir.op_name(op))))
     })
 }
 
@@ -153,7 +151,7 @@ impl<'a> Writer<'a> {
                 edges
                     .entry(target)
                     .or_default()
-                    .push(Edge { from, arguments: ir.segment(branch, ir.def(branch).successors[way]) });
+                    .push(Edge { from, arguments: ir.segment(branch, ir.info(branch).successors[way]) });
             }
         }
         edges

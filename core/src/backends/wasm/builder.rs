@@ -4,9 +4,9 @@
 //! complete, so until then the parent can still take statements that come before it. That is all there is to hoisting:
 //! a pure statement goes to the innermost scope that defines one of its arguments, and is made only once.
 
-use super::cells::{Cell, KnownCells};
-use super::code::{Argument, Code, Function, Instr, Kind, Label, Local, LocalName, Operand, Statement};
+use super::code::{Argument, Function, Instr, Kind, Label, Local, LocalName, Operand, Statement};
 use super::linear::Bounds;
+use super::opcodes::Code;
 use super::{fold, tidy};
 use crate::ir::{List, Op};
 use cranelift_entity::{PrimaryMap, SecondaryMap};
@@ -27,7 +27,6 @@ pub(super) struct Builder {
     pub origin: Option<Op>,
     pub locals: PrimaryMap<Local, (Kind, LocalName)>,
     pub bounds: FxHashMap<Local, Bounds>,
-    pub cells: KnownCells,
     pub statement_count: usize,
     homes: SecondaryMap<Local, Scope>,
     scopes: Vec<Vec<Item>>,
@@ -97,19 +96,13 @@ impl Builder {
         self.open.last().copied().unwrap_or(0)
     }
 
-    pub fn scope_count(&self) -> usize {
-        self.scopes.len()
-    }
-
     pub fn enter(&mut self) {
-        self.cells.forget();
         self.open.push(self.scopes.len());
         self.scopes.push(Vec::new());
     }
 
     /// The scope is in no other until it is linked.
     pub fn leave(&mut self) -> Scope {
-        self.cells.forget();
         self.open.pop().unwrap_or(0)
     }
 
@@ -150,14 +143,11 @@ impl Builder {
     }
 
     pub fn set(&mut self, local: Local, value: impl Into<Operand>) {
-        // The local may be a cell's address, or its content.
-        self.cells.forget();
         self.append(self.current(), Instr::Copy, &[value.into()], &[local], true);
     }
 
     /// A result that depends on when it is computed: the memory's size, or a copy of a local that will change.
     pub fn read(&mut self, instr: Instr, kind: Kind, arguments: &[Operand]) -> Local {
-        self.cells.forget();
         let result = self.local(kind);
         self.append(self.current(), instr, arguments, &[result], true);
         result
@@ -165,7 +155,6 @@ impl Builder {
 
     /// A statement with an effect, and with results of these kinds.
     pub fn perform(&mut self, instr: Instr, arguments: &[Operand], results: &[Kind]) -> Vec<Local> {
-        self.cells.forget();
         let results: Vec<_> = results.iter().map(|&kind| self.local(kind)).collect();
         self.append(self.current(), instr, arguments, &results, false);
         results
@@ -201,27 +190,14 @@ impl Builder {
     }
 
     pub fn load(&mut self, kind: Kind, (address, offset): (Operand, u32)) -> Local {
-        let codes = code![access: i32_load 2, i64_load 3, f32_load 2, f64_load 3, v128_load 4];
-        let cell = Cell { address, offset, kind };
-        self.cells.content(cell).unwrap_or_else(|| {
-            let loaded = self.local(kind);
-            self.append(self.current(), Instr::Access(codes[kind as usize], offset), &[address], &[loaded], true);
-            self.cells.note_load(cell, loaded);
-            loaded
-        })
+        let codes = code![i32_load, i64_load, f32_load, f64_load, v128_load];
+        self.read(Instr::Access(codes[kind as usize], offset), kind, &[address])
     }
 
     pub fn store(&mut self, value: impl Into<Operand>, (address, offset): (Operand, u32)) {
-        let (codes, value) =
-            (code![access: i32_store 2, i64_store 3, f32_store 2, f64_store 3, v128_store 4], value.into());
-        let (cell, scope) = (Cell { address, offset, kind: self.kind(value) }, self.current());
-        self.append(scope, Instr::Access(codes[cell.kind as usize], offset), &[address, value], &[], false);
-        let content = if let Operand::Local(local) = value { Some(local) } else { None };
-        if let Some(needless) = self.cells.note_store(cell, content, self.scopes[scope].len() - 1)
-            && let Item::Statement(earlier) = &mut self.scopes[scope][needless]
-        {
-            earlier.is_removable = true;
-        }
+        let codes = code![i32_store, i64_store, f32_store, f64_store, v128_store];
+        let value = value.into();
+        self.act(Instr::Access(codes[self.kind(value) as usize], offset), &[address, value]);
     }
 
     /// Sets all the locals at once: none is changed before all values have been read.

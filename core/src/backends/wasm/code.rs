@@ -1,11 +1,10 @@
 //! The code of a module, as three-address statements. Both the bytes and the text are written from these.
 
+use super::opcodes::Code;
 use crate::ir::{List, Op, Value};
 use cranelift_entity::PrimaryMap;
 use smallvec::SmallVec;
-use std::hash::{Hash, Hasher};
 use std::rc::Rc;
-use wasm_encoder::InstructionSink;
 
 /// One of WebAssembly's types.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -100,56 +99,9 @@ impl From<f64> for Operand {
     }
 }
 
-/// An instruction under the name of its encoder: `f64_add` for `f64.add`. Only those that are named get linked in.
-pub(super) type Code = &'static Encoder;
-
-pub(super) struct Encoder {
-    pub name: &'static str,
-    /// It is handed the instruction's offset or lane, if that has one.
-    pub encode: fn(&mut InstructionSink, u32),
-}
-
-impl Encoder {
-    /// The type of its result, which its name tells.
-    pub fn result(&self) -> Kind {
-        let (shape, action) = self.name.split_once('_').unwrap_or_default();
-        let compares = matches!(action.split('_').next(), Some("eq" | "ne" | "lt" | "le" | "gt" | "ge" | "eqz"));
-        match shape.get(..3) {
-            _ if shape.len() > 3 && shape != "memory" && action != "extract_lane" => Kind::V128,
-            _ if compares => Kind::I32,
-            Some("i64") => Kind::I64,
-            Some("f32") => Kind::F32,
-            Some("f64") => Kind::F64,
-            _ => Kind::I32,
-        }
-    }
-}
-
-impl PartialEq for Encoder {
-    fn eq(&self, other: &Encoder) -> bool {
-        self.name == other.name
-    }
-}
-
-impl Eq for Encoder {}
-
-impl Hash for Encoder {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.name.hash(state);
-    }
-}
-
-/// `code![f64_add]`, or an array of several. `lane:` takes a lane, and `access:` an offset, with this alignment's log.
+/// `code![f64_add]`, or an array of several.
 macro_rules! code {
-    (@ $name:ident, $encode:expr) => { &$crate::backends::wasm::code::Encoder { name: stringify!($name), encode: $encode } };
-    ($name:ident) => { code!(@ $name, |sink, _| _ = sink.$name()) };
-    (lane: $($name:ident),+) => { [$(code!(@ $name, |sink, lane| _ = sink.$name(lane as u8))),+] };
-    (access: $($name:ident $align:literal),+) => {
-        [$(code!(@ $name, |sink, offset| {
-            let target = wasm_encoder::MemArgTarget::Memory(0);
-            sink.$name(wasm_encoder::MemArg { offset: offset.into(), align: $align, target, ordering: None });
-        })),+]
-    };
+    ($name:ident) => { $crate::backends::wasm::opcodes::Code::$name };
     ($($name:ident),+) => { [$(code!($name)),+] };
 }
 

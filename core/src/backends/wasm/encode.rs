@@ -27,7 +27,11 @@ pub(super) fn encode(compiled: &Compiled) -> (Vec<u8>, Vec<usize>) {
     let mut indices = FxHashMap::default();
     for import in &compiled.imports {
         indices.insert(import.callee(), imports.len());
-        imports.import(host::IMPORT_MODULE, import.name(), EntityType::Function(type_index(vec![import.kind()], &[])));
+        imports.import(
+            host::IMPORT_MODULE,
+            import.name(),
+            EntityType::Function(type_index(vec![import.kind()], import.results())),
+        );
     }
     for function in &compiled.functions {
         indices.insert(function.name.clone(), imports.len() + declarations.len());
@@ -99,9 +103,9 @@ impl Encoder<'_> {
         }
         let (sink, distance) = (&mut self.sink, |label: &Label| self.depth - self.depths[label]);
         match &statement.instr {
-            Instr::Plain(code) => (code.encode)(sink, 0),
-            Instr::Access(code, offset) => (code.encode)(sink, *offset),
-            Instr::Lane(code, lane) => (code.encode)(sink, (*lane).into()),
+            Instr::Plain(code) => code.encode(sink, 0),
+            Instr::Access(code, offset) => code.encode(sink, *offset),
+            Instr::Lane(code, lane) => code.encode(sink, (*lane).into()),
             Instr::Vector(bytes) => _ = sink.v128_const(i128::from_le_bytes(*bytes)),
             Instr::Shuffle(bytes) => _ = sink.i8x16_shuffle(*bytes),
             Instr::Copy => {}

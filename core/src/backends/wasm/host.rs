@@ -2,6 +2,7 @@
 
 use super::code::Kind;
 use crate::diagnostic::Diagnostic;
+use crate::interpret::MathFunction;
 use crate::ir::print::{c_fixed, c_general, c_scientific};
 use crate::limits;
 use crate::source::Span;
@@ -9,7 +10,7 @@ use std::rc::Rc;
 
 pub(super) const IMPORT_MODULE: &str = "toyground";
 
-/// Each takes one number, and returns nothing.
+/// Each takes one number. Only a math function returns one.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Import {
     PrintFixed,
@@ -22,6 +23,7 @@ pub(super) enum Import {
     TrapNumber,
     /// Its argument is a line of the module's `traps` section, from 0.
     Trap,
+    Math(&'static str),
 }
 
 const IMPORTS: [(Import, &str); 8] = [
@@ -37,7 +39,10 @@ const IMPORTS: [(Import, &str); 8] = [
 
 impl Import {
     pub fn name(self) -> &'static str {
-        IMPORTS[self as usize].1
+        match self {
+            Import::Math(name) => name,
+            _ => IMPORTS.iter().find(|(import, _)| *import == self).map_or("", |(_, name)| name),
+        }
     }
 
     /// Its name inside the module.
@@ -47,10 +52,14 @@ impl Import {
 
     pub fn kind(self) -> Kind {
         match self {
-            Import::PrintFixed | Import::PrintGeneral | Import::PrintScientific => Kind::F64,
+            Import::PrintFixed | Import::PrintGeneral | Import::PrintScientific | Import::Math(_) => Kind::F64,
             Import::PrintByte | Import::Trap => Kind::I32,
             _ => Kind::I64,
         }
+    }
+
+    pub fn results(self) -> &'static [Kind] {
+        if let Import::Math(_) = self { &[Kind::F64] } else { &[] }
     }
 }
 
@@ -60,14 +69,20 @@ pub struct WasmHost {
     traps: Vec<(Span, String)>,
     /// Where `main` is. It takes the blame for what has no place of its own.
     main: Span,
+    math_functions: Vec<MathFunction>,
     output: Vec<u8>,
     numbers: Vec<i64>,
     trap: Option<Diagnostic>,
 }
 
 impl WasmHost {
-    pub(super) fn new(traps: Vec<(Span, String)>, main: Span) -> WasmHost {
-        WasmHost { traps, main, output: Vec::new(), numbers: Vec::new(), trap: None }
+    pub(super) fn new(traps: Vec<(Span, String)>, main: Span, math_functions: Vec<MathFunction>) -> WasmHost {
+        WasmHost { traps, main, math_functions, output: Vec::new(), numbers: Vec::new(), trap: None }
+    }
+
+    /// What the import of this name computes, if it is a math function. An engine calls that, and not [`Self::call`].
+    pub fn math_function(&self, import: &str) -> Option<fn(f64) -> f64> {
+        self.math_functions.iter().find(|function| function.name == import).map(|function| function.compute)
     }
 
     /// Whether the import of this name takes a float. The others take integers.
@@ -86,7 +101,7 @@ impl WasmHost {
             Some(Import::PrintUnsigned) => self.output.extend((argument as u64).to_string().bytes()),
             Some(Import::PrintByte) => self.output.push(argument as u8),
             Some(Import::TrapNumber) => self.numbers.push(argument),
-            Some(Import::Trap) | None => self.trap_at(argument as usize),
+            Some(Import::Trap | Import::Math(_)) | None => self.trap_at(argument as usize),
         }
         if self.output.len() > limits::PRINTED_BYTES {
             self.output.truncate(limits::PRINTED_BYTES);

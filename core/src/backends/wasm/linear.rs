@@ -102,14 +102,12 @@ impl Builder {
     pub fn address(&mut self, base: Operand, bytes: &Linear) -> (Operand, u32) {
         // An instruction adds its offset without wrapping, so the rest must not be negative.
         let varying = Linear { constant: 0, ..bytes.clone() };
-        let (address, offset) = match u32::try_from(bytes.constant) {
+        match u32::try_from(bytes.constant) {
             Ok(offset) if offset <= super::runtime::HEADER || self.range(&varying).0 >= 0 => {
                 (self.add_up(base, &varying), offset)
             }
             _ => (self.add_up(base, bytes), 0),
-        };
-        self.cells.note_address(address, base);
-        (address, offset)
+        }
     }
 
     pub fn product(&mut self, a: &Linear, b: &Linear) -> Linear {

@@ -1,34 +1,69 @@
-//! The lowering that the emitter applies by itself: from Toy's tensors to buffers. All below that it takes as it is.
+//! The lowerings that run first, on a copy, so that the emitter meets no Toy, linalg or affine op.
 
+use super::runtime_checks::{self, INSERT_CHECKS};
 use crate::diagnostic::Diagnostic;
-use crate::dialects::toy;
+use crate::dialects::{memref, scf, toy};
 use crate::ir::symbols::SymbolTable;
 use crate::ir::{Ir, Op, Traits};
-use crate::passes;
-use crate::rewrite::{LinkKind, StepLog};
+use crate::passes::{self, linalg_to_loops, lower_affine, scf_to_cf, to_llvm};
+use crate::rewrite::{ConfiguredPass, Event, Observer, Pass, Pattern, Rewriter, Sentence};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-const PASSES: [&str; 5] = ["inline", "canonicalize", "toy-shape-inference", "canonicalize", "toy-to-affine"];
+const TOY_PASSES: [&str; 5] = ["inline", "canonicalize", "toy-shape-inference", "canonicalize", "toy-to-affine"];
 
 /// Returns, for each op that it made, the op of the given IR that it stems from.
-pub(super) fn lower_toy(ir: &mut Ir, main: Op) -> Result<FxHashMap<Op, Op>, Diagnostic> {
-    let needed: FxHashSet<_> = SymbolTable::new(ir).used_first(ir, &[main]).into_iter().flatten().collect();
-    // A generic function that nobody calls has no shapes, and so could not be lowered.
-    let is_idle = |op: &Op| ir.has(*op, Traits::FUNCTION) && !needed.contains(op);
-    for function in ir.children(ir.module()).filter(is_idle).collect::<Vec<_>>() {
-        ir.take_out(function);
-    }
+pub(super) fn lower(ir: &mut Ir, main: Op) -> Result<FxHashMap<Op, Op>, Diagnostic> {
+    runtime_checks::register(&ir.registry);
+    drop_unused_functions(ir, main);
+    let mut origins = Origins::default();
     let is_lowered = |op: Op| ir.is(op, &toy::PRINT) && !ir.is_unranked(ir.operand_type(op, 0));
-    let mut origins = FxHashMap::default();
-    if ir.all_ops().into_iter().all(|op| ir.def(op).dialect() != "toy" || is_lowered(op)) {
-        return Ok(origins);
-    }
-    for name in PASSES {
-        let mut log = StepLog::default();
-        passes::configure(name, &[]).expect("these passes exist").run(ir, Some(&mut log))?;
-        for link in log.0.iter().flat_map(|step| &step.links).filter(|link| link.kind == LinkKind::Origin) {
-            origins.insert(link.to, origins.get(&link.from).copied().unwrap_or(link.from));
+    if ir.all_ops().into_iter().any(|op| ir.info(op).dialect() == "toy" && !is_lowered(op)) {
+        for name in TOY_PASSES {
+            passes::configure(name, &[]).expect("these passes exist").run(ir, Some(&mut origins))?;
         }
     }
-    Ok(origins)
+    ConfiguredPass::new(&TO_PLAIN_LOOPS, &[]).expect("it has no options").run_unverified(ir, Some(&mut origins))?;
+    Ok(origins.0)
+}
+
+/// A generic function that nobody calls has no shapes, and so could not be lowered.
+fn drop_unused_functions(ir: &mut Ir, main: Op) {
+    let needed: FxHashSet<_> = SymbolTable::new(ir).used_first(ir, &[main]).into_iter().flatten().collect();
+    let is_unused = |op: &Op| ir.has(*op, Traits::FUNCTION) && !needed.contains(op);
+    for function in ir.children(ir.module()).filter(is_unused).collect::<Vec<_>>() {
+        ir.take_out(function);
+    }
+}
+
+static TO_PLAIN_LOOPS: Pass = Pass { name: "lower-for-webassembly", run: |rw, _| to_plain_loops(rw), ..Pass::DEFAULT };
+
+fn to_plain_loops(rw: &mut Rewriter) -> Result<(), Diagnostic> {
+    let ops = rw.targets();
+    ops.iter().for_each(|&op| _ = rw.apply(&INSERT_CHECKS, op));
+    lower_affine::lower(rw, ops.clone())?;
+    for op in ops {
+        if rw.is(op, &memref::COPY) {
+            _ = rw.apply(&to_llvm::EXPAND_COPY, op);
+        } else if rw.is(op, &scf::PARALLEL) {
+            _ = rw.apply(&scf_to_cf::LOWER_PARALLEL, op);
+        }
+    }
+    // These loops compute their subscripts with affine maps again.
+    linalg_to_loops::lower_to_scf(rw)?;
+    let maps = rw.targets_where(|op| rw.interfaces(op).index_map.is_some());
+    maps.iter().for_each(|&op| _ = rw.apply(&INSERT_CHECKS, op));
+    lower_affine::lower(rw, maps)
+}
+
+#[derive(Default)]
+struct Origins(FxHashMap<Op, Op>);
+
+impl Observer for Origins {
+    fn after_step(&mut self, _: &Ir, _: &Pattern, _: Op, _: &Sentence, events: &[Event]) {
+        for event in events {
+            if let Event::Created { op, from } = *event {
+                self.0.insert(op, self.0.get(&from).copied().unwrap_or(from));
+            }
+        }
+    }
 }

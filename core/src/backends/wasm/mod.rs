@@ -1,16 +1,17 @@
-//! The WebAssembly emitter: from verified IR at any stage to a module that exports `main`.
+//! The WebAssembly back end: from verified IR at any stage to a module that exports `main`.
 //!
 //! [`compile`] gives a [`Compiled`]. Its `bytes` are the module, and [`Compiled::text`] is the same module in the text
 //! format, as [`Line`]s that each know their op. To show code to a learner, compile with [`WasmChecks::Fast`]. Nothing
 //! here runs a module: an engine does, and hands the calls of its imports to a [`WasmHost`].
 //!
-//! `emit` walks the IR and drives a `builder`, which hoists and shares pure code as it goes. Indices stay symbolic
-//! (`linear`) and vectors stay lists of lanes (`simd`) until an instruction needs them.
+//! `lower` runs the ordinary lowerings on a copy. `emit` walks what is left and drives a `builder`, which hoists and shares
+//! pure code as it goes. Indices stay symbolic (`linear`) and vectors stay lists of lanes (`simd`) until an instruction
+//! needs them. Each loop, load and store of the IR stays one, so that what a pass gains is the pass's own.
 
 #[macro_use]
 mod code;
 mod builder;
-mod cells;
+
 mod emit;
 mod encode;
 mod fma;
@@ -18,7 +19,9 @@ mod fold;
 mod host;
 mod linear;
 mod lower;
+mod opcodes;
 mod runtime;
+mod runtime_checks;
 mod simd;
 mod text;
 mod tidy;
@@ -26,8 +29,9 @@ mod tidy;
 pub use host::WasmHost;
 
 use crate::diagnostic::Diagnostic;
+use crate::interpret::{ScalarOp, Semantics};
 use crate::ir::symbols::SymbolTable;
-use crate::ir::{Ir, Op, Traits};
+use crate::ir::{Ir, Op, OpInfo, Traits};
 use crate::limits;
 use crate::source::Span;
 use code::Function;
@@ -66,19 +70,12 @@ pub(crate) struct Line {
     pub op: Option<Op>,
 }
 
-/// A loop is worth unrolling if its body runs so many times. Any other stays as the learner sees it in the IR.
-const HOT_TURNS: i64 = 250_000;
-
 pub(crate) fn compile(ir: &Ir, checks: WasmChecks) -> Result<Compiled, Diagnostic> {
-    compile_unrolling(ir, checks, HOT_TURNS)
-}
-
-pub(crate) fn compile_unrolling(ir: &Ir, checks: WasmChecks, hot_turns: i64) -> Result<Compiled, Diagnostic> {
     let mut ir = ir.clone();
     let main = find_main(&ir)?;
-    let origins = lower::lower_toy(&mut ir, main)?;
+    let origins = lower::lower(&mut ir, main)?;
     let main = find_main(&ir)?;
-    let emit::Parts { imports, functions, data, traps, .. } = emit::emit(&ir, main, checks, hot_turns)?;
+    let emit::Parts { imports, functions, data, traps, .. } = emit::emit(&ir, main, checks)?;
     let (main, imports) = (ir.span(main), imports.into_iter().collect());
     let mut compiled = Compiled { bytes: Vec::new(), ir, origins, main, imports, functions, data, traps };
     let (bytes, sizes) = encode::encode(&compiled);
@@ -102,7 +99,11 @@ impl Compiled {
     }
 
     pub fn host(&self) -> WasmHost {
-        WasmHost::new(self.traps.clone(), self.main)
+        let math_function = |(_, info): (_, &OpInfo)| match info.semantics {
+            Semantics::Scalar(ScalarOp::Math(function)) => Some(function),
+            _ => None,
+        };
+        WasmHost::new(self.traps.clone(), self.main, self.ir.registry.ops().filter_map(math_function).collect())
     }
 
     /// `LINE:COL: MESSAGE`, on one line.

@@ -89,7 +89,7 @@ pub(super) fn start<const N: usize>(parameters: [(&str, Kind); N]) -> (Builder, 
 /// Runs `main` on an empty heap, so that it can be called again and again. `cells` hold the buffers of globals.
 pub(super) fn entry(main: &Function, printer: Option<&Function>, data_bytes: usize, cells: &[i32]) -> Function {
     let (mut b, []) = start([]);
-    let fill = code![@ memory_fill, |sink, _| _ = sink.memory_fill(0)];
+    let fill = code![memory_fill];
     b.act(Instr::Plain(fill), &[0.into(), 0.into(), (DATA_START as i32).into()]);
     b.store((DATA_START + data_bytes as u32).next_multiple_of(HEADER) as i32, (HEAP_END.into(), 0));
     cells.iter().for_each(|&cell| b.store(0, (cell.into(), 0)));
@@ -125,11 +125,11 @@ pub(super) fn allocate() -> Function {
     let end = wasm!(b, (i32_add fresh (i32_shl 1 class)));
     let is_full = wasm!(b, (i32_gt_u {b.word(end, "heap_end")} limit));
     b.return_if(is_full, &[0.into()]);
-    let pages = b.read(Instr::Plain(code![@ memory_size, |sink, _| _ = sink.memory_size(0)]), Kind::I32, &[]);
+    let pages = b.read(Instr::Plain(code![memory_size]), Kind::I32, &[]);
     let missing = wasm!(b, (i32_sub (i32_div_u (i32_add end {PAGE as i32 - 1}) {PAGE as i32}) pages));
     let must_grow = wasm!(b, (i32_gt_s {b.word(missing, "missing_pages")} 0));
     b.open(Instr::If, &[must_grow]);
-    let grow = code![@ memory_grow, |sink, _| _ = sink.memory_grow(0)];
+    let grow = code![memory_grow];
     let is_refused = wasm!(b, (i32_lt_s {b.perform(Instr::Plain(grow), &[missing], &[Kind::I32])[0]} 0));
     b.return_if(is_refused, &[0.into()]);
     b.close();

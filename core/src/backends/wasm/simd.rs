@@ -23,7 +23,7 @@ pub(super) fn lanes_of(vector: Local, kind: Kind) -> impl Iterator<Item = Operan
 impl Builder {
     /// The operand as a local or a constant.
     pub fn extracted(&mut self, operand: Operand) -> Operand {
-        let codes = code![lane: i32x4_extract_lane, i64x2_extract_lane, f32x4_extract_lane, f64x2_extract_lane];
+        let codes = code![i32x4_extract_lane, i64x2_extract_lane, f32x4_extract_lane, f64x2_extract_lane];
         match operand {
             Operand::Lane(vector, kind, lane) => {
                 self.hoisted(Instr::Lane(codes[kind as usize], lane), kind, &[vector.into()]).into()
@@ -46,7 +46,7 @@ impl Builder {
             return shuffled;
         }
         let splat = code![i32x4_splat, i64x2_splat, f32x4_splat, f64x2_splat][kind as usize];
-        let replace = code![lane: i32x4_replace_lane, i64x2_replace_lane, f32x4_replace_lane, f64x2_replace_lane];
+        let replace = code![i32x4_replace_lane, i64x2_replace_lane, f32x4_replace_lane, f64x2_replace_lane];
         let mut vector = self.hoisted(Instr::Plain(splat), Kind::V128, &lanes[..1]);
         for (at, &lane) in lanes.iter().enumerate().filter(|&(_, &lane)| lane != lanes[0]) {
             vector = self.hoisted(Instr::Lane(replace[kind as usize], at as u8), Kind::V128, &[vector.into(), lane]);

@@ -18,8 +18,10 @@ pub(super) fn write(compiled: &Compiled) -> Vec<Line> {
     let mut writer = Writer { compiled, lines: Vec::new(), locals: PrimaryMap::new(), labels: FxHashMap::default() };
     writer.line(0, "(module".into(), None);
     for import in &compiled.imports {
-        let (module, name, callee, kind) = (host::IMPORT_MODULE, import.name(), import.callee(), import.kind().name());
-        writer.line(1, format!("(import \"{module}\" \"{name}\" (func ${callee} (param {kind})))"), None);
+        let source = format!("\"{}\" \"{}\"", host::IMPORT_MODULE, import.name());
+        let results: String = import.results().iter().map(|kind| format!(" (result {})", kind.name())).collect();
+        let function = format!("(func ${} (param {}){results})", import.callee(), import.kind().name());
+        writer.line(1, format!("(import {source} {function})"), None);
     }
     writer.line(1, format!("(memory {})", compiled.pages()), None);
     writer.line(1, format!("(export \"main\" (func ${ENTRY}))"), None);
@@ -131,11 +133,11 @@ impl Writer<'_> {
             Argument::Nested(inner) => self.expression(inner),
         };
         let arguments: Vec<_> = statement.arguments.iter().map(argument).collect();
-        let dotted = |name: &str| name.trim_end_matches('_').replacen('_', ".", 1);
+
         let head = match &statement.instr {
-            Instr::Plain(code) | Instr::Access(code, 0) => dotted(code.name),
-            Instr::Access(code, offset) => format!("{} offset={offset}", dotted(code.name)),
-            Instr::Lane(code, lane) => format!("{} {lane}", dotted(code.name)),
+            Instr::Plain(code) | Instr::Access(code, 0) => code.mnemonic(),
+            Instr::Access(code, offset) => format!("{} offset={offset}", code.mnemonic()),
+            Instr::Lane(code, lane) => format!("{} {lane}", code.mnemonic()),
             Instr::Vector(bytes) => {
                 let bits = u128::from_le_bytes(*bytes);
                 format!("v128.const i64x2 {:#x} {:#x}", bits as u64, (bits >> 64) as u64)

@@ -246,7 +246,7 @@ fn require(holds: bool, otherwise: impl Into<String>) -> Verdict {
 
 /// `toy.*` names every op of that dialect.
 fn is_named(ir: &Ir, op: Op, name: &str) -> bool {
-    let own = ir.def(op).name;
+    let own = ir.op_name(op);
     name.strip_suffix('*').map_or(own == name, |prefix| own.starts_with(prefix))
 }
 

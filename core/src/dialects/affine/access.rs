@@ -1,11 +1,12 @@
 //! Reading and writing an element at affine subscripts.
 
+use super::SIMPLIFY_MAP;
 use super::applied_map::{evaluate, map_of, map_operands, verify_operands};
-use super::{AppliedMap, SIMPLIFY_MAP};
 use crate::dialects::memref::{BYPASS_CAST, verify_access};
 use crate::interpret::Semantics;
+use crate::ir::affine::AppliedMap;
 use crate::ir::signature::{ANY, INDEX, MAP, MEMREF, many, one, required};
-use crate::ir::{Effect, Effects, Ir, NewOp, Op, OpDef, Traits, Type, Value};
+use crate::ir::{Effect, Effects, Interfaces, Ir, NewOp, Op, OpDef, Traits, Type, Value};
 use crate::rewrite::Rewriter;
 use crate::text::{Operand, Parsed, Parser, Printer, Syntax};
 
@@ -14,6 +15,10 @@ const ACCESS: OpDef = OpDef {
     traits: Traits::SCOPED_OPERANDS,
     syntax: Syntax::Custom { parse, print },
     patterns: &[&SIMPLIFY_MAP, &BYPASS_CAST],
+    interfaces: Interfaces {
+        element_access: Some(|ir, op| (ir.operand(op, usize::from(ir.is(op, &STORE))), AppliedMap::of(ir, op))),
+        ..Interfaces::NONE
+    },
     ..OpDef::DEFAULT
 };
 
@@ -64,7 +69,7 @@ fn verify(ir: &Ir, op: Op, buffer: Type, element: Type) -> Result<(), String> {
 
 /// `%value, %buffer[%i + 1] : type`, where a load has no value.
 fn parse(p: &mut Parser, new: &mut NewOp) -> Parsed<()> {
-    let is_load = new.def == &LOAD;
+    let is_load = p.info(new) == &LOAD;
     if !is_load {
         new.operands.push(p.operand()?.value);
         p.expect(",")?;
@@ -83,7 +88,7 @@ fn parse(p: &mut Parser, new: &mut NewOp) -> Parsed<()> {
 
 fn print(p: &mut Printer, op: Op) {
     let (ir, map) = (p.ir, map_of(p.ir, op));
-    let (leading, inputs) = ir.operands(op).split_at(ir.def(op).operands.len() - 1);
+    let (leading, inputs) = ir.operands(op).split_at(ir.info(op).operands.len() - 1);
     let (dims, symbols) = inputs.split_at(map.dims);
     p.text(" ")
         .values(leading)

@@ -1,35 +1,15 @@
-//! An affine map together with the values that it is applied to.
+//! Reading, simplifying, checking and printing the map that an op applies to its operands.
 
 use super::APPLY;
 use super::scope::{is_valid_dim, is_valid_symbol};
 use crate::diagnostic::{Diagnostic, counted};
 use crate::interpret::{Machine, Trap};
-use crate::ir::affine::{AffineExpr, AffineMap, Operator};
+use crate::ir::affine::{AffineExpr, AffineMap, AppliedMap, Operator};
 use crate::ir::{Attr, Context, Ir, List, Op, Value};
 use crate::limits;
 use crate::text::{Operand, Parsed, Parser, Printer};
 
-#[derive(Clone, PartialEq)]
-pub(crate) struct AppliedMap {
-    pub map: AffineMap,
-    /// The dimensions, then the symbols.
-    pub operands: List<Value>,
-}
-
 impl AppliedMap {
-    pub fn new(map: AffineMap, operands: &[Value]) -> AppliedMap {
-        AppliedMap { map, operands: operands.into() }
-    }
-
-    pub fn constant(value: i64) -> AppliedMap {
-        AppliedMap::new(AffineMap::constant(value), &[])
-    }
-
-    /// Each value as it is.
-    pub fn identity(values: &[Value]) -> AppliedMap {
-        AppliedMap::new(AffineMap::identity(values.len()), values)
-    }
-
     /// The op's `map` attribute, applied to its last slot of operands.
     pub fn of(ir: &Ir, op: Op) -> AppliedMap {
         AppliedMap::new(map_of(ir, op).clone(), map_operands(ir, op))
@@ -148,7 +128,7 @@ pub(crate) fn map_of(ir: &Ir, op: Op) -> &AffineMap {
 }
 
 pub(super) fn map_operands(ir: &Ir, op: Op) -> &[Value] {
-    ir.segment(op, ir.def(op).operands.len() - 1)
+    ir.segment(op, ir.info(op).operands.len() - 1)
 }
 
 pub(super) fn evaluate(machine: &Machine, map: &AffineMap, operands: &[Value]) -> Result<List<i64>, Trap> {

@@ -2,12 +2,11 @@
 
 use super::applied_map::{evaluate, map_of, map_operands, parse_application, print_application, verify_operand_count};
 use super::scope::{is_valid_dim, is_valid_symbol};
-use super::{AppliedMap, LOAD, STORE};
 use crate::dialects::arith;
 use crate::interpret::{Datum, Machine, Semantics, Trap};
-use crate::ir::affine::{AffineExpr, AffineMap};
+use crate::ir::affine::{AffineExpr, AffineMap, AppliedMap};
 use crate::ir::signature::{INDEX, MAP, many, one, required};
-use crate::ir::{Context, Folded, Ir, List, NewOp, Op, OpDef, Traits, Value};
+use crate::ir::{Context, Folded, IndexMap, Interfaces, Ir, List, NewOp, Op, OpDef, Traits, Value};
 use crate::rewrite::{Match, Pattern, Rewriter, Term, require};
 use crate::text::Syntax;
 
@@ -15,6 +14,7 @@ const MAP_OP: OpDef = OpDef {
     operands: &[many("operands", INDEX)],
     results: &[one("result", INDEX)],
     attrs: &[required("map", MAP)],
+    traits: Traits::SPECULATABLE,
     syntax: Syntax::Custom {
         parse: |p, new| {
             let (map, operands) = parse_application(p, "map", Context::as_map)?;
@@ -43,7 +43,8 @@ pub(crate) static APPLY: OpDef = OpDef {
     name: "affine.apply",
     summary: "Computes an index by applying an affine map to its operands.",
     example: "%next = affine.apply affine_map<(d0) -> (d0 * 2 + 1)>(%i)",
-    traits: Traits::SCOPED_OPERANDS,
+    interfaces: Interfaces { index_map: Some(IndexMap::Only), ..Interfaces::NONE },
+    traits: Traits::SCOPED_OPERANDS.union(Traits::SPECULATABLE),
     legalize: Some(|rw, op| {
         if takes_dim_for_symbol(rw, op) {
             demote_varying_symbols(rw, op);
@@ -56,6 +57,7 @@ pub(crate) static MIN: OpDef = OpDef {
     name: "affine.min",
     summary: "The smallest of an affine map's results. Tiling uses it to cut the last tile short.",
     example: "%size = affine.min affine_map<(d0) -> (-d0 + 7, 2)>(%i)",
+    interfaces: Interfaces { index_map: Some(IndexMap::Min), ..Interfaces::NONE },
     ..MAP_OP
 };
 
@@ -63,6 +65,7 @@ pub(crate) static MAX: OpDef = OpDef {
     name: "affine.max",
     summary: "The largest of an affine map's results.",
     example: "%start = affine.max affine_map<(d0) -> (d0 - 1, 0)>(%i)",
+    interfaces: Interfaces { index_map: Some(IndexMap::Max), ..Interfaces::NONE },
     ..MAP_OP
 };
 
@@ -144,7 +147,7 @@ fn simplify_map(rw: &mut Rewriter, op: Op) -> Match {
     let before = AppliedMap::of(rw, op);
     let after = before.simplified(rw);
     require(after != before, "its map is as simple as its operands allow")?;
-    let after = if rw.is(op, &LOAD) || rw.is(op, &STORE) { after.in_order_of_use() } else { after };
+    let after = if rw.is_element_access(op) { after.in_order_of_use() } else { after };
     rw.explain(
         "What is known of the operands of this {} moves into its map, which is now {}.",
         &[op.into(), Term::Attr(rw.map_attr(after.map.clone()))],

@@ -1,7 +1,7 @@
 //! Creating and editing affine loops and conditionals, for passes.
 
-use super::{AppliedMap, BOUNDS, FOR, IF, YIELD};
-use crate::ir::affine::IntegerSet;
+use super::{BOUNDS, FOR, IF, YIELD};
+use crate::ir::affine::{AppliedMap, IntegerSet};
 use crate::ir::signature::SEGMENT_SIZES;
 use crate::ir::{AttrKind, Block, InsertionPoint, List, NewOp, Op, Type, Value};
 use crate::rewrite::Rewriter;

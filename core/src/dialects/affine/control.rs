@@ -1,14 +1,13 @@
 //! Affine loops and conditionals.
 
-use super::AppliedMap;
 use super::applied_map::{evaluate, parse_application, print_application, verify_operands};
 use super::patterns::{DECIDE_CONDITION, REMOVE_EMPTY_RANGE, SIMPLIFY_BOUNDS};
 use crate::diagnostic::Diagnostic;
-use crate::dialects::{function, loop_syntax};
+use crate::dialects::{function, loop_syntax, region_edges};
 use crate::interpret::{Flow, Machine, Progress, Semantics, Trap};
-use crate::ir::affine::{AffineExpr, AffineMap};
+use crate::ir::affine::{AffineExpr, AffineMap, AppliedMap};
 use crate::ir::signature::{ANY, Constraint, INDEX, MAP, many, required};
-use crate::ir::{Context, Effects, Ir, NewOp, Op, OpDef, Traits, Value};
+use crate::ir::{Context, Effects, Interfaces, Ir, LoopBounds, LoopLike, Mixed, NewOp, Op, OpDef, Traits, Value};
 use crate::text::{Parsed, Parser, Printer, RegionParts, Syntax};
 
 /// The attribute of each bound, in the order of their operand slots, and the word for combining its results.
@@ -30,19 +29,24 @@ pub(crate) static FOR: OpDef = OpDef {
         required("upperBoundMap", MAP),
         required(
             "step",
-            Constraint("a positive index", |cx, attr| {
+            Constraint::new("a positive index", |cx, attr| {
                 cx.attr_type(attr) == Some(cx.index_type()) && cx.as_integer(attr).is_some_and(|step| step > 0)
             }),
         ),
     ],
     regions: Some(1),
     terminators: &[&YIELD],
-    traits: Traits::LOOP.union(Traits::SCOPED_OPERANDS),
+    traits: Traits::SCOPED_OPERANDS,
     effects: Effects::Nested,
     syntax: Syntax::Custom { parse: parse_for, print: print_for },
     verify: Some(verify_for),
     patterns: &[&SIMPLIFY_BOUNDS, &REMOVE_EMPTY_RANGE],
     semantics: Semantics::Regions(run_for),
+    interfaces: Interfaces {
+        loop_like: Some(LoopLike::Counted { depth: |_, _| 1, bounds: loop_bounds }),
+        region_branch: Some(region_edges::of_loop),
+        ..Interfaces::NONE
+    },
     ..OpDef::DEFAULT
 };
 
@@ -52,7 +56,7 @@ pub(crate) static IF: OpDef = OpDef {
     example: "affine.if affine_set<(d0) : (d0 - 1 >= 0)>(%i) {\n  affine.store %x, %m[%i - 1] : memref<2xf64>\n}",
     operands: &[many("operands", INDEX)],
     results: &[many("results", ANY)],
-    attrs: &[required("condition", Constraint("an integer set", |cx, attr| cx.as_set(attr).is_some()))],
+    attrs: &[required("condition", Constraint::new("an integer set", |cx, attr| cx.as_set(attr).is_some()))],
     regions: Some(2),
     terminators: &[&YIELD],
     traits: Traits::SCOPED_OPERANDS,
@@ -63,6 +67,7 @@ pub(crate) static IF: OpDef = OpDef {
         loop_syntax::verify_branches(ir, op)
     }),
     patterns: &[&DECIDE_CONDITION],
+    interfaces: Interfaces { region_branch: Some(region_edges::of_conditional), ..Interfaces::NONE },
     semantics: Semantics::Regions(|machine, op, progress| {
         progress.branch(machine.ir, op, || {
             let set = machine.ir.required(op, "condition", Context::as_set);
@@ -92,6 +97,11 @@ pub(crate) fn step(ir: &Ir, op: Op) -> i64 {
 
 pub(crate) fn counter(ir: &Ir, op: Op) -> Value {
     ir.arguments(ir.body(op).expect("a verified loop has a body"))[0]
+}
+
+fn loop_bounds(ir: &Ir, op: Op, _: usize) -> LoopBounds {
+    let [lower, upper] = bounds(ir, op);
+    LoopBounds { lower, upper, step: Mixed::Static(step(ir, op)), is_unsigned: false }
 }
 
 fn bound_map(ir: &Ir, op: Op, slot: usize) -> &AffineMap {

@@ -9,7 +9,7 @@ mod patterns;
 mod scope;
 
 pub(crate) use access::*;
-pub(crate) use applied_map::{AppliedMap, map_of};
+pub(crate) use applied_map::map_of;
 pub(crate) use apply::*;
 pub(crate) use build::*;
 pub(crate) use control::*;

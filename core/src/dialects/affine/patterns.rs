@@ -1,7 +1,7 @@
 //! What canonicalization does to affine loops and conditionals.
 
-use super::{AppliedMap, bounds, set_bounds};
-use crate::ir::affine::{AffineExpr, IntegerSet};
+use super::{bounds, set_bounds};
+use crate::ir::affine::{AffineExpr, AppliedMap, IntegerSet};
 use crate::ir::{Context, List, Op};
 use crate::rewrite::{Match, Pattern, Rewriter, require};
 

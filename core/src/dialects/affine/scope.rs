@@ -2,9 +2,9 @@
 //! the counter of an `affine.for`, or an affine function of those.
 
 use super::{APPLY, FOR};
-use crate::analysis::effects::may_trap_dividing;
-use crate::dialects::{arith, memref};
-use crate::ir::{Definition, Effects, Ir, List, Op, Traits, Value};
+use crate::dialects::memref;
+use crate::interpret::{Division, ScalarOp};
+use crate::ir::{Definition, Ir, List, Op, Traits, Value};
 use rustc_hash::FxHashSet;
 
 pub(crate) fn is_valid_symbol(ir: &Ir, value: Value) -> bool {
@@ -32,8 +32,9 @@ fn size_rests_on(ir: &Ir, dim: Op) -> Option<List<Value>> {
 
 /// As MLIR 22 has it, which counts two of the four divisions as able to fail.
 fn is_pure(ir: &Ir, op: Op) -> bool {
-    let may_fail = (ir.is(op, &arith::DIVSI) || ir.is(op, &arith::CEILDIVSI)) && may_trap_dividing(ir, op);
-    matches!(ir.def(op).effects, Effects::None) && ir.regions(op).is_empty() && !may_fail
+    let may_fail = matches!(ir.scalar_op(op), Some(ScalarOp::Divide(Division::TowardZero | Division::Ceiling)))
+        && ir.may_trap_dividing(op);
+    ir.is_pure(op) && !may_fail
 }
 
 pub(crate) fn is_valid_dim(ir: &Ir, value: Value) -> bool {

@@ -1,9 +1,9 @@
 //! Conversions between number types.
 
 use super::{OVERFLOW, fold_constants};
-use crate::interpret::{Lanewise, Semantics};
+use crate::interpret::{Cast, ScalarOp, Semantics};
 use crate::ir::signature::{ANY, one};
-use crate::ir::{Context, Ir, Op, OpDef, Scalar, Type, TypeKind};
+use crate::ir::{Context, Ir, Op, OpDef, Type};
 use crate::text::Syntax;
 
 const CAST: OpDef = OpDef {
@@ -11,8 +11,6 @@ const CAST: OpDef = OpDef {
     results: &[one("result", ANY)],
     syntax: Syntax::Format(" {0}{flags}{attrs} : {type 0} to {result}"),
     fold: Some(fold_constants),
-    // Integers are held sign-extended, and results are wrapped to their type, so these casts have nothing left to do.
-    semantics: Semantics::Lanewise(Lanewise::General(|_, _, inputs| inputs[0])),
     ..OpDef::DEFAULT
 };
 
@@ -25,6 +23,7 @@ pub(crate) static INDEX_CAST: OpDef = OpDef {
             cx.is_index(from) && width(cx, to).is_some() || width(cx, from).is_some() && cx.is_index(to)
         })
     }),
+    semantics: Semantics::Scalar(ScalarOp::Cast(Cast::Index)),
     ..CAST
 };
 
@@ -33,6 +32,7 @@ pub(crate) static EXTSI: OpDef = OpDef {
     summary: "Widens an integer, keeping its sign.",
     example: "%wide = arith.extsi %n : i32 to i64",
     verify: Some(|ir, op| verify_cast(ir, op, "an integer to a wider one", is_widening)),
+    semantics: Semantics::Scalar(ScalarOp::Cast(Cast::SignExtend)),
     ..CAST
 };
 
@@ -44,6 +44,7 @@ pub(crate) static TRUNCI: OpDef = OpDef {
     verify: Some(|ir, op| {
         verify_cast(ir, op, "an integer to a narrower one", |cx, from, to| is_widening(cx, to, from))
     }),
+    semantics: Semantics::Scalar(ScalarOp::Cast(Cast::Truncate)),
     ..CAST
 };
 
@@ -54,14 +55,7 @@ pub(crate) static SITOFP: OpDef = OpDef {
     verify: Some(|ir, op| {
         verify_cast(ir, op, "an integer to a float", |cx, from, to| width(cx, from).is_some() && cx.is_float(to))
     }),
-    semantics: Semantics::Lanewise(Lanewise::General(|ir, op, inputs| {
-        match (inputs[0], ir.type_kind(ir.element(ir.result_type(op)))) {
-            // Going by way of f64 would round twice.
-            (Scalar::Int(value), TypeKind::F32) => Scalar::Float(f64::from(value as f32)),
-            (Scalar::Int(value), _) => Scalar::Float(value as f64),
-            _ => Scalar::Undefined,
-        }
-    })),
+    semantics: Semantics::Scalar(ScalarOp::Cast(Cast::IntToFloat)),
     ..CAST
 };
 
@@ -72,13 +66,7 @@ pub(crate) static FPTOSI: OpDef = OpDef {
     verify: Some(|ir, op| {
         verify_cast(ir, op, "a float to an integer", |cx, from, to| cx.is_float(from) && width(cx, to).is_some())
     }),
-    semantics: Semantics::Lanewise(Lanewise::General(|ir, op, inputs| {
-        let bound = 2_f64.powi(width(ir, ir.element(ir.result_type(op))).unwrap_or(64) as i32 - 1);
-        match inputs[0] {
-            Scalar::Float(value) if (-bound..bound).contains(&value.trunc()) => Scalar::Int(value as i64),
-            _ => Scalar::Undefined,
-        }
-    })),
+    semantics: Semantics::Scalar(ScalarOp::Cast(Cast::FloatToInt)),
     ..CAST
 };
 

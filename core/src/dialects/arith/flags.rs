@@ -3,34 +3,28 @@
 use crate::ir::signature::{AttrSpec, Constraint, defaulted};
 use crate::ir::{Attr, AttrKind, Context};
 
-pub(crate) const FASTMATH: AttrSpec = AttrSpec {
-    normal_form: |cx, attr| FASTMATH_FLAGS.normal_form(cx, attr).unwrap_or(attr),
-    ..defaulted(
-        "fastmath",
-        Constraint("`fastmath<…>` with known flags", |cx, attr| FASTMATH_FLAGS.normal_form(cx, attr).is_some()),
-        "#arith.fastmath<none>",
-    )
-};
+pub(crate) const FASTMATH: AttrSpec = defaulted(
+    "fastmath",
+    Constraint::new("`fastmath<…>` with known flags", |cx, attr| FASTMATH_FLAGS.normal_form(cx, attr).is_some()),
+    "#arith.fastmath<none>",
+)
+.normalized(|cx, attr| FASTMATH_FLAGS.normal_form(cx, attr).unwrap_or(attr));
 
-pub(crate) const OVERFLOW: AttrSpec = AttrSpec {
-    normal_form: |cx, attr| OVERFLOW_FLAGS.normal_form(cx, attr).unwrap_or(attr),
-    ..defaulted(
-        "overflowFlags",
-        Constraint("`overflow<…>` with `nsw` or `nuw`", |cx, attr| OVERFLOW_FLAGS.normal_form(cx, attr).is_some()),
-        "#arith.overflow<none>",
-    )
-};
+pub(crate) const OVERFLOW: AttrSpec = defaulted(
+    "overflowFlags",
+    Constraint::new("`overflow<…>` with `nsw` or `nuw`", |cx, attr| OVERFLOW_FLAGS.normal_form(cx, attr).is_some()),
+    "#arith.overflow<none>",
+)
+.normalized(|cx, attr| OVERFLOW_FLAGS.normal_form(cx, attr).unwrap_or(attr));
 
-pub(crate) const LLVM_FASTMATH: AttrSpec = AttrSpec {
-    normal_form: |cx, attr| LLVM_FASTMATH_FLAGS.normal_form(cx, attr).unwrap_or(attr),
-    ..defaulted(
-        "fastmathFlags",
-        Constraint("`#llvm.fastmath<…>` with known flags", |cx, attr| {
-            LLVM_FASTMATH_FLAGS.normal_form(cx, attr).is_some()
-        }),
-        "#llvm.fastmath<none>",
-    )
-};
+pub(crate) const LLVM_FASTMATH: AttrSpec = defaulted(
+    "fastmathFlags",
+    Constraint::new("`#llvm.fastmath<…>` with known flags", |cx, attr| {
+        LLVM_FASTMATH_FLAGS.normal_form(cx, attr).is_some()
+    }),
+    "#llvm.fastmath<none>",
+)
+.normalized(|cx, attr| LLVM_FASTMATH_FLAGS.normal_form(cx, attr).unwrap_or(attr));
 
 struct Flags {
     attr: &'static str,

@@ -1,8 +1,8 @@
 //! Float arithmetic.
 
 use super::Law::{Idempotent, Neutral};
-use super::{BINARY_SYNTAX, COMMUTATIVE, FASTMATH, REORDERABLE, fold_binary, fold_constants};
-use crate::interpret::{Lanewise, Semantics};
+use super::{BINARY_SYNTAX, COMMUTATIVE, FASTMATH, fold_binary, fold_constants};
+use crate::interpret::{ScalarOp, Semantics};
 use crate::ir::Scalar::Float;
 use crate::ir::signature::{FLOAT_LIKE, one};
 use crate::ir::{Folded, OpDef, Traits};
@@ -24,12 +24,12 @@ const FLOAT_BINARY_OP: OpDef = OpDef {
     ..FLOAT_OP
 };
 
-pub(crate) const fn float_unary(function: fn(f64) -> f64) -> OpDef {
-    OpDef { semantics: Semantics::Lanewise(Lanewise::FloatUnary(function)), ..FLOAT_OP }
+pub(crate) const fn float_unary(scalar_op: ScalarOp) -> OpDef {
+    OpDef { semantics: Semantics::Scalar(scalar_op), ..FLOAT_OP }
 }
 
-const fn float_binary(function: fn(f64, f64) -> f64) -> OpDef {
-    OpDef { semantics: Semantics::Lanewise(Lanewise::FloatBinary(function)), ..FLOAT_BINARY_OP }
+const fn float_binary(scalar_op: ScalarOp) -> OpDef {
+    OpDef { semantics: Semantics::Scalar(scalar_op), ..FLOAT_BINARY_OP }
 }
 
 pub(crate) static ADDF: OpDef = OpDef {
@@ -38,7 +38,7 @@ pub(crate) static ADDF: OpDef = OpDef {
     example: "%sum = arith.addf %x, %y : f64",
     traits: COMMUTATIVE,
     fold: Some(|ir, op| fold_binary(ir, op, &[Neutral(Float(-0.0))])),
-    ..float_binary(|a, b| a + b)
+    ..float_binary(ScalarOp::AddF)
 };
 
 pub(crate) static SUBF: OpDef = OpDef {
@@ -46,7 +46,7 @@ pub(crate) static SUBF: OpDef = OpDef {
     summary: "Subtracts the second float from the first.",
     example: "%difference = arith.subf %x, %y : f64",
     fold: Some(|ir, op| fold_binary(ir, op, &[Neutral(Float(0.0))])),
-    ..float_binary(|a, b| a - b)
+    ..float_binary(ScalarOp::SubF)
 };
 
 pub(crate) static MULF: OpDef = OpDef {
@@ -55,7 +55,7 @@ pub(crate) static MULF: OpDef = OpDef {
     example: "%product = arith.mulf %x, %y : f64",
     traits: COMMUTATIVE,
     fold: Some(|ir, op| fold_binary(ir, op, &[Neutral(Float(1.0))])),
-    ..float_binary(|a, b| a * b)
+    ..float_binary(ScalarOp::MulF)
 };
 
 pub(crate) static DIVF: OpDef = OpDef {
@@ -63,7 +63,7 @@ pub(crate) static DIVF: OpDef = OpDef {
     summary: "Divides the first float by the second. Dividing by zero gives an infinity or a NaN.",
     example: "%quotient = arith.divf %x, %y : f64",
     fold: Some(|ir, op| fold_binary(ir, op, &[Neutral(Float(1.0))])),
-    ..float_binary(|a, b| a / b)
+    ..float_binary(ScalarOp::DivF)
 };
 
 pub(crate) static NEGF: OpDef = OpDef {
@@ -74,27 +74,23 @@ pub(crate) static NEGF: OpDef = OpDef {
         Some(inner) => Some(Folded::value(ir.operand(inner, 0))),
         None => fold_constants(ir, op),
     }),
-    ..float_unary(|a| -a)
+    ..float_unary(ScalarOp::NegF)
 };
 
 pub(crate) static MAXIMUMF: OpDef = OpDef {
     name: "arith.maximumf",
     summary: "The larger of two floats, or NaN if either is. It takes 0.0 to be larger than -0.0.",
     example: "%larger = arith.maximumf %x, %y : f64",
-    traits: REORDERABLE,
+    traits: COMMUTATIVE,
     fold: Some(|ir, op| fold_binary(ir, op, &[Idempotent, Neutral(Float(f64::NEG_INFINITY))])),
-    ..float_binary(maximum)
+    ..float_binary(ScalarOp::MaximumF)
 };
 
 pub(crate) static MINIMUMF: OpDef = OpDef {
     name: "arith.minimumf",
     summary: "The smaller of two floats, or NaN if either is. It takes -0.0 to be smaller than 0.0.",
     example: "%smaller = arith.minimumf %x, %y : f64",
-    traits: REORDERABLE,
+    traits: COMMUTATIVE,
     fold: Some(|ir, op| fold_binary(ir, op, &[Idempotent, Neutral(Float(f64::INFINITY))])),
-    ..float_binary(|a, b| -maximum(-a, -b))
+    ..float_binary(ScalarOp::MinimumF)
 };
-
-pub(crate) fn maximum(a: f64, b: f64) -> f64 {
-    if a.is_nan() || (!b.is_nan() && a.total_cmp(&b).is_ge()) { a } else { b }
-}

@@ -1,10 +1,9 @@
 //! Integer arithmetic. It wraps on overflow, except in a division.
 
 use super::Law::{Absorbing, Idempotent, Neutral, SelfInverse};
-use super::{BINARY_SYNTAX, OVERFLOW, REORDERABLE, apply, constant, fold_binary};
-use crate::interpret::{Lanewise, Semantics};
+use super::{BINARY_SYNTAX, COMMUTATIVE, OVERFLOW, apply, constant, fold_binary};
+use crate::interpret::{Division, ScalarOp, Semantics};
 use crate::ir::Scalar::Int;
-use crate::ir::affine::{ceil_div, floor_div};
 use crate::ir::signature::{INTEGER_LIKE, UNIT, maybe, one};
 use crate::ir::{Op, OpDef, Traits};
 use crate::rewrite::{Match, Pattern, Rewriter};
@@ -18,12 +17,8 @@ const INTEGER_BINARY_OP: OpDef = OpDef {
     ..OpDef::DEFAULT
 };
 
-const fn integer_binary(function: fn(i64, i64) -> i64) -> OpDef {
-    OpDef { semantics: Semantics::Lanewise(Lanewise::IntBinary(function)), ..INTEGER_BINARY_OP }
-}
-
-const fn quotient(function: fn(i64, i64) -> i64) -> OpDef {
-    OpDef { semantics: Semantics::Lanewise(Lanewise::Quotient(function)), ..INTEGER_BINARY_OP }
+const fn integer_binary(scalar_op: ScalarOp) -> OpDef {
+    OpDef { semantics: Semantics::Scalar(scalar_op), ..INTEGER_BINARY_OP }
 }
 
 pub(crate) static ADDI: OpDef = OpDef {
@@ -31,10 +26,10 @@ pub(crate) static ADDI: OpDef = OpDef {
     summary: "Adds two integers.",
     example: "%sum = arith.addi %i, %j : index",
     attrs: &[OVERFLOW],
-    traits: REORDERABLE,
+    traits: COMMUTATIVE,
     fold: Some(|ir, op| fold_binary(ir, op, &[Neutral(Int(0))])),
     patterns: &[&COMBINE_CONSTANTS],
-    ..integer_binary(|a, b| a.wrapping_add(b))
+    ..integer_binary(ScalarOp::AddI)
 };
 
 pub(crate) static SUBI: OpDef = OpDef {
@@ -43,7 +38,7 @@ pub(crate) static SUBI: OpDef = OpDef {
     example: "%difference = arith.subi %i, %j : index",
     attrs: &[OVERFLOW],
     fold: Some(|ir, op| fold_binary(ir, op, &[SelfInverse, Neutral(Int(0))])),
-    ..integer_binary(|a, b| a.wrapping_sub(b))
+    ..integer_binary(ScalarOp::SubI)
 };
 
 pub(crate) static MULI: OpDef = OpDef {
@@ -51,10 +46,10 @@ pub(crate) static MULI: OpDef = OpDef {
     summary: "Multiplies two integers.",
     example: "%product = arith.muli %i, %j : index",
     attrs: &[OVERFLOW],
-    traits: REORDERABLE,
+    traits: COMMUTATIVE,
     fold: Some(|ir, op| fold_binary(ir, op, &[Absorbing(Int(0), Int(0)), Neutral(Int(1))])),
     patterns: &[&COMBINE_CONSTANTS],
-    ..integer_binary(|a, b| a.wrapping_mul(b))
+    ..integer_binary(ScalarOp::MulI)
 };
 
 pub(crate) static DIVSI: OpDef = OpDef {
@@ -62,7 +57,7 @@ pub(crate) static DIVSI: OpDef = OpDef {
     summary: "Divides two signed integers, rounding toward zero.",
     example: "%quotient = arith.divsi %i, %j : index",
     attrs: &[maybe("isExact", UNIT)],
-    ..quotient(|a, b| a / b)
+    ..integer_binary(ScalarOp::Divide(Division::TowardZero))
 };
 
 pub(crate) static REMSI: OpDef = OpDef {
@@ -70,67 +65,66 @@ pub(crate) static REMSI: OpDef = OpDef {
     summary: "What `arith.divsi` leaves over. It has the sign of the first operand.",
     example: "%rest = arith.remsi %i, %j : index",
     fold: Some(|ir, op| fold_binary(ir, op, &[Absorbing(Int(1), Int(0))])),
-    semantics: Semantics::Lanewise(Lanewise::Remainder),
-    ..INTEGER_BINARY_OP
+    ..integer_binary(ScalarOp::Divide(Division::Remainder))
 };
 
 pub(crate) static CEILDIVSI: OpDef = OpDef {
     name: "arith.ceildivsi",
     summary: "Divides two signed integers, rounding up.",
     example: "%quotient = arith.ceildivsi %i, %j : index",
-    ..quotient(ceil_div)
+    ..integer_binary(ScalarOp::Divide(Division::Ceiling))
 };
 
 pub(crate) static FLOORDIVSI: OpDef = OpDef {
     name: "arith.floordivsi",
     summary: "Divides two signed integers, rounding down.",
     example: "%quotient = arith.floordivsi %i, %j : index",
-    ..quotient(floor_div)
+    ..integer_binary(ScalarOp::Divide(Division::Floor))
 };
 
 pub(crate) static MAXSI: OpDef = OpDef {
     name: "arith.maxsi",
     summary: "The larger of two signed integers.",
     example: "%larger = arith.maxsi %i, %j : index",
-    traits: REORDERABLE,
+    traits: COMMUTATIVE,
     fold: Some(|ir, op| fold_binary(ir, op, &[Idempotent])),
-    ..integer_binary(|a, b| a.max(b))
+    ..integer_binary(ScalarOp::MaxSI)
 };
 
 pub(crate) static MINSI: OpDef = OpDef {
     name: "arith.minsi",
     summary: "The smaller of two signed integers.",
     example: "%smaller = arith.minsi %i, %j : index",
-    traits: REORDERABLE,
+    traits: COMMUTATIVE,
     fold: Some(|ir, op| fold_binary(ir, op, &[Idempotent])),
-    ..integer_binary(|a, b| a.min(b))
+    ..integer_binary(ScalarOp::MinSI)
 };
 
 pub(crate) static ANDI: OpDef = OpDef {
     name: "arith.andi",
     summary: "The bits that are set in both integers.",
     example: "%both = arith.andi %i, %j : index",
-    traits: REORDERABLE,
+    traits: COMMUTATIVE,
     fold: Some(|ir, op| fold_binary(ir, op, &[Absorbing(Int(0), Int(0)), Neutral(Int(-1)), Idempotent])),
-    ..integer_binary(|a, b| a & b)
+    ..integer_binary(ScalarOp::And)
 };
 
 pub(crate) static ORI: OpDef = OpDef {
     name: "arith.ori",
     summary: "The bits that are set in either integer.",
     example: "%either = arith.ori %i, %j : index",
-    traits: REORDERABLE,
+    traits: COMMUTATIVE,
     fold: Some(|ir, op| fold_binary(ir, op, &[Neutral(Int(0)), Absorbing(Int(-1), Int(-1)), Idempotent])),
-    ..integer_binary(|a, b| a | b)
+    ..integer_binary(ScalarOp::Or)
 };
 
 pub(crate) static XORI: OpDef = OpDef {
     name: "arith.xori",
     summary: "The bits in which two integers differ.",
     example: "%differing = arith.xori %i, %j : index",
-    traits: REORDERABLE,
+    traits: COMMUTATIVE,
     fold: Some(|ir, op| fold_binary(ir, op, &[Neutral(Int(0)), SelfInverse])),
-    ..integer_binary(|a, b| a ^ b)
+    ..integer_binary(ScalarOp::Xor)
 };
 
 static COMBINE_CONSTANTS: Pattern = Pattern::new(
@@ -141,13 +135,14 @@ static COMBINE_CONSTANTS: Pattern = Pattern::new(
 
 /// (x op a) op b → x op (a op b)
 fn combine_constants(rw: &mut Rewriter, outer: Op) -> Match {
-    let def = rw.def(outer);
+    let kind = rw.kind(outer);
     let b = rw.constant_int(rw.operand(outer, 1)).ok_or("its second operand is not a constant")?;
-    let inner = rw.defining_op(rw.operand(outer, 0), def).ok_or("its first operand comes from another kind of op")?;
+    let inner = rw.producer(rw.operand(outer, 0)).filter(|&inner| rw.kind(inner) == kind);
+    let inner = inner.ok_or("its first operand comes from another kind of op")?;
     let a = rw.constant_int(rw.operand(inner, 1)).ok_or("the op before it has no constant operand")?;
-    let combined = if def == &ADDI { a.wrapping_add(b) } else { a.wrapping_mul(b) };
+    let combined = if rw.is(outer, &ADDI) { a.wrapping_add(b) } else { a.wrapping_mul(b) };
     let operands = [rw.operand(inner, 0), constant(rw, Int(combined), rw.result_type(outer))];
-    let result = apply(rw, def, &operands);
+    let result = apply(rw, kind, &operands);
     rw.also_from(inner);
     rw.explain(
         "Two constants in a row act as one, so {} now combines {} with {} directly.",

@@ -14,7 +14,9 @@ pub(crate) use integer::*;
 
 use crate::interpret::Semantics;
 use crate::ir::signature::{ANY, Constraint, one, required};
-use crate::ir::{Attr, Context, Dialect, Folded, Ir, List, NewOp, Op, OpDef, Scalar, Traits, Type, TypeKind, Value};
+use crate::ir::{
+    Attr, Context, Dialect, Folded, Ir, KindRef, List, NewOp, Op, OpDef, Scalar, Traits, Type, TypeKind, Value,
+};
 use crate::rewrite::Rewriter;
 use crate::text::Syntax;
 use std::borrow::Cow;
@@ -58,7 +60,7 @@ pub(crate) static CONSTANT: OpDef = OpDef {
     summary: "A number, or a vector of numbers, that is known at compile time.",
     example: "%cst = arith.constant 2.5 : f64",
     results: &[one("result", ANY)],
-    attrs: &[required("value", Constraint("a number or `dense<…>`", |cx, attr| cx.attr_type(attr).is_some()))],
+    attrs: &[required("value", Constraint::new("a number or `dense<…>`", |cx, attr| cx.attr_type(attr).is_some()))],
     traits: Traits::CONSTANT,
     syntax: Syntax::Custom {
         parse: |p, new| {
@@ -102,8 +104,8 @@ pub(crate) fn index(rw: &mut Rewriter, value: i64) -> Value {
 }
 
 /// An op whose result has the type of its first operand.
-pub(crate) fn apply(rw: &mut Rewriter, def: &'static OpDef, operands: &[Value]) -> Value {
-    rw.value(NewOp::new(def).operands(operands).result(rw.ty(operands[0])))
+pub(crate) fn apply(rw: &mut Rewriter, kind: impl Into<KindRef>, operands: &[Value]) -> Value {
+    rw.value(NewOp::new(kind).operands(operands).result(rw.ty(operands[0])))
 }
 
 fn splat_attr(cx: &Context, value: Scalar, ty: Type) -> Attr {
@@ -126,7 +128,7 @@ fn splat_result(ir: &Ir, op: Op, value: Scalar) -> Option<Folded> {
 
 /// Runs a lanewise op whose operands are all constants. What would trap is left for run time.
 pub(crate) fn fold_constants(ir: &Ir, op: Op) -> Option<Folded> {
-    let Semantics::Lanewise(function) = ir.def(op).semantics else { return None };
+    let function = ir.scalar_op(op)?;
     let attrs: List<_> = ir.operands(op).iter().map(|&operand| ir.constant(operand)).collect::<Option<_>>()?;
     let elements = |&attr: &Attr| ir.as_splat(attr).map(|only| vec![only]).or_else(|| ir.as_dense(attr));
     let operands: List<_> = attrs.iter().map(elements).collect::<Option<_>>()?;
@@ -168,4 +170,3 @@ fn fold_binary(ir: &Ir, op: Op, laws: &[Law]) -> Option<Folded> {
 
 const BINARY_SYNTAX: Syntax = Syntax::Format(" {0}, {1}{flags}{attrs} : {result}");
 const COMMUTATIVE: Traits = Traits::SAME_TYPES.union(Traits::COMMUTATIVE);
-const REORDERABLE: Traits = COMMUTATIVE.union(Traits::ASSOCIATIVE);

@@ -7,7 +7,7 @@ use crate::dialects::function;
 use crate::interpret::Semantics;
 use crate::ir::affine::AffineMap;
 use crate::ir::signature::{self, Constraint, I64, STRING, maybe, one, required};
-use crate::ir::{Attr, AttrKind, Context, Ir, Name, NewOp, Op, OpDef, Region, Structure, Traits, Value};
+use crate::ir::{Attr, AttrKind, Context, Interfaces, Ir, Name, NewOp, Op, OpDef, Region, Structure, Traits, Value};
 use crate::text::{Parsed, Parser, Printer, RegionParts, Syntax};
 
 const ITERATOR_TYPE: &str = "linalg.iterator_type";
@@ -15,7 +15,7 @@ const ITERATOR_KINDS: [&str; 2] = ["parallel", "reduction"];
 const LEADING_ATTRS: [&str; 4] = ["doc", "indexing_maps", "iterator_types", "library_call"];
 
 pub(super) const MAPS: Constraint<Attr> =
-    Constraint("an array of affine maps", |cx, attr| read_maps(cx, attr).is_some());
+    Constraint::new("an array of affine maps", |cx, attr| read_maps(cx, attr).is_some());
 
 pub(crate) static GENERIC: OpDef = OpDef {
     name: "linalg.generic",
@@ -27,17 +27,22 @@ pub(crate) static GENERIC: OpDef = OpDef {
         required("indexing_maps", MAPS),
         required(
             "iterator_types",
-            Constraint("an array of \"parallel\" and \"reduction\"", |cx, attr| read_iterators(cx, attr).is_some()),
+            Constraint::new("an array of \"parallel\" and \"reduction\"", |cx, attr| {
+                read_iterators(cx, attr).is_some()
+            }),
         ),
         maybe("doc", STRING),
         maybe("library_call", STRING),
     ],
     syntax: Syntax::Custom { parse, print },
     verify: Some(|ir, op| verify_operands(ir, op).and_then(|()| verify_structure(ir, op))),
-    structured: Some(|ir, op| Structure {
-        maps: ir.required(op, "indexing_maps", read_maps),
-        is_reduction: ir.required(op, "iterator_types", read_iterators),
-    }),
+    interfaces: Interfaces {
+        structured: Some(|ir, op| Structure {
+            maps: ir.required(op, "indexing_maps", read_maps),
+            is_reduction: ir.required(op, "iterator_types", read_iterators),
+        }),
+        ..STRUCTURED.interfaces
+    },
     ..STRUCTURED
 };
 
@@ -66,7 +71,7 @@ pub(crate) static YIELD: OpDef = OpDef {
     name: "linalg.yield",
     summary: "Ends one turn of a linalg op. Each operand is stored into one of the outputs.",
     example: "linalg.yield %x : f64",
-    verify: Some(|ir, op| match ir.parent(op).is_some_and(|parent| ir.def(parent).structured.is_some()) {
+    verify: Some(|ir, op| match ir.parent(op).is_some_and(|parent| ir.is_structured(parent)) {
         true => Ok(()),
         false => Err("must stand directly in a linalg op".into()),
     }),

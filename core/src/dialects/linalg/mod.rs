@@ -10,7 +10,7 @@ pub(crate) use named::*;
 
 use crate::interpret::{Datum, Flow, Machine, Progress, Semantics, Trap, next_index};
 use crate::ir::signature::{ANY, many};
-use crate::ir::{Definition, Dialect, Effect, Effects, Ir, List, NewOp, Op, OpDef, Traits, Value};
+use crate::ir::{Definition, Dialect, Effect, Effects, Interfaces, Ir, List, NewOp, Op, OpDef, Value};
 use crate::text::{Operand, Parsed, Parser, Printer};
 use std::borrow::Cow;
 
@@ -38,10 +38,10 @@ const STRUCTURED: OpDef = OpDef {
     results: &[many("results", ANY)],
     regions: Some(1),
     terminators: &[&YIELD],
-    traits: Traits::LOOP,
     effects: Effects::These(&[Effect::Read(0), Effect::Read(1), Effect::Write(1)]),
     name_hint: Some(argument_name),
     semantics: Semantics::Regions(run),
+    interfaces: Interfaces { destinations: Some(1), ..Interfaces::NONE },
     ..OpDef::DEFAULT
 };
 

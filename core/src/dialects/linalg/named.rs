@@ -7,7 +7,9 @@ use super::{STRUCTURED, parse_operands, print_operands};
 use crate::diagnostic::{Diagnostic, counted};
 use crate::ir::affine::{AffineExpr, AffineMap};
 use crate::ir::signature::{AttrSpec, Constraint, INTEGERS, MEMREF, maybe, one, required};
-use crate::ir::{Context, InsertionPoint, Ir, List, Loc, NewOp, Op, OpDef, Structure, Type, Value, format_shape};
+use crate::ir::{
+    Context, InsertionPoint, Interfaces, Ir, List, Loc, NewOp, Op, OpDef, OpInfo, Structure, Type, Value, format_shape,
+};
 use crate::rewrite::Rewriter;
 use crate::text::{Parsed, Parser, Printer, Syntax};
 
@@ -16,7 +18,7 @@ const CACHED_MAPS: &str = "linalg.memoized_indexing_maps";
 
 const CAST: AttrSpec = maybe(
     "cast",
-    Constraint("`#linalg.type_fn<cast_signed>`, as other casts are unsupported", |cx, attr| {
+    Constraint::new("`#linalg.type_fn<cast_signed>`, as other casts are unsupported", |cx, attr| {
         cx.format_attr(attr) == "#linalg.type_fn<cast_signed>"
     }),
 );
@@ -30,7 +32,7 @@ pub(crate) static MATMUL: OpDef = OpDef {
     summary: "Adds a matrix product to its output: `C[i, j] += A[i, k] * B[k, j]`.",
     example: "linalg.matmul ins(%A, %A : memref<4x4xf32>, memref<4x4xf32>) outs(%C : memref<4x4xf32>)",
     attrs: &[maybe("indexing_maps", MAPS), CAST],
-    structured: Some(with_written_maps),
+    interfaces: Interfaces { structured: Some(with_written_maps), ..STRUCTURED.interfaces },
     ..CONTRACTION
 };
 
@@ -39,7 +41,7 @@ pub(crate) static BATCH_MATMUL: OpDef = OpDef {
     summary: "A matrix product for each index of a first dimension: `C[b, i, j] += A[b, i, k] * B[b, k, j]`.",
     example: "linalg.batch_matmul ins(%As, %As : memref<2x4x4xf32>, memref<2x4x4xf32>) outs(%Cs : memref<2x4x4xf32>)",
     attrs: MATMUL.attrs,
-    structured: Some(with_written_maps),
+    interfaces: Interfaces { structured: Some(with_written_maps), ..STRUCTURED.interfaces },
     ..CONTRACTION
 };
 
@@ -47,7 +49,7 @@ pub(crate) static MATVEC: OpDef = OpDef {
     name: "linalg.matvec",
     summary: "Adds the product of a matrix and a vector to its output: `y[i] += A[i, k] * x[k]`.",
     example: "linalg.matvec ins(%A, %X : memref<4x4xf32>, memref<4xf32>) outs(%Y : memref<4xf32>)",
-    structured: Some(|_, _| formula("ik", ["i k", "k", "i"])),
+    interfaces: Interfaces { structured: Some(|_, _| formula("ik", ["i k", "k", "i"])), ..STRUCTURED.interfaces },
     ..CONTRACTION
 };
 
@@ -55,7 +57,7 @@ pub(crate) static DOT: OpDef = OpDef {
     name: "linalg.dot",
     summary: "Adds the dot product of two vectors to its output: `s[] += x[k] * y[k]`.",
     example: "linalg.dot ins(%X, %Y : memref<4xf32>, memref<4xf32>) outs(%S : memref<f32>)",
-    structured: Some(|_, _| formula("k", ["k", "k", ""])),
+    interfaces: Interfaces { structured: Some(|_, _| formula("k", ["k", "k", ""])), ..STRUCTURED.interfaces },
     ..CONTRACTION
 };
 
@@ -63,7 +65,7 @@ pub(crate) static CONV_1D: OpDef = OpDef {
     name: "linalg.conv_1d",
     summary: "Slides a filter along a vector: `out[i] += in[i + k] * filter[k]`. Neighbouring tiles read overlapping input.",
     example: "linalg.conv_1d ins(%signal, %X : memref<7xf32>, memref<4xf32>) outs(%Y : memref<4xf32>)",
-    structured: Some(|_, _| formula("ik", ["i+k", "k", "i"])),
+    interfaces: Interfaces { structured: Some(|_, _| formula("ik", ["i+k", "k", "i"])), ..STRUCTURED.interfaces },
     ..CONTRACTION
 };
 
@@ -71,7 +73,10 @@ pub(crate) static CONV_2D: OpDef = OpDef {
     name: "linalg.conv_2d",
     summary: "Slides a filter over a matrix: `out[i, j] += in[i + k, j + l] * filter[k, l]`.",
     example: "linalg.conv_2d ins(%image, %A : memref<7x7xf32>, memref<4x4xf32>) outs(%C : memref<4x4xf32>)",
-    structured: Some(|_, _| formula("ijkl", ["i+k j+l", "k l", "i j"])),
+    interfaces: Interfaces {
+        structured: Some(|_, _| formula("ijkl", ["i+k j+l", "k l", "i j"])),
+        ..STRUCTURED.interfaces
+    },
     ..CONTRACTION
 };
 
@@ -83,7 +88,10 @@ pub(crate) static FILL: OpDef = OpDef {
         [value, buffer] if value != ir.element(buffer) => Err("needs a value of its output's element type".into()),
         _ => verify(ir, op, 1),
     }),
-    structured: Some(|ir, op| over_output(ir, op, |rank| AffineMap::picking(rank, []))),
+    interfaces: Interfaces {
+        structured: Some(|ir, op| over_output(ir, op, |rank| AffineMap::picking(rank, []))),
+        ..STRUCTURED.interfaces
+    },
     ..MOVEMENT
 };
 
@@ -92,7 +100,10 @@ pub(crate) static COPY: OpDef = OpDef {
     summary: "Copies one buffer into another of the same shape, element by element.",
     example: "linalg.copy ins(%A : memref<4x4xf32>) outs(%C : memref<4x4xf32>)",
     attrs: &[CAST],
-    structured: Some(|ir, op| over_output(ir, op, AffineMap::identity)),
+    interfaces: Interfaces {
+        structured: Some(|ir, op| over_output(ir, op, AffineMap::identity)),
+        ..STRUCTURED.interfaces
+    },
     ..MOVEMENT
 };
 
@@ -125,11 +136,14 @@ pub(crate) static TRANSPOSE: OpDef = OpDef {
         }
         Ok(())
     }),
-    structured: Some(|ir, op| {
-        let permutation = ir.integers(op, "permutation");
-        let place_of = |dim| permutation.iter().position(|&source| source == dim as i64);
-        over_output(ir, op, |rank| AffineMap::picking(rank, (0..rank).filter_map(place_of)))
-    }),
+    interfaces: Interfaces {
+        structured: Some(|ir, op| {
+            let permutation = ir.integers(op, "permutation");
+            let place_of = |dim| permutation.iter().position(|&source| source == dim as i64);
+            over_output(ir, op, |rank| AffineMap::picking(rank, (0..rank).filter_map(place_of)))
+        }),
+        ..STRUCTURED.interfaces
+    },
     ..MOVEMENT
 };
 
@@ -158,7 +172,7 @@ fn over_output(ir: &Ir, op: Op, input_map: impl Fn(usize) -> AffineMap) -> Struc
 }
 
 /// The two products may write out maps of their own, to transpose or broadcast an input.
-fn usual_product(def: &OpDef) -> Option<Structure> {
+fn usual_product(def: &OpInfo) -> Option<Structure> {
     match def {
         _ if def == &MATMUL => Some(formula("ijk", ["i k", "k j", "i j"])),
         _ if def == &BATCH_MATMUL => Some(formula("bijk", ["b i k", "b k j", "b i j"])),
@@ -167,7 +181,7 @@ fn usual_product(def: &OpDef) -> Option<Structure> {
 }
 
 fn with_written_maps(ir: &Ir, op: Op) -> Structure {
-    let usual = usual_product(ir.def(op)).expect("only products have this interface");
+    let usual = usual_product(ir.info(op)).expect("only products have this interface");
     Structure { maps: ir.attr(op, "indexing_maps").and_then(|maps| read_maps(ir, maps)).unwrap_or(usual.maps), ..usual }
 }
 
@@ -180,7 +194,7 @@ fn verify(ir: &Ir, op: Op, input_count: usize) -> Result<(), String> {
     if (ir.segment(op, 0).len(), ir.outputs(op).len()) != (input_count, 1) {
         return Err(format!("needs {} and 1 output", counted(input_count, "input")));
     }
-    if let (Some(usual), Some(written)) = (usual_product(ir.def(op)), ir.structure(op)) {
+    if let (Some(usual), Some(written)) = (usual_product(ir.info(op)), ir.structure(op)) {
         let fits = |(map, usual): (&AffineMap, &AffineMap)| {
             let is_fit = |(at, subscript)| usual.results.contains(subscript) && !map.results[..at].contains(subscript);
             map.results.iter().enumerate().all(is_fit)
@@ -217,12 +231,13 @@ pub(crate) fn named(rw: &mut Rewriter, def: &'static OpDef, inputs: &[Value], ou
 
 /// Gives an op the attributes that its generic form has.
 fn complete(cx: &Context, new: &mut NewOp) {
+    let info = cx.registry.info(cx.registry.resolve(new.kind));
     let has_maps = new.attrs.iter().any(|&(name, _)| name == "indexing_maps")
         || new.other_attrs.iter().any(|&(name, _)| cx.text(name) == "indexing_maps");
-    if let Some(usual) = usual_product(new.def).filter(|_| !has_maps) {
+    if let Some(usual) = usual_product(info).filter(|_| !has_maps) {
         new.attrs.push(("indexing_maps", maps_attr(cx, &usual.maps)));
     }
-    if new.def == &TRANSPOSE {
+    if info == &TRANSPOSE {
         new.segments.clear();
     }
 }
@@ -230,13 +245,13 @@ fn complete(cx: &Context, new: &mut NewOp) {
 /// `indexing_maps = […] {attrs} ins(…) outs(…) permutation = […] {attrs}`, as far as the op has those.
 fn parse(p: &mut Parser, new: &mut NewOp) -> Parsed<()> {
     let start = p.here();
-    if usual_product(new.def).is_some() && p.eat("indexing_maps") {
+    if usual_product(p.info(new)).is_some() && p.eat("indexing_maps") {
         p.expect("=")?;
         new.attrs.push(("indexing_maps", p.attr()?));
     }
     p.attrs(new)?;
     parse_operands(p, new)?;
-    if new.def == &TRANSPOSE {
+    if p.info(new) == &TRANSPOSE {
         p.literal("permutation =")?;
         let permutation = p.bracketed("[]", Parser::integer)?;
         new.attrs.push(("permutation", p.cx.integers_attr(&permutation)));
@@ -247,8 +262,8 @@ fn parse(p: &mut Parser, new: &mut NewOp) -> Parsed<()> {
 
     let (span, loc) = (p.since(start), Loc::Source(start.start));
     let elements = element_types(&p.ir, &new.operands);
-    let payload =
-        Payload::new(p.cx, &elements).map_err(|why| Diagnostic::error(span, format!("`{}` {why}", new.def.name)))?;
+    let payload = Payload::new(p.cx, &elements)
+        .map_err(|why| Diagnostic::error(span, format!("`{}` {why}", p.info(new).name)))?;
     let (region, body) = p.ir.create_body(&elements, loc);
     payload.build(&p.ir.arguments(body), |inner| {
         let op = p.ir.create_op(inner, loc, span);
@@ -267,7 +282,7 @@ fn print(p: &mut Printer, op: Op) {
         p.attrs(op, &["permutation"]);
         return;
     }
-    let usual = usual_product(ir.def(op)).map(|usual| maps_attr(ir, &usual.maps));
+    let usual = usual_product(ir.info(op)).map(|usual| maps_attr(ir, &usual.maps));
     if let Some(maps) = ir.attr(op, "indexing_maps").filter(|&maps| usual.is_some_and(|usual| usual != maps)) {
         p.text(" indexing_maps = ").attr(maps);
     }

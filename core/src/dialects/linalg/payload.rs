@@ -39,7 +39,7 @@ impl Payload {
     /// `create` makes an op at the end of the block, and returns its results.
     pub fn build(&self, arguments: &[Value], mut create: impl FnMut(NewOp) -> List<Value>) {
         let mut values = arguments.to_vec();
-        for (def, operands, result) in &self.0 {
+        for &(def, ref operands, result) in &self.0 {
             let operands: List<_> = operands.iter().map(|&index| values[index]).collect();
             values.extend(create(NewOp::new(def).operands(&operands).results(result.as_slice())));
         }
@@ -48,7 +48,9 @@ impl Payload {
     pub fn is_in(&self, ir: &Ir, block: Block) -> bool {
         let (mut ops, mut matches) = (ir.block_ops(block), true);
         self.build(&ir.arguments(block), |wanted| {
-            let found = ops.next().filter(|&op| ir.is(op, wanted.def) && ir.operands(op) == &wanted.operands[..]);
+            let found = ops.next().filter(|&op| {
+                ir.kind(op) == ir.registry.resolve(wanted.kind) && ir.operands(op) == &wanted.operands[..]
+            });
             matches &= found.is_some();
             found.map_or_else(|| ir.arguments(block), |op| ir.results(op))
         });

@@ -4,8 +4,10 @@ use super::attributes::unit;
 use super::{CONSTANT, FLOATS, INTEGERS};
 use crate::dialects::arith::{self, LLVM_FASTMATH};
 use crate::dialects::{math, vector};
+use crate::interpret::ScalarOp;
+use crate::interpret::Semantics;
 use crate::ir::signature::{AttrSpec, Constraint, Slot, defaulted, one};
-use crate::ir::{Attr, Context, Folded, Ir, NewOp, Op, OpDef, Scalar, Traits};
+use crate::ir::{Attr, Context, Folded, Ir, NewOp, Op, OpDef, OpInfo, Registry, Scalar, Traits};
 use crate::text::{Parsed, Parser, Printer, Syntax};
 
 /// An op that is `$like` under another name.
@@ -31,10 +33,11 @@ pub(super) fn fold_like(counterpart: &OpDef, ir: &Ir, op: Op) -> Option<Folded> 
     })
 }
 
+pub(super) const OVERFLOW_NAME: &str = "overflowFlags";
 /// The promises that a result does not wrap, as bits. They are kept and printed, but never exploited.
 pub(super) const OVERFLOW: AttrSpec = defaulted(
-    "overflowFlags",
-    Constraint("an i32 from 0 to 3", |cx, attr| (1..4).any(|bits| attr == i32_attr(cx, bits))),
+    OVERFLOW_NAME,
+    Constraint::new("an i32 from 0 to 3", |cx, attr| (1..4).any(|bits| attr == i32_attr(cx, bits))),
     "0 : i32",
 );
 const PROMISES: [&str; 3] = ["none", "nsw", "nuw"];
@@ -43,12 +46,12 @@ const PROMISES: [&str; 3] = ["none", "nsw", "nuw"];
 pub(super) fn parse_overflow(p: &mut Parser, new: &mut NewOp) -> Parsed<()> {
     let promises = if p.eat("overflow") { p.bracketed("<>", |p| p.choice(&PROMISES))? } else { Default::default() };
     let bits = promises.into_iter().fold(0, |bits, promise| bits | promise as i64);
-    new.attrs.push((OVERFLOW.name, i32_attr(p.cx, bits)));
+    new.attrs.push((OVERFLOW_NAME, i32_attr(p.cx, bits)));
     Ok(())
 }
 
 pub(super) fn print_overflow(p: &mut Printer, op: Op) {
-    let bits = p.ir.attr(op, OVERFLOW.name).and_then(|attr| p.ir.as_integer(attr)).unwrap_or(0);
+    let bits = p.ir.attr(op, OVERFLOW_NAME).and_then(|attr| p.ir.as_integer(attr)).unwrap_or(0);
     p.text(["", " overflow<nsw>", " overflow<nuw>", " overflow<nsw, nuw>"][bits as usize]);
 }
 
@@ -68,6 +71,8 @@ const INTEGER_OP: OpDef = OpDef {
     ..OpDef::DEFAULT
 };
 
+const DISJOINT_OP: OpDef = OpDef { attrs: &[unit("isDisjoint")], ..INTEGER_OP };
+
 const WRAPPING_OP: OpDef = OpDef {
     attrs: &[OVERFLOW],
     syntax: Syntax::Custom {
@@ -78,7 +83,7 @@ const WRAPPING_OP: OpDef = OpDef {
         },
         print: |p, op| {
             print_overflow(p.format(op, " {0}, {1}", &[]), op);
-            p.format(op, "{attrs} : {result}", &[OVERFLOW.name]);
+            p.format(op, "{attrs} : {result}", &[OVERFLOW_NAME]);
         },
     },
     ..INTEGER_OP
@@ -129,7 +134,7 @@ pub(crate) static AND: OpDef = like!(
 pub(crate) static OR: OpDef = like!(
     "llvm.or",
     arith::ORI,
-    OpDef { attrs: &[unit("isDisjoint")], ..INTEGER_OP },
+    DISJOINT_OP,
     "The bits that are set in either integer.",
     "%either = llvm.or %n, %n : i32"
 );
@@ -199,3 +204,20 @@ pub(crate) static FMA: OpDef = like!(
     "Fused multiply-add: `a * b + c`, rounded once and not twice.",
     "%sum = llvm.intr.fma(%x, %y, %x) : (f64, f64, f64) -> f64"
 );
+
+/// LLVM has an intrinsic for each function of C's library that an op names.
+pub(crate) fn add_math_intrinsics(registry: &Registry) -> Result<(), String> {
+    for (_, like) in registry.ops().collect::<Vec<_>>() {
+        let Semantics::Scalar(ScalarOp::Math(function)) = like.semantics else { continue };
+        let name = format!("llvm.intr.{}", function.name);
+        registry.add_op(OpInfo {
+            example: format!("%result = {name}(%x) : (f64) -> f64").into(),
+            name: name.into(),
+            summary: like.summary.clone(),
+            fold: Some(|ir, op| fold_like(&OpDef::DEFAULT, ir, op)),
+            semantics: like.semantics,
+            ..OpInfo::like(&UNARY_INTRINSIC)
+        })?;
+    }
+    Ok(())
+}

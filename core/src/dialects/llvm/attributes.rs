@@ -14,15 +14,15 @@ pub(super) const fn string(name: &'static str) -> AttrSpec {
 
 /// One that MLIR gives a meaning which Toyground cannot check.
 pub(super) const fn unsupported(name: &'static str) -> AttrSpec {
-    maybe(name, Constraint("absent, being unsupported", |_, _| false))
+    maybe(name, Constraint::new("absent, being unsupported", |_, _| false))
 }
 
 /// For an attribute on an argument or a result of a function, of any dialect.
 pub(crate) fn verify_parameter_attr(cx: &Context, name: &str, attr: Attr, ty: Type) -> Result<(), String> {
-    const INTEGER: Constraint<Attr> = Constraint("an integer", |cx, attr| cx.as_integer(attr).is_some());
-    const TYPE: Constraint<Attr> = Constraint("a type", |cx, attr| cx.as_type(attr).is_some());
-    const POINTER: Constraint<Type> = Constraint("a pointer", is_pointer);
-    const WHOLE: Constraint<Type> = Constraint("an integer", |cx, ty| cx.integer_bits(ty).is_some());
+    const INTEGER: Constraint<Attr> = Constraint::new("an integer", |cx, attr| cx.as_integer(attr).is_some());
+    const TYPE: Constraint<Attr> = Constraint::new("a type", |cx, attr| cx.as_type(attr).is_some());
+    const POINTER: Constraint<Type> = Constraint::new("a pointer", is_pointer);
+    const WHOLE: Constraint<Type> = Constraint::new("an integer", |cx, ty| cx.integer_bits(ty).is_some());
     let (value, bearer) = match name.strip_prefix("llvm.").unwrap_or_default() {
         "noalias" | "readonly" | "readnone" | "writeonly" | "nest" | "nocapture" | "nofree" | "nonnull" => {
             (UNIT, Some(POINTER))
@@ -33,12 +33,12 @@ pub(crate) fn verify_parameter_attr(cx: &Context, name: &str, attr: Attr, ty: Ty
         "noundef" | "inreg" | "returned" => (UNIT, None),
         _ => return Ok(()),
     };
-    if !value.1(cx, attr) {
-        return Err(format!("needs the attribute `{name}` to be {}", value.0));
+    if !value.holds(cx, attr) {
+        return Err(format!("needs the attribute `{name}` to be {}", value.description));
     }
     // A type that is still to be lowered may yet become the right one.
-    match bearer.filter(|bearer| is_stored_type(cx, ty) && !bearer.1(cx, ty)) {
-        Some(bearer) => Err(format!("has `{name}` on `{}`, which is not {}", cx.format_type(ty), bearer.0)),
+    match bearer.filter(|bearer| is_stored_type(cx, ty) && !bearer.holds(cx, ty)) {
+        Some(bearer) => Err(format!("has `{name}` on `{}`, which is not {}", cx.format_type(ty), bearer.description)),
         None => Ok(()),
     }
 }

@@ -1,11 +1,10 @@
 //! Creating LLVM ops, for passes.
 
 use super::control::{VARARG, is_variadic};
-use super::memory::ELEMENT_TYPE;
 use super::*;
-use crate::dialects::arith::{FLOAT_PREDICATES, INTEGER_PREDICATES, bool_like};
-use crate::dialects::mixed::Mixed;
-use crate::ir::{Attr, AttrKind, NewOp, OpDef, Scalar, Type, Value};
+use crate::dialects::arith::bool_like;
+use crate::interpret::{FloatPredicate, IntPredicate};
+use crate::ir::{Attr, AttrKind, Mixed, NewOp, OpDef, Scalar, Type, Value};
 use crate::rewrite::Rewriter;
 
 pub(crate) use crate::dialects::arith::apply;
@@ -40,12 +39,16 @@ pub(crate) fn cast(rw: &mut Rewriter, def: &'static OpDef, value: Value, element
     rw.value(NewOp::new(def).operands(&[value]).result(rw.with_element(rw.ty(value), element)))
 }
 
-/// `predicate` is spelled as in `arith`.
-pub(crate) fn compare(rw: &mut Rewriter, predicate: &str, a: Value, b: Value) -> Value {
-    let (def, known): (_, &[_]) =
-        if rw.is_float(rw.element(rw.ty(a))) { (&FCMP, &FLOAT_PREDICATES) } else { (&ICMP, &INTEGER_PREDICATES) };
-    let number = known.iter().position(|&other| other == predicate).expect("the predicate suits the type");
-    let new = NewOp::new(def).operands(&[a, b]).attr("predicate", rw.i64_attr(number as i64));
+pub(crate) fn compare(rw: &mut Rewriter, predicate: IntPredicate, a: Value, b: Value) -> Value {
+    comparison(rw, &ICMP, predicate as i64, [a, b])
+}
+
+pub(crate) fn compare_floats(rw: &mut Rewriter, predicate: FloatPredicate, a: Value, b: Value) -> Value {
+    comparison(rw, &FCMP, predicate as i64, [a, b])
+}
+
+fn comparison(rw: &mut Rewriter, def: &'static OpDef, predicate: i64, [a, b]: [Value; 2]) -> Value {
+    let new = NewOp::new(def).operands(&[a, b]).attr("predicate", rw.i64_attr(predicate));
     rw.value(new.result(bool_like(rw, rw.ty(a))))
 }
 
@@ -99,7 +102,7 @@ pub(crate) fn advanced(rw: &mut Rewriter, pointer: Value, element: Type, count: 
 
 pub(crate) fn alloca(rw: &mut Rewriter, element: Type, count: Mixed, alignment: Option<Attr>) -> Value {
     let count = value_of(rw, count);
-    let mut new = NewOp::new(&ALLOCA).operands(&[count]).attr(ELEMENT_TYPE.name, rw.type_attr(element));
+    let mut new = NewOp::new(&ALLOCA).operands(&[count]).attr(ELEMENT_TYPE_NAME, rw.type_attr(element));
     new.attrs.extend(alignment.map(|alignment| ("alignment", alignment)));
     rw.value(new.result(pointer_type(rw)))
 }

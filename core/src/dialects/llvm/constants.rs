@@ -15,7 +15,7 @@ pub(crate) static CONSTANT: OpDef = OpDef {
     results: &[one("result", VALUE)],
     attrs: &[required(
         "value",
-        Constraint("a number or a `dense<…>` vector (any other is unsupported)", |cx, attr| {
+        Constraint::new("a number or a `dense<…>` vector (any other is unsupported)", |cx, attr| {
             cx.attr_type(attr).is_some_and(|ty| !cx.is_tensor(ty))
         }),
     )],

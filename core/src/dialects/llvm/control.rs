@@ -1,6 +1,7 @@
 //! Functions, calls and branches.
 
 use super::attributes::{string, unit, unsupported};
+use super::globals::LINKAGE_NAME;
 use super::globals::{LINKAGE, linkage, parse_linkage};
 use super::{FUNCTION_TYPE, VALUE, ellipsis, function_type, library, only_default, parameters};
 use crate::diagnostic::Diagnostic;
@@ -12,10 +13,10 @@ use crate::ir::signature::{
     ARRAY, AttrSpec, BOOL, Constraint, DICTIONARIES, FLAG, I64, STRING, SYMBOL, VISIBILITY, many, maybe, one, optional,
     required,
 };
-use crate::ir::{Attr, AttrKind, Context, Ir, NewOp, Op, OpDef, SymbolUse, Type};
+use crate::ir::{Attr, AttrKind, Context, Interfaces, Ir, NewOp, Op, OpDef, SymbolUse, Type};
 use crate::text::{Operand, Parsed, Parser, Printer, RegionParts, Syntax};
 
-const SIGNATURE: Constraint<Attr> = Constraint("an `!llvm.func<…>`", |cx, attr| {
+const SIGNATURE: Constraint<Attr> = Constraint::new("an `!llvm.func<…>`", |cx, attr| {
     cx.as_type(attr).is_some_and(|ty| cx.dialect_parts(ty, &FUNCTION_TYPE).is_some())
 });
 const CONVENTION: AttrSpec = only_default("CConv", "#llvm.cconv<ccc>");
@@ -69,7 +70,7 @@ pub(crate) static CALL: OpDef = OpDef {
     example: "llvm.call @free(%p) : (!llvm.ptr) -> ()",
     operands: &[
         many("arguments", VALUE),
-        many("operand bundles", Constraint("absent, being unsupported", |_, _| false)),
+        many("operand bundles", Constraint::new("absent, being unsupported", |_, _| false)),
     ],
     results: &[optional("result", VALUE)],
     attrs: &[
@@ -95,7 +96,7 @@ pub(crate) static CALL: OpDef = OpDef {
         unsupported("op_bundle_tags"),
     ],
     syntax: Syntax::Custom { parse: parse_call, print: print_call },
-    symbol_use: Some(SymbolUse { attr: "callee", verify: verify_call }),
+    interfaces: Interfaces { symbol_use: Some(SymbolUse { attr: "callee", verify: verify_call }), ..Interfaces::NONE },
     semantics: Semantics::CallOrLibrary(library::call),
     ..function::CALL
 };
@@ -166,7 +167,7 @@ fn verify_function(ir: &Ir, op: Op) -> Result<(), String> {
 
 fn verify_call(ir: &Ir, call: Op, callee: Op) -> Result<(), String> {
     if !ir.is(callee, &FUNC) {
-        return Err(format!("must call an `llvm.func`, not a `{}`", ir.def(callee).name));
+        return Err(format!("must call an `llvm.func`, not a `{}`", ir.op_name(callee)));
     }
     let vararg = is_variadic(ir, callee).then(|| type_of_function(ir, callee));
     if ir.attr(call, VARARG).and_then(|attr| ir.as_type(attr)) != vararg {
@@ -224,7 +225,7 @@ fn print_function(p: &mut Printer, op: Op) {
         None => p.types(inputs),
     };
     p.text(ellipsis(inputs, is_variadic(ir, op))).text(")").arrow(results);
-    p.attrs_after(" attributes ", op, &["sym_name", "function_type", LINKAGE.name]);
+    p.attrs_after(" attributes ", op, &["sym_name", "function_type", LINKAGE_NAME]);
     if ir.body(op).is_some() {
         p.text(" ").region(op, 0, RegionParts::OPS);
     }

@@ -1,16 +1,17 @@
 //! Comparing, choosing, and converting between types.
 
-use super::arithmetic::{OVERFLOW, fold_like, like, parse_overflow, print_overflow};
+use super::arithmetic::{OVERFLOW, OVERFLOW_NAME, fold_like, like, parse_overflow, print_overflow};
 use super::attributes::unit;
-use super::{FLOATS, INTEGER, INTEGERS, POINTER, VALUE, is_pointer, poison_result};
-use crate::dialects::arith::{self, FLOAT_PREDICATES, INTEGER_PREDICATES, LLVM_FASTMATH, bool_like};
-use crate::interpret::{Lanewise, Semantics};
+use super::{FLOATS, INTEGER, INTEGERS, POINTER, VALUE, is_pointer};
+use crate::dialects::arith::{self, LLVM_FASTMATH, bool_like};
+use crate::interpret::{Cast, FloatPredicate, IntPredicate, ScalarOp, Semantics};
 use crate::ir::signature::{BOOL_LIKE, Constraint, one, required};
-use crate::ir::{NewOp, Op, OpDef, Scalar, Type, TypeKind};
+use crate::ir::{NewOp, Op, OpDef, Type, TypeKind};
 use crate::text::{Parsed, Parser, Printer, Syntax};
 
-const COMPARABLE: Constraint<Type> =
-    Constraint("an integer, a pointer or a vector of integers", |cx, ty| INTEGERS.1(cx, ty) || is_pointer(cx, ty));
+const COMPARABLE: Constraint<Type> = Constraint::new("an integer, a pointer or a vector of integers", |cx, ty| {
+    INTEGERS.holds(cx, ty) || is_pointer(cx, ty)
+});
 
 const COMPARISON: OpDef = OpDef {
     results: &[one("result", BOOL_LIKE)],
@@ -18,15 +19,30 @@ const COMPARISON: OpDef = OpDef {
     ..OpDef::DEFAULT
 };
 
+const INTEGER_COMPARISON: OpDef = OpDef {
+    operands: &[one("first operand", COMPARABLE), one("second operand", COMPARABLE)],
+    attrs: arith::CMPI.attrs,
+    verify: arith::CMPI.verify,
+    ..COMPARISON
+};
+
+const FLOAT_COMPARISON: OpDef = OpDef {
+    operands: &[one("first operand", FLOATS), one("second operand", FLOATS)],
+    attrs: &[
+        required(
+            "predicate",
+            Constraint::new("an i64 from 0 to 15", |cx, attr| (0..=15).any(|number| attr == cx.i64_attr(number))),
+        ),
+        LLVM_FASTMATH,
+    ],
+    verify: arith::CMPF.verify,
+    ..COMPARISON
+};
+
 pub(crate) static ICMP: OpDef = like!(
     "llvm.icmp",
     arith::CMPI,
-    OpDef {
-        operands: &[one("first operand", COMPARABLE), one("second operand", COMPARABLE)],
-        attrs: arith::CMPI.attrs,
-        verify: arith::CMPI.verify,
-        ..COMPARISON
-    },
+    INTEGER_COMPARISON,
     "Compares two integers. LLVM's integers have no sign, so the predicate says how to read them.",
     "%less = llvm.icmp \"slt\" %n, %n : i32"
 );
@@ -34,18 +50,7 @@ pub(crate) static ICMP: OpDef = like!(
 pub(crate) static FCMP: OpDef = like!(
     "llvm.fcmp",
     arith::CMPF,
-    OpDef {
-        operands: &[one("first operand", FLOATS), one("second operand", FLOATS)],
-        attrs: &[
-            required(
-                "predicate",
-                Constraint("an i64 from 0 to 15", |cx, attr| (0..=15).any(|number| attr == cx.i64_attr(number)))
-            ),
-            LLVM_FASTMATH
-        ],
-        verify: arith::CMPF.verify,
-        ..COMPARISON
-    },
+    FLOAT_COMPARISON,
     "Compares two floats. `uno`, for unordered, holds if either is NaN.",
     "%is_nan = llvm.fcmp \"uno\" %x, %x : f64"
 );
@@ -53,9 +58,9 @@ pub(crate) static FCMP: OpDef = like!(
 const COMPARISON_FORMAT: &str = " {0}, {1}{attrs} : {type 0}";
 
 fn parse_comparison(p: &mut Parser, new: &mut NewOp) -> Parsed<()> {
-    let mut of_floats = FLOAT_PREDICATES;
+    let mut of_floats = FloatPredicate::WORDS.to_vec();
     (of_floats[0], of_floats[15]) = ("_false", "_true");
-    let predicate = p.choice(if new.def == &ICMP { &INTEGER_PREDICATES } else { &of_floats })?;
+    let predicate = p.choice(if p.info(new) == &ICMP { IntPredicate::WORDS } else { &of_floats })?;
     new.attrs.push(("predicate", p.cx.i64_attr(predicate as i64)));
     p.format(new, COMPARISON_FORMAT)?;
     new.results.push(bool_like(p.cx, p.ir.ty(new.operands[0])));
@@ -63,7 +68,7 @@ fn parse_comparison(p: &mut Parser, new: &mut NewOp) -> Parsed<()> {
 }
 
 fn print_comparison(p: &mut Printer, op: Op) {
-    let predicate = arith::predicate(p.ir, op);
+    let predicate = arith::predicate_word(p.ir, op);
     p.text(if matches!(predicate, "true" | "false") { " \"_" } else { " \"" }).text(predicate).text("\"");
     p.format(op, COMPARISON_FORMAT, &["predicate"]);
 }
@@ -78,14 +83,7 @@ pub(crate) static SELECT: OpDef = OpDef {
     syntax: Syntax::Format(" {0}, {1}, {2}{attrs} : {type 0}, {result}"),
     verify: arith::SELECT.verify,
     fold: Some(|ir, op| fold_like(&arith::SELECT, ir, op)),
-    semantics: Semantics::Compute(|machine, op| {
-        let operands = machine.ir.operands(op);
-        match machine.scalar(operands[0]) {
-            Scalar::Int(condition) => Ok(machine.get(operands[if condition != 0 { 1 } else { 2 }]).clone()),
-            _ if machine.ir.is_scalar(machine.ir.ty(operands[0])) => poison_result(machine, op),
-            _ => machine.lanewise(op, Lanewise::General(arith::select_lane)),
-        }
-    }),
+    semantics: Semantics::Scalar(ScalarOp::Select),
     ..OpDef::DEFAULT
 };
 
@@ -94,7 +92,6 @@ const CAST: OpDef = OpDef {
     results: &[one("result", VALUE)],
     syntax: Syntax::Format(" {0}{attrs} : {type 0} to {result}"),
     fold: Some(|ir, op| fold_like(&arith::EXTSI, ir, op)),
-    semantics: Semantics::Lanewise(Lanewise::General(|_, _, inputs| inputs[0])),
     ..OpDef::DEFAULT
 };
 
@@ -103,6 +100,7 @@ pub(crate) static SEXT: OpDef = OpDef {
     summary: "Widens an integer, keeping its sign.",
     example: "%wide = llvm.sext %n : i32 to i64",
     verify: arith::EXTSI.verify,
+    semantics: Semantics::Scalar(ScalarOp::Cast(Cast::SignExtend)),
     ..CAST
 };
 
@@ -112,12 +110,7 @@ pub(crate) static ZEXT: OpDef = OpDef {
     example: "%bit = llvm.zext %flag : i1 to i32",
     attrs: &[unit("nonNeg")],
     verify: arith::EXTSI.verify,
-    semantics: Semantics::Lanewise(Lanewise::General(|ir, op, inputs| {
-        match (inputs[0], ir.integer_bits(ir.element(ir.operand_type(op, 0)))) {
-            (Scalar::Int(value), Some(bits)) => Scalar::Int(value & ((1 << bits) - 1)),
-            _ => Scalar::Undefined,
-        }
-    })),
+    semantics: Semantics::Scalar(ScalarOp::Cast(Cast::ZeroExtend)),
     ..CAST
 };
 
@@ -135,10 +128,11 @@ pub(crate) static TRUNC: OpDef = OpDef {
         },
         print: |p, op| {
             print_overflow(p.format(op, " {0}", &[]), op);
-            p.format(op, "{attrs} : {type 0} to {result}", &[OVERFLOW.name]);
+            p.format(op, "{attrs} : {type 0} to {result}", &[OVERFLOW_NAME]);
         },
     },
     verify: arith::TRUNCI.verify,
+    semantics: Semantics::Scalar(ScalarOp::Cast(Cast::Truncate)),
     ..CAST
 };
 
@@ -167,6 +161,7 @@ pub(crate) static FPEXT: OpDef = OpDef {
             *cx.type_kind(from) == TypeKind::F32 && to == cx.f64_type()
         })
     }),
+    semantics: Semantics::Scalar(ScalarOp::Cast(Cast::FloatExtend)),
     ..CAST
 };
 
@@ -176,5 +171,6 @@ pub(crate) static PTRTOINT: OpDef = OpDef {
     example: "%address = llvm.ptrtoint %p : !llvm.ptr to i64",
     operands: &[one("operand", POINTER)],
     results: &[one("result", INTEGER)],
+    semantics: Semantics::Scalar(ScalarOp::Cast(Cast::PointerToInt)),
     ..CAST
 };

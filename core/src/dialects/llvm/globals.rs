@@ -7,26 +7,27 @@ use super::{POINTER, array_type, footprint, only_default};
 use crate::dialects::memref::ALIGNMENT;
 use crate::interpret::{Array, Datum, Machine, Semantics, Storage, Trap};
 use crate::ir::signature::{ANY_ATTR, AttrSpec, Constraint, STRING, SYMBOL, UNIT, defaulted, maybe, one, required};
-use crate::ir::{Attr, AttrKind, Context, Ir, NewOp, Op, OpDef, Scalar, SymbolUse, Traits, Type};
+use crate::ir::{Attr, AttrKind, Context, Interfaces, Ir, NewOp, Op, OpDef, Scalar, SymbolUse, Traits, Type};
 use crate::text::{Parsed, Parser, Printer, Syntax};
 
 const LINKAGES: [&str; 3] = ["private", "internal", "external"];
 
+pub(super) const LINKAGE_NAME: &str = "linkage";
 pub(super) const LINKAGE: AttrSpec = defaulted(
-    "linkage",
-    Constraint("`private`, `internal` or `external` (any other is unsupported)", |cx, attr| {
+    LINKAGE_NAME,
+    Constraint::new("`private`, `internal` or `external` (any other is unsupported)", |cx, attr| {
         cx.as_keyword(attr, "llvm.linkage").is_some_and(|word| LINKAGES.contains(&word))
     }),
     "#llvm.linkage<external>",
 );
 
 pub(crate) fn linkage(ir: &Ir, symbol: Op) -> &str {
-    ir.attr(symbol, LINKAGE.name).and_then(|attr| ir.as_keyword(attr, "llvm.linkage")).unwrap_or("external")
+    ir.attr(symbol, LINKAGE_NAME).and_then(|attr| ir.as_keyword(attr, "llvm.linkage")).unwrap_or("external")
 }
 
 fn with_linkage(cx: &Context, new: &mut NewOp, word: &str) {
     let attr = cx.make_attr(AttrKind::Dialect { name: cx.name("llvm.linkage"), body: cx.name(word) });
-    new.attrs.extend((word != "external").then_some((LINKAGE.name, attr)));
+    new.attrs.extend((word != "external").then_some((LINKAGE_NAME, attr)));
 }
 
 pub(super) fn parse_linkage(p: &mut Parser, new: &mut NewOp) {
@@ -43,7 +44,7 @@ pub(crate) static GLOBAL: OpDef = OpDef {
         required("global_type", STORED_TYPE),
         maybe("value", ANY_ATTR),
         maybe("constant", UNIT),
-        maybe("addr_space", Constraint("0, as any other is unsupported", |cx, attr| attr == i32_attr(cx, 0))),
+        maybe("addr_space", Constraint::new("0, as any other is unsupported", |cx, attr| attr == i32_attr(cx, 0))),
         ALIGNMENT,
         LINKAGE,
         only_default("unnamed_addr", "0 : i64"),
@@ -76,13 +77,16 @@ pub(crate) static ADDRESS_OF: OpDef = OpDef {
     results: &[one("result", POINTER)],
     attrs: &[required("global_name", SYMBOL)],
     syntax: Syntax::Format(" {attr global_name}{attrs} : {result}"),
-    symbol_use: Some(SymbolUse {
-        attr: "global_name",
-        verify: |ir, _, target| match ir.is(target, &GLOBAL) {
-            true => Ok(()),
-            false => Err("of anything but an `llvm.mlir.global` is unsupported".into()),
-        },
-    }),
+    interfaces: Interfaces {
+        symbol_use: Some(SymbolUse {
+            attr: "global_name",
+            verify: |ir, _, target| match ir.is(target, &GLOBAL) {
+                true => Ok(()),
+                false => Err("of anything but an `llvm.mlir.global` is unsupported".into()),
+            },
+        }),
+        ..Interfaces::NONE
+    },
     semantics: Semantics::Compute(address_of),
     ..OpDef::DEFAULT
 };
@@ -155,7 +159,9 @@ fn parse(p: &mut Parser, new: &mut NewOp) -> Parsed<()> {
     if !new.other_attrs.iter().any(|&(name, _)| cx.text(name) == "addr_space") {
         new.attrs.push(("addr_space", i32_attr(cx, 0)));
     }
-    let ty = match value.filter(|&value| STRING.1(cx, value) && !p.at(":")).and_then(|text| type_of_contents(cx, text))
+    let ty = match value
+        .filter(|&value| STRING.holds(cx, value) && !p.at(":"))
+        .and_then(|text| type_of_contents(cx, text))
     {
         Some(ty) => ty,
         None => p.expect(":").and_then(|()| p.stored_type())?,
@@ -169,8 +175,8 @@ fn print(p: &mut Printer, op: Op) {
     let (ir, value) = (p.ir, p.ir.attr(op, "value"));
     p.text(" ").text(linkage(ir, op)).text(if ir.attr(op, "constant").is_some() { " constant " } else { " " });
     p.symbol(ir.required(op, "sym_name", Context::as_name)).text("(").list(value, Printer::attr).text(")");
-    p.attrs(op, &["sym_name", "global_type", "value", "constant", LINKAGE.name]);
-    if !value.is_some_and(|value| STRING.1(ir, value)) {
+    p.attrs(op, &["sym_name", "global_type", "value", "constant", LINKAGE_NAME]);
+    if !value.is_some_and(|value| STRING.holds(ir, value)) {
         p.text(" : ").ty(global_type(ir, op));
     }
 }

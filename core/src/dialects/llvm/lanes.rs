@@ -70,7 +70,7 @@ pub(crate) static SHUFFLE: OpDef = OpDef {
     results: &[one("result", VECTOR)],
     attrs: &[required(
         MASK,
-        Constraint("an `array<i32: …>`", |cx, attr| matches!(cx.attr_kind(attr), AttrKind::Integers(32, _))),
+        Constraint::new("an `array<i32: …>`", |cx, attr| matches!(cx.attr_kind(attr), AttrKind::Integers(32, _))),
     )],
     syntax: Syntax::Custom {
         parse: |p, new| {

@@ -8,13 +8,14 @@ use super::{
 use crate::dialects::memref::ALIGNMENT;
 use crate::interpret::{Array, Datum, Machine, Semantics, Storage, Trap, offset_address};
 use crate::ir::signature::{AttrSpec, Constraint, one, required};
-use crate::ir::{Attr, Context, Effect, Effects, Ir, Op, OpDef, Scalar, Type, TypeKind};
+use crate::ir::{Attr, Context, Effect, Effects, Interfaces, Ir, Op, OpDef, Scalar, Type, TypeKind};
 use crate::text::Syntax;
 use std::rc::Rc;
 
-pub(super) const ELEMENT_TYPE: AttrSpec = required("elem_type", STORED_TYPE);
+pub(super) const ELEMENT_TYPE_NAME: &str = "elem_type";
+pub(super) const ELEMENT_TYPE: AttrSpec = required(ELEMENT_TYPE_NAME, STORED_TYPE);
 pub(super) const STORED_TYPE: Constraint<Attr> =
-    Constraint("an LLVM type", |cx, attr| cx.as_type(attr).is_some_and(|ty| is_stored_type(cx, ty)));
+    Constraint::new("an LLVM type", |cx, attr| cx.as_type(attr).is_some_and(|ty| is_stored_type(cx, ty)));
 const HINTS: &[AttrSpec] = &[
     ALIGNMENT,
     only_default("ordering", "0 : i64"),
@@ -31,7 +32,7 @@ const HINTS: &[AttrSpec] = &[
 ];
 
 pub(crate) fn element_type(ir: &Ir, op: Op) -> Type {
-    ir.required(op, ELEMENT_TYPE.name, Context::as_type)
+    ir.required(op, ELEMENT_TYPE_NAME, Context::as_type)
 }
 
 pub(crate) static ALLOCA: OpDef = OpDef {
@@ -46,7 +47,7 @@ pub(crate) static ALLOCA: OpDef = OpDef {
         parse: |p, new| {
             let count = p.operand()?;
             p.expect("x")?;
-            new.attrs.push((ELEMENT_TYPE.name, p.cx.type_attr(p.stored_type()?)));
+            new.attrs.push((ELEMENT_TYPE_NAME, p.cx.type_attr(p.stored_type()?)));
             p.attrs(new)?;
             p.expect(":")?;
             new.operands.push(count.value);
@@ -60,10 +61,13 @@ pub(crate) static ALLOCA: OpDef = OpDef {
             .allocate_bytes(count.saturating_mul(footprint(ir, element_type(ir, op)).size), Storage::Stack)
             .map(Datum::from)
     }),
-    stack_bytes: Some(|ir, op| {
-        let count = ir.constant_int(ir.operand(op, 0)).filter(|&count| count >= 0)?;
-        Some(count.saturating_mul(footprint(ir, element_type(ir, op)).size))
-    }),
+    interfaces: Interfaces {
+        stack_bytes: Some(|ir, op| {
+            let count = ir.constant_int(ir.operand(op, 0)).filter(|&count| count >= 0)?;
+            Some(count.saturating_mul(footprint(ir, element_type(ir, op)).size))
+        }),
+        ..Interfaces::NONE
+    },
     ..OpDef::DEFAULT
 };
 

@@ -92,10 +92,10 @@ pub(crate) static DIALECT: Dialect = Dialect {
 };
 
 pub(crate) fn is_llvm(ir: &Ir, op: Op) -> bool {
-    ir.def(op).dialect() == "llvm"
+    ir.info(op).dialect() == "llvm"
 }
 
 /// An attribute that MLIR's generic form spells out, and of which only the default is in the subset.
 const fn only_default(name: &'static str, default: &'static str) -> AttrSpec {
-    defaulted(name, Constraint("its default, as any other is unsupported", |_, _| false), default)
+    defaulted(name, Constraint::new("its default, as any other is unsupported", |_, _| false), default)
 }

@@ -2,11 +2,12 @@
 
 use super::arithmetic::i32_attr;
 use super::memory::ELEMENT_TYPE;
+use super::memory::ELEMENT_TYPE_NAME;
 use super::{ARRAY_TYPE, INTEGER, POINTER, element_type, footprint, member_offset, member_type};
-use crate::dialects::mixed::{self, Mixed};
+use crate::dialects::mixed;
 use crate::interpret::{Datum, Semantics, offset_address};
 use crate::ir::signature::{Constraint, defaulted, many, one, required};
-use crate::ir::{AttrKind, Context, DYNAMIC, Folded, Ir, List, NewOp, Op, OpDef, Scalar, Type, Value};
+use crate::ir::{AttrKind, Context, DYNAMIC, Folded, Ir, List, Mixed, NewOp, Op, OpDef, Scalar, Type, Value};
 use crate::text::{Operand, Parsed, Parser, Printer, Syntax};
 
 const INDICES: &str = "rawConstantIndices";
@@ -27,11 +28,11 @@ pub(crate) static GEP: OpDef = OpDef {
         ELEMENT_TYPE,
         required(
             INDICES,
-            Constraint("an `array<i32: …>`", |cx, attr| matches!(cx.attr_kind(attr), AttrKind::Integers(32, _))),
+            Constraint::new("an `array<i32: …>`", |cx, attr| matches!(cx.attr_kind(attr), AttrKind::Integers(32, _))),
         ),
         defaulted(
             FLAGS,
-            Constraint("one of 2, 3, 4, 6 and 7", |cx, attr| {
+            Constraint::new("one of 2, 3, 4, 6 and 7", |cx, attr| {
                 [2, 3, 4, 6, 7].iter().any(|&bits| attr == i32_attr(cx, bits))
             }),
             "0 : i32",
@@ -51,7 +52,7 @@ pub(crate) static GEP: OpDef = OpDef {
 pub(super) fn describe_gep(cx: &Context, base: Value, element: Type, indices: &[Mixed]) -> NewOp {
     let raw = indices.iter().map(|index| index.as_value().map_or(index.number(), |_| COMPUTED)).collect();
     let new = NewOp::new(&GEP).operands(&[base]).operands(&mixed::values(indices));
-    new.attr(INDICES, cx.make_attr(AttrKind::Integers(32, raw))).attr(ELEMENT_TYPE.name, cx.type_attr(element))
+    new.attr(INDICES, cx.make_attr(AttrKind::Integers(32, raw))).attr(ELEMENT_TYPE_NAME, cx.type_attr(element))
 }
 
 pub(crate) fn gep_indices(ir: &Ir, op: Op) -> List<Mixed> {

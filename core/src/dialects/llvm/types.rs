@@ -3,20 +3,21 @@
 use crate::ir::signature::Constraint;
 use crate::ir::{Context, List, Type, TypeDef, TypeKind};
 use crate::text::{Parsed, Parser, TypeSyntax};
+use std::borrow::Cow;
 
 /// `!llvm.ptr`
 pub(super) static POINTER_TYPE: TypeDef = TypeDef {
-    name: "llvm.ptr",
+    name: Cow::Borrowed("llvm.ptr"),
     verify: |_, _| Ok(()),
     syntax: Some(TypeSyntax {
         parse: |p| if p.at("<") { Err(p.unsupported(p.here(), "an address space")) } else { Ok(Default::default()) },
-        spell: |_, _, _| String::new(),
+        print: |_, _, _| String::new(),
     }),
 };
 
 /// `!llvm.struct<(ptr, i64)>`
 pub(crate) static STRUCT_TYPE: TypeDef = TypeDef {
-    name: "llvm.struct",
+    name: Cow::Borrowed("llvm.struct"),
     verify: verify_members,
     syntax: Some(TypeSyntax {
         parse: |p| {
@@ -27,13 +28,13 @@ pub(crate) static STRUCT_TYPE: TypeDef = TypeDef {
             let members = p.bracketed("()", inner_type)?;
             p.expect(">").map(|()| (members, 0))
         },
-        spell: |cx, members, _| format!("<({})>", format_inner(cx, members)),
+        print: |cx, members, _| format!("<({})>", format_inner(cx, members)),
     }),
 };
 
 /// `!llvm.array<4 x f64>`. Its number is its length.
 pub(crate) static ARRAY_TYPE: TypeDef = TypeDef {
-    name: "llvm.array",
+    name: Cow::Borrowed("llvm.array"),
     verify: verify_members,
     syntax: Some(TypeSyntax {
         parse: |p| {
@@ -43,13 +44,13 @@ pub(crate) static ARRAY_TYPE: TypeDef = TypeDef {
             let element = inner_type(p)?;
             p.expect(">").map(|()| (List::from_slice(&[element]), length))
         },
-        spell: |cx, element, length| format!("<{length} x {}>", format_inner(cx, element)),
+        print: |cx, element, length| format!("<{length} x {}>", format_inner(cx, element)),
     }),
 };
 
 /// `!llvm.func<i32 (ptr, ...)>`. Its parameter is a builtin function type, and its number is 1 if it is variadic.
 pub(crate) static FUNCTION_TYPE: TypeDef = TypeDef {
-    name: "llvm.func",
+    name: Cow::Borrowed("llvm.func"),
     verify: |cx, signature| {
         let (inputs, results) = cx.function_parts(signature[0]).unwrap_or_default();
         match inputs.iter().chain(results).find(|&&ty| !is_value_type(cx, ty)) {
@@ -65,7 +66,7 @@ pub(crate) static FUNCTION_TYPE: TypeDef = TypeDef {
             p.expect(">")?;
             Ok((List::from_slice(&[p.cx.function_type(&inputs, result.as_slice())]), is_variadic.into()))
         },
-        spell: |cx, signature, variadic| {
+        print: |cx, signature, variadic| {
             let (inputs, results) = cx.function_parts(signature[0]).unwrap_or_default();
             let result = if results.is_empty() { "void".into() } else { format_inner(cx, results) };
             format!("<{result} ({}{})>", format_inner(cx, inputs), ellipsis(inputs, variadic != 0))
@@ -146,9 +147,9 @@ pub(crate) fn member_count(cx: &Context, ty: Type) -> Option<i64> {
 /// The type that a path of indices leads to.
 pub(crate) fn member_type(cx: &Context, ty: Type, position: &[i64]) -> Option<Type> {
     position.iter().try_fold(ty, |ty, &index| {
-        let TypeKind::Dialect { def, parameters, .. } = cx.type_kind(ty) else { return None };
+        let TypeKind::Dialect { parameters, .. } = cx.type_kind(ty) else { return None };
         let is_inside = (0..member_count(cx, ty)?).contains(&index);
-        is_inside.then(|| parameters[if *def == &ARRAY_TYPE { 0 } else { index as usize }])
+        is_inside.then(|| parameters[if cx.dialect_parts(ty, &ARRAY_TYPE).is_some() { 0 } else { index as usize }])
     })
 }
 
@@ -166,20 +167,20 @@ pub(super) fn is_value_type(cx: &Context, ty: Type) -> bool {
     is_stored_type(cx, ty) && cx.integer_bits(ty) != Some(8)
 }
 
-pub(super) const VALUE: Constraint<Type> = Constraint("of an LLVM type (an `i8` is unsupported)", is_value_type);
-pub(super) const POINTER: Constraint<Type> = Constraint("a pointer", is_pointer);
+pub(super) const VALUE: Constraint<Type> = Constraint::new("of an LLVM type (an `i8` is unsupported)", is_value_type);
+pub(super) const POINTER: Constraint<Type> = Constraint::new("a pointer", is_pointer);
 pub(super) const INTEGER: Constraint<Type> =
-    Constraint("an integer other than an index", |cx, ty| is_numeric(cx, ty) && cx.integer_bits(ty).is_some());
+    Constraint::new("an integer other than an index", |cx, ty| is_numeric(cx, ty) && cx.integer_bits(ty).is_some());
 pub(super) const INTEGERS: Constraint<Type> =
-    Constraint("an integer other than an index, or a vector of them with one dimension", |cx, ty| {
+    Constraint::new("an integer other than an index, or a vector of them with one dimension", |cx, ty| {
         is_numeric(cx, ty) && !cx.is_float(cx.element(ty))
     });
 pub(super) const FLOATS: Constraint<Type> =
-    Constraint("a float, or a vector of floats with one dimension", |cx, ty| {
+    Constraint::new("a float, or a vector of floats with one dimension", |cx, ty| {
         is_numeric(cx, ty) && cx.is_float(cx.element(ty))
     });
 pub(super) const VECTOR: Constraint<Type> =
-    Constraint("a vector with one dimension", |cx, ty| is_numeric(cx, ty) && cx.is_vector(ty));
+    Constraint::new("a vector with one dimension", |cx, ty| is_numeric(cx, ty) && cx.is_vector(ty));
 
 #[derive(Clone, Copy)]
 pub(crate) struct Footprint {

@@ -3,8 +3,9 @@
 use super::allocation::ALIGNMENT;
 use super::{BYPASS_CAST, may_agree};
 use crate::interpret::{Machine, Semantics, Trap, for_each_index};
+use crate::ir::affine::AppliedMap;
 use crate::ir::signature::{ANY, AttrSpec, FLAG, INDEX, MEMREF, many, maybe, one};
-use crate::ir::{Effect, Effects, Ir, NewOp, Op, OpDef, Type, Value, format_shape};
+use crate::ir::{Effect, Effects, Interfaces, Ir, NewOp, Op, OpDef, Type, Value, format_shape};
 use crate::rewrite::Rewriter;
 use crate::text::Syntax;
 
@@ -19,6 +20,10 @@ pub(crate) static LOAD: OpDef = OpDef {
     results: &[one("result", ANY)],
     attrs: HINTS,
     effects: Effects::These(&[Effect::Read(0)]),
+    interfaces: Interfaces {
+        element_access: Some(|ir, op| (ir.operand(op, 0), AppliedMap::identity(ir.segment(op, 1)))),
+        ..Interfaces::NONE
+    },
     syntax: Syntax::Inferred(" {0}[{1}]{attrs} : {type 0}", |cx, operands| cx.element(operands[0])),
     verify: Some(|ir, op| verify_access(ir, ir.operand_type(op, 0), ir.segment(op, 1).len(), ir.result_type(op))),
     patterns: &[&BYPASS_CAST],
@@ -36,6 +41,10 @@ pub(crate) static STORE: OpDef = OpDef {
     operands: &[one("value", ANY), one("buffer", MEMREF), many("indices", INDEX)],
     attrs: HINTS,
     effects: Effects::These(&[Effect::Write(1)]),
+    interfaces: Interfaces {
+        element_access: Some(|ir, op| (ir.operand(op, 1), AppliedMap::identity(ir.segment(op, 2)))),
+        ..Interfaces::NONE
+    },
     syntax: Syntax::Format(" {0}, {1}[{2}]{attrs} : {type 1}"),
     verify: Some(|ir, op| verify_access(ir, ir.operand_type(op, 1), ir.segment(op, 2).len(), ir.operand_type(op, 0))),
     patterns: &[&BYPASS_CAST],

@@ -2,19 +2,20 @@
 
 use super::{BYPASS_CAST, STORE, cast};
 use crate::diagnostic::counted;
-use crate::dialects::mixed::{self, Mixed};
+use crate::dialects::mixed;
 use crate::interpret::{Datum, Machine, Semantics, Storage, Trap, View};
 use crate::ir::signature::{AttrSpec, Constraint, I64, INDEX, MEMREF, many, maybe, one};
 use crate::ir::{
-    DYNAMIC, Effect, Effects, Ir, Layout, List, NewOp, Op, OpDef, Traits, Type, TypeKind, Value, element_count,
+    DYNAMIC, Effect, Effects, Interfaces, Ir, KindRef, Layout, List, Mixed, NewOp, Op, OpDef, Traits, Type, TypeKind,
+    Value, element_count,
 };
 use crate::rewrite::{Match, Pattern, Rewriter, Term, require};
 use crate::text::{Operand, Parser, Syntax};
 
 pub(crate) const ALIGNMENT: AttrSpec = maybe(
     "alignment",
-    Constraint("an i64 that is a power of two", |cx, attr| {
-        I64.1(cx, attr) && cx.as_integer(attr).is_some_and(|bytes| bytes > 0 && bytes.count_ones() == 1)
+    Constraint::new("an i64 that is a power of two", |cx, attr| {
+        I64.holds(cx, attr) && cx.as_integer(attr).is_some_and(|bytes| bytes > 0 && bytes.count_ones() == 1)
     }),
 );
 
@@ -57,13 +58,11 @@ pub(crate) static ALLOCA: OpDef = OpDef {
     example: "%buffer = memref.alloca() : memref<4xf32>",
     name_hint: Some(|_, _, _| Some("alloca".into())),
     semantics: Semantics::Compute(|machine, op| allocate(machine, op, Storage::Stack)),
-    verify: Some(|ir, op| {
-        match ir.ancestors(op).any(|outer| ir.def(outer).traits.intersects(Traits::FUNCTION | Traits::LOOP)) {
-            true => verify_allocation(ir, op),
-            false => Err("must stand in a function, whose stack it uses".into()),
-        }
+    verify: Some(|ir, op| match ir.ancestors(op).any(|outer| ir.has(outer, Traits::FUNCTION) || ir.is_loop(outer)) {
+        true => verify_allocation(ir, op),
+        false => Err("must stand in a function, whose stack it uses".into()),
     }),
-    stack_bytes: Some(fixed_bytes),
+    interfaces: Interfaces { stack_bytes: Some(fixed_bytes), ..Interfaces::NONE },
     ..ALLOCATION
 };
 
@@ -80,8 +79,8 @@ pub(crate) static DEALLOC: OpDef = OpDef {
 };
 
 /// An `ALLOC` or an `ALLOCA`.
-pub(crate) fn allocation(def: &'static OpDef, ty: Type, dynamic_sizes: &[Value]) -> NewOp {
-    NewOp::new(def).segment(dynamic_sizes).segment(&[]).result(ty)
+pub(crate) fn allocation(kind: impl Into<KindRef>, ty: Type, dynamic_sizes: &[Value]) -> NewOp {
+    NewOp::new(kind).segment(dynamic_sizes).segment(&[]).result(ty)
 }
 
 /// The offset and then the strides, if the type spells a layout. Each `?` among them takes a symbol.
@@ -151,7 +150,7 @@ fn fix_sizes(rw: &mut Rewriter, op: Op) -> Match {
     require(layout_numbers(rw, old_type).is_none(), "it has a layout of its own")?;
     let ty = rw.memref_type(&mixed::numbers(&after), rw.element(old_type));
     let buffer =
-        rw.value(NewOp { other_attrs: rw.attrs(op).into(), ..allocation(rw.def(op), ty, &mixed::values(&after)) });
+        rw.value(NewOp { other_attrs: rw.attrs(op).into(), ..allocation(rw.kind(op), ty, &mixed::values(&after)) });
     rw.explain(
         "The constant sizes of {} move into its type, which is now {}.",
         &[rw.result(op).into(), Term::Type(ty)],

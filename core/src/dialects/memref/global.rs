@@ -3,7 +3,7 @@
 use super::allocation::ALIGNMENT;
 use crate::interpret::{Array, Datum, Machine, Semantics, Storage, Trap};
 use crate::ir::signature::{ANY_ATTR, Constraint, MEMREF, STRING, SYMBOL, UNIT, VISIBILITY, maybe, one, required};
-use crate::ir::{AttrKind, Context, DYNAMIC, Ir, NewOp, Op, OpDef, SymbolUse, Traits, Type};
+use crate::ir::{AttrKind, Context, DYNAMIC, Interfaces, Ir, NewOp, Op, OpDef, SymbolUse, Traits, Type};
 use crate::text::{Parsed, Parser, Printer, Syntax};
 
 pub(crate) static GLOBAL: OpDef = OpDef {
@@ -15,7 +15,9 @@ pub(crate) static GLOBAL: OpDef = OpDef {
         maybe("sym_visibility", VISIBILITY),
         required(
             "type",
-            Constraint("a memref type of fixed shape", |cx, attr| cx.as_type(attr).is_some_and(|ty| is_fixed(cx, ty))),
+            Constraint::new("a memref type of fixed shape", |cx, attr| {
+                cx.as_type(attr).is_some_and(|ty| is_fixed(cx, ty))
+            }),
         ),
         maybe("initial_value", ANY_ATTR),
         maybe("constant", UNIT),
@@ -40,15 +42,19 @@ pub(crate) static GET_GLOBAL: OpDef = OpDef {
     example: "%numbers = memref.get_global @numbers : memref<2xf64>",
     results: &[one("result", MEMREF)],
     attrs: &[required("name", SYMBOL)],
+    traits: Traits::SPECULATABLE,
     syntax: Syntax::Format(" {attr name} : {result}{attrs}"),
-    symbol_use: Some(SymbolUse {
-        attr: "name",
-        verify: |ir, op, global| match ir.is(global, &GLOBAL).then(|| global_type(ir, global)) {
-            Some(ty) if ty == ir.result_type(op) => Ok(()),
-            Some(ty) => Err(format!("needs its result to be a `{}`, as the global is", ir.format_type(ty))),
-            None => Err("must refer to a `memref.global`".into()),
-        },
-    }),
+    interfaces: Interfaces {
+        symbol_use: Some(SymbolUse {
+            attr: "name",
+            verify: |ir, op, global| match ir.is(global, &GLOBAL).then(|| global_type(ir, global)) {
+                Some(ty) if ty == ir.result_type(op) => Ok(()),
+                Some(ty) => Err(format!("needs its result to be a `{}`, as the global is", ir.format_type(ty))),
+                None => Err("must refer to a `memref.global`".into()),
+            },
+        }),
+        ..Interfaces::NONE
+    },
     semantics: Semantics::Compute(get_global),
     ..OpDef::DEFAULT
 };

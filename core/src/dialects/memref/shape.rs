@@ -1,12 +1,12 @@
 //! Asking a buffer for its sizes, and changing how much its type says about them.
 
-use super::subview::kept_dims;
-use super::{ALLOC, ALLOCA, SUBVIEW, Window};
-use crate::dialects::arith;
-use crate::dialects::mixed::{self, Mixed};
+use crate::dialects::{arith, mixed};
 use crate::interpret::{Datum, Machine, Semantics, Trap};
 use crate::ir::signature::{INDEX, MEMREF, one};
-use crate::ir::{Context, DYNAMIC, Folded, Ir, Layout, List, NewOp, Op, OpDef, Type, Value, format_shape};
+use crate::ir::{
+    Context, DYNAMIC, Folded, Interfaces, Ir, Layout, List, Mixed, NewOp, Op, OpDef, Type, Value, ViewLike,
+    format_shape,
+};
 use crate::rewrite::{Match, Pattern, Rewriter};
 use crate::text::Syntax;
 
@@ -29,6 +29,13 @@ pub(crate) static DIM: OpDef = OpDef {
         })
     }),
     patterns: &[&BYPASS_CAST],
+    interfaces: Interfaces {
+        speculatable: Some(|ir, op| {
+            let dims = 0..ir.rank(ir.operand_type(op, 0)) as i64;
+            ir.constant_int(ir.operand(op, 1)).is_some_and(|dim| dims.contains(&dim))
+        }),
+        ..Interfaces::NONE
+    },
     semantics: Semantics::Compute(|machine, op| {
         let (view, dim) = (machine.view(machine.ir.operand(op, 0))?, machine.int(machine.ir.operand(op, 1))?);
         let size = usize::try_from(dim).ok().and_then(|dim| view.shape.get(dim));
@@ -64,10 +71,10 @@ fn known_size(ir: &Ir, buffer: Value, dim: usize) -> Option<Mixed> {
     before_casts(ir, buffer).find_map(|buffer| {
         let shape = ir.shape(ir.ty(buffer))?;
         match (*shape.get(dim)?, ir.producer(buffer)) {
-            (DYNAMIC, Some(op)) if ir.is(op, &ALLOC) || ir.is(op, &ALLOCA) => {
-                mixed::join(shape, ir.segment(op, 0)).get(dim).copied()
+            (DYNAMIC, Some(op)) if ir.is_allocation(op) => mixed::join(shape, ir.segment(op, 0)).get(dim).copied(),
+            (DYNAMIC, Some(op)) if let Some(slice) = ir.slice(op) => {
+                Some(slice.window.sizes[*slice.kept_dims.get(dim)?])
             }
-            (DYNAMIC, Some(op)) if ir.is(op, &SUBVIEW) => Some(Window::of(ir, op).sizes[kept_dims(ir, op)?[dim]]),
             (DYNAMIC, _) => None,
             (size, _) => Some(Mixed::Static(size)),
         }
@@ -95,6 +102,7 @@ pub(crate) static CAST: OpDef = OpDef {
         [source, uncast(ir, source)].into_iter().find(|&value| ir.ty(value) == ir.result_type(op)).map(Folded::value)
     }),
     semantics: Semantics::Compute(run_cast),
+    interfaces: Interfaces { view_like: Some(ViewLike::Whole), ..Interfaces::NONE },
     ..OpDef::DEFAULT
 };
 

@@ -1,10 +1,14 @@
 //! A window on part of a buffer.
 
 use super::{cast, uncast};
-use crate::dialects::mixed::{self, Mixed};
+use crate::dialects::mixed;
 use crate::interpret::{Datum, Machine, Semantics, Trap, View};
+use crate::ir::Window;
 use crate::ir::signature::{INDEX, INTEGERS, MEMREF, many, one, required};
-use crate::ir::{Context, DYNAMIC, Folded, Ir, Layout, List, NewOp, Op, OpDef, Type, TypeKind, Value};
+use crate::ir::{
+    Context, DYNAMIC, Folded, Interfaces, Ir, Layout, List, Mixed, NewOp, Op, OpDef, Slice, Type, TypeKind, Value,
+    ViewLike,
+};
 use crate::rewrite::{Match, Pattern, Rewriter, Term, require};
 use crate::text::{Parsed, Parser, Printer, Syntax};
 
@@ -25,16 +29,15 @@ pub(crate) static SUBVIEW: OpDef = OpDef {
     fold: Some(fold),
     patterns: &[&SHARPEN_SUBVIEW],
     semantics: Semantics::Compute(run),
+    interfaces: Interfaces {
+        view_like: Some(ViewLike::Slice(|ir, op| Slice {
+            window: Window::of(ir, op),
+            kept_dims: kept_dims(ir, op).unwrap_or_default(),
+        })),
+        ..Interfaces::NONE
+    },
     ..OpDef::DEFAULT
 };
-
-/// What a subview takes from each dimension of its source.
-#[derive(Clone, PartialEq)]
-pub(crate) struct Window {
-    pub offsets: List<Mixed>,
-    pub sizes: List<Mixed>,
-    pub strides: List<Mixed>,
-}
 
 /// A subview of its source's rank, with the type that follows from the window.
 pub(crate) fn subview(rw: &mut Rewriter, source: Value, window: &Window) -> Value {

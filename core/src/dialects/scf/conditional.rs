@@ -1,10 +1,10 @@
 //! The conditional.
 
 use super::YIELD;
-use crate::dialects::{arith, loop_syntax};
+use crate::dialects::{arith, loop_syntax, region_edges};
 use crate::interpret::Semantics;
 use crate::ir::signature::{ANY, BOOL, many, one};
-use crate::ir::{Block, Effects, InsertionPoint, Ir, List, NewOp, Op, OpDef, Type, Value};
+use crate::ir::{Block, Effects, InsertionPoint, Interfaces, Ir, List, NewOp, Op, OpDef, Traits, Type, Value};
 use crate::rewrite::{Match, Pattern, Rewriter, require};
 use crate::text::Syntax;
 
@@ -16,6 +16,7 @@ pub(crate) static IF: OpDef = OpDef {
     results: &[many("results", ANY)],
     regions: Some(2),
     terminators: &[&YIELD],
+    traits: Traits::SPECULATABLE,
     effects: Effects::Nested,
     syntax: Syntax::Custom {
         parse: |p, new| {
@@ -31,6 +32,7 @@ pub(crate) static IF: OpDef = OpDef {
         },
     },
     verify: Some(loop_syntax::verify_branches),
+    interfaces: Interfaces { region_branch: Some(region_edges::of_conditional), ..Interfaces::NONE },
     patterns: &[&TAKE_KNOWN_BRANCH, &IF_TO_SELECT, &DROP_EMPTY_ELSE],
     semantics: Semantics::Regions(|machine, op, progress| {
         progress.branch(machine.ir, op, || Ok(machine.int(machine.ir.operand(op, 0))? != 0))

@@ -1,14 +1,16 @@
 //! The counted loop.
 
-use super::{YIELD, check_step};
-use crate::dialects::loop_syntax;
+use super::{YIELD, check_step, loop_bounds};
+use crate::dialects::{loop_syntax, region_edges};
 use crate::interpret::{Datum, Flow, Machine, Progress, Semantics, Trap};
 use crate::ir::signature::{ANY, Constraint, UNIT, many, maybe, one};
-use crate::ir::{AttrKind, Effects, InsertionPoint, Ir, List, NewOp, Op, OpDef, Scalar, Traits, Type, Value};
+use crate::ir::{
+    AttrKind, Effects, InsertionPoint, Interfaces, Ir, List, LoopLike, NewOp, Op, OpDef, Scalar, Type, Value,
+};
 use crate::rewrite::{Match, Pattern, Rewriter, Term, require};
 use crate::text::{Operand, Parsed, Parser, Printer, RegionParts, Syntax};
 
-const COUNTER: Constraint<Type> = Constraint("an integer or an index", |cx, ty| cx.integer_bits(ty).is_some());
+const COUNTER: Constraint<Type> = Constraint::new("an integer or an index", |cx, ty| cx.integer_bits(ty).is_some());
 const UNSIGNED: &str = "unsignedCmp";
 
 pub(crate) static FOR: OpDef = OpDef {
@@ -27,7 +29,6 @@ pub(crate) static FOR: OpDef = OpDef {
     attrs: &[maybe(UNSIGNED, UNIT)],
     regions: Some(1),
     terminators: &[&YIELD],
-    traits: Traits::LOOP,
     effects: Effects::Nested,
     syntax: Syntax::Custom { parse, print },
     verify: Some(|ir, op| {
@@ -39,6 +40,14 @@ pub(crate) static FOR: OpDef = OpDef {
     }),
     patterns: &[&REMOVE_TRIVIAL_LOOP, &DROP_CARRIED_VALUES],
     semantics: Semantics::Regions(run),
+    interfaces: Interfaces {
+        loop_like: Some(LoopLike::Counted {
+            depth: |_, _| 1,
+            bounds: |ir, op, _| loop_bounds([0, 1, 2].map(|slot| ir.operand(op, slot)), is_unsigned(ir, op)),
+        }),
+        region_branch: Some(region_edges::of_loop),
+        ..Interfaces::NONE
+    },
     ..OpDef::DEFAULT
 };
 

@@ -12,7 +12,8 @@ pub(crate) use while_loop::*;
 
 use super::function;
 use crate::interpret::Trap;
-use crate::ir::{Dialect, OpDef};
+use crate::ir::affine::AppliedMap;
+use crate::ir::{Dialect, LoopBounds, Mixed, OpDef, Value};
 
 pub(crate) static DIALECT: Dialect =
     Dialect { ops: &[&FOR, &IF, &WHILE, &CONDITION, &PARALLEL, &REDUCE, &REDUCE_RETURN, &YIELD], types: &[] };
@@ -28,4 +29,9 @@ pub(crate) static YIELD: OpDef = OpDef {
 
 fn check_step(step: i64) -> Result<(), Trap> {
     if step > 0 { Ok(()) } else { Err(format!("a loop's step must be positive, but this one is {step}")) }
+}
+
+fn loop_bounds([lower, upper, step]: [Value; 3], is_unsigned: bool) -> LoopBounds {
+    let [lower, upper] = [lower, upper].map(|bound| AppliedMap::identity(&[bound]));
+    LoopBounds { lower, upper, step: Mixed::Dynamic(step), is_unsigned }
 }

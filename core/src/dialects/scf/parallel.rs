@@ -1,10 +1,10 @@
 //! The loop whose turns do not depend on one another. The interpreter takes them in row-major order.
 
-use super::check_step;
+use super::{check_step, loop_bounds};
 use crate::dialects::{function, ub};
 use crate::interpret::{Datum, Flow, Machine, Progress, Semantics, Trap};
 use crate::ir::signature::{ANY, INDEX, many, one};
-use crate::ir::{Effects, Ir, List, NewOp, Op, OpDef, Traits, Value};
+use crate::ir::{Effects, Interfaces, Ir, List, LoopLike, NewOp, Op, OpDef, Value};
 use crate::rewrite::Rewriter;
 use crate::text::{Operand, Parsed, Parser, Printer, RegionParts, Syntax};
 
@@ -21,12 +21,18 @@ pub(crate) static PARALLEL: OpDef = OpDef {
     results: &[many("results", ANY)],
     regions: Some(1),
     terminators: &[&REDUCE],
-    traits: Traits::LOOP,
     effects: Effects::Nested,
     syntax: Syntax::Custom { parse, print },
     verify: Some(verify),
     legalize: Some(poison_bad_steps),
     semantics: Semantics::Regions(run),
+    interfaces: Interfaces {
+        loop_like: Some(LoopLike::Counted {
+            depth: |ir, op| ir.segment(op, 0).len(),
+            bounds: |ir, op, dim| loop_bounds([0, 1, 2].map(|slot| ir.segment(op, slot)[dim]), false),
+        }),
+        ..Interfaces::NONE
+    },
     ..OpDef::DEFAULT
 };
 

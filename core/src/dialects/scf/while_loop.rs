@@ -1,10 +1,10 @@
 //! The loop that runs for as long as a condition holds.
 
 use super::YIELD;
-use crate::dialects::{function, loop_syntax};
+use crate::dialects::{function, loop_syntax, region_edges};
 use crate::interpret::{Flow, Machine, Progress, Semantics, Trap};
 use crate::ir::signature::{ANY, BOOL, many, one};
-use crate::ir::{Effects, Ir, List, NewOp, Op, OpDef, Traits, Value};
+use crate::ir::{Effects, Interfaces, Ir, List, LoopLike, NewOp, Op, OpDef, RegionEdge, Value};
 use crate::text::{Operand, Parsed, Parser, Printer, RegionParts, Syntax};
 
 pub(crate) static WHILE: OpDef = OpDef {
@@ -18,11 +18,11 @@ pub(crate) static WHILE: OpDef = OpDef {
     results: &[many("results", ANY)],
     regions: Some(2),
     terminators: &[&CONDITION, &YIELD],
-    traits: Traits::LOOP,
     effects: Effects::Nested,
     syntax: Syntax::Custom { parse, print },
     verify: Some(verify),
     semantics: Semantics::Regions(run),
+    interfaces: Interfaces { loop_like: Some(LoopLike::Conditional), region_branch: Some(edges), ..Interfaces::NONE },
     ..OpDef::DEFAULT
 };
 
@@ -54,7 +54,18 @@ fn verify(ir: &Ir, op: Op) -> Result<(), String> {
 }
 
 fn handed_on(ir: &Ir, terminator: Op) -> &[Value] {
-    ir.segment(terminator, ir.def(terminator).operands.len() - 1)
+    ir.segment(terminator, ir.info(terminator).operands.len() - 1)
+}
+
+fn edges(ir: &Ir, op: Op) -> Vec<RegionEdge> {
+    let [before, after] = ir.blocks_in(op).collect::<List<_>>()[..] else { return Vec::new() };
+    let (Some(condition), Some(end)) = (ir.last_op(before), ir.last_op(after)) else { return Vec::new() };
+    vec![
+        region_edges::edge(op, ir.operands(op), &ir.arguments(before)),
+        region_edges::edge(condition, handed_on(ir, condition), &ir.arguments(after)),
+        region_edges::edge(condition, handed_on(ir, condition), &ir.results(op)),
+        region_edges::edge(end, ir.operands(end), &ir.arguments(before)),
+    ]
 }
 
 fn run(machine: &mut Machine, op: Op, progress: &mut Progress) -> Result<Flow, Trap> {

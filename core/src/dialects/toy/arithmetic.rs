@@ -1,34 +1,34 @@
 //! Arithmetic on whole tensors.
 
 use super::{TENSOR, TENSOR_OP, inputs, within_limit};
-use crate::interpret::{Array, Datum, Lanewise, Semantics};
+use crate::interpret::{Array, Datum, ScalarOp, Semantics};
 use crate::ir::signature::one;
-use crate::ir::{Ir, NewOp, Op, OpDef, Scalar, format_shape};
+use crate::ir::{Interfaces, Ir, NewOp, Op, OpDef, Scalar, format_shape};
 use crate::text::{Operand, Parsed, Parser, Printer, Syntax};
 
 const BINARY: OpDef = OpDef {
     operands: &[one("first operand", TENSOR), one("second operand", TENSOR)],
     syntax: Syntax::Custom { parse, print },
-    infer_shape: Some(elementwise_shape),
+    interfaces: Interfaces { infer_shape: Some(elementwise_shape), ..Interfaces::NONE },
     ..TENSOR_OP
 };
 
-const fn elementwise(function: fn(f64, f64) -> f64) -> OpDef {
-    OpDef { semantics: Semantics::Lanewise(Lanewise::FloatBinary(function)), ..BINARY }
+const fn elementwise(scalar_op: ScalarOp) -> OpDef {
+    OpDef { semantics: Semantics::Scalar(scalar_op), ..BINARY }
 }
 
 pub(crate) static ADD: OpDef = OpDef {
     name: "toy.add",
     summary: "Adds two tensors element by element. Their shapes must be equal, unless one is a scalar.",
     example: "%sum = toy.add %a, %a : tensor<2x3xf64>",
-    ..elementwise(|a, b| a + b)
+    ..elementwise(ScalarOp::AddF)
 };
 
 pub(crate) static SUB: OpDef = OpDef {
     name: "toy.sub",
     summary: "Subtracts two tensors element by element. Their shapes must be equal, unless one is a scalar.",
     example: "%difference = toy.sub %a, %a : tensor<2x3xf64>",
-    ..elementwise(|a, b| a - b)
+    ..elementwise(ScalarOp::SubF)
 };
 
 pub(crate) static MUL: OpDef = OpDef {
@@ -36,14 +36,14 @@ pub(crate) static MUL: OpDef = OpDef {
     summary: "Multiplies two tensors element by element; it is not the matrix product. \
               Their shapes must be equal, unless one is a scalar.",
     example: "%product = toy.mul %a, %a : tensor<2x3xf64>",
-    ..elementwise(|a, b| a * b)
+    ..elementwise(ScalarOp::MulF)
 };
 
 pub(crate) static DIV: OpDef = OpDef {
     name: "toy.div",
     summary: "Divides two tensors element by element. Their shapes must be equal, unless one is a scalar.",
     example: "%quotient = toy.div %a, %a : tensor<2x3xf64>",
-    ..elementwise(|a, b| a / b)
+    ..elementwise(ScalarOp::DivF)
 };
 
 pub(crate) static NEG: OpDef = OpDef {
@@ -51,8 +51,8 @@ pub(crate) static NEG: OpDef = OpDef {
     summary: "Flips the sign of each element.",
     example: "%minus = toy.neg %a : tensor<2x3xf64>",
     syntax: BINARY.syntax,
-    infer_shape: Some(|_, _, shapes| Ok(shapes[0].into())),
-    semantics: Semantics::Lanewise(Lanewise::FloatUnary(|a| -a)),
+    interfaces: Interfaces { infer_shape: Some(|_, _, shapes| Ok(shapes[0].into())), ..Interfaces::NONE },
+    semantics: Semantics::Scalar(ScalarOp::NegF),
     ..TENSOR_OP
 };
 
@@ -60,14 +60,17 @@ pub(crate) static MATMUL: OpDef = OpDef {
     name: "toy.matmul",
     summary: "The matrix product: each element of the result combines a row of the first matrix with a column of the second.",
     example: "%product = toy.matmul %a, %b : (tensor<2x3xf64>, tensor<3x2xf64>) -> tensor<2x2xf64>",
-    infer_shape: Some(|_, _, shapes| {
-        let given = || format!("but has {} and {}", format_shape(shapes[0]), format_shape(shapes[1]));
-        match *shapes {
-            [&[rows, inner], &[other_inner, columns]] if inner == other_inner => within_limit(&[rows, columns]),
-            [[_, _], [_, _]] => Err(format!("needs as many columns on its left as rows on its right, {}", given())),
-            _ => Err(format!("needs two matrices, {}", given())),
-        }
-    }),
+    interfaces: Interfaces {
+        infer_shape: Some(|_, _, shapes| {
+            let given = || format!("but has {} and {}", format_shape(shapes[0]), format_shape(shapes[1]));
+            match *shapes {
+                [&[rows, inner], &[other_inner, columns]] if inner == other_inner => within_limit(&[rows, columns]),
+                [[_, _], [_, _]] => Err(format!("needs as many columns on its left as rows on its right, {}", given())),
+                _ => Err(format!("needs two matrices, {}", given())),
+            }
+        }),
+        ..Interfaces::NONE
+    },
     semantics: Semantics::Compute(|machine, op| {
         let (operands, shape) = inputs(machine, op)?;
         let (a, b, inner) = (&operands[0], &operands[1], operands[0].shape[1]);
@@ -82,7 +85,7 @@ pub(crate) static SUM: OpDef = OpDef {
     name: "toy.sum",
     summary: "Adds up all elements of a tensor, in row-major order, to give a scalar.",
     example: "%total = toy.sum(%a : tensor<2x3xf64>) to tensor<f64>",
-    infer_shape: Some(|_, _, _| Ok(Vec::new())),
+    interfaces: Interfaces { infer_shape: Some(|_, _, _| Ok(Vec::new())), ..Interfaces::NONE },
     semantics: Semantics::Compute(|machine, op| {
         let terms = inputs(machine, op)?.0.remove(0);
         machine.spend(terms.elements.len() as u64)?;

@@ -4,7 +4,7 @@ use super::{TENSOR_OP, TENSOR_OR_STRUCT, fits, inputs};
 use crate::dialects::function::{self, verify_call, verify_return};
 use crate::interpret::{Datum, Semantics};
 use crate::ir::signature::{many, optional};
-use crate::ir::{Folded, OpDef, SymbolUse, format_shape};
+use crate::ir::{Folded, Interfaces, OpDef, SymbolUse, format_shape};
 use crate::text::Syntax;
 
 pub(crate) static FUNC: OpDef = OpDef {
@@ -32,11 +32,14 @@ pub(crate) static GENERIC_CALL: OpDef = OpDef {
     example: "%r = toy.generic_call @g(%t) : (tensor<2xf64>) -> tensor<*xf64>",
     operands: &[many("arguments", TENSOR_OR_STRUCT)],
     results: &[optional("result", TENSOR_OR_STRUCT)],
-    symbol_use: Some(SymbolUse {
-        attr: "callee",
-        verify: |ir, call, callee| verify_call(ir, call, callee, &FUNC, fits),
-    }),
-    call_cast: Some(&CAST),
+    interfaces: Interfaces {
+        symbol_use: Some(SymbolUse {
+            attr: "callee",
+            verify: |ir, call, callee| verify_call(ir, call, callee, &FUNC, fits),
+        }),
+        call_cast: Some(&CAST),
+        ..Interfaces::NONE
+    },
     ..function::CALL
 };
 
@@ -46,12 +49,15 @@ pub(crate) static CAST: OpDef = OpDef {
               Inlining adds one where an argument's type differs from the parameter's.",
     example: "%any = toy.cast %t : tensor<2xf64> to tensor<*xf64>",
     syntax: Syntax::Format(" {0}{attrs} : {type 0} to {result}"),
-    infer_shape: Some(|ir, op, shapes| match ir.shape(ir.result_type(op)) {
-        Some(asserted) if asserted != shapes[0] => {
-            Err(format!("cannot make shape {} of {}", format_shape(asserted), format_shape(shapes[0])))
-        }
-        _ => Ok(shapes[0].into()),
-    }),
+    interfaces: Interfaces {
+        infer_shape: Some(|ir, op, shapes| match ir.shape(ir.result_type(op)) {
+            Some(asserted) if asserted != shapes[0] => {
+                Err(format!("cannot make shape {} of {}", format_shape(asserted), format_shape(shapes[0])))
+            }
+            _ => Ok(shapes[0].into()),
+        }),
+        ..Interfaces::NONE
+    },
     fold: Some(|ir, op| (ir.operand_type(op, 0) == ir.result_type(op)).then(|| Folded::value(ir.operand(op, 0)))),
     semantics: Semantics::Compute(|machine, op| Ok(Datum::Array(inputs(machine, op)?.0.remove(0)))),
     ..TENSOR_OP

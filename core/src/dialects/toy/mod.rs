@@ -51,11 +51,11 @@ fn is_toy_tensor(cx: &Context, ty: Type) -> bool {
     cx.is_tensor(ty) && cx.element(ty) == cx.f64_type() && !cx.shape(ty).is_some_and(|shape| shape.contains(&DYNAMIC))
 }
 
-const TENSOR: Constraint<Type> = Constraint("a tensor of f64 whose shape is fixed or unranked", is_toy_tensor);
+const TENSOR: Constraint<Type> = Constraint::new("a tensor of f64 whose shape is fixed or unranked", is_toy_tensor);
 const RANKED_TENSOR: Constraint<Type> =
-    Constraint("a tensor of f64 whose shape is fixed", |cx, ty| is_toy_tensor(cx, ty) && !cx.is_unranked(ty));
+    Constraint::new("a tensor of f64 whose shape is fixed", |cx, ty| is_toy_tensor(cx, ty) && !cx.is_unranked(ty));
 const TENSOR_OR_STRUCT: Constraint<Type> =
-    Constraint("a tensor of f64 or a struct", |cx, ty| is_toy_tensor(cx, ty) || struct_members(cx, ty).is_some());
+    Constraint::new("a tensor of f64 or a struct", |cx, ty| is_toy_tensor(cx, ty) || struct_members(cx, ty).is_some());
 
 /// An unranked tensor may stand for any other, and any other for it.
 fn fits(cx: &Context, given: Type, wanted: Type) -> bool {
@@ -75,7 +75,7 @@ const TENSOR_OP: OpDef = OpDef {
 
 fn verify_shapes(ir: &Ir, op: Op) -> Result<(), String> {
     let shapes: Option<List<_>> = ir.operands(op).iter().map(|&operand| ir.shape(ir.ty(operand))).collect();
-    let (Some(infer), Some(shapes)) = (ir.def(op).infer_shape, shapes) else { return Ok(()) };
+    let (Some(infer), Some(shapes)) = (ir.interfaces(op).infer_shape, shapes) else { return Ok(()) };
     match (infer(ir, op, &shapes)?, ir.shape(ir.result_type(op))) {
         (actual, Some(declared)) if actual != declared => {
             Err(format!("yields shape {}, but its type says {}", format_shape(&actual), format_shape(declared)))
@@ -89,8 +89,8 @@ fn inputs(machine: &mut Machine, op: Op) -> Result<(List<Rc<Array>>, Vec<i64>), 
     let ir = machine.ir;
     let arrays: List<_> = ir.operands(op).iter().map(|&operand| machine.array(operand)).collect::<Result<_, _>>()?;
     let shapes: List<_> = arrays.iter().map(|array| &array.shape[..]).collect();
-    let shape = ir.def(op).infer_shape.map_or(Ok(Vec::new()), |infer| infer(ir, op, &shapes));
-    let shape = shape.map_err(|why| format!("`{}` {why}", ir.def(op).name))?;
+    let shape = ir.interfaces(op).infer_shape.map_or(Ok(Vec::new()), |infer| infer(ir, op, &shapes));
+    let shape = shape.map_err(|why| format!("`{}` {why}", ir.op_name(op)))?;
     machine.reserve(&shape)?;
     drop(shapes);
     Ok((arrays, shape))

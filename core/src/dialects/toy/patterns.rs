@@ -42,7 +42,7 @@ fn fold_constant_reshape(rw: &mut Rewriter, reshape: Op) -> Match {
     let value = rw.constant(input).ok_or("its input is not a constant")?;
     let shape = rw.attr_type(value).and_then(|ty| rw.shape(ty)).unwrap_or_default();
     require(
-        RESHAPE.infer_shape.is_some_and(|infer| infer(rw, reshape, &[shape]).is_ok()),
+        RESHAPE.interfaces.infer_shape.is_some_and(|infer| infer(rw, reshape, &[shape]).is_ok()),
         "the element counts differ",
     )?;
     let reshaped = rw.dense_attr(rw.as_dense(value).unwrap_or_default(), ty);

@@ -3,13 +3,14 @@
 use super::{CONSTANT, TENSOR_OR_STRUCT, fits};
 use crate::interpret::{Datum, Semantics};
 use crate::ir::signature::{ARRAY, Constraint, I64, one, required};
-use crate::ir::{Attr, Context, Folded, Ir, Op, OpDef, Traits, Type, TypeDef, TypeKind};
+use crate::ir::{Attr, Context, Folded, Ir, Op, OpDef, Traits, Type, TypeDef};
 use crate::text::Syntax;
+use std::borrow::Cow;
 
 pub(super) static STRUCT_TYPE: TypeDef = TypeDef {
-    name: "toy.struct",
+    name: Cow::Borrowed("toy.struct"),
     syntax: None,
-    verify: |cx, members| match members.iter().all(|&member| TENSOR_OR_STRUCT.1(cx, member)) {
+    verify: |cx, members| match members.iter().all(|&member| TENSOR_OR_STRUCT.holds(cx, member)) {
         true if !members.is_empty() => Ok(()),
         _ => Err("a struct needs at least one member, and each must be a tensor of f64 or a struct".into()),
     },
@@ -20,13 +21,10 @@ pub(crate) fn struct_type(cx: &Context, members: Vec<Type>) -> Type {
 }
 
 pub(crate) fn struct_members(cx: &Context, ty: Type) -> Option<&[Type]> {
-    match cx.type_kind(ty) {
-        TypeKind::Dialect { def, parameters, .. } if *def == &STRUCT_TYPE => Some(parameters),
-        _ => None,
-    }
+    cx.dialect_parts(ty, &STRUCT_TYPE).map(|(members, _)| members)
 }
 
-const STRUCT: Constraint<Type> = Constraint("a struct", |cx, ty| struct_members(cx, ty).is_some());
+const STRUCT: Constraint<Type> = Constraint::new("a struct", |cx, ty| struct_members(cx, ty).is_some());
 
 pub(crate) static STRUCT_CONSTANT: OpDef = OpDef {
     name: "toy.struct_constant",

@@ -6,7 +6,9 @@ use crate::diagnostic::counted;
 use crate::interpret::{Array, Datum, Machine, Semantics, Trap, next_index};
 use crate::ir::print::c_fixed;
 use crate::ir::signature::{Constraint, one, required};
-use crate::ir::{Context, Effect, Effects, Ir, List, Op, OpDef, Scalar, Traits, Type, element_count, format_shape};
+use crate::ir::{
+    Context, Effect, Effects, Interfaces, Ir, List, Op, OpDef, Scalar, Traits, Type, element_count, format_shape,
+};
 use crate::text::Syntax;
 
 pub(crate) static CONSTANT: OpDef = OpDef {
@@ -16,7 +18,7 @@ pub(crate) static CONSTANT: OpDef = OpDef {
     operands: &[],
     attrs: &[required(
         "value",
-        Constraint("a `dense<…>` tensor of f64", |cx, attr| {
+        Constraint::new("a `dense<…>` tensor of f64", |cx, attr| {
             cx.attr_type(attr).is_some_and(|ty| is_toy_tensor(cx, ty))
         }),
     )],
@@ -38,7 +40,10 @@ pub(crate) static CONSTANT: OpDef = OpDef {
             }
         },
     },
-    infer_shape: Some(|ir, op, _| Ok(ir.shape(value_type(ir, op)).unwrap_or_default().into())),
+    interfaces: Interfaces {
+        infer_shape: Some(|ir, op, _| Ok(ir.shape(value_type(ir, op)).unwrap_or_default().into())),
+        ..Interfaces::NONE
+    },
     semantics: Semantics::Constant,
     ..TENSOR_OP
 };
@@ -58,7 +63,7 @@ pub(crate) static RANGE: OpDef = OpDef {
     operands: &[],
     results: &[one("result", RANKED_TENSOR)],
     syntax: Syntax::Format("{attrs} : {result}"),
-    infer_shape: Some(|ir, op, _| declared_shape(ir, op)),
+    interfaces: Interfaces { infer_shape: Some(|ir, op, _| declared_shape(ir, op)), ..Interfaces::NONE },
     semantics: Semantics::Compute(|machine, op| {
         let (_, shape) = inputs(machine, op)?;
         let elements = (0..element_count(&shape).unwrap_or(0)).map(|position| Scalar::Float(position as f64)).collect();
@@ -71,7 +76,10 @@ pub(crate) static TRANSPOSE: OpDef = OpDef {
     name: "toy.transpose",
     summary: "Reverses the order of a tensor's dimensions, so that the rows of a matrix become its columns.",
     example: "%flipped = toy.transpose(%a : tensor<2x3xf64>) to tensor<3x2xf64>",
-    infer_shape: Some(|_, _, shapes| Ok(shapes[0].iter().rev().copied().collect())),
+    interfaces: Interfaces {
+        infer_shape: Some(|_, _, shapes| Ok(shapes[0].iter().rev().copied().collect())),
+        ..Interfaces::NONE
+    },
     patterns: &[&REDUNDANT_TRANSPOSE],
     semantics: Semantics::Compute(|machine, op| {
         let (operands, shape) = inputs(machine, op)?;
@@ -86,16 +94,19 @@ pub(crate) static RESHAPE: OpDef = OpDef {
     summary: "Gives a tensor another shape, and keeps its elements in row-major order. A single element fills any shape.",
     example: "%flat = toy.reshape(%a : tensor<2x3xf64>) to tensor<6xf64>",
     results: &[one("result", RANKED_TENSOR)],
-    infer_shape: Some(|ir, op, shapes| {
-        let shape = declared_shape(ir, op)?;
-        match [&shape, shapes[0]].map(|shape| element_count(shape).unwrap_or(i64::MAX)) {
-            [wanted, given] if given == wanted || given == 1 => Ok(shape),
-            [wanted, given] => {
-                let to = format_shape(&shape);
-                Err(format!("needs {} for shape {to}, but is given {given}", counted(wanted as usize, "element")))
+    interfaces: Interfaces {
+        infer_shape: Some(|ir, op, shapes| {
+            let shape = declared_shape(ir, op)?;
+            match [&shape, shapes[0]].map(|shape| element_count(shape).unwrap_or(i64::MAX)) {
+                [wanted, given] if given == wanted || given == 1 => Ok(shape),
+                [wanted, given] => {
+                    let to = format_shape(&shape);
+                    Err(format!("needs {} for shape {to}, but is given {given}", counted(wanted as usize, "element")))
+                }
             }
-        }
-    }),
+        }),
+        ..Interfaces::NONE
+    },
     patterns: &[&RESHAPE_RESHAPE, &FOLD_CONSTANT_RESHAPE, &REDUNDANT_RESHAPE],
     semantics: Semantics::Compute(|machine, op| {
         let (operands, shape) = inputs(machine, op)?;
@@ -110,7 +121,7 @@ pub(crate) static PRINT: OpDef = OpDef {
     example: "toy.print %t : tensor<2xf64>",
     operands: &[one(
         "operand",
-        Constraint("a tensor or memref of f64", |cx, ty| {
+        Constraint::new("a tensor or memref of f64", |cx, ty| {
             is_toy_tensor(cx, ty) || cx.is_memref(ty) && cx.element(ty) == cx.f64_type()
         }),
     )],

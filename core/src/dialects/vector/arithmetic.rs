@@ -1,15 +1,15 @@
 //! The arithmetic that only vectors have. All of `arith` works on them too.
 
 use super::{SCALAR, VECTOR, shape};
-use crate::dialects::arith::{FASTMATH, maximum};
-use crate::interpret::{Datum, Lanewise, Machine, Semantics, Trap};
-use crate::ir::Scalar::{self, Float, Int, Undefined};
+use crate::dialects::arith::FASTMATH;
+use crate::interpret::{Datum, Machine, ScalarOp, Semantics, Trap};
+use crate::ir::Scalar::{Float, Undefined};
 use crate::ir::signature::{Constraint, one, optional, required};
-use crate::ir::{Attr, Context, Ir, NewOp, Op, OpDef, Traits, Type, TypeKind};
+use crate::ir::{Attr, Context, Ir, NewOp, Op, OpDef, Traits, Type};
 use crate::text::{Parsed, Parser, Printer, Syntax};
 
 const FLOATS: Constraint<Type> =
-    Constraint("a vector of floats", |cx, ty| cx.is_vector(ty) && cx.is_float(cx.element(ty)));
+    Constraint::new("a vector of floats", |cx, ty| cx.is_vector(ty) && cx.is_float(cx.element(ty)));
 
 pub(crate) static FMA: OpDef = OpDef {
     name: "vector.fma",
@@ -19,14 +19,7 @@ pub(crate) static FMA: OpDef = OpDef {
     results: &[one("result", FLOATS)],
     traits: Traits::SAME_TYPES,
     syntax: Syntax::Format(" {0}, {1}, {2}{attrs} : {result}"),
-    semantics: Semantics::Lanewise(Lanewise::General(|ir, op, inputs| {
-        match (inputs, ir.type_kind(ir.element(ir.result_type(op)))) {
-            // Going by way of f64 would round twice.
-            (&[Float(a), Float(b), Float(c)], TypeKind::F32) => Float((a as f32).mul_add(b as f32, c as f32).into()),
-            (&[Float(a), Float(b), Float(c)], _) => Float(a.mul_add(b, c)),
-            _ => Undefined,
-        }
-    })),
+    semantics: Semantics::Scalar(ScalarOp::Fma),
     ..OpDef::DEFAULT
 };
 
@@ -39,10 +32,13 @@ pub(crate) static REDUCTION: OpDef = OpDef {
     attrs: &[
         required(
             "kind",
-            Constraint("a kind such as `<add>`, `<maxsi>` or `<minimumf>`", |cx, attr| as_kind(cx, attr).is_some()),
+            Constraint::new("a kind such as `<add>`, `<maxsi>` or `<minimumf>`", |cx, attr| {
+                as_kind(cx, attr).is_some()
+            }),
         ),
         FASTMATH,
     ],
+    traits: Traits::SPECULATABLE,
     syntax: Syntax::Custom { parse, print },
     verify: Some(verify),
     semantics: Semantics::Compute(reduce),
@@ -52,39 +48,33 @@ pub(crate) static REDUCTION: OpDef = OpDef {
 /// A way to combine two lanes, for integers, for floats or for both.
 struct Kind {
     name: &'static str,
-    integers: Option<fn(i64, i64) -> i64>,
-    floats: Option<fn(f64, f64) -> f64>,
+    integers: Option<ScalarOp>,
+    floats: Option<ScalarOp>,
 }
 
-const fn of_integers(name: &'static str, combine: fn(i64, i64) -> i64) -> Kind {
+const fn of_integers(name: &'static str, combine: ScalarOp) -> Kind {
     Kind { name, integers: Some(combine), floats: None }
 }
 
-const fn of_floats(name: &'static str, combine: fn(f64, f64) -> f64) -> Kind {
+const fn of_floats(name: &'static str, combine: ScalarOp) -> Kind {
     Kind { name, integers: None, floats: Some(combine) }
 }
 
 static KINDS: [Kind; 13] = [
-    Kind { name: "add", integers: Some(i64::wrapping_add), floats: Some(|a, b| a + b) },
-    Kind { name: "mul", integers: Some(i64::wrapping_mul), floats: Some(|a, b| a * b) },
-    of_integers("minsi", i64::min),
-    of_integers("maxsi", i64::max),
-    // Sign extension keeps the unsigned order of narrower integers.
-    of_integers("minui", |a, b| (a as u64).min(b as u64) as i64),
-    of_integers("maxui", |a, b| (a as u64).max(b as u64) as i64),
-    of_integers("and", |a, b| a & b),
-    of_integers("or", |a, b| a | b),
-    of_integers("xor", |a, b| a ^ b),
-    of_floats("minimumf", |a, b| -maximum(-a, -b)),
-    of_floats("maximumf", maximum),
-    of_floats("minnumf", |a, b| -maximum_number(-a, -b)),
-    of_floats("maxnumf", maximum_number),
+    Kind { name: "add", integers: Some(ScalarOp::AddI), floats: Some(ScalarOp::AddF) },
+    Kind { name: "mul", integers: Some(ScalarOp::MulI), floats: Some(ScalarOp::MulF) },
+    of_integers("minsi", ScalarOp::MinSI),
+    of_integers("maxsi", ScalarOp::MaxSI),
+    of_integers("minui", ScalarOp::MinUI),
+    of_integers("maxui", ScalarOp::MaxUI),
+    of_integers("and", ScalarOp::And),
+    of_integers("or", ScalarOp::Or),
+    of_integers("xor", ScalarOp::Xor),
+    of_floats("minimumf", ScalarOp::MinimumF),
+    of_floats("maximumf", ScalarOp::MaximumF),
+    of_floats("minnumf", ScalarOp::MinNumF),
+    of_floats("maxnumf", ScalarOp::MaxNumF),
 ];
-
-/// It passes over a NaN. `f64::max` would do, but that leaves the sign of a zero to the platform.
-fn maximum_number(a: f64, b: f64) -> f64 {
-    if a.is_nan() || b > a { b } else { a }
-}
 
 fn as_kind(cx: &Context, attr: Attr) -> Option<&'static Kind> {
     let word = cx.as_keyword(attr, "vector.kind")?;
@@ -93,6 +83,12 @@ fn as_kind(cx: &Context, attr: Attr) -> Option<&'static Kind> {
 
 fn kind(ir: &Ir, op: Op) -> &'static Kind {
     ir.required(op, "kind", as_kind)
+}
+
+/// How a reduction combines two lanes.
+pub(crate) fn combiner(ir: &Ir, op: Op) -> ScalarOp {
+    let kind = kind(ir, op);
+    if ir.is_float(ir.result_type(op)) { kind.floats } else { kind.integers }.expect("the verifier checks the kind")
 }
 
 fn verify(ir: &Ir, op: Op) -> Result<(), String> {
@@ -114,21 +110,15 @@ fn verify(ir: &Ir, op: Op) -> Result<(), String> {
 }
 
 fn reduce(machine: &mut Machine, op: Op) -> Result<Datum, Trap> {
-    let (ir, kind, ty) = (machine.ir, kind(machine.ir, op), machine.ir.result_type(op));
+    let ir = machine.ir;
+    let combiner = combiner(ir, op);
     machine.reserve(shape(ir, ir.operand_type(op, 0)))?;
-    let combine = |a: Scalar, b: Scalar| {
-        let exact = match (a, b) {
-            (Int(a), Int(b)) => kind.integers.map(|combine| Int(combine(a, b))),
-            (Float(a), Float(b)) => kind.floats.map(|combine| Float(combine(a, b))),
-            _ => None,
-        };
-        exact.unwrap_or(Undefined).fit(ir.type_kind(ty))
-    };
     // Compiled code starts a float sum from 0.0, which shows if all lanes are -0.0.
-    let zero = (kind.name == "add" && ir.is_float(ty)).then_some(Float(0.0));
+    let zero = (combiner == ScalarOp::AddF).then_some(Float(0.0));
     let start = ir.segment(op, 1).first().map(|&start| machine.scalar(start)).or(zero);
-    let lanes = machine.get(ir.operand(op, 0)).elements().iter().copied();
-    Ok(Datum::Scalar(start.into_iter().chain(lanes).reduce(combine).unwrap_or(Undefined)))
+    let mut terms = start.into_iter().chain(machine.get(ir.operand(op, 0)).elements().iter().copied());
+    let first = terms.next().unwrap_or(Undefined);
+    terms.try_fold(first, |so_far, term| combiner.apply(ir, op, &[so_far, term])).map(Datum::Scalar)
 }
 
 /// `<add>, %v, %start fastmath<fast> : vector<4xf32> into f32`

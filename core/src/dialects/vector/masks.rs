@@ -3,7 +3,7 @@
 use super::{MASK, fold_lanes, run_lanes, shape};
 use crate::interpret::{Array, Semantics, Trap};
 use crate::ir::signature::{INDEX, INTEGERS, many, one, required};
-use crate::ir::{Ir, List, NewOp, Op, OpDef, Scalar};
+use crate::ir::{Ir, List, NewOp, Op, OpDef, Scalar, Traits};
 use crate::rewrite::{Match, Pattern, Rewriter};
 use crate::text::Syntax;
 
@@ -15,6 +15,7 @@ pub(crate) static CREATE_MASK: OpDef = OpDef {
     example: "%mask = vector.create_mask %i : vector<4xi1>",
     operands: &[many("sizes", INDEX)],
     results: &[one("result", MASK)],
+    traits: Traits::SPECULATABLE,
     syntax: Syntax::Format(" {0}{attrs} : {result}"),
     verify: Some(|ir, op| verify_size_count(ir, op, ir.operands(op).len())),
     patterns: &[&FIX_MASK],
@@ -33,6 +34,7 @@ pub(crate) static CONSTANT_MASK: OpDef = OpDef {
     example: "%mask = vector.constant_mask [3] : vector<4xi1>",
     results: &[one("result", MASK)],
     attrs: &[required(SIZES, INTEGERS)],
+    traits: Traits::SPECULATABLE,
     syntax: Syntax::Custom {
         parse: |p, new| {
             new.attrs.push((SIZES, p.cx.integers_attr(&p.bracketed("[]", |p| p.integer())?)));

@@ -42,12 +42,12 @@ pub(crate) static DIALECT: Dialect = Dialect {
     types: &[],
 };
 
-const VECTOR: Constraint<Type> = Constraint("a vector", Context::is_vector);
-const SCALAR: Constraint<Type> = Constraint("a number", Context::is_scalar);
+const VECTOR: Constraint<Type> = Constraint::new("a vector", Context::is_vector);
+const SCALAR: Constraint<Type> = Constraint::new("a number", Context::is_scalar);
 const SCALAR_OR_VECTOR: Constraint<Type> =
-    Constraint("a number or a vector", |cx, ty| cx.is_scalar(ty) || cx.is_vector(ty));
+    Constraint::new("a number or a vector", |cx, ty| cx.is_scalar(ty) || cx.is_vector(ty));
 const MASK: Constraint<Type> =
-    Constraint("a vector of i1", |cx, ty| cx.is_vector(ty) && cx.integer_bits(cx.element(ty)) == Some(1));
+    Constraint::new("a vector of i1", |cx, ty| cx.is_vector(ty) && cx.integer_bits(cx.element(ty)) == Some(1));
 
 /// A constant with more lanes than this, unless all are equal, is longer than the op that makes it.
 const MOST_FOLDED_LANES: usize = 256;

@@ -1,10 +1,10 @@
 //! Taking a lane or a row out of a vector, and putting one in.
 
 use super::{BROADCAST, SCALAR_OR_VECTOR, VECTOR, fold_lanes, fold_unchanged, lane_count, run_lanes, shape};
-use crate::dialects::mixed::{self, Mixed};
+use crate::dialects::mixed;
 use crate::interpret::{Semantics, Trap};
 use crate::ir::signature::{INDEX, INTEGERS, many, one, required};
-use crate::ir::{DYNAMIC, Folded, Ir, List, NewOp, Op, OpDef, Scalar, Type, format_shape};
+use crate::ir::{DYNAMIC, Folded, Ir, List, Mixed, NewOp, Op, OpDef, Scalar, Type, format_shape};
 use crate::rewrite::{Match, Pattern, Rewriter, require};
 use crate::text::{Parsed, Parser, Syntax};
 use std::ops::Range;
@@ -87,7 +87,7 @@ fn parse_position(p: &mut Parser, new: &mut NewOp) -> Parsed<()> {
 
 /// The slot of the indices, which follows that of the whole vector.
 fn index_slot(ir: &Ir, op: Op) -> usize {
-    ir.def(op).operands.len() - 1
+    ir.info(op).operands.len() - 1
 }
 
 pub(crate) fn position(ir: &Ir, op: Op) -> List<Mixed> {

@@ -19,7 +19,7 @@ pub(crate) static PRINT: OpDef = OpDef {
     attrs: &[
         defaulted(
             "punctuation",
-            Constraint("`newline`, `no_punctuation`, `comma`, `open` or `close`", |cx, attr| {
+            Constraint::new("`newline`, `no_punctuation`, `comma`, `open` or `close`", |cx, attr| {
                 as_punctuation(cx, attr).is_some()
             }),
             "#vector.punctuation<newline>",

@@ -3,7 +3,7 @@
 use super::{SCALAR_OR_VECTOR, VECTOR, fold_lanes, fold_unchanged, lane_count, run_lanes, shape};
 use crate::interpret::{Array, Semantics, Trap};
 use crate::ir::signature::{INTEGERS, one, required};
-use crate::ir::{Ir, Layout, List, Op, OpDef, Scalar};
+use crate::ir::{Ir, Layout, List, Op, OpDef, Scalar, Traits};
 use crate::rewrite::{Match, Pattern, Rewriter};
 use crate::text::Syntax;
 
@@ -20,6 +20,7 @@ pub(crate) static BROADCAST: OpDef = OpDef {
     summary: "Repeats a number or a vector to fill a larger one. It adds leading dimensions, and stretches those of size 1.",
     example: "%all = vector.broadcast %x : f64 to vector<4xf64>",
     operands: &[one("source", SCALAR_OR_VECTOR)],
+    traits: Traits::SPECULATABLE,
     verify: Some(|ir, op| {
         verify(ir, op, "add leading dimensions and stretch those of size 1", |from, to| {
             from.len() <= to.len() && from.iter().rev().zip(to.iter().rev()).all(|(&from, &to)| from == to || from == 1)
@@ -121,8 +122,10 @@ static COMBINE_REARRANGEMENTS: Pattern = Pattern::new(
 );
 
 fn combine_rearrangements(rw: &mut Rewriter, outer: Op) -> Match {
-    let inner =
-        rw.defining_op(rw.operand(outer, 0), rw.def(outer)).ok_or("its source comes from another kind of op")?;
+    let inner = rw
+        .producer(rw.operand(outer, 0))
+        .filter(|&inner| rw.kind(inner) == rw.kind(outer))
+        .ok_or("its source comes from another kind of op")?;
     let source = rw.operand(inner, 0);
     if rw.is(outer, &TRANSPOSE) {
         rw.set_attr(outer, "permutation", rw.integers_attr(&permuted(permutation(rw, inner), permutation(rw, outer))));

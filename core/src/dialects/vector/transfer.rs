@@ -6,11 +6,14 @@ use crate::dialects::memref::BYPASS_CAST;
 use crate::interpret::{Array, Datum, Machine, Semantics, Trap, View};
 use crate::ir::affine::{AffineExpr, AffineMap};
 use crate::ir::signature::{ANY, Constraint, INDEX, MAP, MEMREF, many, one, optional, required};
-use crate::ir::{Attr, AttrKind, Context, DYNAMIC, Effect, Effects, Ir, Layout, List, NewOp, Op, OpDef, Scalar, Type};
+use crate::ir::{
+    Attr, AttrKind, Context, DYNAMIC, Effect, Effects, Interfaces, Ir, Layout, List, NewOp, Op, OpDef, Scalar, Type,
+    Value,
+};
 use crate::rewrite::{Match, Pattern, Rewriter, Term, require};
 use crate::text::{Operand, Parsed, Parser, Printer, Syntax};
 
-const BUFFER: Constraint<Type> = Constraint("a memref of numbers (any other is unsupported)", |cx, ty| {
+const BUFFER: Constraint<Type> = Constraint::new("a memref of numbers (any other is unsupported)", |cx, ty| {
     cx.is_memref(ty) && cx.is_scalar(cx.element(ty))
 });
 
@@ -19,7 +22,7 @@ const TRANSFER: OpDef = OpDef {
         required("permutation_map", MAP),
         required(
             "in_bounds",
-            Constraint("an array of `true` and `false`", |cx, attr| {
+            Constraint::new("an array of `true` and `false`", |cx, attr| {
                 let is_flag = |&flag: &Attr| cx.attr_type(flag) == Some(cx.integer_type(1));
                 cx.as_array(attr).is_some_and(|flags| flags.iter().all(is_flag))
             }),
@@ -28,6 +31,7 @@ const TRANSFER: OpDef = OpDef {
     syntax: Syntax::Custom { parse, print },
     verify: Some(verify),
     patterns: &[&BYPASS_CAST, &PROVE_IN_BOUNDS],
+    interfaces: Interfaces { block_access: Some(accessed_block), ..Interfaces::NONE },
     ..OpDef::DEFAULT
 };
 
@@ -52,6 +56,12 @@ pub(crate) static TRANSFER_WRITE: OpDef = OpDef {
     semantics: Semantics::Act(write),
     ..TRANSFER
 };
+
+fn accessed_block(ir: &Ir, op: Op) -> List<(Value, i64)> {
+    let Transfer { start, axes, .. } = Transfer::of(ir, op);
+    let lanes = |dim| axes.iter().find(|axis| axis.along == Some(dim)).map_or(1, |axis| axis.size);
+    start.iter().enumerate().map(|(dim, &first)| (first, lanes(dim))).collect()
+}
 
 fn read(machine: &mut Machine, op: Op) -> Result<Datum, Trap> {
     let transfer = Transfer::of(machine.ir, op);
@@ -128,7 +138,7 @@ pub(super) fn flags_attr(cx: &Context, flags: impl IntoIterator<Item = bool>) ->
 
 /// `%buffer[%i], %padding, %mask {…} : memref, vector` or `%vector, %buffer[%i], %mask {…} : vector, memref`
 fn parse(p: &mut Parser, new: &mut NewOp) -> Parsed<()> {
-    let (cx, is_read) = (p.cx, new.def == &TRANSFER_READ);
+    let (cx, is_read) = (p.cx, p.info(new) == &TRANSFER_READ);
     let mut leading = List::from_slice(&[p.operand()?]);
     if !is_read {
         p.expect(",")?;

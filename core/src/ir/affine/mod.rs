@@ -1,8 +1,10 @@
 //! Affine expressions, maps and integer sets.
 
+mod applied;
 mod expr;
 mod simplify;
 
+pub(crate) use applied::AppliedMap;
 pub(crate) use expr::{AffineExpr, Fault, Operator, ceil_div, floor_div};
 
 /// `(d0, d1)[s0] -> (d0 + s0, d1)`

@@ -9,9 +9,8 @@ mod float;
 pub(crate) use affine::{AffinePiece, affine_pieces};
 pub(crate) use float::{c_fixed, c_general, c_scientific, short_float};
 
-use super::OpDef;
 use super::affine::{AffineExpr, AffineMap};
-use super::{Attr, AttrKind, Context, DYNAMIC, Loc, LocKind, Name, Type, TypeKind};
+use super::{Attr, AttrKind, Context, DYNAMIC, Loc, LocKind, Name, OpInfo, Type, TypeKind};
 use aliases::Aliases;
 use float::mlir_float;
 use std::fmt::{Display, Write};
@@ -33,7 +32,7 @@ pub(crate) enum Generic {
     #[default]
     None,
     All,
-    These(fn(&OpDef) -> bool),
+    These(fn(&OpInfo) -> bool),
 }
 
 pub(crate) struct AttrPrinter<'a> {
@@ -129,12 +128,12 @@ impl<'a> AttrPrinter<'a> {
                 self.function_type(inputs, results);
                 self
             }
-            TypeKind::Dialect { def, parameters, number } => {
+            TypeKind::Dialect { name, parameters, number } => {
                 let cx = self.cx;
-                self.put('!').put(def.name);
-                match &def.syntax {
+                self.put('!').put(cx.text(*name));
+                match cx.registry.find_type(cx.text(*name)).and_then(|def| def.syntax) {
                     _ if self.style.folded && !parameters.is_empty() => self.put("<…>"),
-                    Some(syntax) => self.put((syntax.spell)(cx, parameters, *number)),
+                    Some(syntax) => self.put((syntax.print)(cx, parameters, *number)),
                     None => self.put('<').list(parameters, |s, &ty| s.ty(ty)).put('>'),
                 }
             }

@@ -13,14 +13,14 @@ pub(crate) fn verify(ir: &Ir) -> Result<(), Diagnostic> {
     let mut with_own_rules = Vec::new();
     for op in ir.preorder(ir.module(), |_| true) {
         signature::check(ir, op).and_then(|()| check_placement(ir, op)).map_err(|why| op_error(ir, op, &why))?;
-        if ir.def(op).verify.is_some() || ir.def(op).symbol_use.is_some() || ir.has(op, Traits::SYMBOL) {
+        if ir.info(op).verify.is_some() || ir.interfaces(op).symbol_use.is_some() || ir.has(op, Traits::SYMBOL) {
             with_own_rules.push(op);
         }
     }
     scopes::check(ir)?;
     let symbols = SymbolTable::new(ir);
     for op in with_own_rules {
-        if let Some(verify) = ir.def(op).verify {
+        if let Some(verify) = ir.info(op).verify {
             verify(ir, op).map_err(|why| op_error(ir, op, &why))?;
         }
         check_symbols(ir, &symbols, op)?;
@@ -29,12 +29,12 @@ pub(crate) fn verify(ir: &Ir) -> Result<(), Diagnostic> {
 }
 
 fn op_error(ir: &Ir, op: Op, why: &str) -> Diagnostic {
-    Diagnostic::error(ir.span(op), format!("`{}` {why}", ir.def(op).name))
+    Diagnostic::error(ir.span(op), format!("`{}` {why}", ir.op_name(op)))
 }
 
 fn check_placement(ir: &Ir, op: Op) -> Result<(), String> {
-    let def = ir.def(op);
-    if !def.parents.is_empty() && !ir.parent(op).is_some_and(|parent| def.parents.contains(&ir.def(parent).name)) {
+    let def = ir.info(op);
+    if !def.parents.is_empty() && !ir.parent(op).is_some_and(|parent| def.parents.contains(&ir.op_name(parent))) {
         return Err(format!("must stand directly in `{}`", def.parents.join("` or `")));
     }
     if ir.has(op, Traits::TERMINATOR) && ir.next_op(op).is_some() {
@@ -51,7 +51,7 @@ fn check_placement(ir: &Ir, op: Op) -> Result<(), String> {
         match (terminator, def.terminators.first()) {
             (None, None) => return Err("has a block that does not end with a terminator, such as a return".into()),
             (Some(_), None) => {}
-            (Some(last), Some(_)) if def.terminators.contains(&ir.def(last)) => {}
+            (Some(last), Some(_)) if def.terminators.iter().any(|allowed| ir.is(last, allowed)) => {}
             (_, Some(wanted)) => return Err(format!("has a block that does not end with `{}`", wanted.name)),
         }
     }
@@ -69,7 +69,7 @@ fn check_symbols(ir: &Ir, symbols: &SymbolTable, op: Op) -> Result<(), Diagnosti
             None => return Err(op_error(ir, op, "must stand directly in a module")),
         }
     }
-    let (Some(symbol_use), Some(name)) = (ir.def(op).symbol_use, ir.used_symbol(op)) else { return Ok(()) };
+    let (Some(symbol_use), Some(name)) = (ir.interfaces(op).symbol_use, ir.used_symbol(op)) else { return Ok(()) };
     let undefined = || op_error(ir, op, &format!("refers to `@{}`, which is not defined", ir.text(name)));
     let target = symbols.target(ir, op).ok_or_else(undefined)?;
     (symbol_use.verify)(ir, op, target).map_err(|why| {

@@ -5,23 +5,23 @@ use crate::ir::signature::{Arity, Presence, SEGMENT_SIZES, STRING, Slot, slot_ra
 use crate::ir::{Attr, AttrKind, Ir, Op, Traits, Value};
 
 pub(super) fn check(ir: &Ir, op: Op) -> Result<(), String> {
-    let def = ir.def(op);
+    let def = ir.info(op);
     let (operands, results) = (ir.operands(op), ir.results(op));
-    if varying_count(def.operands) > 1 {
+    if varying_count(&def.operands) > 1 {
         let sizes = match ir.attr(op, SEGMENT_SIZES).map(|attr| ir.attr_kind(attr)) {
             Some(AttrKind::Integers(32, sizes)) => &sizes[..],
             _ => &[],
         };
-        check_segment_sizes(def.operands, sizes, operands.len())?;
+        check_segment_sizes(&def.operands, sizes, operands.len())?;
     } else {
-        check_count(def.operands, operands.len(), "operand")?;
+        check_count(&def.operands, operands.len(), "operand")?;
     }
-    check_count(def.results, results.len(), "result")?;
+    check_count(&def.results, results.len(), "result")?;
     for (index, slot) in def.operands.iter().enumerate() {
         check_types(ir, slot, ir.segment(op, index))?;
     }
     for (index, slot) in def.results.iter().enumerate() {
-        check_types(ir, slot, &results[slot_range(def.results, index, results.len())])?;
+        check_types(ir, slot, &results[slot_range(&def.results, index, results.len())])?;
     }
     if ir.has(op, Traits::SAME_TYPES)
         && let Some(&other) = operands.iter().find(|&&operand| ir.ty(operand) != ir.result_type(op))
@@ -58,7 +58,7 @@ fn check_segment_sizes(slots: &[Slot], sizes: &[i64], count: usize) -> Result<()
     if sizes.len() == slots.len() && slots.iter().zip(sizes).all(fits) && sizes.iter().sum::<i64>() == count as i64 {
         return Ok(());
     }
-    let names: Vec<_> = slots.iter().map(|slot| slot.name).collect();
+    let names: Vec<_> = slots.iter().map(|slot| &*slot.name).collect();
     Err(format!(
         "needs `{SEGMENT_SIZES}`, an `array<i32: …>`, to share its {} among: {}",
         counted(count, "operand"),
@@ -67,18 +67,20 @@ fn check_segment_sizes(slots: &[Slot], sizes: &[i64], count: usize) -> Result<()
 }
 
 fn check_types(ir: &Ir, slot: &Slot, values: &[Value]) -> Result<(), String> {
-    match values.iter().map(|&value| ir.ty(value)).find(|&ty| !slot.accepts.1(ir, ty)) {
-        Some(ty) => Err(format!("needs its {} to be {}, not `{}`", slot.name, slot.accepts.0, ir.format_type(ty))),
+    match values.iter().map(|&value| ir.ty(value)).find(|&ty| !slot.accepts.holds(ir, ty)) {
+        Some(ty) => {
+            Err(format!("needs its {} to be {}, not `{}`", slot.name, slot.accepts.description, ir.format_type(ty)))
+        }
         None => Ok(()),
     }
 }
 
 fn check_attrs(ir: &Ir, op: Op) -> Result<(), String> {
-    for spec in ir.def(op).attrs {
-        match ir.attr(op, spec.name) {
+    for spec in ir.info(op).attrs.iter() {
+        match ir.attr(op, &spec.name) {
             None if spec.presence == Presence::Required => return Err(format!("needs the attribute `{}`", spec.name)),
-            Some(attr) if !spec.accepts.1(ir, attr) => {
-                return Err(format!("needs its attribute `{}` to be {}", spec.name, spec.accepts.0));
+            Some(attr) if !spec.accepts.holds(ir, attr) => {
+                return Err(format!("needs its attribute `{}` to be {}", spec.name, spec.accepts.description));
             }
             _ => {}
         }
@@ -91,14 +93,14 @@ fn check_discardable_attr(ir: &Ir, name: &str, attr: Attr) -> Result<(), String>
     if name.starts_with("linalg.") && name != "linalg.memoized_indexing_maps" {
         return Err(format!("has the attribute `{name}`, which the linalg dialect does not have"));
     }
-    if name == "llvm.data_layout" && !STRING.1(ir, attr) {
+    if name == "llvm.data_layout" && !STRING.holds(ir, attr) {
         return Err(format!("needs its attribute `{name}` to be a string"));
     }
     Ok(())
 }
 
 fn check_successors(ir: &Ir, op: Op) -> Result<(), String> {
-    let (slots, successors) = (ir.def(op).successors, ir.successors(op));
+    let (slots, successors) = (ir.info(op).successors, ir.successors(op));
     if slots.len() != successors.len() {
         return Err(format!("needs {}, not {}", counted(slots.len(), "successor"), successors.len()));
     }

@@ -1,10 +1,10 @@
 //! Why a loop pass says no, in words that name the two accesses and their distance.
 
-use crate::analysis::dependence::{Access, Analysis, Dependence, Schedule, Target, TooManyPairs};
+use crate::analysis::dependence::{Access, Analysis, Dependence, Hazard, Schedule, Target, TooManyPairs};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::ir::{Ir, Op};
 use crate::limits;
-use crate::rewrite::{Hazard, Rewriter};
+use crate::rewrite::Rewriter;
 use crate::text::Names;
 use std::borrow::Cow;
 
@@ -55,7 +55,7 @@ impl Refusal {
         let quoted = |access| (Hazard::quote(rw, &access, Some(&names)), access);
         let quotes = [broken.1.sink, broken.1.source].map(quoted).into();
         let steps_before = rw.step_count();
-        rw.report(remark, Some(Hazard { steps_before, schedule, accesses, is_forced, message, quotes }));
+        rw.report(remark, Some(Box::new(Hazard { steps_before, schedule, accesses, is_forced, message, quotes })));
         is_forced
     }
 

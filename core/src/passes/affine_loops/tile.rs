@@ -7,7 +7,8 @@ use crate::analysis::index::Index;
 use crate::analysis::magnitude::is_moderate;
 use crate::analysis::nests;
 use crate::diagnostic::Diagnostic;
-use crate::dialects::affine::{self, AppliedMap};
+use crate::dialects::affine;
+use crate::ir::affine::AppliedMap;
 use crate::ir::{Ir, List, Op, format_shape};
 use crate::rewrite::{Match, OptionKind, Options, Pass, PassOption, Pattern, Rewriter, Term, Unit};
 

@@ -85,7 +85,7 @@ fn inline_call(rw: &mut Rewriter, call: Op, callee: Op, frame: &mut Frame) -> Ma
     let returned = ops.pop().map(|terminator| List::from_slice(rw.operands(terminator))).unwrap_or_default();
     for &op in &ops {
         let copy = rw.clone_op(op, &mut copies, &|ir, loc| ir.call_site(loc, caller_loc));
-        if rw.def(copy).stack_bytes.is_some() {
+        if rw.interfaces(copy).stack_bytes.is_some() {
             hoist_to_entry(rw, copy);
         }
     }
@@ -148,7 +148,7 @@ fn inlinable_body(ir: &Ir, call: Op, callee: Op) -> Result<Block, Cow<'static, s
 
 /// Only a call that may differ in type from its callee needs a cast, and such a call names one.
 fn cast(rw: &mut Rewriter, call: Op, value: Value, ty: Type) -> Value {
-    match rw.def(call).call_cast.filter(|_| rw.ty(value) != ty) {
+    match rw.interfaces(call).call_cast.filter(|_| rw.ty(value) != ty) {
         Some(def) => rw.value(NewOp::new(def).operands(&[value]).result(ty)),
         None => value,
     }

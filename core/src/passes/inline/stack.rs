@@ -8,7 +8,7 @@ use std::borrow::Cow;
 pub(super) fn frame_bytes(ir: &Ir, callee: Op) -> Result<i64, Cow<'static, str>> {
     let mut bytes = 0_i64;
     for op in ir.walk(callee) {
-        let Some(size) = ir.def(op).stack_bytes else { continue };
+        let Some(size) = ir.interfaces(op).stack_bytes else { continue };
         let size = size(ir, op).filter(|_| ir.parent(op) == Some(callee)).ok_or(
             "how much room the function takes on the stack is not fixed, and only its return gives that room back",
         )?;

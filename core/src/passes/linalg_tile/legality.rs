@@ -2,11 +2,10 @@
 
 use super::Tiling;
 use crate::analysis::alias::Aliases;
-use crate::analysis::effects::{Impact, impact};
 use crate::analysis::structured::{affine_users_of_indices, check_shared_operands, revisiting_loops};
-use crate::dialects::arith;
+use crate::interpret::ScalarOp;
 use crate::ir::affine::AffineExpr;
-use crate::ir::{Ir, Op, Traits, Value};
+use crate::ir::{Impact, Ir, Op, Traits, Value};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Verdict {
@@ -60,7 +59,7 @@ fn check_affine_users(ir: &Ir, op: Op) -> Result<(), String> {
         Some(&user) => Err(format!(
             "the `{}` in its block takes a `linalg.index` for a symbol, which in a tile it is not; \
              `lower-affine` must run first",
-            ir.def(user).name
+            ir.op_name(user)
         )),
     }
 }
@@ -70,20 +69,19 @@ fn check_effects(ir: &Ir, aliases: &Aliases, op: Op) -> Result<(), String> {
         let is_written = |&buffer: &Value| {
             // A pointer may lead anywhere.
             let may_alias = |&output| !ir.is_memref(ir.ty(buffer)) || aliases.may_alias(ir, buffer, output);
-            let is_data = ir.is_scalar(ir.ty(buffer)) || ir.is_vector(ir.ty(buffer));
-            !is_data && ir.outputs(op).iter().any(may_alias)
+            ir.refers_to_memory(buffer) && ir.outputs(op).iter().any(may_alias)
         };
-        match impact(ir, inner) {
+        match ir.impact(inner) {
             Impact::Writes => {
                 return Err(format!(
                     "the `{}` in its block has an effect, and would run in another order",
-                    ir.def(inner).name
+                    ir.op_name(inner)
                 ));
             }
             Impact::Reads if ir.operands(inner).iter().any(is_written) => {
                 return Err(format!(
                     "the `{}` in its block may read what the op writes, and would do so in another order",
-                    ir.def(inner).name
+                    ir.op_name(inner)
                 ));
             }
             _ => {}
@@ -93,7 +91,7 @@ fn check_effects(ir: &Ir, aliases: &Aliases, op: Op) -> Result<(), String> {
 }
 
 fn judge_output(ir: &Ir, op: Op, tiling: &Tiling, output: usize) -> Result<Verdict, String> {
-    let operand = ir.segment_range(op, 1).start + output;
+    let operand = ir.output_range(op).start + output;
     let (map, body) = (&tiling.structure.maps[operand], ir.body(op).ok_or("it has no block")?);
     let (revisiting, old) = (revisiting_loops(map), ir.arguments(body)[operand]);
     if tiling.keeps_order_of(&revisiting) {
@@ -118,18 +116,20 @@ fn accumulation(ir: &Ir, old: Value, new: Value) -> Option<Verdict> {
     while running != new {
         let combiner = only_user(running)?;
         // Subtracting is adding the negative.
-        let def = match ir.def(combiner) {
-            def if def == &arith::SUBF && ir.operand(combiner, 0) == running => &arith::ADDF,
-            def if def == &arith::SUBI && ir.operand(combiner, 0) == running => &arith::ADDI,
-            def => def,
+        let is_subtracted_from = ir.operand(combiner, 0) == running;
+        let scalar_op = match ir.scalar_op(combiner)? {
+            ScalarOp::SubF if is_subtracted_from => ScalarOp::AddF,
+            ScalarOp::SubI if is_subtracted_from => ScalarOp::AddI,
+            // Every commutative op is associative too, floats' rounding aside.
+            scalar_op if ir.has(combiner, Traits::COMMUTATIVE) => scalar_op,
+            _ => return None,
         };
-        // Every commutative op is associative too, floats' rounding aside.
-        if !def.traits.contains(Traits::COMMUTATIVE) || *kind.get_or_insert(def) != def {
+        if *kind.get_or_insert(scalar_op) != scalar_op {
             return None;
         }
         running = ir.result(combiner);
     }
     only_user(new)?;
-    let is_exact = kind.is_none_or(|def| def.traits.contains(Traits::ASSOCIATIVE));
+    let is_exact = !kind.is_some_and(ScalarOp::rounds);
     Some(if is_exact { Verdict::Exact } else { Verdict::ReordersFloats })
 }

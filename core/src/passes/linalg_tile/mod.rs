@@ -41,7 +41,7 @@ pub(crate) static PASS: Pass = Pass {
     },
     is_in_mlir: false,
     run,
-    patterns_for: |ir, op| Vec::from_iter(ir.def(op).structured.map(|_| &TILE)),
+    patterns_for: |ir, op| Vec::from_iter(ir.interfaces(op).structured.map(|_| &TILE)),
     why_idle: |_| "There is no linalg op to tile. For Toy, `toy-to-linalg` makes them.".into(),
     ..Pass::DEFAULT
 };
@@ -56,10 +56,11 @@ static TILE: Pattern = Pattern::new(
     },
 );
 
-static TILE_REORDERING_SUM: Pattern = Pattern {
-    changes_rounding: true,
-    ..Pattern::new("TileAndReorderSum", "Tiles a linalg op so that its terms are added in another order.", TILE.rewrite)
-};
+static TILE_REORDERING_SUM: Pattern =
+    Pattern::new("TileAndReorderSum", "Tiles a linalg op so that its terms are added in another order.", |rw, op| {
+        TILE.rewrite(rw, op)
+    })
+    .changing_rounding();
 
 fn run(rw: &mut Rewriter, options: &Options) -> Result<(), Diagnostic> {
     let ops = rw.structured_targets();
@@ -67,7 +68,7 @@ fn run(rw: &mut Rewriter, options: &Options) -> Result<(), Diagnostic> {
     for &op in &ops {
         rw.check_growth(op, 0)?;
         if let Err(why) = tile(rw, &aliases, op, options) {
-            rw.remark(op, format!("this `{}` is not tiled: {why}", rw.def(op).name));
+            rw.remark(op, format!("this `{}` is not tiled: {why}", rw.op_name(op)));
         }
     }
     if ops.is_empty() {

@@ -1,13 +1,12 @@
 //! Builds the loops over tiles and the subviews, and moves the op inside.
 
 use super::Tiling;
-use crate::dialects::affine::{self, AppliedMap};
 use crate::dialects::loop_syntax::counter_name;
-use crate::dialects::memref::{self, Window};
-use crate::dialects::mixed::{IndexConstants, Mixed};
-use crate::dialects::{arith, linalg, scf};
-use crate::ir::affine::{AffineExpr, AffineMap};
-use crate::ir::{DYNAMIC, List, NewOp, Op, OpDef, Value};
+use crate::dialects::mixed::IndexConstants;
+use crate::dialects::{affine, arith, linalg, memref, scf};
+use crate::interpret::IntPredicate;
+use crate::ir::affine::{AffineExpr, AffineMap, AppliedMap};
+use crate::ir::{DYNAMIC, List, Mixed, NewOp, Op, OpDef, Value, Window};
 use crate::rewrite::{Match, Rewriter, Term};
 
 /// Where a tile starts along one loop, and how many turns it has.
@@ -92,7 +91,7 @@ fn unless_empty(
         let (operand, dim) = tiling.structure.extent_source(counter);
         let extent = stretches[counter].map_or_else(|| size_of(rw, rw.operand(op, operand), dim), |it| it.extent);
         let Some(extent) = extent.as_value() else { return if extent.number() == 0 { zero } else { bound } };
-        let is_empty = arith::compare_integers(rw, "eq", extent, zero);
+        let is_empty = arith::compare_integers(rw, IntPredicate::Eq, extent, zero);
         rw.value(NewOp::new(&arith::SELECT).operands(&[is_empty, zero, bound]).result(rw.ty(bound)))
     })
 }

@@ -1,12 +1,12 @@
 //! Builds the loops, the transfers, and the op's block on vectors.
 
 use super::Plan;
-use crate::dialects::affine::{self, AppliedMap};
 use crate::dialects::loop_syntax::counter_name;
-use crate::dialects::mixed::{IndexConstants, Mixed};
+use crate::dialects::mixed::IndexConstants;
 use crate::dialects::vector::{self, Cells};
-use crate::dialects::{arith, linalg, memref, scf};
-use crate::ir::{List, Op, Value};
+use crate::dialects::{affine, arith, linalg, memref, scf};
+use crate::ir::affine::AppliedMap;
+use crate::ir::{List, Mixed, Op, Value};
 use crate::passes::lane_values::{LaneValues, tail_mask};
 use crate::rewrite::{Rewriter, Term};
 use rustc_hash::FxHashMap;
@@ -57,7 +57,7 @@ pub(super) fn emit(rw: &mut Rewriter, op: Op, plan: &Plan) {
         }
     }
     rw.set_origin(op);
-    for (output, value) in rw.segment_range(op, 1).zip(yielded) {
+    for (output, value) in rw.output_range(op).zip(yielded) {
         let (vector, start) = (values.vector(rw, value), start_of(rw, output));
         Cells { buffer: operands[output], start: &start, axes: &plan.axes[output..=output], mask }.write(rw, vector);
     }

@@ -29,7 +29,7 @@ pub(super) static PASS: Pass = Pass {
     },
     is_in_mlir: false,
     run,
-    patterns_for: |ir, op| Vec::from_iter(ir.def(op).structured.map(|_| &VECTORIZE)),
+    patterns_for: |ir, op| Vec::from_iter(ir.interfaces(op).structured.map(|_| &VECTORIZE)),
     why_idle: |_| "There is no linalg op to vectorize.".into(),
     ..Pass::DEFAULT
 };
@@ -45,7 +45,7 @@ fn run(rw: &mut Rewriter, options: &Options) -> Result<(), Diagnostic> {
     for &op in &ops {
         rw.check_growth(op, 0)?;
         if let Err(why) = rw.step(&VECTORIZE, op, |rw| vectorize(rw, &aliases, op, options.integer("vector-size"))) {
-            rw.remark(op, format!("this `{}` is not vectorized: {why}", rw.def(op).name));
+            rw.remark(op, format!("this `{}` is not vectorized: {why}", rw.op_name(op)));
         }
     }
     if ops.is_empty() {

@@ -1,7 +1,6 @@
 //! Chooses the loop to vectorize, and checks that all of the op can follow, before anything is changed.
 
 use crate::analysis::alias::Aliases;
-use crate::analysis::effects::is_integer_division;
 use crate::analysis::structured::{check_shared_operands, revisiting_loops};
 use crate::dialects::linalg;
 use crate::dialects::vector::Axis;
@@ -64,13 +63,13 @@ impl Plan {
                 is_in_bounds: !has_tail || along.is_none_or(|dim| has_room(dim) == Some(true)),
             });
         }
-        let outputs = || ir.segment_range(op, 1).map(|output| (&structure.maps[output], axes[output]));
+        let outputs = || ir.output_range(op).map(|output| (&structure.maps[output], axes[output]));
         if outputs().any(|(map, _)| revisiting_loops(map).contains(&counter)) {
             return Err(format!("several iterations of loop `d{counter}` write the same element of an output"));
         }
         let ends_with_loop =
             |(map, axis): (&AffineMap, Axis)| axis.along.is_some_and(|dim| map.results[dim].as_dim().is_some());
-        let divides = ir.children(op).any(|inner| is_integer_division(ir, inner));
+        let divides = ir.children(op).any(|inner| ir.is_integer_division(inner));
         let needs_mask = has_tail && (divides || !outputs().all(ends_with_loop));
         Ok(Plan { structure: structure.clone(), counter, lanes, needs_mask, spreads: spreads(ir, op, counter)?, axes })
     }
@@ -78,7 +77,7 @@ impl Plan {
 
 /// The loops that run along the first output: those in which it is contiguous first, and among them the innermost.
 fn candidates(ir: &Ir, op: Op, structure: &Structure) -> Vec<usize> {
-    let Some(output) = ir.segment_range(op, 1).next() else { return Vec::new() };
+    let Some(output) = ir.output_range(op).next() else { return Vec::new() };
     let strides = ir.layout(ir.operand_type(op, output)).strides;
     let mut dims: Vec<_> = (0..strides.len()).rev().collect();
     dims.sort_by_key(|&dim| strides[dim] != 1);
@@ -119,7 +118,7 @@ fn spreads(ir: &Ir, op: Op, counter: usize) -> Result<Spreads, String> {
             true => Ok(Spread::Stepping(i64::from(linalg::counter_of(ir, inner) == counter))),
             false => spread_of(ir, inner, &spreads),
         };
-        let spread = spread.map_err(|why| format!("the `{}` in its block {why}", ir.def(inner).name))?;
+        let spread = spread.map_err(|why| format!("the `{}` in its block {why}", ir.op_name(inner)))?;
         spreads.extend(ir.results(inner).into_iter().map(|result| (result, spread)));
     }
     Ok(spreads)

@@ -58,12 +58,12 @@ fn optimize(rw: &mut Rewriter, function: Op, most_ops: usize) {
     greedy::simplify(rw, function, ROUNDS);
 }
 
-fn patterns_for(ir: &Ir, op: Op) -> Vec<&'static Pattern> {
-    match ir.def(op) {
+fn patterns_for(ir: &Ir, op: Op) -> Vec<&Pattern> {
+    match ir.info(op) {
         def if def == &llvm::FUNC => vec![if ir.body(op).is_some() { &unroll::UNROLL } else { &ERASE_DECLARATION }],
         def if def == &llvm::LOAD => vec![&forward::FORWARD_STORE],
         _ if forward::is_allocation(ir, op) => vec![&forward::ERASE_UNREAD_MEMORY],
-        _ if llvm::is_llvm(ir, op) => greedy::patterns_for(ir, op).collect(),
+        _ if llvm::is_llvm(ir, op) => greedy::patterns_for(ir.info(op)).collect(),
         _ => Vec::new(),
     }
 }

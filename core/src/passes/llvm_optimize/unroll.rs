@@ -1,7 +1,5 @@
 //! Unrolling all loops of a function at once, by following its branches at compile time.
 
-use crate::dialects::llvm;
-use crate::interpret::Semantics;
 use crate::ir::{Block, InsertionPoint, Ir, List, Op, Scalar, Value};
 use crate::rewrite::{Match, Pattern, Rewriter, Term, require};
 use rustc_hash::FxHashMap;
@@ -36,7 +34,7 @@ pub(super) fn unroll(rw: &mut Rewriter, function: Op, most_ops: usize) -> Match 
 }
 
 fn passed(ir: &Ir, branch: Op, way: usize) -> &[Value] {
-    ir.segment(branch, ir.def(branch).successors[way])
+    ir.segment(branch, ir.info(branch).successors[way])
 }
 
 /// Each branch that a run takes, and the way that it goes. Only scalars that follow from constants are known.
@@ -71,9 +69,8 @@ fn follow(ir: &Ir, entry: Block, most_ops: usize) -> Result<Vec<(Op, usize)>, St
 }
 
 fn evaluate(ir: &Ir, op: Op, inputs: &[Scalar]) -> Option<Scalar> {
-    match (ir.def(op).semantics, inputs) {
-        (Semantics::Lanewise(function), _) => function.apply(ir, op, inputs).ok(),
-        (_, &[Scalar::Int(condition), a, b]) if ir.is(op, &llvm::SELECT) => Some(if condition != 0 { a } else { b }),
-        _ => ir.as_splat(ir.constant(ir.result(op))?),
+    match ir.scalar_op(op) {
+        Some(scalar_op) => scalar_op.apply(ir, op, inputs).ok(),
+        None => ir.as_splat(ir.constant(ir.result(op))?),
     }
 }

@@ -2,12 +2,14 @@
 
 mod parallel;
 
+pub(crate) use parallel::LOWER_PARALLEL;
+
 use crate::diagnostic::Diagnostic;
 use crate::dialects::{arith, cf, scf};
+use crate::interpret::IntPredicate;
 use crate::ir::{Block, InsertionPoint, Ir, List, NewOp, Op, Traits, Value};
 use crate::rewrite::conversion::cannot_lower;
 use crate::rewrite::{Match, Pass, Pattern, Rewriter};
-use parallel::LOWER_PARALLEL;
 
 pub(crate) static PASS: Pass = Pass {
     name: "convert-scf-to-cf",
@@ -52,14 +54,14 @@ pub(super) fn pattern_for(ir: &Ir, op: Op) -> Option<&'static Pattern> {
 /// The op's block, if others may stand beside it.
 fn home(ir: &Ir, op: Op) -> Result<Block, String> {
     let (block, parent) = ir.block_of(op).zip(ir.parent(op)).ok_or("it stands in no block")?;
-    let advice = match ir.def(parent).dialect() {
+    let advice = match ir.info(parent).dialect() {
         _ if ir.has(parent, Traits::FUNCTION) => return Ok(block),
         "affine" => "`lower-affine` must run first",
         "linalg" => "`convert-linalg-to-loops` must run first",
         "scf" => "that must be lowered first",
         _ => "it must stand in a function",
     };
-    Err(format!("the `{}` around it may have only one block; {advice}", ir.def(parent).name))
+    Err(format!("the `{}` around it may have only one block; {advice}", ir.op_name(parent)))
 }
 
 /// A block after `previous` whose arguments take the place, and the names, of these values.
@@ -106,7 +108,12 @@ fn lower_for(rw: &mut Rewriter, op: Op) -> Match {
     jump(rw, before, header, &[&[lower], rw.segment(op, 3)].concat());
 
     rw.set_insertion_point(InsertionPoint::End(header));
-    let goes_on = arith::compare_integers(rw, if scf::is_unsigned(rw, op) { "ult" } else { "slt" }, counter, upper);
+    let goes_on = arith::compare_integers(
+        rw,
+        if scf::is_unsigned(rw, op) { IntPredicate::Ult } else { IntPredicate::Slt },
+        counter,
+        upper,
+    );
     branch(rw, header, goes_on, [body, after], &[]);
 
     let mut handed_on = fill(rw, body, old_body, &carried);
@@ -114,7 +121,7 @@ fn lower_for(rw: &mut Rewriter, op: Op) -> Match {
     let mut next = arith::apply(rw, &arith::ADDI, &[counter, step]);
     if may_wrap(rw, op) {
         let room = arith::apply(rw, &arith::SUBI, &[upper, counter]);
-        let fits = arith::compare_integers(rw, "ult", step, room);
+        let fits = arith::compare_integers(rw, IntPredicate::Ult, step, room);
         next = rw.value(NewOp::new(&arith::SELECT).operands(&[fits, next, upper]).result(rw.ty(next)));
     }
     handed_on.insert(0, next);

@@ -4,7 +4,7 @@ use crate::dialects::scf;
 use crate::ir::{InsertionPoint, List, NewOp, Op};
 use crate::rewrite::{Match, Pattern, Rewriter, Term};
 
-pub(super) static LOWER_PARALLEL: Pattern = Pattern::new(
+pub(crate) static LOWER_PARALLEL: Pattern = Pattern::new(
     "LowerParallel",
     "Turns an `scf.parallel` into a nest of `scf.for` loops, which carry what it reduces.",
     lower_parallel,

@@ -2,49 +2,20 @@
 
 use super::{lowered_operands, lowered_type, require_lowerable, rows};
 use crate::dialects::llvm::{self, build};
-use crate::dialects::{arith, math, ub, vector};
-use crate::ir::{AttrKind, Ir, List, NewOp, Op, OpDef, Scalar, Type, Value};
+use crate::dialects::{arith, ub};
+use crate::interpret::{Cast, Division, IntPredicate, ScalarOp};
+use crate::ir::{AttrKind, Ir, List, NewOp, Op, Scalar, Type, Value};
 use crate::rewrite::conversion::replace_converted;
 use crate::rewrite::{Match, Pattern, Rewriter, Term};
 
-static COUNTERPARTS: [(&OpDef, &OpDef); 24] = [
-    (&arith::ADDF, &llvm::FADD),
-    (&arith::SUBF, &llvm::FSUB),
-    (&arith::MULF, &llvm::FMUL),
-    (&arith::DIVF, &llvm::FDIV),
-    (&arith::NEGF, &llvm::FNEG),
-    (&arith::MAXIMUMF, &llvm::MAXIMUM),
-    (&arith::MINIMUMF, &llvm::MINIMUM),
-    (&arith::ADDI, &llvm::ADD),
-    (&arith::SUBI, &llvm::SUB),
-    (&arith::MULI, &llvm::MUL),
-    (&arith::DIVSI, &llvm::SDIV),
-    (&arith::REMSI, &llvm::SREM),
-    (&arith::MAXSI, &llvm::SMAX),
-    (&arith::MINSI, &llvm::SMIN),
-    (&arith::ANDI, &llvm::AND),
-    (&arith::ORI, &llvm::OR),
-    (&arith::XORI, &llvm::XOR),
-    (&arith::SITOFP, &llvm::SITOFP),
-    (&arith::FPTOSI, &llvm::FPTOSI),
-    (&arith::EXTSI, &llvm::SEXT),
-    (&arith::TRUNCI, &llvm::TRUNC),
-    (&math::ABSF, &llvm::FABS),
-    (&math::SQRT, &llvm::SQRT),
-    (&vector::FMA, &llvm::FMA),
-];
-
-fn counterpart(ir: &Ir, op: Op) -> Option<&'static OpDef> {
-    COUNTERPARTS.iter().find(|&&(def, _)| ir.is(op, def)).map(|&(_, lowered)| lowered)
-}
-
 pub(super) fn pattern_for(ir: &Ir, op: Op) -> Option<&'static Pattern> {
-    let is_among = |defs: &[&'static OpDef]| defs.iter().any(|&def| ir.is(op, def));
-    let is_lanewise = is_among(&[&arith::CMPI, &arith::CMPF, &arith::SELECT, &arith::INDEX_CAST]);
-    match () {
-        () if is_among(&[&arith::CONSTANT, &ub::POISON]) => Some(&LOWER_CONSTANT),
-        () if is_among(&[&arith::CEILDIVSI, &arith::FLOORDIVSI]) => Some(&LOWER_ROUNDED_DIVISION),
-        () => (is_lanewise || counterpart(ir, op).is_some()).then_some(&LOWER_ARITHMETIC),
+    if ir.is(op, &arith::CONSTANT) || ir.is(op, &ub::POISON) {
+        return Some(&LOWER_CONSTANT);
+    }
+    // Toy's arithmetic is on tensors, which LLVM does not have.
+    match ir.scalar_op(op).filter(|_| !matches!(ir.info(op).dialect(), "llvm" | "toy"))? {
+        ScalarOp::Divide(Division::Floor | Division::Ceiling) => Some(&LOWER_ROUNDED_DIVISION),
+        _ => Some(&LOWER_ARITHMETIC),
     }
 }
 
@@ -109,21 +80,20 @@ fn lower_arithmetic(rw: &mut Rewriter, op: Op) -> Match {
 
 /// Flags such as `nsw` and `fastmath` are dropped, so that LLVM computes just what the interpreter does.
 fn instruction(rw: &mut Rewriter, op: Op, operands: &[Value], result: Type) -> Value {
-    let def = match counterpart(rw, op) {
-        Some(def) if def == &llvm::SREM => {
+    let scalar_op = match rw.scalar_op(op).expect("the pattern is offered only scalar ops") {
+        ScalarOp::CmpI(predicate) => return build::compare(rw, predicate, operands[0], operands[1]),
+        ScalarOp::CmpF(predicate) => return build::compare_floats(rw, predicate, operands[0], operands[1]),
+        ScalarOp::Divide(Division::Remainder) => {
             let divisor = without_minus_one(rw, operands[1], result);
-            return build::apply(rw, def, &[operands[0], divisor]);
+            return build::apply(rw, &llvm::SREM, &[operands[0], divisor]);
         }
-        Some(def) => def,
-        None if rw.is(op, &arith::SELECT) => &llvm::SELECT,
-        None if !rw.is(op, &arith::INDEX_CAST) => {
-            return build::compare(rw, arith::predicate(rw, op), operands[0], operands[1]);
-        }
-        None if rw.ty(operands[0]) == result => return operands[0],
-        None if rw.is_index(rw.element(rw.result_type(op))) => &llvm::SEXT,
-        None => &llvm::TRUNC,
+        ScalarOp::Cast(Cast::Index) if rw.ty(operands[0]) == result => return operands[0],
+        ScalarOp::Cast(Cast::Index) if rw.is_index(rw.element(rw.result_type(op))) => ScalarOp::Cast(Cast::SignExtend),
+        ScalarOp::Cast(Cast::Index) => ScalarOp::Cast(Cast::Truncate),
+        scalar_op => scalar_op,
     };
-    rw.value(NewOp::new(def).operands(operands).result(result))
+    let counterpart = scalar_op.op_in(rw, "llvm").expect("a test lowers the example of every scalar op");
+    rw.value(NewOp::new(counterpart).operands(operands).result(result))
 }
 
 /// `llvm.srem` of the least integer and -1 stops the processor, where `arith.remsi` gives 0. So does a divisor of 1.
@@ -135,7 +105,7 @@ fn without_minus_one(rw: &mut Rewriter, divisor: Value, ty: Type) -> Value {
         let number = Scalar::Int(number).fit(rw.type_kind(rw.element(ty)));
         build::constant(rw, number, ty)
     });
-    let is_minus_one = build::compare(rw, "eq", divisor, minus_one);
+    let is_minus_one = build::compare(rw, IntPredicate::Eq, divisor, minus_one);
     build::select(rw, is_minus_one, one, divisor)
 }
 
@@ -158,8 +128,8 @@ fn rounded_quotient(rw: &mut Rewriter, op: Op, operands: &[Value], ty: Type) -> 
     let (quotient, remainder) = (build::apply(rw, &llvm::SDIV, operands), build::apply(rw, &llvm::SREM, operands));
     let (zero, signs) = (build::constant(rw, Scalar::Int(0), ty), build::apply(rw, &llvm::XOR, operands));
     let is_up = rw.is(op, &arith::CEILDIVSI);
-    let is_inexact = build::compare(rw, "ne", remainder, zero);
-    let went_the_other_way = build::compare(rw, if is_up { "sge" } else { "slt" }, signs, zero);
+    let is_inexact = build::compare(rw, IntPredicate::Ne, remainder, zero);
+    let went_the_other_way = build::compare(rw, if is_up { IntPredicate::Sge } else { IntPredicate::Slt }, signs, zero);
     let (must_move, minus_one) =
         (build::apply(rw, &llvm::AND, &[is_inexact, went_the_other_way]), build::constant(rw, Scalar::Int(-1), ty));
     let moved = build::apply(rw, if is_up { &llvm::SUB } else { &llvm::ADD }, &[quotient, minus_one]);

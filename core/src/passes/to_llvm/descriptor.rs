@@ -4,8 +4,8 @@
 use super::{lowered, lowered_type};
 use crate::dialects::llvm::descriptor::{ALIGNED, ALLOCATED, OFFSET, SIZES, STRIDES};
 use crate::dialects::llvm::{self, build};
-use crate::dialects::mixed::Mixed::{self, Dynamic, Static};
-use crate::ir::{DYNAMIC, Ir, List, OpDef, Type, Value, element_count};
+use crate::ir::Mixed::{Dynamic, Static};
+use crate::ir::{DYNAMIC, Ir, List, Mixed, OpDef, Type, Value, element_count};
 use crate::rewrite::Rewriter;
 
 #[derive(Clone, Copy)]

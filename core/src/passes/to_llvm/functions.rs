@@ -22,7 +22,7 @@ pub(super) fn lower_signatures(rw: &mut Rewriter) -> Result<(), Diagnostic> {
     for symbol in symbols {
         let users = users.get(&symbol).map_or(&[][..], Vec::as_slice);
         rw.check_growth(symbol, 0)?;
-        let outcome = match rw.def(symbol).dialect() {
+        let outcome = match rw.info(symbol).dialect() {
             "func" => rw.step(&LOWER_FUNCTION, symbol, |rw| lower_function(rw, symbol, users)),
             "memref" => rw.step(&LOWER_GLOBAL, symbol, |rw| lower_global(rw, symbol, users)),
             _ => Ok(()),
@@ -196,7 +196,7 @@ pub(super) static LOWER_BRANCH: Pattern =
         let is_ready = rw.operands(op).iter().all(|&value| llvm::lowered_type(rw, rw.ty(value)) == Some(rw.ty(value)));
         require(is_ready, "the arguments of the blocks that it leads to must be lowered first")?;
         let def = if rw.is(op, &cf::BR) { &llvm::BR } else { &llvm::COND_BR };
-        let lowered = rw.create(NewOp { def, ..rw.describe(op) });
+        let lowered = rw.create(NewOp { kind: def.into(), ..rw.describe(op) });
         rw.explain("This {} becomes an {}, which leads the same way.", &[op.into(), lowered.into()]);
         rw.erase_op(op);
         Ok(())

@@ -1,6 +1,7 @@
 //! What lowered code needs from C: three functions, and strings for one of them.
 
 use crate::dialects::llvm::{self, build};
+use crate::interpret::FloatPredicate;
 use crate::ir::symbols::{SymbolTable, users_by_symbol};
 use crate::ir::{AttrKind, Context, InsertionPoint, Ir, NewOp, Op, Scalar, Traits, Type, TypeKind, Value};
 use crate::rewrite::{Match, Pattern, Rewriter, Term};
@@ -73,7 +74,7 @@ fn rename(rw: &mut Rewriter, table: &SymbolTable, symbol: Op, users: &[Op]) -> M
     }
     rw.set_attr(symbol, "sym_name", rw.string_attr(&name));
     for &user in users {
-        rw.def(user).symbol_use.inspect(|symbol_use| rw.set_attr(user, symbol_use.attr, rw.symbol_attr(&name)));
+        rw.interfaces(user).symbol_use.inspect(|symbol_use| rw.set_attr(user, symbol_use.attr, rw.symbol_attr(&name)));
     }
     rw.explain(
         "Lowered code may need C's {}, so the program's own is now called {}.",
@@ -129,7 +130,7 @@ pub(crate) fn printable(rw: &mut Rewriter, number: Value) -> Value {
         TypeKind::Integer(1) => return build::cast(rw, &llvm::ZEXT, number, i64),
         _ => return build::cast(rw, &llvm::SEXT, number, i64),
     };
-    let is_nan = build::compare(rw, "uno", float, float);
+    let is_nan = build::compare_floats(rw, FloatPredicate::Uno, float, float);
     let plain_nan = build::constant(rw, Scalar::Float(f64::from_bits(0x7FF8 << 48)), f64);
     build::select(rw, is_nan, plain_nan, float)
 }

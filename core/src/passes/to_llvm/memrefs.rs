@@ -3,10 +3,10 @@
 use super::descriptor::{Descriptor, describe, describe_fixed, is_stored_as_it_is, lowered_index, times};
 use super::{lowered, lowered_type, require_lanewise, rows};
 use crate::dialects::llvm::build;
-use crate::dialects::memref::{self, Window};
-use crate::dialects::mixed::{IndexConstants, Mixed};
-use crate::dialects::scf;
-use crate::ir::{List, Op, Value};
+use crate::dialects::mixed::IndexConstants;
+use crate::dialects::{memref, scf};
+use crate::interpret::IntPredicate;
+use crate::ir::{List, Mixed, Op, Value, Window};
 use crate::rewrite::conversion::replace_converted;
 use crate::rewrite::{Match, Pattern, Rewriter, Term};
 
@@ -64,7 +64,7 @@ pub(super) static LOWER_STORE: Pattern = Pattern::new(
     },
 );
 
-pub(super) static EXPAND_COPY: Pattern =
+pub(crate) static EXPAND_COPY: Pattern =
     Pattern::new("ExpandCopy", "Turns a copy into loops around a load and a store.", |rw, op| {
         let (from, to, mut constants) = (rw.operand(op, 0), rw.operand(op, 1), IndexConstants::default());
         let sizes: List<_> = (0..rw.rank(rw.ty(from))).map(|dim| memref::size(rw, from, dim)).collect();
@@ -99,7 +99,7 @@ fn lower_dim(rw: &mut Rewriter, op: Op) -> Match {
     let mut size = size_of(rw, known.unwrap_or(0));
     for other in (1..rank).filter(|_| known.is_none()) {
         let (number, other_size) = (build::int(rw, other as i64), size_of(rw, other));
-        let is_meant = build::compare(rw, "eq", dim, number);
+        let is_meant = build::compare(rw, IntPredicate::Eq, dim, number);
         size = build::select(rw, is_meant, other_size, size);
     }
     rw.explain(

@@ -15,6 +15,8 @@ mod rows;
 mod transfers;
 mod vectors;
 
+pub(crate) use memrefs::EXPAND_COPY;
+
 use super::scf_to_cf;
 use crate::diagnostic::Diagnostic;
 use crate::dialects::{builtin, cf, func, llvm, memref, toy, vector};
@@ -50,7 +52,7 @@ pub(super) fn refuse_unready(ir: &Rewriter, is_handled: fn(&Ir, Op) -> bool) -> 
     ];
     let ops = ir.targets();
     for (dialect, advice) in advice {
-        let unready = ops.iter().copied().filter(|&op| ir.def(op).dialect() == dialect && !is_handled(ir, op));
+        let unready = ops.iter().copied().filter(|&op| ir.info(op).dialect() == dialect && !is_handled(ir, op));
         if let Some(op) = unready.min_by_key(|&op| ir.has(op, Traits::FUNCTION)) {
             let is_last = ir.is(op, &toy::PRINT) && ir.is_memref(ir.operand_type(op, 0));
             return Err(cannot_lower(ir, op, if is_last { "`toy-to-llvm` must run first" } else { advice }));

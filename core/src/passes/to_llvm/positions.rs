@@ -4,9 +4,10 @@
 use super::descriptor::lowered_index;
 use super::{lowered, lowered_type, require_lowerable, rows};
 use crate::dialects::llvm::{self, build};
-use crate::dialects::mixed::Mixed::{self, Dynamic, Static};
 use crate::dialects::vector;
-use crate::ir::{List, Op, Value};
+use crate::interpret::IntPredicate;
+use crate::ir::Mixed::{Dynamic, Static};
+use crate::ir::{List, Mixed, Op, Value};
 use crate::rewrite::conversion::replace_converted;
 use crate::rewrite::{Pattern, Rewriter};
 
@@ -61,7 +62,7 @@ fn position(rw: &mut Rewriter, op: Op, whole: Value) -> Option<List<Mixed>> {
 
 fn is_index(rw: &mut Rewriter, computed: Value, candidate: i64) -> Value {
     let candidate = build::int(rw, candidate);
-    build::compare(rw, "eq", computed, candidate)
+    build::compare(rw, IntPredicate::Eq, computed, candidate)
 }
 
 fn extract(rw: &mut Rewriter, whole: Value, position: &[Mixed]) -> Value {

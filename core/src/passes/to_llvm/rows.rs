@@ -2,9 +2,8 @@
 
 use super::lowered_type;
 use crate::dialects::llvm::{self, build};
-use crate::dialects::mixed::Mixed;
 use crate::interpret::next_index;
-use crate::ir::{Ir, List, Type, Value, element_count};
+use crate::ir::{Ir, List, Mixed, Type, Value, element_count};
 use crate::rewrite::Rewriter;
 
 /// How many rows a vector of this shape has.

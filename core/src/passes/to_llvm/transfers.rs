@@ -5,9 +5,10 @@ use super::allocation::entry_block;
 use super::descriptor::{Descriptor, lowered_index, plus, stored_type, times};
 use super::{lowered, require_lanewise, rows};
 use crate::dialects::llvm::{self, build};
-use crate::dialects::mixed::Mixed::{self, Dynamic, Static};
 use crate::dialects::vector::{Axis, Transfer, mask_axes};
-use crate::ir::{InsertionPoint, List, Op, Type, Value};
+use crate::interpret::IntPredicate;
+use crate::ir::Mixed::{Dynamic, Static};
+use crate::ir::{InsertionPoint, List, Mixed, Op, Type, Value};
 use crate::rewrite::conversion::replace_converted;
 use crate::rewrite::{Match, Pattern, Rewriter};
 
@@ -99,7 +100,7 @@ impl Cells {
                 let index = plus(rw, start[dim], Static(step));
                 let index = build::value_of(rw, index);
                 // Read as unsigned, a negative index is huge, so one comparison checks both ends.
-                build::compare(rw, "ult", index, size)
+                build::compare(rw, IntPredicate::Ult, index, size)
             };
             (stride, (0..axis.size).filter_map(|step| Some((step, size?))).map(is_inside).collect())
         };

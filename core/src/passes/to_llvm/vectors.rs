@@ -2,10 +2,9 @@
 
 use super::{lowered, lowered_operands, require_lanewise, require_lowerable, rows};
 use crate::dialects::llvm::{self, build};
-use crate::dialects::mixed::Mixed;
 use crate::dialects::vector;
-use crate::interpret::Array;
-use crate::ir::{Layout, List, Op, Scalar, Type, Value};
+use crate::interpret::{Array, FloatPredicate, IntPredicate, ScalarOp};
+use crate::ir::{Layout, List, Mixed, Op, Scalar, Type, Value};
 use crate::rewrite::conversion::replace_converted;
 use crate::rewrite::{Match, Pattern, Rewriter, Term};
 
@@ -75,16 +74,16 @@ fn gather(rw: &mut Rewriter, sources: &[Value], picks: &[i64], row: Type) -> Val
 pub(super) static LOWER_REDUCTION: Pattern =
     Pattern::new("LowerReduction", "Combines the lanes of a vector one after another.", |rw, op| {
         require_lanewise(rw, op, rw.operand_type(op, 0))?;
-        let kind = rw.required(op, "kind", |cx, attr| cx.as_keyword(attr, "vector.kind")).to_owned();
+        let combiner = vector::combiner(rw, op);
         let operands = lowered_operands(rw, op);
         let number = rw.element(rw.ty(operands[0]));
-        let starts_at_zero = kind == "add" && rw.is_float(number);
+        let starts_at_zero = combiner == ScalarOp::AddF;
         let mut total = operands
             .get(1)
             .copied()
             .or_else(|| starts_at_zero.then(|| build::constant(rw, Scalar::Float(0.0), number)));
         rows::for_each_lane(rw, operands[0], |rw, _, lane| {
-            total = Some(total.map_or(lane, |total| combine(rw, &kind, total, lane)))
+            total = Some(total.map_or(lane, |total| combine(rw, combiner, total, lane)))
         });
         rw.explain(
             "The lanes of {} are taken out and combined from first to last, so that a sum rounds as before.",
@@ -94,31 +93,21 @@ pub(super) static LOWER_REDUCTION: Pattern =
         Ok(())
     });
 
-fn combine(rw: &mut Rewriter, kind: &str, a: Value, b: Value) -> Value {
-    let def = match (kind, rw.is_float(rw.ty(a))) {
-        ("add", true) => &llvm::FADD,
-        ("mul", true) => &llvm::FMUL,
-        ("add", _) => &llvm::ADD,
-        ("mul", _) => &llvm::MUL,
-        ("minsi", _) => &llvm::SMIN,
-        ("maxsi", _) => &llvm::SMAX,
-        ("and", _) => &llvm::AND,
-        ("or", _) => &llvm::OR,
-        ("xor", _) => &llvm::XOR,
-        ("minimumf", _) => &llvm::MINIMUM,
-        ("maximumf", _) => &llvm::MAXIMUM,
-        (_, is_float) => {
-            let predicate =
-                [["ugt", "ult"], ["ogt", "olt"]][usize::from(is_float)][usize::from(kind.starts_with("min"))];
-            let mut is_better = build::compare(rw, predicate, b, a);
-            if is_float {
-                let is_nan = build::compare(rw, "uno", a, a);
-                is_better = build::apply(rw, &llvm::OR, &[is_better, is_nan]);
-            }
-            return build::select(rw, is_better, b, a);
+fn combine(rw: &mut Rewriter, combiner: ScalarOp, a: Value, b: Value) -> Value {
+    if let Some(instruction) = combiner.op_in(rw, "llvm") {
+        return build::apply(rw, instruction, &[a, b]);
+    }
+    let is_better = match combiner {
+        ScalarOp::MinUI => build::compare(rw, IntPredicate::Ult, b, a),
+        ScalarOp::MaxUI => build::compare(rw, IntPredicate::Ugt, b, a),
+        _ => {
+            let predicate = if combiner == ScalarOp::MinNumF { FloatPredicate::Olt } else { FloatPredicate::Ogt };
+            let beats = build::compare_floats(rw, predicate, b, a);
+            let is_nan = build::compare_floats(rw, FloatPredicate::Uno, a, a);
+            build::apply(rw, &llvm::OR, &[beats, is_nan])
         }
     };
-    build::apply(rw, def, &[a, b])
+    build::select(rw, is_better, b, a)
 }
 
 pub(super) static LOWER_MASK: Pattern = Pattern::new(
@@ -142,7 +131,7 @@ fn lower_mask(rw: &mut Rewriter, op: Op) -> Match {
         let (sizes, width) = (lowered_operands(rw, op), shape[shape.len() - 1]);
         let numbers = rw.dense_attr((0..width).map(Scalar::Int), rw.vector_type(&[width], rw.integer_type(64)));
         let (numbers, size) = (build::constant_from(rw, numbers), rows::splat(rw, sizes[sizes.len() - 1], width));
-        let inside = build::compare(rw, "slt", numbers, size);
+        let inside = build::compare(rw, IntPredicate::Slt, numbers, size);
         let outside = (shape.len() > 1).then(|| build::constant(rw, Scalar::Int(0), rw.ty(inside)));
         rw.explain(
             "A lane of {} is true if its number, from {}, is less than the size.",
@@ -151,7 +140,7 @@ fn lower_mask(rw: &mut Rewriter, op: Op) -> Match {
         rows::from_rows(rw, ty, |rw, _, index, _| {
             index.iter().zip(&sizes).fold(inside, |row, (&i, &size)| {
                 let i = build::int(rw, i);
-                let is_inside = build::compare(rw, "slt", i, size);
+                let is_inside = build::compare(rw, IntPredicate::Slt, i, size);
                 build::select(rw, is_inside, row, outside.unwrap_or(row))
             })
         })

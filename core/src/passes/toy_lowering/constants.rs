@@ -1,9 +1,9 @@
 //! Lowers constants: a small one to one store an element, as the tutorial does, and a large one to a global.
 
 use super::{allocate_result, buffer_type, require_shapes};
-use crate::dialects::affine::{self, AppliedMap};
-use crate::dialects::{arith, memref};
+use crate::dialects::{affine, arith, memref};
 use crate::interpret::{Array, next_index};
+use crate::ir::affine::AppliedMap;
 use crate::ir::symbols::SymbolTable;
 use crate::ir::{Attr, AttrKind, InsertionPoint, Ir, List, NewOp, Op, Traits, Value, element_count};
 use crate::rewrite::conversion::replace_converted;

@@ -1,9 +1,8 @@
 //! Each Toy op that computes a tensor, described as a nest of loops.
 
-use crate::dialects::affine::{self, AppliedMap};
-use crate::dialects::{arith, toy};
-use crate::ir::affine::{AffineExpr, AffineMap, Operator};
-use crate::ir::{Ir, Layout, NewOp, Op, OpDef, Scalar, Value, element_count};
+use crate::dialects::{affine, arith, toy};
+use crate::ir::affine::{AffineExpr, AffineMap, AppliedMap, Operator};
+use crate::ir::{Ir, Layout, NewOp, Op, OpKind, Scalar, Value, element_count};
 use crate::rewrite::Rewriter;
 
 pub(crate) struct Kernel {
@@ -19,7 +18,7 @@ pub(crate) struct Kernel {
 #[derive(Clone, Copy)]
 pub(crate) enum Body {
     Copy,
-    Apply(&'static OpDef),
+    Apply(OpKind),
     Fill(Scalar),
     /// The number of the turn.
     Count,
@@ -37,18 +36,11 @@ impl Kernel {
         let over_result =
             |inputs, body| Kernel { extents: shape.into(), inputs, output: AffineMap::identity(rank), body };
         // A scalar operand has no subscripts, so every turn reads the same element.
-        let elementwise = |def| {
-            over_result(
-                operands.iter().map(|operand| AffineMap::picking(rank, 0..operand.len())).collect(),
-                Body::Apply(def),
-            )
-        };
-        Some(match ir.def(op) {
-            def if def == &toy::ADD => elementwise(&arith::ADDF),
-            def if def == &toy::SUB => elementwise(&arith::SUBF),
-            def if def == &toy::MUL => elementwise(&arith::MULF),
-            def if def == &toy::DIV => elementwise(&arith::DIVF),
-            def if def == &toy::NEG => elementwise(&arith::NEGF),
+        if let Some(scalar_op) = ir.scalar_op(op) {
+            let inputs = operands.iter().map(|operand| AffineMap::picking(rank, 0..operand.len())).collect();
+            return Some(over_result(inputs, Body::Apply(scalar_op.op_in(ir, "arith")?)));
+        }
+        Some(match ir.info(op) {
             def if def == &toy::TRANSPOSE => over_result(vec![AffineMap::picking(rank, (0..rank).rev())], Body::Copy),
             def if def == &toy::RESHAPE => over_result(vec![reshape_map(operands[0], shape)], Body::Copy),
             def if def == &toy::RANGE => over_result(Vec::new(), Body::Count),

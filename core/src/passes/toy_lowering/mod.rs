@@ -8,6 +8,7 @@ pub(super) use kernel::{Body, Kernel};
 
 use crate::diagnostic::Diagnostic;
 use crate::dialects::{func, memref, toy};
+use crate::ir::KindRef;
 use crate::ir::{InsertionPoint, Ir, List, NewOp, Op, Traits, Type, Value};
 use crate::rewrite::conversion::{Conversion, Legality, converted, erase_unused_bridges, replace_converted};
 use crate::rewrite::{Match, Pattern, Rewriter, Term, require};
@@ -23,7 +24,7 @@ pub(super) fn lower(rw: &mut Rewriter, lower_tensor_op: &'static Pattern) -> Res
 }
 
 fn legality(ir: &Ir, op: Op) -> Legality {
-    match ir.def(op).dialect() {
+    match ir.info(op).dialect() {
         "toy" if ir.is(op, &toy::PRINT) && ir.is_memref(ir.operand_type(op, 0)) => Legality::Legal,
         // It goes along with its function.
         "toy" if ir.is(op, &toy::RETURN) => Legality::Unknown,
@@ -33,7 +34,7 @@ fn legality(ir: &Ir, op: Op) -> Legality {
 }
 
 pub(super) fn patterns_for(ir: &Ir, op: Op, lower_tensor_op: &'static Pattern) -> Vec<&'static Pattern> {
-    match ir.def(op) {
+    match ir.info(op) {
         def if def == &toy::FUNC => vec![&LOWER_FUNCTION],
         def if def == &toy::PRINT => vec![&LOWER_PRINT],
         def if def == &toy::CAST => vec![&LOWER_CAST],
@@ -157,7 +158,8 @@ fn lower_function(rw: &mut Rewriter, function: Op) -> Match {
         rw.erase_op(terminator);
         rw.set_origin(function);
     }
-    let new = NewOp { def: &func::FUNC, ..rw.describe(function) }.region(rw.take_region(function, 0));
+    let new =
+        NewOp { kind: KindRef::Declared(&func::FUNC), ..rw.describe(function) }.region(rw.take_region(function, 0));
     rw.create(new);
     rw.explain(
         "With no tensors left in it, {} becomes an ordinary `func.func`.",

@@ -7,14 +7,15 @@ pub(super) use peel::PASS as CONVERT_VECTOR_TO_SCF;
 pub(crate) use scalarize::LOWER_TRANSFER;
 pub(super) use scalarize::PASS as LOWER_VECTOR_TRANSFERS;
 
-use crate::dialects::mixed::{IndexConstants, Mixed};
-use crate::dialects::vector::{self, Axis, Transfer};
+use crate::dialects::mixed::IndexConstants;
+use crate::dialects::vector::{Axis, Transfer};
 use crate::dialects::{arith, memref, scf};
-use crate::ir::{InsertionPoint, Ir, NewOp, Op, Traits, Value};
+use crate::interpret::IntPredicate;
+use crate::ir::{InsertionPoint, Ir, Mixed, NewOp, Op, Traits, Value};
 use crate::rewrite::Rewriter;
 
 pub(crate) fn is_transfer(ir: &Ir, op: Op) -> bool {
-    ir.is(op, &vector::TRANSFER_READ) || ir.is(op, &vector::TRANSFER_WRITE)
+    ir.interfaces(op).block_access.is_some()
 }
 
 /// Stack memory lasts until its function returns, so in a loop it would pile up. It goes before all loops.
@@ -53,7 +54,7 @@ impl AxisLoop {
             cell[dim] = arith::apply(rw, &arith::ADDI, &[cell[dim], counter]);
             // Read as unsigned, a negative index is huge, so one comparison checks both ends.
             if let Some(limit) = self.limit {
-                let is_inside = arith::compare_integers(rw, "ult", cell[dim], limit);
+                let is_inside = arith::compare_integers(rw, IntPredicate::Ult, cell[dim], limit);
                 add_condition(rw, guard, is_inside);
             }
         }

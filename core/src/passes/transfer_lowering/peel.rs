@@ -20,7 +20,7 @@ pub(crate) static PASS: Pass = Pass {
     ..Pass::DEFAULT
 };
 
-fn patterns_for(ir: &Ir, op: Op) -> Vec<&'static Pattern> {
+fn patterns_for(ir: &Ir, op: Op) -> Vec<&Pattern> {
     Vec::from_iter(is_transfer(ir, op).then_some(&PEEL_TRANSFER))
 }
 

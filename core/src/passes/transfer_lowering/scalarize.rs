@@ -2,11 +2,10 @@
 
 use super::{AxisLoop, add_condition, create_temporary, is_transfer, read_if, write_if};
 use crate::diagnostic::Diagnostic;
-use crate::dialects::affine::{self, AppliedMap};
 use crate::dialects::mixed::IndexConstants;
 use crate::dialects::vector::{self, Transfer, mask_axes};
-use crate::dialects::{arith, memref};
-use crate::ir::affine::AffineMap;
+use crate::dialects::{affine, arith, memref};
+use crate::ir::affine::{AffineMap, AppliedMap};
 use crate::ir::{List, NewOp, Op, OpDef, Type, TypeKind, Value, element_count};
 use crate::rewrite::{Match, Pass, Pattern, Rewriter, Term};
 

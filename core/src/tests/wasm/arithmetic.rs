@@ -2,7 +2,7 @@
 
 use super::assert_runs_alike;
 use super::pipelines::{TO_LLVM, assert_each_stage_runs_alike};
-use crate::dialects::REGISTRY;
+use crate::dialects;
 use crate::source::Language;
 use crate::tests::mlir_programs::joined;
 use crate::tests::{load, seeded};
@@ -12,7 +12,7 @@ const INTEGER_TYPES: [&str; 4] = ["i1", "i32", "i64", "index"];
 const FLOAT_TYPES: [&str; 2] = ["f32", "f64"];
 const INTEGER_OPS: &str = "addi subi muli divsi remsi ceildivsi floordivsi maxsi minsi andi ori xori";
 const FLOAT_OPS: &str = "addf subf mulf divf maximumf minimumf";
-const UNARY_OPS: &str = "arith.negf math.absf math.sqrt";
+const UNARY_OPS: &str = "arith.negf math.absf math.sqrt math.tan";
 
 fn awkward(ty: &str) -> [&'static str; 7] {
     match ty {
@@ -115,8 +115,12 @@ fn each_op_on_each_type() {
 #[test]
 fn no_arithmetic_op_is_left_out() {
     let tested = joined(["i1", "i64", "f32"].into_iter().flat_map(ops).map(|(op, _)| op), " ") + "arith.constant";
-    let missing = REGISTRY.ops().filter(|def| ["arith", "math"].contains(&def.dialect()) && !tested.contains(def.name));
-    assert_eq!(joined(missing.map(|def| def.name), " "), "");
+    let registry = dialects::registry();
+    let missing = registry
+        .ops()
+        .map(|(_, def)| def)
+        .filter(|def| ["arith", "math"].contains(&def.dialect()) && !tested.contains(&*def.name));
+    assert_eq!(joined(missing.map(|def| &*def.name), " "), "");
 }
 
 /// One lane is undefined, in each operand in turn. The lanes beside it print, and then it traps.

@@ -2,10 +2,10 @@
 
 mod arithmetic;
 mod bounds;
+mod fidelity;
 mod jumps;
 mod pipelines;
 mod resources;
-mod unrolling;
 
 use super::load;
 use crate::backends::wasm::{self, Compiled, WasmChecks, WasmHost};
@@ -26,6 +26,10 @@ fn run_within(compiled: &Compiled, times: usize, memory_bytes: usize) -> (String
     let (module, mut linker) = (Module::new(&engine, &compiled.bytes).unwrap(), Linker::new(&engine));
     for import in module.imports() {
         let name = import.name().to_owned();
+        if let Some(compute) = compiled.host().math_function(&name) {
+            linker.func_wrap(import.module(), import.name(), compute).unwrap();
+            continue;
+        }
         let hand_on = move |mut caller: Caller<(WasmHost, StoreLimits)>, arguments: &[Val], _: &mut [Val]| {
             let argument = &arguments[0];
             let bits =
@@ -63,18 +67,15 @@ pub(super) fn assert_runs_alike(ir: &Ir) {
     let expected = interpret::run(ir, limits::PAGE_RUN_STEPS, None);
     let needs_all_checks =
         |trap: &Diagnostic| ["uninitialized", "freed", "constant"].iter().any(|it| trap.message.contains(it));
-    // Programs this small have no hot loop, unless every loop counts as one.
-    for (checks, hot_turns) in [WasmChecks::All, WasmChecks::Fast].into_iter().flat_map(|it| [(it, 0), (it, i64::MAX)])
-    {
+    for checks in [WasmChecks::All, WasmChecks::Fast] {
         if checks == WasmChecks::Fast && expected.trap.as_ref().is_some_and(needs_all_checks) {
             continue;
         }
-        let compiled = wasm::compile_unrolling(ir, checks, hot_turns)
-            .unwrap_or_else(|error| panic!("{error:?} in:\n{}", ir.source.text));
+        let compiled = wasm::compile(ir, checks).unwrap_or_else(|error| panic!("{error:?} in:\n{}", ir.source.text));
         // The second call must find nothing left over from the first.
         let (output, trap) = run_repeatedly(&compiled, 2);
         let (got, wanted) = ((&output, trap.as_ref().map(gist)), (&expected.output, expected.trap.as_ref().map(gist)));
-        assert_eq!(got, wanted, "with {checks:?} checks and loops hot from {hot_turns} turns, of:\n{}", ir.source.text);
+        assert_eq!(got, wanted, "with {checks:?} checks , of:\n{}", ir.source.text);
         assert_text_is_the_module(ir, &compiled);
     }
 }

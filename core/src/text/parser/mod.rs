@@ -11,13 +11,13 @@ mod locations;
 mod ops;
 mod scopes;
 mod types;
-mod unknown_op;
+pub(crate) mod unknown_op;
 
 pub(crate) use scopes::{Argument, Operand};
 
 use super::lexer::{Token, TokenKind, token_at};
 use crate::diagnostic::Diagnostic;
-use crate::ir::{Context, Ir, List, Loc, Registry, Value};
+use crate::ir::{Context, Ir, List, Loc, NewOp, OpInfo, Value};
 use crate::limits;
 use crate::source::Span;
 use aliases::Alias;
@@ -26,11 +26,10 @@ use std::rc::Rc;
 pub(crate) type Parsed<T> = Result<T, Diagnostic>;
 
 /// Parses the context's source. The IR is not verified yet. With it come the places where values are named.
-pub(crate) fn parse(context: &Rc<Context>, registry: &Registry) -> Parsed<(Ir, Vec<(Span, Value)>)> {
+pub(crate) fn parse(context: &Rc<Context>) -> Parsed<(Ir, Vec<(Span, Value)>)> {
     let mut parser = Parser {
         cx: context,
         ir: Ir::new(Rc::clone(context)),
-        registry,
         text: &context.source.text,
         token: Token { kind: TokenKind::End, span: Span::at(0) },
         previous_end: 0,
@@ -49,7 +48,6 @@ pub(crate) fn parse(context: &Rc<Context>, registry: &Registry) -> Parsed<(Ir, V
 pub(crate) struct Parser<'a> {
     pub cx: &'a Context,
     pub ir: Ir,
-    registry: &'a Registry,
     text: &'a str,
     /// The next token to consume.
     token: Token,
@@ -64,6 +62,11 @@ pub(crate) struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
+    /// The kind of the op that is being read.
+    pub fn info(&self, new: &NewOp) -> &'a OpInfo {
+        self.cx.registry.info(self.cx.registry.resolve(new.kind))
+    }
+
     /// Goes on from an offset, which may lie inside the current token.
     fn seek(&mut self, offset: usize) {
         self.previous_end = offset as u32;

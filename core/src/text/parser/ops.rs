@@ -3,19 +3,20 @@
 use super::locations::Located;
 use super::{Argument, Operand, Parsed, Parser};
 use crate::diagnostic::{Diagnostic, counted};
-use crate::dialects::builtin::MODULE;
+use crate::ir::registry::MODULE;
 use crate::ir::signature::{Presence, varying_count};
-use crate::ir::{Block, InsertionPoint, List, Loc, NewOp, OpDef, Region, Traits, Type};
+use crate::ir::{Block, InsertionPoint, List, Loc, NewOp, OpInfo, OpKind, Region, Traits, Type};
 use crate::limits;
 use crate::source::Span;
-use crate::text::Syntax;
+use crate::text::Assembly;
 use crate::text::lexer::TokenKind;
 
 impl<'a> Parser<'a> {
     /// Ops that stand in no module get one.
     pub(super) fn module(&mut self) -> Parsed<()> {
         let (region, block) = self.ir.create_body(&[], Loc::Unknown);
-        self.scopes.open_region(&MODULE);
+        let kind = self.cx.registry.built_in(MODULE);
+        self.scopes.open_region(self.cx.registry.info(kind));
         while self.kind() != TokenKind::End {
             match self.kind() {
                 TokenKind::Hash | TokenKind::Bang => self.alias_definition()?,
@@ -25,8 +26,8 @@ impl<'a> Parser<'a> {
         self.scopes.close_region()?;
         self.resolve_late_locations()?;
         let module = match self.ir.first_op(block) {
-            Some(only) if self.ir.is(only, &MODULE) && self.ir.next_op(only).is_none() => only,
-            _ => self.ir.create_op(NewOp::new(&MODULE).region(region), self.cx.whole_file(), Span::at(0)),
+            Some(only) if self.ir.kind(only) == kind && self.ir.next_op(only).is_none() => only,
+            _ => self.ir.create_op(NewOp::new(kind).region(region), self.cx.whole_file(), Span::at(0)),
         };
         self.ir.set_module(module);
         Ok(())
@@ -46,7 +47,8 @@ impl<'a> Parser<'a> {
         self.normalize_attrs(&mut new);
         let named = names.iter().fold(0_usize, |sum, &(_, count)| sum.saturating_add(count));
         if !names.is_empty() && named != new.results.len() {
-            let message = format!("`{}` has {}, not {named}", new.def.name, counted(new.results.len(), "result"));
+            let message =
+                format!("`{}` has {}, not {named}", self.info(&new).name, counted(new.results.len(), "result"));
             return Err(Diagnostic::error(start, message));
         }
         let op = self.ir.create_op(new, loc, self.since(start));
@@ -72,9 +74,9 @@ impl<'a> Parser<'a> {
         Ok(names)
     }
 
-    fn op_def(&self, name: &str, span: Span) -> Parsed<&'static OpDef> {
-        let implied = || self.registry.op(&format!("{}.{name}", self.scopes.default_dialect()));
-        self.registry.op(name).or_else(implied).ok_or_else(|| self.unknown_op(name, span))
+    fn op_kind(&self, name: &str, span: Span) -> Parsed<OpKind> {
+        let implied = || self.cx.registry.find(&format!("{}.{name}", self.scopes.default_dialect()));
+        self.cx.registry.find(name).or_else(implied).ok_or_else(|| self.unknown_op(name, span))
     }
 
     fn custom_op(&mut self) -> Parsed<NewOp> {
@@ -84,14 +86,13 @@ impl<'a> Parser<'a> {
             return Err(Diagnostic { span: place, ..self.expected("an op") });
         }
         let name = self.advance();
-        let mut new = NewOp::new(self.op_def(name, span)?);
-        match new.def.syntax {
-            Syntax::Format(format) => self.format(&mut new, format)?,
-            Syntax::Inferred(format, result_type) => {
-                self.format(&mut new, format)?;
-                new.results.push(result_type(self.cx, &self.ir.types(&new.operands)));
+        let mut new = NewOp::new(self.op_kind(name, span)?);
+        match &self.info(&new).assembly {
+            Assembly::Format { format, result_type } => {
+                self.follow(&mut new, format)?;
+                new.results.extend(result_type.map(|infer| infer(self.cx, &self.ir.types(&new.operands))));
             }
-            Syntax::Custom { parse, .. } => parse(self, &mut new)?,
+            Assembly::Custom { parse, .. } => parse(self, &mut new)?,
         }
         Ok(new)
     }
@@ -100,7 +101,7 @@ impl<'a> Parser<'a> {
     fn generic_op(&mut self) -> Parsed<NewOp> {
         let span = self.here();
         let name = self.string()?;
-        let mut new = NewOp::new(self.op_def(&name, span)?);
+        let mut new = NewOp::new(self.op_kind(&name, span)?);
         let operands = self.bracketed("()", Parser::operand)?;
         if self.eat("[") {
             new.successors = self.separated(Parser::successor)?;
@@ -110,7 +111,7 @@ impl<'a> Parser<'a> {
             self.properties(&mut new)?;
         }
         if self.eat("(") {
-            let def = new.def;
+            let def = self.info(&new);
             new.regions = self.separated(|p| p.region_of(def, &[]))?;
             self.expect(")")?;
         }
@@ -123,8 +124,8 @@ impl<'a> Parser<'a> {
 
     /// `<{…}>`
     fn properties(&mut self, new: &mut NewOp) -> Parsed<()> {
-        if new.def.attrs.is_empty() && varying_count(new.def.operands) < 2 {
-            return Err(Diagnostic::error(self.here(), format!("`{}` has no properties", new.def.name)));
+        if self.info(new).attrs.is_empty() && varying_count(&self.info(new).operands) < 2 {
+            return Err(Diagnostic::error(self.here(), format!("`{}` has no properties", self.info(new).name)));
         }
         self.expect("<")?;
         if !self.at("{") {
@@ -137,7 +138,7 @@ impl<'a> Parser<'a> {
     /// Equal ops must have equal attributes, so each takes its normal form, and is left out if that is its default.
     fn normalize_attrs(&self, new: &mut NewOp) {
         let cx = self.cx;
-        for spec in new.def.attrs {
+        for spec in self.info(new).attrs.iter() {
             let named = new.attrs.iter_mut().map(|(name, attr)| (*name, attr));
             let listed = new.other_attrs.iter_mut().map(|(name, attr)| (cx.text(*name), attr));
             for (_, attr) in named.chain(listed).filter(|(name, _)| *name == spec.name) {
@@ -170,7 +171,7 @@ impl<'a> Parser<'a> {
 
     /// Parses the op's next region. `arguments` are those of its entry block, if the op's syntax has declared any.
     pub fn region(&mut self, new: &mut NewOp, arguments: &[Argument]) -> Parsed<Block> {
-        let region = self.region_of(new.def, arguments)?;
+        let region = self.region_of(self.info(new), arguments)?;
         new.regions.push(region);
         Ok(self.ir.entry_block(region).unwrap_or_else(|| {
             let block = self.ir.create_block();
@@ -184,13 +185,13 @@ impl<'a> Parser<'a> {
         let block = self.region(new, arguments)?;
         if !self.ir.last_op(block).is_some_and(|last| self.ir.has(last, Traits::TERMINATOR)) {
             let brace = Span { start: self.previous_end - 1, end: self.previous_end };
-            let terminator = self.ir.create_op(NewOp::new(new.def.terminators[0]), self.op_loc, brace);
+            let terminator = self.ir.create_op(NewOp::new(self.info(new).terminators[0]), self.op_loc, brace);
             self.ir.insert(terminator, InsertionPoint::End(block));
         }
         Ok(())
     }
 
-    fn region_of(&mut self, owner: &'static OpDef, arguments: &[Argument]) -> Parsed<Region> {
+    fn region_of(&mut self, owner: &'a OpInfo, arguments: &[Argument]) -> Parsed<Region> {
         let open = self.here();
         self.expect("{")?;
         let region = self.ir.create_region();

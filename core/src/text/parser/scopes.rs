@@ -3,7 +3,7 @@
 use super::locations::{Located, WrittenLoc};
 use super::{Parsed, Parser};
 use crate::diagnostic::{Diagnostic, counted};
-use crate::ir::{Attr, Block, Definition, Label, List, Loc, OpDef, Traits, Type, Value};
+use crate::ir::{Attr, Block, Definition, Label, List, Loc, OpInfo, Traits, Type, Value};
 use crate::source::Span;
 use crate::text::lexer::TokenKind;
 use rustc_hash::FxHashMap;
@@ -39,7 +39,7 @@ pub(super) struct Scopes<'a> {
 }
 
 struct RegionScope<'a> {
-    owner: &'static OpDef,
+    owner: &'a OpInfo,
     value_names: Vec<&'a str>,
     /// With its first use, until it is defined.
     blocks: FxHashMap<&'a str, (Block, Option<Span>)>,
@@ -61,7 +61,7 @@ struct Group {
 }
 
 impl<'a> Scopes<'a> {
-    pub fn open_region(&mut self, owner: &'static OpDef) {
+    pub fn open_region(&mut self, owner: &'a OpInfo) {
         self.regions.push(RegionScope { owner, value_names: Vec::new(), blocks: FxHashMap::default() });
         if owner.traits.contains(Traits::ISOLATED) {
             self.tables.push(ValueTable::default());
@@ -84,9 +84,9 @@ impl<'a> Scopes<'a> {
         }
     }
 
-    pub fn default_dialect(&self) -> &'static str {
+    pub fn default_dialect(&self) -> &'a str {
         let owner = self.regions.last().map(|region| region.owner);
-        owner.filter(|owner| owner.traits.contains(Traits::DEFAULT_DIALECT)).map_or("", OpDef::dialect)
+        owner.filter(|owner| owner.traits.contains(Traits::DEFAULT_DIALECT)).map_or("", OpInfo::dialect)
     }
 
     fn table(&mut self) -> &mut ValueTable<'a> {

@@ -134,13 +134,16 @@ impl Parser<'_> {
         if !name.contains('.') {
             return self.alias("a type", |alias| if let Alias::Type(ty) = alias { Some(ty) } else { None });
         }
-        let def =
-            self.registry.type_def(&name[1..]).ok_or_else(|| self.unsupported(start, &format!("the type `{name}`")))?;
+        let def = self
+            .cx
+            .registry
+            .find_type(&name[1..])
+            .ok_or_else(|| self.unsupported(start, &format!("the type `{name}`")))?;
         self.type_of_kind(def)
     }
 
     /// A dialect's type, from whatever word stands for its name.
-    pub fn type_of_kind(&mut self, def: &'static TypeDef) -> Parsed<Type> {
+    pub fn type_of_kind(&mut self, def: &TypeDef) -> Parsed<Type> {
         let start = self.here();
         self.advance();
         let (parameters, number) = match &def.syntax {

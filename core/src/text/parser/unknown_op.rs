@@ -9,8 +9,8 @@ impl Parser<'_> {
         let Some((dialect, mnemonic)) = name.split_once('.') else {
             return Diagnostic::error(
                 span,
-                match self.registry.op(&format!("func.{name}")) {
-                    Some(def) => format!("here `{name}` must be written in full, as `{}`", def.name),
+                match self.cx.registry.find(&format!("func.{name}")) {
+                    Some(_) => format!("here `{name}` must be written in full, as `func.{name}`"),
                     None => format!("expected an op, found `{name}`"),
                 },
             );
@@ -22,8 +22,8 @@ impl Parser<'_> {
                 format!("the op `{name}` is unsupported: MLIR has it, but Toyground does not"),
             );
         }
-        let ours = self.registry.ops().map(|def| def.name);
-        if self.registry.ops().any(|def| def.dialect() == dialect) {
+        let ours = self.cx.registry.ops().map(|(_, def)| &*def.name);
+        if self.cx.registry.ops().any(|(_, def)| def.dialect() == dialect) {
             let advice = did_you_mean(name, ours.chain(real.iter().map(String::as_str)));
             return Diagnostic::error(
                 span,
@@ -42,7 +42,8 @@ impl Parser<'_> {
     }
 }
 
-fn mlir_ops() -> impl Iterator<Item = String> {
+/// The ops that MLIR has in the dialects that we know.
+pub(crate) fn mlir_ops() -> impl Iterator<Item = String> {
     let mut dialect = "";
     include_str!("mlir_ops.txt").lines().skip(1).flat_map(move |line| {
         let mnemonics = line.strip_prefix(' ').unwrap_or_else(|| {
@@ -51,36 +52,4 @@ fn mlir_ops() -> impl Iterator<Item = String> {
         });
         mnemonics.split_whitespace().map(move |mnemonic| format!("{dialect}.{mnemonic}"))
     })
-}
-
-#[cfg(test)]
-mod tests {
-    use super::mlir_ops;
-    use crate::dialects::REGISTRY;
-    use crate::driver::Source;
-    use crate::source::Language;
-
-    fn complaint(op: &str) -> String {
-        Source::new("test.mlir", &format!("\"{op}\"() : () -> ()"), Language::Mlir).load().err().unwrap().to_string()
-    }
-
-    #[test]
-    fn a_real_op_gets_no_advice() {
-        let lacking: Vec<_> = mlir_ops().filter(|op| REGISTRY.op(op).is_none()).collect();
-        assert!(["math.rsqrt", "arith.shli", "memref.realloc"].iter().all(|&op| lacking.contains(&op.into())));
-        for op in lacking {
-            assert!(complaint(&op).contains("MLIR has it, but Toyground does not\n"), "{op}");
-        }
-        for op in ["tosa.add", "index.add", "tensor.cast", "nvvm.fma"] {
-            assert!(!complaint(op).contains("did you mean"), "{op}");
-        }
-    }
-
-    #[test]
-    fn a_misspelling_gets_the_closest_name() {
-        for (written, meant) in [("arith.adf", "arith.addf"), ("arit.addi", "arith.addi"), ("math.rsqt", "math.rsqrt")]
-        {
-            assert!(complaint(written).contains(&format!("did you mean `{meant}`?")), "{written}");
-        }
-    }
 }

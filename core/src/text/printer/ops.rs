@@ -4,7 +4,7 @@ use super::Printer;
 use crate::ir::print::Generic;
 use crate::ir::signature::{Presence, SEGMENT_SIZES};
 use crate::ir::{Block, Loc, Op, Region, Traits, Value};
-use crate::text::{Names, Syntax};
+use crate::text::{Assembly, Names};
 use rustc_hash::FxHashMap;
 
 /// What a region shows that its op's syntax might otherwise spell or imply.
@@ -26,7 +26,7 @@ impl RegionParts {
 
 impl Printer<'_> {
     pub(super) fn op(&mut self, op: Op) {
-        let (ir, def) = (self.ir, self.ir.def(op));
+        let (ir, def) = (self.ir, self.ir.info(op));
         self.line(op);
         match ir.results(op)[..] {
             [] => &mut *self,
@@ -43,25 +43,25 @@ impl Printer<'_> {
         } else {
             let parent = ir.parent(op).filter(|&parent| ir.has(parent, Traits::DEFAULT_DIALECT));
             let is_implied =
-                op == ir.module() || parent.is_some_and(|parent| ir.def(parent).dialect() == def.dialect());
-            self.text(if is_implied { &def.name[def.dialect().len() + 1..] } else { def.name });
-            match def.syntax {
-                Syntax::Format(format) | Syntax::Inferred(format, _) => _ = self.format(op, format, &[]),
-                Syntax::Custom { print, .. } => print(self, op),
+                op == ir.module() || parent.is_some_and(|parent| ir.info(parent).dialect() == def.dialect());
+            self.text(if is_implied { &def.name[def.dialect().len() + 1..] } else { &def.name });
+            match &def.assembly {
+                Assembly::Format { format, .. } => _ = self.follow(op, format, &[]),
+                Assembly::Custom { print, .. } => print(self, op),
             }
         }
         self.location(ir.loc(op), true);
     }
 
     fn generic_op(&mut self, op: Op) {
-        let (ir, def) = (self.ir, self.ir.def(op));
-        self.text("\"").text(def.name).text("\"(").values(ir.operands(op)).text(")");
+        let (ir, def) = (self.ir, self.ir.info(op));
+        self.text("\"").text(&def.name).text("\"(").values(ir.operands(op)).text(")");
         if !ir.successors(op).is_empty() {
             self.text("[").list(ir.successors(op), |p, &block| p.block_name(block)).text("]");
         }
         let is_present = |name, presence| matches!(presence, Presence::Default(_)) || ir.attr(op, name).is_some();
         let declared =
-            def.attrs.iter().map(|spec| (spec.name, spec.presence)).chain([(SEGMENT_SIZES, Presence::Optional)]);
+            def.attrs.iter().map(|spec| (&*spec.name, spec.presence)).chain([(SEGMENT_SIZES, Presence::Optional)]);
         let mut properties: Vec<_> = declared.filter(|&(name, presence)| is_present(name, presence)).collect();
         properties.sort_by_key(|&(name, _)| name);
         if !properties.is_empty() {

@@ -12,12 +12,12 @@ pub use view::*;
 use super::listing::stage_title;
 use super::loop_names;
 use super::timeline::as_sentence;
-use crate::analysis::dependence::{Access, Analysis, Dependence, Footprint, Schedule, TooManyPairs};
+use crate::analysis::dependence::{Access, Analysis, Dependence, Footprint, Hazard, Schedule, TooManyPairs};
 use crate::diagnostic::counted;
 use crate::formats::Spelling;
 use crate::ir::{Ir, Op, Value};
 use crate::limits;
-use crate::rewrite::{Hazard, replay};
+use crate::rewrite::replay;
 use crate::session::scene::{Scene, Snapshot};
 use crate::session::{Session, StageRecord};
 use recorder::Recording;
@@ -120,7 +120,7 @@ fn hazard_label(ir: &Ir, hazard: &Hazard) -> String {
 }
 
 fn nest_label(ir: &Ir, nest: Op) -> String {
-    let loops = ir.walk(nest).into_iter().filter(|&op| ir.def(op) == ir.def(nest)).count();
+    let loops = ir.walk(nest).into_iter().filter(|&op| ir.kind(op) == ir.kind(nest)).count();
     format!("line {}: {}", ir.source.line(ir.span(nest).start), counted(loops, "loop"))
 }
 

@@ -5,15 +5,14 @@ use super::outline::{Outline, Thing, Wire};
 use super::overlay::Overlay;
 use super::words::Words;
 use super::{Mark, NodeShape, measure, runs};
-use crate::dialects::llvm;
-use crate::ir::{Block, Effect, Effects, Ir, Op, Scalar, Type, TypeKind, Value, format_shape};
+use crate::ir::{Block, Effect, Ir, Op, Scalar, Type, TypeKind, Value, format_shape};
 
 pub struct Label {
     pub shape: NodeShape,
     pub title: String,
     pub detail: String,
     pub description: String,
-    pub op_name: Option<&'static str>,
+    pub op_name: Option<String>,
 }
 
 pub struct Labels<'a> {
@@ -50,7 +49,7 @@ impl Labels<'_> {
 
     fn of_op(&self, op: Op, form: Form) -> Label {
         let ir = self.overlay.ir_of(op);
-        let (op_name, line) = (ir.def(op).name, self.words.line(op));
+        let (op_name, line) = (ir.op_name(op), self.words.line(op));
         // Lowering a function leaves two with one name.
         let is_replaced = matches!(self.overlay.mark(op), Mark::New | Mark::Erased) && form != Form::Folded;
         let (shape, title, detail) = if ir.symbol_name(op).is_some() {
@@ -67,7 +66,7 @@ impl Labels<'_> {
         } else {
             (NodeShape::Card, measure::short_op_name(op_name).into(), self.detail(op))
         };
-        Label { shape, title, detail, description: line.into(), op_name: Some(op_name) }
+        Label { shape, title, detail, description: line.into(), op_name: Some(op_name.into()) }
     }
 
     fn number(&self, op: Op) -> Option<String> {
@@ -104,7 +103,7 @@ impl Labels<'_> {
         {
             // An heir often takes over the name too.
             let name = Some(self.words.name(heir)).filter(|name| *name != names);
-            let kind = || now.producer(heir).map_or("an argument", |op| now.def(op).name).into();
+            let kind = || now.producer(heir).map_or("an argument", |op| now.op_name(op)).into();
             return format!("replaced by {}", name.unwrap_or_else(kind));
         } else if survives && is_used(before) && !is_used(now) {
             "now unused".into()
@@ -122,14 +121,11 @@ impl Labels<'_> {
     /// Names the buffer, whose edge is usually too long to follow at a glance.
     fn access(&self, op: Op) -> Option<String> {
         let ir = self.overlay.ir_of(op);
-        let word = match ir.def(op).effects {
-            Effects::These([Effect::Read(_)]) => "from",
-            Effects::These([Effect::Write(_)]) => "into",
-            _ => return None,
-        };
-        let is_buffer = |ty| ir.is_memref(ty) || llvm::is_pointer(ir, ty);
-        let buffer = ir.operands(op).iter().rfind(|&&operand| is_buffer(ir.ty(operand)))?;
-        Some(format!("{word} {}", self.words.name(*buffer)))
+        match ir.effects(op)[..] {
+            [Effect::Read(buffer)] => Some(format!("from {}", self.words.name(buffer))),
+            [Effect::Write(buffer)] => Some(format!("into {}", self.words.name(buffer))),
+            _ => None,
+        }
     }
 
     fn of_argument(&self, value: Value) -> Label {
@@ -156,17 +152,17 @@ impl Labels<'_> {
     fn of_run(&self, first: Op, entry: usize) -> Label {
         let ir = self.overlay.ir_of(first);
         let run = &self.outline.entries[entry];
-        let is_member = |op: Op| self.overlay.ir_of(op).def(op) == ir.def(first);
+        let is_member = |op: Op| self.overlay.ir_of(op).kind(op) == ir.kind(first);
         let members =
             self.outline.entries[entry + 1..run.end].iter().filter(|inner| inner.thing.op().is_some_and(is_member));
         let size = members.filter(|member| member.mark != Mark::Erased || run.mark == Mark::Erased).count();
         let detail = self.access(first).unwrap_or_else(|| self.names(runs::variable_operands(ir, first)));
-        let label = Label::plain(NodeShape::Card, format!("{size} × {}", ir.def(first).name), detail);
-        Label { op_name: Some(ir.def(first).name), ..label }
+        let label = Label::plain(NodeShape::Card, format!("{size} × {}", ir.op_name(first)), detail);
+        Label { op_name: Some(ir.op_name(first).into()), ..label }
     }
 
     pub fn of_wire(&self, wire: &Wire, into_folded_box: bool) -> String {
-        let user = self.overlay.ir_of(wire.op).def(wire.op).name;
+        let user = self.overlay.ir_of(wire.op).op_name(wire.op);
         let text = match wire.value {
             Some(value) if into_folded_box => format!("{} is used inside", self.words.name(value)),
             Some(value) => format!("{} is operand #{} of {user}", self.words.name(value), wire.index),
@@ -193,7 +189,7 @@ impl Labels<'_> {
             (Some(shape @ [_]), _) => format!("size {}", format_shape(shape)),
             (Some(shape), _) => format_shape(shape).replace('x', "×"),
             (None, TypeKind::Tensor { .. }) => "unranked".into(),
-            (None, TypeKind::Dialect { def, .. }) => format!("!{}", def.name),
+            (None, TypeKind::Dialect { name, .. }) => format!("!{}", ir.text(*name)),
             (None, _) => ir.format_type(ty),
         }
     }

@@ -20,9 +20,8 @@ mod words;
 pub use view::*;
 
 use super::Inspection;
-use crate::analysis::effects::{Impact, impact};
 use crate::formats::Spelling;
-use crate::ir::Traits;
+use crate::ir::{Impact, Traits};
 use crate::session::Selection;
 use crate::session::scene::Scene;
 use budget::{Choice, Form, Shown};
@@ -120,7 +119,7 @@ fn node(shown: &Shown, labels: &Labels, relations: &Relations) -> GraphNode {
         title: label.title,
         detail: label.detail,
         description: label.description,
-        op_name: label.op_name.map(String::from),
+        op_name: label.op_name.clone(),
         mark: if mark == Mark::Same && hides_change { Mark::Changed } else { mark },
         relation: relations.of_entry[shown.entry].max(hidden_relation.min(Relation::Related)),
         selects: match entry.thing {
@@ -144,7 +143,7 @@ fn role(shown: &Shown, overlay: &Overlay, outline: &Outline) -> Role {
             let ir = overlay.ir_of(op);
             if ir.has(op, Traits::TERMINATOR) || ir.has(op, Traits::SYMBOL) {
                 Role::Alone
-            } else if ir.operands(op).is_empty() && impact(ir, op) < Impact::Writes {
+            } else if ir.operands(op).is_empty() && ir.impact(op) < Impact::Writes {
                 Role::Source
             } else {
                 Role::Plain

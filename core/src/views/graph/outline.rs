@@ -155,6 +155,6 @@ fn children(overlay: &Overlay, thing: Thing, policy: &runs::Policy) -> Vec<Part>
 /// A terminator that hands nothing back to a loop or a branch, which MLIR's text leaves out too.
 fn is_implied(overlay: &Overlay, op: Op) -> bool {
     let ir = overlay.ir_of(op);
-    let ends_parent = ir.parent(op).is_some_and(|parent| ir.def(parent).terminators.contains(&ir.def(op)));
+    let ends_parent = ir.parent(op).is_some_and(|parent| ir.info(parent).terminators.iter().any(|end| ir.is(op, end)));
     ends_parent && ir.operands(op).is_empty() && !ir.has(op, Traits::RETURN)
 }

@@ -5,6 +5,7 @@
 use super::outline::Thing;
 use super::overlay::Overlay;
 use super::{Fold, Mark};
+use crate::ir::OpKind;
 use crate::ir::{Ir, Op, Traits, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -67,14 +68,14 @@ pub fn group(overlay: &Overlay, ops: &[Op], policy: &Policy) -> Vec<Part> {
 }
 
 /// What must be equal throughout a run, if the op can be in one.
-fn likeness(overlay: &Overlay, op: Op) -> Option<(&'static str, Vec<Value>)> {
+fn likeness(overlay: &Overlay, op: Op) -> Option<(OpKind, Vec<Value>)> {
     let ir = overlay.ir_of(op);
     let stands_alone = !ir.results(op).is_empty() || !ir.regions(op).is_empty() || ir.has(op, Traits::TERMINATOR);
     if stands_alone {
         return None;
     }
     let variables: Vec<Value> = variable_operands(ir, op).collect();
-    (variables.len() < ir.operands(op).len()).then_some((ir.def(op).name, variables))
+    (variables.len() < ir.operands(op).len()).then_some((ir.kind(op), variables))
 }
 
 pub fn variable_operands(ir: &Ir, op: Op) -> impl Iterator<Item = Value> {

@@ -1,10 +1,8 @@
 //! Loop counters as the learner reads them. A loop that walks a tile is joined with those that place it: `j = 8 + 1`.
 
 use super::subviews::subviews_behind;
-use crate::dialects::memref::Window;
-use crate::dialects::mixed::Mixed;
 use crate::formats::Spelling;
-use crate::ir::{Block, Effects, Ir, List, Op, Value};
+use crate::ir::{Ir, List, Mixed, Op, Value, Window};
 use crate::session::scene::Snapshot;
 use crate::views::loop_names::{dimension_name, plain};
 
@@ -16,22 +14,9 @@ pub(super) struct Counter {
     pub value: i64,
 }
 
-/// The arguments of a loop's body that count its turns. A structured op has none, and nor has a `while`.
-pub(super) fn counting_arguments(ir: &Ir, op: Op, body: Block) -> List<Value> {
-    if ir.regions(op).len() > 1 || ir.def(op).structured.is_some() {
-        return List::new();
-    }
-    // A terminator with regions reduces its operands; any other carries them into the next turn.
-    let carried = ir.last_op(body).filter(|&end| ir.regions(end).is_empty()).map_or(0, |end| ir.operands(end).len());
-    let mut arguments = ir.arguments(body);
-    arguments.truncate(arguments.len().saturating_sub(carried));
-    arguments
-}
-
 pub(super) fn format_counters(snapshot: &Snapshot, counters: &[Counter], spelling: Spelling) -> Vec<String> {
     let ir = &*snapshot.ir;
-    let variable =
-        |counter: &Counter| counting_arguments(ir, counter.op, ir.body(counter.op)?).get(counter.dim as usize).copied();
+    let variable = |counter: &Counter| ir.induction_variables(counter.op).get(counter.dim as usize).copied();
     let variables: Vec<_> = counters.iter().map(variable).collect();
     let (mut lines, mut is_joined) = (Vec::new(), vec![false; counters.len()]);
     for (index, counter) in counters.iter().enumerate().rev() {
@@ -50,7 +35,7 @@ pub(super) fn format_counters(snapshot: &Snapshot, counters: &[Counter], spellin
         terms.iter().for_each(|&term| is_joined[term] = true);
         let name = match variables[terms[0]] {
             Some(variable) => plain(snapshot.spell(variable, spelling)),
-            None if ir.def(counter.op).structured.is_some() => dimension_name(counter.dim as usize),
+            None if ir.is_structured(counter.op) => dimension_name(counter.dim as usize),
             None => "turn".into(),
         };
         let values: Vec<_> = terms.iter().map(|&term| counters[term].value.to_string()).collect();
@@ -79,12 +64,15 @@ fn walked_dimensions(ir: &Ir, counter: &Counter, variable: Option<Value>) -> Vec
         Some((operands[memref], dim))
     };
     let users = variable.into_iter().flat_map(|variable| ir.users(variable));
-    users.filter(|&user| matches!(ir.def(user).effects, Effects::These(_))).filter_map(subscripted).collect()
+    users
+        .filter(|&user| ir.is_element_access(user) || ir.interfaces(user).block_access.is_some())
+        .filter_map(subscripted)
+        .collect()
 }
 
 /// The offsets that subviews add to a subscript, innermost first, for as long as they do nothing else to it.
 fn offsets(ir: &Ir, memref: Value, dim: usize) -> impl Iterator<Item = Value> {
-    let windows = subviews_behind(ir, memref).map(|subview| Window::of(ir, subview));
+    let windows = subviews_behind(ir, memref).filter_map(|subview| Some(ir.slice(subview)?.window));
     let only_shifts = move |window: &Window| {
         window.strides.len() == ir.rank(ir.ty(memref)) && window.strides.get(dim) == Some(&Mixed::Static(1))
     };

@@ -12,14 +12,11 @@ mod subviews;
 mod trace;
 mod view;
 
-use crate::interpret::CacheShape;
-pub use view::*;
-
 use super::listing::{loop_nests, stage_title, why_no_loops};
 use crate::diagnostic::counted;
 use crate::formats::Spelling;
-use crate::interpret::Run;
-use crate::ir::{Ir, Op, Traits};
+use crate::interpret::{CacheShape, Run};
+use crate::ir::{Ir, Op};
 use crate::session::focus::Focus;
 use crate::session::scene::{Scene, Snapshot};
 use crate::session::stop::why_nothing_runs;
@@ -29,6 +26,7 @@ use frame::Frame;
 use rustc_hash::FxHashSet;
 use std::rc::Rc;
 use trace::{MOST_GRIDS, Trace};
+pub use view::*;
 
 /// The choice offers this many nests, around the one on show.
 const MOST_NESTS: usize = 100;
@@ -167,9 +165,9 @@ fn choose_nest(ir: &Ir, nests: &[Op], census: &Census, focus: Option<&Focus>) ->
 }
 
 fn nest_label(ir: &Ir, nest: Op, census: &Census) -> String {
-    let loops: Vec<_> = ir.walk(nest).into_iter().filter(|&op| ir.has(op, Traits::LOOP)).collect();
-    let what = match loops.iter().find(|&&op| ir.def(op).structured.is_some()) {
-        Some(&structured) => ir.def(structured).name.into(),
+    let loops: Vec<_> = ir.walk(nest).into_iter().filter(|&op| ir.is_loop(op)).collect();
+    let what = match loops.iter().find(|&&op| ir.is_structured(op)) {
+        Some(&structured) => ir.op_name(structured).into(),
         None => counted(loops.len(), "loop"),
     };
     let line = ir.source.line(ir.span(nest).start);

@@ -1,13 +1,12 @@
 //! Watches a run, and records the first time that it goes through one loop nest.
 
 use super::census::{Census, CensusTaker};
-use super::counters::{Counter, counting_arguments};
+use super::counters::Counter;
 use super::grid::Grid;
 use super::subviews::{Subview, subviews_behind};
 use super::trace::{Iteration, MOST_GRIDS, Tile, Touch, Trace};
-use crate::dialects::memref;
 use crate::interpret::{self, Access, CacheShape, Datum, Machine, Progress, Storage, Watcher};
-use crate::ir::{Block, Ir, List, Op, Scalar, Traits, Value};
+use crate::ir::{Block, Ir, List, Op, Scalar, Value};
 use crate::limits;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -66,7 +65,7 @@ impl Watcher for Recorder<'_> {
         let Datum::MemRef(view) = datum else { return };
         let known = || KnownBuffer { value, shape: view.of_scalars().shape, grid: None };
         self.run.buffers.entry(view.buffer.number).or_insert_with(known);
-        self.run.tile_has_ended |= self.ir.defining_op(value, &memref::SUBVIEW).is_some();
+        self.run.tile_has_ended |= self.ir.producer(value).is_some_and(|op| self.ir.is_slice(op));
     }
 
     fn on_free(&mut self, buffer: usize) {
@@ -77,7 +76,7 @@ impl Watcher for Recorder<'_> {
     fn on_start(&mut self, op: Op) {
         self.census.on_start(op);
         let starts_nest = op == self.nest && !std::mem::replace(&mut self.run.has_started, true);
-        if starts_nest || !self.run.loops.is_empty() && self.ir.has(op, Traits::LOOP) {
+        if starts_nest || !self.run.loops.is_empty() && self.ir.is_loop(op) {
             self.run.loops.push((op, List::new()));
             self.run.is_in_iteration = false;
         }
@@ -89,13 +88,13 @@ impl Watcher for Recorder<'_> {
         let Some((_, counters)) = self.run.loops.last_mut().filter(is_turn) else { return };
         let number = |datum: &Datum| if let [Scalar::Int(number)] = datum.elements() { *number } else { 0 };
         let before = counters.first().copied();
-        *counters = match counting_arguments(ir, op, block).len() {
+        *counters = match ir.induction_variables(op).len() {
             // A structured op's own counters are its index, then its extents.
-            _ if ir.def(op).structured.is_some() => progress.counters[..progress.counters.len() / 2].into(),
+            _ if ir.is_structured(op) => progress.counters[..progress.counters.len() / 2].into(),
             0 => List::from_slice(&[before.map_or(0, |turn| turn + 1)]),
             count => arguments[..count].iter().map(number).collect(),
         };
-        let has_no_loop_inside = || !ir.walk(op).into_iter().any(|inner| inner != op && ir.has(inner, Traits::LOOP));
+        let has_no_loop_inside = || !ir.walk(op).into_iter().any(|inner| inner != op && ir.is_loop(inner));
         let is_innermost = *self.run.is_innermost.entry(op).or_insert_with(has_no_loop_inside);
         if !is_innermost && before.is_some_and(|before| counters[0].saturating_sub(before) > 1) {
             self.run.striding.insert(op);

@@ -1,12 +1,9 @@
 //! What a subview covers at one moment of a run, and how its size came about.
 
 use super::grid::{Grid, index_of};
-use crate::dialects::affine::{self, AppliedMap};
-use crate::dialects::memref::{self, Window};
-use crate::dialects::mixed::Mixed;
 use crate::interpret::Machine;
-use crate::ir::affine::{AffineExpr, Operator};
-use crate::ir::{Ir, List, Op, Value};
+use crate::ir::affine::{AffineExpr, AppliedMap, Operator};
+use crate::ir::{IndexMap, Ir, List, Mixed, Op, Slice, Value};
 
 /// A formula shows this many `affine` ops inside one another, and only the results of deeper ones.
 const FORMULA_DEPTH: usize = 3;
@@ -22,11 +19,7 @@ pub(super) struct Subview {
 
 /// The subviews that lead to a memref, innermost first.
 pub(super) fn subviews_behind(ir: &Ir, memref: Value) -> impl Iterator<Item = Op> {
-    let producer = |value| ir.producer(value).filter(|&op| ir.is(op, &memref::SUBVIEW) || ir.is(op, &memref::CAST));
-    // In a block that nothing reaches, casts may form a ring.
-    std::iter::successors(producer(memref), move |&op| producer(ir.operand(op, 0)))
-        .take(ir.op_slots())
-        .filter(|&op| ir.is(op, &memref::SUBVIEW))
+    ir.views(memref).filter(|&view| ir.is_slice(view))
 }
 
 impl Subview {
@@ -43,7 +36,7 @@ impl Subview {
 
 /// `subview [2, 8] size [2, 3]`, and a line for each size that is computed.
 fn caption(machine: &Machine, op: Op) -> String {
-    let window = Window::of(machine.ir, op);
+    let Some(Slice { window, .. }) = machine.ir.slice(op) else { return String::new() };
     let numbers =
         |list: &[Mixed]| -> List<_> { list.iter().map(|entry| entry.evaluate(machine).unwrap_or(0)).collect() };
     let mut caption = format!("subview {:?} size {:?}", numbers(&window.offsets), numbers(&window.sizes));
@@ -70,16 +63,15 @@ struct Formula<'a, 'run> {
 impl Formula<'_, '_> {
     fn value(&mut self, value: Value, depth: usize) -> String {
         let (ir, number) = (self.machine.ir, self.machine.int(value).unwrap_or(0));
-        let is_affine = |&op: &Op| [&affine::MIN, &affine::MAX, &affine::APPLY].iter().any(|def| ir.is(op, def));
-        let Some(op) = ir.producer(value).filter(|op| depth > 0 && is_affine(op)) else { return number.to_string() };
-        let AppliedMap { mut map, operands } = AppliedMap::of(ir, op);
+        let applied = ir.producer(value).filter(|_| depth > 0).and_then(|op| ir.index_map(op));
+        let Some((which, AppliedMap { mut map, operands })) = applied else { return number.to_string() };
         let inputs: Vec<_> = operands.iter().map(|&operand| self.value(operand, depth - 1)).collect();
         map.results.sort_by_key(|result| result.as_constant().is_none());
         let results: Vec<_> = map.results.iter().map(|result| sum(result, inputs.split_at(map.dims))).collect();
-        if ir.is(op, &affine::APPLY) {
+        if which == IndexMap::Only {
             return results.concat();
         }
-        let is_min = ir.is(op, &affine::MIN);
+        let is_min = which == IndexMap::Min;
         self.is_cut_short |= is_min && map.results[0].as_constant().is_some_and(|full| number < full);
         format!("{}({})", if is_min { "min" } else { "max" }, results.join(", "))
     }

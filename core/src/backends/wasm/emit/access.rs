@@ -1,14 +1,12 @@
-//! Loads, stores and copies.
+//! Loads and stores.
 
 use super::super::code::{Kind, Operand};
 use super::super::linear::Linear;
 use super::Emitter;
-use super::traps::shape_holes;
-use super::values::{Held, MemRef};
+use super::values::{MemRef, Repr};
 use super::vectors::lane_indices;
-use crate::dialects::affine;
 use crate::interpret::Storage;
-use crate::ir::{List, Op, Value};
+use crate::ir::{List, Op};
 
 impl Emitter<'_> {
     pub(super) fn element_bytes(&self, memref: &MemRef) -> i64 {
@@ -29,7 +27,7 @@ impl Emitter<'_> {
         self.address(memref.buffer, &position.shifted(bytes as i64))
     }
 
-    pub(super) fn load_element(&mut self, memref: &MemRef, index: &[Linear]) -> Held {
+    pub(super) fn load_element(&mut self, memref: &MemRef, index: &[Linear]) -> Repr {
         self.check_usable(memref, false);
         self.check_bounds(memref, index, 0..index.len(), "");
         let (kind, mut lanes) = (self.lane_kind(memref.element), Vec::new());
@@ -38,10 +36,10 @@ impl Emitter<'_> {
             let loaded = self.load(if group.len() > 1 { Kind::V128 } else { kind }, place);
             lanes.extend(self.unpacked(loaded.into(), kind));
         }
-        Held::lanes(lanes, self.checks_all())
+        Repr::lanes(lanes, self.checks_all())
     }
 
-    pub(super) fn store_element(&mut self, memref: &MemRef, index: &[Linear], element: &Held) {
+    pub(super) fn store_element(&mut self, memref: &MemRef, index: &[Linear], element: &Repr) {
         self.check_usable(memref, true);
         self.check_bounds(memref, index, 0..index.len(), "");
         let kind = self.lane_kind(memref.element);
@@ -51,38 +49,20 @@ impl Emitter<'_> {
         }
     }
 
-    /// The index that a load or a store makes of these operands.
-    fn subscripts(&mut self, op: Op, operands: &[Value]) -> List<Linear> {
-        let inputs = self.indices(operands);
-        if self.ir.def(op).dialect() == "affine" { self.evaluate(affine::map_of(self.ir, op), &inputs) } else { inputs }
-    }
-
-    pub(super) fn load_op(&mut self, op: Op) -> Held {
+    pub(super) fn load_op(&mut self, op: Op) -> Repr {
         let operands = self.ir.operands(op);
-        let (memref, index) = (self.memref(operands[0]), self.subscripts(op, &operands[1..]));
+        let (memref, index) = (self.memref(operands[0]), self.indices(&operands[1..]));
         self.load_element(&memref, &index)
     }
 
     pub(super) fn store_op(&mut self, op: Op) {
         let operands = self.ir.operands(op);
-        let (element, memref, index) =
-            (self.held(operands[0]), self.memref(operands[1]), self.subscripts(op, &operands[2..]));
+        let (element, memref, index) = (self.repr(operands[0]), self.memref(operands[1]), self.indices(&operands[2..]));
         self.store_element(&memref, &index, &element);
     }
 
-    pub(super) fn copy(&mut self, op: Op) {
-        let [from, to] = [0, 1].map(|slot| self.memref(self.ir.operand(op, slot)));
-        let differences: List<_> = from.sizes.iter().zip(&to.sizes).map(|(a, b)| self.differs(a, b)).collect();
-        let (shapes_differ, holes) = (self.any(differences), shape_holes(from.sizes.len()));
-        self.trap_if(shapes_differ, &format!("the shapes {holes} and {holes} differ"), &[&from.sizes, &to.sizes]);
-        let (nest, point) = self.open_nest(&from.sizes);
-        let element = self.load_element(&from, &point);
-        self.store_element(&MemRef { sizes: from.sizes.clone(), ..MemRef::clone(&to) }, &point, &element);
-        self.close_nest(nest);
-    }
-
     /// The cast that a lowering leaves between a tensor and its buffer.
-    pub(super) fn bridge(&mut self, op: Op) -> Option<Held> {
+    pub(super) fn bridge(&mut self, op: Op) -> Option<Repr> {
         let ir = self.ir;
         let (&[input], &[output]) = (ir.operands(op), &ir.results(op)[..]) else { return None };
         let (from, to) = (ir.ty(input), ir.ty(output));
@@ -90,12 +70,12 @@ impl Emitter<'_> {
         let cells = lane_indices(self.shape(to)).take(self.lane_count(to));
         let cells = cells.map(|index| index.into_iter().map(Linear::from).collect::<List<_>>());
         match () {
-            () if from == to => Some(self.held(input)),
+            () if from == to => Some(self.repr(input)),
             () if holds_the_same && ir.is_memref(from) && ir.is_tensor(to) => {
                 let memref = self.memref(input);
                 let elements: Vec<_> = cells.map(|cell| self.load_element(&memref, &cell)).collect();
                 let lanes: Vec<_> = elements.iter().map(|element| self.as_lanes(element).lanes[0]).collect();
-                Some(Held::lanes(lanes, self.checks_all()))
+                Some(Repr::lanes(lanes, self.checks_all()))
             }
             () if holds_the_same && ir.is_tensor(from) && ir.is_memref(to) => {
                 let sizes = self.shape(to).iter().map(|&size| size.into()).collect();
@@ -103,8 +83,8 @@ impl Emitter<'_> {
                     (self.allocate(ir.element(to), sizes, None, Storage::Stack), self.lanes(input).lanes);
                 cells
                     .zip(lanes.iter())
-                    .for_each(|(cell, &lane)| self.store_element(&memref, &cell, &Held::lanes([lane], true)));
-                Some(Held::MemRef(memref.into()))
+                    .for_each(|(cell, &lane)| self.store_element(&memref, &cell, &Repr::lanes([lane], true)));
+                Some(Repr::MemRef(memref.into()))
             }
             () => None,
         }

@@ -5,15 +5,14 @@ use super::super::linear::Linear;
 use super::super::runtime::{ALLOCATE, DATA_START, FREE, Field, UNDEFINED};
 use super::Emitter;
 use super::traps::{index_holes, shape_holes};
-use super::values::{Held, MemRef};
+use super::values::{MemRef, Repr};
 use crate::dialects::mixed;
-use crate::interpret::FREES_SUBVIEW;
-use crate::interpret::Storage;
+use crate::interpret::{FREES_SUBVIEW, Storage};
 use crate::ir::{List, Op, Scalar, Type, TypeKind, element_count};
 use crate::limits;
 
 impl Emitter<'_> {
-    pub(super) fn alloc(&mut self, op: Op, storage: Storage) -> Held {
+    pub(super) fn alloc(&mut self, op: Op, storage: Storage) -> Repr {
         let (ir, ty) = (self.ir, self.ir.result_type(op));
         let sizes = self.mixed(&mixed::join(self.shape(ty), ir.segment(op, 0)));
         let layout = match ir.type_kind(ty) {
@@ -22,7 +21,7 @@ impl Emitter<'_> {
             }
             _ => None,
         };
-        Held::MemRef(self.allocate(ir.element(ty), sizes, layout, storage).into())
+        Repr::MemRef(self.allocate(ir.element(ty), sizes, layout, storage).into())
     }
 
     /// `layout` is the offset and then the strides, unless the buffer is contiguous.
@@ -98,7 +97,7 @@ impl Emitter<'_> {
             &format!("{shape} more elements take the program past its memory limit of {limit} bytes"),
             &[sizes],
         );
-        self.cells.note_allocation(buffer.into());
+
         buffer.into()
     }
 
@@ -150,7 +149,7 @@ impl Emitter<'_> {
         DATA_START as i32 + start as i32
     }
 
-    pub(super) fn get_global(&mut self, op: Op) -> Option<Held> {
+    pub(super) fn get_global(&mut self, op: Op) -> Option<Repr> {
         let (ir, ty) = (self.ir, self.ir.result_type(op));
         let global = self.program.symbols.target(ir, op)?;
         let initial = ir.attr(global, "initial_value");
@@ -160,7 +159,7 @@ impl Emitter<'_> {
         let size = self.shape(ty).iter().fold(self.element_bytes(&memref), |bytes, &size| bytes.saturating_mul(size));
         memref.buffer = self.global_buffer(global, size, &memref.sizes, &bytes);
         memref.serial = self.load_field(memref.buffer, Field::Serial).into();
-        Some(Held::MemRef(memref.into()))
+        Some(Repr::MemRef(memref.into()))
     }
 
     /// One element stands for all.
@@ -191,7 +190,7 @@ impl Emitter<'_> {
         };
         let buffer = self.reserve(size.into(), shape, storage, pattern);
         if !is_pattern {
-            let copy = code![@ memory_copy, |sink, _| _ = sink.memory_copy(0, 0)];
+            let copy = code![memory_copy];
             self.act(Instr::Plain(copy), &[buffer, data.into(), (contents.len() as i32).into()]);
         }
         self.store(buffer, (cell.into(), 0));

@@ -158,7 +158,7 @@ impl Emitter<'_> {
 
     fn jump(&mut self, op: Op, way: usize, position: usize, layout: &Layout) {
         let (ir, target) = (self.ir, &layout.targets[&self.ir.successors(op)[way]]);
-        let values = self.flatten_values(ir.segment(op, ir.def(op).successors[way]));
+        let values = self.flatten_values(ir.segment(op, ir.info(op).successors[way]));
         self.assign(&target.arguments, &values);
         match layout.dispatch {
             _ if target.position == position + 1 => {}

@@ -1,30 +1,25 @@
-//! The structured control flow of `scf` and `affine`, which stays structured.
+//! The structured control flow of `scf`, which stays structured.
 
 use super::super::code::{Instr, Operand};
 use super::super::linear::Linear;
 use super::Emitter;
-use super::values::{Held, Number};
-use crate::dialects::{affine, scf};
-use crate::ir::{Context, Op};
+use super::values::{Number, Repr};
+use crate::dialects::scf;
+use crate::ir::Op;
 
 impl Emitter<'_> {
     pub(super) fn for_loop(&mut self, op: Op) {
         let (ir, types) = (self.ir, self.ir.types(&self.ir.results(op)));
-        let is_scf = ir.is(op, &scf::FOR);
-        let number = if is_scf { self.number(ir.operand_type(op, 0)) } else { Number::INDEX };
-        let is_unsigned = is_scf && scf::is_unsigned(ir, op);
-        let [lower, upper, step] = if is_scf { self.scf_range(op, number, is_unsigned) } else { self.affine_range(op) };
-        if let Some(body) = ir.body(op).filter(|_| types.is_empty() && number == Number::INDEX && !is_unsigned) {
-            let turn = |emitter: &mut Self, counter| _ = emitter.inline(Some(body), vec![Held::Index(counter)]);
-            return self.repeat(&[lower, upper, step], body, turn);
-        }
-        let initial = self.flatten_values(ir.segment(op, ir.def(op).operands.len() - 1));
+        let number = self.number(ir.operand_type(op, 0));
+        let is_unsigned = scf::is_unsigned(ir, op);
+        let [lower, upper, step] = self.loop_range(op, number, is_unsigned);
+        let initial = self.flatten_values(ir.segment(op, 3));
         let carried = self.carry(&types, &initial);
 
         let counted = self.open_loop(&lower, &upper, &step, is_unsigned);
         let counter = match number == Number::INDEX {
-            true => Held::Index(counted.counter.into()),
-            false => Held::lanes([self.convert_integer(counted.counter.into(), Number::INDEX, number)], false),
+            true => Repr::Index(counted.counter.into()),
+            false => Repr::lanes([self.convert_integer(counted.counter.into(), Number::INDEX, number)], false),
         };
         let arguments = [vec![counter], self.carried(&types, &carried)].concat();
         let yielded = self.inline(ir.body(op), arguments);
@@ -34,7 +29,7 @@ impl Emitter<'_> {
         self.define_results(op, &carried);
     }
 
-    fn scf_range(&mut self, op: Op, number: Number, is_unsigned: bool) -> [Linear; 3] {
+    fn loop_range(&mut self, op: Op, number: Number, is_unsigned: bool) -> [Linear; 3] {
         let [lower, upper, step] = [0, 1, 2].map(|slot| {
             let signed = self.index(self.ir.operand(op, slot));
             if !is_unsigned || number.bits == 64 {
@@ -51,14 +46,9 @@ impl Emitter<'_> {
         [lower, upper, step]
     }
 
-    fn affine_range(&mut self, op: Op) -> [Linear; 3] {
-        let [lower, upper] = affine::bounds(self.ir, op);
-        [self.extreme_result(&lower, true), self.extreme_result(&upper, false), affine::step(self.ir, op).into()]
-    }
-
     pub(super) fn conditional(&mut self, op: Op) {
         let (ir, types) = (self.ir, self.ir.types(&self.ir.results(op)));
-        let condition = if ir.is(op, &scf::IF) { self.decisive(ir.operand(op, 0)) } else { self.is_in_set(op) };
+        let condition = self.decisive(ir.operand(op, 0));
         let results = self.slots(&types);
         self.open(Instr::If, &[condition]);
         for (branch, &region) in ir.regions(op).iter().enumerate() {
@@ -72,15 +62,6 @@ impl Emitter<'_> {
         }
         self.close();
         self.define_from(&ir.results(op), &results);
-    }
-
-    fn is_in_set(&mut self, op: Op) -> Operand {
-        let (set, inputs) = (self.ir.required(op, "condition", Context::as_set), self.indices(self.ir.operands(op)));
-        let mut breaches = Vec::new();
-        for (result, &is_equality) in self.evaluate(&set.map, &inputs).iter().zip(&set.is_equality) {
-            breaches.push(if is_equality { self.differs(result, &0.into()) } else { self.less(result, &0.into()) });
-        }
-        wasm!(self, (i32_eqz {self.any(breaches)}))
     }
 
     pub(super) fn while_loop(&mut self, op: Op) {

@@ -2,7 +2,7 @@
 
 use super::super::code::{Kind, Local, Operand};
 use super::Emitter;
-use super::values::{Held, MemRef};
+use super::values::{MemRef, Repr};
 use crate::dialects::llvm;
 use crate::ir::{DYNAMIC, Type, Value};
 use std::rc::Rc;
@@ -41,12 +41,12 @@ impl Emitter<'_> {
         types.iter().flat_map(|&ty| self.kinds(ty)).collect()
     }
 
-    pub(super) fn flatten(&mut self, ty: Type, held: &Held) -> Vec<Operand> {
-        if let Held::Members(members) = held {
+    pub(super) fn flatten(&mut self, ty: Type, repr: &Repr) -> Vec<Operand> {
+        if let Repr::Members(members) = repr {
             return self.flatten_all(&self.member_types(ty).unwrap_or_default(), members);
         }
-        let Held::MemRef(memref) = held else {
-            let lanes = self.as_lanes(held).lanes;
+        let Repr::MemRef(memref) = repr else {
+            let lanes = self.as_lanes(repr).lanes;
             return self.groups(ty, self.lane_kind(ty)).map(|group| self.packed(&lanes[group])).collect();
         };
         let mut operands = vec![memref.buffer];
@@ -57,24 +57,24 @@ impl Emitter<'_> {
         operands
     }
 
-    pub(super) fn flatten_all(&mut self, types: &[Type], held: &[Held]) -> Vec<Operand> {
-        types.iter().zip(held).flat_map(|(&ty, held)| self.flatten(ty, held)).collect()
+    pub(super) fn flatten_all(&mut self, types: &[Type], repr: &[Repr]) -> Vec<Operand> {
+        types.iter().zip(repr).flat_map(|(&ty, repr)| self.flatten(ty, repr)).collect()
     }
 
     pub(super) fn flatten_values(&mut self, values: &[Value]) -> Vec<Operand> {
-        let held = self.all_held(values);
-        self.flatten_all(&self.ir.types(values), &held)
+        let repr = self.reprs(values);
+        self.flatten_all(&self.ir.types(values), &repr)
     }
 
     /// The reverse of flattening. It takes as many operands as it needs.
-    pub(super) fn assemble(&mut self, ty: Type, operands: &mut dyn Iterator<Item = Operand>) -> Held {
+    pub(super) fn assemble(&mut self, ty: Type, operands: &mut dyn Iterator<Item = Operand>) -> Repr {
         if let Some(members) = self.member_types(ty) {
-            return Held::Members(members.into_iter().map(|member| self.assemble(member, operands)).collect());
+            return Repr::Members(members.into_iter().map(|member| self.assemble(member, operands)).collect());
         }
         let own: Vec<_> = operands.take(self.kinds(ty).len()).collect();
         if !self.refers(ty) {
             let kind = self.lane_kind(ty);
-            return Held::lanes(
+            return Repr::lanes(
                 own.iter().flat_map(|&group| self.unpacked(group, kind)).collect::<Vec<_>>(),
                 self.checks_all(),
             );
@@ -85,7 +85,7 @@ impl Emitter<'_> {
             let operand = (known == DYNAMIC).then(|| open.next().copied()).flatten().unwrap_or(known.into());
             numbers.push(self.linear(operand));
         }
-        Held::MemRef(Rc::new(MemRef {
+        Repr::MemRef(Rc::new(MemRef {
             buffer: own[0],
             serial: own[usize::from(self.checks_all())],
             offset: numbers[0].clone(),
@@ -96,18 +96,18 @@ impl Emitter<'_> {
         }))
     }
 
-    pub(super) fn assemble_all(&mut self, types: &[Type], locals: &[Local]) -> Vec<Held> {
+    pub(super) fn assemble_all(&mut self, types: &[Type], locals: &[Local]) -> Vec<Repr> {
         let mut operands = locals.iter().map(|&local| local.into());
-        let held: Vec<_> = types.iter().map(|&ty| self.assemble(ty, &mut operands)).collect();
+        let repr: Vec<_> = types.iter().map(|&ty| self.assemble(ty, &mut operands)).collect();
         // These locals hold nothing else, so those for sizes are never negative.
-        let sizes = held.iter().flat_map(|held| if let Held::MemRef(memref) = held { &memref.sizes[..] } else { &[] });
+        let sizes = repr.iter().flat_map(|repr| if let Repr::MemRef(memref) = repr { &memref.sizes[..] } else { &[] });
         sizes.flat_map(|size| &size.terms).for_each(|&(size, _)| self.bound(size.into(), &[0.into()], &[]));
-        held
+        repr
     }
 
     pub(super) fn define_from(&mut self, values: &[Value], locals: &[Local]) {
-        let held = self.assemble_all(&self.ir.types(values), locals);
-        self.define_all(values, held);
+        let repr = self.assemble_all(&self.ir.types(values), locals);
+        self.define_all(values, repr);
     }
 
     /// New locals that can carry values of these types.

@@ -4,19 +4,21 @@ use super::super::WasmChecks;
 use super::super::code::{Function, Instr, Kind, Local, Operand};
 use super::super::runtime::{CALL_DEPTH, FREE, FREE_STACK};
 use super::super::text::Identifiers;
+use super::rules::{self, Rule};
 use super::{Emitter, Parts};
 use crate::diagnostic::Diagnostic;
 use crate::dialects::{arith, llvm, memref, ub};
 use crate::ir::symbols::SymbolTable;
-use crate::ir::{Ir, Op, Traits};
+use crate::ir::{Ir, Op, OpKind, Traits};
 use crate::limits;
+use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
 /// What is known of the whole program. It spares most programs most checks.
 pub(super) struct Program {
     pub checks: WasmChecks,
-    pub hot_turns: i64,
+    pub rules: SecondaryMap<OpKind, Option<Rule>>,
     pub symbols: SymbolTable,
     /// `main`, and then all that it may lead to.
     pub functions: Vec<Op>,
@@ -30,7 +32,7 @@ pub(super) struct Program {
 }
 
 impl Program {
-    pub fn new(ir: &Ir, symbols: SymbolTable, main: Op, checks: WasmChecks, hot_turns: i64) -> Program {
+    pub fn new(ir: &Ir, symbols: SymbolTable, main: Op, checks: WasmChecks) -> Program {
         let groups = symbols.used_first(ir, &[main]);
         let is_ring = |group: &Vec<Op>| group.len() > 1 || symbols.used_by(ir, group[0]).contains(&group[0]);
         let others = groups.iter().rev().flatten().copied().filter(|&op| op != main && ir.body(op).is_some());
@@ -39,7 +41,7 @@ impl Program {
         let may_be_undefined = |op| ir.is(op, &ub::POISON) || checks == WasmChecks::All && ir.is(op, &arith::SELECT);
         Program {
             checks,
-            hot_turns,
+            rules: rules::by_kind(ir),
             names: functions.iter().map(|&function| (function, identifiers.fresh(ir.symbol_text(function)))).collect(),
             functions,
             is_recursive: groups.len() > limits::CALL_DEPTH || groups.iter().any(is_ring),
@@ -60,9 +62,8 @@ impl Program {
 }
 
 fn has_stack_buffer(ir: &Ir, op: Op) -> bool {
-    ir.is(op, &memref::ALLOCA)
-        || ir.is(op, &llvm::ALLOCA)
-        || ir.def(op).dialect() == "builtin" && ir.results(op).iter().any(|&it| ir.is_memref(ir.ty(it)))
+    ir.interfaces(op).stack_bytes.is_some()
+        || ir.info(op).dialect() == "builtin" && ir.results(op).iter().any(|&it| ir.is_memref(ir.ty(it)))
 }
 
 pub(super) fn emit_function(

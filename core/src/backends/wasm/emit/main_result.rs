@@ -3,7 +3,7 @@
 use super::super::code::{Function, Instr, Kind, Operand};
 use super::super::host::Import;
 use super::functions::Program;
-use super::values::{Held, Number};
+use super::values::{Number, Repr};
 use super::{Emitter, Parts};
 use crate::interpret::{UNDEFINED_RESULT, printed_types};
 use crate::ir::{Ir, Op, Type};
@@ -20,11 +20,11 @@ pub(super) fn emit_printer(ir: &Ir, program: &Program, parts: &mut Parts, main: 
 }
 
 impl Emitter<'_> {
-    fn print_result(&mut self, result: &Held, ty: Type) {
-        let held = self.as_lanes(result);
-        let is_undefined = self.is_unprintable(held.lanes[0], held.is_doubtful);
+    fn print_result(&mut self, result: &Repr, ty: Type) {
+        let repr = self.as_lanes(result);
+        let is_undefined = self.is_unprintable(repr.lanes[0], repr.is_doubtful);
         self.trap_if(is_undefined, UNDEFINED_RESULT, &[]);
-        let (plain, number) = (self.untag(held.lanes[0]), self.number(ty));
+        let (plain, number) = (self.untag(repr.lanes[0]), self.number(ty));
         match number.kind {
             Kind::F32 => {
                 let wide = wasm!(self, (f64_promote_f32 plain));

@@ -1,122 +1,80 @@
 //! What each arithmetic op does to one lane.
 
-use super::super::code::{Code, Kind, Operand};
+use super::super::code::{Instr, Kind, Operand};
 use super::super::fma::FMA;
+use super::super::host::Import;
+use super::super::opcodes::Code;
 use super::Emitter;
-use super::indices::Division;
 use super::values::Number;
-use crate::dialects::arith;
-use crate::ir::{Ir, List, Op};
+use crate::interpret::{Cast, FloatPredicate, IntPredicate, MathFunction, ScalarOp};
+use crate::ir::List;
 
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Operation {
-    Add,
-    Subtract,
-    Multiply,
-    /// The instructions for `f32`, `f64` and `v128`s of each.
-    Float([Code; 4]),
-    /// The instructions for `i32`, `i64` and `v128`.
-    Bitwise([Code; 3]),
-    Divide(Division),
-    Compare(&'static str),
-    /// The first operand if this predicate holds of the two, and else the second.
-    Choose(&'static str),
-    /// The second operand if the first is NaN, or if this predicate holds of the second and the first.
-    ChooseNumber(&'static str),
-    Select,
-    Convert,
-    ZeroExtend,
-    MultiplyAdd,
+/// The one instruction that does it to operands of this kind, or to `v128`s of them, if there is one.
+pub(super) fn instruction(scalar_op: ScalarOp, kind: Kind, is_packed: bool) -> Option<Code> {
+    // For 32 bits and for 64, and then for `v128`s of each.
+    let codes = match scalar_op {
+        ScalarOp::AddI => code![i32_add, i64_add, i32x4_add, i64x2_add],
+        ScalarOp::SubI => code![i32_sub, i64_sub, i32x4_sub, i64x2_sub],
+        ScalarOp::MulI => code![i32_mul, i64_mul, i32x4_mul, i64x2_mul],
+        ScalarOp::And => code![i32_and, i64_and, v128_and, v128_and],
+        ScalarOp::Or => code![i32_or, i64_or, v128_or, v128_or],
+        ScalarOp::Xor => code![i32_xor, i64_xor, v128_xor, v128_xor],
+        ScalarOp::AddF => code![f32_add, f64_add, f32x4_add, f64x2_add],
+        ScalarOp::SubF => code![f32_sub, f64_sub, f32x4_sub, f64x2_sub],
+        ScalarOp::MulF => code![f32_mul, f64_mul, f32x4_mul, f64x2_mul],
+        ScalarOp::DivF => code![f32_div, f64_div, f32x4_div, f64x2_div],
+        ScalarOp::NegF => code![f32_neg, f64_neg, f32x4_neg, f64x2_neg],
+        ScalarOp::AbsF => code![f32_abs, f64_abs, f32x4_abs, f64x2_abs],
+        ScalarOp::Sqrt => code![f32_sqrt, f64_sqrt, f32x4_sqrt, f64x2_sqrt],
+        ScalarOp::MaximumF => code![f32_max, f64_max, f32x4_max, f64x2_max],
+        ScalarOp::MinimumF => code![f32_min, f64_min, f32x4_min, f64x2_min],
+        _ => return None,
+    };
+    Some(codes[usize::from(kind.bytes() == 8) + 2 * usize::from(is_packed)])
 }
 
-impl Operation {
-    pub fn of(ir: &Ir, op: Op) -> Option<Operation> {
-        match ir.def(op).name.split_once('.')? {
-            ("arith", "cmpi" | "cmpf") | ("llvm", "icmp" | "fcmp") => {
-                Some(Operation::Compare(arith::predicate(ir, op)))
-            }
-            ("arith" | "math" | "vector" | "llvm", name) => Operation::named(name.trim_start_matches("intr.")),
-            _ => None,
-        }
-    }
+pub(super) fn is_bitwise(scalar_op: ScalarOp) -> bool {
+    matches!(scalar_op, ScalarOp::And | ScalarOp::Or | ScalarOp::Xor)
+}
 
-    /// By the name of an op without its dialect, or of a kind of reduction.
-    pub fn named(name: &str) -> Option<Operation> {
-        use Operation::*;
-        Some(match name {
-            "add" | "addi" | "addf" | "fadd" => Add,
-            "sub" | "subi" | "subf" | "fsub" => Subtract,
-            "mul" | "muli" | "mulf" | "fmul" => Multiply,
-            "divf" | "fdiv" => Float(code![f32_div, f64_div, f32x4_div, f64x2_div]),
-            "negf" | "fneg" => Float(code![f32_neg, f64_neg, f32x4_neg, f64x2_neg]),
-            "absf" | "fabs" => Float(code![f32_abs, f64_abs, f32x4_abs, f64x2_abs]),
-            "sqrt" => Float(code![f32_sqrt, f64_sqrt, f32x4_sqrt, f64x2_sqrt]),
-            "maximumf" | "maximum" => Float(code![f32_max, f64_max, f32x4_max, f64x2_max]),
-            "minimumf" | "minimum" => Float(code![f32_min, f64_min, f32x4_min, f64x2_min]),
-            "and" | "andi" => Bitwise(code![i32_and, i64_and, v128_and]),
-            "or" | "ori" => Bitwise(code![i32_or, i64_or, v128_or]),
-            "xor" | "xori" => Bitwise(code![i32_xor, i64_xor, v128_xor]),
-            "divsi" | "sdiv" => Divide(Division::TowardZero),
-            "remsi" | "srem" => Divide(Division::Remainder),
-            "floordivsi" => Divide(Division::Floor),
-            "ceildivsi" => Divide(Division::Ceiling),
-            "minsi" | "smin" => Choose("slt"),
-            "maxsi" | "smax" => Choose("sgt"),
-            "minui" => Choose("ult"),
-            "maxui" => Choose("ugt"),
-            "minnumf" => ChooseNumber("olt"),
-            "maxnumf" => ChooseNumber("ogt"),
-            "select" => Select,
-            "index_cast" | "extsi" | "trunci" | "sitofp" | "fptosi" | "sext" | "trunc" | "fpext" => Convert,
-            "zext" => ZeroExtend,
-            "fma" => MultiplyAdd,
-            _ => return None,
-        })
-    }
-
-    /// The one instruction that does it to operands of this kind, or to `v128`s of them, if there is one.
-    pub fn code(self, kind: Kind, is_packed: bool) -> Option<Code> {
-        let column = kind as usize + 4 * usize::from(is_packed);
-        Some(match self {
-            Operation::Add => {
-                code![i32_add, i64_add, f32_add, f64_add, i32x4_add, i64x2_add, f32x4_add, f64x2_add][column]
-            }
-            Operation::Subtract => {
-                code![i32_sub, i64_sub, f32_sub, f64_sub, i32x4_sub, i64x2_sub, f32x4_sub, f64x2_sub][column]
-            }
-            Operation::Multiply => {
-                code![i32_mul, i64_mul, f32_mul, f64_mul, i32x4_mul, i64x2_mul, f32x4_mul, f64x2_mul][column]
-            }
-            Operation::Float(codes) => codes[usize::from(kind == Kind::F64) + 2 * usize::from(is_packed)],
-            Operation::Bitwise(codes) => codes[if is_packed { 2 } else { kind as usize }],
-            _ => return None,
-        })
+/// For a minimum or a maximum of integers: it is the first operand if this holds of the two, and else the second.
+pub(super) fn choosing_predicate(scalar_op: ScalarOp) -> Option<IntPredicate> {
+    match scalar_op {
+        ScalarOp::MinSI => Some(IntPredicate::Slt),
+        ScalarOp::MaxSI => Some(IntPredicate::Sgt),
+        ScalarOp::MinUI => Some(IntPredicate::Ult),
+        ScalarOp::MaxUI => Some(IntPredicate::Ugt),
+        _ => None,
     }
 }
 
 impl Emitter<'_> {
     /// `from` is how the last operand is held, and `to` the result.
-    pub(super) fn on_lanes(&mut self, operation: Operation, from: Number, to: Number, lanes: &[Operand]) -> Operand {
-        match operation {
-            Operation::Select => self.select(lanes[1], lanes[2], lanes[0]),
-            Operation::Convert if from.kind.is_float() && !to.kind.is_float() => self.truncate(lanes[0], to),
+    pub(super) fn on_lanes(&mut self, scalar_op: ScalarOp, from: Number, to: Number, lanes: &[Operand]) -> Operand {
+        match scalar_op {
+            ScalarOp::Select => self.select(lanes[1], lanes[2], lanes[0]),
+            ScalarOp::Cast(Cast::FloatToInt) => self.truncate(lanes[0], to),
             _ => {
                 let operands: List<_> = lanes.iter().map(|&lane| self.untag(lane)).collect();
-                let result = self.scalar(operation, from, to, &operands);
+                let result = self.scalar(scalar_op, from, to, &operands);
                 self.tag(result, to)
             }
         }
     }
 
     /// On plain numbers.
-    fn scalar(&mut self, operation: Operation, from: Number, to: Number, operands: &[Operand]) -> Operand {
-        let (first, last) = (operands[0], operands[operands.len() - 1]);
-        if let Some(code) = operation.code(from.kind, false) {
+    fn scalar(&mut self, scalar_op: ScalarOp, from: Number, to: Number, operands: &[Operand]) -> Operand {
+        let first = operands[0];
+        let last = operands[operands.len() - 1];
+        if let Some(code) = instruction(scalar_op, from.kind, false) {
             let result = self.pure(code, operands);
-            return if matches!(operation, Operation::Bitwise(_)) { result } else { self.wrap(result, to) };
+            return if is_bitwise(scalar_op) { result } else { self.wrap(result, to) };
         }
-        match operation {
-            Operation::Divide(division) => {
+        if let Some(predicate) = choosing_predicate(scalar_op) {
+            return wasm!(self, (select first last {self.compare_integers(predicate, from, first, last)}));
+        }
+        match scalar_op {
+            ScalarOp::Divide(division) => {
                 let [a, b] = [first, last].map(|operand| {
                     let wide = self.convert_integer(operand, from, Number::INDEX);
                     self.linear(wide)
@@ -125,27 +83,51 @@ impl Emitter<'_> {
                 let result = self.value(&result);
                 self.convert_integer(result, Number::INDEX, to)
             }
-            Operation::Compare(predicate) => self.compare(predicate, from, first, last),
-            Operation::Choose(predicate) => {
-                wasm!(self, (select first last {self.compare(predicate, from, first, last)}))
+            ScalarOp::CmpI(predicate) => self.compare_integers(predicate, from, first, last),
+            ScalarOp::CmpF(predicate) => self.compare_floats(predicate, from.kind, false, first, last),
+            ScalarOp::MinNumF => self.choose_number(FloatPredicate::Olt, from.kind, first, last),
+            ScalarOp::MaxNumF => self.choose_number(FloatPredicate::Ogt, from.kind, first, last),
+            ScalarOp::Fma if from.kind == Kind::F32 => self.single_fma(first, operands[1], last),
+            ScalarOp::Fma => self.call_helper(FMA, operands, &[Kind::F64])[0].into(),
+            ScalarOp::Math(function) => self.math_function(function, first),
+            ScalarOp::Cast(cast) => self.cast_number(cast, from, to, first),
+            _ => unreachable!("a test compiles the example of every scalar op"),
+        }
+    }
+
+    /// The second if the first is NaN, or if the predicate holds of the second and the first.
+    fn choose_number(&mut self, predicate: FloatPredicate, kind: Kind, first: Operand, second: Operand) -> Operand {
+        let is_nan = self.compare_floats(FloatPredicate::Uno, kind, false, first, first);
+        let is_beaten = self.compare_floats(predicate, kind, false, second, first);
+        wasm!(self, (select second first (i32_or is_nan is_beaten)))
+    }
+
+    /// The host computes it, always on an `f64`, as the interpreter does.
+    fn math_function(&mut self, function: MathFunction, argument: Operand) -> Operand {
+        let is_single = self.kind(argument) == Kind::F32;
+        let argument = if is_single { wasm!(self, (f64_promote_f32 argument)) } else { argument };
+        let import = Import::Math(function.name);
+        self.parts.imports.insert(import);
+        let result = self.hoisted(Instr::Call(import.callee()), Kind::F64, &[argument]);
+        if is_single { wasm!(self, (f32_demote_f64 result)) } else { result.into() }
+    }
+
+    fn cast_number(&mut self, cast: Cast, from: Number, to: Number, number: Operand) -> Operand {
+        match cast {
+            Cast::SignExtend | Cast::Truncate | Cast::Index | Cast::PointerToInt => {
+                self.convert_integer(number, from, to)
             }
-            Operation::ChooseNumber(predicate) => {
-                let (is_nan, is_beaten) =
-                    (self.compare("uno", from, first, first), self.compare(predicate, from, last, first));
-                wasm!(self, (select last first (i32_or is_nan is_beaten)))
-            }
-            Operation::MultiplyAdd if from.kind == Kind::F32 => self.single_fma(first, operands[1], last),
-            Operation::MultiplyAdd => self.call_helper(FMA, operands, &[Kind::F64])[0].into(),
-            Operation::ZeroExtend => {
-                let wide = wasm!(self, (i64_and {self.convert_integer(first, from, Number::INDEX)} {(1_i64 << from.bits) - 1}));
+            Cast::ZeroExtend => {
+                let signed = self.convert_integer(number, from, Number::INDEX);
+                let wide = wasm!(self, (i64_and signed {(1_i64 << from.bits) - 1}));
                 self.convert_integer(wide, Number::INDEX, to)
             }
-            _ if to.kind.is_float() && from.kind.is_float() => wasm!(self, (f64_promote_f32 first)),
-            _ if to.kind.is_float() => {
-                let wide = self.convert_integer(first, from, Number::INDEX);
+            Cast::IntToFloat => {
+                let wide = self.convert_integer(number, from, Number::INDEX);
                 self.pure(code![f32_convert_i64_s, f64_convert_i64_s][usize::from(to.kind == Kind::F64)], &[wide])
             }
-            _ => self.convert_integer(first, from, to),
+            Cast::FloatToInt => self.truncate(number, to),
+            Cast::FloatExtend => wasm!(self, (f64_promote_f32 number)),
         }
     }
 

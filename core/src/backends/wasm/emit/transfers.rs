@@ -5,7 +5,7 @@ use super::super::code::{Instr, Kind, Operand};
 use super::super::linear::Linear;
 use super::super::simd::groups;
 use super::Emitter;
-use super::values::{Held, Lanes, MemRef};
+use super::values::{Lanes, MemRef, Repr};
 use super::vectors::{dot, lane_indices};
 use crate::dialects::vector::{Transfer, mask_axes};
 use crate::ir::{Layout, List, Op};
@@ -108,7 +108,7 @@ impl Emitter<'_> {
         self.place(&site.memref, &cell, 0)
     }
 
-    pub(super) fn transfer_read(&mut self, op: Op) -> Held {
+    pub(super) fn transfer_read(&mut self, op: Op) -> Repr {
         let ((site, is_ragged), ty) = (self.site(op), self.ir.result_type(op));
         if is_ragged == Operand::FALSE {
             return self.read_whole(&site);
@@ -125,7 +125,7 @@ impl Emitter<'_> {
             self.close();
             element.into()
         };
-        let ragged = Held::lanes((0..site.lanes.len()).map(&mut read_lane).collect::<Vec<_>>(), true);
+        let ragged = Repr::lanes((0..site.lanes.len()).map(&mut read_lane).collect::<Vec<_>>(), true);
         let ragged = self.flatten(ty, &ragged);
         self.assign(&results, &ragged);
         self.act(Instr::Else, &[]);
@@ -136,7 +136,7 @@ impl Emitter<'_> {
         self.assemble_all(&[ty], &results).remove(0)
     }
 
-    fn read_whole(&mut self, site: &Site) -> Held {
+    fn read_whole(&mut self, site: &Site) -> Repr {
         // A broadcast reads the same cells again.
         let (mut lanes, mut loads) = (vec![Operand::FALSE; site.lanes.len()], FxHashMap::default());
         for moved in site.moves() {
@@ -149,7 +149,7 @@ impl Emitter<'_> {
                 .zip(self.unpacked(loaded.into(), site.kind))
                 .for_each(|(lane, loaded)| lanes[lane] = loaded);
         }
-        Held::lanes(lanes, self.checks_all())
+        Repr::lanes(lanes, self.checks_all())
     }
 
     pub(super) fn transfer_write(&mut self, op: Op) {

@@ -5,9 +5,9 @@ use super::super::host::Import;
 use super::super::linear::Linear;
 use super::super::runtime::{Field, NOWHERE};
 use super::Emitter;
-use super::values::{Held, MemRef, Number};
+use super::values::{MemRef, Number, Repr};
 use crate::interpret::Storage;
-use crate::ir::{List, Value};
+use crate::ir::{Context, List, Op, Value};
 use std::rc::Rc;
 
 /// `[{}, {}]`
@@ -16,7 +16,7 @@ pub(super) fn index_holes(rank: usize) -> String {
 }
 
 /// `{}x{}`
-pub(super) fn shape_holes(rank: usize) -> String {
+pub(in crate::backends::wasm) fn shape_holes(rank: usize) -> String {
     if rank == 0 { "scalar".into() } else { vec!["{}"; rank].join("x") }
 }
 
@@ -55,15 +55,22 @@ impl Emitter<'_> {
         }
     }
 
+    pub(super) fn runtime_check(&mut self, op: Op) {
+        let ir = self.ir;
+        let numbers = self.indices(ir.segment(op, 1));
+        let has_failed = self.decisive(ir.operand(op, 0));
+        self.trap_if(has_failed, ir.text(ir.required(op, "message", Context::as_name)), &[&numbers]);
+    }
+
     pub(super) fn any(&mut self, conditions: impl IntoIterator<Item = Operand>) -> Operand {
         conditions.into_iter().fold(Operand::FALSE, |any, condition| wasm!(self, (i32_or any condition)))
     }
 
     /// A number that decides what happens next, such as a bound or a condition.
     pub(super) fn decisive(&mut self, value: Value) -> Operand {
-        let held = self.lanes(value);
-        let only = held.lanes.first().copied().unwrap_or(Operand::FALSE);
-        if held.is_doubtful {
+        let repr = self.lanes(value);
+        let only = repr.lanes.first().copied().unwrap_or(Operand::FALSE);
+        if repr.is_doubtful {
             let is_undefined = self.is_undefined(only);
             self.trap_if(is_undefined, "this depends on an uninitialized value", &[]);
         }
@@ -72,7 +79,7 @@ impl Emitter<'_> {
 
     /// A decisive integer of any width, as a signed one of 64 bits.
     pub(super) fn index(&mut self, value: Value) -> Linear {
-        if let Held::Index(index) = self.held(value) {
+        if let Repr::Index(index) = self.repr(value) {
             return index;
         }
         let (number, only) = (self.number(self.ir.ty(value)), self.decisive(value));
@@ -85,7 +92,7 @@ impl Emitter<'_> {
     }
 
     pub(super) fn memref(&mut self, value: Value) -> Rc<MemRef> {
-        let Held::MemRef(memref) = self.held(value) else { unreachable!("the verifier has seen to its type") };
+        let Repr::MemRef(memref) = self.repr(value) else { unreachable!("the verifier has seen to its type") };
         if self.program.has_undefined_memrefs && self.ir.is_memref(self.ir.ty(value)) && memref.lives_until.is_none() {
             let is_undefined = wasm!(self, (i32_eq {memref.buffer} NOWHERE));
             self.trap_if(is_undefined, "this uses an uninitialized memref", &[]);

@@ -14,8 +14,9 @@ use std::rc::Rc;
 /// A longer sum is computed, so that chains of additions stay cheap to emit.
 const MOST_TERMS: usize = 8;
 
+/// How a value is represented in locals.
 #[derive(Clone)]
-pub(super) enum Held {
+pub(super) enum Repr {
     /// An `index` or an `i64` that is surely defined.
     Index(Linear),
     /// A number, a vector or a tensor.
@@ -23,7 +24,7 @@ pub(super) enum Held {
     /// Also a pointer.
     MemRef(Rc<MemRef>),
     /// A struct or an array.
-    Members(Rc<[Held]>),
+    Members(Rc<[Repr]>),
 }
 
 #[derive(Clone)]
@@ -78,9 +79,9 @@ impl Number {
     }
 }
 
-impl Held {
-    pub fn lanes(lanes: impl Into<Rc<[Operand]>>, is_doubtful: bool) -> Held {
-        Held::Lanes(Lanes { lanes: lanes.into(), is_doubtful })
+impl Repr {
+    pub fn lanes(lanes: impl Into<Rc<[Operand]>>, is_doubtful: bool) -> Repr {
+        Repr::Lanes(Lanes { lanes: lanes.into(), is_doubtful })
     }
 }
 
@@ -109,22 +110,22 @@ impl Emitter<'_> {
     }
 
     pub(super) fn check_type(&mut self, ty: Type) {
-        let (ir, held) = (self.ir, if self.ir.is_memref(ty) { self.ir.element(ty) } else { ty });
-        let weight = llvm::member_count(ir, held).map(|count| Some(llvm::weight(ir, held).max(count)));
-        match ir.shape(held).map(element_count).or(weight) {
-            None if ir.is_scalar(held) || llvm::is_pointer(ir, held) => {}
+        let (ir, repr) = (self.ir, if self.ir.is_memref(ty) { self.ir.element(ty) } else { ty });
+        let weight = llvm::member_count(ir, repr).map(|count| Some(llvm::weight(ir, repr).max(count)));
+        match ir.shape(repr).map(element_count).or(weight) {
+            None if ir.is_scalar(repr) || llvm::is_pointer(ir, repr) => {}
             Some(Some(..=limits::WASM_LANES)) => {}
             Some(Some(_)) => {
-                self.refuse(format!("`{}` is past the limit of {} lanes", ir.format_type(held), limits::WASM_LANES))
+                self.refuse(format!("`{}` is past the limit of {} lanes", ir.format_type(repr), limits::WASM_LANES))
             }
             _ => self.refuse(format!("no local can hold a `{}`", ir.format_type(ty))),
         }
     }
 
-    pub(super) fn define(&mut self, value: Value, mut held: Held) {
+    pub(super) fn define(&mut self, value: Value, mut repr: Repr) {
         let name = LocalName::Value(value);
-        match &mut held {
-            Held::Index(index) => {
+        match &mut repr {
+            Repr::Index(index) => {
                 if index.terms.len() > MOST_TERMS {
                     *index = self.opaque(index);
                 }
@@ -132,59 +133,59 @@ impl Emitter<'_> {
                     self.name(*local, name);
                 }
             }
-            Held::Lanes(Lanes { lanes, .. }) => lanes.iter().for_each(|&lane| self.name(lane, name.clone())),
-            Held::MemRef(memref) => self.name(memref.buffer, name),
-            Held::Members(_) => {}
+            Repr::Lanes(Lanes { lanes, .. }) => lanes.iter().for_each(|&lane| self.name(lane, name.clone())),
+            Repr::MemRef(memref) => self.name(memref.buffer, name),
+            Repr::Members(_) => {}
         }
-        self.values.insert(value, held);
+        self.values.insert(value, repr);
     }
 
-    pub(super) fn define_all(&mut self, values: &[Value], held: Vec<Held>) {
-        values.iter().zip(held).for_each(|(&value, held)| self.define(value, held));
+    pub(super) fn define_all(&mut self, values: &[Value], repr: Vec<Repr>) {
+        values.iter().zip(repr).for_each(|(&value, repr)| self.define(value, repr));
     }
 
     /// Only after a refusal can a value be missing.
-    pub(super) fn held(&mut self, value: Value) -> Held {
+    pub(super) fn repr(&mut self, value: Value) -> Repr {
         self.values.get(&value).cloned().unwrap_or_else(|| self.poison(self.ir.ty(value)))
     }
 
-    pub(super) fn all_held(&mut self, values: &[Value]) -> Vec<Held> {
-        values.iter().map(|&value| self.held(value)).collect()
+    pub(super) fn reprs(&mut self, values: &[Value]) -> Vec<Repr> {
+        values.iter().map(|&value| self.repr(value)).collect()
     }
 
-    pub(super) fn as_lanes(&mut self, held: &Held) -> Lanes {
-        match held {
-            Held::Lanes(lanes) => lanes.clone(),
-            Held::Index(index) => {
+    pub(super) fn as_lanes(&mut self, repr: &Repr) -> Lanes {
+        match repr {
+            Repr::Lanes(lanes) => lanes.clone(),
+            Repr::Index(index) => {
                 let plain = self.value(index);
                 Lanes { lanes: [self.tag(plain, Number::INDEX)].into(), is_doubtful: false }
             }
-            Held::MemRef(memref) => Lanes { lanes: [memref.buffer].into(), is_doubtful: false },
-            Held::Members(_) => Lanes { lanes: [].into(), is_doubtful: false },
+            Repr::MemRef(memref) => Lanes { lanes: [memref.buffer].into(), is_doubtful: false },
+            Repr::Members(_) => Lanes { lanes: [].into(), is_doubtful: false },
         }
     }
 
     pub(super) fn lanes(&mut self, value: Value) -> Lanes {
-        let held = self.held(value);
-        self.as_lanes(&held)
+        let repr = self.repr(value);
+        self.as_lanes(&repr)
     }
 
-    pub(super) fn constant(&mut self, attr: Attr, ty: Type) -> Held {
+    pub(super) fn constant(&mut self, attr: Attr, ty: Type) -> Repr {
         let number = self.number(ty);
         let lanes: Vec<_> = Datum::from_attr(self.ir, attr)
             .elements()
             .iter()
             .map(|&lane| self.tag(number.constant(lane), number))
             .collect();
-        Held::lanes(lanes, false)
+        Repr::lanes(lanes, false)
     }
 
-    pub(super) fn poison(&mut self, ty: Type) -> Held {
+    pub(super) fn poison(&mut self, ty: Type) -> Repr {
         if let Some(members) = self.member_types(ty) {
-            return Held::Members(members.into_iter().map(|member| self.poison(member)).collect());
+            return Repr::Members(members.into_iter().map(|member| self.poison(member)).collect());
         }
         if !self.refers(ty) {
-            return Held::lanes(vec![self.undefined(self.number(ty)); self.lane_count(ty)], self.checks_all());
+            return Repr::lanes(vec![self.undefined(self.number(ty)); self.lane_count(ty)], self.checks_all());
         }
         let mut operands: Vec<_> = self.kinds(ty).into_iter().map(|kind| Operand::Constant(kind, 0)).collect();
         operands[0] = NOWHERE.into();

@@ -3,11 +3,10 @@
 use super::super::code::Operand;
 use super::super::linear::Linear;
 use super::Emitter;
-use super::scalars::Operation;
 use super::traps::index_holes;
-use super::values::{Held, Lanes};
+use super::values::{Lanes, Repr};
 use crate::dialects::vector;
-use crate::interpret::next_index;
+use crate::interpret::{ScalarOp, next_index};
 use crate::ir::{Layout, List, Op, Scalar, Type, Value, format_shape};
 
 /// The index of each lane, in row-major order.
@@ -28,12 +27,12 @@ impl<'a> Emitter<'a> {
         self.ir.shape(ty).unwrap_or_default()
     }
 
-    pub(super) fn rearrange(&mut self, op: Op) -> Held {
+    pub(super) fn rearrange(&mut self, op: Op) -> Repr {
         let (ir, source) = (self.ir, self.lanes(self.ir.operand(op, 0)));
         let (from, to) = (self.shape(ir.operand_type(op, 0)), self.shape(ir.result_type(op)));
         let own = Layout::row_major(from).strides;
         // A step along a dimension of the result moves so many lanes on in the source.
-        let strides: Vec<_> = match ir.def(op) {
+        let strides: Vec<_> = match ir.info(op) {
             def if def == &vector::TRANSPOSE => {
                 ir.integers(op, "permutation").iter().map(|&dim| own[dim as usize]).collect()
             }
@@ -41,15 +40,15 @@ impl<'a> Emitter<'a> {
                 let kept = own.iter().zip(from).map(|(&stride, &size)| if size == 1 { 0 } else { stride });
                 std::iter::repeat_n(0, to.len() - from.len()).chain(kept).collect()
             }
-            _ => return Held::Lanes(source),
+            _ => return Repr::Lanes(source),
         };
-        Held::lanes(
+        Repr::lanes(
             lane_indices(to).map(|index| source.lanes[dot(&index, &strides)]).collect::<Vec<_>>(),
             source.is_doubtful,
         )
     }
 
-    pub(super) fn extract_or_insert(&mut self, op: Op) -> Held {
+    pub(super) fn extract_or_insert(&mut self, op: Op) -> Repr {
         let (ir, is_insert) = (self.ir, self.ir.is(op, &vector::INSERT));
         let (whole, position) = (ir.operand(op, usize::from(is_insert)), self.mixed(&vector::position(ir, op)));
         let (holes, shape) = (index_holes(position.len()), format_shape(self.shape(ir.ty(whole))));
@@ -65,7 +64,7 @@ impl<'a> Emitter<'a> {
         part: Option<Value>,
         position: &[Linear],
         complaint: &str,
-    ) -> Held {
+    ) -> Repr {
         let (is_insert, ty) = (part.is_some(), self.ir.ty(whole));
         let shape = self.shape(ty);
         let (mut row, mut poisons, mut strays) = (Linear::default(), List::new(), List::new());
@@ -90,10 +89,10 @@ impl<'a> Emitter<'a> {
         }
         let undefined = self.undefined(self.number(ty));
         lanes.iter_mut().for_each(|lane| *lane = self.select(undefined, *lane, is_poison));
-        Held::lanes(lanes, is_doubtful || part.is_doubtful || is_poison != Operand::FALSE && self.checks_all())
+        Repr::lanes(lanes, is_doubtful || part.is_doubtful || is_poison != Operand::FALSE && self.checks_all())
     }
 
-    pub(super) fn box_mask(&mut self, op: Op) -> Held {
+    pub(super) fn box_mask(&mut self, op: Op) -> Repr {
         let ir = self.ir;
         let fixed = ir
             .attr(op, "mask_dim_sizes")
@@ -106,23 +105,23 @@ impl<'a> Emitter<'a> {
             let flags: List<_> = sizes.iter().zip(index).map(|(size, i)| self.less(&i.into(), size)).collect();
             flags.into_iter().reduce(|all, flag| wasm!(self, (i32_and all flag))).unwrap_or(Operand::TRUE)
         };
-        Held::lanes(
+        Repr::lanes(
             lane_indices(ir.shape(ir.result_type(op)).unwrap_or_default()).map(&mut is_inside).collect::<Vec<_>>(),
             false,
         )
     }
 
     /// From first lane to last, as any other order could round differently.
-    pub(super) fn reduction(&mut self, op: Op) -> Option<Held> {
+    pub(super) fn reduction(&mut self, op: Op) -> Option<Repr> {
         let (ir, number) = (self.ir, self.number(self.ir.result_type(op)));
-        let operation = Operation::named(ir.as_keyword(ir.attr(op, "kind")?, "vector.kind")?)?;
+        let scalar_op = vector::combiner(ir, op);
         let operands: List<_> = ir.operands(op).iter().rev().map(|&operand| self.lanes(operand)).collect();
-        let starts_at_zero = operands.len() == 1 && operation == Operation::Add && number.kind.is_float();
+        let starts_at_zero = operands.len() == 1 && scalar_op == ScalarOp::AddF;
         let zero = starts_at_zero.then(|| number.constant(Scalar::Float(0.0)));
         let terms = zero.into_iter().chain(operands.iter().flat_map(|operand| operand.lanes.iter().copied()));
-        let result = terms.reduce(|so_far, term| self.on_lanes(operation, number, number, &[so_far, term]))?;
+        let result = terms.reduce(|so_far, term| self.on_lanes(scalar_op, number, number, &[so_far, term]))?;
         let suspects: Vec<_> =
             operands.iter().filter(|it| it.is_doubtful).flat_map(|it| it.lanes.iter().copied()).collect();
-        Some(Held::lanes([self.unless_undefined(result, number, &suspects)], !suspects.is_empty()))
+        Some(Repr::lanes([self.unless_undefined(result, number, &suspects)], !suspects.is_empty()))
     }
 }

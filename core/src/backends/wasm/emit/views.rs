@@ -4,16 +4,16 @@ use super::super::code::Operand;
 use super::super::linear::Linear;
 use super::Emitter;
 use super::traps::{index_holes, shape_holes};
-use super::values::{Held, MemRef};
-use crate::dialects::memref::{Window, kept_dims};
-use crate::ir::{DYNAMIC, List, Op};
+use super::values::{MemRef, Repr};
+use crate::dialects::memref::kept_dims;
+use crate::ir::{DYNAMIC, List, Op, Window};
 
 impl Emitter<'_> {
-    pub(super) fn dim(&mut self, op: Op) -> Held {
+    pub(super) fn dim(&mut self, op: Op) -> Repr {
         let (memref, dim) = (self.memref(self.ir.operand(op, 0)), self.index(self.ir.operand(op, 1)));
         let rank = memref.sizes.len() as i64;
         if let Some(size) = dim.as_constant().and_then(|dim| memref.sizes.get(usize::try_from(dim).ok()?)) {
-            return Held::Index(size.clone());
+            return Repr::Index(size.clone());
         }
         let is_missing = self.outside(&dim, &rank.into());
         self.trap_if(
@@ -24,10 +24,10 @@ impl Emitter<'_> {
         let size = (0..).zip(&memref.sizes).fold(0_i64.into(), |other: Operand, (candidate, size)| {
             wasm!(self, (select other {self.value(size)} {self.differs(&dim, &Linear::from(candidate as i64))}))
         });
-        Held::Index(self.linear(size))
+        Repr::Index(self.linear(size))
     }
 
-    pub(super) fn cast(&mut self, op: Op) -> Held {
+    pub(super) fn cast(&mut self, op: Op) -> Repr {
         let (ir, ty) = (self.ir, self.ir.result_type(op));
         let (source, layout) = (self.memref(ir.operand(op, 0)), ir.layout(ty));
         let claim = |actual: &Linear, claimed: i64| if claimed == DYNAMIC { actual.clone() } else { claimed.into() };
@@ -60,10 +60,10 @@ impl Emitter<'_> {
         let has_wrong_layout = wasm!(self, (i32_and {self.any(wrong_layouts)} (i32_eqz {self.any(zeros)})));
         let message = format!("a buffer with strides {} and offset {{}} cannot be cast to `{ty}`", index_holes(rank));
         self.trap_if(has_wrong_layout, &message, &[&source.strides, std::slice::from_ref(&source.offset)]);
-        Held::MemRef(result.into())
+        Repr::MemRef(result.into())
     }
 
-    pub(super) fn subview(&mut self, op: Op) -> Held {
+    pub(super) fn subview(&mut self, op: Op) -> Repr {
         let (ir, window) = (self.ir, Window::of(self.ir, op));
         let source = self.memref(ir.operand(op, 0));
         let [offsets, sizes, strides] = [window.offsets, window.sizes, window.strides].map(|list| self.mixed(&list));
@@ -92,7 +92,7 @@ impl Emitter<'_> {
             }
         }
         let kept = kept_dims(ir, op).unwrap_or_default();
-        Held::MemRef(std::rc::Rc::new(MemRef {
+        Repr::MemRef(std::rc::Rc::new(MemRef {
             serial: if self.program.marks_subviews {
                 wasm!(self, (i32_and {source.serial} {!1}))
             } else {
@@ -106,11 +106,11 @@ impl Emitter<'_> {
     }
 
     /// Both types are contiguous and of fixed shape, and rows are never padded.
-    pub(super) fn type_cast(&mut self, op: Op) -> Held {
+    pub(super) fn type_cast(&mut self, op: Op) -> Repr {
         let (ir, ty) = (self.ir, self.ir.result_type(op));
         let source = self.memref(ir.operand(op, 0));
         let sizes = self.shape(ty).iter().map(|&size| size.into()).collect();
         let strides = ir.layout(ty).strides.into_iter().map(Linear::from).collect();
-        Held::MemRef(MemRef { sizes, strides, element: ir.element(ty), ..MemRef::clone(&source) }.into())
+        Repr::MemRef(MemRef { sizes, strides, element: ir.element(ty), ..MemRef::clone(&source) }.into())
     }
 }

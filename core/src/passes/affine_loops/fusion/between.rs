@@ -65,5 +65,5 @@ impl Group {
 
 pub(super) fn blocked_by(ir: &Ir, blocker: Op) -> Refusal {
     let line = ir.source.line(ir.span(blocker).start);
-    format!("the `{}` on line {line} must run between the two", ir.def(blocker).name).into()
+    format!("the `{}` on line {line} must run between the two", ir.op_name(blocker)).into()
 }

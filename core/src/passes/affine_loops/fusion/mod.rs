@@ -13,7 +13,7 @@ use super::{AFFINE_PASS, FORCE, remark_if_idle};
 use crate::analysis::dependence::{Access, Analysis, Footprint, Schedule, Target};
 use crate::analysis::nests;
 use crate::diagnostic::Diagnostic;
-use crate::dialects::{affine, memref};
+use crate::dialects::affine;
 use crate::ir::{InsertionPoint, Ir, Op, Traits, Value};
 use crate::rewrite::{Options, Pass, Pattern, Rewriter, Term};
 use between::Between;
@@ -29,9 +29,9 @@ pub(crate) static PASS: Pass = Pass {
     summary: "Merges loop nests that touch the same buffer, and shrinks a buffer that then only hands elements from one part to the other.",
     options: &[FORCE],
     run,
-    patterns_for: |ir, op| match ir.def(op) {
+    patterns_for: |ir, op| match ir.info(op) {
         def if def == &affine::FOR => vec![&FUSE],
-        def => Vec::from_iter((def == &memref::ALLOC || def == &memref::ALLOCA).then_some(&SHRINK_TEMPORARY)),
+        _ => Vec::from_iter(ir.is_allocation(op).then_some(&SHRINK_TEMPORARY)),
     },
     ..AFFINE_PASS
 };
@@ -125,7 +125,9 @@ impl Fusion {
 }
 
 static FUSE_SIBLINGS: Pattern =
-    Pattern::new("FuseSiblings", "Merges two nests of which neither reads what the other writes.", FUSE.rewrite);
+    Pattern::new("FuseSiblings", "Merges two nests of which neither reads what the other writes.", |rw, op| {
+        FUSE.rewrite(rw, op)
+    });
 
 /// A nest, with what it touches.
 struct Host {

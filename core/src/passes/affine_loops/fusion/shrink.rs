@@ -1,9 +1,9 @@
 //! After fusion, a buffer often lives only within a turn, and one element or one row can serve for all.
 
 use crate::analysis::index::Index;
-use crate::dialects::affine::{self, AppliedMap};
-use crate::dialects::memref;
-use crate::ir::{DYNAMIC, Ir, List, Op, TypeKind, Value};
+use crate::dialects::{affine, memref};
+use crate::ir::affine::AppliedMap;
+use crate::ir::{DYNAMIC, Ir, List, Op, Traits, TypeKind, Value};
 use crate::rewrite::{Match, Pattern, Rewriter, Term, require};
 
 pub(super) static SHRINK_TEMPORARY: Pattern = Pattern::new(
@@ -13,11 +13,11 @@ pub(super) static SHRINK_TEMPORARY: Pattern = Pattern::new(
 );
 
 fn shrink(rw: &mut Rewriter, allocation: Op) -> Match {
-    require(rw.is(allocation, &memref::ALLOC) || rw.is(allocation, &memref::ALLOCA), "it allocates no buffer")?;
+    require(rw.is_allocation(allocation), "it allocates no buffer")?;
     let (buffer, ty) = (rw.result(allocation), rw.result_type(allocation));
     require(matches!(rw.type_kind(ty), TypeKind::MemRef { layout: None, .. }), "it has a layout of its own")?;
-    let accesses: Vec<_> = rw.users(buffer).filter(|&user| !rw.is(user, &memref::DEALLOC)).collect();
-    let is_affine = |&user: &Op| rw.is(user, &affine::LOAD) || rw.is(user, &affine::STORE);
+    let accesses: Vec<_> = rw.users(buffer).filter(|&user| !rw.is_deallocation(user)).collect();
+    let is_affine = |&user: &Op| rw.is_element_access(user) && rw.has(user, Traits::SCOPED_OPERANDS);
     require(accesses.iter().all(is_affine), "something other than affine loads and stores uses it")?;
     let private = private_dims(rw, allocation, &accesses);
     let old_shape = List::from_slice(rw.shape(ty).unwrap_or_default());
@@ -30,7 +30,7 @@ fn shrink(rw: &mut Rewriter, allocation: Op) -> Match {
     let new_type = rw.memref_type(&sizes.collect::<List<_>>(), rw.element(ty));
     let dynamic_dims = (0..old_shape.len()).filter(|&dim| old_shape[dim] == DYNAMIC).zip(rw.segment(allocation, 0));
     let sizes: List<_> = dynamic_dims.filter(|(dim, _)| !private.contains(dim)).map(|(_, &size)| size).collect();
-    let small = rw.value(memref::allocation(rw.def(allocation), new_type, &sizes));
+    let small = rw.value(memref::allocation(rw.kind(allocation), new_type, &sizes));
     for access in accesses {
         let mut at = AppliedMap::of(rw, access);
         private.iter().for_each(|&dim| at.map.results[dim] = 0.into());

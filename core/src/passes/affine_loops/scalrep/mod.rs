@@ -3,8 +3,7 @@
 mod known;
 
 use super::AFFINE_PASS;
-use crate::analysis::dependence::{Access, Analysis, element_access};
-use crate::dialects::{affine, memref};
+use crate::analysis::dependence::{Access, Analysis};
 use crate::ir::{Block, Ir, Op, Traits};
 use crate::rewrite::{Match, Pass, Pattern, Rewriter, Term, Unit, require};
 use known::Known;
@@ -17,20 +16,20 @@ pub(crate) static PASS: Pass = Pass {
             _ = rw.step(finding.pattern(rw), finding.op, |rw| finding.apply(rw));
         }
         for op in rw.targets() {
-            if rw.is_live(op) && is_allocation(rw, op) {
+            if rw.is_live(op) && rw.is_allocation(op) {
                 _ = rw.apply(&ERASE_UNREAD_BUFFER, op);
             }
         }
         if rw.step_count() == 0 {
-            let first = rw.targets().into_iter().find(|&op| element_access(rw, op).is_some());
+            let first = rw.targets().into_iter().find(|&op| rw.is_element_access(op));
             rw.remark(first.unwrap_or(rw.module()), NOTHING_AT_HAND);
         }
         Ok(())
     },
-    patterns_for: |ir, op| match element_access(ir, op) {
-        Some(_) if is_store(ir, op) => vec![&ERASE_OVERWRITTEN_STORE],
+    patterns_for: |ir, op| match ir.element_access(op) {
+        Some(_) if ir.is_element_store(op) => vec![&ERASE_OVERWRITTEN_STORE],
         Some(_) => vec![&FORWARD_STORE, &REUSE_LOAD],
-        None => Vec::from_iter(is_allocation(ir, op).then_some(&ERASE_UNREAD_BUFFER)),
+        None => Vec::from_iter(ir.is_allocation(op).then_some(&ERASE_UNREAD_BUFFER)),
     },
     unit: Unit::Function,
     ..AFFINE_PASS
@@ -60,8 +59,8 @@ static ERASE_UNREAD_BUFFER: Pattern = Pattern::new(
     "Removes a buffer that is stored to and never read, with its stores.",
     |rw, op| {
         let (buffer, users) = (rw.result(op), rw.users(rw.result(op)).collect::<Vec<_>>());
-        let stores = users.iter().filter(|&&user| is_store(rw, user)).count();
-        require(users.iter().all(|&user| is_store(rw, user) || rw.is(user, &memref::DEALLOC)), "it may be read")?;
+        let stores = users.iter().filter(|&&user| rw.is_element_store(user)).count();
+        require(users.iter().all(|&user| rw.is_element_store(user) || rw.is_deallocation(user)), "it may be read")?;
         rw.explain(
             "Nothing reads {} any more, so it goes, with its {}.",
             &[buffer.into(), Term::Count(stores, "store")],
@@ -70,14 +69,6 @@ static ERASE_UNREAD_BUFFER: Pattern = Pattern::new(
         Ok(())
     },
 );
-
-fn is_store(ir: &Ir, op: Op) -> bool {
-    ir.is(op, &affine::STORE) || ir.is(op, &memref::STORE)
-}
-
-fn is_allocation(ir: &Ir, op: Op) -> bool {
-    ir.is(op, &memref::ALLOC) || ir.is(op, &memref::ALLOCA)
-}
 
 /// A load or a store that can go, because of another of the same element.
 #[derive(Clone, Copy)]
@@ -88,7 +79,7 @@ struct Finding {
 
 impl Finding {
     fn pattern(self, ir: &Ir) -> &'static Pattern {
-        match (is_store(ir, self.op), is_store(ir, self.because_of)) {
+        match (ir.is_element_store(self.op), ir.is_element_store(self.because_of)) {
             (true, _) => &ERASE_OVERWRITTEN_STORE,
             (false, true) => &FORWARD_STORE,
             (false, false) => &REUSE_LOAD,
@@ -97,14 +88,14 @@ impl Finding {
 
     fn apply(self, rw: &mut Rewriter) -> Match {
         let Finding { op, because_of } = self;
-        if is_store(rw, op) {
+        if rw.is_element_store(op) {
             let terms = [rw.operand(op, 0).into(), rw.operand(op, 1).into()];
             rw.explain("This store of {} to {} is overwritten before anything reads it, so it goes.", &terms);
             rw.erase_op(op);
             return Ok(());
         }
         let loaded = rw.result(op);
-        if is_store(rw, because_of) {
+        if rw.is_element_store(because_of) {
             let terms = [loaded.into(), rw.operand(because_of, 0).into()];
             rw.explain("{} loads the element that {} was just stored to, so its uses now read that value.", &terms);
             rw.replace_op(op, &[rw.operand(because_of, 0)]);
@@ -120,8 +111,8 @@ impl Finding {
 /// A store may be overwritten only once the loads between are gone, and by hand they are not.
 fn find(ir: &Ir, op: Op, pattern: &'static Pattern) -> Option<Finding> {
     let all = findings(ir, &[ir.module()]);
-    let is_still_read = all.iter().any(|other| other.because_of == op && !is_store(ir, other.op));
-    let mut own = all.into_iter().filter(|finding| finding.op == op && !(is_store(ir, op) && is_still_read));
+    let is_still_read = all.iter().any(|other| other.because_of == op && !ir.is_element_store(other.op));
+    let mut own = all.into_iter().filter(|finding| finding.op == op && !(ir.is_element_store(op) && is_still_read));
     own.find(|finding| finding.pattern(ir).name == pattern.name)
 }
 
@@ -155,7 +146,7 @@ impl Search<'_> {
         for op in ir.block_ops(block) {
             let accesses = if ir.has(op, Traits::ISOLATED) { Vec::new() } else { analysis.accesses(ir, op) };
             match &accesses[..] {
-                [access] if element_access(ir, op).is_some() => self.element(access, known),
+                [access] if ir.is_element_access(op) => self.element(access, known),
                 // Before its regions are entered: a later turn of a loop sees what an earlier one wrote.
                 _ => accesses.iter().for_each(|access| known.disturb(ir, analysis, access, op)),
             }

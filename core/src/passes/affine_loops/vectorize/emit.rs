@@ -1,10 +1,9 @@
 //! Builds the loop on vectors.
 
 use super::Plan;
-use crate::analysis::dependence::element_access;
-use crate::dialects::affine::{self, AppliedMap};
-use crate::dialects::arith;
 use crate::dialects::vector::{Axis, Cells};
+use crate::dialects::{affine, arith};
+use crate::ir::affine::AppliedMap;
 use crate::ir::{InsertionPoint, List, Op, Type, Value};
 use crate::passes::lane_values::{LaneValues, tail_mask};
 use crate::rewrite::{Match, Rewriter, Term};
@@ -83,7 +82,7 @@ impl Emitter<'_> {
     }
 
     fn transfer(&mut self, rw: &mut Rewriter, op: Op, dim: usize) {
-        let (buffer, at) = element_access(rw, op).expect("the plan lists only loads and stores");
+        let (buffer, at) = rw.element_access(op).expect("the plan lists only loads and stores");
         let start = affine::apply_each(rw, &self.in_first_lane(at));
         let axes = [Axis { size: self.plan.lanes, along: Some(dim), is_in_bounds: self.mask.is_none() }];
         let cells = Cells { buffer: self.values.first_lane(buffer), start: &start, axes: &axes, mask: self.mask };

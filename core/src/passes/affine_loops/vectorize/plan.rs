@@ -1,6 +1,5 @@
 //! Checks that every op of a loop has a form for lanes, before anything is changed. Dependences are not its concern.
 
-use crate::analysis::dependence::element_access;
 use crate::analysis::index::{Atom, Index};
 use crate::analysis::nests;
 use crate::dialects::affine;
@@ -33,7 +32,7 @@ impl Plan {
         for inner in ir.walk(op).into_iter().skip(1).filter(|&inner| !ir.has(inner, Traits::TERMINATOR)) {
             let line = || ir.source.line(ir.span(inner).start);
             let spread =
-                plan.add(ir, inner).map_err(|why| format!("the `{}` on line {} {why}", ir.def(inner).name, line()))?;
+                plan.add(ir, inner).map_err(|why| format!("the `{}` on line {} {why}", ir.op_name(inner), line()))?;
             let counter = ir.is(inner, &affine::FOR).then(|| affine::counter(ir, inner));
             plan.spreads.extend(ir.owned_values(inner).filter(|&it| Some(it) != counter).map(|value| (value, spread)));
         }
@@ -56,7 +55,7 @@ impl Plan {
                 Err("carries something other than numbers".into())
             };
         }
-        let Some((buffer, at)) = element_access(ir, op) else { return Ok(spread_of(ir, op, &self.spreads)?) };
+        let Some((buffer, at)) = ir.element_access(op) else { return Ok(spread_of(ir, op, &self.spreads)?) };
         if at.operands.iter().any(|&operand| spread(&self.spreads, operand) == Spread::Varying) {
             return Err("has a subscript that is not affine in the counter, and no transfer gathers".into());
         }

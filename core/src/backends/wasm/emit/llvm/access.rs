@@ -1,7 +1,7 @@
 //! Loads and stores through pointers.
 
 use super::super::Emitter;
-use super::super::values::{Held, MemRef};
+use super::super::values::{MemRef, Repr};
 use super::memory::moved;
 use crate::backends::wasm::code::{Instr, Kind, Operand};
 use crate::backends::wasm::runtime::{Field, NOWHERE};
@@ -46,9 +46,9 @@ impl Emitter<'_> {
         Some((0..).zip(self.member_types(ty)?).map(place).collect())
     }
 
-    pub(super) fn load_through(&mut self, pointer: &MemRef, ty: Type) -> Held {
+    pub(super) fn load_through(&mut self, pointer: &MemRef, ty: Type) -> Repr {
         if let Some(members) = self.member_pointers(pointer, ty) {
-            return Held::Members(members.iter().map(|(ty, pointer)| self.load_through(pointer, *ty)).collect());
+            return Repr::Members(members.iter().map(|(ty, pointer)| self.load_through(pointer, *ty)).collect());
         }
         let (cell, number) = (self.check_access(pointer, ty, false), self.number(ty));
         let at = |this: &mut Self, bytes: usize| this.address(pointer.buffer, &pointer.offset.shifted(bytes as i64));
@@ -62,7 +62,7 @@ impl Emitter<'_> {
             let (size, offset) = (self.linear(size), wasm!(self, (i64_extend_i32_s offset)));
             let place = self.beside(pointer, 0);
             let loaded = moved(&self.pointer(buffer, size), &self.linear(offset));
-            return Held::MemRef(MemRef { serial: self.load(Kind::I32, place).into(), ..loaded }.into());
+            return Repr::MemRef(MemRef { serial: self.load(Kind::I32, place).into(), ..loaded }.into());
         }
         let mut lanes = Vec::new();
         let kind = self.lane_kind(ty);
@@ -70,8 +70,7 @@ impl Emitter<'_> {
             let place = at(self, group.start * cell);
             let loaded = match cell {
                 1 => {
-                    let byte =
-                        self.read(Instr::Access(code![access: i32_load8_u 0][0], place.1), Kind::I32, &[place.0]);
+                    let byte = self.read(Instr::Access(code![i32_load8_u], place.1), Kind::I32, &[place.0]);
                     wasm!(self, (select {self.undefined(number)} byte (i32_gt_u byte 1)))
                 }
                 _ if cell < kind.bytes() => {
@@ -87,20 +86,20 @@ impl Emitter<'_> {
             };
             lanes.extend(self.unpacked(loaded, kind));
         }
-        Held::lanes(lanes, self.checks_all())
+        Repr::lanes(lanes, self.checks_all())
     }
 
     /// A pointer is stored as its buffer and its offset, with 32 bits for each.
-    pub(in super::super) fn store_through(&mut self, pointer: &MemRef, ty: Type, held: &Held) {
-        if let (Some(members), Held::Members(held)) = (self.member_pointers(pointer, ty), held) {
+    pub(in super::super) fn store_through(&mut self, pointer: &MemRef, ty: Type, repr: &Repr) {
+        if let (Some(members), Repr::Members(repr)) = (self.member_pointers(pointer, ty), repr) {
             return members
                 .iter()
-                .zip(held.iter())
-                .for_each(|((ty, pointer), held)| self.store_through(pointer, *ty, held));
+                .zip(repr.iter())
+                .for_each(|((ty, pointer), repr)| self.store_through(pointer, *ty, repr));
         }
         let (mut cell, mut kind) = (self.check_access(pointer, ty, true), self.lane_kind(ty));
-        let mut lanes = self.as_lanes(held).lanes.to_vec();
-        if let Held::MemRef(stored) = held {
+        let mut lanes = self.as_lanes(repr).lanes.to_vec();
+        if let Repr::MemRef(stored) = repr {
             lanes.push(wasm!(self, (i32_wrap_i64 {self.value(&stored.offset)})));
             (cell, kind) = (4, Kind::I32);
             if self.checks_all() {
@@ -127,7 +126,7 @@ impl Emitter<'_> {
             let place = self.address(pointer.buffer, &pointer.offset.shifted((group.start * cell) as i64));
             let packed = self.packed(&lanes[group]);
             match cell {
-                1 => self.act(Instr::Access(code![access: i32_store8 0][0], place.1), &[place.0, packed]),
+                1 => self.act(Instr::Access(code![i32_store8], place.1), &[place.0, packed]),
                 _ => self.store(packed, place),
             }
         }

@@ -1,7 +1,7 @@
 //! Pointers. Memory is laid out as on a 64-bit machine, since the program has worked out its own sizes for that.
 
 use super::super::Emitter;
-use super::super::values::{Held, MemRef};
+use super::super::values::{MemRef, Repr};
 use crate::backends::wasm::code::{Instr, Operand};
 use crate::backends::wasm::linear::Linear;
 use crate::backends::wasm::runtime::{Field, HEADER, NOWHERE, UNDEFINED};
@@ -28,7 +28,7 @@ impl Emitter<'_> {
         MemRef { buffer, serial, offset: 0.into(), sizes, strides, element, lives_until: None }
     }
 
-    pub(super) fn allocate_bytes(&mut self, count: &Linear, unit: i64, storage: Storage) -> Held {
+    pub(super) fn allocate_bytes(&mut self, count: &Linear, unit: i64, storage: Storage) -> Repr {
         let (size, is_negative) = (count.times(unit), self.less(count, &0.into()));
         let sizes = std::slice::from_ref(&size);
         self.trap_if(is_negative, "a buffer cannot have the negative size of {} bytes", &[sizes]);
@@ -37,7 +37,7 @@ impl Emitter<'_> {
         let buffer = self.reserve(bytes, sizes, storage, UNDEFINED);
         let mut pointer = self.pointer(buffer, size);
         self.begin_life(&mut pointer, storage);
-        Held::MemRef(pointer.into())
+        Repr::MemRef(pointer.into())
     }
 
     pub(super) fn free(&mut self, pointer: &MemRef) {
@@ -56,7 +56,7 @@ impl Emitter<'_> {
         wasm!(self, (i64_add (i64_extend_i32_s (i32_add {pointer.buffer} {-NOWHERE})) {self.value(&pointer.offset)}))
     }
 
-    pub(super) fn address_of(&mut self, op: Op) -> Option<Held> {
+    pub(in crate::backends::wasm::emit) fn address_of(&mut self, op: Op) -> Option<Repr> {
         let (ir, global) = (self.ir, self.program.symbols.target(self.ir, op)?);
         let (size, value) = (llvm::footprint(ir, llvm::global_type(ir, global)).size, ir.attr(global, "value"));
         let is_missing = value.is_none() && llvm::linkage(ir, global) == "external";
@@ -81,7 +81,7 @@ impl Emitter<'_> {
             }
             _ => self.global_buffer(global, room, &[size.into()], text.unwrap_or_default()),
         };
-        Some(Held::MemRef(self.pointer(buffer, size.into()).into()))
+        Some(Repr::MemRef(self.pointer(buffer, size.into()).into()))
     }
 
     /// It lies in the module's data, header and all, so that a format can be read while compiling.
@@ -98,7 +98,7 @@ impl Emitter<'_> {
         buffer.into()
     }
 
-    pub(super) fn element_pointer(&mut self, op: Op) -> Option<Held> {
+    pub(in crate::backends::wasm::emit) fn element_pointer(&mut self, op: Op) -> Option<Repr> {
         let (ir, mut ty) = (self.ir, llvm::element_type(self.ir, op));
         let (base, mut bytes) = (self.memref(ir.operand(op, 0)), Linear::default());
         for (depth, index) in self.mixed(&llvm::gep_indices(ir, op)).into_iter().enumerate() {
@@ -113,6 +113,6 @@ impl Emitter<'_> {
                 }
             }
         }
-        Some(Held::MemRef(moved(&base, &bytes).into()))
+        Some(Repr::MemRef(moved(&base, &bytes).into()))
     }
 }

@@ -8,70 +8,90 @@ mod library;
 mod memory;
 
 use super::Emitter;
-use super::values::{Held, Number};
+use super::values::{Number, Repr};
 use crate::backends::wasm::code::Operand;
 use crate::backends::wasm::linear::Linear;
 use crate::dialects::{arith, llvm};
-use crate::interpret::Storage;
+use crate::interpret::{ScalarOp, Storage};
 use crate::ir::{Op, Scalar, Type};
 
 impl Emitter<'_> {
-    pub(super) fn llvm_result(&mut self, op: Op) -> Option<Held> {
-        let (ir, ty) = (self.ir, self.ir.result_type(op));
-        Some(match ir.def(op).name {
-            "llvm.mlir.constant" => {
-                let constant = self.constant(ir.attr(op, "value")?, ir.attr_type(ir.attr(op, "value")?)?);
-                let lanes = self.as_lanes(&constant).lanes;
-                self.filled(ty, &mut lanes.iter().copied().map(Some))
-            }
-            "llvm.mlir.poison" => self.poison(ty),
-            "llvm.mlir.zero" => self.filled(ty, &mut std::iter::repeat(None)),
-            "llvm.mlir.addressof" => self.address_of(op)?,
-            "llvm.alloca" => {
-                let count = self.index(ir.operand(op, 0));
-                self.allocate_bytes(&count, llvm::footprint(ir, llvm::element_type(ir, op)).size, Storage::Stack)
-            }
-            "llvm.getelementptr" => self.element_pointer(op)?,
-            "llvm.load" => {
-                let pointer = self.memref(ir.operand(op, 0));
-                self.load_through(&pointer, ty)
-            }
-            "llvm.ptrtoint" => {
-                let pointer = self.memref(ir.operand(op, 0));
-                let address = self.numeric_address(&pointer);
-                let integer = self.convert_integer(address, Number::INDEX, self.number(ty));
-                Held::lanes([self.tag(integer, self.number(ty))], false)
-            }
-            "llvm.extractvalue" => member(&mut self.held(ir.operand(op, 0)), ir.integers(op, "position"))?.clone(),
-            "llvm.insertvalue" => {
-                let mut container = self.held(ir.operand(op, 0));
-                *member(&mut container, ir.integers(op, "position"))? = self.held(ir.operand(op, 1));
-                container
-            }
-            "llvm.extractelement" | "llvm.insertelement" => {
-                let (operands, lanes) = (ir.operands(op), self.lane_count(ir.operand_type(op, 0)));
-                let position: Linear = self.index(operands[operands.len() - 1]);
-                let complaint = format!("the index {{}} is out of bounds for a vector of {lanes} lanes");
-                self.at_position(operands[0], (operands.len() > 2).then(|| operands[1]), &[position], &complaint)
-            }
-            "llvm.shufflevector" => {
-                let ([first, second], mask) =
-                    ([0, 1].map(|slot| self.lanes(ir.operand(op, slot))), ir.integers(op, "mask"));
-                let (both, undefined) = ([&first.lanes[..], &second.lanes].concat(), self.undefined(self.number(ty)));
-                let lanes: Vec<_> =
-                    mask.iter().map(|&lane| usize::try_from(lane).map_or(undefined, |lane| both[lane])).collect();
-                Held::lanes(lanes, first.is_doubtful || second.is_doubtful || mask.contains(&-1) && self.checks_all())
-            }
-            _ => return None,
-        })
+    pub(super) fn llvm_constant(&mut self, op: Op) -> Option<Repr> {
+        let value = self.ir.attr(op, "value")?;
+        let constant = self.constant(value, self.ir.attr_type(value)?);
+        let lanes = self.as_lanes(&constant).lanes;
+        Some(self.filled(self.ir.result_type(op), &mut lanes.iter().copied().map(Some)))
     }
 
-    pub(super) fn compare_pointers(&mut self, op: Op) -> Held {
+    pub(super) fn llvm_zero(&mut self, op: Op) -> Repr {
+        self.filled(self.ir.result_type(op), &mut std::iter::repeat(None))
+    }
+
+    pub(super) fn llvm_alloca(&mut self, op: Op) -> Repr {
+        let ir = self.ir;
+        let count = self.index(ir.operand(op, 0));
+        self.allocate_bytes(&count, llvm::footprint(ir, llvm::element_type(ir, op)).size, Storage::Stack)
+    }
+
+    pub(super) fn llvm_load(&mut self, op: Op) -> Repr {
+        let pointer = self.memref(self.ir.operand(op, 0));
+        self.load_through(&pointer, self.ir.result_type(op))
+    }
+
+    pub(super) fn llvm_store(&mut self, op: Op) {
+        let value = self.repr(self.ir.operand(op, 0));
+        let pointer = self.memref(self.ir.operand(op, 1));
+        self.store_through(&pointer, self.ir.operand_type(op, 0), &value);
+    }
+
+    pub(super) fn pointer_to_int(&mut self, op: Op) -> Repr {
+        let number = self.number(self.ir.result_type(op));
+        let pointer = self.memref(self.ir.operand(op, 0));
+        let address = self.numeric_address(&pointer);
+        let integer = self.convert_integer(address, Number::INDEX, number);
+        Repr::lanes([self.tag(integer, number)], false)
+    }
+
+    pub(super) fn llvm_compare(&mut self, op: Op) -> Repr {
+        let predicate = arith::int_predicate(self.ir, op);
+        if !llvm::is_pointer(self.ir, self.ir.operand_type(op, 0)) {
+            return self.lanewise(op, ScalarOp::CmpI(predicate));
+        }
         let [a, b] = [0, 1].map(|slot| {
             let pointer = self.memref(self.ir.operand(op, slot));
             self.numeric_address(&pointer)
         });
-        Held::lanes([self.compare(arith::predicate(self.ir, op), Number::INDEX, a, b)], false)
+        Repr::lanes([self.compare_integers(predicate, Number::INDEX, a, b)], false)
+    }
+
+    pub(super) fn extract_value(&mut self, op: Op) -> Option<Repr> {
+        let mut container = self.repr(self.ir.operand(op, 0));
+        member(&mut container, self.ir.integers(op, llvm::POSITION)).cloned()
+    }
+
+    pub(super) fn insert_value(&mut self, op: Op) -> Option<Repr> {
+        let mut container = self.repr(self.ir.operand(op, 0));
+        *member(&mut container, self.ir.integers(op, llvm::POSITION))? = self.repr(self.ir.operand(op, 1));
+        Some(container)
+    }
+
+    pub(super) fn extract_or_insert_element(&mut self, op: Op) -> Repr {
+        let operands = self.ir.operands(op);
+        let lanes = self.lane_count(self.ir.operand_type(op, 0));
+        let position: Linear = self.index(operands[operands.len() - 1]);
+        let complaint = format!("the index {{}} is out of bounds for a vector of {lanes} lanes");
+        self.at_position(operands[0], (operands.len() > 2).then(|| operands[1]), &[position], &complaint)
+    }
+
+    pub(super) fn shuffle_vectors(&mut self, op: Op) -> Repr {
+        let ir = self.ir;
+        let [first, second] = [0, 1].map(|slot| self.lanes(ir.operand(op, slot)));
+        let both = [&first.lanes[..], &second.lanes].concat();
+        let undefined = self.undefined(self.number(ir.result_type(op)));
+        let mask = ir.integers(op, llvm::MASK);
+        let lanes: Vec<_> =
+            mask.iter().map(|&lane| usize::try_from(lane).map_or(undefined, |lane| both[lane])).collect();
+        Repr::lanes(lanes, first.is_doubtful || second.is_doubtful || mask.contains(&-1) && self.checks_all())
     }
 
     /// The types of the members of a struct or an array. `None` for any other type.
@@ -83,21 +103,21 @@ impl Emitter<'_> {
     }
 
     /// A value of these numbers, in order. `None` is zero.
-    fn filled(&mut self, ty: Type, numbers: &mut dyn Iterator<Item = Option<Operand>>) -> Held {
+    fn filled(&mut self, ty: Type, numbers: &mut dyn Iterator<Item = Option<Operand>>) -> Repr {
         if let Some(members) = self.member_types(ty) {
-            return Held::Members(members.into_iter().map(|member| self.filled(member, numbers)).collect());
+            return Repr::Members(members.into_iter().map(|member| self.filled(member, numbers)).collect());
         }
         if llvm::is_pointer(self.ir, ty) {
             return self.poison(ty);
         }
         let zero = self.tag(self.number(ty).constant(Scalar::Int(0)), self.number(ty));
-        Held::lanes(numbers.take(self.lane_count(ty)).map(|number| number.unwrap_or(zero)).collect::<Vec<_>>(), false)
+        Repr::lanes(numbers.take(self.lane_count(ty)).map(|number| number.unwrap_or(zero)).collect::<Vec<_>>(), false)
     }
 }
 
-fn member<'a>(container: &'a mut Held, position: &[i64]) -> Option<&'a mut Held> {
-    position.iter().try_fold(container, |held, &index| match held {
-        Held::Members(members) => std::rc::Rc::make_mut(members).get_mut(index as usize),
+fn member<'a>(container: &'a mut Repr, position: &[i64]) -> Option<&'a mut Repr> {
+    position.iter().try_fold(container, |repr, &index| match repr {
+        Repr::Members(members) => std::rc::Rc::make_mut(members).get_mut(index as usize),
         _ => None,
     })
 }

@@ -1,0 +1,204 @@
+//! The questions that generic code asks of an op, in place of its name. An op answers those that apply to it.
+
+use super::affine::AppliedMap;
+use super::{Context, Ir, List, Mixed, Op, OpDef, Structure, Value};
+
+#[derive(Clone, Copy)]
+pub(crate) struct Interfaces {
+    pub loop_like: Option<LoopLike>,
+    /// How values get into its regions, between them and out again.
+    pub region_branch: Option<fn(&Ir, Op) -> Vec<RegionEdge>>,
+    pub view_like: Option<ViewLike>,
+    /// For an op that can trap only with some operands: whether these are harmless.
+    pub speculatable: Option<fn(&Ir, Op) -> bool>,
+    /// Destination style: the operand slot that it writes its results into. All before it are inputs.
+    pub destinations: Option<usize>,
+    /// For an op that is a whole loop nest: its maps and loops. It is in destination style too.
+    pub structured: Option<fn(&Ir, Op) -> Structure>,
+    /// For a load or a store of one element: the buffer, and the subscripts.
+    pub element_access: Option<ElementAccess>,
+    /// For one of a block of elements: in each dimension of the buffer, the first index and how many there are.
+    pub block_access: Option<BlockAccess>,
+    /// Its result is its `map` attribute, applied to its operands.
+    pub index_map: Option<IndexMap>,
+    pub symbol_use: Option<SymbolUse>,
+    /// Shape inference: the result's shape given the operands' shapes, or what is wrong with those.
+    pub infer_shape: Option<InferShape>,
+    /// For a call: the op that bridges types which differ between it and its callee.
+    pub call_cast: Option<&'static OpDef>,
+    /// For an op that takes room on its function's stack: how many bytes, if that is the same each time.
+    pub stack_bytes: Option<fn(&Ir, Op) -> Option<i64>>,
+}
+
+type ElementAccess = fn(&Ir, Op) -> (Value, AppliedMap);
+type BlockAccess = fn(&Ir, Op) -> List<(Value, i64)>;
+type InferShape = fn(&Ir, Op, &[&[i64]]) -> Result<Vec<i64>, String>;
+
+impl Interfaces {
+    pub const NONE: Interfaces = Interfaces {
+        loop_like: None,
+        region_branch: None,
+        view_like: None,
+        speculatable: None,
+        destinations: None,
+        structured: None,
+        element_access: None,
+        block_access: None,
+        index_map: None,
+        symbol_use: None,
+        infer_shape: None,
+        call_cast: None,
+        stack_bytes: None,
+    };
+}
+
+/// An op that runs its body again and again.
+#[derive(Clone, Copy)]
+pub(crate) enum LoopLike {
+    /// The first arguments of its body are induction variables.
+    Counted { depth: fn(&Ir, Op) -> usize, bounds: fn(&Ir, Op, usize) -> LoopBounds },
+    /// It goes on while a condition holds, which may be for ever.
+    Conditional,
+}
+
+/// The range of one induction variable: from the largest result of `lower` up to the smallest of `upper`.
+pub(crate) struct LoopBounds {
+    pub lower: AppliedMap,
+    pub upper: AppliedMap,
+    pub step: Mixed,
+    pub is_unsigned: bool,
+}
+
+/// One way that control may take into, between or out of an op's regions, with the values that go along.
+pub(crate) struct RegionEdge {
+    /// The op itself, or a terminator in it.
+    pub from: Op,
+    pub passed: List<Value>,
+    /// Arguments of a block, or the op's results.
+    pub receivers: List<Value>,
+}
+
+/// An op whose result looks at the buffer of its first operand.
+#[derive(Clone, Copy)]
+pub(crate) enum ViewLike {
+    /// Each element keeps its subscripts.
+    Whole,
+    Slice(fn(&Ir, Op) -> Slice),
+}
+
+/// What a view takes from each dimension of its source.
+#[derive(Clone, PartialEq)]
+pub(crate) struct Window {
+    pub offsets: List<Mixed>,
+    pub sizes: List<Mixed>,
+    pub strides: List<Mixed>,
+}
+
+#[derive(PartialEq)]
+pub(crate) struct Slice {
+    pub window: Window,
+    /// For each dimension of the view, that of its source.
+    pub kept_dims: List<usize>,
+}
+
+/// Which of a map's results an op yields.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum IndexMap {
+    Only,
+    Min,
+    Max,
+}
+
+/// An op's reference to a symbol, and the check that the symbol suits it.
+#[derive(Clone, Copy)]
+pub(crate) struct SymbolUse {
+    pub attr: &'static str,
+    pub verify: fn(&Ir, Op, Op) -> Result<(), String>,
+}
+
+impl Ir {
+    pub fn interfaces(&self, op: Op) -> &Interfaces {
+        &self.info(op).interfaces
+    }
+
+    /// Whether it may run its regions more than once, as a loop-like op or a structured one does.
+    pub fn is_loop(&self, op: Op) -> bool {
+        self.is_loop_like(op) || self.is_structured(op)
+    }
+
+    pub fn is_loop_like(&self, op: Op) -> bool {
+        self.interfaces(op).loop_like.is_some()
+    }
+
+    pub fn is_structured(&self, op: Op) -> bool {
+        self.interfaces(op).structured.is_some()
+    }
+
+    /// Outermost first. Only a counted loop has any.
+    pub fn induction_variables(&self, op: Op) -> List<Value> {
+        let Some(LoopLike::Counted { depth, .. }) = self.interfaces(op).loop_like else { return List::new() };
+        let mut arguments = self.body(op).map(|body| self.arguments(body)).unwrap_or_default();
+        arguments.truncate(depth(self, op));
+        arguments
+    }
+
+    /// `None` for a value that is no induction variable.
+    pub fn loop_bounds(&self, variable: Value) -> Option<LoopBounds> {
+        let op = self.owner(variable)?;
+        let LoopLike::Counted { bounds, .. } = self.interfaces(op).loop_like? else { return None };
+        let depth = self.induction_variables(op).iter().position(|&other| other == variable)?;
+        Some(bounds(self, op, depth))
+    }
+
+    pub fn region_edges(&self, op: Op) -> Vec<RegionEdge> {
+        self.interfaces(op).region_branch.map(|edges| edges(self, op)).unwrap_or_default()
+    }
+
+    /// The view-like op that made this memref.
+    pub fn view_behind(&self, memref: Value) -> Option<Op> {
+        self.producer(memref).filter(|&op| self.interfaces(op).view_like.is_some())
+    }
+
+    /// The views that lead from a memref back to the one that they all look at.
+    pub fn views(&self, memref: Value) -> impl Iterator<Item = Op> {
+        let views = std::iter::successors(self.view_behind(memref), |&op| self.view_behind(self.operand(op, 0)));
+        // In a block that is never reached, they may form a ring.
+        views.take(self.op_slots())
+    }
+
+    pub fn is_slice(&self, op: Op) -> bool {
+        matches!(self.interfaces(op).view_like, Some(ViewLike::Slice(_)))
+    }
+
+    pub fn slice(&self, op: Op) -> Option<Slice> {
+        let ViewLike::Slice(slice) = self.interfaces(op).view_like? else { return None };
+        Some(slice(self, op))
+    }
+
+    /// Which of the operands of an op in destination style it writes into.
+    pub fn output_range(&self, op: Op) -> std::ops::Range<usize> {
+        self.interfaces(op).destinations.map_or(0..0, |slot| self.segment_range(op, slot))
+    }
+
+    pub fn outputs(&self, op: Op) -> &[Value] {
+        &self.operands(op)[self.output_range(op)]
+    }
+
+    pub fn element_access(&self, op: Op) -> Option<(Value, AppliedMap)> {
+        self.interfaces(op).element_access.map(|access| access(self, op))
+    }
+
+    pub fn is_element_access(&self, op: Op) -> bool {
+        self.interfaces(op).element_access.is_some()
+    }
+
+    /// What it stores is its first operand.
+    pub fn is_element_store(&self, op: Op) -> bool {
+        self.is_element_access(op) && self.results(op).is_empty()
+    }
+
+    pub fn index_map(&self, op: Op) -> Option<(IndexMap, AppliedMap)> {
+        let which = self.interfaces(op).index_map?;
+        Some((which, AppliedMap::new(self.required(op, "map", Context::as_map).clone(), self.operands(op))))
+    }
+}

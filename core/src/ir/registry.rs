@@ -1,0 +1,187 @@
+//! What a context knows: kinds of op, their patterns, and dialects' types.
+//!
+//! It only ever grows, so it takes no `&mut`, and entries may be added while IR exists. Built-in dialects are registered
+//! as anything else is.
+
+use super::op_def::{Fold, Legalize, NameHint, Verify};
+use super::signature::{AttrSpec, Slot};
+use super::{Context, Effects, Interfaces, OpDef, OpKind, Traits, Type};
+use crate::interpret::Semantics;
+use crate::rewrite::Pattern;
+use crate::text::{Assembly, TypeSyntax};
+use cranelift_entity::EntityRef;
+use elsa::FrozenVec;
+use rustc_hash::FxHashMap;
+use std::borrow::Cow;
+use std::cell::RefCell;
+
+/// The two ops that the parser and the conversion driver create by themselves. Every registry has them.
+pub(crate) const MODULE: &str = "builtin.module";
+pub(crate) const UNREALIZED_CAST: &str = "builtin.unrealized_conversion_cast";
+
+#[derive(Default)]
+pub(crate) struct Registry {
+    ops: FrozenVec<Box<OpInfo>>,
+    kinds: RefCell<FxHashMap<Cow<'static, str>, OpKind>>,
+    types: FrozenVec<Box<TypeDef>>,
+}
+
+/// A kind of op. Its fields are those of [`OpDef`], in a form that can be made at run time.
+pub(crate) struct OpInfo {
+    pub name: Cow<'static, str>,
+    pub summary: Cow<'static, str>,
+    pub example: Cow<'static, str>,
+    pub operands: Cow<'static, [Slot]>,
+    pub results: Cow<'static, [Slot]>,
+    pub attrs: Cow<'static, [AttrSpec]>,
+    pub regions: Option<usize>,
+    pub successors: &'static [usize],
+    pub parents: &'static [&'static str],
+    pub terminators: &'static [&'static OpDef],
+    pub traits: Traits,
+    pub effects: Effects,
+    pub assembly: Assembly,
+    pub name_hint: Option<NameHint>,
+    pub verify: Option<Verify>,
+    pub legalize: Option<Legalize>,
+    pub fold: Option<Fold>,
+    pub patterns: FrozenVec<Box<Pattern>>,
+    pub semantics: Semantics,
+    pub interfaces: Interfaces,
+    /// The static by which Rust code names this kind, if there is one.
+    pub declaration: Option<&'static OpDef>,
+}
+
+/// A kind of op, as Rust code names a built-in one or as the registry numbers any.
+#[derive(Clone, Copy)]
+pub(crate) enum KindRef {
+    Declared(&'static OpDef),
+    Registered(OpKind),
+}
+
+/// A type that a dialect adds: `!dialect.name<types>`.
+#[derive(Clone)]
+pub(crate) struct TypeDef {
+    pub name: Cow<'static, str>,
+    pub verify: fn(&Context, &[Type]) -> Result<(), String>,
+    /// For a type whose parameters are written in another way.
+    pub syntax: Option<TypeSyntax>,
+}
+
+pub(crate) struct Dialect {
+    pub ops: &'static [&'static OpDef],
+    pub types: &'static [&'static TypeDef],
+}
+
+impl Registry {
+    pub fn add_op(&self, info: OpInfo) -> Result<OpKind, String> {
+        if self.find(&info.name).is_some() {
+            return Err(format!("the op `{}` is already defined", info.name));
+        }
+        info.assembly.check(&info).map_err(|why| format!("the format of `{}` {why}", info.name))?;
+        let kind = OpKind::new(self.ops.len());
+        self.kinds.borrow_mut().insert(info.name.clone(), kind);
+        self.ops.push(Box::new(info));
+        Ok(kind)
+    }
+
+    /// Canonicalization will try it on each op of this kind, after the patterns that are there.
+    pub fn add_pattern(&self, kind: OpKind, pattern: Pattern) {
+        self.info(kind).patterns.push(Box::new(pattern));
+    }
+
+    pub fn add_type(&self, def: TypeDef) -> Result<(), String> {
+        if self.find_type(&def.name).is_some() {
+            return Err(format!("the type `!{}` is already defined", def.name));
+        }
+        self.types.push(Box::new(def));
+        Ok(())
+    }
+
+    pub fn add_dialect(&self, dialect: &Dialect) -> Result<(), String> {
+        for &def in dialect.ops {
+            let kind = self.add_op(OpInfo { declaration: Some(def), ..OpInfo::like(def) })?;
+            def.patterns.iter().for_each(|&pattern| self.add_pattern(kind, pattern.clone()));
+        }
+        dialect.types.iter().try_for_each(|&def| self.add_type(def.clone()))
+    }
+
+    pub fn info(&self, kind: OpKind) -> &OpInfo {
+        &self.ops[kind.index()]
+    }
+
+    pub fn find(&self, name: &str) -> Option<OpKind> {
+        self.kinds.borrow().get(name).copied()
+    }
+
+    pub fn built_in(&self, name: &str) -> OpKind {
+        self.find(name).expect("built-in ops are registered before any IR is made")
+    }
+
+    pub fn resolve(&self, kind: KindRef) -> OpKind {
+        match kind {
+            KindRef::Declared(def) => self.built_in(def.name),
+            KindRef::Registered(kind) => kind,
+        }
+    }
+
+    /// In the order of their registration.
+    pub fn ops(&self) -> impl Iterator<Item = (OpKind, &OpInfo)> {
+        self.ops.iter().enumerate().map(|(index, info)| (OpKind::new(index), info))
+    }
+
+    pub fn find_type(&self, name: &str) -> Option<&TypeDef> {
+        self.types.iter().find(|def| def.name == name)
+    }
+}
+
+impl OpInfo {
+    /// All of a declaration but its patterns. An op that is made at run time starts so from a family's defaults.
+    pub fn like(def: &OpDef) -> OpInfo {
+        OpInfo {
+            name: def.name.into(),
+            summary: def.summary.into(),
+            example: def.example.into(),
+            operands: def.operands.into(),
+            results: def.results.into(),
+            attrs: def.attrs.into(),
+            regions: def.regions,
+            successors: def.successors,
+            parents: def.parents,
+            terminators: def.terminators,
+            traits: def.traits,
+            effects: def.effects,
+            assembly: def.syntax.into(),
+            name_hint: def.name_hint,
+            verify: def.verify,
+            legalize: def.legalize,
+            fold: def.fold,
+            patterns: FrozenVec::new(),
+            semantics: def.semantics,
+            interfaces: def.interfaces,
+            declaration: None,
+        }
+    }
+
+    pub fn dialect(&self) -> &str {
+        self.name.split_once('.').map_or("", |(dialect, _)| dialect)
+    }
+}
+
+impl PartialEq<OpDef> for OpInfo {
+    fn eq(&self, def: &OpDef) -> bool {
+        self.declaration == Some(def)
+    }
+}
+
+impl From<&'static OpDef> for KindRef {
+    fn from(def: &'static OpDef) -> KindRef {
+        KindRef::Declared(def)
+    }
+}
+
+impl From<OpKind> for KindRef {
+    fn from(kind: OpKind) -> KindRef {
+        KindRef::Registered(kind)
+    }
+}

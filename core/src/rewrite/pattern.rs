@@ -1,0 +1,72 @@
+//! A pattern is one kind of step: a name, a summary, and the rewrite.
+
+use super::Rewriter;
+use crate::ir::Op;
+use std::borrow::Cow;
+use std::sync::Arc;
+
+#[derive(Clone)]
+pub(crate) struct Pattern {
+    pub name: Cow<'static, str>,
+    /// What it does in general, for the learner.
+    pub summary: Cow<'static, str>,
+    /// Housekeeping: a run of such steps is shown as one entry.
+    pub is_routine: bool,
+    /// It adds floats in another order, so later stages may print other last digits.
+    pub changes_rounding: bool,
+    rewrite: Rewrite,
+}
+
+#[derive(Clone)]
+enum Rewrite {
+    Function(fn(&mut Rewriter, Op) -> Match),
+    Closure(Arc<SharedRewrite>),
+}
+
+type SharedRewrite = dyn Fn(&mut Rewriter, Op) -> Match + Send + Sync;
+
+/// The error completes "this pattern does not apply here, because …".
+pub(crate) type Match = Result<(), Cow<'static, str>>;
+
+impl Pattern {
+    pub const fn new(name: &'static str, summary: &'static str, rewrite: fn(&mut Rewriter, Op) -> Match) -> Pattern {
+        Pattern::of(Cow::Borrowed(name), Cow::Borrowed(summary), Rewrite::Function(rewrite))
+    }
+
+    /// A pattern whose rewrite is a closure, and so may follow a description that was read at run time.
+    #[cfg_attr(not(test), expect(dead_code, reason = "for patterns that are registered at run time"))]
+    pub fn with_data(
+        name: String,
+        summary: String,
+        rewrite: impl Fn(&mut Rewriter, Op) -> Match + Send + Sync + 'static,
+    ) -> Pattern {
+        Pattern::of(name.into(), summary.into(), Rewrite::Closure(Arc::new(rewrite)))
+    }
+
+    const fn of(name: Cow<'static, str>, summary: Cow<'static, str>, rewrite: Rewrite) -> Pattern {
+        Pattern { name, summary, is_routine: false, changes_rounding: false, rewrite }
+    }
+
+    pub const fn routine(mut self) -> Pattern {
+        self.is_routine = true;
+        self
+    }
+
+    pub const fn changing_rounding(mut self) -> Pattern {
+        self.changes_rounding = true;
+        self
+    }
+
+    /// Rewrites the op, or says why it does not apply and changes nothing.
+    pub fn rewrite(&self, rw: &mut Rewriter, op: Op) -> Match {
+        match &self.rewrite {
+            Rewrite::Function(rewrite) => rewrite(rw, op),
+            Rewrite::Closure(rewrite) => rewrite(rw, op),
+        }
+    }
+}
+
+/// Declines with the reason unless the condition holds.
+pub(crate) fn require(holds: bool, otherwise: &'static str) -> Match {
+    if holds { Ok(()) } else { Err(otherwise.into()) }
+}

@@ -1,0 +1,30 @@
+//! What the parser says of an op that it does not know.
+
+use crate::dialects;
+use crate::driver::Source;
+use crate::source::Language;
+use crate::text::parser::unknown_op::mlir_ops;
+
+fn complaint(op: &str) -> String {
+    Source::new("test.mlir", &format!("\"{op}\"() : () -> ()"), Language::Mlir).load().err().unwrap().to_string()
+}
+
+#[test]
+fn a_real_op_gets_no_advice() {
+    let registry = dialects::registry();
+    let lacking: Vec<_> = mlir_ops().filter(|op| registry.find(op).is_none()).collect();
+    assert!(["math.rsqrt", "arith.shli", "memref.realloc"].iter().all(|&op| lacking.contains(&op.into())));
+    for op in lacking {
+        assert!(complaint(&op).contains("MLIR has it, but Toyground does not\n"), "{op}");
+    }
+    for op in ["tosa.add", "index.add", "tensor.cast", "nvvm.fma"] {
+        assert!(!complaint(op).contains("did you mean"), "{op}");
+    }
+}
+
+#[test]
+fn a_misspelling_gets_the_closest_name() {
+    for (written, meant) in [("arith.adf", "arith.addf"), ("arit.addi", "arith.addi"), ("math.rsqt", "math.rsqrt")] {
+        assert!(complaint(written).contains(&format!("did you mean `{meant}`?")), "{written}");
+    }
+}
