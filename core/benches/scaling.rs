@@ -11,6 +11,7 @@ use toyground_core::playground::{
     Language, PassEntry, Playground, Position, Program, Request, Response, parse_pipeline,
 };
 use toyground_workloads as workloads;
+use toyground_workloads::strained::Shape;
 
 const INLINED: &str = "inline";
 const SHAPED: &str = "inline,toy-shape-inference,canonicalize";
@@ -82,6 +83,12 @@ fn main() {
     for input in [Input::Functions, Input::Flat, Input::Toy(SHAPED), Input::Toy(AFFINE), Input::Toy(LLVM)] {
         row("graph", input, &drawing);
     }
+    for shape in
+        workloads::strained::SHAPES.iter().filter(|shape| format!("strained: {}", shape.name).contains(&wanted))
+    {
+        let name = format!("strained: {} of {}, {}", shape.name, shape.size, shape.pass);
+        compare(&name, Input::Strained(shape), &from_text_to_text);
+    }
     let Response::Catalog(catalog) = Playground::default().answer(Request::Catalog) else { unreachable!() };
     for pass in catalog.passes {
         assert!(PASSES.iter().any(|(_, row)| row.starts_with(&pass.name)), "`{}` has no row", pass.name);
@@ -97,6 +104,8 @@ enum Input {
     /// The same, all private.
     Unused,
     Flat,
+    /// A tenth of its size, and all of it.
+    Strained(&'static Shape),
 }
 
 impl Input {
@@ -109,6 +118,7 @@ impl Input {
             Input::Functions => "many functions".into(),
             Input::Unused => "unused functions".into(),
             Input::Flat => "one function".into(),
+            Input::Strained(shape) => shape.name.into(),
         }
     }
 
@@ -120,6 +130,7 @@ impl Input {
                 (workloads::functions(10_000 * scale).replace("func @", "func private @"), Language::Mlir, "")
             }
             Input::Flat => (workloads::flat(10_000 * scale), Language::Mlir, ""),
+            Input::Strained(shape) => ((shape.text)(shape.size / 10 * scale), Language::Mlir, shape.pass),
         };
         Program { source, language, passes: parse_pipeline(passes).unwrap() }
     }
@@ -152,11 +163,14 @@ fn compiled(program: &Program, passes: &[PassEntry]) -> Module {
     module
 }
 
-/// From text to text.
 fn lowering(program: &Program) -> Work {
-    let (program, passes) =
-        (program.clone(), [source(program).lowering_passes(), source(program).loop_passes()].concat());
-    Box::new(move || timed(|| compiled(&program, &passes).print(Default::default())))
+    let passes = [source(program).lowering_passes(), source(program).loop_passes()].concat();
+    from_text_to_text(&Program { passes, ..program.clone() })
+}
+
+fn from_text_to_text(program: &Program) -> Work {
+    let program = program.clone();
+    Box::new(move || timed(|| compiled(&program, &program.passes).print(Default::default())))
 }
 
 fn applying(program: &Program, pass: &PassEntry) -> Work {

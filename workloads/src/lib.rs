@@ -1,5 +1,7 @@
 //! The programs that the benchmarks compile. The same size always gives the same text.
 
+pub mod strained;
+
 use fastrand::Rng;
 
 const OPS_OF_A_FUNCTION: usize = 100;

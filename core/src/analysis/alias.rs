@@ -1,18 +1,24 @@
 //! Whether two memrefs may look at the same buffer. A module is the whole program, so its calls tell about arguments.
 
 use crate::dialects::builtin;
+use crate::ir::components::strongly_connected;
 use crate::ir::symbols::SymbolTable;
-use crate::ir::{DYNAMIC, Definition, Effect, Ir, List, Mixed, Op, Traits, Type, TypeKind, Value};
-use rustc_hash::{FxHashMap, FxHashSet};
+use crate::ir::{DYNAMIC, Definition, Ir, List, Mixed, Op, Traits, Type, TypeKind, Value};
+use rustc_hash::FxHashMap;
 use std::cell::RefCell;
 use std::rc::Rc;
 
-/// It stays right for as long as no call is added and no memref is replaced by another.
+/// Each answer is worked out once. It stays right for as long as no call is added and no memref is replaced by another.
 pub(crate) struct Aliases {
     pub symbols: SymbolTable,
     calls: FxHashMap<Op, Vec<Op>>,
+    bases: RefCell<FxHashMap<Value, Value>>,
     origins: RefCell<FxHashMap<Value, Option<Rc<Origins>>>>,
+    verdicts: RefCell<FxHashMap<[Value; 2], bool>>,
 }
+
+/// A memref that may be more buffers than this counts as any. Otherwise a chain of choices would cost its square.
+const MOST_ROOTS: usize = 256;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Root {
@@ -30,40 +36,89 @@ pub(crate) struct Origins {
     pub may_overlap_itself: bool,
 }
 
+impl Origins {
+    fn add(&mut self, other: &Origins) {
+        let known = self.roots.len();
+        for root in &other.roots {
+            if !self.roots[..known].contains(root) {
+                self.roots.push(*root);
+            }
+        }
+        self.may_overlap_itself |= other.may_overlap_itself;
+    }
+}
+
 impl Aliases {
     pub fn new(ir: &Ir) -> Aliases {
         let (symbols, mut calls) = (SymbolTable::new(ir), FxHashMap::<Op, Vec<Op>>::default());
         for call in ir.all_ops().into_iter().filter(|&op| ir.has(op, Traits::CALL)) {
             symbols.target(ir, call).inspect(|&callee| calls.entry(callee).or_default().push(call));
         }
-        Aliases { symbols, calls, origins: RefCell::default() }
+        Aliases { symbols, calls, bases: RefCell::default(), origins: RefCell::default(), verdicts: RefCell::default() }
     }
 
     /// Two arguments of one function are compared call by call, so `f(a, b)` and `f(b, a)` leave them distinct.
     pub fn may_alias(&self, ir: &Ir, a: Value, b: Value) -> bool {
-        let (mut pending, mut seen) = (vec![[a, b]], FxHashSet::default());
-        while let Some(pair) = pending.pop() {
-            let pair = pair.map(|memref| ir.views(memref).last().map_or(memref, |view| ir.operand(view, 0)));
-            let shares_a_root = match pair.map(|memref| self.origins(ir, memref)) {
-                [Some(a), Some(b)] => a.roots.iter().any(|root| b.roots.contains(root)),
-                _ => true,
-            };
-            if !shares_a_root || !seen.insert(pair) {
-                continue;
+        let bases = |pair: [Value; 2]| pair.map(|memref| self.base(ir, memref));
+        let pair = bases([a, b]);
+        let mut verdicts = self.verdicts.borrow_mut();
+        // Either the answer for a pair, or the pairs that calls pass for it.
+        let examine = |pair: [Value; 2]| -> Result<bool, Vec<[Value; 2]>> {
+            if let [Some(a), Some(b)] = pair.map(|memref| self.origins(ir, memref))
+                && !a.roots.iter().any(|root| b.roots.contains(root))
+            {
+                return Ok(false);
             }
             match pair.map(|memref| parameter(ir, memref)) {
                 [Some((function, a)), Some((other, b))] if function == other && a != b => {
-                    pending.extend(self.calls(function).iter().map(|&call| [a, b].map(|at| ir.operand(call, at))));
+                    Err(self.calls(function).iter().map(|&call| bases([a, b].map(|at| ir.operand(call, at)))).collect())
                 }
-                _ => return true,
+                _ => Ok(true),
+            }
+        };
+        if let Some(&known) = verdicts.get(&pair) {
+            return known;
+        }
+        let passed =
+            |pair| if verdicts.contains_key(&pair) { Vec::new() } else { examine(pair).err().unwrap_or_default() };
+        for group in strongly_connected(&[pair], passed) {
+            if !verdicts.contains_key(&group[0]) {
+                let any_aliases = |passed: Vec<_>| passed.iter().any(|pair| verdicts.get(pair) == Some(&true));
+                let verdict = group.iter().any(|&pair| examine(pair).unwrap_or_else(any_aliases));
+                verdicts.extend(group.into_iter().map(|pair| (pair, verdict)));
             }
         }
-        false
+        verdicts[&pair]
+    }
+
+    /// The memref behind all views of this one.
+    fn base(&self, ir: &Ir, memref: Value) -> Value {
+        let mut bases = self.bases.borrow_mut();
+        let new: Vec<_> = ir.views(memref).take_while(|&view| !bases.contains_key(&ir.result(view))).collect();
+        let reached = new.last().map_or(memref, |&view| ir.operand(view, 0));
+        let base = bases.get(&reached).copied().unwrap_or(reached);
+        bases.extend(new.into_iter().map(|view| (ir.result(view), base)));
+        base
     }
 
     /// `None` if the buffer could be any.
     pub fn origins(&self, ir: &Ir, memref: Value) -> Option<Rc<Origins>> {
-        self.origins.borrow_mut().entry(memref).or_insert_with(|| self.trace(ir, memref).map(Rc::new)).clone()
+        let mut known = self.origins.borrow_mut();
+        if let Some(origins) = known.get(&memref) {
+            return origins.clone();
+        }
+        let sources = |value| match self.own_origins(ir, value).filter(|_| !known.contains_key(&value)) {
+            Some((_, sources)) => sources.into_vec(),
+            None => Vec::new(),
+        };
+        // Recursive calls may pass a buffer round in a ring.
+        for group in strongly_connected(&[memref], sources) {
+            if !known.contains_key(&group[0]) {
+                let origins = self.join_origins(ir, &group, &known).map(Rc::new);
+                known.extend(group.into_iter().map(|value| (value, origins.clone())));
+            }
+        }
+        known[&memref].clone()
     }
 
     /// Whether two subscripts of the memref may mean one element.
@@ -97,43 +152,52 @@ impl Aliases {
         self.calls.get(&function).map_or(&[], Vec::as_slice)
     }
 
-    fn trace(&self, ir: &Ir, memref: Value) -> Option<Origins> {
-        let (mut origins, mut seen, mut pending) = (Origins::default(), FxHashSet::default(), vec![memref]);
-        while let Some(value) = pending.pop() {
-            if !seen.insert(value) {
-                continue;
-            }
-            // A view overlaps itself only if its source does, or by a stride of 0; its own type would often not tell.
-            let overlaps = || has_overlapping_layout(ir, ir.ty(value));
-            if let Some(passed) = self.passed_for(ir, value) {
-                origins.may_overlap_itself |= passed.is_empty() && overlaps();
-                origins.roots.extend(passed.is_empty().then_some(Root::Argument(value)));
-                pending.extend(passed);
-                continue;
-            }
-            let op = ir.producer(value)?;
-            let buffers: List<_> = ir.operands(op).iter().copied().filter(|&it| ir.is_memref(ir.ty(it))).collect();
-            match ir.effects(op)[..] {
-                _ if !ir.regions(op).is_empty() => return None,
-                [Effect::Allocate] => {
-                    origins.may_overlap_itself |= overlaps() || !ir.segment(op, 1).is_empty();
-                    origins.roots.push(Root::Buffer(op));
-                }
-                // An op with no effect can only hand on a buffer that it was given, or one that it names.
-                [] if !buffers.is_empty() => {
-                    let may_be_zero = |stride: &Mixed| matches!(stride.folded(ir).number(), 0 | DYNAMIC);
-                    origins.may_overlap_itself |=
-                        ir.slice(op).is_some_and(|slice| slice.window.strides.iter().any(may_be_zero));
-                    origins.may_overlap_itself |= ir.is(op, &builtin::UNREALIZED_CAST) && overlaps();
-                    pending.extend(buffers);
-                }
-                [] => origins.roots.push(Root::Buffer(self.symbols.target(ir, op)?)),
-                _ => return None,
+    /// Of values that come from one another, and from those that are known.
+    fn join_origins(&self, ir: &Ir, group: &[Value], known: &FxHashMap<Value, Option<Rc<Origins>>>) -> Option<Origins> {
+        let mut joined = Origins::default();
+        for &value in group {
+            let (own, sources) = self.own_origins(ir, value)?;
+            joined.add(&own);
+            for origins in sources.iter().filter_map(|source| known.get(source)) {
+                joined.add(origins.as_ref().filter(|_| joined.roots.len() <= MOST_ROOTS)?);
             }
         }
         // Only a function that nobody but itself calls leaves none.
-        origins.roots.extend(origins.roots.is_empty().then_some(Root::Argument(memref)));
-        Some(origins)
+        if joined.roots.is_empty() {
+            joined.roots.push(Root::Argument(group[0]));
+        }
+        Some(joined)
+    }
+
+    /// What the value's definition tells by itself, and the memrefs that it hands on.
+    fn own_origins(&self, ir: &Ir, value: Value) -> Option<(Origins, List<Value>)> {
+        // A view overlaps itself only if its source does, or by a stride of 0; its own type would often not tell.
+        let overlaps = || has_overlapping_layout(ir, ir.ty(value));
+        let root =
+            |root, may_overlap_itself| (Origins { roots: List::from_slice(&[root]), may_overlap_itself }, List::new());
+        if let Some(passed) = self.passed_for(ir, value) {
+            return Some(if passed.is_empty() {
+                root(Root::Argument(value), overlaps())
+            } else {
+                (Origins::default(), passed)
+            });
+        }
+        let op = ir.producer(value)?;
+        if ir.is_allocation(op) {
+            return Some(root(Root::Buffer(op), overlaps() || !ir.segment(op, 1).is_empty()));
+        }
+        if !ir.is_pure(op) {
+            return None;
+        }
+        // An op with no effect can only hand on a buffer that it was given, or one that it names.
+        let given: List<_> = ir.operands(op).iter().copied().filter(|&it| ir.is_memref(ir.ty(it))).collect();
+        if given.is_empty() {
+            return Some(root(Root::Buffer(self.symbols.target(ir, op)?), false));
+        }
+        let may_be_zero = |stride: &Mixed| matches!(stride.folded(ir).number(), 0 | DYNAMIC);
+        let may_overlap_itself = ir.slice(op).is_some_and(|slice| slice.window.strides.iter().any(may_be_zero))
+            || ir.is(op, &builtin::UNREALIZED_CAST) && overlaps();
+        Some((Origins { roots: List::new(), may_overlap_itself }, given))
     }
 }
 

@@ -1,7 +1,10 @@
 //! Dominance: block A dominates block B if every path from the entry to B passes through A.
 
 use super::block_order::{Leading, reverse_postorder};
+use super::dominator_tree::immediate_dominators;
 use crate::ir::{Block, Ir, List, Op, Region};
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 #[derive(Clone, Copy)]
@@ -30,8 +33,9 @@ pub(crate) fn dominance_order(ir: &Ir, root: Op) -> impl Iterator<Item = Visit> 
                     let Some(entry) = ir.entry_block(region) else { continue };
                     if ir.region_blocks(region).nth(1).is_some() {
                         let order = reverse_postorder(ir, entry, Leading::LastWay);
-                        for (block, dominator) in immediate_dominators(ir, &order) {
-                            dominated.entry(dominator).or_default().push(block);
+                        let dominators = immediate_dominators(ir, entry);
+                        for block in &order[1..] {
+                            dominated.entry(dominators[block]).or_default().push(*block);
                         }
                         let unreachable = blocks_besides(ir, region, &order).into_iter();
                         pending.extend(unreachable.map(|block| Visit::EnterBlock { block, is_reachable: false }));
@@ -67,22 +71,22 @@ fn blocks_besides(ir: &Ir, region: Region, reachable: &[Block]) -> Vec<Block> {
     ir.region_blocks(region).filter(|block| !reachable.contains(block)).collect()
 }
 
-/// Each block but the entry, with its closest dominator. Blocks are numbered in reverse postorder, so a dominator's
-/// number is the smaller one, and two paths up the tree meet by always moving the larger.
-fn immediate_dominators(ir: &Ir, order: &[Block]) -> Vec<(Block, Block)> {
-    let numbers: FxHashMap<_, _> = order.iter().enumerate().map(|(number, &block)| (block, number)).collect();
-    let mut dominators: Vec<Option<usize>> = vec![None; order.len()];
-    let mut changed = true;
-    while std::mem::take(&mut changed) {
-        for (from, &block) in order.iter().enumerate() {
-            for to in ir.next_blocks(block).iter().map(|next| numbers[next]).filter(|&to| to != 0) {
-                let (mut a, mut b) = (from, dominators[to].unwrap_or(from));
-                while a != b {
-                    (a, b) = (a.min(b), dominators[a.max(b)].unwrap_or(0));
-                }
-                changed |= dominators[to].replace(a) != Some(a);
-            }
+/// The region's blocks in the order of the text, except that none comes before a block that dominates it.
+pub(crate) fn dominators_first(ir: &Ir, region: Region) -> Vec<Block> {
+    let Some(entry) = ir.entry_block(region) else { return Vec::new() };
+    let dominators = immediate_dominators(ir, entry);
+    let mut order = IndexSet::<Block, FxBuildHasher>::default();
+    let mut waiting = FxHashMap::<Block, Vec<Block>>::default();
+    for block in ir.region_blocks(region) {
+        if let Some(&dominator) = dominators.get(&block).filter(|&dominator| !order.contains(dominator)) {
+            waiting.entry(dominator).or_default().push(block);
+            continue;
+        }
+        let mut ready = vec![block];
+        while let Some(block) = ready.pop() {
+            order.insert(block);
+            ready.extend(waiting.remove(&block).into_iter().flatten().rev());
         }
     }
-    order.iter().zip(dominators).filter_map(|(&block, dominator)| Some((block, order[dominator?]))).collect()
+    order.into_iter().collect()
 }

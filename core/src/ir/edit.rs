@@ -30,6 +30,7 @@ impl Ir {
             used_values: Vec::new(),
             region_lists: Vec::new(),
             successor_lists: Vec::new(),
+            revision: 0,
         }
     }
 
@@ -208,12 +209,14 @@ impl Ir {
     }
 
     pub fn set_operands(&mut self, op: Op, values: &[Value]) {
+        self.revision += 1;
         self.ops[op].operands.range().for_each(|slot| self.unlink(Use::new(slot)));
         self.ops[op].operands = self.create_uses(op, values);
     }
 
     /// Calls `on_user` with the op behind each use that it changes.
     pub fn replace_all_uses(&mut self, old: Value, new: Value, mut on_user: impl FnMut(Op)) {
+        self.revision += 1;
         while let Some(slot) = self.values[old].first_use.expand().filter(|_| old != new) {
             self.unlink(slot);
             self.used_values[slot.index()] = new;
@@ -253,6 +256,7 @@ impl Ir {
     }
 
     pub fn set_attr(&mut self, op: Op, name: &str, attr: Attr) {
+        self.revision += 1;
         let name = self.name(name);
         let others = self.attrs(op).iter().copied().filter(|&(other, _)| other != name);
         self.ops[op].attrs = self.dictionary_attr(others.chain([(name, attr)]).collect()).into();

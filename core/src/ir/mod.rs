@@ -8,8 +8,10 @@
 pub(crate) mod affine;
 mod attributes;
 pub(crate) mod block_order;
+pub(crate) mod components;
 mod context;
 pub(crate) mod dominance;
+pub(crate) mod dominator_tree;
 mod edit;
 mod effects;
 mod handles;

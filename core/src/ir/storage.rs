@@ -23,6 +23,7 @@ pub(crate) struct Ir {
     pub(super) used_values: Vec<Value>,
     pub(super) region_lists: Vec<Region>,
     pub(super) successor_lists: Vec<Block>,
+    pub(super) revision: u64,
 }
 
 /// Consecutive slots of one of the vectors.
@@ -145,6 +146,11 @@ impl Ir {
     /// How many ops were ever created, which is also the number of the next one.
     pub fn op_slots(&self) -> usize {
         self.ops.len()
+    }
+
+    /// It grows whenever an op gets other operands or attributes, which tells a cache that it is stale.
+    pub fn revision(&self) -> u64 {
+        self.revision
     }
 
     /// Every value that was ever created, oldest first.

@@ -1,5 +1,6 @@
 //! Symbols: ops such as functions, which are referred to by name and not through a value.
 
+use super::components::strongly_connected;
 use super::{Context, Ir, Name, Op, Traits, Type, TypeKind};
 use rustc_hash::FxHashMap;
 
@@ -47,31 +48,9 @@ impl SymbolTable {
     }
 
     /// The roots and all symbols that they lead to, each after those that it uses. Symbols that use one another, as
-    /// recursive functions do, form one group. This is Tarjan's algorithm for strongly connected components.
+    /// recursive functions do, form one group.
     pub fn used_first(&self, ir: &Ir, roots: &[Op]) -> Vec<Vec<Op>> {
-        const GROUPED: usize = usize::MAX;
-        // For each symbol seen, the lowest place in `open` that it is known to lead to.
-        let mut lowest = FxHashMap::<Op, usize>::default();
-        let (mut groups, mut open, mut path) = (Vec::new(), Vec::new(), Vec::<(Op, usize, Vec<Op>)>::new());
-        let mut roots = roots.iter().copied();
-        while let Some(next) =
-            path.last().map_or_else(|| roots.next().map(Some), |(.., unvisited)| Some(unvisited.last().copied()))
-        {
-            if let Some(symbol) = next.filter(|symbol| !lowest.contains_key(symbol)) {
-                lowest.insert(symbol, open.len());
-                path.push((symbol, open.len(), self.used_by(ir, symbol).into_iter().rev().collect()));
-                open.push(symbol);
-            } else if let Some((symbol, place, mut unvisited)) = path.pop() {
-                if let Some(used) = unvisited.pop() {
-                    lowest.insert(symbol, lowest[&symbol].min(lowest[&used]));
-                    path.push((symbol, place, unvisited));
-                } else if lowest[&symbol] == place {
-                    lowest.extend(open[place..].iter().map(|&member| (member, GROUPED)));
-                    groups.push(open.split_off(place));
-                }
-            }
-        }
-        groups
+        strongly_connected(roots, |symbol| self.used_by(ir, symbol))
     }
 }
 

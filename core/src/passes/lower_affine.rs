@@ -137,7 +137,7 @@ pub(crate) fn expand(rw: &mut Rewriter, expr: &AffineExpr, inputs: (&[Value], &[
         AffineExpr::Constant(value) => return arith::index(rw, *value),
         AffineExpr::Dim(dim) => return inputs.0[*dim],
         AffineExpr::Symbol(symbol) => return inputs.1[*symbol],
-        AffineExpr::Binary(operator, sides) => (*operator, &**sides),
+        AffineExpr::Binary(operator, sides) => (*operator, (&sides.0, &sides.1)),
     };
     let (a, b) = (expand(rw, left, inputs), expand(rw, right, inputs));
     expand_operator(rw, operator, [a, b], right.as_constant().is_some_and(|divisor| divisor > 0))

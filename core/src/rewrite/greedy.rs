@@ -1,9 +1,11 @@
 //! The greedy driver: simplifies ops until nothing changes. It visits them in MLIR's order, which the output shows.
 
+use super::reachability::Reachability;
 use super::simplify::{
     self, ERASE_DEAD_OP, ERASE_UNREACHABLE_BLOCKS, FOLD, HOIST_CONSTANT, MERGE_CONSTANT, MOVE_CONSTANT_RIGHT,
 };
 use super::{Event, Pattern, Rewriter};
+use crate::ir::dominance::dominators_first;
 use crate::ir::{Ir, Op, OpInfo, Traits, Value};
 use cranelift_entity::SecondaryMap;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -32,16 +34,18 @@ pub(crate) fn simplify(rw: &mut Rewriter, scope: Op, max_rounds: usize) {
             }
         }
         gather_constants(rw, &ops, &mut worklist);
+        worklist.put_dominators_first(rw);
         worklist.stack.reverse();
         let steps_before = rw.step_count();
         erase_unreachable_blocks(rw, &branching);
+        let mut reachability = Reachability::default();
         while let Some(op) = worklist.pop(rw) {
             if patterns_for(context.registry.info(rw.kind(op))).any(|pattern| rw.apply(pattern, op).is_ok()) {
                 worklist.add_affected(rw);
                 // A fork may have lost a way. An unreachable block may define a value in terms of itself, which no
                 // pattern is ready for.
-                if rw.successors(op).len() > 1 {
-                    erase_unreachable_blocks(rw, rw.parent(op).as_slice());
+                if !rw.successors(op).is_empty() {
+                    reachability.erase_blocks_cut_off_by(rw, op);
                 }
             }
         }
@@ -96,6 +100,20 @@ impl Worklist {
                 self.stack.push(op);
             }
         }
+    }
+
+    /// A chain of blocks is then merged from its head, and no op is moved twice. Most text is in that order already.
+    fn put_dominators_first(&mut self, ir: &Ir) {
+        let Some(&region) = ir.regions(self.scope).first().filter(|&&region| ir.region_blocks(region).nth(1).is_some())
+        else {
+            return;
+        };
+        let order = dominators_first(ir, region);
+        if order.iter().copied().eq(ir.region_blocks(region)) {
+            return;
+        }
+        let ops = order.into_iter().flat_map(|block| ir.block_ops(block)).flat_map(|op| ir.preorder(op, |_| true));
+        self.stack = ops.filter(|&op| self.members[op]).collect();
     }
 
     fn pop(&mut self, ir: &Ir) -> Option<Op> {

@@ -12,6 +12,7 @@ pub(crate) mod greedy;
 mod log;
 mod pass;
 mod pattern;
+mod reachability;
 mod replay;
 mod rewriter;
 mod sentence;

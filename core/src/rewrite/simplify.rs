@@ -115,11 +115,15 @@ pub(super) fn merge_constant(rw: &mut Rewriter, op: Op, into: Op) -> Match {
 pub(crate) static ERASE_UNREACHABLE_BLOCKS: Pattern =
     Pattern::new("EraseUnreachableBlocks", "Removes the blocks that no path from the entry leads to.", |rw, op| {
         let blocks: Vec<_> = rw.regions(op).iter().flat_map(|&region| unreachable_blocks(rw, region)).collect();
-        require(!blocks.is_empty(), "all its blocks can be reached")?;
-        rw.explain("No branch leads to {} of this {}.", &[Term::Count(blocks.len(), "block"), op.into()]);
-        blocks.into_iter().for_each(|block| rw.erase_block(block));
-        Ok(())
+        erase_blocks(rw, op, &blocks)
     });
+
+pub(super) fn erase_blocks(rw: &mut Rewriter, owner: Op, unreachable: &[Block]) -> Match {
+    require(!unreachable.is_empty(), "all its blocks can be reached")?;
+    rw.explain("No branch leads to {} of this {}.", &[Term::Count(unreachable.len(), "block"), owner.into()]);
+    unreachable.iter().for_each(|&block| rw.erase_block(block));
+    Ok(())
+}
 
 /// A block that is never reached may use a value before its definition, or define one in terms of itself. No pattern
 /// is ready for that, so a pass starts by erasing such blocks.

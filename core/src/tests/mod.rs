@@ -1,5 +1,6 @@
 //! Tests that look inside the compiler as a whole.
 
+mod control_flow;
 mod conversion;
 mod dependences;
 mod dice;

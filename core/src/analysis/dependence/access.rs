@@ -1,10 +1,10 @@
 //! What each op reads and writes, in terms of the buffer behind any casts and subviews.
 
+use super::Analysis;
 use crate::analysis::index::Index;
-use crate::ir::{Effect, Ir, LoopLike, Op, Slice, Traits, Value};
+use crate::ir::{Effect, Ir, LoopLike, Op, Traits, Value};
 use crate::text::Names;
 use std::rc::Rc;
-use super::Analysis;
 
 #[derive(Clone)]
 pub(crate) struct Access {
@@ -54,22 +54,25 @@ impl Analysis {
             match effect {
                 Effect::Allocate => {}
                 Effect::Print => add(true, Target::Output),
-                Effect::Read(buffer) => add(false, target(ir, op, buffer)),
-                Effect::Write(buffer) | Effect::Free(buffer) => add(true, target(ir, op, buffer)),
+                Effect::Read(buffer) => add(false, self.target(ir, op, buffer)),
+                Effect::Write(buffer) | Effect::Free(buffer) => add(true, self.target(ir, op, buffer)),
                 Effect::Unknown if ir.has(op, Traits::CALL) => self.add_call(ir, op, &mut add),
                 Effect::Unknown => add(true, Target::Anything),
             }
         }
     }
-}
 
-/// A pointer may lead anywhere.
-fn target(ir: &Ir, op: Op, buffer: Value) -> Target {
-    if ir.is_memref(ir.ty(buffer)) { cells(ir, buffer, subscripts(ir, op, buffer)) } else { Target::Anything }
-}
+    /// A pointer may lead anywhere.
+    fn target(&self, ir: &Ir, op: Op, buffer: Value) -> Target {
+        if !ir.is_memref(ir.ty(buffer)) {
+            return Target::Anything;
+        }
+        Target::Cells(Rc::new(self.views.in_base(ir, buffer, subscripts(ir, op, buffer))))
+    }
 
-pub(super) fn whole(ir: &Ir, memref: Value) -> Target {
-    cells(ir, memref, all_indices(ir, memref))
+    pub(super) fn whole(&self, ir: &Ir, memref: Value) -> Target {
+        Target::Cells(Rc::new(self.views.in_base(ir, memref, all_indices(ir, memref))))
+    }
 }
 
 fn all_indices(ir: &Ir, memref: Value) -> Vec<Option<Subscript>> {
@@ -86,31 +89,6 @@ fn subscripts(ir: &Ir, op: Op, memref: Value) -> Vec<Option<Subscript>> {
         .into_iter()
         .map(|(first, count)| Some(Subscript { first: Index::of(ir, first), more: count - 1 }))
         .collect()
-}
-
-fn cells(ir: &Ir, memref: Value, subscripts: Vec<Option<Subscript>>) -> Target {
-    let mut cells = Cells { base: memref, subscripts };
-    for view in ir.views(memref) {
-        cells.base = ir.operand(view, 0);
-        if let Some(slice) = ir.slice(view) {
-            cells.subscripts = through_slice(ir, &slice, &cells.subscripts);
-        }
-    }
-    Target::Cells(Rc::new(cells))
-}
-
-fn through_slice(ir: &Ir, Slice { window, kept_dims }: &Slice, inner: &[Option<Subscript>]) -> Vec<Option<Subscript>> {
-    let outer = |dim: usize| {
-        let offset = Index::of_mixed(ir, window.offsets[dim])?;
-        let Some(at) = kept_dims.iter().position(|&kept| kept == dim) else {
-            return Some(Subscript { first: offset, more: 0 });
-        };
-        let (inner, stride) = (inner[at].as_ref()?, Index::of_mixed(ir, window.strides[dim])?.as_constant()?);
-        let reach = inner.more.checked_mul(stride)?;
-        let first = offset.plus(&inner.first, stride)?.plus(&Index::constant(reach.min(0))?, 1)?;
-        Some(Subscript { first, more: reach.abs() })
-    };
-    (0..window.offsets.len()).map(outer).collect()
 }
 
 impl Access {

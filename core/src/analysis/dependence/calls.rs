@@ -1,6 +1,5 @@
 //! What a call may do, from a summary of its callee and of all that this calls.
 
-use super::access::whole;
 use super::{Analysis, Target};
 use crate::analysis::alias::Root;
 use crate::ir::{Ir, Op, Traits, Value};
@@ -61,9 +60,9 @@ impl Analysis {
         };
         summary.output.inspect(|&is_write| add(is_write, Target::Output));
         summary.anything.inspect(|&is_write| add(is_write, Target::Anything));
-        summary.globals.values().for_each(|&(memref, is_write)| add(is_write, whole(ir, memref)));
+        summary.globals.values().for_each(|&(memref, is_write)| add(is_write, self.whole(ir, memref)));
         for &memref in ir.operands(call).iter().filter(|&&operand| ir.is_memref(ir.ty(operand))) {
-            summary.arguments.inspect(|&is_write| add(is_write, whole(ir, memref)));
+            summary.arguments.inspect(|&is_write| add(is_write, self.whole(ir, memref)));
         }
     }
 }

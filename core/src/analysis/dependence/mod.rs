@@ -8,12 +8,14 @@ mod access;
 mod calls;
 mod footprint;
 mod hazard;
+mod intervals;
 mod overlap;
 mod schedule;
 mod solver;
+mod views;
 
 pub(crate) use access::{Access, Target};
-pub(crate) use footprint::{Footprint, Shelf};
+pub(crate) use footprint::{Bucket, Footprint};
 pub(crate) use hazard::Hazard;
 pub(crate) use schedule::{Schedule, Timed};
 pub(crate) use solver::Range;
@@ -30,6 +32,7 @@ use solver::Row;
 /// What is known of the whole module. It is made once for a pass.
 pub(crate) struct Analysis {
     pub aliases: Aliases,
+    views: views::Views,
     summaries: FxHashMap<Op, calls::Summary>,
 }
 
@@ -51,13 +54,22 @@ pub(crate) struct TooManyPairs;
 
 impl Analysis {
     pub fn new(ir: &Ir) -> Analysis {
-        let mut analysis = Analysis { aliases: Aliases::new(ir), summaries: FxHashMap::default() };
+        let mut analysis =
+            Analysis { aliases: Aliases::new(ir), views: views::Views::default(), summaries: FxHashMap::default() };
         analysis.summarize_callees(ir);
         analysis
     }
 
     /// Within one run of the nest. Each pair of accesses has one for each loop that carries it, and one within a turn.
     pub fn within(&self, ir: &Ir, nest: Op) -> Result<Vec<Dependence>, TooManyPairs> {
+        self.carried_within(ir, nest, usize::MAX)
+    }
+
+    /// Only those that the outermost `depth` loops of the nest carry.
+    pub fn carried_within(&self, ir: &Ir, nest: Op, depth: usize) -> Result<Vec<Dependence>, TooManyPairs> {
+        if depth == 0 {
+            return Ok(Vec::new());
+        }
         let mut footprint = Footprint::default();
         footprint.add(ir, self, self.accesses(ir, nest));
         let mut found = Vec::new();
@@ -69,7 +81,9 @@ impl Analysis {
             let gaps: Vec<_> = counters.map(|counter| overlap.gap(ir, &counter, &counter)).collect();
             let is_forward = from < to && source.op != sink.op;
             let may_recur = gaps.len() < common.len() || shares_other_loop(ir, source.op, sink.op, nest);
-            let levels = (0..gaps.len()).chain((is_forward || may_recur).then_some(gaps.len()));
+            let levels = (0..gaps.len())
+                .chain((is_forward || may_recur).then_some(gaps.len()))
+                .take_while(|&level| level < depth);
             let cases = levels.filter_map(|level| overlap.narrowed(&gaps[..level], gaps.get(level).map(|it| (it, 1))));
             found.extend(cases.map(|overlap| Dependence::new([source, sink], is_forward, overlap, gaps.clone())));
         }
@@ -99,7 +113,7 @@ impl Analysis {
     }
 
     fn rival_pairs(&self, ir: &Ir, earlier: &Footprint, later: &[Access]) -> Result<Vec<(usize, usize)>, TooManyPairs> {
-        let rivals = |(to, sink)| earlier.rivals(ir, self, sink).map(move |from| (from, to));
+        let rivals = |(to, sink)| earlier.nearby_rivals(ir, self, sink).map(move |from| (from, to));
         let mut pairs: Vec<_> = later.iter().enumerate().flat_map(rivals).take(limits::ACCESS_PAIRS + 1).collect();
         if pairs.len() > limits::ACCESS_PAIRS {
             return Err(TooManyPairs);

@@ -8,7 +8,19 @@ pub(crate) enum AffineExpr {
     Dim(usize),
     Symbol(usize),
     /// Build these with the operators and [`AffineExpr::binary`], which keep MLIR's normal form.
-    Binary(Operator, Rc<(AffineExpr, AffineExpr)>),
+    Binary(Operator, Rc<Sides>),
+}
+
+/// The left side and the right.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Sides(pub AffineExpr, pub AffineExpr, pub(super) Summary);
+
+/// What the normal form asks of each part as it builds the whole. Looking it up keeps building linear.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub(super) struct Summary {
+    pub operator_count: usize,
+    pub has_dims: bool,
+    pub known_divisor: u64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -91,7 +103,10 @@ impl AffineExpr {
     }
 
     pub fn has_dims(&self) -> bool {
-        self.any(&|part| matches!(part, AffineExpr::Dim(_)))
+        match self {
+            AffineExpr::Binary(_, sides) => sides.2.has_dims,
+            leaf => leaf.as_dim().is_some(),
+        }
     }
 
     /// The factor of each of so many dimensions, and the constant term, if the expression is just a sum of such terms.
@@ -111,6 +126,11 @@ impl AffineExpr {
 
     /// A linear expression with one term for each dimension and symbol, of which there are at most `count` each.
     pub fn gathered(&self, count: usize) -> Option<AffineExpr> {
+        if self
+            .any(&|part| matches!(part, AffineExpr::Binary(Operator::FloorDiv | Operator::CeilDiv | Operator::Mod, _)))
+        {
+            return None;
+        }
         let as_dims: Vec<_> = (0..2 * count).map(AffineExpr::Dim).collect();
         let (factors, constant) = self.substitute(&as_dims, &as_dims[count..]).as_linear(2 * count)?;
         let inputs = (0..count).map(AffineExpr::Dim).chain((0..count).map(AffineExpr::Symbol));
@@ -119,7 +139,7 @@ impl AffineExpr {
 
     pub fn operator_count(&self) -> usize {
         match self {
-            AffineExpr::Binary(_, sides) => 1 + sides.0.operator_count() + sides.1.operator_count(),
+            AffineExpr::Binary(_, sides) => sides.2.operator_count,
             _ => 0,
         }
     }
@@ -152,13 +172,26 @@ impl AffineExpr {
         })
     }
 
-    /// Replaces each constant, dimension and symbol, from left to right.
+    /// Replaces each constant, dimension and symbol, from left to right. A part in which nothing changes is shared.
     pub fn map_leaves(&self, replace: &mut dyn FnMut(&AffineExpr) -> AffineExpr) -> AffineExpr {
         match self {
             AffineExpr::Binary(operator, sides) => {
-                AffineExpr::binary(*operator, sides.0.map_leaves(replace), sides.1.map_leaves(replace))
+                let left = sides.0.map_leaves(replace);
+                let right = sides.1.map_leaves(replace);
+                if left.is_copy_of(&sides.0) && right.is_copy_of(&sides.1) {
+                    self.clone()
+                } else {
+                    AffineExpr::binary(*operator, left, right)
+                }
             }
             leaf => replace(leaf),
+        }
+    }
+
+    fn is_copy_of(&self, other: &AffineExpr) -> bool {
+        match (self, other) {
+            (AffineExpr::Binary(_, a), AffineExpr::Binary(_, b)) => Rc::ptr_eq(a, b),
+            _ => self == other,
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use super::AffineExpr::{self, Constant, Dim, Symbol};
 use super::Operator::{self, Add, CeilDiv, FloorDiv, Mod, Mul};
+use super::expr::{Sides, Summary};
 use std::rc::Rc;
 
 impl AffineExpr {
@@ -15,7 +16,14 @@ impl AffineExpr {
             (Mod, _, Constant(divisor)) if *divisor > 0 => remainder(&left, *divisor),
             _ => None,
         };
-        simpler.unwrap_or_else(|| AffineExpr::Binary(operator, Rc::new((left, right))))
+        simpler.unwrap_or_else(|| {
+            let summary = Summary {
+                operator_count: 1 + left.operator_count() + right.operator_count(),
+                has_dims: left.has_dims() || right.has_dims(),
+                known_divisor: known_divisor(operator, &left, &right),
+            };
+            AffineExpr::Binary(operator, Rc::new(Sides(left, right, summary)))
+        })
     }
 
     /// A number that is known to divide every value of this expression.
@@ -23,20 +31,22 @@ impl AffineExpr {
         match self {
             Constant(value) => value.unsigned_abs(),
             Dim(_) | Symbol(_) => 1,
-            AffineExpr::Binary(operator, sides) => {
-                let (left, right) = (sides.0.known_divisor(), sides.1.known_divisor());
-                match operator {
-                    Add | Mod => gcd(left, right),
-                    Mul => left.checked_mul(right).unwrap_or(1),
-                    _ if sides.1.as_constant().is_some() && right != 0 && left.is_multiple_of(right) => left / right,
-                    FloorDiv | CeilDiv => 1,
-                }
-            }
+            AffineExpr::Binary(_, sides) => sides.2.known_divisor,
         }
     }
 
     fn is_multiple_of(&self, divisor: i64) -> bool {
         self.known_divisor().is_multiple_of(divisor.unsigned_abs())
+    }
+}
+
+fn known_divisor(operator: Operator, left: &AffineExpr, right: &AffineExpr) -> u64 {
+    let [a, b] = [left, right].map(AffineExpr::known_divisor);
+    match operator {
+        Add | Mod => gcd(a, b),
+        Mul => a.checked_mul(b).unwrap_or(1),
+        _ if right.as_constant().is_some() && b != 0 && a.is_multiple_of(b) => a / b,
+        FloorDiv | CeilDiv => 1,
     }
 }
 

@@ -16,7 +16,7 @@ pub(crate) fn affine_pieces(expr: &AffineExpr, is_operand: bool, emit: &mut dyn 
         AffineExpr::Constant(value) => return emit(Number(*value)),
         AffineExpr::Dim(dim) => return emit(AffinePiece::Dim(*dim)),
         AffineExpr::Symbol(symbol) => return emit(AffinePiece::Symbol(*symbol)),
-        AffineExpr::Binary(operator, sides) => (*operator, &**sides),
+        AffineExpr::Binary(operator, sides) => (*operator, (&sides.0, &sides.1)),
     };
     emit(Text(if is_operand { "(" } else { "" }));
     let is_negation = operator == Operator::Mul && right.as_constant() == Some(-1);

@@ -1,6 +1,6 @@
 //! `affine-loop-tile`: puts loops over tiles around a perfect nest, whose own loops then walk one tile.
 
-use super::refusal::{self, Refusal};
+use super::refusal::{self, Refusal, Verdict};
 use super::{AFFINE_PASS, FORCE, on_affine_loop, remark_if_idle};
 use crate::analysis::dependence::{Analysis, Schedule};
 use crate::analysis::index::Index;
@@ -47,7 +47,7 @@ static TILE: Pattern = Pattern::new(
     |rw, op| {
         let analysis = Analysis::new(rw);
         let tiling = Tiling::new(rw, &analysis, op, |_| 2).map_err(|refusal| refusal.reason(rw))?;
-        refusal::check(rw, &analysis, tiling.schedule()).map_err(|refusal| refusal.reason(rw))?;
+        tiling.check(rw, &analysis).map_err(|refusal| refusal.reason(rw))?;
         tiling.apply(rw)
     },
 );
@@ -65,7 +65,7 @@ fn run(rw: &mut Rewriter, options: &Options) -> Result<(), Diagnostic> {
         else {
             continue;
         };
-        let refusal = refusal::check(rw, &analysis, tiling.schedule()).err();
+        let refusal = tiling.check(rw, &analysis).err();
         if refusal.is_none_or(|refusal| refusal.report(rw, op, OUTCOME, options.flag("force"))) {
             _ = rw.step(&TILE, op, |rw| tiling.apply(rw));
         }
@@ -112,9 +112,13 @@ impl Tiling {
         }
     }
 
-    /// Tile by tile, and within a tile as before.
-    fn schedule(&self) -> Schedule {
-        Schedule::of_nest(self.nest, self.cuts.iter().map(|cut| cut.tile.clone()).collect())
+    /// The new order is tile by tile, and within a tile as before. What the innermost loop that is cut carries, or any
+    /// loop inside that, stays in one tile or goes to a later one. So only the loops around it need be asked.
+    fn check(&self, ir: &Ir, analysis: &Analysis) -> Verdict {
+        let innermost = self.cuts[self.cuts.len() - 1].op;
+        let depth = nests::band(ir, self.nest).iter().take_while(|&&op| op != innermost).count();
+        let schedule = Schedule::of_nest(self.nest, self.cuts.iter().map(|cut| cut.tile.clone()).collect());
+        refusal::check_against(ir, schedule, &analysis.carried_within(ir, self.nest, depth)?)
     }
 
     fn apply(&self, rw: &mut Rewriter) -> Match {

@@ -1,6 +1,6 @@
 //! The elements whose values are at hand at one point of a walk through the program.
 
-use crate::analysis::dependence::{Access, Analysis, Shelf, Target};
+use crate::analysis::dependence::{Access, Analysis, Bucket, Target};
 use crate::ir::{Ir, Op};
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
@@ -13,7 +13,7 @@ pub(super) struct Known {
     /// In order of arrival. One that has been forgotten leaves a gap.
     entries: Vec<Option<Entry>>,
     by_element: FxHashMap<Target, usize>,
-    shelves: FxHashMap<Shelf, VecDeque<usize>>,
+    buckets: FxHashMap<Bucket, VecDeque<usize>>,
 }
 
 /// The load or the store that has an element's value.
@@ -32,10 +32,10 @@ impl Known {
         if !matches!(&access.target, Target::Cells(cells) if cells.subscripts.iter().all(Option::is_some)) {
             return;
         }
-        for shelf in analysis.shelves_to_put(ir, &access.target) {
-            let places = self.shelves.entry(shelf).or_default();
+        for bucket in analysis.buckets_to_put(ir, &access.target) {
+            let places = self.buckets.entry(bucket).or_default();
             places.push_back(self.entries.len());
-            if shelf != Shelf::All && places.len() > MOST_KNOWN_A_BUFFER {
+            if bucket != Bucket::All && places.len() > MOST_KNOWN_A_BUFFER {
                 places.pop_front().inspect(|&oldest| self.entries[oldest] = None);
             }
         }
@@ -46,8 +46,8 @@ impl Known {
     /// Takes account of an access that `op` makes, or some op inside it.
     pub fn disturb(&mut self, ir: &Ir, analysis: &Analysis, access: &Access, op: Op) {
         let scope = (!ir.regions(op).is_empty()).then_some(op);
-        for shelf in analysis.shelves_to_search(ir, &access.target) {
-            let Some(places) = self.shelves.get_mut(&shelf) else { continue };
+        for bucket in analysis.buckets_to_search(ir, &access.target) {
+            let Some(places) = self.buckets.get_mut(&bucket) else { continue };
             places.retain(|&at| {
                 let Some(entry) = &mut self.entries[at] else { return false };
                 if (access.is_write || entry.is_unread) && analysis.may_meet(ir, &entry.access, access, scope) {

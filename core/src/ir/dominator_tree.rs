@@ -1,0 +1,87 @@
+//! Lengauer and Tarjan's algorithm for dominators. Iterating to a fixed point is shorter, but quadratic when many blocks
+//! share a successor.
+//!
+//! Blocks are numbered as a depth-first search meets them. A block's semidominator is the lowest block with a path to
+//! it that passes only blocks above it, and its dominator follows from the semidominators on its branch of the search.
+
+use super::{Block, Ir};
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+/// For each reachable block but the entry, the closest block that dominates it.
+pub(crate) fn immediate_dominators(ir: &Ir, entry: Block) -> FxHashMap<Block, Block> {
+    let Search { blocks, parents, predecessors } = Search::from(ir, entry);
+    let count = blocks.len();
+    let mut forest =
+        Forest { semidominators: (0..count).collect(), ancestors: vec![None; count], best: (0..count).collect() };
+    let mut dominators = vec![0; count];
+    let mut semidominated = vec![Vec::new(); count];
+    for block in (1..count).rev() {
+        for &predecessor in &predecessors[block] {
+            let best = forest.best_above(predecessor);
+            forest.semidominators[block] = forest.semidominators[block].min(forest.semidominators[best]);
+        }
+        semidominated[forest.semidominators[block]].push(block);
+        let parent = parents[block];
+        forest.ancestors[block] = Some(parent);
+        for waiting in std::mem::take(&mut semidominated[parent]) {
+            let best = forest.best_above(waiting);
+            // With a better one on the way, the two have the same dominator, which is filled in below.
+            dominators[waiting] = if forest.semidominators[best] < parent { best } else { parent };
+        }
+    }
+    for block in 1..count {
+        if dominators[block] != forest.semidominators[block] {
+            dominators[block] = dominators[dominators[block]];
+        }
+    }
+    (1..count).map(|block| (blocks[block], blocks[dominators[block]])).collect()
+}
+
+#[derive(Default)]
+struct Search {
+    blocks: IndexSet<Block, FxBuildHasher>,
+    parents: Vec<usize>,
+    predecessors: Vec<Vec<usize>>,
+}
+
+impl Search {
+    fn from(ir: &Ir, entry: Block) -> Search {
+        let mut search = Search::default();
+        let mut edges = vec![(0, entry)];
+        while let Some((from, block)) = edges.pop() {
+            let (number, is_new) = search.blocks.insert_full(block);
+            if is_new {
+                search.parents.push(from);
+                search.predecessors.push(Vec::new());
+                edges.extend(ir.next_blocks(block).iter().map(|&next| (number, next)));
+            }
+            search.predecessors[number].push(from);
+        }
+        search
+    }
+}
+
+/// The part of the search tree that has been dealt with. Its paths are shortened as they are walked.
+struct Forest {
+    semidominators: Vec<usize>,
+    ancestors: Vec<Option<usize>>,
+    /// The block with the lowest semidominator from each block up to, but without, its entry in `ancestors`.
+    best: Vec<usize>,
+}
+
+impl Forest {
+    /// The block with the lowest semidominator from this one up to, but without, the root of its tree.
+    fn best_above(&mut self, block: usize) -> usize {
+        let mut path: Vec<_> = std::iter::successors(Some(block), |&block| self.ancestors[block]).collect();
+        let root = path.pop();
+        for pair in path.windows(2).rev() {
+            let [below, above] = [pair[0], pair[1]];
+            if self.semidominators[self.best[above]] < self.semidominators[self.best[below]] {
+                self.best[below] = self.best[above];
+            }
+            self.ancestors[below] = root;
+        }
+        self.best[block]
+    }
+}
