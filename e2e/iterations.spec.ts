@@ -5,7 +5,7 @@ import { type PlaygroundPage, linkTo } from "./playground-page";
 const buffer = (app: PlaygroundPage, name: string): Locator =>
   app.loops.getByRole("figure", { name: `Buffer ${name}`, exact: true });
 
-const counters = (app: PlaygroundPage): Locator => app.loops.getByLabel("Loop counters").getByRole("listitem");
+const ivs = (app: PlaygroundPage): Locator => app.loops.getByLabel("Induction variables").getByRole("listitem");
 
 /** Loads, stores, hits and misses. */
 async function traffic(app: PlaygroundPage, row: string): Promise<number[]> {
@@ -42,13 +42,13 @@ test("step, next tile, scrub and play move through the iterations", async ({ app
   await app.chooseExample("Partial tiles");
   await expect(app.ir.locator(".running")).toHaveText([/linalg\.matmul/]);
   await app.press("Step");
-  await expect(counters(app)).toHaveText(["i = 0 + 0", "j = 0 + 0", "k = 0 + 1"]);
+  await expect(ivs(app)).toHaveText(["i = 0 + 0", "j = 0 + 0", "k = 0 + 1"]);
   await app.press("Next tile");
-  await expect(counters(app)).toHaveText(["i = 0 + 0", "j = 0 + 0", "k = 3 + 0"]);
+  await expect(ivs(app)).toHaveText(["i = 0 + 0", "j = 0 + 0", "k = 3 + 0"]);
 
   await page.getByRole("slider", { name: "Iteration" }).fill("193");
   await page.keyboard.press("ArrowRight");
-  await expect(counters(app)).toHaveText(["i = 2 + 0", "j = 8 + 1", "k = 0 + 1"]);
+  await expect(ivs(app)).toHaveText(["i = 2 + 0", "j = 8 + 1", "k = 0 + 1"]);
   await expect(buffer(app, "c")).toContainText("min(4, 11 − 8) = 3");
 
   await choose(app, "Iterations a second", "2/s");
@@ -69,7 +69,7 @@ test("a cell lists its iterations, by pointer and by keyboard", async ({ app, pa
   await page.keyboard.press("ArrowRight");
   await expect(history).toContainText("a[3, 3]");
   await app.click(history.getByRole("listitem").last().getByRole("button"));
-  await expect(counters(app)).toHaveText(["i = 2 + 1", "j = 8 + 2", "k = 3 + 0"]);
+  await expect(ivs(app)).toHaveText(["i = 2 + 1", "j = 8 + 2", "k = 3 + 0"]);
 });
 
 test("the cache shows what tiling gains, until everything fits", async ({ app }) => {

@@ -77,7 +77,8 @@ fn compile(arguments: &Compile) -> Outcome {
 
 fn print_options(printing: &Printing) -> PrintOptions {
     let mut options = PrintOptions::default();
-    (options.generic, options.locations) = (printing.mlir_print_op_generic, printing.mlir_print_debuginfo);
+    options.generic = printing.mlir_print_op_generic;
+    options.locations = printing.mlir_print_debuginfo;
     options
 }
 

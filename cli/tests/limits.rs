@@ -170,13 +170,13 @@ fn what_is_too_large_is_refused() {
 
 #[test]
 fn huge_factors_are_refused() {
-    for (pass, turns, limit) in [
+    for (pass, iterations, limit) in [
         ("affine-loop-unroll=unroll-factor=-1", 10_i64.pow(12), 1_000_000),
         ("affine-loop-unroll=unroll-factor=9223372036854775807", 10_i64.pow(18), 1_000_000),
         ("affine-super-vectorize=virtual-vector-size=1025", 10_i64.pow(18), 1024),
         ("linalg-vectorize=vector-size=9223372036854775807", 10_i64.pow(18), 1024),
     ] {
-        let source = mlir("", &format!("affine.for %i = 0 to {turns} {{ vector.print %i : index }}"));
+        let source = mlir("", &format!("affine.for %i = 0 to {iterations} {{ vector.print %i : index }}"));
         assert_refused(&format!("opt - --{pass}"), &source, limit);
     }
 }

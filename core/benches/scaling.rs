@@ -196,7 +196,7 @@ fn drawing(program: &Program) -> Work {
         selection: None,
         folds: Vec::new(),
         marks_changes: true,
-        spelling: Default::default(),
+        print_options: Default::default(),
     };
     Box::new(move || timed(|| playground.answer(graph.clone())))
 }

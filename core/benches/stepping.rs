@@ -41,7 +41,7 @@ fn seek(playground: &mut Playground, stage: usize, step: Option<usize>) {
     playground.answer(Request::Inspect {
         position: Position::new(stage, step),
         selection: None,
-        spelling: Default::default(),
+        print_options: Default::default(),
     });
 }
 

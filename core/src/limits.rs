@@ -25,7 +25,7 @@ pub(crate) const SHAPE_CHECKS: usize = 5_000_000;
 pub(crate) const ACCESS_PAIRS: usize = 20_000;
 /// Loops of a perfect nest that a pass reorders at once.
 pub(crate) const BAND_DEPTH: usize = 16;
-/// LLVM IR spells out each number of a constant, even if all are the same.
+/// LLVM IR writes out each number of a constant, even if all are the same.
 pub(crate) const LLVM_IR_NUMBERS: i64 = 1 << 23;
 /// What inlining may add to the stack of one function.
 pub(crate) const INLINED_STACK_BYTES: i64 = 1 << 20;
@@ -51,7 +51,7 @@ pub(crate) const LIVE_ELEMENTS: usize = 1 << 24;
 pub(crate) const PRINTED_BYTES: usize = 16 << 20;
 
 pub(crate) const WASM_MEMORY_BYTES: usize = 1 << 30;
-/// Compiled code holds a vector in locals, and spells out what happens to each.
+/// Compiled code holds a vector in locals, and writes out what happens to each.
 pub(crate) const WASM_LANES: i64 = 1 << 14;
 pub(crate) const WASM_STATEMENTS: usize = 2_000_000;
 /// What engines allow one function.

@@ -71,7 +71,8 @@ impl SourceFile {
     }
 
     fn characters_up_to(&self, offset: u32) -> u32 {
-        let (bytes, offset) = (self.text.as_bytes(), self.text.len().min(offset as usize));
+        let bytes = self.text.as_bytes();
+        let offset = self.text.len().min(offset as usize);
         let counts = self.characters_before.get_or_init(|| {
             let mut counts = vec![0];
             for stretch in bytes.chunks(STRETCH_BYTES) {

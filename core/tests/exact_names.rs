@@ -23,7 +23,7 @@ const SUM: &str = "func.func @sum(%m: memref<2xindex>, %start: index) -> index {
 
 fn exact(source: &str, passes: &str) -> Page {
     let mut page = Page::open(source, passes);
-    page.spelling = EXACT;
+    page.print_options = EXACT;
     page
 }
 
@@ -111,12 +111,12 @@ fn the_loops_of_a_linalg_op_go_by_its_maps_or_by_the_loops_over_their_tiles() {
     let source = "def main() { print(range(4, 4) @ range(4, 4)); }";
     let mut page = Page::open(source, "toy-shape-inference,toy-to-linalg,linalg-tile{tile-sizes=0,2,2}");
     let product = page.iterations(0, 0).nests.iter().position(|nest| nest.label.contains("matmul")).unwrap();
-    assert_eq!(page.iterations(product, 1).counters, ["d0 = 0", "j = 0 + 0", "k = 0 + 1"]);
-    page.spelling = EXACT;
-    assert_eq!(page.iterations(product, 1).counters, ["d0 = 0", "arg0 = 0 + 0", "arg1 = 0 + 1"]);
+    assert_eq!(page.iterations(product, 1).ivs, ["d0 = 0", "j = 0 + 0", "k = 0 + 1"]);
+    page.print_options = EXACT;
+    assert_eq!(page.iterations(product, 1).ivs, ["d0 = 0", "arg0 = 0 + 0", "arg1 = 0 + 1"]);
     assert_eq!(page.ir().wording.loop_names, ["d0", "arg0", "arg1"]);
     page.position.stage -= 1;
-    assert_eq!(page.iterations(product, 1).counters, ["d0 = 0", "d1 = 0", "d2 = 1"]);
+    assert_eq!(page.iterations(product, 1).ivs, ["d0 = 0", "d1 = 0", "d2 = 1"]);
 }
 
 #[test]

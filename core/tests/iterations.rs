@@ -32,12 +32,12 @@ impl Page {
     /// The view of the last stage.
     fn at(&mut self, iteration: usize) -> IterationsView {
         self.playhead.iteration = iteration;
-        let (position, spelling) = (Position::new(usize::MAX, None), Spelling::default());
+        let (position, print_options) = (Position::new(usize::MAX, None), PrintOptions::default());
         match self.playground.answer(Request::Iterations {
             position,
             selection: self.selection,
             playhead: self.playhead,
-            spelling,
+            print_options,
         }) {
             Response::Iterations(view) => view,
             other => panic!("{other:?}"),
@@ -79,7 +79,7 @@ fn a_tiled_product_touches_what_six_plain_loops_touch() {
             let touched = [&a.reads, &b.reads, &c.reads, &c.writes].map(|areas| corners(areas));
             assert_eq!(touched, [[[i, k]], [[k, j]], [[i, j]], [[i, j]]], "{lowering}");
             assert_eq!(corners(&c.subviews), [[origin[0], origin[1]]]);
-            let sums: Vec<_> = view.counters.iter().map(|counter| counter.split_once(" = ").unwrap().1).collect();
+            let sums: Vec<_> = view.ivs.iter().map(|iv| iv.split_once(" = ").unwrap().1).collect();
             assert_eq!(
                 sums,
                 [0, 1, 2].map(|dim| format!("{} + {}", origin[dim], [i, j, k][dim] - origin[dim])),
@@ -92,7 +92,7 @@ fn a_tiled_product_touches_what_six_plain_loops_touch() {
 #[test]
 fn a_partial_tile_shows_its_formula_its_borders_and_what_is_done() {
     let view = Page::tiled_product("tile-sizes=2,4,3}").at(194);
-    assert_eq!(view.counters, ["i = 2 + 0", "j = 8 + 1", "k = 0 + 1"]);
+    assert_eq!(view.ivs, ["i = 2 + 0", "j = 8 + 1", "k = 0 + 1"]);
     let c = &view.buffers[2];
     assert_eq!(c.subviews, ["subview [2, 8] size [2, 3]\nmin(2, 7 − 2) = 2\nmin(4, 11 − 8) = 3, a partial tile"]);
     assert_eq!((&c.row_borders[..], &c.column_borders[..]), (&[2.0, 4.0, 6.0][..], &[4.0, 8.0][..]));
@@ -192,7 +192,7 @@ fn every_rewrite_of_every_stage_has_a_view_of_the_selected_product() {
     let selection = Some(Selection::Source(TextRange { from, to: from + 1 }));
     for (stage, step) in (0..7).flat_map(|stage| [None, Some(0), Some(3)].map(|step| (stage, step))) {
         let (position, playhead) = (Position::new(stage, step), Playhead::default());
-        let request = Request::Iterations { position, selection, playhead, spelling: Spelling::default() };
+        let request = Request::Iterations { position, selection, playhead, print_options: PrintOptions::default() };
         let Response::Iterations(view) = page.playground.answer(request) else { panic!("no view at {stage}") };
         // Midway through the first lowering, the product may not be a nest yet.
         assert!(view.iteration_count == 7 * 11 * 5 || stage == 3 && step.is_some(), "{stage} {step:?}: {view:?}");
@@ -222,7 +222,7 @@ fn high_ranks_show_as_slices_and_large_buffers_scale_down() {
 #[test]
 fn a_long_run_is_recorded_in_part_and_says_so() {
     let view = main_of("affine.for %i = 0 to 300500 { }").at(usize::MAX);
-    assert_eq!((view.iteration_count, &view.counters[..]), (300_000, &["i = 299999".to_string()][..]));
+    assert_eq!((view.iteration_count, &view.ivs[..]), (300_000, &["i = 299999".to_string()][..]));
     assert!(view.notes[0].contains("limit after 300000 of 300500"), "{:?}", view.notes);
 }
 
@@ -238,7 +238,7 @@ fn a_trap_keeps_the_iterations_before_it() {
 }
 
 #[test]
-fn a_temporary_of_each_turn_keeps_one_grid_and_outer_accesses_are_iterations_too() {
+fn a_temporary_of_each_iteration_keeps_one_grid_and_outer_accesses_count_too() {
     let mut page = main_of(
         "%one = arith.constant 1.0 : f64
          affine.for %i = 0 to 20 {
@@ -249,5 +249,5 @@ fn a_temporary_of_each_turn_keeps_one_grid_and_outer_accesses_are_iterations_too
          }",
     );
     let view = page.at(5);
-    assert_eq!((view.iteration_count, view.buffers.len(), &view.counters[..]), (60, 1, &["i = 1".to_string()][..]));
+    assert_eq!((view.iteration_count, view.buffers.len(), &view.ivs[..]), (60, 1, &["i = 1".to_string()][..]));
 }

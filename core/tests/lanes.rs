@@ -39,7 +39,12 @@ impl Page {
 
     fn view(&mut self) -> LanesView {
         let (position, selection, playhead) = (self.position.clone(), self.selection, self.playhead);
-        match self.playground.answer(Request::Lanes { position, selection, playhead, spelling: Spelling::default() }) {
+        match self.playground.answer(Request::Lanes {
+            position,
+            selection,
+            playhead,
+            print_options: PrintOptions::default(),
+        }) {
             Response::Lanes(view) => view,
             other => panic!("{other:?}"),
         }
@@ -53,7 +58,7 @@ impl Page {
     /// The first lines of the ops that a step lights.
     fn lit_lines(&mut self, step: usize) -> Vec<String> {
         let (ops, position) = (self.at(step).ops, self.position.clone());
-        let request = Request::Ir { position, mode: IrMode::Plain, spelling: Spelling::default() };
+        let request = Request::Ir { position, mode: IrMode::Plain, print_options: PrintOptions::default() };
         let Response::Ir(view) = self.playground.answer(request) else { panic!("no IR") };
         let is_lit = |line: &Line| line.op_name.is_some() && line.op.is_some_and(|op| ops.contains(&op));
         view.lines.into_iter().filter(is_lit).map(|line| line.text).collect()
@@ -195,8 +200,12 @@ fn the_selection_leads_to_the_transfers_of_a_tiled_product() {
 fn the_iterations_view_counts_a_transfer_as_one_access() {
     let Page { mut playground, position, .. } =
         Page::open(PRODUCT, CHAIN.trim_end_matches(LOWER).trim_end_matches(','));
-    let request =
-        Request::Iterations { position, selection: None, playhead: Default::default(), spelling: Default::default() };
+    let request = Request::Iterations {
+        position,
+        selection: None,
+        playhead: Default::default(),
+        print_options: Default::default(),
+    };
     let Response::Iterations(view) = playground.answer(request) else { panic!("no iterations") };
     let [scalar, vector] = [0, 1].map(|stage| view.traffic[stage].traffic.stores);
     // A row of 5 takes 2 vectors, and one of 11 takes 5. `c` is written once for its zeros and once a term.

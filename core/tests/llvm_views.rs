@@ -37,9 +37,10 @@ fn every_step_has_its_views_whatever_is_selected() {
     for (stage, record) in timeline.stages.iter().enumerate().skip(2) {
         for step in (0..record.steps.min(24)).map(Some).chain([None]) {
             let position = || Position::new(stage, step);
-            let spelling = Spelling { exact: step.is_some_and(|step| step % 2 == 0), ..Spelling::default() };
+            let print_options =
+                PrintOptions { exact: step.is_some_and(|step| step % 2 == 0), ..PrintOptions::default() };
             let Response::Ir(view) =
-                playground.answer(Request::Ir { position: position(), mode: IrMode::Changes, spelling })
+                playground.answer(Request::Ir { position: position(), mode: IrMode::Changes, print_options })
             else {
                 panic!("no listing")
             };
@@ -50,7 +51,8 @@ fn every_step_has_its_views_whatever_is_selected() {
             {
                 playground.answer(Request::Contents { position: position(), selection });
                 let (selection, folds) = (Some(selection), Vec::new());
-                let request = Request::Graph { position: position(), selection, folds, marks_changes: true, spelling };
+                let request =
+                    Request::Graph { position: position(), selection, folds, marks_changes: true, print_options };
                 let Response::Graph(graph) = playground.answer(request) else { panic!("no graph") };
                 assert!(graph.nodes.iter().all(|node| !node.title.contains("%?")));
             }
@@ -58,7 +60,7 @@ fn every_step_has_its_views_whatever_is_selected() {
                 position: position(),
                 selection: None,
                 playhead: Default::default(),
-                spelling,
+                print_options,
             });
         }
     }
@@ -73,7 +75,7 @@ fn a_text_stage_leads_back_to_the_source() {
         let Response::Text(view) = playground.answer(Request::Text(kind)) else { panic!("no text") };
         let selection = view.lines.iter().find(|line| line.text.contains(instruction)).unwrap().op.map(Selection::Op);
         let request =
-            Request::Inspect { position: Position::new(from, None), selection, spelling: Spelling::default() };
+            Request::Inspect { position: Position::new(from, None), selection, print_options: PrintOptions::default() };
         let Response::Inspection(inspection) = playground.answer(request) else { panic!("no inspection") };
         assert!(SOURCE[inspection.source[0].from as usize..].starts_with("%x = memref.load"), "{kind:?}");
     }

@@ -42,15 +42,15 @@ impl Page {
 
     fn inspect(&mut self, position: &Position, selection: Selection) -> Inspection {
         let (position, selection) = (position.clone(), Some(selection));
-        ask!(self.0, Request::Inspect { position, selection, spelling: Spelling::default() } => Inspection)
+        ask!(self.0, Request::Inspect { position, selection, print_options: PrintOptions::default() } => Inspection)
     }
 
-    fn lines(&mut self, position: &Position, spelling: Spelling) -> Vec<Line> {
-        ask!(self.0, Request::Ir { position: position.clone(), mode: IrMode::Changes, spelling } => Ir).lines
+    fn lines(&mut self, position: &Position, print_options: PrintOptions) -> Vec<Line> {
+        ask!(self.0, Request::Ir { position: position.clone(), mode: IrMode::Changes, print_options } => Ir).lines
     }
 
-    fn changes(&mut self, position: &Position, spelling: Spelling) -> Vec<String> {
-        let lines = self.lines(position, spelling).into_iter().filter(|line| line.change != Change::Same);
+    fn changes(&mut self, position: &Position, print_options: PrintOptions) -> Vec<String> {
+        let lines = self.lines(position, print_options).into_iter().filter(|line| line.change != Change::Same);
         lines
             .map(|line| format!("{} {}", if line.change == Change::Added { '+' } else { '-' }, line.text.trim()))
             .collect()
@@ -74,8 +74,9 @@ fn a_step_shows_just_its_change_however_values_are_renumbered() {
         "- toy.return %1 : tensor<*xf64>",
         "+ toy.return %x : tensor<*xf64>",
     ];
-    assert_eq!(page.changes(&Position::new(INLINE, Some(0)), Spelling::default()), expected);
-    let dead_constant = page.changes(&Position::new(INLINE, Some(4)), Spelling { exact: true, ..Spelling::default() });
+    assert_eq!(page.changes(&Position::new(INLINE, Some(0)), PrintOptions::default()), expected);
+    let dead_constant =
+        page.changes(&Position::new(INLINE, Some(4)), PrintOptions { exact: true, ..PrintOptions::default() });
     assert_eq!(dead_constant.len(), 1, "{dead_constant:?}");
 }
 
@@ -83,7 +84,7 @@ fn a_step_shows_just_its_change_however_values_are_renumbered() {
 fn a_product_is_followed_to_its_mulf_and_back() {
     let mut page = Page::new();
     let inspection = page.inspect(&at(1), source("a * b"));
-    let loops = ask!(page.0, Request::Loops { position: at(1), spelling: Spelling::default() } => Loops).lines;
+    let loops = ask!(page.0, Request::Loops { position: at(1), print_options: PrintOptions::default() } => Loops).lines;
     let is_lit =
         |line: &&Line| inspection.ops_elsewhere.contains(&line.op.unwrap()) && line.text.contains("arith.mulf");
     let [mulf] = loops.iter().filter(is_lit).collect::<Vec<_>>()[..] else { panic!("one of the three must be lit") };
@@ -123,8 +124,8 @@ fn a_rule_declines_with_its_reason_or_applies_by_hand() {
     let subject = page.inspect(&at(1), source("transpose(transpose(x))")).subject.unwrap();
     assert_eq!(subject.rules[0].declined, None);
     let trial = Trial { op: subject.definition.op.unwrap(), rule: subject.rules[0].name.clone() };
-    let by_hand = page.changes(&Position { trials: vec![trial], ..at(1) }, Spelling::default());
-    assert_eq!(by_hand, page.changes(&Position::new(INLINE, Some(0)), Spelling::default()));
+    let by_hand = page.changes(&Position { trials: vec![trial], ..at(1) }, PrintOptions::default());
+    assert_eq!(by_hand, page.changes(&Position::new(INLINE, Some(0)), PrintOptions::default()));
 }
 
 #[test]
@@ -140,7 +141,7 @@ fn every_rule_that_is_offered_leaves_a_program_that_prints_the_same() {
     let (expected, mut applied) = (printed(&export(&mut page, at(1))), 0);
     for position in [at(1), at(INLINE), at(4), Position::new(7, Some(2))] {
         for op in page
-            .lines(&position, Spelling::default())
+            .lines(&position, PrintOptions::default())
             .into_iter()
             .filter(|line| line.change != Change::Removed)
             .filter_map(|line| line.op)
@@ -162,7 +163,7 @@ fn a_bookmark_restores_step_and_op_or_the_nearest() {
     let mut page = Page::new();
     let position = Position::new(7, Some(3));
     let op = page
-        .lines(&position, Spelling::default())
+        .lines(&position, PrintOptions::default())
         .iter()
         .rfind(|line| line.text.contains("affine.store"))
         .unwrap()
@@ -193,7 +194,7 @@ fn views_outlast_a_mistake_and_any_stale_handle() {
     assert_eq!((compiled.timeline, compiled.problems.len()), (None, 1));
     let nowhere =
         Position { stage: 99, step: Some(usize::MAX), trials: vec![Trial { op: OpId(u32::MAX), rule: "Fold".into() }] };
-    assert!(!page.lines(&nowhere, Spelling::default()).is_empty());
+    assert!(!page.lines(&nowhere, PrintOptions::default()).is_empty());
     for id in (0..400).chain([u32::MAX]) {
         for selection in
             [Selection::Op(OpId(id)), Selection::Value(ValueId(id)), Selection::Source(TextRange { from: id, to: 0 })]

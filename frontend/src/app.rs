@@ -2,25 +2,26 @@
 
 mod browser;
 mod double_press;
+mod effects;
+mod listeners;
 mod tab;
 
 use crate::announcements::announcements;
-use crate::browser::shelf::BrowserShelf;
+use crate::browser::web_storage::WebStorage;
 use crate::browser::worker::{Compiler, WorkerEvent};
-use crate::browser::{address, clipboard, dom, download, offline, upload};
+use crate::browser::{address, offline, upload};
 use crate::classroom::{EmbedBar, PresentBar, slide};
 use crate::header::Header;
-use crate::keys;
 use crate::panes::{ChosenPanes, GraphPicture, Workspace, pane_tabs};
 use crate::passes::Passes;
-use crate::state::{Action, Effect, Notice, Panel, SIZES, Sharing, State, Theme};
+use crate::state::{Action, Overlay, SIZES, State, Theme};
 use crate::storage::Storage;
 use crate::store::Store;
 use crate::widgets::{Notices, OpTooltip};
 use browser::Window;
 use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
-use gloo::utils::{document_element, window};
+use gloo::utils::document_element;
 use tab::Tab;
 use yew::prelude::*;
 
@@ -30,7 +31,7 @@ const REDRAW_MILLISECONDS: u32 = 50;
 const PERSISTENCE_PAUSE_MILLISECONDS: u32 = 2_000;
 
 pub struct App {
-    tab: Tab<BrowserShelf, Window>,
+    tab: Tab<WebStorage, Window>,
     dispatch: Callback<Action>,
     compiler: Compiler,
     runner: crate::runner::Runner,
@@ -58,8 +59,8 @@ impl Component for App {
         // An embedded page is a guest: it neither reads nor changes what the visitor keeps.
         let is_embedded = address::option("embed").is_some();
         let storage = match is_embedded {
-            true => Storage::new(BrowserShelf::NONE, BrowserShelf::NONE),
-            false => Storage::new(BrowserShelf::local(), BrowserShelf::session()),
+            true => Storage::new(WebStorage::NONE, WebStorage::NONE),
+            false => Storage::new(WebStorage::local(), WebStorage::session()),
         };
         let mut tab = Tab::load(storage, Window, is_embedded);
         tab.state.make_mut().theme = asked_theme().or(tab.state.theme);
@@ -67,7 +68,7 @@ impl Component for App {
 
         let dispatch = context.link().callback(Message::Action);
         let compiler = Compiler::new(context.link().callback(Message::Worker));
-        let _listeners = listen(context.link(), &dispatch);
+        let _listeners = listeners::listen(context.link(), &dispatch);
         let mut app = App {
             tab,
             dispatch,
@@ -88,9 +89,13 @@ impl Component for App {
         let action = match message {
             Message::Action(action) => Some(action),
             Message::Worker(event) => self.compiler.handle(event, self.tab.state.needs_compiling()),
-            Message::ClickOutsidePanel => {
-                self.tab.state.panel.as_ref().filter(|panel| !panel.stays_open()).map(|_| Action::ShowPanel(None))
-            }
+            Message::ClickOutsidePanel => self
+                .tab
+                .state
+                .panel
+                .as_ref()
+                .filter(|panel| !panel.stays_open())
+                .map(|_| Action::Overlay(Overlay::ShowPanel(None))),
             Message::AnotherTabSaved => {
                 self.tab.catch_up();
                 self.keep_worker_busy();
@@ -132,7 +137,8 @@ impl Component for App {
 
     fn view(&self, _: &Context<Self>) -> Html {
         let store = Store { state: State::on_show(&self.tab.state), dispatch: self.dispatch.clone() };
-        let (is_presenting, is_embedded) = (store.presentation.is_on, store.is_embedded);
+        let is_presenting = store.presentation.is_on;
+        let is_embedded = store.is_embedded;
         let class = classes!(is_presenting.then_some("presenting"), is_embedded.then_some("embedded"));
         let style = is_presenting.then(|| format!("--size: {}", SIZES[store.presentation.size]));
         html! {
@@ -186,69 +192,6 @@ impl App {
             self.pending_persistence = Some(Timeout::new(PERSISTENCE_PAUSE_MILLISECONDS, ask));
         }
     }
-
-    fn perform(&self, effect: Effect) {
-        match effect {
-            Effect::Share(fragment) => self.share(fragment, false),
-            Effect::ShareDeck(fragment) => self.share(fragment, true),
-            Effect::Copy { what, text } => self.copy(what, text),
-            Effect::Download { name, text } => {
-                download::save(&name, download::ANY_TYPE, text.as_bytes(), &self.dispatch)
-            }
-            Effect::BackUp => {
-                let name = format!("toyground-backup-{}.json", browser::today());
-                download::save(&name, "application/json", self.tab.backup().to_json().as_bytes(), &self.dispatch);
-            }
-            // The tab has done these.
-            Effect::OpenFile(_)
-            | Effect::DeleteDraft(_)
-            | Effect::DeleteDeck(_)
-            | Effect::Restore(_)
-            | Effect::Purge(_) => {}
-        }
-    }
-
-    fn share(&self, fragment: String, is_deck: bool) {
-        let dispatch = self.dispatch.clone();
-        let link = format!("{}{fragment}", address::for_others().unwrap_or_else(address::page));
-        wasm_bindgen_futures::spawn_local(async move {
-            let is_copied = clipboard::copy(&link).await;
-            dispatch.emit(Action::ShowPanel(Some(Panel::Share(Sharing { fragment, is_deck, is_copied }))));
-        });
-    }
-
-    fn copy(&self, what: &'static str, text: String) {
-        let dispatch = self.dispatch.clone();
-        wasm_bindgen_futures::spawn_local(async move {
-            dispatch.emit(if clipboard::copy(&text).await {
-                Action::Notify(Some(Notice::info(format!("{what} copied."))))
-            } else {
-                Action::ShowPanel(Some(Panel::CopyByHand(text)))
-            });
-        });
-    }
-}
-
-fn listen(app: &html::Scope<App>, dispatch: &Callback<Action>) -> Vec<EventListener> {
-    let on_hash = dispatch.clone();
-    let on_pointer = app.clone();
-    let mut listeners = vec![
-        keys::listen(dispatch.clone()),
-        EventListener::new(&window(), "hashchange", move |_| on_hash.emit(Action::OpenFragment(address::fragment()))),
-        EventListener::new(&window(), "pointerdown", move |event| {
-            if dom::closest(event, ".panel-anchor, .notices").is_none() {
-                on_pointer.send_message(Message::ClickOutsidePanel);
-            }
-        }),
-    ];
-    // A page hears of nothing while it is in the browser's back-forward cache.
-    listeners.extend(["storage", "pageshow"].map(|kind| {
-        let app = app.clone();
-        EventListener::new(&window(), kind, move |_| app.send_message(Message::AnotherTabSaved))
-    }));
-    listeners.extend(double_press::listen());
-    listeners.extend(upload::listen_for_drops(dispatch));
-    listeners
 }
 
 /// With `?theme=dark`, a page that embeds this one has it match its own colours.

@@ -1,6 +1,6 @@
 //! The programs in the menu. Their text is in `frontend/examples/`.
 
-use crate::state::{Action, Document, Execute, Origin, Watch, WatchDependences, WatchLanes};
+use crate::state::{Action, Document, Edit, Execute, Origin, Watch, WatchDependences, WatchLanes};
 use toyground_core::playground::{Bookmark, Language, Program, default_pipeline, parse_pipeline};
 
 pub struct Example {
@@ -135,7 +135,7 @@ impl Example {
                 Action::WatchLanes(WatchLanes::Open { document: self.open(), transfer, run })
             }
             Tab::Measure => Action::Execute(Execute::Open(self.open())),
-            Tab::Code => Action::Open(self.open(), Bookmark::default()),
+            Tab::Code => Action::Edit(Edit::Open(self.open(), Bookmark::default())),
         }
     }
 
@@ -194,9 +194,9 @@ mod tests {
             let example = EXAMPLES.iter().find(|example| example.file == file).unwrap();
             let (program, mut playground) = ((*example.open().program).clone(), Playground::default());
             playground.answer(Request::Compile { program, bookmark: Bookmark::default() });
-            let (position, playhead, spelling) =
+            let (position, playhead, print_options) =
                 (Position::new(usize::MAX, None), Default::default(), Default::default());
-            let request = Request::Iterations { position, selection: None, playhead, spelling };
+            let request = Request::Iterations { position, selection: None, playhead, print_options };
             let Response::Iterations(view) = playground.answer(request) else { panic!("{file} got no answer") };
             let [untiled, tiled] = [0, 1].map(|stage| view.traffic[stage].traffic);
             assert_eq!((untiled.loads, untiled.stores), (tiled.loads, tiled.stores), "{file}");

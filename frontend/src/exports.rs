@@ -2,7 +2,7 @@
 
 use crate::browser::{download, offline};
 use crate::files;
-use crate::state::{Action, Errand, PictureFormat};
+use crate::state::{Action, Export, ExportRequest, Overlay, PictureFormat};
 use crate::store::Store;
 use toyground_core::playground::{ExportFormat, Language, TextKind, TextStage};
 use yew::prelude::*;
@@ -10,37 +10,39 @@ use yew::prelude::*;
 pub fn menu(store: &Store) -> Html {
     let refusal = store.why_no_export();
     let has_step = store.stage().is_some() && refusal.is_none();
-    let errand = |errand| has_step.then(|| store.on(Action::Start(errand)));
-    let (exact, command) = (ExportFormat::Mlir(store.layout.spelling), ExportFormat::MlirOptCommand);
+    let export = |export| has_step.then(|| store.on(Export::Start(export)));
+    let exact = ExportFormat::Mlir(store.layout.print_options);
+    let command = ExportFormat::MlirOptCommand;
     let on_show = store.text_stage().map_or(exact, ExportFormat::Text);
     let has_graph = has_step && store.views.graph.view().is_some_and(|graph| !graph.nodes.is_empty());
-    let picture = |format| has_graph.then(|| store.on(Action::SavePicture(Some(format))));
-    let (document, dispatch) = (store.document.clone(), store.dispatch.clone());
+    let picture = |format| has_graph.then(|| store.on(Export::SavePicture(Some(format))));
+    let document = store.document.clone();
+    let dispatch = store.dispatch.clone();
     let save_source = store.dispatch.reform(move |_| {
         let extension = if document.program.language == Language::Toy { "toy" } else { "mlir" };
         let name = files::name(&document.title, "", extension);
         download::save(&name, download::ANY_TYPE, document.program.source.as_bytes(), &dispatch);
-        Action::ShowPanel(None)
+        Action::Overlay(Overlay::ShowPanel(None))
     });
     let text = |stage: &TextStage| {
         let (label, summary) = match stage.kind {
             TextKind::Llvm => ("Copy LLVM IR", "The whole module, for lli or clang"),
             _ => ("Copy WebAssembly", "The whole module, in the text format"),
         };
-        item(label, summary, errand(Errand::Copy(ExportFormat::Text(stage.kind))))
+        item(label, summary, export(ExportRequest::Copy(ExportFormat::Text(stage.kind))))
     };
     html! {
         <>
             if let Some(why) = refusal { <p class="menu-note" role="note"><span class="bad">{why}</span></p> }
-            {item("Copy IR", "This step, in MLIR's exact text", errand(Errand::Copy(exact)))}
+            {item("Copy IR", "This step, in MLIR's exact text", export(ExportRequest::Copy(exact)))}
             {item("Copy for mlir-opt", "Use with --allow-unregistered-dialect",
-                errand(Errand::Copy(ExportFormat::MlirOpt)))}
-            {item("Copy this pass as a command", "A shell command for real mlir-opt", errand(Errand::Copy(command)))}
+                export(ExportRequest::Copy(ExportFormat::MlirOpt)))}
+            {item("Copy this pass as a command", "A shell command for real mlir-opt", export(ExportRequest::Copy(command)))}
             {for store.text_stages().iter().map(text)}
-            {item("Edit from here", "Open this IR as source, with the remaining passes", errand(Errand::EditFromHere))}
+            {item("Edit from here", "Open this IR as source, with the remaining passes", export(ExportRequest::EditFromHere))}
             <hr />
             {item("Download the source", "The text in the editor", Some(save_source))}
-            {item("Download this stage", "The text of the step on show", errand(Errand::Download(on_show)))}
+            {item("Download this stage", "The text of the step on show", export(ExportRequest::Download(on_show)))}
             {item("Download the graph as SVG", "For slides and papers, at any size", picture(PictureFormat::Svg))}
             {item("Download the graph as PNG", "For programs that take no SVG", picture(PictureFormat::Png))}
             if offline::is_finished_site() {

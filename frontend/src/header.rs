@@ -6,7 +6,7 @@ pub mod trash;
 pub use programs::programs_button;
 
 use crate::shortcuts::shortcuts_button;
-use crate::state::{Action, Panel, Present, Theme};
+use crate::state::{Action, Arrange, Panel, Present, Theme};
 use crate::store::Store;
 use crate::widgets::{Icon, Popover, icon_button};
 use crate::{classroom, exports};
@@ -24,7 +24,7 @@ pub fn Header(store: &Store) -> Html {
             {theme_button(store)}
             {classroom::slides_button(store)}
             <button id="present" class="button" title="Large type, fewer panes, and a clicker to step"
-                onclick={store.on(Action::Present(Present::Start))}>{"Present"}</button>
+                onclick={store.on(Present::Start)}>{"Present"}</button>
             <Popover store={store.clone()} panel={Panel::Export} face={html!("Export")} label="Export"
                 class="export opens-left">
                 if store.panel == Some(Panel::Export) { {exports::menu(store)} }
@@ -38,7 +38,7 @@ pub fn theme_button(store: &Store) -> Html {
     let chosen_theme = store.theme;
     let switch_theme = store.dispatch.reform(move |_| {
         let is_dark = chosen_theme.map_or_else(system_is_dark, |theme| theme == Theme::Dark);
-        Action::SetTheme(if is_dark { Theme::Light } else { Theme::Dark })
+        Action::Arrange(Arrange::SetTheme(if is_dark { Theme::Light } else { Theme::Dark }))
     });
     icon_button(Icon::THEME, "Switch theme", Some(switch_theme))
 }

@@ -1,7 +1,7 @@
 //! The keys that work all over the page. `shortcuts.rs` lists them for the visitor.
 
 use crate::browser::{dom, focus};
-use crate::state::{Action, Move, Panel, Present};
+use crate::state::{Action, Move, Navigate, Overlay, Panel, Present};
 use gloo::events::{EventListener, EventListenerOptions};
 use wasm_bindgen::JsCast;
 use yew::{Callback, KeyboardEvent};
@@ -28,9 +28,12 @@ fn action_for(event: &KeyboardEvent) -> Option<Action> {
     let by_pass = event.shift_key() || within(".timeline");
     let direction = match event.key().as_str() {
         _ if within(".cm-editor") => return None,
-        "Escape" => return Some(Action::Escape),
+        "Escape" => return Some(Action::Overlay(Overlay::Escape)),
         _ if within("textarea, select, input:not([type=range], [type=checkbox])") => return None,
-        "?" => return focus::give_to(".shortcuts > button").then_some(Action::ShowPanel(Some(Panel::Keys))),
+        "?" => {
+            return focus::give_to(".shortcuts > button")
+                .then_some(Action::Overlay(Overlay::ShowPanel(Some(Panel::Keys))));
+        }
         "ArrowLeft" if by_pass => Move::PreviousPass,
         "ArrowRight" if by_pass => Move::NextPass,
         // While slides play, the arrows turn them, but from the step bar they still step.
@@ -40,5 +43,5 @@ fn action_for(event: &KeyboardEvent) -> Option<Action> {
         "ArrowRight" => return Some(Action::Present(Present::Forward)),
         _ => return None,
     };
-    Some(Action::Move(direction))
+    Some(Action::Navigate(Navigate::Move(direction)))
 }

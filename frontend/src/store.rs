@@ -12,8 +12,13 @@ pub struct Store {
 
 impl Store {
     /// A handler that sends `action`, whatever the event.
-    pub fn on<E: 'static>(&self, action: Action) -> Callback<E> {
+    pub fn on<E: 'static>(&self, action: impl Into<Action>) -> Callback<E> {
+        let action = action.into();
         self.dispatch.reform(move |_| action.clone())
+    }
+
+    pub fn send(&self, action: impl Into<Action>) {
+        self.dispatch.emit(action.into());
     }
 }
 

@@ -7,7 +7,8 @@ const NUMBERS: &str = "0 1 2 3 4 7 -1 -2 64 1000 2147483647 -2147483648 42949672
 
 /// Changes the first `size` bytes in place, and returns their new number. With `None`, it is libFuzzer's turn.
 pub fn mutate(data: &mut [u8], size: usize, max_size: usize, seed: u32) -> Option<usize> {
-    let (text, random) = (str::from_utf8(&data[..size]).ok()?, &mut Rng::with_seed(seed.into()));
+    let text = str::from_utf8(&data[..size]).ok()?;
+    let random = &mut Rng::with_seed(seed.into());
     let changed = match random.u8(..8) {
         0..3 => change_word(text, random)?,
         3 | 4 => change_line(text, random)?,
@@ -37,9 +38,11 @@ fn change_word(text: &str, random: &mut Rng) -> Option<String> {
 
 /// Numbers and names, with their offsets. `2x3xf32` has two numbers.
 fn words(text: &str) -> Vec<(usize, &str)> {
-    let (mut words, mut end) = (Vec::new(), 0);
+    let mut words = Vec::new();
+    let mut end = 0;
     while let Some(gap) = text[end..].find(|c: char| c.is_ascii_alphanumeric() && c != 'x' || "%@^#".contains(c)) {
-        let (start, rest) = (end + gap, &text[end + gap + 1..]);
+        let start = end + gap;
+        let rest = &text[end + gap + 1..];
         let is_number = text.as_bytes()[start].is_ascii_digit();
         let goes_on = |c: char| c.is_ascii_digit() || !is_number && (c.is_ascii_alphabetic() || "._".contains(c));
         end = start + 1 + rest.find(|c| !goes_on(c)).unwrap_or(rest.len());
@@ -50,7 +53,8 @@ fn words(text: &str) -> Vec<(usize, &str)> {
 
 fn change_line(text: &str, random: &mut Rng) -> Option<String> {
     let mut lines: Vec<_> = text.lines().collect();
-    let (from, to) = (random.choice(0..lines.len())?, random.choice(0..lines.len())?);
+    let from = random.choice(0..lines.len())?;
+    let to = random.choice(0..lines.len())?;
     match random.u8(..3) {
         0 => _ = lines.remove(from),
         1 => lines.insert(to, lines[from]),

@@ -4,7 +4,8 @@ use toyground_core::playground::*;
 
 /// Looks at where the bookmark leads, at the last stage, and at a step of a pass in between.
 pub fn visit(program: Program, bookmark: Bookmark) {
-    let (mut playground, Program { source, language, .. }) = (Playground::default(), program.clone());
+    let mut playground = Playground::default();
+    let Program { source, language, .. } = program.clone();
     let middle = source.len() as u32 / 2;
     complete(&source, language, middle, true, &[]);
     playground.answer(Request::Explain { source, language, offset: middle });
@@ -13,27 +14,28 @@ pub fn visit(program: Program, bookmark: Bookmark) {
     };
     let Some(timeline) = compiled.timeline else { return assert!(!compiled.problems.is_empty()) };
     let cursor = Selection::Source(TextRange { from: middle, to: middle });
-    let (selection, stages) = (timeline.selection.unwrap_or(cursor), timeline.stages.len());
+    let selection = timeline.selection.unwrap_or(cursor);
+    let stages = timeline.stages.len();
     let step = Position::new(middle as usize % stages, Some(middle as usize % 5));
     for position in [timeline.position, step, Position::new(stages - 1, None)] {
-        let spelling = Spelling { exact: middle.is_multiple_of(2), ..Spelling::default() };
-        requests(&position, selection, spelling).into_iter().for_each(|request| _ = playground.answer(request));
+        let print_options = PrintOptions { exact: middle.is_multiple_of(2), ..PrintOptions::default() };
+        requests(&position, selection, print_options).into_iter().for_each(|request| _ = playground.answer(request));
     }
     for kind in [TextKind::Llvm, TextKind::Wasm] {
         playground.answer(Request::Text(kind));
     }
 }
 
-fn requests(at: &Position, selected: Selection, spelling: Spelling) -> Vec<Request> {
+fn requests(at: &Position, selected: Selection, print_options: PrintOptions) -> Vec<Request> {
     let selection = Some(selected);
     vec![
-        Request::Steps { position: at.clone(), spelling },
-        Request::Ir { position: at.clone(), mode: IrMode::Changes, spelling },
-        Request::Graph { position: at.clone(), selection, folds: Vec::new(), marks_changes: true, spelling },
-        Request::Loops { position: at.clone(), spelling },
-        Request::Iterations { position: at.clone(), selection, playhead: Playhead::default(), spelling },
-        Request::Lanes { position: at.clone(), selection, playhead: LanePlayhead::default(), spelling },
-        Request::Dependences { position: at.clone(), choice: None, spelling },
+        Request::Steps { position: at.clone(), print_options },
+        Request::Ir { position: at.clone(), mode: IrMode::Changes, print_options },
+        Request::Graph { position: at.clone(), selection, folds: Vec::new(), marks_changes: true, print_options },
+        Request::Loops { position: at.clone(), print_options },
+        Request::Iterations { position: at.clone(), selection, playhead: Playhead::default(), print_options },
+        Request::Lanes { position: at.clone(), selection, playhead: LanePlayhead::default(), print_options },
+        Request::Dependences { position: at.clone(), choice: None, print_options },
         Request::Contents { position: at.clone(), selection: selected },
         Request::Export { position: at.clone(), format: ExportFormat::Editable },
     ]

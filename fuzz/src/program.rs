@@ -29,7 +29,8 @@ pub fn check_program(text: &str, language: Language) {
         Err(report) => return assert!(report.to_string().starts_with("input:"), "{report}"),
     };
     assert_reads_back(&module);
-    let (passes, mut expected) = (passes_for(text, language), output_of(&module));
+    let passes = passes_for(text, language);
+    let mut expected = output_of(&module);
     for pass in &passes {
         let mut next = module.clone();
         match next.apply(pass).map(|remarks| remarks.to_string()) {
@@ -74,7 +75,8 @@ fn assert_reads_back(module: &Module) {
     let plain = module.print(PrintOptions::default());
     for (generic, locations) in [(false, false), (true, true)] {
         let mut options = PrintOptions::default();
-        (options.generic, options.locations) = (generic, locations);
+        options.generic = generic;
+        options.locations = locations;
         let text = module.print(options);
         match Source::new("printed", &text, Language::Mlir).load() {
             Ok(reread) => assert_eq!(reread.print(PrintOptions::default()), plain),

@@ -26,8 +26,8 @@ fn function(name: &str, ops: usize, chance: &mut Rng) -> String {
     text += "  %zero = arith.constant 0 : i64\n";
     let mut outputs = vec![String::from("%x")];
     for n in 0..ops / OPS_OF_A_GROUP {
-        let (number, input) =
-            (chance.u32(2..50), &outputs[chance.usize(outputs.len().saturating_sub(REACH)..outputs.len())]);
+        let number = chance.u32(2..50);
+        let input = &outputs[chance.usize(outputs.len().saturating_sub(REACH)..outputs.len())];
         text += &format!(
             "  %a{n} = arith.constant {number} : i64
   %b{n} = arith.muli %a{n}, %a{n} : i64

@@ -34,8 +34,8 @@ pub fn cargo() -> Command {
 
 /// Runs a command to its end, with its output in view.
 pub fn run(command: &mut Command) -> Result<()> {
-    let status = command.status().with_context(|| format!("could not start `{}`", spell(command)))?;
-    ensure!(status.success(), "`{}` failed ({status})", spell(command));
+    let status = command.status().with_context(|| format!("could not start `{}`", show(command)))?;
+    ensure!(status.success(), "`{}` failed ({status})", show(command));
     Ok(())
 }
 
@@ -45,7 +45,7 @@ pub fn ask(command: &mut Command) -> Option<String> {
     Some(String::from_utf8_lossy(&output.stdout).trim().to_owned())
 }
 
-fn spell(command: &Command) -> String {
+fn show(command: &Command) -> String {
     let program = Path::new(command.get_program()).file_stem().unwrap_or_default();
     let words: Vec<_> = [program].into_iter().chain(command.get_args()).map(OsStr::to_string_lossy).collect();
     words.join(" ")

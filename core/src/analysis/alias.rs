@@ -50,9 +50,12 @@ impl Origins {
 
 impl Aliases {
     pub fn new(ir: &Ir) -> Aliases {
-        let (symbols, mut calls) = (SymbolTable::new(ir), FxHashMap::<Op, Vec<Op>>::default());
+        let symbols = SymbolTable::new(ir);
+        let mut calls = FxHashMap::<Op, Vec<Op>>::default();
         for call in ir.all_ops().into_iter().filter(|&op| ir.has(op, Traits::CALL)) {
-            symbols.target(ir, call).inspect(|&callee| calls.entry(callee).or_default().push(call));
+            if let Some(callee) = symbols.target(ir, call) {
+                calls.entry(callee).or_default().push(call);
+            }
         }
         Aliases { symbols, calls, bases: RefCell::default(), origins: RefCell::default(), verdicts: RefCell::default() }
     }

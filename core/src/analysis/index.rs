@@ -1,4 +1,4 @@
-//! An index as a sum of multiples of values, in one normal form however the IR spells it.
+//! An index as a sum of multiples of values, in one normal form however the IR writes it.
 
 use crate::dialects::{affine, memref};
 use crate::interpret::ScalarOp;
@@ -20,7 +20,7 @@ pub(crate) struct Index {
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Atom {
-    /// A loop's counter, or a value that is not affine in others.
+    /// A loop's induction variable, or a value that is not affine in others.
     Value(Value),
     /// Rounded down, by a divisor above 1.
     Quotient(Rc<Index>, i64),

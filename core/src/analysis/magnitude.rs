@@ -76,7 +76,8 @@ fn expression(expr: &AffineExpr, inputs @ (dims, symbols): (&[u64], &[u64])) -> 
         AffineExpr::Dim(dim) => Some(dims[*dim]),
         AffineExpr::Symbol(symbol) => Some(symbols[*symbol]),
         AffineExpr::Binary(operator, sides) => {
-            let (left, right) = (expression(&sides.0, inputs)?, expression(&sides.1, inputs)?);
+            let left = expression(&sides.0, inputs)?;
+            let right = expression(&sides.1, inputs)?;
             match operator {
                 Operator::Add => left.checked_add(right),
                 Operator::Mul => left.checked_mul(right),

@@ -24,7 +24,7 @@ impl Ir {
 }
 
 /// The perfect nest that starts at this loop, outermost first: each loop is all that the one before holds, and none
-/// carries a value. Its turns can be reordered without moving anything but whole turns.
+/// carries a value. Its iterations can be reordered without moving anything but whole iterations.
 pub(crate) fn band(ir: &Ir, outermost: Op) -> List<Op> {
     let only_child = |&op: &Op| {
         let body = ir.body(op)?;
@@ -44,30 +44,31 @@ pub(crate) fn is_innermost(ir: &Ir, op: Op) -> bool {
     !inside[1..].iter().any(|&inner| ir.is(inner, &affine::FOR))
 }
 
-/// Whether a bound of the loop has the other loop's counter in it.
+/// Whether a bound of the loop has the other loop's induction variable in it.
 pub(crate) fn is_bounded_by(ir: &Ir, op: Op, other: Op) -> bool {
-    ir.operands(op).contains(&affine::counter(ir, other))
+    ir.operands(op).contains(&affine::induction_variable(ir, other))
 }
 
-pub(crate) fn counter(ir: &Ir, op: Op) -> Index {
-    Atom::Value(affine::counter(ir, op)).into()
+pub(crate) fn induction_index(ir: &Ir, op: Op) -> Index {
+    Atom::Value(affine::induction_variable(ir, op)).into()
 }
 
-/// The counter's first value, unless that is the largest of several or not affine.
+/// The induction variable's first value, unless that is the largest of several or not affine.
 pub(crate) fn start(ir: &Ir, op: Op) -> Option<Index> {
     let mut lower = Index::of_map(ir, &affine::bounds(ir, op)[0]);
     lower.pop().filter(|_| lower.is_empty())?
 }
 
-/// How many turns the loop takes, if that is the same every time.
-pub(crate) fn turns(ir: &Ir, op: Op) -> Option<i64> {
-    let (start, ends) = (start(ir, op)?, Index::of_map(ir, &affine::bounds(ir, op)[1]));
+/// How many iterations the loop runs, if that is the same every time.
+pub(crate) fn trip_count(ir: &Ir, op: Op) -> Option<i64> {
+    let start = start(ir, op)?;
+    let ends = Index::of_map(ir, &affine::bounds(ir, op)[1]);
     let lengths: Option<List<_>> = ends.into_iter().map(|end| end?.plus(&start, -1)?.as_constant()).collect();
     let length = lengths?.into_iter().min()?.max(0);
     Some(length.unsigned_abs().div_ceil(affine::step(ir, op).unsigned_abs()) as i64)
 }
 
-/// The number of the group that a turn falls in, if the loop's turns are taken in groups of this size.
-pub(crate) fn group_of_turn(ir: &Ir, op: Op, size: i64) -> Option<Index> {
-    counter(ir, op).plus(&start(ir, op)?, -1)?.floor_div(affine::step(ir, op).checked_mul(size)?)
+/// The number of the group that an iteration falls in, if the loop's iterations are taken in groups of this size.
+pub(crate) fn group_of_iteration(ir: &Ir, op: Op, size: i64) -> Option<Index> {
+    induction_index(ir, op).plus(&start(ir, op)?, -1)?.floor_div(affine::step(ir, op).checked_mul(size)?)
 }

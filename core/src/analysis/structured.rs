@@ -1,4 +1,4 @@
-//! Which turns of a structured op may be reordered, as far as its maps tell.
+//! Which iterations of a structured op may be reordered, as far as its maps tell.
 
 use super::alias::Aliases;
 use super::windows::{Sharing, sharing};
@@ -6,14 +6,14 @@ use crate::ir::affine::{AffineExpr, AffineMap};
 use crate::ir::{Ir, Op, Traits};
 use rustc_hash::FxHashSet;
 
-/// The loops that an output's subscripts do not pin down. Turns that differ only in those may write one element.
+/// The loops that an output's subscripts do not pin down. Iterations that differ only in those may write one element.
 pub(crate) fn revisiting_loops(map: &AffineMap) -> Vec<usize> {
-    let pins = |subscript: &AffineExpr, counter: usize| {
+    let pins = |subscript: &AffineExpr, loop_dim: usize| {
         subscript
             .as_linear(map.dims)
-            .is_some_and(|(factors, _)| (0..map.dims).all(|other| (factors[other] != 0) == (other == counter)))
+            .is_some_and(|(factors, _)| (0..map.dims).all(|other| (factors[other] != 0) == (other == loop_dim)))
     };
-    (0..map.dims).filter(|&counter| !map.results.iter().any(|subscript| pins(subscript, counter))).collect()
+    (0..map.dims).filter(|&loop_dim| !map.results.iter().any(|subscript| pins(subscript, loop_dim))).collect()
 }
 
 /// An output may share memory with another operand only element by element, so that each iteration keeps to its own.
@@ -38,7 +38,8 @@ pub(crate) fn check_shared_operands(ir: &Ir, aliases: &Aliases, op: Op, maps: &[
 
 /// The affine ops in the block that are valid only while a `linalg.index` counts as a symbol, in the order of the text.
 pub(crate) fn affine_users_of_indices(ir: &Ir, op: Op) -> Vec<Op> {
-    let (mut derived, mut users) = (FxHashSet::default(), Vec::new());
+    let mut derived = FxHashSet::default();
+    let mut users = Vec::new();
     for inner in ir.walk(op) {
         let is_index = ir.has(inner, Traits::READS_PARENT) && ir.parent(inner) == Some(op);
         if is_index || ir.operands(inner).iter().any(|operand| derived.contains(operand)) {

@@ -49,7 +49,8 @@ fn are_apart(ir: &Ir, a: Op, b: Op) -> bool {
     let index = |entry: Mixed| Index::of_mixed(ir, entry);
     let stride = |window: &Window, dim: usize| index(window.strides[dim])?.as_constant().filter(|&stride| stride > 0);
     let is_before = |first: &Window, second: &Window, dim: usize| {
-        let (step, other_step) = (stride(first, dim)?, stride(second, dim)?);
+        let step = stride(first, dim)?;
+        let other_step = stride(second, dim)?;
         let gap = index(second.offsets[dim])?.plus(&index(first.offsets[dim])?, -1)?;
         let is_interleaved = step == other_step && gap.as_constant().is_some_and(|gap| gap % step != 0);
         let past_end = || gap.plus(&index(first.sizes[dim])?, -step)?.as_constant();

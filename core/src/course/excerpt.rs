@@ -1,7 +1,7 @@
 //! A lesson's listings: a few lines about one moment of a program, which need not be the one on show.
 
 use super::goals::ops_named;
-use crate::formats::{IrMode, Program, SavedPosition, Spelling};
+use crate::formats::{IrMode, PrintOptions, Program, SavedPosition};
 use crate::session::scene::Scene;
 use crate::session::{Session, bookmark};
 use crate::views::iterations::Recordings;
@@ -12,8 +12,10 @@ use crate::views::{Change, Line, Playhead, StageTraffic, contents};
 pub(crate) fn excerpt(program: &Program, position: &SavedPosition, query: &str) -> Option<Vec<Line>> {
     let session = Session::compile(program).ok()?;
     let scene = Scene::new(&session, bookmark::restore_position(&session, Some(position)));
-    let (ir, stage, spelling) = (&*scene.now.ir, scene.position.stage, Spelling::default());
-    let listed = |mode| ir_view(&session, &scene, mode, spelling).lines.into_iter();
+    let ir = &*scene.now.ir;
+    let stage = scene.position.stage;
+    let print_options = PrintOptions::default();
+    let listed = |mode| ir_view(&session, &scene, mode, print_options).lines.into_iter();
     match query.split_whitespace().collect::<Vec<_>>()[..] {
         ["op", name, ref nth @ ..] => {
             let nth = nth.first().map_or(Some(0), |nth| nth.parse::<usize>().ok()?.checked_sub(1))?;
@@ -24,7 +26,7 @@ pub(crate) fn excerpt(program: &Program, position: &SavedPosition, query: &str) 
         ["ops", ref names @ ..] => {
             let wanted: Vec<_> = names.iter().flat_map(|name| ops_named(ir, name)).collect();
             let ops = ir.all_ops().into_iter().filter(|op| wanted.contains(op));
-            plain(ops.map(|op| first_line(&scene.now, op, spelling)))
+            plain(ops.map(|op| first_line(&scene.now, op, print_options)))
         }
         ["changes"] => Some(unindented(listed(IrMode::Changes).filter(|line| line.change != Change::Same).collect())),
         ["ast", kind] => {
@@ -40,7 +42,7 @@ pub(crate) fn excerpt(program: &Program, position: &SavedPosition, query: &str) 
         ["output"] => plain(contents::run(&session, stage, &Default::default()).output.lines().map(String::from)),
         ["message"] => plain(session.stages[stage].message.clone().into_iter()),
         ["traffic"] => {
-            let view = Recordings::default().view(&session, &scene, None, &Playhead::default(), spelling);
+            let view = Recordings::default().view(&session, &scene, None, &Playhead::default(), print_options);
             let row = |(StageTraffic { traffic, .. }, when): (&StageTraffic, &str)| {
                 format!("{when:6}{:>8}{:>8}{:>8}", traffic.loads, traffic.stores, traffic.misses)
             };

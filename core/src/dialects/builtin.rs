@@ -68,13 +68,14 @@ pub(crate) static UNREALIZED_CAST: OpDef = OpDef {
     syntax: Syntax::Format("{typed 0} to {result}{attrs}"),
     verify: Some(|ir, op| if ir.results(op).is_empty() { Err("needs at least 1 result".into()) } else { Ok(()) }),
     fold: Some(fold_cast),
-    semantics: Semantics::Act(run_cast),
+    semantics: Semantics::Execute(run_cast),
     ..OpDef::DEFAULT
 };
 
 /// A cast to the same types, or back to the types that another cast came from, changes nothing.
 fn fold_cast(ir: &Ir, op: Op) -> Option<Folded> {
-    let (inputs, types) = (ir.operands(op), ir.types(&ir.results(op)));
+    let inputs = ir.operands(op);
+    let types = ir.types(&ir.results(op));
     let earlier =
         ir.defining_op(*inputs.first()?, &UNREALIZED_CAST).filter(|&earlier| ir.results(earlier)[..] == *inputs);
     let candidates = std::iter::once(inputs).chain(earlier.map(|earlier| ir.operands(earlier)));
@@ -86,7 +87,8 @@ fn run_cast(machine: &mut Machine, op: Op) -> Result<(), Trap> {
     let (&[input], &[output]) = (ir.operands(op), &ir.results(op)[..]) else {
         return Err("a cast of several values cannot be run".into());
     };
-    let (from, to) = (ir.ty(input), ir.ty(output));
+    let from = ir.ty(input);
+    let to = ir.ty(output);
     let holds_the_same = ir.shape(from) == ir.shape(to) && ir.element(from) == ir.element(to);
     let datum: Datum = match () {
         () if from == to => machine.get(input).clone(),

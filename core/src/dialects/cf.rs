@@ -75,7 +75,8 @@ static DECIDE_BRANCH: Pattern = Pattern::new(
 );
 
 fn decide_branch(rw: &mut Rewriter, op: Op) -> Match {
-    let (condition, blocks) = (rw.operand(op, 0), List::from_slice(rw.successors(op)));
+    let condition = rw.operand(op, 0);
+    let blocks = List::from_slice(rw.successors(op));
     let way = if let Some(constant) = rw.constant_int(condition) {
         rw.explain("{} is a constant, so this branch always goes the same way.", &[condition.into()]);
         usize::from(constant == 0)

@@ -134,7 +134,8 @@ fn parse(p: &mut Parser, new: &mut NewOp) -> Parsed<()> {
         new.attrs.push(("sym_visibility", cx.string_attr(visibility)));
     }
     new.attrs.push(("sym_name", cx.make_attr(AttrKind::String(p.symbol()?))));
-    let (start, mut arguments) = (p.here(), Vec::new());
+    let start = p.here();
+    let mut arguments = Vec::new();
     let inputs = p.bracketed("()", |p| {
         if !p.at_value() {
             return type_and_attrs(p);

@@ -3,8 +3,8 @@
 use crate::ir::{Ir, List, NewOp, Op, Type, Value};
 use crate::text::{Argument, Operand, Parsed, Parser, Printer, RegionParts};
 
-/// What the readable form calls the counter of a loop at this depth.
-pub(crate) fn counter_name(depth: usize) -> String {
+/// What the readable form calls the induction variable of a loop at this depth.
+pub(crate) fn iv_name(depth: usize) -> String {
     ["i", "j", "k", "l"].get(depth).map_or_else(|| format!("i{depth}"), |&name| name.into())
 }
 
@@ -79,10 +79,10 @@ pub(super) fn verify_branches(ir: &Ir, op: Op) -> Result<(), String> {
     verify_yields(ir, op)
 }
 
-/// The body takes the counter and then the carried values, which start as `initial` and end as the results.
-pub(super) fn verify_loop_body(ir: &Ir, op: Op, counter: Type, initial: &[Value]) -> Result<(), String> {
+/// The body takes the induction variable and then the carried values, which start as `initial` and end as the results.
+pub(super) fn verify_loop_body(ir: &Ir, op: Op, iv: Type, initial: &[Value]) -> Result<(), String> {
     let carried = ir.types(initial);
-    let wanted: List<_> = std::iter::once(counter).chain(carried.iter().copied()).collect();
+    let wanted: List<_> = std::iter::once(iv).chain(carried.iter().copied()).collect();
     if ir.body(op).is_none_or(|body| ir.types(&ir.arguments(body)) != wanted) {
         return Err(format!("needs a body that takes `{}`", ir.format_types(&wanted)));
     }

@@ -20,7 +20,8 @@ pub(crate) static POISON: OpDef = OpDef {
     traits: Traits::CONSTANT,
     syntax: Syntax::Format("{attrs} : {result}"),
     semantics: Semantics::Compute(|machine, op| {
-        let (ir, ty) = (machine.ir, machine.ir.result_type(op));
+        let ir = machine.ir;
+        let ty = machine.ir.result_type(op);
         // Lanes are undefined one by one, so that they can be filled in one by one.
         let has_lanes = !ir.is_memref(ty) && ir.shape(ty).and_then(element_count).is_some();
         if has_lanes {

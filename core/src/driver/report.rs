@@ -52,7 +52,8 @@ fn excerpt(source: &SourceFile, line: u32, span: Span) -> String {
     let whole = source.line_span(line);
     let [start, end] = [span.start, span.end].map(|offset| offset.clamp(whole.start, whole.end));
     let part = |start, end| &source.text[Span { start, end }.range()];
-    let (before, after) = (part(whole.start, start), part(start, whole.end));
+    let before = part(whole.start, start);
+    let after = part(start, whole.end);
     let skipped = before.chars().count().saturating_sub(CONTEXT);
     let visible = |c: char| if c.is_control() && c != '\t' { char::REPLACEMENT_CHARACTER } else { c };
     let before: String =

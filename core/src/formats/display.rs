@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-/// How IR is spelled. The default is the readable form: source names, maps inline, long constants and types folded.
+/// How IR is written. The default is the readable form: source names, maps inline, long constants and types folded.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Spelling {
+pub struct PrintOptions {
     /// The text that MLIR itself prints.
     pub exact: bool,
     pub generic: bool,

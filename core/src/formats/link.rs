@@ -50,7 +50,7 @@ impl Link {
     pub(crate) fn to_fields(&self) -> Map<String, Value> {
         let passes = &self.program.passes;
         let off = passes.iter().enumerate().filter(|(_, pass)| !pass.enabled);
-        let off: Vec<_> = off.map(|(index, pass)| (index, pass.spell())).collect();
+        let off: Vec<_> = off.map(|(index, pass)| (index, pass.format())).collect();
         let fields = [
             ("source", json!(self.program.source)),
             ("language", json!(self.program.language)),

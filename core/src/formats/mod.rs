@@ -10,7 +10,7 @@ mod program;
 
 pub use bookmark::{Bookmark, SavedPosition, SavedSelection, SavedStep};
 pub use deck::{Deck, Slide};
-pub use display::{IrMode, Spelling};
+pub use display::{IrMode, PrintOptions};
 pub use encoding::encoding_of;
 pub use link::{Link, LinkError};
 pub use pipeline::{PassEntry, default_pipeline, format_pipeline, parse_pipeline};

@@ -25,7 +25,7 @@ impl PassEntry {
     /// `options` are separated by spaces: `tile-sizes=2,4 interchange=1,0`.
     pub fn new(name: &str, options: &str) -> Self {
         let options = options.split_whitespace().map(|option| option.split_once('=').unwrap_or((option, "")));
-        // A list may be in braces. Any others stay, so that they still pair up when the pass is spelled.
+        // A list may be in braces. Any others stay, so that they still pair up when the pass is written.
         let has_braces = |text: &str| text.contains(['{', '}']);
         let unbraced = |value| str::trim_matches(value, ['{', '}']);
         let are_plain = options.clone().all(|(name, value)| !has_braces(name) && !has_braces(unbraced(value)));
@@ -41,11 +41,11 @@ impl PassEntry {
     }
 
     pub(crate) fn format_options(&self) -> String {
-        let spell = |(name, value): &(String, String)| match value.as_str() {
+        let show = |(name, value): &(String, String)| match value.as_str() {
             "" if !name.is_empty() => name.clone(),
             _ => format!("{name}={value}"),
         };
-        self.options.iter().map(spell).collect::<Vec<_>>().join(" ")
+        self.options.iter().map(show).collect::<Vec<_>>().join(" ")
     }
 
     fn with_options(&self) -> String {
@@ -53,12 +53,12 @@ impl PassEntry {
     }
 
     /// As a pipeline of its own.
-    pub(crate) fn spell(&self) -> String {
+    pub(crate) fn format(&self) -> String {
         print_passes(&[self])
     }
 }
 
-/// Spells the passes that are switched on.
+/// Writes the passes that are switched on.
 pub fn format_pipeline(passes: &[PassEntry]) -> String {
     print_passes(&passes.iter().filter(|pass| pass.enabled).collect::<Vec<_>>())
 }
@@ -94,7 +94,9 @@ pub(crate) fn command_line<'a>(words: impl IntoIterator<Item = &'a str>) -> Stri
 
 /// The outermost `builtin.module(…)` stands for the program itself, and may be left out.
 pub fn parse_pipeline(text: &str) -> Result<Vec<PassEntry>, String> {
-    let (mut passes, mut open_anchors, mut rest) = (Vec::new(), Vec::new(), text.trim());
+    let mut passes = Vec::new();
+    let mut open_anchors = Vec::new();
+    let mut rest = text.trim();
     while !rest.is_empty() {
         let name_length = rest.find(|c: char| !c.is_alphanumeric() && !"-_.".contains(c)).unwrap_or(rest.len());
         let (name, after) = rest.split_at(name_length);
@@ -107,7 +109,7 @@ pub fn parse_pipeline(text: &str) -> Result<Vec<PassEntry>, String> {
         }
         if !name.is_empty() {
             let (options, after) = split_options(rest).ok_or_else(|| format!("the options of `{name}` lack a `}}`"))?;
-            // Dashes before a name are a flag's. Alone they stay, as an unknown pass that can be spelled.
+            // Dashes before a name are a flag's. Alone they stay, as an unknown pass that can be written.
             let bare = name.trim_start_matches('-');
             let is_outermost_named = matches!(open_anchors.first(), Some(&(MODULE | ANY_OP)));
             let anchor = open_anchors.iter().skip(usize::from(is_outermost_named)).map(|&name| name.into()).collect();
@@ -184,25 +186,25 @@ pub(crate) fn entries(names: &[&str]) -> Vec<PassEntry> {
 mod tests {
     use super::*;
 
-    fn respell(text: &str) -> Result<String, String> {
+    fn reformat(text: &str) -> Result<String, String> {
         parse_pipeline(text).map(|passes| format_pipeline(&passes))
     }
 
     #[test]
     fn reads_options_and_anchors() {
         let flat = "inline,cse,linalg-tile{tile-sizes=2,4 interchange=1,0}";
-        assert_eq!(respell(flat).unwrap(), flat);
+        assert_eq!(reformat(flat).unwrap(), flat);
         let nested = "builtin.module( inline, func.func(cse, linalg-tile{ tile-sizes={2,4} interchange=1,0 }) )";
         let tidy = "builtin.module(inline,func.func(cse,linalg-tile{tile-sizes=2,4 interchange=1,0}))";
-        assert_eq!(respell(nested).unwrap(), tidy);
-        assert_eq!(respell("func.func(cse)").unwrap(), "builtin.module(func.func(cse))");
-        assert_eq!(respell("any(builtin.module(cse))").unwrap(), "builtin.module(builtin.module(cse))");
-        assert_eq!(respell("builtin.module(cse),any(inline)").unwrap(), "cse,inline");
-        assert_eq!(respell("builtin.module()").unwrap(), "");
+        assert_eq!(reformat(nested).unwrap(), tidy);
+        assert_eq!(reformat("func.func(cse)").unwrap(), "builtin.module(func.func(cse))");
+        assert_eq!(reformat("any(builtin.module(cse))").unwrap(), "builtin.module(builtin.module(cse))");
+        assert_eq!(reformat("builtin.module(cse),any(inline)").unwrap(), "cse,inline");
+        assert_eq!(reformat("builtin.module()").unwrap(), "");
     }
 
     #[test]
-    fn whatever_is_read_can_be_spelled_and_read_again() {
+    fn whatever_is_read_can_be_written_and_read_again() {
         let extend = |text: &String| ['a', '-', '=', ',', ' ', '{', '}'].map(|next| format!("{text}{next}"));
         let by_length =
             std::iter::successors(Some(vec![String::new()]), |texts| Some(texts.iter().flat_map(extend).collect()));
@@ -227,9 +229,9 @@ mod tests {
 
     #[test]
     fn names_what_is_wrong() {
-        assert_eq!(respell("cse inline").unwrap_err(), "expected `,` before `inline`");
-        assert_eq!(respell("cse{a=1").unwrap_err(), "the options of `cse` lack a `}`");
-        assert_eq!(respell("cse)").unwrap_err(), "the pipeline has a `)` too many");
-        assert_eq!(respell("any(cse").unwrap_err(), "the pipeline lacks a `)`");
+        assert_eq!(reformat("cse inline").unwrap_err(), "expected `,` before `inline`");
+        assert_eq!(reformat("cse{a=1").unwrap_err(), "the options of `cse` lack a `}`");
+        assert_eq!(reformat("cse)").unwrap_err(), "the pipeline has a `)` too many");
+        assert_eq!(reformat("any(cse").unwrap_err(), "the pipeline lacks a `)`");
     }
 }

@@ -88,7 +88,8 @@ const EMPTY: u64 = u64::MAX;
 
 impl Cache {
     pub fn new(shape: CacheShape) -> Cache {
-        let (lines, ways) = (shape.size / shape.line, shape.lines_a_set());
+        let lines = shape.size / shape.line;
+        let ways = shape.lines_a_set();
         Cache { sets: (lines / ways).into(), ways: ways as usize, slots: vec![EMPTY; lines as usize] }
     }
 

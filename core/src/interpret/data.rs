@@ -111,7 +111,8 @@ pub(crate) fn next_index(index: &mut [i64], shape: &[i64]) -> bool {
 }
 
 pub(crate) fn for_each_index<E>(shape: &[i64], mut visit: impl FnMut(&[i64]) -> Result<(), E>) -> Result<(), E> {
-    let (mut index, mut has_more) = (vec![0; shape.len()], shape.iter().all(|&size| size > 0));
+    let mut index = vec![0; shape.len()];
+    let mut has_more = shape.iter().all(|&size| size > 0);
     while has_more {
         visit(&index)?;
         has_more = next_index(&mut index, shape);

@@ -7,7 +7,8 @@ impl ScalarOp {
     /// The results for all lanes. An operand of one element stands for that element in every lane.
     pub fn map(self, ir: &Ir, op: Op, operands: &[&[Scalar]]) -> Result<Vec<Scalar>, Trap> {
         let lanes = operands.iter().map(|operand| operand.len()).find(|&lanes| lanes != 1).unwrap_or(1);
-        let (mut inputs, mut results) = (List::from_elem(Scalar::Undefined, operands.len()), Vec::with_capacity(lanes));
+        let mut inputs = List::from_elem(Scalar::Undefined, operands.len());
+        let mut results = Vec::with_capacity(lanes);
         for lane in 0..lanes {
             for (input, operand) in inputs.iter_mut().zip(operands) {
                 *input = operand[if operand.len() == 1 { 0 } else { lane }];

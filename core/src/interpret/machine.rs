@@ -107,7 +107,7 @@ impl Machine<'_> {
             Semantics::ScalarBy(choose) => self.lanewise(op, choose(ir, op))?,
             Semantics::Compute(compute) => compute(self, op)?,
             Semantics::Declaration => return Ok(ir.next_op(op)),
-            Semantics::Act(act) => return act(self, op).map(|()| ir.next_op(op)),
+            Semantics::Execute(execute) => return execute(self, op).map(|()| ir.next_op(op)),
             Semantics::Regions(_) => return self.resume(op, Box::default()),
             Semantics::Call => return self.call(op),
             Semantics::CallOrLibrary(library) => {
@@ -128,7 +128,8 @@ impl Machine<'_> {
                     None => ir.parent(op).map_or(Ok(()), |main| self.print_results(main, &yielded)).map(|()| None),
                     Some((call, _)) if ir.has(call, Traits::CALL) => Ok(self.finish_call(yielded)),
                     Some((owner, mut progress)) => {
-                        (progress.terminator, progress.yielded) = (Some(op), yielded);
+                        progress.terminator = Some(op);
+                        progress.yielded = yielded;
                         self.resume(owner, progress)
                     }
                 };

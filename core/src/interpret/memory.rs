@@ -45,7 +45,8 @@ impl View {
 
     /// The same memory, with the dimensions of its vector elements as dimensions of its own.
     pub fn of_scalars(&self) -> View {
-        let (mut scalars, lanes) = (self.clone(), self.element_shape.as_deref().unwrap_or_default());
+        let mut scalars = self.clone();
+        let lanes = self.element_shape.as_deref().unwrap_or_default();
         scalars.element_shape = None;
         scalars.shape.extend(lanes);
         scalars.layout.strides.extend(Layout::row_major(lanes).strides);

@@ -53,7 +53,7 @@ pub(crate) enum Semantics {
     /// It yields one result.
     Compute(fn(&mut Machine, Op) -> Result<Datum, Trap>),
     /// It acts, and sets whatever results it has.
-    Act(fn(&mut Machine, Op) -> Result<(), Trap>),
+    Execute(fn(&mut Machine, Op) -> Result<(), Trap>),
     /// It runs blocks of its regions. The function is asked first, and again whenever a block has yielded.
     Regions(fn(&mut Machine, Op, &mut Progress) -> Result<Flow, Trap>),
     /// It goes to the successor with this index.

@@ -95,8 +95,10 @@ impl Machine<'_> {
                 return Err(format!("numbers of {held} and of {cell_bytes} bytes in one buffer are unsupported"));
             }
             None => {
-                let (buffer, bytes) = (Rc::clone(&found.view.buffer), found.bytes);
-                let (before, after) = (buffer.elements.borrow().len(), (bytes / cell_bytes) as usize);
+                let buffer = Rc::clone(&found.view.buffer);
+                let bytes = found.bytes;
+                let before = buffer.elements.borrow().len();
+                let after = (bytes / cell_bytes) as usize;
                 self.reserve(&[(after - before) as i64])?;
                 self.live_elements += after.max(LEAST_CHARGE) - before.max(LEAST_CHARGE);
                 buffer.elements.borrow_mut().resize(after, Scalar::Undefined);
@@ -113,7 +115,8 @@ impl Machine<'_> {
     pub fn buffer_or_freed(&mut self, address: i64, cell_bytes: i64) -> (Rc<View>, i64) {
         self.buffer_at(address, cell_bytes).unwrap_or_else(|_| {
             let number = split(address).map_or(0, |(buffer, _)| buffer);
-            let (elements, is_freed) = (Default::default(), Cell::new(true));
+            let elements = Default::default();
+            let is_freed = Cell::new(true);
             (flat(Rc::new(Buffer { number, storage: Storage::Heap, elements, is_freed })), 0)
         })
     }
@@ -126,7 +129,9 @@ impl Machine<'_> {
     fn cells(&mut self, address: i64, cell_bytes: i64, count: usize) -> Result<(Rc<View>, Range<usize>), Trap> {
         let (view, first) = self.buffer_at(address, cell_bytes)?;
         if first < 0 || first + count as i64 > view.shape[0] {
-            let (size, offset, bytes) = (count as i64 * cell_bytes, first * cell_bytes, view.shape[0] * cell_bytes);
+            let size = count as i64 * cell_bytes;
+            let offset = first * cell_bytes;
+            let bytes = view.shape[0] * cell_bytes;
             return Err(format!("{size} bytes at offset {offset} are out of bounds for a buffer of {bytes} bytes"));
         }
         Ok((view, first as usize..first as usize + count))

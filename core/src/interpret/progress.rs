@@ -13,7 +13,7 @@ pub(crate) struct Progress {
     /// The terminator's operands.
     pub yielded: List<Datum>,
     /// For the op's own use.
-    pub counters: Vec<i64>,
+    pub ivs: Vec<i64>,
     pub maps: Vec<AffineMap>,
     pub carried: Vec<Datum>,
 }
@@ -26,7 +26,8 @@ pub(crate) enum Flow {
 }
 
 impl Progress {
-    /// Steers a counted loop, whose body takes the counter and the carried values. `start` gives range, step and those.
+    /// Steers a counted loop, whose body takes the induction variable and the carried values. `start` gives range, step
+    /// and those.
     pub fn count(
         &mut self,
         ir: &Ir,
@@ -34,15 +35,16 @@ impl Progress {
         start: impl FnOnce() -> Result<(Range<i64>, i64, List<Datum>), Trap>,
     ) -> Result<Flow, Trap> {
         let mut carried = std::mem::take(&mut self.yielded);
-        if let [counter, _, step] = &mut self.counters[..] {
-            *counter = counter.saturating_add_unsigned(*step as u64);
+        if let [iv, _, step] = &mut self.ivs[..] {
+            *iv = iv.saturating_add_unsigned(*step as u64);
         } else {
             let (range, step, initial) = start()?;
-            (self.counters, carried) = (vec![range.start, range.end, step], initial);
+            self.ivs = vec![range.start, range.end, step];
+            carried = initial;
         }
-        Ok(match ir.body(op).filter(|_| self.counters[0] < self.counters[1]) {
+        Ok(match ir.body(op).filter(|_| self.ivs[0] < self.ivs[1]) {
             Some(body) => {
-                carried.insert(0, self.counters[0].into());
+                carried.insert(0, self.ivs[0].into());
                 Flow::Enter(body, carried)
             }
             None => Flow::Done(carried),

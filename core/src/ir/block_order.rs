@@ -12,7 +12,9 @@ pub(crate) enum Leading {
 
 /// The blocks that can be reached from the entry.
 pub(crate) fn reverse_postorder(ir: &Ir, entry: Block, leading: Leading) -> Vec<Block> {
-    let (mut order, mut seen, mut path) = (Vec::new(), FxHashSet::from_iter([entry]), vec![entry]);
+    let mut order = Vec::new();
+    let mut seen = FxHashSet::from_iter([entry]);
+    let mut path = vec![entry];
     while let Some(&block) = path.last() {
         let mut ways = ir.next_blocks(block).iter();
         let unseen = match leading {

@@ -108,7 +108,8 @@ impl Ir {
 
     /// A region with one empty block.
     pub fn create_body(&mut self, argument_types: &[Type], loc: Loc) -> (Region, Block) {
-        let (region, block) = (self.create_region(), self.create_block());
+        let region = self.create_region();
+        let block = self.create_block();
         self.create_arguments(block, argument_types, loc);
         self.append_block(region, block);
         (region, block)

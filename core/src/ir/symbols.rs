@@ -12,7 +12,8 @@ pub(crate) struct SymbolTable {
 impl SymbolTable {
     /// Of two symbols with one name, it keeps the first.
     pub fn new(ir: &Ir) -> SymbolTable {
-        let (mut symbols, mut tables) = (FxHashMap::default(), vec![ir.module()]);
+        let mut symbols = FxHashMap::default();
+        let mut tables = vec![ir.module()];
         while let Some(table) = tables.pop() {
             for op in ir.children(table) {
                 if let Some(name) = ir.symbol_name(op) {
@@ -56,9 +57,12 @@ impl SymbolTable {
 
 /// For each symbol, the ops that refer to it.
 pub(crate) fn users_by_symbol(ir: &Ir) -> FxHashMap<Op, Vec<Op>> {
-    let (symbols, mut users) = (SymbolTable::new(ir), FxHashMap::<_, Vec<_>>::default());
+    let symbols = SymbolTable::new(ir);
+    let mut users = FxHashMap::<_, Vec<_>>::default();
     for op in ir.preorder(ir.module(), |_| true) {
-        symbols.target(ir, op).inspect(|&symbol| users.entry(symbol).or_default().push(op));
+        if let Some(symbol) = symbols.target(ir, op) {
+            users.entry(symbol).or_default().push(op);
+        }
     }
     users
 }

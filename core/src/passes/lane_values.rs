@@ -32,7 +32,9 @@ pub(super) fn spread_of(ir: &Ir, op: Op, spreads: &Spreads) -> Result<Spread, &'
         return Ok(UNIFORM);
     }
     if ir.interfaces(op).index_map == Some(IndexMap::Only) {
-        return step_of_apply(ir, op, &operands).map(Spread::Stepping).ok_or("is not linear in the loop's counter");
+        return step_of_apply(ir, op, &operands)
+            .map(Spread::Stepping)
+            .ok_or("is not linear in the loop's induction variable");
     }
     let is_on_scalars =
         ir.owned_values(op).chain(ir.operands(op).iter().copied()).all(|value| ir.is_scalar(ir.ty(value)));
@@ -59,10 +61,10 @@ pub(super) fn check_element(ir: &Ir, element: Type) -> Result<(), String> {
     }
 }
 
-/// The lanes that have a turn to take, when so many turns are left.
-pub(super) fn tail_mask(rw: &mut Rewriter, turns_left: Value, lanes: i64) -> Value {
+/// The lanes that have an iteration to run, when so many iterations are left.
+pub(super) fn tail_mask(rw: &mut Rewriter, iterations_left: Value, lanes: i64) -> Value {
     let ty = rw.vector_type(&[lanes], rw.integer_type(1));
-    rw.value(NewOp::new(&vector::CREATE_MASK).operands(&[turns_left]).result(ty))
+    rw.value(NewOp::new(&vector::CREATE_MASK).operands(&[iterations_left]).result(ty))
 }
 
 /// What stands for each value of the scalar code: its first lane, or all its lanes, or both.

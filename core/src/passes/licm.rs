@@ -1,4 +1,4 @@
-//! `loop-invariant-code-motion`: what is the same in every turn is computed once, before the loop.
+//! `loop-invariant-code-motion`: what is the same in every iteration is computed once, before the loop.
 
 use crate::analysis::loops;
 use crate::ir::{Effect, Impact, InsertionPoint, Ir, Op};
@@ -28,10 +28,10 @@ pub(super) static PASS: Pass = Pass {
 };
 
 const NOTHING_INVARIANT: &str =
-    "nothing is moved out of any loop: each op in one depends on the turn, touches memory, or might trap";
+    "nothing is moved out of any loop: each op in one depends on the iteration, touches memory, or might trap";
 
 static HOIST: Pattern =
-    Pattern::new("HoistInvariant", "Moves an op that is the same in every turn out of its loop.", |rw, op| {
+    Pattern::new("HoistInvariant", "Moves an op that is the same in every iteration out of its loop.", |rw, op| {
         let around = rw.parent(op).filter(|&parent| rw.is_loop_like(parent)).ok_or("it stands in no loop")?;
         hoist(rw, op, around, is_sure_to_run(rw, around))
     });
@@ -46,14 +46,14 @@ fn hoist(rw: &mut Rewriter, op: Op, around: Op, is_sure_to_run: bool) -> Match {
     let is_safe = is_sure_to_run || inside.iter().all(|&inner| rw.is_speculatable(inner));
     require(is_safe, "it might trap, and before the loop it would do so even if the loop never came to it")?;
     rw.explain(
-        "{} is the same in every turn of the {}, so it is computed once, before it.",
+        "{} is the same in every iteration of the {}, so it is computed once, before it.",
         &[rw.result(op).into(), around.into()],
     );
     rw.move_op(op, InsertionPoint::Before(around));
     Ok(())
 }
 
-/// Whether the loop takes a turn and prints nothing, so that a trap in it may as well come before it.
+/// Whether the loop runs an iteration and prints nothing, so that a trap in it may as well come before it.
 fn is_sure_to_run(ir: &Ir, op: Op) -> bool {
     let may_print = |inner| ir.effects(inner).iter().any(|effect| matches!(effect, Effect::Print | Effect::Unknown));
     loops::is_entered(ir, op) && !ir.walk(op).into_iter().any(may_print)

@@ -7,7 +7,7 @@ use crate::rewrite::{Match, Pass, Pattern, Rewriter, Term, require};
 pub(super) static PASS: Pass = Pass {
     name: "linalg-generalize-named-ops",
     group: "Linalg",
-    summary: "Turns each named linalg op into the `linalg.generic` that it stands for, with its maps and its block spelled out.",
+    summary: "Turns each named linalg op into the `linalg.generic` that it stands for, with its maps and its block written out.",
     run: |rw, _| {
         rw.structured_targets().into_iter().for_each(|op| _ = rw.apply(&GENERALIZE, op));
         Ok(())
@@ -18,7 +18,7 @@ pub(super) static PASS: Pass = Pass {
 };
 
 static GENERALIZE: Pattern =
-    Pattern::new("GeneralizeNamedOp", "Spells a named linalg op as a `linalg.generic`.", generalize);
+    Pattern::new("GeneralizeNamedOp", "Writes a named linalg op as a `linalg.generic`.", generalize);
 
 fn generalize(rw: &mut Rewriter, op: Op) -> Match {
     require(!rw.is(op, &linalg::GENERIC), "it is generic already")?;
@@ -27,7 +27,7 @@ fn generalize(rw: &mut Rewriter, op: Op) -> Match {
     let body = rw.take_region(op, 0);
     rw.create(linalg::generic(rw, &structure, &inputs, &outputs, body));
     rw.explain(
-        "This {} is spelled out as a `linalg.generic` of {}, with a map for each operand.",
+        "This {} is written out as a `linalg.generic` of {}, with a map for each operand.",
         &[op.into(), Term::Count(structure.depth(), "loop")],
     );
     rw.erase_op(op);

@@ -3,7 +3,7 @@
 use super::lower_affine;
 use crate::analysis::structured::affine_users_of_indices;
 use crate::diagnostic::Diagnostic;
-use crate::dialects::loop_syntax::counter_name;
+use crate::dialects::loop_syntax::iv_name;
 use crate::dialects::mixed::IndexConstants;
 use crate::dialects::{affine, linalg, memref, scf};
 use crate::ir::affine::AppliedMap;
@@ -67,28 +67,28 @@ fn lower(rw: &mut Rewriter, op: Op, mut flavour: Flavour) -> Match {
         "an affine op in its block takes a `linalg.index` for a symbol, and must be lowered first",
     )?;
     let operands = List::from_slice(rw.operands(op));
-    let sources = (0..structure.depth()).map(|counter| structure.extent_source(counter));
+    let sources = (0..structure.depth()).map(|iv| structure.extent_source(iv));
     let extents: List<_> = sources.map(|(operand, dim)| memref::size(rw, operands[operand], dim)).collect();
     let varies = |extent: &Mixed| matches!(*extent, Mixed::Dynamic(size) if !affine::is_valid_symbol(rw, size));
     if flavour == Flavour::Affine && extents.iter().any(varies) {
         rw.remark(op, "this op's sizes vary with the loops around it, which the bounds of an `affine.for` may not; so it gets `scf.for` loops");
         flavour = Flavour::Scf;
     }
-    let counters = flavour.build_loops(rw, &extents);
+    let ivs = flavour.build_loops(rw, &extents);
 
     let mut copies = FxHashMap::default();
     for ((argument, &operand), map) in rw.arguments(body).into_iter().zip(&operands).zip(&structure.maps) {
         let is_loaded = rw.is_memref(rw.ty(operand)) && rw.is_used(argument);
         copies.insert(
             argument,
-            if is_loaded { flavour.load(rw, operand, AppliedMap::new(map.clone(), &counters)) } else { operand },
+            if is_loaded { flavour.load(rw, operand, AppliedMap::new(map.clone(), &ivs)) } else { operand },
         );
     }
     let mut inner_ops: Vec<_> = rw.block_ops(body).collect();
     let yielded = inner_ops.pop().map(|terminator| List::from_slice(rw.operands(terminator))).unwrap_or_default();
     for inner in inner_ops {
         if rw.is(inner, &linalg::INDEX) {
-            copies.insert(rw.result(inner), counters[linalg::counter_of(rw, inner)]);
+            copies.insert(rw.result(inner), ivs[linalg::indexed_dim(rw, inner)]);
         } else {
             let copy = rw.clone_op(inner, &mut copies, &|_, loc| loc);
             rw.walk(copy).into_iter().for_each(|copy| affine::demote_varying_symbols(rw, copy));
@@ -96,24 +96,24 @@ fn lower(rw: &mut Rewriter, op: Op, mut flavour: Flavour) -> Match {
     }
     for (output, value) in rw.output_range(op).zip(yielded) {
         let element = *copies.get(&value).unwrap_or(&value);
-        flavour.store(rw, element, operands[output], AppliedMap::new(structure.maps[output].clone(), &counters));
+        flavour.store(rw, element, operands[output], AppliedMap::new(structure.maps[output].clone(), &ivs));
     }
     rw.also_from(op);
-    let terms = [op.into(), Term::Count(counters.len(), "loop")];
+    let terms = [op.into(), Term::Count(ivs.len(), "loop")];
     rw.explain("This {} becomes a nest of {}, which loads its elements, runs its block and stores the result.", &terms);
     rw.erase_op(op);
     Ok(())
 }
 
 impl Flavour {
-    /// Returns the counters, and leaves the rewriter inside the loops.
+    /// Returns the induction variables, and leaves the rewriter inside the loops.
     fn build_loops(self, rw: &mut Rewriter, extents: &[Mixed]) -> List<Value> {
         let mut constants = IndexConstants::default();
         let scf_bounds =
             |&extent: &Mixed| [Mixed::Static(0), extent, Mixed::Static(1)].map(|number| constants.value(rw, number));
         let scf_bounds: List<_> = extents.iter().filter(|_| self == Flavour::Scf).map(scf_bounds).collect();
         let build_loop = |(depth, extent): (usize, &Mixed)| {
-            let (counter, body): (Value, InsertionPoint) = match (scf_bounds.get(depth), *extent) {
+            let (iv, body): (Value, InsertionPoint) = match (scf_bounds.get(depth), *extent) {
                 (Some(&[lower, upper, step]), _) => scf::build_for(rw, lower, upper, step),
                 (None, Mixed::Static(size)) => {
                     affine::build_for(rw, AppliedMap::constant(0), AppliedMap::constant(size), 1)
@@ -122,9 +122,9 @@ impl Flavour {
                     affine::build_for(rw, AppliedMap::constant(0), AppliedMap::identity(&[size]).simplified(rw), 1)
                 }
             };
-            rw.suggest_name(counter, &counter_name(depth));
+            rw.suggest_name(iv, &iv_name(depth));
             rw.set_insertion_point(body);
-            counter
+            iv
         };
         extents.iter().enumerate().map(build_loop).collect()
     }

@@ -1,4 +1,4 @@
-//! `lower-affine`: spells out affine maps as arithmetic, and affine loops as `scf` loops.
+//! `lower-affine`: writes out affine maps as arithmetic, and affine loops as `scf` loops.
 
 use crate::diagnostic::Diagnostic;
 use crate::dialects::arith::{self, ADDI, ANDI, CEILDIVSI, DIVSI, FLOORDIVSI, MAXSI, MINSI, MULI, REMSI, SUBI};
@@ -21,7 +21,7 @@ pub(super) static PASS: Pass = Pass {
 
 /// Lowers the affine ones among these ops, which are in the order of the text.
 pub(crate) fn lower(rw: &mut Rewriter, ops: Vec<Op>) -> Result<(), Diagnostic> {
-    // An affine op may not use an `scf.for`'s counter or arithmetic on one, so users go before what they use.
+    // An affine op may not use an `scf.for`'s induction variable or arithmetic on one, so users go before what they use.
     let (accesses, others): (Vec<_>, Vec<_>) = ops.into_iter().partition(|&op| rw.is_element_access(op));
     for op in accesses.into_iter().chain(others.into_iter().rev()) {
         if let Some(pattern) = pattern_for(rw, op) {
@@ -66,7 +66,7 @@ static LOWER_MAP: Pattern =
     Pattern::new("LowerAffineMap", "Computes an `affine.apply`, `min` or `max` with arithmetic.", |rw, op| {
         let combiner = if rw.is(op, &affine::MAX) { &MAXSI } else { &MINSI };
         let result = expand_and_combine(rw, &AppliedMap::of(rw, op), combiner);
-        rw.explain("The map of this {} is spelled out as arithmetic, which yields {}.", &[op.into(), result.into()]);
+        rw.explain("The map of this {} is written out as arithmetic, which yields {}.", &[op.into(), result.into()]);
         rw.replace_op(op, &[result]);
         Ok(())
     });
@@ -80,7 +80,8 @@ static LOWER_FOR: Pattern = Pattern::new(
 fn lower_for(rw: &mut Rewriter, op: Op) -> Match {
     let (body, end) = rw.body(op).and_then(|body| Some((body, rw.last_op(body)?))).ok_or("it has no body")?;
     let [lower, upper] = affine::bounds(rw, op);
-    let (lower, upper) = (expand_and_combine(rw, &lower, &MAXSI), expand_and_combine(rw, &upper, &MINSI));
+    let lower = expand_and_combine(rw, &lower, &MAXSI);
+    let upper = expand_and_combine(rw, &upper, &MINSI);
     let step = arith::index(rw, affine::step(rw, op));
     let new = NewOp::new(&scf::FOR).operands(&[lower, upper, step]).operands(rw.segment(op, 2));
     let region = rw.take_region(op, 0);
@@ -102,8 +103,10 @@ static LOWER_IF: Pattern = Pattern::new(
 );
 
 fn lower_if(rw: &mut Rewriter, op: Op) -> Match {
-    let (set, operands) = (rw.required(op, "condition", Context::as_set).clone(), List::from_slice(rw.operands(op)));
-    let (zero, mut condition) = (arith::index(rw, 0), None);
+    let set = rw.required(op, "condition", Context::as_set).clone();
+    let operands = List::from_slice(rw.operands(op));
+    let zero = arith::index(rw, 0);
+    let mut condition = None;
     for (constraint, &is_equality) in set.map.results.iter().zip(&set.is_equality) {
         let value = expand(rw, constraint, operands.split_at(set.map.dims));
         let holds =
@@ -111,7 +114,8 @@ fn lower_if(rw: &mut Rewriter, op: Op) -> Match {
         condition = Some(condition.map_or(holds, |earlier| arith::apply(rw, &ANDI, &[earlier, holds])));
     }
     let condition = condition.expect("the parser gives every set a constraint");
-    let (branches, types) = (rw.blocks_in(op).collect::<List<_>>(), rw.types(&rw.results(op)));
+    let branches = rw.blocks_in(op).collect::<List<_>>();
+    let types = rw.types(&rw.results(op));
     let results =
         scf::build_if(rw, condition, &types, branches.len() == 2, |rw, branch| rw.inline_body(branches[branch], &[]));
     rw.explain(
@@ -139,7 +143,8 @@ pub(crate) fn expand(rw: &mut Rewriter, expr: &AffineExpr, inputs: (&[Value], &[
         AffineExpr::Symbol(symbol) => return inputs.1[*symbol],
         AffineExpr::Binary(operator, sides) => (*operator, (&sides.0, &sides.1)),
     };
-    let (a, b) = (expand(rw, left, inputs), expand(rw, right, inputs));
+    let a = expand(rw, left, inputs);
+    let b = expand(rw, right, inputs);
     expand_operator(rw, operator, [a, b], right.as_constant().is_some_and(|divisor| divisor > 0))
 }
 
@@ -165,7 +170,8 @@ fn select(rw: &mut Rewriter, condition: Value, if_true: Value, if_false: Value) 
 
 /// `remsi` has the sign of `a`, but `mod` is never negative.
 fn modulo(rw: &mut Rewriter, a: Value, b: Value) -> Value {
-    let (remainder, zero) = (arith::apply(rw, &REMSI, &[a, b]), arith::index(rw, 0));
+    let remainder = arith::apply(rw, &REMSI, &[a, b]);
+    let zero = arith::index(rw, 0);
     let is_negative = arith::compare_integers(rw, IntPredicate::Slt, remainder, zero);
     let raised = arith::apply(rw, &ADDI, &[remainder, b]);
     select(rw, is_negative, raised, remainder)
@@ -173,7 +179,8 @@ fn modulo(rw: &mut Rewriter, a: Value, b: Value) -> Value {
 
 /// `divsi` rounds toward zero, so a negative `a` is mirrored: `-1 - (-1 - a) / b`.
 fn floor_quotient(rw: &mut Rewriter, a: Value, b: Value) -> Value {
-    let (zero, minus_one) = (arith::index(rw, 0), arith::index(rw, -1));
+    let zero = arith::index(rw, 0);
+    let minus_one = arith::index(rw, -1);
     let is_negative = arith::compare_integers(rw, IntPredicate::Slt, a, zero);
     let mirrored = arith::apply(rw, &SUBI, &[minus_one, a]);
     let dividend = select(rw, is_negative, mirrored, a);
@@ -184,7 +191,8 @@ fn floor_quotient(rw: &mut Rewriter, a: Value, b: Value) -> Value {
 
 /// `divsi` rounds up already as far as zero. Above it, this is `(a - 1) / b + 1`.
 fn ceiling_quotient(rw: &mut Rewriter, a: Value, b: Value) -> Value {
-    let (zero, one) = (arith::index(rw, 0), arith::index(rw, 1));
+    let zero = arith::index(rw, 0);
+    let one = arith::index(rw, 1);
     let is_low = arith::compare_integers(rw, IntPredicate::Sle, a, zero);
     let lowered = arith::apply(rw, &SUBI, &[a, one]);
     let dividend = select(rw, is_low, a, lowered);

@@ -49,7 +49,8 @@ fn infer_shape(rw: &mut Rewriter, op: Op) -> Match {
     let shape =
         rule(rw, op, &shapes.ok_or("the shape of an operand is not known")?).map_err(|why| format!("it {why}"))?;
     let ty = rw.tensor_type(Some(&shape), rw.element(rw.result_type(op)));
-    let (result, shape) = (rw.result(op).into(), Term::Shape(ty));
+    let result = rw.result(op).into();
+    let shape = Term::Shape(ty);
     match types[..] {
         [only] => rw.explain("The {} of a {} gives {} the shape {}.", &[op.into(), Term::Shape(only), result, shape]),
         [a, b] => rw.explain(

@@ -2,7 +2,7 @@
 
 use super::toy_lowering::{self, Body, Kernel, lower_kernel};
 use crate::dialects::affine;
-use crate::dialects::loop_syntax::counter_name;
+use crate::dialects::loop_syntax::iv_name;
 use crate::ir::affine::{AffineMap, AppliedMap};
 use crate::ir::{List, Op, Value};
 use crate::rewrite::{Match, Pass, Pattern, Rewriter, Term, Unit};
@@ -44,19 +44,19 @@ fn lower_to_loops(rw: &mut Rewriter, op: Op) -> Match {
 
 fn emit_loops(rw: &mut Rewriter, kernel: &Kernel, inputs: &[Value], output: Value) {
     let outside = rw.insertion_point();
-    let mut counters = List::new();
+    let mut ivs = List::new();
     for &extent in &kernel.extents {
-        let (counter, body) = affine::build_for(rw, AppliedMap::constant(0), AppliedMap::constant(extent), 1);
-        rw.suggest_name(counter, &counter_name(counters.len()));
+        let (iv, body) = affine::build_for(rw, AppliedMap::constant(0), AppliedMap::constant(extent), 1);
+        rw.suggest_name(iv, &iv_name(ivs.len()));
         rw.set_insertion_point(body);
-        counters.push(counter);
+        ivs.push(iv);
     }
     let subscripts =
-        |rw: &Rewriter, map: &AffineMap| AppliedMap::new(map.clone(), &counters).simplified(rw).in_order_of_use();
+        |rw: &Rewriter, map: &AffineMap| AppliedMap::new(map.clone(), &ivs).simplified(rw).in_order_of_use();
     let accumulator = matches!(kernel.body, Body::Accumulate).then_some((&output, &kernel.output));
     let reads = inputs.iter().zip(&kernel.inputs).chain(accumulator);
     let elements: List<_> = reads.map(|(&buffer, map)| affine::load(rw, buffer, subscripts(rw, map))).collect();
-    let element = kernel.compute(rw, &elements, &counters);
+    let element = kernel.compute(rw, &elements, &ivs);
     affine::store(rw, element, output, subscripts(rw, &kernel.output));
     rw.set_insertion_point(outside);
 }

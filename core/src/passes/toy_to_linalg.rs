@@ -56,16 +56,15 @@ fn generic(rw: &mut Rewriter, kernel: &Kernel, inputs: &[Value], output: Value) 
     let depth = kernel.extents.len();
     let (region, body) = rw.create_body(&vec![rw.f64_type(); inputs.len() + 1]);
     rw.at(InsertionPoint::End(body), |rw| {
-        let index = |counter| {
-            rw.value(NewOp::new(&linalg::INDEX).attr("dim", rw.i64_attr(counter as i64)).result(rw.index_type()))
-        };
-        let counters: List<_> = (0..depth).filter(|_| matches!(kernel.body, Body::Count)).map(index).collect();
+        let index =
+            |iv| rw.value(NewOp::new(&linalg::INDEX).attr("dim", rw.i64_attr(iv as i64)).result(rw.index_type()));
+        let ivs: List<_> = (0..depth).filter(|_| matches!(kernel.body, Body::Count)).map(index).collect();
         let read = inputs.len() + usize::from(matches!(kernel.body, Body::Accumulate));
-        let element = kernel.compute(rw, &rw.arguments(body)[..read], &counters);
+        let element = kernel.compute(rw, &rw.arguments(body)[..read], &ivs);
         rw.create(NewOp::new(&linalg::YIELD).operands(&[element]));
     });
     let is_reduction =
-        (0..depth).map(|counter| !kernel.output.results.iter().any(|subscript| subscript.as_dim() == Some(counter)));
+        (0..depth).map(|iv| !kernel.output.results.iter().any(|subscript| subscript.as_dim() == Some(iv)));
     let structure = Structure {
         maps: [&kernel.inputs[..], std::slice::from_ref(&kernel.output)].concat(),
         is_reduction: is_reduction.collect(),

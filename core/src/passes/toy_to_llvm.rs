@@ -54,8 +54,10 @@ static LOWER_PRINT: Pattern = Pattern::new(
 
 fn lower_print(rw: &mut Rewriter, op: Op) -> Match {
     require(is_ready_print(rw, op), "it prints a tensor; `toy-to-affine` must run first")?;
-    let (buffer, printf) = (rw.operand(op, 0), library::PRINTF.declare(rw, op)?);
-    let (rank, mut constants) = (rw.rank(rw.ty(buffer)), IndexConstants::default());
+    let buffer = rw.operand(op, 0);
+    let printf = library::PRINTF.declare(rw, op)?;
+    let rank = rw.rank(rw.ty(buffer));
+    let mut constants = IndexConstants::default();
     let sizes: List<_> = (0..rank).map(|dim| memref::size(rw, buffer, dim)).collect();
     let mut value = |rw: &mut Rewriter, number| constants.value(rw, number);
     let loops: List<_> =
@@ -69,9 +71,9 @@ fn lower_print(rw: &mut Rewriter, op: Op) -> Match {
     }
     let mut index = List::<Value>::new();
     for (dim, &[zero, size, one]) in loops.iter().enumerate() {
-        let (counter, end) = scf::build_for(rw, zero, rows.take().unwrap_or(size), one);
-        rw.suggest_name(counter, &counter_name(dim, rank));
-        index.push(counter);
+        let (iv, end) = scf::build_for(rw, zero, rows.take().unwrap_or(size), one);
+        rw.suggest_name(iv, &iv_name(dim, rank));
+        index.push(iv);
         rw.set_insertion_point(end);
         if dim + 1 < rank {
             let newline = library::string(rw, op, Some("nl"), "\n");
@@ -91,7 +93,7 @@ fn lower_print(rw: &mut Rewriter, op: Op) -> Match {
     Ok(())
 }
 
-fn counter_name(dim: usize, rank: usize) -> String {
+fn iv_name(dim: usize, rank: usize) -> String {
     match (rank - dim, rank) {
         (1, 2..) => "column".into(),
         (2, _) => "row".into(),

@@ -15,12 +15,12 @@ pub enum Request {
     /// The rewrites of the position's stage. Its step matters only to exact names.
     Steps {
         position: Position,
-        spelling: Spelling,
+        print_options: PrintOptions,
     },
     Ir {
         position: Position,
         mode: IrMode,
-        spelling: Spelling,
+        print_options: PrintOptions,
     },
     /// One of the timeline's text stages.
     Text(TextKind),
@@ -30,31 +30,31 @@ pub enum Request {
         folds: Vec<Fold>,
         /// Whether to show what the pass or the rewrite did, or only its result.
         marks_changes: bool,
-        spelling: Spelling,
+        print_options: PrintOptions,
     },
     Loops {
         position: Position,
-        spelling: Spelling,
+        print_options: PrintOptions,
     },
     /// Runs the program, unless it was last asked about the same nest and cache.
     Iterations {
         position: Position,
         selection: Option<Selection>,
         playhead: Playhead,
-        spelling: Spelling,
+        print_options: PrintOptions,
     },
     /// Runs the program, unless it was last asked about the same execution of the same transfer.
     Lanes {
         position: Position,
         selection: Option<Selection>,
         playhead: LanePlayhead,
-        spelling: Spelling,
+        print_options: PrintOptions,
     },
     /// Runs the program. `choice` is a place in [`DependencesView::choices`].
     Dependences {
         position: Position,
         choice: Option<usize>,
-        spelling: Spelling,
+        print_options: PrintOptions,
     },
     /// Counts the accesses of the stage before this one, and of this one.
     Traffic {
@@ -64,7 +64,7 @@ pub enum Request {
     Inspect {
         position: Position,
         selection: Option<Selection>,
-        spelling: Spelling,
+        print_options: PrintOptions,
     },
     /// Runs the program to see what the selection holds.
     Contents {

@@ -40,27 +40,27 @@ impl Playground {
                 }
                 Err(problems) => Compiled { problems, timeline: None },
             }),
-            Request::Steps { position, spelling } => {
+            Request::Steps { position, print_options } => {
                 let (session, scene) = self.scene(&position)?;
-                Response::Steps(timeline::steps(session, scene, spelling))
+                Response::Steps(timeline::steps(session, scene, print_options))
             }
             Request::Run { stage } => Response::Ran(contents::run(self.session.as_ref()?, stage, &self.recordings)),
-            Request::Ir { position, mode, spelling } => {
+            Request::Ir { position, mode, print_options } => {
                 let (session, scene) = self.scene(&position)?;
-                Response::Ir(listing::ir_view(session, scene, mode, spelling))
+                Response::Ir(listing::ir_view(session, scene, mode, print_options))
             }
-            Request::Loops { position, spelling } => {
+            Request::Loops { position, print_options } => {
                 let (session, scene) = self.scene(&position)?;
-                Response::Loops(listing::loops_view(session, scene, spelling))
+                Response::Loops(listing::loops_view(session, scene, print_options))
             }
-            Request::Inspect { position, selection, spelling } => {
+            Request::Inspect { position, selection, print_options } => {
                 let (session, scene, focus) = self.focus(&position, selection)?;
-                Response::Inspection(inspect::inspect(session, scene, focus.as_ref(), spelling))
+                Response::Inspection(inspect::inspect(session, scene, focus.as_ref(), print_options))
             }
-            Request::Graph { position, selection, folds, marks_changes, spelling } => {
+            Request::Graph { position, selection, folds, marks_changes, print_options } => {
                 let (session, scene, focus) = self.focus(&position, selection)?;
-                let inspection = inspect::inspect(session, scene, focus.as_ref(), spelling);
-                Response::Graph(graph::graph_view(scene, selection, &inspection, &folds, marks_changes, spelling))
+                let inspection = inspect::inspect(session, scene, focus.as_ref(), print_options);
+                Response::Graph(graph::graph_view(scene, selection, &inspection, &folds, marks_changes, print_options))
             }
             Request::Excerpt { program, position, query } => {
                 Response::Excerpt(excerpt::excerpt(&program, &position, &query)?)
@@ -80,19 +80,21 @@ impl Playground {
                 Response::Contents(focus.map(|focus| contents::contents(session, scene, &focus)).unwrap_or_default())
             }
             Request::Text(kind) => Response::Text(text_stage::view(self.session.as_ref()?, kind)?),
-            Request::Iterations { position, selection, playhead, spelling } => {
+            Request::Iterations { position, selection, playhead, print_options } => {
                 let focus = self.focus(&position, selection)?.2;
-                let (session, scene) = (self.session.as_ref()?, self.scene.as_ref()?);
-                Response::Iterations(self.recordings.view(session, scene, focus.as_ref(), &playhead, spelling))
+                let session = self.session.as_ref()?;
+                let scene = self.scene.as_ref()?;
+                Response::Iterations(self.recordings.view(session, scene, focus.as_ref(), &playhead, print_options))
             }
-            Request::Lanes { position, selection, playhead, spelling } => {
+            Request::Lanes { position, selection, playhead, print_options } => {
                 let focus = self.focus(&position, selection)?.2;
-                let (session, scene) = (self.session.as_ref()?, self.scene.as_ref()?);
-                Response::Lanes(self.lanes.view(session, scene, focus.as_ref(), playhead, spelling))
+                let session = self.session.as_ref()?;
+                let scene = self.scene.as_ref()?;
+                Response::Lanes(self.lanes.view(session, scene, focus.as_ref(), playhead, print_options))
             }
-            Request::Dependences { position, choice, spelling } => {
+            Request::Dependences { position, choice, print_options } => {
                 let (session, scene) = self.scene(&position)?;
-                Response::Dependences(dependences::view(session, scene, choice, spelling))
+                Response::Dependences(dependences::view(session, scene, choice, print_options))
             }
             Request::Traffic { stage, cache } => {
                 let session = self.session.as_ref()?;

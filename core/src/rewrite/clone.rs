@@ -31,7 +31,8 @@ impl Rewriter<'_> {
         cloned: &mut Vec<Op>,
         relocate: &impl Fn(&Ir, Loc) -> Loc,
     ) -> Op {
-        let (mut new, loc) = (self.describe(op), relocate(self, self.loc(op)));
+        let mut new = self.describe(op);
+        let loc = relocate(self, self.loc(op));
         new.successors.iter_mut().for_each(|block| *block = *blocks.get(block).unwrap_or(block));
         for region in List::from_slice(self.regions(op)) {
             let region_copy = self.ir.create_region();

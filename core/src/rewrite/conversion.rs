@@ -36,7 +36,8 @@ impl Conversion<'_> {
         let is_bridge = |rw: &Rewriter, op: Op| is_cast(rw, op) && rw.is_from_this_pass(op);
         let is_pending = |rw: &Rewriter, op| rw.is_live(op) && !is_bridge(rw, op) && must_go((self.legality)(rw, op));
         let mut queue = VecDeque::from(rw.targets());
-        let (mut declined, mut steps_at_last_retry) = (Vec::new(), None);
+        let mut declined = Vec::new();
+        let mut steps_at_last_retry = None;
         // An op that is declined, such as a function with unconverted ops in it, gets another turn after the rest.
         while steps_at_last_retry.replace(rw.step_count()) != Some(rw.step_count()) {
             queue.extend(declined.drain(..).map(|(op, _)| op));
@@ -56,7 +57,8 @@ impl Conversion<'_> {
             return Err(cannot_lower(rw, *op, why));
         }
         let Some(bridge) = rw.targets().into_iter().find(|&op| is_bridge(rw, op)) else { return Ok(()) };
-        let (from, to) = (rw.format_type(rw.operand_type(bridge, 0)), rw.format_type(rw.result_type(bridge)));
+        let from = rw.format_type(rw.operand_type(bridge, 0));
+        let to = rw.format_type(rw.result_type(bridge));
         Err(Diagnostic::error(
             rw.span(bridge),
             format!("this value is a `{from}` after lowering, but is still needed as a `{to}`"),

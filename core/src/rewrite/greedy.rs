@@ -26,7 +26,8 @@ pub(crate) fn simplify(rw: &mut Rewriter, scope: Op, max_rounds: usize) {
     let context = rw.context();
     let mut worklist = Worklist { scope, stack: Vec::new(), members: std::mem::take(&mut rw.no_ops) };
     for _ in 0..max_rounds {
-        let (mut ops, mut branching) = (Vec::new(), Vec::new());
+        let mut ops = Vec::new();
+        let mut branching = Vec::new();
         for op in rw.preorder(scope, |op| op == scope || !rw.has(op, Traits::ISOLATED)).skip(1) {
             ops.push(op);
             if !rw.successors(op).is_empty() || rw.has(op, Traits::RETURN) {

@@ -71,7 +71,9 @@ impl Observer for StepLog {
                 Event::Created { op, from } => link(from, op, LinkKind::Origin),
                 Event::AlsoFrom(from) => step.created.iter().for_each(|&to| link(from, to, LinkKind::Contribution)),
                 Event::Replaced { op, by } => {
-                    ir.producer(by).filter(|&heir| is_new(heir)).inspect(|&heir| link(op, heir, LinkKind::Heir));
+                    if let Some(heir) = ir.producer(by).filter(|&heir| is_new(heir)) {
+                        link(op, heir, LinkKind::Heir);
+                    }
                 }
                 Event::Merged { op, into } => link(op, into, LinkKind::Merge),
                 Event::Erased(op) if !is_new(op) => step.erased.push(op),

@@ -64,7 +64,8 @@ impl std::ops::Deref for Rewriter<'_> {
 
 impl<'a> Rewriter<'a> {
     pub fn new(ir: &'a mut Ir, observer: Option<&'a mut dyn Observer>) -> Self {
-        let (origin, first_new_op) = (ir.module(), ir.op_slots());
+        let origin = ir.module();
+        let first_new_op = ir.op_slots();
         let (events, sentence, step_count, remarks) = Default::default();
         let insertion_point = InsertionPoint::Before(origin);
         Rewriter {
@@ -113,7 +114,8 @@ impl<'a> Rewriter<'a> {
                 && let Some(legalize) = self.info(op).legalize
                 && self.is_live(op)
             {
-                (self.insertion_point, self.origin) = (InsertionPoint::Before(op), op);
+                self.insertion_point = InsertionPoint::Before(op);
+                self.origin = op;
                 legalize(self, op);
             }
         }
@@ -242,7 +244,9 @@ impl<'a> Rewriter<'a> {
 
     /// Suggests the name of an old value, if it has one, for a new one.
     pub fn name_after(&mut self, new: Value, old: Value) {
-        self.source_name(old).inspect(|&name| self.ir.set_label(new, Label::Named(name)));
+        if let Some(name) = self.source_name(old) {
+            self.ir.set_label(new, Label::Named(name));
+        }
     }
 
     pub fn replace_all_uses(&mut self, old: Value, new: Value) {

@@ -40,7 +40,7 @@ impl From<Op> for Term {
 }
 
 impl Sentence {
-    pub fn spell(&self, ir: &Ir, format_value: impl Fn(Value) -> String) -> String {
+    pub fn format(&self, ir: &Ir, format_value: impl Fn(Value) -> String) -> String {
         let mut parts = self.template.split("{}");
         let mut text = parts.next().unwrap_or_default().to_owned();
         for (term, part) in self.terms.iter().zip(parts) {

@@ -38,9 +38,9 @@ fn fold(rw: &mut Rewriter, op: Op) -> Match {
             let terms = [op.into(), Term::Attr(attr), rw.result(op).into()];
             rw.explain("This {} is known to yield {}, so {} becomes a constant.", &terms);
             for source in List::from_slice(rw.operands(op)) {
-                rw.producer(source)
-                    .filter(|&source| rw.has(source, Traits::CONSTANT))
-                    .inspect(|&source| rw.also_from(source));
+                if let Some(constant) = rw.producer(source).filter(|&source| rw.has(source, Traits::CONSTANT)) {
+                    rw.also_from(constant);
+                }
             }
             let constant = NewOp::new(def).attr("value", attr).result(rw.result_type(op));
             List::from_slice(&[rw.value(constant)])
@@ -58,7 +58,8 @@ pub(crate) static MOVE_CONSTANT_RIGHT: Pattern = Pattern::new(
 .routine();
 
 fn move_constant_right(rw: &mut Rewriter, op: Op) -> Match {
-    let (left, right) = (rw.operand(op, 0), rw.operand(op, 1));
+    let left = rw.operand(op, 0);
+    let right = rw.operand(op, 1);
     require(rw.constant(left).is_some(), "its first operand is not a constant")?;
     require(rw.constant(right).is_none(), "its second operand is a constant too")?;
     rw.explain("{} is commutative, so its constant {} moves to the right.", &[op.into(), left.into()]);

@@ -58,7 +58,8 @@ fn save_selection(session: &Session, scene: &Scene, focus: &Focus) -> Option<Sav
     // What a trial made is saved as the op that it was made from.
     let ir = session.last();
     let op = scene.lineage(session).origins(focus.op).find(|op| (op.as_u32() as usize) < ir.op_slots())?;
-    let (span, name) = (ir.span(op), ir.op_name(op));
+    let span = ir.span(op);
+    let name = ir.op_name(op);
     let value =
         focus.picked_value.and_then(|picked| home_of(session, op).owned_values(op).position(|value| value == picked));
     let ordinal = ops_from(ir, span, name).position(|other| other == op)?;

@@ -42,7 +42,9 @@ impl Focus {
                 (knowing.filter_map(|ir| ir.owner(value)).next()?, Some(value))
             }
         };
-        let (lineage, now, ir) = (scene.lineage(session), scene.moment(), &scene.now.ir);
+        let lineage = scene.lineage(session);
+        let now = scene.moment();
+        let ir = &scene.now.ir;
         let birth = lineage.life(op).origin().map_or((0, 0), |origin| origin.moment);
         let mut relatives = [lineage.ancestors(op, now.max(birth)), lineage.descendants(op, now)].concat();
         if ir.is_live(op) && ir.is_loop(op) && picked_value.is_none() {
@@ -88,7 +90,9 @@ fn heir_of_argument(ir: &Ir, argument: Value) -> Option<Value> {
 pub(crate) fn main_line(session: &Session, scene: &Scene, first: Op, end: Moment) -> Vec<Op> {
     let lineage = scene.lineage(session);
     let kind_of = |op| scene.record_of(session, op).map(|ir| ir.kind(op));
-    let (mut line, mut seen, mut next) = (vec![(first, (0, 0))], FxHashSet::from_iter([first]), 0);
+    let mut line = vec![(first, (0, 0))];
+    let mut seen = FxHashSet::from_iter([first]);
+    let mut next = 0;
     while let Some(&(op, arrival)) = line.get(next) {
         next += 1;
         let edges = || lineage.life(op).successors.iter().filter(|edge| (arrival..=end).contains(&edge.moment));
@@ -155,7 +159,8 @@ pub(crate) fn forward_slice(ir: &Ir, value: Value) -> Vec<Op> {
 }
 
 fn closure(mut pending: Vec<Op>, neighbours: impl Fn(Op) -> Vec<Op>) -> Vec<Op> {
-    let (mut found, mut seen) = (Vec::new(), FxHashSet::default());
+    let mut found = Vec::new();
+    let mut seen = FxHashSet::default();
     while let Some(op) = pending.pop() {
         if seen.insert(op) {
             found.push(op);

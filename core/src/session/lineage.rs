@@ -86,7 +86,8 @@ impl Lineage {
         edges: fn(&Life) -> &[Edge],
         is_in_order: fn(Moment, Moment) -> bool,
     ) -> Vec<Op> {
-        let (mut found, mut arrivals) = (vec![first], FxHashMap::from_iter([(first, start)]));
+        let mut found = vec![first];
+        let mut arrivals = FxHashMap::from_iter([(first, start)]);
         let mut pending = std::collections::VecDeque::from([first]);
         while let Some(op) = pending.pop_front() {
             for edge in edges(self.life(op)) {

@@ -141,7 +141,8 @@ impl Session {
             ..StageRecord::new(&entry.name, StageStatus::NotReached, &previous.ir)
         };
         if !matches!(previous.status, StageStatus::Failed | StageStatus::NotReached) {
-            let (mut ir, mut log) = (Ir::clone(&previous.ir), StepLog::default());
+            let mut ir = Ir::clone(&previous.ir);
+            let mut log = StepLog::default();
             let configured = configured.map_err(|why| Diagnostic::error(Span::at(0), why));
             let outcome = configured.and_then(|pass| pass.run(&mut ir, Some(&mut log)));
             match &outcome {
@@ -186,7 +187,7 @@ impl Session {
 
     /// The name that any value of the compilation has for life.
     pub fn readable_name(&self, value: Value) -> String {
-        self.names.get_or_init(|| Names::readable(self.last())).spell(self.last(), value)
+        self.names.get_or_init(|| Names::readable(self.last())).format(self.last(), value)
     }
 
     /// The position itself, if it exists.

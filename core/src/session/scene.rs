@@ -2,7 +2,7 @@
 
 use super::lineage::{Lineage, Moment};
 use super::{Position, Session, StageStatus, trial};
-use crate::formats::Spelling;
+use crate::formats::PrintOptions;
 use crate::ir::{Definition, Ir, Op, Value};
 use crate::rewrite::{Step, replay};
 use crate::text::Names;
@@ -34,17 +34,16 @@ impl Snapshot {
         Snapshot { ir, names: Default::default() }
     }
 
-    pub fn names(&self, spelling: Spelling) -> &Names {
-        match spelling.exact {
+    pub fn names(&self, print_options: PrintOptions) -> &Names {
+        match print_options.exact {
             false => self.names[0].get_or_init(|| Names::readable(&self.ir)),
-            true => {
-                self.names[1 + usize::from(spelling.generic)].get_or_init(|| Names::exact(&self.ir, spelling.generic))
-            }
+            true => self.names[1 + usize::from(print_options.generic)]
+                .get_or_init(|| Names::exact(&self.ir, print_options.generic)),
         }
     }
 
-    pub fn spell(&self, value: Value, spelling: Spelling) -> String {
-        self.names(spelling).spell(&self.ir, value)
+    pub fn format(&self, value: Value, print_options: PrintOptions) -> String {
+        self.names(print_options).format(&self.ir, value)
     }
 
     pub fn has_value(&self, value: Value) -> bool {
@@ -66,11 +65,12 @@ impl Scene {
             .stage
             .checked_sub(1)
             .filter(|_| matches!(stage.status, StageStatus::Changed | StageStatus::Unchanged));
-        let (mut before, mut now) =
-            (previous.map(|previous| Rc::clone(&session.stages[previous].ir)), Rc::clone(&stage.ir));
+        let mut before = previous.map(|previous| Rc::clone(&session.stages[previous].ir));
+        let mut now = Rc::clone(&stage.ir);
         if let (Some(step), Some(pass), Some(start)) = (position.step, &stage.pass, &before) {
             let [earlier, later] = replay(pass, start, step);
-            (before, now) = (Some(earlier), later);
+            before = Some(earlier);
+            now = later;
         }
         let mut trials = Vec::new();
         for trial in &position.trials {
@@ -113,27 +113,27 @@ impl Scene {
     }
 
     /// What the listing calls a value. One that has just been erased goes by the name on its removed line.
-    pub fn name_on_show(&self, value: Value, spelling: Spelling) -> Option<String> {
+    pub fn name_on_show(&self, value: Value, print_options: PrintOptions) -> Option<String> {
         let snapshot = [&self.now].into_iter().chain(&self.before).find(|snapshot| snapshot.has_value(value))?;
-        Some(snapshot.spell(value, spelling))
+        Some(snapshot.format(value, print_options))
     }
 
     /// The sentence of any step, past or future, in the names of this scene.
-    pub fn sentence(&self, session: &Session, step: &Step, spelling: Spelling) -> String {
+    pub fn sentence(&self, session: &Session, step: &Step, print_options: PrintOptions) -> String {
         let name = |value: Value| {
             let is_by_hand = value.as_u32() as usize >= session.last().value_slots().len();
             let record = if is_by_hand { &*self.now.ir } else { session.last() };
-            if spelling.exact && !self.now.has_value(value) {
+            if print_options.exact && !self.now.has_value(value) {
                 return stand_in_name(record, value);
             }
-            self.name_on_show(value, spelling).unwrap_or_else(|| match is_by_hand {
-                true => self.now.spell(value, spelling),
+            self.name_on_show(value, print_options).unwrap_or_else(|| match is_by_hand {
+                true => self.now.format(value, print_options),
                 false => session.readable_name(value),
             })
         };
         // A trial starts from all the handles of the session, but only the session has the records of those to come.
         let is_trial = self.trials.iter().chain(&self.step).any(|own| std::ptr::eq(own, step));
-        step.sentence.spell(if is_trial { &self.now.ir } else { session.last() }, name)
+        step.sentence.format(if is_trial { &self.now.ir } else { session.last() }, name)
     }
 }
 

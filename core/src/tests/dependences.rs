@@ -16,7 +16,7 @@ struct Touch {
     op: Op,
     is_write: bool,
     /// Outermost first.
-    counters: Vec<(Op, i64)>,
+    ivs: Vec<(Op, i64)>,
 }
 
 struct Enumeration<'a> {
@@ -40,10 +40,11 @@ impl Watcher for Enumeration<'_> {
         let is_in_tally = ir.parent(access.op).is_some_and(|function| ir.symbol_text(function) == "tally");
         let op = if is_in_tally { self.call.unwrap() } else { access.op };
         let loops = ir.ancestors(op).filter(|&outer| ir.is(outer, &affine::FOR));
-        let mut counters: Vec<_> = loops.map(|outer| (outer, self.indices[&affine::counter(ir, outer)])).collect();
-        counters.reverse();
-        if let Some(&(nest, _)) = counters.first() {
-            let touch = Touch { op, is_write: access.is_write, counters };
+        let mut ivs: Vec<_> =
+            loops.map(|outer| (outer, self.indices[&affine::induction_variable(ir, outer)])).collect();
+        ivs.reverse();
+        if let Some(&(nest, _)) = ivs.first() {
+            let touch = Touch { op, is_write: access.is_write, ivs };
             self.touches.entry((nest, access.view.buffer.number, access.positions[0])).or_default().push(touch);
         }
     }
@@ -57,7 +58,7 @@ fn real_dependences(ir: &Ir) -> BTreeSet<(Op, Op, Op, Vec<i64>)> {
     for (&(nest, ..), touches) in &enumeration.touches {
         for (at, sink) in touches.iter().enumerate() {
             for source in touches[..at].iter().filter(|source| source.is_write || sink.is_write) {
-                let common = source.counters.iter().zip(&sink.counters).take_while(|(a, b)| a.0 == b.0);
+                let common = source.ivs.iter().zip(&sink.ivs).take_while(|(a, b)| a.0 == b.0);
                 let distance: Vec<_> = common.map(|(a, b)| b.1 - a.1).collect();
                 // One run of a call does not depend on itself.
                 if source.op != sink.op || distance.iter().any(|&gap| gap != 0) {

@@ -98,6 +98,6 @@ fn region_edges_pair_values_of_one_type() {
     let edges = ir.all_ops().into_iter().flat_map(|op| ir.region_edges(op));
     let pairs = edges.flat_map(|edge| edge.passed.into_iter().zip(edge.receivers));
     let pairs: Vec<_> =
-        pairs.map(|(from, to)| format!("{}>{}", names.spell(&ir, from), names.spell(&ir, to))).collect();
+        pairs.map(|(from, to)| format!("{}>{}", names.format(&ir, from), names.format(&ir, to))).collect();
     assert_eq!(pairs.join(" "), "%x>%a %i>%k %a>%b %i>%r#0 %a>%r#1 %s>%a %b>%c %b>%s %d>%c %d>%s %c>%d %x>%d");
 }

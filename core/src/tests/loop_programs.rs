@@ -4,7 +4,7 @@ use super::dice::{Dice, dice};
 use super::mlir_programs::{joined, numbered_buffer, print_buffer};
 use proptest::prelude::*;
 
-/// Counters lie in 0..6. A subscript adds up to two of them or takes one away, from an offset of 5 to 7.
+/// Induction variables lie in 0..6. A subscript adds up to two of them or takes one away, from an offset of 5 to 7.
 const SIDE: i64 = 18;
 const BUFFER: &str = "memref<18x18xi64, strided<[?, ?], offset: ?>>";
 
@@ -17,7 +17,7 @@ struct Writer {
     dice: Dice,
     text: String,
     names: usize,
-    counters: Vec<String>,
+    ivs: Vec<String>,
     /// The `i64` values in scope.
     values: Vec<String>,
     /// In a tame program most nests are plain and alike, so that passes apply. In a wild one, few are.
@@ -93,8 +93,8 @@ impl Writer {
     }
 
     fn nest(&mut self, depth: usize) {
-        let (counter, known) = (self.name(), self.values.len());
-        let range = match (self.rarely(), self.dice.below(6), self.counters.last()) {
+        let (iv, known) = (self.name(), self.values.len());
+        let range = match (self.rarely(), self.dice.below(6), self.ivs.last()) {
             (false, ..) => "0 to 5".into(),
             (_, 0, Some(outer)) => format!("0 to affine_map<(d0) -> (d0 + 1)>({outer})"),
             (_, 1, Some(outer)) => {
@@ -105,11 +105,11 @@ impl Writer {
         let carried = self.rarely().then(|| [self.name(), self.name(), self.value()]);
         self.text += &match &carried {
             Some([result, so_far, start]) => {
-                format!("{result} = affine.for {counter} = {range} iter_args({so_far} = {start}) -> i64 {{\n")
+                format!("{result} = affine.for {iv} = {range} iter_args({so_far} = {start}) -> i64 {{\n")
             }
-            None => format!("affine.for {counter} = {range} {{\n"),
+            None => format!("affine.for {iv} = {range} {{\n"),
         };
-        self.counters.push(counter);
+        self.ivs.push(iv);
         self.values.extend(carried.iter().map(|names| names[1].clone()));
         if depth > 1 {
             self.nest(depth - 1);
@@ -121,25 +121,25 @@ impl Writer {
             self.text += &format!("affine.yield {} : i64\n", self.values[self.values.len() - 1]);
         }
         self.text += "}\n";
-        self.counters.pop();
+        self.ivs.pop();
         self.values.truncate(known);
         self.values.extend(carried.map(|[result, ..]| result));
     }
 
     fn statement(&mut self) {
-        let (known, guard) = (self.values.len(), self.rarely().then(|| self.counter()).flatten());
-        if let Some(counter) = &guard {
+        let (known, guard) = (self.values.len(), self.rarely().then(|| self.iv()).flatten());
+        if let Some(iv) = &guard {
             let (test, lead) = (self.pick(&["d0 - 2 >= 0", "d0 mod 2 == 0"]), self.pick(&["", "} else {"]));
-            self.text += &format!("affine.if affine_set<(d0) : ({test})>({counter}) {{ {lead}\n");
+            self.text += &format!("affine.if affine_set<(d0) : ({test})>({iv}) {{ {lead}\n");
         }
         let ([loaded, scaled, sum], other, element) =
             ([self.name(), self.name(), self.name()], self.value(), self.element());
         self.text += &format!("{loaded} = affine.load {element}\n");
-        let kind = (self.rarely(), self.dice.below(4), self.counter());
+        let kind = (self.rarely(), self.dice.below(4), self.iv());
         self.text += &match kind {
             (true, 0, _) => format!("{scaled} = func.call @tally({other}) : (i64) -> i64\n"),
             (true, 1, _) => format!("vector.print {loaded} : i64\n{scaled} = arith.divsi {other}, %three : i64\n"),
-            (_, 2, Some(counter)) => format!("{scaled} = arith.index_cast {counter} : index to i64\n"),
+            (_, 2, Some(iv)) => format!("{scaled} = arith.index_cast {iv} : index to i64\n"),
             _ => format!("{scaled} = arith.muli {other}, %three : i64\n"),
         };
         let element = self.element();
@@ -156,9 +156,9 @@ impl Writer {
         self.values[self.values.len() - 1 - back].clone()
     }
 
-    fn counter(&mut self) -> Option<String> {
-        let at = self.dice.below(self.counters.len().max(1));
-        self.counters.get(at).cloned()
+    fn iv(&mut self) -> Option<String> {
+        let at = self.dice.below(self.ivs.len().max(1));
+        self.ivs.get(at).cloned()
     }
 
     fn element(&mut self) -> String {
@@ -172,8 +172,8 @@ impl Writer {
 
     fn subscript(&mut self, from_inside: usize) -> String {
         let offset = self.pick(&["6", "6", "6", "5", "7"]);
-        let Some(own) = self.counters.iter().rev().nth(from_inside).cloned() else { return offset };
-        let other = self.counter().unwrap_or_default();
+        let Some(own) = self.ivs.iter().rev().nth(from_inside).cloned() else { return offset };
+        let other = self.iv().unwrap_or_default();
         match (self.rarely(), self.dice.below(7)) {
             (true, 0) => offset,
             (true, 1) => format!("{offset} - {own}"),

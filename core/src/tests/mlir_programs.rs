@@ -6,14 +6,14 @@ pub fn joined<T: ToString>(items: impl IntoIterator<Item = T>, between: &str) ->
 
 /// Ops that make `%m0` or the like, a buffer of varied numbers; and its type.
 pub fn numbered_buffer(number: usize, shape: &[i64], is_dynamic: bool) -> (String, String) {
-    let memref = |spell: fn(&i64) -> String| format!("memref<{}i64>", joined(shape.iter().map(spell), ""));
+    let memref = |show: fn(&i64) -> String| format!("memref<{}i64>", joined(shape.iter().map(show), ""));
     let fixed = memref(|size| format!("{size}x"));
     let ty = if is_dynamic { memref(|_| "?x".into()) } else { fixed.clone() };
     let fill = for_each_element(shape, |index| {
         let position = joined((0..shape.len()).map(|dim| format!(" + d{dim} * {}", 7 * dim + number + 1)), "");
-        let counters = joined((0..shape.len()).map(|dim| format!("d{dim}")), ", ");
+        let ivs = joined((0..shape.len()).map(|dim| format!("d{dim}")), ", ");
         format!(
-            "%p{number} = affine.apply affine_map<({counters}) -> (1{position})>({index})
+            "%p{number} = affine.apply affine_map<({ivs}) -> (1{position})>({index})
              %v{number} = arith.index_cast %p{number} : index to i64
              affine.store %v{number}, %whole{number}[{index}] : {fixed}"
         )

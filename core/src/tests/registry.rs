@@ -1,6 +1,6 @@
 //! An op, a type and a pattern that are made from strings at run time are as good as built-in ones.
 
-use crate::formats::{IrMode, Program, Spelling, parse_pipeline};
+use crate::formats::{IrMode, PrintOptions, Program, parse_pipeline};
 use crate::ir::signature::{ANY, Constraint, I64, Slot, one, required};
 use crate::ir::{Context, Ir, Op, OpDef, OpInfo, OpKind, Registry, TypeDef};
 use crate::load;
@@ -63,13 +63,13 @@ fn compile(source: &str, passes: &str) -> Result<Session, Vec<Problem>> {
     Session::compile_in(&context, opened, &program)
 }
 
-fn lines(session: &Session, position: Position, mode: IrMode, spelling: Spelling) -> Vec<(Change, String)> {
-    let view = listing::ir_view(session, &Scene::new(session, position), mode, spelling);
+fn lines(session: &Session, position: Position, mode: IrMode, print_options: PrintOptions) -> Vec<(Change, String)> {
+    let view = listing::ir_view(session, &Scene::new(session, position), mode, print_options);
     view.lines.into_iter().map(|line| (line.change, line.text)).collect()
 }
 
-fn text(session: &Session, stage: usize, spelling: Spelling) -> String {
-    lines(session, Position::new(stage, None), IrMode::Plain, spelling)
+fn text(session: &Session, stage: usize, print_options: PrintOptions) -> String {
+    lines(session, Position::new(stage, None), IrMode::Plain, print_options)
         .into_iter()
         .map(|(_, text)| text + "\n")
         .collect()
@@ -78,10 +78,10 @@ fn text(session: &Session, stage: usize, spelling: Spelling) -> String {
 #[test]
 fn it_parses_and_prints_in_both_forms() {
     let session = compile(SOURCE, "").unwrap();
-    assert!(text(&session, 0, Spelling::default()).contains("%c = calc.rotate %b by 3 : !calc.box<…>\n"));
-    let generic = text(&session, 0, Spelling { exact: true, generic: true, locations: false });
+    assert!(text(&session, 0, PrintOptions::default()).contains("%c = calc.rotate %b by 3 : !calc.box<…>\n"));
+    let generic = text(&session, 0, PrintOptions { exact: true, generic: true, locations: false });
     assert!(generic.contains(r#""calc.rotate"(%0) <{amount = 3 : i64}> : (!calc.box<f32>) -> !calc.box<f32>"#));
-    let exact = Spelling { exact: true, ..Spelling::default() };
+    let exact = PrintOptions { exact: true, ..PrintOptions::default() };
     assert_eq!(text(&compile(&generic, "").unwrap(), 0, exact), text(&session, 0, exact));
 }
 
@@ -95,18 +95,18 @@ fn it_is_verified_by_its_constraints() {
 #[test]
 fn it_is_rewritten_merged_stepped_and_drawn() {
     let session = compile(SOURCE, "canonicalize,cse").unwrap();
-    let result = text(&session, 2, Spelling::default());
+    let result = text(&session, 2, PrintOptions::default());
     assert_eq!(result.matches("calc.rotate").count(), 2, "{result}");
     assert!(result.contains("%d = calc.rotate %a by 2") && result.contains("%f = calc.rotate %d by 1"), "{result}");
 
     let first = Position::new(1, Some(0));
     let scene = Scene::new(&session, first.clone());
-    let steps = timeline::steps(&session, &scene, Spelling::default()).steps;
+    let steps = timeline::steps(&session, &scene, PrintOptions::default()).steps;
     assert_eq!((&*steps[0].name, &*steps[0].sentence), ("Cancel", "This `calc.rotate` is back at `%a`."));
-    let changes = lines(&session, first, IrMode::Changes, Spelling::default());
+    let changes = lines(&session, first, IrMode::Changes, PrintOptions::default());
     assert!(changes.contains(&(Change::Removed, "  %c = calc.rotate %b by 3 : !calc.box<…>".into())));
 
-    let graph = graph::graph_view(&scene, None, &Inspection::default(), &[], false, Spelling::default());
+    let graph = graph::graph_view(&scene, None, &Inspection::default(), &[], false, PrintOptions::default());
     assert_eq!(graph.nodes.iter().filter(|node| node.op_name.as_deref() == Some("calc.rotate")).count(), 4);
 }
 

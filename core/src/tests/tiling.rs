@@ -16,14 +16,13 @@ pub(super) struct Case {
     extents: Vec<i64>,
     input: Vec<Subscript>,
     output: Vec<Subscript>,
-    /// Whether the block's update of the output is a sum, or depends on the order of turns.
+    /// Whether the block's update of the output is a sum, or depends on the order of iterations.
     is_sum: bool,
     is_dynamic: bool,
 }
 
 fn subscripts(depth: usize) -> impl Strategy<Value = Vec<Subscript>> {
-    let single =
-        (0..depth).prop_map(move |only| ((0..depth).map(|counter| i64::from(counter == only)).collect(), 0, None));
+    let single = (0..depth).prop_map(move |only| ((0..depth).map(|iv| i64::from(iv == only)).collect(), 0, None));
     let linear = (prop::collection::vec(0..3_i64, depth), 0..3_i64, Just(None));
     let awkward = (prop::collection::vec(-1..2_i64, depth), Just(15), prop::option::of(2..4_i64));
     prop::collection::vec(prop_oneof![8 => single, 4 => linear, 1 => awkward], 0..3)
@@ -33,7 +32,7 @@ pub(super) fn case() -> impl Strategy<Value = Case> {
     (1..4_usize).prop_flat_map(|depth| {
         (prop::collection::vec(1..6_i64, depth), subscripts(depth), subscripts(depth), any::<bool>(), any::<bool>())
             .prop_map(|(extents, input, output, is_sum, is_dynamic)| Case {
-                // Only where the sizes are dynamic is an op tiled although a loop takes no turn.
+                // Only where the sizes are dynamic is an op tiled although a loop runs no iteration.
                 extents: extents.into_iter().map(|extent| if is_dynamic { extent % 5 } else { extent }).collect(),
                 input,
                 output,
@@ -63,8 +62,8 @@ impl Case {
             let (buffer, memref) = numbered_buffer(number, &shape, self.is_dynamic);
             text += &buffer;
             types.push((memref, shape));
-            let counters = joined((0..depth).map(|counter| format!("d{counter}")), ", ");
-            maps.push(format!("affine_map<({counters}) -> ({})>", joined(subscripts.iter().map(spell), ", ")));
+            let ivs = joined((0..depth).map(|iv| format!("d{iv}")), ", ");
+            maps.push(format!("affine_map<({ivs}) -> ({})>", joined(subscripts.iter().map(show), ", ")));
         }
         let old = if self.is_sum { "%old" } else { "%tripled" };
         let tripled =
@@ -94,10 +93,10 @@ impl Case {
     }
 }
 
-fn spell((factors, constant, modulus): &Subscript) -> String {
+fn show((factors, constant, modulus): &Subscript) -> String {
     let sum = format!(
         "{constant}{}",
-        joined(factors.iter().enumerate().map(|(counter, factor)| format!(" + d{counter} * {factor}")), "")
+        joined(factors.iter().enumerate().map(|(iv, factor)| format!(" + d{iv} * {factor}")), "")
     );
     modulus.map_or(sum.clone(), |modulus| format!("({sum}) mod {modulus}"))
 }

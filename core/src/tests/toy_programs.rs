@@ -35,7 +35,7 @@ impl Matrix {
         Matrix::new(self.rows, self.columns, |i, j| combine(self.at(i, j), other.at(i, j)))
     }
 
-    fn spell(&self, cell: impl Fn(f64) -> String, between: &str, row: impl Fn(String) -> String) -> Vec<String> {
+    fn format(&self, cell: impl Fn(f64) -> String, between: &str, row: impl Fn(String) -> String) -> Vec<String> {
         self.cells
             .chunks(self.columns)
             .map(|cells| row(cells.iter().map(|&x| cell(x)).collect::<Vec<_>>().join(between)))
@@ -43,11 +43,11 @@ impl Matrix {
     }
 
     fn literal(&self) -> String {
-        format!("[{}]", self.spell(|x| x.to_string(), ", ", |row| format!("[{row}]")).join(", "))
+        format!("[{}]", self.format(|x| x.to_string(), ", ", |row| format!("[{row}]")).join(", "))
     }
 
     fn printed(&self) -> String {
-        self.spell(|x| format!("{x:.6} ").to_lowercase(), "", |row| row + "\n").concat()
+        self.format(|x| format!("{x:.6} ").to_lowercase(), "", |row| row + "\n").concat()
     }
 }
 

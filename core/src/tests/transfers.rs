@@ -36,8 +36,8 @@ fn vector_shape(dims: &[Dimension], axes: &[Option<usize>]) -> Vec<i64> {
 
 /// Numbers each cell, reads, and prints the lanes. Without a broadcast, it then overwrites them and prints the cells.
 fn program(dims: &[Dimension], axes: &[Option<usize>]) -> String {
-    let each = |spell: &dyn Fn(usize, &Dimension) -> String, between| {
-        joined(dims.iter().enumerate().map(|(dim, it)| spell(dim, it)), between)
+    let each = |show: &dyn Fn(usize, &Dimension) -> String, between| {
+        joined(dims.iter().enumerate().map(|(dim, it)| show(dim, it)), between)
     };
     let (shape, cells) = (vector_shape(dims, axes), dims.iter().map(|dim| dim.extent).product::<i64>());
     let (extents, lanes) = (each(&|_, dim| dim.extent.to_string(), "x"), shape.iter().product::<i64>());

@@ -47,7 +47,7 @@ pub fn case() -> impl Strategy<Value = Case> {
     )
 }
 
-/// A constant of this shape, whose lanes are spelled in turn.
+/// A constant of this shape, whose lanes are written in turn.
 fn constant(name: &str, shape: &[i64], element: &str, lane: impl Fn(i64) -> String) -> String {
     let count: i64 = shape.iter().product();
     let lanes = joined((0..count).map(lane), ", ");

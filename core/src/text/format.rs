@@ -25,7 +25,7 @@ const MALFORMED: &str = "registration checks declared formats, and a test prints
 #[derive(Clone)]
 pub(crate) struct Format {
     text: Cow<'static, str>,
-    pieces: SmallVec<[Piece; 12]>,
+    pieces: SmallVec<[Piece; 8]>,
 }
 
 /// A span is a part of the format's text.
@@ -119,7 +119,7 @@ fn flag_attrs(def: &OpInfo) -> impl Iterator<Item = (&str, &'static str, &'stati
 }
 
 impl Printer<'_> {
-    /// A hand-written printer may use a format for part of its op. `printed` are the attributes that it spells itself.
+    /// A hand-written printer may use a format for part of its op. `printed` are the attributes that it writes itself.
     pub fn format(&mut self, op: Op, format: &'static str, printed: &[&str]) -> &mut Self {
         self.follow(op, &Format::new(format), printed)
     }

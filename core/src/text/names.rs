@@ -49,7 +49,7 @@ impl Names {
     }
 
     /// `%name`, or `%name#1` for one of several results.
-    pub fn spell(&self, ir: &Ir, value: Value) -> String {
+    pub fn format(&self, ir: &Ir, value: Value) -> String {
         let mut text = String::new();
         self.write_use(ir, value, &mut text);
         text
@@ -156,7 +156,8 @@ impl Namer<'_> {
 
     /// A whole region is named before the regions inside it, each of which starts from the state that it leaves.
     fn name_region(&mut self, region: Region) {
-        let (ir, outer_arrivals) = (self.ir, self.arrivals.len());
+        let ir = self.ir;
+        let outer_arrivals = self.arrivals.len();
         let mut inner_regions = Vec::new();
         for (number, block) in ir.region_blocks(region).enumerate() {
             self.names.blocks[block] = number as u32;

@@ -32,12 +32,12 @@ pub(super) fn check_shapes(ir: &Ir, carets: &FxHashMap<Op, Span>) -> Vec<Diagnos
 /// Each shape that a value is known to take, in words. It has several if its function is called with several.
 pub(crate) fn shapes_of(ir: &Ir, value: Value) -> Vec<String> {
     let carets = FxHashMap::default();
-    let spell = |shape: &Rc<[i64]>| match shape[..] {
+    let show = |shape: &Rc<[i64]>| match shape[..] {
         [] => "a scalar".into(),
         [size] => format!("a tensor of {}", counted(size as usize, "element")),
         _ => format!("a {} tensor", format_shape(shape)),
     };
-    check(ir, &carets, Some(value)).seen.iter().map(spell).collect()
+    check(ir, &carets, Some(value)).seen.iter().map(show).collect()
 }
 
 fn check<'a>(ir: &'a Ir, carets: &'a FxHashMap<Op, Span>, watched: Option<Value>) -> Checker<'a> {
@@ -72,7 +72,8 @@ struct Checker<'a> {
 impl Checker<'_> {
     /// Returns the shape of the result. Only reaching a limit is an `Err`.
     fn function(&mut self, function: Op, arguments: Vec<Shape>) -> Result<Shape, Diagnostic> {
-        let (ir, key) = (self.ir, (function, arguments));
+        let ir = self.ir;
+        let key = (function, arguments);
         if let Some(result) = self.results.get(&key) {
             return Ok(result.clone());
         }
@@ -156,12 +157,12 @@ impl Checker<'_> {
     }
 
     fn describe(&self, call: Op, arguments: &[Shape]) -> String {
-        let spell = |shape: &Shape| match shape {
+        let show = |shape: &Shape| match shape {
             Shape::Unknown => "any shape".into(),
             Shape::Tensor(shape) => format_shape(shape),
             Shape::Struct(_) => "a struct".into(),
         };
         let callee = self.ir.used_symbol(call).map_or("", |name| self.ir.text(name));
-        format!("in this call of `{callee}({})`", arguments.iter().map(spell).collect::<Vec<_>>().join(", "))
+        format!("in this call of `{callee}({})`", arguments.iter().map(show).collect::<Vec<_>>().join(", "))
     }
 }

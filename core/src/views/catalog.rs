@@ -33,7 +33,7 @@ views! {
         pub name: String,
         pub summary: String,
         pub kind: OptionKind,
-        /// As it would be spelled in a pipeline.
+        /// As it would be written in a pipeline.
         pub default: String,
     }
 

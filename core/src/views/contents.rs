@@ -109,7 +109,8 @@ fn note(samples: &[Sample], count: usize, stop: Option<Stop>) -> Option<String> 
 
 /// The call that an inlined value was copied for.
 fn inlined_call(session: &Session, scene: &Scene, focus: &Focus, value: Value) -> Option<Op> {
-    let (lineage, ir) = (scene.lineage(session), &scene.now.ir);
+    let lineage = scene.lineage(session);
+    let ir = &scene.now.ir;
     let ancestors = lineage.ancestors(ir.owner(value)?, scene.moment());
     let sources =
         ancestors.into_iter().filter(|op| focus.relatives.contains(op)).flat_map(|op| &lineage.life(op).sources);
@@ -148,7 +149,8 @@ fn add_grids(ir: &Ir, value: Value, datum: &Datum, label: String, grids: &mut Ve
         Datum::Scalar(scalar) => slices(&[], &label, |_| cell(ir, value, *scalar), grids),
         Datum::Array(array) => slices(&array.shape, &label, |index| cell(ir, value, array.get(index)), grids),
         Datum::MemRef(view) => {
-            let (scalars, elements) = (view.of_scalars(), view.buffer.elements.borrow());
+            let scalars = view.of_scalars();
+            let elements = view.buffer.elements.borrow();
             let element =
                 |index: &[i64]| elements.get(scalars.position(index) as usize).copied().unwrap_or(Scalar::Undefined);
             slices(&scalars.shape, &label, |index| cell(ir, value, element(index)), grids);
@@ -156,7 +158,9 @@ fn add_grids(ir: &Ir, value: Value, datum: &Datum, label: String, grids: &mut Ve
         Datum::Struct(members) if llvm::member_count(ir, ir.ty(value)).is_some() => {
             let row = |(index, member)| {
                 let mut cells = Vec::new();
-                llvm::member_type(ir, ir.ty(value), &[index]).inspect(|&ty| add_cells(ir, ty, member, &mut cells));
+                if let Some(ty) = llvm::member_type(ir, ir.ty(value), &[index]) {
+                    add_cells(ir, ty, member, &mut cells);
+                }
                 cells
             };
             let rows = (0..MOST_CELLS).zip(members.iter()).map(row).collect();
@@ -177,7 +181,9 @@ fn add_cells(ir: &Ir, ty: Type, datum: &Datum, cells: &mut Vec<String>) {
     let room = (MOST_CELLS as usize + 1).saturating_sub(cells.len());
     if let Datum::Struct(members) = datum {
         for (index, member) in (0..).zip(members.iter().take(room)) {
-            llvm::member_type(ir, ty, &[index]).inspect(|&ty| add_cells(ir, ty, member, cells));
+            if let Some(ty) = llvm::member_type(ir, ty, &[index]) {
+                add_cells(ir, ty, member, cells);
+            }
         }
     }
     cells.extend(datum.elements().iter().take(room).map(|&number| cell_of_type(ir, ty, number)));
@@ -190,15 +196,16 @@ fn slices(shape: &[i64], label: &str, cell: impl Fn(&[i64]) -> String, grids: &m
         return grids.push(Grid { label: joined(label, &format!("{}, empty", format_shape(shape))), rows: Vec::new() });
     }
     let (outer, inner) = shape.split_at(shape.len().saturating_sub(2));
-    let (height, width) = (if inner.len() == 2 { inner[0] } else { 1 }, inner.last().copied().unwrap_or(1));
+    let height = if inner.len() == 2 { inner[0] } else { 1 };
+    let width = inner.last().copied().unwrap_or(1);
     let mut slice = vec![0; outer.len()];
     for shown in 1..=MOST_SLICES {
-        let spell = |row: i64, column: i64| match row.max(column) {
+        let show = |row: i64, column: i64| match row.max(column) {
             MOST_CELLS => "…".into(),
             _ => cell(&[&slice, &[row, column][2 - inner.len()..]].concat()),
         };
         let rows = (0..height.min(MOST_CELLS + 1))
-            .map(|row| (0..width.min(MOST_CELLS + 1)).map(|column| spell(row, column)).collect());
+            .map(|row| (0..width.min(MOST_CELLS + 1)).map(|column| show(row, column)).collect());
         let rows = rows.collect();
         let mut label = if outer.is_empty() { label.into() } else { joined(label, &format!("slice {slice:?}")) };
         let has_more = next_index(&mut slice, outer);

@@ -23,16 +23,16 @@ pub(crate) fn hunks(mut before: Vec<Line>, mut after: Vec<Line>, is_changed: imp
     for (old, new) in changed {
         [before[old].emphasis, after[new].emphasis] = differing_words(&before[old].text, &after[new].text);
     }
-    let (mut old_lines, mut new_lines, mut next) = (before.into_iter(), after.into_iter(), (0, 0));
+    let mut old_lines = before.into_iter();
+    let mut new_lines = after.into_iter();
+    let mut next = (0, 0);
     let marked = |lines: &mut std::vec::IntoIter<Line>, count, change| {
         lines.take(count).map(|line| Line { change, ..line }).collect()
     };
     let anchors = longest_rising(&unchanged).into_iter().chain([(usize::MAX - 1, usize::MAX - 1)]);
     let hunk = |(old, new): (usize, usize)| {
-        let (removed, added) = (
-            marked(&mut old_lines, old - next.0, Change::Removed),
-            marked(&mut new_lines, new - next.1, Change::Added),
-        );
+        let removed = marked(&mut old_lines, old - next.0, Change::Removed);
+        let added = marked(&mut new_lines, new - next.1, Change::Added);
         next = (old + 1, new + 1);
         Hunk { removed, added, same: old_lines.next().zip(new_lines.next()) }
     };
@@ -50,7 +50,8 @@ fn identities(lines: &[Line]) -> impl Iterator<Item = (Option<u32>, usize, &str)
 
 /// The most pairs, in their order, whose first halves rise. The lines left out are those that moved.
 fn longest_rising(pairs: &[(usize, usize)]) -> Vec<(usize, usize)> {
-    let (mut ends, mut previous) = (Vec::<usize>::new(), Vec::new());
+    let mut ends = Vec::<usize>::new();
+    let mut previous = Vec::new();
     for (index, &(old, _)) in pairs.iter().enumerate() {
         let length = ends.partition_point(|&end| pairs[end].0 < old);
         previous.push(length.checked_sub(1).map(|shorter| ends[shorter]));
@@ -62,14 +63,15 @@ fn longest_rising(pairs: &[(usize, usize)]) -> Vec<(usize, usize)> {
     rising
 }
 
-/// The two lines spell one op, so their words mostly correspond one to one.
+/// The two lines write one op, so their words mostly correspond one to one.
 fn differing_words(old: &str, new: &str) -> [Vec<TextRange>; 2] {
     let sides = [words(old), words(new)];
     let is_same = |(a, b): &(&(TextRange, &str), &(TextRange, &str))| a.1 == b.1;
     let leading = sides[0].iter().zip(&sides[1]).take_while(is_same).count();
     let trailing = sides[0][leading..].iter().rev().zip(sides[1][leading..].iter().rev()).take_while(is_same).count();
     [0, 1].map(|side| {
-        let (own, other) = (&sides[side], &sides[1 - side]);
+        let own = &sides[side];
+        let other = &sides[1 - side];
         let differs = |&index: &usize| own.len() != other.len() || own[index].1 != other[index].1;
         (leading..own.len() - trailing).filter(differs).map(|index| own[index].0).collect()
     })
@@ -77,7 +79,8 @@ fn differing_words(old: &str, new: &str) -> [Vec<TextRange>; 2] {
 
 /// A type is one word, whatever its angle brackets hold.
 fn words(line: &str) -> Vec<(TextRange, &str)> {
-    let (mut from, mut depth) = (0, 0_usize);
+    let mut from = 0;
+    let mut depth = 0_usize;
     let is_separator = |c| {
         depth = (depth + usize::from(c == '<')).saturating_sub(usize::from(c == '>'));
         depth == 0 && " ,()[]".contains(c)

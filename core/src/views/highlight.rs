@@ -74,13 +74,15 @@ fn toy_spans(text: &str) -> Vec<(Span, TokenKind)> {
 
 fn mlir_spans(text: &str) -> Vec<(Span, TokenKind)> {
     use mlir::TokenKind::*;
-    let (mut spans, mut position) = (Vec::new(), 0);
+    let mut spans = Vec::new();
+    let mut position = 0;
     loop {
         let mlir::Token { kind, mut span } = mlir::token_at(text, position);
-        let (spelling, after) = (&text[span.range()], &text[span.end as usize..]);
+        let token_text = &text[span.range()];
+        let after = &text[span.end as usize..];
         let class = match kind {
             End => return spans,
-            Word => word_kind(spelling, after),
+            Word => word_kind(token_text, after),
             String if after.starts_with('(') => Some(TokenKind::Op),
             String => Some(TokenKind::String),
             Value => Some(TokenKind::Value),
@@ -91,7 +93,7 @@ fn mlir_spans(text: &str) -> Vec<(Span, TokenKind)> {
             Integer | Float => Some(TokenKind::Number),
             Comment => Some(TokenKind::Comment),
             // The readable form folds long text into an ellipsis.
-            Invalid if spelling != "…" => Some(TokenKind::Invalid),
+            Invalid if token_text != "…" => Some(TokenKind::Invalid),
             Invalid | Punctuation => None,
         };
         if class == Some(TokenKind::Type) {
@@ -132,10 +134,10 @@ mod tests {
 
     fn classes(text: &str, language: Language) -> String {
         let units: Vec<_> = text.encode_utf16().collect();
-        let spell = |Token { range, kind }| {
+        let show = |Token { range, kind }| {
             format!("{}:{}", kind.class(), String::from_utf16_lossy(&units[range.from as usize..range.to as usize]))
         };
-        highlight(text, language).into_iter().map(spell).collect::<Vec<_>>().join(" ")
+        highlight(text, language).into_iter().map(show).collect::<Vec<_>>().join(" ")
     }
 
     #[test]

@@ -1,7 +1,7 @@
 //! The life of a selection: where it came from, what it became, and what removed it.
 
 use super::views;
-use crate::formats::Spelling;
+use crate::formats::PrintOptions;
 use crate::ir::{Ir, Op};
 use crate::rewrite::LinkKind;
 use crate::session::focus::{Focus, main_line};
@@ -28,7 +28,7 @@ pub(crate) fn history(
     session: &Session,
     scene: &Scene,
     focus: &Focus,
-    spelling: Spelling,
+    print_options: PrintOptions,
 ) -> (Vec<HistoryEntry>, usize) {
     let lineage = scene.lineage(session);
     let mut moments = BTreeSet::new();
@@ -52,20 +52,27 @@ pub(crate) fn history(
         .for_each(|origin| add_life(origin.op, origin.moment));
     main_line(session, scene, focus.op, END).into_iter().for_each(|op| add_life(op, END));
 
-    let (first, input) = (lineage.origins(focus.op).last().unwrap_or(focus.op), session.input());
+    let first = lineage.origins(focus.op).last().unwrap_or(focus.op);
+    let input = session.input();
     let made = HistoryEntry {
         pass: session.stages[session.input_stage].name.clone(),
         step_name: String::new(),
         text: format!("`{}` is made from {}.", input.op_name(first), quote(input, first)),
         position: Position::new(session.input_stage, None),
     };
-    let entries = moments.iter().take(MOST_ENTRIES).map(|&moment| entry(session, scene, moment, spelling));
+    let entries = moments.iter().take(MOST_ENTRIES).map(|&moment| entry(session, scene, moment, print_options));
     ([made].into_iter().chain(entries).collect(), moments.len().saturating_sub(MOST_ENTRIES))
 }
 
 /// The step after which nothing was left of the selection, if that has happened.
-pub(crate) fn removal(session: &Session, scene: &Scene, focus: &Focus, spelling: Spelling) -> Option<HistoryEntry> {
-    let (lineage, now) = (scene.lineage(session), scene.moment());
+pub(crate) fn removal(
+    session: &Session,
+    scene: &Scene,
+    focus: &Focus,
+    print_options: PrintOptions,
+) -> Option<HistoryEntry> {
+    let lineage = scene.lineage(session);
+    let now = scene.moment();
     let descendants = lineage.descendants(focus.op, now);
     let deaths = descendants.iter().filter_map(|&op| Some((op, lineage.life(op).death.filter(|&death| death <= now)?)));
     if lineage.life(focus.op).death.is_none_or(|death| death > now)
@@ -75,12 +82,17 @@ pub(crate) fn removal(session: &Session, scene: &Scene, focus: &Focus, spelling:
     }
     // That an inlined function is dropped at last says less than what happened to the copy of its op.
     let (_, moment) = deaths.max_by_key(|&(op, death)| (scene.step_at(session, death).op == op, death))?;
-    Some(entry(session, scene, moment, spelling))
+    Some(entry(session, scene, moment, print_options))
 }
 
-fn entry(session: &Session, scene: &Scene, moment @ (stage, index): Moment, spelling: Spelling) -> HistoryEntry {
+fn entry(
+    session: &Session,
+    scene: &Scene,
+    moment @ (stage, index): Moment,
+    print_options: PrintOptions,
+) -> HistoryEntry {
     let step = scene.step_at(session, moment);
-    let mut text = scene.sentence(session, step, spelling);
+    let mut text = scene.sentence(session, step, print_options);
     let (pass, position) = match stage {
         TRIALS => {
             let position = Position { trials: scene.position.trials[..=index].into(), ..scene.position.clone() };

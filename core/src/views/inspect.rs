@@ -1,7 +1,7 @@
 //! Everything that the page shows about a selection.
 
 use super::{HistoryEntry, Rule, history, listing, rules, views};
-use crate::formats::{Bookmark, Spelling};
+use crate::formats::{Bookmark, PrintOptions};
 use crate::ir::Op;
 use crate::session::focus::{Focus, backward_slice, forward_slice};
 use crate::session::scene::Scene;
@@ -61,10 +61,15 @@ pub struct OpLine {
 /// A constant of a large program can have thousands.
 const MOST_USERS: usize = 30;
 
-pub(crate) fn inspect(session: &Session, scene: &Scene, focus: Option<&Focus>, spelling: Spelling) -> Inspection {
+pub(crate) fn inspect(
+    session: &Session,
+    scene: &Scene,
+    focus: Option<&Focus>,
+    print_options: PrintOptions,
+) -> Inspection {
     let bookmark = bookmark::save(session, scene, focus);
     let Some(focus) = focus else { return Inspection { bookmark, ..Inspection::default() } };
-    let subject = focus.subject().map(|op| subject(session, scene, focus, op, spelling));
+    let subject = focus.subject().map(|op| subject(session, scene, focus, op, print_options));
     let source = source_ranges(session, scene, focus);
     let first = scene.lineage(session).origins(focus.op).last().unwrap_or(focus.op);
     let quoted = history::quote(session.input(), first);
@@ -75,7 +80,7 @@ pub(crate) fn inspect(session: &Session, scene: &Scene, focus: Option<&Focus>, s
     };
     let is_around =
         |range: TextRange| source.first().is_some_and(|first| range.from <= first.from && first.to <= range.to);
-    let (history, later_history) = history::history(session, scene, focus, spelling);
+    let (history, later_history) = history::history(session, scene, focus, print_options);
     Inspection {
         bookmark,
         title,
@@ -86,7 +91,7 @@ pub(crate) fn inspect(session: &Session, scene: &Scene, focus: Option<&Focus>, s
         subject,
         history,
         later_history,
-        removed_by: history::removal(session, scene, focus, spelling),
+        removed_by: history::removal(session, scene, focus, print_options),
     }
 }
 
@@ -108,7 +113,8 @@ fn relatives_at_any_time(session: &Session, scene: &Scene, focus: &Focus) -> Vec
 }
 
 fn source_ranges(session: &Session, scene: &Scene, focus: &Focus) -> Vec<TextRange> {
-    let (lineage, input) = (scene.lineage(session), session.input());
+    let lineage = scene.lineage(session);
+    let input = session.input();
     // The whole of a function or a loop would drown what is inside it.
     let shown_span =
         |op| if input.regions(op).is_empty() { input.span(op) } else { input.source.first_line_of(input.span(op)) };
@@ -133,15 +139,15 @@ fn source_ranges(session: &Session, scene: &Scene, focus: &Focus) -> Vec<TextRan
     spans.filter(|&span| seen.insert(span)).map(|span| session.range(span)).collect()
 }
 
-fn subject(session: &Session, scene: &Scene, focus: &Focus, op: Op, spelling: Spelling) -> Subject {
+fn subject(session: &Session, scene: &Scene, focus: &Focus, op: Op, print_options: PrintOptions) -> Subject {
     let ir = &*scene.now.ir;
-    let line = |op: Op| OpLine { op: Some(op.into()), text: listing::first_line(&scene.now, op, spelling) };
-    let rules = if op == ir.module() { Vec::new() } else { rules::rules(&scene.now, op, spelling) };
+    let line = |op: Op| OpLine { op: Some(op.into()), text: listing::first_line(&scene.now, op, print_options) };
+    let rules = if op == ir.module() { Vec::new() } else { rules::rules(&scene.now, op, print_options) };
     let mut subject = Subject { definition: line(op), op_name: ir.op_name(op).into(), rules, ..Subject::default() };
     if let Some(value) = focus.value_of(session, scene, op) {
         let users: FxHashSet<_> = ir.users(value).collect();
         subject.value = Some(value.into());
-        subject.value_name = scene.now.spell(value, spelling);
+        subject.value_name = scene.now.format(value, print_options);
         subject.value_type = ir.format_type(ir.ty(value));
         subject.use_count = ir.users(value).count();
         subject.user_count = users.len();

@@ -2,7 +2,7 @@
 
 use super::diff::{self, Hunk};
 use super::{Line, Mention, StepView, TextKind, Wording, mlir_opt_command, views};
-use crate::formats::{IrMode, PassEntry, Spelling};
+use crate::formats::{IrMode, PassEntry, PrintOptions};
 use crate::ir::print::{Generic, Style};
 use crate::ir::{Ir, Op};
 use crate::session::scene::{Scene, Snapshot, is_modified};
@@ -16,8 +16,8 @@ use std::rc::Rc;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum ExportFormat {
-    /// MLIR's exact text. The spelling's `exact` is taken as set.
-    Mlir(Spelling),
+    /// MLIR's exact text. The form's `exact` is taken as set.
+    Mlir(PrintOptions),
     /// As real `mlir-opt --allow-unregistered-dialect` reads it: Toy ops in generic form.
     MlirOpt,
     /// A shell command that has real `mlir-opt` do what the pass of this stage does.
@@ -58,25 +58,27 @@ views! {
     }
 }
 
-fn style(spelling: Spelling) -> Style {
-    let generic = if spelling.generic { Generic::All } else { Generic::None };
-    Style { generic, locations: spelling.locations, compact: !spelling.exact, folded: !spelling.exact }
+fn style(print_options: PrintOptions) -> Style {
+    let generic = if print_options.generic { Generic::All } else { Generic::None };
+    Style { generic, locations: print_options.locations, compact: !print_options.exact, folded: !print_options.exact }
 }
 
-pub(crate) fn ir_view(session: &Session, scene: &Scene, mode: IrMode, spelling: Spelling) -> IrView {
+pub(crate) fn ir_view(session: &Session, scene: &Scene, mode: IrMode, print_options: PrintOptions) -> IrView {
     let step = scene.step.as_ref().map(|step| StepView {
         name: step.pattern.name.to_string(),
-        sentence: scene.sentence(session, step, spelling),
+        sentence: scene.sentence(session, step, print_options),
     });
-    let wording = super::wording::wording(session, scene, spelling);
+    let wording = super::wording::wording(session, scene, print_options);
     let mut view = IrView { title: scene_title(session, scene), step, wording, ..IrView::default() };
     let lines_of = |snapshot: &Snapshot| {
-        lines(&snapshot.ir, &text::print(&snapshot.ir, snapshot.names(spelling), style(spelling)))
+        lines(&snapshot.ir, &text::print(&snapshot.ir, snapshot.names(print_options), style(print_options)))
     };
     let compare = |before: &Snapshot, moved: &[Op]| {
-        let (old, new) = (&before.ir, &scene.now.ir);
-        let is_changed =
-            |op| is_modified(old, new, op) || moved.contains(&op) || spelling.locations && old.loc(op) != new.loc(op);
+        let old = &before.ir;
+        let new = &scene.now.ir;
+        let is_changed = |op| {
+            is_modified(old, new, op) || moved.contains(&op) || print_options.locations && old.loc(op) != new.loc(op)
+        };
         diff::hunks(lines_of(before), lines_of(&scene.now), is_changed)
     };
     let moved = scene.step.as_ref().map_or(&[][..], |step| &step.moved);
@@ -137,9 +139,12 @@ fn scene_title(session: &Session, scene: &Scene) -> String {
 }
 
 fn lines(ir: &Ir, listing: &Listing) -> Vec<Line> {
-    let (mut mentions, mut start, mut begun) = (listing.mentions.iter().peekable(), 0, FxHashSet::default());
+    let mut mentions = listing.mentions.iter().peekable();
+    let mut start = 0;
+    let mut begun = FxHashSet::default();
     let line = |((text, &op), number): ((&str, &Option<Op>), u32)| {
-        let (index, end) = (Utf16Index::new(text), start + text.len() as u32);
+        let index = Utf16Index::new(text);
+        let end = start + text.len() as u32;
         let values =
             std::iter::from_fn(|| mentions.next_if(|(span, _)| span.start < end)).map(|&(span, value)| Mention {
                 range: TextRange::of(Span { start: span.start - start, end: span.end - start }, &index),
@@ -153,17 +158,17 @@ fn lines(ir: &Ir, listing: &Listing) -> Vec<Line> {
     listing.text.lines().zip(&listing.line_ops).zip(1..).map(line).collect()
 }
 
-fn print_alone(snapshot: &Snapshot, op: Op, spelling: Spelling) -> Listing {
+fn print_alone(snapshot: &Snapshot, op: Op, print_options: PrintOptions) -> Listing {
     text::print_op(
         &snapshot.ir,
         op,
-        snapshot.names(spelling),
-        Style { compact: true, locations: false, ..style(spelling) },
+        snapshot.names(print_options),
+        Style { compact: true, locations: false, ..style(print_options) },
     )
 }
 
-pub(crate) fn first_line(snapshot: &Snapshot, op: Op, spelling: Spelling) -> String {
-    print_alone(snapshot, op, spelling).text.lines().next().unwrap_or_default().into()
+pub(crate) fn first_line(snapshot: &Snapshot, op: Op, print_options: PrintOptions) -> String {
+    print_alone(snapshot, op, print_options).text.lines().next().unwrap_or_default().into()
 }
 
 pub(crate) fn loop_nests(ir: &Ir) -> Vec<Op> {
@@ -172,11 +177,11 @@ pub(crate) fn loop_nests(ir: &Ir) -> Vec<Op> {
 }
 
 /// The loops at this position, or if there are none, those of the last stage that has any.
-pub(crate) fn loops_view(session: &Session, scene: &Scene, spelling: Spelling) -> LoopsView {
+pub(crate) fn loops_view(session: &Session, scene: &Scene, print_options: PrintOptions) -> LoopsView {
     let view = |snapshot: &Snapshot, caption| {
         let nests = loop_nests(&snapshot.ir)
             .into_iter()
-            .flat_map(|nest| lines(&snapshot.ir, &print_alone(snapshot, nest, spelling)));
+            .flat_map(|nest| lines(&snapshot.ir, &print_alone(snapshot, nest, print_options)));
         LoopsView {
             lines: nests.zip(1..).map(|(line, number)| Line { number: Some(number), ..line }).collect(),
             caption,
@@ -205,10 +210,10 @@ pub(crate) fn why_no_loops(session: &Session) -> &'static str {
 }
 
 pub(crate) fn export(session: &Session, scene: &Scene, format: ExportFormat) -> Exported {
-    let print = |spelling, style| text::print(&scene.now.ir, scene.now.names(spelling), style).text;
+    let print = |print_options, style| text::print(&scene.now.ir, scene.now.names(print_options), style).text;
     let text = match format {
-        ExportFormat::Mlir(spelling) => {
-            print(Spelling { exact: true, ..spelling }, style(Spelling { exact: true, ..spelling }))
+        ExportFormat::Mlir(print_options) => {
+            print(PrintOptions { exact: true, ..print_options }, style(PrintOptions { exact: true, ..print_options }))
         }
         ExportFormat::MlirOpt => mlir_opt_command::portable_text(&scene.now.ir),
         ExportFormat::MlirOptCommand => mlir_opt_command::command(session, scene.position.stage),
@@ -217,7 +222,7 @@ pub(crate) fn export(session: &Session, scene: &Scene, format: ExportFormat) -> 
             .flat_map(|view| view.lines)
             .map(|it| it.text + "\n")
             .collect(),
-        ExportFormat::Editable => print(Spelling::default(), Style { compact: true, ..Style::default() }),
+        ExportFormat::Editable => print(PrintOptions::default(), Style { compact: true, ..Style::default() }),
     };
     let stages = &session.stages[..=scene.position.stage];
     let is_midway = scene.position.step.is_some_and(|step| step + 1 < stages[scene.position.stage].steps.len());

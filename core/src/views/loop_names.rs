@@ -1,9 +1,9 @@
 //! What the controls of a pass call the loops that its options speak of.
 
 use crate::analysis::nests;
-use crate::dialects::loop_syntax::counter_name;
+use crate::dialects::loop_syntax::iv_name;
 use crate::dialects::{affine, scf};
-use crate::formats::Spelling;
+use crate::formats::PrintOptions;
 use crate::ir::{Ir, List, Op};
 use crate::passes::{affine_loops, linalg_tile};
 use crate::session::Session;
@@ -14,12 +14,12 @@ pub(crate) fn of_pass(
     session: &Session,
     scene: &Scene,
     nest: impl FnOnce() -> Option<Op>,
-    spelling: Spelling,
+    print_options: PrintOptions,
 ) -> Vec<String> {
     let stage = scene.position.stage;
     let input = &*session.stages[stage.saturating_sub(1)].ir;
     let starts = match &session.stages[stage].name {
-        pass if pass == linalg_tile::PASS.name => return of_structured_op(session, scene, input, spelling),
+        pass if pass == linalg_tile::PASS.name => return of_structured_op(session, scene, input, print_options),
         pass if pass == affine_loops::tile::PASS.name => input.outermost_affine_loops(),
         pass if pass == affine_loops::interchange::PASS.name => input.affine_loops(),
         _ => return Vec::new(),
@@ -33,7 +33,9 @@ pub(crate) fn of_pass(
     let shown = bands.iter().rev().filter(is_on_show).max_by_key(|band| band.len()).unwrap_or(deepest);
 
     let names_of = |band: &[Op]| -> Vec<String> {
-        let name = |&op| scene.name_on_show(affine::counter(input, op), spelling).map(plain).unwrap_or_default();
+        let name = |&op| {
+            scene.name_on_show(affine::induction_variable(input, op), print_options).map(plain).unwrap_or_default()
+        };
         band.iter().map(name).collect()
     };
     let mut names = names_of(shown);
@@ -46,11 +48,11 @@ pub(crate) fn of_pass(
 }
 
 /// The loops of the deepest op go by the names of the loops over their tiles.
-fn of_structured_op(session: &Session, scene: &Scene, input: &Ir, spelling: Spelling) -> Vec<String> {
+fn of_structured_op(session: &Session, scene: &Scene, input: &Ir, print_options: PrintOptions) -> Vec<String> {
     let depths = input.structured_ops().into_iter().filter_map(|op| Some((op, input.structure(op)?.depth())));
     let Some((op, depth)) = depths.rev().max_by_key(|&(_, depth)| depth) else { return Vec::new() };
-    if !spelling.exact {
-        return (0..depth).map(counter_name).collect();
+    if !print_options.exact {
+        return (0..depth).map(iv_name).collect();
     }
     let ir = &*scene.now.ir;
     let tiling = session.stages[scene.position.stage].steps.iter().find(|step| step.op == op);
@@ -58,9 +60,9 @@ fn of_structured_op(session: &Session, scene: &Scene, input: &Ir, spelling: Spel
     let tile_loops = created.filter(|&&op| ir.is_live(op) && ir.is(op, &scf::FOR));
     let variables: Vec<_> = tile_loops.filter_map(|&op| ir.arguments(ir.body(op)?).first().copied()).collect();
     let name = |dim: usize| {
-        let is_its_own = |&&variable: &&_| ir.source_name(variable) == Some(ir.name(&counter_name(dim)));
+        let is_its_own = |&&variable: &&_| ir.source_name(variable) == Some(ir.name(&iv_name(dim)));
         let variable = variables.iter().find(is_its_own);
-        variable.map_or_else(|| dimension_name(dim), |&variable| plain(scene.now.spell(variable, spelling)))
+        variable.map_or_else(|| dimension_name(dim), |&variable| plain(scene.now.format(variable, print_options)))
     };
     (0..depth).map(name).collect()
 }

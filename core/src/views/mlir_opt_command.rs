@@ -41,8 +41,8 @@ pub(crate) fn command(session: &Session, stage: usize) -> String {
         return shell(Some("--transform-interpreter"), &(portable_text(before) + &script));
     }
     let Some(pipeline) = real_pipeline(before, configured) else {
-        let (name, when) =
-            (configured.pass.name, if record.status == StageStatus::Failed { "before" } else { "after" });
+        let name = configured.pass.name;
+        let when = if record.status == StageStatus::Failed { "before" } else { "after" };
         return without_pass(&format!("Real mlir-opt cannot do what {name} does here, so this is the IR {when} it."));
     };
     let command = shell(Some(&format!("--pass-pipeline={pipeline}")), &portable_text(before));
@@ -130,10 +130,8 @@ fn transform_script(ir: &Ir, mut plan: Vec<(Op, Option<Tiling>)>) -> String {
     for (number, (op, tiling)) in plan.iter().enumerate() {
         let Some(tiling) = tiling else { continue };
         let results = 1 + tiling.tiled_loops().count();
-        let (sizes, order) = (
-            joined(tiling.sizes.iter().map(i64::to_string).collect()),
-            joined(tiling.order.iter().map(usize::to_string).collect()),
-        );
+        let sizes = joined(tiling.sizes.iter().map(i64::to_string).collect());
+        let order = joined(tiling.order.iter().map(usize::to_string).collect());
         lines.push(format!("// {}", ir.op_name(*op)));
         lines.push(format!(
             "%tiled{number}:{results} = transform.structured.tile_using_for %op#{number} tile_sizes [{sizes}] interchange = [{order}] \

@@ -5,7 +5,9 @@ use crate::source::{Span, TextRange, Utf16Index};
 
 /// As [`highlight`](super::highlight), for one line of a text stage.
 pub fn highlight_text(line: &str, kind: TextKind) -> Vec<Token> {
-    let (index, mut tokens, mut start) = (Utf16Index::new(line), Vec::new(), 0);
+    let index = Utf16Index::new(line);
+    let mut tokens = Vec::new();
+    let mut start = 0;
     while let Some(skipped) = line[start..].find(|c| !is_separator(c)) {
         start += skipped;
         let (before, rest) = line.split_at(start);
@@ -69,9 +71,9 @@ mod tests {
     use super::*;
 
     fn classes(line: &str, kind: TextKind) -> String {
-        let spell =
+        let show =
             |Token { range, kind }| format!("{}:{}", kind.class(), &line[range.from as usize..range.to as usize]);
-        highlight_text(line, kind).into_iter().map(spell).collect::<Vec<_>>().join(" ")
+        highlight_text(line, kind).into_iter().map(show).collect::<Vec<_>>().join(" ")
     }
 
     #[test]

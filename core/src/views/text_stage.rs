@@ -106,7 +106,8 @@ pub(crate) fn view(session: &Session, kind: TextKind) -> Option<TextView> {
 }
 
 fn write(ir: &Ir, kind: TextKind) -> Result<Vec<Line>, Diagnostic> {
-    let (mut numbers, mut begun) = (1.., FxHashSet::default());
+    let mut numbers = 1..;
+    let mut begun = FxHashSet::default();
     let mut line = |text: String, op: Option<Op>, values: &[(Span, Value)]| {
         let index = Utf16Index::new(&text);
         let values = values

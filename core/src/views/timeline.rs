@@ -3,7 +3,7 @@
 use super::dependences::hazard_view;
 use super::{HazardView, TextStage, views};
 use crate::diagnostic::counted;
-use crate::formats::{Bookmark, Spelling};
+use crate::formats::{Bookmark, PrintOptions};
 use crate::ir::Traits;
 use crate::rewrite::Step;
 use crate::session::scene::Scene;
@@ -33,7 +33,7 @@ views! {
 
     pub struct Stage {
         pub name: String,
-        /// The pass's options, as spelled in the pipeline.
+        /// The pass's options, as written in the pipeline.
         pub options: String,
         pub summary: String,
         pub status: StageStatus,
@@ -84,7 +84,8 @@ pub(crate) fn compiled(session: &Session, saved: &Bookmark) -> Compiled {
 }
 
 fn stage(session: &Session, record: &StageRecord) -> Stage {
-    let (ir, pass) = (&record.ir, record.pass.as_ref().map(|configured| configured.pass));
+    let ir = &record.ir;
+    let pass = record.pass.as_ref().map(|configured| configured.pass);
     let summary = match record.status {
         StageStatus::Ast => "The syntax tree: the program as the parser understood it.",
         StageStatus::Input if session.input_stage > 0 => {
@@ -130,10 +131,11 @@ pub(crate) fn as_sentence(message: &str) -> String {
     format!("{}{rest}{}", first.to_ascii_uppercase(), if message.ends_with('?') { "" } else { "." })
 }
 
-pub(crate) fn steps(session: &Session, scene: &Scene, spelling: Spelling) -> Steps {
+pub(crate) fn steps(session: &Session, scene: &Scene, print_options: PrintOptions) -> Steps {
     let stage = scene.position.stage;
     let steps = &session.stages[stage].steps;
-    let (mut runs, mut first) = (Vec::new(), 0);
+    let mut runs = Vec::new();
+    let mut first = 0;
     for run in steps.chunk_by(|a, b| a.pattern.is_routine && b.pattern.is_routine) {
         if run.len() >= SHORTEST_RUN {
             runs.push(StepRun { first, count: run.len(), title: run_title(run) });
@@ -142,7 +144,7 @@ pub(crate) fn steps(session: &Session, scene: &Scene, spelling: Spelling) -> Ste
     }
     let view = |step: &Step| StepView {
         name: step.pattern.name.to_string(),
-        sentence: scene.sentence(session, step, spelling),
+        sentence: scene.sentence(session, step, print_options),
     };
     Steps { stage, steps: steps.iter().map(view).collect(), runs }
 }

@@ -3,7 +3,7 @@
 use super::timeline::as_sentence;
 use super::{dependences, loop_names, views};
 use crate::analysis::dependence::{Access, Hazard};
-use crate::formats::Spelling;
+use crate::formats::PrintOptions;
 use crate::session::scene::Scene;
 use crate::session::{Session, StageRecord};
 
@@ -25,9 +25,9 @@ views! {
     }
 }
 
-pub(crate) fn wording(session: &Session, scene: &Scene, spelling: Spelling) -> Wording {
+pub(crate) fn wording(session: &Session, scene: &Scene, print_options: PrintOptions) -> Wording {
     let quote = |access: &Access| match scene.now.ir.is_live(access.op) {
-        true => Hazard::quote(&scene.now.ir, access, Some(scene.now.names(spelling))),
+        true => Hazard::quote(&scene.now.ir, access, Some(scene.now.names(print_options))),
         false => Hazard::quote(session.last(), access, None),
     };
     let of_hazard = |hazard: &Hazard| {
@@ -35,7 +35,7 @@ pub(crate) fn wording(session: &Session, scene: &Scene, spelling: Spelling) -> W
         HazardWording { sentence: as_sentence(&remark), remark }
     };
     let of_stage = |stage: &StageRecord| stage.hazards.iter().map(of_hazard).collect();
-    let hazards = if spelling.exact { session.stages.iter().map(of_stage).collect() } else { Vec::new() };
-    let loop_names = loop_names::of_pass(session, scene, || dependences::usual_nest(session, scene), spelling);
+    let hazards = if print_options.exact { session.stages.iter().map(of_stage).collect() } else { Vec::new() };
+    let loop_names = loop_names::of_pass(session, scene, || dependences::usual_nest(session, scene), print_options);
     Wording { stage: scene.position.stage, loop_names, hazards }
 }

@@ -3,7 +3,7 @@
 
 use toyground_core::playground::*;
 
-pub const EXACT: Spelling = Spelling { exact: true, generic: false, locations: false };
+pub const EXACT: PrintOptions = PrintOptions { exact: true, generic: false, locations: false };
 
 pub struct Page {
     playground: Playground,
@@ -12,7 +12,7 @@ pub struct Page {
     pub problems: Vec<Problem>,
     pub position: Position,
     pub selection: Option<Selection>,
-    pub spelling: Spelling,
+    pub print_options: PrintOptions,
 }
 
 macro_rules! ask {
@@ -39,7 +39,7 @@ impl Page {
             timeline,
             problems: compiled.problems,
             selection: None,
-            spelling: Spelling::default(),
+            print_options: PrintOptions::default(),
         }
     }
 
@@ -55,18 +55,18 @@ impl Page {
     }
 
     pub fn ir_in(&mut self, mode: IrMode) -> IrView {
-        let request = Request::Ir { position: self.position.clone(), mode, spelling: self.spelling };
+        let request = Request::Ir { position: self.position.clone(), mode, print_options: self.print_options };
         ask!(self.playground, request => Ir)
     }
 
     pub fn steps(&mut self) -> Vec<StepView> {
-        ask!(self.playground, Request::Steps { position: self.position.clone(), spelling: self.spelling } => Steps)
+        ask!(self.playground, Request::Steps { position: self.position.clone(), print_options: self.print_options } => Steps)
             .steps
     }
 
     pub fn inspection(&mut self) -> Inspection {
-        let Page { selection, spelling, .. } = *self;
-        ask!(self.playground, Request::Inspect { position: self.position.clone(), selection, spelling } => Inspection)
+        let Page { selection, print_options, .. } = *self;
+        ask!(self.playground, Request::Inspect { position: self.position.clone(), selection, print_options } => Inspection)
     }
 
     pub fn contents(&mut self) -> Contents {
@@ -75,24 +75,25 @@ impl Page {
     }
 
     pub fn dependences(&mut self, choice: Option<usize>) -> DependencesView {
-        let request = Request::Dependences { position: self.position.clone(), choice, spelling: self.spelling };
+        let request =
+            Request::Dependences { position: self.position.clone(), choice, print_options: self.print_options };
         ask!(self.playground, request => Dependences)
     }
 
     pub fn iterations(&mut self, nest: usize, iteration: usize) -> IterationsView {
-        let Page { selection, spelling, .. } = *self;
+        let Page { selection, print_options, .. } = *self;
         let mut playhead = Playhead::default();
         playhead.nest = Some(nest);
         playhead.iteration = iteration;
         playhead.cell = Some(CellId::default());
-        let request = Request::Iterations { position: self.position.clone(), selection, playhead, spelling };
+        let request = Request::Iterations { position: self.position.clone(), selection, playhead, print_options };
         ask!(self.playground, request => Iterations)
     }
 
     pub fn lanes(&mut self) -> LanesView {
-        let Page { selection, spelling, .. } = *self;
+        let Page { selection, print_options, .. } = *self;
         let playhead = LanePlayhead::default();
-        ask!(self.playground, Request::Lanes { position: self.position.clone(), selection, playhead, spelling } => Lanes)
+        ask!(self.playground, Request::Lanes { position: self.position.clone(), selection, playhead, print_options } => Lanes)
     }
 
     pub fn traffic(&mut self) -> Vec<StageTraffic> {

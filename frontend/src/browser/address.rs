@@ -1,7 +1,7 @@
 //! The address bar.
 
-use super::shelf::BrowserShelf;
-use crate::storage::Shelf;
+use super::web_storage::WebStorage;
+use crate::storage::KeyValueStore;
 use gloo::utils::window;
 use wasm_bindgen::JsValue;
 
@@ -23,8 +23,7 @@ pub fn set_fragment(fragment: &str) {
 /// The value of `name` in the query, which is empty for a bare `?name`.
 pub fn option(name: &str) -> Option<String> {
     let query = window().location().search().ok()?;
-    let mut pairs = query.trim_start_matches('?').split('&').map(|pair| pair.split_once('=').unwrap_or((pair, "")));
-    pairs.find(|(key, _)| *key == name).map(|(_, value)| value.into())
+    web_sys::UrlSearchParams::new_with_str(&query).ok()?.get(name)
 }
 
 /// This page, with no query and no fragment.
@@ -38,7 +37,7 @@ pub fn is_a_file() -> bool {
 
 /// Where other people find Toyground. A file knows that only once it has been told.
 pub fn for_others() -> Option<String> {
-    if is_a_file() { BrowserShelf::local().get(HOSTED_KEY).as_deref().and_then(hosted) } else { Some(page()) }
+    if is_a_file() { WebStorage::local().get(HOSTED_KEY).as_deref().and_then(hosted) } else { Some(page()) }
 }
 
 /// The page that a web address or a whole link leads to.
@@ -48,7 +47,7 @@ pub fn hosted(address: &str) -> Option<String> {
 }
 
 pub fn remember_hosted(address: &str) {
-    BrowserShelf::local().set(HOSTED_KEY, address);
+    WebStorage::local().set(HOSTED_KEY, address);
 }
 
 fn bare(address: &str) -> String {

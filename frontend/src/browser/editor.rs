@@ -1,7 +1,7 @@
 //! The CodeMirror editor of `frontend/glue/editor.ts`.
 
 use crate::shared::Shared;
-use crate::state::Action;
+use crate::state::{Action, Edit, Navigate};
 use serde_json::{Value, json};
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -44,11 +44,11 @@ pub struct Editor {
 impl Editor {
     pub fn new(parent: &web_sys::Element, dispatch: &Callback<Action>) -> Self {
         let [edit, pick, hover] = [(); 3].map(|()| dispatch.clone());
-        let on_edit = Closure::<dyn Fn(String)>::new(move |text| edit.emit(Action::Edit(text)));
+        let on_edit = Closure::<dyn Fn(String)>::new(move |text| edit.emit(Action::Edit(Edit::Text(text))));
         let on_pick = Closure::<dyn Fn(u32, u32)>::new(move |from, to| {
-            pick.emit(Action::Select(Some(Selection::Source(TextRange { from, to }))))
+            pick.emit(Action::Navigate(Navigate::Select(Some(Selection::Source(TextRange { from, to })))))
         });
-        let on_hover = Closure::<dyn Fn(u32)>::new(move |offset| hover.emit(Action::Explain(offset)));
+        let on_hover = Closure::<dyn Fn(u32)>::new(move |offset| hover.emit(Action::Edit(Edit::Explain(offset))));
         let view =
             SourceEditor::new(parent, on_edit.into_js_value(), on_pick.into_js_value(), on_hover.into_js_value());
         Editor { view, catalog: Rc::default() }

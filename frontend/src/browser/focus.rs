@@ -29,7 +29,8 @@ pub fn return_to(button: &Element) {
 /// Goes on to the next part of the page that is in sight, and from the last to the first.
 pub fn go_round(is_forward: bool) -> Option<()> {
     let stops = document().query_selector_all(&format!("{STOPS}, :focus")).ok()?;
-    let (count, stop) = (stops.length(), |index| stops.get(index).map(JsCast::unchecked_into::<Element>));
+    let count = stops.length();
+    let stop = |index| stops.get(index).map(JsCast::unchecked_into::<Element>);
     let here = (0..count).find(|&index| stop(index) == document().active_element());
     let here = here.unwrap_or(if is_forward { count.saturating_sub(1) } else { 0 });
     let mut onward = (1..=count).filter_map(|by| stop((here + if is_forward { by } else { count - by }) % count));

@@ -7,7 +7,7 @@ pub mod download;
 pub mod editor;
 pub mod focus;
 pub mod offline;
-pub mod shelf;
 pub mod thread;
 pub mod upload;
+pub mod web_storage;
 pub mod worker;

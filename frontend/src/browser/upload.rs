@@ -1,14 +1,15 @@
 //! Taking a file from the visitor, who picks it or drops it on the page.
 
 use crate::files::{self, Opened};
-use crate::state::{Action, Effect, Notice};
+use crate::state::{Action, Notice, Overlay, StorageEffect};
 use gloo::events::{EventListener, EventListenerOptions, EventListenerPhase};
+use gloo::file::futures::read_as_bytes;
+use gloo::file::{File, FileList};
 use gloo::utils::{document_element, window};
-use js_sys::Uint8Array;
 use toyground_core::playground::encoding_of;
 use wasm_bindgen::JsCast;
-use wasm_bindgen_futures::{JsFuture, spawn_local};
-use web_sys::{DragEvent, File, FileList, HtmlInputElement, TextDecoder};
+use wasm_bindgen_futures::spawn_local;
+use web_sys::{DragEvent, HtmlInputElement, TextDecoder};
 use yew::prelude::*;
 
 const FILE_PICKER: &str = "file-picker";
@@ -64,15 +65,16 @@ pub fn listen_for_drops(dispatch: &Callback<Action>) -> [EventListener; 3] {
     })
 }
 
-fn open_first(files: Option<FileList>, interpret: Interpret, dispatch: &Callback<Action>) {
-    let Some((file, count)) = files.and_then(|files| Some((files.get(0)?, files.length()))) else { return };
+fn open_first(files: Option<web_sys::FileList>, interpret: Interpret, dispatch: &Callback<Action>) {
+    let Some(files) = files.map(FileList::from).filter(|files| !files.is_empty()) else { return };
     let dispatch = dispatch.clone();
     spawn_local(async move {
-        let warn = |text| dispatch.emit(Action::Notify(Some(Notice::warning(text))));
-        match read(&file, interpret).await {
+        let file = &files[0];
+        let warn = |text| dispatch.emit(Action::Overlay(Overlay::Notify(Some(Notice::warning(text)))));
+        match read(file, interpret).await {
             Ok(opened) => {
-                dispatch.emit(Action::Perform(Effect::OpenFile(opened)));
-                if count > 1 {
+                dispatch.emit(StorageEffect::OpenFile(opened).into());
+                if files.len() > 1 {
                     warn(format!("Toyground shows one file at a time, so it opened only `{}`.", file.name()));
                 }
             }
@@ -82,9 +84,8 @@ fn open_first(files: Option<FileList>, interpret: Interpret, dispatch: &Callback
 }
 
 async fn read(file: &File, interpret: Interpret) -> Result<Opened, String> {
-    files::check_size(&file.name(), file.size() as u64)?;
-    let buffer = JsFuture::from(file.array_buffer()).await.map_err(|_| "it cannot be read, or is a folder")?;
-    let bytes = Uint8Array::new(&buffer).to_vec();
+    files::check_size(&file.name(), file.size())?;
+    let bytes = read_as_bytes(file).await.map_err(|_| "it cannot be read, or is a folder")?;
     let text = TextDecoder::new_with_label(encoding_of(&bytes)?).and_then(|it| it.decode_with_u8_array(&bytes));
     interpret(&file.name(), text.map_err(|_| "its text cannot be decoded")?)
 }

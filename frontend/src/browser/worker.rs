@@ -2,7 +2,7 @@
 
 use super::thread::{Report, Thread};
 use crate::runner::tasks::ToWorker;
-use crate::state::{Action, Job};
+use crate::state::{Action, Job, Worker};
 use crate::wire;
 use gloo::timers::callback::Interval;
 use toyground_core::playground::Request;
@@ -60,14 +60,14 @@ impl Compiler {
         }
         let is_ready = self.connection.as_ref().is_some_and(|connection| connection.is_ready);
         match happening {
-            Happening::Report(Report::Loading(bytes)) => Some(Action::CompilerLoading(bytes)),
+            Happening::Report(Report::Loading(bytes)) => Some(Action::Worker(Worker::Loading(bytes))),
             Happening::Report(Report::Ready) => {
                 self.connection.as_mut()?.is_ready = true;
                 self.send();
                 None
             }
             Happening::Report(Report::Answer(bytes)) => match wire::unpack(&bytes) {
-                Some(response) => Some(Action::Answered(self.finish()?, response)),
+                Some(response) => Some(Action::Worker(Worker::Answered(self.finish()?, response))),
                 None => self.fail("The compiler's answer could not be read; reloading the page may help.".into()),
             },
             Happening::Report(Report::Error) if is_ready => {
@@ -122,11 +122,11 @@ impl Compiler {
     /// The job is dropped. If the state still wants it, it goes to the next worker.
     fn replace_worker(&mut self) -> Option<Action> {
         self.connection = None;
-        self.finish().map(|_| Action::WorkerReplaced)
+        self.finish().map(|_| Action::Worker(Worker::Replaced))
     }
 
     fn fail(&mut self, why: String) -> Option<Action> {
         self.connection = None;
-        Some(Action::Failed(self.finish()?, why))
+        Some(Action::Worker(Worker::Failed(self.finish()?, why)))
     }
 }

@@ -5,7 +5,7 @@ use crate::browser::{download, upload};
 use crate::files;
 use crate::header::trash;
 use crate::shared::Shared;
-use crate::state::{Action, Capture, EditSlides, Effect, Notice, Origin, Panel};
+use crate::state::{Action, BrowserEffect, Capture, EditSlides, Notice, Origin, Overlay, Panel, StorageEffect};
 use crate::storage::{Item, SavedDeck};
 use crate::store::Store;
 use crate::widgets::{Icon, Popover, counted, prose};
@@ -23,12 +23,15 @@ pub fn slides_button(store: &Store) -> Html {
 }
 
 fn panel(store: &Store) -> Html {
-    let (deck, on) = (&store.slides.deck, |change| store.on(Action::Slides(change)));
+    let deck = &store.slides.deck;
+    let on = |change| store.on(change);
     let rename = store.dispatch.reform(|event: InputEvent| {
         Action::Slides(EditSlides::Rename(event.target_unchecked_into::<HtmlInputElement>().value()))
     });
     let is_empty = deck.slides.is_empty();
-    let (linked, saved, dispatch) = (deck.clone(), deck.clone(), store.dispatch.clone());
+    let linked = deck.clone();
+    let saved = deck.clone();
+    let dispatch = store.dispatch.clone();
     let save = move |_| {
         let text = format!("{:#}\n", saved.to_value());
         download::save(&files::name(&saved.title, "slides", "json"), "application/json", text.as_bytes(), &dispatch);
@@ -80,8 +83,10 @@ fn panel(store: &Store) -> Html {
 
 fn share(deck: &Deck) -> Action {
     match deck.to_fragment() {
-        Some(fragment) => Action::Perform(Effect::ShareDeck(fragment)),
-        None => Action::Notify(Some(Notice::warning("These slides are past a link's limit of 4 MB. Download them."))),
+        Some(fragment) => BrowserEffect::ShareDeck(fragment).into(),
+        None => Action::Overlay(Overlay::Notify(Some(Notice::warning(
+            "These slides are past a link's limit of 4 MB. Download them.",
+        )))),
     }
 }
 
@@ -89,7 +94,7 @@ fn row(index: usize, slide: &Slide, store: &Store) -> Html {
     html! {
         <li key={store.slides.deck.ids()[index].0}>
             <button class="menu-item" aria-current={(index == store.slides.current).then_some("true")}
-                onclick={store.on(Action::Slides(EditSlides::Show(index)))}>
+                onclick={store.on(EditSlides::Show(index))}>
                 <span class="slide-number">{index + 1}</span>{" "}
                 if slide.title.is_empty() { <span class="muted">{"Untitled"}</span> } else { {prose(&slide.title)} }
                 if slide.asks_first { <span class="tag">{"asks"}</span> }
@@ -101,7 +106,7 @@ fn row(index: usize, slide: &Slide, store: &Store) -> Html {
 fn saved_deck(saved: &SavedDeck, store: &Store) -> Html {
     let title = saved.deck.name();
     let is_open = store.slides.origin.version().is_some_and(|open| open.id == saved.version.id);
-    let delete = store.on(Action::Perform(Effect::DeleteDeck(saved.version.id)));
+    let delete = store.on(StorageEffect::DeleteDeck(saved.version.id));
     html! {
         <div key={saved.version.id} class="draft">
             <button class="menu-item" aria-current={is_open.then_some("true")} onclick={store.on(saved.open())}>

@@ -2,7 +2,7 @@
 
 use super::own_pane_switches;
 use crate::browser::address;
-use crate::state::{Action, Notice, Origin};
+use crate::state::{Action, Edit, Notice, Origin, Overlay};
 use crate::store::Store;
 use yew::prelude::*;
 
@@ -15,9 +15,9 @@ pub fn EmbedBar(store: &Store) -> Html {
     let reset = Callback::from({
         let store = store.clone();
         move |_| {
-            let undo = Action::Open(store.document.clone(), store.bookmark.clone());
-            store.dispatch.emit(Action::OpenFragment(address::fragment()));
-            store.dispatch.emit(Action::Notify(Some(Notice::info("Back at the start.").offering("Undo", undo))));
+            let undo = Action::Edit(Edit::Open(store.document.clone(), store.bookmark.clone()));
+            store.send(Edit::OpenFragment(address::fragment()));
+            store.send(Overlay::Notify(Some(Notice::info("Back at the start.").offering("Undo", undo))));
         }
     });
     html! {

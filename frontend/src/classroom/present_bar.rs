@@ -4,7 +4,7 @@ use super::{ShareButton, clicker, own_pane_switches, slides_button};
 use crate::browser::focus;
 use crate::header::{programs_button, theme_button};
 use crate::shortcuts::shortcuts_button;
-use crate::state::{Action, Present, SIZES};
+use crate::state::{Present, SIZES};
 use crate::store::Store;
 use crate::widgets::{Icon, icon_button, toggle};
 use gloo::utils::{document, document_element};
@@ -24,7 +24,7 @@ pub fn PresentBar(store: &Store) -> Html {
             gloo::timers::callback::Timeout::new(0, focus_present_button).forget();
         }
     });
-    let on = |change| store.on(Action::Present(change));
+    let on = |change| store.on(change);
     let settings = &store.presentation;
     let size = |size: Option<usize>| size.filter(|&size| size < SIZES.len()).map(|size| on(Present::SetSize(size)));
     let switch_full_screen = Callback::from(|_| {
@@ -68,5 +68,7 @@ fn leave_full_screen() -> bool {
 }
 
 fn focus_present_button() {
-    document().get_element_by_id("present").inspect(focus::return_to);
+    if let Some(button) = document().get_element_by_id("present") {
+        focus::return_to(&button);
+    }
 }

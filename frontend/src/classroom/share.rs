@@ -2,7 +2,7 @@
 
 use super::qr;
 use crate::browser::address;
-use crate::state::{Action, Effect, Errand, Panel, Sharing};
+use crate::state::{BrowserEffect, Export, ExportRequest, Overlay, Panel, Sharing};
 use crate::store::Store;
 use crate::widgets::{Field, Icon, icon_button, prose, toggle, use_returning_focus};
 use web_sys::{HtmlElement, HtmlInputElement};
@@ -16,7 +16,7 @@ pub fn ShareButton(store: &Store) -> Html {
         <div class="panel-anchor share opens-left">
             <button ref={button} class="button primary" title="Copy a link to this program, step and selection"
                 aria-haspopup="dialog" aria-expanded={is_open.to_string()}
-                onclick={store.on(Action::Start(Errand::Share))}>{"Share"}</button>
+                onclick={store.on(Export::Start(ExportRequest::Share))}>{"Share"}</button>
             if is_open { <SharePanel ..store.clone() /> }
         </div>
     }
@@ -60,7 +60,7 @@ fn SharePanel(store: &Store) -> Html {
             <div class="share-row">
                 <p role="status"><b>{status}</b></p>
                 if has_code { {toggle("Enlarge", "Fill the screen, for a hall to scan", *is_large, enlarge)} }
-                {icon_button(Icon::CROSS, "Dismiss", Some(store.on(Action::ShowPanel(None))))}
+                {icon_button(Icon::CROSS, "Dismiss", Some(store.on(Overlay::ShowPanel(None))))}
             </div>
             if address::is_a_file() {
                 <div class="share-extra">
@@ -87,7 +87,8 @@ fn SharePanel(store: &Store) -> Html {
 }
 
 fn too_long(link: &str) -> Html {
-    let (length, most) = (link.len(), qr::MOST_CHARACTERS);
+    let length = link.len();
+    let most = qr::MOST_CHARACTERS;
     let text = format!("This link is too long for a QR code: it has {length} characters, and the limit is {most}.");
     html! { <p class="no-qr" role="note">{prose(&text)}</p> }
 }
@@ -98,7 +99,7 @@ fn copyable(label: &'static str, what: &'static str, text: String, field: NodeRe
         <div class="share-row">
             <input ref={field} type="text" readonly=true aria-label={label} value={text.clone()} onfocus={select} />
             <button class="button" aria-label={format!("Copy the {}", what.to_ascii_lowercase())}
-                onclick={store.on(Action::Perform(Effect::Copy { what, text }))}>{"Copy"}</button>
+                onclick={store.on(BrowserEffect::Copy { what, text })}>{"Copy"}</button>
         </div>
     }
 }

@@ -1,7 +1,7 @@
 //! What the audience reads: the slide's words, and the question.
 
 use crate::markdown::Markdown;
-use crate::state::{Action, Present};
+use crate::state::Present;
 use crate::store::Store;
 use crate::widgets::{Icon, prose};
 use toyground_core::playground::StageStatus;
@@ -12,13 +12,15 @@ const MOST_NOTE_BYTES: usize = 20_000;
 
 pub fn slide(store: &Store) -> Option<Html> {
     let slides = Some(&store.slides).filter(|slides| slides.is_playing)?;
-    let (slide, number, count) = (slides.slide()?, slides.current + 1, slides.deck.slides.len());
+    let slide = slides.slide()?;
+    let number = slides.current + 1;
+    let count = slides.deck.slides.len();
     let notes = &slide.notes[..slide.notes.floor_char_boundary(MOST_NOTE_BYTES)];
     // A disabled button would drop the focus.
-    let turn = |icon: Icon, label: &'static str, step, is_possible: bool| {
+    let go = |icon: Icon, label: &'static str, step, is_possible: bool| {
         html! {
             <button class="button move" aria-label={label} title={label} aria-disabled={(!is_possible).to_string()}
-                onclick={store.on(Action::Present(step))}>{icon.draw()}</button>
+                onclick={store.on(step)}>{icon.draw()}</button>
         }
     };
     Some(html! {
@@ -30,10 +32,10 @@ pub fn slide(store: &Store) -> Option<Html> {
                     <p class="muted">{format!("Cut off at the limit of {MOST_NOTE_BYTES} bytes.")}</p>
                 }
             </div>
-            <div class="slide-turner">
-                {turn(Icon::LEFT, "Previous slide", Present::Back, number > 1)}
+            <div class="slide-stepper">
+                {go(Icon::LEFT, "Previous slide", Present::Back, number > 1)}
                 <span>{format!("{number} of {count}")}</span>
-                {turn(Icon::RIGHT, "Next slide", Present::Forward, number < count || store.question().is_some())}
+                {go(Icon::RIGHT, "Next slide", Present::Forward, number < count || store.question().is_some())}
             </div>
         </section>
     })

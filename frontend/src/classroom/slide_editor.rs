@@ -11,12 +11,12 @@ pub fn slide_editor(store: &Store) -> Option<Html> {
     let slide = store.slides.slide()?;
     let id = store.slides.current_id()?;
     let index = store.slides.current;
-    let on = |change| store.on(Action::Slides(EditSlides::Change(id, change)));
+    let on = |change| store.on(EditSlides::Change(id, change));
     let title = edit(store, id, |event: InputEvent| SlideChange::Title(field(&event).value()));
     let notes = edit(store, id, |event: InputEvent| SlideChange::Notes(field(&event).value()));
     let asks = edit(store, id, |event: Event| SlideChange::AskFirst(field(&event).checked()));
     let panes = edit(store, id, SlideChange::SwitchPane);
-    let replace = store.on(Action::Slides(EditSlides::Capture(Capture::Replace(id))));
+    let replace = store.on(EditSlides::Capture(Capture::Replace(id)));
     let has_next = index + 1 < store.slides.deck.slides.len();
     Some(html! {
         // With the key, typing cannot carry on in the slide that takes a deleted one's place.

@@ -3,7 +3,7 @@
 use super::trash;
 use crate::browser::upload;
 use crate::examples::{EXAMPLES, Example};
-use crate::state::{Action, Effect, Origin, Panel};
+use crate::state::{Action, BrowserEffect, Edit, Origin, Overlay, Panel, StorageEffect};
 use crate::storage::{Draft, Item};
 use crate::store::{Store, filtered};
 use crate::widgets::{Field, Icon, Popover, counted};
@@ -38,7 +38,7 @@ fn starting_points(store: &Store) -> Html {
     };
     html! {
         <div>
-            <button class="menu-item" onclick={store.on(Action::NewProgram)}>
+            <button class="menu-item" onclick={store.on(Edit::NewProgram)}>
                 <span>{"New program"}</span>
                 <small>{"Start afresh. Your drafts stay as they are"}</small>
             </button>
@@ -58,21 +58,21 @@ fn starting_points(store: &Store) -> Html {
 fn pick_file(store: &Store, pick: fn(MouseEvent)) -> Callback<MouseEvent> {
     store.dispatch.reform(move |event| {
         pick(event);
-        Action::ShowPanel(None)
+        Action::Overlay(Overlay::ShowPanel(None))
     })
 }
 
 fn own_work(store: &Store) -> Html {
     let dispatch = store.dispatch.clone();
     let rename = Callback::from(move |name| {
-        dispatch.emit(Action::Rename(name));
+        dispatch.emit(Action::Edit(Edit::Rename(name)));
         Ok(())
     });
     let close_on_enter = filtered(&store.dispatch, |event: KeyboardEvent| {
         (event.key() == "Enter" && !event.is_composing()).then(|| {
             // The key would go on to press the button that gets the focus back.
             event.prevent_default();
-            Action::ShowPanel(None)
+            Action::Overlay(Overlay::ShowPanel(None))
         })
     });
     html! {
@@ -89,7 +89,7 @@ fn own_work(store: &Store) -> Html {
             }
             <div class="backup" role="group" aria-label="Backup">
                 <p class="muted">{"Drafts, decks and progress are only in this browser, which may clear them."}</p>
-                <button class="button" onclick={store.on(Action::Perform(Effect::BackUp))}>{"Back up to a file"}</button>
+                <button class="button" onclick={store.on(BrowserEffect::BackUp)}>{"Back up to a file"}</button>
                 <button class="button" onclick={pick_file(store, upload::pick_backup)}>{"Restore a backup…"}</button>
             </div>
             {trash::list(store, |item| matches!(item, Item::Draft(_) | Item::EarlierText(_)))}
@@ -100,11 +100,11 @@ fn own_work(store: &Store) -> Html {
 fn draft(draft: &Draft, store: &Store) -> Html {
     let lines = counted(draft.program.source.lines().count(), "line");
     let is_open = store.document.origin.version().is_some_and(|open| open.id == draft.id);
-    let delete = store.on(Action::Perform(Effect::DeleteDraft(draft.id)));
+    let delete = store.on(StorageEffect::DeleteDraft(draft.id));
     html! {
         <div key={draft.id} class="draft">
             <button class="menu-item" aria-current={is_open.then_some("true")}
-                onclick={store.on(Action::Open(draft.open(), Bookmark::default()))}>
+                onclick={store.on(Edit::Open(draft.open(), Bookmark::default()))}>
                 <span>{&draft.title}{language_tag(draft.program.language)}</span>
                 <small>{format!("{lines}, saved {}", trash::local_time(draft.saved_at))}</small>
             </button>

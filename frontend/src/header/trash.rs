@@ -1,6 +1,6 @@
 //! The list of what was deleted or replaced, in the menu of programs and in the panel of slides.
 
-use crate::state::{Action, Effect};
+use crate::state::StorageEffect;
 use crate::storage::{Item, SlidePart, TRASH_DAYS, Trashed};
 use crate::store::Store;
 use crate::widgets::counted;
@@ -13,7 +13,7 @@ const PREVIEW_CHARACTERS: usize = 400;
 /// It is one node even when empty. Otherwise Yew would rebuild its siblings as it appears, and they would lose the focus.
 pub fn list(store: &Store, belongs: fn(&Item) -> bool) -> Html {
     let items: Vec<_> = store.trash.iter().filter(|trashed| belongs(&trashed.item)).collect();
-    let purge = store.on(Action::Perform(Effect::Purge(items.iter().map(|trashed| trashed.id).collect())));
+    let purge = store.on(StorageEffect::Purge(items.iter().map(|trashed| trashed.id).collect()));
     html! {
         if !items.is_empty() {
             <div class="trash" role="group" aria-label="Deleted and replaced">
@@ -58,7 +58,7 @@ fn row(trashed: &Trashed, store: &Store) -> Html {
                 <small>{format!("{what}, {}", local_time(trashed.saved_at))}</small>
             </div>
             <button class="button" data-once="" aria-label={format!("Restore {title}: {what}")}
-                onclick={store.on(Action::Perform(Effect::Restore(trashed.id)))}>{"Restore"}</button>
+                onclick={store.on(StorageEffect::Restore(trashed.id))}>{"Restore"}</button>
         </li>
     }
 }

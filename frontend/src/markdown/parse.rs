@@ -74,7 +74,8 @@ fn element(events: &mut Parser, tag: Tag, depth: usize) -> Node {
 
 /// Reads up to the end of the element that is open, and keeps only the words.
 fn plain_text(events: &mut Parser) -> String {
-    let (mut words, mut open) = (String::new(), 1);
+    let mut words = String::new();
+    let mut open = 1;
     while open > 0 {
         match events.next() {
             Some(Event::Start(_)) => open += 1,

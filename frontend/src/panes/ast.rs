@@ -1,7 +1,7 @@
 //! The syntax tree, which folds and takes part in the selection.
 
 use crate::browser::dom::{closest, closest_attribute};
-use crate::state::Action;
+use crate::state::{Action, Navigate};
 use crate::store::{Store, filtered};
 use crate::widgets::{Icon, reveal_rows, use_visible_rows};
 use std::collections::BTreeSet;
@@ -18,7 +18,8 @@ pub fn AstTree(store: &Store) -> Html {
     use_effect_with((program, folded.setter()), |(_, folded)| folded.set(BTreeSet::new()));
 
     let shown = unfolded(nodes, &folded);
-    let (scroller, rows) = (use_node_ref(), use_visible_rows(shown.len()));
+    let scroller = use_node_ref();
+    let rows = use_visible_rows(shown.len());
     // A node inside a fold lights up the fold.
     let selected = store.inspection().and_then(|it| it.ast_node);
     let selected_row = selected.and_then(|node| shown.iter().rposition(|&index| index <= node));
@@ -27,18 +28,21 @@ pub fn AstTree(store: &Store) -> Html {
     });
 
     let onclick = filtered(&store.dispatch, {
-        let (timeline, folded) = (timeline.clone(), folded.clone());
+        let timeline = timeline.clone();
+        let folded = folded.clone();
         move |event: MouseEvent| {
             let index: usize = closest_attribute(&event, "data-node")?;
             if closest(&event, ".fold").is_some() {
                 folded.set(&*folded ^ &BTreeSet::from([index]));
                 return None;
             }
-            Some(Action::Select(Some(Selection::Source(timeline.ast.get(index)?.range))))
+            Some(Action::Navigate(Navigate::Select(Some(Selection::Source(timeline.ast.get(index)?.range)))))
         }
     });
     let onkeydown = filtered(&store.dispatch, {
-        let (timeline, folded, shown) = (timeline.clone(), folded.clone(), shown.clone());
+        let timeline = timeline.clone();
+        let folded = folded.clone();
+        let shown = shown.clone();
         move |event: KeyboardEvent| {
             let range_at = |row: usize| timeline.ast[shown[row]].range;
             // Nodes are selected by their span, so one with the selected node's span would lead nowhere.
@@ -55,11 +59,12 @@ pub fn AstTree(store: &Store) -> Html {
                 _ => return None,
             };
             event.prevent_default();
-            Some(Action::Select(Some(Selection::Source(range?))))
+            Some(Action::Navigate(Navigate::Select(Some(Selection::Source(range?)))))
         }
     });
     let draw = |row: usize| {
-        let (index, is_selected) = (shown[row], selected_row == Some(row));
+        let index = shown[row];
+        let is_selected = selected_row == Some(row);
         let node = &nodes[index];
         let is_open = nodes.get(index + 1).filter(|next| next.depth > node.depth).map(|_| !folded.contains(&index));
         html! {

@@ -2,13 +2,15 @@
 
 use super::splitter::Splitter;
 use super::{graph, ir, loops, output, source};
-use crate::state::{Action, PaneId, Present, Split};
+use crate::state::{Action, Arrange, PaneId, Present, Split};
 use crate::store::{Store, filtered};
 use yew::prelude::*;
 
 #[component]
 pub fn ChosenPanes(store: &Store) -> Html {
-    let (columns, edges, homes) = (store.layout.columns(), store.layout.edges(), store.layout.home_of_gaps());
+    let columns = store.layout.columns();
+    let edges = store.layout.edges();
+    let homes = store.layout.home_of_gaps();
     let tracks: Vec<_> = edges.windows(2).map(|it| format!("minmax(0, {:.1}fr)", (it[1] - it[0]) * 100.0)).collect();
     let mut children = Vec::new();
     for (index, &(upper, lower)) in columns.iter().enumerate() {
@@ -17,7 +19,9 @@ pub fn ChosenPanes(store: &Store) -> Html {
         });
         if let Some(&home) = homes.get(index) {
             let dispatch = filtered(&store.dispatch, move |action| match action {
-                Action::Resize(_, fraction) => Some(Action::Present(Present::Resize(index, fraction))),
+                Action::Arrange(Arrange::Resize(_, fraction)) => {
+                    Some(Action::Present(Present::Resize(index, fraction)))
+                }
                 _ => None,
             });
             children.push(html! {

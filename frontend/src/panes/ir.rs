@@ -2,10 +2,10 @@
 
 use super::Pane;
 use super::ast::AstTree;
-use crate::state::{Action, PaneId};
+use crate::state::{Action, Arrange, Navigate, PaneId};
 use crate::store::Store;
 use crate::widgets::{Highlights, Lines, Listing, prose, toggle};
-use toyground_core::playground::{IrMode, Spelling, StageStatus, TextKind};
+use toyground_core::playground::{IrMode, PrintOptions, StageStatus, TextKind};
 use web_sys::HtmlSelectElement;
 use yew::prelude::*;
 
@@ -20,7 +20,7 @@ pub fn IrPane(store: &Store) -> Html {
         return html! { <Pane store={store.clone()} id={PaneId::Ir} {tabs}><TextListing ..store.clone() /></Pane> };
     }
     html! {
-        <Pane store={store.clone()} id={PaneId::Ir} tabs={modes(store)} tools={spellings(store)}>
+        <Pane store={store.clone()} id={PaneId::Ir} tabs={modes(store)} tools={print_options_menu(store)}>
             <Listings ..store.clone() />
         </Pane>
     }
@@ -29,7 +29,7 @@ pub fn IrPane(store: &Store) -> Html {
 fn modes(store: &Store) -> Html {
     let current = std::mem::discriminant(&store.layout.ir_mode);
     let mode = |label, hint, mode| {
-        toggle(label, hint, std::mem::discriminant(&mode) == current, store.on(Action::SetIrMode(mode)))
+        toggle(label, hint, std::mem::discriminant(&mode) == current, store.on(Arrange::SetIrMode(mode)))
     };
     html! {
         <>
@@ -40,14 +40,14 @@ fn modes(store: &Store) -> Html {
     }
 }
 
-fn spellings(store: &Store) -> Html {
-    let now = store.layout.spelling;
-    let switch = |label, hint, is_on, next| toggle(label, hint, is_on, store.on(Action::SetSpelling(next)));
+fn print_options_menu(store: &Store) -> Html {
+    let now = store.layout.print_options;
+    let switch = |label, hint, is_on, next| toggle(label, hint, is_on, store.on(Arrange::SetPrintOptions(next)));
     html! {
         <span class="switches">
-            {switch("Exact", "The text that MLIR itself prints", now.exact, Spelling { exact: !now.exact, ..now })}
-            {switch("Generic", "One syntax for every op", now.generic, Spelling { generic: !now.generic, ..now })}
-            {switch("Locations", "Where each op is from", now.locations, Spelling { locations: !now.locations, ..now })}
+            {switch("Exact", "The text that MLIR itself prints", now.exact, PrintOptions { exact: !now.exact, ..now })}
+            {switch("Generic", "One syntax for every op", now.generic, PrintOptions { generic: !now.generic, ..now })}
+            {switch("Locations", "Where each op is from", now.locations, PrintOptions { locations: !now.locations, ..now })}
         </span>
     }
 }
@@ -55,10 +55,13 @@ fn spellings(store: &Store) -> Html {
 #[component]
 fn Listings(store: &Store) -> Html {
     let view = store.views.ir.view().cloned().unwrap_or_default();
-    let (left, right) = (use_node_ref(), use_node_ref());
-    let on_select =
-        use_callback(store.dispatch.clone(), |selection, dispatch| dispatch.emit(Action::Select(selection)));
-    let (inspection, follows_changes) = (store.inspection(), store.follows_changes);
+    let left = use_node_ref();
+    let right = use_node_ref();
+    let on_select = use_callback(store.dispatch.clone(), |selection, dispatch| {
+        dispatch.emit(Action::Navigate(Navigate::Select(selection)))
+    });
+    let inspection = store.inspection();
+    let follows_changes = store.follows_changes;
     let is_elsewhere = store.position.step.is_none()
         && store.stage().is_some_and(|it| matches!(it.status, StageStatus::Failed | StageStatus::NotReached));
     let compared = match store.layout.ir_mode {
@@ -88,8 +91,9 @@ fn Listings(store: &Store) -> Html {
 #[component]
 fn TextListing(store: &Store) -> Html {
     let view = store.views.text.view().cloned().unwrap_or_default();
-    let on_select =
-        use_callback(store.dispatch.clone(), |selection, dispatch| dispatch.emit(Action::Select(selection)));
+    let on_select = use_callback(store.dispatch.clone(), |selection, dispatch| {
+        dispatch.emit(Action::Navigate(Navigate::Select(selection)))
+    });
     let kind = store.text_stage();
     html! {
         <div class="sides">
@@ -104,7 +108,9 @@ fn TextListing(store: &Store) -> Html {
 
 fn stage_picker(chosen: Option<usize>, store: &Store) -> Html {
     let onchange = store.dispatch.reform(|event: Event| {
-        Action::SetIrMode(IrMode::SideBySide(event.target_unchecked_into::<HtmlSelectElement>().value().parse().ok()))
+        Action::Arrange(Arrange::SetIrMode(IrMode::SideBySide(
+            event.target_unchecked_into::<HtmlSelectElement>().value().parse().ok(),
+        )))
     });
     let has_ir = |status| matches!(status, StageStatus::Input | StageStatus::Changed | StageStatus::Unchanged);
     let stages: Vec<_> = store.stages().iter().enumerate().filter(|(_, stage)| has_ir(stage.status)).collect();

@@ -3,7 +3,7 @@
 use super::iterations::{Iterations, nest_picker};
 use super::lanes::{Lanes, transfer_picker};
 use super::{Pane, dependences};
-use crate::state::{Action, PaneId, Watch, WatchDependences, WatchLanes};
+use crate::state::{Action, Navigate, PaneId, Watch, WatchDependences, WatchLanes};
 use crate::store::Store;
 use crate::widgets::{Highlights, Lines, Listing, prose, toggle};
 use yew::prelude::*;
@@ -12,16 +12,18 @@ use yew::prelude::*;
 pub fn LoopsPane(store: &Store) -> Html {
     let view = store.views.loops.view().cloned().unwrap_or_default();
     let lines = Lines::Loops(view.clone());
-    let on_select =
-        use_callback(store.dispatch.clone(), |selection, dispatch| dispatch.emit(Action::Select(selection)));
+    let on_select = use_callback(store.dispatch.clone(), |selection, dispatch| {
+        dispatch.emit(Action::Navigate(Navigate::Select(selection)))
+    });
     let shows_lanes = store.lane_playhead().is_some();
-    let (shows_iterations, shows_dependences) = (store.shows_iterations(), store.dependence_choice().is_some());
+    let shows_iterations = store.shows_iterations();
+    let shows_dependences = store.dependence_choice().is_some();
     let tab = |label, hint, is_iterations| {
         toggle(
             label,
             hint,
             if is_iterations { shows_iterations } else { !store.layout.iterations.is_open },
-            store.on(Action::Watch(Watch::Show(is_iterations))),
+            store.on(Watch::Show(is_iterations)),
         )
     };
     let tabs = html! {
@@ -29,8 +31,8 @@ pub fn LoopsPane(store: &Store) -> Html {
             {tab("Code", "The loop nests as text, beside the use-def graph", false)}
             {tab("Iterations", "Watch a loop nest read and write its buffers", true)}
             {toggle("Dependences", "See which iterations of an affine nest must keep their order", shows_dependences,
-                store.on(Action::WatchDependences(WatchDependences::Show)))}
-            {toggle("Lanes", "Watch a vector transfer, lane by lane", shows_lanes, store.on(Action::WatchLanes(WatchLanes::Show)))}
+                store.on(WatchDependences::Show))}
+            {toggle("Lanes", "Watch a vector transfer, lane by lane", shows_lanes, store.on(WatchLanes::Show))}
         </>
     };
     let tools = html! {

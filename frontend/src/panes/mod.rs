@@ -33,14 +33,16 @@ pub fn Workspace(store: &Store) -> Html {
         let tracks: Vec<_> = sizes.iter().map(|size| format!("minmax(0, {:.1}fr)", size * 100.0)).collect();
         format!("--tracks: {}", tracks.join(" var(--gap) "))
     };
-    let (left, right) = (at(Split::RightOfSource), at(Split::LeftOfGraph));
+    let left = at(Split::RightOfSource);
+    let right = at(Split::LeftOfGraph);
     let rows = |split| tracks(&[at(split), 1.0 - at(split)]);
     let is_roomy = store.layout.iterations.is_open;
     let splitter = |split| {
         let home = store.layout.home_of(split);
         html! { <Splitter {split} at={at(split)} {home} {is_roomy} dispatch={&store.dispatch} /> }
     };
-    let (columns, top) = (tracks(&[left, right - left, 1.0 - right]), at(Split::BelowSource) * 100.0);
+    let columns = tracks(&[left, right - left, 1.0 - right]);
+    let top = at(Split::BelowSource) * 100.0;
     let low = (100.0 - at(Split::BelowIr) * 100.0).min(95.0 - top);
     let beside_lesson = format!("--middle: {:.1}fr; --low: {low:.1}fr", 100.0 - top - low);
     html! {

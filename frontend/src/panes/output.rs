@@ -4,7 +4,7 @@ use super::Pane;
 use super::measure::{download_button, format_milliseconds, measure};
 use super::selection::SelectionPanel;
 use crate::runner::tasks::{Answer, Work};
-use crate::state::{Action, Agreement, CHECK_SECONDS, Execute, OutputTab, PaneId, Verdict};
+use crate::state::{Agreement, CHECK_SECONDS, Edit, Execute, Navigate, OutputTab, PaneId, Verdict};
 use crate::store::Store;
 use crate::widgets::{Icon, prose, toggle};
 use toyground_core::playground::{Position, Problem, RunView, Severity, StageStatus};
@@ -18,8 +18,7 @@ pub fn OutputPane(store: &Store) -> Html {
     let problems = store.problems();
     let shown = store.execution.tab;
     let errors = || problems.iter().filter(|problem| problem.severity == Severity::Error);
-    let tab =
-        |label: String, hint, tab| toggle(label, hint, shown == tab, store.on(Action::Execute(Execute::Show(tab))));
+    let tab = |label: String, hint, tab| toggle(label, hint, shown == tab, store.on(Execute::Show(tab)));
     // A note among them says that a list has reached its limit.
     let count = problems.iter().filter(|problem| problem.severity != Severity::Note).count();
     let or_more = if count < problems.len() { "+" } else { "" };
@@ -67,7 +66,7 @@ fn run_button(store: &Store) -> Html {
     let disabled = action == Execute::Run && (store.stage_to_print().is_none() || store.is_stale());
     html! {
         <button class={classes!("toggle", "run-button", class)} title={hint} {disabled}
-            onclick={store.on(Action::Execute(action))}>
+            onclick={store.on(action)}>
             {icon.draw()}<span class="label">{label}</span>
         </button>
     }
@@ -75,7 +74,8 @@ fn run_button(store: &Store) -> Html {
 
 /// What the compiled code printed if that has run, and else what the interpreter did.
 fn printed(store: &Store) -> Option<Html> {
-    let (stage, runs) = (store.stage_to_print()?, &store.views.compiled);
+    let stage = store.stage_to_print()?;
+    let runs = &store.views.compiled;
     let note = |text: String| html! { <p class="run-note muted">{text}</p> };
     if store.next_task().is_some_and(|task| task.work == Work::Run) {
         return Some(note("Running as WebAssembly…".into()));
@@ -160,7 +160,7 @@ fn verdict(verdict: Verdict, store: &Store) -> Html {
             <p class="verdict bad">
                 {Icon::CROSS.draw()}
                 {if how == Agreement::Differs { "The output changes after " } else { "The run stops early after " }}
-                <button class="link" onclick={store.on(Action::Go(Position::new(stage, None)))}>
+                <button class="link" onclick={store.on(Navigate::Go(Position::new(stage, None)))}>
                     {&store.stages()[stage].name}
                 </button>
                 {store.first_difference(stage).map(|difference| prose(&format!(". {difference}")))}
@@ -183,13 +183,13 @@ fn problem(shown: &Problem, store: &Store) -> Html {
                 <b>{severity}</b>
                 if shown.line > 0 {
                     {" at "}
-                    <button class="link" title="Go there" onclick={store.on(Action::MoveCaret(shown.range.from))}>
+                    <button class="link" title="Go there" onclick={store.on(Edit::MoveCaret(shown.range.from))}>
                         {format!("{}:{}", shown.line, shown.column)}
                     </button>
                 }
                 if let Some((index, stage)) = stage {
                     {" in "}
-                    <button class="link" onclick={store.on(Action::Go(Position::new(index, None)))}>
+                    <button class="link" onclick={store.on(Navigate::Go(Position::new(index, None)))}>
                         {&stage.name}
                     </button>
                 }

@@ -1,4 +1,4 @@
-use crate::state::{Action, PaneId};
+use crate::state::{Arrange, PaneId};
 use crate::store::Store;
 use crate::widgets::{Icon, icon_button};
 use yew::prelude::*;
@@ -25,7 +25,7 @@ pub fn Pane(Props { store, id, tabs, tools, children }: &Props) -> Html {
     let is_stale = store.is_stale() && *id != PaneId::Source;
     let has_nothing = store.views.compilation.is_none() && !matches!(id, PaneId::Source | PaneId::Output);
     let (icon, verb) = if is_maximized { (Icon::RESTORE, "Restore") } else { (Icon::MAXIMIZE, "Maximize") };
-    let resize = store.on(Action::Maximize((!is_maximized).then_some(*id)));
+    let resize = store.on(Arrange::Maximize((!is_maximized).then_some(*id)));
     let in_front = (store.front_pane() == *id).then_some("in-front");
     html! {
         <section class={classes!("pane", is_maximized.then_some("maximized"), is_stale.then_some("stale"), in_front)}

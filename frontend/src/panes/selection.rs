@@ -1,6 +1,6 @@
 //! All about the selection: what it holds, where it is defined and used, and what becomes of it.
 
-use crate::state::Action;
+use crate::state::Navigate;
 use crate::store::Store;
 use crate::widgets::{Icon, code, counted, icon_button, prose};
 use toyground_core::playground::*;
@@ -17,7 +17,7 @@ pub fn SelectionPanel(store: &Store) -> Html {
         <div class="selection" role="group" aria-label="Selection">
             <div class="selection-title">
                 <p><b>{"Selected "}</b>{prose(&inspection.title)}</p>
-                {icon_button(Icon::CROSS, "Clear the selection", Some(store.on(Action::Select(None))))}
+                {icon_button(Icon::CROSS, "Clear the selection", Some(store.on(Navigate::Select(None))))}
             </div>
             if let Some(entry) = &inspection.removed_by {
                 <p class="removed-by">{"Removed by "}{jump(entry, store)}{": "}{prose(&entry.text)}</p>
@@ -67,7 +67,7 @@ fn history(inspection: &Inspection, store: &Store) -> Html {
 
 fn jump(entry: &HistoryEntry, store: &Store) -> Html {
     html! {
-        <button class="link" title="Go to this step" onclick={store.on(Action::Go(entry.position.clone()))}>
+        <button class="link" title="Go to this step" onclick={store.on(Navigate::Go(entry.position.clone()))}>
             {&entry.pass}
             if !entry.step_name.is_empty() { {" · "}{&entry.step_name} }
         </button>
@@ -84,7 +84,7 @@ fn uses(subject: &Subject) -> String {
 
 fn definition_and_uses(subject: &Subject, store: &Store) -> Html {
     let line = |line: &OpLine| {
-        let onclick = line.op.map(|op| store.on(Action::Select(Some(Selection::Op(op)))));
+        let onclick = line.op.map(|op| store.on(Navigate::Select(Some(Selection::Op(op)))));
         html! { <button class="op-line" title={line.text.clone()} {onclick}>{code(&line.text)}</button> }
     };
     let doc = store.views.catalog.view().and_then(|it| it.ops.iter().find(|doc| doc.name == subject.op_name));

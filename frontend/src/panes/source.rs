@@ -2,7 +2,7 @@
 
 use super::Pane;
 use crate::browser::editor::Editor;
-use crate::state::{Action, PaneId};
+use crate::state::{Edit, PaneId};
 use crate::store::Store;
 use crate::widgets::toggle;
 use gloo::timers::callback::Timeout;
@@ -15,7 +15,7 @@ const SQUIGGLE_DELAY_MS: u32 = 350;
 #[component]
 pub fn SourcePane(store: &Store) -> Html {
     let choice = |label, hint, language| {
-        toggle(label, hint, store.document.program.language == language, store.on(Action::SwitchLanguage(language)))
+        toggle(label, hint, store.document.program.language == language, store.on(Edit::SwitchLanguage(language)))
     };
     let tabs = html! { <>{choice("Toy", "Write Toy", Language::Toy)}{choice("MLIR", "Write MLIR", Language::Mlir)}</> };
     html! { <Pane store={store.clone()} id={PaneId::Source} {tabs}><SourceEditor ..store.clone() /></Pane> }
@@ -27,12 +27,14 @@ fn SourceEditor(store: &Store) -> Html {
     let editor = use_mut_ref(|| None::<Editor>);
     let program = store.document.program.clone();
 
-    let (slot, dispatch) = (editor.clone(), store.dispatch.clone());
+    let slot = editor.clone();
+    let dispatch = store.dispatch.clone();
     use_effect_with(parent.clone(), move |parent| {
         slot.replace(parent.cast().map(|parent| Editor::new(&parent, &dispatch)));
     });
 
-    let (slot, opened) = (editor.clone(), program.clone());
+    let slot = editor.clone();
+    let opened = program.clone();
     use_effect_with(store.opening, move |_| {
         slot.borrow().iter().for_each(|editor| editor.open(&opened.source, opened.language));
     });

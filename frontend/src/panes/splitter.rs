@@ -1,4 +1,4 @@
-use crate::state::{Action, Split};
+use crate::state::{Action, Arrange, Split};
 use crate::store::filtered;
 use web_sys::Element;
 use yew::prelude::*;
@@ -21,7 +21,9 @@ pub struct Props {
 /// The gap between two panes. Drag it or use the arrow keys; a double click puts it back.
 #[component]
 pub fn Splitter(Props { split, at, home, is_roomy, label, dispatch }: &Props) -> Html {
-    let (split, at, home) = (*split, *at, *home);
+    let split = *split;
+    let at = *at;
+    let home = *home;
     let (usual_label, is_vertical) = match split {
         Split::RightOfSource => ("Width of the source", true),
         Split::LeftOfGraph if *is_roomy => ("Width of the loops", true),
@@ -42,7 +44,7 @@ pub fn Splitter(Props { split, at, home, is_roomy, label, dispatch }: &Props) ->
         } else {
             (f64::from(event.client_y()) - area.top()) / area.height()
         };
-        Some(Action::Resize(split, fraction))
+        Some(Action::Arrange(Arrange::Resize(split, fraction)))
     });
     let onkeydown = filtered(dispatch, move |event: KeyboardEvent| {
         let step = match event.key().as_str() {
@@ -51,9 +53,9 @@ pub fn Splitter(Props { split, at, home, is_roomy, label, dispatch }: &Props) ->
             _ => return None,
         };
         event.prevent_default();
-        Some(Action::Resize(split, at + step))
+        Some(Action::Arrange(Arrange::Resize(split, at + step)))
     });
-    let ondblclick = dispatch.reform(move |_| Action::Resize(split, home));
+    let ondblclick = dispatch.reform(move |_| Action::Arrange(Arrange::Resize(split, home)));
     html! {
         <div class="splitter" role="separator" tabindex="0" aria-label={label.clone().unwrap_or(usual_label.into())}
             aria-valuenow={format!("{:.0}", at * 100.0)}

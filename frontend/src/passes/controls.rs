@@ -1,7 +1,7 @@
 //! Live controls for the pass on show. They edit its options, so the pipeline and the link keep them.
 
 use super::options::with_option;
-use crate::state::Action;
+use crate::state::{Action, Edit};
 use crate::store::{Store, filtered};
 use crate::widgets::{Icon, icon_button};
 use toyground_core::playground::{PassEntry, StageStatus};
@@ -24,7 +24,7 @@ impl<'a> Controls<'a> {
         (pass.name == store.stage()?.name).then_some(Controls { store, entry, pass })
     }
 
-    /// As the pipeline spells it, or else its default.
+    /// As the pipeline writes it, or else its default.
     pub fn option(&self, name: &str) -> &'a str {
         let default = || {
             let doc = self.store.views.catalog.view()?.passes.iter().find(|doc| doc.name == self.pass.name)?;
@@ -36,11 +36,12 @@ impl<'a> Controls<'a> {
 
     /// With `None`, the option goes back to its default. So does the one that would overrule it, if it names one.
     pub fn setter(&self, name: &'static str, overruled_by: &'static str) -> Callback<Option<String>> {
-        let (passes, entry) = (self.store.document.program.passes.clone(), self.entry);
+        let passes = self.store.document.program.passes.clone();
+        let entry = self.entry;
         self.store.dispatch.reform(move |value| {
             let mut passes = passes.clone();
             passes[entry] = with_option(with_option(passes[entry].clone(), overruled_by, None), name, value);
-            Action::SetPasses { passes, show: Some(entry) }
+            Action::Edit(Edit::SetPasses { passes, show: Some(entry) })
         })
     }
 
@@ -57,7 +58,7 @@ impl<'a> Controls<'a> {
                 [format!("Tile size of {name}"), format!("Smaller tiles in {name}"), format!("Larger tiles in {name}")];
             let others = sizes.to_vec();
             let set =
-                set_all.reform(move |size| Some(spelled(&[&others[..dim], &[size], &others[dim + 1..]].concat())));
+                set_all.reform(move |size| Some(written(&[&others[..dim], &[size], &others[dim + 1..]].concat())));
             stepper(Some(name), labels, &sizes[dim].to_string(), 0, set)
         };
         html! {
@@ -80,7 +81,7 @@ impl<'a> Controls<'a> {
         let swap = |place: usize| {
             let mut swapped = order.clone();
             swapped.swap(place - 1, place);
-            let value = (!(is_kept_by_default && swapped.is_sorted())).then(|| spelled(&swapped));
+            let value = (!(is_kept_by_default && swapped.is_sorted())).then(|| written(&swapped));
             let label = format!("Swap {} and {}", names[order[place - 1]], names[order[place]]);
             icon_button(Icon::SWAP, label, Some(self.setter(option, "").reform(move |_| value.clone())))
         };
@@ -126,7 +127,7 @@ fn stepper(
     }
 }
 
-fn spelled(numbers: &[usize]) -> String {
+fn written(numbers: &[usize]) -> String {
     numbers.iter().map(usize::to_string).collect::<Vec<_>>().join(",")
 }
 

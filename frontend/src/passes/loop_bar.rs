@@ -2,7 +2,7 @@
 
 use super::controls::{Controls, sizes};
 use super::vector_bar::{LANE_LABELS, watch_lanes};
-use crate::state::{Action, Agreement, WatchDependences};
+use crate::state::{Agreement, WatchDependences};
 use crate::store::Store;
 use crate::widgets::{Icon, grouped, prose};
 use toyground_core::playground::{HazardView, StageStatus};
@@ -23,7 +23,7 @@ pub fn loop_bar(store: &Store) -> Option<Html> {
             <span class="spacer" />
             <div>
                 if store.dependence_choice().is_none() {
-                    <button class="button" onclick={store.on(Action::WatchDependences(WatchDependences::Show))}>
+                    <button class="button" onclick={store.on(WatchDependences::Show)}>
                         {"Show dependences"}
                     </button>
                 }
@@ -81,7 +81,8 @@ fn gain(store: &Store) -> Option<Html> {
     if before.stopped_early || after.stopped_early {
         return Some(html! { <span class="muted">{"No counts: the run stops early."}</span> });
     }
-    let (before, after) = (before.traffic, after.traffic);
+    let before = before.traffic;
+    let after = after.traffic;
     let counts = [
         ("loads", before.loads, after.loads),
         ("stores", before.stores, after.stores),

@@ -12,7 +12,7 @@ mod timeline;
 mod vector_bar;
 mod why_not;
 
-use crate::state::{Action, Move, Panel};
+use crate::state::{Move, Navigate, Panel};
 use crate::store::Store;
 use crate::widgets::{Icon, Popover};
 use pipeline::PipelineEditor;
@@ -52,7 +52,7 @@ fn move_button(store: &Store, direction: Move) -> Html {
     };
     html! {
         <button class="button move" aria-label={label} title={format!("{label} ({keys})")}
-            disabled={store.destination(direction).is_none()} onclick={store.on(Action::Move(direction))}>
+            disabled={store.destination(direction).is_none()} onclick={store.on(Navigate::Move(direction))}>
             if direction == Move::NextRewrite {
                 <span class="label">{label}</span>
             }

@@ -7,7 +7,8 @@ use yew::prelude::*;
 pub fn option_control(option: &OptionDoc, pass: &PassEntry, on_change: &Callback<PassEntry>) -> Html {
     let value = pass.options.iter().rfind(|(name, _)| *name == option.name).map(|(_, value)| value.clone());
     let set = on_change.reform({
-        let (pass, name) = (pass.clone(), option.name.clone());
+        let pass = pass.clone();
+        let name = option.name.clone();
         move |value| with_option(pass.clone(), &name, value)
     });
     let control = if option.kind == OptionKind::Flag {
@@ -33,7 +34,7 @@ pub(super) fn with_option(mut pass: PassEntry, name: &str, value: Option<String>
     pass
 }
 
-/// Gives the numbers as a pipeline spells them, or `None` for an empty field.
+/// Gives the numbers as a pipeline writes them, or `None` for an empty field.
 fn read_numbers(text: &str, kind: OptionKind) -> Result<Option<String>, String> {
     let numbers: Vec<_> = text.split([',', ' ']).filter(|word| !word.is_empty()).collect();
     let are_whole = numbers.iter().all(|number| number.parse::<i64>().is_ok());

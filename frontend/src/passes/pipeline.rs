@@ -2,7 +2,7 @@
 
 use super::options::option_control;
 use crate::browser::focus;
-use crate::state::{Action, Effect};
+use crate::state::{Action, BrowserEffect, Edit};
 use crate::store::Store;
 use crate::widgets::{Field, Icon, prose};
 use toyground_core::playground::*;
@@ -14,7 +14,7 @@ pub fn PipelineEditor(store: &Store) -> Html {
     let catalog = store.views.catalog.view().cloned().unwrap_or_default();
     let passes = &store.document.program.passes;
     let preset = |preset: &Preset| {
-        let onclick = store.on(Action::SetPasses { passes: preset.passes.clone(), show: None });
+        let onclick = store.on(Edit::SetPasses { passes: preset.passes.clone(), show: None });
         html! {
             <button class="preset" aria-pressed={(preset.passes == *passes).to_string()}
                 title={preset.summary.replace('`', "")} {onclick}>{&preset.name}</button>
@@ -44,13 +44,14 @@ fn editing<E: 'static>(
     store.dispatch.reform(move |event| {
         let mut passes = program.passes.clone();
         let show = change(&mut passes, event);
-        Action::SetPasses { passes, show }
+        Action::Edit(Edit::SetPasses { passes, show })
     })
 }
 
 fn entry(index: usize, catalog: &Catalog, store: &Store) -> Html {
     let passes = &store.document.program.passes;
-    let (pass, name) = (&passes[index], &passes[index].name);
+    let pass = &passes[index];
+    let name = &passes[index].name;
     let doc = catalog.passes.iter().find(|doc| doc.name == *name);
     let replace = editing(store, move |passes, pass| {
         passes[index] = pass;
@@ -163,10 +164,10 @@ fn text_form(store: &Store) -> Html {
         for (index, pass) in program.passes.iter().enumerate().filter(|(_, pass)| !pass.enabled) {
             passes.insert(index.min(passes.len()), pass.clone());
         }
-        dispatch.emit(Action::SetPasses { passes, show: None });
+        dispatch.emit(Action::Edit(Edit::SetPasses { passes, show: None }));
         Ok(())
     });
-    let copy = store.on(Action::Perform(Effect::Copy { what: "Command", text: command.clone() }));
+    let copy = store.on(BrowserEffect::Copy { what: "Command", text: command.clone() });
     html! {
         <>
             <h2>{"As text"}</h2>

@@ -4,7 +4,7 @@ use super::move_button;
 use super::step_list::StepList;
 use super::why_not::WhyNot;
 use crate::classroom::question;
-use crate::state::{Action, Move, Panel, Present};
+use crate::state::{Action, Move, Navigate, Panel, Present};
 use crate::store::Store;
 use crate::widgets::{Popover, counted, prose};
 use toyground_core::playground::{Position, StageStatus};
@@ -25,7 +25,7 @@ pub fn StepBar(store: &Store) -> Html {
             {move_button(store, Move::NextRewrite)}
             if !trials.is_empty() {
                 <strong>{format!("Off the pipeline: {} by hand", counted(trials.len(), "rewrite"))}</strong>
-                <button class="button" onclick={store.on(Action::UndoTrial)}>{"Undo"}</button>
+                <button class="button" onclick={store.on(Navigate::UndoTrial)}>{"Undo"}</button>
             } else if count > 0 && !store.hides_future() {
                 {scrubber(store, count)}
                 <Popover store={store.clone()} panel={Panel::Steps} face={html!({counter})} label="Rewrites"
@@ -35,7 +35,7 @@ pub fn StepBar(store: &Store) -> Html {
             }
             <p class="sentence"><span aria-live="polite">{question(store)}</span>{sentence(store)}</p>
             if store.question().is_some() {
-                <button class="button primary" onclick={store.on(Action::Present(Present::Reveal))}>{"Reveal"}</button>
+                <button class="button primary" onclick={store.on(Present::Reveal)}>{"Reveal"}</button>
             } else if !store.hides_future() {
                 <Popover store={store.clone()} panel={Panel::WhyNot} face={html!("Why not here?")} label="Why not here?"
                     class="why-not opens-left">
@@ -48,10 +48,11 @@ pub fn StepBar(store: &Store) -> Html {
 
 /// Its first notch is the pass as a whole; each further one is a rewrite.
 fn scrubber(store: &Store, count: usize) -> Html {
-    let (stage, notch) = (store.position.stage, store.position.step.map_or(0, |step| step + 1));
+    let stage = store.position.stage;
+    let notch = store.position.step.map_or(0, |step| step + 1);
     let oninput = store.dispatch.reform(move |event: InputEvent| {
         let notch = event.target_unchecked_into::<HtmlInputElement>().value_as_number() as usize;
-        Action::Go(Position::new(stage, notch.checked_sub(1)))
+        Action::Navigate(Navigate::Go(Position::new(stage, notch.checked_sub(1))))
     });
     let spoken = if notch == 0 { "the whole pass".into() } else { format!("rewrite {notch} of {count}") };
     let class = classes!("scrubber", (count <= MOST_SEGMENTS).then_some("segmented"), (notch == 0).then_some("whole"));

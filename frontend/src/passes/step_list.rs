@@ -1,6 +1,6 @@
 //! Every rewrite of the current pass, with routine runs folded.
 
-use crate::state::Action;
+use crate::state::Navigate;
 use crate::store::Store;
 use crate::widgets::{Icon, prose, reveal_rows, use_visible_rows};
 use std::collections::BTreeSet;
@@ -29,13 +29,14 @@ pub fn StepList(store: &Store) -> Html {
             != flipped.contains(&(stage, run.first))
     };
     let rows = rows(steps.steps.len(), &steps.runs, is_open);
-    let (scroller, visible) = (use_node_ref(), use_visible_rows(rows.len()));
+    let scroller = use_node_ref();
+    let visible = use_visible_rows(rows.len());
     let current_row = rows.iter().position(|row| matches!(row, Row::Step { index, .. } if Some(*index) == current));
     use_effect_with((scroller.clone(), current, steps.clone()), move |(scroller, ..)| {
         reveal_rows(scroller, current_row.map_or(0..1, |row| row..row + 1));
     });
 
-    let go = |step| store.on(Action::Go(Position::new(stage, step)));
+    let go = |step| store.on(Navigate::Go(Position::new(stage, step)));
     let draw = |row: &Row| match *row {
         Row::WholePass => html! {
             <button class="step" aria-current={current.is_none().then_some("step")} onclick={go(None)}>
@@ -43,7 +44,8 @@ pub fn StepList(store: &Store) -> Html {
             </button>
         },
         Row::Run(index) => {
-            let (run, flipped) = (&steps.runs[index], flipped.clone());
+            let run = &steps.runs[index];
+            let flipped = flipped.clone();
             let key = BTreeSet::from([(stage, run.first)]);
             html! {
                 <button class="step" aria-expanded={is_open(run).to_string()}
@@ -70,7 +72,8 @@ pub fn StepList(store: &Store) -> Html {
 }
 
 fn rows(step_count: usize, runs: &[StepRun], is_open: impl Fn(&StepRun) -> bool) -> Vec<Row> {
-    let (mut rows, mut next) = (vec![Row::WholePass], 0);
+    let mut rows = vec![Row::WholePass];
+    let mut next = 0;
     for (number, run) in runs.iter().enumerate() {
         rows.extend((next..run.first).map(|index| Row::Step { index, in_run: false }));
         rows.push(Row::Run(number));

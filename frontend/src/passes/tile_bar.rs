@@ -1,7 +1,7 @@
 //! The controls of `linalg-tile`.
 
 use super::controls::{Controls, sizes};
-use crate::state::{Action, Errand};
+use crate::state::{Export, ExportRequest};
 use crate::store::Store;
 use toyground_core::playground::ExportFormat;
 use yew::prelude::*;
@@ -17,7 +17,7 @@ pub fn tile_bar(store: &Store) -> Option<Html> {
             <span class="muted">{"A size of 0 leaves that loop untiled."}</span>
             <span class="spacer" />
             <button class="button" title="The IR before this pass, with a transform script that tiles it alike"
-                onclick={store.on(Action::Start(Errand::Copy(ExportFormat::MlirOptCommand)))}>
+                onclick={store.on(Export::Start(ExportRequest::Copy(ExportFormat::MlirOptCommand)))}>
                 {"Copy as mlir-opt command"}
             </button>
         </div>

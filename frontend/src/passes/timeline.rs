@@ -1,4 +1,4 @@
-use crate::state::{Action, Agreement};
+use crate::state::{Agreement, Navigate};
 use crate::store::Store;
 use crate::widgets::Icon;
 use toyground_core::playground::{Position, Stage, StageStatus, TextKind, TextStage};
@@ -51,7 +51,7 @@ fn chip(index: usize, stage: &Stage, store: &Store) -> Html {
     html! {
         <button class={classes!("stage", class)} aria-current={is_current.then_some("step")}
             tabindex={if is_current { "0" } else { "-1" }} title={stage.summary.replace('`', "")}
-            onclick={store.on(Action::Go(Position::new(index, None)))}>
+            onclick={store.on(Navigate::Go(Position::new(index, None)))}>
             <span class="stage-name">
                 {&stage.name}
                 if !stage.options.is_empty() { <small>{" "}{&stage.options}</small> }
@@ -67,14 +67,15 @@ fn chip(index: usize, stage: &Stage, store: &Store) -> Html {
 }
 
 fn text_chip(stage: &TextStage, store: &Store) -> Html {
-    let (kind, is_current) = (stage.kind, store.text_stage() == Some(stage.kind));
+    let kind = stage.kind;
+    let is_current = store.text_stage() == Some(stage.kind);
     // The arrow keys lead to LLVM IR, but not to a side road, so that needs a stop of its own for the Tab key.
     let is_side_road = kind != TextKind::Llvm;
     let source = store.stages().get(stage.from).filter(|_| stage.from + 1 < store.stages().len());
     html! {
         <button class={if is_side_road { "side-road" } else { "stage text-stage" }}
             aria-current={is_current.then_some("step")} tabindex={if is_current || is_side_road { "0" } else { "-1" }}
-            title={kind.summary().replace('`', "")} onclick={store.on(Action::ShowText(kind))}>
+            title={kind.summary().replace('`', "")} onclick={store.on(Navigate::ShowText(kind))}>
             <span class={(!is_side_road).then_some("stage-name")}>{kind.name()}</span>
             <small>{source.map_or("as text".into(), |it| format!("after {}", it.name))}</small>
         </button>

@@ -1,7 +1,7 @@
 //! The control of `linalg-vectorize`.
 
 use super::controls::Controls;
-use crate::state::{Action, WatchLanes};
+use crate::state::WatchLanes;
 use crate::store::Store;
 use yew::prelude::*;
 
@@ -20,6 +20,6 @@ pub fn vector_bar(store: &Store) -> Option<Html> {
 }
 
 pub fn watch_lanes(store: &Store) -> Option<Html> {
-    let onclick = store.on(Action::WatchLanes(WatchLanes::Show));
+    let onclick = store.on(WatchLanes::Show);
     store.lane_playhead().is_none().then(|| html! { <button class="button" {onclick}>{"Watch the lanes"}</button> })
 }

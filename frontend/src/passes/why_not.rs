@@ -1,6 +1,6 @@
 //! The rewrites that could apply to the selected op: why each does not, or a button that applies it.
 
-use crate::state::Action;
+use crate::state::Navigate;
 use crate::store::Store;
 use crate::widgets::{code, prose};
 use toyground_core::playground::{OpId, Rule, Trial};
@@ -38,7 +38,7 @@ fn rule(rule: &Rule, op: Option<OpId>, store: &Store) -> Html {
             </div>
             if rule.declined.is_none() {
                 <button class="button primary" aria-label={format!("Apply {}", rule.name)} disabled={trial.is_none()}
-                    onclick={trial.map(|trial| store.on(Action::Try(trial)))}>{"Apply"}</button>
+                    onclick={trial.map(|trial| store.on(Navigate::Try(trial)))}>{"Apply"}</button>
             }
         </li>
     }

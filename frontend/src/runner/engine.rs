@@ -117,7 +117,9 @@ type Import = Box<dyn AsRef<JsValue>>;
 /// Returns `main`, and the imports, which must be kept for as long as that is called.
 fn instantiate(module: &StageModule, host: &Rc<RefCell<Option<WasmHost>>>) -> Result<(Function, Vec<Import>), JsValue> {
     let compiled = WebAssembly::Module::new(&Uint8Array::from(module.bytes()))?;
-    let (imports, functions, mut closures) = (Object::new(), Object::new(), Vec::new());
+    let imports = Object::new();
+    let functions = Object::new();
+    let mut closures = Vec::new();
     for import in Array::iter(&WebAssembly::Module::imports(&compiled)) {
         let name = Reflect::get(&import, &"name".into())?;
         let key = name.as_string().unwrap_or_default();
@@ -165,7 +167,9 @@ fn complaint(error: &JsValue) -> String {
 fn time(main: &Function) -> Result<Quartiles, JsValue> {
     // The milliseconds of one run, on average over at least so many runs and so long a time.
     let average = |least_runs: usize, least_milliseconds: f64| {
-        let (start, mut runs, mut stride) = (now(), 0, 1);
+        let start = now();
+        let mut runs = 0;
+        let mut stride = 1;
         while runs < least_runs || now() - start < least_milliseconds {
             (0..stride).try_for_each(|_| main.call0(&JsValue::NULL).map(drop))?;
             runs += stride;

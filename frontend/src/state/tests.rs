@@ -42,7 +42,7 @@ fn printing(output: &str) -> Response {
 
 fn answer(state: &mut State, job: Job) -> Option<Effect> {
     let response = scripted_answer(job.request());
-    state.apply(Action::Answered(job, Box::new(response)))
+    state.apply(Worker::Answered(job, Box::new(response)))
 }
 
 /// Answers until nothing is wanted, and names the requests in order.
@@ -58,7 +58,7 @@ fn settle(state: &mut State) -> Vec<String> {
 
 fn open(state: &mut State, source: &str) {
     let program = Program { source: source.into(), ..Program::default() };
-    state.apply(Action::Open(Document::new("Test", program, Origin::Provided), Bookmark::default()));
+    state.apply(Edit::Open(Document::new("Test", program, Origin::Provided), Bookmark::default()));
 }
 
 fn settled(source: &str) -> State {
@@ -71,11 +71,11 @@ fn settled(source: &str) -> State {
 #[test]
 fn only_what_changed_is_asked_for_and_runs_come_last() {
     let mut state = settled("a");
-    state.apply(Action::Edit("b".into()));
+    state.apply(Edit::Text("b".into()));
     let asked = settle(&mut state);
     assert_eq!(asked[..3], ["Compile", "Ir", "Inspect"]);
     assert_eq!(asked[asked.len() - 4..], ["Run"; 4]);
-    state.apply(Action::SetIrMode(IrMode::SideBySide(None)));
+    state.apply(Arrange::SetIrMode(IrMode::SideBySide(None)));
     assert_eq!(settle(&mut state), ["Ir"]);
 }
 
@@ -85,7 +85,7 @@ fn rewrites_run_on_across_passes() {
     let mut walk = |direction| {
         let step = || {
             state.destination(direction)?;
-            state.apply(Action::Move(direction));
+            state.apply(Navigate::Move(direction));
             Some((state.position.stage, state.position.step))
         };
         std::iter::from_fn(step).collect::<Vec<_>>()
@@ -98,14 +98,14 @@ fn rewrites_run_on_across_passes() {
 #[test]
 fn a_move_survives_an_edit_just_after_or_just_before_it() {
     let mut state = settled("a");
-    state.apply(Action::Go(Position::new(4, None)));
-    state.apply(Action::Edit("b".into()));
+    state.apply(Navigate::Go(Position::new(4, None)));
+    state.apply(Edit::Text("b".into()));
     settle(&mut state);
     assert_eq!(state.position.stage, 4);
 
-    state.apply(Action::Edit("c".into()));
+    state.apply(Edit::Text("c".into()));
     let in_flight = state.next_job().unwrap();
-    state.apply(Action::Go(Position::new(2, Some(1))));
+    state.apply(Navigate::Go(Position::new(2, Some(1))));
     answer(&mut state, in_flight);
     assert_eq!(state.position, Position::new(2, Some(1)));
 }
@@ -113,8 +113,8 @@ fn a_move_survives_an_edit_just_after_or_just_before_it() {
 #[test]
 fn errors_keep_the_views_of_the_same_document_only() {
     let mut state = settled("a");
-    state.apply(Action::Edit("a!".into()));
-    state.apply(Action::Select(Some(Selection::Source(TextRange::default()))));
+    state.apply(Edit::Text("a!".into()));
+    state.apply(Navigate::Select(Some(Selection::Source(TextRange::default()))));
     settle(&mut state);
     assert!(state.is_stale() && state.stage().is_some());
     assert_eq!(state.selection(), None);
@@ -127,19 +127,19 @@ fn errors_keep_the_views_of_the_same_document_only() {
 #[test]
 fn a_handle_from_the_compilation_before_is_not_selected() {
     let mut state = settled("a");
-    state.apply(Action::Edit("b".into()));
+    state.apply(Edit::Text("b".into()));
     let compile = state.next_job().unwrap();
     answer(&mut state, compile);
-    state.apply(Action::Select(Some(Selection::Op(OpId(3)))));
+    state.apply(Navigate::Select(Some(Selection::Op(OpId(3)))));
     assert_eq!(state.selection(), None);
 }
 
 #[test]
 fn a_job_that_kills_the_worker_is_not_sent_again() {
     let mut state = settled("a");
-    state.apply(Action::Go(Position::new(2, None)));
+    state.apply(Navigate::Go(Position::new(2, None)));
     let deadly = state.next_job().unwrap();
-    state.apply(Action::Failed(deadly, "Crashed.".into()));
+    state.apply(Worker::Failed(deadly, "Crashed.".into()));
     let asked = settle(&mut state);
     assert_eq!(asked[..2], ["Compile", "Inspect"]);
     assert!(!asked.contains(&"Ir".into()));
@@ -149,22 +149,22 @@ fn a_job_that_kills_the_worker_is_not_sent_again() {
 #[test]
 fn a_worker_that_always_dies_is_given_up_on() {
     let mut state = settled("a");
-    state.apply(Action::Edit("b".into()));
+    state.apply(Edit::Text("b".into()));
     for _compile_then_reload in 0..2 {
-        state.apply(Action::Failed(state.next_job().unwrap(), "Crashed.".into()));
+        state.apply(Worker::Failed(state.next_job().unwrap(), "Crashed.".into()));
     }
     assert_eq!((state.next_job(), state.document.program.source.as_str()), (None, "b"));
-    state.apply(Action::Retry);
+    state.apply(Worker::Retry);
     assert!(settle(&mut state).contains(&"Compile".into()));
 }
 
 #[test]
 fn share_waits_for_the_bookmark() {
     let mut state = settled("a");
-    state.apply(Action::Go(Position::new(4, None)));
-    assert_eq!(state.apply(Action::Start(Errand::Share)), None);
+    state.apply(Navigate::Go(Position::new(4, None)));
+    assert_eq!(state.apply(Export::Start(ExportRequest::Share)), None);
     let shared = std::iter::from_fn(|| state.next_job().map(|job| answer(&mut state, job))).flatten().next();
-    let Some(Effect::Share(fragment)) = shared else { panic!("nothing was shared") };
+    let Some(Effect::Browser(BrowserEffect::Share(fragment))) = shared else { panic!("nothing was shared") };
     let link = Link::from_fragment(&fragment).unwrap().unwrap();
     assert_eq!(link.bookmark.position, Some(SavedPosition::Pass { index: 2, step: None }));
 }
@@ -173,9 +173,9 @@ fn share_waits_for_the_bookmark() {
 fn the_verdict_names_the_first_stage_that_differs() {
     let mut state = settled("a");
     assert_eq!(state.verdict(), Some(Verdict::Same));
-    state.apply(Action::Answered(Job::Ask(Request::Run { stage: 3 }), Box::new(printing("2"))));
+    state.apply(Worker::Answered(Job::Ask(Request::Run { stage: 3 }), Box::new(printing("2"))));
     assert_eq!(state.verdict(), Some(Verdict::Not(3, Agreement::Differs)));
-    state.apply(Action::Failed(Job::Ask(Request::Run { stage: 2 }), "Crashed.".into()));
+    state.apply(Worker::Failed(Job::Ask(Request::Run { stage: 2 }), "Crashed.".into()));
     assert_eq!(state.verdict(), Some(Verdict::Not(2, Agreement::Stopped)));
 }
 
@@ -183,12 +183,12 @@ fn the_verdict_names_the_first_stage_that_differs() {
 fn the_language_switch_parks_a_working_program_and_keeps_any_other_text() {
     let mut state = settled("a");
     for (language, is_original) in [(Language::Mlir, false), (Language::Toy, true)] {
-        state.apply(Action::SwitchLanguage(language));
+        state.apply(Edit::SwitchLanguage(language));
         settle(&mut state);
         assert_eq!(state.document.program.source == "a", is_original);
     }
-    state.apply(Action::Edit("pasted!".into()));
-    state.apply(Action::SwitchLanguage(Language::Mlir));
+    state.apply(Edit::Text("pasted!".into()));
+    state.apply(Edit::SwitchLanguage(Language::Mlir));
     assert_eq!((state.document.program.source.as_str(), state.document.program.language), ("pasted!", Language::Mlir));
 }
 
@@ -199,7 +199,7 @@ fn what_is_too_large_for_the_interpreter_is_checked_as_compiled_code() {
         let (mut state, mut run) = (settled("a"), RunView::default());
         (run.trap, run.is_too_large) = (Some(Problem::default()), true);
         for stage in 2..5 {
-            state.apply(Action::Answered(Job::Ask(Request::Run { stage }), Box::new(Response::Ran(run.clone()))));
+            state.apply(Worker::Answered(Job::Ask(Request::Run { stage }), Box::new(Response::Ran(run.clone()))));
         }
         state
     };
@@ -208,12 +208,12 @@ fn what_is_too_large_for_the_interpreter_is_checked_as_compiled_code() {
     while let Some(task) = state.next_task() {
         checked.push(task.stage);
         let Response::Ran(run) = printing(if task.stage == 4 { "2" } else { "1" }) else { unreachable!() };
-        state.apply(Action::Execute(Execute::Answered(task, Box::new(Answer::Ran(run, 1.0)))));
+        state.apply(Execute::Answered(task, Box::new(Answer::Ran(run, 1.0))));
     }
     // Stage 3 changed nothing, so it shares the run of stage 2.
     assert_eq!((checked, state.verdict()), (vec![2, 4], Some(Verdict::Not(4, Agreement::Differs))));
 
     let mut state = outgrown();
-    state.apply(Action::Execute(Execute::GiveUpChecks));
+    state.apply(Execute::GiveUpChecks);
     assert_eq!((state.next_task(), state.verdict()), (None, Some(Verdict::Incomplete)));
 }

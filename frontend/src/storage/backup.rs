@@ -1,7 +1,7 @@
 //! One file with all drafts, decks and progress, as `docs/page.md` describes it. Restoring it only ever adds.
 
 use super::records::encode;
-use super::{Draft, Progress, Record, SavedDeck, Shelf, Storage, Version};
+use super::{Draft, KeyValueStore, Progress, Record, SavedDeck, Storage, Version};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
@@ -109,7 +109,7 @@ impl Mergeable for SavedDeck {
     }
 }
 
-impl<S: Shelf> Storage<S> {
+impl<S: KeyValueStore> Storage<S> {
     /// `progress` is the page's own, which is all there is where storage is blocked.
     pub fn backup(&self, mut progress: Option<Progress>) -> Backup {
         if let Some(stored) = self.progress() {

@@ -1,7 +1,7 @@
 //! Where one tab stands in a lecture, kept for a reload.
 
 use super::records::{decode, encode};
-use super::{SavedDeck, Shelf, Storage};
+use super::{KeyValueStore, SavedDeck, Storage};
 use crate::shared::Shared;
 use crate::state::{EditableDeck, Origin, State};
 use serde::{Deserialize, Serialize};
@@ -30,7 +30,7 @@ pub struct LectureRecord {
     pub question: Option<Position>,
 }
 
-impl<S: Shelf> Storage<S> {
+impl<S: KeyValueStore> Storage<S> {
     pub fn remember_lecture(&mut self, state: &State) {
         let State { slides, presentation, .. } = state;
         let version = slides.origin.version();

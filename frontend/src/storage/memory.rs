@@ -1,6 +1,6 @@
 //! A browser's storage, for tests.
 
-use super::Shelf;
+use super::KeyValueStore;
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -23,7 +23,7 @@ impl Memory {
     }
 }
 
-impl Shelf for Memory {
+impl KeyValueStore for Memory {
     fn keys(&self) -> Vec<String> {
         self.items.borrow().keys().cloned().collect()
     }

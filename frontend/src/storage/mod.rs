@@ -28,7 +28,7 @@ use std::collections::{BTreeMap, BTreeSet};
 const THEME_KEY: &str = "toyground.theme";
 
 /// `localStorage` or `sessionStorage`.
-pub trait Shelf {
+pub trait KeyValueStore {
     fn keys(&self) -> Vec<String>;
     fn get(&self, key: &str) -> Option<String>;
     /// False if the shelf is blocked or full.
@@ -46,7 +46,7 @@ pub struct Storage<S> {
     pub has_made_room: bool,
 }
 
-impl<S: Shelf> Storage<S> {
+impl<S: KeyValueStore> Storage<S> {
     pub fn new(lasting: S, of_this_tab: S) -> Self {
         Storage { lasting, of_this_tab, refused: BTreeMap::new(), last_id: 0, has_made_room: false }
     }

@@ -1,7 +1,7 @@
 //! How far the learner has come in the tutorial.
 
 use super::records::{decode, encode};
-use super::{Shelf, Storage};
+use super::{KeyValueStore, Storage};
 use crate::state::Page;
 use serde::{Deserialize, Serialize};
 
@@ -32,7 +32,7 @@ impl Progress {
     }
 }
 
-impl<S: Shelf> Storage<S> {
+impl<S: KeyValueStore> Storage<S> {
     pub fn progress(&self) -> Option<Progress> {
         self.lasting.get(KEY).map(|text| decode(&text).unwrap_or_default())
     }

@@ -1,7 +1,7 @@
 //! What one tab shows, kept for a reload.
 
 use super::records::{decode, encode};
-use super::{Draft, Shelf, Storage, Version};
+use super::{Draft, KeyValueStore, Storage, Version};
 use crate::state::{Document, Layout, Origin, OutputTab, Page, State};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -48,7 +48,7 @@ impl TabRecord {
     }
 }
 
-impl<S: Shelf> Storage<S> {
+impl<S: KeyValueStore> Storage<S> {
     /// An untouched link is left out: the address bar holds it.
     pub fn remember_tab(&mut self, state: &State, address: &str) {
         let document = &state.document;

@@ -1,6 +1,6 @@
 //! Whatever was deleted or replaced, and can still be restored.
 
-use super::{Draft, Record, SavedDeck, Shelf, Storage, Version};
+use super::{Draft, KeyValueStore, Record, SavedDeck, Storage, Version};
 use crate::state::SlideId;
 use serde::{Deserialize, Serialize};
 
@@ -54,7 +54,7 @@ impl Record for Trashed {
     }
 }
 
-impl<S: Shelf> Storage<S> {
+impl<S: KeyValueStore> Storage<S> {
     /// Gives the id to restore it by.
     pub fn trash(&mut self, item: Item, now: u64) -> u64 {
         let mut trashed = Trashed { id: now, saved_at: now, item };

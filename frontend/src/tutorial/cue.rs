@@ -26,7 +26,7 @@ pub struct Cue {
     pub document: Document,
     pub bookmark: Bookmark,
     pub tab: Tab,
-    pub spelling: Spelling,
+    pub print_options: PrintOptions,
     pub ir_mode: IrMode,
     pub text: Option<TextKind>,
     pub panel: Option<Panel>,
@@ -54,8 +54,8 @@ impl Cue {
         let passes = parse_pipeline(clauses.get("passes").or(own_passes).unwrap_or_default())?;
         let bookmark = Bookmark { position: Some(position(clauses, &passes)?), selection: selection(clauses, source)? };
         let document = Document::new(title, Program { source: source.into(), language, passes }, Origin::Provided);
-        let (spelling, ir_mode, text, panel, output, pane) = Default::default();
-        let mut cue = Cue { document, bookmark, tab: Tab::Code, spelling, ir_mode, text, panel, output, pane };
+        let (print_options, ir_mode, text, panel, output, pane) = Default::default();
+        let mut cue = Cue { document, bookmark, tab: Tab::Code, print_options, ir_mode, text, panel, output, pane };
         for (keyword, argument) in clauses.iter().skip(1) {
             match (keyword, &argument.split(' ').collect::<Vec<_>>()[..]) {
                 // Only the tests read `expect`.
@@ -66,8 +66,8 @@ impl Cue {
                     cue.tab = Tab::Lanes { transfer: from_one(transfer)?, run: from_one(run)? }
                 }
                 ("open", ["plain"]) => cue.ir_mode = IrMode::Plain,
-                ("open", ["generic"]) => cue.spelling.generic = true,
-                ("open", ["exact"]) => cue.spelling.exact = true,
+                ("open", ["generic"]) => cue.print_options.generic = true,
+                ("open", ["exact"]) => cue.print_options.exact = true,
                 ("open", ["llvm"]) => cue.text = Some(TextKind::Llvm),
                 ("open", ["wasm"]) => cue.text = Some(TextKind::Wasm),
                 ("open", ["why-not"]) => cue.panel = Some(Panel::WhyNot),

@@ -3,13 +3,14 @@
 use super::lesson::Goal;
 use super::text::Text;
 use super::{Lesson, Role};
-use crate::state::{Action, Learn, Origin};
+use crate::state::{Learn, Origin};
 use crate::store::Store;
 use crate::widgets::{Icon, prose};
 use yew::prelude::*;
 
 pub fn exercise(lesson: &Lesson, store: &Store) -> Html {
-    let (role, findings) = (store.role(), store.findings());
+    let role = store.role();
+    let findings = store.findings();
     let is_active = matches!(role, Some(Role::Exercise | Role::Solution));
     let is_met = findings.is_some_and(|findings| findings.iter().all(Option::is_none));
     let has_errors = store.views.check.as_ref().is_some_and(|check| !check.compiled);
@@ -49,7 +50,7 @@ pub fn exercise(lesson: &Lesson, store: &Store) -> Html {
                 <p class={classes!("outcome", (is_met && role == Some(Role::Exercise)).then_some("good"))}>{outcome}</p>
             </div>
             <button class={classes!("button", (!is_active).then_some("primary"))} data-once=""
-                onclick={store.on(Action::Learn(action))}>{label}</button>
+                onclick={store.on(action)}>{label}</button>
             <details>
                 <summary>{"Hint"}</summary>
                 {Text::of(lesson.hint, store)}
@@ -57,7 +58,7 @@ pub fn exercise(lesson: &Lesson, store: &Store) -> Html {
             <details>
                 <summary>{"Solution"}</summary>
                 {Text::of(lesson.solution, store)}
-                <button class="button" onclick={store.on(Action::Learn(Learn::Replace(Role::Solution)))}>
+                <button class="button" onclick={store.on(Learn::Replace(Role::Solution))}>
                     {"Open the solution"}
                 </button>
             </details>

@@ -76,7 +76,8 @@ pub struct Goal {
 impl Goal {
     fn new(line: &str) -> Goal {
         let mut parts = line.split(" | ").map(String::from);
-        let (label, conditions) = (parts.next().unwrap_or_default(), parts.next().unwrap_or_default());
+        let label = parts.next().unwrap_or_default();
+        let conditions = parts.next().unwrap_or_default();
         Goal { label, conditions, feedback: parts.next() }
     }
 }
@@ -93,7 +94,8 @@ impl Lesson {
         let blocks = |text, kind| code_blocks(text).into_iter().filter(move |(info, _)| info.starts_with(kind));
         let goals: String = blocks(task, "goals").map(|(_, lines)| lines).collect();
         let goals = goals.lines().map(Goal::new).collect();
-        let (listings, programs) = (blocks(file.text, "listing ").collect(), code_blocks(rest));
+        let listings = blocks(file.text, "listing ").collect();
+        let programs = code_blocks(rest);
         Lesson { file, body, task, hint, solution, further_reading, goals, listings, programs }
     }
 
@@ -157,7 +159,8 @@ impl Lesson {
 
 /// The line after the opening fence and the text of each block. A lesson's fences are three backticks at a line's start.
 fn code_blocks(text: &str) -> Vec<(String, String)> {
-    let (mut lines, mut blocks) = (text.lines(), Vec::new());
+    let mut lines = text.lines();
+    let mut blocks = Vec::new();
     while let Some(info) = lines.find_map(|line| line.strip_prefix("```")) {
         let inside = lines.by_ref().take_while(|line| line.trim_end() != "```");
         blocks.push((info.trim().into(), inside.flat_map(|line| [line, "\n"]).collect()));

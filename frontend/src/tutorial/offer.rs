@@ -1,4 +1,4 @@
-use crate::state::{Action, Learn, Page};
+use crate::state::{Learn, Page};
 use crate::store::Store;
 use crate::widgets::{Icon, icon_button};
 use yew::prelude::*;
@@ -6,7 +6,8 @@ use yew::prelude::*;
 /// Opens the tutorial where it was left. On a first visit it is an offer, which covers nothing.
 #[component]
 pub fn TutorialButton(store: &Store) -> Html {
-    let (tutorial, learn) = (&store.tutorial, |action| store.on(Action::Learn(action)));
+    let tutorial = &store.tutorial;
+    let learn = |action| store.on(action);
     let Some(progress) = &tutorial.progress else {
         return html! {
             <div class="tutorial-offer">

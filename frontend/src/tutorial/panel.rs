@@ -5,7 +5,7 @@ use super::text::Text;
 use super::{LESSONS, Lesson, Role};
 use crate::browser::focus;
 use crate::markdown::Markdown;
-use crate::state::{Action, Learn, Page};
+use crate::state::{Learn, Page};
 use crate::store::Store;
 use crate::widgets::{Icon, icon_button};
 use gloo::utils::document;
@@ -14,7 +14,8 @@ use yew::prelude::*;
 
 #[component]
 pub fn TutorialPanel(store: &Store) -> Html {
-    let (tutorial, learn) = (&store.tutorial, |action| store.on(Action::Learn(action)));
+    let tutorial = &store.tutorial;
+    let learn = |action| store.on(action);
     use_moving_focus(tutorial.page, tutorial.is_tucked);
     use_exercise_in_view(store.findings().filter(|_| store.role() == Some(Role::Exercise)).map(|_| store.opening));
     let Some(page) = tutorial.page else { return Html::default() };
@@ -25,7 +26,7 @@ pub fn TutorialPanel(store: &Store) -> Html {
             (format!("Lesson {} of {}", index + 1, LESSONS.len()), index.checked_sub(1), next)
         }
     };
-    let turn = |index: Option<usize>| index.map(|index| learn(Learn::Show(Some(Page::Lesson(index)))));
+    let go = |index: Option<usize>| index.map(|index| learn(Learn::Show(Some(Page::Lesson(index)))));
     let goals_met = store.findings().map(|findings| {
         format!(": {} of {} goals met", findings.iter().filter(|missing| missing.is_none()).count(), findings.len())
     });
@@ -37,8 +38,8 @@ pub fn TutorialPanel(store: &Store) -> Html {
                 <span class="spacer" />
                 <button class="button when-narrow" onclick={learn(Learn::Tuck(true))}>{"Playground"}</button>
                 if page != Page::Contents {
-                    {icon_button(Icon::LEFT, "Previous lesson", turn(previous))}
-                    {icon_button(Icon::RIGHT, "Next lesson", turn(next))}
+                    {icon_button(Icon::LEFT, "Previous lesson", go(previous))}
+                    {icon_button(Icon::RIGHT, "Next lesson", go(next))}
                 }
                 {icon_button(Icon::CROSS, "Close the tutorial", Some(learn(Learn::Show(None))))}
             </div>

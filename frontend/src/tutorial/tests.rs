@@ -4,9 +4,11 @@ mod answers;
 
 use super::cue::Clauses;
 use super::*;
-use crate::markdown::{Hooks, draw, parse::parse};
+use crate::markdown::parse::parse;
+use crate::markdown::{Hooks, draw};
 use crate::shared::Shared;
 use crate::state::{Action, Learn, Origin, Page, State};
+use crate::state::{Edit, Worker};
 use std::cell::RefCell;
 use toyground_core::playground::*;
 use yew::Html;
@@ -44,17 +46,17 @@ fn missing(program: &Program, request: Request) -> Vec<String> {
 
 /// A bookmark falls back to the nearest thing that exists, so it was exact if saving the place gives it again.
 fn assert_resolves(cue: Result<Cue, String>, what: &str) -> Program {
-    let Cue { document, bookmark, tab, spelling, text, .. } = cue.unwrap_or_else(|why| panic!("{what}: {why}"));
+    let Cue { document, bookmark, tab, print_options, text, .. } = cue.unwrap_or_else(|why| panic!("{what}: {why}"));
     let (mut playground, Timeline { position, selection, text_stages, .. }) =
         compile(&document.program, bookmark.clone());
-    let request = Request::Inspect { position: position.clone(), selection, spelling };
+    let request = Request::Inspect { position: position.clone(), selection, print_options };
     let Response::Inspection(inspection) = playground.answer(request) else { panic!("{what}") };
     if bookmark.position != Some(SavedPosition::End) {
         assert_eq!(inspection.bookmark.position, bookmark.position, "{what}");
     }
     assert_eq!(inspection.bookmark.selection, bookmark.selection, "{what}");
-    if !spelling.generic {
-        let request = Request::Ir { position: position.clone(), mode: IrMode::Changes, spelling };
+    if !print_options.generic {
+        let request = Request::Ir { position: position.clone(), mode: IrMode::Changes, print_options };
         let Response::Ir(view) = playground.answer(request) else { panic!("{what}") };
         let is_generic =
             |line: &&Line| line.op_name.as_ref().is_some_and(|name| line.text.contains(&format!("\"{name}\"")));
@@ -66,20 +68,21 @@ fn assert_resolves(cue: Result<Cue, String>, what: &str) -> Program {
     }
     match tab {
         Tab::Iterations => {
-            let request = Request::Iterations { position, selection, playhead: Playhead::default(), spelling };
+            let request = Request::Iterations { position, selection, playhead: Playhead::default(), print_options };
             assert!(matches!(playground.answer(request), Response::Iterations(it) if it.iteration_count > 0), "{what}");
         }
         Tab::Lanes { transfer, run } => {
             let mut playhead = LanePlayhead::default();
             (playhead.transfer, playhead.run) = (Some(transfer), run);
-            let Response::Lanes(view) = playground.answer(Request::Lanes { position, selection, playhead, spelling })
+            let Response::Lanes(view) =
+                playground.answer(Request::Lanes { position, selection, playhead, print_options })
             else {
                 panic!("{what}")
             };
             assert_eq!((view.transfer, view.run, view.picture.is_some()), (transfer, run, true), "{what}");
         }
         Tab::Dependences => {
-            let view = playground.answer(Request::Dependences { position, choice: None, spelling });
+            let view = playground.answer(Request::Dependences { position, choice: None, print_options });
             assert!(matches!(view, Response::Dependences(it) if !it.dependences.is_empty()), "{what}");
         }
         Tab::Code => {}
@@ -157,7 +160,7 @@ fn lessons_accept_their_solution_and_nothing_idle() {
 fn settle(state: &mut State, playground: &mut Playground) {
     while let Some(job) = state.next_job() {
         let response = playground.answer(job.request());
-        state.apply(Action::Answered(job, Box::new(response)));
+        state.apply(Worker::Answered(job, Box::new(response)));
     }
 }
 
@@ -169,9 +172,9 @@ fn only_the_learners_own_attempt_counts_and_it_is_never_lost() {
         settle(state, &mut playground);
         state.document.program.source.clone()
     };
-    act(&mut state, Action::OpenFragment("#lesson/ast".into()));
+    act(&mut state, Action::Edit(Edit::OpenFragment("#lesson/ast".into())));
     let start = act(&mut state, Action::Learn(Learn::Attempt));
-    let attempt = act(&mut state, Action::Edit(format!("# mine\n{start}")));
+    let attempt = act(&mut state, Action::Edit(Edit::Text(format!("# mine\n{start}"))));
 
     assert_eq!(act(&mut state, Action::Learn(Learn::Replace(Role::Exercise))), start);
     let solution = act(&mut state, Action::Learn(Learn::Replace(Role::Solution)));
@@ -181,12 +184,12 @@ fn only_the_learners_own_attempt_counts_and_it_is_never_lost() {
     let (title, program) = (state.document.title.clone(), (*state.document.program).clone());
     let draft = serde_json::json!({ "id": 1, "saved_at": 1, "title": title, "program": program });
     state.drafts = Shared::new(vec![serde_json::from_value(draft).unwrap()]);
-    act(&mut state, Action::OpenFragment("#lesson/values".into()));
-    act(&mut state, Action::OpenFragment("#lesson/ast".into()));
+    act(&mut state, Action::Edit(Edit::OpenFragment("#lesson/values".into())));
+    act(&mut state, Action::Edit(Edit::OpenFragment("#lesson/ast".into())));
     assert_eq!(state.document.origin, Origin::Provided);
     assert_eq!(act(&mut state, Action::Learn(Learn::Attempt)), attempt);
 
-    act(&mut state, Action::Edit(solution));
+    act(&mut state, Action::Edit(Edit::Text(solution)));
     assert!(state.tutorial.is_solved("ast"));
 }
 
@@ -200,7 +203,7 @@ fn fragments_name_pages_and_links_still_open() {
         ("#lessons=1&source=x", None, false),
     ];
     for (fragment, page, warns) in pages {
-        state.apply(Action::OpenFragment(fragment.into()));
+        state.apply(Edit::OpenFragment(fragment.into()));
         assert_eq!((state.tutorial.page, state.notice.is_some()), (page, warns), "{fragment}");
     }
     assert_eq!(state.document.program.source, "x");

@@ -21,8 +21,10 @@ pub struct Text {
 
 impl Text {
     pub fn of(markdown: &'static str, store: &Store) -> Option<Html> {
-        let (tutorial, dispatch) = (&store.tutorial, store.dispatch.clone());
-        let (lesson, listings) = (tutorial.lesson()?.clone(), tutorial.listings.clone());
+        let tutorial = &store.tutorial;
+        let dispatch = store.dispatch.clone();
+        let lesson = tutorial.lesson()?.clone();
+        let listings = tutorial.listings.clone();
         let text = Text { markdown, lesson, listings, followed: tutorial.followed.clone(), dispatch };
         Some(html! { <LessonText ..text /> })
     }
@@ -43,7 +45,8 @@ impl Hooks for Text {
             event.prevent_default();
             dispatch.emit(follow.clone());
         };
-        let (href, is_current) = (format!("#lesson/{}", self.lesson.file.slug), self.followed == destination);
+        let href = format!("#lesson/{}", self.lesson.file.slug);
+        let is_current = self.followed == destination;
         Some(html! { <a class="cue" {href} aria-current={is_current.then_some("step")} {onclick}>{label.clone()}</a> })
     }
 

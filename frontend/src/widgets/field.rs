@@ -21,7 +21,8 @@ pub fn Field(props: &Props) -> Html {
     let has_focus = use_mut_ref(|| false);
     // A change from elsewhere outdates what was typed here.
     use_effect_with(props.value.clone(), {
-        let (typed, has_focus) = (typed.clone(), has_focus.clone());
+        let typed = typed.clone();
+        let has_focus = has_focus.clone();
         move |_| {
             if !*has_focus.borrow() {
                 typed.set(None);
@@ -29,7 +30,8 @@ pub fn Field(props: &Props) -> Html {
         }
     });
     let oninput = Callback::from({
-        let (typed, on_change) = (typed.clone(), props.on_change.clone());
+        let typed = typed.clone();
+        let on_change = props.on_change.clone();
         move |event: InputEvent| {
             // A text area has the same `value` property.
             let text = event.target_unchecked_into::<HtmlInputElement>().value();
@@ -40,10 +42,12 @@ pub fn Field(props: &Props) -> Html {
         let has_focus = has_focus.clone();
         Callback::from(move |_: FocusEvent| *has_focus.borrow_mut() = now)
     };
-    let (onfocus, onblur) = (note_focus(true), note_focus(false));
+    let onfocus = note_focus(true);
+    let onblur = note_focus(false);
     let (value, error) =
         typed.as_ref().map_or((props.value.clone(), None), |(text, error)| (text.clone().into(), error.clone()));
-    let (label, invalid) = (&props.label, error.is_some().to_string());
+    let label = &props.label;
+    let invalid = error.is_some().to_string();
     html! {
         <>
             if props.multiline {

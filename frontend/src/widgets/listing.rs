@@ -144,7 +144,9 @@ pub fn Listing(props: &Props) -> Html {
     });
 
     let onclick = filtered(&props.on_select, {
-        let (lines, clicked, cursor) = (lines.clone(), clicked.clone(), cursor.clone());
+        let lines = lines.clone();
+        let clicked = clicked.clone();
+        let cursor = cursor.clone();
         move |event: MouseEvent| {
             let is_copying = gloo::utils::window().get_selection().ok()?.is_some_and(|text| !text.is_collapsed());
             let op = closest_attribute(&event, "data-op").map(OpId);
@@ -155,7 +157,9 @@ pub fn Listing(props: &Props) -> Html {
         }
     });
     let onkeydown = filtered(&props.on_select, {
-        let (lines, scroller, cursor) = (lines.clone(), scroller.clone(), cursor.clone());
+        let lines = lines.clone();
+        let scroller = scroller.clone();
+        let cursor = cursor.clone();
         let definition = highlights.definition;
         move |event: KeyboardEvent| {
             let own = cursor.borrow().as_ref().filter(|(then, _)| *then == lines).map(|&(_, row)| row);

@@ -1,5 +1,5 @@
 use super::{Icon, icon_button, prose};
-use crate::state::{Action, Notice, Panel};
+use crate::state::{Action, Notice, Overlay, Panel};
 use crate::store::Store;
 use gloo::timers::callback::Timeout;
 use web_sys::HtmlTextAreaElement;
@@ -9,7 +9,7 @@ use yew::prelude::*;
 #[component]
 pub fn Notices(store: &Store) -> Html {
     use_effect_with(store.notice.clone(), {
-        let dismiss = store.on(Action::Notify(None));
+        let dismiss = store.on(Overlay::Notify(None));
         move |notice| {
             let passing = notice.as_ref().filter(|notice| !notice.is_warning);
             let milliseconds = passing.map(|notice| if notice.is_long { 10_000 } else { 3_000 });
@@ -20,7 +20,7 @@ pub fn Notices(store: &Store) -> Html {
     html! {
         <div class="notices" aria-live="polite">
             if let Some(Panel::CopyByHand(text)) = &store.panel {
-                <CopyByHand text={text.clone()} on_close={store.on(Action::ShowPanel(None))} />
+                <CopyByHand text={text.clone()} on_close={store.on(Overlay::ShowPanel(None))} />
             }
             if let Some(shown) = &store.notice { {notice(shown, store)} }
         </div>
@@ -29,9 +29,10 @@ pub fn Notices(store: &Store) -> Html {
 
 fn notice(Notice { text, is_warning, offer, .. }: &Notice, store: &Store) -> Html {
     let take_offer = |action: &Action| {
-        let (dispatch, action) = (store.dispatch.clone(), action.clone());
+        let dispatch = store.dispatch.clone();
+        let action = action.clone();
         Callback::from(move |_| {
-            dispatch.emit(Action::Notify(None));
+            dispatch.emit(Action::Overlay(Overlay::Notify(None)));
             dispatch.emit(action.clone());
         })
     };
@@ -42,7 +43,7 @@ fn notice(Notice { text, is_warning, offer, .. }: &Notice, store: &Store) -> Htm
             if let Some((label, action)) = offer {
                 <button class="button" data-once="" onclick={take_offer(action)}>{*label}</button>
             }
-            {icon_button(Icon::CROSS, "Dismiss", Some(store.on(Action::Notify(None))))}
+            {icon_button(Icon::CROSS, "Dismiss", Some(store.on(Overlay::Notify(None))))}
         </div>
     }
 }

@@ -1,6 +1,6 @@
 use super::Icon;
 use crate::browser::focus;
-use crate::state::{Action, Panel};
+use crate::state::{Overlay, Panel};
 use crate::store::Store;
 use yew::prelude::*;
 
@@ -21,7 +21,7 @@ pub struct Props {
 #[component]
 pub fn Popover(Props { store, panel, face, label, class, children }: &Props) -> Html {
     let is_open = store.panel.as_ref() == Some(panel);
-    let onclick = store.on(Action::ShowPanel((!is_open).then(|| panel.clone())));
+    let onclick = store.on(Overlay::ShowPanel((!is_open).then(|| panel.clone())));
     let button = use_returning_focus(is_open);
     html! {
         <div class={classes!("panel-anchor", class.clone())}>
@@ -33,7 +33,7 @@ pub fn Popover(Props { store, panel, face, label, class, children }: &Props) -> 
                 <div class="panel" role="dialog" aria-label={*label}>
                     if panel.stays_open() {
                         <div class="panel-close">
-                            {super::icon_button(Icon::CROSS, "Close", Some(store.on(Action::ShowPanel(None))))}
+                            {super::icon_button(Icon::CROSS, "Close", Some(store.on(Overlay::ShowPanel(None))))}
                         </div>
                     }
                     {children.clone()}

@@ -43,7 +43,8 @@ pub fn use_visible_rows(count: usize) -> VisibleRows {
     let top = top_batch.min(count / BATCH) * BATCH;
     let first = if rows_in_sight.is_some() { top } else { top.saturating_sub(BATCH) };
     let end = count.min(first + rows_in_sight.unwrap_or(3 * BATCH + window_height as usize / ROW_HEIGHT));
-    let (above, below) = (first * ROW_HEIGHT, (count - end) * ROW_HEIGHT);
+    let above = first * ROW_HEIGHT;
+    let below = (count - end) * ROW_HEIGHT;
     VisibleRows {
         range: first..end,
         style: format!("--row-height: {ROW_HEIGHT}px; padding-block: {above}px {below}px"),
@@ -61,8 +62,10 @@ pub fn use_visible_rows(count: usize) -> VisibleRows {
 /// Scrolls only if some of `rows` are out of sight. If they cannot all fit, the first ones win.
 pub fn reveal_rows(scroller: &NodeRef, rows: Range<usize>) {
     let Some(scroller) = scroller.cast::<Element>() else { return };
-    let (top, bottom) = ((rows.start * ROW_HEIGHT) as i32, (rows.end * ROW_HEIGHT + ROW_HEIGHT / 2) as i32);
-    let (shown_from, height) = (scroller.scroll_top(), scroller.client_height());
+    let top = (rows.start * ROW_HEIGHT) as i32;
+    let bottom = (rows.end * ROW_HEIGHT + ROW_HEIGHT / 2) as i32;
+    let shown_from = scroller.scroll_top();
+    let height = scroller.client_height();
     if top < shown_from || bottom > shown_from + height {
         let spare = (height - (bottom - top)).max(0);
         scroller.set_scroll_top(top - spare / 2);

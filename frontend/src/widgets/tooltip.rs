@@ -49,7 +49,8 @@ fn find<'a>(catalog: &'a Catalog, written: &str) -> Option<&'a OpDoc> {
 
 /// Below the element, or above it in the lower part of the window.
 fn placement(element: &Element) -> String {
-    let (bounds, height) = (element.get_bounding_client_rect(), f64::from(document_element().client_height()));
+    let bounds = element.get_bounding_client_rect();
+    let height = f64::from(document_element().client_height());
     let side = if bounds.bottom() < height * 0.7 {
         format!("top: {:.0}px", bounds.bottom() + 6.0)
     } else {

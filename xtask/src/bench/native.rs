@@ -32,7 +32,8 @@ fn compare(shape: &str, text: &str, toyground: &Path, mlir_opt: &MlirOpt) -> Res
     }
     let [ours, theirs, start_up] = runs.map(|runs| Cost::median(&runs));
     let their_work = theirs.milliseconds - start_up.milliseconds;
-    let (our_ops, their_ops) = (count_ops(&our_output)?, count_ops(&their_output)?);
+    let our_ops = count_ops(&our_output)?;
+    let their_ops = count_ops(&their_output)?;
 
     println!("\n--canonicalize --cse on {OPS} ops in {shape}; mlir-opt starts in {:.0} ms", start_up.milliseconds);
     println!("{:<28} {:>10} {:>10} {:>8}  goal", "", "Toyground", "mlir-opt", "ratio");

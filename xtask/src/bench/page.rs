@@ -24,7 +24,8 @@ pub fn beside_mlir_opt() -> Result<()> {
     fs::write(&toy, workloads::toy(STATEMENTS))?;
 
     announce("Timing the page beside mlir-opt");
-    let (mut runs, mut start_ups) = (Vec::new(), Vec::new());
+    let mut runs = Vec::new();
+    let mut start_ups = Vec::new();
     for _ in 0..RUNS {
         runs.push(mlir_opt.clean_up(&mlir, &mlir.with_extension("out"))?);
         start_ups.push(mlir_opt.start_up()?);

@@ -37,7 +37,9 @@ pub fn webassembly() -> Result<()> {
     let native = Native::prepare(&toyground("opt", PLAIN, "plain.mlir")?)?;
     let timer = bundle(&node, "time-modules")?;
 
-    let (mut plain, mut scheduled, mut compiled) = (Vec::new(), Vec::new(), Vec::new());
+    let mut plain = Vec::new();
+    let mut scheduled = Vec::new();
+    let mut compiled = Vec::new();
     for _ in 0..ROUNDS {
         let lines = ask(command("node").arg(&timer).arg(&chromium).arg(RUNS.to_string()).args(&modules));
         let lines = lines.context("Chromium could not time the modules")?;
@@ -113,7 +115,8 @@ impl Native {
 fn with_timer(loops: &str) -> Result<String> {
     let (before, after) = loops.split_once("toy.print ").context("the program prints nothing")?;
     let (buffer, after) = after.split_once(" : memref<f64>").context("the program prints no scalar")?;
-    let (before, after) = (before.replace("@main", "@kernel"), after.trim_end().trim_end_matches('}'));
+    let before = before.replace("@main", "@kernel");
+    let after = after.trim_end().trim_end_matches('}');
     Ok(format!(
         "{before}%sum = memref.load {buffer}[] : memref<f64>
     func.call @printF64(%sum) : (f64) -> ()

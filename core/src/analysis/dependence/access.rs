@@ -93,12 +93,12 @@ fn subscripts(ir: &Ir, op: Op, memref: Value) -> Vec<Option<Subscript>> {
 
 impl Access {
     /// `%A[%i - 1, %j]`, or the name of an op that is no load and no store.
-    pub fn spell(&self, ir: &Ir, names: &Names) -> String {
+    pub fn format(&self, ir: &Ir, names: &Names) -> String {
         let Some((buffer, at)) = ir.element_access(self.op) else { return ir.op_name(self.op).into() };
-        let inputs: Vec<_> = at.operands.iter().map(|&operand| names.spell(ir, operand)).collect();
+        let inputs: Vec<_> = at.operands.iter().map(|&operand| names.format(ir, operand)).collect();
         let subscripts = at.map.with_symbols_as_dims().results;
         let subscripts: Vec<_> = subscripts.iter().map(|subscript| ir.format_named_expr(subscript, &inputs)).collect();
-        format!("{}[{}]", names.spell(ir, buffer), subscripts.join(", "))
+        format!("{}[{}]", names.format(ir, buffer), subscripts.join(", "))
     }
 }
 

@@ -58,11 +58,17 @@ impl Analysis {
         let Some(summary) = callee.and_then(|callee| self.summaries.get(&callee)) else {
             return add(true, Target::Anything);
         };
-        summary.output.inspect(|&is_write| add(is_write, Target::Output));
-        summary.anything.inspect(|&is_write| add(is_write, Target::Anything));
+        if let Some(is_write) = summary.output {
+            add(is_write, Target::Output);
+        }
+        if let Some(is_write) = summary.anything {
+            add(is_write, Target::Anything);
+        }
         summary.globals.values().for_each(|&(memref, is_write)| add(is_write, self.whole(ir, memref)));
         for &memref in ir.operands(call).iter().filter(|&&operand| ir.is_memref(ir.ty(operand))) {
-            summary.arguments.inspect(|&is_write| add(is_write, self.whole(ir, memref)));
+            if let Some(is_write) = summary.arguments {
+                add(is_write, self.whole(ir, memref));
+            }
         }
     }
 }

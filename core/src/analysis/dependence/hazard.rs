@@ -22,8 +22,8 @@ impl Hazard {
     /// "the load of `%A[%i]`". With no names, and for an op that is no load and no store, its kind and its line.
     pub fn quote(ir: &Ir, access: &Access, names: Option<&Names>) -> String {
         match names.filter(|_| ir.is_element_access(access.op)) {
-            Some(names) if access.is_write => format!("the store to `{}`", access.spell(ir, names)),
-            Some(names) => format!("the load of `{}`", access.spell(ir, names)),
+            Some(names) if access.is_write => format!("the store to `{}`", access.format(ir, names)),
+            Some(names) => format!("the load of `{}`", access.format(ir, names)),
             None => format!("the `{}` on line {}", ir.op_name(access.op), ir.source.line(ir.span(access.op).start)),
         }
     }

@@ -1,8 +1,9 @@
 //! Which accesses must keep their order. Every affine loop pass asks here.
 //!
 //! Two accesses depend on each other if one of them writes and some runs of them touch the same element. That is a set
-//! of linear constraints on the loop counters of both runs. A pass describes its change as a [`Schedule`], and the change
-//! is legal if no solution of the constraints has its two runs the wrong way round in it. Unknown means dependent.
+//! of linear constraints on the induction variables of both runs. A pass describes its change as a [`Schedule`], and
+//! the change is legal if no solution of the constraints has its two runs the wrong way round in it. Unknown means
+//! dependent.
 
 mod access;
 mod calls;
@@ -44,7 +45,7 @@ pub(crate) struct Dependence {
     /// Whether the source also comes first in the text.
     is_forward: bool,
     overlap: Overlap,
-    /// For each loop that holds both, the sink's counter minus the source's.
+    /// For each loop that holds both, the sink's induction variable minus the source's.
     gaps: Vec<Option<Row>>,
 }
 
@@ -60,7 +61,8 @@ impl Analysis {
         analysis
     }
 
-    /// Within one run of the nest. Each pair of accesses has one for each loop that carries it, and one within a turn.
+    /// Within one run of the nest. Each pair of accesses has one for each loop that carries it, and one within an
+    /// iteration.
     pub fn within(&self, ir: &Ir, nest: Op) -> Result<Vec<Dependence>, TooManyPairs> {
         self.carried_within(ir, nest, usize::MAX)
     }
@@ -74,11 +76,12 @@ impl Analysis {
         footprint.add(ir, self, self.accesses(ir, nest));
         let mut found = Vec::new();
         for (from, to) in self.rival_pairs(ir, &footprint, &footprint.accesses)? {
-            let (source, sink) = (&footprint.accesses[from], &footprint.accesses[to]);
+            let source = &footprint.accesses[from];
+            let sink = &footprint.accesses[to];
             let Some(mut overlap) = Overlap::new(ir, self, [source, sink], [Some(nest); 2]) else { continue };
             let common = common_loops(ir, source.op, sink.op, nest);
-            let counters = common.iter().map(|&op| nests::counter(ir, op)).take(limits::BAND_DEPTH);
-            let gaps: Vec<_> = counters.map(|counter| overlap.gap(ir, &counter, &counter)).collect();
+            let ivs = common.iter().map(|&op| nests::induction_index(ir, op)).take(limits::BAND_DEPTH);
+            let gaps: Vec<_> = ivs.map(|iv| overlap.gap(ir, &iv, &iv)).collect();
             let is_forward = from < to && source.op != sink.op;
             let may_recur = gaps.len() < common.len() || shares_other_loop(ir, source.op, sink.op, nest);
             let levels = (0..gaps.len())
@@ -129,7 +132,8 @@ impl Dependence {
         Dependence { source: source.clone(), sink: sink.clone(), is_forward, overlap, gaps }
     }
 
-    /// For each loop that holds both accesses, outermost first: by how much its counter grows from source to sink.
+    /// For each loop that holds both accesses, outermost first: by how much its induction variable grows from source to
+    /// sink.
     pub fn distance(&self) -> List<Range> {
         self.gaps.iter().map(|gap| self.overlap.range_of(gap)).collect()
     }

@@ -43,9 +43,9 @@ impl Overlap {
         let scope = self.scopes.into_iter().flatten().find(|&scope| ir.is_defined_in(a.base, scope));
         if let Some(scope) = scope.filter(|_| analysis.aliases.global(ir, a.base).is_none()) {
             let Some(allocation) = ir.producer(a.base).filter(|&op| ir.is_allocation(op)) else { return };
-            // Each turn of the loops around an allocation has a buffer of its own.
+            // Each iteration of the loops around an allocation has a buffer of its own.
             for around in loops_around(ir, allocation, scope) {
-                let gap = self.gap(ir, &nests::counter(ir, around), &nests::counter(ir, around));
+                let gap = self.gap(ir, &nests::induction_index(ir, around), &nests::induction_index(ir, around));
                 self.system.zero.extend(gap);
             }
         }
@@ -69,7 +69,7 @@ impl Overlap {
         let mut inner = op;
         while let Some(outer) = ir.parent(inner).filter(|_| inner != scope) {
             if ir.is(outer, &affine::FOR) {
-                self.row(ir, side, &nests::counter(ir, outer));
+                self.row(ir, side, &nests::induction_index(ir, outer));
             } else if ir.is(outer, &affine::IF) {
                 self.add_condition(ir, side, outer, ir.block_of(inner) == ir.body(outer));
             }
@@ -92,16 +92,17 @@ impl Overlap {
         }
     }
 
-    fn add_bounds(&mut self, ir: &Ir, side: usize, op: Op, counter: &Row) {
+    fn add_bounds(&mut self, ir: &Ir, side: usize, op: Op, iv: &Row) {
         for (is_upper, bound) in [false, true].into_iter().zip(affine::bounds(ir, op)) {
             for index in Index::of_map(ir, &bound).into_iter().flatten() {
-                let above = self.row(ir, side, &index).and_then(|bound| counter.plus(&bound, -1));
+                let above = self.row(ir, side, &index).and_then(|bound| iv.plus(&bound, -1));
                 self.system.not_negative.extend(if is_upper { above.and_then(below_zero) } else { above });
             }
         }
         if let (step @ 2.., Some(start)) = (affine::step(ir, op), nests::start(ir, op)) {
-            let (start, turn) = (self.row(ir, side, &start), self.system.new_unknown());
-            self.system.zero.extend(start.and_then(|start| start.plus(&turn, step)?.plus(counter, -1)));
+            let start = self.row(ir, side, &start);
+            let iteration = self.system.new_unknown();
+            self.system.zero.extend(start.and_then(|start| start.plus(&iteration, step)?.plus(iv, -1)));
         }
     }
 
@@ -126,11 +127,15 @@ impl Overlap {
         match atom {
             Atom::Quotient(dividend, divisor) => {
                 let remainder = self.row(ir, side, dividend).and_then(|dividend| dividend.plus(&unknown, -divisor));
-                remainder.inspect(|remainder| self.confine(remainder, 0, divisor - 1));
+                if let Some(remainder) = remainder {
+                    self.confine(&remainder, 0, divisor - 1);
+                }
             }
             Atom::Value(value) => {
-                let is_its_loop = |&op: &Op| ir.is(op, &affine::FOR) && affine::counter(ir, op) == *value;
-                ir.owner(*value).filter(is_its_loop).inspect(|&op| self.add_bounds(ir, side, op, &unknown));
+                let is_its_loop = |&op: &Op| ir.is(op, &affine::FOR) && affine::induction_variable(ir, op) == *value;
+                if let Some(op) = ir.owner(*value).filter(is_its_loop) {
+                    self.add_bounds(ir, side, op, &unknown);
+                }
             }
         }
         unknown

@@ -1,4 +1,4 @@
-//! A new order of turns, and the dependences that it would break.
+//! A new order of iterations, and the dependences that it would break.
 
 use super::Dependence;
 use super::overlap::Overlap;
@@ -6,29 +6,29 @@ use super::solver::Row;
 use crate::analysis::index::Index;
 use crate::ir::{Ir, Op};
 
-/// Each turn gets a time, a list of numbers that is computed from its counters. Times compare as words do in a
-/// dictionary. Accesses with equal times keep their order.
+/// Each iteration gets a time, a list of numbers that is computed from its induction variables. Times compare as words
+/// do in a dictionary. Accesses with equal times keep their order.
 #[derive(Clone)]
 pub(crate) struct Schedule {
-    /// For the source and for the sink: the nest, and the time of its turns. The two differ only when nests are fused.
+    /// For the source and for the sink: the nest, and the time of its iterations. The two differ only when nests are fused.
     pub sides: [(Op, Vec<Index>); 2],
     pub lanes: Option<Lanes>,
 }
 
-/// Turns with equal times run side by side, one op at a time, each in a lane of a vector.
+/// Iterations with equal times run side by side, one op at a time, each in a lane of a vector.
 #[derive(Clone, Copy)]
 pub(crate) struct Lanes {
-    /// How many loops of the nest lie outside the one whose turns these are.
+    /// How many loops of the nest lie outside the one whose iterations these are.
     pub depth: usize,
     /// With no loop inside, the order of the text is the order of the ops. Else no lane may depend on another.
     pub is_innermost: bool,
 }
 
-/// One turn of a real run.
+/// One iteration of a real run.
 pub(crate) struct Timed<'a> {
     pub time: &'a [i64],
-    /// The loops that it is in, outermost first, with their counters.
-    pub counters: &'a [(Op, i64)],
+    /// The loops that it is in, outermost first, with their induction variables.
+    pub ivs: &'a [(Op, i64)],
 }
 
 impl Schedule {
@@ -61,9 +61,9 @@ impl Schedule {
         Some(Dependence { overlap: overtaken.or_else(side_by_side)?, ..seen })
     }
 
-    /// The same question for two turns of a run. `is_forward` tells whether the source comes first in the text.
+    /// The same question for two iterations of a run. `is_forward` tells whether the source comes first in the text.
     pub fn breaks(&self, source: Timed, sink: Timed, is_forward: bool) -> bool {
-        let is_other_lane = |depth| source.counters.get(depth) != sink.counters.get(depth);
+        let is_other_lane = |depth| source.ivs.get(depth) != sink.ivs.get(depth);
         sink.time < source.time || sink.time == source.time && self.racing_loop(is_forward).is_some_and(is_other_lane)
     }
 

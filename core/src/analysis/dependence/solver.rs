@@ -56,7 +56,8 @@ impl Row {
     /// The greatest common divisor of its factors, which is 0 if they all are.
     fn divisor(&self) -> i64 {
         self.factors.iter().fold(0, |a, &b| {
-            let (mut a, mut b) = (a, b.abs());
+            let mut a = a;
+            let mut b = b.abs();
             while b != 0 {
                 (a, b) = (b, a % b);
             }
@@ -120,7 +121,8 @@ impl System {
         loop {
             let factors = equation.factors.iter().copied().enumerate().filter(|&(_, factor)| factor != 0);
             let (pivot, smallest) = factors.min_by_key(|(_, factor)| factor.abs()).ok_or(Stop::GaveUp)?;
-            let (mut taken, is_last) = (equation.clone(), smallest.abs() == 1);
+            let mut taken = equation.clone();
+            let is_last = smallest.abs() == 1;
             taken.divide(smallest);
             if !is_last {
                 taken.factors[pivot] = 0;
@@ -182,7 +184,7 @@ impl Range {
         self.least.filter(|_| self.least == self.most)
     }
 
-    /// As compiler books write it: `<` if the sink's turn is the later one, and `*` if it may be either.
+    /// As compiler books write it: `<` if the sink's iteration is the later one, and `*` if it may be either.
     pub fn direction(self) -> &'static str {
         match (self.least, self.most) {
             (Some(0), Some(0)) => "=",

@@ -26,7 +26,7 @@ pub(crate) struct Line {
 fn misfit(ir: &Ir) -> Option<Diagnostic> {
     let mut numbers = 0_i64;
     ir.all_ops().into_iter().skip(1).find_map(|op| {
-        numbers = numbers.saturating_add(syntax::spelled_numbers(ir, op));
+        numbers = numbers.saturating_add(syntax::written_numbers(ir, op));
         let why = match ir.parent(op) == Some(ir.module()) {
             _ if ir.has(op, Traits::SYMBOL_TABLE) => "it has no modules inside modules",
             _ if !is_llvm(ir, op) => "`convert-to-llvm` must run first",
@@ -89,7 +89,8 @@ impl<'a> Writer<'a> {
     }
 
     fn global(&mut self, op: Op) {
-        let (ir, value) = (self.ir, self.ir.attr(op, "value"));
+        let ir = self.ir;
+        let value = self.ir.attr(op, "value");
         let (linkage, contents) = match (linkage(ir, op), value) {
             ("external", None) => ("external ".into(), String::new()),
             (linkage, _) => {
@@ -98,7 +99,8 @@ impl<'a> Writer<'a> {
             }
         };
         let kind = if ir.attr(op, "constant").is_some() { "constant" } else { "global" };
-        let (name, ty) = (symbol(ir.symbol_text(op)), ty(ir, global_type(ir, op)));
+        let name = symbol(ir.symbol_text(op));
+        let ty = ty(ir, global_type(ir, op));
         self.line(op, format!("{name} = {linkage}{kind} {ty}{contents}{}", syntax::alignment(ir, op)));
     }
 
@@ -144,7 +146,8 @@ impl<'a> Writer<'a> {
     }
 
     fn edges(&self, blocks: &[Block]) -> FxHashMap<Block, Vec<Edge<'a>>> {
-        let (ir, mut edges) = (self.ir, FxHashMap::<_, Vec<_>>::default());
+        let ir = self.ir;
+        let mut edges = FxHashMap::<_, Vec<_>>::default();
         for (&block, branch) in blocks.iter().filter_map(|block| Some((block, ir.last_op(*block)?))) {
             for (way, &target) in ir.successors(branch).iter().enumerate() {
                 let from = self.detour(branch).filter(|_| way == 1).unwrap_or_else(|| self.labels[&block].clone());

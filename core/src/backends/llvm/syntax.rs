@@ -1,11 +1,11 @@
-//! LLVM IR's own spelling of types, constants and names.
+//! LLVM IR's own form of types, constants and names.
 
 use crate::dialects::llvm::{ARRAY_TYPE, STRUCT_TYPE, ZERO, is_pointer, member_count, member_type};
 use crate::ir::print::c_scientific;
 use crate::ir::{Attr, AttrKind, Ir, Op, Scalar, Type, TypeKind, element_count};
 
-pub(super) fn ty(ir: &Ir, spelled: Type) -> String {
-    match (ir.type_kind(spelled), ir.dialect_parts(spelled, &STRUCT_TYPE), ir.dialect_parts(spelled, &ARRAY_TYPE)) {
+pub(super) fn ty(ir: &Ir, written: Type) -> String {
+    match (ir.type_kind(written), ir.dialect_parts(written, &STRUCT_TYPE), ir.dialect_parts(written, &ARRAY_TYPE)) {
         (_, Some((members, _)), _) => format!("{{ {} }}", types(ir, members)),
         (.., Some((element, length))) => format!("[{length} x {}]", types(ir, element)),
         (TypeKind::Vector { shape, element }, ..) => format!("<{} x {}>", shape[0], ty(ir, *element)),
@@ -31,11 +31,11 @@ pub(super) fn symbol(name: &str) -> String {
 }
 
 fn quoted(text: &str) -> String {
-    let spell = |byte: u8| match byte {
+    let show = |byte: u8| match byte {
         b' '..=b'~' if byte != b'"' && byte != b'\\' => char::from(byte).into(),
         _ => format!("\\{byte:02X}"),
     };
-    format!("\"{}\"", text.bytes().map(spell).collect::<String>())
+    format!("\"{}\"", text.bytes().map(show).collect::<String>())
 }
 
 /// Of a definition, for which `external` goes without saying.
@@ -60,7 +60,7 @@ pub(super) fn inlined(ir: &Ir, op: Op) -> String {
 }
 
 /// How many numbers it takes to write the op's value, where MLIR may write one for all.
-pub(super) fn spelled_numbers(ir: &Ir, op: Op) -> i64 {
+pub(super) fn written_numbers(ir: &Ir, op: Op) -> i64 {
     let value = ir.attr(op, "value").filter(|&value| !is_zero(ir, value));
     value.and_then(|value| ir.shape(ir.attr_type(value)?)).map_or(1, |shape| element_count(shape).unwrap_or(i64::MAX))
 }

@@ -46,7 +46,8 @@ impl Builder {
 
     pub fn finish(mut self, name: Rc<str>, results: Vec<Kind>, origin: Option<Op>) -> Function {
         let mut items_of = |scope: Scope| std::mem::take(&mut self.scopes[scope]).into_iter();
-        let (mut body, mut path) = (Vec::with_capacity(self.statement_count), vec![items_of(0)]);
+        let mut body = Vec::with_capacity(self.statement_count);
+        let mut path = vec![items_of(0)];
         while let Some(items) = path.last_mut() {
             match items.next() {
                 Some(Item::Statement(statement)) => body.push(statement),
@@ -114,11 +115,11 @@ impl Builder {
     /// Starts a `block`, a `loop` or an `if`, in a scope of its own.
     pub fn open(&mut self, instr: Instr, arguments: &[Operand]) {
         self.enter();
-        self.act(instr, arguments);
+        self.statement(instr, arguments);
     }
 
     pub fn close(&mut self) {
-        self.act(Instr::End, &[]);
+        self.statement(Instr::End, &[]);
         let scope = self.leave();
         self.link(scope);
     }
@@ -138,7 +139,7 @@ impl Builder {
     }
 
     /// A statement with an effect and no result.
-    pub fn act(&mut self, instr: Instr, arguments: &[Operand]) {
+    pub fn statement(&mut self, instr: Instr, arguments: &[Operand]) {
         self.perform(instr, arguments, &[]);
     }
 
@@ -197,7 +198,7 @@ impl Builder {
     pub fn store(&mut self, value: impl Into<Operand>, (address, offset): (Operand, u32)) {
         let codes = code![i32_store, i64_store, f32_store, f64_store, v128_store];
         let value = value.into();
-        self.act(Instr::Access(codes[self.kind(value) as usize], offset), &[address, value]);
+        self.statement(Instr::Access(codes[self.kind(value) as usize], offset), &[address, value]);
     }
 
     /// Sets all the locals at once: none is changed before all values have been read.
@@ -216,6 +217,6 @@ impl Builder {
     }
 
     pub fn leave_function(&mut self, results: &[Operand]) {
-        self.act(Instr::Plain(code![return_]), results);
+        self.statement(Instr::Plain(code![return_]), results);
     }
 }

@@ -16,14 +16,17 @@ fn value_type(kind: Kind) -> ValType {
 
 /// Also returns the size of each function.
 pub(super) fn encode(compiled: &Compiled) -> (Vec<u8>, Vec<usize>) {
-    let (mut types, mut signatures) = (TypeSection::new(), FxHashMap::default());
+    let mut types = TypeSection::new();
+    let mut signatures = FxHashMap::default();
     let mut type_index = |parameters: Vec<Kind>, results: &[Kind]| {
         *signatures.entry((parameters.clone(), results.to_vec())).or_insert_with(|| {
             types.ty().function(parameters.into_iter().map(value_type), results.iter().copied().map(value_type));
             types.len() - 1
         })
     };
-    let (mut imports, mut declarations, mut code) = (ImportSection::new(), FunctionSection::new(), CodeSection::new());
+    let mut imports = ImportSection::new();
+    let mut declarations = FunctionSection::new();
+    let mut code = CodeSection::new();
     let mut indices = FxHashMap::default();
     for import in &compiled.imports {
         indices.insert(import.callee(), imports.len());
@@ -45,7 +48,9 @@ pub(super) fn encode(compiled: &Compiled) -> (Vec<u8>, Vec<usize>) {
     };
     let sizes = compiled.functions.iter().map(encode_body).collect();
 
-    let (mut memories, mut exports, mut data) = (MemorySection::new(), ExportSection::new(), DataSection::new());
+    let mut memories = MemorySection::new();
+    let mut exports = ExportSection::new();
+    let mut data = DataSection::new();
     let minimum = compiled.pages().into();
     memories.memory(MemoryType { minimum, maximum: None, memory64: false, shared: false, page_size_log2: None });
     exports.export("main", ExportKind::Func, indices[ENTRY]);
@@ -101,7 +106,8 @@ impl Encoder<'_> {
             Instr::End => self.depth -= 1,
             _ => {}
         }
-        let (sink, distance) = (&mut self.sink, |label: &Label| self.depth - self.depths[label]);
+        let sink = &mut self.sink;
+        let distance = |label: &Label| self.depth - self.depths[label];
         match &statement.instr {
             Instr::Plain(code) => code.encode(sink, 0),
             Instr::Access(code, offset) => code.encode(sink, *offset),

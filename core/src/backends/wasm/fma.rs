@@ -71,7 +71,8 @@ pub(super) fn double_fma() -> Function {
     let unfused = wasm!(f, (f64_add (f64_mul a b) c));
     let has_exact_product = wasm!(f, (i32_eqz (i32_and is_a_plain is_b_plain)));
     f.return_if(has_exact_product, &[unfused]);
-    let (one_term, has_one_term) = (wasm!(f, (select (f64_mul a b) c (f64_eq c 0.0))), wasm!(f, (i32_eqz is_c_plain)));
+    let one_term = wasm!(f, (select (f64_mul a b) c (f64_eq c 0.0)));
+    let has_one_term = wasm!(f, (i32_eqz is_c_plain));
     f.return_if(has_one_term, &[one_term]);
 
     // Near 1, nothing overflows or underflows. An addend far below the product only needs to leave its trace.
@@ -82,7 +83,9 @@ pub(super) fn double_fma() -> Function {
     f.return_if(is_product_lost, &[c]);
     let lead = f.clamp(lead, 200);
     let addend = f.scale(z, lead);
-    let ((x1, x2), (y1, y2), high) = (f.halves(x), f.halves(y), wasm!(f, (f64_mul x y)));
+    let (x1, x2) = f.halves(x);
+    let (y1, y2) = f.halves(y);
+    let high = wasm!(f, (f64_mul x y));
     let upper_error = wasm!(f, (f64_add (f64_add (f64_sub (f64_mul x1 y1) high) (f64_mul x1 y2)) (f64_mul x2 y1)));
     let low = wasm!(f, (f64_add upper_error (f64_mul x2 y2)));
     let (sum, sum_error) = f.exact_sum(high, addend);
@@ -90,7 +93,8 @@ pub(super) fn double_fma() -> Function {
     let (rounded, error) = f.exact_sum(sum, rest);
 
     // A subnormal result is rounded once more. If that meets a tie, the first rounding's error decides it.
-    let (result, undo) = (f.scale(rounded, exponent), wasm!(f, (i64_sub 0_i64 exponent)));
+    let result = f.scale(rounded, exponent);
+    let undo = wasm!(f, (i64_sub 0_i64 exponent));
     let lost = wasm!(f, (f64_sub rounded {f.scale(result, undo)}));
     let mirrored = wasm!(f, (f64_add rounded lost));
     let other = f.scale(mirrored, exponent);

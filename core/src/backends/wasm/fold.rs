@@ -4,7 +4,8 @@ use super::code::Operand;
 use super::opcodes::Code;
 
 pub(super) fn fold(code: Code, arguments: &[Operand]) -> Option<Operand> {
-    let (first, last) = (arguments[0], arguments[arguments.len() - 1]);
+    let first = arguments[0];
+    let last = arguments[arguments.len() - 1];
     let float = |bits: i64| f64::from_bits(bits as u64);
     let integer = |bits| Operand::from_bits(code.result(), bits);
     let flag = |holds: bool| Operand::from(i32::from(holds));

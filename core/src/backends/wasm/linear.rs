@@ -87,7 +87,8 @@ impl Builder {
     /// Adds the terms to `start`, in its kind. Those of outer loops come first, so that their sum is hoisted.
     fn add_up(&mut self, start: Operand, linear: &Linear) -> Operand {
         let kind = self.kind(start);
-        let (add, multiply) = (code![i32_add, i64_add][kind as usize], code![i32_mul, i64_mul][kind as usize]);
+        let add = code![i32_add, i64_add][kind as usize];
+        let multiply = code![i32_mul, i64_mul][kind as usize];
         let mut terms = List::from_slice(&[start]);
         for &(local, factor) in &linear.terms {
             let term = if kind == Kind::I32 { wasm!(self, (i32_wrap_i64 local)) } else { local.into() };
@@ -116,7 +117,8 @@ impl Builder {
             (_, Some(factor)) => a.times(factor),
             _ => {
                 // The constant stays outside, so that neighbouring elements share the multiplication.
-                let (varying, factor) = (self.value(&Linear { constant: 0, ..a.clone() }), self.value(b));
+                let varying = self.value(&Linear { constant: 0, ..a.clone() });
+                let factor = self.value(b);
                 let product = wasm!(self, (i64_mul varying factor));
                 self.linear(product).plus(b, a.constant)
             }
@@ -142,8 +144,8 @@ impl Builder {
     }
 
     /// `last` is just below an upper bound that does not wrap. It may itself, but not in a loop that has been entered.
-    pub fn bound_counter(&mut self, counter: Local, first: Linear, last: Option<Linear>) {
-        self.record(counter, vec![first], last.into_iter().chain([(i64::MAX - 1).into()]).collect());
+    pub fn bound_iv(&mut self, iv: Local, first: Linear, last: Option<Linear>) {
+        self.record(iv, vec![first], last.into_iter().chain([(i64::MAX - 1).into()]).collect());
     }
 
     /// The sum as one local, of which nothing is known.
@@ -214,7 +216,8 @@ impl Builder {
         if self.is_below(a, b, 0) || self.is_below(b, a, 0) {
             return if self.is_below(a, b, 0) == is_maximum { b.clone() } else { a.clone() };
         }
-        let (x, y) = (self.value(a), self.value(b));
+        let x = self.value(a);
+        let y = self.value(b);
         let chosen = if is_maximum {
             wasm!(self, (select y x (i64_lt_s x y)))
         } else {

@@ -76,7 +76,8 @@ pub(crate) fn compile(ir: &Ir, checks: WasmChecks) -> Result<Compiled, Diagnosti
     let origins = lower::lower(&mut ir, main)?;
     let main = find_main(&ir)?;
     let emit::Parts { imports, functions, data, traps, .. } = emit::emit(&ir, main, checks)?;
-    let (main, imports) = (ir.span(main), imports.into_iter().collect());
+    let main = ir.span(main);
+    let imports = imports.into_iter().collect();
     let mut compiled = Compiled { bytes: Vec::new(), ir, origins, main, imports, functions, data, traps };
     let (bytes, sizes) = encode::encode(&compiled);
     compiled.functions.iter().zip(sizes).try_for_each(|(function, size)| compiled.check_limits(function, size))?;

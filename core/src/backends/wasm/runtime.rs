@@ -90,12 +90,12 @@ pub(super) fn start<const N: usize>(parameters: [(&str, Kind); N]) -> (Builder, 
 pub(super) fn entry(main: &Function, printer: Option<&Function>, data_bytes: usize, cells: &[i32]) -> Function {
     let (mut b, []) = start([]);
     let fill = code![memory_fill];
-    b.act(Instr::Plain(fill), &[0.into(), 0.into(), (DATA_START as i32).into()]);
+    b.statement(Instr::Plain(fill), &[0.into(), 0.into(), (DATA_START as i32).into()]);
     b.store((DATA_START + data_bytes as u32).next_multiple_of(HEADER) as i32, (HEAP_END.into(), 0));
     cells.iter().for_each(|&cell| b.store(0, (cell.into(), 0)));
     let results = b.perform(Instr::Call(main.name.clone()), &[], &main.results);
     if let Some(printer) = printer {
-        b.act(Instr::Call(printer.name.clone()), &results.into_iter().map(Operand::from).collect::<Vec<_>>());
+        b.statement(Instr::Call(printer.name.clone()), &results.into_iter().map(Operand::from).collect::<Vec<_>>());
     }
     b.finish(ENTRY.into(), Vec::new(), None)
 }
@@ -111,7 +111,8 @@ pub(super) fn allocate() -> Function {
     let last = wasm!(b, (i32_or (i32_sub bytes (i32_ne bytes 0)) {HEADER as i32 - 1}));
     let class = wasm!(b, (i32_sub 32 (i32_clz last)));
     let list = (wasm!(b, (i32_shl {b.word(class, "size_class")} 2)), FREE_LISTS);
-    let (buffer, reused) = (b.local(Kind::I32), b.load(Kind::I32, list));
+    let buffer = b.local(Kind::I32);
+    let reused = b.load(Kind::I32, list);
     b.word(buffer, "buffer");
     b.word(reused, "reused");
 
@@ -119,7 +120,7 @@ pub(super) fn allocate() -> Function {
     let next = b.load_field(reused, Field::Next);
     b.store(next, list);
     b.set(buffer, reused);
-    b.act(Instr::Else, &[]);
+    b.statement(Instr::Else, &[]);
     let gap = wasm!(b, (select {(HEADER + STAGGER) as i32} {HEADER as i32} (i32_ge_u bytes {PAGE as i32})));
     let fresh = wasm!(b, (i32_add {b.load(Kind::I32, (HEAP_END.into(), 0))} gap));
     let end = wasm!(b, (i32_add fresh (i32_shl 1 class)));
@@ -144,7 +145,8 @@ pub(super) fn allocate() -> Function {
     {
         b.store_field(buffer, field, value);
     }
-    let (at, again) = (b.local(Kind::I32), b.label());
+    let at = b.local(Kind::I32);
+    let again = b.label();
     b.word(at, "at");
     b.set(at, buffer);
     b.open(Instr::Loop(again), &[]);
@@ -154,7 +156,7 @@ pub(super) fn allocate() -> Function {
     let next = wasm!(b, (i32_add at {HEADER as i32}));
     let has_more = wasm!(b, (i32_lt_u next (i32_add buffer bytes)));
     b.set(at, next);
-    b.act(Instr::BrIf(again), &[has_more]);
+    b.statement(Instr::BrIf(again), &[has_more]);
     b.close();
     b.leave_function(&[buffer.into()]);
     b.finish(ALLOCATE.into(), vec![Kind::I32], None)
@@ -179,9 +181,9 @@ pub(super) fn free_stack() -> Function {
     let is_done = wasm!(b, (i32_eqz buffer));
     b.return_if(is_done, &[]);
     let next = b.load_field(buffer, Field::Next);
-    b.act(Instr::Call(FREE.into()), &[buffer.into()]);
+    b.statement(Instr::Call(FREE.into()), &[buffer.into()]);
     b.set(buffer, next);
-    b.act(Instr::Br(again), &[]);
+    b.statement(Instr::Br(again), &[]);
     b.close();
     b.finish(FREE_STACK.into(), Vec::new(), None)
 }

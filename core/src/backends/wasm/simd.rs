@@ -9,7 +9,8 @@ use std::ops::Range;
 
 /// Cuts rows of lanes into as many whole `v128`s as fit, and single lanes for each row's tail.
 pub(super) fn groups(count: usize, row: usize, kind: Kind) -> impl Iterator<Item = Range<usize>> {
-    let (row, width) = (row.max(1), kind.lanes());
+    let row = row.max(1);
+    let width = kind.lanes();
     let length_at = move |start: usize| if start % row + width <= row { width } else { 1 };
     std::iter::successors(Some(0), move |&start| Some(start + length_at(start)))
         .take_while(move |&start| start < count)

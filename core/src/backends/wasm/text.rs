@@ -77,11 +77,12 @@ impl Writer<'_> {
     }
 
     fn function(&mut self, function: &Function, names: &Names) {
-        let (mut identifiers, mut temporaries) = (Identifiers::default(), 0..);
+        let mut identifiers = Identifiers::default();
+        let mut temporaries = 0..;
         let name_of = |(_, name): &(Kind, LocalName)| match name {
             LocalName::Temporary => identifiers.fresh(&format!("t{}", temporaries.next().unwrap_or(0))),
             LocalName::Word(word) => identifiers.fresh(word),
-            LocalName::Value(value) => identifiers.fresh(&names.spell(&self.compiled.ir, *value)[1..]),
+            LocalName::Value(value) => identifiers.fresh(&names.format(&self.compiled.ir, *value)[1..]),
         };
         self.locals = function.locals.values().map(name_of).collect();
         self.labels.clear();

@@ -56,7 +56,8 @@ fn drop_unread(function: &mut Function) -> SecondaryMap<Local, u32> {
 
 fn nest(function: &mut Function, reads: &SecondaryMap<Local, u32>) {
     // The body is rewritten in place, and the first `kept` statements are done.
-    let (body, mut kept) = (&mut function.body, 0_usize);
+    let body = &mut function.body;
+    let mut kept = 0_usize;
     for at in 0..body.len() {
         let mut statement = std::mem::take(&mut body[at]);
         let is_copy = statement.instr == Instr::Copy;
@@ -82,7 +83,8 @@ fn nest(function: &mut Function, reads: &SecondaryMap<Local, u32>) {
 
 /// The first and the last statement during which each local holds something. One that lives into a loop lives through it.
 fn lives(function: &mut Function) -> SecondaryMap<Local, Option<(usize, usize)>> {
-    let (mut ends, mut open) = (vec![0; function.body.len()], Vec::new());
+    let mut ends = vec![0; function.body.len()];
+    let mut open = Vec::new();
     for (at, statement) in function.body.iter().enumerate() {
         match statement.instr {
             Instr::Block(_) | Instr::Loop(_) | Instr::If => open.push(at),
@@ -90,7 +92,8 @@ fn lives(function: &mut Function) -> SecondaryMap<Local, Option<(usize, usize)>>
             _ => {}
         }
     }
-    let (mut lives, mut loops) = (SecondaryMap::<Local, Option<(usize, usize)>>::new(), Vec::<usize>::new());
+    let mut lives = SecondaryMap::<Local, Option<(usize, usize)>>::new();
+    let mut loops = Vec::<usize>::new();
     for (at, statement) in function.body.iter_mut().enumerate() {
         loops.retain(|&start| ends[start] > at);
         loops.extend(matches!(statement.instr, Instr::Loop(_)).then_some(at));

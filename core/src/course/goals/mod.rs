@@ -85,7 +85,8 @@ impl Judge<'_> {
 
     /// A number, and a sentence that tells it. `None` if there is no such measure.
     fn measure(&self, measure: &[&str], stage: &StageRecord) -> Result<Option<(usize, String)>, String> {
-        let (ir, after) = (&*stage.ir, format!("After {}", stage.name));
+        let ir = &*stage.ir;
+        let after = format!("After {}", stage.name);
         let some = |count: usize| if count == 0 { "no".into() } else { count.to_string() };
         Ok(Some(match *measure {
             ["ops", name] => {

@@ -24,14 +24,15 @@ const ACCESS: OpDef = OpDef {
 
 pub(crate) static LOAD: OpDef = OpDef {
     name: "affine.load",
-    summary: "Reads one element of a buffer. Its subscripts are affine in the loop counters, so passes can tell which.",
+    summary: "Reads one element of a buffer. Its subscripts are affine in the induction variables, so passes can tell which.",
     example: "%element = affine.load %m[%i + 1] : memref<2xf64>",
     operands: &[one("buffer", MEMREF), many("subscripts", INDEX)],
     results: &[one("result", ANY)],
     effects: Effects::These(&[Effect::Read(0)]),
     verify: Some(|ir, op| verify(ir, op, ir.operand_type(op, 0), ir.result_type(op))),
     semantics: Semantics::Compute(|machine, op| {
-        let (ir, operands) = (machine.ir, machine.ir.operands(op));
+        let ir = machine.ir;
+        let operands = machine.ir.operands(op);
         machine.load(&*machine.view(operands[0])?, &evaluate(machine, map_of(ir, op), &operands[1..])?)
     }),
     ..ACCESS
@@ -39,13 +40,14 @@ pub(crate) static LOAD: OpDef = OpDef {
 
 pub(crate) static STORE: OpDef = OpDef {
     name: "affine.store",
-    summary: "Writes one element of a buffer. Its subscripts are affine in the loop counters, so passes can tell which.",
+    summary: "Writes one element of a buffer. Its subscripts are affine in the induction variables, so passes can tell which.",
     example: "affine.store %x, %m[%i + 1] : memref<2xf64>",
     operands: &[one("value", ANY), one("buffer", MEMREF), many("subscripts", INDEX)],
     effects: Effects::These(&[Effect::Write(1)]),
     verify: Some(|ir, op| verify(ir, op, ir.operand_type(op, 1), ir.operand_type(op, 0))),
-    semantics: Semantics::Act(|machine, op| {
-        let (ir, operands) = (machine.ir, machine.ir.operands(op));
+    semantics: Semantics::Execute(|machine, op| {
+        let ir = machine.ir;
+        let operands = machine.ir.operands(op);
         let index = evaluate(machine, map_of(ir, op), &operands[2..])?;
         machine.store(&*machine.view(operands[1])?, &index, &machine.get(operands[0]).clone())
     }),
@@ -62,7 +64,8 @@ pub(crate) fn store(rw: &mut Rewriter, value: Value, buffer: Value, at: AppliedM
 }
 
 fn verify(ir: &Ir, op: Op, buffer: Type, element: Type) -> Result<(), String> {
-    let (map, operands) = (map_of(ir, op), map_operands(ir, op));
+    let map = map_of(ir, op);
+    let operands = map_operands(ir, op);
     verify_access(ir, buffer, map.results.len(), element)?;
     verify_operands(ir, map, operands)
 }
@@ -87,7 +90,8 @@ fn parse(p: &mut Parser, new: &mut NewOp) -> Parsed<()> {
 }
 
 fn print(p: &mut Printer, op: Op) {
-    let (ir, map) = (p.ir, map_of(p.ir, op));
+    let ir = p.ir;
+    let map = map_of(p.ir, op);
     let (leading, inputs) = ir.operands(op).split_at(ir.info(op).operands.len() - 1);
     let (dims, symbols) = inputs.split_at(map.dims);
     p.text(" ")

@@ -99,7 +99,8 @@ impl Inputs {
     /// An expression for the value, looking through one `affine.apply`.
     fn absorb(&mut self, ir: &Ir, value: Value, is_symbol: bool) -> AffineExpr {
         let Some(apply) = ir.defining_op(value, &APPLY) else { return self.add(ir, value, is_symbol) };
-        let (map, operands) = (map_of(ir, apply), ir.operands(apply).iter().enumerate());
+        let map = map_of(ir, apply);
+        let operands = ir.operands(apply).iter().enumerate();
         let substitutes: Vec<_> =
             operands.map(|(at, &operand)| self.add(ir, operand, is_symbol || at >= map.dims)).collect();
         map.results[0].substitute(&substitutes[..map.dims], &substitutes[map.dims..])
@@ -109,7 +110,7 @@ impl Inputs {
         if let Some(constant) = ir.constant_int(value) {
             return AffineExpr::Constant(constant);
         }
-        // Folding may have put a loop's counter in a symbol's place.
+        // Folding may have put a loop's induction variable in a symbol's place.
         self.place(value, is_valid_symbol(ir, value) || is_symbol && !is_valid_dim(ir, value))
     }
 
@@ -148,7 +149,7 @@ pub(super) fn verify_operands(ir: &Ir, map: &AffineMap, operands: &[Value]) -> R
     let (dims, symbols) = operands.split_at(map.dims);
     if !dims.iter().all(|&dim| is_valid_dim(ir, dim)) {
         return Err(
-            "has an operand that is not a valid dimension: it must be affine in `affine.for` counters and symbols"
+            "has an operand that is not a valid dimension: it must be affine in `affine.for` induction variables and symbols"
                 .into(),
         );
     }
@@ -171,7 +172,8 @@ pub(super) fn parse_application(
     let dims = p.bracketed("()", Parser::operand)?;
     let symbols = if p.at("[") { p.bracketed("[]", Parser::operand)? } else { List::new() };
     if (dims.len(), symbols.len()) != (map.dims, map.symbols) {
-        let (dims, symbols) = (counted(map.dims, "dimension"), counted(map.symbols, "symbol"));
+        let dims = counted(map.dims, "dimension");
+        let symbols = counted(map.symbols, "symbol");
         return Err(Diagnostic::error(
             p.since(start),
             format!("this {kind} takes {dims} in `(…)` and {symbols} in `[…]`"),

@@ -78,7 +78,7 @@ pub(crate) fn apply_map(rw: &mut Rewriter, def: &'static OpDef, applied: Applied
 /// Each result of the map as a value, with an op only where it takes one.
 pub(crate) fn apply_each(rw: &mut Rewriter, AppliedMap { map, operands }: &AppliedMap) -> List<Value> {
     let index = |subscript: &AffineExpr| match *subscript {
-        AffineExpr::Dim(counter) => operands[counter],
+        AffineExpr::Dim(iv) => operands[iv],
         AffineExpr::Constant(number) => arith::index(rw, number),
         _ => {
             let single = AppliedMap::new(AffineMap { results: vec![subscript.clone()], ..map.clone() }, operands);
@@ -88,7 +88,8 @@ pub(crate) fn apply_each(rw: &mut Rewriter, AppliedMap { map, operands }: &Appli
     map.results.iter().map(index).collect()
 }
 
-/// For an op that has been copied to where a symbol of its map is a loop's counter: makes all its inputs dimensions.
+/// For an op that has been copied to where a symbol of its map is a loop's induction variable: makes all its inputs
+/// dimensions.
 pub(crate) fn demote_varying_symbols(rw: &mut Rewriter, op: Op) {
     if !rw.is(op, &APPLY) {
         return;
@@ -105,7 +106,8 @@ fn takes_dim_for_symbol(ir: &Ir, op: Op) -> bool {
 }
 
 fn verify(ir: &Ir, op: Op) -> Result<(), String> {
-    let (map, is_apply) = (map_of(ir, op), ir.is(op, &APPLY));
+    let map = map_of(ir, op);
+    let is_apply = ir.is(op, &APPLY);
     verify_operand_count(map, ir.operands(op))?;
     match map.results.len() {
         0 => Err("needs a map with a result".into()),
@@ -125,7 +127,8 @@ fn run(machine: &mut Machine, op: Op) -> Result<Datum, Trap> {
 }
 
 fn fold(ir: &Ir, op: Op) -> Option<Folded> {
-    let (map, operands) = (map_of(ir, op), ir.operands(op));
+    let map = map_of(ir, op);
+    let operands = ir.operands(op);
     match map.results[..] {
         [AffineExpr::Dim(dim)] => Some(Folded::value(operands[dim])),
         [AffineExpr::Symbol(symbol)] => Some(Folded::value(operands[map.dims + symbol])),

@@ -6,7 +6,7 @@ use crate::ir::signature::SEGMENT_SIZES;
 use crate::ir::{AttrKind, Block, InsertionPoint, List, NewOp, Op, Type, Value};
 use crate::rewrite::Rewriter;
 
-/// An empty loop that carries nothing. Returns its counter, and the place for its body.
+/// An empty loop that carries nothing. Returns its induction variable, and the place for its body.
 pub(crate) fn build_for(rw: &mut Rewriter, lower: AppliedMap, upper: AppliedMap, step: i64) -> (Value, InsertionPoint) {
     let (_, body) = start_for(rw, [lower, upper], step, &[]);
     (rw.arguments(body)[0], InsertionPoint::Before(end_block(rw, body, &[])))
@@ -14,7 +14,8 @@ pub(crate) fn build_for(rw: &mut Rewriter, lower: AppliedMap, upper: AppliedMap,
 
 /// A loop that carries these values, and its body, which still lacks its [`end_block`].
 pub(crate) fn start_for(rw: &mut Rewriter, bounds: [AppliedMap; 2], step: i64, initial: &[Value]) -> (Op, Block) {
-    let ([lower, upper], carried) = (bounds, rw.types(initial));
+    let [lower, upper] = bounds;
+    let carried = rw.types(initial);
     let (region, body) = rw.create_body(&[&[rw.index_type()], &carried[..]].concat());
     let new = NewOp::new(&FOR).segment(&lower.operands).segment(&upper.operands).segment(initial).region(region);
     let new = new.attr("lowerBoundMap", rw.map_attr(lower.map)).attr("upperBoundMap", rw.map_attr(upper.map));

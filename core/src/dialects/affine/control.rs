@@ -16,7 +16,7 @@ pub(super) const BOUNDS: [(&str, &str); 2] = [("lowerBoundMap", "max"), ("upperB
 pub(crate) static FOR: OpDef = OpDef {
     name: "affine.for",
     summary: "A loop from its lower bound up to, but not including, its upper bound. \
-              Both are affine, so passes know exactly which turns it takes.",
+              Both are affine, so passes know exactly which iterations it runs.",
     example: "affine.for %k = 0 to 2 {\n  affine.store %x, %m[%k] : memref<2xf64>\n}",
     operands: &[
         many("lower bound's operands", INDEX),
@@ -79,7 +79,7 @@ pub(crate) static IF: OpDef = OpDef {
 
 pub(crate) static YIELD: OpDef = OpDef {
     name: "affine.yield",
-    summary: "Ends a turn of an `affine.for` or a branch of an `affine.if`, and hands on its operands. \
+    summary: "Ends an iteration of an `affine.for` or a branch of an `affine.if`, and hands on its operands. \
               With none, it is not printed.",
     example: "affine.yield %x : f64",
     parents: &["affine.for", "affine.if"],
@@ -95,7 +95,7 @@ pub(crate) fn step(ir: &Ir, op: Op) -> i64 {
     ir.required(op, "step", Context::as_integer)
 }
 
-pub(crate) fn counter(ir: &Ir, op: Op) -> Value {
+pub(crate) fn induction_variable(ir: &Ir, op: Op) -> Value {
     ir.arguments(ir.body(op).expect("a verified loop has a body"))[0]
 }
 
@@ -129,7 +129,7 @@ fn run_for(machine: &mut Machine, op: Op, progress: &mut Progress) -> Result<Flo
 
 /// `%i = 0 to min #map(%n) step 2 iter_args(%a = %x) -> (f32) { body }`
 fn parse_for(p: &mut Parser, new: &mut NewOp) -> Parsed<()> {
-    let counter = p.argument(p.cx.index_type())?;
+    let iv = p.argument(p.cx.index_type())?;
     for (lead, (name, combiner)) in ["=", "to"].into_iter().zip(BOUNDS) {
         p.expect(lead)?;
         let AppliedMap { map, operands } = parse_bound(p, combiner)?;
@@ -139,13 +139,14 @@ fn parse_for(p: &mut Parser, new: &mut NewOp) -> Parsed<()> {
     new.attrs.push(("step", p.cx.index_attr(if p.eat("step") { p.integer_within(1..=i64::MAX)? } else { 1 })));
     let (mut arguments, initial) = loop_syntax::parse_iter_args(p, new)?;
     new.push_segment(&initial);
-    arguments.insert(0, counter);
+    arguments.insert(0, iv);
     p.region_with_implied_end(new, &arguments)?;
     p.attrs(new)
 }
 
 fn parse_bound(p: &mut Parser, combiner: &str) -> Parsed<AppliedMap> {
-    let (start, has_combiner) = (p.here(), p.eat(combiner));
+    let start = p.here();
+    let has_combiner = p.eat(combiner);
     if p.at_value() {
         return Ok(AppliedMap::new(one_symbol(), &[p.operand()?.value]));
     }
@@ -172,7 +173,8 @@ fn print_for(p: &mut Printer, op: Op) {
     let arguments = ir.body(op).map(|body| ir.arguments(body)).unwrap_or_default();
     p.text(" ").value(arguments[0]).argument_location(arguments[0]);
     for (slot, lead) in [" = ", " to "].into_iter().enumerate() {
-        let (map, operands) = (bound_map(ir, op, slot), ir.segment(op, slot));
+        let map = bound_map(ir, op, slot);
+        let operands = ir.segment(op, slot);
         p.text(lead);
         match map.as_constant() {
             Some(constant) if operands.is_empty() => _ = p.display(constant),
@@ -197,7 +199,8 @@ fn print_for(p: &mut Printer, op: Op) {
 fn parse_if(p: &mut Parser, new: &mut NewOp) -> Parsed<()> {
     let (set, operands) = parse_application(p, "set", |cx, attr| cx.as_set(attr).map(|set| &set.map))?;
     new.attrs.push(("condition", set));
-    (new.operands, new.results) = (operands, p.arrow()?);
+    new.operands = operands;
+    new.results = p.arrow()?;
     loop_syntax::parse_branches(p, new)
 }
 

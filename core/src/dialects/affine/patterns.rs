@@ -26,15 +26,18 @@ fn simplify_bounds(rw: &mut Rewriter, op: Op) -> Match {
     Ok(())
 }
 
-pub(super) static REMOVE_EMPTY_RANGE: Pattern =
-    Pattern::new("RemoveEmptyRange", "Removes an affine loop whose constant bounds leave it no turn.", |rw, op| {
+pub(super) static REMOVE_EMPTY_RANGE: Pattern = Pattern::new(
+    "RemoveEmptyRange",
+    "Removes an affine loop whose constant bounds leave it no iteration.",
+    |rw, op| {
         let [lower, upper] = bounds(rw, op).map(|bound| bound.map.as_constant());
         let (lower, upper) = lower.zip(upper).ok_or("its bounds are not constants")?;
-        require(lower >= upper, "it takes at least one turn")?;
-        rw.explain("This {} takes no turn, so it goes.", &[op.into()]);
+        require(lower >= upper, "it runs at least one iteration")?;
+        rw.explain("This {} runs no iteration, so it goes.", &[op.into()]);
         rw.replace_op(op, &List::from_slice(rw.segment(op, 2)));
         Ok(())
-    });
+    },
+);
 
 pub(super) static DECIDE_CONDITION: Pattern = Pattern::new(
     "DecideAffineIf",

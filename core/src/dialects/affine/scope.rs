@@ -1,5 +1,5 @@
 //! Which values an affine map may take. A symbol is fixed throughout its function's loops; a dimension may also be
-//! the counter of an `affine.for`, or an affine function of those.
+//! the induction variable of an `affine.for`, or an affine function of those.
 
 use super::{APPLY, FOR};
 use crate::dialects::memref;
@@ -55,7 +55,9 @@ fn is_top_level(ir: &Ir, value: Value) -> bool {
 
 /// `rests_on` gives the values that must pass for one to pass, or `None` if it fails.
 fn holds_throughout(value: Value, rests_on: impl Fn(Value) -> Option<List<Value>>) -> bool {
-    let (mut pending, mut seen, mut next) = (Vec::new(), FxHashSet::default(), Some(value));
+    let mut pending = Vec::new();
+    let mut seen = FxHashSet::default();
+    let mut next = Some(value);
     while let Some(value) = next {
         let Some(others) = rests_on(value) else { return false };
         pending.extend(others.iter().copied().filter(|&other| seen.insert(other)));

@@ -85,7 +85,8 @@ pub(crate) fn verify_cast(
     purpose: &str,
     converts: fn(&Context, Type, Type) -> bool,
 ) -> Result<(), String> {
-    let (from, to) = (ir.operand_type(op, 0), ir.result_type(op));
+    let from = ir.operand_type(op, 0);
+    let to = ir.result_type(op);
     if !ir.is_memref(from)
         && !ir.is_unranked(from)
         && ir.with_element(from, ir.element(to)) == to

@@ -155,7 +155,8 @@ enum Law {
 }
 
 fn fold_binary(ir: &Ir, op: Op, laws: &[Law]) -> Option<Folded> {
-    let (left, right) = (ir.operand(op, 0), ir.operand(op, 1));
+    let left = ir.operand(op, 0);
+    let right = ir.operand(op, 1);
     // Bits are compared, as 0.0 and -0.0 obey different laws.
     let right_bits = ir.constant(right).and_then(|attr| ir.as_splat(attr)).map(Scalar::to_bits);
     let by_law = |law: &Law| match *law {

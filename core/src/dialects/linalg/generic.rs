@@ -1,4 +1,4 @@
-//! The structured op that spells out its maps and its block, and the ops that stand in that block.
+//! The structured op that writes out its maps and its block, and the ops that stand in that block.
 
 use super::verify::{verify_operands, verify_structure};
 use super::{STRUCTURED, parse_operands, print_operands};
@@ -19,8 +19,8 @@ pub(super) const MAPS: Constraint<Attr> =
 
 pub(crate) static GENERIC: OpDef = OpDef {
     name: "linalg.generic",
-    summary: "A whole loop nest as one op. Its maps say which element of each operand a turn sees, \
-              and its block says what the turn makes of them.",
+    summary: "A whole loop nest as one op. Its maps say which element of each operand an iteration sees, \
+              and its block says what the iteration makes of them.",
     example: "linalg.generic {indexing_maps = [affine_map<(d0) -> (d0)>], iterator_types = [\"parallel\"]}\n    \
               outs(%m : memref<2xf64>) {\n^bb0(%out: f64):\n  %square = arith.mulf %out, %out : f64\n  linalg.yield %square : f64\n}",
     attrs: &[
@@ -48,28 +48,28 @@ pub(crate) static GENERIC: OpDef = OpDef {
 
 pub(crate) static INDEX: OpDef = OpDef {
     name: "linalg.index",
-    summary: "The counter of one loop of the linalg op around it. Tiling adds the tile's origin, so that it keeps its meaning.",
+    summary: "The induction variable of one loop of the linalg op around it. Tiling adds the tile's origin, so that it keeps its meaning.",
     example: "%row = linalg.index 0 : index",
     results: &[one("result", signature::INDEX)],
     attrs: &[required("dim", I64)],
     traits: Traits::READS_PARENT,
     syntax: Syntax::Format(" {attr dim}{attrs} : {result}"),
     verify: Some(|ir, op| match ir.parent(op).and_then(|parent| ir.structure(parent)) {
-        Some(structure) if counter_of(ir, op) < structure.depth() => Ok(()),
+        Some(structure) if indexed_dim(ir, op) < structure.depth() => Ok(()),
         Some(structure) => Err(format!("asks for a loop that its op does not have: there are {}", structure.depth())),
         None => Err("must stand directly in a linalg op".into()),
     }),
     semantics: Semantics::Compute(|machine, op| {
         let progress =
             machine.ir.parent(op).and_then(|parent| machine.progress_of(parent)).ok_or("no linalg op is running")?;
-        Ok(progress.counters[counter_of(machine.ir, op)].into())
+        Ok(progress.ivs[indexed_dim(machine.ir, op)].into())
     }),
     ..OpDef::DEFAULT
 };
 
 pub(crate) static YIELD: OpDef = OpDef {
     name: "linalg.yield",
-    summary: "Ends one turn of a linalg op. Each operand is stored into one of the outputs.",
+    summary: "Ends one iteration of a linalg op. Each operand is stored into one of the outputs.",
     example: "linalg.yield %x : f64",
     verify: Some(|ir, op| match ir.parent(op).is_some_and(|parent| ir.is_structured(parent)) {
         true => Ok(()),
@@ -79,7 +79,7 @@ pub(crate) static YIELD: OpDef = OpDef {
 };
 
 /// Which loop a `linalg.index` asks for.
-pub(crate) fn counter_of(ir: &Ir, index: Op) -> usize {
+pub(crate) fn indexed_dim(ir: &Ir, index: Op) -> usize {
     usize::try_from(ir.required(index, "dim", Context::as_integer)).unwrap_or(usize::MAX)
 }
 
@@ -112,13 +112,14 @@ fn read_iterators(cx: &Context, attr: Attr) -> Option<Vec<bool>> {
 
 /// `{indexing_maps = […], iterator_types = […]} ins(…) outs(…) attrs = {…} { block }`
 fn parse(p: &mut Parser, new: &mut NewOp) -> Parsed<()> {
-    let (cx, start) = (p.cx, p.here());
+    let cx = p.cx;
+    let start = p.here();
     let leading = p.attr()?;
     let entries = cx
         .as_dictionary(leading)
         .ok_or_else(|| Diagnostic::error(start, "expected `{indexing_maps = …, iterator_types = …}`"))?;
     for &(name, mut attr) in entries {
-        // The custom syntax spells iterator types as strings.
+        // The custom syntax writes iterator types as strings.
         if let Some(kinds) = cx.as_array(attr).filter(|_| cx.text(name) == "iterator_types") {
             let kinds = kinds.iter().map(|&kind| cx.as_name(kind).map_or(kind, |word| iterator_attr(cx, word)));
             attr = cx.make_attr(AttrKind::Array(kinds.collect()));
@@ -143,8 +144,8 @@ fn print(p: &mut Printer, op: Op) {
     let leading = LEADING_ATTRS.into_iter().filter_map(|name| Some((name, ir.attr(op, name)?)));
     p.text(" {").list(leading, |p, (name, attr)| match read_iterators(ir, attr).filter(|_| name == "iterator_types") {
         Some(kinds) => {
-            let spell = |is_reduction| format!("\"{}\"", ITERATOR_KINDS[usize::from(is_reduction)]);
-            p.text("iterator_types = [").list(kinds, |p, kind| p.text(&spell(kind))).text("]")
+            let show = |is_reduction| format!("\"{}\"", ITERATOR_KINDS[usize::from(is_reduction)]);
+            p.text("iterator_types = [").list(kinds, |p, kind| p.text(&show(kind))).text("]")
         }
         None => p.text(name).text(" = ").attr(attr),
     });

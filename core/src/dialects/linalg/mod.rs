@@ -51,27 +51,30 @@ fn argument_name(ir: &Ir, op: Op, value: Value) -> Option<Cow<'static, str>> {
     Some(if is_input { "in" } else { "out" }.into())
 }
 
-/// Runs the block once for each point, in row-major order. The counters hold the point, and then the extents.
+/// Runs the block once for each point, in row-major order. The induction variables hold the point, and then the extents.
 fn run(machine: &mut Machine, op: Op, progress: &mut Progress) -> Result<Flow, Trap> {
-    let (ir, operands) = (machine.ir, machine.ir.operands(op));
-    let Progress { terminator, yielded, counters, maps, .. } = progress;
+    let ir = machine.ir;
+    let operands = machine.ir.operands(op);
+    let Progress { terminator, yielded, ivs, maps, .. } = progress;
     if terminator.is_none() {
         let structure = ir.structure(op).ok_or("this op has no loops")?;
         let extent = |(operand, dim): (usize, usize)| machine.view(operands[operand]).map(|view| view.shape[dim]);
-        let extents: Vec<_> =
-            (0..structure.depth()).map(|counter| extent(structure.extent_source(counter))).collect::<Result<_, _>>()?;
-        for (counter, &wanted) in extents.iter().enumerate() {
-            for (operand, dim) in structure.spanned_by(counter).skip(1) {
+        let extents: Vec<_> = (0..structure.depth())
+            .map(|loop_dim| extent(structure.extent_source(loop_dim)))
+            .collect::<Result<_, _>>()?;
+        for (loop_dim, &wanted) in extents.iter().enumerate() {
+            for (operand, dim) in structure.spanned_by(loop_dim).skip(1) {
                 let size = extent((operand, dim))?;
                 if size != wanted {
-                    return Err(structure.size_mismatch(counter, (operand, dim), [&wanted, &size]));
+                    return Err(structure.size_mismatch(loop_dim, (operand, dim), [&wanted, &size]));
                 }
             }
         }
-        (*counters, *maps) = ([vec![0; extents.len()], extents].concat(), structure.maps);
+        *ivs = [vec![0; extents.len()], extents].concat();
+        *maps = structure.maps;
     }
-    let depth = counters.len() / 2;
-    let (point, extents) = counters.split_at_mut(depth);
+    let depth = ivs.len() / 2;
+    let (point, extents) = ivs.split_at_mut(depth);
     let subscripts = |operand: usize, point: &[i64]| maps[operand].evaluate(point);
     for (operand, element) in (operands.len() - yielded.len()..).zip(yielded.iter()) {
         machine.store(&*machine.view(operands[operand])?, &subscripts(operand, point)?, element)?;

@@ -1,4 +1,4 @@
-//! Structured ops whose name says what `linalg.generic` would have to spell out.
+//! Structured ops whose name says what `linalg.generic` would have to write out.
 
 use super::generic::{MAPS, maps_attr, read_maps};
 use super::payload::Payload;
@@ -129,7 +129,8 @@ pub(crate) static TRANSPOSE: OpDef = OpDef {
         verify(ir, op, 1)?;
         let permuted: Vec<_> = ir.integers(op, "permutation").iter().map(|&dim| from[dim as usize]).collect();
         if permuted != to {
-            let (wanted, given) = (format_shape(&permuted), format_shape(to));
+            let wanted = format_shape(&permuted);
+            let given = format_shape(to);
             return Err(format!(
                 "needs its output to have the shape {wanted}, not {given}; `memref.cast` can make a size `?`"
             ));
@@ -260,7 +261,8 @@ fn parse(p: &mut Parser, new: &mut NewOp) -> Parsed<()> {
     new.results = p.arrow()?;
     complete(p.cx, new);
 
-    let (span, loc) = (p.since(start), Loc::Source(start.start));
+    let span = p.since(start);
+    let loc = Loc::Source(start.start);
     let elements = element_types(&p.ir, &new.operands);
     let payload = Payload::new(p.cx, &elements)
         .map_err(|why| Diagnostic::error(span, format!("`{}` {why}", p.info(new).name)))?;

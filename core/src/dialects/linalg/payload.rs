@@ -46,7 +46,8 @@ impl Payload {
     }
 
     pub fn is_in(&self, ir: &Ir, block: Block) -> bool {
-        let (mut ops, mut matches) = (ir.block_ops(block), true);
+        let mut ops = ir.block_ops(block);
+        let mut matches = true;
         self.build(&ir.arguments(block), |wanted| {
             let found = ops.next().filter(|&op| {
                 ir.kind(op) == ir.registry.resolve(wanted.kind) && ir.operands(op) == &wanted.operands[..]

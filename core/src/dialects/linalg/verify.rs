@@ -36,16 +36,16 @@ pub(super) fn verify_structure(ir: &Ir, op: Op) -> Result<(), String> {
             return Err(format!("needs operand {number} to have rank {}, not {rank}", map.results.len()));
         }
     }
-    if let Some(counter) = (0..structure.depth()).find(|&counter| structure.spanned_by(counter).next().is_none()) {
+    if let Some(loop_dim) = (0..structure.depth()).find(|&loop_dim| structure.spanned_by(loop_dim).next().is_none()) {
         return Err(format!(
-            "cannot tell how far loop d{counter} runs: some operand must have just d{counter} as a subscript"
+            "cannot tell how far loop d{loop_dim} runs: some operand must have just d{loop_dim} as a subscript"
         ));
     }
     verify_block(ir, op)?;
     verify_sizes(ir, op, &structure)
 }
 
-/// An input that is no buffer is the same in every turn, and has no subscripts.
+/// An input that is no buffer is the same in every iteration, and has no subscripts.
 fn buffer_shape(ir: &Ir, operand: Value) -> &[i64] {
     ir.shape(ir.ty(operand)).filter(|_| ir.is_memref(ir.ty(operand))).unwrap_or_default()
 }
@@ -58,10 +58,8 @@ fn verify_block(ir: &Ir, op: Op) -> Result<(), String> {
     let body = body.ok_or_else(|| {
         format!("needs a block that takes one element of each operand, `{}`", ir.format_types(&elements))
     })?;
-    let (yielded, wanted) = (
-        ir.last_op(body).map(|last| ir.types(ir.operands(last))).unwrap_or_default(),
-        &elements[ir.segment(op, 0).len()..],
-    );
+    let yielded = ir.last_op(body).map(|last| ir.types(ir.operands(last))).unwrap_or_default();
+    let wanted = &elements[ir.segment(op, 0).len()..];
     if yielded[..] != *wanted {
         return Err(format!(
             "must yield one element for each output, `{}`, not `{}`",
@@ -72,17 +70,18 @@ fn verify_block(ir: &Ir, op: Op) -> Result<(), String> {
     Ok(())
 }
 
-/// As MLIR does, this looks at the first and the last turn, and only if all extents are static.
+/// As MLIR does, this looks at the first and the last iteration, and only if all extents are static.
 fn verify_sizes(ir: &Ir, op: Op, structure: &Structure) -> Result<(), String> {
-    let last_turn = (0..structure.depth()).map(|counter| Some(structure.static_extent(ir, op, counter)? - 1));
-    let Some(last_turn) = last_turn.collect::<Option<List<_>>>() else { return Ok(()) };
-    let is_checked = |size: i64| size != DYNAMIC && (size != 0 || !last_turn.contains(&-1));
-    let corners = |map: &AffineMap| map.evaluate(&vec![0; map.dims]).ok().zip(map.evaluate(&last_turn).ok());
+    let last_iteration = (0..structure.depth()).map(|loop_dim| Some(structure.static_extent(ir, op, loop_dim)? - 1));
+    let Some(last_iteration) = last_iteration.collect::<Option<List<_>>>() else { return Ok(()) };
+    let is_checked = |size: i64| size != DYNAMIC && (size != 0 || !last_iteration.contains(&-1));
+    let corners = |map: &AffineMap| map.evaluate(&vec![0; map.dims]).ok().zip(map.evaluate(&last_iteration).ok());
     for ((map, &operand), number) in structure.maps.iter().zip(ir.operands(op)).zip(1..) {
         let (first, last) =
             corners(map).ok_or("divides by zero, or takes a `mod` that is not positive, in an indexing map")?;
         for (dim, &size) in buffer_shape(ir, operand).iter().enumerate().filter(|&(_, &size)| is_checked(size)) {
-            let (lowest, needed) = (first[dim].min(last[dim]), first[dim].max(last[dim]).saturating_add(1));
+            let lowest = first[dim].min(last[dim]);
+            let needed = first[dim].max(last[dim]).saturating_add(1);
             let is_exact = map.results[dim].as_dim().is_some();
             if is_exact && last[dim] == -1 {
                 return Err(format!("needs dimension {dim} of operand {number} to have size 0, not {size}"));

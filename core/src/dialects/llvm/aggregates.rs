@@ -35,7 +35,8 @@ pub(crate) static EXTRACT_VALUE: OpDef = OpDef {
             Datum::Struct(members) => members.get(index as usize).cloned(),
             _ => None,
         };
-        let (position, container) = (machine.ir.integers(op, POSITION), machine.get(machine.ir.operand(op, 0)));
+        let position = machine.ir.integers(op, POSITION);
+        let container = machine.get(machine.ir.operand(op, 0));
         let found = position.iter().try_fold(container.clone(), |datum, &index| member(&datum, index));
         found.map_or_else(|| poison_result(machine, op), Ok)
     }),
@@ -51,7 +52,8 @@ pub(crate) static INSERT_VALUE: OpDef = OpDef {
     attrs: &[required(POSITION, INTEGERS)],
     syntax: Syntax::Custom {
         parse: |p, new| {
-            let (value, container) = (p.operand()?, p.expect(",").and_then(|()| p.operand())?);
+            let value = p.operand()?;
+            let container = p.expect(",").and_then(|()| p.operand())?;
             parse_position(p, new, container)?;
             new.operands.push(value.value);
             new.results.push(p.ir.ty(container.value));
@@ -84,7 +86,8 @@ fn print_position(p: &mut Printer, op: Op) {
 }
 
 fn verify(ir: &Ir, op: Op, given: Type) -> Result<(), String> {
-    let (container, position) = (ir.operand_type(op, 0), ir.integers(op, POSITION));
+    let container = ir.operand_type(op, 0);
+    let position = ir.integers(op, POSITION);
     match member_type(ir, container, position).filter(|_| !position.is_empty()) {
         Some(ty) if ty == given => Ok(()),
         Some(ty) => {

@@ -18,7 +18,8 @@ pub(crate) mod descriptor {
 
 /// `None` for a type that has no counterpart, such as a tensor.
 pub(crate) fn lowered_type(cx: &Context, ty: Type) -> Option<Type> {
-    let (i64, pointer) = (|| cx.integer_type(64), || pointer_type(cx));
+    let i64 = || cx.integer_type(64);
+    let pointer = || pointer_type(cx);
     match cx.type_kind(ty) {
         TypeKind::Index => Some(i64()),
         TypeKind::Vector { shape, element } => {
@@ -59,7 +60,8 @@ fn cells(cx: &Context, memref: Type) -> (i64, i64) {
 
 /// What a value holds once it has its lowered type.
 pub(crate) fn lowered_datum(machine: &mut Machine, value: Value) -> Result<Datum, Trap> {
-    let (ir, ty) = (machine.ir, machine.ir.ty(value));
+    let ir = machine.ir;
+    let ty = machine.ir.ty(value);
     Ok(match (machine.get(value).clone(), lowered_type(ir, ty)) {
         (Datum::MemRef(view), _) => {
             let (cell_bytes, lanes) = cells(ir, ty);
@@ -82,7 +84,8 @@ pub(crate) fn lowered_datum(machine: &mut Machine, value: Value) -> Result<Datum
 
 /// The way back: what a value of a lowered type holds as a `ty`.
 pub(crate) fn raised_datum(machine: &mut Machine, value: Value, ty: Type) -> Result<Datum, Trap> {
-    let (ir, mut numbers) = (machine.ir, Vec::new());
+    let ir = machine.ir;
+    let mut numbers = Vec::new();
     flatten(machine.get(value), &mut numbers);
     let Some(shape) = ir.shape(ty) else { return Ok(machine.get(value).clone()) };
     if ir.is_vector(ty) {
@@ -94,7 +97,8 @@ pub(crate) fn raised_datum(machine: &mut Machine, value: Value, ty: Type) -> Res
     let Some(&[_, aligned, offset, ref lists @ ..]) = integers.as_deref() else {
         return Ok(Datum::default());
     };
-    let ((cell_bytes, lanes), (sizes, strides)) = (cells(ir, ty), lists.split_at(shape.len()));
+    let (cell_bytes, lanes) = cells(ir, ty);
+    let (sizes, strides) = lists.split_at(shape.len());
     if sizes.iter().any(|&size| size < 0) {
         return Err(format!("a buffer cannot have the negative size in {sizes:?}"));
     }

@@ -36,7 +36,8 @@ pub(crate) static CONSTANT: OpDef = OpDef {
         ty => Err(format!("holds a `{}`, so a result of another type is unsupported", ir.format_type(ty))),
     }),
     semantics: Semantics::Compute(|machine, op| {
-        let (ir, ty) = (machine.ir, machine.ir.result_type(op));
+        let ir = machine.ir;
+        let ty = machine.ir.result_type(op);
         let datum = Datum::from_attr(ir, ir.required(op, "value", |_, attr| Some(attr)));
         if let Datum::Array(array) = &datum {
             machine.reserve(&array.shape)?;

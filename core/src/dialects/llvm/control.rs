@@ -175,7 +175,8 @@ fn verify_call(ir: &Ir, call: Op, callee: Op) -> Result<(), String> {
             format!("needs `vararg({})`, as the function has `...`", ir.format_type(ty))
         }));
     }
-    let ((inputs, results), mut given) = (ir.function_signature(callee), ir.types(ir.operands(call)));
+    let (inputs, results) = ir.function_signature(callee);
+    let mut given = ir.types(ir.operands(call));
     given.truncate(if vararg.is_some() { inputs.len() } else { usize::MAX });
     check_fit(ir, &given, inputs, |_, a, b| a == b, ("passes", "the function takes"))?;
     check_fit(ir, &ir.types(&ir.results(call)), results, |_, a, b| a == b, ("expects", "the function returns"))
@@ -186,7 +187,8 @@ fn parse_function(p: &mut Parser, new: &mut NewOp) -> Parsed<()> {
     let cx = p.cx;
     parse_linkage(p, new);
     new.attrs.push(("sym_name", cx.make_attr(AttrKind::String(p.symbol()?))));
-    let (start, mut arguments) = (p.here(), Vec::new());
+    let start = p.here();
+    let mut arguments = Vec::new();
     let (inputs, is_variadic) = parameters(p, |p| {
         let argument = p.at_value().then(|| p.typed_argument(false)).transpose()?;
         arguments.extend(argument);

@@ -59,7 +59,8 @@ const COMPARISON_FORMAT: &str = " {0}, {1}{attrs} : {type 0}";
 
 fn parse_comparison(p: &mut Parser, new: &mut NewOp) -> Parsed<()> {
     let mut of_floats = FloatPredicate::WORDS.to_vec();
-    (of_floats[0], of_floats[15]) = ("_false", "_true");
+    of_floats[0] = "_false";
+    of_floats[15] = "_true";
     let predicate = p.choice(if p.info(new) == &ICMP { IntPredicate::WORDS } else { &of_floats })?;
     new.attrs.push(("predicate", p.cx.i64_attr(predicate as i64)));
     p.format(new, COMPARISON_FORMAT)?;

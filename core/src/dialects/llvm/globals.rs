@@ -172,7 +172,8 @@ fn parse(p: &mut Parser, new: &mut NewOp) -> Parsed<()> {
 }
 
 fn print(p: &mut Printer, op: Op) {
-    let (ir, value) = (p.ir, p.ir.attr(op, "value"));
+    let ir = p.ir;
+    let value = p.ir.attr(op, "value");
     p.text(" ").text(linkage(ir, op)).text(if ir.attr(op, "constant").is_some() { " constant " } else { " " });
     p.symbol(ir.required(op, "sym_name", Context::as_name)).text("(").list(value, Printer::attr).text(")");
     p.attrs(op, &["sym_name", "global_type", "value", "constant", LINKAGE_NAME]);

@@ -53,7 +53,8 @@ fn verify_lane(ir: &Ir, op: Op, lane: Type) -> Result<(), String> {
 
 /// The lane that the op's last operand names. As in the vector dialect, -1 asks for poison.
 fn lane(machine: &Machine, op: Op, vector: &Array) -> Result<Option<usize>, Trap> {
-    let (operands, lanes) = (machine.ir.operands(op), vector.elements.len());
+    let operands = machine.ir.operands(op);
+    let lanes = vector.elements.len();
     match machine.int(operands[operands.len() - 1])? {
         -1 => Ok(None),
         index if (0..lanes as i64).contains(&index) => Ok(Some(index as usize)),
@@ -91,7 +92,8 @@ pub(crate) static SHUFFLE: OpDef = OpDef {
         },
     },
     verify: Some(|ir, op| {
-        let (source, mask) = (ir.operand_type(op, 0), ir.integers(op, MASK));
+        let source = ir.operand_type(op, 0);
+        let mask = ir.integers(op, MASK);
         let lanes = ir.shape(source).map_or(0, |shape| shape[0]);
         if ir.operand_type(op, 1) != source
             || ir.result_type(op) != ir.vector_type(&[mask.len() as i64], ir.element(source))
@@ -104,8 +106,10 @@ pub(crate) static SHUFFLE: OpDef = OpDef {
         }
     }),
     semantics: Semantics::Compute(|machine, op| {
-        let (ir, mask) = (machine.ir, machine.ir.integers(op, MASK));
-        let (first, second) = (machine.array(ir.operand(op, 0))?, machine.array(ir.operand(op, 1))?);
+        let ir = machine.ir;
+        let mask = machine.ir.integers(op, MASK);
+        let first = machine.array(ir.operand(op, 0))?;
+        let second = machine.array(ir.operand(op, 1))?;
         let pick =
             |lane: usize| first.elements.get(lane).unwrap_or_else(|| &second.elements[lane - first.elements.len()]);
         let lanes = mask.iter().map(|&lane| usize::try_from(lane).map_or(Scalar::Undefined, |lane| *pick(lane)));

@@ -56,7 +56,8 @@ pub(crate) static ALLOCA: OpDef = OpDef {
         print: |p, op| _ = p.format(op, " {0} x {attr elem_type}{attrs} : {signature}", &[]),
     },
     semantics: Semantics::Compute(|machine, op| {
-        let (ir, count) = (machine.ir, machine.int(machine.ir.operand(op, 0))?);
+        let ir = machine.ir;
+        let count = machine.int(machine.ir.operand(op, 0))?;
         machine
             .allocate_bytes(count.saturating_mul(footprint(ir, element_type(ir, op)).size), Storage::Stack)
             .map(Datum::from)
@@ -81,7 +82,8 @@ pub(crate) static LOAD: OpDef = OpDef {
     effects: Effects::These(&[Effect::Read(0)]),
     syntax: Syntax::Format(" {0}{attrs} : {type 0} -> {result}"),
     semantics: Semantics::Compute(|machine, op| {
-        let (address, ty) = (machine.int(machine.ir.operand(op, 0))?, machine.ir.result_type(op));
+        let address = machine.int(machine.ir.operand(op, 0))?;
+        let ty = machine.ir.result_type(op);
         machine.reserve(&[weight(machine.ir, ty) - 1])?;
         load(machine, address, ty)
     }),
@@ -96,8 +98,9 @@ pub(crate) static STORE: OpDef = OpDef {
     attrs: HINTS,
     effects: Effects::These(&[Effect::Write(1)]),
     syntax: Syntax::Format(" {0}, {1}{attrs} : {type 0}, {type 1}"),
-    semantics: Semantics::Act(|machine, op| {
-        let (ir, value) = (machine.ir, machine.ir.operand(op, 0));
+    semantics: Semantics::Execute(|machine, op| {
+        let ir = machine.ir;
+        let value = machine.ir.operand(op, 0);
         machine.reserve(&[weight(ir, ir.ty(value)) - 1])?;
         store(machine, machine.int(ir.operand(op, 1))?, ir.ty(value), &machine.get(value).clone())
     }),
@@ -125,7 +128,8 @@ fn load(machine: &mut Machine, address: i64, ty: Type) -> Result<Datum, Trap> {
         let loaded = members(ir, address, ty).map(|(address, ty)| load(machine, address, ty));
         return Ok(Datum::Struct(Rc::new(loaded.collect::<Result<_, _>>()?)));
     }
-    let ((cell_bytes, count), kind) = (cells(ir, ty)?, ir.type_kind(ir.element(ty)));
+    let (cell_bytes, count) = cells(ir, ty)?;
+    let kind = ir.type_kind(ir.element(ty));
     let mut numbers = machine.load_at(address, cell_bytes, count)?;
     numbers.iter_mut().for_each(|number| *number = reinterpreted(*number, kind, cell_bytes));
     Ok(ir.shape(ty).map_or(Datum::Scalar(numbers[0]), |shape| Array::cycling(shape, &numbers).into()))
@@ -146,7 +150,8 @@ fn reinterpreted(number: Scalar, wanted: &TypeKind, bytes: i64) -> Scalar {
 fn store(machine: &mut Machine, address: i64, ty: Type, datum: &Datum) -> Result<(), Trap> {
     let ir = machine.ir;
     if member_count(ir, ty).is_some() {
-        let (held, undefined) = (if let Datum::Struct(held) = datum { &held[..] } else { &[] }, Datum::default());
+        let held = if let Datum::Struct(held) = datum { &held[..] } else { &[] };
+        let undefined = Datum::default();
         let mut pairs = members(ir, address, ty).zip(held.iter().chain(std::iter::repeat(&undefined)));
         return pairs.try_for_each(|((address, ty), member)| store(machine, address, ty, member));
     }

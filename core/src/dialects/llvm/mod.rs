@@ -95,7 +95,7 @@ pub(crate) fn is_llvm(ir: &Ir, op: Op) -> bool {
     ir.info(op).dialect() == "llvm"
 }
 
-/// An attribute that MLIR's generic form spells out, and of which only the default is in the subset.
+/// An attribute that MLIR's generic form writes out, and of which only the default is in the subset.
 const fn only_default(name: &'static str, default: &'static str) -> AttrSpec {
     defaulted(name, Constraint::new("its default, as any other is unsupported", |_, _| false), default)
 }

@@ -66,7 +66,8 @@ pub(crate) fn constant_offset(ir: &Ir, op: Op) -> Option<i64> {
 }
 
 fn byte_offset(ir: &Ir, op: Op, int: impl Fn(Value) -> Option<i64>) -> Option<i64> {
-    let (mut ty, mut bytes) = (element_type(ir, op), 0_i64);
+    let mut ty = element_type(ir, op);
+    let mut bytes = 0_i64;
     for (depth, index) in gep_indices(ir, op).into_iter().enumerate() {
         let index = index.as_value().map_or(Some(index.number()), &int)?;
         if depth == 0 {
@@ -120,17 +121,20 @@ fn parse(p: &mut Parser, new: &mut NewOp) -> Parsed<()> {
     p.expect(",")?;
     let described =
         describe_gep(p.cx, operands[0].value, p.stored_type()?, &indices).attr(FLAGS, i32_attr(p.cx, flags));
-    (new.operands, new.attrs) = (described.operands, described.attrs);
+    new.operands = described.operands;
+    new.attrs = described.attrs;
     Ok(())
 }
 
 fn print(p: &mut Printer, op: Op) {
     let ir = p.ir;
-    let (mut flags, mut separator) = (ir.attr(op, FLAGS).and_then(|attr| ir.as_integer(attr)).unwrap_or(0), " ");
+    let mut flags = ir.attr(op, FLAGS).and_then(|attr| ir.as_integer(attr)).unwrap_or(0);
+    let mut separator = " ";
     for (word, bits) in PROMISES {
         if flags & bits == bits {
             p.text(separator).text(word);
-            (flags, separator) = (flags & !bits, "|");
+            flags &= !bits;
+            separator = "|";
         }
     }
     mixed::print_list(p.format(op, " {0}", &[]), &gep_indices(ir, op));

@@ -22,7 +22,8 @@ pub(crate) enum Conversion {
 
 /// Pairs each conversion with its argument, whose type must suit it.
 pub(crate) fn pieces<'a>(ir: &Ir, mut format: &'a str, arguments: &[Value]) -> Result<Vec<Piece<'a>>, Trap> {
-    let (mut pieces, mut arguments) = (Vec::new(), arguments.iter().copied());
+    let mut pieces = Vec::new();
+    let mut arguments = arguments.iter().copied();
     while let Some((plain, rest)) = format.split_once('%') {
         let last_letter = rest.find(|c: char| c == '%' || c.is_ascii_alphabetic() && c != 'l');
         let letters;

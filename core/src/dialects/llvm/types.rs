@@ -106,8 +106,8 @@ fn inner_type(p: &mut Parser) -> Parsed<Type> {
 }
 
 fn format_inner(cx: &Context, types: &[Type]) -> String {
-    let spell = |&ty: &Type| cx.format_type(ty).trim_start_matches("!llvm.").to_owned();
-    types.iter().map(spell).collect::<Vec<_>>().join(", ")
+    let show = |&ty: &Type| cx.format_type(ty).trim_start_matches("!llvm.").to_owned();
+    types.iter().map(show).collect::<Vec<_>>().join(", ")
 }
 
 fn verify_members(cx: &Context, members: &[Type]) -> Result<(), String> {

@@ -48,7 +48,7 @@ pub(crate) static STORE: OpDef = OpDef {
     syntax: Syntax::Format(" {0}, {1}[{2}]{attrs} : {type 1}"),
     verify: Some(|ir, op| verify_access(ir, ir.operand_type(op, 1), ir.segment(op, 2).len(), ir.operand_type(op, 0))),
     patterns: &[&BYPASS_CAST],
-    semantics: Semantics::Act(|machine, op| {
+    semantics: Semantics::Execute(|machine, op| {
         let operands = machine.ir.operands(op);
         machine.store(&*machine.view(operands[1])?, &machine.ints(&operands[2..])?, &machine.get(operands[0]).clone())
     }),
@@ -63,7 +63,8 @@ pub(crate) static COPY: OpDef = OpDef {
     effects: Effects::These(&[Effect::Read(0), Effect::Write(1)]),
     syntax: Syntax::Format(" {0}, {1}{attrs} : {type 0} to {type 1}"),
     verify: Some(|ir, op| {
-        let (from, to) = (ir.operand_type(op, 0), ir.operand_type(op, 1));
+        let from = ir.operand_type(op, 0);
+        let to = ir.operand_type(op, 1);
         let shape = |ty| ir.shape(ty).unwrap_or_default();
         if ir.element(from) == ir.element(to) && may_agree(shape(from), shape(to)) {
             return Ok(());
@@ -74,12 +75,13 @@ pub(crate) static COPY: OpDef = OpDef {
             ir.format_type(to)
         ))
     }),
-    semantics: Semantics::Act(copy),
+    semantics: Semantics::Execute(copy),
     ..OpDef::DEFAULT
 };
 
 fn copy(machine: &mut Machine, op: Op) -> Result<(), Trap> {
-    let (from, to) = (machine.view(machine.ir.operand(op, 0))?, machine.view(machine.ir.operand(op, 1))?);
+    let from = machine.view(machine.ir.operand(op, 0))?;
+    let to = machine.view(machine.ir.operand(op, 1))?;
     if from.shape != to.shape {
         return Err(format!("the shapes {} and {} differ", format_shape(&from.shape), format_shape(&to.shape)));
     }

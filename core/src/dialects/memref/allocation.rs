@@ -74,7 +74,7 @@ pub(crate) static DEALLOC: OpDef = OpDef {
     effects: Effects::These(&[Effect::Free(0)]),
     syntax: Syntax::Format(" {0}{attrs} : {type 0}"),
     patterns: &[&BYPASS_CAST],
-    semantics: Semantics::Act(|machine, op| machine.free(&*machine.view(machine.ir.operand(op, 0))?)),
+    semantics: Semantics::Execute(|machine, op| machine.free(&*machine.view(machine.ir.operand(op, 0))?)),
     ..OpDef::DEFAULT
 };
 
@@ -83,7 +83,7 @@ pub(crate) fn allocation(kind: impl Into<KindRef>, ty: Type, dynamic_sizes: &[Va
     NewOp::new(kind).segment(dynamic_sizes).segment(&[]).result(ty)
 }
 
-/// The offset and then the strides, if the type spells a layout. Each `?` among them takes a symbol.
+/// The offset and then the strides, if the type writes a layout. Each `?` among them takes a symbol.
 fn layout_numbers(ir: &Ir, ty: Type) -> Option<Vec<i64>> {
     let TypeKind::MemRef { layout: Some(layout), .. } = ir.type_kind(ty) else { return None };
     Some([&[layout.offset], &layout.strides[..]].concat())
@@ -100,11 +100,13 @@ fn fixed_bytes(ir: &Ir, op: Op) -> Option<i64> {
 
 fn verify_allocation(ir: &Ir, op: Op) -> Result<(), String> {
     let ty = ir.result_type(op);
-    let (shape, layout) = (ir.shape(ty).unwrap_or_default(), layout_numbers(ir, ty).unwrap_or_default());
+    let shape = ir.shape(ty).unwrap_or_default();
+    let layout = layout_numbers(ir, ty).unwrap_or_default();
     for (slot, (numbers, noun, part)) in
         [(shape, "size", "shape"), (&layout, "symbol", "layout")].into_iter().enumerate()
     {
-        let (wanted, given) = (numbers.iter().filter(|&&number| number == DYNAMIC).count(), ir.segment(op, slot).len());
+        let wanted = numbers.iter().filter(|&&number| number == DYNAMIC).count();
+        let given = ir.segment(op, slot).len();
         if given != wanted {
             return Err(format!("needs {}, one for each `?` in its {part}, not {given}", counted(wanted, noun)));
         }
@@ -113,11 +115,13 @@ fn verify_allocation(ir: &Ir, op: Op) -> Result<(), String> {
 }
 
 fn allocate(machine: &mut Machine, op: Op, storage: Storage) -> Result<Datum, Trap> {
-    let (ir, ty) = (machine.ir, machine.ir.result_type(op));
+    let ir = machine.ir;
+    let ty = machine.ir.result_type(op);
     let fill = |numbers: &[i64], slot| -> Result<Vec<i64>, Trap> {
         mixed::join(numbers, ir.segment(op, slot)).iter().map(|entry| entry.evaluate(machine)).collect()
     };
-    let (shape, element_shape) = (fill(ir.shape(ty).unwrap_or_default(), 0)?, ir.shape(ir.element(ty)));
+    let shape = fill(ir.shape(ty).unwrap_or_default(), 0)?;
+    let element_shape = ir.shape(ir.element(ty));
     let layout = layout_numbers(ir, ty).map(|numbers| fill(&numbers, 1)).transpose()?;
     let layout = layout.map(|numbers| Layout { offset: numbers[0], strides: numbers[1..].into() });
     let Some(layout) =

@@ -73,7 +73,8 @@ fn contents_type(cx: &Context, memref: Type) -> Type {
 
 /// A global gets its buffer when it is first asked for.
 fn get_global(machine: &mut Machine, op: Op) -> Result<Datum, Trap> {
-    let (ir, ty) = (machine.ir, machine.ir.result_type(op));
+    let ir = machine.ir;
+    let ty = machine.ir.result_type(op);
     let global = machine.symbols.target(ir, op).ok_or("this global is not defined")?;
     if let Some(buffer) = machine.globals.get(&global) {
         return Ok(buffer.clone());
@@ -89,7 +90,8 @@ fn get_global(machine: &mut Machine, op: Op) -> Result<Datum, Trap> {
 
 /// `"private" constant @name : memref<2xf64> = dense<…>`
 fn parse(p: &mut Parser, new: &mut NewOp) -> Parsed<()> {
-    let (cx, unit) = (p.cx, p.cx.make_attr(AttrKind::Unit));
+    let cx = p.cx;
+    let unit = p.cx.make_attr(AttrKind::Unit);
     if p.at_string() {
         new.attrs.push(("sym_visibility", p.attr()?));
     }

@@ -37,7 +37,8 @@ pub(crate) static DIM: OpDef = OpDef {
         ..Interfaces::NONE
     },
     semantics: Semantics::Compute(|machine, op| {
-        let (view, dim) = (machine.view(machine.ir.operand(op, 0))?, machine.int(machine.ir.operand(op, 1))?);
+        let view = machine.view(machine.ir.operand(op, 0))?;
+        let dim = machine.int(machine.ir.operand(op, 1))?;
         let size = usize::try_from(dim).ok().and_then(|dim| view.shape.get(dim));
         let missing = || format!("dimension {dim} is out of bounds for a memref of rank {}", view.shape.len());
         size.map(|&size| size.into()).ok_or_else(missing)
@@ -132,8 +133,10 @@ pub(super) fn uncast(ir: &Ir, buffer: Value) -> Value {
 
 /// Compiled code would trust the new type, and so read the wrong elements if it lied.
 fn run_cast(machine: &mut Machine, op: Op) -> Result<Datum, Trap> {
-    let (ir, ty) = (machine.ir, machine.ir.result_type(op));
-    let (view, claimed) = (machine.view(ir.operand(op, 0))?, ir.layout(ty));
+    let ir = machine.ir;
+    let ty = machine.ir.result_type(op);
+    let view = machine.view(ir.operand(op, 0))?;
+    let claimed = ir.layout(ty);
     if !may_agree(&view.shape, ir.shape(ty).unwrap_or_default()) {
         return Err(format!(
             "a buffer of shape {} cannot be cast to `{}`",

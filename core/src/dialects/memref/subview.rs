@@ -112,8 +112,10 @@ fn check_range(dim: usize, extent: i64, offset: i64, size: i64, stride: i64) -> 
 
 /// For each dimension of a subview's result, that of its source. Dimensions of size 1 may be left out.
 pub(crate) fn kept_dims(ir: &Ir, op: Op) -> Option<List<usize>> {
-    let (window, result) = (Window::of(ir, op), ir.result_type(op));
-    let (full, reduced) = (window.layout(ir, ir.operand_type(op, 0)), ir.layout(result));
+    let window = Window::of(ir, op);
+    let result = ir.result_type(op);
+    let full = window.layout(ir, ir.operand_type(op, 0));
+    let reduced = ir.layout(result);
     let mut wanted = ir.shape(result)?.iter().copied().zip(reduced.strides).peekable();
     let mut kept = List::new();
     for (dim, (size, stride)) in mixed::numbers(&window.sizes).into_iter().zip(full.strides).enumerate() {
@@ -148,9 +150,12 @@ fn verify(ir: &Ir, op: Op) -> Result<(), String> {
 
 fn run(machine: &mut Machine, op: Op) -> Result<Datum, Trap> {
     let ir = machine.ir;
-    let (source, window) = (machine.view(ir.operand(op, 0))?, Window::of(ir, op));
+    let source = machine.view(ir.operand(op, 0))?;
+    let window = Window::of(ir, op);
     let evaluate = |list: &[Mixed]| list.iter().map(|entry| entry.evaluate(machine)).collect::<Result<List<_>, _>>();
-    let (offsets, sizes, strides) = (evaluate(&window.offsets)?, evaluate(&window.sizes)?, evaluate(&window.strides)?);
+    let offsets = evaluate(&window.offsets)?;
+    let sizes = evaluate(&window.sizes)?;
+    let strides = evaluate(&window.strides)?;
     for (dim, &size) in sizes.iter().enumerate() {
         match size {
             ..0 => return Err(format!("this subview has the negative size {size} in dimension {dim}")),
@@ -168,7 +173,8 @@ fn run(machine: &mut Machine, op: Op) -> Result<Datum, Trap> {
 
 /// A window on everything is its source.
 fn fold(ir: &Ir, op: Op) -> Option<Folded> {
-    let (source, [offsets, sizes, strides]) = (ir.operand(op, 0), LISTS.map(|name| ir.integers(op, name)));
+    let source = ir.operand(op, 0);
+    let [offsets, sizes, strides] = LISTS.map(|name| ir.integers(op, name));
     let is_whole = offsets.iter().all(|&offset| offset == 0)
         && strides.iter().all(|&stride| stride == 1)
         && !sizes.contains(&DYNAMIC);
@@ -184,7 +190,8 @@ static SHARPEN_SUBVIEW: Pattern = Pattern::new(
 fn sharpen_subview(rw: &mut Rewriter, op: Op) -> Match {
     let before = Window::of(rw, op);
     let [offsets, sizes, strides] = before.lists().map(|list| list.iter().map(|entry| entry.folded(rw)).collect());
-    let (window, source) = (Window { offsets, sizes, strides }, uncast(rw, rw.operand(op, 0)));
+    let window = Window { offsets, sizes, strides };
+    let source = uncast(rw, rw.operand(op, 0));
     require(window != before || source != rw.operand(op, 0), "no operand is a constant, and its source hides nothing")?;
     window.check_within(rw.shape(rw.ty(source)).unwrap_or_default()).map_err(|why| format!("it {why}"))?;
     let ty = window.result_type(rw, rw.ty(source), &kept_dims(rw, op).unwrap_or_default());

@@ -95,7 +95,8 @@ static IF_TO_SELECT: Pattern = Pattern::new(
 fn if_to_select(rw: &mut Rewriter, op: Op) -> Match {
     let yields: Option<List<_>> = rw.blocks_in(op).map(|block| lone_yield(rw, block)).collect();
     let Some(&[first, second]) = yields.as_deref() else { return Err("a branch of it does more than yield".into()) };
-    let (condition, count) = (rw.operand(op, 0), rw.results(op).len());
+    let condition = rw.operand(op, 0);
+    let count = rw.results(op).len();
     let select = |k| {
         let new = NewOp::new(&arith::SELECT).operands(&[condition, rw.operand(first, k), rw.operand(second, k)]);
         rw.value(new.result(rw.operand_type(first, k)))
@@ -113,7 +114,8 @@ static DROP_EMPTY_ELSE: Pattern =
     Pattern::new("DropEmptyElse", "Removes an `else` branch that does nothing.", |rw, op| {
         let is_empty = rw.entry_block(rw.regions(op)[1]).and_then(|block| lone_yield(rw, block)).is_some();
         require(is_empty && rw.results(op).is_empty(), "it has no `else` branch that does nothing")?;
-        let (first, second) = (rw.take_region(op, 0), rw.create_empty_region());
+        let first = rw.take_region(op, 0);
+        let second = rw.create_empty_region();
         rw.create(rw.describe(op).region(first).region(second));
         rw.explain("The `else` branch of this {} does nothing, so it goes.", &[op.into()]);
         rw.erase_op(op);

@@ -10,21 +10,16 @@ use crate::ir::{
 use crate::rewrite::{Match, Pattern, Rewriter, Term, require};
 use crate::text::{Operand, Parsed, Parser, Printer, RegionParts, Syntax};
 
-const COUNTER: Constraint<Type> = Constraint::new("an integer or an index", |cx, ty| cx.integer_bits(ty).is_some());
+const BOUND: Constraint<Type> = Constraint::new("an integer or an index", |cx, ty| cx.integer_bits(ty).is_some());
 const UNSIGNED: &str = "unsignedCmp";
 
 pub(crate) static FOR: OpDef = OpDef {
     name: "scf.for",
     summary: "A loop from its lower bound up to, but not including, its upper bound. \
-              With `iter_args`, each turn hands values to the next, and the last turn's are its results.",
+              With `iter_args`, each iteration hands values to the next, and the last iteration's are its results.",
     example: "%sum = scf.for %k = %i to %j step %j iter_args(%so_far = %x) -> (f64) {\n  \
               %more = arith.addf %so_far, %y : f64\n  scf.yield %more : f64\n}",
-    operands: &[
-        one("lower bound", COUNTER),
-        one("upper bound", COUNTER),
-        one("step", COUNTER),
-        many("initial values", ANY),
-    ],
+    operands: &[one("lower bound", BOUND), one("upper bound", BOUND), one("step", BOUND), many("initial values", ANY)],
     results: &[many("results", ANY)],
     attrs: &[maybe(UNSIGNED, UNIT)],
     regions: Some(1),
@@ -32,11 +27,11 @@ pub(crate) static FOR: OpDef = OpDef {
     effects: Effects::Nested,
     syntax: Syntax::Custom { parse, print },
     verify: Some(|ir, op| {
-        let counter = ir.operand_type(op, 0);
-        if ir.types(&ir.operands(op)[1..3])[..] != [counter; 2] {
+        let iv = ir.operand_type(op, 0);
+        if ir.types(&ir.operands(op)[1..3])[..] != [iv; 2] {
             return Err("needs its bounds and its step to have one type".into());
         }
-        loop_syntax::verify_loop_body(ir, op, counter, ir.segment(op, 3))
+        loop_syntax::verify_loop_body(ir, op, iv, ir.segment(op, 3))
     }),
     patterns: &[&REMOVE_TRIVIAL_LOOP, &DROP_CARRIED_VALUES],
     semantics: Semantics::Regions(run),
@@ -51,7 +46,7 @@ pub(crate) static FOR: OpDef = OpDef {
     ..OpDef::DEFAULT
 };
 
-/// An empty loop that carries nothing. Returns its counter, and the place for its body.
+/// An empty loop that carries nothing. Returns its induction variable, and the place for its body.
 pub(crate) fn build_for(rw: &mut Rewriter, lower: Value, upper: Value, step: Value) -> (Value, InsertionPoint) {
     let (region, body) = rw.create_body(&[rw.ty(lower)]);
     rw.create(NewOp::new(&FOR).operands(&[lower, upper, step]).region(region));
@@ -71,7 +66,7 @@ pub(crate) fn magnitude(ir: &Ir, op: Op, value: i64) -> i128 {
 
 fn run(machine: &mut Machine, op: Op, progress: &mut Progress) -> Result<Flow, Trap> {
     let ir = machine.ir;
-    // An unsigned counter is shifted down, so that it counts within the signed numbers.
+    // An unsigned induction variable is shifted down, so that it counts within the signed numbers.
     let shift = if is_unsigned(ir, op) { i64::MIN } else { 0 };
     let mut flow = progress.count(ir, op, || {
         let [lower, upper, step] =
@@ -86,8 +81,8 @@ fn run(machine: &mut Machine, op: Op, progress: &mut Progress) -> Result<Flow, T
     if let Flow::Enter(_, arguments) = &mut flow
         && shift != 0
     {
-        let counter = Scalar::Int(progress.counters[0].wrapping_sub(shift));
-        arguments[0] = Datum::Scalar(counter.fit(ir.type_kind(ir.operand_type(op, 0))));
+        let iv = Scalar::Int(progress.ivs[0].wrapping_sub(shift));
+        arguments[0] = Datum::Scalar(iv.fit(ir.type_kind(ir.operand_type(op, 0))));
     }
     Ok(flow)
 }
@@ -97,16 +92,16 @@ fn parse(p: &mut Parser, new: &mut NewOp) -> Parsed<()> {
     if p.eat("unsigned") {
         new.attrs.push((UNSIGNED, p.cx.make_attr(AttrKind::Unit)));
     }
-    let mut counter = p.argument(p.cx.index_type())?;
+    let mut iv = p.argument(p.cx.index_type())?;
     let range = ["=", "to", "step"].into_iter().map(|lead| p.expect(lead).and_then(|()| p.operand()));
     let range = range.collect::<Parsed<List<_>>>()?;
     let (mut arguments, initial) = loop_syntax::parse_iter_args(p, new)?;
     if p.eat(":") {
-        counter.ty = p.ty()?;
+        iv.ty = p.ty()?;
     }
-    range.iter().try_for_each(|&operand| p.check_type(operand, counter.ty))?;
+    range.iter().try_for_each(|&operand| p.check_type(operand, iv.ty))?;
     new.operands = Operand::values(&range).into_iter().chain(initial).collect();
-    arguments.insert(0, counter);
+    arguments.insert(0, iv);
     p.region_with_implied_end(new, &arguments)?;
     p.attrs(new)
 }
@@ -125,7 +120,7 @@ fn print(p: &mut Printer, op: Op) {
 
 static REMOVE_TRIVIAL_LOOP: Pattern = Pattern::new(
     "RemoveTrivialLoop",
-    "Removes a loop that takes no turn, and replaces one that takes a single turn by its body.",
+    "Removes a loop that runs no iteration, and replaces one that runs a single iteration by its body.",
     remove_trivial_loop,
 );
 
@@ -139,14 +134,15 @@ fn remove_trivial_loop(rw: &mut Rewriter, op: Op) -> Match {
     };
     let initial = List::from_slice(rw.segment(op, 3));
     if distance <= 0 {
-        rw.explain("This {} takes no turn, so it goes.", &[op.into()]);
+        rw.explain("This {} runs no iteration, so it goes.", &[op.into()]);
         rw.replace_op(op, &initial);
         return Ok(());
     }
-    require(constant(2).is_some_and(|step| step >= distance), "it may take more than one turn")?;
-    let (body, lower) = (rw.body(op).ok_or("it has no body")?, rw.operand(op, 0));
+    require(constant(2).is_some_and(|step| step >= distance), "it may run more than one iteration")?;
+    let body = rw.body(op).ok_or("it has no body")?;
+    let lower = rw.operand(op, 0);
     rw.explain(
-        "This {} takes one turn, so its body takes its place, with {} for a counter.",
+        "This {} runs one iteration, so its body takes its place, with {} for an induction variable.",
         &[op.into(), lower.into()],
     );
     let yielded = rw.inline_body(body, &[&[lower], &initial[..]].concat());
@@ -162,7 +158,9 @@ static DROP_CARRIED_VALUES: Pattern = Pattern::new(
 
 fn drop_carried_values(rw: &mut Rewriter, op: Op) -> Match {
     let (body, end) = rw.body(op).and_then(|body| Some((body, rw.last_op(body)?))).ok_or("it has no body")?;
-    let (initial, arguments, results) = (List::from_slice(rw.segment(op, 3)), rw.arguments(body), rw.results(op));
+    let initial = List::from_slice(rw.segment(op, 3));
+    let arguments = rw.arguments(body);
+    let results = rw.results(op);
     let is_needed = |&k: &usize| {
         let changes = ![arguments[k + 1], initial[k]].contains(&rw.operand(end, k));
         changes && (rw.is_used(arguments[k + 1]) || rw.is_used(results[k]))
@@ -186,7 +184,7 @@ fn drop_carried_values(rw: &mut Rewriter, op: Op) -> Match {
     rw.at(InsertionPoint::End(new_body), |rw| rw.inline_block(body, &substitutes));
     rw.set_operands(end, &pick(rw.operands(end)));
     let dropped = Term::Count(initial.len() - kept.len(), "value");
-    rw.explain("This {} stops carrying {} that no turn changes or nothing uses.", &[op.into(), dropped]);
+    rw.explain("This {} stops carrying {} that no iteration changes or nothing uses.", &[op.into(), dropped]);
     rw.replace_op(op, &fill_in(&rw.results(new_loop)));
     Ok(())
 }

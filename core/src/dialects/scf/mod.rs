@@ -20,7 +20,7 @@ pub(crate) static DIALECT: Dialect =
 
 pub(crate) static YIELD: OpDef = OpDef {
     name: "scf.yield",
-    summary: "Ends a turn of a loop or a branch of an `scf.if`, and hands on its operands. \
+    summary: "Ends an iteration of a loop or a branch of an `scf.if`, and hands on its operands. \
               With none, it may be left out.",
     example: "scf.yield %x : f64",
     parents: &["scf.for", "scf.if", "scf.while"],

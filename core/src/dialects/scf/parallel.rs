@@ -1,4 +1,4 @@
-//! The loop whose turns do not depend on one another. The interpreter takes them in row-major order.
+//! The loop whose iterations do not depend on one another. The interpreter takes them in row-major order.
 
 use super::{check_step, loop_bounds};
 use crate::dialects::{function, ub};
@@ -10,7 +10,7 @@ use crate::text::{Operand, Parsed, Parser, Printer, RegionParts, Syntax};
 
 pub(crate) static PARALLEL: OpDef = OpDef {
     name: "scf.parallel",
-    summary: "A nest of loops whose turns may run in any order, or all at once.",
+    summary: "A nest of loops whose iterations may run in any order, or all at once.",
     example: "scf.parallel (%k) = (%i) to (%j) step (%j) {\n  memref.store %x, %m[%k] : memref<2xf64>\n}",
     operands: &[
         many("lower bounds", INDEX),
@@ -38,7 +38,7 @@ pub(crate) static PARALLEL: OpDef = OpDef {
 
 pub(crate) static REDUCE: OpDef = OpDef {
     name: "scf.reduce",
-    summary: "Ends a turn of an `scf.parallel`. For each operand, a region says how to combine it with the other turns'.",
+    summary: "Ends an iteration of an `scf.parallel`. For each operand, a region says how to combine it with the other iterations'.",
     example: "scf.reduce(%x : f64) {\n^bb0(%left: f64, %right: f64):\n  %sum = arith.addf %left, %right : f64\n  \
               scf.reduce.return %sum : f64\n}",
     regions: None,
@@ -82,15 +82,15 @@ fn poison_bad_steps(rw: &mut Rewriter, op: Op) {
 }
 
 fn verify(ir: &Ir, op: Op) -> Result<(), String> {
-    let counters = ir.types(ir.segment(op, 0));
-    if counters.is_empty() || [1, 2].iter().any(|&slot| ir.segment(op, slot).len() != counters.len()) {
-        return Err("needs a lower bound, an upper bound and a step for each counter, and at least one counter".into());
+    let ivs = ir.types(ir.segment(op, 0));
+    if ivs.is_empty() || [1, 2].iter().any(|&slot| ir.segment(op, slot).len() != ivs.len()) {
+        return Err("needs a lower bound, an upper bound and a step for each induction variable, and at least one induction variable".into());
     }
     if ir.segment(op, 2).iter().any(|&step| is_bad_step(ir, step)) {
         return Err("needs its steps to be positive".into());
     }
-    if ir.body(op).is_none_or(|body| ir.types(&ir.arguments(body)) != counters) {
-        return Err(format!("needs a body that takes `{}`", ir.format_types(&counters)));
+    if ir.body(op).is_none_or(|body| ir.types(&ir.arguments(body)) != ivs) {
+        return Err(format!("needs a body that takes `{}`", ir.format_types(&ivs)));
     }
     let results = ir.types(&ir.results(op));
     let reduced = reduce_of(ir, op).map(|reduce| ir.types(ir.operands(reduce))).unwrap_or_default();
@@ -121,8 +121,10 @@ fn run(machine: &mut Machine, op: Op, progress: &mut Progress) -> Result<Flow, T
     let ir = machine.ir;
     let (body, reduce) = ir.body(op).zip(reduce_of(ir, op)).ok_or("this loop has no body")?;
     let [lower, upper, steps] = [0, 1, 2].map(|slot| machine.ints(ir.segment(op, slot)));
-    let (lower, upper, steps) = (lower?, upper?, steps?);
-    let has_turn = if let Some(end) = progress.terminator {
+    let lower = lower?;
+    let upper = upper?;
+    let steps = steps?;
+    let has_iteration = if let Some(end) = progress.terminator {
         let combined = ir.blocks_in(reduce).position(|block| ir.block_of(end) == Some(block)).map_or(0, |k| k + 1);
         if end != reduce {
             progress.carried.extend(progress.yielded.drain(..));
@@ -131,25 +133,26 @@ fn run(machine: &mut Machine, op: Op, progress: &mut Progress) -> Result<Flow, T
             let pair = [progress.carried.remove(0), machine.get(ir.operand(reduce, combined)).clone()];
             return Ok(Flow::Enter(combiner, pair.into_iter().collect()));
         }
-        progress.counters.iter_mut().enumerate().rev().any(|(dim, counter)| {
-            let next = counter.saturating_add(steps[dim]);
-            *counter = if next < upper[dim] { next } else { lower[dim] };
+        progress.ivs.iter_mut().enumerate().rev().any(|(dim, iv)| {
+            let next = iv.saturating_add(steps[dim]);
+            *iv = if next < upper[dim] { next } else { lower[dim] };
             next < upper[dim]
         })
     } else {
         steps.iter().try_for_each(|&step| check_step(step))?;
-        (progress.counters, progress.carried) = (lower.to_vec(), machine.data(ir.segment(op, 3)).into_vec());
+        progress.ivs = lower.to_vec();
+        progress.carried = machine.data(ir.segment(op, 3)).into_vec();
         lower.iter().zip(&upper).all(|(lower, upper)| lower < upper)
     };
-    Ok(match has_turn {
-        true => Flow::Enter(body, progress.counters.iter().copied().map(Datum::from).collect()),
+    Ok(match has_iteration {
+        true => Flow::Enter(body, progress.ivs.iter().copied().map(Datum::from).collect()),
         false => Flow::Done(std::mem::take(&mut progress.carried).into()),
     })
 }
 
 /// `(%i, %j) = (%a, %b) to (%c, %d) step (%e, %f) init (%x) -> f32 { body }`
 fn parse(p: &mut Parser, new: &mut NewOp) -> Parsed<()> {
-    let counters = p.bracketed("()", |p| p.argument(p.cx.index_type()))?;
+    let ivs = p.bracketed("()", |p| p.argument(p.cx.index_type()))?;
     for lead in ["=", "to", "step"] {
         p.expect(lead)?;
         new.push_segment(&Operand::values(&p.bracketed("()", Parser::operand)?));
@@ -157,14 +160,14 @@ fn parse(p: &mut Parser, new: &mut NewOp) -> Parsed<()> {
     let initial = if p.eat("init") { p.bracketed("()", Parser::operand)? } else { List::new() };
     new.push_segment(&Operand::values(&initial));
     new.results = p.arrow()?;
-    p.region_with_implied_end(new, &counters)?;
+    p.region_with_implied_end(new, &ivs)?;
     p.attrs(new)
 }
 
 fn print(p: &mut Printer, op: Op) {
     let ir = p.ir;
-    let counters = ir.body(op).map(|body| ir.arguments(body)).unwrap_or_default();
-    p.text(" (").values(&counters).format(op, ") = ({0}) to ({1}) step ({2})", &[]);
+    let ivs = ir.body(op).map(|body| ir.arguments(body)).unwrap_or_default();
+    p.text(" (").values(&ivs).format(op, ") = ({0}) to ({1}) step ({2})", &[]);
     if !ir.results(op).is_empty() {
         p.format(op, " init ({3})", &[]).arrow(&ir.types(&ir.results(op)));
     }

@@ -39,7 +39,8 @@ pub(crate) static CONDITION: OpDef = OpDef {
 
 /// Each region takes what the other hands on.
 fn verify(ir: &Ir, op: Op) -> Result<(), String> {
-    let (initial, results) = (ir.types(ir.operands(op)), ir.types(&ir.results(op)));
+    let initial = ir.types(ir.operands(op));
+    let results = ir.types(&ir.results(op));
     let rules = [("first", &initial, &CONDITION, &results), ("second", &results, &YIELD, &initial)];
     for (&region, (which, takes, terminator, hands_on)) in ir.regions(op).iter().zip(rules) {
         let block = ir.entry_block(region).filter(|&block| ir.types(&ir.arguments(block)) == *takes);
@@ -85,7 +86,8 @@ fn run(machine: &mut Machine, op: Op, progress: &mut Progress) -> Result<Flow, T
 fn parse(p: &mut Parser, new: &mut NewOp) -> Parsed<()> {
     let (mut arguments, initial) = if p.at("(") { loop_syntax::parse_assignments(p)? } else { Default::default() };
     p.expect(":")?;
-    (new.results, new.operands) = (p.signature_of(&initial)?, Operand::values(&initial));
+    new.results = p.signature_of(&initial)?;
+    new.operands = Operand::values(&initial);
     loop_syntax::assign_types(&mut arguments, &p.ir.types(&new.operands));
     p.region(new, &arguments)?;
     p.expect("do")?;

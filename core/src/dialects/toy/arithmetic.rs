@@ -73,7 +73,9 @@ pub(crate) static MATMUL: OpDef = OpDef {
     },
     semantics: Semantics::Compute(|machine, op| {
         let (operands, shape) = inputs(machine, op)?;
-        let (a, b, inner) = (&operands[0], &operands[1], operands[0].shape[1]);
+        let a = &operands[0];
+        let b = &operands[1];
+        let inner = operands[0].shape[1];
         machine.spend((shape[0] * shape[1]).saturating_mul(inner) as u64)?;
         let term = |i, j, k| Some(float(a.get(&[i, k]))? * float(b.get(&[k, j]))?);
         Array::from_fn(&shape, |index| Ok(sum((0..inner).map(|k| term(index[0], index[1], k))))).map(Datum::from)
@@ -130,7 +132,8 @@ fn parse(p: &mut Parser, new: &mut NewOp) -> Parsed<()> {
 }
 
 fn print(p: &mut Printer, op: Op) {
-    let (ir, ty) = (p.ir, p.ir.result_type(op));
+    let ir = p.ir;
+    let ty = p.ir.result_type(op);
     p.text(" ").values(ir.operands(op)).attrs(op, &[]).text(" : ");
     if ir.operands(op).iter().all(|&operand| ir.ty(operand) == ty) {
         p.ty(ty)

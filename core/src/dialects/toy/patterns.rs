@@ -9,7 +9,8 @@ pub(super) static REDUNDANT_TRANSPOSE: Pattern =
 
 fn redundant_transpose(rw: &mut Rewriter, outer: Op) -> Match {
     let inner = rw.defining_op(rw.operand(outer, 0), &TRANSPOSE).ok_or("its input is not a transpose")?;
-    let (result, original) = (rw.result(outer), rw.operand(inner, 0));
+    let result = rw.result(outer);
+    let original = rw.operand(inner, 0);
     rw.explain("Transposing twice changes nothing, so the uses of {} now read {}.", &[result.into(), original.into()]);
     rw.replace_op(outer, &[original]);
     Ok(())
@@ -20,7 +21,8 @@ pub(super) static RESHAPE_RESHAPE: Pattern =
 
 fn reshape_reshape(rw: &mut Rewriter, outer: Op) -> Match {
     let inner = rw.defining_op(rw.operand(outer, 0), &RESHAPE).ok_or("its input is not a reshape")?;
-    let (result, original) = (rw.result(outer), rw.operand(inner, 0));
+    let result = rw.result(outer);
+    let original = rw.operand(inner, 0);
     rw.explain("Only the last shape counts, so {} now reshapes {} directly.", &[result.into(), original.into()]);
     rw.set_operands(outer, &[original]);
     // The driver looks at the operands of erased ops only, so it would not notice that this one is now dead.
@@ -37,7 +39,8 @@ pub(super) static FOLD_CONSTANT_RESHAPE: Pattern = Pattern::new(
 );
 
 fn fold_constant_reshape(rw: &mut Rewriter, reshape: Op) -> Match {
-    let (input, ty) = (rw.operand(reshape, 0), rw.result_type(reshape));
+    let input = rw.operand(reshape, 0);
+    let ty = rw.result_type(reshape);
     let constant = rw.defining_op(input, &CONSTANT).ok_or("its input is not a constant")?;
     let value = rw.constant(input).ok_or("its input is not a constant")?;
     let shape = rw.attr_type(value).and_then(|ty| rw.shape(ty)).unwrap_or_default();
@@ -63,7 +66,8 @@ pub(super) static REDUNDANT_RESHAPE: Pattern = Pattern::new(
 );
 
 fn redundant_reshape(rw: &mut Rewriter, reshape: Op) -> Match {
-    let (input, result) = (rw.operand(reshape, 0), rw.result(reshape));
+    let input = rw.operand(reshape, 0);
+    let result = rw.result(reshape);
     require(!rw.is_unranked(rw.ty(input)), "the shape of its input is not known yet")?;
     require(rw.ty(input) == rw.ty(result), "it does change the shape")?;
     rw.explain(

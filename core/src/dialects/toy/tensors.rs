@@ -127,11 +127,11 @@ pub(crate) static PRINT: OpDef = OpDef {
     )],
     effects: Effects::These(&[Effect::Read(0), Effect::Print]),
     syntax: Syntax::Format(" {0}{attrs} : {type 0}"),
-    semantics: Semantics::Act(print),
+    semantics: Semantics::Execute(print),
     ..OpDef::DEFAULT
 };
 
-/// As nested loops would: a newline follows each turn of every loop but the innermost.
+/// As nested loops would: a newline follows each iteration of every loop but the innermost.
 fn print(machine: &mut Machine, op: Op) -> Result<(), Trap> {
     let array = machine.array(machine.ir.operand(op, 0))?;
     machine.spend(array.elements.len() as u64)?;

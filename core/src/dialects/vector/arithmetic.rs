@@ -92,7 +92,8 @@ pub(crate) fn combiner(ir: &Ir, op: Op) -> ScalarOp {
 }
 
 fn verify(ir: &Ir, op: Op) -> Result<(), String> {
-    let (source, kind) = (ir.operand_type(op, 0), kind(ir, op));
+    let source = ir.operand_type(op, 0);
+    let kind = kind(ir, op);
     let element = ir.element(source);
     if ir.rank(source) > 1 {
         return Err(format!("needs a vector of at most one dimension, not `{}`", ir.format_type(source)));

@@ -52,7 +52,8 @@ pub(crate) fn reshaped(rw: &mut Rewriter, vector: Value, shape: &[i64]) -> Value
 
 /// The vector with this dimension moved to the front.
 pub(crate) fn with_dim_first(rw: &mut Rewriter, vector: Value, first: usize) -> Value {
-    let (ty, sizes) = (rw.ty(vector), shape(rw, rw.ty(vector)));
+    let ty = rw.ty(vector);
+    let sizes = shape(rw, rw.ty(vector));
     if first == 0 {
         return vector;
     }

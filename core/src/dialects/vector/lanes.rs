@@ -78,8 +78,10 @@ impl Transfer {
 
     /// All lanes in row-major order, for the values that the transfer's operands have now.
     pub fn lanes(&self, machine: &mut Machine) -> Result<Vec<Lane>, Trap> {
-        let (view, start) = (machine.view(self.buffer)?, machine.ints(&self.start)?);
-        let (mask, mask_axes) = (self.mask.map(|mask| machine.array(mask)).transpose()?, mask_axes(&self.axes));
+        let view = machine.view(self.buffer)?;
+        let start = machine.ints(&self.start)?;
+        let mask = self.mask.map(|mask| machine.array(mask)).transpose()?;
+        let mask_axes = mask_axes(&self.axes);
         let mut lanes = Vec::with_capacity(machine.reserve(&self.shape())?);
         for_each_index(&self.shape(), |lane| {
             let flag =

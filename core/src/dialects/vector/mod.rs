@@ -51,7 +51,7 @@ const MASK: Constraint<Type> =
 
 /// A constant with more lanes than this, unless all are equal, is longer than the op that makes it.
 const MOST_FOLDED_LANES: usize = 256;
-/// Folding spells out every lane, and has no limit on its steps as a run has.
+/// Folding writes out every lane, and has no limit on its steps as a run has.
 const MOST_EXAMINED_LANES: usize = 1 << 14;
 
 /// The result's lanes in row-major order, given each operand's. The interpreter and the folder share it.
@@ -67,7 +67,8 @@ fn lane_count(shape: &[i64]) -> usize {
 }
 
 fn run_lanes(machine: &mut Machine, op: Op, function: LaneFunction) -> Result<Datum, Trap> {
-    let (ir, ty) = (machine.ir, machine.ir.result_type(op));
+    let ir = machine.ir;
+    let ty = machine.ir.result_type(op);
     machine.reserve(shape(ir, ty))?;
     let operands: List<_> = ir.operands(op).iter().map(|&operand| machine.get(operand).elements()).collect();
     let elements = function(ir, op, &operands)?;

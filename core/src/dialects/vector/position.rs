@@ -51,7 +51,8 @@ pub(crate) static INSERT: OpDef = OpDef {
     attrs: &[required(POSITION, INTEGERS)],
     syntax: Syntax::Custom {
         parse: |p, new| {
-            let (part, whole) = (p.operand()?, p.expect(",").and_then(|()| p.operand())?);
+            let part = p.operand()?;
+            let whole = p.expect(",").and_then(|()| p.operand())?;
             new.operands.extend([part.value, whole.value]);
             parse_position(p, new)?;
             p.types_of(&[part])?;
@@ -100,7 +101,9 @@ fn whole_shape(ir: &Ir, op: Op) -> &[i64] {
 
 fn verify(ir: &Ir, op: Op, whole: Type, part: Type) -> Result<(), String> {
     mixed::verify_list(ir, op, POSITION, index_slot(ir, op))?;
-    let (position, sizes, element) = (ir.integers(op, POSITION), shape(ir, whole), ir.element(whole));
+    let position = ir.integers(op, POSITION);
+    let sizes = shape(ir, whole);
+    let element = ir.element(whole);
     let wanted = match sizes.get(position.len()..) {
         None => return Err(format!("has more indices than `{}` has dimensions", ir.format_type(whole))),
         // MLIR lets one lane be extracted as a vector of one lane.
@@ -120,7 +123,8 @@ fn verify(ir: &Ir, op: Op, whole: Type, part: Type) -> Result<(), String> {
 
 /// The lanes of the whole vector that the position names, or `None` for poison.
 fn part_range(ir: &Ir, op: Op, operands: &[&[Scalar]]) -> Result<Option<Range<usize>>, Trap> {
-    let (sizes, mut given) = (whole_shape(ir, op), operands[index_slot(ir, op)..].iter());
+    let sizes = whole_shape(ir, op);
+    let mut given = operands[index_slot(ir, op)..].iter();
     let index = |&number: &i64| match (number == DYNAMIC).then(|| given.next()).flatten() {
         None => Ok(number),
         Some(&&[Scalar::Int(index)]) => Ok(index),

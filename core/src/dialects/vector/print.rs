@@ -34,7 +34,7 @@ pub(crate) static PRINT: OpDef = OpDef {
         }
         _ => Ok(()),
     }),
-    semantics: Semantics::Act(run),
+    semantics: Semantics::Execute(run),
     ..OpDef::DEFAULT
 };
 
@@ -60,14 +60,15 @@ fn run(machine: &mut Machine, op: Op) -> Result<(), Trap> {
     }
     if let Some(&value) = ir.operands(op).first() {
         machine.reserve(shape(ir, ir.ty(value)))?;
-        machine.print(&spell(machine, value)?)?;
+        machine.print(&show(machine, value)?)?;
     }
     machine.print(punctuation(ir, op).1)
 }
 
 /// `( ( 1, 2 ), ( 3, 4 ) )`
-fn spell(machine: &Machine, value: Value) -> Result<String, Trap> {
-    let (ir, ty) = (machine.ir, machine.ir.ty(value));
+fn show(machine: &Machine, value: Value) -> Result<String, Trap> {
+    let ir = machine.ir;
+    let ty = machine.ir.ty(value);
     let shape = if ir.is_vector(ty) && ir.rank(ty) == 0 { &[1] } else { shape(ir, ty) };
     let rows_starting_at =
         |lane: usize| (0..shape.len()).filter(|&dim| lane.is_multiple_of(lane_count(&shape[dim..]))).count();

@@ -63,7 +63,8 @@ pub(crate) static TRANSPOSE: OpDef = OpDef {
         },
     },
     verify: Some(|ir, op| {
-        let (order, rank) = (permutation(ir, op), ir.rank(ir.operand_type(op, 0)));
+        let order = permutation(ir, op);
+        let rank = ir.rank(ir.operand_type(op, 0));
         if order.len() != rank || !(0..rank as i64).all(|dim| order.contains(&dim)) {
             return Err("needs a list that names each dimension of its source once".into());
         }
@@ -78,7 +79,8 @@ pub(crate) static TRANSPOSE: OpDef = OpDef {
 };
 
 fn verify(ir: &Ir, op: Op, purpose: &str, fits: impl Fn(&[i64], &[i64]) -> bool) -> Result<(), String> {
-    let (from, to) = (ir.operand_type(op, 0), ir.result_type(op));
+    let from = ir.operand_type(op, 0);
+    let to = ir.result_type(op);
     if ir.element(from) == ir.element(to) && fits(shape(ir, from), shape(ir, to)) {
         return Ok(());
     }
@@ -98,7 +100,8 @@ fn same_lanes(_: &Ir, _: Op, operands: &[&[Scalar]]) -> Result<Vec<Scalar>, Trap
 }
 
 fn broadcast(ir: &Ir, op: Op, operands: &[&[Scalar]]) -> Result<Vec<Scalar>, Trap> {
-    let (from, to) = (shape(ir, ir.operand_type(op, 0)), shape(ir, ir.result_type(op)));
+    let from = shape(ir, ir.operand_type(op, 0));
+    let to = shape(ir, ir.result_type(op));
     let kept =
         Layout::row_major(from).strides.into_iter().zip(from).map(|(stride, &size)| if size == 1 { 0 } else { stride });
     gather(operands[0], to, &std::iter::repeat_n(0, to.len() - from.len()).chain(kept).collect::<List<_>>())

@@ -53,7 +53,7 @@ pub(crate) static TRANSFER_WRITE: OpDef = OpDef {
     example: "vector.transfer_write %v, %m[%i] : vector<4xf64>, memref<2xf64>",
     operands: &[one("value", VECTOR), one("buffer", BUFFER), many("indices", INDEX), optional("mask", MASK)],
     effects: Effects::These(&[Effect::Write(1)]),
-    semantics: Semantics::Act(write),
+    semantics: Semantics::Execute(write),
     ..TRANSFER
 };
 
@@ -65,7 +65,8 @@ fn accessed_block(ir: &Ir, op: Op) -> List<(Value, i64)> {
 
 fn read(machine: &mut Machine, op: Op) -> Result<Datum, Trap> {
     let transfer = Transfer::of(machine.ir, op);
-    let (view, lanes) = (machine.view(transfer.buffer)?, transfer.lanes(machine)?);
+    let view = machine.view(transfer.buffer)?;
+    let lanes = transfer.lanes(machine)?;
     let padding = transfer.padding.map_or(Scalar::Undefined, |padding| machine.scalar(padding));
     let elements = machine.load_lanes(&view, &lanes.iter().map(Lane::cell).collect::<Vec<_>>(), padding)?;
     Ok(Array { shape: transfer.shape().into_vec(), elements }.into())
@@ -73,7 +74,8 @@ fn read(machine: &mut Machine, op: Op) -> Result<Datum, Trap> {
 
 fn write(machine: &mut Machine, op: Op) -> Result<(), Trap> {
     let transfer = Transfer::of(machine.ir, op);
-    let (view, lanes) = (machine.view(transfer.buffer)?, transfer.lanes(machine)?);
+    let view = machine.view(transfer.buffer)?;
+    let lanes = transfer.lanes(machine)?;
     let vector = machine.array(transfer.vector)?;
     machine.store_lanes(&view, &lanes.iter().map(Lane::cell).collect::<Vec<_>>(), &vector.elements)
 }
@@ -83,8 +85,10 @@ fn verify(ir: &Ir, op: Op) -> Result<(), String> {
         return Err("no longer has the attribute `masked`; `in_bounds` says its opposite".into());
     }
     let transfer = Transfer::of(ir, op);
-    let (buffer, vector) = (ir.ty(transfer.buffer), ir.ty(transfer.vector));
-    let (map, element) = (ir.required(op, "permutation_map", Context::as_map), ir.element(buffer));
+    let buffer = ir.ty(transfer.buffer);
+    let vector = ir.ty(transfer.vector);
+    let map = ir.required(op, "permutation_map", Context::as_map);
+    let element = ir.element(buffer);
     if transfer.start.len() != ir.rank(buffer) {
         return Err(format!(
             "needs one index for each dimension of `{}`, not {}",
@@ -103,7 +107,8 @@ fn verify(ir: &Ir, op: Op) -> Result<(), String> {
         return Err(format!("needs its padding to be an `{}`, as the buffer's elements are", ir.format_type(element)));
     }
     if (map.dims, map.symbols, map.results.len()) != (ir.rank(buffer), 0, ir.rank(vector)) {
-        let (dims, results) = (counted(ir.rank(buffer), "dimension"), counted(ir.rank(vector), "result"));
+        let dims = counted(ir.rank(buffer), "dimension");
+        let results = counted(ir.rank(vector), "result");
         return Err(format!("needs a `permutation_map` with {dims}, no symbols and {results}"));
     }
     for (at, result) in map.results.iter().enumerate() {
@@ -138,7 +143,8 @@ pub(super) fn flags_attr(cx: &Context, flags: impl IntoIterator<Item = bool>) ->
 
 /// `%buffer[%i], %padding, %mask {…} : memref, vector` or `%vector, %buffer[%i], %mask {…} : vector, memref`
 fn parse(p: &mut Parser, new: &mut NewOp) -> Parsed<()> {
-    let (cx, is_read) = (p.cx, p.info(new) == &TRANSFER_READ);
+    let cx = p.cx;
+    let is_read = p.info(new) == &TRANSFER_READ;
     let mut leading = List::from_slice(&[p.operand()?]);
     if !is_read {
         p.expect(",")?;
@@ -179,7 +185,8 @@ fn parse(p: &mut Parser, new: &mut NewOp) -> Parsed<()> {
 }
 
 fn print(p: &mut Printer, op: Op) {
-    let (ir, transfer) = (p.ir, Transfer::of(p.ir, op));
+    let ir = p.ir;
+    let transfer = Transfer::of(p.ir, op);
     let is_read = ir.is(op, &TRANSFER_READ);
     p.format(op, if is_read { " {0}[{1}], {2}" } else { " {0}, {1}[{2}]" }, &[]);
     if let Some(mask) = transfer.mask {
@@ -230,7 +237,8 @@ pub(crate) static TYPE_CAST: OpDef = OpDef {
     syntax: Syntax::Format(" {0}{attrs} : {type 0} to {result}"),
     verify: Some(verify_type_cast),
     semantics: Semantics::Compute(|machine, op| {
-        let (ir, ty) = (machine.ir, machine.ir.result_type(op));
+        let ir = machine.ir;
+        let ty = machine.ir.result_type(op);
         let mut view: View = machine.view(ir.operand(op, 0))?.of_scalars();
         view.shape.truncate(ir.rank(ty));
         view.layout.strides.truncate(ir.rank(ty));
@@ -241,7 +249,8 @@ pub(crate) static TYPE_CAST: OpDef = OpDef {
 };
 
 fn verify_type_cast(ir: &Ir, op: Op) -> Result<(), String> {
-    let (from, to) = (ir.operand_type(op, 0), ir.result_type(op));
+    let from = ir.operand_type(op, 0);
+    let to = ir.result_type(op);
     let is_plain = |ty| !shape(ir, ty).contains(&DYNAMIC) && ir.layout(ty) == Layout::row_major(shape(ir, ty));
     let scalars = |ty| ([shape(ir, ty), shape(ir, ir.element(ty))].concat(), ir.element(ir.element(ty)));
     if !is_plain(from) || !is_plain(to) {

@@ -111,7 +111,9 @@ impl AffineExpr {
 
     /// The factor of each of so many dimensions, and the constant term, if the expression is just a sum of such terms.
     pub fn as_linear(&self, dims: usize) -> Option<(Vec<i64>, i64)> {
-        let (mut factors, mut constant, mut pending) = (vec![0_i64; dims], 0_i64, vec![(self, 1_i64)]);
+        let mut factors = vec![0_i64; dims];
+        let mut constant = 0_i64;
+        let mut pending = vec![(self, 1_i64)];
         while let Some((term, scale)) = pending.pop() {
             match (term, term.as_binary(Operator::Add), term.with_constant(Operator::Mul)) {
                 (AffineExpr::Constant(value), ..) => constant = constant.checked_add(value.checked_mul(scale)?)?,

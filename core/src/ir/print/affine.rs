@@ -9,7 +9,7 @@ pub(crate) enum AffinePiece {
     Symbol(usize),
 }
 
-/// Hands out an expression's text in pieces, so that its inputs can be spelled as `d0` or as values.
+/// Hands out an expression's text in pieces, so that its inputs can be written as `d0` or as values.
 pub(crate) fn affine_pieces(expr: &AffineExpr, is_operand: bool, emit: &mut dyn FnMut(AffinePiece)) {
     use AffinePiece::{Number, Text};
     let (operator, (left, right)) = match expr {

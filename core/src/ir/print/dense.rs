@@ -1,4 +1,4 @@
-//! Spells `dense<…>`.
+//! Writes `dense<…>`.
 
 use super::AttrPrinter;
 use crate::ir::{Attr, AttrKind, Type, TypeKind, element_count};
@@ -10,7 +10,8 @@ const MOST_UNFOLDED_ELEMENTS: usize = 6;
 impl AttrPrinter<'_> {
     pub fn dense(&mut self, attr: Attr) {
         let AttrKind::Dense(bits, ty) = self.cx.attr_kind(attr) else { return self.attr(attr) };
-        let (shape, element) = (self.cx.shape(*ty).unwrap_or_default(), self.cx.element(*ty));
+        let shape = self.cx.shape(*ty).unwrap_or_default();
+        let element = self.cx.element(*ty);
         self.put("dense<");
         match bits[..] {
             [] => {}

@@ -1,4 +1,4 @@
-//! The ways to spell a float: MLIR's, C's, and a short one for learners.
+//! The ways to write a float: MLIR's, C's, and a short one for learners.
 
 use rustc_apfloat::Float;
 use rustc_apfloat::ieee::{Double, Single};
@@ -76,16 +76,16 @@ mod tests {
     use super::*;
 
     #[test]
-    fn spells_as_mlir_does() {
-        let spelled = [0.1, 0.7, 1e-7, 1234567.0, -0.0, f64::INFINITY].map(|value| mlir_float(value, false));
+    fn prints_as_mlir_does() {
+        let written = [0.1, 0.7, 1e-7, 1234567.0, -0.0, f64::INFINITY].map(|value| mlir_float(value, false));
         let expected = "1.000000e-01 0.69999999999999996 9.9999999999999995E-8 0x4132D68700000000 -0.000000e+00 0x7FF0000000000000";
-        assert_eq!(spelled.join(" "), expected);
+        assert_eq!(written.join(" "), expected);
     }
 
     #[test]
-    fn spells_as_c_does() {
-        let spelled = [100000.0, 999999.5, 0.0001, 0.00001234, -2.5, 0.0, -f64::NAN].map(c_general);
-        assert_eq!(spelled.join(" "), "100000 1e+06 0.0001 1.234e-05 -2.5 0 nan");
+    fn prints_as_c_does() {
+        let written = [100000.0, 999999.5, 0.0001, 0.00001234, -2.5, 0.0, -f64::NAN].map(c_general);
+        assert_eq!(written.join(" "), "100000 1e+06 0.0001 1.234e-05 -2.5 0 nan");
         assert_eq!([c_fixed(0.0000005), c_fixed(f64::NEG_INFINITY)], ["0.000000", "-inf"]);
     }
 }

@@ -44,17 +44,17 @@ pub(crate) struct AttrPrinter<'a> {
 
 impl Context {
     pub fn format_type(&self, ty: Type) -> String {
-        AttrPrinter::spell(self, false, |printer| printer.ty(ty))
+        AttrPrinter::format(self, false, |printer| printer.ty(ty))
     }
 
     /// With parentheses round them.
     pub fn format_types(&self, types: &[Type]) -> String {
-        format!("({})", AttrPrinter::spell(self, false, |printer| printer.types(types)))
+        format!("({})", AttrPrinter::format(self, false, |printer| printer.types(types)))
     }
 
     /// Short, for messages and labels.
     pub fn format_attr(&self, attr: Attr) -> String {
-        AttrPrinter::spell(self, true, |printer| printer.attr(attr))
+        AttrPrinter::format(self, true, |printer| printer.attr(attr))
     }
 
     /// With a name for each dimension. It must have no symbols.
@@ -69,7 +69,7 @@ impl Context {
     }
 
     pub fn format_affine_expr(&self, expr: &AffineExpr) -> String {
-        AttrPrinter::spell(self, true, |printer| printer.affine_expr(expr))
+        AttrPrinter::format(self, true, |printer| printer.affine_expr(expr))
     }
 }
 
@@ -78,7 +78,7 @@ impl<'a> AttrPrinter<'a> {
         AttrPrinter { cx, style, out: String::new(), aliases: Aliases::default() }
     }
 
-    fn spell(cx: &'a Context, folded: bool, write: impl FnOnce(&mut Self)) -> String {
+    fn format(cx: &'a Context, folded: bool, write: impl FnOnce(&mut Self)) -> String {
         let mut printer = AttrPrinter::new(cx, Style { compact: true, folded, ..Style::default() });
         write(&mut printer);
         printer.out
@@ -204,8 +204,8 @@ impl<'a> AttrPrinter<'a> {
     fn array_element(&mut self, attr: Attr) {
         let start = self.out.len();
         self.attr(attr);
-        let spelled = &self.out[start..];
-        let is_implied = spelled.ends_with(" : i64") || (spelled.ends_with(" : f64") && !spelled.starts_with("0x"));
+        let written = &self.out[start..];
+        let is_implied = written.ends_with(" : i64") || (written.ends_with(" : f64") && !written.starts_with("0x"));
         if is_implied && matches!(self.cx.attr_kind(attr), AttrKind::Number(..)) {
             self.out.truncate(self.out.len() - " : i64".len());
         }

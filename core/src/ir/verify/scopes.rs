@@ -10,7 +10,8 @@ use cranelift_entity::SecondaryMap;
 pub(super) fn check(ir: &Ir) -> Result<(), Diagnostic> {
     // Each value in scope maps to how many isolated ops enclose it, plus one.
     let mut levels = SecondaryMap::<Value, u32>::with_capacity(ir.value_slots().len());
-    let (mut level, mut depth) = (1, 0);
+    let mut level = 1;
+    let mut depth = 0;
     // The blocks that have been entered and not left, and that are never reached.
     let mut unreachable = Vec::new();
     for visit in dominance_order(ir, ir.module()) {

@@ -6,7 +6,8 @@ use crate::ir::{Attr, AttrKind, Ir, Op, Traits, Value};
 
 pub(super) fn check(ir: &Ir, op: Op) -> Result<(), String> {
     let def = ir.info(op);
-    let (operands, results) = (ir.operands(op), ir.results(op));
+    let operands = ir.operands(op);
+    let results = ir.results(op);
     if varying_count(&def.operands) > 1 {
         let sizes = match ir.attr(op, SEGMENT_SIZES).map(|attr| ir.attr_kind(attr)) {
             Some(AttrKind::Integers(32, sizes)) => &sizes[..],
@@ -26,7 +27,8 @@ pub(super) fn check(ir: &Ir, op: Op) -> Result<(), String> {
     if ir.has(op, Traits::SAME_TYPES)
         && let Some(&other) = operands.iter().find(|&&operand| ir.ty(operand) != ir.result_type(op))
     {
-        let (other, wanted) = (ir.format_type(ir.ty(other)), ir.format_type(ir.result_type(op)));
+        let other = ir.format_type(ir.ty(other));
+        let wanted = ir.format_type(ir.result_type(op));
         return Err(format!("needs one type throughout, but has both `{wanted}` and `{other}`"));
     }
     check_attrs(ir, op)?;
@@ -100,7 +102,8 @@ fn check_discardable_attr(ir: &Ir, name: &str, attr: Attr) -> Result<(), String>
 }
 
 fn check_successors(ir: &Ir, op: Op) -> Result<(), String> {
-    let (slots, successors) = (ir.info(op).successors, ir.successors(op));
+    let slots = ir.info(op).successors;
+    let successors = ir.successors(op);
     if slots.len() != successors.len() {
         return Err(format!("needs {}, not {}", counted(slots.len(), "successor"), successors.len()));
     }
@@ -108,9 +111,11 @@ fn check_successors(ir: &Ir, op: Op) -> Result<(), String> {
         if ir.region_of(block).and_then(|region| ir.entry_block(region)) == Some(block) {
             return Err("may not branch to the entry block of its region".into());
         }
-        let (given, wanted) = (ir.types(ir.segment(op, slot)), ir.types(&ir.arguments(block)));
+        let given = ir.types(ir.segment(op, slot));
+        let wanted = ir.types(&ir.arguments(block));
         if given != wanted {
-            let (given, wanted) = (ir.format_types(&given), ir.format_types(&wanted));
+            let given = ir.format_types(&given);
+            let wanted = ir.format_types(&wanted);
             return Err(format!("passes `{given}` to a block that takes `{wanted}`"));
         }
     }

@@ -75,15 +75,21 @@ pub(super) fn judge(ir: &Ir, analysis: &Analysis, band: &[Op], order: &[Op]) -> 
     let is_bounded_from_inside =
         |at: usize| order[at..].iter().any(|&inner| nests::is_bounded_by(ir, order[at], inner));
     if (0..order.len()).any(is_bounded_from_inside) {
-        return Err(Refusal::from("a loop would come to stand outside the one whose counter is in its bounds"));
+        return Err(Refusal::from(
+            "a loop would come to stand outside the one whose induction variable is in its bounds",
+        ));
     }
-    refusal::check(ir, analysis, Schedule::of_nest(band[0], order.iter().map(|&op| nests::counter(ir, op)).collect()))
+    refusal::check(
+        ir,
+        analysis,
+        Schedule::of_nest(band[0], order.iter().map(|&op| nests::induction_index(ir, op)).collect()),
+    )
 }
 
 fn interchange(rw: &mut Rewriter, band: &[Op], order: &[Op]) -> Match {
-    let [outermost, innermost] = [order[0], order[order.len() - 1]].map(|op| affine::counter(rw, op).into());
+    let [outermost, innermost] = [order[0], order[order.len() - 1]].map(|op| affine::induction_variable(rw, op).into());
     rw.explain(
-        "The loops change places: {} is now the outermost counter, and {} the innermost.",
+        "The loops change places: {} is now the outermost induction variable, and {} the innermost.",
         &[outermost, innermost],
     );
     permute(rw, band, order);
@@ -97,7 +103,8 @@ pub(super) fn permute(rw: &mut Rewriter, band: &[Op], order: &[Op]) {
     band[1..].iter().for_each(|&op| rw.move_op(op, InsertionPoint::Before(band[0])));
     let [old, new] = [band, order].map(|loops| loops[loops.len() - 1]);
     if old != new {
-        let (place, mut body) = (end_of(rw, new), rw.children(old).collect::<Vec<_>>());
+        let place = end_of(rw, new);
+        let mut body = rw.children(old).collect::<Vec<_>>();
         body.pop();
         body.into_iter().for_each(|op| rw.move_op(op, place));
     }

@@ -1,4 +1,5 @@
-//! The passes on affine loops. Those that reorder turns share one question, in [`refusal::check`], and one way to say no.
+//! The passes on affine loops. Those that reorder iterations share one question, in [`refusal::check`], and one way to
+//! say no.
 
 pub(super) mod fusion;
 pub(crate) mod interchange;

@@ -17,7 +17,7 @@ pub(super) enum Refusal {
 
 pub(super) type Verdict = Result<(), Refusal>;
 
-/// Whether the turns of one nest may run in this order.
+/// Whether the iterations of one nest may run in this order.
 pub(super) fn check(ir: &Ir, analysis: &Analysis, schedule: Schedule) -> Verdict {
     let dependences = analysis.within(ir, schedule.sides[0].0)?;
     check_against(ir, schedule, &dependences)
@@ -47,7 +47,8 @@ impl Refusal {
             rw.report(remark, None);
             return false;
         };
-        let (schedule, accesses) = (broken.0, [broken.1.source.op, broken.1.sink.op]);
+        let schedule = broken.0;
+        let accesses = [broken.1.source.op, broken.1.sink.op];
         let message = remark.message.clone();
         remark = remark.with_note(rw.span(accesses[0]), "this must run first");
         remark = remark.with_note(rw.span(accesses[1]), "and this after it");
@@ -70,7 +71,7 @@ impl Refusal {
 fn explain(ir: &Ir, schedule: &Schedule, broken: &Dependence) -> String {
     let names = Names::readable(ir);
     let [source, sink] = [&broken.source, &broken.sink].map(|access| Hazard::quote(ir, access, Some(&names)));
-    let source = if broken.source.op == broken.sink.op { "an earlier turn of it".into() } else { source };
+    let source = if broken.source.op == broken.sink.op { "an earlier iteration of it".into() } else { source };
     let distance =
         format!("at distance {}{}", broken.format_distance(), if schedule.fuses() { " once fused" } else { "" });
     if [&broken.source, &broken.sink].iter().any(|access| !matches!(access.target, Target::Cells(_))) {

@@ -21,14 +21,14 @@ pub(crate) static PASS: Pass = Pass {
     options: &[
         PassOption {
             name: "tile-size",
-            summary: "The turns of a tile along every loop. With 0, `tile-sizes` decides.",
+            summary: "The iterations of a tile along every loop. With 0, `tile-sizes` decides.",
             kind: OptionKind::Integer,
             default: "0",
             least: 0,
         },
         PassOption {
             name: "tile-sizes",
-            summary: "The turns of a tile along each loop, outermost first. A missing size is 4, and 0 leaves that loop untiled.",
+            summary: "The iterations of a tile along each loop, outermost first. A missing size is 4, and 0 leaves that loop untiled.",
             kind: OptionKind::IntegerList,
             default: "",
             least: 0,
@@ -43,7 +43,7 @@ pub(crate) static PASS: Pass = Pass {
 
 static TILE: Pattern = Pattern::new(
     "TileLoops",
-    "Cuts a perfect nest into tiles. By hand, a tile has 2 turns along each loop.",
+    "Cuts a perfect nest into tiles. By hand, a tile has 2 iterations along each loop.",
     |rw, op| {
         let analysis = Analysis::new(rw);
         let tiling = Tiling::new(rw, &analysis, op, |_| 2).map_err(|refusal| refusal.reason(rw))?;
@@ -82,7 +82,7 @@ struct Tiling {
 struct Cut {
     op: Op,
     size: i64,
-    /// Which tile along this loop a turn falls in.
+    /// Which tile along this loop an iteration falls in.
     tile: Index,
 }
 
@@ -91,11 +91,11 @@ impl Tiling {
     fn new(ir: &Ir, analysis: &Analysis, nest: Op, size: impl Fn(usize) -> i64) -> Result<Tiling, Refusal> {
         let band = nests::band(ir, nest);
         if band.is_empty() {
-            return Err("it hands values from one turn to the next, with `iter_args`".into());
+            return Err("it hands values from one iteration to the next, with `iter_args`".into());
         }
         let boxed = band.iter().take_while(|&&op| !band.iter().any(|&outer| nests::is_bounded_by(ir, op, outer)));
         let sized = boxed.enumerate().map(|(depth, &op)| (op, size(depth))).filter(|&(_, size)| size > 0);
-        let cuts = sized.map(|(op, size)| Some(Cut { op, size, tile: nests::group_of_turn(ir, op, size)? }));
+        let cuts = sized.map(|(op, size)| Some(Cut { op, size, tile: nests::group_of_iteration(ir, op, size)? }));
         // One moderate bound will do: no run lasts long enough to get from there to the largest index.
         let may_wrap =
             |cut: &Cut| !affine::bounds(ir, cut.op).iter().any(|bound| is_moderate(ir, &analysis.aliases, bound));
@@ -123,11 +123,14 @@ impl Tiling {
 
     fn apply(&self, rw: &mut Rewriter) -> Match {
         for &Cut { op, size, .. } in &self.cuts {
-            let ([lower, upper], stride) = (affine::bounds(rw, op), affine::step(rw, op) * size);
-            let is_always_full = nests::turns(rw, op).is_some_and(|turns| turns % size == 0);
+            let [lower, upper] = affine::bounds(rw, op);
+            let stride = affine::step(rw, op) * size;
+            let is_always_full = nests::trip_count(rw, op).is_some_and(|trip_count| trip_count % size == 0);
             rw.set_origin(op);
             let (start, body) = affine::build_for(rw, lower, upper.clone(), stride);
-            let name = rw.source_name(affine::counter(rw, op)).map_or("tile".into(), |name| rw.text(name).repeat(2));
+            let name = rw
+                .source_name(affine::induction_variable(rw, op))
+                .map_or("tile".into(), |name| rw.text(name).repeat(2));
             rw.suggest_name(start, if name.len() == 2 { &name } else { "tile" });
             rw.set_insertion_point(body);
             let start = AppliedMap::identity(&[start]);
@@ -140,7 +143,7 @@ impl Tiling {
         rw.move_op(self.nest, rw.insertion_point());
         let sizes: List<_> = self.cuts.iter().map(|cut| cut.size).collect();
         let terms = [Term::Count(sizes.len(), "new loop"), Term::Text(rw.name(&format_shape(&sizes)))];
-        rw.explain("The nest gets {} over tiles of {} turns, and its own loops now walk one tile.", &terms);
+        rw.explain("The nest gets {} over tiles of {} iterations, and its own loops now walk one tile.", &terms);
         Ok(())
     }
 }

@@ -1,4 +1,4 @@
-//! `affine-loop-unroll`: one turn of a loop does the work of several. The order of the work stays, so it is always legal.
+//! `affine-loop-unroll`: one iteration of a loop does the work of several. The order of the work stays, so it is always legal.
 
 use super::{AFFINE_PASS, on_affine_loop, remark_if_idle};
 use crate::analysis::alias::Aliases;
@@ -19,10 +19,10 @@ const LONGEST_STEP: i64 = 1 << 32;
 
 pub(crate) static PASS: Pass = Pass {
     name: "affine-loop-unroll",
-    summary: "Copies the body of each innermost loop, so that one turn does the work of several. A second loop takes the turns that are left.",
+    summary: "Copies the body of each innermost loop, so that one iteration does the work of several. A second loop runs the iterations that are left.",
     options: &[PassOption {
         name: "unroll-factor",
-        summary: "How many turns become one. With -1 all do, and the loop goes.",
+        summary: "How many iterations become one. With -1 all do, and the loop goes.",
         kind: OptionKind::Integer,
         default: "4",
         least: FULLY,
@@ -40,8 +40,8 @@ pub(crate) static PASS: Pass = Pass {
 };
 
 static UNROLL: Pattern =
-    Pattern::new("UnrollLoop", "Makes one turn of a loop do the work of several. By hand, of two.", |rw, op| {
-        copies_per_turn(rw, op, 2).and_then(|factor| unroll(rw, &Aliases::new(rw), op, factor))
+    Pattern::new("UnrollLoop", "Makes one iteration of a loop do the work of several. By hand, of two.", |rw, op| {
+        copies_per_iteration(rw, op, 2).and_then(|factor| unroll(rw, &Aliases::new(rw), op, factor))
     });
 
 fn run(rw: &mut Rewriter, options: &Options) -> Result<(), Diagnostic> {
@@ -49,7 +49,7 @@ fn run(rw: &mut Rewriter, options: &Options) -> Result<(), Diagnostic> {
         rw.among_targets(rw.affine_loops()).into_iter().filter(|&op| nests::is_innermost(rw, op)).collect();
     let aliases = Aliases::new(rw);
     for op in innermost {
-        match copies_per_turn(rw, op, options.integer("unroll-factor")) {
+        match copies_per_iteration(rw, op, options.integer("unroll-factor")) {
             Ok(factor) => {
                 let copies = factor.min(limits::ADDED_OPS as i64) as usize + 1;
                 rw.check_growth(op, copies.saturating_mul(rw.walk(op).len()).min(limits::ADDED_OPS + 1))?;
@@ -62,50 +62,55 @@ fn run(rw: &mut Rewriter, options: &Options) -> Result<(), Diagnostic> {
     Ok(())
 }
 
-fn copies_per_turn(ir: &Ir, op: Op, factor: i64) -> Result<i64, Cow<'static, str>> {
-    match (factor, nests::turns(ir, op)) {
-        (_, Some(0)) => Err("it takes no turn".into()),
-        (FULLY, turns) => turns.ok_or("the number of its turns is not known, so it cannot go altogether".into()),
-        (_, Some(turns)) if turns < factor => {
-            Err(format!("it takes only {}, and the factor is {factor}", counted(turns as usize, "turn")).into())
+fn copies_per_iteration(ir: &Ir, op: Op, factor: i64) -> Result<i64, Cow<'static, str>> {
+    match (factor, nests::trip_count(ir, op)) {
+        (_, Some(0)) => Err("it runs no iteration".into()),
+        (FULLY, trip_count) => {
+            trip_count.ok_or("the number of its iterations is not known, so it cannot go altogether".into())
         }
-        (1, turns) if turns != Some(1) => Err("a factor of 1 leaves it as it is".into()),
+        (_, Some(trip_count)) if trip_count < factor => {
+            Err(format!("it takes only {}, and the factor is {factor}", counted(trip_count as usize, "iteration"))
+                .into())
+        }
+        (1, trip_count) if trip_count != Some(1) => Err("a factor of 1 leaves it as it is".into()),
         _ if affine::step(ir, op) > LONGEST_STEP => Err("its step is so large that the new bounds might wrap".into()),
         _ => Ok(factor),
     }
 }
 
 fn unroll(rw: &mut Rewriter, aliases: &Aliases, op: Op, factor: i64) -> Match {
-    let ([lower, upper], turns) = (affine::bounds(rw, op), nests::turns(rw, op));
-    let (original, initial) = (Original::of(rw, op), List::from_slice(rw.segment(op, 2)));
-    let terms = [affine::counter(rw, op).into(), Term::Number(factor)];
+    let [lower, upper] = affine::bounds(rw, op);
+    let trip_count = nests::trip_count(rw, op);
+    let original = Original::of(rw, op);
+    let initial = List::from_slice(rw.segment(op, 2));
+    let terms = [affine::induction_variable(rw, op).into(), Term::Number(factor)];
     let is_plain = |bound: &AppliedMap| bound.map.results.len() == 1 && is_moderate(rw, aliases, bound);
-    let results = match turns {
-        Some(turns) => {
-            let template = match (turns / factor, turns % factor) {
-                (1, 0) => "The loop over {} goes, and its body stands there once for each turn: {} in all.",
-                (_, 0) => "The loop over {} now does {} turns at a time.",
-                _ => "The loop over {} now does {} turns at a time. Those that are left over follow it.",
+    let results = match trip_count {
+        Some(trip_count) => {
+            let template = match (trip_count / factor, trip_count % factor) {
+                (1, 0) => "The loop over {} goes, and its body stands there once for each iteration: {} in all.",
+                (_, 0) => "The loop over {} now does {} iterations at a time.",
+                _ => "The loop over {} now does {} iterations at a time. Those that are left over follow it.",
             };
             rw.explain(template, &terms);
-            let split = original.advanced(rw, &lower, turns - turns % factor);
-            let so_far = original.repeat(rw, [lower, split.clone()], Some(turns / factor), factor, initial);
-            original.repeat(rw, [split, upper], Some(turns % factor), 1, so_far)
+            let split = original.advanced(rw, &lower, trip_count - trip_count % factor);
+            let so_far = original.repeat(rw, [lower, split.clone()], Some(trip_count / factor), factor, initial);
+            original.repeat(rw, [split, upper], Some(trip_count % factor), 1, so_far)
         }
         None if is_plain(&lower) && is_plain(&upper) => {
             rw.explain(
-                "The loop over {} now does {} turns at a time. A second loop takes any that are left over.",
+                "The loop over {} now does {} iterations at a time. A second loop takes any that are left over.",
                 &terms,
             );
             let split = last_whole_group(rw, [&lower, &upper], original.step, factor);
-            // If the loop takes no turn, the split lies below its start.
+            // If the loop runs no iteration, the split lies below its start.
             let rest = AppliedMap::combining(rw, [&lower, &split], |bounds| bounds.concat());
             let so_far = original.repeat(rw, [lower, split], None, factor, initial);
             original.repeat(rw, [rest, upper], None, 1, so_far)
         }
         None => {
             rw.explain(
-                "The loop over {} now does {} turns at a time, after asking whether that many are left.",
+                "The loop over {} now does {} iterations at a time, after asking whether that many are left.",
                 &terms,
             );
             original.repeat_guarded(rw, [lower, upper], factor, &initial)
@@ -115,18 +120,18 @@ fn unroll(rw: &mut Rewriter, aliases: &Aliases, op: Op, factor: i64) -> Match {
     Ok(())
 }
 
-/// The counter's value after the last group of `factor` turns that is complete.
+/// The induction variable's value after the last group of `factor` iterations that is complete.
 fn last_whole_group(ir: &Ir, bounds: [&AppliedMap; 2], step: i64, factor: i64) -> AppliedMap {
     AppliedMap::combining(ir, bounds, |[lower, upper]| {
-        let turns = AffineExpr::binary(Operator::CeilDiv, upper[0].clone() - lower[0].clone(), step.into());
-        vec![lower[0].clone() + AffineExpr::binary(Operator::FloorDiv, turns, factor.into()) * (step * factor)]
+        let trip_count = AffineExpr::binary(Operator::CeilDiv, upper[0].clone() - lower[0].clone(), step.into());
+        vec![lower[0].clone() + AffineExpr::binary(Operator::FloorDiv, trip_count, factor.into()) * (step * factor)]
     })
 }
 
 /// The loop whose body is copied.
 struct Original {
     step: i64,
-    /// The counter, then the carried values.
+    /// The induction variable, then the carried values.
     arguments: List<Value>,
     body: Vec<Op>,
     yielded: List<Value>,
@@ -140,11 +145,11 @@ impl Original {
         Original { step: affine::step(ir, op), arguments, body, yielded }
     }
 
-    fn advanced(&self, ir: &Ir, counter: &AppliedMap, turns: i64) -> AppliedMap {
-        AppliedMap::combining(ir, [counter], |[counter]| vec![counter[0].clone() + turns * self.step])
+    fn advanced(&self, ir: &Ir, iv: &AppliedMap, trip_count: i64) -> AppliedMap {
+        AppliedMap::combining(ir, [iv], |[iv]| vec![iv[0].clone() + trip_count * self.step])
     }
 
-    /// A loop that does `factor` turns at a time, or less than a loop if it would go round only once or never.
+    /// A loop that does `factor` iterations at a time, or less than a loop if it would go round only once or never.
     fn repeat(
         &self,
         rw: &mut Rewriter,
@@ -155,15 +160,15 @@ impl Original {
     ) -> List<Value> {
         match rounds {
             Some(0) => initial,
-            Some(1) => self.copy_turns(rw, &bounds[0], factor, initial),
+            Some(1) => self.copy_iterations(rw, &bounds[0], factor, initial),
             _ => self.in_loop(rw, bounds, factor, &initial, |rw, first, carried| {
-                self.copy_turns(rw, first, factor, carried)
+                self.copy_iterations(rw, first, factor, carried)
             }),
         }
     }
 
-    /// Where the leftover turns start is no affine bound if the loop's own are a `max` or a `min`, and may wrap if they
-    /// are huge. So each group asks.
+    /// Where the leftover iterations start is no affine bound if the loop's own are a `max` or a `min`, and may wrap if
+    /// they are huge. So each group asks.
     fn repeat_guarded(
         &self,
         rw: &mut Rewriter,
@@ -178,7 +183,8 @@ impl Original {
                 ends.into_iter().map(|end| end - last[0].clone() - 1).collect()
             });
             let (guard, [whole, partial]) = affine::start_if(rw, room, &rw.types(&carried));
-            let results = rw.at(InsertionPoint::End(whole), |rw| self.copy_turns(rw, first, factor, carried.clone()));
+            let results =
+                rw.at(InsertionPoint::End(whole), |rw| self.copy_iterations(rw, first, factor, carried.clone()));
             affine::end_block(rw, whole, &results);
             let results =
                 rw.at(InsertionPoint::End(partial), |rw| self.repeat(rw, [first.clone(), upper], None, 1, carried));
@@ -204,11 +210,17 @@ impl Original {
         rw.results(op)
     }
 
-    fn copy_turns(&self, rw: &mut Rewriter, first: &AppliedMap, count: i64, mut carried: List<Value>) -> List<Value> {
-        for turn in 0..count {
+    fn copy_iterations(
+        &self,
+        rw: &mut Rewriter,
+        first: &AppliedMap,
+        count: i64,
+        mut carried: List<Value>,
+    ) -> List<Value> {
+        for iteration in 0..count {
             let mut copies: FxHashMap<_, _> = self.arguments[1..].iter().copied().zip(carried).collect();
             if rw.is_used(self.arguments[0]) {
-                copies.insert(self.arguments[0], affine::apply_each(rw, &self.advanced(rw, first, turn))[0]);
+                copies.insert(self.arguments[0], affine::apply_each(rw, &self.advanced(rw, first, iteration))[0]);
             }
             for &op in &self.body {
                 let copy = rw.clone_op(op, &mut copies, &|_, loc| loc);

@@ -31,7 +31,8 @@ fn run(rw: &mut Rewriter) -> Result<(), Diagnostic> {
     let symbols = SymbolTable::new(rw);
     let functions = rw.targets_where(|op| rw.has(op, Traits::FUNCTION));
     let targets: FxHashSet<_> = functions.iter().copied().collect();
-    let (mut recursive, mut sizes) = (FxHashSet::default(), FxHashMap::default());
+    let mut recursive = FxHashSet::default();
+    let mut sizes = FxHashMap::default();
     for group in symbols.used_first(rw, &functions) {
         if group.len() > 1 || symbols.used_by(rw, group[0]).contains(&group[0]) {
             recursive.extend(group.iter().copied());
@@ -75,7 +76,8 @@ fn inline_call(rw: &mut Rewriter, call: Op, callee: Op, frame: &mut Frame) -> Ma
     let stack_bytes = stack::frame_bytes(rw, callee)?;
     frame.check_room(stack_bytes)?;
     frame.bytes += stack_bytes;
-    let (first_new_op, caller_loc) = (rw.op_slots(), rw.loc(call));
+    let first_new_op = rw.op_slots();
+    let caller_loc = rw.loc(call);
     let mut copies = FxHashMap::default();
     for (parameter, argument) in rw.arguments(body).into_iter().zip(List::from_slice(rw.operands(call))) {
         copies.insert(parameter, cast(rw, call, argument, rw.ty(parameter)));

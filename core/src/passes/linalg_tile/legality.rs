@@ -23,7 +23,7 @@ pub(super) fn judge(ir: &Ir, aliases: &Aliases, op: Op, tiling: &Tiling) -> Resu
         .into());
     }
     if tiling.extents.contains(&Some(0)) {
-        return Err("one of its loops takes no turn, so it does nothing".into());
+        return Err("one of its loops runs no iteration, so it does nothing".into());
     }
     for subscript in
         tiling.structure.maps.iter().flat_map(|map| &map.results).filter(|subscript| tiling.affects(subscript))
@@ -39,7 +39,7 @@ pub(super) fn judge(ir: &Ir, aliases: &Aliases, op: Op, tiling: &Tiling) -> Resu
         .try_fold(Verdict::Exact, |worst, output| Ok(worst.max(judge_output(ir, op, tiling, output)?)))
 }
 
-/// A tile's part of an operand must be a box whose first corner belongs to the tile's first turn.
+/// A tile's part of an operand must be a box whose first corner belongs to the tile's first iteration.
 fn check_subscript(ir: &Ir, subscript: &AffineExpr, depth: usize) -> Result<(), String> {
     let why = match subscript.as_linear(depth) {
         None => "is not linear, so it would not start afresh in each tile",
@@ -92,19 +92,21 @@ fn check_effects(ir: &Ir, aliases: &Aliases, op: Op) -> Result<(), String> {
 
 fn judge_output(ir: &Ir, op: Op, tiling: &Tiling, output: usize) -> Result<Verdict, String> {
     let operand = ir.output_range(op).start + output;
-    let (map, body) = (&tiling.structure.maps[operand], ir.body(op).ok_or("it has no block")?);
-    let (revisiting, old) = (revisiting_loops(map), ir.arguments(body)[operand]);
+    let map = &tiling.structure.maps[operand];
+    let body = ir.body(op).ok_or("it has no block")?;
+    let revisiting = revisiting_loops(map);
+    let old = ir.arguments(body)[operand];
     if tiling.keeps_order_of(&revisiting) {
         return Ok(Verdict::Exact);
     }
-    // If each turn just overwrites the element, the last turn counts, and that is still the last.
-    let is_in_subscripts = |part: &AffineExpr| part.as_dim().is_some_and(|counter| revisiting.contains(&counter));
+    // If each iteration just overwrites the element, the last iteration counts, and that is still the last.
+    let is_in_subscripts = |part: &AffineExpr| part.as_dim().is_some_and(|loop_dim| revisiting.contains(&loop_dim));
     if !ir.is_used(old) && !map.results.iter().any(|subscript| subscript.any(&is_in_subscripts)) {
         return Ok(Verdict::Exact);
     }
     let new = ir.last_op(body).map(|terminator| ir.operand(terminator, output));
     new.and_then(|new| accumulation(ir, old, new)).ok_or_else(|| {
-        "several turns write the same element, these tiles would reorder them, and they are not just a sum, a product or the like".into()
+        "several iterations write the same element, these tiles would reorder them, and they are not just a sum, a product or the like".into()
     })
 }
 
@@ -112,7 +114,8 @@ fn judge_output(ir: &Ir, op: Op, tiling: &Tiling, output: usize) -> Result<Verdi
 fn accumulation(ir: &Ir, old: Value, new: Value) -> Option<Verdict> {
     let only_user =
         |value| Some(ir.users(value).collect::<Vec<_>>()).filter(|users| users.len() == 1).map(|users| users[0]);
-    let (mut running, mut kind) = (old, None);
+    let mut running = old;
+    let mut kind = None;
     while running != new {
         let combiner = only_user(running)?;
         // Subtracting is adding the negative.

@@ -1,7 +1,7 @@
 //! Builds the loops over tiles and the subviews, and moves the op inside.
 
 use super::Tiling;
-use crate::dialects::loop_syntax::counter_name;
+use crate::dialects::loop_syntax::iv_name;
 use crate::dialects::mixed::IndexConstants;
 use crate::dialects::{affine, arith, linalg, memref, scf};
 use crate::interpret::IntPredicate;
@@ -9,7 +9,7 @@ use crate::ir::affine::{AffineExpr, AffineMap, AppliedMap};
 use crate::ir::{DYNAMIC, List, Mixed, NewOp, Op, OpDef, Value, Window};
 use crate::rewrite::{Match, Rewriter, Term};
 
-/// Where a tile starts along one loop, and how many turns it has.
+/// Where a tile starts along one loop, and how many iterations it has.
 #[derive(Clone, Copy)]
 struct Stretch {
     origin: Mixed,
@@ -39,7 +39,10 @@ pub(super) fn tile(rw: &mut Rewriter, op: Op, tiling: &Tiling) -> Match {
     let sizes: Vec<_> =
         tiling.sizes.iter().map(|&size| if size == 0 { "all".into() } else { size.to_string() }).collect();
     let terms = [op.into(), Term::Text(rw.name(&sizes.join(" × "))), Term::Count(tiling.tiled_loops().count(), "loop")];
-    rw.explain("This {} now works on one tile of {} turns at a time, inside {} that step from tile to tile.", &terms);
+    rw.explain(
+        "This {} now works on one tile of {} iterations at a time, inside {} that step from tile to tile.",
+        &terms,
+    );
     Ok(())
 }
 
@@ -47,37 +50,36 @@ pub(super) fn tile(rw: &mut Rewriter, op: Op, tiling: &Tiling) -> Match {
 fn build_loops(rw: &mut Rewriter, op: Op, tiling: &Tiling) -> Vec<Option<Stretch>> {
     let subscripts =
         || tiling.structure.maps.iter().flat_map(|map| &map.results).filter(|subscript| tiling.affects(subscript));
-    let whole_loop = |counter| {
-        let (operand, dim) = tiling.structure.extent_source(counter);
-        let is_needed = subscripts().any(|subscript| subscript.any(&|part| part.as_dim() == Some(counter)));
+    let whole_loop = |iv| {
+        let (operand, dim) = tiling.structure.extent_source(iv);
+        let is_needed = subscripts().any(|subscript| subscript.any(&|part| part.as_dim() == Some(iv)));
         is_needed.then(|| Stretch { origin: Mixed::Static(0), extent: size_of(rw, rw.operand(op, operand), dim) })
     };
     let mut stretches: Vec<_> = (0..tiling.sizes.len()).map(whole_loop).collect();
-    let tiled: Vec<_> =
-        tiling.tiled_loops().filter_map(|counter| Some((counter, stretches[counter]?.extent))).collect();
+    let tiled: Vec<_> = tiling.tiled_loops().filter_map(|iv| Some((iv, stretches[iv]?.extent))).collect();
 
     let mut constants = IndexConstants::default();
-    let bounds = |&(counter, extent): &(usize, Mixed)| {
-        [Mixed::Static(0), extent, Mixed::Static(tiling.sizes[counter])].map(|number| constants.value(rw, number))
+    let bounds = |&(iv, extent): &(usize, Mixed)| {
+        [Mixed::Static(0), extent, Mixed::Static(tiling.sizes[iv])].map(|number| constants.value(rw, number))
     };
     let mut bounds: Vec<_> = tiled.iter().map(bounds).collect();
     if let Some([zero, upper, _]) = bounds.first_mut().filter(|_| subscripts().any(|it| it.as_dim().is_none())) {
         *upper = unless_empty(rw, op, tiling, &stretches, [*upper, *zero]);
     }
     let mut origins = Vec::new();
-    for (&(counter, _), [lower, upper, step]) in tiled.iter().zip(bounds) {
+    for (&(iv, _), [lower, upper, step]) in tiled.iter().zip(bounds) {
         let (origin, body) = scf::build_for(rw, lower, upper, step);
-        rw.suggest_name(origin, &counter_name(counter));
+        rw.suggest_name(origin, &iv_name(iv));
         rw.set_insertion_point(body);
         origins.push(Mixed::Dynamic(origin));
     }
-    for (&(counter, whole), origin) in tiled.iter().zip(origins) {
-        stretches[counter] = Some(Stretch { origin, extent: tile_extent(rw, whole, origin, tiling.sizes[counter]) });
+    for (&(iv, whole), origin) in tiled.iter().zip(origins) {
+        stretches[iv] = Some(Stretch { origin, extent: tile_extent(rw, whole, origin, tiling.sizes[iv]) });
     }
     stretches
 }
 
-/// The bound, or zero if an untiled loop takes no turn. Then no subscript is ever worked out, and so a subview for one
+/// The bound, or zero if an untiled loop runs no iteration. Then no subscript is ever worked out, and so a subview for one
 /// such as `i + 2 * k` need not fit its operand.
 fn unless_empty(
     rw: &mut Rewriter,
@@ -86,10 +88,10 @@ fn unless_empty(
     stretches: &[Option<Stretch>],
     [bound, zero]: [Value; 2],
 ) -> Value {
-    let may_be_empty = |&counter: &usize| tiling.sizes[counter] == 0 && tiling.extents[counter].is_none();
-    (0..tiling.sizes.len()).filter(may_be_empty).fold(bound, |bound, counter| {
-        let (operand, dim) = tiling.structure.extent_source(counter);
-        let extent = stretches[counter].map_or_else(|| size_of(rw, rw.operand(op, operand), dim), |it| it.extent);
+    let may_be_empty = |&iv: &usize| tiling.sizes[iv] == 0 && tiling.extents[iv].is_none();
+    (0..tiling.sizes.len()).filter(may_be_empty).fold(bound, |bound, iv| {
+        let (operand, dim) = tiling.structure.extent_source(iv);
+        let extent = stretches[iv].map_or_else(|| size_of(rw, rw.operand(op, operand), dim), |it| it.extent);
         let Some(extent) = extent.as_value() else { return if extent.number() == 0 { zero } else { bound } };
         let is_empty = arith::compare_integers(rw, IntPredicate::Eq, extent, zero);
         rw.value(NewOp::new(&arith::SELECT).operands(&[is_empty, zero, bound]).result(rw.ty(bound)))
@@ -124,8 +126,10 @@ fn subview(
     let part = |pick: fn(Stretch) -> Mixed| {
         stretches.iter().map(|stretch| stretch.map_or(Mixed::Static(0), pick)).collect::<Vec<_>>()
     };
-    let (origins, extents) = (part(|stretch| stretch.origin), part(|stretch| stretch.extent));
-    let (mut offsets, mut sizes) = (List::new(), List::new());
+    let origins = part(|stretch| stretch.origin);
+    let extents = part(|stretch| stretch.extent);
+    let mut offsets = List::new();
+    let mut sizes = List::new();
     for (dim, subscript) in map.results.iter().enumerate() {
         let Some((factors, constant)) = subscript.as_linear(map.dims).filter(|_| tiling.affects(subscript)) else {
             offsets.push(Mixed::Static(0));
@@ -137,10 +141,11 @@ fn subview(
         };
         // The op inside the tile keeps its map, so the constant term must not be counted in the offset too.
         offsets.push(compute(rw, &affine::APPLY, &origins, |origins| vec![weighted(origins)]));
-        // One more than the subscript of the last turn, in which each counter is its extent minus 1.
+        // One more than the subscript of the last iteration, in which each induction variable is its extent minus 1.
         let beyond_last = factors.iter().fold(constant.saturating_add(1), |sum, &factor| sum.saturating_sub(factor));
         sizes.push(match compute(rw, &affine::APPLY, &extents, |extents| vec![weighted(extents) + beyond_last]) {
-            // Only a tile with no turn ends before its first subscript. It is never reached, and verifies if it is empty.
+            // Only a tile with no iteration ends before its first subscript. It is never reached, and verifies if it is
+            // empty.
             Mixed::Static(size) if size <= constant.max(0) => Mixed::Static(0),
             size => size,
         });
@@ -179,16 +184,14 @@ fn compute(
     }
 }
 
-/// Inside a tile the op counts from 0 again, so what asks for a counter must add the tile's origin.
+/// Inside a tile the op counts from 0 again, so what asks for an induction variable must add the tile's origin.
 fn offset_indices(rw: &mut Rewriter, op: Op, stretches: &[Option<Stretch>]) {
     for index in rw.children(op).filter(|&inner| rw.is(inner, &linalg::INDEX)).collect::<List<_>>() {
-        let Some(Stretch { origin: Mixed::Dynamic(origin), .. }) = stretches[linalg::counter_of(rw, index)] else {
+        let Some(Stretch { origin: Mixed::Dynamic(origin), .. }) = stretches[linalg::indexed_dim(rw, index)] else {
             continue;
         };
-        let (local, map) = (
-            rw.result(index),
-            AffineMap { dims: 2, symbols: 0, results: vec![AffineExpr::Dim(0) + AffineExpr::Dim(1)] },
-        );
+        let local = rw.result(index);
+        let map = AffineMap { dims: 2, symbols: 0, results: vec![AffineExpr::Dim(0) + AffineExpr::Dim(1)] };
         let users: Vec<_> = rw.users(local).collect();
         let global = rw.at(rw.point_after(index), |rw| {
             affine::apply_map(rw, &affine::APPLY, AppliedMap::new(map, &[local, origin]))

@@ -25,30 +25,31 @@ impl Tiling {
         let loops = 0..structure.depth();
         let mut order: Vec<_> = interchange
             .iter()
-            .filter_map(|&counter| usize::try_from(counter).ok())
-            .filter(|counter| loops.contains(counter))
+            .filter_map(|&loop_dim| usize::try_from(loop_dim).ok())
+            .filter(|loop_dim| loops.contains(loop_dim))
             .collect();
-        order.extend(loops.clone().filter(|counter| !order.contains(counter)).collect::<Vec<_>>());
-        let sizes = loops.clone().map(|counter| sizes.get(counter).copied().unwrap_or(0)).collect();
-        let extents = loops.map(|counter| structure.static_extent(ir, op, counter)).collect();
+        order.extend(loops.clone().filter(|loop_dim| !order.contains(loop_dim)).collect::<Vec<_>>());
+        let sizes = loops.clone().map(|loop_dim| sizes.get(loop_dim).copied().unwrap_or(0)).collect();
+        let extents = loops.map(|loop_dim| structure.static_extent(ir, op, loop_dim)).collect();
         Tiling { structure, sizes, order, extents }
     }
 
     /// The loops that get a loop over tiles, outermost first.
     pub fn tiled_loops(&self) -> impl Iterator<Item = usize> {
-        self.order.iter().copied().filter(|&counter| self.sizes[counter] > 0)
+        self.order.iter().copied().filter(|&loop_dim| self.sizes[loop_dim] > 0)
     }
 
     pub(super) fn affects(&self, subscript: &AffineExpr) -> bool {
-        subscript.any(&|part| part.as_dim().is_some_and(|counter| self.sizes[counter] > 0))
+        subscript.any(&|part| part.as_dim().is_some_and(|loop_dim| self.sizes[loop_dim] > 0))
     }
 
-    /// Whether turns that differ only in these loops still come in their old order.
+    /// Whether iterations that differ only in these loops still come in their old order.
     pub(super) fn keeps_order_of(&self, loops: &[usize]) -> bool {
-        let turns_repeatedly = |counter: usize, size: i64| self.extents[counter].is_none_or(|extent| extent > size);
-        let across_tiles = self.tiled_loops().filter(|&counter| turns_repeatedly(counter, self.sizes[counter]));
+        let iterates_repeatedly =
+            |loop_dim: usize, size: i64| self.extents[loop_dim].is_none_or(|extent| extent > size);
+        let across_tiles = self.tiled_loops().filter(|&loop_dim| iterates_repeatedly(loop_dim, self.sizes[loop_dim]));
         let within_tile =
-            (0..self.sizes.len()).filter(|&counter| self.sizes[counter] != 1 && turns_repeatedly(counter, 1));
-        across_tiles.chain(within_tile).filter(|counter| loops.contains(counter)).is_sorted()
+            (0..self.sizes.len()).filter(|&loop_dim| self.sizes[loop_dim] != 1 && iterates_repeatedly(loop_dim, 1));
+        across_tiles.chain(within_tile).filter(|loop_dim| loops.contains(loop_dim)).is_sorted()
     }
 }

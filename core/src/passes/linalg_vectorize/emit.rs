@@ -1,7 +1,7 @@
 //! Builds the loops, the transfers, and the op's block on vectors.
 
 use super::Plan;
-use crate::dialects::loop_syntax::counter_name;
+use crate::dialects::loop_syntax::iv_name;
 use crate::dialects::mixed::IndexConstants;
 use crate::dialects::vector::{self, Cells};
 use crate::dialects::{affine, arith, linalg, memref, scf};
@@ -13,7 +13,8 @@ use rustc_hash::FxHashMap;
 
 pub(super) fn emit(rw: &mut Rewriter, op: Op, plan: &Plan) {
     let body = rw.body(op).expect("a plan is made only for an op with a block");
-    let (operands, arguments) = (List::from_slice(rw.operands(op)), rw.arguments(body));
+    let operands = List::from_slice(rw.operands(op));
+    let arguments = rw.arguments(body);
     let is_read =
         |rw: &Rewriter, operand: usize| rw.is_memref(rw.ty(operands[operand])) && rw.is_used(arguments[operand]);
     let mut paddings = FxHashMap::default();
@@ -23,10 +24,10 @@ pub(super) fn emit(rw: &mut Rewriter, op: Op, plan: &Plan) {
             paddings.entry(ty).or_insert_with(|| arith::constant(rw, rw.scalar_from_bits(0, ty), ty));
         }
     }
-    let (counters, mask) = build_loops(rw, op, plan);
+    let (ivs, mask) = build_loops(rw, op, plan);
     let mut starts = FxHashMap::default();
     let mut start_of = |rw: &mut Rewriter, operand: usize| -> List<Value> {
-        let at = AppliedMap::new(plan.structure.maps[operand].clone(), &counters);
+        let at = AppliedMap::new(plan.structure.maps[operand].clone(), &ivs);
         starts.entry(operand).or_insert_with(|| affine::apply_each(rw, &at)).clone()
     };
 
@@ -51,48 +52,48 @@ pub(super) fn emit(rw: &mut Rewriter, op: Op, plan: &Plan) {
     for inner in inner_ops {
         rw.set_origin(inner);
         if rw.is(inner, &linalg::INDEX) {
-            values.scalars.insert(rw.result(inner), counters[linalg::counter_of(rw, inner)]);
+            values.scalars.insert(rw.result(inner), ivs[linalg::indexed_dim(rw, inner)]);
         } else {
             values.translate(rw, inner);
         }
     }
     rw.set_origin(op);
     for (output, value) in rw.output_range(op).zip(yielded) {
-        let (vector, start) = (values.vector(rw, value), start_of(rw, output));
+        let vector = values.vector(rw, value);
+        let start = start_of(rw, output);
         Cells { buffer: operands[output], start: &start, axes: &plan.axes[output..=output], mask }.write(rw, vector);
     }
     rw.also_from(op);
-    let terms =
-        [op.into(), Term::Count(counters.len(), "loop"), counters[plan.counter].into(), Term::Number(plan.lanes)];
+    let terms = [op.into(), Term::Count(ivs.len(), "loop"), ivs[plan.loop_dim].into(), Term::Number(plan.lanes)];
     rw.explain(
-        "This {} becomes a nest of {}. The innermost, over {}, takes {} turns at once, one in each lane.",
+        "This {} becomes a nest of {}. The innermost, over {}, runs {} iterations at once, one in each lane.",
         &terms,
     );
     rw.erase_op(op);
 }
 
 /// The vectorized loop goes innermost, and the others keep their order, so each element's terms keep theirs.
-/// Returns the counters in the op's order, and the mask if one is needed.
+/// Returns the induction variables in the op's order, and the mask if one is needed.
 fn build_loops(rw: &mut Rewriter, op: Op, plan: &Plan) -> (List<Value>, Option<Value>) {
     let mut constants = IndexConstants::default();
-    let bounds_of = |counter| {
-        let (operand, dim) = plan.structure.extent_source(counter);
-        let (extent, step) =
-            (memref::size(rw, rw.operand(op, operand), dim), if counter == plan.counter { plan.lanes } else { 1 });
-        (counter, [Mixed::Static(0), extent, Mixed::Static(step)].map(|number| constants.value(rw, number)))
+    let bounds_of = |loop_dim| {
+        let (operand, dim) = plan.structure.extent_source(loop_dim);
+        let extent = memref::size(rw, rw.operand(op, operand), dim);
+        let step = if loop_dim == plan.loop_dim { plan.lanes } else { 1 };
+        (loop_dim, [Mixed::Static(0), extent, Mixed::Static(step)].map(|number| constants.value(rw, number)))
     };
-    let order = (0..plan.structure.depth()).filter(|&counter| counter != plan.counter).chain([plan.counter]);
+    let order = (0..plan.structure.depth()).filter(|&loop_dim| loop_dim != plan.loop_dim).chain([plan.loop_dim]);
     let loops: List<_> = order.map(bounds_of).collect();
-    let mut counters = List::new();
-    for &(counter, [lower, upper, step]) in &loops {
+    let mut ivs = List::new();
+    for &(loop_dim, [lower, upper, step]) in &loops {
         let (value, body) = scf::build_for(rw, lower, upper, step);
-        rw.suggest_name(value, &counter_name(counter));
+        rw.suggest_name(value, &iv_name(loop_dim));
         rw.set_insertion_point(body);
-        counters.insert(counter.min(counters.len()), value);
+        ivs.insert(loop_dim.min(ivs.len()), value);
     }
     let mask = plan.needs_mask.then(|| {
-        let turns_left = arith::apply(rw, &arith::SUBI, &[loops[loops.len() - 1].1[1], counters[plan.counter]]);
-        tail_mask(rw, turns_left, plan.lanes)
+        let iterations_left = arith::apply(rw, &arith::SUBI, &[loops[loops.len() - 1].1[1], ivs[plan.loop_dim]]);
+        tail_mask(rw, iterations_left, plan.lanes)
     });
-    (counters, mask)
+    (ivs, mask)
 }

@@ -1,4 +1,4 @@
-//! `linalg-vectorize`: a structured op becomes loops whose innermost takes several turns at once, one in each lane.
+//! `linalg-vectorize`: a structured op becomes loops whose innermost runs several iterations at once, one in each lane.
 
 mod emit;
 mod plan;
@@ -15,7 +15,7 @@ const USUAL_LANES: i64 = 4;
 pub(super) static PASS: Pass = Pass {
     name: "linalg-vectorize",
     group: "Linalg",
-    summary: "Turns each linalg op into loops over vectors. The innermost loop runs along the output, and does one turn in each lane.",
+    summary: "Turns each linalg op into loops over vectors. The innermost loop runs along the output, and does one iteration in each lane.",
     options: &[PassOption {
         name: "vector-size",
         summary: "How many lanes a vector has.",

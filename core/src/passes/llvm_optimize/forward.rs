@@ -30,7 +30,9 @@ fn has_c_library(rw: &mut Rewriter, function: Op) -> bool {
 /// All that uses an allocation, each with its offset and after the pointer that it uses. `None` if two accesses may
 /// overlap without being at the same offset, or if the pointer goes anywhere else.
 fn uses(ir: &Ir, allocation: Op) -> Option<Vec<(Op, i64)>> {
-    let (mut found, mut pending, mut held) = (Vec::new(), vec![(ir.result(allocation), 0_i64)], None::<Type>);
+    let mut found = Vec::new();
+    let mut pending = vec![(ir.result(allocation), 0_i64)];
+    let mut held = None::<Type>;
     while let Some((pointer, offset)) = pending.pop() {
         for user in ir.users(pointer) {
             match accessed_value(ir, user).map(|value| (value, ir.ty(value))) {

@@ -14,7 +14,8 @@ pub(super) fn unroll(rw: &mut Rewriter, function: Op, most_ops: usize) -> Match 
     let blocks: Vec<_> = rw.blocks_in(function).collect();
     require(blocks.len() > 1, "it has no branch")?;
     let path = follow(rw, blocks[0], most_ops)?;
-    let (mut copies, first_branch) = (FxHashMap::default(), path[0].0);
+    let mut copies = FxHashMap::default();
+    let first_branch = path[0].0;
     rw.set_insertion_point(InsertionPoint::End(blocks[0]));
     for &(branch, way) in &path {
         let target = rw.successors(branch)[way];
@@ -39,7 +40,9 @@ fn passed(ir: &Ir, branch: Op, way: usize) -> &[Value] {
 
 /// Each branch that a run takes, and the way that it goes. Only scalars that follow from constants are known.
 fn follow(ir: &Ir, entry: Block, most_ops: usize) -> Result<Vec<(Op, usize)>, String> {
-    let (mut known, mut path, mut next) = (FxHashMap::<Value, Scalar>::default(), Vec::new(), ir.first_op(entry));
+    let mut known = FxHashMap::<Value, Scalar>::default();
+    let mut path = Vec::new();
+    let mut next = ir.first_op(entry);
     for _ in 0..most_ops {
         let Some(op) = next else { break };
         let lookup = |value: &Value| known.get(value).copied().unwrap_or(Scalar::Undefined);

@@ -95,32 +95,34 @@ fn branch(rw: &mut Rewriter, from: Block, condition: Value, ways: [Block; 2], ar
 
 static LOWER_FOR: Pattern = Pattern::new(
     "LowerFor",
-    "Turns a loop into a block that tests the counter, and a body that branches back to it.",
+    "Turns a loop into a block that tests the induction variable, and a body that branches back to it.",
     lower_for,
 );
 
 fn lower_for(rw: &mut Rewriter, op: Op) -> Match {
-    let (before, old_body) = (home(rw, op)?, rw.body(op).ok_or("it has no body")?);
+    let before = home(rw, op)?;
+    let old_body = rw.body(op).ok_or("it has no body")?;
     let [lower, upper, step] = [0, 1, 2].map(|index| rw.operand(op, index));
     let after = rw.split_block_after(op, &[]);
     let (header, carried) = block_for(rw, op, before, &rw.arguments(old_body));
-    let (body, counter) = (rw.create_block_after(header, &[], op), carried[0]);
+    let body = rw.create_block_after(header, &[], op);
+    let iv = carried[0];
     jump(rw, before, header, &[&[lower], rw.segment(op, 3)].concat());
 
     rw.set_insertion_point(InsertionPoint::End(header));
     let goes_on = arith::compare_integers(
         rw,
         if scf::is_unsigned(rw, op) { IntPredicate::Ult } else { IntPredicate::Slt },
-        counter,
+        iv,
         upper,
     );
     branch(rw, header, goes_on, [body, after], &[]);
 
     let mut handed_on = fill(rw, body, old_body, &carried);
     rw.set_insertion_point(InsertionPoint::End(body));
-    let mut next = arith::apply(rw, &arith::ADDI, &[counter, step]);
+    let mut next = arith::apply(rw, &arith::ADDI, &[iv, step]);
     if may_wrap(rw, op) {
-        let room = arith::apply(rw, &arith::SUBI, &[upper, counter]);
+        let room = arith::apply(rw, &arith::SUBI, &[upper, iv]);
         let fits = arith::compare_integers(rw, IntPredicate::Ult, step, room);
         next = rw.value(NewOp::new(&arith::SELECT).operands(&[fits, next, upper]).result(rw.ty(next)));
     }
@@ -129,13 +131,13 @@ fn lower_for(rw: &mut Rewriter, op: Op) -> Match {
     rw.explain(
         "The loop becomes two blocks. The first takes {} as an argument, and tests it against {}; \
          the second does the work, and branches back with {}.",
-        &[counter.into(), upper.into(), next.into()],
+        &[iv.into(), upper.into(), next.into()],
     );
     rw.replace_op(op, &carried[1..]);
     Ok(())
 }
 
-/// Whether the last step may take the counter past its type's largest value, so that the loop would start over.
+/// Whether the last step may take the induction variable past its type's largest value, so that the loop would start over.
 fn may_wrap(ir: &Ir, op: Op) -> bool {
     let bits = ir.integer_bits(ir.operand_type(op, 0)).unwrap_or(64);
     let largest = (1_i128 << if scf::is_unsigned(ir, op) { bits } else { bits - 1 }) - 1;
@@ -156,9 +158,12 @@ static LOWER_IF: Pattern = Pattern::new(
 );
 
 fn lower_if(rw: &mut Rewriter, op: Op) -> Match {
-    let (before, results, condition) = (home(rw, op)?, rw.results(op), rw.operand(op, 0));
+    let before = home(rw, op)?;
+    let results = rw.results(op);
+    let condition = rw.operand(op, 0);
     let after = rw.split_block_after(op, &rw.types(&results));
-    let (mut ways, mut previous) = ([after; 2], before);
+    let mut ways = [after; 2];
+    let mut previous = before;
     for (way, old) in rw.blocks_in(op).collect::<List<_>>().into_iter().enumerate() {
         ways[way] = rw.create_block_after(previous, &[], op);
         previous = ways[way];

@@ -12,9 +12,11 @@ pub(crate) static LOWER_PARALLEL: Pattern = Pattern::new(
 
 fn lower_parallel(rw: &mut Rewriter, op: Op) -> Match {
     let (old_body, reduce) = rw.body(op).and_then(|body| Some((body, rw.last_op(body)?))).ok_or("it has no body")?;
-    let (mut carried, mut counters, mut results) = (List::from_slice(rw.segment(op, 3)), List::new(), None);
-    for (dim, old_counter) in rw.arguments(old_body).into_iter().enumerate() {
-        let (region, body) = rw.create_body(&rw.types(&[&[old_counter], &carried[..]].concat()));
+    let mut carried = List::from_slice(rw.segment(op, 3));
+    let mut ivs = List::new();
+    let mut results = None;
+    for (dim, old_iv) in rw.arguments(old_body).into_iter().enumerate() {
+        let (region, body) = rw.create_body(&rw.types(&[&[old_iv], &carried[..]].concat()));
         let new = NewOp::new(&scf::FOR).operands(&[0, 1, 2].map(|slot| rw.segment(op, slot)[dim])).operands(&carried);
         let lowered = rw.create(new.results(&rw.types(&carried)).region(region));
         match results {
@@ -22,20 +24,20 @@ fn lower_parallel(rw: &mut Rewriter, op: Op) -> Match {
             Some(_) => _ = rw.create(NewOp::new(&scf::YIELD).operands(&rw.results(lowered))),
         }
         carried = rw.arguments(body);
-        counters.push(carried.remove(0));
-        rw.inherit_name(counters[dim], old_counter);
+        ivs.push(carried.remove(0));
+        rw.inherit_name(ivs[dim], old_iv);
         rw.set_insertion_point(InsertionPoint::End(body));
     }
-    rw.inline_block(old_body, &counters);
+    rw.inline_block(old_body, &ivs);
     rw.set_insertion_point(InsertionPoint::Before(reduce));
     for (index, combiner) in rw.blocks_in(reduce).collect::<List<_>>().into_iter().enumerate() {
         carried[index] = rw.inline_body(combiner, &[carried[index], rw.operand(reduce, index)])[0];
     }
     rw.create(NewOp::new(&scf::YIELD).operands(&carried));
     rw.erase_op(reduce);
-    let depth = Term::Count(counters.len(), "loop");
+    let depth = Term::Count(ivs.len(), "loop");
     rw.explain(
-        "The turns of this {} could run in any order. A nest of {} now takes them one by one.",
+        "The iterations of this {} could run in any order. A nest of {} now takes them one by one.",
         &[op.into(), depth],
     );
     rw.replace_op(op, &results.unwrap_or_default());

@@ -26,7 +26,8 @@ impl Extent {
         let ty = rw.result_type(op);
         let sizes = lowered_index(rw, &mixed::join(rw.shape(ty).unwrap_or_default(), rw.segment(op, 0)));
         let TypeKind::MemRef { layout: Some(layout), .. } = rw.type_kind(ty) else {
-            let (mut strides, mut count) = (List::new(), Static(1));
+            let mut strides = List::new();
+            let mut count = Static(1);
             for &size in sizes.iter().rev() {
                 strides.insert(0, count);
                 count = times(rw, count, size);
@@ -74,7 +75,8 @@ pub(super) static LOWER_ALLOC: Pattern = Pattern::new(
     "Turns an allocation into a call of `malloc`, and builds the memref's descriptor.",
     |rw, op| {
         require_lowerable(rw, op)?;
-        let (malloc, extent) = (MALLOC.declare(rw, op)?, Extent::of(rw, op));
+        let malloc = MALLOC.declare(rw, op)?;
+        let extent = Extent::of(rw, op);
         let pointers = on_heap(rw, op, malloc, extent.count);
         rw.explain(
             "`malloc` returns {}, a bare pointer. So {} becomes a descriptor: a struct with that, an offset, sizes and strides.",
@@ -87,7 +89,8 @@ pub(super) static LOWER_ALLOC: Pattern = Pattern::new(
 
 pub(super) static LOWER_DEALLOC: Pattern =
     Pattern::new("LowerDealloc", "Hands the pointer in a memref's descriptor to `free`.", |rw, op| {
-        let (free, buffer) = (FREE.declare(rw, op)?, rw.operand(op, 0));
+        let free = FREE.declare(rw, op)?;
+        let buffer = rw.operand(op, 0);
         let allocated = Descriptor::of(rw, buffer).allocated(rw);
         build::call(rw, free, &[allocated]);
         rw.explain(
@@ -108,14 +111,17 @@ fn lower_alloca(rw: &mut Rewriter, op: Op) -> Match {
     require_lowerable(rw, op)?;
     let buffer = rw.result(op);
     // Stack memory lasts until its function returns. Outside the entry block, the op may run again and again.
-    let entry = entry_block(rw, op).filter(|&entry| rw.block_of(op) != Some(entry) && !outlives_its_turn(rw, buffer));
+    let entry =
+        entry_block(rw, op).filter(|&entry| rw.block_of(op) != Some(entry) && !outlives_its_iteration(rw, buffer));
     let heap = match entry {
         Some(_) if !rw.operands(op).is_empty() => Some(FREE.find(rw, op).and_then(|_| MALLOC.declare(rw, op))?),
         _ => None,
     };
-    let (extent, element) = (Extent::of(rw, op), stored_type(rw, rw.ty(buffer)));
+    let extent = Extent::of(rw, op);
+    let element = stored_type(rw, rw.ty(buffer));
     let (pointers, template) = if let Some((entry, malloc)) = entry.zip(heap) {
-        let (free, pointers) = (FREE.declare(rw, op)?, on_heap(rw, op, malloc, extent.count));
+        let free = FREE.declare(rw, op)?;
+        let pointers = on_heap(rw, op, malloc, extent.count);
         free_when_replaced(rw, op, entry, free, pointers[0]);
         (
             pointers,
@@ -146,8 +152,9 @@ pub(super) fn entry_block(ir: &Ir, op: Op) -> Option<Block> {
 
 /// Whether a buffer may still be used after its op has run again. For that, it or a view of it must pass through a
 /// block's argument.
-fn outlives_its_turn(ir: &Ir, buffer: Value) -> bool {
-    let (mut pending, mut seen) = (vec![buffer], FxHashSet::default());
+fn outlives_its_iteration(ir: &Ir, buffer: Value) -> bool {
+    let mut pending = vec![buffer];
+    let mut seen = FxHashSet::default();
     while let Some(value) = pending.pop() {
         for user in ir.users(value).filter(|&user| seen.insert(user)) {
             if ir.has(user, Traits::TERMINATOR) || ir.is(user, &llvm::STORE) && ir.operand(user, 0) == value {
@@ -166,8 +173,8 @@ fn outlives_its_turn(ir: &Ir, buffer: Value) -> bool {
 fn free_when_replaced(rw: &mut Rewriter, op: Op, entry: Block, free: Op, allocated: Value) {
     let pointer = llvm::pointer_type(rw);
     let slot = rw.at(rw.first_op(entry).map_or(InsertionPoint::End(entry), InsertionPoint::Before), |rw| {
-        let (slot, null) =
-            (build::alloca(rw, pointer, Static(1), None), rw.value(NewOp::new(&llvm::ZERO).result(pointer)));
+        let slot = build::alloca(rw, pointer, Static(1), None);
+        let null = rw.value(NewOp::new(&llvm::ZERO).result(pointer));
         build::store(rw, null, slot);
         slot
     });

@@ -22,7 +22,8 @@ pub(super) fn pattern_for(ir: &Ir, op: Op) -> Option<&'static Pattern> {
 static LOWER_CONSTANT: Pattern =
     Pattern::new("LowerConstantToLlvm", "Turns a constant into its counterpart of the LLVM dialect.", |rw, op| {
         require_lowerable(rw, op)?;
-        let (ty, number) = (rw.result_type(op), lowered_type(rw, rw.element(rw.result_type(op))));
+        let ty = rw.result_type(op);
+        let number = lowered_type(rw, rw.element(rw.result_type(op)));
         let constant = match rw.constant(rw.result(op)).map(|attr| rw.attr_kind(attr).clone()) {
             Some(AttrKind::Number(bits, _)) => build::constant_from(rw, rw.make_attr(AttrKind::Number(bits, number))),
             Some(AttrKind::Dense(bits, _)) => {
@@ -61,7 +62,8 @@ static LOWER_ARITHMETIC: Pattern = Pattern::new(
 
 fn lower_arithmetic(rw: &mut Rewriter, op: Op) -> Match {
     require_lowerable(rw, op)?;
-    let (result, ty) = (by_rows(rw, op, instruction), rw.result_type(op));
+    let result = by_rows(rw, op, instruction);
+    let ty = rw.result_type(op);
     match rw.producer(result) {
         _ if rw.is(op, &arith::INDEX_CAST) && lowered_type(rw, rw.operand_type(op, 0)) == rw.ty(result) => {
             rw.explain("An index is an `i64` in LLVM, so this {} has nothing left to do.", &[op.into()]);
@@ -125,13 +127,15 @@ static LOWER_ROUNDED_DIVISION: Pattern = Pattern::new(
 );
 
 fn rounded_quotient(rw: &mut Rewriter, op: Op, operands: &[Value], ty: Type) -> Value {
-    let (quotient, remainder) = (build::apply(rw, &llvm::SDIV, operands), build::apply(rw, &llvm::SREM, operands));
-    let (zero, signs) = (build::constant(rw, Scalar::Int(0), ty), build::apply(rw, &llvm::XOR, operands));
+    let quotient = build::apply(rw, &llvm::SDIV, operands);
+    let remainder = build::apply(rw, &llvm::SREM, operands);
+    let zero = build::constant(rw, Scalar::Int(0), ty);
+    let signs = build::apply(rw, &llvm::XOR, operands);
     let is_up = rw.is(op, &arith::CEILDIVSI);
     let is_inexact = build::compare(rw, IntPredicate::Ne, remainder, zero);
     let went_the_other_way = build::compare(rw, if is_up { IntPredicate::Sge } else { IntPredicate::Slt }, signs, zero);
-    let (must_move, minus_one) =
-        (build::apply(rw, &llvm::AND, &[is_inexact, went_the_other_way]), build::constant(rw, Scalar::Int(-1), ty));
+    let must_move = build::apply(rw, &llvm::AND, &[is_inexact, went_the_other_way]);
+    let minus_one = build::constant(rw, Scalar::Int(-1), ty);
     let moved = build::apply(rw, if is_up { &llvm::SUB } else { &llvm::ADD }, &[quotient, minus_one]);
     build::select(rw, must_move, moved, quotient)
 }

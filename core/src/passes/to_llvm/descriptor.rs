@@ -51,7 +51,8 @@ impl Descriptor {
     }
 
     pub fn address(self, rw: &mut Rewriter, index: &[Mixed]) -> Value {
-        let (start, position) = (self.aligned(rw), self.position(rw, index));
+        let start = self.aligned(rw);
+        let position = self.position(rw, index);
         build::advanced(rw, start, stored_type(rw, self.memref), position)
     }
 }
@@ -82,7 +83,8 @@ pub(super) fn describe(
     sizes: &[Mixed],
     strides: &[Mixed],
 ) -> Value {
-    let (numbers, mut values) = ([&[offset], sizes, strides].concat(), pointers.to_vec());
+    let numbers = [&[offset], sizes, strides].concat();
+    let mut values = pointers.to_vec();
     for (index, number) in numbers.iter().enumerate() {
         let earlier = numbers[..index].iter().position(|other| other == number).map(|at| values[pointers.len() + at]);
         values.push(earlier.unwrap_or_else(|| build::value_of(rw, *number)));
@@ -93,7 +95,8 @@ pub(super) fn describe(
 /// For a contiguous buffer whose type gives its whole shape.
 pub(super) fn describe_fixed(rw: &mut Rewriter, memref: Type, pointers: [Value; 2]) -> Value {
     let fixed = |numbers: &[i64]| numbers.iter().copied().map(Static).collect::<List<_>>();
-    let (sizes, strides) = (fixed(rw.shape(memref).unwrap_or_default()), fixed(&rw.layout(memref).strides));
+    let sizes = fixed(rw.shape(memref).unwrap_or_default());
+    let strides = fixed(&rw.layout(memref).strides);
     describe(rw, memref, pointers, Static(0), &sizes, &strides)
 }
 

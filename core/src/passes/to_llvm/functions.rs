@@ -45,7 +45,8 @@ pub(super) static LOWER_FUNCTION: Pattern = Pattern::new(
 
 fn lower_function(rw: &mut Rewriter, function: Op, calls: &[Op]) -> Match {
     let (inputs, results) = rw.function_signature(function);
-    let (inputs, results) = (List::from_slice(inputs), List::from_slice(results));
+    let inputs = List::from_slice(inputs);
+    let results = List::from_slice(results);
     let is_lowerable = inputs.iter().chain(&results).all(|&ty| llvm::lowered_type(rw, ty).is_some());
     require(is_lowerable, "LLVM has nothing like one of its types")?;
     let parameters: List<_> = inputs.iter().flat_map(|&ty| passed_as(rw, ty)).collect();
@@ -95,7 +96,8 @@ fn receive_arguments(rw: &mut Rewriter, function: Op, entry: Block, parameters: 
     let mut received = rw.replace_arguments(entry, parameters, function).into_iter();
     rw.at(rw.first_op(entry).map_or(InsertionPoint::End(entry), InsertionPoint::Before), |rw| {
         for old in old_arguments {
-            let (ty, name) = (rw.ty(old), rw.source_name(old));
+            let ty = rw.ty(old);
+            let name = rw.source_name(old);
             let parts: List<_> = received.by_ref().take(passed_as(rw, ty).len()).collect();
             if let Some(name) = name.filter(|_| rw.is_memref(ty)) {
                 for (&part, field) in parts.iter().zip(fields(rw.rank(ty))) {
@@ -130,7 +132,8 @@ fn lower_call(rw: &mut Rewriter, call: Op, callee: Op) {
     rw.set_insertion_point(InsertionPoint::Before(call));
     let mut arguments = List::new();
     for operand in List::from_slice(rw.operands(call)) {
-        let (ty, value) = (rw.ty(operand), lowered(rw, operand));
+        let ty = rw.ty(operand);
+        let value = lowered(rw, operand);
         match rw.is_memref(ty) {
             true => arguments.extend(fields(rw.rank(ty)).map(|position| build::member(rw, value, &position))),
             false => arguments.push(value),
@@ -163,10 +166,13 @@ fn lower_block_arguments(rw: &mut Rewriter, function: Op) -> Match {
     )?;
     branches.iter().try_for_each(|&branch| require_lowerable(rw, branch))?;
 
-    let (count, from, to) = (Term::Count(blocks.len(), "block"), rw.ty(example), lowered_type(rw, rw.ty(example)));
+    let count = Term::Count(blocks.len(), "block");
+    let from = rw.ty(example);
+    let to = lowered_type(rw, rw.ty(example));
     rw.also_from(function);
     for block in blocks {
-        let (old_arguments, first) = (rw.arguments(block), rw.first_op(block).unwrap_or(function));
+        let old_arguments = rw.arguments(block);
+        let first = rw.first_op(block).unwrap_or(function);
         let types: List<_> = old_arguments.iter().map(|&argument| lowered_type(rw, rw.ty(argument))).collect();
         rw.set_origin(first);
         rw.set_insertion_point(InsertionPoint::Start(block));

@@ -18,7 +18,8 @@ pub(super) static LOWER_GLOBAL: Pattern = Pattern::new(
 );
 
 pub(super) fn lower_global(rw: &mut Rewriter, op: Op, users: &[Op]) -> Match {
-    let (memref, initial) = (rw.required(op, "type", Context::as_type), rw.attr(op, "initial_value"));
+    let memref = rw.required(op, "type", Context::as_type);
+    let initial = rw.attr(op, "initial_value");
     let ty = llvm::array_type(rw, rw.shape(memref).unwrap_or_default(), stored_type(rw, memref));
     let value = initial.and_then(|initial| lowered_contents(rw, initial));
     // With no value, an external global would only be declared.
@@ -47,7 +48,8 @@ pub(super) fn lower_global(rw: &mut Rewriter, op: Op, users: &[Op]) -> Match {
 
 fn lowered_contents(ir: &Ir, initial: Attr) -> Option<Attr> {
     let AttrKind::Dense(bits, tensor) = ir.attr_kind(initial) else { return None };
-    let (shape, element) = (ir.shape(*tensor)?, llvm::lowered_type(ir, ir.element(*tensor))?);
+    let shape = ir.shape(*tensor)?;
+    let element = llvm::lowered_type(ir, ir.element(*tensor))?;
     match shape {
         _ if shape.contains(&0) => None,
         [] => Some(ir.make_attr(AttrKind::Number(bits[0], element))),

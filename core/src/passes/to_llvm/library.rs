@@ -55,7 +55,8 @@ pub(crate) fn free_names(rw: &mut Rewriter) {
     if symbols.is_empty() {
         return;
     }
-    let (table, users) = (SymbolTable::new(rw), users_by_symbol(rw));
+    let table = SymbolTable::new(rw);
+    let users = users_by_symbol(rw);
     for symbol in symbols {
         let users = users.get(&symbol).map_or(&[][..], Vec::as_slice);
         _ = rw.step(&RENAME_SYMBOL, symbol, |rw| rename(rw, &table, symbol, users));
@@ -68,13 +69,16 @@ static RENAME_SYMBOL: Pattern =
     });
 
 fn rename(rw: &mut Rewriter, table: &SymbolTable, symbol: Op, users: &[Op]) -> Match {
-    let (old, mut name) = (rw.name(rw.symbol_text(symbol)), format!("own_{}", rw.symbol_text(symbol)));
+    let old = rw.name(rw.symbol_text(symbol));
+    let mut name = format!("own_{}", rw.symbol_text(symbol));
     while table.get(module_of(rw, symbol), rw.name(&name)).is_some() {
         name.push('_');
     }
     rw.set_attr(symbol, "sym_name", rw.string_attr(&name));
     for &user in users {
-        rw.interfaces(user).symbol_use.inspect(|symbol_use| rw.set_attr(user, symbol_use.attr, rw.symbol_attr(&name)));
+        if let Some(symbol_use) = rw.interfaces(user).symbol_use {
+            rw.set_attr(user, symbol_use.attr, rw.symbol_attr(&name));
+        }
     }
     rw.explain(
         "Lowered code may need C's {}, so the program's own is now called {}.",
@@ -89,8 +93,8 @@ fn module_of(ir: &Ir, op: Op) -> Op {
 
 /// Puts a function or a global with an empty region at the start of the user's module.
 fn add_symbol(rw: &mut Rewriter, user: Op, new: NewOp) -> Op {
-    let (start, region) =
-        (rw.body(module_of(rw, user)).map_or(rw.insertion_point(), InsertionPoint::Start), rw.create_empty_region());
+    let start = rw.body(module_of(rw, user)).map_or(rw.insertion_point(), InsertionPoint::Start);
+    let region = rw.create_empty_region();
     rw.at(start, |rw| rw.create(new.region(region)))
 }
 
@@ -122,7 +126,8 @@ pub(crate) fn string(rw: &mut Rewriter, user: Op, name: Option<&str>, text: &str
 
 /// A number as `printf` takes it: an `f64` or an `i64`. C would print the sign of a NaN, which differs between processors.
 pub(crate) fn printable(rw: &mut Rewriter, number: Value) -> Value {
-    let (f64, i64) = (rw.f64_type(), rw.integer_type(64));
+    let f64 = rw.f64_type();
+    let i64 = rw.integer_type(64);
     let float = match rw.type_kind(rw.ty(number)) {
         TypeKind::F64 => number,
         TypeKind::F32 => build::cast(rw, &llvm::FPEXT, number, f64),

@@ -13,7 +13,8 @@ use crate::rewrite::{Match, Pattern, Rewriter, Term};
 /// The address that a load or a store names, by its operands from this one on.
 fn address(rw: &mut Rewriter, op: Op, buffer_index: usize) -> Value {
     let index: List<_> = rw.operands(op)[buffer_index + 1..].iter().copied().map(Mixed::Dynamic).collect();
-    let (descriptor, index) = (Descriptor::of(rw, rw.operand(op, buffer_index)), lowered_index(rw, &index));
+    let descriptor = Descriptor::of(rw, rw.operand(op, buffer_index));
+    let index = lowered_index(rw, &index);
     let index: List<_> = index.iter().map(|entry| entry.folded(rw)).collect();
     descriptor.address(rw, &index)
 }
@@ -24,7 +25,8 @@ pub(super) static LOWER_LOAD: Pattern = Pattern::new(
     |rw, op| {
         let ty = rw.result_type(op);
         require_lanewise(rw, op, if is_stored_as_it_is(rw, ty) { rw.element(ty) } else { ty })?;
-        let (address, number) = (address(rw, op, 0), lowered_type(rw, rw.element(ty)));
+        let address = address(rw, op, 0);
+        let number = lowered_type(rw, rw.element(ty));
         let loaded = match is_stored_as_it_is(rw, ty) {
             true => build::load(rw, address, lowered_type(rw, ty)),
             false => rows::from_lanes(rw, ty, |rw, lane| {
@@ -47,7 +49,8 @@ pub(super) static LOWER_STORE: Pattern = Pattern::new(
     |rw, op| {
         let ty = rw.operand_type(op, 0);
         require_lanewise(rw, op, if is_stored_as_it_is(rw, ty) { rw.element(ty) } else { ty })?;
-        let (address, value) = (address(rw, op, 1), lowered(rw, rw.operand(op, 0)));
+        let address = address(rw, op, 1);
+        let value = lowered(rw, rw.operand(op, 0));
         match is_stored_as_it_is(rw, ty) {
             true => build::store(rw, value, address),
             false => rows::for_each_lane(rw, value, |rw, lane, number| {
@@ -66,13 +69,15 @@ pub(super) static LOWER_STORE: Pattern = Pattern::new(
 
 pub(crate) static EXPAND_COPY: Pattern =
     Pattern::new("ExpandCopy", "Turns a copy into loops around a load and a store.", |rw, op| {
-        let (from, to, mut constants) = (rw.operand(op, 0), rw.operand(op, 1), IndexConstants::default());
+        let from = rw.operand(op, 0);
+        let to = rw.operand(op, 1);
+        let mut constants = IndexConstants::default();
         let sizes: List<_> = (0..rw.rank(rw.ty(from))).map(|dim| memref::size(rw, from, dim)).collect();
         let bounds = |size| [Mixed::Static(0), size, Mixed::Static(1)].map(|number| constants.value(rw, number));
         let mut index = List::new();
         for [lower, upper, step] in sizes.into_iter().map(bounds).collect::<List<_>>() {
-            let (counter, body) = scf::build_for(rw, lower, upper, step);
-            index.push(counter);
+            let (iv, body) = scf::build_for(rw, lower, upper, step);
+            index.push(iv);
             rw.set_insertion_point(body);
         }
         let element = memref::load(rw, from, &index);
@@ -89,8 +94,10 @@ pub(super) static LOWER_DIM: Pattern =
     Pattern::new("LowerDim", "Reads a size from a memref's type or from its descriptor.", lower_dim);
 
 fn lower_dim(rw: &mut Rewriter, op: Op) -> Match {
-    let (buffer, dim) = (rw.operand(op, 0), lowered(rw, rw.operand(op, 1)));
-    let (descriptor, rank) = (Descriptor::of(rw, buffer), rw.rank(rw.ty(buffer)));
+    let buffer = rw.operand(op, 0);
+    let dim = lowered(rw, rw.operand(op, 1));
+    let descriptor = Descriptor::of(rw, buffer);
+    let rank = rw.rank(rw.ty(buffer));
     let known = rw.constant_int(dim).and_then(|dim| usize::try_from(dim).ok()).filter(|&dim| dim < rank);
     let size_of = |rw: &mut Rewriter, dim| {
         let size = descriptor.size(rw, dim);
@@ -98,7 +105,8 @@ fn lower_dim(rw: &mut Rewriter, op: Op) -> Match {
     };
     let mut size = size_of(rw, known.unwrap_or(0));
     for other in (1..rank).filter(|_| known.is_none()) {
-        let (number, other_size) = (build::int(rw, other as i64), size_of(rw, other));
+        let number = build::int(rw, other as i64);
+        let other_size = size_of(rw, other);
         let is_meant = build::compare(rw, IntPredicate::Eq, dim, number);
         size = build::select(rw, is_meant, other_size, size);
     }
@@ -114,7 +122,8 @@ pub(super) static LOWER_SUBVIEW: Pattern = Pattern::new(
     "LowerSubview",
     "Builds a descriptor with the same pointers, and another offset, sizes and strides.",
     |rw, op| {
-        let (source, window) = (rw.operand(op, 0), Window::of(rw, op));
+        let source = rw.operand(op, 0);
+        let window = Window::of(rw, op);
         let kept = memref::kept_dims(rw, op).ok_or("its result does not fit its window")?;
         let descriptor = Descriptor::of(rw, source);
         let pointers = [descriptor.allocated(rw), descriptor.aligned(rw)];

@@ -137,7 +137,7 @@ fn lowered_operands(rw: &mut Rewriter, op: Op) -> List<Value> {
     lowered_all(rw, &List::from_slice(rw.operands(op)))
 }
 
-/// Declines an op with a type that LLVM lacks, or with a vector of more rows than a pass may spell out.
+/// Declines an op with a type that LLVM lacks, or with a vector of more rows than a pass may write out.
 fn require_lowerable(ir: &Ir, op: Op) -> Match {
     let mut types = ir.operands(op).iter().copied().chain(ir.results(op)).map(|value| ir.ty(value));
     types.try_for_each(|ty| {
@@ -146,7 +146,7 @@ fn require_lowerable(ir: &Ir, op: Op) -> Match {
     })
 }
 
-/// As [`require_lowerable`], for a pattern that may spell out each lane of a vector of this type.
+/// As [`require_lowerable`], for a pattern that may write out each lane of a vector of this type.
 fn require_lanewise(ir: &Ir, op: Op, ty: Type) -> Match {
     require_lowerable(ir, op)?;
     require_room(ir.shape(ty).and_then(element_count).unwrap_or(1))

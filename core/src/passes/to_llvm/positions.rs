@@ -14,7 +14,8 @@ use crate::rewrite::{Pattern, Rewriter};
 pub(super) static LOWER_EXTRACT: Pattern =
     Pattern::new("LowerExtract", "Takes a row out of an array of rows, or a lane out of a row.", |rw, op| {
         require_lowerable(rw, op)?;
-        let (source, ty) = (rw.operand(op, 0), lowered_type(rw, rw.result_type(op)));
+        let source = rw.operand(op, 0);
+        let ty = lowered_type(rw, rw.result_type(op));
         let part = match position(rw, op, source) {
             None => build::poison(rw, ty),
             Some(position) => {
@@ -34,11 +35,13 @@ pub(super) static LOWER_EXTRACT: Pattern =
 pub(super) static LOWER_INSERT: Pattern =
     Pattern::new("LowerInsert", "Puts a row into an array of rows, or a lane into a row.", |rw, op| {
         require_lowerable(rw, op)?;
-        let (part, destination) = (rw.operand(op, 0), rw.operand(op, 1));
+        let part = rw.operand(op, 0);
+        let destination = rw.operand(op, 1);
         let changed = match position(rw, op, destination) {
             None => build::poison(rw, lowered_type(rw, rw.ty(destination))),
             Some(position) => {
-                let (part, whole) = (lowered(rw, part), lowered(rw, destination));
+                let part = lowered(rw, part);
+                let whole = lowered(rw, destination);
                 insert(rw, whole, &position, part)
             }
         };
@@ -70,7 +73,8 @@ fn extract(rw: &mut Rewriter, whole: Value, position: &[Mixed]) -> Value {
         (None, _) => build::lane(rw, whole, index),
         (_, Static(index)) => build::member(rw, whole, &[index]),
         (Some(count), Dynamic(index)) => (1..count).fold(build::member(rw, whole, &[0]), |so_far, candidate| {
-            let (member, is_meant) = (build::member(rw, whole, &[candidate]), is_index(rw, index, candidate));
+            let member = build::member(rw, whole, &[candidate]);
+            let is_meant = is_index(rw, index, candidate);
             build::select(rw, is_meant, member, so_far)
         }),
     })
@@ -84,7 +88,8 @@ fn insert(rw: &mut Rewriter, whole: Value, position: &[Mixed], part: Value) -> V
     match index {
         Static(index) => build::with_member(rw, whole, &[index], changed),
         Dynamic(index) => (0..count).fold(whole, |so_far, candidate| {
-            let (old, is_meant) = (build::member(rw, whole, &[candidate]), is_index(rw, index, candidate));
+            let old = build::member(rw, whole, &[candidate]);
+            let is_meant = is_index(rw, index, candidate);
             let new = build::select(rw, is_meant, changed, old);
             build::with_member(rw, so_far, &[candidate], new)
         }),

@@ -49,7 +49,8 @@ struct Output {
 
 impl Output {
     fn value(&mut self, rw: &mut Rewriter, value: Value) {
-        let (ty, element) = (rw.ty(value), rw.element(rw.ty(value)));
+        let ty = rw.ty(value);
+        let element = rw.element(rw.ty(value));
         let conversion = if rw.is_float(element) {
             "%g"
         } else if rw.is_index(element) {

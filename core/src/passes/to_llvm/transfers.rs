@@ -23,7 +23,8 @@ fn lower_transfer(rw: &mut Rewriter, op: Op) -> Match {
     let ty = rw.ty(transfer.vector);
     require_lanewise(rw, op, ty)?;
     let cells = Cells::new(rw, op, &transfer);
-    let (is_whole, number) = (has_whole_rows(rw, &transfer), cells.number);
+    let is_whole = has_whole_rows(rw, &transfer);
+    let number = cells.number;
     let lanes: Vec<_> = rows::indices(&transfer.shape()).collect();
     let width = transfer.axes.last().map_or(1, |axis| axis.size as usize);
     let source = lowered(rw, transfer.padding.unwrap_or(transfer.vector));
@@ -89,7 +90,8 @@ type Mask = (Vec<Value>, List<(usize, i64)>);
 
 impl Cells {
     fn new(rw: &mut Rewriter, op: Op, transfer: &Transfer) -> Cells {
-        let (descriptor, number) = (Descriptor::of(rw, transfer.buffer), stored_type(rw, rw.ty(transfer.buffer)));
+        let descriptor = Descriptor::of(rw, transfer.buffer);
+        let number = stored_type(rw, rw.ty(transfer.buffer));
         let start = lowered_index(rw, &transfer.start.iter().copied().map(Dynamic).collect::<List<_>>());
         let first = descriptor.address(rw, &start);
         let mut axis = |axis: &Axis| {
@@ -106,7 +108,8 @@ impl Cells {
         };
         let axes = transfer.axes.iter().map(&mut axis).collect();
         let mask = transfer.mask.map(|mask| {
-            let (mask, axes) = (lowered(rw, mask), mask_axes(&transfer.axes));
+            let mask = lowered(rw, mask);
+            let axes = mask_axes(&transfer.axes);
             (rows::split(rw, mask), axes.into_iter().map(|axis| (axis, transfer.axes[axis].size)).collect())
         });
         let spare = (mask.is_some() || transfer.axes.iter().any(may_leave)).then(|| {
@@ -120,7 +123,8 @@ impl Cells {
 
     /// Where a lane is read or written; and whether that is in the buffer, if it may not be.
     fn address(&self, rw: &mut Rewriter, lane: &[i64]) -> (Value, Option<Value>) {
-        let (mut distance, mut conditions) = (Static(0), List::new());
+        let mut distance = Static(0);
+        let mut conditions = List::new();
         for ((stride, are_inside), &step) in self.axes.iter().zip(lane) {
             let further = times(rw, Static(step), *stride);
             distance = plus(rw, distance, further);

@@ -15,15 +15,18 @@ pub(super) static LOWER_REARRANGEMENT: Pattern = Pattern::new(
 );
 
 fn lower_rearrangement(rw: &mut Rewriter, op: Op) -> Match {
-    let (source, ty) = (rw.operand(op, 0), rw.result_type(op));
+    let source = rw.operand(op, 0);
+    let ty = rw.result_type(op);
     require_lanewise(rw, op, ty)?;
-    let (value, width) = (lowered(rw, source), rw.shape(ty).and_then(<[i64]>::last).copied().unwrap_or(1));
+    let value = lowered(rw, source);
+    let width = rw.shape(ty).and_then(<[i64]>::last).copied().unwrap_or(1);
     let result = if rw.is_scalar(rw.ty(source)) {
         let row = rows::splat(rw, value, width);
         rw.explain("{} goes into the first lane of a vector, and a shuffle repeats that lane.", &[source.into()]);
         rows::from_rows(rw, ty, |_, _, _, _| row)
     } else {
-        let (sources, steps) = (rows::split(rw, value), steps_in_source(rw, op));
+        let sources = rows::split(rw, value);
+        let steps = steps_in_source(rw, op);
         let lanes = rows::indices(rw.shape(ty).unwrap_or_default());
         let picks: Vec<i64> =
             lanes.map(|lane| lane.iter().zip(&steps).map(|(index, step)| index * step).sum()).collect();
@@ -57,7 +60,8 @@ fn steps_in_source(rw: &Rewriter, op: Op) -> Vec<i64> {
 /// A row with these lanes of the sources. One shuffle can draw on two of them.
 fn gather(rw: &mut Rewriter, sources: &[Value], picks: &[i64], row: Type) -> Value {
     let width = rows::width(rw, rw.ty(sources[0]));
-    let (first, last) = (picks[0] / width, picks[picks.len() - 1] / width);
+    let first = picks[0] / width;
+    let last = picks[picks.len() - 1] / width;
     if picks.iter().copied().eq(first * width..(first + 1) * width) {
         return sources[first as usize];
     }
@@ -128,9 +132,11 @@ fn lower_mask(rw: &mut Rewriter, op: Op) -> Match {
         rw.explain("The sizes of {} are known, so it is a constant.", &[rw.result(op).into()]);
         build::constant_from(rw, rw.dense_attr(flags.elements, rw.vector_type(&shape, rw.element(ty))))
     } else {
-        let (sizes, width) = (lowered_operands(rw, op), shape[shape.len() - 1]);
+        let sizes = lowered_operands(rw, op);
+        let width = shape[shape.len() - 1];
         let numbers = rw.dense_attr((0..width).map(Scalar::Int), rw.vector_type(&[width], rw.integer_type(64)));
-        let (numbers, size) = (build::constant_from(rw, numbers), rows::splat(rw, sizes[sizes.len() - 1], width));
+        let numbers = build::constant_from(rw, numbers);
+        let size = rows::splat(rw, sizes[sizes.len() - 1], width);
         let inside = build::compare(rw, IntPredicate::Slt, numbers, size);
         let outside = (shape.len() > 1).then(|| build::constant(rw, Scalar::Int(0), rw.ty(inside)));
         rw.explain(

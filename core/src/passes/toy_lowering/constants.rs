@@ -50,7 +50,8 @@ fn as_stores(rw: &mut Rewriter, constant: Op, value: Attr) -> Value {
 }
 
 fn as_global(rw: &mut Rewriter, constant: Op, value: Attr) -> Value {
-    let (symbols, ty) = (SymbolTable::new(rw), buffer_type(rw, rw.result_type(constant)));
+    let symbols = SymbolTable::new(rw);
+    let ty = buffer_type(rw, rw.result_type(constant));
     let function = rw.enclosing(constant, Traits::FUNCTION).expect("the op stands in a function");
     let is_free = |name: &String| rw.parent(function).and_then(|module| symbols.get(module, rw.name(name))).is_none();
     let name = (0..).map(|number| format!("constant_{number}")).find(is_free).unwrap_or_default();

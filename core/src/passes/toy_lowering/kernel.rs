@@ -6,21 +6,21 @@ use crate::ir::{Ir, Layout, NewOp, Op, OpKind, Scalar, Value, element_count};
 use crate::rewrite::Rewriter;
 
 pub(crate) struct Kernel {
-    /// How many turns each loop takes, outermost first.
+    /// How many iterations each loop runs, outermost first.
     pub extents: Vec<i64>,
-    /// From the loop counters to the subscripts of each operand.
+    /// From the induction variables to the subscripts of each operand.
     pub inputs: Vec<AffineMap>,
     pub output: AffineMap,
     pub body: Body,
 }
 
-/// What one turn makes of the elements that it reads.
+/// What one iteration makes of the elements that it reads.
 #[derive(Clone, Copy)]
 pub(crate) enum Body {
     Copy,
     Apply(OpKind),
     Fill(Scalar),
-    /// The number of the turn.
+    /// The number of the iteration.
     Count,
     /// Adds their product to the output, which starts at zero.
     Accumulate,
@@ -35,7 +35,7 @@ impl Kernel {
         let rank = shape.len();
         let over_result =
             |inputs, body| Kernel { extents: shape.into(), inputs, output: AffineMap::identity(rank), body };
-        // A scalar operand has no subscripts, so every turn reads the same element.
+        // A scalar operand has no subscripts, so every iteration reads the same element.
         if let Some(scalar_op) = ir.scalar_op(op) {
             let inputs = operands.iter().map(|operand| AffineMap::picking(rank, 0..operand.len())).collect();
             return Some(over_result(inputs, Body::Apply(scalar_op.op_in(ir, "arith")?)));
@@ -49,7 +49,8 @@ impl Kernel {
             }
             def if def == &toy::SUM => {
                 let depth = operands[0].len();
-                let (inputs, output) = (vec![AffineMap::identity(depth)], AffineMap::picking(depth, []));
+                let inputs = vec![AffineMap::identity(depth)];
+                let output = AffineMap::picking(depth, []);
                 Kernel { extents: operands[0].into(), inputs, output, body: Body::Accumulate }
             }
             def if def == &toy::MATMUL => Kernel {
@@ -64,12 +65,14 @@ impl Kernel {
 
     /// The kernel that clears the output before one that accumulates.
     pub fn zero_fill(shape: &[i64]) -> Kernel {
-        let (output, body) = (AffineMap::identity(shape.len()), Body::Fill(Scalar::Float(0.0)));
+        let output = AffineMap::identity(shape.len());
+        let body = Body::Fill(Scalar::Float(0.0));
         Kernel { extents: shape.into(), inputs: Vec::new(), output, body }
     }
 
-    /// Emits the arithmetic of one turn. To accumulate, `elements` ends with the output's; only `Count` needs `counters`.
-    pub fn compute(&self, rw: &mut Rewriter, elements: &[Value], counters: &[Value]) -> Value {
+    /// Emits the arithmetic of one iteration. To accumulate, `elements` ends with the output's; only `Count` needs
+    /// `induction variables`.
+    pub fn compute(&self, rw: &mut Rewriter, elements: &[Value], ivs: &[Value]) -> Value {
         match (self.body, elements) {
             (Body::Copy, _) => elements[0],
             (Body::Apply(def), _) => arith::apply(rw, def, elements),
@@ -81,7 +84,7 @@ impl Kernel {
             (Body::Accumulate, _) => arith::apply(rw, &arith::ADDF, &[elements[1], elements[0]]),
             (Body::Count, _) => {
                 let map = AffineMap::row_major_position(&self.extents);
-                let index = affine::apply_map(rw, &affine::APPLY, AppliedMap::new(map, counters));
+                let index = affine::apply_map(rw, &affine::APPLY, AppliedMap::new(map, ivs));
                 let integer = rw.value(NewOp::new(&arith::INDEX_CAST).operands(&[index]).result(rw.integer_type(64)));
                 rw.value(NewOp::new(&arith::SITOFP).operands(&[integer]).result(rw.f64_type()))
             }

@@ -1,5 +1,5 @@
 //! What the lowerings of Toy share: tensors become buffers, Toy functions become `func.func`s, and `toy.print` stays.
-//! They differ only in how they spell a [`Kernel`].
+//! They differ only in how they write a [`Kernel`].
 
 mod constants;
 mod kernel;
@@ -101,7 +101,8 @@ pub(super) fn lower_kernel(
 ) -> Match {
     require_shapes(rw, op)?;
     let kernel = Kernel::of(rw, op).ok_or("this pass has no pattern for it")?;
-    let (inputs, output) = (operand_buffers(rw, op), allocate_result(rw, op));
+    let inputs = operand_buffers(rw, op);
+    let output = allocate_result(rw, op);
     emit(rw, &kernel, &inputs, output);
     replace_converted(rw, op, &[output]);
     Ok(())

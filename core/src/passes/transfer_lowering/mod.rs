@@ -45,20 +45,20 @@ impl AxisLoop {
     }
 
     /// Goes into a new loop, where it moves `cell` along the axis and adds to `guard` that the cell is in the buffer.
-    /// Returns the counter.
+    /// Returns the induction variable.
     fn enter(&self, rw: &mut Rewriter, name: &str, cell: &mut [Value], guard: &mut Option<Value>) -> Value {
-        let (counter, body) = scf::build_for(rw, self.bounds[0], self.bounds[1], self.bounds[2]);
-        rw.suggest_name(counter, name);
+        let (iv, body) = scf::build_for(rw, self.bounds[0], self.bounds[1], self.bounds[2]);
+        rw.suggest_name(iv, name);
         rw.set_insertion_point(body);
         if let Some(dim) = self.axis.along {
-            cell[dim] = arith::apply(rw, &arith::ADDI, &[cell[dim], counter]);
+            cell[dim] = arith::apply(rw, &arith::ADDI, &[cell[dim], iv]);
             // Read as unsigned, a negative index is huge, so one comparison checks both ends.
             if let Some(limit) = self.limit {
                 let is_inside = arith::compare_integers(rw, IntPredicate::Ult, cell[dim], limit);
                 add_condition(rw, guard, is_inside);
             }
         }
-        counter
+        iv
     }
 }
 

@@ -45,7 +45,8 @@ static PEEL_TRANSFER: Pattern = Pattern::new(
 fn peel(rw: &mut Rewriter, op: Op) -> Match {
     let transfer = Transfer::of(rw, op);
     require(transfer.axes.len() > 1, "it has no dimension left to peel")?;
-    let (first, rest) = (transfer.axes[0], &transfer.axes[1..]);
+    let first = transfer.axes[0];
+    let rest = &transfer.axes[1..];
     let data = Rows::new(rw, op, rw.ty(transfer.vector), "rows");
     if transfer.padding.is_none() {
         memref::store(rw, transfer.vector, data.whole, &[]);
@@ -53,7 +54,9 @@ fn peel(rw: &mut Rewriter, op: Op) -> Match {
     let mask = MaskRows::new(rw, op, &transfer);
     let over_rows = AxisLoop::prepare(rw, &mut IndexConstants::default(), &transfer, first);
 
-    let (outside, mut start, mut guard) = (rw.insertion_point(), transfer.start.clone(), None);
+    let outside = rw.insertion_point();
+    let mut start = transfer.start.clone();
+    let mut guard = None;
     let row = over_rows.enter(rw, "row", &mut start, &mut guard);
     let cells = Cells { buffer: transfer.buffer, start: &start, axes: rest, mask: mask.of_row(rw, row, &mut guard) };
     match transfer.padding {
@@ -72,7 +75,7 @@ fn peel(rw: &mut Rewriter, op: Op) -> Match {
     let terms = [
         op.into(),
         transfer.vector.into(),
-        Term::Count(first.size as usize, "turn"),
+        Term::Count(first.size as usize, "iteration"),
         Term::Type(rw.element(rw.ty(data.rows))),
     ];
     rw.explain("The {} of {} becomes a loop of {}, each of which moves a {}.", &terms);

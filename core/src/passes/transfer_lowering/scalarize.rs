@@ -39,7 +39,8 @@ pub(crate) static LOWER_TRANSFER: Pattern = Pattern::new(
 
 fn lower(rw: &mut Rewriter, op: Op) -> Match {
     let transfer = Transfer::of(rw, op);
-    let (shape, temporary) = (transfer.shape(), Temporary::new(rw, op, &transfer));
+    let shape = transfer.shape();
+    let temporary = Temporary::new(rw, op, &transfer);
     if transfer.padding.is_none() {
         temporary.store_vector(rw, transfer.vector);
     }
@@ -51,7 +52,9 @@ fn lower(rw: &mut Rewriter, op: Op) -> Match {
     let loops: List<_> =
         transfer.axes.iter().map(|&axis| AxisLoop::prepare(rw, &mut constants, &transfer, axis)).collect();
 
-    let (outside, mut cell, mut guard) = (rw.insertion_point(), transfer.start.clone(), None);
+    let outside = rw.insertion_point();
+    let mut cell = transfer.start.clone();
+    let mut guard = None;
     let lane: List<_> = loops
         .iter()
         .enumerate()
@@ -116,7 +119,8 @@ struct Temporary {
 impl Temporary {
     /// Where a vector's layout under LLVM is not that of an array of its lanes, the buffer holds another vector.
     fn new(rw: &mut Rewriter, op: Op, transfer: &Transfer) -> Temporary {
-        let (vector_type, mut shape) = (rw.ty(transfer.vector), transfer.shape());
+        let vector_type = rw.ty(transfer.vector);
+        let mut shape = transfer.shape();
         // Rows are padded to a power of two, so a vector with other rows is kept flat.
         if shape.len() > 1 && shape[shape.len() - 1].count_ones() != 1 {
             shape = List::from_slice(&[element_count(&shape).unwrap_or(1)]);
@@ -148,8 +152,8 @@ impl Temporary {
     }
 
     fn store_lane(&self, rw: &mut Rewriter, element: Value, lane: &[Value]) {
-        let (stored, index) =
-            (convert(rw, &arith::EXTSI, element, rw.element(rw.ty(self.scalars))), self.index(rw, lane));
+        let stored = convert(rw, &arith::EXTSI, element, rw.element(rw.ty(self.scalars)));
+        let index = self.index(rw, lane);
         memref::store(rw, stored, self.scalars, &index);
     }
 

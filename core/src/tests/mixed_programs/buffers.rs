@@ -38,10 +38,10 @@ impl Writer {
             }
             _ => self.define(ty, format!("{allocate}() : {ty}")),
         };
-        let (counters, seed) = (self.open_loops(ty), self.dice.below(5));
+        let (ivs, seed) = (self.open_loops(ty), self.dice.below(5));
         let dims = joined((0..ty.shape.len()).map(|dim| format!("d{dim}")), ", ");
         let sum = joined((0..ty.shape.len()).map(|dim| format!("d{dim} * {} + ", 2 * dim + 1)), "");
-        let mut number = self.temporary(format!("affine.apply affine_map<({dims}) -> ({sum}{seed} - 4)>({counters})"));
+        let mut number = self.temporary(format!("affine.apply affine_map<({dims}) -> ({sum}{seed} - 4)>({ivs})"));
         if ty.element != "index" {
             let integer = if ty.is_float() { "i32" } else { ty.element };
             number = self.temporary(format!("arith.index_cast {number} : index to {integer}"));
@@ -49,22 +49,22 @@ impl Writer {
         if ty.is_float() {
             number = self.temporary(format!("arith.sitofp {number} : i32 to {}", ty.element));
         }
-        self.line(format!("affine.store {number}, {name}[{counters}] : {ty}\n{}", "}".repeat(ty.shape.len())));
+        self.line(format!("affine.store {number}, {name}[{ivs}] : {ty}\n{}", "}".repeat(ty.shape.len())));
         name
     }
 
     pub(super) fn print_buffer(&mut self, name: &str, ty: &Type) {
-        let counters = self.open_loops(ty);
-        let number = self.temporary(format!("affine.load {name}[{counters}] : {ty}"));
+        let ivs = self.open_loops(ty);
+        let number = self.temporary(format!("affine.load {name}[{ivs}] : {ty}"));
         self.line(format!("vector.print {number} : {}\n{}", ty.element, "}".repeat(ty.shape.len())));
     }
 
     fn open_loops(&mut self, ty: &Type) -> String {
-        let counters: Vec<_> = ty.shape.iter().map(|_| self.name()).collect();
-        for (counter, size) in counters.iter().zip(&ty.shape) {
-            self.line(format!("affine.for {counter} = 0 to {size} {{"));
+        let ivs: Vec<_> = ty.shape.iter().map(|_| self.name()).collect();
+        for (iv, size) in ivs.iter().zip(&ty.shape) {
+            self.line(format!("affine.for {iv} = 0 to {size} {{"));
         }
-        counters.join(", ")
+        ivs.join(", ")
     }
 
     fn indices(&mut self, numbers: &[usize]) -> String {

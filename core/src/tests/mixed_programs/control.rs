@@ -41,12 +41,12 @@ impl Writer {
         let step = self.dice.pick(&[1, 1, 2, 3]);
         let step = self.index(step);
         self.with_results(types, |writer| {
-            let (counter, carried) = (writer.arguments(&[Type::scalar("index")]).concat(), writer.arguments(types));
+            let (iv, carried) = (writer.arguments(&[Type::scalar("index")]).concat(), writer.arguments(types));
             let carried = match types {
                 [] => String::new(),
                 _ => format!("iter_args({}) -> ({})", assigned(&carried, &initial), joined(types, ", ")),
             };
-            writer.line(format!("scf.for {counter} = {lower} to {upper} step {step} {carried} {{"));
+            writer.line(format!("scf.for {iv} = {lower} to {upper} step {step} {carried} {{"));
             writer.region(types, "}");
         });
     }
@@ -65,16 +65,16 @@ impl Writer {
         let all = [&[Type::scalar("index")], types].concat();
         let (initial, one) = ([vec![self.index_below(4)], self.values(types)].concat(), self.index(1));
         self.with_results(&all, |writer| {
-            let (before, spelled): (Vec<_>, _) = (all.iter().map(|_| writer.name()).collect(), joined(&all, ", "));
-            writer.line(format!("scf.while ({}) : ({spelled}) -> ({spelled}) {{", assigned(&before, &initial)));
+            let (before, written): (Vec<_>, _) = (all.iter().map(|_| writer.name()).collect(), joined(&all, ", "));
+            writer.line(format!("scf.while ({}) : ({written}) -> ({written}) {{", assigned(&before, &initial)));
             let goes_on = writer.temporary(format!("arith.cmpi sge, {}, {one} : index", before[0]));
             let after = [vec![writer.name()], writer.arguments(types)].concat();
-            writer.line(format!("scf.condition({goes_on}) {} : {spelled}\n}} do {{", before.join(", ")));
+            writer.line(format!("scf.condition({goes_on}) {} : {written}\n}} do {{", before.join(", ")));
             writer.line(format!("^bb0({}):", typed(&after, &all)));
             writer.statements(3);
             let left = writer.temporary(format!("arith.subi {}, {one} : index", after[0]));
             let next = [vec![left], writer.values(types)].concat();
-            writer.line(format!("scf.yield {} : {spelled}\n}}", next.join(", ")));
+            writer.line(format!("scf.yield {} : {written}\n}}", next.join(", ")));
         });
     }
 
@@ -82,9 +82,9 @@ impl Writer {
         let ty = Type::scalar(self.dice.word("index i64"));
         let [start, zero, one, rows] = [self.value(&ty), self.index(0), self.index(1), self.index_below(4)];
         self.with_results(std::slice::from_ref(&ty), |writer| {
-            let counters = writer.arguments(&vec![Type::scalar("index"); 2]).join(", ");
+            let ivs = writer.arguments(&vec![Type::scalar("index"); 2]).join(", ");
             let space = format!("({zero}, {zero}) to ({rows}, {rows}) step ({one}, {one})");
-            writer.line(format!("scf.parallel ({counters}) = {space} init ({start}) -> {ty} {{"));
+            writer.line(format!("scf.parallel ({ivs}) = {space} init ({start}) -> {ty} {{"));
             writer.arithmetic(&ty);
             let [term, a, b] = [writer.value(&ty), writer.name(), writer.name()];
             writer.line(format!("scf.reduce({term} : {ty}) {{\n^bb0({a}: {ty}, {b}: {ty}):"));
@@ -97,13 +97,13 @@ impl Writer {
     fn branch(&mut self, types: &[Type]) {
         let types = [&[self.number_type()], types].concat();
         let (condition, skipping) = (self.condition(&Type::scalar(self.favourite)), self.values(&types).join(", "));
-        let (label, spelled, known) = (self.name().replace('%', "^"), joined(&types, ", "), self.scope.len());
-        self.line(format!("cf.cond_br {condition}, {label}_side, {label}({skipping} : {spelled})\n{label}_side:"));
+        let (label, written, known) = (self.name().replace('%', "^"), joined(&types, ", "), self.scope.len());
+        self.line(format!("cf.cond_br {condition}, {label}_side, {label}({skipping} : {written})\n{label}_side:"));
         self.statements(2);
         let passed = self.values(&types).join(", ");
         self.scope.truncate(known);
         let received = self.arguments(&types);
-        self.line(format!("cf.br {label}({passed} : {spelled})\n{label}({}):", typed(&received, &types)));
+        self.line(format!("cf.br {label}({passed} : {written})\n{label}({}):", typed(&received, &types)));
     }
 
     /// Names the results of the op that `write` writes. What that adds to the scope stays inside the op.

@@ -52,8 +52,8 @@ fn ops(ty: &'static str) -> Vec<(String, &'static str)> {
 
 /// `prefix` is a vector's shape, such as `2x3x`, or nothing for a scalar.
 fn shaped(text: &str, prefix: &str) -> String {
-    let spell = |ty: &str| if prefix.is_empty() { ty.into() } else { format!("vector<{prefix}{ty}>") };
-    INTEGER_TYPES.iter().chain(&FLOAT_TYPES).fold(text.into(), |text, ty| text.replace(&format!("<{ty}>"), &spell(ty)))
+    let show = |ty: &str| if prefix.is_empty() { ty.into() } else { format!("vector<{prefix}{ty}>") };
+    INTEGER_TYPES.iter().chain(&FLOAT_TYPES).fold(text.into(), |text, ty| text.replace(&format!("<{ty}>"), &show(ty)))
 }
 
 /// Applies the op to each pair of awkward numbers, so many lanes at a time. They come from memory, so nothing folds.

@@ -13,7 +13,7 @@ use proptest::sample::{Index, select};
 const NUMBERS: [i64; 12] = [0, 1, 2, 3, 4, 5, 8, 12, -1, -2, i64::MAX, i64::MIN];
 const OPS: [&str; 9] = ["addi", "addi", "subi", "muli", "minsi", "maxsi", "remsi", "floordivsi", "ceildivsi"];
 
-/// Each line makes one more index from those so far. It is a loop's counter, or an op's result.
+/// Each line makes one more index from those so far. It is a loop's induction variable, or an op's result.
 fn source(lines: &[(Option<&str>, [Index; 3])], access: usize, picks: [Index; 3]) -> String {
     let (mut text, memref) = numbered_buffer(0, &[12], access % 2 == 1);
     text += &joined(

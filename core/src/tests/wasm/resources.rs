@@ -47,7 +47,7 @@ fn a_freed_buffer_is_caught_even_after_its_memory_is_reused() {
 
 #[test]
 fn a_long_function_shares_its_locals() {
-    let turn = |n: usize| {
+    let iteration = |n: usize| {
         format!(
             "%v{} = affine.for %i = 0 to 2 iter_args(%so_far = %v{n}) -> f64 {{
                %half = arith.divf %so_far, %x : f64\n%more = arith.addf %half, %v{} : f64\naffine.yield %more : f64\n}}\n",
@@ -55,8 +55,10 @@ fn a_long_function_shares_its_locals() {
             n / 2
         )
     };
-    let source =
-        main_with(&format!("%v0 = arith.negf %x : f64\n{}vector.print %v800 : f64", joined((0..800).map(turn), "")));
+    let source = main_with(&format!(
+        "%v0 = arith.negf %x : f64\n{}vector.print %v800 : f64",
+        joined((0..800).map(iteration), "")
+    ));
     let ir = load(&source, Language::Mlir);
     assert_runs_alike(&ir);
     let lines = wasm::compile(&ir, WasmChecks::Fast).unwrap().text();

@@ -95,18 +95,19 @@ impl<'a> Parser<'a> {
         let start = self.here();
         let mut product = self.affine_operand(inputs)?;
         loop {
-            let operator = match self.spelling() {
+            let operator = match self.token_text() {
                 "*" => Operator::Mul,
                 "floordiv" => Operator::FloorDiv,
                 "ceildiv" => Operator::CeilDiv,
                 "mod" => Operator::Mod,
                 _ => return Ok(product),
             };
-            let (span, spelling) = (self.here(), self.advance());
+            let span = self.here();
+            let token_text = self.advance();
             let right = self.affine_operand(inputs)?;
             if right.has_dims() && (operator != Operator::Mul || product.has_dims()) {
                 let side = if operator == Operator::Mul { "one side" } else { "the right side" };
-                let message = format!("this is not affine: {side} of `{spelling}` must be a constant or a symbol");
+                let message = format!("this is not affine: {side} of `{token_text}` must be a constant or a symbol");
                 return Err(Diagnostic::error(span, message));
             }
             product = self.within_limit(AffineExpr::binary(operator, product, right), inputs, start)?;
@@ -141,7 +142,8 @@ impl<'a> Parser<'a> {
                 p.expect(")").map(|()| symbol)
             }
             TokenKind::Word if !inputs.takes_values => {
-                let (span, name) = (p.here(), p.advance());
+                let span = p.here();
+                let name = p.advance();
                 let input = inputs.names.iter().find(|&&(other, _)| other == name).map(|(_, input)| input.clone());
                 input.ok_or_else(|| {
                     Diagnostic::error(span, format!("`{name}` is not a dimension or symbol of this map"))
@@ -149,7 +151,7 @@ impl<'a> Parser<'a> {
             }
             _ if p.eat("-") => {
                 // The least integer is printed so, and its magnitude alone would not fit.
-                if p.spelling().parse() == Ok(i64::MIN.unsigned_abs()) {
+                if p.token_text().parse() == Ok(i64::MIN.unsigned_abs()) {
                     p.advance();
                     return Ok(AffineExpr::Constant(i64::MIN));
                 }

@@ -44,8 +44,9 @@ impl Aliases<'_> {
 impl Parser<'_> {
     /// `#name = attribute`, `#name = loc(…)` or `!name = type`.
     pub(super) fn alias_definition(&mut self) -> Parsed<()> {
-        let (span, is_type, expanded_before) =
-            (self.here(), self.kind() == TokenKind::Bang, self.aliases.expanded_bytes);
+        let span = self.here();
+        let is_type = self.kind() == TokenKind::Bang;
+        let expanded_before = self.aliases.expanded_bytes;
         let name = self.advance();
         self.expect("=")?;
         self.aliases.deepest = 0;
@@ -63,8 +64,8 @@ impl Parser<'_> {
 
     /// Consumes an alias, which `pick` must find to be of the right kind.
     pub(super) fn alias<T>(&mut self, kind: &str, pick: fn(Alias) -> Option<T>) -> Parsed<T> {
-        let Some(&Definition { alias, depth, bytes }) = self.aliases.definitions.get(self.spelling()) else {
-            return Err(Diagnostic::error(self.here(), format!("the alias `{}` is not defined", self.spelling())));
+        let Some(&Definition { alias, depth, bytes }) = self.aliases.definitions.get(self.token_text()) else {
+            return Err(Diagnostic::error(self.here(), format!("the alias `{}` is not defined", self.token_text())));
         };
         self.reach_depth((self.depth + depth).saturating_sub(1))?;
         self.aliases.expanded_bytes += bytes;

@@ -18,7 +18,7 @@ pub(super) struct Literal {
 impl<'a> Parser<'a> {
     pub fn attr(&mut self) -> Parsed<Attr> {
         self.nested(|p| {
-            let kind = match (p.kind(), p.spelling()) {
+            let kind = match (p.kind(), p.token_text()) {
                 (TokenKind::Integer | TokenKind::Float, _) | (_, "-" | "true" | "false") => return p.number(true),
                 (TokenKind::Hash, name) if name.contains('.') => {
                     p.advance();
@@ -102,7 +102,8 @@ impl<'a> Parser<'a> {
     /// `array<i64: 1, 2>`
     fn integers(&mut self) -> Parsed<AttrKind> {
         self.literal("array<")?;
-        let (start, element) = (self.here(), self.spelling());
+        let start = self.here();
+        let element = self.token_text();
         let bits = match self.ty().map(|ty| self.cx.type_kind(ty))? {
             TypeKind::Integer(bits @ (32 | 64)) => *bits,
             _ => return Err(self.unsupported(start, &format!("an `array` of `{element}`"))),
@@ -154,7 +155,8 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn number_literal(&mut self) -> Parsed<Literal> {
-        let (is_negative, digits) = (self.eat("-"), self.here());
+        let is_negative = self.eat("-");
+        let digits = self.here();
         let is_boolean = !is_negative && (self.at("true") || self.at("false"));
         if !(is_boolean || matches!(self.kind(), TokenKind::Integer | TokenKind::Float)) {
             return Err(self.expected("a number"));
@@ -164,7 +166,8 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn literal_value(&self, Literal { is_negative, digits: span }: Literal, ty: Type) -> Parsed<Scalar> {
-        let (digits, kind) = (&self.text[span.range()], self.cx.type_kind(ty));
+        let digits = &self.text[span.range()];
+        let kind = self.cx.type_kind(ty);
         let sign = if is_negative { "-" } else { "" };
         let misfit =
             |why: &str| Diagnostic::error(span, format!("`{sign}{digits}` {why} `{}`", self.cx.format_type(ty)));
@@ -204,7 +207,8 @@ impl<'a> Parser<'a> {
 }
 
 fn unescape(quoted: &str, span: Span) -> Parsed<String> {
-    let (mut bytes, mut rest) = (Vec::new(), &quoted[1..quoted.len() - 1]);
+    let mut bytes = Vec::new();
+    let mut rest = &quoted[1..quoted.len() - 1];
     while let Some((plain, escape)) = rest.split_once('\\') {
         let (byte, length) = match escape.as_bytes() {
             [b'n', ..] => (Some(b'\n'), 1),

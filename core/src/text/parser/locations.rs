@@ -26,7 +26,7 @@ impl Parser<'_> {
             return Ok(None);
         }
         self.expect("(")?;
-        let written = if self.kind() == TokenKind::Hash && !self.aliases.has(self.spelling()) {
+        let written = if self.kind() == TokenKind::Hash && !self.aliases.has(self.token_text()) {
             let alias = self.here();
             self.advance();
             WrittenLoc::Later(alias)

@@ -1,6 +1,6 @@
 //! Reads MLIR text, in custom and generic form. It stops at the first error, as MLIR does.
 //!
-//! An op's syntax need not spell its operands' types, since the values know them; what it does spell is checked here,
+//! An op's syntax need not write its operands' types, since the values know them; what it does write is checked here,
 //! and the rest is left to the verifier.
 
 mod affine;
@@ -83,16 +83,16 @@ impl<'a> Parser<'a> {
 
     /// Consumes the next token, and returns its text.
     fn advance(&mut self) -> &'a str {
-        let spelling = self.spelling();
+        let token_text = self.token_text();
         self.seek(self.token.span.end as usize);
-        spelling
+        token_text
     }
 
     fn kind(&self) -> TokenKind {
         self.token.kind
     }
 
-    fn spelling(&self) -> &'a str {
+    fn token_text(&self) -> &'a str {
         &self.text[self.token.span.range()]
     }
 
@@ -106,8 +106,8 @@ impl<'a> Parser<'a> {
         Span { start: start.start, end: self.previous_end.max(start.start) }
     }
 
-    pub fn at(&self, spelling: &str) -> bool {
-        self.text.as_bytes()[self.token.span.range()] == *spelling.as_bytes()
+    pub fn at(&self, token_text: &str) -> bool {
+        self.text.as_bytes()[self.token.span.range()] == *token_text.as_bytes()
     }
 
     pub fn at_value(&self) -> bool {
@@ -135,16 +135,16 @@ impl<'a> Parser<'a> {
         self.kind() == TokenKind::String
     }
 
-    pub fn eat(&mut self, spelling: &str) -> bool {
-        let is_there = self.at(spelling);
+    pub fn eat(&mut self, token_text: &str) -> bool {
+        let is_there = self.at(token_text);
         if is_there {
             self.advance();
         }
         is_there
     }
 
-    pub fn expect(&mut self, spelling: &str) -> Parsed<()> {
-        if self.eat(spelling) { Ok(()) } else { Err(self.expected(&format!("`{spelling}`"))) }
+    pub fn expect(&mut self, token_text: &str) -> Parsed<()> {
+        if self.eat(token_text) { Ok(()) } else { Err(self.expected(&format!("`{token_text}`"))) }
     }
 
     /// Consumes one of the words, which may be in quotes, and returns its index.
@@ -162,8 +162,8 @@ impl<'a> Parser<'a> {
     pub fn expected(&self, what: &str) -> Diagnostic {
         let found = match self.kind() {
             TokenKind::End => "the end of the input".into(),
-            TokenKind::Invalid if self.spelling().starts_with('"') => "a string that is not closed".into(),
-            _ => format!("`{}`", self.spelling().chars().take(40).collect::<String>().escape_debug())
+            TokenKind::Invalid if self.token_text().starts_with('"') => "a string that is not closed".into(),
+            _ => format!("`{}`", self.token_text().chars().take(40).collect::<String>().escape_debug())
                 .replace("\\\"", "\""),
         };
         let starts_line = self.text[self.previous_end as usize..self.token.span.start as usize].contains(['\n', '\r']);

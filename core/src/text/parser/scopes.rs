@@ -103,7 +103,7 @@ impl<'a> Parser<'a> {
     pub fn operand(&mut self) -> Parsed<Operand> {
         let start = self.here();
         let name = self.take(TokenKind::Value, "a value such as `%0`")?;
-        let number = self.spelling().strip_prefix('#').and_then(|digits| digits.parse().ok());
+        let number = self.token_text().strip_prefix('#').and_then(|digits| digits.parse().ok());
         let number = number.inspect(|_| _ = self.advance()).unwrap_or(0);
         let span = self.since(start);
         let value = match self.scopes.table().defined.get(name) {
@@ -125,7 +125,7 @@ impl<'a> Parser<'a> {
         Ok(Operand { value, span })
     }
 
-    /// The type of a stand-in until some use spells one. No value can have it.
+    /// The type of a stand-in until some use writes one. No value can have it.
     fn unknown_type(&self) -> Type {
         self.cx.integer_type(0)
     }
@@ -167,7 +167,8 @@ impl<'a> Parser<'a> {
 
     pub fn check_types(&mut self, operands: &[Operand], types: &[Type], types_span: Span) -> Parsed<()> {
         if operands.len() != types.len() {
-            let (types, operands) = (counted(types.len(), "type"), counted(operands.len(), "operand"));
+            let types = counted(types.len(), "type");
+            let operands = counted(operands.len(), "operand");
             return Err(Diagnostic::error(types_span, format!("this lists {types} for {operands}")));
         }
         operands.iter().zip(types).try_for_each(|(&operand, &ty)| self.check_type(operand, ty))
@@ -178,8 +179,9 @@ impl<'a> Parser<'a> {
         if self.ir.definition(operand.value) == Definition::Forward && actual == self.unknown_type() {
             self.ir.set_type(operand.value, written);
         } else if actual != written {
-            let (name, actual, written) =
-                (&self.text[operand.span.range()], self.cx.format_type(actual), self.cx.format_type(written));
+            let name = &self.text[operand.span.range()];
+            let actual = self.cx.format_type(actual);
+            let written = self.cx.format_type(written);
             return Err(Diagnostic::error(
                 operand.span,
                 format!("`{name}` has type `{actual}`, but is used as `{written}`"),
@@ -247,7 +249,8 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn define_block(&mut self) -> Parsed<Block> {
-        let (span, name) = (self.here(), self.spelling());
+        let span = self.here();
+        let name = self.token_text();
         let block = self.successor()?;
         match self.scopes.region().blocks.insert(name, (block, None)) {
             Some((_, None)) => Err(Diagnostic::error(span, format!("`{name}` is already defined"))),

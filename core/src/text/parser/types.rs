@@ -8,7 +8,8 @@ use crate::text::lexer::TokenKind;
 
 impl Parser<'_> {
     pub fn ty(&mut self) -> Parsed<Type> {
-        let (start, word) = (self.here(), self.spelling());
+        let start = self.here();
+        let word = self.token_text();
         let kind = match word {
             "index" => TypeKind::Index,
             "i1" => TypeKind::Integer(1),
@@ -86,7 +87,8 @@ impl Parser<'_> {
     fn dimensions(&mut self) -> Parsed<Vec<i64>> {
         let mut shape = Vec::new();
         while self.kind() == TokenKind::Integer || self.at("?") {
-            let (span, digits) = (self.here(), self.spelling().split('x').next().unwrap_or_default());
+            let span = self.here();
+            let digits = self.token_text().split('x').next().unwrap_or_default();
             if shape.len() == limits::RANK {
                 return Err(Diagnostic::error(
                     span,
@@ -102,7 +104,7 @@ impl Parser<'_> {
     }
 
     pub fn times_sign(&mut self) -> Parsed<()> {
-        if !self.spelling().starts_with('x') {
+        if !self.token_text().starts_with('x') {
             return Err(self.expected("`x`"));
         }
         self.seek(self.here().start as usize + 1);
@@ -130,7 +132,8 @@ impl Parser<'_> {
     }
 
     fn dialect_type(&mut self) -> Parsed<Type> {
-        let (start, name) = (self.here(), self.spelling());
+        let start = self.here();
+        let name = self.token_text();
         if !name.contains('.') {
             return self.alias("a type", |alias| if let Alias::Type(ty) = alias { Some(ty) } else { None });
         }

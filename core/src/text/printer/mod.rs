@@ -21,7 +21,8 @@ pub(crate) struct Listing {
 }
 
 pub(crate) fn print(ir: &Ir, names: &Names, style: Style) -> Listing {
-    let (mut printer, module) = (Printer::new(ir, names, style), ir.module());
+    let mut printer = Printer::new(ir, names, style);
+    let module = ir.module();
     printer.inner.aliases.reserve_in_order(ir, style);
     if style.compact && !matches!(style.generic, Generic::All) && ir.attrs(module).is_empty() {
         ir.children(module).for_each(|op| printer.op(op));

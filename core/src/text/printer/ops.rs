@@ -7,7 +7,7 @@ use crate::ir::{Block, Loc, Op, Region, Traits, Value};
 use crate::text::{Assembly, Names};
 use rustc_hash::FxHashMap;
 
-/// What a region shows that its op's syntax might otherwise spell or imply.
+/// What a region shows that its op's syntax might otherwise write or imply.
 #[derive(Clone, Copy)]
 pub(crate) struct RegionParts {
     pub entry_arguments: bool,
@@ -26,7 +26,8 @@ impl RegionParts {
 
 impl Printer<'_> {
     pub(super) fn op(&mut self, op: Op) {
-        let (ir, def) = (self.ir, self.ir.info(op));
+        let ir = self.ir;
+        let def = self.ir.info(op);
         self.line(op);
         match ir.results(op)[..] {
             [] => &mut *self,
@@ -54,7 +55,8 @@ impl Printer<'_> {
     }
 
     fn generic_op(&mut self, op: Op) {
-        let (ir, def) = (self.ir, self.ir.info(op));
+        let ir = self.ir;
+        let def = self.ir.info(op);
         self.text("\"").text(&def.name).text("\"(").values(ir.operands(op)).text(")");
         if !ir.successors(op).is_empty() {
             self.text("[").list(ir.successors(op), |p, &block| p.block_name(block)).text("]");

@@ -19,7 +19,8 @@ pub(super) fn callees_first<'a>(
         let exprs = function.body.iter().flat_map(|statement| &module.exprs[statement.exprs.clone()]);
         exprs.filter_map(|expr| if let ExprKind::Call { callee, .. } = expr.kind { Some(callee) } else { None })
     };
-    let (mut order, mut is_finished) = (Vec::new(), FxHashMap::default());
+    let mut order = Vec::new();
+    let mut is_finished = FxHashMap::default();
     for root in module.functions().filter_map(|function| functions.get(function.name.text)) {
         if is_finished.contains_key(root.name.text) {
             continue;

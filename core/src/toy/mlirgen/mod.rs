@@ -107,12 +107,14 @@ type Checked<T> = Result<T, Reported>;
 
 impl<'a> Generator<'a> {
     fn function(&mut self, function: &'a Function<'a>) -> Op {
-        let (name, loc) = (function.name.text, Loc::Source(function.span.start));
+        let name = function.name.text;
+        let loc = Loc::Source(function.span.start);
         let parameters: Vec<_> = function.parameters.iter().map(|parameter| self.declared_kind(parameter)).collect();
         let unranked = toy::tensor_type(&self.ir, None);
         let inputs: List<_> = parameters.iter().map(|kind| kind.map_or(unranked, |kind| kind.ty)).collect();
         let (region, entry) = self.ir.create_body(&inputs, loc);
-        (self.block, self.variables) = (entry, FxHashMap::default());
+        self.block = entry;
+        self.variables = FxHashMap::default();
         for ((parameter, kind), value) in function.parameters.iter().zip(&parameters).zip(self.ir.arguments(entry)) {
             self.declare(parameter.name, parameter.span, kind.map(|kind| Typed { value, kind }));
         }

@@ -30,7 +30,7 @@ pub(super) struct Structs<'a> {
 struct Definition<'a> {
     name: &'a str,
     fields: Vec<(&'a str, Kind)>,
-    /// How many types it takes to spell this one.
+    /// How many types it takes to write this one.
     size: usize,
 }
 
@@ -58,7 +58,8 @@ impl<'a> Structs<'a> {
         cx: &Context,
         Struct { name, fields: declarations, .. }: &Struct<'a>,
     ) -> Result<Kind, Failure> {
-        let (mut fields, mut size) = (Vec::new(), 1);
+        let mut fields = Vec::new();
+        let mut size = 1;
         for declaration in declarations {
             let Ident { text: field, span } = declaration.name;
             if fields.iter().any(|&(other, _)| other == field) {

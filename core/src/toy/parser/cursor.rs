@@ -23,7 +23,7 @@ impl<'a> Parser<'a> {
         self.tokens[self.next].span
     }
 
-    pub(super) fn spelling(&self) -> &'a str {
+    pub(super) fn token_text(&self) -> &'a str {
         &self.text[self.here().range()]
     }
 
@@ -42,7 +42,7 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn advance(&mut self) -> Ident<'a> {
-        let token = Ident { text: self.spelling(), span: self.here() };
+        let token = Ident { text: self.token_text(), span: self.here() };
         self.next += usize::from(!self.at(TokenKind::End));
         token
     }
@@ -61,22 +61,22 @@ impl<'a> Parser<'a> {
 
     /// What is missing at the end of a line is reported there, and not at whatever the next line starts with.
     pub(super) fn expected(&self, what: &str) -> Diagnostic {
-        let spelling = self.spelling();
+        let token_text = self.token_text();
         let found = match self.kind() {
-            TokenKind::Invalid => return Diagnostic::error(self.here(), stray_character(spelling)),
+            TokenKind::Invalid => return Diagnostic::error(self.here(), stray_character(token_text)),
             TokenKind::End => "the end of the input".into(),
             TokenKind::Def | TokenKind::Var | TokenKind::Return | TokenKind::Struct => {
-                format!("the keyword `{spelling}`")
+                format!("the keyword `{token_text}`")
             }
-            _ => format!("`{spelling}`"),
+            _ => format!("`{token_text}`"),
         };
         let place = if self.next > 0 && self.at_start_of_line() { Span::at(self.previous_end()) } else { self.here() };
         Diagnostic::error(place, format!("expected {what}, found {found}"))
     }
 }
 
-fn stray_character(spelling: &str) -> String {
-    let character = spelling.chars().next().unwrap_or_default();
+fn stray_character(token_text: &str) -> String {
+    let character = token_text.chars().next().unwrap_or_default();
     let hint = match character {
         '"' | '\'' | '“' | '”' | '‘' | '’' => ": Toy has no strings",
         '−' | '–' | '—' => ": write a plain `-`",

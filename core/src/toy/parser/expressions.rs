@@ -17,7 +17,8 @@ impl<'a> Parser<'a> {
         let start = self.here();
         let mut left = operand(self)?;
         while matches!(self.kind(), Punctuation(operator) if operators.contains(operator)) {
-            let (operator, right_start) = (self.advance(), self.here().start);
+            let operator = self.advance();
+            let right_start = self.here().start;
             let operands = [left, operand(self)?];
             left = self.add(ExprKind::Binary { operator, operands, right_start }, start);
         }

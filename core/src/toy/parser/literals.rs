@@ -51,7 +51,8 @@ impl Parser<'_> {
             match row_shape.get_or_insert_with(|| shape.clone()) {
                 first if *first == shape => Ok(()),
                 first => {
-                    let (first, this) = (format_shape(first), format_shape(&shape));
+                    let first = format_shape(first);
+                    let this = format_shape(&shape);
                     let message = format!("the rows of a tensor must have the same shape, but this one has {this} and the first has {first}");
                     Err(Diagnostic::error(p.since(row_start), message))
                 }

@@ -76,7 +76,8 @@ impl<'a> Parser<'a> {
     fn block<T>(&mut self, owner: Ident, entry: fn(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
         let open = self.here();
         self.expect('{')?;
-        let (mut entries, mut has_skipped) = (Vec::new(), false);
+        let mut entries = Vec::new();
+        let mut has_skipped = false;
         while !self.eat('}') {
             if self.at_item() || self.errors.len() >= limits::REPORTED_ERRORS {
                 // The brace may have been skipped along with a mistake just before it.
@@ -155,7 +156,8 @@ impl<'a> Parser<'a> {
     }
 
     fn statement(&mut self) -> Parsed<Statement<'a>> {
-        let (start, first_expr) = (self.here(), self.module.exprs.len());
+        let start = self.here();
+        let first_expr = self.module.exprs.len();
         let kind = match [0, 1, 2].map(|ahead| self.kind_ahead(ahead)) {
             [TokenKind::Var, ..] | [TokenKind::Identifier, TokenKind::Identifier, Punctuation('=' | '<')] => {
                 let declaration = self.declaration()?;
@@ -163,7 +165,7 @@ impl<'a> Parser<'a> {
                 StatementKind::Declare(declaration)
             }
             [TokenKind::Identifier, Punctuation('='), _] => {
-                let name = self.spelling();
+                let name = self.token_text();
                 let message = format!(
                     "a variable never changes: declare a new one with `var`, in place of assigning to `{name}`"
                 );

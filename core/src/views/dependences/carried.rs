@@ -1,10 +1,10 @@
-//! A loop's `iter_args` order its turns as memory does, but by use-def edges, which need no analysis.
+//! A loop's `iter_args` order its iterations as memory does, but by use-def edges, which need no analysis.
 
 use super::{DependenceView, Naming};
 use crate::dialects::affine;
 use crate::ir::{Ir, Op, RegionEdge};
 
-/// One for each value that a turn of a loop in the nest hands to the next.
+/// One for each value that an iteration of a loop in the nest hands to the next.
 pub(super) fn dependences(ir: &Ir, naming: &Naming, nest: Op) -> Vec<DependenceView> {
     let mut found = Vec::new();
     for op in ir.walk(nest).into_iter().filter(|&op| ir.is(op, &affine::FOR)) {

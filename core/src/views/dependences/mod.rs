@@ -14,7 +14,7 @@ use super::loop_names;
 use super::timeline::as_sentence;
 use crate::analysis::dependence::{Access, Analysis, Dependence, Footprint, Hazard, Schedule, TooManyPairs};
 use crate::diagnostic::counted;
-use crate::formats::Spelling;
+use crate::formats::PrintOptions;
 use crate::ir::{Ir, Op, Value};
 use crate::limits;
 use crate::rewrite::replay;
@@ -37,7 +37,12 @@ pub(crate) fn hazard_view(session: &Session, record: &StageRecord, hazard: &Haza
 }
 
 /// With no choice, it shows the [`usual_nest`].
-pub(crate) fn view(session: &Session, scene: &Scene, choice: Option<usize>, spelling: Spelling) -> DependencesView {
+pub(crate) fn view(
+    session: &Session,
+    scene: &Scene,
+    choice: Option<usize>,
+    print_options: PrintOptions,
+) -> DependencesView {
     let stage = scene.position.stage;
     let hazards = &session.stages[stage].hazards;
     let mut view = DependencesView { stage, ..DependencesView::default() };
@@ -73,9 +78,9 @@ pub(crate) fn view(session: &Session, scene: &Scene, choice: Option<usize>, spel
     if hazard.is_some_and(|hazard| hazard.is_forced) {
         view.notes.push("Axes and distances follow the loops as they were before the change.".into());
     }
-    let naming = Naming { shown, analyzed: Snapshot::new(Rc::clone(&ir)), spelling };
+    let naming = Naming { shown, analyzed: Snapshot::new(Rc::clone(&ir)), print_options };
     let recording = recorder::record(&ir, &schedule, hazard.map(|hazard| hazard.accesses));
-    view.loop_names = loop_names::of_pass(session, scene, || Some(schedule.sides[0].0), spelling);
+    view.loop_names = loop_names::of_pass(session, scene, || Some(schedule.sides[0].0), print_options);
     view.space = space::lay_out(&ir, &naming, &schedule, &recording, hazard.is_some());
     list_dependences(&mut view, &ir, &naming, &schedule);
     view.notes.extend(note_on_run(&recording, hazard.is_some()));
@@ -96,18 +101,18 @@ pub(crate) fn usual_nest(session: &Session, scene: &Scene) -> Option<Op> {
 struct Naming<'a> {
     shown: &'a Snapshot,
     analyzed: Snapshot,
-    spelling: Spelling,
+    print_options: PrintOptions,
 }
 
 impl Naming<'_> {
     fn value(&self, value: Value) -> String {
-        if self.shown.has_value(value) { self.shown } else { &self.analyzed }.spell(value, self.spelling)
+        if self.shown.has_value(value) { self.shown } else { &self.analyzed }.format(value, self.print_options)
     }
 
     fn access(&self, access: &Access) -> String {
-        let is_renumbered = self.spelling.exact && self.shown.ir.is_live(access.op);
+        let is_renumbered = self.print_options.exact && self.shown.ir.is_live(access.op);
         let snapshot = if is_renumbered { self.shown } else { &self.analyzed };
-        access.spell(&snapshot.ir, snapshot.names(self.spelling))
+        access.format(&snapshot.ir, snapshot.names(self.print_options))
     }
 }
 
@@ -165,7 +170,9 @@ fn list_dependences(view: &mut DependencesView, ir: &Ir, naming: &Naming, schedu
             .push(format!("The accesses to compare are past the limit of {} pairs.", limits::ACCESS_PAIRS));
     };
     let describe = |dependence: &Dependence| {
-        let (source, sink, seen) = (&dependence.source, &dependence.sink, schedule.in_common_loops(ir, dependence));
+        let source = &dependence.source;
+        let sink = &dependence.sink;
+        let seen = schedule.in_common_loops(ir, dependence);
         let [before, after] = [source, sink].map(|access| if access.is_write { "write" } else { "read" });
         let directions: Vec<_> = seen.distance().iter().map(|range| range.direction()).collect();
         DependenceView {
@@ -190,7 +197,8 @@ fn list_dependences(view: &mut DependencesView, ir: &Ir, naming: &Naming, schedu
 }
 
 fn dependences(ir: &Ir, schedule: &Schedule) -> Result<Vec<Dependence>, TooManyPairs> {
-    let (analysis, nests) = (Analysis::new(ir), schedule.sides.each_ref().map(|(nest, _)| *nest));
+    let analysis = Analysis::new(ir);
+    let nests = schedule.sides.each_ref().map(|(nest, _)| *nest);
     if !schedule.fuses() {
         return analysis.within(ir, nests[0]);
     }

@@ -34,7 +34,7 @@ pub(super) enum Axis {
 impl Axis {
     fn of(self, iteration: &Iteration) -> Option<i64> {
         match self {
-            Axis::Loop(op) => iteration.counters.iter().find(|&&(own, _)| own == op).map(|&(_, value)| value),
+            Axis::Loop(op) => iteration.ivs.iter().find(|&&(own, _)| own == op).map(|&(_, value)| value),
             Axis::Side => Some(iteration.side as i64),
             Axis::Shared(depth) => iteration.time.as_ref()?.get(depth).copied(),
         }
@@ -66,7 +66,7 @@ impl<'a> Plane<'a> {
             .iter()
             .filter(|iteration| iteration.time.is_some())
             .rev()
-            .max_by_key(|iteration| iteration.counters.len())?;
+            .max_by_key(|iteration| iteration.ivs.len())?;
         let witness = candidates.iter().rev().max_by_key(merit).map_or([deepest; 2], ends);
 
         let axes = common_axes(schedule, &tilings, witness);
@@ -100,17 +100,19 @@ fn common_axes(schedule: &Schedule, tilings: &[[Op; 2]], [source, sink]: [&Itera
     if schedule.fuses() {
         return [Axis::Side].into_iter().chain((0..schedule.sides[0].1.len()).map(Axis::Shared)).collect();
     }
-    let common = source.counters.iter().zip(&sink.counters).take_while(|(source, sink)| source.0 == sink.0);
+    let common = source.ivs.iter().zip(&sink.ivs).take_while(|(source, sink)| source.0 == sink.0);
     let loops: List<_> = common.map(|(&(op, _), _)| op).collect();
     let is_over_tiles = |op: Op| tilings.iter().any(|[outer, inner]| *outer == op && loops.contains(inner));
     loops.iter().copied().filter(|&op| !is_over_tiles(op)).map(Axis::Loop).collect()
 }
 
-/// Each loop over tiles with the loop in a tile: that starts at the other's counter, and has no value in two tiles.
+/// Each loop over tiles with the loop in a tile: that starts at the other's induction variable, and has no value in two
+/// tiles.
 fn tilings(ir: &Ir, nest: Op, iterations: &[Iteration]) -> Vec<[Op; 2]> {
     let with_outer = |inner: Op| {
         let &[start] = ir.segment(inner, 0) else { return None };
-        let outer = ir.owner(start).filter(|&op| ir.is(op, &affine::FOR) && affine::counter(ir, op) == start)?;
+        let outer =
+            ir.owner(start).filter(|&op| ir.is(op, &affine::FOR) && affine::induction_variable(ir, op) == start)?;
         Some([outer, inner])
     };
     let are_disjoint = |&[outer, inner]: &[Op; 2]| {

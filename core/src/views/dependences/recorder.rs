@@ -27,8 +27,8 @@ pub(super) struct Recording {
 pub(super) struct Iteration {
     /// Which of the schedule's nests it belongs to.
     pub side: usize,
-    /// The loops that it is in, with their counters.
-    pub counters: List<(Op, i64)>,
+    /// The loops that it is in, with their induction variables.
+    pub ivs: List<(Op, i64)>,
     /// In the new order. `None` until it has made an access.
     pub time: Option<List<i64>>,
 }
@@ -94,17 +94,17 @@ impl Watcher for Recorder<'_> {
 
     fn on_enter(&mut self, op: Op, _: Block, arguments: &[Datum], _: &Progress) {
         let is_watched = !self.state.is_done && self.ir.is(op, &affine::FOR);
-        let (Some(&(side, _)), Some(&Datum::Scalar(Scalar::Int(counter))), true) =
+        let (Some(&(side, _)), Some(&Datum::Scalar(Scalar::Int(iv))), true) =
             (self.members.get(&op), arguments.first(), is_watched)
         else {
             return;
         };
         self.leave_iteration_of(op);
         let State { recording, open, is_done, .. } = &mut self.state;
-        let mut counters = open.last().map(|&outer| recording.iterations[outer].counters.clone()).unwrap_or_default();
-        counters.push((op, counter));
+        let mut ivs = open.last().map(|&outer| recording.iterations[outer].ivs.clone()).unwrap_or_default();
+        ivs.push((op, iv));
         open.push(recording.iterations.len());
-        recording.iterations.push(Iteration { side, counters, time: None });
+        recording.iterations.push(Iteration { side, ivs, time: None });
         recording.is_cut_short = recording.iterations.len() >= MOST_ITERATIONS;
         *is_done = recording.is_cut_short;
     }
@@ -115,7 +115,8 @@ impl Watcher for Recorder<'_> {
     }
 
     fn on_access(&mut self, _: &Machine, access: &Access) {
-        let (schedule, State { recording, indices, open, is_done, elements, drawn }) = (self.schedule, &mut self.state);
+        let schedule = self.schedule;
+        let State { recording, indices, open, is_done, elements, drawn } = &mut self.state;
         let Some(&iteration) = open.last().filter(|_| !*is_done) else { return };
         let Iteration { side, time, .. } = &mut recording.iterations[iteration];
         let parts = || schedule.sides[*side].1.iter().map(|part| part.evaluate(&|value| indices.get(&value).copied()));
@@ -145,13 +146,13 @@ impl Recorder<'_> {
     fn leave_iteration_of(&mut self, op: Op) {
         let State { recording, open, .. } = &mut self.state;
         open.pop_if(|&mut iteration| {
-            recording.iterations[iteration].counters.last().is_some_and(|&(innermost, _)| innermost == op)
+            recording.iterations[iteration].ivs.last().is_some_and(|&(innermost, _)| innermost == op)
         });
     }
 }
 
 impl Iteration {
     fn timed(&self) -> Timed<'_> {
-        Timed { time: self.time.as_deref().unwrap_or_default(), counters: &self.counters }
+        Timed { time: self.time.as_deref().unwrap_or_default(), ivs: &self.ivs }
     }
 }

@@ -61,7 +61,7 @@ pub(super) fn lay_out(
     space.arrows.dedup_by_key(|&mut (from, to, _)| (from, to));
 
     let name = |axis| match axis {
-        Axis::Loop(op) => Some(naming.value(affine::counter(ir, op))),
+        Axis::Loop(op) => Some(naming.value(affine::induction_variable(ir, op))),
         Axis::Shared(depth) => Some(naming.value(schedule.sides[0].1[depth].only_value()?)),
         Axis::Side => None,
     };

@@ -104,7 +104,8 @@ fn neighbourhood(outline: &Outline, open: &[bool], focus: &[usize]) -> Vec<bool>
     let place_of = |entry: usize| order.partition_point(|&shown| shown <= entry) - 1;
     let mut adjacent = vec![Vec::new(); order.len()];
     for wire in &outline.wires {
-        let (from, to) = (place_of(wire.from), place_of(wire.to));
+        let from = place_of(wire.from);
+        let to = place_of(wire.to);
         adjacent[from].push(to);
         adjacent[to].push(from);
     }
@@ -139,7 +140,8 @@ fn neighbourhood(outline: &Outline, open: &[bool], focus: &[usize]) -> Vec<bool>
 fn list_nodes(outline: &Outline, open: &[bool], kept: &[bool]) -> (Vec<Shown>, Vec<Option<usize>>) {
     let mut nodes: Vec<Shown> = Vec::new();
     let mut node_of = vec![None; open.len()];
-    let (mut entry, mut gaps) = (0, 0);
+    let mut entry = 0;
+    let mut gaps = 0;
     while let Some(this) = outline.entries.get(entry) {
         let parent = node_of[this.parent].unwrap_or(0);
         let next = if kept[entry] && open[entry] { entry + 1 } else { this.end };

@@ -32,7 +32,8 @@ pub fn gather(choice: &Choice, labels: &Labels, relations: &Relations) -> Edges 
         if between_runs || (from == to && is_folded(from)) {
             continue;
         }
-        let (relation, identity) = (relations.of_wire(wire), (from, to, wire.value, wire.mark));
+        let relation = relations.of_wire(wire);
+        let identity = (from, to, wire.value, wire.mark);
         if let Some(&twin) = into_folded.get(&identity) {
             edges.drawn[twin].relation = edges.drawn[twin].relation.max(relation);
             continue;

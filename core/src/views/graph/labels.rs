@@ -49,7 +49,8 @@ impl Labels<'_> {
 
     fn of_op(&self, op: Op, form: Form) -> Label {
         let ir = self.overlay.ir_of(op);
-        let (op_name, line) = (ir.op_name(op), self.words.line(op));
+        let op_name = ir.op_name(op);
+        let line = self.words.line(op);
         // Lowering a function leaves two with one name.
         let is_replaced = matches!(self.overlay.mark(op), Mark::New | Mark::Erased) && form != Form::Folded;
         let (shape, title, detail) = if ir.symbol_name(op).is_some() {
@@ -130,7 +131,8 @@ impl Labels<'_> {
 
     fn of_argument(&self, value: Value) -> Label {
         let ir = self.overlay.now;
-        let (name, ty) = (self.words.name(value), ir.ty(value));
+        let name = self.words.name(value);
+        let ty = ir.ty(value);
         let description = format!("argument {name}: {}", ir.format_type(ty));
         let (shape, detail) = match ir.is_scalar(ty) {
             true => (NodeShape::Chip, format!(": {}", self.brief_type(ty))),

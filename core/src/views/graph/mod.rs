@@ -20,7 +20,7 @@ mod words;
 pub use view::*;
 
 use super::Inspection;
-use crate::formats::Spelling;
+use crate::formats::PrintOptions;
 use crate::ir::{Impact, Traits};
 use crate::session::Selection;
 use crate::session::scene::Scene;
@@ -40,7 +40,7 @@ pub(crate) fn graph_view(
     inspection: &Inspection,
     folds: &[Fold],
     marks_changes: bool,
-    spelling: Spelling,
+    print_options: PrintOptions,
 ) -> GraphView {
     let now = &scene.now;
     let before = scene.before.as_ref().filter(|_| marks_changes).unwrap_or(now);
@@ -48,7 +48,7 @@ pub(crate) fn graph_view(
     let before = if is_legible { before } else { now };
 
     let overlay = Overlay::new(&now.ir, &before.ir, scene.step.as_ref().filter(|_| marks_changes));
-    let words = Words::new(&overlay, now.names(spelling), before.names(spelling));
+    let words = Words::new(&overlay, now.names(print_options), before.names(print_options));
     let mut graph = draw(&overlay, &words, selection, inspection, folds);
     if !is_legible {
         graph.notes.push("Too many changes to mark: step through the pass.".into());

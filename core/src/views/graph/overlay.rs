@@ -71,7 +71,8 @@ impl<'a> Overlay<'a> {
             return now;
         }
         let places: FxHashMap<T, usize> = now.iter().copied().zip(1..).collect();
-        let (mut merged, mut taken) = (Vec::new(), 0);
+        let mut merged = Vec::new();
+        let mut taken = 0;
         for item in before {
             match places.get(&item) {
                 Some(&place) if place > taken => {
@@ -104,7 +105,8 @@ impl<'a> Overlay<'a> {
     }
 
     fn is_edited(&self, op: Op) -> bool {
-        let (now, before) = (self.now, self.before);
+        let now = self.now;
+        let before = self.before;
         now.results(op).iter().any(|&result| now.ty(result) != before.ty(result))
             || now.operands(op) != before.operands(op)
             || now.successors(op) != before.successors(op)
@@ -126,7 +128,8 @@ impl<'a> Overlay<'a> {
     /// The op's operands or successors, each with its index and whether it is new or gone.
     pub fn connections<T: Copy + Eq + Hash>(&self, op: Op, list: fn(&Ir, Op) -> &[T]) -> Vec<(usize, T, Mark)> {
         let of = |ir: &'a Ir| if ir.is_live(op) { list(ir, op) } else { &[] };
-        let (now, before) = (of(self.now), of(self.before));
+        let now = of(self.now);
+        let before = of(self.before);
         let mut unmatched: FxHashMap<T, usize> = FxHashMap::default();
         for &item in before {
             *unmatched.entry(item).or_default() += 1;
@@ -146,7 +149,8 @@ impl<'a> Overlay<'a> {
     /// What the users of an erased value read in its place.
     pub fn replacement(&self, value: Value) -> Option<Value> {
         self.before.users(value).filter(|&user| self.now.is_live(user)).find_map(|user| {
-            let (now, before) = (self.now.operands(user), self.before.operands(user));
+            let now = self.now.operands(user);
+            let before = self.before.operands(user);
             before.iter().position(|&operand| operand == value).filter(|_| now.len() == before.len()).map(|at| now[at])
         })
     }

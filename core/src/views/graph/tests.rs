@@ -1,4 +1,4 @@
-use crate::formats::{Bookmark, Program, Spelling};
+use crate::formats::{Bookmark, PrintOptions, Program};
 use crate::playground::*;
 use crate::session::Position;
 use crate::source::Language;
@@ -32,7 +32,7 @@ impl Page {
             selection,
             folds: folds.into(),
             marks_changes: true,
-            spelling: Spelling::default(),
+            print_options: PrintOptions::default(),
         };
         let Response::Graph(graph) = self.playground.answer(request) else { panic!("no graph") };
         graph
@@ -44,7 +44,8 @@ impl Page {
 
     fn step(&mut self, name: &str) -> Position {
         let found = (0..self.stages.len()).find_map(|stage| {
-            let request = Request::Steps { position: Position::new(stage, None), spelling: Spelling::default() };
+            let request =
+                Request::Steps { position: Position::new(stage, None), print_options: PrintOptions::default() };
             let Response::Steps(steps) = self.playground.answer(request) else {
                 return None;
             };

@@ -1,4 +1,4 @@
-//! Names and lines as the IR pane spells them, so that both panes agree.
+//! Names and lines as the IR pane writes them, so that both panes agree.
 
 use super::Mark;
 use super::overlay::Overlay;
@@ -31,7 +31,7 @@ impl<'a> Words<'a> {
 
     pub fn name(&self, value: Value) -> String {
         let snapshot = if self.now.names.knows(value) { &self.now } else { &self.before };
-        snapshot.names.spell(snapshot.ir, value)
+        snapshot.names.format(snapshot.ir, value)
     }
 
     pub fn block_name(&self, block: Block) -> String {

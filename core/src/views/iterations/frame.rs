@@ -1,24 +1,24 @@
 //! One iteration of a trace, ready to draw.
 
-use super::counters::format_counters;
 use super::grid::{Grid, index_of, last_two};
+use super::induction::format_ivs;
 use super::subviews::Subview;
 use super::trace::{Touch, Trace};
 use super::{Area, BufferView, CellHistory, CellId, IterationsView, Playhead, SliceView, Visit};
-use crate::formats::Spelling;
+use crate::formats::PrintOptions;
 use crate::session::OpId;
 use crate::session::scene::Snapshot;
 use crate::views::loop_names::plain;
 
 /// A buffer with more slices shows only those that the iteration touches.
 const MOST_SLICES: usize = 4;
-const MOST_SPELLED_ACCESSES: usize = 6;
+const MOST_LISTED_ACCESSES: usize = 6;
 const MOST_VISITS: usize = 200;
 
 pub(super) struct Frame<'a> {
     pub snapshot: &'a Snapshot,
     pub trace: &'a Trace,
-    pub spelling: Spelling,
+    pub print_options: PrintOptions,
 }
 
 impl Frame<'_> {
@@ -26,16 +26,18 @@ impl Frame<'_> {
         let trace = self.trace;
         let Some(last) = trace.iterations.len().checked_sub(1) else { return };
         let now = playhead.iteration.min(last);
-        (view.iteration, view.iteration_count) = (now, last + 1);
-        (view.misses_so_far, view.nest_misses) = (trace.iterations[now].misses, trace.misses);
+        view.iteration = now;
+        view.iteration_count = last + 1;
+        view.misses_so_far = trace.iterations[now].misses;
+        view.nest_misses = trace.misses;
         view.next_tile = trace.tiles_from(now).get(1).map(|tile| tile.first_iteration);
-        view.counters = self.counters(now);
+        view.ivs = self.ivs(now);
 
         view.ops = trace.touches_of(now).iter().map(|touch| touch.op.into()).collect();
         view.ops.sort_unstable();
         view.ops.dedup();
         if view.ops.is_empty() {
-            view.ops.extend(trace.counters_of(now).last().map(|counter| OpId::from(counter.op)));
+            view.ops.extend(trace.ivs_of(now).last().map(|iv| OpId::from(iv.op)));
         }
 
         let mut order: Vec<_> = (0..trace.grids.len()).collect();
@@ -44,12 +46,13 @@ impl Frame<'_> {
         view.cell = playhead.cell.and_then(|CellId { buffer, number }| self.history(*order.get(buffer)?, number));
     }
 
-    fn counters(&self, iteration: usize) -> Vec<String> {
-        format_counters(self.snapshot, self.trace.counters_of(iteration), self.spelling)
+    fn ivs(&self, iteration: usize) -> Vec<String> {
+        format_ivs(self.snapshot, self.trace.ivs_of(iteration), self.print_options)
     }
 
     fn buffer(&self, index: usize, now: usize) -> BufferView {
-        let (trace, grid) = (self.trace, &self.trace.grids[index]);
+        let trace = self.trace;
+        let grid = &self.trace.grids[index];
         let is_own = |touch: &&Touch| usize::from(touch.grid) == index;
         let touches: Vec<_> = trace.touches_of(now).iter().filter(is_own).copied().collect();
         let mut subviews: Vec<_> = trace.tiles_from(now)[0].subviews.iter().filter(|it| it.grid == index).collect();
@@ -77,7 +80,7 @@ impl Frame<'_> {
         let done_before = if trace.is_cut_short { 0 } else { now };
         let slice_view = |index| slice(grid, index, &touches, &subviews, done_before);
         BufferView {
-            name: plain(self.snapshot.spell(grid.value, self.spelling)),
+            name: plain(self.snapshot.format(grid.value, self.print_options)),
             shape: grid.shape.clone(),
             rows: grid.cells[0],
             columns: grid.cells[1],
@@ -94,7 +97,7 @@ impl Frame<'_> {
     fn history(&self, index: usize, cell: usize) -> Option<CellHistory> {
         let grid = &self.trace.grids[index];
         grid.last_touch.get(cell)?;
-        let title = plain(self.snapshot.spell(grid.value, self.spelling)) + &grid.format_cell(cell);
+        let title = plain(self.snapshot.format(grid.value, self.print_options)) + &grid.format_cell(cell);
         let is_partial = self.trace.is_cut_short || self.trace.iterations.len() < self.trace.iterations_run as usize;
         let mut history = CellHistory { title, is_partial, ..CellHistory::default() };
         let is_here =
@@ -106,13 +109,9 @@ impl Frame<'_> {
             }
             history.visit_count += 1;
             if history.visits.len() < MOST_VISITS {
-                let spell = |touch: &Touch| format!("{}{}", verb(touch), if touch.is_miss { " (miss)" } else { "" });
-                let accesses: Vec<_> = touches.take(MOST_SPELLED_ACCESSES).map(spell).collect();
-                history.visits.push(Visit {
-                    iteration,
-                    counters: self.counters(iteration),
-                    accesses: accesses.join(", "),
-                });
+                let show = |touch: &Touch| format!("{}{}", verb(touch), if touch.is_miss { " (miss)" } else { "" });
+                let accesses: Vec<_> = touches.take(MOST_LISTED_ACCESSES).map(show).collect();
+                history.visits.push(Visit { iteration, ivs: self.ivs(iteration), accesses: accesses.join(", ") });
             }
         }
         Some(history)
@@ -120,7 +119,8 @@ impl Frame<'_> {
 }
 
 fn slice(grid: &Grid, slice: usize, touches: &[Touch], subviews: &[&Subview], done_before: usize) -> SliceView {
-    let (outer, first_cell) = (index_of(slice, grid.outer_shape()), slice * grid.cells_a_slice());
+    let outer = index_of(slice, grid.outer_shape());
+    let first_cell = slice * grid.cells_a_slice();
     let touched = |is_write: bool| {
         let mut marks = vec![false; grid.cells_a_slice()];
         let cells =
@@ -131,13 +131,16 @@ fn slice(grid: &Grid, slice: usize, touches: &[Touch], subviews: &[&Subview], do
     let reaches_slice =
         |it: &&&Subview| outer.iter().enumerate().all(|(dim, at)| (it.first[dim]..=it.last[dim]).contains(at));
     let area = |subview: &&Subview| {
-        let (first, last) = (last_two(&subview.first, 0), last_two(&subview.last, 0));
+        let first = last_two(&subview.first, 0);
+        let last = last_two(&subview.last, 0);
         let [top, left] = [0, 1].map(|axis| grid.edge(axis, first[axis] as usize));
         let [bottom, right] = [0, 1].map(|axis| grid.edge(axis, last[axis] as usize + 1));
         Area { top, left, height: bottom - top, width: right - left }
     };
 
-    let (is_done, mut done, mut cell) = (|last: &u32| (*last as usize) < done_before, Vec::new(), 0);
+    let is_done = |last: &u32| (*last as usize) < done_before;
+    let mut done = Vec::new();
+    let mut cell = 0;
     let rows = grid.last_touch[first_cell..][..grid.cells_a_slice()].chunks(grid.cells[1]);
     for run in rows.flat_map(|row| row.chunk_by(|a, b| is_done(a) == is_done(b))) {
         done.extend(is_done(&run[0]).then(|| grid.area_of_cells(cell, run.len())));
@@ -156,7 +159,7 @@ fn slice(grid: &Grid, slice: usize, touches: &[Touch], subviews: &[&Subview], do
 }
 
 fn format_accesses(grid: &Grid, touches: &[Touch]) -> Vec<String> {
-    let spell = |cells: &[Touch]| {
+    let show = |cells: &[Touch]| {
         let index = index_of(cells[0].position as usize, &grid.shape);
         let place = match cells.len() {
             _ if index.is_empty() => String::new(),
@@ -166,9 +169,9 @@ fn format_accesses(grid: &Grid, touches: &[Touch]) -> Vec<String> {
         format!("{}{place}: {}", verb(&cells[0]), if cells[0].is_miss { "miss" } else { "hit" })
     };
     let mut accesses = touches.chunk_by(|_, next| !next.is_first);
-    let mut spelled: Vec<_> = accesses.by_ref().take(MOST_SPELLED_ACCESSES).map(spell).collect();
-    spelled.extend(Some(accesses.count()).filter(|&more| more > 0).map(|more| format!("and {more} more")));
-    spelled
+    let mut written: Vec<_> = accesses.by_ref().take(MOST_LISTED_ACCESSES).map(show).collect();
+    written.extend(Some(accesses.count()).filter(|&more| more > 0).map(|more| format!("and {more} more")));
+    written
 }
 
 fn verb(touch: &Touch) -> &'static str {

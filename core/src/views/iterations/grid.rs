@@ -29,8 +29,8 @@ impl Grid {
         let scale = extent.map(|size| size.div_ceil(MOST_CELLS_A_SIDE));
         let cells = [0, 1].map(|axis| extent[axis].div_ceil(scale[axis]));
         let slices = shape.iter().rev().skip(2).product::<i64>() as usize;
-        let (last_touch, tile_starts) =
-            (vec![NEVER; slices * cells[0] * cells[1]], extent.map(|size| vec![false; size]));
+        let last_touch = vec![NEVER; slices * cells[0] * cells[1]];
+        let tile_starts = extent.map(|size| vec![false; size]);
         Grid { value, shape, extent, scale, cells, is_written: false, last_touch, tile_starts }
     }
 
@@ -64,7 +64,8 @@ impl Grid {
 
     /// A run of drawn cells within one row.
     pub fn area_of_cells(&self, first: usize, count: usize) -> Area {
-        let (row, column) = (first % self.cells_a_slice() / self.cells[1], first % self.cells[1]);
+        let row = first % self.cells_a_slice() / self.cells[1];
+        let column = first % self.cells[1];
         Area { top: row as f32, left: column as f32, height: 1.0, width: count as f32 }
     }
 
@@ -75,9 +76,11 @@ impl Grid {
 
     /// `[2, 9]`, or `[2…3, 8…9]` for a cell that stands for several elements.
     pub fn format_cell(&self, number: usize) -> String {
-        let (slice, within) = (number / self.cells_a_slice(), number % self.cells_a_slice());
+        let slice = number / self.cells_a_slice();
+        let within = number % self.cells_a_slice();
         let range = |axis: usize, cell: usize| {
-            let (first, last) = (cell * self.scale[axis], ((cell + 1) * self.scale[axis]).min(self.extent[axis]) - 1);
+            let first = cell * self.scale[axis];
+            let last = ((cell + 1) * self.scale[axis]).min(self.extent[axis]) - 1;
             if first == last { first.to_string() } else { format!("{first}…{last}") }
         };
         let inner = [range(0, within / self.cells[1]), range(1, within % self.cells[1])];
@@ -89,7 +92,8 @@ impl Grid {
 
 /// The index of the element at a position in row-major order.
 pub(super) fn index_of(position: usize, shape: &[i64]) -> List<i64> {
-    let (mut index, mut rest) = (List::from_slice(shape), position as i64);
+    let mut index = List::from_slice(shape);
+    let mut rest = position as i64;
     for entry in index.iter_mut().rev() {
         (*entry, rest) = (rest % *entry, rest / *entry);
     }

@@ -4,9 +4,9 @@
 //! runs nothing, and only the iteration on show is sent to the page.
 
 mod census;
-mod counters;
 mod frame;
 mod grid;
+mod induction;
 mod recorder;
 mod subviews;
 mod trace;
@@ -14,7 +14,7 @@ mod view;
 
 use super::listing::{loop_nests, stage_title, why_no_loops};
 use crate::diagnostic::counted;
-use crate::formats::Spelling;
+use crate::formats::PrintOptions;
 use crate::interpret::{CacheShape, Run};
 use crate::ir::{Ir, Op};
 use crate::session::focus::Focus;
@@ -57,17 +57,19 @@ impl Recordings {
         scene: &Scene,
         focus: Option<&Focus>,
         playhead: &Playhead,
-        spelling: Spelling,
+        print_options: PrintOptions,
     ) -> IterationsView {
         let mut view = IterationsView::default();
-        let (mut stage, mut ir) = (scene.position.stage, &scene.now.ir);
+        let mut stage = scene.position.stage;
+        let mut ir = &scene.now.ir;
         if loop_nests(ir).is_empty() {
             let has_loops =
                 |&stage: &usize| has_own_ir(session, stage) && !loop_nests(&session.stages[stage].ir).is_empty();
             let Some(last) = (0..session.stages.len()).rfind(has_loops) else {
                 return IterationsView { notes: vec![why_no_loops(session).into()], ..view };
             };
-            (stage, ir) = (last, &session.stages[last].ir);
+            stage = last;
+            ir = &session.stages[last].ir;
             view.notes.push(format!("Shown {}, the last stage that has loops.", stage_title(session, stage)));
         }
 
@@ -90,7 +92,7 @@ impl Recordings {
         view.traffic = self.traffic(session, stage, ir, playhead.cache);
 
         let Recording { snapshot, trace, nest, .. } = self.recording(ir, nests[view.nest], playhead.cache);
-        Frame { snapshot, trace, spelling }.fill(&mut view, playhead);
+        Frame { snapshot, trace, print_options }.fill(&mut view, playhead);
         view.notes.extend(omissions(trace, &census, *nest));
         view
     }
@@ -112,7 +114,8 @@ impl Recordings {
         let stage = (0..=stage).rfind(|&stage| has_own_ir(session, stage)).unwrap_or(session.input_stage);
         let before = (stage > session.input_stage).then(|| (stage - 1, &session.stages[stage - 1].ir));
         let count = |(stage, ir): (usize, &Rc<Ir>)| {
-            let (census, name) = (self.census(ir, cache), session.stages[stage].name.clone());
+            let census = self.census(ir, cache);
+            let name = session.stages[stage].name.clone();
             let stopped_early = census.stop.is_some();
             StageTraffic { stage: name, traffic: census.traffic, stopped_early, is_too_large: census.is_partial() }
         };
@@ -187,7 +190,7 @@ fn omissions(trace: &Trace, census: &Census, nest: Op) -> impl Iterator<Item = S
         Some(stop) if runs == 0 => Some(stop.note_before("this nest")),
         Some(stop) => Some(stop.note()),
         None if runs == 0 => Some("The program never reaches this nest.".into()),
-        None => (total == 0).then(|| "This nest takes no turn.".into()),
+        None => (total == 0).then(|| "This nest runs no iteration.".into()),
     };
     let notes = [
         fate,

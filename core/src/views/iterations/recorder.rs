@@ -1,8 +1,8 @@
 //! Watches a run, and records the first time that it goes through one loop nest.
 
 use super::census::{Census, CensusTaker};
-use super::counters::Counter;
 use super::grid::Grid;
+use super::induction::Induction;
 use super::subviews::{Subview, subviews_behind};
 use super::trace::{Iteration, MOST_GRIDS, Tile, Touch, Trace};
 use crate::interpret::{self, Access, CacheShape, Datum, Machine, Progress, Storage, Watcher};
@@ -14,7 +14,7 @@ pub(super) fn record(ir: &Ir, nest: Op, cache: CacheShape) -> (Trace, Census) {
     let census = CensusTaker::new(ir, cache);
     let mut recorder = Recorder { ir, nest, census, trace: Trace::default(), run: Default::default() };
     let run = interpret::run(ir, limits::PAGE_RUN_STEPS, Some(&mut recorder));
-    // A trap among a structured op's reads leaves an iteration whose counters never came.
+    // A trap among a structured op's reads leaves an iteration whose induction variables never came.
     if recorder.run.has_read_ahead && recorder.is_recording() {
         recorder.trace.drop_last_iteration();
         recorder.trace.iterations_run -= 1;
@@ -36,7 +36,7 @@ struct Recorder<'a> {
 #[derive(Default)]
 struct RunState {
     has_started: bool,
-    /// The loops under way, from the nest inwards, each with its counters.
+    /// The loops under way, from the nest inwards, each with its induction variables.
     loops: Vec<(Op, List<i64>)>,
     /// By the numbers of the buffers that are alive.
     buffers: FxHashMap<usize, KnownBuffer>,
@@ -49,7 +49,7 @@ struct RunState {
     accessed_in_tile: FxHashSet<(Op, usize)>,
     is_in_iteration: bool,
     tile_has_ended: bool,
-    /// A structured op reads its operands before it enters its body, so before it says which turn this is.
+    /// A structured op reads its operands before it enters its body, so before it says which iteration this is.
     has_read_ahead: bool,
 }
 
@@ -84,24 +84,24 @@ impl Watcher for Recorder<'_> {
 
     fn on_enter(&mut self, op: Op, block: Block, arguments: &[Datum], progress: &Progress) {
         let ir = self.ir;
-        let is_turn = |(innermost, _): &&mut (Op, _)| *innermost == op && ir.body(op) == Some(block);
-        let Some((_, counters)) = self.run.loops.last_mut().filter(is_turn) else { return };
+        let is_iteration = |(innermost, _): &&mut (Op, _)| *innermost == op && ir.body(op) == Some(block);
+        let Some((_, ivs)) = self.run.loops.last_mut().filter(is_iteration) else { return };
         let number = |datum: &Datum| if let [Scalar::Int(number)] = datum.elements() { *number } else { 0 };
-        let before = counters.first().copied();
-        *counters = match ir.induction_variables(op).len() {
-            // A structured op's own counters are its index, then its extents.
-            _ if ir.is_structured(op) => progress.counters[..progress.counters.len() / 2].into(),
-            0 => List::from_slice(&[before.map_or(0, |turn| turn + 1)]),
+        let before = ivs.first().copied();
+        *ivs = match ir.induction_variables(op).len() {
+            // A structured op's own induction variables are its index, then its extents.
+            _ if ir.is_structured(op) => progress.ivs[..progress.ivs.len() / 2].into(),
+            0 => List::from_slice(&[before.map_or(0, |iteration| iteration + 1)]),
             count => arguments[..count].iter().map(number).collect(),
         };
         let has_no_loop_inside = || !ir.walk(op).into_iter().any(|inner| inner != op && ir.is_loop(inner));
         let is_innermost = *self.run.is_innermost.entry(op).or_insert_with(has_no_loop_inside);
-        if !is_innermost && before.is_some_and(|before| counters[0].saturating_sub(before) > 1) {
+        if !is_innermost && before.is_some_and(|before| ivs[0].saturating_sub(before) > 1) {
             self.run.striding.insert(op);
         }
         self.run.tile_has_ended |= !is_innermost && self.run.striding.contains(&op);
         if std::mem::take(&mut self.run.has_read_ahead) {
-            self.write_counters();
+            self.write_ivs();
         } else if is_innermost {
             self.begin_iteration();
         } else {
@@ -153,22 +153,24 @@ impl Recorder<'_> {
             trace.tiles.push(Tile { first_iteration: trace.iterations.len(), subviews: Vec::new() });
             self.run.accessed_in_tile.clear();
         }
-        let (first_touch, first_counter) = (trace.touches.len(), trace.counters.len());
-        trace.iterations.push(Iteration { first_touch, first_counter, misses: trace.misses });
-        self.write_counters();
+        let first_touch = trace.touches.len();
+        let first_iv = trace.ivs.len();
+        trace.iterations.push(Iteration { first_touch, first_iv, misses: trace.misses });
+        self.write_ivs();
     }
 
-    fn write_counters(&mut self) {
+    fn write_ivs(&mut self) {
         let Some(iteration) = self.trace.iterations.last().filter(|_| self.is_recording()) else { return };
-        self.trace.counters.truncate(iteration.first_counter);
+        self.trace.ivs.truncate(iteration.first_iv);
         for &(op, ref values) in &self.run.loops {
-            self.trace.counters.extend(values.iter().zip(0..).map(|(&value, dim)| Counter { op, dim, value }));
+            self.trace.ivs.extend(values.iter().zip(0..).map(|(&value, dim)| Induction { op, dim, value }));
         }
     }
 
-    /// A temporary that is allocated afresh in each turn keeps one grid. `None` if there are too many grids.
+    /// A temporary that is allocated afresh in each iteration keeps one grid. `None` if there are too many grids.
     fn grid_of(&mut self, access: &Access) -> Option<usize> {
-        let (buffer, RunState { buffers, shown_buffers, .. }) = (&access.view.buffer, &mut self.run);
+        let buffer = &access.view.buffer;
+        let RunState { buffers, shown_buffers, .. } = &mut self.run;
         let known = buffers.get(&buffer.number)?;
         if known.grid.is_some() {
             return known.grid;
@@ -197,8 +199,11 @@ impl Recorder<'_> {
     }
 
     fn add_touches(&mut self, machine: &Machine, access: &Access, index: usize, is_miss: bool) {
-        let (ir, is_recording, trace) = (self.ir, self.is_recording(), &mut self.trace);
-        let (grid, &Access { op, is_write, positions, .. }) = (&mut trace.grids[index], access);
+        let ir = self.ir;
+        let is_recording = self.is_recording();
+        let trace = &mut self.trace;
+        let grid = &mut trace.grids[index];
+        let &Access { op, is_write, positions, .. } = access;
         grid.is_written |= is_write;
         for &position in positions {
             let cell = grid.cell_of(position);

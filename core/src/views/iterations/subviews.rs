@@ -45,15 +45,16 @@ fn caption(machine: &Machine, op: Op) -> String {
     }
     for size in window.sizes.iter().filter_map(|size| size.as_value()) {
         let mut formula = Formula { machine, is_cut_short: false };
-        let (spelled, result) = (formula.value(size, FORMULA_DEPTH), machine.int(size).unwrap_or(0).to_string());
-        if spelled != result {
-            caption += &format!("\n{spelled} = {result}{}", if formula.is_cut_short { ", a partial tile" } else { "" });
+        let written = formula.value(size, FORMULA_DEPTH);
+        let result = machine.int(size).unwrap_or(0).to_string();
+        if written != result {
+            caption += &format!("\n{written} = {result}{}", if formula.is_cut_short { ", a partial tile" } else { "" });
         }
     }
     caption
 }
 
-/// Spells `affine.min` and its kin with the numbers that their operands hold now.
+/// Writes `affine.min` and its kin with the numbers that their operands hold now.
 struct Formula<'a, 'run> {
     machine: &'a Machine<'run>,
     /// A minimum came out below its constant, which is the size of a full tile.
@@ -62,7 +63,8 @@ struct Formula<'a, 'run> {
 
 impl Formula<'_, '_> {
     fn value(&mut self, value: Value, depth: usize) -> String {
-        let (ir, number) = (self.machine.ir, self.machine.int(value).unwrap_or(0));
+        let ir = self.machine.ir;
+        let number = self.machine.int(value).unwrap_or(0);
         let applied = ir.producer(value).filter(|_| depth > 0).and_then(|op| ir.index_map(op));
         let Some((which, AppliedMap { mut map, operands })) = applied else { return number.to_string() };
         let inputs: Vec<_> = operands.iter().map(|&operand| self.value(operand, depth - 1)).collect();
@@ -77,12 +79,14 @@ impl Formula<'_, '_> {
     }
 }
 
-/// The spelled dimensions and symbols.
+/// The written dimensions and symbols.
 type Inputs<'a> = (&'a [String], &'a [String]);
 
 /// What is added comes before what is subtracted: `11 − 8`, where MLIR has `-d0 + 11`.
 fn sum(expr: &AffineExpr, inputs: Inputs) -> String {
-    let (mut added, mut subtracted, mut pending) = (Vec::new(), Vec::new(), vec![expr]);
+    let mut added = Vec::new();
+    let mut subtracted = Vec::new();
+    let mut pending = vec![expr];
     while let Some(term) = pending.pop() {
         if let Some((left, right)) = term.as_binary(Operator::Add) {
             pending.extend([right, left]);

@@ -1,16 +1,16 @@
 //! What one run of one loop nest did, iteration by iteration.
 //!
-//! An iteration is one turn of an innermost loop, or the accesses that an outer loop makes between inner ones.
+//! An iteration is one iteration of an innermost loop, or the accesses that an outer loop makes between inner ones.
 
-use super::counters::Counter;
 use super::grid::{Grid, last_two};
+use super::induction::Induction;
 use super::subviews::Subview;
 use crate::ir::Op;
 
 pub(super) const MOST_GRIDS: usize = 12;
 const MOST_ITERATIONS: usize = 300_000;
 const MOST_TILES: usize = 20_000;
-/// Of touches, and of counters.
+/// Of touches, and of induction variables.
 const MOST_ENTRIES: usize = 2_000_000;
 
 #[derive(Default)]
@@ -24,19 +24,19 @@ pub(super) struct Trace {
     pub is_cut_short: bool,
     pub tiles: Vec<Tile>,
     pub touches: Vec<Touch>,
-    pub counters: Vec<Counter>,
+    pub ivs: Vec<Induction>,
     pub misses: u64,
 }
 
-/// Its touches and counters end where those of the next begin.
+/// Its touches and induction variables end where those of the next begin.
 pub(super) struct Iteration {
     pub first_touch: usize,
-    pub first_counter: usize,
+    pub first_iv: usize,
     /// The nest's misses up to its end.
     pub misses: u64,
 }
 
-/// Iterations that share their subviews, and the counters of all loops that take strides.
+/// Iterations that share their subviews, and the induction variables of all loops that take strides.
 pub(super) struct Tile {
     pub first_iteration: usize,
     pub subviews: Vec<Subview>,
@@ -61,14 +61,14 @@ impl Trace {
     }
 
     pub fn has_room_for_entries(&self) -> bool {
-        self.touches.len().max(self.counters.len()) < MOST_ENTRIES
+        self.touches.len().max(self.ivs.len()) < MOST_ENTRIES
     }
 
     /// For one that does not fit: it is better left out than shown in part.
     pub fn drop_last_iteration(&mut self) {
         let Some(last) = self.iterations.pop() else { return };
         self.touches.truncate(last.first_touch);
-        self.counters.truncate(last.first_counter);
+        self.ivs.truncate(last.first_iv);
         self.tiles.pop_if(|tile| tile.first_iteration == self.iterations.len());
     }
 
@@ -76,8 +76,8 @@ impl Trace {
         self.part(&self.touches, iteration, |iteration| iteration.first_touch)
     }
 
-    pub fn counters_of(&self, iteration: usize) -> &[Counter] {
-        self.part(&self.counters, iteration, |iteration| iteration.first_counter)
+    pub fn ivs_of(&self, iteration: usize) -> &[Induction] {
+        self.part(&self.ivs, iteration, |iteration| iteration.first_iv)
     }
 
     /// The tile of an iteration, and those after it.
@@ -106,7 +106,8 @@ impl Trace {
                     corners.extend(places.reduce(|a, b| [a[0].min(b[0]), a[1].min(b[1])]));
                 }
                 for [row, column] in corners {
-                    (grid.tile_starts[0][row], grid.tile_starts[1][column]) = (true, true);
+                    grid.tile_starts[0][row] = true;
+                    grid.tile_starts[1][column] = true;
                 }
             }
         }

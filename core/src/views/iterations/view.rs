@@ -48,7 +48,7 @@ views! {
         /// The first iteration of the next tile.
         pub next_tile: Option<usize>,
         /// `j = 8 + 1`: where the tile starts, and how far into it the loop has come.
-        pub counters: Vec<String>,
+        pub ivs: Vec<String>,
         /// The ops that access memory in this iteration, or else its loop.
         pub ops: Vec<OpId>,
         /// Those that are only read come first.
@@ -111,7 +111,7 @@ views! {
 
     pub struct Visit {
         pub iteration: usize,
-        pub counters: Vec<String>,
+        pub ivs: Vec<String>,
         /// `read (miss), write`
         pub accesses: String,
     }

@@ -11,7 +11,7 @@ mod window;
 
 pub use view::*;
 
-use crate::formats::Spelling;
+use crate::formats::PrintOptions;
 use crate::passes::transfer_lowering::is_transfer;
 use crate::session::Session;
 use crate::session::focus::Focus;
@@ -32,7 +32,7 @@ impl LaneRecorder {
         scene: &Scene,
         focus: Option<&Focus>,
         playhead: LanePlayhead,
-        spelling: Spelling,
+        print_options: PrintOptions,
     ) -> LanesView {
         let sites = site::sites(session, scene);
         let Some(last) = sites.len().checked_sub(1) else { return without_transfers(session, scene.position.stage) };
@@ -40,14 +40,14 @@ impl LaneRecorder {
         let site = &sites[chosen];
         self.0.take_if(|kept| !kept.is_of(site, playhead.run));
         let recording = self.0.get_or_insert_with(|| Recording::take(site, playhead.run));
-        let paint = |execution| Painter::new(site, execution, cast(scene, site, spelling), playhead.step).paint();
+        let paint = |execution| Painter::new(site, execution, cast(scene, site, print_options), playhead.step).paint();
         let note = match &recording.stop {
             Some(stop) if recording.run_count == 0 => Some(stop.note_before("this transfer")),
             Some(stop) => Some(stop.note()),
             None => (recording.run_count == 0).then(|| "This transfer is never carried out.".into()),
         };
         LanesView {
-            transfers: sites.iter().zip(1..).map(|(site, number)| label(scene, site, number, spelling)).collect(),
+            transfers: sites.iter().zip(1..).map(|(site, number)| label(scene, site, number, print_options)).collect(),
             transfer: chosen,
             notes: Vec::from_iter(note),
             stage_with_transfers: None,
@@ -59,11 +59,12 @@ impl LaneRecorder {
     }
 }
 
-fn cast(scene: &Scene, site: &Site, spelling: Spelling) -> Cast {
-    let (now, lowering) = (&scene.now, site.lowering.as_ref());
+fn cast(scene: &Scene, site: &Site, print_options: PrintOptions) -> Cast {
+    let now = &scene.now;
+    let lowering = site.lowering.as_ref();
     let name = |value| match now.has_value(value) {
-        true => now.spell(value, spelling),
-        false => Snapshot::new(Rc::clone(&site.ir)).spell(value, spelling),
+        true => now.format(value, print_options),
+        false => Snapshot::new(Rc::clone(&site.ir)).format(value, print_options),
     };
     let vector = lowering.and_then(|lowering| lowering.result).unwrap_or(site.transfer.vector);
     let temporary = lowering.map(|lowering| Caption {
@@ -74,9 +75,11 @@ fn cast(scene: &Scene, site: &Site, spelling: Spelling) -> Cast {
 }
 
 /// The number tells apart transfers that read alike.
-fn label(scene: &Scene, site: &Site, number: usize, spelling: Spelling) -> String {
-    let (ir, memref) = (&site.ir, scene.now.spell(site.memref(&scene.now.ir), spelling));
-    let (line, vector) = (ir.source.line(ir.span(site.op).start), ir.format_type(ir.ty(site.transfer.vector)));
+fn label(scene: &Scene, site: &Site, number: usize, print_options: PrintOptions) -> String {
+    let ir = &site.ir;
+    let memref = scene.now.format(site.memref(&scene.now.ir), print_options);
+    let line = ir.source.line(ir.span(site.op).start);
+    let vector = ir.format_type(ir.ty(site.transfer.vector));
     match site.is_write() {
         true => format!("{number}. write {vector} to {memref}, line {line}"),
         false => format!("{number}. read {vector} from {memref}, line {line}"),

@@ -33,12 +33,14 @@ impl<'a> Painter<'a> {
     pub fn new(site: &'a Site, execution: &'a Execution, cast: Cast, step: usize) -> Self {
         let last_step = execution.lanes.len() + usize::from(site.lowering.is_some());
         let vector_step = site.lowering.as_ref().map(|_| if site.is_write() { 1 } else { last_step });
-        let (shape, step) = (site.transfer.shape(), step.min(last_step));
+        let shape = site.transfer.shape();
+        let step = step.min(last_step);
         Painter { site, execution, cast, shape, step, last_step, vector_step }
     }
 
     pub fn paint(&self) -> LanePicture {
-        let (count, memref_shape) = (self.execution.lanes.len(), &self.execution.view.shape);
+        let count = self.execution.lanes.len();
+        let memref_shape = &self.execution.view.shape;
         let nearest_lane = self.step.saturating_sub(self.step_of(0)).min(count - 1);
         let shown = lanes_around(&self.shape, nearest_lane);
         let window = Window::around(&shown.clone().map(|lane| self.cell(lane)).collect::<Vec<_>>(), memref_shape);
@@ -54,7 +56,7 @@ impl<'a> Painter<'a> {
         let written = self.written();
         let cell_text = |cell: &[i64]| {
             let before = self.execution.held_at(cell)?;
-            Some(self.spell(written.get(&self.execution.view.position(cell)).copied().unwrap_or(before)))
+            Some(self.format(written.get(&self.execution.view.position(cell)).copied().unwrap_or(before)))
         };
         LanePicture {
             is_write: self.site.is_write(),
@@ -73,7 +75,7 @@ impl<'a> Painter<'a> {
             slices: window.slices(cell_text),
             temporary: self.cast.temporary.clone(),
             vector: Caption { name: self.cast.vector.clone(), detail: vector_type },
-            padding: self.execution.padding.map(|padding| self.spell(padding)),
+            padding: self.execution.padding.map(|padding| self.format(padding)),
             lanes: shown.map(|lane| self.lane_view(lane, &window)).collect(),
         }
     }
@@ -81,7 +83,7 @@ impl<'a> Painter<'a> {
     fn lane_view(&self, lane: usize, window: &Window) -> LaneView {
         let copy = self.phase(self.step_of(lane));
         let vector_access = self.vector_step.map_or(Phase::Done, |step| self.phase(step));
-        let after = |phase| (phase != Phase::Waiting).then(|| self.spell(self.execution.values[lane]));
+        let after = |phase| (phase != Phase::Waiting).then(|| self.format(self.execution.values[lane]));
         let (fills_vector, fills_temporary) =
             if self.site.is_write() { (Phase::Done, vector_access) } else { (vector_access, copy) };
         LaneView {
@@ -144,7 +146,7 @@ impl<'a> Painter<'a> {
         }
     }
 
-    fn spell(&self, scalar: Scalar) -> String {
+    fn format(&self, scalar: Scalar) -> String {
         contents::cell(&self.site.ir, self.site.transfer.vector, scalar)
     }
 
@@ -158,7 +160,8 @@ impl<'a> Painter<'a> {
         ];
         let counts = words.map(|(kind, word)| (kinds.iter().filter(|&&other| other == kind).count(), word));
         let counts: Vec<_> = counts.iter().filter(|(n, _)| *n > 0).map(|(n, word)| format!("{n} {word}")).collect();
-        let (lanes, memref) = (counted(kinds.len(), "lane"), &self.cast.memref);
+        let lanes = counted(kinds.len(), "lane");
+        let memref = &self.cast.memref;
         let (verb, preposition) = if self.site.is_write() { ("write", "to") } else { ("read", "from") };
         let deed = match &self.cast.temporary {
             Some(temporary) => format!("Loops {verb} {lanes} {preposition} `{memref}`, through `{}`", temporary.name),
@@ -182,7 +185,7 @@ impl<'a> Painter<'a> {
             index => format!("Lane {index:?}"),
         };
         let cell = format!("`{}{:?}`", self.cast.memref, &self.cell(lane)[..]);
-        let value = self.spell(self.execution.values[lane]);
+        let value = self.format(self.execution.values[lane]);
         match (self.kind(lane), self.site.is_write()) {
             (LaneKind::Copied, false) => format!("{name} reads {value} from {cell}."),
             (LaneKind::Copied, true) => format!("{name} writes {value} to {cell}."),

@@ -62,9 +62,11 @@ impl Recording {
 
 impl Execution {
     fn capture(machine: &mut Machine, transfer: &Transfer) -> Result<Execution, Trap> {
-        let (view, lanes) = (machine.view(transfer.buffer)?, transfer.lanes(machine)?);
+        let view = machine.view(transfer.buffer)?;
+        let lanes = transfer.lanes(machine)?;
         let memory = view.buffer.elements.borrow().clone();
-        let (start, padding) = (machine.ints(&transfer.start)?, transfer.padding.map(|value| machine.scalar(value)));
+        let start = machine.ints(&transfer.start)?;
+        let padding = transfer.padding.map(|value| machine.scalar(value));
         let mut execution = Execution { view, memory, start, lanes, values: Vec::new(), padding };
         execution.values = match padding {
             Some(padding) => {

@@ -43,7 +43,8 @@ pub(super) fn sites(session: &Session, scene: &Scene) -> Vec<Site> {
 
 /// The transfer whose scalar store this is.
 fn lowered_site(session: &Session, scene: &Scene, store: Op) -> Option<Site> {
-    let (now, lineage) = (&scene.now.ir, scene.lineage(session));
+    let now = &scene.now.ir;
+    let lineage = scene.lineage(session);
     let origin = lineage.life(store).origin().filter(|_| now.is(store, &memref::STORE))?;
     let step = Some(scene.step_at(session, origin.moment)).filter(|step| step.pattern.name == LOWER_TRANSFER.name)?;
     let lowering = Lowering::of(now, step).filter(|lowering| lowering.scalar_store == store)?;

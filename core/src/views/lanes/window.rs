@@ -15,7 +15,8 @@ pub(super) fn lanes_around(shape: &[i64], lane: usize) -> Range<usize> {
     for &size in shape.iter().rev() {
         let whole = inner * size as usize;
         if whole > MOST_LANES {
-            let (base, page) = (lane - lane % whole, MOST_LANES / inner * inner);
+            let base = lane - lane % whole;
+            let page = MOST_LANES / inner * inner;
             let first = lane - (lane - base) % page;
             return first..(first + page).min(base + whole);
         }
@@ -26,9 +27,11 @@ pub(super) fn lanes_around(shape: &[i64], lane: usize) -> Range<usize> {
 
 /// The index of the lane with this number in row-major order.
 pub(super) fn lane_index(shape: &[i64], lane: usize) -> Vec<i64> {
-    let (mut index, mut rest) = (vec![0; shape.len()], lane as i64);
+    let mut index = vec![0; shape.len()];
+    let mut rest = lane as i64;
     for (place, size) in index.iter_mut().zip(shape).rev() {
-        (*place, rest) = (rest % size, rest / size);
+        *place = rest % size;
+        rest /= size;
     }
     index
 }
@@ -62,7 +65,8 @@ impl Window {
             dim,
             indices: dim.map_or(0..=0, |dim| widened(reach(dim), shape[dim], room)),
         };
-        let (columns, rows) = (side(drawn.pop(), COLUMNS), side(drawn.pop(), ROWS));
+        let columns = side(drawn.pop(), COLUMNS);
+        let rows = side(drawn.pop(), ROWS);
         let mut window = Window { rows, columns, corners: Vec::new() };
         for cell in cells {
             let corner = window.corner_of(cell);
@@ -91,8 +95,8 @@ impl Window {
 
     fn label(&self, corner: &[i64]) -> String {
         let is_drawn = |dim| [self.rows.dim, self.columns.dim].contains(&Some(dim));
-        let spell = |(dim, index): (usize, &i64)| if is_drawn(dim) { ":".into() } else { index.to_string() };
-        let indices: Vec<_> = corner.iter().enumerate().map(spell).collect();
+        let show = |(dim, index): (usize, &i64)| if is_drawn(dim) { ":".into() } else { index.to_string() };
+        let indices: Vec<_> = corner.iter().enumerate().map(show).collect();
         if corner.len() > 2 { format!("[{}]", indices.join(", ")) } else { String::new() }
     }
 

@@ -71,7 +71,9 @@ fn values(source: &str, line_start: u32, offset: u32) -> Vec<NameDoc> {
 /// Each value's first mention and the depth of its region, and the depth at the end. Values of regions that have
 /// ended are left out.
 fn definitions(source: &str, end: u32) -> (IndexMap<&str, (Span, usize), FxBuildHasher>, usize) {
-    let (mut found, mut opens_region, mut depth) = (IndexMap::default(), Vec::new(), 0);
+    let mut found = IndexMap::default();
+    let mut opens_region = Vec::new();
+    let mut depth = 0;
     for Token { kind, span } in tokens(source).take_while(|token| token.span.end <= end) {
         match &source[span.range()] {
             "{" => {

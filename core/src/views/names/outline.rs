@@ -37,7 +37,8 @@ impl<'a> Outline<'a> {
         let text = |index: usize| tokens.get(index).map_or("", |token| &source[token.span.range()]);
         let mut items: Vec<Item> = Vec::new();
         for (index, token) in tokens.iter().enumerate() {
-            let (before, start) = (index.wrapping_sub(1), token.span.start);
+            let before = index.wrapping_sub(1);
+            let start = token.span.start;
             if matches!(token.kind, Def | Struct) {
                 let name = if kind(index + 1) == Identifier { text(index + 1) } else { "" };
                 items.push(Item { name, is_struct: token.kind == Struct, start, body: None, declared: Vec::new() });
@@ -81,7 +82,8 @@ impl<'a> Outline<'a> {
     /// The structs of which a word after a dot may be a member: one if the declarations tell, or else all.
     pub fn owners(&self, word: Span) -> Vec<&Item<'a>> {
         let structs = || self.items.iter().filter(|item| item.is_struct);
-        let (mut before, mut path) = (self.before(word), Vec::new());
+        let mut before = self.before(word);
+        let mut path = Vec::new();
         while let (Some((_, ".")), Some((_, name))) = (before.next(), before.next()) {
             path.push(name);
         }

@@ -35,7 +35,8 @@ pub(super) fn candidates(source: &str, word: Span) -> Vec<NameDoc> {
         return Vec::new();
     }
     let outline = Outline::new(source);
-    let (item, before) = (outline.item_at(word), outline.before(word));
+    let item = outline.item_at(word);
+    let before = outline.before(word);
     let in_item = before.clone().take_while(|(kind, _)| !matches!(kind, Def | Struct));
     let depth: i32 = in_item.map(|(_, text)| i32::from(text == "{") - i32::from(text == "}")).sum();
     let items = |is_struct| outline.items.iter().filter(move |item| item.is_struct == is_struct).map(item_doc);
@@ -65,7 +66,8 @@ pub(super) fn candidates(source: &str, word: Span) -> Vec<NameDoc> {
 }
 
 pub(super) fn explain(source: &str, word: Span, compiled: impl Fn() -> Option<Generated>) -> Option<NameDoc> {
-    let (name, outline) = (&source[word.range()], Outline::new(source));
+    let name = &source[word.range()];
+    let outline = Outline::new(source);
     if name.is_empty() || is_no_name(source, word) {
         return None;
     }
@@ -114,12 +116,13 @@ fn members(outline: &Outline, word: Span) -> impl Iterator<Item = NameDoc> {
 
 fn item_doc(item: &Item) -> NameDoc {
     let listed = item.declared.iter().filter(|declared| item.is_struct || declared.is_parameter);
-    let spell = |declared: &Declared| match (declared.struct_name, item.is_struct) {
+    let show = |declared: &Declared| match (declared.struct_name, item.is_struct) {
         (Some(ty), false) => format!("{ty} {}", declared.name),
         (None, false) => declared.name.into(),
         (ty, true) => format!("{} {};", ty.unwrap_or("var"), declared.name),
     };
-    let (name, listed) = (item.name, listed.map(spell).collect::<Vec<_>>());
+    let name = item.name;
+    let listed = listed.map(show).collect::<Vec<_>>();
     let summary = if name == "main" { "The program starts here." } else { "A function of this program." };
     match item.is_struct {
         true => NameDoc::new(

@@ -1,5 +1,5 @@
 // run linalg-tile{tile-sizes=1}
-// With no weights there is no turn, and `i + 2 * k` would ask for a subview of size -1.
+// With no weights there is no iteration, and `i + 2 * k` would ask for a subview of size -1.
 func.func @main() {
   %c0 = arith.constant 0 : index
   %five = arith.constant 5 : i32
@@ -19,7 +19,7 @@ func.func @main() {
   return
 }
 // -----
-// The loop has no turn, so a tile of the second input would end before the element 15 that its map names.
+// The loop has no iteration, so a tile of the second input would end before the element 15 that its map names.
 func.func @main() {
   %none = memref.alloc() : memref<0xi64>
   %all = memref.alloc() : memref<15xi64>

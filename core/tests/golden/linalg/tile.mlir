@@ -1,5 +1,5 @@
 // opt linalg-tile{tile-sizes=4,3 interchange=1,0}
-// A halo: a tile of 4 by 3 turns reads 6 inputs.
+// A halo: a tile of 4 by 3 iterations reads 6 inputs.
 func.func @convolve(%in: memref<13xf32>, %filter: memref<6xf32>, %out: memref<8xf32>) {
   linalg.conv_1d ins(%in, %filter : memref<13xf32>, memref<6xf32>) outs(%out : memref<8xf32>)
   return

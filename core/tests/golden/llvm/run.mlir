@@ -1,5 +1,5 @@
 // run convert-scf-to-cf,convert-to-llvm
-// Stack buffers in a loop: of a fixed size, of a computed one, and one that is still read in the next turn.
+// Stack buffers in a loop: of a fixed size, of a computed one, and one that is still read in the next iteration.
 func.func @main() {
   %c0 = arith.constant 0 : index
   %c1 = arith.constant 1 : index

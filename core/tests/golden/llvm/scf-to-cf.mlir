@@ -28,7 +28,7 @@ func.func @main() {
   return
 }
 // -----
-// The last step must not wrap the counter round.
+// The last step must not wrap the induction variable round.
 func.func @main() {
   %low = arith.constant 2147483640 : i32
   %high = arith.constant 2147483647 : i32

@@ -1,5 +1,5 @@
 // opt loop-invariant-code-motion
-// The square climbs through both loops. The division leaves only the loop that is sure to take a turn.
+// The square climbs through both loops. The division leaves only the loop that is sure to run an iteration.
 func.func @f(%a: memref<?x4xi64>, %n: index, %x: i64, %y: i64) {
   affine.for %i = 0 to %n { affine.for %j = 0 to 4 {
     %square = arith.muli %x, %x : i64

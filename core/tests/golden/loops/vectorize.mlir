@@ -1,5 +1,5 @@
 // opt affine-super-vectorize
-// A symbolic end inside a longer buffer, a broadcast, and the counter as a number.
+// A symbolic end inside a longer buffer, a broadcast, and the induction variable as a number.
 func.func @f(%a: memref<?xindex>, %scale: memref<index>, %n: index) {
   affine.for %i = 0 to %n {
     %s = affine.load %scale[] : memref<index>

@@ -1,5 +1,5 @@
 // opt lower-affine
-// Each of these ops takes the counter of the one around it, so they can only be lowered from the inside out.
+// Each of these ops takes the induction variable of the one around it, so they can only be lowered from the inside out.
 func.func @main() {
   %zero = arith.constant 0 : index
   %m = memref.alloca() : memref<8xindex>

@@ -38,7 +38,7 @@ func.func @main() {
   return
 }
 // -----
-// An unsigned counter goes on past the largest signed number.
+// An unsigned induction variable goes on past the largest signed number.
 func.func @main() {
   %lower = arith.constant 2147483646 : i32
   %upper = arith.constant 2147483650 : i32

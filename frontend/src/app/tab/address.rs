@@ -1,8 +1,8 @@
 //! The address bar and the browser's history.
 
 use super::{Browser, Tab};
-use crate::state::{Action, Document, Effect, Origin, Page, State};
-use crate::storage::{Draft, Shelf, TabRecord};
+use crate::state::{Document, Edit, Effect, Origin, Page, State};
+use crate::storage::{Draft, KeyValueStore, TabRecord};
 
 /// A link that this tab made, and what the link leaves out.
 pub struct SharedLink {
@@ -11,7 +11,7 @@ pub struct SharedLink {
     page: Option<Page>,
 }
 
-impl<S: Shelf, B: Browser> Tab<S, B> {
+impl<S: KeyValueStore, B: Browser> Tab<S, B> {
     pub(super) fn show_shared_link(&mut self, fragment: &str) {
         self.browser.set_fragment(fragment);
         self.note_shared_link(fragment);
@@ -33,7 +33,7 @@ impl<S: Shelf, B: Browser> Tab<S, B> {
         if fragment.is_empty() || record.address != fragment {
             return false;
         }
-        self.state.make_mut().turn_to(record.page());
+        self.state.make_mut().set_page(record.page());
         if fragment != self.state.tutorial.fragment() {
             self.note_shared_link(fragment);
         }
@@ -49,10 +49,10 @@ impl<S: Shelf, B: Browser> Tab<S, B> {
         }
         let own = self.last_shared.as_ref().filter(|link| link.fragment == fragment);
         let state = self.state.make_mut();
-        let effect = state.apply(Action::OpenFragment(fragment));
+        let effect = state.apply(Edit::OpenFragment(fragment));
         if let Some(link) = own {
             state.document = link.document.clone();
-            state.turn_to(link.page);
+            state.set_page(link.page);
             self.browser.set_fragment(&state.tutorial.fragment());
         }
         effect

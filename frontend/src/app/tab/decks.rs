@@ -3,17 +3,17 @@
 use super::earlier_text::{LEAST_REPLACED, is_mostly_replaced};
 use super::{Browser, Tab};
 use crate::shared::Shared;
-use crate::state::{Action, EditSlides, Effect, Origin, Present, SlideChange, SlideId};
-use crate::storage::{Item, SavedDeck, Shelf, SlidePart, Version};
+use crate::state::{EditSlides, Effect, Origin, Present, SlideChange, SlideId};
+use crate::storage::{Item, KeyValueStore, SavedDeck, SlidePart, Version};
 
-impl<S: Shelf, B: Browser> Tab<S, B> {
+impl<S: KeyValueStore, B: Browser> Tab<S, B> {
     pub(super) fn edit_slides(&mut self, edit: EditSlides) -> Option<Effect> {
         if let EditSlides::Change(id, SlideChange::Notes(notes)) = edit {
             return self.edit_notes(id, notes);
         }
         self.follow_deck();
         let is_opening = matches!(edit, EditSlides::Open(..));
-        let effect = self.state.make_mut().apply(Action::Slides(edit));
+        let effect = self.state.make_mut().apply(edit);
         if is_opening {
             self.follow_deck();
         }
@@ -36,7 +36,7 @@ impl<S: Shelf, B: Browser> Tab<S, B> {
         if is_mostly_replaced(seen_notes, &notes, LEAST_REPLACED) {
             slides.taken = Some((SlidePart::Notes, Shared::new(seen)));
         }
-        self.state.make_mut().apply(Action::Slides(EditSlides::Change(id, SlideChange::Notes(notes))))
+        self.state.make_mut().apply(EditSlides::Change(id, SlideChange::Notes(notes)))
     }
 
     pub(super) fn follow_deck(&mut self) {
@@ -47,7 +47,7 @@ impl<S: Shelf, B: Browser> Tab<S, B> {
         let state = self.state.make_mut();
         match self.storage.get::<SavedDeck>(seen.id).filter(|latest| latest.version != seen) {
             Some(latest) if !state.slides.has_unsaved_changes => {
-                state.apply(Action::Slides(EditSlides::Follow(latest)));
+                state.apply(EditSlides::Follow(latest));
             }
             // The browser refused this tab's edits, or what it holds now cannot be read.
             _ => {
@@ -103,10 +103,10 @@ impl<S: Shelf, B: Browser> Tab<S, B> {
             return;
         };
         if let Some((deck, origin)) = self.storage.deck_of(&record) {
-            state.apply(Action::Slides(EditSlides::Open(deck, origin)));
+            state.apply(EditSlides::Open(deck, origin));
             state.slides.has_unsaved_changes = record.unsaved.is_some();
         }
-        state.apply(Action::Present(Present::SetSize(record.size)));
+        state.apply(Present::SetSize(record.size));
         let count = state.slides.deck.slides.len();
         state.slides.current = record.slide.min(count.saturating_sub(1));
         state.slides.is_playing = record.playing && count > 0;
@@ -117,7 +117,7 @@ impl<S: Shelf, B: Browser> Tab<S, B> {
         // The tab's own record may stand just before the answer, with no question to lead there.
         let asks = state.slides.is_playing && state.slides.slide().is_some_and(|slide| slide.asks_first);
         if asks && state.document.origin == Origin::Provided {
-            state.apply(Action::Slides(EditSlides::Show(state.slides.current)));
+            state.apply(EditSlides::Show(state.slides.current));
         }
         self.follow_deck();
     }

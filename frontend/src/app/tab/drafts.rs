@@ -2,9 +2,9 @@
 
 use super::{Browser, Tab};
 use crate::state::Origin;
-use crate::storage::{Draft, Record, Shelf, Version};
+use crate::storage::{Draft, KeyValueStore, Record, Version};
 
-impl<S: Shelf, B: Browser> Tab<S, B> {
+impl<S: KeyValueStore, B: Browser> Tab<S, B> {
     pub(super) fn keep_draft(&mut self) {
         let document = &self.state.document;
         // Clearing the editor leaves the draft as it was.

@@ -1,7 +1,7 @@
 //! Keeping a draft's text when most of it is replaced: at once by typing over a selection, or by degrees.
 
 use super::{Browser, Tab};
-use crate::storage::{Draft, Item, Record, Shelf, Trashed, Version};
+use crate::storage::{Draft, Item, KeyValueStore, Record, Trashed, Version};
 use std::collections::BTreeSet;
 
 /// Shorter texts are slips of the keyboard. The first is for a text that one edit replaces, the second for one that
@@ -19,7 +19,7 @@ pub struct Checkpoints {
     before_rewriting: Option<Draft>,
 }
 
-impl<S: Shelf, B: Browser> Tab<S, B> {
+impl<S: KeyValueStore, B: Browser> Tab<S, B> {
     /// `saved` has just overwritten `last`.
     pub(super) fn keep_earlier_text(&mut self, last: Draft, saved: &Draft) {
         let text = &saved.program.source;

@@ -14,8 +14,8 @@ mod warnings;
 
 use crate::examples;
 use crate::shared::Shared;
-use crate::state::{Action, Effect, OutputTab, Panel, State};
-use crate::storage::{Backup, Draft, Shelf, Storage, Trashed};
+use crate::state::{Action, BrowserEffect, Edit, Effect, OutputTab, Panel, State, StorageEffect};
+use crate::storage::{Backup, Draft, KeyValueStore, Storage, Trashed};
 use address::SharedLink;
 use earlier_text::Checkpoints;
 use toyground_core::playground::{Bookmark, Language};
@@ -44,21 +44,21 @@ pub struct Tab<S, B> {
     warning: Option<String>,
 }
 
-impl<S: Shelf, B: Browser> Tab<S, B> {
+impl<S: KeyValueStore, B: Browser> Tab<S, B> {
     /// Returns to what the tab had before a reload, or else to the newest work, and then follows the address.
     pub fn load(mut storage: Storage<S>, browser: B, is_embedded: bool) -> Self {
         storage.drop_old_trash(browser.now());
         let record = storage.tab();
         let mut state = State::default();
         if let Some(record) = &record {
-            state.apply(Action::Open(record.document(), record.bookmark.clone()));
+            state.apply(Edit::Open(record.document(), record.bookmark.clone()));
             state.layout = record.layout();
             if record.measures {
                 state.execution.tab = OutputTab::Measure;
             }
         } else {
             let newest = storage.list::<Draft>().first().map(Draft::open);
-            state.apply(Action::Open(newest.unwrap_or_else(|| examples::first(Language::Toy)), Bookmark::default()));
+            state.apply(Edit::Open(newest.unwrap_or_else(|| examples::first(Language::Toy)), Bookmark::default()));
         }
         state.theme = storage.theme();
         state.is_embedded = is_embedded;
@@ -77,7 +77,7 @@ impl<S: Shelf, B: Browser> Tab<S, B> {
         }
         tab.save_what_was_resumed();
         if !is_own_address {
-            tab.apply(Action::OpenFragment(fragment));
+            tab.apply(Edit::OpenFragment(fragment));
         }
         tab
     }
@@ -94,10 +94,20 @@ impl<S: Shelf, B: Browser> Tab<S, B> {
     }
 
     /// Gives what is left for the browser to do.
-    pub fn apply(&mut self, action: Action) -> Option<Effect> {
+    pub fn apply(&mut self, action: impl Into<Action>) -> Option<BrowserEffect> {
         let before = self.state.clone();
         let refusals = self.refusals();
-        let effect = self.reduce(action).and_then(|effect| self.perform(effect));
+        let effect = match self.reduce(action.into()) {
+            Some(Effect::Storage(effect)) => {
+                self.perform(effect);
+                None
+            }
+            Some(Effect::Browser(effect)) => Some(effect),
+            None => None,
+        };
+        if let Some(BrowserEffect::Share(fragment)) = &effect {
+            self.show_shared_link(fragment);
+        }
         self.save_changes_since(&before);
         self.warn(refusals);
         effect
@@ -125,31 +135,25 @@ impl<S: Shelf, B: Browser> Tab<S, B> {
             self.follow_deck();
         }
         match action {
-            Action::Edit(_) | Action::Rename(_) | Action::SetPasses { .. } | Action::SwitchLanguage(_) => {
+            Action::Edit(Edit::Text(_) | Edit::Rename(_) | Edit::SetPasses { .. } | Edit::SwitchLanguage(_)) => {
                 self.fork_overwritten_draft();
                 self.state.make_mut().apply(action)
             }
             Action::Slides(edit) => self.edit_slides(edit),
-            Action::OpenFragment(fragment) => self.open_fragment(fragment),
+            Action::Edit(Edit::OpenFragment(fragment)) => self.open_fragment(fragment),
             _ => self.state.make_mut().apply(action),
         }
     }
 
-    fn perform(&mut self, effect: Effect) -> Option<Effect> {
+    fn perform(&mut self, effect: StorageEffect) {
         match effect {
-            Effect::OpenFile(opened) => self.open_file(opened),
-            Effect::DeleteDraft(id) => self.delete_draft(id),
-            Effect::DeleteDeck(id) => self.delete_deck(id),
-            Effect::Restore(id) => self.restore(id),
-            Effect::Purge(ids) => ids.into_iter().for_each(|id| self.storage.remove::<Trashed>(id)),
-            Effect::Share(ref fragment) => {
-                self.show_shared_link(fragment);
-                return Some(effect);
-            }
-            _ => return Some(effect),
+            StorageEffect::OpenFile(opened) => self.open_file(opened),
+            StorageEffect::DeleteDraft(id) => self.delete_draft(id),
+            StorageEffect::DeleteDeck(id) => self.delete_deck(id),
+            StorageEffect::Restore(id) => self.restore(id),
+            StorageEffect::Purge(ids) => ids.into_iter().for_each(|id| self.storage.remove::<Trashed>(id)),
         }
         self.list();
-        None
     }
 
     fn save_changes_since(&mut self, before: &State) {

@@ -4,18 +4,18 @@ use super::{Browser, Tab};
 use crate::examples::EXAMPLES;
 use crate::files::Opened;
 use crate::shared::Shared;
-use crate::state::{Action, Document, EditSlides, Notice, Origin, Panel};
-use crate::storage::{Backup, Draft, Merged, Shelf, Version};
+use crate::state::{Action, Document, Edit, EditSlides, Notice, Origin, Overlay, Panel};
+use crate::storage::{Backup, Draft, KeyValueStore, Merged, Version};
 use crate::widgets::counted;
 
-impl<S: Shelf, B: Browser> Tab<S, B> {
+impl<S: KeyValueStore, B: Browser> Tab<S, B> {
     pub(super) fn open_file(&mut self, opened: Opened) {
         match opened {
             Opened::Program(document) => self.open_program(document),
             Opened::Slides(deck) => {
                 let state = self.state.make_mut();
-                state.apply(Action::Slides(EditSlides::Open(Shared::new(deck.into()), Origin::Provided)));
-                state.apply(Action::ShowPanel(Some(Panel::Slides)));
+                state.apply(EditSlides::Open(Shared::new(deck.into()), Origin::Provided));
+                state.apply(Overlay::ShowPanel(Some(Panel::Slides)));
             }
             Opened::Backup(_) if self.state.is_embedded => {
                 self.warning = Some("This frame keeps no drafts. Restore the backup after Open in Toyground.".into());
@@ -29,9 +29,9 @@ impl<S: Shelf, B: Browser> Tab<S, B> {
         let is_draft = left.origin.version().is_some() && !self.state.is_embedded;
         let fate = if is_draft { " The text before is in your drafts." } else { "" };
         let notice = Notice::info(format!("Opened `{}`.{fate}", document.title));
-        let back = Action::Open(left, self.state.bookmark.clone());
+        let back = Action::Edit(Edit::Open(left, self.state.bookmark.clone()));
         let state = self.state.make_mut();
-        state.apply(Action::Open(document, Default::default()));
+        state.apply(Edit::Open(document, Default::default()));
         state.layout.maximized = None;
         state.slides.is_playing = false;
         state.notice = Some(notice.offering("Go back", back));

@@ -2,17 +2,17 @@
 
 use super::{Browser, Tab};
 use crate::shared::Shared;
-use crate::state::{Action, EditSlides, Effect, Notice, Origin, Panel, State};
-use crate::storage::{Draft, Item, Record, SavedDeck, Shelf, SlidePart, Trashed, Version};
+use crate::state::{Edit, EditSlides, Notice, Origin, Panel, State, StorageEffect};
+use crate::storage::{Draft, Item, KeyValueStore, Record, SavedDeck, SlidePart, Trashed, Version};
 use toyground_core::playground::Bookmark;
 
-impl<S: Shelf, B: Browser> Tab<S, B> {
+impl<S: KeyValueStore, B: Browser> Tab<S, B> {
     pub(super) fn trash(&mut self, item: Item) -> u64 {
         self.storage.trash(item, self.browser.now())
     }
 
     pub(super) fn offer_undo(&mut self, done: &str, id: u64) {
-        self.state.make_mut().notice = Some(Notice::info(done).offering("Undo", Action::Perform(Effect::Restore(id))));
+        self.state.make_mut().notice = Some(Notice::info(done).offering("Undo", StorageEffect::Restore(id)));
     }
 
     fn say(&mut self, text: &str) {
@@ -36,7 +36,7 @@ impl<S: Shelf, B: Browser> Tab<S, B> {
         let Some(saved) = self.storage.get::<SavedDeck>(id) else { return };
         self.storage.remove::<SavedDeck>(id);
         if self.has_deck_open(id) {
-            self.state.make_mut().apply(Action::Slides(EditSlides::Open(Shared::default(), Origin::Provided)));
+            self.state.make_mut().apply(EditSlides::Open(Shared::default(), Origin::Provided));
         }
         let id = self.trash(Item::Deck(saved));
         self.offer_undo("Deck deleted.", id);
@@ -44,7 +44,8 @@ impl<S: Shelf, B: Browser> Tab<S, B> {
 
     /// What another tab has deleted stays on show here, but must not pass for saved.
     pub(super) fn heed_deletions(&mut self, before: &State) {
-        let (draft, deck) = (self.state.document.origin.version(), self.state.slides.origin.version());
+        let draft = self.state.document.origin.version();
+        let deck = self.state.slides.origin.version();
         let draft = draft.filter(|open| self.storage.get::<Draft>(open.id).is_none());
         let deck = deck.filter(|open| self.storage.get::<SavedDeck>(open.id).is_none());
         let trash = if draft.or(deck).is_some() { self.storage.list::<Trashed>() } else { Vec::new() };
@@ -119,7 +120,7 @@ impl<S: Shelf, B: Browser> Tab<S, B> {
         draft.add_to_title(" (earlier)");
         draft.set_version(Version::new(self.browser.now()));
         self.storage.add(&mut draft);
-        self.state.make_mut().apply(Action::Open(draft.open(), Bookmark::default()));
+        self.state.make_mut().apply(Edit::Open(draft.open(), Bookmark::default()));
         self.say("The earlier text is now a draft of its own.");
     }
 
@@ -139,7 +140,7 @@ impl<S: Shelf, B: Browser> Tab<S, B> {
             self.warning = Some(format!("`{}` has no room for another slide.", self.state.slides.deck.name()));
             return false;
         }
-        self.state.make_mut().apply(Action::Slides(EditSlides::Restore(part, from.deck)));
+        self.state.make_mut().apply(EditSlides::Restore(part, from.deck));
         self.keep_deck();
         self.say(done);
         true

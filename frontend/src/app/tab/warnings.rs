@@ -2,7 +2,7 @@
 
 use super::{Browser, Tab};
 use crate::state::Notice;
-use crate::storage::{Draft, SavedDeck, Shelf, Trashed};
+use crate::storage::{Draft, KeyValueStore, SavedDeck, Trashed};
 
 /// The kinds of record that the browser has refused. Each is spoken of once, when it starts.
 #[derive(Clone, Copy, Default)]
@@ -12,7 +12,7 @@ pub struct Refusals {
     trash: bool,
 }
 
-impl<S: Shelf, B: Browser> Tab<S, B> {
+impl<S: KeyValueStore, B: Browser> Tab<S, B> {
     pub(super) fn refusals(&self) -> Refusals {
         Refusals {
             draft: self.storage.has_refused::<Draft>(),

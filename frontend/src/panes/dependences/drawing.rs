@@ -15,14 +15,16 @@ const MOST_ZOOM: f64 = 1.35;
 type Point = [f64; 2];
 
 pub fn drawing(space: &IterationSpace) -> Html {
-    let (rows, columns) = (&space.rows[1..], &space.columns[1..]);
+    let rows = &space.rows[1..];
+    let columns = &space.columns[1..];
     // Two nests lie further apart, to leave room for the arrows between them.
     let row_pitch = if space.rows[0].is_empty() { 2.0 * PITCH } else { PITCH };
     let at = |row: usize, column: usize| [column as f64 * PITCH, row as f64 * row_pitch];
     let dot = |index: usize| at(space.dots[index][0], space.dots[index][1]);
     let widest =
         |labels: &[String]| labels.iter().map(|it| it.chars().count()).max().unwrap_or(0) as f64 * LETTER_WIDTH;
-    let (tick_x, tick_y) = (-0.55 * PITCH, -0.6 * PITCH);
+    let tick_x = -0.55 * PITCH;
+    let tick_y = -0.6 * PITCH;
     let name_x = tick_x - widest(rows) - 12.0;
     let [left, top] = [name_x - widest(&space.rows[..1]) - 6.0, tick_y - 30.0];
     let [right, bottom] = at(rows.len() - 1, columns.len() - 1);
@@ -47,7 +49,7 @@ pub fn drawing(space: &IterationSpace) -> Html {
                         {arrow(dot(from), dot(to), wanted, skips_dots(space.dots[from], space.dots[to]))}
                     }
                 }
-                for &[row, column, number] in &space.dots { {turn(at(row, column), number)} }
+                for &[row, column, number] in &space.dots { {iteration(at(row, column), number)} }
             </svg>
             <figcaption>
                 <p>{prose(&space.caption)}</p>
@@ -68,7 +70,7 @@ fn text(class: &'static str, [x, y]: Point, label: &str) -> Html {
     html! { <text {class} x={x.to_string()} y={y.to_string()}>{label}</text> }
 }
 
-fn turn(at @ [x, y]: Point, number: usize) -> Html {
+fn iteration(at @ [x, y]: Point, number: usize) -> Html {
     html! { <><circle cx={x.to_string()} cy={y.to_string()} r={RADIUS.to_string()} />{text("number", at, &number.to_string())}</> }
 }
 
@@ -95,14 +97,15 @@ fn arrow(from: Point, to: Point, is_broken: bool, is_bowed: bool) -> Html {
         |at: Point, along: Point, length| towards(at, [at[0] + along[1] - at[1], at[1] - along[0] + at[0]], length);
     let middle = [0, 1].map(|axis| f64::midpoint(from[axis], to[axis]));
     let pull = beside(middle, to, if is_bowed { 0.7 * PITCH } else { 0.0 });
-    let (start, tip) = (towards(from, pull, RADIUS + 1.0), towards(to, pull, RADIUS + 2.0));
+    let start = towards(from, pull, RADIUS + 1.0);
+    let tip = towards(to, pull, RADIUS + 2.0);
     let neck = towards(tip, pull, HEAD);
-    let spell = |[x, y]: Point| format!("{x:.1} {y:.1}");
-    let [left, right] = [1.0, -1.0].map(|side| spell(beside(neck, tip, side * HEAD / 2.2)));
+    let show = |[x, y]: Point| format!("{x:.1} {y:.1}");
+    let [left, right] = [1.0, -1.0].map(|side| show(beside(neck, tip, side * HEAD / 2.2)));
     html! {
         <g class={classes!("arrow", is_broken.then_some("broken"))}>
-            <path class="shaft" d={format!("M{}Q{} {}", spell(start), spell(pull), spell(neck))} />
-            <path class="tip" d={format!("M{}L{left} {right}Z", spell(tip))} />
+            <path class="shaft" d={format!("M{}Q{} {}", show(start), show(pull), show(neck))} />
+            <path class="tip" d={format!("M{}L{left} {right}Z", show(tip))} />
         </g>
     }
 }

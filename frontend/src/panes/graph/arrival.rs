@@ -13,14 +13,16 @@ pub const PAUSE_MILLISECONDS: u32 = 16;
 /// The graph to draw now. That of a large program comes a frame after the other panes.
 #[hook]
 pub fn use_graph_in_turn(latest: Option<Shared<GraphView>>) -> Option<Shared<GraphView>> {
-    let (shown, redraw) = (use_mut_ref(|| None), use_force_update());
+    let shown = use_mut_ref(|| None);
+    let redraw = use_force_update();
     if !latest.as_deref().is_some_and(is_partial) {
         shown.replace(latest.clone());
     }
     use_effect_with(latest, {
         let shown = shown.clone();
         move |latest| {
-            let (is_behind, latest) = (*shown.borrow() != *latest, latest.clone());
+            let is_behind = *shown.borrow() != *latest;
+            let latest = latest.clone();
             let catch_up = move || {
                 shown.replace(latest);
                 redraw.force_update();

@@ -109,7 +109,8 @@ impl Component for Canvas {
     }
 
     fn view(&self, context: &Context<Self>) -> Html {
-        let (link, graph) = (context.link(), &context.props().graph);
+        let link = context.link();
+        let graph = &context.props().graph;
         let (class, style) = match self.zoom {
             Zoom::Readable => (None, None),
             Zoom::Whole => (Some("whole"), None),
@@ -146,8 +147,11 @@ impl Component for Canvas {
         self._next_batch = (!self.arrival.is_complete()).then(ask_for_more);
         let props = context.props();
         let extent = Some((props.graph.bounds.x, props.graph.bounds.width)).filter(|_| self.zoom == Zoom::Readable);
-        if std::mem::replace(&mut self.centred, extent) != extent && extent.is_some() {
-            self.viewport(props).inspect(Viewport::centre);
+        if std::mem::replace(&mut self.centred, extent) != extent
+            && extent.is_some()
+            && let Some(viewport) = self.viewport(props)
+        {
+            viewport.centre();
         }
         let targets = worth_seeing(&props.graph, props.follows_changes);
         let keys: Vec<NodeKey> = targets.iter().map(|node| node.key).collect();
@@ -194,13 +198,15 @@ impl Canvas {
 
     fn zoom_by(&mut self, factor: f64, about: Option<(f64, f64)>, props: &Props) {
         if let Some((zoom, anchor)) = self.viewport(props).map(|viewport| viewport.zoomed(factor, about)) {
-            (self.zoom, self.anchor) = (zoom, Some(anchor));
+            self.zoom = zoom;
+            self.anchor = Some(anchor);
         }
     }
 
     fn drag(&mut self, event: &PointerEvent, props: &Props) -> Option<()> {
         let ((x, y), has_dragged) = self.press.filter(|_| event.buttons() & 1 == 1)?;
-        let (dx, dy) = (event.client_x() - x, event.client_y() - y);
+        let dx = event.client_x() - x;
+        let dy = event.client_y() - y;
         if has_dragged || dx.abs().max(dy.abs()) >= DRAG_THRESHOLD {
             self.press = Some(((x + dx, y + dy), true));
             self.viewport(props)?.pan(dx.into(), dy.into());

@@ -53,7 +53,8 @@ pub fn draw(graph: &GraphView, cursor: Option<usize>, waiting: &[bool]) -> Html 
 
 fn draw_node(node: &GraphNode, index: usize, has_cursor: bool, glides: bool) -> Html {
     let Rect { x, y, width, height } = node.rect;
-    let (title, detail) = (node.title.clone(), node.detail.clone());
+    let title = node.title.clone();
+    let detail = node.detail.clone();
     let line = |class: &'static str, x: i32, y: i32, content: Html| {
         let style = glides.then(|| format!("transform:translate({x}px,{y}px)"));
         let [x, y] = [x, y].map(|at| (!glides).then(|| at.to_string()));
@@ -167,7 +168,8 @@ fn curve_count(route: &[Point]) -> usize {
 fn path(route: &[Point]) -> String {
     let Some(&start) = route.first() else { return String::new() };
     let padding = std::iter::repeat_n(start, curve_count(route) + 1 - route.len());
-    let (mut text, mut from) = (format!("M{} {}", start.x, start.y), start);
+    let mut text = format!("M{} {}", start.x, start.y);
+    let mut from = start;
     for to in padding.chain(route[1..].iter().copied()) {
         let is_loop = from.y == to.y && from.x != to.x;
         // Long handles round the corners, and keep the curve within the gap between two rows.

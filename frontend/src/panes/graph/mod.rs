@@ -11,7 +11,7 @@ pub use picture::GraphPicture;
 
 use super::Pane;
 use crate::shared::Shared;
-use crate::state::{Action, PaneId};
+use crate::state::{Action, Arrange, Navigate, PaneId};
 use crate::store::Store;
 use crate::widgets::{Icon, icon_button};
 use canvas::{Canvas, ZoomRequest};
@@ -21,9 +21,11 @@ use yew::prelude::*;
 #[component]
 pub fn GraphPane(store: &Store) -> Html {
     let zoom_request = use_state(|| None);
-    let on_select =
-        use_callback(store.dispatch.clone(), |selection, dispatch| dispatch.emit(Action::Select(selection)));
-    let on_fold = use_callback(store.dispatch.clone(), |fold, dispatch| dispatch.emit(Action::Fold(fold)));
+    let on_select = use_callback(store.dispatch.clone(), |selection, dispatch| {
+        dispatch.emit(Action::Navigate(Navigate::Select(selection)))
+    });
+    let on_fold =
+        use_callback(store.dispatch.clone(), |fold, dispatch| dispatch.emit(Action::Arrange(Arrange::Fold(fold))));
     let zoom = |request: ZoomRequest| {
         let zoom_request = zoom_request.setter();
         Callback::from(move |_| zoom_request.set(Some(Shared::new(request))))

@@ -3,8 +3,9 @@
 
 use super::drawing;
 use crate::browser::download;
-use crate::state::{Action, Notice, PictureFormat};
+use crate::state::{Export, Notice, Overlay, PictureFormat};
 use crate::store::Store;
+use gloo::file::{Blob, ObjectUrl};
 use gloo::utils::{document, window};
 use js_sys::Promise;
 use toyground_core::playground::Rect;
@@ -27,18 +28,19 @@ pub fn GraphPicture(store: &Store) -> Html {
     let holder = use_node_ref();
     let wanted = store.wanted_picture().zip(store.views.graph.view().cloned());
     use_effect_with(wanted.clone(), {
-        let (holder, store) = (holder.clone(), store.clone());
+        let holder = holder.clone();
+        let store = store.clone();
         move |wanted| {
             let Some(((format, graph), holder)) = wanted.clone().zip(holder.cast::<Element>()) else { return };
             let markup = standalone(&holder, graph.bounds);
-            store.dispatch.emit(Action::SavePicture(None));
+            store.send(Export::SavePicture(None));
             spawn_local(async move {
                 let notice = match async { save(&markup?, format, graph.bounds, &store).await }.await {
                     Err(_) => Some(Notice::warning("The browser could not make the picture.")),
                     Ok(()) if graph.notes.is_empty() => return,
                     Ok(()) => Some(Notice::warning(format!("The picture is like the pane. {}", graph.notes.join(" ")))),
                 };
-                store.dispatch.emit(Action::Notify(notice));
+                store.send(Overlay::Notify(notice));
             });
         }
     });
@@ -52,10 +54,10 @@ pub fn GraphPicture(store: &Store) -> Html {
 }
 
 async fn save(markup: &str, format: PictureFormat, bounds: Rect, store: &Store) -> Result<(), JsValue> {
-    let svg = download::blob("image/svg+xml", markup.as_bytes())?;
+    let svg = Blob::new_with_options(markup, Some("image/svg+xml"));
     match format {
-        PictureFormat::Svg => download::save_blob(&store.name_of_step("svg"), &svg),
-        PictureFormat::Png => download::save_blob(&store.name_of_step("png"), &rasterize(&svg, bounds).await?),
+        PictureFormat::Svg => download::save_blob(&store.name_of_step("svg"), svg),
+        PictureFormat::Png => download::save_blob(&store.name_of_step("png"), rasterize(svg, bounds).await?),
     }
 }
 
@@ -77,7 +79,7 @@ fn standalone(holder: &Element, bounds: Rect) -> Result<String, JsValue> {
     root.append_with_node_2(&fonts, &backdrop)?;
     copy_children(&drawn, &root)?;
     let markup = XmlSerializer::new()?.serialize_to_string(&root)?;
-    // XML has no spelling for these.
+    // XML has no form for these.
     Ok(markup.replace(|it| it < ' ' && it != '\n' || matches!(it, '\u{fffe}' | '\u{ffff}'), "\u{fffd}"))
 }
 
@@ -140,25 +142,28 @@ fn font_faces() -> String {
 }
 
 /// At three times the size, where a canvas can be that large.
-async fn rasterize(svg: &Blob, bounds: Rect) -> Result<Blob, JsValue> {
-    let (image, address) = (HtmlImageElement::new()?, Url::create_object_url_with_blob(svg)?);
+async fn rasterize(svg: Blob, bounds: Rect) -> Result<Blob, JsValue> {
+    let image = HtmlImageElement::new()?;
+    let address = ObjectUrl::from(svg);
     image.set_src(&address);
     JsFuture::from(image.decode()).await?;
-    let (width, height) = (f64::from(bounds.width), f64::from(bounds.height));
+    let width = f64::from(bounds.width);
+    let height = f64::from(bounds.height);
     let scale = (MOST_PIXELS / (width * height)).sqrt().min(LONGEST_SIDE / width.max(height)).min(3.0);
-    let (width, height) = ((width * scale).round(), (height * scale).round());
+    let width = (width * scale).round();
+    let height = (height * scale).round();
     let canvas: HtmlCanvasElement = document().create_element("canvas")?.unchecked_into();
     canvas.set_width(width as u32);
     canvas.set_height(height as u32);
     let context: CanvasRenderingContext2d = canvas.get_context("2d")?.ok_or(JsValue::NULL)?.unchecked_into();
     context.draw_image_with_html_image_element_and_dw_and_dh(&image, 0.0, 0.0, width, height)?;
-    Url::revoke_object_url(&address)?;
+
     let png = Promise::new(&mut |resolve, reject| {
         if let Err(error) = canvas.to_blob(&resolve) {
             let _ = reject.call1(&JsValue::NULL, &error);
         }
     });
-    JsFuture::from(png).await?.dyn_into()
+    JsFuture::from(png).await?.dyn_into::<web_sys::Blob>().map(Blob::from)
 }
 
 #[cfg(test)]
@@ -166,7 +171,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn styles_are_spelled_as_any_reader_of_svg_knows_them() {
+    fn styles_are_written_as_any_reader_of_svg_knows_them() {
         assert_eq!(as_attribute("color(srgb 1 0.5 0)"), "#ff8000");
         assert_eq!(as_attribute("url(\"#graph-arrow-new\")"), "url(#graph-arrow-new)");
     }

@@ -23,6 +23,7 @@ pub fn worth_seeing(graph: &GraphView, follows_changes: bool) -> Vec<&GraphNode>
 }
 
 pub fn union(a: Rect, b: Rect) -> Rect {
-    let (x, y) = (a.x.min(b.x), a.y.min(b.y));
+    let x = a.x.min(b.x);
+    let y = a.y.min(b.y);
     Rect { x, y, width: a.right().max(b.right()) - x, height: a.bottom().max(b.bottom()) - y }
 }

@@ -82,7 +82,8 @@ impl Viewport {
 
     /// Scrolls no further than it must. The style sheet says whether smoothly.
     pub fn reveal(&self, rect: Rect) {
-        let (pane, scale) = (self.scroller.get_bounding_client_rect(), self.scale());
+        let pane = self.scroller.get_bounding_client_rect();
+        let scale = self.scale();
         let left = self.drawing.x() - pane.x() + f64::from(rect.x - self.bounds.x) * scale;
         let top = self.drawing.y() - pane.y() + f64::from(rect.y - self.bounds.y) * scale;
         let dx = shift_into_view(left, f64::from(rect.width) * scale, self.room()[0]);

@@ -5,7 +5,7 @@ use toyground_core::playground::BufferView;
 /// In pixels: a line of a buffer's captions, and the gaps around it.
 const LINE_HEIGHT: usize = 16;
 const GAP: usize = 24;
-/// The counters and the legend, where they have a row of their own.
+/// The induction variables and the legend, where they have a row of their own.
 const KEY_HEIGHT: usize = 40;
 /// The room that the choice between one column and two is made for.
 const USUAL_ROOM: [usize; 3] = [680, 440, 450];

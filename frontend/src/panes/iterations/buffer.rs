@@ -34,7 +34,9 @@ pub fn buffer(index: usize, buffer: &BufferView, store: &Store) -> Html {
 }
 
 fn slice(index: usize, buffer: &BufferView, slice: &SliceView, store: &Store) -> Html {
-    let (rows, columns, first) = (buffer.rows, buffer.columns, slice.first_cell);
+    let rows = buffer.rows;
+    let columns = buffer.columns;
+    let first = slice.first_cell;
     let picked = store.picked_cell.filter(|cell| cell.buffer == index).and_then(|cell| cell.number.checked_sub(first));
     let picked = picked.filter(|&cell| cell < rows * columns).map(|cell| [cell / columns, cell % columns]);
     let pick = store.dispatch.reform(move |place: Option<[usize; 2]>| {

@@ -45,7 +45,7 @@ pub fn panel(view: &IterationsView, store: &Store) -> Html {
 }
 
 /// Offers those values of one of size, line and ways that make a cache with the other two.
-fn control(store: &Store, part: usize, label: &'static str, usual: &[u32], spell: fn(u32) -> String) -> Html {
+fn control(store: &Store, part: usize, label: &'static str, usual: &[u32], show: fn(u32) -> String) -> Html {
     let parts = <[u32; 3]>::from(store.layout.iterations.cache);
     let with = move |value: u32| {
         let mut parts = parts;
@@ -56,7 +56,7 @@ fn control(store: &Store, part: usize, label: &'static str, usual: &[u32], spell
     let values = usual.iter().copied().chain(from_link).filter(|&value| with(value).is_some());
     let on_choose =
         filtered(&store.dispatch, move |value: usize| Some(Action::Watch(Watch::SetCache(with(value as u32)?))));
-    choice(label, values.map(|value| (value as usize, spell(value))), parts[part] as usize, on_choose)
+    choice(label, values.map(|value| (value as usize, show(value))), parts[part] as usize, on_choose)
 }
 
 fn bytes(count: u32) -> String {
@@ -99,7 +99,8 @@ fn row(
 fn gain(stages: &[StageTraffic]) -> Option<String> {
     let [before, after] = stages else { return None };
     let misses = |it: &StageTraffic| (it.traffic.misses > 0 && !it.stopped_early).then_some(it.traffic.misses);
-    let (before, after) = (misses(before)?, misses(after)?);
+    let before = misses(before)?;
+    let after = misses(after)?;
     let word = if after < before { "fewer" } else { "more" };
     Some(match before.max(after) as f64 / before.min(after) as f64 {
         _ if before == after => "as many misses".into(),

@@ -1,7 +1,7 @@
 //! The iterations that touch the cell that was picked.
 
 use super::grouped;
-use crate::state::{Action, Watch};
+use crate::state::Watch;
 use crate::store::Store;
 use crate::widgets::{Icon, counted, icon_button};
 use toyground_core::playground::{CellHistory, Visit};
@@ -12,9 +12,9 @@ pub fn history(history: &CellHistory, store: &Store) -> Html {
         html! {
             <li>
                 <button aria-current={(visit.iteration == store.iteration()).then_some("step")}
-                    onclick={store.on(Action::Watch(Watch::Seek(visit.iteration)))}>
+                    onclick={store.on(Watch::Seek(visit.iteration))}>
                     <span class="number">{grouped(visit.iteration as u64 + 1)}</span>
-                    <span>{visit.counters.join(", ")}</span>
+                    <span>{visit.ivs.join(", ")}</span>
                     <span class="muted">{&visit.accesses}</span>
                 </button>
             </li>
@@ -30,7 +30,7 @@ pub fn history(history: &CellHistory, store: &Store) -> Html {
                 </h3>
                 if is_cut { <span class="muted">{format!("These are the first {}.", history.visits.len())}</span> }
                 <span class="spacer" />
-                {icon_button(Icon::CROSS, "Back to the cache", Some(store.on(Action::Watch(Watch::PickCell(None)))))}
+                {icon_button(Icon::CROSS, "Back to the cache", Some(store.on(Watch::PickCell(None))))}
             </div>
             <ol>{for history.visits.iter().map(visit)}</ol>
         </div>

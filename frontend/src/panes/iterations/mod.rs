@@ -51,13 +51,13 @@ pub fn nest_picker(store: &Store) -> Option<Html> {
     Some(choice("Loop nest", nests, view.nest, store.dispatch.reform(|nest| Action::Watch(Watch::ChooseNest(nest)))))
 }
 
-/// The loop counters, and what the marks mean.
+/// The induction variables, and what the marks mean.
 fn key(view: &IterationsView) -> Html {
     let marks = [("read", "read"), ("write", "written"), ("subview", "subview"), ("done", "done")];
     html! {
         <div class="key">
-            <ul class="counters" aria-label="Loop counters">
-                for counter in &view.counters { <li>{counter}</li> }
+            <ul class="ivs" aria-label="Induction variables">
+                for iv in &view.ivs { <li>{iv}</li> }
             </ul>
             if !view.buffers.is_empty() {
                 <ul class="marks" aria-label="Legend">

@@ -15,9 +15,11 @@ const MOST_FRAMES_A_SECOND: usize = 16;
 
 #[component]
 pub fn Transport(store: &Store) -> Html {
-    let (is_playing, speed) = (use_state_eq(|| false), use_state_eq(|| SPEEDS[1]));
+    let is_playing = use_state_eq(|| false);
+    let speed = use_state_eq(|| SPEEDS[1]);
     let view = store.views.iterations.view().cloned().unwrap_or_default();
-    let (now, count) = (store.iteration(), view.iteration_count);
+    let now = store.iteration();
+    let count = view.iteration_count;
     let is_at_end = now + 1 >= count;
     let watch = store.dispatch.reform(Action::Watch);
 
@@ -40,7 +42,8 @@ pub fn Transport(store: &Store) -> Html {
     });
 
     let play = Callback::from({
-        let (is_playing, watch) = (is_playing.clone(), watch.clone());
+        let is_playing = is_playing.clone();
+        let watch = watch.clone();
         move |_| {
             if is_at_end {
                 watch.emit(Watch::Seek(0));
@@ -66,10 +69,10 @@ pub fn Transport(store: &Store) -> Html {
     let onkeydown = Callback::from({
         let pause_and = pause_and.clone();
         move |event: KeyboardEvent| {
-            let turns = [("ArrowLeft", -1), ("ArrowRight", 1)].into_iter().find(|(key, _)| *key == event.key());
-            if let Some((_, turns)) = turns.filter(|_| !event.shift_key() && !event.alt_key()) {
+            let steps = [("ArrowLeft", -1), ("ArrowRight", 1)].into_iter().find(|(key, _)| *key == event.key());
+            if let Some((_, steps)) = steps.filter(|_| !event.shift_key() && !event.alt_key()) {
                 event.prevent_default();
-                pause_and.emit(Watch::Advance(turns));
+                pause_and.emit(Watch::Advance(steps));
             }
         }
     });

@@ -47,7 +47,8 @@ pub fn legend(picture: &LanePicture) -> Html {
         (LaneKind::Padded, if picture.is_write { "out of bounds" } else { "padded: out of bounds" }),
         (LaneKind::Masked, "masked"),
     ];
-    let (middle, corner) = (CELL_HEIGHT / 2.0, Point { x: 46.0, y: 0.0 });
+    let middle = CELL_HEIGHT / 2.0;
+    let corner = Point { x: 46.0, y: 0.0 };
     html! {
         <ul class={classes!("lane-legend", picture.is_write.then_some("writes"))} aria-label="Legend">
             for (kind, name) in kinds.into_iter().filter(|(kind, _)| !picture.is_write || *kind != LaneKind::Broadcast) {
@@ -91,7 +92,8 @@ fn lane_with_arrows(
     at: &Geometry,
     watch: &Callback<WatchLanes>,
 ) -> Html {
-    let (in_vector, in_temporary) = (at.in_vector(index), at.in_temporary(index));
+    let in_vector = at.in_vector(index);
+    let in_temporary = at.in_temporary(index);
     let top = |corner: Point| corner.moved(CELL_WIDTH / 2.0, -1.0);
     let bottom = |corner: Point| corner.moved(CELL_WIDTH / 2.0, CELL_HEIGHT - 3.0);
     let first_stop = top(in_temporary.unwrap_or(in_vector));
@@ -102,7 +104,8 @@ fn lane_with_arrows(
     let held = |corner, text: &Option<String>| {
         html! { <g class={text.is_none().then_some("empty")}>{marked_box(corner, lane.kind)}{number(text.as_deref(), corner)}</g> }
     };
-    let (step, name) = (lane.step, lane.index.iter().map(i64::to_string).collect::<Vec<_>>().join(","));
+    let step = lane.step;
+    let name = lane.index.iter().map(i64::to_string).collect::<Vec<_>>().join(",");
     let sentence = lane.sentence.replace('`', "");
     html! {
         <g class={classes!("lane", kind_class(lane.kind))} role="img" aria-label={sentence.clone()}
@@ -127,7 +130,8 @@ fn lane_with_arrows(
 /// It leaves and arrives upright.
 fn arrow(upper: Point, lower: Point, points_up: bool, kind: LaneKind) -> Html {
     let (tail, tip, back) = if points_up { (lower, upper, ARROW_HEAD) } else { (upper, lower, -ARROW_HEAD) };
-    let (neck, middle) = (tip.moved(0.0, back), (tail.y + tip.y) / 2.0);
+    let neck = tip.moved(0.0, back);
+    let middle = (tail.y + tip.y) / 2.0;
     let curve = format!("M{} {}C{0} {middle} {2} {middle} {2} {3}", tail.x, tail.y, neck.x, neck.y);
     html! {
         <g class={classes!("arrow", kind_class(kind))}>
@@ -179,7 +183,8 @@ fn cell_box(Point { x, y }: Point) -> Html {
 
 /// A long number is set smaller, so that it stays in its cell.
 fn number(text: Option<&str>, corner: Point) -> Option<Html> {
-    let (text, Point { x, y }) = (text?.to_owned(), corner.moved(CELL_WIDTH / 2.0, CELL_HEIGHT / 2.0));
+    let text = text?.to_owned();
+    let Point { x, y } = corner.moved(CELL_WIDTH / 2.0, CELL_HEIGHT / 2.0);
     let size = (60.0 / text.len() as f64).min(13.0);
     Some(
         html! { <text class="value" x={x.to_string()} y={y.to_string()} font-size={format!("{size:.1}")}>{text}</text> },

@@ -45,7 +45,8 @@ impl Geometry {
         let captions = lines.max().unwrap_or(0) as f64 * CHARACTER + MARGIN;
 
         let (rows, columns) = picture.slices.first().map_or((0, 0), |slice| (slice.rows.len(), slice.columns.len()));
-        let (slice_width, slice_height) = (ROW_LABELS + columns as f64 * CELL_WIDTH, rows as f64 * CELL_HEIGHT);
+        let slice_width = ROW_LABELS + columns as f64 * CELL_WIDTH;
+        let slice_height = rows as f64 * CELL_HEIGHT;
         let grids_width = picture.slices.len() as f64 * slice_width - ROW_LABELS;
         let has_padding = picture.padding.is_some() && picture.lanes.iter().any(|lane| !lane.kind.touches_memory());
         let top_width = grids_width + if has_padding { BESIDE_PADDING + CELL_WIDTH } else { 0.0 };
@@ -57,7 +58,8 @@ impl Geometry {
         }
         let lanes_width = lane_lefts[lane_lefts.len() - 1] + CELL_WIDTH;
 
-        let (left, room) = (captions + ROW_LABELS, top_width.max(lanes_width));
+        let left = captions + ROW_LABELS;
+        let room = top_width.max(lanes_width);
         let first = Point { x: left + (room - top_width) / 2.0, y: COLUMN_LABELS };
         let first_stop = COLUMN_LABELS + slice_height + if picture.temporary.is_some() { 84.0 } else { 110.0 };
         let temporary_top = picture.temporary.as_ref().map(|_| first_stop);

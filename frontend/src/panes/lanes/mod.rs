@@ -5,7 +5,7 @@ mod drawing;
 mod geometry;
 
 use super::iterations::choice;
-use crate::state::{Action, WatchLanes};
+use crate::state::{Action, Navigate, WatchLanes};
 use crate::store::Store;
 use crate::widgets::prose;
 use toyground_core::playground::{LanesView, Position};
@@ -42,7 +42,8 @@ pub fn transfer_picker(store: &Store) -> Option<Html> {
 
 fn placeholder(view: &LanesView, store: &Store) -> Html {
     let way_there = view.stage_with_transfers.and_then(|stage| {
-        let (name, onclick) = (&store.stages().get(stage)?.name, store.on(Action::Go(Position::new(stage, None))));
+        let name = &store.stages().get(stage)?.name;
+        let onclick = store.on(Navigate::Go(Position::new(stage, None)));
         Some(html! { <button class="button" {onclick}>{format!("Go to {name}")}</button> })
     });
     html! {

@@ -3,7 +3,7 @@
 use super::numbers::format_milliseconds;
 use super::row::{self, Scale};
 use crate::runner::tasks::Work;
-use crate::state::{Action, Execute};
+use crate::state::{Execute, Navigate};
 use crate::store::Store;
 use crate::timings::{Measurement, Variant};
 use toyground_core::playground::Position;
@@ -37,7 +37,7 @@ pub fn chart(store: &Store) -> Option<Html> {
             {current}
             {for groups.map(|rows| chart.earlier_rows(rows))}
             if !earlier.is_empty() {
-                <button class="link" onclick={store.on(Action::Execute(Execute::ForgetEarlier))}>
+                <button class="link" onclick={store.on(Execute::ForgetEarlier)}>
                     {"Forget the earlier rows"}
                 </button>
             }
@@ -55,7 +55,7 @@ impl Chart<'_> {
         }
         let time = measurement.map(|it| row::time(it, &self.scale));
         let misses = measurement.filter(|_| !waits_for(Work::Simulate)).map(|it| row::misses(it, &self.scale));
-        let go = self.store.on(Action::Go(Position::new(stage, None)));
+        let go = self.store.on(Navigate::Go(Position::new(stage, None)));
         Some(html! {
             <div class="chart-row">
                 <div class="chart-title">

@@ -5,7 +5,7 @@ mod numbers;
 mod row;
 
 use crate::runner::tasks::{MEASURED_CACHE, Work};
-use crate::state::{Action, Execute};
+use crate::state::Execute;
 use crate::store::Store;
 use crate::widgets::Icon;
 use yew::prelude::*;
@@ -13,7 +13,8 @@ use yew::prelude::*;
 pub use numbers::format_milliseconds;
 
 pub fn measure(store: &Store) -> Html {
-    let (chosen, on) = (store.chosen_stages(), |action| store.on(Action::Execute(action)));
+    let chosen = store.chosen_stages();
+    let on = |action| store.on(action);
     let choice = |stage: usize| {
         html! {
             <label class="measure-choice">
@@ -60,7 +61,7 @@ pub fn measure(store: &Store) -> Html {
 pub fn download_button(store: &Store) -> Html {
     html! {
         <button class="link" title="Saves the current stage as a WebAssembly module" disabled={store.is_stale()}
-            onclick={store.on(Action::Execute(Execute::Download))}>
+            onclick={store.on(Execute::Download)}>
             {Icon::DOWN.draw()}{" Download the module"}
         </button>
     }

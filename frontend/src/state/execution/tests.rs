@@ -3,6 +3,7 @@
 use super::*;
 use crate::runner::tasks::{Quartiles, Timing};
 use crate::state::{Action, Origin};
+use crate::state::{Edit, Worker};
 use crate::timings::Measurement;
 
 const SOURCE: &str = "def main() { print(range(2, 2) * 3); }";
@@ -24,14 +25,14 @@ impl Bench {
     fn open(&mut self, title: &str, source: &str, origin: Origin) {
         let passes = parse_pipeline("toy-shape-inference,toy-to-affine,lower-affine").unwrap();
         let program = Program { source: source.into(), language: Language::Toy, passes };
-        self.act(Action::Open(Document::new(title, program, origin), Bookmark::default()));
+        self.act(Action::Edit(Edit::Open(Document::new(title, program, origin), Bookmark::default())));
     }
 
     fn act(&mut self, action: Action) {
         self.state.apply(action);
         while let Some(job) = self.state.next_job() {
             let response = self.compiler.answer(job.request());
-            self.state.apply(Action::Answered(job, Box::new(response)));
+            self.state.apply(Worker::Answered(job, Box::new(response)));
         }
     }
 
@@ -85,7 +86,7 @@ fn a_stage_that_is_timed_later_does_not_become_the_baseline() {
 fn a_wrong_stage_is_neither_compared_nor_a_baseline() {
     let mut bench = Bench::new();
     bench.time(&[(8.0, None), (2.0, Some(1))]);
-    bench.act(Action::Edit(format!("{SOURCE} ")));
+    bench.act(Action::Edit(Edit::Text(format!("{SOURCE} "))));
     bench.time(&[(1.0, Some(1)), (0.5, None)]);
     assert_eq!(bench.rows(), [(0, 8.0, None), (0, 2.0, None), (1, 1.0, Some(2.0)), (1, 0.5, None)]);
 }
@@ -95,17 +96,17 @@ fn an_edit_keeps_the_rows_as_those_of_an_earlier_text() {
     let mut bench = Bench::new();
     bench.time(&[(8.0, Some(1))]);
     for edited in [format!("{SOURCE} # a comment"), "def".into()] {
-        bench.act(Action::Edit(edited));
+        bench.act(Action::Edit(Edit::Text(edited)));
         assert_eq!((bench.rows().len(), bench.state.measurement(LOWERED)), (1, None));
     }
     bench.act(Action::Execute(Execute::Measure));
     assert_eq!(bench.state.next_task(), None, "a text with an error has nothing to time");
 
-    bench.act(Action::Edit(SOURCE.replace('3', "4")));
+    bench.act(Action::Edit(Edit::Text(SOURCE.replace('3', "4"))));
     bench.time(&[(4.0, Some(2)), (1.0, Some(2))]);
     assert_eq!(bench.rows(), [(0, 8.0, None), (1, 4.0, None), (1, 1.0, Some(4.0))], "it prints something else");
 
-    bench.act(Action::Edit(SOURCE.into()));
+    bench.act(Action::Edit(Edit::Text(SOURCE.into())));
     assert!(bench.state.measurement(LOWERED).is_some());
     bench.act(Action::Execute(Execute::ForgetEarlier));
     assert_eq!(bench.rows(), [(0, 8.0, None)]);
@@ -133,7 +134,7 @@ fn stored_timings_belong_to_their_own_program() {
 fn the_baseline_outlasts_the_limit_on_rows() {
     let mut bench = Bench::new();
     for edit in 0..70 {
-        bench.act(Action::Edit(format!("{SOURCE} # {edit}")));
+        bench.act(Action::Edit(Edit::Text(format!("{SOURCE} # {edit}"))));
         bench.time(&[(if edit == 0 { 8.0 } else { 2.0 }, Some(1))]);
     }
     let rows = bench.rows();

@@ -30,7 +30,8 @@ impl Emitter<'_> {
     pub(super) fn load_element(&mut self, memref: &MemRef, index: &[Linear]) -> Repr {
         self.check_usable(memref, false);
         self.check_bounds(memref, index, 0..index.len(), "");
-        let (kind, mut lanes) = (self.lane_kind(memref.element), Vec::new());
+        let kind = self.lane_kind(memref.element);
+        let mut lanes = Vec::new();
         for group in self.groups(memref.element, kind) {
             let place = self.place(memref, index, group.start * kind.bytes());
             let loaded = self.load(if group.len() > 1 { Kind::V128 } else { kind }, place);
@@ -51,13 +52,16 @@ impl Emitter<'_> {
 
     pub(super) fn load_op(&mut self, op: Op) -> Repr {
         let operands = self.ir.operands(op);
-        let (memref, index) = (self.memref(operands[0]), self.indices(&operands[1..]));
+        let memref = self.memref(operands[0]);
+        let index = self.indices(&operands[1..]);
         self.load_element(&memref, &index)
     }
 
     pub(super) fn store_op(&mut self, op: Op) {
         let operands = self.ir.operands(op);
-        let (element, memref, index) = (self.repr(operands[0]), self.memref(operands[1]), self.indices(&operands[2..]));
+        let element = self.repr(operands[0]);
+        let memref = self.memref(operands[1]);
+        let index = self.indices(&operands[2..]);
         self.store_element(&memref, &index, &element);
     }
 
@@ -65,7 +69,8 @@ impl Emitter<'_> {
     pub(super) fn bridge(&mut self, op: Op) -> Option<Repr> {
         let ir = self.ir;
         let (&[input], &[output]) = (ir.operands(op), &ir.results(op)[..]) else { return None };
-        let (from, to) = (ir.ty(input), ir.ty(output));
+        let from = ir.ty(input);
+        let to = ir.ty(output);
         let holds_the_same = ir.shape(from) == ir.shape(to) && ir.element(from) == ir.element(to);
         let cells = lane_indices(self.shape(to)).take(self.lane_count(to));
         let cells = cells.map(|index| index.into_iter().map(Linear::from).collect::<List<_>>());
@@ -79,8 +84,8 @@ impl Emitter<'_> {
             }
             () if holds_the_same && ir.is_tensor(from) && ir.is_memref(to) => {
                 let sizes = self.shape(to).iter().map(|&size| size.into()).collect();
-                let (memref, lanes) =
-                    (self.allocate(ir.element(to), sizes, None, Storage::Stack), self.lanes(input).lanes);
+                let memref = self.allocate(ir.element(to), sizes, None, Storage::Stack);
+                let lanes = self.lanes(input).lanes;
                 cells
                     .zip(lanes.iter())
                     .for_each(|(cell, &lane)| self.store_element(&memref, &cell, &Repr::lanes([lane], true)));

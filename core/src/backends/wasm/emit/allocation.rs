@@ -13,7 +13,8 @@ use crate::limits;
 
 impl Emitter<'_> {
     pub(super) fn alloc(&mut self, op: Op, storage: Storage) -> Repr {
-        let (ir, ty) = (self.ir, self.ir.result_type(op));
+        let ir = self.ir;
+        let ty = self.ir.result_type(op);
         let sizes = self.mixed(&mixed::join(self.shape(ty), ir.segment(op, 0)));
         let layout = match ir.type_kind(ty) {
             TypeKind::MemRef { layout: Some(layout), .. } => {
@@ -33,7 +34,8 @@ impl Emitter<'_> {
         storage: Storage,
     ) -> MemRef {
         let signs: List<_> = sizes.iter().map(|size| self.less(size, &0.into())).collect();
-        let (is_negative, holes) = (self.any(signs), index_holes(sizes.len()));
+        let is_negative = self.any(signs);
+        let holes = index_holes(sizes.len());
         self.trap_if(is_negative, &format!("a buffer cannot have the negative size in {holes}"), &[&sizes]);
         let mut memref = self.contiguous(element, sizes);
         // Counting in floats cannot wrap, and is exact for all that fits in memory.
@@ -42,7 +44,8 @@ impl Emitter<'_> {
             .iter()
             .fold(1.0.into(), |count: Operand, size| wasm!(self, (f64_mul count {self.float(size)})));
         if let Some(layout) = layout {
-            (memref.offset, memref.strides) = (layout[0].clone(), layout[1..].into());
+            memref.offset = layout[0].clone();
+            memref.strides = layout[1..].into();
             count = self.span_of(&memref, count);
         }
         let bytes = wasm!(self, (i64_trunc_sat_f64_s (f64_mul count {self.element_bytes(&memref) as f64})));
@@ -90,7 +93,8 @@ impl Emitter<'_> {
 
     pub(super) fn reserve(&mut self, bytes: Operand, sizes: &[Linear], storage: Storage, pattern: i64) -> Operand {
         let buffer = self.call_helper(ALLOCATE, &[bytes, (storage as i32).into(), pattern.into()], &[Kind::I32])[0];
-        let (shape, limit) = (shape_holes(sizes.len()), limits::WASM_MEMORY_BYTES);
+        let shape = shape_holes(sizes.len());
+        let limit = limits::WASM_MEMORY_BYTES;
         let has_failed = wasm!(self, (i32_eqz buffer));
         self.trap_if(
             has_failed,
@@ -150,7 +154,8 @@ impl Emitter<'_> {
     }
 
     pub(super) fn get_global(&mut self, op: Op) -> Option<Repr> {
-        let (ir, ty) = (self.ir, self.ir.result_type(op));
+        let ir = self.ir;
+        let ty = self.ir.result_type(op);
         let global = self.program.symbols.target(ir, op)?;
         let initial = ir.attr(global, "initial_value");
         self.trap_if(i32::from(initial.is_none()).into(), "this global is only declared, so it has no buffer", &[]);
@@ -191,7 +196,7 @@ impl Emitter<'_> {
         let buffer = self.reserve(size.into(), shape, storage, pattern);
         if !is_pattern {
             let copy = code![memory_copy];
-            self.act(Instr::Plain(copy), &[buffer, data.into(), (contents.len() as i32).into()]);
+            self.statement(Instr::Plain(copy), &[buffer, data.into(), (contents.len() as i32).into()]);
         }
         self.store(buffer, (cell.into(), 0));
         self.close();

@@ -29,7 +29,8 @@ struct Target {
 /// `jumps` are pairs of positions. Returns a place for each block and one for the end, or `None` if they cannot nest.
 fn nest(jumps: &[(usize, usize)], targets: &[&Target]) -> Option<Vec<Boundary>> {
     let count = targets.len();
-    let (mut loop_ends, mut first_sources) = (vec![0; count + 1], (0..=count).collect::<Vec<_>>());
+    let mut loop_ends = vec![0; count + 1];
+    let mut first_sources = (0..=count).collect::<Vec<_>>();
     for &(from, to) in jumps {
         match to <= from {
             true => loop_ends[to] = loop_ends[to].max(from + 1),
@@ -44,7 +45,8 @@ fn nest(jumps: &[(usize, usize)], targets: &[&Target]) -> Option<Vec<Boundary>> 
         }
     }
     let mut places: Vec<_> = (0..=count).map(|_| Boundary::default()).collect();
-    let (mut open_loops, mut closed) = (Vec::<usize>::new(), Vec::<(usize, usize)>::new());
+    let mut open_loops = Vec::<usize>::new();
+    let mut closed = Vec::<(usize, usize)>::new();
     for at in 0..=count {
         let mut close = |mut start: usize, instr| {
             while let Some((earlier, _)) = closed.pop_if(|(_, end)| *end > start) {
@@ -94,7 +96,8 @@ impl Emitter<'_> {
         let layout = Layout { targets, dispatch };
 
         // A block stays open to what is hoisted from those that it dominates, so its jumps are a scope of their own.
-        let (mut scopes, may_free) = (Vec::new(), order.len() > 1 && self.program.may_free_in(ir, function));
+        let mut scopes = Vec::new();
+        let may_free = order.len() > 1 && self.program.may_free_in(ir, function);
         for &block in &order {
             let target = &layout.targets[&block];
             self.epoch += u32::from(may_free);
@@ -112,20 +115,20 @@ impl Emitter<'_> {
 
         if let Some((again, next)) = dispatch {
             self.word(next, "next_block");
-            self.act(Instr::Loop(again), &[]);
-            entries.iter().rev().for_each(|&entry| self.act(Instr::Block(entry), &[]));
-            self.act(Instr::BrTable(entries.into()), &[next.into()]);
+            self.statement(Instr::Loop(again), &[]);
+            entries.iter().rev().for_each(|&entry| self.statement(Instr::Block(entry), &[]));
+            self.statement(Instr::BrTable(entries.into()), &[next.into()]);
         }
         let places =
             places.unwrap_or_else(|| (0..=order.len()).map(|_| Boundary { ends: 1, starts: Vec::new() }).collect());
         for (position, place) in places.into_iter().enumerate() {
             self.origin = order.get(position).and_then(|&block| ir.first_op(block)).or(Some(function));
-            (0..place.ends).for_each(|_| self.act(Instr::End, &[]));
-            place.starts.into_iter().rev().for_each(|start| self.act(start, &[]));
+            (0..place.ends).for_each(|_| self.statement(Instr::End, &[]));
+            place.starts.into_iter().rev().for_each(|start| self.statement(start, &[]));
             scopes.get(position).into_iter().flatten().for_each(|&scope| self.link(scope));
         }
         if order.len() > 1 {
-            self.act(Instr::Plain(code![unreachable]), &[]);
+            self.statement(Instr::Plain(code![unreachable]), &[]);
         }
     }
 
@@ -140,13 +143,14 @@ impl Emitter<'_> {
                 let condition = self.decisive(ir.operand(op, 0));
                 self.open(Instr::If, &[condition]);
                 self.jump(op, 0, position, layout);
-                self.act(Instr::Else, &[]);
+                self.statement(Instr::Else, &[]);
                 self.jump(op, 1, position, layout);
                 self.close();
             }
             _ => {
                 // The way to the next block comes last, where it needs no branch.
-                let (condition, away) = (self.decisive(ir.operand(op, 0)), usize::from(is_next(0)));
+                let condition = self.decisive(ir.operand(op, 0));
+                let away = usize::from(is_next(0));
                 let condition: Operand = if away == 0 { condition } else { wasm!(self, (i32_eqz condition)) };
                 self.open(Instr::If, &[condition]);
                 self.jump(op, away, position, layout);
@@ -157,16 +161,17 @@ impl Emitter<'_> {
     }
 
     fn jump(&mut self, op: Op, way: usize, position: usize, layout: &Layout) {
-        let (ir, target) = (self.ir, &layout.targets[&self.ir.successors(op)[way]]);
+        let ir = self.ir;
+        let target = &layout.targets[&self.ir.successors(op)[way]];
         let values = self.flatten_values(ir.segment(op, ir.info(op).successors[way]));
         self.assign(&target.arguments, &values);
         match layout.dispatch {
             _ if target.position == position + 1 => {}
-            _ if target.position > position => self.act(Instr::Br(target.ahead), &[]),
-            None => self.act(Instr::Br(target.back), &[]),
+            _ if target.position > position => self.statement(Instr::Br(target.ahead), &[]),
+            None => self.statement(Instr::Br(target.back), &[]),
             Some((again, next)) => {
                 self.set(next, target.position as i32);
-                self.act(Instr::Br(again), &[]);
+                self.statement(Instr::Br(again), &[]);
             }
         }
     }

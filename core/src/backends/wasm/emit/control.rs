@@ -9,7 +9,8 @@ use crate::ir::Op;
 
 impl Emitter<'_> {
     pub(super) fn for_loop(&mut self, op: Op) {
-        let (ir, types) = (self.ir, self.ir.types(&self.ir.results(op)));
+        let ir = self.ir;
+        let types = self.ir.types(&self.ir.results(op));
         let number = self.number(ir.operand_type(op, 0));
         let is_unsigned = scf::is_unsigned(ir, op);
         let [lower, upper, step] = self.loop_range(op, number, is_unsigned);
@@ -17,11 +18,11 @@ impl Emitter<'_> {
         let carried = self.carry(&types, &initial);
 
         let counted = self.open_loop(&lower, &upper, &step, is_unsigned);
-        let counter = match number == Number::INDEX {
-            true => Repr::Index(counted.counter.into()),
-            false => Repr::lanes([self.convert_integer(counted.counter.into(), Number::INDEX, number)], false),
+        let iv = match number == Number::INDEX {
+            true => Repr::Index(counted.iv.into()),
+            false => Repr::lanes([self.convert_integer(counted.iv.into(), Number::INDEX, number)], false),
         };
-        let arguments = [vec![counter], self.carried(&types, &carried)].concat();
+        let arguments = [vec![iv], self.carried(&types, &carried)].concat();
         let yielded = self.inline(ir.body(op), arguments);
         let yielded = self.flatten_all(&types, &yielded);
         self.assign(&carried, &yielded);
@@ -38,23 +39,24 @@ impl Emitter<'_> {
             let unsigned = wasm!(self, (i64_and {self.value(&signed)} {(1_i64 << number.bits) - 1}));
             self.linear(unsigned)
         });
-        let has_turn = match is_unsigned {
+        let has_iteration = match is_unsigned {
             true => wasm!(self, (i64_lt_u {self.value(&lower)} {self.value(&upper)})),
             false => self.less(&lower, &upper),
         };
-        self.check_step(&step, has_turn, is_unsigned);
+        self.check_step(&step, has_iteration, is_unsigned);
         [lower, upper, step]
     }
 
     pub(super) fn conditional(&mut self, op: Op) {
-        let (ir, types) = (self.ir, self.ir.types(&self.ir.results(op)));
+        let ir = self.ir;
+        let types = self.ir.types(&self.ir.results(op));
         let condition = self.decisive(ir.operand(op, 0));
         let results = self.slots(&types);
         self.open(Instr::If, &[condition]);
         for (branch, &region) in ir.regions(op).iter().enumerate() {
             let Some(block) = ir.entry_block(region) else { continue };
             if branch > 0 {
-                self.act(Instr::Else, &[]);
+                self.statement(Instr::Else, &[]);
             }
             let yielded = self.inline(Some(block), Vec::new());
             let yielded = self.flatten_all(&types, &yielded);
@@ -66,23 +68,27 @@ impl Emitter<'_> {
 
     pub(super) fn while_loop(&mut self, op: Op) {
         let ir = self.ir;
-        let (types, result_types) = (ir.types(ir.operands(op)), ir.types(&ir.results(op)));
+        let types = ir.types(ir.operands(op));
+        let result_types = ir.types(&ir.results(op));
         let [Some(before), after] = [0, 1].map(|region| ir.entry_block(ir.regions(op)[region])) else { return };
         let initial = self.flatten_values(ir.operands(op));
-        let (carried, results) = (self.carry(&types, &initial), self.slots(&result_types));
-        let (done, again) = (self.label(), self.label());
+        let carried = self.carry(&types, &initial);
+        let results = self.slots(&result_types);
+        let done = self.label();
+        let again = self.label();
         self.open(Instr::Block(done), &[]);
         self.open(Instr::Loop(again), &[]);
         let arguments = self.carried(&types, &carried);
         let forwarded = self.inline(Some(before), arguments).split_off(1);
         let condition = ir.last_op(before).map_or(Operand::FALSE, |end| self.decisive(ir.operand(end, 0)));
-        let (is_done, last) = (wasm!(self, (i32_eqz condition)), self.flatten_all(&result_types, &forwarded));
+        let is_done = wasm!(self, (i32_eqz condition));
+        let last = self.flatten_all(&result_types, &forwarded);
         self.assign(&results, &last);
-        self.act(Instr::BrIf(done), &[is_done]);
+        self.statement(Instr::BrIf(done), &[is_done]);
         let yielded = self.inline(after, forwarded);
         let yielded = self.flatten_all(&types, &yielded);
         self.assign(&carried, &yielded);
-        self.act(Instr::Br(again), &[]);
+        self.statement(Instr::Br(again), &[]);
         self.close();
         self.close();
         self.define_from(&ir.results(op), &results);

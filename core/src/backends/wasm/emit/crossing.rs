@@ -79,7 +79,8 @@ impl Emitter<'_> {
                 self.checks_all(),
             );
         }
-        let (rank, mut open) = (self.layout_numbers(ty).len() / 2, own[1 + usize::from(self.checks_all())..].iter());
+        let rank = self.layout_numbers(ty).len() / 2;
+        let mut open = own[1 + usize::from(self.checks_all())..].iter();
         let mut numbers = Vec::new();
         for known in self.layout_numbers(ty) {
             let operand = (known == DYNAMIC).then(|| open.next().copied()).flatten().unwrap_or(known.into());

@@ -37,7 +37,8 @@ impl Program {
         let is_ring = |group: &Vec<Op>| group.len() > 1 || symbols.used_by(ir, group[0]).contains(&group[0]);
         let others = groups.iter().rev().flatten().copied().filter(|&op| op != main && ir.body(op).is_some());
         let functions: Vec<_> = [main].into_iter().chain(others.filter(|&op| ir.has(op, Traits::FUNCTION))).collect();
-        let (ops, mut identifiers) = (ir.all_ops(), Identifiers::default());
+        let ops = ir.all_ops();
+        let mut identifiers = Identifiers::default();
         let may_be_undefined = |op| ir.is(op, &ub::POISON) || checks == WasmChecks::All && ir.is(op, &arith::SELECT);
         Program {
             checks,
@@ -98,7 +99,8 @@ impl Emitter<'_> {
     }
 
     pub(super) fn call(&mut self, op: Op) {
-        let (ir, program) = (self.ir, self.program);
+        let ir = self.ir;
+        let program = self.program;
         let Some(callee) = program.symbols.target(ir, op) else {
             return self.refuse("its function is not defined".into());
         };
@@ -116,7 +118,8 @@ impl Emitter<'_> {
             let is_too_deep = wasm!(self, (i32_gt_u {self.count(CALL_DEPTH, 1)} {limits::CALL_DEPTH as i32}));
             self.trap_if(is_too_deep, &format!("calls are nested past the limit of {}", limits::CALL_DEPTH), &[]);
         }
-        let (arguments, kinds) = (self.flatten_values(ir.operands(op)), self.all_kinds(&ir.types(&ir.results(op))));
+        let arguments = self.flatten_values(ir.operands(op));
+        let kinds = self.all_kinds(&ir.types(&ir.results(op)));
         let results = self.perform(Instr::Call(name.clone()), &arguments, &kinds);
         if program.is_recursive {
             self.count(CALL_DEPTH, -1);

@@ -29,14 +29,16 @@ impl Emitter<'_> {
         {
             return self.divide_natural(a, divisor, division == Division::Remainder);
         }
-        let (a, b) = (self.value(a), self.value(b));
+        let a = self.value(a);
+        let b = self.value(b);
         // The instruction would trap on 0, and may on -1. It gets neither, so it may be hoisted.
         let is_plain = b.bits().is_some_and(|divisor| divisor != 0 && divisor != -1);
         let is_awkward = if is_plain { Operand::FALSE } else { wasm!(self, (i64_le_u (i64_add b 1_i64) 1_i64)) };
         let safe = wasm!(self, (select 1_i64 b is_awkward));
         let quotient = wasm!(self, (select (i64_sub 0_i64 a) (i64_div_s a safe) is_awkward));
         let rest = wasm!(self, (i64_rem_s a safe));
-        let (is_inexact, signs) = (wasm!(self, (i64_ne rest 0_i64)), wasm!(self, (i64_xor a b)));
+        let is_inexact = wasm!(self, (i64_ne rest 0_i64));
+        let signs = wasm!(self, (i64_xor a b));
         let result = match division {
             Division::TowardZero => quotient,
             Division::Floor => {
@@ -55,7 +57,8 @@ impl Emitter<'_> {
         if let Some(dividend) = a.as_constant() {
             return (if wants_rest { dividend % divisor } else { dividend / divisor }).into();
         }
-        let (dividend, most) = (self.value(a), self.range(a).1.min(i64::MAX.into()) as i64);
+        let dividend = self.value(a);
+        let most = self.range(a).1.min(i64::MAX.into()) as i64;
         let (result, most) = match wants_rest {
             true => (wasm!(self, (i64_rem_u dividend divisor)), most.min(divisor - 1)),
             false => (wasm!(self, (i64_div_u dividend divisor)), most / divisor),

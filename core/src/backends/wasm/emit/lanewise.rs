@@ -12,7 +12,8 @@ use crate::ir::{List, Op};
 
 impl Emitter<'_> {
     pub(super) fn lanewise(&mut self, op: Op, scalar_op: ScalarOp) -> Repr {
-        let (ir, ty) = (self.ir, self.ir.result_type(op));
+        let ir = self.ir;
+        let ty = self.ir.result_type(op);
         if let Some(result) = self.symbolic(op, scalar_op) {
             return result;
         }
@@ -20,7 +21,8 @@ impl Emitter<'_> {
             return self.select_whole(op);
         }
         let operands: List<_> = ir.operands(op).iter().map(|&operand| self.lanes(operand)).collect();
-        let (from, to) = (self.number(ir.operand_type(op, operands.len() - 1)), self.number(ty));
+        let from = self.number(ir.operand_type(op, operands.len() - 1));
+        let to = self.number(ty);
         // A select passes on an undefined choice by itself.
         let watched = &operands[..if scalar_op == ScalarOp::Select { 1 } else { operands.len() }];
         let doubtful: List<_> = watched.iter().filter(|operand| operand.is_doubtful).collect();
@@ -81,7 +83,8 @@ impl Emitter<'_> {
         };
         let equal = code![i32x4_eq, i64x2_eq][kind.bytes() / 8];
         for suspect in suspects {
-            let (undefined, suspect) = (self.pack(&[UNDEFINED.into(); 2]), self.pack(suspect));
+            let undefined = self.pack(&[UNDEFINED.into(); 2]);
+            let suspect = self.pack(suspect);
             result =
                 wasm!(self, (v128_bitselect undefined result {self.pure(equal, &[suspect.into(), undefined.into()])}));
         }
@@ -90,7 +93,8 @@ impl Emitter<'_> {
 
     /// One condition chooses a whole value, which may be a memref.
     fn select_whole(&mut self, op: Op) -> Repr {
-        let (ir, ty) = (self.ir, self.ir.result_type(op));
+        let ir = self.ir;
+        let ty = self.ir.result_type(op);
         let Lanes { lanes: condition, is_doubtful } = self.lanes(ir.operand(op, 0));
         if let Some(known) = condition[0].bits().filter(|_| !is_doubtful) {
             return self.repr(ir.operand(op, if known != 0 { 1 } else { 2 }));

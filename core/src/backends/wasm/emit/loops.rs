@@ -4,76 +4,79 @@ use super::super::code::{Instr, Kind, Label, Local, Operand};
 use super::super::linear::Linear;
 use super::Emitter;
 use super::values::Repr;
-use crate::dialects::loop_syntax::counter_name;
+use crate::dialects::loop_syntax::iv_name;
 use crate::ir::{List, Op, Type};
 
 /// A loop whose body is being emitted.
 pub(super) struct Counted {
-    pub counter: Local,
+    pub iv: Local,
     again: Label,
     upper: Linear,
     step: Linear,
-    /// Whether the counter cannot wrap on the step past the last turn.
+    /// Whether the induction variable cannot wrap on the step past the last iteration.
     is_tame: bool,
     is_guarded: bool,
 }
 
 impl Emitter<'_> {
-    /// The step must be positive if there is any turn.
+    /// The step must be positive if there is any iteration.
     pub(super) fn open_loop(&mut self, lower: &Linear, upper: &Linear, step: &Linear, is_unsigned: bool) -> Counted {
-        let has_turn = match is_unsigned {
+        let has_iteration = match is_unsigned {
             true => wasm!(self, (i64_lt_u {self.value(lower)} {self.value(upper)})),
             false => self.less(lower, upper),
         };
-        let is_guarded = has_turn != Operand::TRUE;
+        let is_guarded = has_iteration != Operand::TRUE;
         if is_guarded {
-            self.open(Instr::If, &[has_turn]);
+            self.open(Instr::If, &[has_iteration]);
         }
         // A bound that may wrap is of use to proofs only as the local that holds it.
         let [lower, upper] = [lower, upper].map(|bound| match self.never_wraps(bound) {
             true => bound.clone(),
             false => self.opaque(bound),
         });
-        let (start, counter, again) = (self.value(&lower), self.local(Kind::I64), self.label());
-        self.set(counter, start);
+        let start = self.value(&lower);
+        let iv = self.local(Kind::I64);
+        let again = self.label();
+        self.set(iv, start);
         self.open(Instr::Loop(again), &[]);
-        self.adopt(counter);
+        self.adopt(iv);
         let gap = match (upper.plus(&lower, -1).as_constant(), step.as_constant()) {
             (Some(length @ 1..), Some(step @ 1..)) if !is_guarded => (length - 1) % step + 1,
             _ => 1,
         };
         if !is_unsigned {
-            self.bound_counter(counter, lower, upper.constant.checked_sub(gap).map(|_| upper.shifted(-gap)));
+            self.bound_iv(iv, lower, upper.constant.checked_sub(gap).map(|_| upper.shifted(-gap)));
         }
-        let most = self.range(&counter.into()).1.saturating_add(self.range(step).1);
+        let most = self.range(&iv.into()).1.saturating_add(self.range(step).1);
         let is_tame = !is_unsigned && most <= i64::MAX.into() && self.never_wraps(step);
-        Counted { counter, again, upper, step: step.clone(), is_tame, is_guarded }
+        Counted { iv, again, upper, step: step.clone(), is_tame, is_guarded }
     }
 
     pub(super) fn close_loop(&mut self, counted: Counted) {
-        let Counted { counter, again, upper, step, is_tame, is_guarded } = counted;
-        let (upper, step) = (self.value(&upper), self.value(&step));
-        let has_room = (!is_tame).then(|| wasm!(self, (i64_gt_u (i64_sub upper counter) step)));
-        let next = self.read(Instr::Plain(code![i64_add]), Kind::I64, &[counter.into(), step]);
-        self.set(counter, next);
-        let goes_on = has_room
-            .unwrap_or_else(|| self.read(Instr::Plain(code![i64_lt_s]), Kind::I32, &[counter.into(), upper]).into());
-        self.act(Instr::BrIf(again), &[goes_on]);
+        let Counted { iv, again, upper, step, is_tame, is_guarded } = counted;
+        let upper = self.value(&upper);
+        let step = self.value(&step);
+        let has_room = (!is_tame).then(|| wasm!(self, (i64_gt_u (i64_sub upper iv) step)));
+        let next = self.read(Instr::Plain(code![i64_add]), Kind::I64, &[iv.into(), step]);
+        self.set(iv, next);
+        let goes_on =
+            has_room.unwrap_or_else(|| self.read(Instr::Plain(code![i64_lt_s]), Kind::I32, &[iv.into(), upper]).into());
+        self.statement(Instr::BrIf(again), &[goes_on]);
         self.close();
         if is_guarded {
             self.close();
         }
     }
 
-    /// Loops from 0 to each extent, and their counters.
+    /// Loops from 0 to each extent, and their induction variables.
     pub(super) fn open_nest(&mut self, extents: &[Linear]) -> (Vec<Counted>, List<Linear>) {
         let mut open = |(depth, extent)| {
             let counted = self.open_loop(&0.into(), extent, &1.into(), false);
-            self.word(counted.counter, &counter_name(depth));
+            self.word(counted.iv, &iv_name(depth));
             counted
         };
         let nest: Vec<_> = extents.iter().enumerate().map(&mut open).collect();
-        let point = nest.iter().map(|counted| counted.counter.into()).collect();
+        let point = nest.iter().map(|counted| counted.iv.into()).collect();
         (nest, point)
     }
 
@@ -90,7 +93,7 @@ impl Emitter<'_> {
         carried
     }
 
-    /// What the locals hold at the start of each turn of the innermost open loop.
+    /// What the locals hold at the start of each iteration of the innermost open loop.
     pub(super) fn carried(&mut self, types: &[Type], carried: &[Local]) -> Vec<Repr> {
         carried.iter().for_each(|&local| self.adopt(local));
         self.assemble_all(types, carried)

@@ -24,7 +24,8 @@ impl Emitter<'_> {
         let repr = self.as_lanes(result);
         let is_undefined = self.is_unprintable(repr.lanes[0], repr.is_doubtful);
         self.trap_if(is_undefined, UNDEFINED_RESULT, &[]);
-        let (plain, number) = (self.untag(repr.lanes[0]), self.number(ty));
+        let plain = self.untag(repr.lanes[0]);
+        let number = self.number(ty);
         match number.kind {
             Kind::F32 => {
                 let wide = wasm!(self, (f64_promote_f32 plain));
@@ -45,7 +46,7 @@ impl Emitter<'_> {
         self.print_text("-");
         self.close();
         self.print_text("INF");
-        self.act(Instr::Else, &[]);
+        self.statement(Instr::Else, &[]);
         self.call_host(Import::PrintScientific, float);
         self.close();
     }

@@ -129,7 +129,8 @@ impl<'a> Emitter<'a> {
 
     /// Emits all but the terminator, and returns that.
     fn block(&mut self, block: Block) -> Op {
-        let (ir, outer) = (self.ir, self.origin);
+        let ir = self.ir;
+        let outer = self.origin;
         let terminator = ir.last_op(block).expect("a verified block has a terminator");
         for op in ir.block_ops(block).take_while(|&op| op != terminator) {
             self.origin = Some(op);

@@ -1,4 +1,4 @@
-//! Printing. The module hands the host each number and each byte between them, and the host spells the numbers.
+//! Printing. The module hands the host each number and each byte between them, and the host writes the numbers.
 
 use super::super::code::{Instr, Kind, Operand};
 use super::super::host::Import;
@@ -34,7 +34,8 @@ impl Emitter<'_> {
             return self.print_text(ir.text(text).split('\0').next().unwrap_or_default());
         }
         if let Some(&value) = ir.operands(op).first() {
-            let (ty, Lanes { lanes, is_doubtful }) = (ir.ty(value), self.lanes(value));
+            let ty = ir.ty(value);
+            let Lanes { lanes, is_doubtful } = self.lanes(value);
             let findings: Vec<_> = lanes.iter().map(|&lane| self.is_unprintable(lane, is_doubtful)).collect();
             let is_undefined = self.any(findings);
             self.trap_if(is_undefined, "this prints an uninitialized value", &[]);
@@ -61,11 +62,13 @@ impl Emitter<'_> {
         self.call_host(import, argument);
     }
 
-    /// A newline follows each turn of every loop but the innermost, unless there is no element at all.
+    /// A newline follows each iteration of every loop but the innermost, unless there is no element at all.
     pub(super) fn toy_print(&mut self, op: Op) {
-        let (ir, value) = (self.ir, self.ir.operand(op, 0));
+        let ir = self.ir;
+        let value = self.ir.operand(op, 0);
         if ir.is_tensor(ir.ty(value)) {
-            let (shape, Lanes { lanes, .. }) = (self.shape(ir.ty(value)), self.lanes(value));
+            let shape = self.shape(ir.ty(value));
+            let Lanes { lanes, .. } = self.lanes(value);
             for (index, &lane) in lane_indices(shape).zip(lanes.iter()) {
                 self.print_element(lane, &index.iter().map(|&i| i.into()).collect::<List<_>>());
                 self.print_text(&"\n".repeat(finished_dims(&index, shape).min(shape.len().saturating_sub(1))));

@@ -161,7 +161,8 @@ impl Emitter<'_> {
         if !self.checks_all() {
             return integer;
         }
-        let (whole, bound) = (wasm!(self, (f64_trunc float)), 2_f64.powi(to.bits as i32 - 1));
+        let whole = wasm!(self, (f64_trunc float));
+        let bound = 2_f64.powi(to.bits as i32 - 1);
         wasm!(self, (select {self.tag(integer, to)} {self.undefined(to)} (i32_and (f64_ge whole {-bound}) (f64_lt whole bound))))
     }
 }

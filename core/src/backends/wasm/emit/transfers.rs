@@ -45,13 +45,15 @@ impl Site {
 
     /// The lanes that each load or store moves: those that fill a `v128` and are neighbours in memory, or else one.
     fn moves(&self) -> Vec<List<usize>> {
-        let (axes, strides) = (&self.transfer.axes, Layout::row_major(&self.transfer.shape()).strides);
+        let axes = &self.transfer.axes;
+        let strides = Layout::row_major(&self.transfer.shape()).strides;
         let is_dense =
             |&axis: &usize| axes[axis].along.is_some_and(|dim| self.memref.strides[dim].as_constant() == Some(1));
         let Some(axis) = (0..axes.len()).filter(is_dense).max_by_key(|&axis| axes[axis].size) else {
             return (0..self.lanes.len()).map(|lane| List::from_slice(&[lane])).collect();
         };
-        let (length, stride) = (axes[axis].size as usize, strides[axis] as usize);
+        let length = axes[axis].size as usize;
+        let stride = strides[axis] as usize;
         let row =
             |first| groups(length, length, self.kind).map(move |group| group.map(|at| first + at * stride).collect());
         (0..self.lanes.len()).filter(|&lane| self.lanes[lane][axis] == 0).flat_map(row).collect()
@@ -62,8 +64,10 @@ impl Emitter<'_> {
     /// Also returns whether the transfer must go lane by lane.
     fn site(&mut self, op: Op) -> (Site, Operand) {
         let transfer = Transfer::of(self.ir, op);
-        let (memref, start) = (self.memref(transfer.buffer), self.indices(&transfer.start));
-        let (mask, kind) = (transfer.mask.map(|mask| self.lanes(mask)), self.lane_kind(memref.element));
+        let memref = self.memref(transfer.buffer);
+        let start = self.indices(&transfer.start);
+        let mask = transfer.mask.map(|mask| self.lanes(mask));
+        let kind = self.lane_kind(memref.element);
         let site = Site { lanes: lane_indices(&transfer.shape()).collect(), transfer, memref, start, mask, kind };
         let mut obstacles = Vec::new();
         for &flag in site.mask.iter().flat_map(|mask| mask.lanes.iter()) {
@@ -109,7 +113,8 @@ impl Emitter<'_> {
     }
 
     pub(super) fn transfer_read(&mut self, op: Op) -> Repr {
-        let ((site, is_ragged), ty) = (self.site(op), self.ir.result_type(op));
+        let (site, is_ragged) = self.site(op);
+        let ty = self.ir.result_type(op);
         if is_ragged == Operand::FALSE {
             return self.read_whole(&site);
         }
@@ -128,7 +133,7 @@ impl Emitter<'_> {
         let ragged = Repr::lanes((0..site.lanes.len()).map(&mut read_lane).collect::<Vec<_>>(), true);
         let ragged = self.flatten(ty, &ragged);
         self.assign(&results, &ragged);
-        self.act(Instr::Else, &[]);
+        self.statement(Instr::Else, &[]);
         let whole = self.read_whole(&site);
         let whole = self.flatten(ty, &whole);
         self.assign(&results, &whole);
@@ -138,7 +143,8 @@ impl Emitter<'_> {
 
     fn read_whole(&mut self, site: &Site) -> Repr {
         // A broadcast reads the same cells again.
-        let (mut lanes, mut loads) = (vec![Operand::FALSE; site.lanes.len()], FxHashMap::default());
+        let mut lanes = vec![Operand::FALSE; site.lanes.len()];
+        let mut loads = FxHashMap::default();
         for moved in site.moves() {
             let loaded = *loads.entry(site.steps(moved[0])).or_insert_with(|| {
                 let place = self.place(&site.memref, &site.cell(moved[0]), 0);
@@ -162,7 +168,7 @@ impl Emitter<'_> {
                 self.store(element, place);
                 self.close();
             }
-            self.act(Instr::Else, &[]);
+            self.statement(Instr::Else, &[]);
         }
         for moved in site.moves() {
             let packed = self.packed(&moved.iter().map(|&lane| lanes[lane]).collect::<List<_>>());

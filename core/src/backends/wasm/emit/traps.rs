@@ -23,7 +23,7 @@ pub(in crate::backends::wasm) fn shape_holes(rank: usize) -> String {
 impl Emitter<'_> {
     pub(super) fn call_host(&mut self, import: Import, argument: impl Into<Operand>) {
         self.parts.imports.insert(import);
-        self.act(Instr::Call(import.callee()), &[argument.into()]);
+        self.statement(Instr::Call(import.callee()), &[argument.into()]);
     }
 
     /// Each `{}` in the message stands for one of the numbers.
@@ -49,7 +49,7 @@ impl Emitter<'_> {
             self.parts.traps.push(site);
         }
         self.call_host(Import::Trap, self.parts.traps.len() as i32 - 1);
-        self.act(Instr::Plain(code![unreachable]), &[]);
+        self.statement(Instr::Plain(code![unreachable]), &[]);
         if has_failed != Operand::TRUE {
             self.close();
         }
@@ -82,7 +82,8 @@ impl Emitter<'_> {
         if let Repr::Index(index) = self.repr(value) {
             return index;
         }
-        let (number, only) = (self.number(self.ir.ty(value)), self.decisive(value));
+        let number = self.number(self.ir.ty(value));
+        let only = self.decisive(value);
         let wide = self.convert_integer(only, number, Number::INDEX);
         self.linear(wide)
     }
@@ -130,7 +131,8 @@ impl Emitter<'_> {
         let strays: List<_> = dims.map(|dim| self.outside(&index[dim], &memref.sizes[dim])).collect();
         let is_outside = self.any(strays);
         if is_outside != Operand::FALSE {
-            let (cell, shape) = (index_holes(index.len()), shape_holes(index.len()));
+            let cell = index_holes(index.len());
+            let shape = shape_holes(index.len());
             let message = format!("{lead}the index {cell} is out of bounds for a memref of shape {shape}");
             self.trap_if(is_outside, &message, &[index, &memref.sizes]);
         }

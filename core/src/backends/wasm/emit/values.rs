@@ -110,7 +110,8 @@ impl Emitter<'_> {
     }
 
     pub(super) fn check_type(&mut self, ty: Type) {
-        let (ir, repr) = (self.ir, if self.ir.is_memref(ty) { self.ir.element(ty) } else { ty });
+        let ir = self.ir;
+        let repr = if self.ir.is_memref(ty) { self.ir.element(ty) } else { ty };
         let weight = llvm::member_count(ir, repr).map(|count| Some(llvm::weight(ir, repr).max(count)));
         match ir.shape(repr).map(element_count).or(weight) {
             None if ir.is_scalar(repr) || llvm::is_pointer(ir, repr) => {}

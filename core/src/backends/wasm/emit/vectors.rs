@@ -28,8 +28,10 @@ impl<'a> Emitter<'a> {
     }
 
     pub(super) fn rearrange(&mut self, op: Op) -> Repr {
-        let (ir, source) = (self.ir, self.lanes(self.ir.operand(op, 0)));
-        let (from, to) = (self.shape(ir.operand_type(op, 0)), self.shape(ir.result_type(op)));
+        let ir = self.ir;
+        let source = self.lanes(self.ir.operand(op, 0));
+        let from = self.shape(ir.operand_type(op, 0));
+        let to = self.shape(ir.result_type(op));
         let own = Layout::row_major(from).strides;
         // A step along a dimension of the result moves so many lanes on in the source.
         let strides: Vec<_> = match ir.info(op) {
@@ -49,9 +51,12 @@ impl<'a> Emitter<'a> {
     }
 
     pub(super) fn extract_or_insert(&mut self, op: Op) -> Repr {
-        let (ir, is_insert) = (self.ir, self.ir.is(op, &vector::INSERT));
-        let (whole, position) = (ir.operand(op, usize::from(is_insert)), self.mixed(&vector::position(ir, op)));
-        let (holes, shape) = (index_holes(position.len()), format_shape(self.shape(ir.ty(whole))));
+        let ir = self.ir;
+        let is_insert = self.ir.is(op, &vector::INSERT);
+        let whole = ir.operand(op, usize::from(is_insert));
+        let position = self.mixed(&vector::position(ir, op));
+        let holes = index_holes(position.len());
+        let shape = format_shape(self.shape(ir.ty(whole)));
         let complaint = format!("the position {holes} is out of bounds for a vector of shape {shape}");
         self.at_position(whole, is_insert.then(|| ir.operand(op, 0)), &position, &complaint)
     }
@@ -65,9 +70,12 @@ impl<'a> Emitter<'a> {
         position: &[Linear],
         complaint: &str,
     ) -> Repr {
-        let (is_insert, ty) = (part.is_some(), self.ir.ty(whole));
+        let is_insert = part.is_some();
+        let ty = self.ir.ty(whole);
         let shape = self.shape(ty);
-        let (mut row, mut poisons, mut strays) = (Linear::default(), List::new(), List::new());
+        let mut row = Linear::default();
+        let mut poisons = List::new();
+        let mut strays = List::new();
         for (index, &size) in position.iter().zip(shape) {
             let stray = self.outside(index, &size.into());
             poisons.push(wasm!(self, (i32_and stray (i32_eqz {self.differs(index, &(-1).into())}))));
@@ -113,7 +121,8 @@ impl<'a> Emitter<'a> {
 
     /// From first lane to last, as any other order could round differently.
     pub(super) fn reduction(&mut self, op: Op) -> Option<Repr> {
-        let (ir, number) = (self.ir, self.number(self.ir.result_type(op)));
+        let ir = self.ir;
+        let number = self.number(self.ir.result_type(op));
         let scalar_op = vector::combiner(ir, op);
         let operands: List<_> = ir.operands(op).iter().rev().map(|&operand| self.lanes(operand)).collect();
         let starts_at_zero = operands.len() == 1 && scalar_op == ScalarOp::AddF;

@@ -10,7 +10,8 @@ use crate::ir::{DYNAMIC, List, Op, Window};
 
 impl Emitter<'_> {
     pub(super) fn dim(&mut self, op: Op) -> Repr {
-        let (memref, dim) = (self.memref(self.ir.operand(op, 0)), self.index(self.ir.operand(op, 1)));
+        let memref = self.memref(self.ir.operand(op, 0));
+        let dim = self.index(self.ir.operand(op, 1));
         let rank = memref.sizes.len() as i64;
         if let Some(size) = dim.as_constant().and_then(|dim| memref.sizes.get(usize::try_from(dim).ok()?)) {
             return Repr::Index(size.clone());
@@ -28,8 +29,10 @@ impl Emitter<'_> {
     }
 
     pub(super) fn cast(&mut self, op: Op) -> Repr {
-        let (ir, ty) = (self.ir, self.ir.result_type(op));
-        let (source, layout) = (self.memref(ir.operand(op, 0)), ir.layout(ty));
+        let ir = self.ir;
+        let ty = self.ir.result_type(op);
+        let source = self.memref(ir.operand(op, 0));
+        let layout = ir.layout(ty);
         let claim = |actual: &Linear, claimed: i64| if claimed == DYNAMIC { actual.clone() } else { claimed.into() };
         let result = MemRef {
             offset: claim(&source.offset, layout.offset),
@@ -42,7 +45,8 @@ impl Emitter<'_> {
                 .collect(),
             ..MemRef::clone(&source)
         };
-        let (mut wrong_sizes, mut zeros) = (List::new(), List::new());
+        let mut wrong_sizes = List::new();
+        let mut zeros = List::new();
         let mut wrong_layouts = vec![self.differs(&source.offset, &result.offset)];
         for (dim, size) in source.sizes.iter().enumerate() {
             wrong_sizes.push(self.differs(size, &result.sizes[dim]));
@@ -51,7 +55,9 @@ impl Emitter<'_> {
             let is_stride_wrong = self.differs(&source.strides[dim], &result.strides[dim]);
             wrong_layouts.push(wasm!(self, (i32_and is_stride_wrong {self.differs(size, &1.into())})));
         }
-        let (rank, ty, has_wrong_size) = (source.sizes.len(), ir.format_type(ty), self.any(wrong_sizes));
+        let rank = source.sizes.len();
+        let ty = ir.format_type(ty);
+        let has_wrong_size = self.any(wrong_sizes);
         self.trap_if(
             has_wrong_size,
             &format!("a buffer of shape {} cannot be cast to `{ty}`", shape_holes(rank)),
@@ -64,7 +70,8 @@ impl Emitter<'_> {
     }
 
     pub(super) fn subview(&mut self, op: Op) -> Repr {
-        let (ir, window) = (self.ir, Window::of(self.ir, op));
+        let ir = self.ir;
+        let window = Window::of(self.ir, op);
         let source = self.memref(ir.operand(op, 0));
         let [offsets, sizes, strides] = [window.offsets, window.sizes, window.strides].map(|list| self.mixed(&list));
         for (dim, size) in sizes.iter().enumerate() {
@@ -107,7 +114,8 @@ impl Emitter<'_> {
 
     /// Both types are contiguous and of fixed shape, and rows are never padded.
     pub(super) fn type_cast(&mut self, op: Op) -> Repr {
-        let (ir, ty) = (self.ir, self.ir.result_type(op));
+        let ir = self.ir;
+        let ty = self.ir.result_type(op);
         let source = self.memref(ir.operand(op, 0));
         let sizes = self.shape(ty).iter().map(|&size| size.into()).collect();
         let strides = ir.layout(ty).strides.into_iter().map(Linear::from).collect();

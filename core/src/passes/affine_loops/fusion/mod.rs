@@ -66,7 +66,9 @@ fn run(rw: &mut Rewriter, options: &Options) -> Result<(), Diagnostic> {
     }
     let mut seen = FxHashSet::default();
     for buffer in fusion.temporaries.into_iter().filter(|&buffer| seen.insert(buffer)) {
-        rw.producer(buffer).inspect(|&allocation| _ = rw.apply(&SHRINK_TEMPORARY, allocation));
+        if let Some(allocation) = rw.producer(buffer) {
+            _ = rw.apply(&SHRINK_TEMPORARY, allocation);
+        }
     }
     remark_if_idle(rw, "nothing is fused: no two nests that stand side by side touch the same buffer");
     Ok(())
@@ -85,8 +87,11 @@ impl Fusion {
         if rw.next_op(nest).is_none_or(|next| rw.has(next, Traits::TERMINATOR)) {
             return;
         }
-        let (mut host, mut between) = (Host::new(rw, analysis, nest), Between::default());
-        let (mut next, mut passed, mut has_refused) = (rw.next_op(nest), 0, false);
+        let mut host = Host::new(rw, analysis, nest);
+        let mut between = Between::default();
+        let mut next = rw.next_op(nest);
+        let mut passed = 0;
+        let mut has_refused = false;
         while let Some(op) = next.filter(|&op| passed < MOST_NESTS_PASSED && !rw.has(op, Traits::TERMINATOR)) {
             next = rw.next_op(op);
             let accesses = analysis.accesses(rw, op);
@@ -114,7 +119,8 @@ impl Fusion {
                     });
                     moved.into_iter().for_each(|op| host.add(rw, analysis, op));
                     self.temporaries.extend(produced);
-                    (passed, has_refused) = (0, false);
+                    passed = 0;
+                    has_refused = false;
                     continue;
                 }
             }
@@ -152,7 +158,8 @@ impl Host {
 
     /// The buffers that it writes and these accesses read, and whether the two share a buffer in any other way.
     fn shared_with(&self, ir: &Ir, analysis: &Analysis, accesses: &[Access]) -> (Vec<Value>, bool) {
-        let (mut produced, mut is_sibling) = (Vec::new(), false);
+        let mut produced = Vec::new();
+        let mut is_sibling = false;
         for access in accesses {
             let Target::Cells(cells) = &access.target else { continue };
             let [is_read, is_written] = [false, true]
@@ -173,7 +180,7 @@ impl Host {
         };
         let mut refused = Vec::new();
         for pairing in candidates {
-            let side = |nest, loops: &[Op]| (nest, loops.iter().map(|&op| nests::counter(ir, op)).collect());
+            let side = |nest, loops: &[Op]| (nest, loops.iter().map(|&op| nests::induction_index(ir, op)).collect());
             let sides = [side(self.nest, &pairing.hosts), side(guest, &pairing.guest_order[..pairing.hosts.len()])];
             let reordered = || interchange::judge(ir, analysis, &pairing.guest_band, &pairing.guest_order);
             let verdict = check_against(ir, Schedule { sides, lanes: None }, &dependences)
@@ -206,7 +213,7 @@ fn merge(rw: &mut Rewriter, pairing: &Pairing, produced: Option<Value>) -> Vec<O
     }
     let guests = &guest_order[..hosts.len()];
     for (&host, &guest) in hosts.iter().zip(guests) {
-        rw.replace_all_uses(affine::counter(rw, guest), affine::counter(rw, host));
+        rw.replace_all_uses(affine::induction_variable(rw, guest), affine::induction_variable(rw, host));
         rw.note_merge(guest, host);
     }
     let end = rw.body(hosts[hosts.len() - 1]).and_then(|body| rw.last_op(body)).expect("a loop ends with its yield");

@@ -31,9 +31,10 @@ pub(super) fn candidates(
     guest: Op,
     accesses: &[Access],
 ) -> Result<Vec<Pairing>, Refusal> {
-    let (host_band, guest_band) = (nests::band(ir, host.nest), nests::band(ir, guest));
+    let host_band = nests::band(ir, host.nest);
+    let guest_band = nests::band(ir, guest);
     if host_band.is_empty() || guest_band.is_empty() {
-        return Err("one of the two hands values from one turn to the next, with `iter_args`".into());
+        return Err("one of the two hands values from one iteration to the next, with `iter_args`".into());
     }
     let guided = partners_by_subscripts(ir, analysis, host, [&host_band, &guest_band], accesses);
     let mut candidates = Vec::new();
@@ -43,13 +44,13 @@ pub(super) fn candidates(
             let others = guest_band.iter().filter(|op| !partners.contains(op));
             let guest_order = partners.iter().chain(others).copied().collect();
             let pairing = Pairing { hosts: hosts.into(), guest_band: guest_band.clone(), guest_order };
-            if take_same_turns(ir, hosts, partners) && !candidates.contains(&pairing) {
+            if have_same_ranges(ir, hosts, partners) && !candidates.contains(&pairing) {
                 candidates.push(pairing);
             }
         }
     }
     if candidates.is_empty() {
-        return Err("their outer loops do not take the same turns".into());
+        return Err("their outer loops do not run the same iterations".into());
     }
     Ok(candidates)
 }
@@ -67,7 +68,8 @@ fn partners_by_subscripts(
         cells.subscripts.iter().map(|subscript| ir.owner(subscript.as_ref()?.first.only_value()?)).collect()
     };
     let partners = |earlier: &Access, later: &Access| -> List<Op> {
-        let (mut partners, dims) = (List::new(), [loops_of(earlier), loops_of(later)]);
+        let mut partners = List::new();
+        let dims = [loops_of(earlier), loops_of(later)];
         for &outer in bands[0] {
             let partner = dims[0].iter().zip(&dims[1]).find(|(own, _)| **own == Some(outer)).and_then(|(_, it)| *it);
             let Some(partner) = partner.filter(|it| bands[1].contains(it) && !partners.contains(it)) else { break };
@@ -86,12 +88,12 @@ fn partners_by_subscripts(
     best(true).or_else(|| best(false)).unwrap_or_default()
 }
 
-fn take_same_turns(ir: &Ir, hosts: &[Op], guests: &[Op]) -> bool {
+fn have_same_ranges(ir: &Ir, hosts: &[Op], guests: &[Op]) -> bool {
     let as_in_host = |mut index: Index| {
         for (&host, &guest) in hosts.iter().zip(guests) {
-            let counter = Atom::Value(affine::counter(ir, guest));
-            let factor = index.terms.iter().find(|(atom, _)| *atom == counter).map_or(0, |&(_, factor)| factor);
-            index = index.plus(&counter.into(), -factor)?.plus(&nests::counter(ir, host), factor)?;
+            let iv = Atom::Value(affine::induction_variable(ir, guest));
+            let factor = index.terms.iter().find(|(atom, _)| *atom == iv).map_or(0, |&(_, factor)| factor);
+            index = index.plus(&iv.into(), -factor)?.plus(&nests::induction_index(ir, host), factor)?;
         }
         Some(index)
     };

@@ -1,4 +1,4 @@
-//! After fusion, a buffer often lives only within a turn, and one element or one row can serve for all.
+//! After fusion, a buffer often lives only within an iteration, and one element or one row can serve for all.
 
 use crate::analysis::index::Index;
 use crate::dialects::{affine, memref};
@@ -8,13 +8,14 @@ use crate::rewrite::{Match, Pattern, Rewriter, Term, require};
 
 pub(super) static SHRINK_TEMPORARY: Pattern = Pattern::new(
     "ShrinkTemporary",
-    "Shrinks a buffer of which each turn of a nest uses only a part of its own.",
+    "Shrinks a buffer of which each iteration of a nest uses only a part of its own.",
     shrink,
 );
 
 fn shrink(rw: &mut Rewriter, allocation: Op) -> Match {
     require(rw.is_allocation(allocation), "it allocates no buffer")?;
-    let (buffer, ty) = (rw.result(allocation), rw.result_type(allocation));
+    let buffer = rw.result(allocation);
+    let ty = rw.result_type(allocation);
     require(matches!(rw.type_kind(ty), TypeKind::MemRef { layout: None, .. }), "it has a layout of its own")?;
     let accesses: Vec<_> = rw.users(buffer).filter(|&user| !rw.is_deallocation(user)).collect();
     let is_affine = |&user: &Op| rw.is_element_access(user) && rw.has(user, Traits::SCOPED_OPERANDS);
@@ -23,7 +24,7 @@ fn shrink(rw: &mut Rewriter, allocation: Op) -> Match {
     let old_shape = List::from_slice(rw.shape(ty).unwrap_or_default());
     require(
         private.iter().any(|&dim| old_shape[dim] != 1),
-        "its elements must outlive a turn, or it is small already",
+        "its elements must outlive an iteration, or it is small already",
     )?;
 
     let sizes = old_shape.iter().enumerate().map(|(dim, &size)| if private.contains(&dim) { 1 } else { size });
@@ -37,24 +38,27 @@ fn shrink(rw: &mut Rewriter, allocation: Op) -> Match {
         affine::set_map(rw, access, at.simplified(rw).in_order_of_use());
     }
     let terms = [buffer.into(), Term::Shape(ty), Term::Shape(new_type)];
-    rw.explain("Each turn is done with its part of {} before the next begins, so that shrinks from {} to {}.", &terms);
+    rw.explain(
+        "Each iteration is done with its part of {} before the next begins, so that shrinks from {} to {}.",
+        &terms,
+    );
     rw.replace_op(allocation, &[small]);
     Ok(())
 }
 
 /// The dimensions that the outer loops around all accesses pick, from the outermost loop until one picks none.
-/// Different turns of those loops then touch different elements, and no turn comes back.
+/// Different iterations of those loops then touch different elements, and no iteration comes back.
 fn private_dims(ir: &Ir, allocation: Op, accesses: &[Op]) -> List<usize> {
     let Some(&first) = accesses.first() else { return List::new() };
     let subscripts: Vec<_> = accesses.iter().map(|&access| Index::of_map(ir, &AppliedMap::of(ir, access))).collect();
-    let is_picked_by = |dim: usize, counter: Value| {
-        subscripts[0][dim].as_ref().and_then(Index::only_value) == Some(counter)
+    let is_picked_by = |dim: usize, iv: Value| {
+        subscripts[0][dim].as_ref().and_then(Index::only_value) == Some(iv)
             && subscripts.iter().all(|other| other[dim] == subscripts[0][dim])
     };
     let around: List<_> = ir.ancestors(first).take_while(|&op| Some(op) != ir.parent(allocation)).collect();
     let picked = |&op: &Op| {
-        let counter = ir.is(op, &affine::FOR).then(|| affine::counter(ir, op))?;
-        (0..subscripts[0].len()).find(|&dim| is_picked_by(dim, counter))
+        let iv = ir.is(op, &affine::FOR).then(|| affine::induction_variable(ir, op))?;
+        (0..subscripts[0].len()).find(|&dim| is_picked_by(dim, iv))
     };
     // With jumps, the nest could run twice on one buffer.
     let is_beside = around.last().is_some_and(|&nest| ir.block_of(nest) == ir.block_of(allocation));

@@ -35,8 +35,11 @@ impl Known {
         for bucket in analysis.buckets_to_put(ir, &access.target) {
             let places = self.buckets.entry(bucket).or_default();
             places.push_back(self.entries.len());
-            if bucket != Bucket::All && places.len() > MOST_KNOWN_A_BUFFER {
-                places.pop_front().inspect(|&oldest| self.entries[oldest] = None);
+            if bucket != Bucket::All
+                && places.len() > MOST_KNOWN_A_BUFFER
+                && let Some(oldest) = places.pop_front()
+            {
+                self.entries[oldest] = None;
             }
         }
         self.by_element.insert(access.target.clone(), self.entries.len());

@@ -58,7 +58,8 @@ static ERASE_UNREAD_BUFFER: Pattern = Pattern::new(
     "EraseUnreadBuffer",
     "Removes a buffer that is stored to and never read, with its stores.",
     |rw, op| {
-        let (buffer, users) = (rw.result(op), rw.users(rw.result(op)).collect::<Vec<_>>());
+        let buffer = rw.result(op);
+        let users = rw.users(rw.result(op)).collect::<Vec<_>>();
         let stores = users.iter().filter(|&&user| rw.is_element_store(user)).count();
         require(users.iter().all(|&user| rw.is_element_store(user) || rw.is_deallocation(user)), "it may be read")?;
         rw.explain(
@@ -142,12 +143,13 @@ impl Search<'_> {
     }
 
     fn block(&mut self, block: Block, known: &mut Known) {
-        let (ir, analysis) = (self.ir, self.analysis);
+        let ir = self.ir;
+        let analysis = self.analysis;
         for op in ir.block_ops(block) {
             let accesses = if ir.has(op, Traits::ISOLATED) { Vec::new() } else { analysis.accesses(ir, op) };
             match &accesses[..] {
                 [access] if ir.is_element_access(op) => self.element(access, known),
-                // Before its regions are entered: a later turn of a loop sees what an earlier one wrote.
+                // Before its regions are entered: a later iteration of a loop sees what an earlier one wrote.
                 _ => accesses.iter().for_each(|access| known.disturb(ir, analysis, access, op)),
             }
             self.regions(op, known);
@@ -155,7 +157,8 @@ impl Search<'_> {
     }
 
     fn element(&mut self, access: &Access, known: &mut Known) {
-        let (ir, op) = (self.ir, access.op);
+        let ir = self.ir;
+        let op = access.op;
         match known.last_of(&access.target) {
             Some(earlier) if !access.is_write => return self.found.push(Finding { op, because_of: earlier.access.op }),
             Some(earlier) if earlier.is_unread && ir.block_of(earlier.access.op) == ir.block_of(op) => {

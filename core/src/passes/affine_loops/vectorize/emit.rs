@@ -16,27 +16,28 @@ pub(super) fn emit(rw: &mut Rewriter, plan: &Plan) -> Match {
             paddings.entry(ty).or_insert_with(|| arith::constant(rw, rw.scalar_from_bits(0, ty), ty));
         }
     }
-    let ([lower, upper], old_counter) = (affine::bounds(rw, plan.op), affine::counter(rw, plan.op));
-    let (counter, body) = affine::build_for(rw, lower, upper.clone(), plan.lanes);
-    rw.name_after(counter, old_counter);
+    let [lower, upper] = affine::bounds(rw, plan.op);
+    let old_iv = affine::induction_variable(rw, plan.op);
+    let (iv, body) = affine::build_for(rw, lower, upper.clone(), plan.lanes);
+    rw.name_after(iv, old_iv);
     rw.set_insertion_point(body);
     let mask = plan.has_tail.then(|| {
-        let left = AppliedMap::combining(rw, [&AppliedMap::identity(&[counter]), &upper], |[counter, ends]| {
-            ends.into_iter().map(|end| end - counter[0].clone()).collect()
+        let left = AppliedMap::combining(rw, [&AppliedMap::identity(&[iv]), &upper], |[iv, ends]| {
+            ends.into_iter().map(|end| end - iv[0].clone()).collect()
         });
         let left = affine::apply_map(rw, if left.map.results.len() > 1 { &affine::MIN } else { &affine::APPLY }, left);
         tail_mask(rw, left, plan.lanes)
     });
     let mut emitter = Emitter { plan, mask, paddings, values: LaneValues::new(&plan.spreads, plan.lanes, mask) };
-    emitter.values.scalars.insert(old_counter, counter);
+    emitter.values.scalars.insert(old_iv, iv);
     emitter.body(rw, plan.op);
     let template = match plan.has_tail {
         true => {
-            "The loop over {} now takes {} turns at once, one in each lane. A mask switches off the lanes past its end."
+            "The loop over {} now runs {} iterations at once, one in each lane. A mask switches off the lanes past its end."
         }
-        false => "The loop over {} now takes {} turns at once, one in each lane.",
+        false => "The loop over {} now runs {} iterations at once, one in each lane.",
     };
-    rw.explain(template, &[old_counter.into(), Term::Number(plan.lanes)]);
+    rw.explain(template, &[old_iv.into(), Term::Number(plan.lanes)]);
     rw.erase_op(plan.op);
     Ok(())
 }

@@ -1,4 +1,4 @@
-//! `affine-super-vectorize`: a loop takes several turns at once, one in each lane of a vector.
+//! `affine-super-vectorize`: a loop runs several iterations at once, one in each lane of a vector.
 
 mod emit;
 mod plan;
@@ -18,7 +18,7 @@ const USUAL_LANES: i64 = 4;
 
 pub(crate) static PASS: Pass = Pass {
     name: "affine-super-vectorize",
-    summary: "Makes each innermost loop take several turns at once, in the lanes of a vector. If it cannot, a loop around it may.",
+    summary: "Makes each innermost loop run several iterations at once, in the lanes of a vector. If it cannot, a loop around it may.",
     options: &[
         PassOption {
             name: "virtual-vector-size",
@@ -42,14 +42,15 @@ pub(crate) static PASS: Pass = Pass {
 };
 
 static VECTORIZE: Pattern =
-    Pattern::new("VectorizeLoop", "Makes a loop take several turns at once. By hand, 4 of them.", |rw, op| {
+    Pattern::new("VectorizeLoop", "Makes a loop run several iterations at once. By hand, 4 of them.", |rw, op| {
         let plan = Plan::new(rw, op, USUAL_LANES)?;
         judge(rw, &Analysis::new(rw), &plan).map_err(|refusal| refusal.reason(rw))?;
         emit::emit(rw, &plan)
     });
 
 fn run(rw: &mut Rewriter, options: &Options) -> Result<(), Diagnostic> {
-    let (analysis, lanes) = (Analysis::new(rw), options.integer("virtual-vector-size"));
+    let analysis = Analysis::new(rw);
+    let lanes = options.integer("virtual-vector-size");
     let innermost: Vec<_> =
         rw.among_targets(rw.affine_loops()).into_iter().filter(|&op| nests::is_innermost(rw, op)).collect();
     for op in innermost {
@@ -86,9 +87,9 @@ fn plan_around(ir: &Ir, analysis: &Analysis, inner: Op, lanes: i64) -> Option<Pl
 fn judge(ir: &Ir, analysis: &Analysis, plan: &Plan) -> Verdict {
     let nest = nests::band_start(ir, plan.op);
     let around = nests::band(ir, nest).into_iter().take_while(|&op| op != plan.op);
-    let mut time: Vec<_> = around.map(|op| nests::counter(ir, op)).collect();
+    let mut time: Vec<_> = around.map(|op| nests::induction_index(ir, op)).collect();
     let depth = time.len();
-    // If it is not known where the vectors start, any two turns may share one.
-    time.extend(nests::group_of_turn(ir, plan.op, plan.lanes));
+    // If it is not known where the vectors start, any two iterations may share one.
+    time.extend(nests::group_of_iteration(ir, plan.op, plan.lanes));
     refusal::check(ir, analysis, Schedule::of_nest(nest, time).in_lanes(depth, nests::is_innermost(ir, plan.op)))
 }

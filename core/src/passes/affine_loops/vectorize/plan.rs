@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 pub(super) struct Plan {
     pub op: Op,
     pub lanes: i64,
-    /// Whether the last vector may have lanes with no turn to take.
+    /// Whether the last vector may have lanes with no iteration to run.
     pub has_tail: bool,
     pub spreads: Spreads,
     /// For each load and store that becomes a transfer, the dimension of its buffer that the lanes run along.
@@ -21,23 +21,23 @@ pub(super) struct Plan {
 impl Plan {
     pub fn new(ir: &Ir, op: Op, lanes: i64) -> Result<Plan, String> {
         if !ir.results(op).is_empty() {
-            return Err("it hands values from one turn to the next, and lanes run side by side".into());
+            return Err("it hands values from one iteration to the next, and lanes run side by side".into());
         }
         if let step @ 2.. = affine::step(ir, op) {
             return Err(format!("its step is {step}, and a transfer moves neighbouring elements"));
         }
-        let has_tail = lanes > 1 && nests::turns(ir, op).is_none_or(|turns| turns % lanes != 0);
-        let spreads = Spreads::from_iter([(affine::counter(ir, op), Spread::Stepping(1))]);
+        let has_tail = lanes > 1 && nests::trip_count(ir, op).is_none_or(|trip_count| trip_count % lanes != 0);
+        let spreads = Spreads::from_iter([(affine::induction_variable(ir, op), Spread::Stepping(1))]);
         let mut plan = Plan { op, lanes, has_tail, spreads, along: FxHashMap::default(), runs_along_rows: true };
         for inner in ir.walk(op).into_iter().skip(1).filter(|&inner| !ir.has(inner, Traits::TERMINATOR)) {
             let line = || ir.source.line(ir.span(inner).start);
             let spread =
                 plan.add(ir, inner).map_err(|why| format!("the `{}` on line {} {why}", ir.op_name(inner), line()))?;
-            let counter = ir.is(inner, &affine::FOR).then(|| affine::counter(ir, inner));
-            plan.spreads.extend(ir.owned_values(inner).filter(|&it| Some(it) != counter).map(|value| (value, spread)));
+            let iv = ir.is(inner, &affine::FOR).then(|| affine::induction_variable(ir, inner));
+            plan.spreads.extend(ir.owned_values(inner).filter(|&it| Some(it) != iv).map(|value| (value, spread)));
         }
         if plan.along.is_empty() {
-            return Err("no load or store in it moves on with its counter".into());
+            return Err("no load or store in it moves on with its induction variable".into());
         }
         Ok(plan)
     }
@@ -46,7 +46,7 @@ impl Plan {
     fn add(&mut self, ir: &Ir, op: Op) -> Result<Spread, String> {
         if ir.is(op, &affine::FOR) {
             if [0, 1].iter().flat_map(|&slot| ir.segment(op, slot)).any(|&bound| self.varies(bound)) {
-                return Err("would take other turns in each lane".into());
+                return Err("would take other iterations in each lane".into());
             }
             let carries_scalars = ir.types(&ir.results(op)).into_iter().all(|ty| ir.is_scalar(ty));
             return if carries_scalars {
@@ -57,7 +57,7 @@ impl Plan {
         }
         let Some((buffer, at)) = ir.element_access(op) else { return Ok(spread_of(ir, op, &self.spreads)?) };
         if at.operands.iter().any(|&operand| spread(&self.spreads, operand) == Spread::Varying) {
-            return Err("has a subscript that is not affine in the counter, and no transfer gathers".into());
+            return Err("has a subscript that is not affine in the induction variable, and no transfer gathers".into());
         }
         let moves = at.operands.iter().any(|&operand| self.varies(operand));
         let Some(dim) = (if moves { self.running_dim(ir, &Index::of_map(ir, &at))? } else { None }) else {
@@ -77,18 +77,25 @@ impl Plan {
         spread(&self.spreads, value) != UNIFORM
     }
 
-    /// The dimension in which successive turns see successive elements. `None` if they all see the same one.
+    /// The dimension in which successive iterations see successive elements. `None` if they all see the same one.
     fn running_dim(&self, ir: &Ir, subscripts: &[Option<Index>]) -> Result<Option<usize>, String> {
-        let (counter, mut running) = (Atom::Value(affine::counter(ir, self.op)), None);
+        let iv = Atom::Value(affine::induction_variable(ir, self.op));
+        let mut running = None;
         for (dim, subscript) in subscripts.iter().enumerate() {
             let subscript = subscript.as_ref().ok_or("has a subscript that is not affine")?;
             for (atom, factor) in subscript.terms.iter().filter(|(atom, _)| atom.mentions(&|value| self.varies(value)))
             {
                 match *factor {
-                    _ if *atom != counter => return Err("divides the counter, so its elements are not in a row".into()),
+                    _ if *atom != iv => {
+                        return Err("divides the induction variable, so its elements are not in a row".into());
+                    }
                     1 if running.replace(dim).is_none() => {}
                     1 => return Err("runs diagonally through its buffer, which no transfer can".into()),
-                    _ => return Err(format!("moves {factor} elements a turn, and a transfer moves neighbouring ones")),
+                    _ => {
+                        return Err(format!(
+                            "moves {factor} elements an iteration, and a transfer moves neighbouring ones"
+                        ));
+                    }
                 }
             }
         }

@@ -39,7 +39,8 @@ pub fn split(items: &[Item], links: &[Link]) -> Vec<Vec<Hop>> {
     let mut hops = vec![Vec::new(); items.len()];
     let mut nets = FxHashMap::default();
     for (index, link) in links.iter().enumerate() {
-        let (first, last) = (link.from.min(link.to), link.from.max(link.to));
+        let first = link.from.min(link.to);
+        let last = link.from.max(link.to);
         let net = if link.from < link.to { *nets.entry((link.from, link.bundle)).or_insert(index) } else { index };
         let mut add = |frame: usize, upper, lower| hops[frame].push(Hop { link: index, net, upper, lower });
 

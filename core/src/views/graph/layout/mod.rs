@@ -98,13 +98,15 @@ pub fn lay_out(items: &[Item], links: &[Link]) -> Drawing {
 fn stretch_outermost(rects: &mut [Rect], outermost: &[usize], items: &[Item], links: &[Link]) {
     let left = (rects[0].x + frame::PADDING).min(-MIN_WIDTH / 2);
     let right = (rects[0].right() - frame::PADDING).max(MIN_WIDTH / 2);
-    (rects[0].x, rects[0].width) = (left - frame::PADDING, right - left + 2 * frame::PADDING);
+    rects[0].x = left - frame::PADDING;
+    rects[0].width = right - left + 2 * frame::PADDING;
 
     // A link between outermost items needs the room beside them, and ends on a title where it is now.
     let tree_of = |item: usize| outermost.partition_point(|&top| top <= item);
     if links.iter().all(|link| tree_of(link.from) == tree_of(link.to)) {
         for &index in outermost.iter().filter(|&&index| matches!(items[index].role, Role::Frame | Role::Alone)) {
-            (rects[index].x, rects[index].width) = (left, right - left);
+            rects[index].x = left;
+            rects[index].width = right - left;
         }
     }
 }

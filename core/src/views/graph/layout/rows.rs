@@ -108,9 +108,11 @@ fn closest_fit(row: &[usize], wishes: &[i32], shapes: &[Shape]) -> Vec<i32> {
     let packed = |at: usize| width(&row[..at], shapes) + SPACING - shapes[row[at]].left;
     let mut pools: Vec<(i32, i32)> = Vec::new();
     for (at, wish) in wishes.iter().enumerate() {
-        let (mut shift, mut count) = (wish - packed(at), 1);
+        let mut shift = wish - packed(at);
+        let mut count = 1;
         while let Some((other_shift, other_count)) = pools.pop_if(|(other, others)| *other / *others > shift / count) {
-            (shift, count) = (shift + other_shift, count + other_count);
+            shift += other_shift;
+            count += other_count;
         }
         pools.push((shift, count));
     }

@@ -6,7 +6,7 @@ fn with_work() -> (Profile, Visit) {
     profile.lasting.set("toyground.tutorial", r#"{"v1":{"solved":["ast"],"last":"ast"}}"#);
     let mut tab = profile.new_tab();
     tab.write("# größe\nfirst");
-    tab.act(Action::Rename("Homework".into()));
+    tab.act(Action::Edit(Edit::Rename("Homework".into())));
     tab.start_draft("second");
     tab.add_slide("A");
     (profile, tab)

@@ -29,7 +29,7 @@ fn undoing_a_replacement_finds_its_slide_and_leaves_later_edits() {
     assert_eq!(contents(&tab), ["B b since", "A a", "C c"]);
 
     tab.reload();
-    tab.perform(Effect::Restore(profile.trash()[0].id));
+    tab.perform(StorageEffect::Restore(profile.trash()[0].id));
     assert_eq!(contents(&tab), ["B new since", "A a", "C c"]);
 }
 
@@ -49,9 +49,9 @@ fn a_slide_returns_to_its_own_deck_even_if_that_is_deleted_or_gone() {
         tab.edit_slides(EditSlides::Rename("Week 1".into()));
         tab.change(b, SlideChange::Delete);
         let undo = tab.offer().unwrap();
-        tab.perform(Effect::DeleteDeck(profile.stored().decks()[0].version.id));
+        tab.perform(StorageEffect::DeleteDeck(profile.stored().decks()[0].version.id));
         if is_purged {
-            tab.perform(Effect::Purge(vec![profile.trash()[0].id]));
+            tab.perform(StorageEffect::Purge(vec![profile.trash()[0].id]));
         }
         tab.add_slide("Elsewhere");
         tab.reload();
@@ -81,7 +81,7 @@ fn notes_that_are_typed_over_can_be_restored() {
     for notes in ["Find the two transposes.", "x"] {
         tab.change(a, SlideChange::Notes(notes.into()));
     }
-    tab.perform(Effect::Restore(profile.trash()[0].id));
+    tab.perform(StorageEffect::Restore(profile.trash()[0].id));
     assert_eq!(contents(&tab)[0], "A a Find the two transposes.");
 }
 
@@ -113,7 +113,7 @@ fn notes_do_not_overwrite_those_that_their_tab_has_not_seen() {
     first.change(a, SlideChange::Notes("mine".into()));
     assert!(first.notice_text().starts_with("Another tab has changed"));
     assert_eq!(contents(&first)[0], "A a theirs");
-    first.perform(Effect::Restore(profile.trash()[0].id));
+    first.perform(StorageEffect::Restore(profile.trash()[0].id));
     assert_eq!((contents(&first)[0].as_str(), profile.trash().len()), ("A a mine", 1));
 }
 
@@ -154,12 +154,12 @@ fn a_reload_keeps_the_lecture_as_it_was_even_after_sharing() {
 #[test]
 fn a_tab_is_told_when_another_deletes_its_slide_or_its_deck() {
     let (profile, mut first, [.., c]) = with_deck();
-    first.act(Action::ShowPanel(Some(Panel::Slides)));
+    first.act(Action::Overlay(Overlay::ShowPanel(Some(Panel::Slides))));
     let mut second = profile.new_tab();
     second.change(c, SlideChange::Delete);
     first.tab.catch_up();
     assert!(first.notice_text().starts_with("Another tab has deleted the slide"));
-    second.perform(Effect::DeleteDeck(profile.stored().decks()[0].version.id));
+    second.perform(StorageEffect::DeleteDeck(profile.stored().decks()[0].version.id));
     first.tab.catch_up();
     assert!(first.notice_text().starts_with("Another tab has deleted this deck"));
     assert_eq!((first.slide_titles(), first.slides.origin), (vec!["A", "B"], Origin::Provided));

@@ -68,7 +68,7 @@ fn however_a_text_is_replaced_it_is_kept_once() {
         let replacement = tab.source().to_owned();
         profile.wait(400 * DAY);
         tab.reload();
-        tab.perform(Effect::Restore(profile.trash()[0].id));
+        tab.perform(StorageEffect::Restore(profile.trash()[0].id));
         assert_eq!((tab.source(), profile.sources()), (MINE, vec![MINE.into(), replacement]), "way {index}");
     }
 }
@@ -87,9 +87,9 @@ fn a_held_backspace_keeps_what_was_written_last() {
 fn a_new_program_compiles_in_either_language_and_leaves_the_draft() {
     let (profile, mut tab) = with_draft();
     for (language, title) in [(Language::Toy, "Untitled"), (Language::Mlir, "Untitled 2")] {
-        tab.act(Action::SwitchLanguage(language));
-        tab.act(Action::ShowPanel(Some(Panel::Programs)));
-        tab.act(Action::NewProgram);
+        tab.act(Action::Edit(Edit::SwitchLanguage(language)));
+        tab.act(Action::Overlay(Overlay::ShowPanel(Some(Panel::Programs))));
+        tab.act(Action::Edit(Edit::NewProgram));
         tab.append("\n");
         tab.settle();
         assert_eq!((tab.document.title.as_str(), tab.document.program.language), (title, language));
@@ -102,7 +102,7 @@ fn a_new_program_compiles_in_either_language_and_leaves_the_draft() {
 fn a_name_lasts_and_reaches_another_tab_with_no_second_draft() {
     let (profile, mut tab) = with_draft();
     let mut other = profile.new_tab();
-    tab.act(Action::Rename(" Homework 3 ".into()));
+    tab.act(Action::Edit(Edit::Rename(" Homework 3 ".into())));
     tab.reload();
     other.tab.catch_up();
     assert_eq!([&tab.document.title, &other.document.title], ["Homework 3"; 2]);
@@ -137,7 +137,7 @@ fn a_shared_exercise_is_the_same_draft_in_the_same_lesson_after_a_reload_or_back
         tab.navigate("#lesson/ast");
         tab.act(Action::Learn(Learn::Attempt));
         tab.append("# first\n");
-        tab.act(Action::Rename("My attempt".into()));
+        tab.act(Action::Edit(Edit::Rename("My attempt".into())));
         let link = tab.share();
         assert!(link.starts_with("#v1/"));
         return_to(&mut tab, &link);
@@ -194,12 +194,12 @@ fn deleted_drafts_can_be_restored_after_a_reload_for_thirty_days() {
     let (profile, mut tab) = with_draft();
     tab.start_draft(OTHER);
     for draft in profile.stored().list::<Draft>() {
-        tab.perform(Effect::DeleteDraft(draft.id));
+        tab.perform(StorageEffect::DeleteDraft(draft.id));
     }
     profile.wait(29 * DAY);
     tab.reload();
     assert_eq!((profile.sources().len(), profile.trash().len()), (0, 2));
-    let undo = Effect::Restore(profile.trash()[0].id);
+    let undo = StorageEffect::Restore(profile.trash()[0].id);
     tab.perform(undo.clone());
     profile.new_tab().perform(undo);
     profile.wait(2 * DAY);
@@ -210,7 +210,7 @@ fn deleted_drafts_can_be_restored_after_a_reload_for_thirty_days() {
 #[test]
 fn the_draft_on_show_is_not_said_to_be_kept_once_it_is_deleted_and_undo_returns_to_it() {
     let (profile, mut tab) = with_draft();
-    let delete = Effect::DeleteDraft(tab.document.origin.version().unwrap().id);
+    let delete = StorageEffect::DeleteDraft(tab.document.origin.version().unwrap().id);
     tab.perform(delete.clone());
     tab.take_offer();
     tab.append("# more");
@@ -228,7 +228,7 @@ fn a_refused_draft_stays_listed_outlasts_a_reload_and_is_saved_when_there_is_roo
     tab.append("# more");
     assert!(tab.notice_text().contains("blocked or full"));
     tab.reload();
-    tab.act(Action::ShowPanel(Some(Panel::Programs)));
+    tab.act(Action::Overlay(Overlay::ShowPanel(Some(Panel::Programs))));
     assert!(tab.notice_text().contains("blocked or full") && tab.drafts[0].program.source.ends_with("# more"));
     assert_eq!(profile.sources(), [MINE]);
     profile.lasting.leave_room_for(None);
@@ -239,7 +239,7 @@ fn a_refused_draft_stays_listed_outlasts_a_reload_and_is_saved_when_there_is_roo
 #[test]
 fn a_draft_that_another_tab_deletes_no_longer_passes_for_saved() {
     let (profile, mut first) = with_draft();
-    profile.new_tab().perform(Effect::DeleteDraft(first.document.origin.version().unwrap().id));
+    profile.new_tab().perform(StorageEffect::DeleteDraft(first.document.origin.version().unwrap().id));
     first.tab.catch_up();
     assert!(first.notice_text().starts_with("Another tab has deleted this draft"));
     assert_eq!((first.source(), first.document.origin), (MINE, Origin::Provided));

@@ -9,8 +9,9 @@ mod version_1;
 use super::{Browser, Tab};
 use crate::files;
 use crate::state::*;
+use crate::state::{Action, Edit, Export, Overlay, StorageEffect, Worker};
 use crate::storage::memory::Memory;
-use crate::storage::{Draft, Item, SavedDeck, Shelf, Storage, Trashed};
+use crate::storage::{Draft, Item, KeyValueStore, SavedDeck, Storage, Trashed};
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use toyground_core::playground::*;
@@ -103,7 +104,7 @@ impl Visit {
     fn answer(&mut self) -> bool {
         let Some(job) = self.next_job() else { return false };
         let response = self.compiler.answer(job.request());
-        self.act(Action::Answered(job, Box::new(response)));
+        self.act(Action::Worker(Worker::Answered(job, Box::new(response))));
         true
     }
 
@@ -111,13 +112,13 @@ impl Visit {
         while self.answer() {}
     }
 
-    fn perform(&mut self, effect: Effect) {
-        self.act(Action::Perform(effect));
+    fn perform(&mut self, effect: StorageEffect) {
+        self.act(effect.into());
     }
 
     fn navigate(&mut self, fragment: &str) {
         self.tab.browser.set_fragment(fragment);
-        self.act(Action::OpenFragment(fragment.into()));
+        self.act(Action::Edit(Edit::OpenFragment(fragment.into())));
     }
 
     fn source(&self) -> &str {
@@ -125,7 +126,7 @@ impl Visit {
     }
 
     fn write(&mut self, text: &str) {
-        self.act(Action::Edit(text.into()));
+        self.act(Action::Edit(Edit::Text(text.into())));
     }
 
     fn append(&mut self, text: &str) {
@@ -133,17 +134,17 @@ impl Visit {
     }
 
     fn start_draft(&mut self, text: &str) {
-        self.act(Action::NewProgram);
+        self.act(Action::Edit(Edit::NewProgram));
         self.write(text);
     }
 
     fn share(&mut self) -> String {
-        self.act(Action::Start(Errand::Share));
+        self.act(Action::Export(Export::Start(ExportRequest::Share)));
         self.tab.browser.fragment()
     }
 
     fn open_file(&mut self, name: &str, text: &str) {
-        self.perform(Effect::OpenFile(files::interpret(name, text.into()).unwrap()));
+        self.perform(StorageEffect::OpenFile(files::interpret(name, text.into()).unwrap()));
     }
 
     fn notice_text(&self) -> &str {
@@ -156,7 +157,7 @@ impl Visit {
 
     fn take_offer(&mut self) {
         let Some(offer) = self.offer() else { return };
-        self.act(Action::Notify(None));
+        self.act(Action::Overlay(Overlay::Notify(None)));
         self.act(offer);
     }
 

@@ -58,7 +58,7 @@ fn recover_all(profile: &Profile) -> String {
     let mut tab = profile.new_tab();
     let mut seen = tab.tab.backup().to_json();
     for trashed in profile.trash() {
-        tab.perform(Effect::Restore(trashed.id));
+        tab.perform(StorageEffect::Restore(trashed.id));
         seen += &tab.tab.backup().to_json();
     }
     seen
@@ -177,7 +177,7 @@ impl Visitor {
         let trash = self.profile.trash();
         let listed = serde_json::to_string(&trash).unwrap();
         self.owed.retain(|word| !listed.contains(word));
-        tab.perform(Effect::Purge(trash.iter().map(|trashed| trashed.id).collect()));
+        tab.perform(StorageEffect::Purge(trash.iter().map(|trashed| trashed.id).collect()));
     }
 }
 
@@ -191,27 +191,27 @@ const CHOICES: &[(&str, Step)] = &[
     ("delete a line", Visitor::delete_a_line),
     ("delete all", |_, tab| tab.write("")),
     ("hold Backspace", Visitor::hold_backspace),
-    ("rename", |_, tab| tab.act(Action::Rename("Mine".into()))),
-    ("new program", |_, tab| tab.act(Action::NewProgram)),
+    ("rename", |_, tab| tab.act(Action::Edit(Edit::Rename("Mine".into())))),
+    ("new program", |_, tab| tab.act(Action::Edit(Edit::NewProgram))),
     ("open an example", |_, tab| tab.act(EXAMPLES[1].action())),
     ("open a file", |_, tab| tab.open_file("a.toy", "def main() { print(1); }\n")),
     ("edit from here", |_, tab| {
         compile(tab);
-        tab.act(Action::Start(Errand::EditFromHere));
+        tab.act(Action::Export(Export::Start(ExportRequest::EditFromHere)));
         tab.answer();
     }),
     ("switch language", |visitor, tab| {
         compile(tab);
-        tab.act(Action::SwitchLanguage(if visitor.rng.bool() { Language::Toy } else { Language::Mlir }))
+        tab.act(Action::Edit(Edit::SwitchLanguage(if visitor.rng.bool() { Language::Toy } else { Language::Mlir })))
     }),
     ("open a draft", |visitor, tab| {
         if let Some(draft) = visitor.any(visitor.profile.stored().list::<Draft>()) {
-            tab.act(Action::Open(draft.open(), Bookmark::default()));
+            tab.act(Action::Edit(Edit::Open(draft.open(), Bookmark::default())));
         }
     }),
     ("delete a draft", |visitor, tab| {
         if let Some(draft) = visitor.any(visitor.profile.stored().list::<Draft>()) {
-            tab.perform(Effect::DeleteDraft(draft.id));
+            tab.perform(StorageEffect::DeleteDraft(draft.id));
         }
     }),
     ("attempt an exercise", |_, tab| {
@@ -236,14 +236,14 @@ const CHOICES: &[(&str, Step)] = &[
     }),
     ("delete a deck", |visitor, tab| {
         if let Some(saved) = visitor.any(visitor.profile.stored().decks()) {
-            tab.perform(Effect::DeleteDeck(saved.version.id));
+            tab.perform(StorageEffect::DeleteDeck(saved.version.id));
         }
     }),
     ("undo", |_, tab| tab.take_offer()),
     ("undo", |_, tab| tab.take_offer()),
     ("restore", |visitor, tab| {
         if let Some(trashed) = visitor.any(visitor.profile.trash()) {
-            tab.perform(Effect::Restore(trashed.id));
+            tab.perform(StorageEffect::Restore(trashed.id));
         }
     }),
     ("empty the trash", |visitor, tab| {

@@ -12,12 +12,14 @@ use crate::ir::Type;
 impl Emitter<'_> {
     /// Checks an access of a pointer, a number or a vector. Returns the size of each number.
     fn check_access(&mut self, pointer: &MemRef, ty: Type, is_write: bool) -> usize {
-        let (cell, size) = (llvm::footprint(self.ir, self.ir.element(ty)).size, &pointer.sizes[0]);
+        let cell = llvm::footprint(self.ir, self.ir.element(ty)).size;
+        let size = &pointer.sizes[0];
         if self.ir.is_vector(ty) && cell == 1 {
             self.refuse("a vector of `i1` in memory, where its lanes are bits, is unsupported".into());
         }
         let bytes = cell * self.lane_count(ty) as i64;
-        let (starts, is_too_short) = (size.shifted(1 - bytes), self.less(size, &bytes.into()));
+        let starts = size.shifted(1 - bytes);
+        let is_too_short = self.less(size, &bytes.into());
         let is_outside = wasm!(self, (i32_or is_too_short {self.outside(&pointer.offset, &starts)}));
         if is_outside != Operand::FALSE {
             self.open(Instr::If, &[is_outside]);
@@ -50,7 +52,8 @@ impl Emitter<'_> {
         if let Some(members) = self.member_pointers(pointer, ty) {
             return Repr::Members(members.iter().map(|(ty, pointer)| self.load_through(pointer, *ty)).collect());
         }
-        let (cell, number) = (self.check_access(pointer, ty, false), self.number(ty));
+        let cell = self.check_access(pointer, ty, false);
+        let number = self.number(ty);
         let at = |this: &mut Self, bytes: usize| this.address(pointer.buffer, &pointer.offset.shifted(bytes as i64));
         if llvm::is_pointer(self.ir, ty) {
             let [buffer, offset] = [0, 4].map(|bytes| {
@@ -59,7 +62,8 @@ impl Emitter<'_> {
             });
             let buffer = wasm!(self, (select NOWHERE buffer {self.is_undefined(buffer.into())}));
             let size = wasm!(self, (i64_extend_i32_s (i32_div_u {self.load_field(buffer, Field::Bytes)} {self.halves() as i32})));
-            let (size, offset) = (self.linear(size), wasm!(self, (i64_extend_i32_s offset)));
+            let size = self.linear(size);
+            let offset = wasm!(self, (i64_extend_i32_s offset));
             let place = self.beside(pointer, 0);
             let loaded = moved(&self.pointer(buffer, size), &self.linear(offset));
             return Repr::MemRef(MemRef { serial: self.load(Kind::I32, place).into(), ..loaded }.into());
@@ -97,26 +101,29 @@ impl Emitter<'_> {
                 .zip(repr.iter())
                 .for_each(|((ty, pointer), repr)| self.store_through(pointer, *ty, repr));
         }
-        let (mut cell, mut kind) = (self.check_access(pointer, ty, true), self.lane_kind(ty));
+        let mut cell = self.check_access(pointer, ty, true);
+        let mut kind = self.lane_kind(ty);
         let mut lanes = self.as_lanes(repr).lanes.to_vec();
         if let Repr::MemRef(stored) = repr {
             lanes.push(wasm!(self, (i32_wrap_i64 {self.value(&stored.offset)})));
-            (cell, kind) = (4, Kind::I32);
+            cell = 4;
+            kind = Kind::I32;
             if self.checks_all() {
                 let place = self.beside(pointer, 0);
                 self.store(stored.serial, place);
             }
         } else if cell == 4 && kind == Kind::I64 {
             for (at, lane) in lanes.iter_mut().enumerate() {
-                let (upper, place) =
-                    (wasm!(self, (i32_wrap_i64 (i64_shr_s {*lane} 32_i64))), self.beside(pointer, at * cell));
+                let upper = wasm!(self, (i32_wrap_i64 (i64_shr_s {*lane} 32_i64)));
+                let place = self.beside(pointer, at * cell);
                 self.store(upper, place);
                 *lane = wasm!(self, (i32_wrap_i64 {*lane}));
             }
             kind = Kind::I32;
         } else if kind == Kind::V128 {
             for (at, lane) in lanes.iter_mut().enumerate() {
-                let (tag, place) = (self.unpacked(*lane, Kind::I64)[1], self.beside(pointer, at * cell));
+                let tag = self.unpacked(*lane, Kind::I64)[1];
+                let place = self.beside(pointer, at * cell);
                 self.store(tag, place);
                 *lane = self.untag(*lane);
             }
@@ -126,7 +133,7 @@ impl Emitter<'_> {
             let place = self.address(pointer.buffer, &pointer.offset.shifted((group.start * cell) as i64));
             let packed = self.packed(&lanes[group]);
             match cell {
-                1 => self.act(Instr::Access(code![i32_store8], place.1), &[place.0, packed]),
+                1 => self.statement(Instr::Access(code![i32_store8], place.1), &[place.0, packed]),
                 _ => self.store(packed, place),
             }
         }

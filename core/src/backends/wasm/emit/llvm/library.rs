@@ -78,7 +78,8 @@ impl Emitter<'_> {
             Conversion::Signed => Import::PrintSigned,
             Conversion::Unsigned32 | Conversion::Unsigned64 => Import::PrintUnsigned,
         };
-        let (number, Lanes { lanes, is_doubtful }) = (self.number(self.ir.ty(argument)), self.lanes(argument));
+        let number = self.number(self.ir.ty(argument));
+        let Lanes { lanes, is_doubtful } = self.lanes(argument);
         let only = self.untag(lanes[0]);
         let is_undefined = self.is_unprintable(lanes[0], is_doubtful);
         self.trap_if(is_undefined, "this prints an uninitialized value", &[]);

@@ -23,13 +23,15 @@ impl Emitter<'_> {
     /// To the start of a buffer of this size.
     pub(super) fn pointer(&mut self, buffer: Operand, size: Linear) -> MemRef {
         let serial = self.load_field(buffer, Field::Serial).into();
-        let (sizes, strides, element) =
-            (List::from_elem(size, 1), List::from_elem(1.into(), 1), self.ir.integer_type(8));
+        let sizes = List::from_elem(size, 1);
+        let strides = List::from_elem(1.into(), 1);
+        let element = self.ir.integer_type(8);
         MemRef { buffer, serial, offset: 0.into(), sizes, strides, element, lives_until: None }
     }
 
     pub(super) fn allocate_bytes(&mut self, count: &Linear, unit: i64, storage: Storage) -> Repr {
-        let (size, is_negative) = (count.times(unit), self.less(count, &0.into()));
+        let size = count.times(unit);
+        let is_negative = self.less(count, &0.into());
         let sizes = std::slice::from_ref(&size);
         self.trap_if(is_negative, "a buffer cannot have the negative size of {} bytes", &[sizes]);
         let bytes =
@@ -57,8 +59,10 @@ impl Emitter<'_> {
     }
 
     pub(in crate::backends::wasm::emit) fn address_of(&mut self, op: Op) -> Option<Repr> {
-        let (ir, global) = (self.ir, self.program.symbols.target(self.ir, op)?);
-        let (size, value) = (llvm::footprint(ir, llvm::global_type(ir, global)).size, ir.attr(global, "value"));
+        let ir = self.ir;
+        let global = self.program.symbols.target(self.ir, op)?;
+        let size = llvm::footprint(ir, llvm::global_type(ir, global)).size;
+        let value = ir.attr(global, "value");
         let is_missing = value.is_none() && llvm::linkage(ir, global) == "external";
         self.trap_if(i32::from(is_missing).into(), "this global is only declared, so it has no buffer", &[]);
         let room = size.saturating_mul(self.halves());
@@ -66,7 +70,8 @@ impl Emitter<'_> {
         let buffer = match (text, value.and_then(|value| Some((value, ir.element(ir.attr_type(value)?))))) {
             (Some(text), _) if ir.attr(global, "constant").is_some() => self.constant_string(global, text),
             (_, Some((value, element))) => {
-                let (bytes, number) = (llvm::footprint(ir, element).size as usize, self.number(element));
+                let bytes = llvm::footprint(ir, element).size as usize;
+                let number = self.number(element);
                 let numbers = ir.as_dense(value).unwrap_or(Vec::from_iter(ir.as_splat(value)));
                 let patterns = numbers.into_iter().filter_map(|scalar| number.constant(scalar).bits());
                 let mut contents: Vec<_> =
@@ -90,8 +95,8 @@ impl Emitter<'_> {
         let buffer = known.unwrap_or_else(|| {
             let mut header = [0_u32; HEADER as usize / 4];
             header[Field::Serial as usize] = 1;
-            (header[Field::Storage as usize], header[Field::Bytes as usize]) =
-                (Storage::Constant as u32, text.len() as u32 * self.halves() as u32);
+            header[Field::Storage as usize] = Storage::Constant as u32;
+            header[Field::Bytes as usize] = text.len() as u32 * self.halves() as u32;
             self.add_data(header.into_iter().flat_map(u32::to_le_bytes).chain(text.iter().copied())) + HEADER as i32
         });
         self.parts.strings.insert(global, buffer);
@@ -99,8 +104,10 @@ impl Emitter<'_> {
     }
 
     pub(in crate::backends::wasm::emit) fn element_pointer(&mut self, op: Op) -> Option<Repr> {
-        let (ir, mut ty) = (self.ir, llvm::element_type(self.ir, op));
-        let (base, mut bytes) = (self.memref(ir.operand(op, 0)), Linear::default());
+        let ir = self.ir;
+        let mut ty = llvm::element_type(self.ir, op);
+        let base = self.memref(ir.operand(op, 0));
+        let mut bytes = Linear::default();
         for (depth, index) in self.mixed(&llvm::gep_indices(ir, op)).into_iter().enumerate() {
             match index.as_constant().filter(|_| depth > 0) {
                 Some(member) => {

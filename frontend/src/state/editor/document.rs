@@ -1,0 +1,186 @@
+//! The program in the editor, and the ways in which it changes or is replaced.
+
+use crate::examples;
+use crate::shared::Shared;
+use crate::state::{Action, Edit, Layout, Notice, PaneId, State};
+use crate::storage::Version;
+use toyground_core::playground::*;
+
+const UNTITLED: &str = "Untitled";
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Document {
+    pub title: String,
+    pub renamed_from: Option<String>,
+    pub program: Shared<Program>,
+    pub origin: Origin,
+    pub has_unsaved_changes: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Origin {
+    /// An example or a stage's IR, untouched.
+    #[default]
+    Provided,
+    /// The link in the address bar, untouched.
+    Link,
+    /// The visitor's own work, and the version that it was last saved as.
+    Own(Option<Version>),
+}
+
+impl Origin {
+    pub fn version(self) -> Option<Version> {
+        if let Origin::Own(version) = self { version } else { None }
+    }
+}
+
+impl Document {
+    pub fn new(title: impl Into<String>, mut program: Program, origin: Origin) -> Self {
+        // The editor counts a line break as one unit, and the compiler's ranges must agree with it.
+        program.source = program.source.replace("\r\n", "\n").replace('\r', "\n");
+        Document { title: title.into(), program: Shared::new(program), origin, ..Document::default() }
+    }
+
+    /// The title before the visitor gave it a name. It tells which lesson a document belongs to.
+    pub fn first_title(&self) -> &str {
+        self.renamed_from.as_ref().unwrap_or(&self.title)
+    }
+
+    /// For a document that is set aside: by the time it returns, its link has left the address bar.
+    pub fn off_the_address_bar(self) -> Self {
+        if self.origin == Origin::Link { Document { origin: Origin::Provided, ..self } } else { self }
+    }
+
+    fn change(&mut self, change: impl FnOnce(&mut Program)) {
+        let mut program = (*self.program).clone();
+        change(&mut program);
+        self.program = Shared::new(program);
+        self.mark_as_edited();
+    }
+
+    fn mark_as_edited(&mut self) {
+        self.has_unsaved_changes = true;
+        if !matches!(self.origin, Origin::Own(_)) {
+            self.origin = Origin::Own(None);
+        }
+    }
+}
+
+impl State {
+    pub(in crate::state) fn edit(&mut self, source: String) {
+        self.document.change(|program| program.source = source);
+        // Its span is one of the old text.
+        self.selection = None;
+        self.bookmark.selection = None;
+    }
+
+    pub(in crate::state) fn rename(&mut self, name: &str) {
+        let document = &mut self.document;
+        document.renamed_from = Some(document.first_title().into());
+        document.title = Some(name.trim()).filter(|name| !name.is_empty()).unwrap_or(UNTITLED).into();
+        document.mark_as_edited();
+    }
+
+    /// An empty `main` in the language on show, with the caret inside it.
+    pub(in crate::state) fn new_program(&mut self) {
+        let language = self.document.program.language;
+        let (head, tail) = match language {
+            Language::Toy => ("def main() {\n  ", "\n}\n"),
+            Language::Mlir => ("func.func @main() {\n  ", "\n  return\n}\n"),
+        };
+        let mut title = String::from(UNTITLED);
+        for number in 2.. {
+            if self.drafts.iter().all(|draft| draft.title != title) {
+                break;
+            }
+            title = format!("{UNTITLED} {number}");
+        }
+        let program = Program { source: format!("{head}{tail}"), language, passes: default_pipeline(language) };
+        self.open(Document::new(title, program, Origin::Provided), Bookmark::default());
+        self.slides.is_playing = false;
+        self.layout.maximized = None;
+        self.front_pane = Some(PaneId::Source);
+        self.caret_request = Some(Shared::new(head.len() as u32));
+    }
+
+    pub(in crate::state) fn open(&mut self, document: Document, bookmark: Bookmark) {
+        let left = (std::mem::replace(&mut self.document, document), std::mem::replace(&mut self.bookmark, bookmark));
+        if self.opening > 0 && left.0.program.language != self.document.program.language {
+            self.parked = Some((left.0.off_the_address_bar(), left.1));
+        }
+        self.opening += 1;
+        self.folds.clear();
+        self.layout.iterations = Default::default();
+        self.layout.text = None;
+        self.front_pane = None;
+        self.rewind();
+        self.selection = None;
+        self.bookmark_lags = false;
+        self.views.check = None;
+        self.pending_export = None;
+        self.panel = None;
+        self.notice = None;
+    }
+
+    pub(in crate::state) fn open_fragment(&mut self, fragment: &str) {
+        match Link::from_fragment(fragment) {
+            Ok(None) => {}
+            Ok(Some(link)) => {
+                self.open(Document::new("From a link", link.program, Origin::Link), link.bookmark);
+                self.layout = Layout::from_json(link.layout);
+                self.slides.is_playing = false;
+                self.notice = link.warning.map(Notice::warning);
+            }
+            Err(error) => self.notice = Some(Notice::warning(error.to_string())),
+        }
+    }
+
+    /// A working program makes way for one in the other language. Any other text may have been meant for that language
+    /// all along, and stays.
+    pub(in crate::state) fn switch_language(&mut self, language: Language) {
+        let program = self.document.program.clone();
+        if program.language == language {
+            return;
+        }
+        let works = self.views.check.as_ref().is_some_and(|check| check.compiled && check.program == program);
+        if works && !program.source.trim().is_empty() {
+            let parked = self.parked.take().filter(|(document, _)| document.program.language == language);
+            let (document, bookmark) = parked.unwrap_or_else(|| (examples::first(language), Bookmark::default()));
+            return self.open(document, bookmark);
+        }
+        let mut document = self.document.clone();
+        document.change(|program| {
+            if program.passes == default_pipeline(program.language) {
+                program.passes = default_pipeline(language);
+            }
+            program.language = language;
+        });
+        self.open(document, Bookmark::default());
+        self.parked = None;
+    }
+
+    pub(in crate::state) fn set_passes(&mut self, passes: Vec<PassEntry>, show: Option<usize>) {
+        if let Some(entry) = show {
+            let index = passes.iter().take(entry).filter(|pass| pass.enabled).count();
+            self.bookmark.position = Some(SavedPosition::Pass { index, step: None });
+            self.bookmark_lags = false;
+            self.layout.text = None;
+        }
+        self.document.change(|program| program.passes = passes);
+    }
+
+    pub(in crate::state) fn edit_from_here(&mut self, exported: Exported) {
+        let title = match self.stage() {
+            Some(stage) if !matches!(stage.status, StageStatus::Ast | StageStatus::Input) => {
+                format!("IR at {}", stage.name)
+            }
+            _ => "IR before any pass".into(),
+        };
+        let back = Action::Edit(Edit::Open(self.document.clone().off_the_address_bar(), self.bookmark.clone()));
+        let program = Program { source: exported.text, language: Language::Mlir, passes: exported.remaining_passes };
+        self.open(Document::new(title, program, Origin::Provided), Bookmark::default());
+        self.layout.maximized = None;
+        self.notice =
+            Some(Notice::info("The IR is now the source, with the passes still to come.").offering("Go back", back));
+    }
+}

@@ -1,0 +1,55 @@
+//! The program in the editor.
+
+pub(super) mod document;
+pub(super) mod hover;
+
+use super::{Document, PaneId, State};
+use crate::shared::Shared;
+use toyground_core::playground::{Bookmark, Language, PassEntry};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Edit {
+    /// The editor's whole text.
+    Text(String),
+    /// Names the program, which makes a draft of it.
+    Rename(String),
+    NewProgram,
+    Open(Document, Bookmark),
+    /// Opens the link in a URL's fragment, if it holds one.
+    OpenFragment(String),
+    SwitchLanguage(Language),
+    SetPasses {
+        passes: Vec<PassEntry>,
+        /// The entry of `passes` whose stage to go to.
+        show: Option<usize>,
+    },
+    /// Puts the editor's caret at this offset.
+    MoveCaret(u32),
+    /// The editor wants the name at this offset explained.
+    Explain(u32),
+}
+
+impl State {
+    pub(super) fn edit_document(&mut self, action: Edit) {
+        match action {
+            Edit::Text(source) => self.edit(source),
+            Edit::Rename(name) => self.rename(&name),
+            Edit::NewProgram => self.new_program(),
+            Edit::Open(document, bookmark) => self.open(document, bookmark),
+            Edit::OpenFragment(fragment) => {
+                if self.open_lesson_fragment(&fragment) {
+                    self.stop_presenting();
+                } else if !self.open_deck_fragment(&fragment) {
+                    self.open_fragment(&fragment);
+                }
+            }
+            Edit::SwitchLanguage(language) => self.switch_language(language),
+            Edit::SetPasses { passes, show } => self.set_passes(passes, show),
+            Edit::MoveCaret(offset) => {
+                self.layout.maximized.take_if(|pane| *pane != PaneId::Source);
+                self.caret_request = Some(Shared::new(offset));
+            }
+            Edit::Explain(offset) => self.hover.asked_at = Some(offset),
+        }
+    }
+}

@@ -1,0 +1,141 @@
+//! Moving through passes and rewrites, and selecting.
+
+mod text_stage;
+
+use super::State;
+use crate::shared::Shared;
+use toyground_core::playground::*;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Navigate {
+    Go(Position),
+    ShowText(TextKind),
+    Move(Move),
+    Select(Option<Selection>),
+    Try(Trial),
+    UndoTrial,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Move {
+    PreviousPass,
+    NextPass,
+    PreviousRewrite,
+    NextRewrite,
+}
+
+impl State {
+    pub(super) fn navigate(&mut self, action: Navigate) {
+        match action {
+            Navigate::Go(position) => self.go(position),
+            Navigate::ShowText(kind) => self.show_text(kind),
+            Navigate::Move(direction) => self.step(direction),
+            Navigate::Select(selection) => self.select(selection),
+            Navigate::Try(trial) => self.change_trials(|trials| trials.push(trial)),
+            Navigate::UndoTrial => self.change_trials(|trials| drop(trials.pop())),
+        }
+    }
+
+    /// A range of the editor's text means nothing to a compilation of some other text.
+    pub fn selection(&self) -> Option<Selection> {
+        self.selection.filter(|selection| !matches!(selection, Selection::Source(_)) || self.views_match_source())
+    }
+
+    /// What is known about the selection, if there is one.
+    pub fn inspection(&self) -> Option<&Shared<Inspection>> {
+        self.selection().and(self.views.inspection.view())
+    }
+
+    /// Where a move leads, if anywhere. Rewrites run on from one pass into the next that has any.
+    pub fn destination(&self, direction: Move) -> Option<Position> {
+        let stages = self.stages();
+        let Position { stage, step, .. } = &self.position;
+        let stage = *stage;
+        let step_count = self.stage()?.steps;
+        let has_steps = |index: &usize| stages[*index].steps > 0;
+        let last_step_of = |index: usize| Position::new(index, Some(stages[index].steps - 1));
+        match (direction, *step) {
+            (Move::PreviousPass, _) if self.text_stage().is_some() => Some(Position::new(stage, None)),
+            (Move::NextPass | Move::NextRewrite, _) if self.text_stage().is_some() => None,
+            (Move::NextPass, _) if self.next_text_stage().is_some() => Some(Position::new(stage, None)),
+
+            (Move::PreviousPass, _) => Some(Position::new(stage.checked_sub(1)?, None)),
+            (Move::NextPass, _) => (stage + 1 < stages.len()).then(|| Position::new(stage + 1, None)),
+
+            (Move::NextRewrite, None) if step_count > 0 => Some(Position::new(stage, Some(0))),
+            (Move::NextRewrite, Some(step)) if step + 1 < step_count => Some(Position::new(stage, Some(step + 1))),
+            (Move::NextRewrite, _) => Some(Position::new((stage + 1..stages.len()).find(has_steps)?, Some(0))),
+
+            (Move::PreviousRewrite, None) if step_count > 0 => Some(last_step_of(stage)),
+            (Move::PreviousRewrite, Some(step @ 1..)) => Some(Position::new(stage, Some(step - 1))),
+            (Move::PreviousRewrite, _) => (0..stage).rfind(has_steps).map(last_step_of).or_else(|| {
+                let input = stages[..stage].iter().position(|stage| stage.status == StageStatus::Input)?;
+                Some(Position::new(input, None))
+            }),
+        }
+    }
+
+    /// The name of what is on show, and a sentence about it. There is none while a question holds it back.
+    pub fn sentence(&self) -> Option<(&str, String)> {
+        let stage = self.stage().filter(|_| self.question().is_none())?;
+        let is_on_a_step = self.position.step.is_some() || !self.position.trials.is_empty();
+        let step = self.views.ir.view().and_then(|view| view.step.as_ref()).filter(|_| is_on_a_step);
+        Some(match (step, stage.status, &stage.reason) {
+            _ if let Some(kind) = self.text_stage() => (kind.name(), kind.summary().into()),
+            (Some(step), ..) => (&step.name, step.sentence.clone()),
+            (None, StageStatus::Failed, Some(reason)) => (&stage.name, format!("failed. {reason}")),
+            (None, _, reason) => (&stage.name, reason.as_ref().unwrap_or(&stage.summary).clone()),
+        })
+    }
+
+    pub(super) fn go(&mut self, position: Position) {
+        if self.shows_this_document() {
+            self.layout.text = None;
+            self.stand_at(position);
+            self.bookmark_lags = true;
+        }
+    }
+
+    /// Takes the nearest position that exists.
+    pub(super) fn stand_at(&mut self, position: Position) {
+        let stage = position.stage.min(self.stages().len().saturating_sub(1));
+        let last_step = self.stages().get(stage).and_then(|stage| stage.steps.checked_sub(1));
+        self.position = Position::new(stage, position.step.zip(last_step).map(|(step, last)| step.min(last)));
+        self.follows_changes = self.position.step.is_some();
+    }
+
+    pub(super) fn select(&mut self, selection: Option<Selection>) {
+        // A listing that is about to be replaced holds handles of the compilation before.
+        let is_handle = matches!(selection, Some(Selection::Op(_) | Selection::Value(_)));
+        if is_handle && (!self.shows_this_document() || self.views.shows_dead_handles()) {
+            return;
+        }
+        self.selection = selection;
+        self.selection_is_new = true;
+        self.bookmark_lags = self.shows_this_document();
+        self.follows_changes &= selection.is_none();
+    }
+
+    /// A new selection overrules a nest or a transfer that was chosen by hand, unless it turns out to hold nothing, as
+    /// when the caret is put in a comment.
+    pub(super) fn follow_selection(&mut self) {
+        if !self.selection_is_new || !self.inspection_is_current() {
+            return;
+        }
+        self.selection_is_new = false;
+        if self.inspection().is_some_and(|it| it.subject.is_some() || !it.ops.is_empty()) {
+            self.layout.iterations.nest = None;
+            self.layout.iterations.lanes.iter_mut().for_each(|playhead| playhead.transfer = None);
+        }
+    }
+
+    pub(super) fn change_trials(&mut self, change: impl FnOnce(&mut Vec<Trial>)) {
+        change(&mut self.position.trials);
+        self.follows_changes = true;
+    }
+
+    /// False just after opening a document, while the views are still those of the one before.
+    pub(super) fn shows_this_document(&self) -> bool {
+        self.views.compilation.as_ref().is_some_and(|compilation| compilation.opening == self.opening)
+    }
+}

@@ -1,0 +1,47 @@
+//! How the panes are arranged, and what each is set to show.
+
+pub(super) mod chosen;
+pub(super) mod dependences;
+mod front_pane;
+pub(super) mod iterations;
+pub(super) mod lanes;
+pub(super) mod layout;
+
+use super::{PaneId, Split, State, Theme};
+use toyground_core::playground::{Fold, IrMode, PrintOptions};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Arrange {
+    /// Folds or opens a box of the graph.
+    Fold(Fold),
+    SetIrMode(IrMode),
+    SetPrintOptions(PrintOptions),
+    Resize(Split, f64),
+    Maximize(Option<PaneId>),
+    /// Brings a pane to the front, where the panes are tabs.
+    ShowPane(PaneId),
+    SetTheme(Theme),
+}
+
+impl State {
+    pub(super) fn arrange(&mut self, action: Arrange) {
+        match action {
+            Arrange::Fold(fold) => {
+                self.folds.retain(|other| other.node != fold.node);
+                self.folds.push(fold);
+            }
+            Arrange::SetIrMode(mode) => self.layout.ir_mode = mode,
+            Arrange::SetPrintOptions(options) => self.layout.print_options = options,
+            Arrange::Resize(split, fraction) => self.layout.resize(split, fraction),
+            Arrange::Maximize(pane) => {
+                self.layout.maximized = pane;
+                self.caret_request = None;
+            }
+            Arrange::ShowPane(pane) => {
+                self.front_pane = Some(pane);
+                self.layout.maximized = None;
+            }
+            Arrange::SetTheme(theme) => self.theme = Some(theme),
+        }
+    }
+}
