@@ -125,3 +125,44 @@ fn distances_are_exact_where_one_can_tell_by_hand() {
     assert_eq!(distances(symbolic, "%i, %j", "%i + symbol(%n), %j"), [""; 0]);
     assert_eq!(distances(["0 to %n", "0 to affine_map<(d0) -> (d0)>(%i)"], "%i, %j", "%j, %i"), [""; 0]);
 }
+
+#[test]
+fn a_buffer_that_the_loop_chooses_may_meet_itself_at_other_subscripts() {
+    const VIEW: &str = "memref<2xf64, strided<[1], offset: ?>>";
+    let source = format!(
+        "func.func @f(%a: {VIEW}, %b: {VIEW}, %x: f64, %n: index) {{
+           affine.for %i = 0 to 4 {{
+             %first = arith.cmpi eq, %i, %n : index\n%m = arith.select %first, %a, %b : {VIEW}
+             affine.store %x, %m[0] : {VIEW}\n%y = affine.load %m[1] : {VIEW}
+           }}
+           return
+         }}"
+    );
+    let ir = load(&source, Language::Mlir);
+    assert!(foreseen(&ir, ir.affine_loops()[0]).iter().any(|it| it.source.is_write && !it.sink.is_write));
+}
+
+#[test]
+fn views_compose_and_follow_a_replaced_offset() {
+    const EVEN: &str = "memref<8xf64, strided<[2], offset: ?>>";
+    const SIXTH: &str = "memref<2xf64, strided<[6], offset: ?>>";
+    let source = format!(
+        "func.func @f(%m: memref<32xf64>, %i: index, %j: index) {{
+           %even = memref.subview %m[%i] [8] [2] : memref<32xf64> to {EVEN}
+           %sixth = memref.subview %even[1] [2] [3] : {EVEN} to {SIXTH}
+           %a = affine.load %sixth[1] : {SIXTH}
+           %b = affine.load %m[%i + 8] : memref<32xf64>\n%c = affine.load %m[%j + 8] : memref<32xf64>
+           return
+         }}"
+    );
+    let mut ir = load(&source, Language::Mlir);
+    let analysis = Analysis::new(&ir);
+    let same_as_first = |ir: &Ir| {
+        let accesses = analysis.accesses(ir, ir.children(ir.module()).next().unwrap());
+        [1, 2].map(|other| accesses[other].target == accesses[0].target)
+    };
+    assert_eq!(same_as_first(&ir), [true, false]);
+    let arguments = ir.arguments(ir.body(ir.children(ir.module()).next().unwrap()).unwrap());
+    ir.replace_all_uses(arguments[1], arguments[2], |_| {});
+    assert_eq!(same_as_first(&ir), [true, true]);
+}

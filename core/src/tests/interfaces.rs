@@ -4,6 +4,7 @@ use crate::dialects::{memref, scf};
 use crate::ir::print::Style;
 use crate::ir::signature::{ANY, one};
 use crate::ir::{Effect, Effects, Ir, OpDef, OpInfo, Traits};
+use crate::session::focus::backward_slice;
 use crate::source::Language;
 use crate::text::{Names, Syntax, print};
 use crate::toy::Chapter;
@@ -63,6 +64,31 @@ fn only_a_speculatable_op_leaves_a_loop_that_may_not_run() {
         text.find(op) < text.find("my.repeat")
     };
     assert_eq!((is_hoisted("my.total"), is_hoisted("my.read")), (true, false));
+}
+
+#[test]
+fn what_may_trap_leaves_only_a_loop_that_is_sure_to_run() {
+    let is_hoisted = |end| {
+        let bounds = format!("%from = arith.constant 2 : index\n%to = arith.constant {end} : index");
+        let body = "%q = arith.divsi %i, %n : index\nmemref.store %x, %m[%q] : memref<8xf32>\nmy.end";
+        let text = after(
+            "loop-invariant-code-motion",
+            &format!("{bounds}\nmy.repeat %k = %from to %to step %n {{\n{body}\n}}"),
+        );
+        text.find("divsi") < text.find("my.repeat")
+    };
+    assert_eq!([1, 2, 3].map(is_hoisted), [false, false, true]);
+}
+
+#[test]
+fn a_carried_value_depends_on_what_is_yielded() {
+    let ir = loaded(
+        "%r = affine.for %k = 0 to 2 iter_args(%a = %x) -> f32 {\n%b = arith.negf %a : f32\naffine.yield %b : f32\n}",
+    );
+    let carried = ir.arguments(ir.body(ir.affine_loops()[0]).unwrap())[1];
+    let mut slice: Vec<_> = backward_slice(&ir, carried).into_iter().map(|op| ir.op_name(op)).collect();
+    slice.sort_unstable();
+    assert_eq!(slice, ["affine.for", "affine.yield", "arith.negf"]);
 }
 
 #[test]

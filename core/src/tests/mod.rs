@@ -5,6 +5,7 @@ mod conversion;
 mod dependences;
 mod dice;
 mod golden_steps;
+mod growth;
 mod interfaces;
 mod llvm;
 mod loop_programs;
@@ -20,6 +21,7 @@ mod toy_programs;
 mod transfers;
 mod unknown_ops;
 mod vectors;
+mod verifier;
 mod wasm;
 
 use crate::ir::Ir;

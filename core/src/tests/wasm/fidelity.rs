@@ -3,6 +3,7 @@
 use super::assert_runs_alike;
 use crate::backends::wasm::{self, WasmChecks};
 use crate::formats::parse_pipeline;
+use crate::interpret::IntPredicate;
 use crate::source::Language;
 use crate::tests::load;
 
@@ -70,4 +71,20 @@ fn a_map_still_stops_where_its_arithmetic_would_go_on() {
             assert_runs_alike(&load(&source, Language::Mlir));
         }
     }
+}
+
+#[test]
+fn a_comparison_is_decided_early_only_if_all_iterations_agree() {
+    let mut body = String::new();
+    for (number, predicate) in (-1..5).flat_map(|number| IntPredicate::WORDS.iter().map(move |word| (number, word))) {
+        let name = format!("%{predicate}{}", number + 1);
+        body += &format!(
+            "{name}_c = arith.constant {number} : index\n{name} = arith.cmpi {predicate}, %i, {name}_c : index\n"
+        );
+        body += &format!("vector.print {name} : i1\n");
+    }
+    assert_runs_alike(&load(
+        &format!("func.func @main() {{ affine.for %i = 0 to 4 {{\n{body}}}\nreturn }}"),
+        Language::Mlir,
+    ));
 }
