@@ -16,7 +16,7 @@ use std::rc::Rc;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum ExportFormat {
-    /// MLIR's exact text. The form's `exact` is taken as set.
+    /// MLIR's exact text. The options' `exact` is taken as set.
     Mlir(PrintOptions),
     /// As real `mlir-opt --allow-unregistered-dialect` reads it: Toy ops in generic form.
     MlirOpt,

@@ -79,7 +79,7 @@ fn standalone(holder: &Element, bounds: Rect) -> Result<String, JsValue> {
     root.append_with_node_2(&fonts, &backdrop)?;
     copy_children(&drawn, &root)?;
     let markup = XmlSerializer::new()?.serialize_to_string(&root)?;
-    // XML has no form for these.
+    // XML cannot hold these.
     Ok(markup.replace(|it| it < ' ' && it != '\n' || matches!(it, '\u{fffe}' | '\u{ffff}'), "\u{fffd}"))
 }
 
