@@ -5,7 +5,7 @@ use super::drawing;
 use crate::browser::download;
 use crate::state::{Export, Notice, Overlay, PictureFormat};
 use crate::store::Store;
-use gloo::file::{Blob, ObjectUrl};
+use gloo::file::Blob;
 use gloo::utils::{document, window};
 use js_sys::Promise;
 use toyground_core::playground::Rect;
@@ -144,8 +144,7 @@ fn font_faces() -> String {
 /// At three times the size, where a canvas can be that large.
 async fn rasterize(svg: Blob, bounds: Rect) -> Result<Blob, JsValue> {
     let image = HtmlImageElement::new()?;
-    let address = ObjectUrl::from(svg);
-    image.set_src(&address);
+    image.set_src(&download::address_of(&svg)?);
     JsFuture::from(image.decode()).await?;
     let width = f64::from(bounds.width);
     let height = f64::from(bounds.height);
