@@ -77,6 +77,17 @@ export class PlaygroundPage {
     await expect(this.page.locator("main")).toHaveAttribute("data-busy", "false");
   }
 
+  /** Also waits for what follows from the panes' sizes, and for a graph that comes in batches. */
+  async drawn(): Promise<void> {
+    await this.page.evaluate(async () => {
+      const frame = () => new Promise((resolve) => requestAnimationFrame(resolve));
+      for (let quiet = 0; quiet < 3; quiet++) {
+        await frame();
+        if (document.querySelector('main[data-busy="true"], .graph-room[aria-busy="true"], .graph-scroller[aria-busy="true"]')) quiet = 0;
+      }
+    });
+  }
+
   async click(target: Locator): Promise<void> {
     await target.click();
     await this.settled();

@@ -191,12 +191,7 @@ fn drawing(program: &Program) -> Work {
     let compile = Request::Compile { program: program.clone(), bookmark: Default::default() };
     let Response::Compiled(compiled) = playground.answer(compile) else { unreachable!() };
     let position = Position::new(compiled.timeline.unwrap().stages.len() - 1, None);
-    let graph = Request::Graph {
-        position,
-        selection: None,
-        folds: Vec::new(),
-        marks_changes: true,
-        print_options: Default::default(),
-    };
+    let graph =
+        Request::Graph { position, selection: None, options: Default::default(), print_options: Default::default() };
     Box::new(move || timed(|| playground.answer(graph.clone())))
 }

@@ -2,6 +2,8 @@
 
 mod compiling;
 
+mod page;
+
 use toyground_core::driver::Source;
 use toyground_core::playground::*;
 
@@ -250,4 +252,18 @@ fn a_temporary_of_each_iteration_keeps_one_grid_and_outer_accesses_count_too() {
     );
     let view = page.at(5);
     assert_eq!((view.iteration_count, view.buffers.len(), &view.ivs[..]), (60, 1, &["i = 1".to_string()][..]));
+}
+
+#[test]
+fn a_grid_holds_the_numbers_of_its_iteration() {
+    let mut page =
+        page::Page::open("def main() { var a = range(2, 2); print(a @ a); }", "toy-shape-inference,toy-to-linalg");
+    let nest = page.iterations(0, 0).nests.iter().find(|nest| nest.label.contains("matmul")).unwrap().index;
+    let mut numbers = |iteration| {
+        let buffers = page.iterations(nest, iteration).buffers;
+        buffers.iter().map(|buffer| buffer.slices[0].numbers.join(" ")).collect::<Vec<_>>()
+    };
+    assert_eq!(numbers(0), ["0 1 2 3", "0 0 0 0"]);
+    assert_eq!(numbers(1), ["0 1 2 3", "2 0 0 0"]);
+    assert_eq!(numbers(7), ["0 1 2 3", "2 3 6 11"]);
 }

@@ -50,9 +50,9 @@ fn every_step_has_its_views_whatever_is_selected() {
                 [source("%m:"), source("%i = 0"), source("memref.load")].into_iter().chain(changed.map(Selection::Op))
             {
                 playground.answer(Request::Contents { position: position(), selection });
-                let (selection, folds) = (Some(selection), Vec::new());
+                let selection = Some(selection);
                 let request =
-                    Request::Graph { position: position(), selection, folds, marks_changes: true, print_options };
+                    Request::Graph { position: position(), selection, options: Default::default(), print_options };
                 let Response::Graph(graph) = playground.answer(request) else { panic!("no graph") };
                 assert!(graph.nodes.iter().all(|node| !node.title.contains("%?")));
             }

@@ -1,4 +1,4 @@
-// What the editor draws over the text: syntax colours, and the source of the selection.
+// What the editor draws over the text: syntax colours, and the source of the selection and of a rewrite.
 
 import { type EditorState, type Extension, StateEffect, StateField } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, ViewPlugin, type ViewUpdate } from "@codemirror/view";
@@ -57,3 +57,20 @@ function markRelatives(ranges: Range[], state: EditorState): DecorationSet {
   });
   return Decoration.set(marks, true);
 }
+
+/** The source of the op that the rewrite on show is about. */
+export const setRewritten = StateEffect.define<Range | null>();
+
+export const rewritten = StateField.define<DecorationSet>({
+  create: () => Decoration.none,
+  update(decorations, transaction) {
+    for (const effect of transaction.effects) {
+      if (!effect.is(setRewritten)) continue;
+      const range = effect.value;
+      if (!range || range.from >= range.to) return Decoration.none;
+      return Decoration.set(Decoration.mark({ class: "source-rewritten" }).range(range.from, range.to));
+    }
+    return transaction.docChanged ? Decoration.none : decorations;
+  },
+  provide: (field) => EditorView.outerDecorations.from(field),
+});

@@ -5,9 +5,10 @@ import { bracketMatching } from "@codemirror/language";
 import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
 import { EditorState, type Extension } from "@codemirror/state";
 import { EditorView, drawSelection, keymap, lineNumbers, tooltips, type ViewUpdate } from "@codemirror/view";
-import { type Range, type Token, clamp, highlighting, relatives, setRelatives } from "./decorations";
+import { type Range, type Token, clamp, highlighting, relatives, rewritten, setRelatives, setRewritten } from "./decorations";
 import { braceIndent } from "./indent";
 import { type Completions, type Explanation, completion, hover } from "./names";
+import { wrapping } from "./wrapping";
 
 class SourceEditor {
   private readonly view: EditorView;
@@ -38,6 +39,8 @@ class SourceEditor {
       keymap.of([...defaultKeymap, ...historyKeymap, indentWithTab]),
       highlighting((source) => JSON.parse(tokenize(source)) as Token[]),
       relatives,
+      rewritten,
+      wrapping,
       // CodeMirror allows for a presentation's enlargement only if its tooltips are not fixed to the window.
       tooltips({ position: this.view.dom.closest(".presenting") ? "absolute" : "fixed" }),
       completion((...question) => JSON.parse(complete(...question)) as Completions),
@@ -64,12 +67,19 @@ class SourceEditor {
     this.view.dispatch(setDiagnostics(state, problems));
   }
 
-  showRelatives(json: string): void {
+  showRelatives(json: string, scrolls: boolean): void {
     const ranges = (JSON.parse(json) as Range[]).map((range) => clamp(range, this.view.state));
     const nearest = ranges[0];
-    const scroll = nearest && !this.view.hasFocus ? [EditorView.scrollIntoView(nearest.from, { yMargin: 40 })] : [];
+    const scroll = nearest && scrolls && !this.view.hasFocus ? [EditorView.scrollIntoView(nearest.from, { yMargin: 40 })] : [];
     this.view.dispatch({ effects: [setRelatives.of(ranges), ...scroll] });
   }
+
+  showRewritten(json: string, scrolls: boolean): void {
+    const given = JSON.parse(json) as Range | null;
+    const range = given && clamp(given, this.view.state);
+    const scroll = range && scrolls ? [EditorView.scrollIntoView(range.from, { yMargin: 40 })] : [];
+    this.view.dispatch({ effects: [setRewritten.of(range), ...scroll] });
+    }
 
   showExplanation(json: string): void {
     this.answerHover?.(JSON.parse(json) as Explanation | null);

@@ -34,6 +34,8 @@ fn action_for(event: &KeyboardEvent) -> Option<Action> {
             return focus::give_to(".shortcuts > button")
                 .then_some(Action::Overlay(Overlay::ShowPanel(Some(Panel::Keys))));
         }
+        "n" | "N" => return Some(Action::Navigate(Navigate::NextChange)),
+        "p" | "P" => return Some(Action::Navigate(Navigate::PreviousChange)),
         "ArrowLeft" if by_pass => Move::PreviousPass,
         "ArrowRight" if by_pass => Move::NextPass,
         // While slides play, the arrows turn them, but from the step bar they still step.

@@ -14,13 +14,14 @@ Esc|Close a panel, restore a pane, or clear the selection
 Outside text
 ← →|Previous or next rewrite
 Shift+← Shift+→|Previous or next pass
+N P|Next or previous change in the IR
 ?|This list
 
 In a listing, the tree or the graph
 ↑ ↓ Home End|Select an op or a node
 1…9|Listing: select that value of the line
-Enter|Tree and graph: fold or unfold
-+ - 0|Graph: zoom in, out and back
+Enter|Fold or unfold
++ - 0|Graph: zoom in, zoom out, fit
 
 In Iterations and Lanes
 ← →|Step back or on

@@ -28,10 +28,12 @@ pub fn visit(program: Program, bookmark: Bookmark) {
 
 fn requests(at: &Position, selected: Selection, print_options: PrintOptions) -> Vec<Request> {
     let selection = Some(selected);
+    let wide_control_flow = GraphOptions { kind: GraphKind::ControlFlow, room: [1400, 400], ..GraphOptions::default() };
     vec![
         Request::Steps { position: at.clone(), print_options },
         Request::Ir { position: at.clone(), mode: IrMode::Changes, print_options },
-        Request::Graph { position: at.clone(), selection, folds: Vec::new(), marks_changes: true, print_options },
+        Request::Graph { position: at.clone(), selection, options: GraphOptions::default(), print_options },
+        Request::Graph { position: at.clone(), selection, options: wide_control_flow, print_options },
         Request::Loops { position: at.clone(), print_options },
         Request::Iterations { position: at.clone(), selection, playhead: Playhead::default(), print_options },
         Request::Lanes { position: at.clone(), selection, playhead: LanePlayhead::default(), print_options },

@@ -24,7 +24,7 @@ pub use cache::CacheShape;
 pub(crate) use data::{Array, Datum, for_each_index, next_index};
 pub(crate) use machine::{Machine, Run, run, run_with};
 pub(crate) use main_result::{UNDEFINED_RESULT, printed_types};
-pub(crate) use memory::{FREES_SUBVIEW, Storage, View};
+pub(crate) use memory::{Buffer, FREES_SUBVIEW, Storage, View};
 pub(crate) use pointers::{format_address, offset_address};
 pub(crate) use predicates::{FloatPredicate, IntPredicate};
 pub(crate) use progress::{Flow, Progress};

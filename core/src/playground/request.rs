@@ -27,9 +27,7 @@ pub enum Request {
     Graph {
         position: Position,
         selection: Option<Selection>,
-        folds: Vec<Fold>,
-        /// Whether to show what the pass or the rewrite did, or only its result.
-        marks_changes: bool,
+        options: GraphOptions,
         print_options: PrintOptions,
     },
     Loops {

@@ -8,6 +8,7 @@ use crate::session::{Position, Selection, Session};
 use crate::views::iterations::Recordings;
 use crate::views::lanes::LaneRecorder;
 use crate::views::{Compiled, catalog, contents, dependences, graph, inspect, listing, names, text_stage, timeline};
+use crate::views::{export, loops};
 
 /// Holds the last program that compiled.
 #[derive(Default)]
@@ -51,16 +52,16 @@ impl Playground {
             }
             Request::Loops { position, print_options } => {
                 let (session, scene) = self.scene(&position)?;
-                Response::Loops(listing::loops_view(session, scene, print_options))
+                Response::Loops(loops::loops_view(session, scene, print_options))
             }
             Request::Inspect { position, selection, print_options } => {
                 let (session, scene, focus) = self.focus(&position, selection)?;
                 Response::Inspection(inspect::inspect(session, scene, focus.as_ref(), print_options))
             }
-            Request::Graph { position, selection, folds, marks_changes, print_options } => {
+            Request::Graph { position, selection, options, print_options } => {
                 let (session, scene, focus) = self.focus(&position, selection)?;
                 let inspection = inspect::inspect(session, scene, focus.as_ref(), print_options);
-                Response::Graph(graph::graph_view(scene, selection, &inspection, &folds, marks_changes, print_options))
+                Response::Graph(graph::graph_view(scene, selection, &inspection, &options, print_options))
             }
             Request::Excerpt { program, position, query } => {
                 Response::Excerpt(excerpt::excerpt(&program, &position, &query)?)
@@ -73,7 +74,7 @@ impl Playground {
             }
             Request::Export { position, format } => {
                 let (session, scene) = self.scene(&position)?;
-                Response::Exported(listing::export(session, scene, format))
+                Response::Exported(export::export(session, scene, format))
             }
             Request::Contents { position, selection } => {
                 let (session, scene, focus) = self.focus(&position, Some(selection))?;

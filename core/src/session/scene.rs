@@ -151,6 +151,7 @@ pub(crate) const TRIALS: usize = usize::MAX;
 pub(crate) fn is_modified(before: &Ir, after: &Ir, op: Op) -> bool {
     let types = |ir: &Ir| (ir.types(ir.operands(op)), ir.types(&ir.results(op)));
     before.operands(op) != after.operands(op)
+        || before.successors(op) != after.successors(op)
         || before.attr_dictionary(op) != after.attr_dictionary(op)
         || types(before) != types(after)
 }

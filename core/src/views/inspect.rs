@@ -2,10 +2,12 @@
 
 use super::{HistoryEntry, Rule, history, listing, rules, views};
 use crate::formats::{Bookmark, PrintOptions};
+use crate::ir::Ir;
 use crate::ir::Op;
 use crate::session::focus::{Focus, backward_slice, forward_slice};
 use crate::session::scene::Scene;
 use crate::session::{OpId, Session, ValueId, bookmark};
+use crate::source::Span;
 use crate::source::TextRange;
 use crate::toy::Meaning;
 use rustc_hash::FxHashSet;
@@ -112,12 +114,21 @@ fn relatives_at_any_time(session: &Session, scene: &Scene, focus: &Focus) -> Vec
     ops
 }
 
+/// The whole of a function or a loop would drown what is inside it.
+fn shown_span(input: &Ir, op: Op) -> Span {
+    if input.regions(op).is_empty() { input.span(op) } else { input.source.first_line_of(input.span(op)) }
+}
+
+/// The source that an op stems from.
+pub(super) fn source_of(session: &Session, scene: &Scene, op: Op) -> Option<Span> {
+    let first = scene.lineage(session).origins(op).last()?;
+    session.input().is_live(first).then(|| shown_span(session.input(), first))
+}
+
 fn source_ranges(session: &Session, scene: &Scene, focus: &Focus) -> Vec<TextRange> {
     let lineage = scene.lineage(session);
     let input = session.input();
-    // The whole of a function or a loop would drown what is inside it.
-    let shown_span =
-        |op| if input.regions(op).is_empty() { input.span(op) } else { input.source.first_line_of(input.span(op)) };
+    let shown_span = |op| shown_span(input, op);
     let declared = focus
         .picked_value
         .filter(|&value| scene.now.has_value(value) && scene.now.ir.producer(value).is_none())

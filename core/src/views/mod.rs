@@ -3,9 +3,11 @@
 //! Text ranges count UTF-16 units, as the browser does. In prose, `backticks` mark code.
 
 pub(crate) mod catalog;
+mod changes;
 pub(crate) mod contents;
 pub(crate) mod dependences;
-mod diff;
+
+pub(crate) mod export;
 pub(crate) mod graph;
 mod highlight;
 mod history;
@@ -15,6 +17,7 @@ pub(crate) mod lanes;
 mod line;
 pub(crate) mod listing;
 mod loop_names;
+pub(crate) mod loops;
 mod mlir_opt_command;
 pub(crate) mod names;
 mod rules;
@@ -25,9 +28,13 @@ pub(crate) mod timeline;
 mod wording;
 
 pub use catalog::{Catalog, OpDoc, OptionDoc, PassDoc, Preset};
+pub use changes::Changes;
 pub use contents::{Contents, Grid, RunView};
 pub use dependences::{DependenceView, DependencesView, HazardView, IterationSpace};
-pub use graph::{Fold, GraphEdge, GraphNode, GraphView, Mark, NodeKey, NodeShape, Point, Rect, Relation};
+pub use export::{ExportFormat, Exported};
+pub use graph::{
+    Fold, GraphEdge, GraphKind, GraphNode, GraphOptions, GraphView, Mark, NodeKey, NodeShape, Point, Rect, Relation,
+};
 pub use highlight::{Token, TokenKind, highlight};
 pub use history::HistoryEntry;
 pub use inspect::{Inspection, OpLine, Subject};
@@ -35,8 +42,9 @@ pub use iterations::{
     Area, BufferView, CellHistory, CellId, IterationsView, NestChoice, Playhead, SliceView, StageTraffic, Visit,
 };
 pub use lanes::{Caption, LaneKind, LanePicture, LanePlayhead, LaneView, LanesView, MemrefSlice, Phase};
-pub use line::{Change, Line, Mention};
-pub use listing::{ExportFormat, Exported, IrView, LoopsView};
+pub use line::{Change, Elision, Line, Mention};
+pub use listing::IrView;
+pub use loops::LoopsView;
 pub use names::{Completions, Explanation, NameDoc, complete};
 pub use rules::Rule;
 pub use stage_wasm::{StageModule, StageProgram};

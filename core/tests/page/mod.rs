@@ -59,6 +59,10 @@ impl Page {
         ask!(self.playground, request => Ir)
     }
 
+    pub fn loops(&mut self) -> LoopsView {
+        ask!(self.playground, Request::Loops { position: self.position.clone(), print_options: self.print_options } => Loops)
+    }
+
     pub fn steps(&mut self) -> Vec<StepView> {
         ask!(self.playground, Request::Steps { position: self.position.clone(), print_options: self.print_options } => Steps)
             .steps

@@ -26,7 +26,10 @@ extern "C" {
     fn show_problems(this: &SourceEditor, json: &str);
 
     #[wasm_bindgen(method, js_name = showRelatives)]
-    fn show_relatives(this: &SourceEditor, json: &str);
+    fn show_relatives(this: &SourceEditor, json: &str, scrolls: bool);
+
+    #[wasm_bindgen(method, js_name = showRewritten)]
+    fn show_rewritten(this: &SourceEditor, json: &str, scrolls: bool);
 
     #[wasm_bindgen(method, js_name = moveCaret)]
     fn move_caret(this: &SourceEditor, offset: u32);
@@ -87,8 +90,13 @@ impl Editor {
     }
 
     /// Lights up the source of the selection, nearest first.
-    pub fn show_relatives(&self, ranges: &[TextRange]) {
-        self.view.show_relatives(&json!(ranges).to_string());
+    pub fn show_relatives(&self, ranges: &[TextRange], scrolls: bool) {
+        self.view.show_relatives(&json!(ranges).to_string(), scrolls);
+    }
+
+    /// Marks the source of the op that the rewrite on show is about.
+    pub fn show_rewritten(&self, range: Option<TextRange>, scrolls: bool) {
+        self.view.show_rewritten(&json!(range).to_string(), scrolls);
     }
 
     pub fn move_caret(&self, offset: u32) {

@@ -3,10 +3,14 @@
 use crate::browser::dom::{closest, closest_attribute};
 use crate::state::{Action, Navigate};
 use crate::store::{Store, filtered};
-use crate::widgets::{Icon, reveal_rows, use_visible_rows};
+use crate::widgets::{Icon, Rows, Wrapping, columns_in, use_size, use_visible_rows};
 use std::collections::BTreeSet;
 use toyground_core::playground::{AstNode, Selection, TextRange};
 use yew::prelude::*;
+
+/// In pixels: a level of the tree, and the triangle with the margins.
+const INDENT: i32 = 18;
+const MARGINS: i32 = 36;
 
 #[component]
 pub fn AstTree(store: &Store) -> Html {
@@ -19,12 +23,21 @@ pub fn AstTree(store: &Store) -> Html {
 
     let shown = unfolded(nodes, &folded);
     let scroller = use_node_ref();
-    let rows = use_visible_rows(shown.len());
+    let width = use_size(&scroller).map_or(560, |[width, _]| width);
+    let indent = |node: &AstNode| (node.depth as i32 * INDENT).min(width / 2);
+    let wrapping = |node: &AstNode| {
+        let columns = columns_in(width - indent(node) - MARGINS).saturating_sub(node.kind.len() + 1);
+        Wrapping::of(&node.detail, columns.max(columns_in(0)))
+    };
+    let heights = use_memo((timeline.clone(), (*folded).clone(), width), |_| {
+        Rows::new(shown.iter().map(|&index| wrapping(&nodes[index]).rows()))
+    });
+    let rows = use_visible_rows(&heights);
     // A node inside a fold lights up the fold.
     let selected = store.inspection().and_then(|it| it.ast_node);
     let selected_row = selected.and_then(|node| shown.iter().rposition(|&index| index <= node));
     use_effect_with((scroller.clone(), selected), move |(scroller, _)| {
-        selected_row.into_iter().for_each(|row| reveal_rows(scroller, row..row + 1));
+        selected_row.into_iter().for_each(|row| heights.reveal(scroller, row..row + 1));
     });
 
     let onclick = filtered(&store.dispatch, {
@@ -71,12 +84,12 @@ pub fn AstTree(store: &Store) -> Html {
             <div class={classes!("line", is_selected.then_some("selected"))} role="treeitem"
                 id={node_id(row)} data-node={index.to_string()}
                 aria-level={(node.depth + 1).to_string()} aria-expanded={is_open.map(|it| it.to_string())}
-                aria-selected={is_selected.to_string()} style={format!("--depth: {}", node.depth)}>
+                aria-selected={is_selected.to_string()} style={format!("--indent: {}px", indent(node))}>
                 <span class="indent" />
                 <span class={if is_open.is_some() { "fold" } else { "leaf" }}>
                     {is_open.map(|is_open| if is_open { Icon::OPEN } else { Icon::CLOSED }.draw())}
                 </span>
-                <span class="tok-op">{&node.kind}</span>{format!(" {}", node.detail)}
+                <span class="tok-op">{&node.kind}</span>{" "}<span>{wrapping(node).draw(&node.detail)}</span>
             </div>
         }
     };

@@ -4,7 +4,7 @@ use super::Pane;
 use super::ast::AstTree;
 use crate::state::{Action, Arrange, Navigate, PaneId};
 use crate::store::Store;
-use crate::widgets::{Highlights, Lines, Listing, prose, toggle};
+use crate::widgets::{Highlights, Icon, Lines, Listing, prose, toggle};
 use toyground_core::playground::{IrMode, PrintOptions, StageStatus, TextKind};
 use web_sys::HtmlSelectElement;
 use yew::prelude::*;
@@ -20,7 +20,7 @@ pub fn IrPane(store: &Store) -> Html {
         return html! { <Pane store={store.clone()} id={PaneId::Ir} {tabs}><TextListing ..store.clone() /></Pane> };
     }
     html! {
-        <Pane store={store.clone()} id={PaneId::Ir} tabs={modes(store)} tools={print_options_menu(store)}>
+        <Pane store={store.clone()} id={PaneId::Ir} tabs={modes(store)} tools={html! { <>{change_buttons(store)}{print_options_menu(store)}</> }}>
             <Listings ..store.clone() />
         </Pane>
     }
@@ -40,6 +40,21 @@ fn modes(store: &Store) -> Html {
     }
 }
 
+fn change_buttons(store: &Store) -> Option<Html> {
+    let (current, count) =
+        store.change_count().filter(|&(_, count)| count > 1 && store.layout.ir_mode != IrMode::Plain)?;
+    let button = |icon: Icon, label: &'static str, key: char, action: Navigate| {
+        let title = format!("{label} ({key}). This is {} of {count}", current + 1);
+        html! { <button class="icon-button" aria-label={label} {title} onclick={store.on(action)}>{icon.draw()}</button> }
+    };
+    Some(html! {
+        <span class="change-buttons">
+            {button(Icon::UP, "Previous change", 'P', Navigate::PreviousChange)}
+            {button(Icon::DOWN, "Next change", 'N', Navigate::NextChange)}
+        </span>
+    })
+}
+
 fn print_options_menu(store: &Store) -> Html {
     let now = store.layout.print_options;
     let switch = |label, hint, is_on, next| toggle(label, hint, is_on, store.on(Arrange::SetPrintOptions(next)));
@@ -55,36 +70,32 @@ fn print_options_menu(store: &Store) -> Html {
 #[component]
 fn Listings(store: &Store) -> Html {
     let view = store.views.ir.view().cloned().unwrap_or_default();
-    let left = use_node_ref();
-    let right = use_node_ref();
+
     let on_select = use_callback(store.dispatch.clone(), |selection, dispatch| {
         dispatch.emit(Action::Navigate(Navigate::Select(selection)))
     });
     let inspection = store.inspection();
-    let follows_changes = store.follows_changes;
+
     let is_elsewhere = store.position.step.is_none()
         && store.stage().is_some_and(|it| matches!(it.status, StageStatus::Failed | StageStatus::NotReached));
     let compared = match store.layout.ir_mode {
         IrMode::SideBySide(other) if !view.other_lines.is_empty() => Some(other),
         _ => None,
     };
+    let label = compared.map_or_else(|| view.title.clone(), |_| format!("{}, and {}", view.other_title, view.title));
+    let other_highlights = compared.map(|_| Highlights::anywhere(inspection)).unwrap_or_default();
     html! {
-        <div class="sides">
-            if let Some(other) = compared {
-                <div class="side">
-                    <div class="side-title">{stage_picker(other, store)}</div>
-                    <Listing label={view.other_title.clone()} lines={Lines::OtherIr(view.clone())}
-                        highlights={Highlights::anywhere(inspection)} on_select={&on_select}
-                        {follows_changes} twins={(left.clone(), right.clone())} />
+        <>
+            if compared.is_some() || is_elsewhere {
+                <div class="side-titles">
+                    if let Some(other) = compared { <div class="side-title">{stage_picker(other, store)}</div> }
+                    <div class="side-title">{prose(&view.title)}</div>
                 </div>
             }
-            <div class="side">
-                if compared.is_some() || is_elsewhere { <div class="side-title">{prose(&view.title)}</div> }
-                <Listing label={view.title.clone()} lines={Lines::Ir(view.clone())}
-                    highlights={Highlights::here(inspection).with_running(store.running_ops()).with_hazard(store.hazard())}
-                    {on_select} {follows_changes} twins={(right, left)} />
-            </div>
-        </div>
+            <Listing {label} lines={Lines::Ir(view.clone())} {on_select} {other_highlights}
+                highlights={Highlights::here(inspection).with_running(store.running_ops()).with_hazard(store.hazard())}
+                follows_changes={store.follows_changes} change={store.change} moves={store.moves} />
+        </>
     }
 }
 
@@ -96,13 +107,11 @@ fn TextListing(store: &Store) -> Html {
     });
     let kind = store.text_stage();
     html! {
-        <div class="sides">
-            <div class="side">
-                if let Some(reason) = &view.reason { <p class="placeholder">{prose(reason)}</p> }
-                <Listing label={kind.map_or("", TextKind::name)} lines={Lines::Text(view.clone())}
-                    highlights={Highlights::here(store.inspection())} {on_select} text={kind} />
-            </div>
-        </div>
+        <>
+            if let Some(reason) = &view.reason { <p class="placeholder">{prose(reason)}</p> }
+            <Listing label={kind.map_or("", TextKind::name)} lines={Lines::Text(view.clone())}
+                highlights={Highlights::here(store.inspection())} {on_select} text={kind} />
+        </>
     }
 }
 

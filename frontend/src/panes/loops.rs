@@ -46,8 +46,9 @@ pub fn LoopsPane(store: &Store) -> Html {
             <span class="caption" title={view.caption.replace('`', "")}>{prose(&view.caption)}</span>
         }
     };
+    let is_empty = !store.layout.iterations.is_open && store.views.loops.view().is_some() && lines.is_empty();
     html! {
-        <Pane store={store.clone()} id={PaneId::Loops} {tabs} {tools}>
+        <Pane store={store.clone()} id={PaneId::Loops} {tabs} {tools} {is_empty}>
             if shows_iterations {
                 <Iterations ..store.clone() />
             } else if shows_lanes {
@@ -57,7 +58,7 @@ pub fn LoopsPane(store: &Store) -> Html {
             } else if lines.is_empty() {
                 <p class="placeholder">{prose(&view.caption)}</p>
             } else {
-                <Listing label="Loop nests" {lines}
+                <Listing label="Loop nests" {lines} follows_changes={store.follows_changes} moves={store.moves}
                     highlights={Highlights::anywhere(store.inspection())} {on_select} />
             }
         </Pane>

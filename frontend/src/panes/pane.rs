@@ -13,13 +13,16 @@ pub struct Props {
     /// At the far end of the title bar.
     #[prop_or_default]
     pub tools: Html,
+    /// It has only a line to say, and gives up its room.
+    #[prop_or_default]
+    pub is_empty: bool,
     #[prop_or_default]
     pub children: Html,
 }
 
 /// A pane's frame: the region, its title bar, and the mark on views of an earlier program.
 #[component]
-pub fn Pane(Props { store, id, tabs, tools, children }: &Props) -> Html {
+pub fn Pane(Props { store, id, tabs, tools, is_empty, children }: &Props) -> Html {
     let name = id.name();
     let is_maximized = store.layout.maximized == Some(*id);
     let is_stale = store.is_stale() && *id != PaneId::Source;
@@ -27,14 +30,19 @@ pub fn Pane(Props { store, id, tabs, tools, children }: &Props) -> Html {
     let (icon, verb) = if is_maximized { (Icon::RESTORE, "Restore") } else { (Icon::MAXIMIZE, "Maximize") };
     let resize = store.on(Arrange::Maximize((!is_maximized).then_some(*id)));
     let in_front = (store.front_pane() == *id).then_some("in-front");
+    let empty = (*is_empty && !is_maximized).then_some("empty");
+    let why_stale = match is_stale {
+        true => Some("The last program that compiled"),
+        false => store.lags(*id).then_some("The compiler has not yet got to your last edit"),
+    };
     html! {
-        <section class={classes!("pane", is_maximized.then_some("maximized"), is_stale.then_some("stale"), in_front)}
+        <section class={classes!("pane", is_maximized.then_some("maximized"), is_stale.then_some("stale"), in_front, empty)}
             aria-label={name}>
             <header class="pane-bar">
-                <h2>{name}</h2>
+                <h2>{id.short_name()}</h2>
                 {tabs.clone()}
                 <span class="spacer" />
-                if is_stale { <span class="stale-mark" title="The last program that compiled">{"Stale"}</span> }
+                if let Some(title) = why_stale { <span class="stale-mark" {title}>{"Stale"}</span> }
                 if !store.hides_pane(*id) { {tools.clone()} }
                 {icon_button(icon, format!("{verb} {name}"), Some(resize))}
             </header>

@@ -35,10 +35,12 @@ pub fn Passes(store: &Store) -> Html {
                     <PipelineEditor ..store.clone() />
                 </Popover>
             </div>
-            <StepBar ..store.clone() />
-            {tile_bar::tile_bar(store)}
-            {vector_bar::vector_bar(store)}
-            {loop_bar::loop_bar(store)}
+            <div class="pass-card">
+                <StepBar ..store.clone() />
+                {tile_bar::tile_bar(store)}
+                {vector_bar::vector_bar(store)}
+                {loop_bar::loop_bar(store)}
+            </div>
         </section>
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::state::Navigate;
 use crate::store::Store;
-use crate::widgets::{Icon, prose, reveal_rows, use_visible_rows};
+use crate::widgets::{Icon, Rows, prose, use_visible_rows};
 use std::collections::BTreeSet;
 use toyground_core::playground::{Position, StepRun};
 use yew::prelude::*;
@@ -30,10 +30,11 @@ pub fn StepList(store: &Store) -> Html {
     };
     let rows = rows(steps.steps.len(), &steps.runs, is_open);
     let scroller = use_node_ref();
-    let visible = use_visible_rows(rows.len());
+    let heights = Rows::new(rows.iter().map(|_| 1));
+    let visible = use_visible_rows(&heights);
     let current_row = rows.iter().position(|row| matches!(row, Row::Step { index, .. } if Some(*index) == current));
     use_effect_with((scroller.clone(), current, steps.clone()), move |(scroller, ..)| {
-        reveal_rows(scroller, current_row.map_or(0..1, |row| row..row + 1));
+        heights.reveal(scroller, current_row.map_or(0..1, |row| row..row + 1));
     });
 
     let go = |step| store.on(Navigate::Go(Position::new(stage, step)));

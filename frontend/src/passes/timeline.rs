@@ -14,9 +14,40 @@ pub fn Timeline(store: &Store) -> Html {
     });
     html! {
         <div class="timeline" ref={list} role="group" aria-label="Stages">
-            {for store.stages().iter().enumerate().map(|(index, stage)| chip(index, stage, store))}
+            {chips(store)}
             {for store.text_stages().iter().map(|stage| text_chip(stage, store))}
         </div>
+    }
+}
+
+/// Passes in a row that changed nothing are one chip, unless one of them is on show.
+fn chips(store: &Store) -> Html {
+    let is_idle = |&(index, stage): &(usize, &Stage)| {
+        let is_notable = store.agreement(index).is_some_and(|it| it != Agreement::Same) || !stage.hazards.is_empty();
+        stage.status == StageStatus::Unchanged && !is_notable
+    };
+    let stages: Vec<_> = store.stages().iter().enumerate().collect();
+    let mut chips = Vec::new();
+    for run in stages.chunk_by(|a, b| is_idle(a) && is_idle(b)) {
+        let is_on_show = store.text_stage().is_none() && run.iter().any(|&(index, _)| index == store.position.stage);
+        if run.len() == 1 || is_on_show {
+            chips.extend(run.iter().map(|&(index, stage)| chip(index, stage, store)));
+        } else {
+            chips.push(idle_chip(run, store));
+        }
+    }
+    chips.into_iter().collect()
+}
+
+fn idle_chip(run: &[(usize, &Stage)], store: &Store) -> Html {
+    let first = run[0].0;
+    let names = run.iter().map(|(_, stage)| &*stage.name).collect::<Vec<_>>().join(", ");
+    html! {
+        <button key={first} class="stage idle idle-run" tabindex="-1" title={names.clone()}
+            onclick={store.on(Navigate::Go(Position::new(first, None)))}>
+            <span class="stage-name">{format!("{} passes", run.len())}<span class="visually-hidden">{": "}{names}</span></span>
+            <small class="stage-detail">{"no change"}</small>
+        </button>
     }
 }
 
@@ -49,8 +80,8 @@ fn chip(index: usize, stage: &Stage, store: &Store) -> Html {
     });
     let is_current = index == store.position.stage && store.text_stage().is_none();
     html! {
-        <button class={classes!("stage", class)} aria-current={is_current.then_some("step")}
-            tabindex={if is_current { "0" } else { "-1" }} title={stage.summary.replace('`', "")}
+        <button key={index} class={classes!("stage", class)} aria-current={is_current.then_some("step")}
+            tabindex={if is_current { "0" } else { "-1" }} title={format!("{}: {}", [&*stage.name, &stage.options].join(" ").trim(), stage.summary.replace('`', ""))}
             onclick={store.on(Navigate::Go(Position::new(index, None)))}>
             <span class="stage-name">
                 {&stage.name}

@@ -143,7 +143,7 @@ impl State {
     /// The picture that was asked for, once the graph is that of this text and this step.
     pub fn wanted_picture(&self) -> Option<PictureFormat> {
         let is_of_this_text = !self.needs_compiling() && self.why_no_export().is_none();
-        self.picture.filter(|_| is_of_this_text && self.views.graph.answers(&self.graph_request()))
+        self.picture.filter(|_| is_of_this_text && self.graph_is_current())
     }
 }
 

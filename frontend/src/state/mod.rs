@@ -65,6 +65,12 @@ pub struct State {
     bookmark_lags: bool,
     /// Listings scroll to what a rewrite changed, rather than to the selection.
     pub follows_changes: bool,
+    /// Counts the learner's moves, after each of which every pane scrolls to the change.
+    pub moves: u32,
+    /// The change of the IR that the learner has gone on to.
+    pub change: Option<usize>,
+    /// What the graph's pane can show, once it has been measured.
+    graph_room: Option<[i32; 2]>,
     /// The boxes of the graph that the learner folded or opened.
     folds: Vec<Fold>,
     iteration: usize,

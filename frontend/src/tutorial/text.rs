@@ -75,6 +75,7 @@ fn row(line: &Line, is_code: bool) -> Html {
         Change::Same => ("span", ""),
         Change::Added => ("ins", "+ "),
         Change::Removed => ("del", "− "),
+        Change::Touched | Change::Vacated => ("span", "~ "),
     };
     let text = if is_code { code(&line.text) } else { line.text.clone().into() };
     html! { <@{tag} style={format!("--hang: {}ch", indent + if is_code { 4 } else { 0 })}>{sign}{text}</@> }

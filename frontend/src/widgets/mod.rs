@@ -2,23 +2,25 @@
 
 mod field;
 mod icon;
-mod lines;
+
 mod listing;
-mod listing_keys;
-mod listing_row;
+
 mod notices;
 mod popover;
 mod rows;
 mod segments;
+mod size;
 mod text;
 mod tooltip;
+mod wrap;
 
 pub use field::Field;
 pub use icon::{Icon, icon_button};
-pub use lines::Lines;
-pub use listing::{Highlights, Listing};
+pub use listing::{Highlights, Lines, Listing};
 pub use notices::Notices;
 pub use popover::{Popover, use_returning_focus};
-pub use rows::{reveal_rows, use_visible_rows};
+pub use rows::{Rows, use_visible_rows};
+pub use size::use_size;
 pub use text::{code, code_in, counted, grouped, prose, toggle};
 pub use tooltip::OpTooltip;
+pub use wrap::{Wrapping, columns_in};

@@ -1,4 +1,4 @@
-//! Long lists of equally high rows, of which only those near the viewport are drawn.
+//! Long lists, of whose rows only those near the viewport are drawn.
 
 use gloo::timers::callback::Timeout;
 use std::ops::Range;
@@ -6,10 +6,51 @@ use web_sys::Element;
 use yew::prelude::*;
 
 const ROW_HEIGHT: usize = 21;
-/// Rows are drawn in whole batches, so that most scrolling redraws nothing.
+/// Lines are drawn in whole batches, so that most scrolling redraws nothing.
 const BATCH: usize = 12;
 /// After a jump, the rows in sight are drawn first, and the spare ones a frame later.
 const SPARE_ROWS_MILLISECONDS: u32 = 20;
+
+/// Where each row of a list starts, and where the last ends, in lines of text.
+#[derive(PartialEq)]
+pub struct Rows(Vec<usize>);
+
+impl Rows {
+    pub fn new(heights: impl Iterator<Item = usize>) -> Rows {
+        let bottoms = heights.scan(0, |bottom, height| {
+            *bottom += height;
+            Some(*bottom)
+        });
+        Rows([0].into_iter().chain(bottoms).collect())
+    }
+
+    /// How many lines of text fit in so many pixels.
+    pub fn lines_in(height: i32) -> usize {
+        height as usize / ROW_HEIGHT
+    }
+
+    pub fn lines(&self, rows: Range<usize>) -> usize {
+        self.0[rows.end] - self.0[rows.start]
+    }
+
+    pub fn pixels(&self, row: usize) -> usize {
+        self.lines(row..row + 1) * ROW_HEIGHT
+    }
+
+    /// Scrolls only if some of `rows` are out of sight. If they cannot all fit, the first ones win.
+    pub fn reveal(&self, scroller: &NodeRef, rows: Range<usize>) {
+        let Some(scroller) = scroller.cast::<Element>() else { return };
+        let [top, bottom] = [rows.start, rows.end].map(|row| (self.0[row.min(self.0.len() - 1)] * ROW_HEIGHT) as i32);
+        let bottom = bottom + ROW_HEIGHT as i32 / 2;
+        let shown_from = scroller.scroll_top();
+        let height = scroller.client_height();
+        if top < shown_from || bottom > shown_from + height {
+            // What follows a change says more than what comes before it.
+            let above = (height - (bottom - top)).max(0) / 3;
+            scroller.set_scroll_top(top - above / ROW_HEIGHT as i32 * ROW_HEIGHT as i32);
+        }
+    }
+}
 
 pub struct VisibleRows {
     pub range: Range<usize>,
@@ -27,7 +68,9 @@ struct Scrolled {
 }
 
 #[hook]
-pub fn use_visible_rows(count: usize) -> VisibleRows {
+pub fn use_visible_rows(rows: &Rows) -> VisibleRows {
+    let tops = &rows.0;
+    let count = tops[tops.len() - 1];
     let scrolled = use_state_eq(Scrolled::default);
     let Scrolled { top_batch, rows_in_sight } = *scrolled;
     use_effect_with(*scrolled, {
@@ -43,10 +86,11 @@ pub fn use_visible_rows(count: usize) -> VisibleRows {
     let top = top_batch.min(count / BATCH) * BATCH;
     let first = if rows_in_sight.is_some() { top } else { top.saturating_sub(BATCH) };
     let end = count.min(first + rows_in_sight.unwrap_or(3 * BATCH + window_height as usize / ROW_HEIGHT));
-    let above = first * ROW_HEIGHT;
-    let below = (count - end) * ROW_HEIGHT;
+    let range = tops.partition_point(|&top| top <= first) - 1..tops.partition_point(|&top| top < end);
+    let above = tops[range.start] * ROW_HEIGHT;
+    let below = (count - tops[range.end]) * ROW_HEIGHT;
     VisibleRows {
-        range: first..end,
+        range,
         style: format!("--row-height: {ROW_HEIGHT}px; padding-block: {above}px {below}px"),
         onscroll: Callback::from(move |event: Event| {
             let scroller = event.target_unchecked_into::<Element>();
@@ -56,18 +100,5 @@ pub fn use_visible_rows(count: usize) -> VisibleRows {
             scrolled
                 .set(Scrolled { top_batch: batch, rows_in_sight: is_jump.then_some(BATCH + height / ROW_HEIGHT + 1) });
         }),
-    }
-}
-
-/// Scrolls only if some of `rows` are out of sight. If they cannot all fit, the first ones win.
-pub fn reveal_rows(scroller: &NodeRef, rows: Range<usize>) {
-    let Some(scroller) = scroller.cast::<Element>() else { return };
-    let top = (rows.start * ROW_HEIGHT) as i32;
-    let bottom = (rows.end * ROW_HEIGHT + ROW_HEIGHT / 2) as i32;
-    let shown_from = scroller.scroll_top();
-    let height = scroller.client_height();
-    if top < shown_from || bottom > shown_from + height {
-        let spare = (height - (bottom - top)).max(0);
-        scroller.set_scroll_top(top - spare / 2);
     }
 }

@@ -1,6 +1,6 @@
 //! Text as nodes. Nothing here, or anywhere on the page, is read as HTML.
 
-use super::segments::segments;
+use super::segments::{Marks, segments};
 use toyground_core::playground::{Language, highlight};
 use yew::prelude::*;
 
@@ -19,7 +19,7 @@ pub fn code(text: &str) -> Html {
 }
 
 pub fn code_in(text: &str, language: Language) -> Html {
-    let segments = segments(text, &highlight(text, language), &[], &[]).into_iter();
+    let segments = segments(text, &highlight(text, language), &Marks::default()).into_iter();
     segments
         .map(|it| html! { <span class={it.token.map(|kind| format!("tok-{}", kind.class()))}>{it.text}</span> })
         .collect()

@@ -23,18 +23,22 @@ impl AttrPrinter<'_> {
     }
 
     fn nested_elements(&mut self, bits: &[u64], shape: &[i64], element: Type) {
-        let is_cut = self.style.folded && bits.len() > MOST_UNFOLDED_ELEMENTS;
         let row_sizes: Vec<_> =
             (0..shape.len()).map(|dim| element_count(&shape[dim..]).unwrap_or(1) as usize).collect();
         let rows_starting_at = |index: usize| row_sizes.iter().filter(|&&size| index.is_multiple_of(size)).count();
+        let first_folded = MOST_UNFOLDED_ELEMENTS - 2;
+        let mut fold_start = 0;
         for (index, &value) in bits.iter().enumerate() {
             self.put(if index == 0 { "" } else { ", " });
-            if is_cut && index == MOST_UNFOLDED_ELEMENTS - 2 {
-                self.put('…').put("]".repeat(shape.len() - rows_starting_at(index)));
-                return;
+            if index == first_folded {
+                fold_start = self.out.len();
             }
             self.put("[".repeat(rows_starting_at(index))).number(value, element);
             self.put("]".repeat(rows_starting_at(index + 1)));
+        }
+        if bits.len() > MOST_UNFOLDED_ELEMENTS {
+            let still_open = shape.len() - rows_starting_at(first_folded);
+            self.fold(fold_start..self.out.len() - still_open);
         }
     }
 

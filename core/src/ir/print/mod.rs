@@ -9,11 +9,15 @@ mod float;
 pub(crate) use affine::{AffinePiece, affine_pieces};
 pub(crate) use float::{c_fixed, c_general, c_scientific, short_float};
 
+use super::Layout;
 use super::affine::{AffineExpr, AffineMap};
 use super::{Attr, AttrKind, Context, DYNAMIC, Loc, LocKind, Name, OpInfo, Type, TypeKind};
 use aliases::Aliases;
 use float::mlir_float;
 use std::fmt::{Display, Write};
+use std::ops::Range;
+
+const LONGEST_UNFOLDED_MAP: usize = 72;
 
 /// The default is what `mlir-opt` prints.
 #[derive(Clone, Copy, Default)]
@@ -22,7 +26,7 @@ pub(crate) struct Style {
     pub locations: bool,
     /// Maps and locations stand in place, floats are short, and a bare module goes without its braces.
     pub compact: bool,
-    /// Long constants and types are cut short, so the text does not read back.
+    /// Long constants, types and maps are cut short, so the text does not read back.
     pub folded: bool,
 }
 
@@ -40,6 +44,10 @@ pub(crate) struct AttrPrinter<'a> {
     pub style: Style,
     pub out: String,
     pub aliases: Aliases,
+    /// Where each `…` stands in `out`, and the text that it hides.
+    pub folds: Vec<(usize, String)>,
+    /// A message about a map needs all of it.
+    folds_maps: bool,
 }
 
 impl Context {
@@ -75,13 +83,32 @@ impl Context {
 
 impl<'a> AttrPrinter<'a> {
     pub fn new(cx: &'a Context, style: Style) -> Self {
-        AttrPrinter { cx, style, out: String::new(), aliases: Aliases::default() }
+        AttrPrinter { cx, style, out: String::new(), aliases: Aliases::default(), folds: Vec::new(), folds_maps: true }
     }
 
     fn format(cx: &'a Context, folded: bool, write: impl FnOnce(&mut Self)) -> String {
         let mut printer = AttrPrinter::new(cx, Style { compact: true, folded, ..Style::default() });
+        printer.folds_maps = false;
         write(&mut printer);
         printer.out
+    }
+
+    /// Writes something that the folded style shows as `…`.
+    fn foldable(&mut self, write: impl FnOnce(&mut Self)) -> &mut Self {
+        let start = self.out.len();
+        let folded = std::mem::replace(&mut self.style.folded, false);
+        write(self);
+        self.style.folded = folded;
+        self.fold(start..self.out.len());
+        self
+    }
+
+    /// The range must come after all earlier folds.
+    fn fold(&mut self, range: Range<usize>) {
+        if self.style.folded {
+            self.folds.push((range.start, self.out[range.clone()].into()));
+            self.out.replace_range(range, "…");
+        }
     }
 
     pub fn put(&mut self, item: impl Display) -> &mut Self {
@@ -114,14 +141,7 @@ impl<'a> AttrPrinter<'a> {
                 self.put("memref<").shaped(shape, *element);
                 match layout {
                     None => self.put('>'),
-                    Some(_) if self.style.folded => self.put(", …>"),
-                    Some(layout) => {
-                        self.put(", strided<[").list(&layout.strides, |s, &stride| s.size(stride)).put(']');
-                        if layout.offset != 0 {
-                            self.put(", offset: ").size(layout.offset);
-                        }
-                        self.put(">>")
-                    }
+                    Some(layout) => self.put(", ").foldable(|s| s.strided(layout)).put('>'),
                 }
             }
             TypeKind::Function { inputs, results } => {
@@ -131,13 +151,27 @@ impl<'a> AttrPrinter<'a> {
             TypeKind::Dialect { name, parameters, number } => {
                 let cx = self.cx;
                 self.put('!').put(cx.text(*name));
+                let start = self.out.len();
+                let folded = std::mem::replace(&mut self.style.folded, false);
                 match cx.registry.find_type(cx.text(*name)).and_then(|def| def.syntax) {
-                    _ if self.style.folded && !parameters.is_empty() => self.put("<…>"),
                     Some(syntax) => self.put((syntax.print)(cx, parameters, *number)),
                     None => self.put('<').list(parameters, |s, &ty| s.ty(ty)).put('>'),
+                };
+                self.style.folded = folded;
+                if !parameters.is_empty() {
+                    self.fold(start + 1..self.out.len() - 1);
                 }
+                self
             }
         };
+    }
+
+    fn strided(&mut self, layout: &Layout) {
+        self.put("strided<[").list(&layout.strides, |s, &stride| s.size(stride)).put(']');
+        if layout.offset != 0 {
+            self.put(", offset: ").size(layout.offset);
+        }
+        self.put('>');
     }
 
     fn shaped(&mut self, shape: &[i64], element: Type) -> &mut Self {
@@ -251,6 +285,7 @@ impl<'a> AttrPrinter<'a> {
     }
 
     pub(crate) fn affine_attr(&mut self, attr: Attr) {
+        let start = self.out.len();
         if let Some(map) = self.cx.as_map(attr) {
             self.put("affine_map<").affine_inputs(map).put(" -> (").list(&map.results, Self::affine_expr).put(")>");
         } else if let Some(set) = self.cx.as_set(attr) {
@@ -260,6 +295,10 @@ impl<'a> AttrPrinter<'a> {
                 s.put(if is_equality { " == 0" } else { " >= 0" });
             });
             self.put(")>");
+        }
+        if self.folds_maps && self.out.len() - start > LONGEST_UNFOLDED_MAP {
+            let kept = self.out[start..][..LONGEST_UNFOLDED_MAP - 20].rfind(' ').map_or(0, |space| space + 1);
+            self.fold(start + kept..self.out.len() - ")>".len());
         }
     }
 

@@ -18,6 +18,8 @@ pub(crate) struct Listing {
     pub line_ops: Vec<Option<Op>>,
     /// In the order of the text.
     pub mentions: Vec<(Span, Value)>,
+    /// Where each `…` stands, and the text that it hides. Folded text is compact, so no alias comes before it.
+    pub folds: Vec<(usize, String)>,
 }
 
 pub(crate) fn print(ir: &Ir, names: &Names, style: Style) -> Listing {
@@ -67,6 +69,7 @@ impl<'a> Printer<'a> {
             self.text("\n");
         }
         let body = std::mem::take(&mut self.inner.out);
+        let folds = std::mem::take(&mut self.inner.folds);
         let (above, below) = self.inner.alias_definitions();
         let shift = above.len() as u32;
         self.mentions
@@ -75,7 +78,7 @@ impl<'a> Printer<'a> {
         self.line_ops.splice(..0, above.lines().map(|_| None));
         self.line_ops.extend(below.lines().map(|_| None));
         let text = if above.is_empty() { body + &below } else { above + &body + &below };
-        Listing { text, line_ops: self.line_ops, mentions: self.mentions }
+        Listing { text, line_ops: self.line_ops, mentions: self.mentions, folds }
     }
 
     /// Starts a line of `op`.

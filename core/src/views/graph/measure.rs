@@ -7,6 +7,7 @@ const DETAIL_LETTERS: usize = 26;
 const CARD_WIDTH: i32 = 124;
 const CARD_HEIGHT: i32 = 42;
 const LINE_HEIGHT: i32 = 24;
+pub const SMALL_HEIGHT: i32 = 18;
 const MARGINS: i32 = 18;
 /// Of a box, for the triangle that folds it.
 const TOGGLE: i32 = 18;
@@ -18,10 +19,14 @@ pub fn short_op_name(name: &str) -> &str {
 
 /// Cuts the text to what a node may show.
 pub fn shorten(title: &mut String, detail: &mut String) {
-    for (text, most) in [(title, TITLE_LETTERS), (detail, DETAIL_LETTERS)] {
-        if text.chars().nth(most).is_some() {
-            *text = text.chars().take(most - 1).chain(['…']).collect();
-        }
+    *title = at_most(TITLE_LETTERS, title);
+    *detail = at_most(DETAIL_LETTERS, detail);
+}
+
+pub fn at_most(letters: usize, text: &str) -> String {
+    match text.chars().nth(letters) {
+        Some(_) => text.chars().take(letters - 1).chain(['…']).collect(),
+        None => text.into(),
     }
 }
 
@@ -34,6 +39,9 @@ pub fn size(shape: NodeShape, title: &str, detail: &str) -> (i32, i32) {
         NodeShape::Folded => (card(code_width(title) + TOGGLE), CARD_HEIGHT),
         NodeShape::Chip | NodeShape::Gap => ((one_line * 11 / 12 + MARGINS).max(2 * LINE_HEIGHT), LINE_HEIGHT),
         NodeShape::Open => (one_line * 11 / 12 + MARGINS + TOGGLE, LINE_HEIGHT),
+        NodeShape::Function | NodeShape::Loop | NodeShape::Block => (one_line * 11 / 12 + MARGINS, LINE_HEIGHT),
+        NodeShape::Constant | NodeShape::Label => (one_line * 11 / 12 + 14, SMALL_HEIGHT),
+        NodeShape::Row => (one_line + MARGINS, SMALL_HEIGHT),
     }
 }
 

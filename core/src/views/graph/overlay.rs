@@ -41,7 +41,10 @@ impl<'a> Overlay<'a> {
         let is_drawn = |op: Op| before.enclosing(op, Traits::FUNCTION).is_none_or(|function| now.is_live(function));
         let erased = before.all_ops().into_iter().filter(|&op| !now.is_live(op) && is_drawn(op));
         let created = now.all_ops().into_iter().filter(|&op| !before.is_live(op));
-        erased.chain(created).nth(MARKED_IN_PASS).is_none()
+        // Where blocks are cut up and joined, nearly every edge is another.
+        let block_count =
+            |ir: &Ir| ir.all_ops().into_iter().map(|op| ir.blocks_in(op).count().saturating_sub(1)).sum::<usize>();
+        erased.chain(created).nth(MARKED_IN_PASS).is_none() && block_count(now).abs_diff(block_count(before)) < 2
     }
 
     /// The later of the two snapshots that has the op.
@@ -119,6 +122,13 @@ impl<'a> Overlay<'a> {
     fn was_split_off(&self, op: Op) -> bool {
         let is_new = self.now.block_of(op).is_some_and(|block| !self.blocks_before.contains(&block));
         is_new && self.now.parent(op) == self.before.parent(op)
+    }
+
+    /// A terminator that hands nothing back to a loop or a branch, which MLIR's text leaves out too.
+    pub fn is_implied(&self, op: Op) -> bool {
+        let ir = self.ir_of(op);
+        let ends = |parent: Op| ir.info(parent).terminators.iter().any(|end| ir.is(op, end));
+        ir.parent(op).is_some_and(ends) && ir.operands(op).is_empty() && !ir.has(op, Traits::RETURN)
     }
 
     pub fn was_moved(&self, op: Op) -> bool {

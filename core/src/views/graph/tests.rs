@@ -12,15 +12,20 @@ const TRANSPOSES: &str = "
 struct Page {
     playground: Playground,
     stages: Vec<Stage>,
+    options: GraphOptions,
 }
 
 impl Page {
     fn open(source: &str, language: Language) -> Page {
-        let program = Program { source: source.into(), language, passes: default_pipeline(language) };
+        Page::with_passes(source, language, default_pipeline(language))
+    }
+
+    fn with_passes(source: &str, language: Language, passes: Vec<PassEntry>) -> Page {
+        let program = Program { source: source.into(), language, passes };
         let mut playground = Playground::default();
         match playground.answer(Request::Compile { program, bookmark: Bookmark::default() }) {
             Response::Compiled(Compiled { timeline: Some(timeline), .. }) => {
-                Page { playground, stages: timeline.stages }
+                Page { playground, stages: timeline.stages, options: GraphOptions::default() }
             }
             other => panic!("{other:?}"),
         }
@@ -30,8 +35,7 @@ impl Page {
         let request = Request::Graph {
             position,
             selection,
-            folds: folds.into(),
-            marks_changes: true,
+            options: GraphOptions { folds: folds.into(), ..self.options.clone() },
             print_options: PrintOptions::default(),
         };
         let Response::Graph(graph) = self.playground.answer(request) else { panic!("no graph") };
@@ -130,8 +134,8 @@ fn the_stores_of_a_literal_are_one_node_until_opened() {
     );
 
     let opened = page.graph(page.last_stage(), None, &[Fold { node: find(&folded, "6 ×").key, folded: false }]);
-    assert_eq!(opened.nodes.len(), folded.nodes.len() + 6 + 6);
-    let picked = page.graph(page.last_stage(), find(&opened, "%cst").selects, &[]);
+    assert_eq!(opened.nodes.iter().filter(|node| node.title == "affine.store").count(), 1 + 6);
+    let picked = page.graph(page.last_stage(), find(&opened, "4.0").selects, &[]);
     assert_eq!(picked.nodes.len(), opened.nodes.len());
 }
 
@@ -155,15 +159,16 @@ fn blocks_are_boxes_joined_by_branches() {
             0 Open @count []
             1 Open ^bb0 []
             2 Chip %n [: index]
-            3 Chip %one [= 1]
-            4 Card cf.br [to ^bb1] <3
+            3 Card cf.br [to ^bb1]
+            4 Constant 1 []
             5 Open ^bb1 [] <1 <5
             6 Chip %i [: index]
-            7 Card arith.addi [%next · index] <6 <3
-            8 Card arith.cmpi [%more · i1] <7 <2
-            9 Card cf.cond_br [to ^bb1 or ^bb2] <8 <7
-            10 Open ^bb2 [] <5
-            11 Card func.return [%next] <7
+            7 Card arith.addi [%next · index] <6
+            8 Constant 1 []
+            9 Card arith.cmpi [%more · i1] <7 <2
+            10 Card cf.cond_br [to ^bb1 or ^bb2] <9 <7
+            11 Open ^bb2 [] <5
+            12 Card func.return [%next] <7
         "#]],
     );
     assert!(graph.edges.iter().all(|edge| edge.route.len() >= 2));
@@ -188,8 +193,9 @@ fn a_selection_shows_both_slices_and_lights_the_box_that_hides_it() {
 #[test]
 fn cards_keep_their_order_from_step_to_step() {
     let mut page = Page::open(TRANSPOSES, Language::Toy);
+    // Functions may stand side by side, so this starts once there is only one.
     let mut before: Vec<NodeKey> = Vec::new();
-    for stage in 1..page.stages.len() {
+    for stage in 3..page.stages.len() {
         for step in 0..page.stages[stage].steps {
             let graph = page.graph(Position::new(stage, Some(step)), None, &[]);
             // Those with no operands sink to their first user, whichever that is now.
@@ -198,7 +204,7 @@ fn cards_keep_their_order_from_step_to_step() {
             };
             let mut cards: Vec<&GraphNode> =
                 graph.nodes.iter().enumerate().filter(has_input).map(|(_, node)| node).collect();
-            cards.sort_by_key(|card| (card.rect.y, card.rect.x));
+            cards.sort_by_key(|card| (card.rect.y + card.rect.height / 2, card.rect.x));
             let places = cards.iter().filter_map(|card| before.iter().position(|&key| key == card.key));
             assert!(places.is_sorted(), "stage {stage}, step {step}");
             before = cards.iter().map(|card| card.key).collect();
@@ -226,7 +232,136 @@ fn a_large_program_folds_and_then_shows_a_neighbourhood() {
     "#]],
     );
     let further = page.graph(Position::new(1, None), find(&start, "…").selects, &[]);
-    assert!(further.nodes.len() < 130 && further.notes.iter().any(|note| note.contains("neighbourhood")));
+    assert!(further.nodes.len() < 130 && further.notes.iter().any(|note| note.contains("around")));
     assert_eq!(further.nodes.iter().filter(|node| node.shape == NodeShape::Gap).count(), 2);
     assert_eq!(further.nodes.iter().filter(|node| node.relation == Relation::Subject).count(), 1);
+}
+
+const GCD: &str = "func.func private @log(i32)
+func.func @gcd(%a: i32, %b: i32) -> i32 {
+  %r:2 = scf.while (%x = %a, %y = %b) : (i32, i32) -> (i32, i32) {
+    %differ = arith.cmpi ne, %x, %y : i32
+    scf.condition(%differ) %x, %y : i32, i32
+  } do {
+  ^bb0(%p: i32, %q: i32):
+    %more = arith.cmpi sgt, %p, %q : i32
+    %n:2 = scf.if %more -> (i32, i32) {
+      %d = arith.subi %p, %q : i32
+      scf.yield %d, %q : i32, i32
+    } else {
+      %e = arith.subi %q, %p : i32
+      scf.yield %p, %e : i32, i32
+    }
+    scf.yield %n#0, %n#1 : i32, i32
+  }
+  affine.for %i = 0 to 2 {
+    func.call @log(%r#0) : (i32) -> ()
+  }
+  return %r#0 : i32
+}";
+
+fn holds(outer: &Rect, inner: &Rect) -> bool {
+    outer.x <= inner.x && inner.right() <= outer.right() && outer.y <= inner.y && inner.bottom() <= outer.bottom()
+}
+
+/// One line a branch, each with the number of loops round its start.
+fn branches(graph: &GraphView) -> String {
+    let line = |edge: &GraphEdge| {
+        let from = &graph.nodes[edge.from];
+        let depth = graph.nodes.iter().filter(|it| it.shape == NodeShape::Loop && holds(&it.rect, &from.rect)).count();
+        format!("{depth} {} {}{}\n", from.title, edge.description, if edge.is_back { " BACK" } else { "" })
+    };
+    graph.edges.iter().map(line).collect()
+}
+
+#[test]
+fn control_flow_has_the_same_loops_before_and_after_lowering() {
+    let mut page = Page::with_passes(GCD, Language::Mlir, parse_pipeline("lower-affine,convert-scf-to-cf").unwrap());
+    page.options.kind = GraphKind::ControlFlow;
+    expect![[r#"
+        0 entry(%a, %b) to test(%x, %y): (%a, %b)
+        1 test(%x, %y) to body(%p, %q): if %differ (%x, %y)
+        1 body(%p, %q) to then: if %more
+        1 body(%p, %q) to else: else
+        1 then to after scf.if: (%d, %q)
+        1 else to after scf.if: (%p, %e)
+        1 after scf.if to test(%x, %y): (%n#0, %n#1) BACK
+        1 test(%x, %y) to header: else (%x, %y)
+        1 header to body(%i): each %i
+        1 body(%i) to header BACK
+        1 header to after affine.for: done
+    "#]]
+    .assert_eq(&branches(&page.graph(Position::new(0, None), None, &[])));
+    expect![[r#"
+        0 ^bb0(%a, %b) to ^bb1(%x, %y): (%a, %b)
+        1 ^bb1(%x, %y) to ^bb2(%p, %q): if %differ (%x, %y)
+        1 ^bb1(%x, %y) to ^bb6: else
+        1 ^bb2(%p, %q) to ^bb3: if %more
+        1 ^bb2(%p, %q) to ^bb4: else
+        1 ^bb3 to ^bb5(%n, %2): (%d, %q)
+        1 ^bb4 to ^bb5(%n, %2): (%p, %e)
+        1 ^bb5(%n, %2) to ^bb1(%x, %y): (%n, %2) BACK
+        0 ^bb6 to ^bb7(%i): (%c0)
+        1 ^bb7(%i) to ^bb8: if %0
+        1 ^bb7(%i) to ^bb9: else
+        1 ^bb8 to ^bb7(%i): (%1) BACK
+    "#]]
+    .assert_eq(&branches(&page.graph(page.last_stage(), None, &[])));
+}
+
+#[test]
+fn a_wide_room_has_the_arms_of_a_conditional_side_by_side_and_declarations_last() {
+    let mut page = Page::with_passes(GCD, Language::Mlir, parse_pipeline("lower-affine,convert-scf-to-cf").unwrap());
+    page.options.room = [1420, 600];
+    let graph = page.graph(page.last_stage(), None, &[]);
+    assert_eq!(graph.nodes.last().unwrap().title, "@log");
+    assert_eq!(find(&graph, "^bb3").rect.y, find(&graph, "^bb4").rect.y);
+    assert!(graph.bounds.width <= 1420 && graph.bounds.width > graph.bounds.height, "{:?}", graph.bounds);
+}
+
+#[test]
+fn every_step_has_a_heart_and_distinct_nodes_in_both_graphs() {
+    let passes = parse_pipeline("canonicalize,lower-affine,convert-scf-to-cf,toy-to-llvm").unwrap();
+    let pages = [Page::with_passes(GCD, Language::Mlir, passes), Page::open(TRANSPOSES, Language::Toy)];
+    for mut page in pages {
+        for (kind, room) in [(GraphKind::UseDef, [360, 600]), (GraphKind::ControlFlow, [1400, 400])] {
+            page.options = GraphOptions { kind, room, ..GraphOptions::default() };
+            for (stage, count) in page.stages.iter().map(|stage| stage.steps).enumerate().collect::<Vec<_>>() {
+                for step in 0..count {
+                    let graph = page.graph(Position::new(stage, Some(step)), None, &[]);
+                    let keys: std::collections::HashSet<_> = graph.nodes.iter().map(|node| node.key).collect();
+                    assert_eq!(keys.len(), graph.nodes.len(), "{kind:?}, stage {stage}, step {step}");
+                    assert!(graph.change.is_some() || kind == GraphKind::ControlFlow, "stage {stage}, step {step}");
+                    assert!(graph.nodes.iter().all(|node| holds(&graph.bounds, &node.rect)));
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn a_cycle_with_two_entries_and_a_dead_block_are_drawn() {
+    let source = "func.func @f(%c: i1) {
+          cf.cond_br %c, ^a, ^b
+        ^a:
+          cf.cond_br %c, ^b, ^a
+        ^b:
+          cf.cond_br %c, ^a, ^end
+        ^dead:
+          cf.br ^dead
+        ^end:
+          return
+        }";
+    let mut page = Page::with_passes(source, Language::Mlir, Vec::new());
+    page.options.kind = GraphKind::ControlFlow;
+    expect![[r#"
+        0 ^bb0(%c) to ^bb1: if %c
+        0 ^bb0(%c) to ^bb2: else
+        1 ^bb1 to ^bb2: if %c
+        1 ^bb1 to ^bb1: else BACK
+        1 ^bb2 to ^bb1: if %c BACK
+        1 ^bb2 to ^bb4: else
+        1 ^bb3 to ^bb3 BACK
+    "#]]
+    .assert_eq(&branches(&page.graph(page.last_stage(), None, &[])));
 }

@@ -1,11 +1,39 @@
-//! The graph as plain data, ready to draw. Lengths are CSS pixels, y grows downward, and rows are centred on x = 0.
+//! The graph as plain data, ready to draw. Lengths are CSS pixels, and y grows downward.
 
 use crate::session::{OpId, Selection, ValueId};
 use serde::{Deserialize, Serialize};
 
+/// How the learner wants the graph drawn.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct GraphOptions {
+    pub kind: GraphKind,
+    pub folds: Vec<Fold>,
+    /// Whether to show what the pass or the rewrite did, or only its result.
+    pub marks_changes: bool,
+    /// The width and the height that the pane can show legibly, in the drawing's own pixels.
+    pub room: [i32; 2],
+}
+
+impl Default for GraphOptions {
+    fn default() -> Self {
+        GraphOptions { kind: GraphKind::UseDef, folds: Vec::new(), marks_changes: true, room: [360, 600] }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum GraphKind {
+    #[default]
+    UseDef,
+    ControlFlow,
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct GraphView {
+    pub kind: GraphKind,
+    /// The node at the heart of what the pass or the rewrite did.
+    pub change: Option<usize>,
     pub bounds: Rect,
     /// In program order; a box comes before its contents.
     pub nodes: Vec<GraphNode>,
@@ -32,7 +60,26 @@ pub struct GraphNode {
     pub selects: Option<Selection>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+impl GraphNode {
+    /// With no mark and no relation, and with its corner at the origin.
+    pub(super) fn new(key: NodeKey, shape: NodeShape, title: String, detail: String) -> GraphNode {
+        let (width, height) = super::measure::size(shape, &title, &detail);
+        GraphNode {
+            key,
+            shape,
+            rect: Rect { x: 0, y: 0, width, height },
+            description: format!("{title} {detail}").trim().into(),
+            title,
+            detail,
+            op_name: None,
+            mark: Mark::Same,
+            relation: Relation::Unrelated,
+            selects: None,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct GraphEdge {
     /// Indexes into [`GraphView::nodes`].
@@ -40,8 +87,10 @@ pub struct GraphEdge {
     pub to: usize,
     /// The value that is used, or `None` for a branch.
     pub value: Option<ValueId>,
-    /// Join these with curves that start and end vertically. Two at the same height make a loop below it.
+    /// Join these with curves that start and end vertically. Between two at the same height, the line turns round.
     pub route: Vec<Point>,
+    /// A branch that closes a loop.
+    pub is_back: bool,
     pub description: String,
     pub mark: Mark,
     pub relation: Relation,
@@ -58,6 +107,15 @@ pub enum NodeKey {
     Run(OpId),
     /// Ops that are left out, by their place among such gaps.
     Gap(u32),
+    /// A user, and the constant that it has as an operand.
+    Constant(OpId, OpId),
+    /// Straight-line code that starts in the middle of a block, by its first op.
+    Segment(OpId),
+    /// By the op that branches, and which of its ways it is.
+    Branch(OpId, u32),
+    /// By its op, or by the block that is its header.
+    Loop(OpId),
+    BlockLoop(u32),
 }
 
 /// The learner's choice for one box. The graph decides for the others.
@@ -71,12 +129,29 @@ pub struct Fold {
 pub enum NodeShape {
     /// A title over a detail.
     Card,
-    /// One short line, for a scalar constant or argument.
+    /// One short line, for an argument, a declaration or a constant that nothing uses.
     Chip,
+    /// A scalar constant, on the node that uses it.
+    Constant,
     /// A box around other nodes, with its title and detail on one line.
     Open,
     Folded,
     Gap,
+    /// Boxes that do not fold, of the control-flow graph.
+    Function,
+    Loop,
+    Block,
+    /// An op in such a block.
+    Row,
+    /// The condition and the arguments of a branch, on its edge.
+    Label,
+}
+
+impl NodeShape {
+    /// Other nodes lie in it.
+    pub fn is_box(self) -> bool {
+        matches!(self, NodeShape::Open | NodeShape::Function | NodeShape::Loop | NodeShape::Block)
+    }
 }
 
 /// What the pass or the rewrite did.

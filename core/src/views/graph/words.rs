@@ -53,3 +53,12 @@ impl<'a> Words<'a> {
         first_lines.get(&op).map_or("", String::as_str)
     }
 }
+
+pub fn mark_words(mark: Mark) -> &'static str {
+    match mark {
+        Mark::Same => "",
+        Mark::New => " (new)",
+        Mark::Erased => " (erased)",
+        Mark::Changed => " (changed)",
+    }
+}

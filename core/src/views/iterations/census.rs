@@ -4,7 +4,7 @@ use crate::interpret::{self, Access, CacheShape, Datum, Machine, Meter, Run, Tra
 use crate::ir::{Ir, Op, Value};
 use crate::limits;
 use crate::session::stop::Stop;
-use crate::views::listing::loop_nests;
+use crate::views::loops::loop_nests;
 use rustc_hash::FxHashMap;
 
 pub(super) struct Census {

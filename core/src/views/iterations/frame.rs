@@ -6,8 +6,10 @@ use super::subviews::Subview;
 use super::trace::{Touch, Trace};
 use super::{Area, BufferView, CellHistory, CellId, IterationsView, Playhead, SliceView, Visit};
 use crate::formats::PrintOptions;
+use crate::ir::Scalar;
 use crate::session::OpId;
 use crate::session::scene::Snapshot;
+use crate::views::contents;
 use crate::views::loop_names::plain;
 
 /// A buffer with more slices shows only those that the iteration touches.
@@ -78,7 +80,13 @@ impl Frame<'_> {
         };
         // What the nest would still touch is unknown, so no cell is done.
         let done_before = if trace.is_cut_short { 0 } else { now };
-        let slice_view = |index| slice(grid, index, &touches, &subviews, done_before);
+        let elements = grid.contents.as_ref().and_then(|it| it.after(now as u32, grid.last_touch.len()));
+        let slice_view = |index| {
+            let own =
+                elements.iter().flat_map(|elements| &elements[index * grid.cells_a_slice()..][..grid.cells_a_slice()]);
+            let numbers = own.map(|&element| self.number(grid, element)).collect();
+            SliceView { numbers, ..slice(grid, index, &touches, &subviews, done_before) }
+        };
         BufferView {
             name: plain(self.snapshot.format(grid.value, self.print_options)),
             shape: grid.shape.clone(),
@@ -91,6 +99,13 @@ impl Frame<'_> {
             slices: slices.into_iter().take(MOST_SLICES).map(slice_view).collect(),
             accesses: format_accesses(grid, &touches),
             subviews: subviews.iter().map(|subview| subview.caption.clone()).collect(),
+        }
+    }
+
+    fn number(&self, grid: &Grid, element: Scalar) -> String {
+        match element {
+            Scalar::Undefined => String::new(),
+            _ => contents::cell(&self.snapshot.ir, grid.value, element),
         }
     }
 
@@ -155,6 +170,7 @@ fn slice(grid: &Grid, slice: usize, touches: &[Touch], subviews: &[&Subview], do
         writes: touched(true),
         subviews: subviews.iter().filter(reaches_slice).map(area).collect(),
         done,
+        numbers: Vec::new(),
     }
 }
 

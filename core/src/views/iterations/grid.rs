@@ -1,9 +1,11 @@
 //! A buffer as it is drawn: slices of its last two dimensions, scaled down so that no side has too many cells.
 
 use super::Area;
+use super::contents::Contents;
 use crate::ir::{List, Value};
 
 const MOST_CELLS_A_SIDE: usize = 40;
+const MOST_NUMBERS: usize = 1024;
 
 pub(super) struct Grid {
     /// The result of the op that allocated it.
@@ -18,6 +20,8 @@ pub(super) struct Grid {
     pub last_touch: Vec<u32>,
     /// For each row and each column of elements, whether a tile starts there.
     pub tile_starts: [Vec<bool>; 2],
+    /// Only where each cell is one element, and there are few.
+    pub contents: Option<Contents>,
 }
 
 const NEVER: u32 = u32::MAX;
@@ -31,7 +35,9 @@ impl Grid {
         let slices = shape.iter().rev().skip(2).product::<i64>() as usize;
         let last_touch = vec![NEVER; slices * cells[0] * cells[1]];
         let tile_starts = extent.map(|size| vec![false; size]);
-        Grid { value, shape, extent, scale, cells, is_written: false, last_touch, tile_starts }
+        let has_numbers = scale == [1, 1] && slices * cells[0] * cells[1] <= MOST_NUMBERS;
+        let contents = has_numbers.then(Contents::default);
+        Grid { value, shape, extent, scale, cells, is_written: false, last_touch, tile_starts, contents }
     }
 
     pub fn cells_a_slice(&self) -> usize {

@@ -4,6 +4,7 @@
 //! runs nothing, and only the iteration on show is sent to the page.
 
 mod census;
+mod contents;
 mod frame;
 mod grid;
 mod induction;
@@ -12,7 +13,8 @@ mod subviews;
 mod trace;
 mod view;
 
-use super::listing::{loop_nests, stage_title, why_no_loops};
+use super::listing::stage_title;
+use super::loops::{loop_nests, why_no_loops};
 use crate::diagnostic::counted;
 use crate::formats::PrintOptions;
 use crate::interpret::{CacheShape, Run};

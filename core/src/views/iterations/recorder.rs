@@ -19,6 +19,7 @@ pub(super) fn record(ir: &Ir, nest: Op, cache: CacheShape) -> (Trace, Census) {
         recorder.trace.drop_last_iteration();
         recorder.trace.iterations_run -= 1;
     }
+    recorder.trace.settle_contents();
     recorder.trace.mark_tile_starts();
     let census = recorder.census.finish(ir, run);
     recorder.trace.is_cut_short = census.is_partial() && !recorder.run.loops.is_empty();
@@ -111,12 +112,14 @@ impl Watcher for Recorder<'_> {
 
     fn on_finish(&mut self, op: Op) {
         self.census.on_finish(op);
+        self.trace.settle_contents();
         if self.run.loops.pop_if(|(innermost, _)| *innermost == op).is_some() {
             self.run.is_in_iteration = false;
         }
     }
 
     fn on_access(&mut self, machine: &Machine, access: &Access) {
+        self.trace.settle_contents();
         let misses_before = self.census.meter.traffic.misses;
         self.census.on_access(machine, access);
         let Some(&(innermost, _)) = self.run.loops.last() else { return };
@@ -184,7 +187,8 @@ impl Recorder<'_> {
                     .is_some_and(|allocation| self.ir.ancestors(allocation).any(|ancestor| ancestor == self.nest));
             (grid.value, &grid.shape) == (known.value, &known.shape) && (is_gone || !buffers.contains_key(shown))
         };
-        let grid = match grids.iter().zip(&*shown_buffers).position(is_vacant) {
+        let vacant = grids.iter().zip(&*shown_buffers).position(is_vacant);
+        let grid = match vacant {
             Some(vacant) => vacant,
             None if grids.len() == MOST_GRIDS => return None,
             None => {
@@ -194,6 +198,10 @@ impl Recorder<'_> {
             }
         };
         shown_buffers[grid] = buffer.number;
+        if let Some(contents) = &mut grids[grid].contents {
+            // The nest has not touched a new grid's buffer yet, so it held the same from the start.
+            contents.start(vacant.map_or(0, |_| self.trace.iterations_run - 1), buffer);
+        }
         buffers.get_mut(&buffer.number)?.grid = Some(grid);
         Some(grid)
     }
@@ -211,6 +219,9 @@ impl Recorder<'_> {
         }
         if !is_recording {
             return;
+        }
+        if let Some(contents) = grid.contents.as_mut().filter(|_| is_write) {
+            contents.expect_store(trace.iterations_run - 1, &access.view.buffer, positions);
         }
         if !trace.has_room_for_entries() {
             return trace.drop_last_iteration();

@@ -1,6 +1,6 @@
 //! What one run of one loop nest did, iteration by iteration.
 //!
-//! An iteration is one iteration of an innermost loop, or the accesses that an outer loop makes between inner ones.
+//! An iteration is one run of the body of an innermost loop, or the accesses that an outer loop makes between inner ones.
 
 use super::grid::{Grid, last_two};
 use super::induction::Induction;
@@ -58,6 +58,10 @@ pub(super) struct Touch {
 impl Trace {
     pub fn is_full(&self) -> bool {
         self.iterations.len() >= MOST_ITERATIONS || self.tiles.len() >= MOST_TILES || !self.has_room_for_entries()
+    }
+
+    pub fn settle_contents(&mut self) {
+        self.grids.iter_mut().filter_map(|grid| grid.contents.as_mut()).for_each(|contents| contents.settle());
     }
 
     pub fn has_room_for_entries(&self) -> bool {

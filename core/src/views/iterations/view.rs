@@ -97,6 +97,8 @@ views! {
         pub subviews: Vec<Area>,
         /// The cells that the nest has touched for the last time.
         pub done: Vec<Area>,
+        /// What each cell holds after this iteration, row by row. Empty for a large buffer.
+        pub numbers: Vec<String>,
     }
 
     pub struct CellHistory {

@@ -6,11 +6,11 @@ use yew::prelude::*;
 
 /// From one dot to the next.
 const PITCH: f64 = 56.0;
-const RADIUS: f64 = 12.0;
+const RADIUS: f64 = 14.0;
 const HEAD: f64 = 8.0;
-const LETTER_WIDTH: f64 = 7.5;
+const LETTER_WIDTH: f64 = 9.6;
 /// A small space is drawn at most this much larger than its own size.
-const MOST_ZOOM: f64 = 1.35;
+const MOST_ZOOM: f64 = 2.2;
 
 type Point = [f64; 2];
 

@@ -2,8 +2,9 @@
 
 use super::arrival::{Arrival, PAUSE_MILLISECONDS};
 use super::drawing::{self, node_id};
-use super::search::{reading_order, union, worth_seeing};
-use super::viewport::{Anchor, Viewport, Zoom};
+use super::minimap::Minimap;
+use super::targets;
+use super::viewport::{Anchor, Viewport, Zoom, minimap_width, whole_scale};
 use crate::browser::dom;
 use crate::shared::Shared;
 use gloo::events::{EventListener, EventListenerOptions};
@@ -17,9 +18,14 @@ const ZOOM_STEP: f64 = 1.25;
 /// A press that moves less than this is a click.
 const DRAG_THRESHOLD: i32 = 4;
 
+/// The document, the learner's move, the pane's size and the tab. When it changes, the graph scrolls to what matters.
+pub type Occasion = (u32, u32, [i32; 2], GraphKind);
+
 #[derive(PartialEq, Properties)]
 pub struct Props {
     pub graph: Shared<GraphView>,
+    pub size: [i32; 2],
+    pub occasion: Occasion,
     /// Scroll to what a rewrite changed, rather than to the selection.
     pub follows_changes: bool,
     /// Each request is a new `Shared`, so that the same one is obeyed twice.
@@ -33,7 +39,7 @@ pub enum ZoomRequest {
     In,
     Out,
     Fit,
-    Reset,
+    Whole,
 }
 
 #[derive(Default)]
@@ -45,8 +51,9 @@ pub struct Canvas {
     cursor: Option<NodeKey>,
     /// Where the pressed mouse was last, and whether it has dragged.
     press: Option<((i32, i32), bool)>,
-    /// The nodes last scrolled to. While they stay the same, the learner may look elsewhere.
-    revealed: Vec<NodeKey>,
+    /// When it last scrolled, and what was selected. While those stay the same, the learner may look elsewhere.
+    revealed: Option<Occasion>,
+    selected: Vec<NodeKey>,
     /// The left edge and the width of the graph when it was last centred.
     centred: Option<(i32, i32)>,
     arrival: Arrival,
@@ -87,8 +94,8 @@ impl Component for Canvas {
         let props = context.props();
         match message {
             Message::Press(event) => {
-                // Touch pans by itself, and so does a scroll bar.
-                let pans = event.pointer_type() == "mouse" && event.button() == 0 && !is_on_scroll_bar(&event);
+                // Touch pans by itself.
+                let pans = event.pointer_type() == "mouse" && event.button() == 0;
                 self.press = pans.then(|| ((event.client_x(), event.client_y()), false));
                 return false;
             }
@@ -110,12 +117,8 @@ impl Component for Canvas {
 
     fn view(&self, context: &Context<Self>) -> Html {
         let link = context.link();
-        let graph = &context.props().graph;
-        let (class, style) = match self.zoom {
-            Zoom::Readable => (None, None),
-            Zoom::Whole => (Some("whole"), None),
-            Zoom::Scale(scale) => (Some("scaled"), Some(format!("--scale:{scale:.4}"))),
-        };
+        let Props { graph, size, .. } = context.props();
+        let scale = self.zoom.scale(graph.bounds, *size);
         let cursor = self.cursor_in(graph);
         // The page's own keys look at `default_prevented`, so that must be settled before the event moves on.
         let onkeydown = link.batch_callback(|event: KeyboardEvent| {
@@ -127,13 +130,19 @@ impl Component for Canvas {
             })
         });
         html! {
-            <div ref={self.scroller.clone()} class={classes!("graph-scroller", class)} {style} tabindex="0"
-                role="tree" aria-label="Ops and arguments" aria-multiselectable="true"
-                aria-activedescendant={cursor.map(node_id)} onblur={link.callback(|_| Message::Leave)}
-                onpointerdown={link.callback(Message::Press)} onpointermove={link.callback(Message::Move)}
-                onclick={link.callback(Message::Click)} {onkeydown}>
-                { drawing::draw(graph, cursor, &self.arrival.waiting) }
-            </div>
+            <>
+                <div ref={self.scroller.clone()} class="graph-scroller" tabindex="0"
+                    role="tree" aria-label="Ops and arguments" aria-multiselectable="true"
+                    aria-busy={(!self.arrival.is_complete()).to_string()}
+                    aria-activedescendant={cursor.map(node_id)} onblur={link.callback(|_| Message::Leave)}
+                    onpointerdown={link.callback(Message::Press)} onpointermove={link.callback(Message::Move)}
+                    onclick={link.callback(Message::Click)} {onkeydown}>
+                    { drawing::draw(graph, scale, cursor, &self.arrival.waiting) }
+                </div>
+                if scale > whole_scale(graph.bounds, *size) {
+                    <Minimap graph={graph.clone()} scroller={&self.scroller} width={minimap_width(*size)} {scale} size={*size} />
+                }
+            </>
         }
     }
 
@@ -146,25 +155,14 @@ impl Component for Canvas {
         let ask_for_more = || Timeout::new(PAUSE_MILLISECONDS, move || link.send_message(Message::NextBatch));
         self._next_batch = (!self.arrival.is_complete()).then(ask_for_more);
         let props = context.props();
-        let extent = Some((props.graph.bounds.x, props.graph.bounds.width)).filter(|_| self.zoom == Zoom::Readable);
+        let extent = Some((props.graph.bounds.x, props.graph.bounds.width)).filter(|_| self.zoom == Zoom::Fit);
         if std::mem::replace(&mut self.centred, extent) != extent
             && extent.is_some()
             && let Some(viewport) = self.viewport(props)
         {
             viewport.centre();
         }
-        let targets = worth_seeing(&props.graph, props.follows_changes);
-        let keys: Vec<NodeKey> = targets.iter().map(|node| node.key).collect();
-        if self.anchor.is_none() && keys == self.revealed {
-            return;
-        }
-        let Some(viewport) = self.viewport(props) else { return };
-        if let Some(anchor) = self.anchor.take() {
-            viewport.hold(&anchor);
-        } else if let Some(rect) = targets.iter().map(|node| node.rect).reduce(union) {
-            viewport.reveal(rect);
-        }
-        self.revealed = keys;
+        self.scroll_to_target(props);
     }
 }
 
@@ -173,6 +171,28 @@ const KEYS: [&str; 10] = ["ArrowUp", "ArrowDown", "Home", "End", "Enter", " ", "
 impl Canvas {
     fn admit_batch(&mut self, context: &Context<Self>) {
         self.arrival.admit(context.props().graph.nodes.iter().map(|node| node.key));
+    }
+
+    fn scroll_to_target(&mut self, props: &Props) {
+        let selected = targets::selected(&props.graph);
+        let keys: Vec<NodeKey> = selected.iter().map(|node| node.key).collect();
+        // Clearing the selection is no reason to scroll.
+        let is_new = self.revealed != Some(props.occasion)
+            || !props.follows_changes && !keys.is_empty() && keys != self.selected;
+        self.selected = keys;
+        if !is_new && self.anchor.is_none() {
+            return;
+        }
+        let Some(viewport) = self.viewport(props) else { return };
+        self.revealed = Some(props.occasion);
+        let changed = targets::changed(&props.graph);
+        let nodes =
+            if selected.is_empty() || props.follows_changes && !changed.is_empty() { changed } else { selected };
+        if let Some(anchor) = self.anchor.take() {
+            viewport.hold(&anchor);
+        } else if let Some(rect) = targets::extent(&nodes, viewport.shown()) {
+            viewport.reveal(rect);
+        }
     }
 
     fn viewport(&self, props: &Props) -> Option<Viewport> {
@@ -188,10 +208,10 @@ impl Canvas {
         match request {
             ZoomRequest::In => self.zoom_by(ZOOM_STEP, None, props),
             ZoomRequest::Out => self.zoom_by(1.0 / ZOOM_STEP, None, props),
-            ZoomRequest::Fit => self.zoom = Zoom::Whole,
-            ZoomRequest::Reset => {
-                self.zoom = Zoom::Readable;
-                self.revealed.clear();
+            ZoomRequest::Whole => self.zoom = Zoom::Whole,
+            ZoomRequest::Fit => {
+                self.zoom = Zoom::Fit;
+                self.revealed = None;
             }
         }
     }
@@ -234,7 +254,7 @@ impl Canvas {
 
     fn key(&mut self, event: &KeyboardEvent, props: &Props) {
         let cursor = self.cursor_in(&props.graph).map(|index| &props.graph.nodes[index]);
-        let order = reading_order(&props.graph);
+        let order = &props.graph.nodes;
         let place = order.iter().position(|node| Some(node.key) == cursor.map(|cursor| cursor.key));
         let next = match event.key().as_str() {
             "ArrowDown" => order.get(place.map_or(0, |place| place + 1)),
@@ -243,7 +263,7 @@ impl Canvas {
             "End" => order.last(),
             "+" | "=" => return self.obey(ZoomRequest::In, props),
             "-" => return self.obey(ZoomRequest::Out, props),
-            "0" => return self.obey(ZoomRequest::Reset, props),
+            "0" => return self.obey(ZoomRequest::Fit, props),
             _ => return cursor.into_iter().for_each(|node| toggle(node, props)),
         };
         let Some(next) = next else { return };
@@ -251,14 +271,9 @@ impl Canvas {
         self.cursor = Some(next.key).filter(|_| next.shape != NodeShape::Gap);
         props.on_select.emit(next.selects);
         if let Some(viewport) = self.viewport(props) {
-            viewport.reveal(Rect { height: next.rect.height.min(48), ..next.rect });
+            viewport.reveal(targets::face(next));
         }
     }
-}
-
-fn is_on_scroll_bar(event: &PointerEvent) -> bool {
-    let scroller = event.target_dyn_into::<Element>().filter(|target| target.has_attribute("tabindex"));
-    scroller.is_some_and(|it| event.offset_x() >= it.client_width() || event.offset_y() >= it.client_height())
 }
 
 fn toggle(node: &GraphNode, props: &Props) {

@@ -17,7 +17,7 @@ use yew::prelude::*;
 const SVG: &str = "http://www.w3.org/2000/svg";
 const SHAPE_STYLES: [&str; 7] =
     ["fill", "fill-opacity", "stroke", "stroke-width", "stroke-dasharray", "stroke-linecap", "marker-end"];
-const TEXT_STYLES: [&str; 4] = ["fill", "font-family", "font-size", "text-anchor"];
+const TEXT_STYLES: [&str; 5] = ["fill", "font-family", "font-size", "font-weight", "text-anchor"];
 /// Browsers refuse a larger canvas.
 const MOST_PIXELS: f64 = 16e6;
 const LONGEST_SIDE: f64 = 16_000.0;
@@ -47,7 +47,7 @@ pub fn GraphPicture(store: &Store) -> Html {
     html! {
         if let Some((_, graph)) = wanted {
             <div ref={holder} class="graph-scroller graph-picture" aria-hidden="true">
-                {drawing::draw(&graph, None, &[])}
+                {drawing::draw(&graph, 1.0, None, &[])}
             </div>
         }
     }

@@ -7,7 +7,11 @@ use wasm_bindgen::JsCast;
 use web_sys::Element;
 use yew::prelude::*;
 
-pub fn buffer(index: usize, buffer: &BufferView, store: &Store) -> Html {
+const SMALLEST_TYPE: f64 = 9.0;
+const LARGEST_TYPE: f64 = 16.0;
+
+/// `cell` is the side of a cell, in pixels.
+pub fn buffer(index: usize, buffer: &BufferView, cell: usize, store: &Store) -> Html {
     let sizes: Vec<_> = buffer.shape.iter().map(i64::to_string).collect();
     let shape = if sizes.is_empty() { "scalar".into() } else { sizes.join("×") };
     let [rows, columns] = buffer.scale;
@@ -23,7 +27,7 @@ pub fn buffer(index: usize, buffer: &BufferView, store: &Store) -> Html {
                 for it in &buffer.slices {
                     <div>
                         if !it.label.is_empty() { <p class="slice-label">{&it.label}</p> }
-                        {slice(index, buffer, it, store)}
+                        {slice(index, buffer, it, cell, store)}
                     </div>
                 }
             </div>
@@ -33,7 +37,7 @@ pub fn buffer(index: usize, buffer: &BufferView, store: &Store) -> Html {
     }
 }
 
-fn slice(index: usize, buffer: &BufferView, slice: &SliceView, store: &Store) -> Html {
+fn slice(index: usize, buffer: &BufferView, slice: &SliceView, cell: usize, store: &Store) -> Html {
     let rows = buffer.rows;
     let columns = buffer.columns;
     let first = slice.first_cell;
@@ -69,8 +73,9 @@ fn slice(index: usize, buffer: &BufferView, slice: &SliceView, store: &Store) ->
     };
     let between = |count: usize| -> Vec<_> { (1..count).map(|at| at as f32).collect() };
     let (updates, reads): (Vec<_>, Vec<_>) = slice.reads.iter().partition(|read| slice.writes.contains(read));
+    let numbers = numbers(&slice.numbers, cell);
     html! {
-        <div class="cells" role="application" tabindex="0" style={format!("--across: {columns}; --down: {rows}")}
+        <div class={classes!("cells", numbers.is_some().then_some("numbered"))} role="application" tabindex="0" style={format!("--across: {columns}; --down: {rows}")}
             aria-label={format!("Cells of {}{}: pick one with the arrow keys", buffer.name, slice.label)}
             {onclick} {onkeydown}>
             <svg viewBox={format!("0 0 {columns} {rows}")} preserveAspectRatio="none" aria-hidden="true">
@@ -86,8 +91,22 @@ fn slice(index: usize, buffer: &BufferView, slice: &SliceView, store: &Store) ->
                 <path class="read and-written" d={discs(&updates, 0.28)} />
                 if let Some([row, column]) = picked { <path class="picked" d={format!("M{column} {row}h1v1h-1Z")} /> }
             </svg>
+            {numbers}
         </div>
     }
+}
+
+/// One that is too long for its cell is an ellipsis. With no room for three digits, there are none.
+fn numbers(numbers: &[String], cell: usize) -> Option<Html> {
+    let size =
+        |letters: usize| ((cell as f64 * 0.85) / (0.6 * letters as f64)).min(cell as f64 * 0.45).min(LARGEST_TYPE);
+    if numbers.is_empty() || size(3) < SMALLEST_TYPE {
+        return None;
+    }
+    let longest = numbers.iter().map(String::len).filter(|&letters| size(letters) >= SMALLEST_TYPE).max().unwrap_or(1);
+    let number = |number: &String| html! { <span>{if number.len() <= longest { number } else { "…" }}</span> };
+    let style = format!("font-size: {:.1}px", size(longest.max(3)));
+    Some(html! { <div class="numbers" {style}>{for numbers.iter().map(number)}</div> })
 }
 
 fn outline(Area { top, left, height, width }: &Area) -> String {

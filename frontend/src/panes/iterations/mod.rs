@@ -8,7 +8,7 @@ mod transport;
 
 use crate::state::{Action, Watch};
 use crate::store::{Store, filtered};
-use crate::widgets::{grouped, prose};
+use crate::widgets::{grouped, prose, use_size};
 use arrangement::Arrangement;
 use toyground_core::playground::IterationsView;
 use web_sys::HtmlSelectElement;
@@ -20,18 +20,13 @@ pub fn Iterations(store: &Store) -> Html {
     if view.nests.is_empty() {
         return html! { <p class="placeholder">{prose(&view.notes.join(" "))}</p> };
     }
-    let arrangement = Arrangement::of(&view.buffers);
+
     html! {
         <div class="iterations">
             <div class="iteration-notes" role="note">
                 for note in &view.notes { <p>{prose(note)}</p> }
             </div>
-            <div class="buffers-room">
-                <div class={classes!("buffers", arrangement.is_product.then_some("product"))} style={arrangement.style}>
-                    {key(view)}
-                    for index in arrangement.order { {buffer::buffer(index, &view.buffers[index], store)} }
-                </div>
-            </div>
+            <Buffers ..store.clone() />
             <transport::Transport ..store.clone() />
             <div class="iteration-details">
                 if let Some(history) = &view.cell {
@@ -39,6 +34,24 @@ pub fn Iterations(store: &Store) -> Html {
                 } else {
                     {cache::panel(view, store)}
                 }
+            </div>
+        </div>
+    }
+}
+
+#[component]
+fn Buffers(store: &Store) -> Html {
+    let room = use_node_ref();
+    let size = use_size(&room).unwrap_or([600, 400]).map(|side| side as usize);
+    let view = store.views.iterations.view().cloned().unwrap_or_default();
+    let Arrangement { is_product, order, columns, cell, caption } =
+        Arrangement::of(&view.buffers, size, store.layout.maximized.is_some());
+    html! {
+        <div class="buffers-room" ref={room}>
+            <div class={classes!("buffers", is_product.then_some("product"))}
+                style={format!("--columns: {columns}; --cell: {cell}px; --caption: {caption}px")}>
+                {key(&view)}
+                for index in order { {buffer::buffer(index, &view.buffers[index], cell, store)} }
             </div>
         </div>
     }

@@ -5,7 +5,7 @@ use crate::state::WatchLanes;
 use toyground_core::playground::{Caption, LaneKind, LanePicture, LaneView, MemrefSlice, Phase};
 use yew::prelude::*;
 
-const MOST_ZOOM: f64 = 2.0;
+const MOST_ZOOM: f64 = 2.8;
 /// Below this, the picture scrolls.
 const LEAST_ZOOM: f64 = 0.62;
 const ARROW_HEAD: f64 = 7.0;

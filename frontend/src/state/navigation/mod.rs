@@ -11,6 +11,9 @@ pub enum Navigate {
     Go(Position),
     ShowText(TextKind),
     Move(Move),
+    /// To the next change of the IR on show, or to the one before. They go round.
+    NextChange,
+    PreviousChange,
     Select(Option<Selection>),
     Try(Trial),
     UndoTrial,
@@ -30,6 +33,8 @@ impl State {
             Navigate::Go(position) => self.go(position),
             Navigate::ShowText(kind) => self.show_text(kind),
             Navigate::Move(direction) => self.step(direction),
+            Navigate::NextChange => self.go_to_change(1),
+            Navigate::PreviousChange => self.go_to_change(-1),
             Navigate::Select(selection) => self.select(selection),
             Navigate::Try(trial) => self.change_trials(|trials| trials.push(trial)),
             Navigate::UndoTrial => self.change_trials(|trials| drop(trials.pop())),
@@ -93,6 +98,22 @@ impl State {
             self.layout.text = None;
             self.stand_at(position);
             self.bookmark_lags = true;
+            self.moves += 1;
+        }
+    }
+
+    /// Which change of the IR is the current one, and how many there are.
+    pub fn change_count(&self) -> Option<(usize, usize)> {
+        let changes = &self.views.ir.view().filter(|_| self.text_stage().is_none())?.changes;
+        let count = changes.rows.len();
+        Some((self.change.unwrap_or(changes.first).min(count.checked_sub(1)?), count))
+    }
+
+    fn go_to_change(&mut self, by: isize) {
+        if let Some((current, count)) = self.change_count() {
+            self.change = Some((current + count).saturating_add_signed(by) % count);
+            self.follows_changes = true;
+            self.moves += 1;
         }
     }
 
@@ -102,6 +123,7 @@ impl State {
         let last_step = self.stages().get(stage).and_then(|stage| stage.steps.checked_sub(1));
         self.position = Position::new(stage, position.step.zip(last_step).map(|(step, last)| step.min(last)));
         self.follows_changes = self.position.step.is_some();
+        self.change = None;
     }
 
     pub(super) fn select(&mut self, selection: Option<Selection>) {
@@ -131,6 +153,8 @@ impl State {
 
     pub(super) fn change_trials(&mut self, change: impl FnOnce(&mut Vec<Trial>)) {
         change(&mut self.position.trials);
+        self.change = None;
+        self.moves += 1;
         self.follows_changes = true;
     }
 

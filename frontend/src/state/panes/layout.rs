@@ -3,7 +3,7 @@
 use crate::state::IterationsLayout;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use toyground_core::playground::{IrMode, PrintOptions, TextKind};
+use toyground_core::playground::{GraphKind, IrMode, PrintOptions, TextKind};
 
 const VERSION: u32 = 1;
 /// The least share of the width or height that a pane keeps.
@@ -19,6 +19,8 @@ pub struct Layout {
     /// The text stage on show, if the position is the one that it is written from.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub text: Option<TextKind>,
+    #[serde(skip_serializing_if = "is_use_def")]
+    pub graph: GraphKind,
     pub maximized: Option<PaneId>,
     /// Where each [`Split`] lies, as a fraction of the width or height.
     splits: [f64; 4],
@@ -75,6 +77,10 @@ pub enum Theme {
     Dark,
 }
 
+fn is_use_def(kind: &GraphKind) -> bool {
+    *kind == GraphKind::UseDef
+}
+
 impl Default for Layout {
     fn default() -> Self {
         Layout {
@@ -82,8 +88,9 @@ impl Default for Layout {
             ir_mode: IrMode::default(),
             print_options: PrintOptions::default(),
             text: None,
+            graph: GraphKind::UseDef,
             maximized: None,
-            splits: [0.28, 0.72, 0.5, 0.58],
+            splits: [0.28, 0.72, 0.6, 0.62],
             iterations: IterationsLayout::default(),
             panes: Vec::new(),
             gaps: Vec::new(),
@@ -158,6 +165,12 @@ mod tests {
             let layout = Layout::from_json(json!({ "version": 1, "text": name }));
             assert_eq!((layout.text, &layout.to_json()["text"]), (Some(kind), &json!(name)));
         }
+    }
+
+    #[test]
+    fn the_control_flow_view_is_stored_by_name() {
+        let layout = Layout::from_json(json!({ "version": 1, "graph": "control-flow" }));
+        assert_eq!((layout.graph, &layout.to_json()["graph"]), (GraphKind::ControlFlow, &json!("control-flow")));
     }
 
     #[test]

@@ -8,12 +8,15 @@ pub(super) mod lanes;
 pub(super) mod layout;
 
 use super::{PaneId, Split, State, Theme};
-use toyground_core::playground::{Fold, IrMode, PrintOptions};
+use toyground_core::playground::{Fold, GraphKind, IrMode, PrintOptions};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Arrange {
     /// Folds or opens a box of the graph.
     Fold(Fold),
+    SetGraph(GraphKind),
+    /// The graph's pane can show so much legibly.
+    SetGraphRoom([i32; 2]),
     SetIrMode(IrMode),
     SetPrintOptions(PrintOptions),
     Resize(Split, f64),
@@ -30,7 +33,12 @@ impl State {
                 self.folds.retain(|other| other.node != fold.node);
                 self.folds.push(fold);
             }
-            Arrange::SetIrMode(mode) => self.layout.ir_mode = mode,
+            Arrange::SetGraph(kind) => self.layout.graph = kind,
+            Arrange::SetGraphRoom(room) => self.graph_room = Some(room),
+            Arrange::SetIrMode(mode) => {
+                self.layout.ir_mode = mode;
+                self.change = None;
+            }
             Arrange::SetPrintOptions(options) => self.layout.print_options = options,
             Arrange::Resize(split, fraction) => self.layout.resize(split, fraction),
             Arrange::Maximize(pane) => {

@@ -132,16 +132,18 @@ impl State {
     }
 
     pub(in crate::state) fn graph_request(&self) -> Request {
-        let position = self.position.clone();
-        let folds = self.folds.clone();
-        let marks_changes = self.ir_mode() != IrMode::Plain && self.text_stage().is_none();
-        Request::Graph {
-            position,
-            selection: self.selection(),
-            folds,
-            marks_changes,
-            print_options: self.layout.print_options,
-        }
+        let options = GraphOptions {
+            kind: self.layout.graph,
+            folds: self.folds.clone(),
+            marks_changes: self.ir_mode() != IrMode::Plain && self.text_stage().is_none(),
+            room: self.graph_room.unwrap_or(GraphOptions::default().room),
+        };
+        let print_options = self.layout.print_options;
+        Request::Graph { position: self.position.clone(), selection: self.selection(), options, print_options }
+    }
+
+    pub fn graph_is_current(&self) -> bool {
+        self.views.graph.answers(&self.graph_request())
     }
 
     fn contents_request(&self) -> Option<Request> {

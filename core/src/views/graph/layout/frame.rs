@@ -3,6 +3,7 @@
 //! Coordinates count from the frame's top and from its axis, the vertical on which its rows are centred. Row 0 holds
 //! the title, and an empty last row stands for the bottom border.
 
+use super::Role;
 use super::gaps::{self, Gap};
 use super::hops::{End, Hop, Net};
 use super::lanes::{self, Side, Span};
@@ -16,9 +17,9 @@ pub const PADDING: i32 = 10;
 pub struct Shape {
     pub left: i32,
     pub right: i32,
-    height: i32,
+    pub height: i32,
     /// Where each net that goes on inside crosses the border.
-    gates: FxHashMap<Net, i32>,
+    pub gates: FxHashMap<Net, i32>,
 }
 
 impl Shape {
@@ -36,14 +37,21 @@ impl Shape {
     }
 }
 
-/// Where a frame's children are, and the points that links pass in it.
+/// Where a frame's children are, and the points that each hop passes, in order.
 pub struct Plan {
     pub origins: Vec<(usize, Point)>,
-    pub waypoints: Vec<(usize, Point)>,
+    pub waypoints: Vec<(Hop, Point)>,
 }
 
-pub fn arrange(frame: &Item, children: &[usize], hops: &[Hop], items: &[Item], shapes: &[Shape]) -> (Shape, Plan) {
-    let mut rows = rows::fill(children, hops, items, shapes);
+pub fn arrange(
+    frame: &Item,
+    children: &[usize],
+    hops: &[Hop],
+    items: &[Item],
+    shapes: &[Shape],
+    row_width: i32,
+) -> (Shape, Plan) {
+    let mut rows = rows::fill(children, hops, items, shapes, row_width);
     let axes = rows::spread(&rows, hops, items, shapes);
     rows.insert(0, Vec::new());
     rows.push(Vec::new());
@@ -60,19 +68,20 @@ pub fn arrange(frame: &Item, children: &[usize], hops: &[Hop], items: &[Item], s
 
     let top_of = |child: usize| {
         let (top, bottom) = bands[grid.row_of[&child]];
-        (top + bottom - shapes[child].height) / 2
+        let is_beside_frame = grid.rows[grid.row_of[&child]].iter().any(|&other| items[other].role == Role::Frame);
+        if is_beside_frame { top } else { (top + bottom - shapes[child].height) / 2 }
     };
     let mut waypoints = Vec::new();
     let mut gates = FxHashMap::default();
     for (hop, span) in hops.iter().zip(&spans) {
-        let mut pass = |x: i32, y: i32| waypoints.push((hop.link, Point { x, y }));
+        let mut pass = |x: i32, y: i32| waypoints.push((*hop, Point { x, y }));
+        if let Some((child, x)) = hop.upper.child().zip(span.top_x) {
+            pass(x, top_of(child) + shapes[child].height);
+        }
         for ramp in span.ramps(lane_of(span)).into_iter().flatten() {
             let (above, below) = gaps[ramp.gap].insets(&ramp);
             pass(ramp.top, bands[ramp.gap].1 + above);
             pass(ramp.bottom, bands[ramp.gap + 1].0 - below);
-        }
-        if let Some((child, x)) = hop.upper.child().zip(span.top_x) {
-            pass(x, top_of(child) + shapes[child].height);
         }
         if let Some((child, x)) = hop.lower.child().zip(span.bottom_x) {
             pass(x, top_of(child));
@@ -120,12 +129,13 @@ impl Grid<'_> {
         let reach = |of_child: &dyn Fn(usize) -> i32| -> Vec<i32> {
             self.rows.iter().map(|row| row.iter().map(|&child| of_child(child)).fold(0, i32::max)).collect()
         };
-        let mut lanes = lanes::choose_sides(spans, self.rows.len());
+        let is_column = self.frame.role == Role::Column;
+        let mut lanes = lanes::choose_sides(spans, self.rows.len(), is_column);
         let left_reach = reach(&|child| -(self.axes[&child] + self.shapes[child].left));
-        let left = -(lanes::place(&mut lanes, Side::Left, &left_reach) + PADDING).max(self.frame.width / 2);
+        let left = -(lanes::place(&mut lanes, Side::Left, &left_reach, is_column) + PADDING).max(self.frame.width / 2);
         let mut right_reach = reach(&|child| self.axes[&child] + self.shapes[child].right);
         right_reach[0] = (left + self.frame.width - PADDING / 2).max(0);
-        let right = lanes::place(&mut lanes, Side::Right, &right_reach) + PADDING;
+        let right = lanes::place(&mut lanes, Side::Right, &right_reach, is_column) + PADDING;
         (left, right, lanes.iter().map(|lane| (lane.net, lane.x)).collect())
     }
 

@@ -10,6 +10,8 @@ pub type Net = usize;
 #[derive(Clone, Copy)]
 pub struct Hop {
     pub link: usize,
+    /// Its place among the hops of its link.
+    pub order: usize,
     pub net: Net,
     pub upper: End,
     pub lower: End,
@@ -42,7 +44,11 @@ pub fn split(items: &[Item], links: &[Link]) -> Vec<Vec<Hop>> {
         let first = link.from.min(link.to);
         let last = link.from.max(link.to);
         let net = if link.from < link.to { *nets.entry((link.from, link.bundle)).or_insert(index) } else { index };
-        let mut add = |frame: usize, upper, lower| hops[frame].push(Hop { link: index, net, upper, lower });
+        let mut order = 0;
+        let mut add = |frame: usize, upper, lower| {
+            hops[frame].push(Hop { link: index, order, net, upper, lower });
+            order += 1;
+        };
 
         // In preorder, the frames around `last` that start after `first` are those that do not hold `first`.
         let entered: Vec<usize> = ancestry(items, last).take_while(|&item| item > first).collect();
@@ -56,7 +62,7 @@ pub fn split(items: &[Item], links: &[Link]) -> Vec<Vec<Hop>> {
             add(items[item].parent, end(item), End::Outside);
         }
         add(common, end(upper_sibling), end(lower_sibling));
-        for &item in &entered[..entered.len() - 1] {
+        for &item in entered[..entered.len() - 1].iter().rev() {
             add(items[item].parent, End::Outside, end(item));
         }
     }

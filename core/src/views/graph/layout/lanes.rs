@@ -68,7 +68,7 @@ impl Stroke {
 }
 
 /// The lanes, innermost first, with no x yet.
-pub fn choose_sides(spans: &[Span], row_count: usize) -> Vec<Lane> {
+pub fn choose_sides(spans: &[Span], row_count: usize, is_column: bool) -> Vec<Lane> {
     let mut drawn = vec![Vec::new(); row_count];
     let mut long = Vec::new();
     for span in spans {
@@ -92,7 +92,7 @@ pub fn choose_sides(spans: &[Span], row_count: usize) -> Vec<Lane> {
             (ramps.iter().map(crossed).sum::<usize>(), -pull * side as i32)
         };
         // A frame's title is on the left, so whatever comes in from above keeps right.
-        let comes_in = spans[0].top_x.is_none();
+        let comes_in = spans[0].top_x.is_none() && !is_column;
         let side = if comes_in || cost(Side::Right) <= cost(Side::Left) { Side::Right } else { Side::Left };
 
         let x = side as i32 * rank;
@@ -115,11 +115,12 @@ fn ramps(spans: &[Span], x: i32) -> Vec<Stroke> {
 
 /// Puts each lane of one side on the nearest free track. `reach` is how far each row extends to that side; the result
 /// is how far rows and lanes do together.
-pub fn place(lanes: &mut [Lane], side: Side, reach: &[i32]) -> i32 {
+pub fn place(lanes: &mut [Lane], side: Side, reach: &[i32], is_column: bool) -> i32 {
     let mut taken: Vec<(RangeInclusive<usize>, i32)> = Vec::new();
     for lane in lanes.iter_mut().filter(|lane| lane.side == side) {
         // What comes in from above clears every row, since it comes from a lane beside the whole frame.
-        let rows = if *lane.rows.start() == 0 && lane.target.is_none() { reach } else { &reach[lane.rows.clone()] };
+        let clears_all = *lane.rows.start() == 0 && lane.target.is_none() && !is_column;
+        let rows = if clears_all { reach } else { &reach[lane.rows.clone()] };
         let beside = rows.iter().copied().max().unwrap_or(0);
         // Lanes in neighbouring rows count too: on one track they would look like one line.
         let meets =

@@ -1,11 +1,12 @@
-//! A layered layout of nested frames, for a tall and narrow pane. It knows nothing of the IR.
+//! A layered layout of nested frames, for a pane of any shape. It knows nothing of the IR.
 //!
-//! Each frame is laid out alone, innermost first, and is then one wide item of its parent. What comes out obeys:
-//! - Read like text, siblings are in the order given; only a [`Role::Source`] moves. So two drawings of similar
-//!   programs agree without either knowing of the other.
+//! Each frame is laid out alone, innermost first, and is then one item of its parent. What comes out obeys:
+//! - Read like text, column by column, siblings are in the order given; only a [`Role::Source`] moves. So two drawings of
+//!   similar programs agree without either knowing of the other.
 //! - Siblings do not overlap, and lie inside their frame, below its title.
-//! - A link moves sideways only between rows, so it never runs through an item or a title.
+//! - A link moves sideways only between rows, or above and below columns, so it never runs through an item or a title.
 
+mod columns;
 mod frame;
 mod gaps;
 mod hops;
@@ -14,12 +15,22 @@ mod ports;
 mod rows;
 #[cfg(test)]
 mod tests;
+mod wrap;
 
 use super::{Point, Rect};
 use frame::Shape;
+use std::cell::OnceCell;
 
-/// Outermost frames are at least this wide, so that small changes do not rescale the drawing.
-const MIN_WIDTH: i32 = 352;
+/// The drawing is at least this wide, so that small changes do not rescale it.
+const MIN_WIDTH: i32 = 340;
+const NARROWEST_ROW: i32 = 200;
+const WIDEST_ROW: i32 = 900;
+/// The widths of a row in a column to try.
+const COLUMN_WIDTHS: [i32; 2] = [600, 400];
+/// What a frame's borders and lanes take from the width, as a rule.
+const FRAME_WIDTH: i32 = 30;
+/// The heights of column to try, in percent of the room's.
+const COLUMN_HEIGHTS: [i32; 7] = [400, 250, 170, 130, 110, 95, 80];
 
 /// Items come in preorder. The first is the frame around all others, and is not drawn.
 #[derive(Clone, Copy, Debug)]
@@ -38,8 +49,10 @@ pub enum Role {
     Source,
     /// Has a row to itself.
     Alone,
-    /// Has children, and a row to itself.
+    /// Has children.
     Frame,
+    /// A part of a frame that is too tall, made by [`wrap`]. All its siblings are columns too.
+    Column,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -58,73 +71,109 @@ pub struct Drawing {
     pub routes: Vec<Vec<Point>>,
 }
 
-pub fn lay_out(items: &[Item], links: &[Link]) -> Drawing {
-    let mut children = vec![Vec::new(); items.len()];
-    for (index, item) in items.iter().enumerate().skip(1) {
-        children[item.parent].push(index);
+/// `room` is the width and the height that can be seen at once.
+pub fn lay_out(items: &[Item], links: &[Link], room: [i32; 2]) -> Drawing {
+    let [width, height] = room;
+    let row_width = (width - 2 * FRAME_WIDTH).min(WIDEST_ROW);
+    let mut tall = place(items, links, [width - FRAME_WIDTH, row_width]);
+    let excess = tall.rects[0].width - width;
+    if excess > 0 {
+        let narrower = place(items, links, [width - FRAME_WIDTH - excess, row_width - excess - FRAME_WIDTH]);
+        if narrower.rects[0].width < tall.rects[0].width {
+            tall = narrower;
+        }
     }
+    if width < 2 * COLUMN_WIDTHS[1] {
+        return tall;
+    }
+    // The first that fits has the fewest columns. If none does, the lowest will do.
+    let mut best = tall;
+    let unwrapped =
+        COLUMN_WIDTHS.map(|column_width| [width - FRAME_WIDTH, column_width]).map(|it| (it, OnceCell::new()));
+    for percent in COLUMN_HEIGHTS {
+        for (row_widths, drawing) in &unwrapped {
+            if best.rects[0].height <= height {
+                return best;
+            }
+            let place = |items: &[Item], links: &[Link]| place(items, links, *row_widths);
+            let rects = &drawing.get_or_init(|| place(items, links)).rects;
+            let wrapped = wrap::in_columns(items, links, rects, height * percent / 100, place);
+            if wrapped.rects[0].width <= width && wrapped.rects[0].height < best.rects[0].height {
+                best = wrapped;
+            }
+        }
+    }
+    best
+}
+
+/// `row_widths` are for the outermost items, and for those in them.
+fn place(items: &[Item], links: &[Link], row_widths: [i32; 2]) -> Drawing {
+    let children = children(items);
     let hops = hops::split(items, links);
+    let mut widths = vec![row_widths[0]; items.len()];
+    for (index, item) in items.iter().enumerate().skip(1) {
+        widths[index] = if item.parent == 0 { row_widths[1] } else { widths[item.parent] - FRAME_WIDTH };
+        widths[index] = widths[index].max(NARROWEST_ROW);
+    }
 
     let mut shapes: Vec<Shape> = items.iter().map(Shape::of_node).collect();
     let mut plans = Vec::new();
-    for index in (0..items.len()).rev().filter(|&index| items[index].role == Role::Frame) {
-        let (shape, plan) = frame::arrange(&items[index], &children[index], &hops[index], items, &shapes);
+    for index in (0..items.len()).rev().filter(|&index| matches!(items[index].role, Role::Frame | Role::Column)) {
+        let (shape, plan) = match children[index].first() {
+            Some(&first) if items[first].role == Role::Column => {
+                columns::arrange(&items[index], &children[index], &hops[index], &shapes)
+            }
+            _ => frame::arrange(&items[index], &children[index], &hops[index], items, &shapes, widths[index]),
+        };
         shapes[index] = shape;
         plans.push((index, plan));
     }
 
     let mut origins = vec![Point::default(); items.len()];
-    let mut routes = vec![Vec::new(); links.len()];
+    let mut waypoints = vec![Vec::new(); links.len()];
     for (index, plan) in plans.into_iter().rev() {
         let origin = origins[index];
         let absolute = |point: Point| Point { x: origin.x + point.x, y: origin.y + point.y };
         for (child, point) in plan.origins {
             origins[child] = absolute(point);
         }
-        for (link, point) in plan.waypoints {
-            routes[link].push(absolute(point));
+        for (hop, point) in plan.waypoints {
+            waypoints[hop.link].push((hop.order, absolute(point)));
         }
     }
 
     let mut rects: Vec<Rect> = shapes.iter().zip(origins).map(|(shape, origin)| shape.at(origin)).collect();
-    stretch_outermost(&mut rects, &children[0], items, links);
-    for (route, link) in routes.iter_mut().zip(links) {
-        finish_route(route, link, &rects[link.from]);
-    }
+    let missing = (MIN_WIDTH.min(row_widths[0]) - rects[0].width).max(0);
+    rects[0].x -= missing / 2;
+    rects[0].width += missing;
+    let routes =
+        waypoints.into_iter().zip(links).map(|(points, link)| route(points, link, &rects[link.from])).collect();
     Drawing { rects, routes }
 }
 
-/// Gives the outermost frames, which are usually functions, one width.
-fn stretch_outermost(rects: &mut [Rect], outermost: &[usize], items: &[Item], links: &[Link]) {
-    let left = (rects[0].x + frame::PADDING).min(-MIN_WIDTH / 2);
-    let right = (rects[0].right() - frame::PADDING).max(MIN_WIDTH / 2);
-    rects[0].x = left - frame::PADDING;
-    rects[0].width = right - left + 2 * frame::PADDING;
-
-    // A link between outermost items needs the room beside them, and ends on a title where it is now.
-    let tree_of = |item: usize| outermost.partition_point(|&top| top <= item);
-    if links.iter().all(|link| tree_of(link.from) == tree_of(link.to)) {
-        for &index in outermost.iter().filter(|&&index| matches!(items[index].role, Role::Frame | Role::Alone)) {
-            rects[index].x = left;
-            rects[index].width = right - left;
-        }
+fn children(items: &[Item]) -> Vec<Vec<usize>> {
+    let mut children = vec![Vec::new(); items.len()];
+    for (index, item) in items.iter().enumerate().skip(1) {
+        children[item.parent].push(index);
     }
+    children
 }
 
 /// Joins the pieces that each frame contributed.
-fn finish_route(route: &mut Vec<Point>, link: &Link, start: &Rect) {
-    if route.is_empty() {
+fn route(mut waypoints: Vec<(usize, Point)>, link: &Link, start: &Rect) -> Vec<Point> {
+    if waypoints.is_empty() {
         // A link from an item to itself hangs below its corner.
-        route.extend([10, 26].map(|inset| Point { x: start.x + inset, y: start.bottom() }));
-        return;
+        return [10, 26].map(|inset| Point { x: start.x + inset, y: start.bottom() }).into();
     }
-    route.sort_by_key(|point| point.y);
-    route.dedup();
+    waypoints.sort_by_key(|&(order, _)| order);
+    let mut points: Vec<Point> = waypoints.into_iter().map(|(_, point)| point).collect();
+    points.dedup();
     let is_corner = |at: usize| {
-        at == 0 || at + 1 == route.len() || route[at - 1..=at + 1].iter().any(|point| point.x != route[at].x)
+        at == 0 || at + 1 == points.len() || points[at - 1..=at + 1].iter().any(|point| point.x != points[at].x)
     };
-    *route = (0..route.len()).filter(|&at| is_corner(at)).map(|at| route[at]).collect();
+    let mut route: Vec<Point> = (0..points.len()).filter(|&at| is_corner(at)).map(|at| points[at]).collect();
     if link.from > link.to {
         route.reverse();
     }
+    route
 }

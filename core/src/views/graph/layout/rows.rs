@@ -8,12 +8,11 @@ use super::hops::Hop;
 use super::{Item, Role};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-const ROW_WIDTH: i32 = 300;
 const SPACING: i32 = 14;
 
 pub type Row = Vec<usize>;
 
-pub fn fill(children: &[usize], hops: &[Hop], items: &[Item], shapes: &[Shape]) -> Vec<Row> {
+pub fn fill(children: &[usize], hops: &[Hop], items: &[Item], shapes: &[Shape], row_width: i32) -> Vec<Row> {
     let mut inputs: FxHashMap<usize, Vec<usize>> = FxHashMap::default();
     for hop in hops {
         if let Some(lower) = hop.lower.child() {
@@ -24,7 +23,7 @@ pub fn fill(children: &[usize], hops: &[Hop], items: &[Item], shapes: &[Shape]) 
     let mut waiting: FxHashSet<usize> = inputs.values().flatten().copied().filter(sinks).collect();
     let staying: Vec<usize> = children.iter().copied().filter(|child| !waiting.contains(child)).collect();
 
-    let mut filler = Filler { items, shapes, rows: Vec::new(), row: Row::new(), sources: Row::new() };
+    let mut filler = Filler { items, shapes, row_width, rows: Vec::new(), row: Row::new(), sources: Row::new() };
     for child in staying {
         let inputs = inputs.get(&child).map_or(&[][..], Vec::as_slice);
         if inputs.iter().any(|input| filler.row.contains(input)) || !filler.fits(&filler.row, &[child]) {
@@ -40,6 +39,7 @@ pub fn fill(children: &[usize], hops: &[Hop], items: &[Item], shapes: &[Shape]) 
 struct Filler<'a> {
     items: &'a [Item],
     shapes: &'a [Shape],
+    row_width: i32,
     rows: Vec<Row>,
     row: Row,
     /// Those first used by `row`.
@@ -49,8 +49,10 @@ struct Filler<'a> {
 impl Filler<'_> {
     fn fits(&self, row: &[usize], more: &[usize]) -> bool {
         let both = || row.iter().chain(more);
-        let sociable = both().all(|&child| matches!(self.items[child].role, Role::Plain | Role::Source));
-        row.is_empty() || (sociable && width(both(), self.shapes) <= ROW_WIDTH)
+        let all = |is_one: fn(Role) -> bool| both().all(|&child| is_one(self.items[child].role));
+        // A card beside a loop would seem to run along with it.
+        let are_alike = all(|role| matches!(role, Role::Plain | Role::Source)) || all(|role| role == Role::Frame);
+        row.is_empty() || (are_alike && width(both(), self.shapes) <= self.row_width)
     }
 
     fn end_row(&mut self) {

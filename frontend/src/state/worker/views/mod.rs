@@ -4,7 +4,7 @@
 mod future;
 
 use crate::shared::Shared;
-use crate::state::State;
+use crate::state::{PaneId, State};
 use toyground_core::playground::*;
 
 #[derive(Clone, Default)]
@@ -180,6 +180,19 @@ impl State {
     /// The views show an earlier program, because the latest did not compile.
     pub fn is_stale(&self) -> bool {
         self.views.compilation.is_some() && self.views.check.as_ref().is_some_and(|check| !check.compiled)
+    }
+
+    /// The pane shows an earlier program, because the compiler has not yet got to the latest.
+    pub fn lags(&self, pane: PaneId) -> bool {
+        let views = &self.views;
+        let is_outdated = match pane {
+            PaneId::Source => return false,
+            PaneId::Ir => !views.ir.is_current(),
+            PaneId::Graph => !views.graph.is_current(),
+            PaneId::Loops => !views.loops.is_current(),
+            PaneId::Output => self.stage_to_print().is_some_and(|stage| self.needs_interpreting(stage)),
+        };
+        views.compilation.is_some() && (is_outdated || self.needs_compiling())
     }
 
     /// Ranges in the views are ranges of the text in the editor.

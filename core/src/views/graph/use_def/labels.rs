@@ -2,10 +2,12 @@
 
 use super::budget::{Form, Shown};
 use super::outline::{Outline, Thing, Wire};
-use super::overlay::Overlay;
-use super::words::Words;
-use super::{Mark, NodeShape, measure, runs};
+use super::runs;
+use crate::diagnostic::counted;
 use crate::ir::{Block, Effect, Ir, Op, Scalar, Type, TypeKind, Value, format_shape};
+use crate::views::graph::overlay::Overlay;
+use crate::views::graph::words::{Words, mark_words};
+use crate::views::graph::{Mark, NodeShape, measure};
 
 pub struct Label {
     pub shape: NodeShape,
@@ -26,7 +28,7 @@ impl Labels<'_> {
         let entry = &self.outline.entries[shown.entry];
         let mut label = match (shown.form, entry.thing) {
             (Form::Gap { end, .. }, _) => {
-                let title = format!("… {} …", count(self.ops_in(shown.entry..end), "op"));
+                let title = format!("… {} …", counted(self.ops_in(shown.entry..end), "op"));
                 return Label::plain(NodeShape::Gap, title, String::new());
             }
             (_, Thing::Op(op)) => self.of_op(op, shown.form),
@@ -40,7 +42,7 @@ impl Labels<'_> {
             _ => {}
         }
         if shown.form == Form::Folded && !matches!(entry.thing, Thing::Run(_)) {
-            label.detail = dotted([label.detail, count(self.ops_in(shown.entry + 1..entry.end), "op")]);
+            label.detail = dotted([label.detail, counted(self.ops_in(shown.entry + 1..entry.end), "op")]);
         }
         label.description += mark_words(entry.mark);
         measure::shorten(&mut label.title, &mut label.detail);
@@ -55,7 +57,7 @@ impl Labels<'_> {
         let is_replaced = matches!(self.overlay.mark(op), Mark::New | Mark::Erased) && form != Form::Folded;
         let (shape, title, detail) = if ir.symbol_name(op).is_some() {
             (
-                NodeShape::Card,
+                if form == Form::Leaf { NodeShape::Chip } else { NodeShape::Card },
                 format!("@{}", ir.symbol_text(op)),
                 if is_replaced { op_name.into() } else { String::new() },
             )
@@ -70,7 +72,7 @@ impl Labels<'_> {
         Label { shape, title, detail, description: line.into(), op_name: Some(op_name.into()) }
     }
 
-    fn number(&self, op: Op) -> Option<String> {
+    pub fn number(&self, op: Op) -> Option<String> {
         let ir = self.overlay.ir_of(op);
         let result = runs::is_scalar_constant(ir, op).then(|| ir.result(op))?;
         Some(match (ir.as_splat(ir.constant(result)?)?, ir.type_kind(ir.ty(result))) {
@@ -204,19 +206,6 @@ impl Label {
     }
 }
 
-fn mark_words(mark: Mark) -> &'static str {
-    match mark {
-        Mark::Same => "",
-        Mark::New => " (new)",
-        Mark::Erased => " (erased)",
-        Mark::Changed => " (changed)",
-    }
-}
-
 fn dotted(parts: [String; 2]) -> String {
     parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" · ")
-}
-
-pub fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }

@@ -1,7 +1,7 @@
 //! Choosing what to draw of a large program: first boxes far from the focus fold, then all but its neighbourhood goes.
 
-use super::Fold;
 use super::outline::Outline;
+use crate::views::graph::Fold;
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
 

@@ -1,9 +1,9 @@
 //! Everything that could be drawn, as a tree in program order, and the uses and branches that connect it.
 
-use super::overlay::Overlay;
 use super::runs::{self, Part};
-use super::{Mark, NodeKey};
 use crate::ir::{Block, Ir, Op, Traits, Value};
+use crate::views::graph::overlay::Overlay;
+use crate::views::graph::{Mark, NodeKey};
 use rustc_hash::FxHashMap;
 
 pub struct Outline {
@@ -11,6 +11,7 @@ pub struct Outline {
     pub entries: Vec<Entry>,
     pub wires: Vec<Wire>,
     places: FxHashMap<Thing, usize>,
+    first_users: FxHashMap<Op, usize>,
 }
 
 pub struct Entry {
@@ -20,6 +21,8 @@ pub struct Entry {
     pub end: usize,
     pub mark: Mark,
     pub starts_folded: bool,
+    /// A scalar constant has no entry, unless nothing uses it. It is drawn on each of its users.
+    pub constants: Vec<(Op, Mark)>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -66,16 +69,16 @@ impl Outline {
             let (thing, mark, starts_folded, children) = match part {
                 Part::Single(thing) => {
                     let mark = mark(overlay, thing);
-                    let is_function = thing.op().is_some_and(|op| overlay.ir_of(op).has(op, Traits::FUNCTION));
-                    (thing, mark, is_function && mark == Mark::Erased, children(overlay, thing, policy))
+                    let is_erased_op = thing.op().is_some() && mark == Mark::Erased;
+                    (thing, mark, is_erased_op, children(overlay, thing, policy))
                 }
                 Part::Run(run) => {
-                    let members = run.constants.iter().chain(&run.ops).map(|&op| Part::Single(Thing::Op(op)));
+                    let members = run.ops.iter().map(|&op| Part::Single(Thing::Op(op)));
                     (Thing::Run(run.ops[0]), run.mark, run.folded, members.collect())
                 }
             };
             let index = entries.len();
-            entries.push(Entry { thing, parent, end: index + 1, mark, starts_folded });
+            entries.push(Entry { thing, parent, end: index + 1, mark, starts_folded, constants: Vec::new() });
             pending.extend(children.into_iter().rev().map(|child| (index, child)));
         }
         for index in (1..entries.len()).rev() {
@@ -84,13 +87,23 @@ impl Outline {
         }
 
         let places = entries.iter().map(|entry| entry.thing).zip(0..).collect();
-        let mut outline = Outline { entries, wires: Vec::new(), places };
-        outline.wires = outline.find_wires(overlay);
+        let mut outline = Outline { entries, wires: Vec::new(), places, first_users: FxHashMap::default() };
+        outline.connect(overlay);
         outline
     }
 
     pub fn place(&self, thing: Thing) -> Option<usize> {
         self.places.get(&thing).copied()
+    }
+
+    /// The op's entry, or for a constant that of its first user.
+    pub fn home_of(&self, op: Op) -> Option<usize> {
+        self.place(Thing::Op(op)).or_else(|| self.first_users.get(&op).copied())
+    }
+
+    pub fn is_marked(&self, entry: usize) -> bool {
+        let entry = &self.entries[entry];
+        entry.mark != Mark::Same || entry.constants.iter().any(|&(_, mark)| mark != Mark::Same)
     }
 
     pub fn is_box(&self, entry: usize) -> bool {
@@ -103,21 +116,33 @@ impl Outline {
         std::iter::successors(parent(&entry), parent)
     }
 
-    fn find_wires(&self, overlay: &Overlay) -> Vec<Wire> {
-        let mut wires = Vec::new();
-        for (user, entry) in self.entries.iter().enumerate() {
-            let Thing::Op(op) = entry.thing else { continue };
+    fn connect(&mut self, overlay: &Overlay) {
+        for user in 0..self.entries.len() {
+            let Thing::Op(op) = self.entries[user].thing else { continue };
             for (index, value, mark) in overlay.connections(op, Ir::operands) {
-                let from = self.place(definer(overlay, value));
-                wires.extend(from.map(|from| Wire { from, to: user, value: Some(value), op, index, mark }));
+                let definer = definer(overlay, value);
+                if let Some(from) = self.place(definer) {
+                    self.wires.push(Wire { from, to: user, value: Some(value), op, index, mark });
+                } else if let Some(constant) = definer.op().filter(|&op| is_drawn_on_users(overlay, op)) {
+                    // A use that came or went with its user is no news of its own.
+                    let is_rewired = mark != Mark::Same && mark != self.entries[user].mark;
+                    let mark = if is_rewired { mark } else { overlay.mark(constant) };
+                    self.entries[user].constants.push((constant, mark));
+                    self.first_users.entry(constant).or_insert(user);
+                }
             }
             for (index, block, mark) in overlay.connections(op, Ir::successors) {
+                let from = self.entries[user].parent;
                 let to = self.place(Thing::Block(block));
-                wires.extend(to.map(|to| Wire { from: entry.parent, to, value: None, op, index, mark }));
+                self.wires.extend(to.map(|to| Wire { from, to, value: None, op, index, mark }));
             }
         }
-        wires
     }
+}
+
+fn is_drawn_on_users(overlay: &Overlay, op: Op) -> bool {
+    let is_used = |ir: &Ir| ir.is_live(op) && runs::is_scalar_constant(ir, op) && ir.is_used(ir.result(op));
+    is_used(overlay.now) || is_used(overlay.before)
 }
 
 fn definer(overlay: &Overlay, value: Value) -> Thing {
@@ -147,14 +172,9 @@ fn children(overlay: &Overlay, thing: Thing, policy: &runs::Policy) -> Vec<Part>
         Thing::Argument(_) | Thing::Run(_) => return Vec::new(),
     };
     let mut ops = overlay.ops(block);
-    ops.retain(|&op| !is_implied(overlay, op));
+    ops.retain(|&op| !overlay.is_implied(op) && !is_drawn_on_users(overlay, op));
+    // Declarations and globals go last, out of the way.
+    ops.sort_by_key(|&op| overlay.ir_of(op).has(op, Traits::SYMBOL) && overlay.blocks(op).is_empty());
     let arguments = overlay.ir_of_block(block).arguments(block).into_iter();
     arguments.map(|value| Part::Single(Thing::Argument(value))).chain(runs::group(overlay, &ops, policy)).collect()
-}
-
-/// A terminator that hands nothing back to a loop or a branch, which MLIR's text leaves out too.
-fn is_implied(overlay: &Overlay, op: Op) -> bool {
-    let ir = overlay.ir_of(op);
-    let ends_parent = ir.parent(op).is_some_and(|parent| ir.info(parent).terminators.iter().any(|end| ir.is(op, end)));
-    ends_parent && ir.operands(op).is_empty() && !ir.has(op, Traits::RETURN)
 }

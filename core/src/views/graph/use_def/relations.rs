@@ -1,15 +1,18 @@
 //! How each node and edge relates to the selection.
 
-use super::outline::{Outline, Thing, Wire};
-use super::{Mark, Relation};
-use crate::ir::Value;
+use super::outline::{Entry, Outline, Thing, Wire};
+use crate::ir::{Op, Value};
 use crate::session::OpId;
 use crate::views::Inspection;
-use rustc_hash::FxHashSet;
+use crate::views::graph::{Mark, Relation};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub struct Relations {
     /// For each entry of the outline.
     pub of_entry: Vec<Relation>,
+    /// Of the constants that are lit, and for each entry the strongest of those on it.
+    of_constant: FxHashMap<Op, Relation>,
+    on_entry: Vec<Relation>,
     value: Option<Value>,
     subject: Option<usize>,
     backward: FxHashSet<usize>,
@@ -23,8 +26,15 @@ impl Relations {
         let about = inspection.subject.as_ref();
         let value = about.and_then(|subject| subject.value).map(|value| value.value());
         let argument = value.and_then(|value| outline.place(Thing::Argument(value)));
+        let upstream = about.iter().flat_map(|subject| &subject.backward_slice).map(|op| (op.op(), Relation::Upstream));
+        let related = inspection.ops.iter().map(|op| (op.op(), Relation::Related));
+        let selected = about.and_then(|subject| subject.definition.op).map(|op| (op.op(), Relation::Subject));
+        let of_constant: FxHashMap<_, _> = upstream.chain(related).chain(selected).collect();
+        let strongest = |entry: &Entry| entry.constants.iter().filter_map(|(op, _)| of_constant.get(op).copied()).max();
         let mut relations = Relations {
             of_entry: vec![Relation::Unrelated; outline.entries.len()],
+            on_entry: outline.entries.iter().map(|entry| strongest(entry).unwrap_or_default()).collect(),
+            of_constant,
             value,
             subject: argument.or_else(|| place(&about?.definition.op?)),
             backward: about.map(|subject| places(&subject.backward_slice)).unwrap_or_default(),
@@ -56,8 +66,24 @@ impl Relations {
 
     /// The subject, then its relatives in program order.
     pub fn focus(&self) -> impl Iterator<Item = usize> {
-        let related = (1..self.of_entry.len()).filter(|&entry| self.of_entry[entry] == Relation::Related);
-        self.subject.into_iter().chain(related).filter(|&entry| entry != 0)
+        let with =
+            move |relation| (1..self.of_entry.len()).filter(move |&entry| self.with_constants(entry) == relation);
+        with(Relation::Subject).chain(with(Relation::Related))
+    }
+
+    /// A constant that is only upstream says nothing of its other users.
+    pub fn with_constants(&self, entry: usize) -> Relation {
+        let lit = Some(self.on_entry[entry]).filter(|&relation| relation >= Relation::Related);
+        self.of_entry[entry].max(lit.unwrap_or_default())
+    }
+
+    pub fn of_constant(&self, constant: Op, user: usize) -> Relation {
+        match self.of_constant.get(&constant) {
+            Some(Relation::Upstream) if Some(user) != self.subject && !self.backward.contains(&user) => {
+                Relation::Unrelated
+            }
+            relation => relation.copied().unwrap_or_default(),
+        }
     }
 
     pub fn of_wire(&self, wire: &Wire) -> Relation {

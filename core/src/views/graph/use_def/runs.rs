@@ -3,11 +3,11 @@
 //! Lowering turns one literal into dozens of ops. As a box that starts folded, they are one node again.
 
 use super::outline::Thing;
-use super::overlay::Overlay;
-use super::{Fold, Mark};
 use crate::ir::OpKind;
 use crate::ir::{Ir, Op, Traits, Value};
-use rustc_hash::{FxHashMap, FxHashSet};
+use crate::views::graph::overlay::Overlay;
+use crate::views::graph::{Fold, Mark};
+use rustc_hash::FxHashSet;
 
 const SHORTEST: usize = 4;
 
@@ -18,8 +18,7 @@ pub enum Part {
 
 pub struct Run {
     pub ops: Vec<Op>,
-    /// Those that nothing but runs use.
-    pub constants: Vec<Op>,
+
     pub mark: Mark,
     pub folded: bool,
 }
@@ -40,29 +39,14 @@ pub fn group(overlay: &Overlay, ops: &[Op], policy: &Policy) -> Vec<Part> {
     let others: Vec<Op> = ops.iter().copied().filter(|&op| !is_scalar_constant(overlay.ir_of(op), op)).collect();
     let alike =
         |a: &Op, b: &Op| likeness(overlay, *a).is_some_and(|likeness_a| Some(likeness_a) == likeness(overlay, *b));
-    let mut runs: Vec<Run> =
+    let runs: Vec<Run> =
         others.chunk_by(alike).filter(|ops| ops.len() >= SHORTEST).map(|ops| new_run(overlay, ops, policy)).collect();
-    let run_of: FxHashMap<Op, usize> =
-        runs.iter().enumerate().flat_map(|(index, run)| run.ops.iter().map(move |&op| (op, index))).collect();
-
-    let mut adopted = FxHashSet::default();
-    for &op in ops.iter().filter(|&&op| is_scalar_constant(overlay.ir_of(op), op)) {
-        let users = [overlay.now, overlay.before]
-            .into_iter()
-            .filter(|ir| ir.is_live(op))
-            .flat_map(|ir| ir.users(ir.result(op)));
-        let homes: Option<Vec<usize>> = users.map(|user| run_of.get(&user).copied()).collect();
-        // A constant that several runs share goes where it can be seen.
-        if let Some(home) = homes.and_then(|homes| homes.into_iter().min_by_key(|&run| (runs[run].folded, run))) {
-            runs[home].constants.push(op);
-            adopted.insert(op);
-        }
-    }
+    let members: FxHashSet<Op> = runs.iter().flat_map(|run| run.ops.iter().copied()).collect();
 
     let mut runs = runs.into_iter().peekable();
     let part = |op: &Op| match runs.next_if(|run| run.ops[0] == *op) {
         Some(run) => Some(Part::Run(run)),
-        None => (!run_of.contains_key(op) && !adopted.contains(op)).then_some(Part::Single(Thing::Op(*op))),
+        None => (!members.contains(op)).then_some(Part::Single(Thing::Op(*op))),
     };
     ops.iter().filter_map(part).collect()
 }
@@ -95,5 +79,5 @@ fn new_run(overlay: &Overlay, ops: &[Op], policy: &Policy) -> Run {
     };
     let matters = policy.picked.is_some_and(holds) || (overlay.is_rewrite && mark == Mark::Changed);
     let chosen = policy.folds.iter().find(|fold| fold.node == Thing::Run(ops[0]).key());
-    Run { ops: ops.to_vec(), constants: Vec::new(), mark, folded: chosen.map_or(!matters, |fold| fold.folded) }
+    Run { ops: ops.to_vec(), mark, folded: chosen.map_or(!matters, |fold| fold.folded) }
 }

@@ -1,18 +1,17 @@
 //! Turning wires between entries into edges between the nodes that show them.
 
-use super::GraphEdge;
 use super::budget::{Choice, Form};
 use super::labels::Labels;
-use super::layout::Link;
-use super::outline::Thing;
 use super::relations::Relations;
+use crate::views::graph::layout::Link;
+use crate::views::graph::{GraphEdge, Mark};
 use rustc_hash::FxHashMap;
 
 const MOST: usize = 1000;
 
 #[derive(Default)]
 pub struct Edges {
-    /// With no routes yet.
+    /// With no routes yet, and with ends that count the choice's nodes.
     pub drawn: Vec<GraphEdge>,
     pub links: Vec<Link>,
     pub left_out: usize,
@@ -21,15 +20,14 @@ pub struct Edges {
 pub fn gather(choice: &Choice, labels: &Labels, relations: &Relations) -> Edges {
     let entries = &labels.outline.entries;
     let is_folded = |node: usize| choice.nodes[node].form == Form::Folded;
-    let in_run = |entry: usize| matches!(entries[entries[entry].parent].thing, Thing::Run(_));
 
     let mut edges = Edges::default();
     let mut into_folded: FxHashMap<_, usize> = FxHashMap::default();
     for wire in &labels.outline.wires {
         let (Some(from), Some(to)) = (choice.node_of[wire.from], choice.node_of[wire.to]) else { continue };
-        // A constant that two runs share lives in one of them, which does not make the other depend on that run.
-        let between_runs = in_run(wire.from) && in_run(wire.to) && is_folded(to);
-        if between_runs || (from == to && is_folded(from)) {
+        // What an erased box held has an heir, whose edge says enough.
+        let is_from_erased_box = entries[wire.from].mark == Mark::Erased && choice.nodes[from].entry != wire.from;
+        if is_from_erased_box || (from == to && is_folded(from)) {
             continue;
         }
         let relation = relations.of_wire(wire);
@@ -49,10 +47,11 @@ pub fn gather(choice: &Choice, labels: &Labels, relations: &Relations) -> Edges 
         let line = wire.value.map_or((1 << 32) + wire.index as u64, |value| value.as_u32().into());
         edges.links.push(Link { from, to, bundle: line << 2 | wire.mark as u64 });
         edges.drawn.push(GraphEdge {
-            from: from - 1,
-            to: to - 1,
+            from,
+            to,
             value: wire.value.map(|value| value.into()),
             route: Vec::new(),
+            is_back: wire.value.is_none() && to <= from,
             description: labels.of_wire(wire, is_folded(to)),
             mark: wire.mark,
             relation,

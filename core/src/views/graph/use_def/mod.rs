@@ -1,0 +1,135 @@
+//! The use-def graph. Its [`outline`] is all that could be drawn, the [`budget`] picks what is, and [`labels`] word it.
+
+mod budget;
+mod constants;
+mod edges;
+mod labels;
+mod outline;
+mod relations;
+mod runs;
+
+use super::draft::{Draft, ROOT};
+use super::layout::Role;
+use super::overlay::Overlay;
+use super::{GraphKind, GraphNode, GraphView, Mark, NodeKey, Relation, Subject};
+use crate::diagnostic::counted;
+use crate::ir::{Impact, Traits};
+use crate::session::Selection;
+use budget::{Choice, Form, Shown};
+use labels::Labels;
+use outline::{Outline, Thing};
+use relations::Relations;
+
+pub(super) fn draw(subject: &Subject) -> GraphView {
+    let &Subject { overlay, words, inspection, options, .. } = subject;
+    let picked = match subject.selection {
+        Some(Selection::Op(op)) => Some(op.op()),
+        Some(Selection::Value(_)) => inspection.subject.as_ref().and_then(|it| it.definition.op).map(|op| op.op()),
+        _ => None,
+    };
+    let outline = Outline::new(overlay, &runs::Policy { folds: &options.folds, picked });
+    let relations = Relations::new(&outline, inspection);
+    let change = subject.changed.iter().find_map(|&op| outline.home_of(op)).filter(|&entry| entry != 0);
+    let rewritten = (1..outline.entries.len()).filter(|&entry| overlay.is_rewrite && outline.is_marked(entry));
+    let rewritten = change.filter(|_| overlay.is_rewrite).into_iter().chain(rewritten).take(budget::FOCUS / 2);
+    let focus: Vec<usize> = rewritten.chain(relations.focus()).chain(change).collect();
+    let choice = budget::choose(&outline, &options.folds, &focus);
+
+    let labels = Labels { overlay, words, outline: &outline };
+    let mut draft = Draft::new();
+    // Items are numbered as the choice's nodes are, but constants come between the drawn nodes.
+    let mut drawn = vec![ROOT];
+    for shown in &choice.nodes[1..] {
+        let mut node = node(shown, &labels, &relations);
+        let chips = constants::chips(shown, &mut node, &labels, &relations);
+        let item = draft.add_item(shown.parent, role(shown, overlay, &outline), [node.rect.width, node.rect.height]);
+        drawn.push(draft.add_node(item, node));
+        chips.into_iter().for_each(|chip| _ = draft.add_node(item, chip));
+    }
+    let mut edges = edges::gather(&choice, &labels, &relations);
+    draft.links = edges.links;
+
+    let drawing = draft.lay_out(options.room);
+    for (edge, route) in edges.drawn.iter_mut().zip(drawing.routes) {
+        edge.route = route;
+        edge.from = drawn[edge.from];
+        edge.to = drawn[edge.to];
+    }
+    GraphView {
+        kind: GraphKind::UseDef,
+        change: change.and_then(|entry| choice.node_of[entry]).map(|node| drawn[node]),
+        bounds: drawing.rects[ROOT],
+        nodes: draft.nodes,
+        edges: edges.drawn,
+        notes: notes(&choice, edges.left_out, !focus.is_empty()),
+    }
+}
+
+/// A node with its size, but no place yet.
+fn node(shown: &Shown, labels: &Labels, relations: &Relations) -> GraphNode {
+    let entry = &labels.outline.entries[shown.entry];
+    let label = labels.of(shown);
+
+    let hidden = match shown.form {
+        Form::Leaf | Form::Open => 0..0,
+        Form::Folded => shown.entry + 1..entry.end,
+        Form::Gap { end, .. } => shown.entry..end,
+    };
+    let hides_change = hidden.clone().any(|inner| labels.outline.is_marked(inner));
+    let hidden_relation = hidden.map(|inner| relations.with_constants(inner)).max().unwrap_or_default();
+    let (key, mark) = match shown.form {
+        Form::Gap { number, .. } => (NodeKey::Gap(number), Mark::Same),
+        _ => (entry.thing.key(), entry.mark),
+    };
+    GraphNode {
+        description: label.description,
+        op_name: label.op_name.clone(),
+        mark: if mark == Mark::Same && hides_change { Mark::Changed } else { mark },
+        relation: relations.of_entry[shown.entry].max(hidden_relation.min(Relation::Related)),
+        selects: match entry.thing {
+            Thing::Op(op) => Some(Selection::Op(op.into())),
+            Thing::Argument(value) => Some(Selection::Value(value.into())),
+            // Selecting is what brings a gap into view.
+            Thing::Run(op) if matches!(shown.form, Form::Gap { .. }) => Some(Selection::Op(op.into())),
+            Thing::Block(block) if matches!(shown.form, Form::Gap { .. }) => {
+                labels.overlay.ir_of_block(block).first_op(block).map(|op| Selection::Op(op.into()))
+            }
+            Thing::Block(_) | Thing::Run(_) => None,
+        },
+        ..GraphNode::new(key, label.shape, label.title, label.detail)
+    }
+}
+
+fn role(shown: &Shown, overlay: &Overlay, outline: &Outline) -> Role {
+    match (shown.form, outline.entries[shown.entry].thing) {
+        (Form::Open, _) => Role::Frame,
+        (Form::Folded | Form::Gap { .. }, _) => Role::Alone,
+        (Form::Leaf, Thing::Op(op)) => {
+            let ir = overlay.ir_of(op);
+            if ir.has(op, Traits::TERMINATOR) {
+                Role::Alone
+            } else if ir.has(op, Traits::SYMBOL) {
+                Role::Plain
+            } else if runs::variable_operands(ir, op).next().is_none() && ir.impact(op) < Impact::Writes {
+                Role::Source
+            } else {
+                Role::Plain
+            }
+        }
+        (Form::Leaf, _) => Role::Plain,
+    }
+}
+
+fn notes(choice: &Choice, edges_left_out: usize, has_focus: bool) -> Vec<String> {
+    let mut sentences = Vec::new();
+    if choice.has_gaps {
+        let part = if has_focus { "the part around the change or the selection" } else { "its start" };
+        sentences.push(format!("The program has over {} nodes: this is {part}.", budget::NODES));
+    } else if choice.folded_to_fit > 0 {
+        sentences.push(format!("The program has over {} nodes, so some boxes start folded.", budget::NODES));
+    }
+    if edges_left_out > 0 {
+        sentences.push(format!("There is no room for {}.", counted(edges_left_out, "more edge")));
+    }
+    sentences
+}

@@ -1,0 +1,111 @@
+//! What is lit in a listing.
+
+use crate::shared::Shared;
+use std::collections::HashSet;
+use std::ops::Range;
+use toyground_core::playground::*;
+
+/// What the selection lights up in one listing.
+#[derive(Default, PartialEq)]
+pub struct Highlights {
+    pub(super) ops: HashSet<OpId>,
+    value: Option<ValueId>,
+    pub(super) definition: Option<OpId>,
+    backward_slice: HashSet<OpId>,
+    forward_slice: HashSet<OpId>,
+    /// The ops at work in the iteration on show.
+    running: Vec<OpId>,
+    pub(super) awaits_running: bool,
+    /// The two accesses whose order a pass must not change.
+    at_odds: Vec<OpId>,
+}
+
+impl Highlights {
+    /// For a listing of the current position.
+    pub fn here(inspection: Option<&Shared<Inspection>>) -> Self {
+        let subject = inspection.and_then(|inspection| inspection.subject.as_ref());
+        Highlights {
+            ops: inspection.iter().flat_map(|inspection| &inspection.ops).copied().collect(),
+            value: subject.and_then(|subject| subject.value),
+            definition: subject.and_then(|subject| subject.definition.op),
+            backward_slice: subject.iter().flat_map(|subject| &subject.backward_slice).copied().collect(),
+            forward_slice: subject.iter().flat_map(|subject| &subject.forward_slice).copied().collect(),
+            ..Highlights::default()
+        }
+    }
+
+    /// For a listing that may be of another stage.
+    pub fn anywhere(inspection: Option<&Shared<Inspection>>) -> Self {
+        let Highlights { mut ops, value, definition, .. } = Highlights::here(inspection);
+        ops.extend(inspection.iter().flat_map(|inspection| &inspection.ops_elsewhere));
+        Highlights { ops, value, definition, ..Highlights::default() }
+    }
+
+    pub fn with_running(self, running: Option<Vec<OpId>>) -> Self {
+        Highlights { awaits_running: running.is_none(), running: running.unwrap_or_default(), ..self }
+    }
+
+    pub fn with_hazard(self, hazard: Option<&HazardView>) -> Self {
+        Highlights { at_odds: hazard.map(|hazard| hazard.ops.clone()).unwrap_or_default(), ..self }
+    }
+
+    /// The rows to scroll to.
+    pub(super) fn target(&self, lines: &[Line]) -> Option<Range<usize>> {
+        if self.is_empty() && self.at_odds.is_empty() {
+            return None;
+        }
+        let running = || runs(lines, |line| self.is_running(line)).next_back();
+        let at_odds = || runs(lines, |line| self.is_at_odds(line)).reduce(|first, last| first.start..last.end);
+        self.main_run(lines).or_else(running).or_else(at_odds)
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.ops.is_empty() && self.running.is_empty()
+    }
+
+    /// As classes.
+    pub(super) fn of_line(&self, line: &Line) -> [Option<&'static str>; 2] {
+        let running = self.is_running(line).then_some("running").or(self.is_at_odds(line).then_some("at-odds"));
+        [line.op.and_then(|op| self.class(op)), running]
+    }
+
+    /// The selected value, if the line has it.
+    pub(super) fn mentioned(&self, line: &Line) -> Option<ValueId> {
+        self.value.filter(|&value| line.values.iter().any(|mention| mention.value == value))
+    }
+
+    fn is_at_odds(&self, line: &Line) -> bool {
+        line.op_name.is_some() && line.op.is_some_and(|op| self.at_odds.contains(&op))
+    }
+
+    fn is_running(&self, line: &Line) -> bool {
+        line.op_name.is_some() && line.change != Change::Removed && line.op.is_some_and(|op| self.running.contains(&op))
+    }
+
+    fn class(&self, op: OpId) -> Option<&'static str> {
+        let sets = [(&self.ops, "selected"), (&self.backward_slice, "backward"), (&self.forward_slice, "forward")];
+        sets.into_iter().find(|(set, _)| set.contains(&op)).map(|(_, class)| class)
+    }
+
+    fn lights(&self, line: &Line) -> bool {
+        line.op.is_some_and(|op| self.ops.contains(&op))
+    }
+
+    /// The longest run of lit lines: the loop that computes a buffer says more than the line that allocates it.
+    fn main_run(&self, lines: &[Line]) -> Option<Range<usize>> {
+        let defines = |run: &Range<usize>| lines[run.clone()].iter().any(|line| line.op == self.definition);
+        let remains = |run: &Range<usize>| lines[run.clone()].iter().any(|line| line.change != Change::Removed);
+        runs(lines, |line| self.lights(line)).rev().max_by_key(|run| (remains(run), run.len(), defines(run)))
+    }
+}
+
+fn runs(lines: &[Line], belongs: impl Fn(&Line) -> bool) -> impl DoubleEndedIterator<Item = Range<usize>> {
+    let mut runs: Vec<Range<usize>> = Vec::new();
+    for (index, _) in lines.iter().enumerate().filter(|(_, line)| belongs(line)) {
+        match runs.last_mut() {
+            Some(run) if run.end == index => run.end += 1,
+            _ => runs.push(index..index + 1),
+        }
+    }
+    runs.into_iter()
+}

@@ -1,0 +1,71 @@
+//! One line of a listing. It is a component of its own, so that it is drawn again only if it has changed.
+
+use crate::widgets::Wrapping;
+use crate::widgets::segments::{Marks, Segment, segments};
+use toyground_core::playground::*;
+use yew::prelude::*;
+
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    pub index: usize,
+    pub line: Line,
+    pub columns: usize,
+    /// In pixels. Beside a line that wraps further, it is more than this one needs.
+    pub height: usize,
+    /// How the line is lit, as classes.
+    pub lights: [Option<&'static str>; 2],
+    /// It belongs to the change that the listing has gone to.
+    pub is_current: bool,
+    /// The selected value, if the line has it.
+    pub mentioned: Option<ValueId>,
+    /// The language of the line, if it is not MLIR.
+    pub text: Option<TextKind>,
+}
+
+#[component]
+pub fn Row(Props { index, line, columns, height, lights, is_current, mentioned, text }: &Props) -> Html {
+    let (change, sign) = match line.change {
+        Change::Same => (None, ""),
+        Change::Added => (Some("added"), "+"),
+        Change::Removed => (Some("removed"), "−"),
+        Change::Touched => (Some("touched"), "~"),
+        Change::Vacated => (Some("vacated"), "~"),
+    };
+    let tokens = match text {
+        _ if line.change == Change::Vacated => Vec::new(),
+        Some(kind) => highlight_text(&line.text, *kind),
+        None => highlight(&line.text, Language::Mlir),
+    };
+    let wrapping = Wrapping::of(&line.text, *columns);
+    let marks =
+        Marks { values: &line.values, emphasis: &line.emphasis, elisions: &line.elisions, breaks: &wrapping.breaks };
+    let mut segments = segments(&line.text, &tokens, &marks);
+    if let Some(indentation) = segments.first_mut() {
+        indentation.text.drain(..wrapping.outdent.min(indentation.text.len()));
+    }
+    html! {
+        <div class={classes!("line", change, lights[0], lights[1], is_current.then_some("current"))}
+            style={format!("height: {height}px")} data-line={index.to_string()} data-op={line.op.map(|op| op.0.to_string())}>
+            <span class="gutter" data-number={line.number.map(|number| number.to_string())} data-sign={sign} />
+            for segment in segments {
+                <>if segment.starts_row { {wrapping.row_break()} }{span(segment, line, *mentioned)}</>
+            }
+        </div>
+    }
+}
+
+fn span(segment: Segment, line: &Line, mentioned: Option<ValueId>) -> Html {
+    let Segment { text, token, value, is_emphasized, is_elision, .. } = segment;
+    let class = classes!(
+        token.map(|kind| format!("tok-{}", kind.class())),
+        is_emphasized.then_some("emphasis"),
+        is_elision.then_some("elision"),
+        (value.is_some() && value == mentioned).then_some("mention"),
+    );
+    if class.is_empty() && value.is_none() {
+        return html! { {text} };
+    }
+    let op_name = line.op_name.clone().filter(|_| token == Some(TokenKind::Op));
+    let title = is_elision.then_some(if text == "…" { "Show all of it" } else { "Fold it again" });
+    html! { <span {class} {title} data-value={value.map(|value| value.0.to_string())} data-op-name={op_name}>{text}</span> }
+}
