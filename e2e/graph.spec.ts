@@ -1,5 +1,7 @@
+import { readFileSync } from "node:fs";
 import type { Locator } from "@playwright/test";
 import { expect, test } from "./fixtures";
+import { faultsOnScreen } from "./legibility";
 import { type PlaygroundPage, TRANSPOSES, linkTo } from "./playground-page";
 
 const graph = (app: PlaygroundPage): Locator => app.region("Use-def graph");
@@ -74,7 +76,7 @@ test("the graph fits, zooms, pans, and scrolls to the selection", async ({ app }
   await app.goToStage("toy-to-affine");
   const [first, last] = [node(app, /memref\.alloc/).first(), node(app, /^return/)];
   await expect(last).not.toBeInViewport();
-  await app.press("Fit");
+  await app.press("All");
   await expect(first).toBeInViewport();
   await expect(last).toBeInViewport();
 
@@ -82,7 +84,7 @@ test("the graph fits, zooms, pans, and scrolls to the selection", async ({ app }
   await app.press("Zoom in");
   expect((await boxOf(first)).width).toBeCloseTo(fitted.width * 1.25, 0);
 
-  await app.press("Reset");
+  await app.press("Fit");
   await first.scrollIntoViewIfNeeded();
   const [before, pane] = [await boxOf(first), await boxOf(graph(app))];
   await app.page.mouse.move(pane.x + 100, pane.y + 400);
@@ -122,4 +124,86 @@ test("nodes glide between steps, unless motion is reduced", async ({ app }) => {
   });
   await app.press("Next rewrite");
   await expect(main).toHaveAttribute("data-glided", "yes");
+});
+
+const GCD = `func.func @gcd(%a: i32, %b: i32) -> i32 {
+  %zero = arith.constant 0 : i32
+  %r:2 = scf.while (%x = %a, %y = %b) : (i32, i32) -> (i32, i32) {
+    %goes = arith.cmpi ne, %y, %zero : i32
+    scf.condition(%goes) %x, %y : i32, i32
+  } do {
+  ^bb0(%p: i32, %q: i32):
+    %less = arith.cmpi slt, %p, %q : i32
+    %next = scf.if %less -> i32 {
+      %same = arith.addi %p, %zero : i32
+      scf.yield %same : i32
+    } else {
+      %rest = arith.remsi %p, %q : i32
+      scf.yield %rest : i32
+    }
+    scf.yield %q, %next : i32, i32
+  }
+  return %r#0 : i32
+}`;
+
+test.describe("on a projector", () => {
+  test.use({ viewport: { width: 1280, height: 720 } });
+
+  test.beforeEach(async ({ app }) => {
+    await app.open(linkTo({ source: GCD, language: "mlir", passes: "convert-scf-to-cf" }));
+    await app.goToStage("convert-scf-to-cf");
+  });
+
+  test("a maximized graph spreads out, and all of it is legible", async ({ app, page }) => {
+    await app.press("Maximize Use-def graph");
+    for (const tab of ["Use-def", "Control flow"]) {
+      await app.press(tab);
+      await app.press("Fit");
+      await app.drawn();
+      expect(await faultsOnScreen(page, { hasChange: false, isRewrite: false })).toEqual([]);
+      await expect(graph(app).locator("svg.graph")).toBeInViewport({ ratio: 0.99 });
+      const [first, second] = [await boxOf(node(app, /^\^bb3/)), await boxOf(node(app, /^\^bb4/))];
+      expect(first.x + first.width).toBeLessThan(second.x);
+    }
+    // The check can fail.
+    await app.press("Zoom out");
+    await app.press("Zoom out");
+    await app.press("Zoom out");
+    expect((await faultsOnScreen(page, { hasChange: false, isRewrite: false })).join()).toContain("the graph has text of");
+  });
+
+  test("control flow labels its branches, shares the selection, and goes into links and files", async ({ app, stranger }) => {
+    await app.press("Control flow");
+    await expect(graph(app).locator(".graph-node.loop")).toHaveCount(1);
+    await expect(graph(app).locator(".graph-edge.back")).toHaveCount(1);
+    await expect(node(app, "branch if %goes (%x, %y)")).toHaveCount(1);
+    await app.click(node(app, /arith\.remsi/));
+    await expect(app.ir.locator(".line.selected")).toContainText("arith.remsi");
+    await app.pickOp("arith.cmpi");
+    await expect(graph(app).locator(".graph-node.subject")).toContainText("%goes");
+
+    await app.press("Export");
+    const svg = readFileSync(await (await app.downloadWith(/^Download the graph as SVG/)).path(), "utf8");
+    expect(svg).toContain("if %goes (%x, %y)");
+    await app.press("Share");
+    await stranger.open(new URL(app.page.url()).hash);
+    await expect(stranger.button("Control flow")).toHaveAttribute("aria-pressed", "true");
+  });
+
+  test("the minimap and the search lead to what is out of view", async ({ app, page }) => {
+    const last = node(app, /^return/);
+    await expect(last).not.toBeInViewport();
+    const map = await boxOf(graph(app).locator(".minimap"));
+    await page.mouse.click(map.x + map.width / 2, map.y + map.height - 3);
+    await expect(last).toBeInViewport();
+
+    await app.press("Search the graph");
+    await page.keyboard.type("cmpi");
+    await expect(graph(app).getByRole("search")).toContainText("1 of 2");
+    await expect(node(app, /^%goes/)).toBeInViewport();
+    await page.keyboard.press("Enter");
+    await expect(node(app, /^%less/)).toHaveAttribute("aria-selected", "true");
+    await page.keyboard.press("Escape");
+    await expect(app.button("Search the graph")).toBeFocused();
+  });
 });

@@ -107,13 +107,19 @@ export class PlaygroundPage {
   /** Moves the caret there by keyboard. Both numbers count from 1. */
   async putCaret(line: number, column: number): Promise<void> {
     await this.editor.press("ControlOrMeta+Home");
-    for (let at = 1; at < line; at++) await this.page.keyboard.press("ArrowDown");
+    // The arrow down goes by rows, and a long line has several.
+    for (let at = 1; at < line; at++) {
+      await this.page.keyboard.press("Alt+l");
+      await this.page.keyboard.press("ArrowRight");
+    }
     for (let at = 1; at < column; at++) await this.page.keyboard.press("ArrowRight");
     await this.settled();
   }
 
   async goToStage(name: string): Promise<void> {
-    await this.click(this.passes.locator(".stage", { hasText: name }).first());
+    const chip = this.passes.locator(".stage", { hasText: name }).first();
+    if (await chip.and(this.page.locator(".idle-run")).isVisible()) await this.click(chip);
+    await this.click(chip);
   }
 
   async stepTo(rewrite: string): Promise<void> {

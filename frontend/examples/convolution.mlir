@@ -1,6 +1,5 @@
-// A 4x4 tile of the result needs 6x6
-// pixels, so the image's subviews
-// overlap: a halo.
+// A 4x4 tile of the result needs 6x6 pixels,
+// so the image's subviews overlap: a halo.
 memref.global "private" constant @weights : memref<3x3xf32> =
   dense<[[1.0, 2.0, 1.0], [2.0, 4.0, 2.0], [1.0, 2.0, 1.0]]>
 

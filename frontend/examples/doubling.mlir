@@ -1,7 +1,6 @@
-// Click %i in the IR to see the uses
-// of a block argument. canonicalize
-// hoists %one, and cse merges the two
-// equal loads.
+// Click %i in the IR to see the uses of a
+// block argument. canonicalize hoists %one,
+// and cse merges the two equal loads.
 func.func @main() {
   %m = memref.alloc() : memref<6xf64>
   %zero = arith.constant 0.0 : f64

@@ -1,7 +1,6 @@
-// %w * 1 folds at once. The other
-// product must wait until inlining
-// has made both its operands
-// constants.
+// %w * 1 folds at once. The other product
+// must wait until inlining has made both
+// its operands constants.
 func.func private @area(%w: f64, %h: f64)
     -> f64 {
   %one = arith.constant 1.0 : f64

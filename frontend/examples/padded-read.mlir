@@ -1,7 +1,6 @@
-// Eight lanes start at the third of
-// seven numbers: three fall off the
-// end. The mask switches off one
-// more.
+// Eight lanes start at the third of seven
+// numbers: three fall off the end. The
+// mask switches off one more.
 memref.global "private" constant @primes : memref<7xi32> =
   dense<[2, 3, 5, 7, 11, 13, 17]>
 

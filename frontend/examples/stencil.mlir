@@ -1,8 +1,7 @@
-// Each cell adds its north-east
-// neighbour. With the loops swapped,
-// it would read that too early. Press
-// "Do it anyway" to see what comes of
-// it.
+// Each cell adds its north-east neighbour.
+// With the loops swapped, it would read
+// that too early. Press "Do it anyway" to
+// see what comes of it.
 func.func @main() {
   %one = arith.constant 1.0 : f64
   %A = memref.alloc() : memref<5x7xf64>

@@ -1,6 +1,5 @@
-// The map sends the vector's rows
-// down the matrix's columns, so the
-// read transposes.
+// The map sends the vector's rows down the
+// matrix's columns, so the read transposes.
 memref.global "private" constant @numbers : memref<4x5xi32> =
   dense<[[11, 12, 13, 14, 15],
          [21, 22, 23, 24, 25],

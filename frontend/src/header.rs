@@ -14,10 +14,16 @@ use yew::prelude::*;
 
 #[component]
 pub fn Header(store: &Store) -> Html {
+    // On a phone, the second row is tucked away once it has no offer to make.
+    let shows_more = use_state_eq(|| false);
+    let is_open = *shows_more;
     html! {
-        <header class="header">
+        <header class={classes!("header", is_open.then_some("shows-more"))}>
             <h1>{"Toyground"}</h1>
             {programs_button(store)}
+            <button class="button more" aria-expanded={is_open.to_string()} onclick={move |_| shows_more.set(!is_open)}>
+                {"More"}
+            </button>
             <crate::tutorial::TutorialButton ..store.clone() />
             <span class="spacer" />
             {shortcuts_button(store)}

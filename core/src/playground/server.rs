@@ -61,7 +61,7 @@ impl Playground {
             Request::Graph { position, selection, options, print_options } => {
                 let (session, scene, focus) = self.focus(&position, selection)?;
                 let inspection = inspect::inspect(session, scene, focus.as_ref(), print_options);
-                Response::Graph(graph::graph_view(scene, selection, &inspection, &options, print_options))
+                Response::Graph(graph::graph_view(session, scene, selection, &inspection, &options, print_options))
             }
             Request::Excerpt { program, position, query } => {
                 Response::Excerpt(excerpt::excerpt(&program, &position, &query)?)

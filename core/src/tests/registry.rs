@@ -106,8 +106,13 @@ fn it_is_rewritten_merged_stepped_and_drawn() {
     let changes = lines(&session, first, IrMode::Changes, PrintOptions::default());
     assert!(changes.contains(&(Change::Removed, "  %c = calc.rotate %b by 3 : !calc.box<…>".into())));
 
-    let graph = graph::graph_view(&scene, None, &Inspection::default(), &Default::default(), PrintOptions::default());
-    assert_eq!(graph.nodes.iter().filter(|node| node.op_name.as_deref() == Some("calc.rotate")).count(), 5, "one of them erased");
+    let graph =
+        graph::graph_view(&session, &scene, None, &Inspection::default(), &Default::default(), PrintOptions::default());
+    assert_eq!(
+        graph.nodes.iter().filter(|node| node.op_name.as_deref() == Some("calc.rotate")).count(),
+        5,
+        "one of them erased"
+    );
 }
 
 #[test]

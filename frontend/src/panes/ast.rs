@@ -89,7 +89,7 @@ pub fn AstTree(store: &Store) -> Html {
                 <span class={if is_open.is_some() { "fold" } else { "leaf" }}>
                     {is_open.map(|is_open| if is_open { Icon::OPEN } else { Icon::CLOSED }.draw())}
                 </span>
-                <span class="tok-op">{&node.kind}</span>{" "}<span>{wrapping(node).draw(&node.detail)}</span>
+                <span class="tok-op">{&node.kind}</span><span>{" "}</span><span>{wrapping(node).draw(&node.detail)}</span>
             </div>
         }
     };

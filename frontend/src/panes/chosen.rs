@@ -6,12 +6,20 @@ use crate::state::{Action, Arrange, PaneId, Present, Split};
 use crate::store::{Store, filtered};
 use yew::prelude::*;
 
+/// The share of the width that a pane with nothing to show keeps.
+const EMPTY_COLUMN: f64 = 0.22;
+
 #[component]
 pub fn ChosenPanes(store: &Store) -> Html {
     let columns = store.layout.columns();
     let edges = store.layout.edges();
     let homes = store.layout.home_of_gaps();
-    let tracks: Vec<_> = edges.windows(2).map(|it| format!("minmax(0, {:.1}fr)", (it[1] - it[0]) * 100.0)).collect();
+    let track = |(&(upper, lower), edges): (&(PaneId, Option<PaneId>), &[f64])| {
+        let share = edges[1] - edges[0];
+        let is_empty = store.is_empty(upper) && lower.is_none();
+        format!("minmax(0, {:.1}fr)", 100.0 * if is_empty { share.min(EMPTY_COLUMN) } else { share })
+    };
+    let tracks: Vec<_> = columns.iter().zip(edges.windows(2)).map(track).collect();
     let mut children = Vec::new();
     for (index, &(upper, lower)) in columns.iter().enumerate() {
         children.push(html! {

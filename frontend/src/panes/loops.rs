@@ -46,9 +46,8 @@ pub fn LoopsPane(store: &Store) -> Html {
             <span class="caption" title={view.caption.replace('`', "")}>{prose(&view.caption)}</span>
         }
     };
-    let is_empty = !store.layout.iterations.is_open && store.views.loops.view().is_some() && lines.is_empty();
     html! {
-        <Pane store={store.clone()} id={PaneId::Loops} {tabs} {tools} {is_empty}>
+        <Pane store={store.clone()} id={PaneId::Loops} {tabs} {tools}>
             if shows_iterations {
                 <Iterations ..store.clone() />
             } else if shows_lanes {

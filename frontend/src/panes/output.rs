@@ -31,9 +31,8 @@ pub fn OutputPane(store: &Store) -> Html {
             {tab("Measure".into(), "Times stages as compiled code", OutputTab::Measure)}
         </>
     };
-    let is_empty = store.why_nothing_runs().is_some() && problems.is_empty() && store.inspection().is_none();
     html! {
-        <Pane store={store.clone()} id={PaneId::Output} {tabs} tools={run_button(store)} {is_empty}>
+        <Pane store={store.clone()} id={PaneId::Output} {tabs} tools={run_button(store)}>
             <div class="output" tabindex="0" role="group" aria-label="Results">
                 if shown == OutputTab::Problems {
                     if problems.is_empty() { <p class="muted">{"No problems."}</p> }

@@ -13,16 +13,14 @@ pub struct Props {
     /// At the far end of the title bar.
     #[prop_or_default]
     pub tools: Html,
-    /// It has only a line to say, and gives up its room.
-    #[prop_or_default]
-    pub is_empty: bool,
+
     #[prop_or_default]
     pub children: Html,
 }
 
 /// A pane's frame: the region, its title bar, and the mark on views of an earlier program.
 #[component]
-pub fn Pane(Props { store, id, tabs, tools, is_empty, children }: &Props) -> Html {
+pub fn Pane(Props { store, id, tabs, tools, children }: &Props) -> Html {
     let name = id.name();
     let is_maximized = store.layout.maximized == Some(*id);
     let is_stale = store.is_stale() && *id != PaneId::Source;
@@ -30,7 +28,7 @@ pub fn Pane(Props { store, id, tabs, tools, is_empty, children }: &Props) -> Htm
     let (icon, verb) = if is_maximized { (Icon::RESTORE, "Restore") } else { (Icon::MAXIMIZE, "Maximize") };
     let resize = store.on(Arrange::Maximize((!is_maximized).then_some(*id)));
     let in_front = (store.front_pane() == *id).then_some("in-front");
-    let empty = (*is_empty && !is_maximized).then_some("empty");
+    let empty = store.is_empty(*id).then_some("empty");
     let why_stale = match is_stale {
         true => Some("The last program that compiled"),
         false => store.lags(*id).then_some("The compiler has not yet got to your last edit"),

@@ -33,10 +33,6 @@ impl Rows {
         self.0[rows.end] - self.0[rows.start]
     }
 
-    pub fn pixels(&self, row: usize) -> usize {
-        self.lines(row..row + 1) * ROW_HEIGHT
-    }
-
     /// Scrolls only if some of `rows` are out of sight. If they cannot all fit, the first ones win.
     pub fn reveal(&self, scroller: &NodeRef, rows: Range<usize>) {
         let Some(scroller) = scroller.cast::<Element>() else { return };

@@ -44,7 +44,10 @@ impl Wrapping {
         let mut depth = 0_usize;
         let mut previous = None;
         for (at, letter) in text[indent..].char_indices() {
-            if let Some(cost) = previous.and_then(|previous| cost(previous, &text[indent + at..], depth)) {
+            // A break further left than the hang would gain nothing.
+            if let Some(cost) = previous.and_then(|previous| cost(previous, &text[indent + at..], depth))
+                && here.column > outdent + wrapping.hang
+            {
                 stops.push(Stop { cost: cost + 9 * depth, ..here });
             }
             let width = if letter < '\u{2e80}' { 1 } else { 2 };
@@ -97,6 +100,7 @@ fn cost(previous: char, rest: &str, depth: usize) -> Option<usize> {
         ' ' if CLAUSES.iter().any(|clause| rest.starts_with(clause)) => Some(if depth == 0 { 0 } else { 12 }),
         ' ' if rest.starts_with('{') => Some(2),
         ' ' => Some(9),
+        '>' if rest.starts_with('(') => Some(9),
         '(' | '[' | '<' if !rest.starts_with([')', ']']) => Some(22),
         _ => None,
     }

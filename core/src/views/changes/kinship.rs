@@ -6,7 +6,7 @@ use crate::session::lineage::Lineage;
 use rustc_hash::FxHashMap;
 
 /// The end of a longer chain of rewrites goes unaligned, which keeps the cost linear.
-const FARTHEST_SEARCH: usize = 48;
+pub(super) const FARTHEST_SEARCH: usize = 48;
 
 pub struct Kinship(FxHashMap<Op, List<Op>>);
 

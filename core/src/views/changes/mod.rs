@@ -9,6 +9,7 @@ pub(super) use kinship::Kinship;
 
 use super::{Change, Line, views};
 use crate::ir::{Ir, Op, Traits};
+use crate::session::lineage::Lineage;
 use crate::session::scene::{Scene, is_modified};
 use rustc_hash::FxHashSet;
 use std::ops::Range;
@@ -55,10 +56,14 @@ pub(super) fn touched_ops(scene: &Scene) -> Vec<Op> {
 }
 
 /// The first op that matters among those that a pass made, among those that it erased, and among those that it edited.
-pub(super) fn first_ops_of_pass(before: &Ir, now: &Ir) -> Vec<Op> {
+pub(super) fn first_ops_of_pass(lineage: &Lineage, before: &Ir, now: &Ir) -> Vec<Op> {
     let computes = |ir: &Ir, op: Op| matters(ir, op) && (!ir.operands(op).is_empty() || !ir.regions(op).is_empty());
     let ops = now.all_ops();
-    let made = ops.iter().find(|&&op| !before.is_live(op) && computes(now, op));
+    let mut made = ops.iter().filter(|&&op| !before.is_live(op) && computes(now, op));
+    let fallback = made.clone().next();
+    // Not so the stores that stand for a constant.
+    let origin = |op: Op| lineage.origins(op).take(kinship::FARTHEST_SEARCH).find(|&origin| before.is_live(origin));
+    let made = made.find(|&&op| origin(op).is_some_and(|origin| matters(before, origin))).or(fallback);
     let erased = before.all_ops().into_iter().find(|&op| !now.is_live(op) && matters(before, op));
     let edited = ops.iter().find(|&&op| before.is_live(op) && is_modified(before, now, op));
     [made.copied(), erased, edited.copied()].into_iter().flatten().collect()

@@ -18,9 +18,9 @@ pub use view::*;
 
 use super::{Inspection, changes};
 use crate::formats::PrintOptions;
-use crate::ir::Op;
-use crate::session::Selection;
+use crate::ir::{Op, Traits};
 use crate::session::scene::Scene;
+use crate::session::{Selection, Session};
 use overlay::Overlay;
 use words::Words;
 
@@ -36,6 +36,7 @@ struct Subject<'a> {
 }
 
 pub(crate) fn graph_view(
+    session: &Session,
     scene: &Scene,
     selection: Option<Selection>,
     inspection: &Inspection,
@@ -46,20 +47,21 @@ pub(crate) fn graph_view(
     let before = scene.before.as_ref().filter(|_| options.marks_changes).unwrap_or(now);
     let is_legible = scene.step.is_some() || Overlay::is_legible(&now.ir, &before.ir);
     let changed = match &scene.step {
+        // A function's heir has all that it held.
+        Some(step) if scene.now.ir.has(step.op, Traits::FUNCTION) => {
+            changes::touched_ops(scene).into_iter().chain([step.op]).collect()
+        }
         Some(step) => [step.op].into_iter().chain(changes::touched_ops(scene)).collect(),
-        None => changes::first_ops_of_pass(&before.ir, &now.ir),
+        None => changes::first_ops_of_pass(scene.lineage(session), &before.ir, &now.ir),
     };
     let before = if is_legible { before } else { now };
 
     let overlay = &Overlay::new(&now.ir, &before.ir, scene.step.as_ref().filter(|_| options.marks_changes));
     let words = &Words::new(overlay, now.names(print_options), before.names(print_options));
     let subject = Subject { overlay, words, selection, inspection, options, changed };
-    let mut graph = match options.kind {
+    let graph = match options.kind {
         GraphKind::UseDef => use_def::draw(&subject),
         GraphKind::ControlFlow => control_flow::draw(&subject),
     };
-    if !is_legible {
-        graph.notes.push("Too many changes to mark.".into());
-    }
-    graph
+    GraphView { has_unmarked_changes: !is_legible, ..graph }
 }

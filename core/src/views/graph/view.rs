@@ -34,6 +34,8 @@ pub struct GraphView {
     pub kind: GraphKind,
     /// The node at the heart of what the pass or the rewrite did.
     pub change: Option<usize>,
+    /// A whole pass did too much to mark it all.
+    pub has_unmarked_changes: bool,
     pub bounds: Rect,
     /// In program order; a box comes before its contents.
     pub nodes: Vec<GraphNode>,

@@ -37,7 +37,9 @@ fn keys(graph: &GraphView) -> Html {
     let keys: Vec<_> = keys.into_iter().filter(|(is_shown, ..)| *is_shown).collect();
     html! {
         <>
-            if keys.is_empty() {
+            if graph.has_unmarked_changes {
+                <span>{"Too many changes to mark."}</span>
+            } else if keys.is_empty() {
                 {if graph.kind == GraphKind::UseDef { "Arrows lead from a value to its uses." } else { "No branches: it runs straight through." }}
             }
             for (_, class, text) in keys { <span class={classes!("graph-key", class)}>{text}</span> }

@@ -9,7 +9,9 @@ const MARGINS: [usize; 2] = [24, 12];
 /// The induction variables and the legend, where they have a row of their own.
 const KEY_HEIGHT: usize = 24;
 const CELL_SIZES: std::ops::RangeInclusive<usize> = 3..=64;
-/// In a maximized pane, a grid with up to so many cells a side has cells of this size at least, even if the pane must scroll.
+const NARROWEST_CAPTION: usize = 150;
+/// A grid with up to so many cells a side has cells of this size at least, even if the pane must scroll. In a pane that is
+/// not maximized, half of it will do.
 const SMALL_GRID: usize = 12;
 const LEGIBLE_CELL: usize = 16;
 
@@ -28,13 +30,18 @@ pub struct Arrangement {
 impl Arrangement {
     pub fn of(buffers: &[BufferView], room: [usize; 2], is_maximized: bool) -> Arrangement {
         let digits = buffers.iter().flat_map(|it| &it.shape).map(|size| size.to_string().len()).max().unwrap_or(1);
-        let caption = (158 + 14 * digits).min(room[0].saturating_sub(MARGINS[0]));
+        let half = room[0].saturating_sub(MARGINS[0] + GAP) / 2;
+        let caption = (158 + 14 * digits).min(half.max(NARROWEST_CAPTION));
         let in_rows = (1..=buffers.len().max(1)).map(|columns| (false, (0..buffers.len()).collect(), columns));
         let is_product = matches!(buffers, [_, b, c] if !b.is_written && c.is_written && c.shape.len() <= 2);
         let candidates = in_rows.chain(is_product.then(|| (true, vec![1, 0, 2], 2)));
 
         let is_small = buffers.iter().all(|it| it.rows.max(it.columns) <= SMALL_GRID);
-        let least = if is_maximized && is_small { LEGIBLE_CELL } else { *CELL_SIZES.start() };
+        let least = match (is_small, is_maximized) {
+            (true, true) => LEGIBLE_CELL,
+            (true, false) => LEGIBLE_CELL / 2,
+            (false, _) => *CELL_SIZES.start(),
+        };
         let sized = candidates.map(|(is_product, order, columns)| {
             let mut it = Arrangement { is_product, order, columns, cell: *CELL_SIZES.end(), caption };
             let overflows = |it: &Arrangement, axis: usize| it.size(buffers)[axis] > room[axis];

@@ -27,6 +27,20 @@ pub enum Arrange {
 }
 
 impl State {
+    /// It has only a sentence to say, and gives up its room.
+    pub fn is_empty(&self, pane: PaneId) -> bool {
+        match pane {
+            _ if self.layout.maximized == Some(pane) => false,
+            PaneId::Loops => {
+                !self.layout.iterations.is_open && self.views.loops.view().is_some_and(|it| it.lines.is_empty())
+            }
+            PaneId::Output => {
+                self.why_nothing_runs().is_some() && self.problems().is_empty() && self.inspection().is_none()
+            }
+            PaneId::Source | PaneId::Ir | PaneId::Graph => false,
+        }
+    }
+
     pub(super) fn arrange(&mut self, action: Arrange) {
         match action {
             Arrange::Fold(fold) => {

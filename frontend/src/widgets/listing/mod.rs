@@ -145,7 +145,7 @@ pub fn Listing(props: &Props) -> Html {
         let lights = highlights.of_line(&line);
         let mentioned = highlights.mentioned(&line);
         let is_current = marked.as_ref().is_some_and(|lines| lines.contains(&index));
-        let height = plan.rows.pixels(row);
+        let height = plan.rows.lines(row..row + 1);
         html! { <Row key={index} {index} {line} {columns} {height} {lights} {is_current} {mentioned} text={props.text} /> }
     };
     html! {

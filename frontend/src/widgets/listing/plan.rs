@@ -40,9 +40,19 @@ impl Plan {
             next = entry.end;
             entries.push(entry);
         }
+        // A line that wraps may run on into the blank ones below it, beside the other side's next lines.
+        let mut unplaced = vec![0; sides.len()];
         let height = |entry: &Range<usize>| {
-            let rows = |lines: &&[Line]| Wrapping::of(&opened.line(lines, entry.start).text, columns).rows();
-            if entry.len() > 1 { 1 } else { sides.iter().map(rows).max().unwrap_or(1) }
+            let mut height = 1;
+            for (lines, unplaced) in sides.iter().zip(&mut unplaced) {
+                if entry.len() == 1 && !lines[entry.start].text.is_empty() {
+                    *unplaced = Wrapping::of(&opened.line(lines, entry.start).text, columns).rows();
+                }
+                let runs_on = lines.get(entry.end).is_some_and(|next| next.text.is_empty() && next.number.is_none());
+                height = height.max(if runs_on { 1 } else { *unplaced });
+            }
+            unplaced.iter_mut().for_each(|rows| *rows = rows.saturating_sub(height));
+            height
         };
         Plan { rows: Rows::new(entries.iter().map(height)), entries }
     }

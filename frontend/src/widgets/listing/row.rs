@@ -10,7 +10,7 @@ pub struct Props {
     pub index: usize,
     pub line: Line,
     pub columns: usize,
-    /// In pixels. Beside a line that wraps further, it is more than this one needs.
+    /// In lines of text. In a comparison, it may be more or less than this line needs.
     pub height: usize,
     /// How the line is lit, as classes.
     pub lights: [Option<&'static str>; 2],
@@ -43,9 +43,12 @@ pub fn Row(Props { index, line, columns, height, lights, is_current, mentioned, 
     if let Some(indentation) = segments.first_mut() {
         indentation.text.drain(..wrapping.outdent.min(indentation.text.len()));
     }
+    let overhang = wrapping.rows().saturating_sub(*height);
+    let style = format!("height: {}lh; margin-bottom: -{overhang}lh", height + overhang);
+    let blank = (line.text.is_empty() && line.number.is_none()).then_some("blank");
     html! {
-        <div class={classes!("line", change, lights[0], lights[1], is_current.then_some("current"))}
-            style={format!("height: {height}px")} data-line={index.to_string()} data-op={line.op.map(|op| op.0.to_string())}>
+        <div class={classes!("line", blank, change, lights[0], lights[1], is_current.then_some("current"))}
+            {style} data-line={index.to_string()} data-op={line.op.map(|op| op.0.to_string())}>
             <span class="gutter" data-number={line.number.map(|number| number.to_string())} data-sign={sign} />
             for segment in segments {
                 <>if segment.starts_row { {wrapping.row_break()} }{span(segment, line, *mentioned)}</>

@@ -74,7 +74,7 @@ impl Builder<'_> {
             self.flow.segments[start].mark = self.overlay.block_mark(block);
             starts.insert(block, start);
 
-            let ends = self.block(block, start);
+            let ends = self.block(block, Some(start), Vec::new());
             match self.ir.last_op(block) {
                 Some(last) if !self.ir.successors(last).is_empty() => {
                     jumps.extend(ends.first().map(|end| (end.from, last)))
@@ -94,16 +94,13 @@ impl Builder<'_> {
         exits
     }
 
-    /// Returns the ways out of the block's last op.
-    fn block(&mut self, block: Block, start: usize) -> Vec<Exit> {
-        // Either a segment is being filled, or branches wait for the next one.
-        let mut current = Some(start);
-        let mut waiting = Vec::new();
+    /// Returns the ways out of the block's last op. Either a segment is being filled, or branches wait for the next one.
+    fn block(&mut self, block: Block, mut current: Option<usize>, mut waiting: Vec<Exit>) -> Vec<Exit> {
         let mut title = String::new();
         for op in self.overlay.ops(block).into_iter().filter(|&op| !self.overlay.is_implied(op)) {
             let interfaces = self.overlay.ir_of(op).interfaces(op);
             let has_regions = self.ir.is_live(op) && !self.ir.regions(op).is_empty();
-            if has_regions && matches!(interfaces.loop_like, Some(LoopLike::Counted { .. })) {
+            if self.is_counted_loop(op) {
                 waiting.extend(current.take().map(|from| self.exit(from, op, 2, "", &[])));
                 waiting = self.counted_loop(op, waiting);
             } else {
@@ -127,12 +124,22 @@ impl Builder<'_> {
         }
     }
 
+    fn is_counted_loop(&self, op: Op) -> bool {
+        self.ir.is_live(op) && matches!(self.ir.interfaces(op).loop_like, Some(LoopLike::Counted { .. }))
+    }
+
     fn counted_loop(&mut self, op: Op, entries: Vec<Exit>) -> Vec<Exit> {
         let header = self.open(NodeKey::Segment(op.into()), "header".into(), entries);
         self.flow.segments[header].ops.push(op);
         let variables: Vec<_> = self.ir.induction_variables(op).iter().map(|&it| self.words.name(it)).collect();
         let next = self.exit(header, op, 0, &format!("each {}", variables.join(", ")), &[]);
-        let ends = self.region(self.ir.regions(op)[0], "body", vec![next]);
+        let starts_with_loop =
+            |body: &Block| self.overlay.ops(*body).first().is_some_and(|&op| self.is_counted_loop(op));
+        let ends = match self.ir.body(op).filter(starts_with_loop) {
+            // In a nest, a box for the body would be empty.
+            Some(body) => self.block(body, None, vec![next]),
+            None => self.region(self.ir.regions(op)[0], "body", vec![next]),
+        };
         self.connect(ends, header);
         vec![self.exit(header, op, 1, "done", &[])]
     }

@@ -89,6 +89,7 @@ pub(super) fn draw(subject: &Subject) -> GraphView {
         nodes: draft.nodes,
         edges,
         notes: note.into_iter().collect(),
+        ..GraphView::default()
     }
 }
 

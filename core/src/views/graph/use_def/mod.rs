@@ -62,6 +62,7 @@ pub(super) fn draw(subject: &Subject) -> GraphView {
         nodes: draft.nodes,
         edges: edges.drawn,
         notes: notes(&choice, edges.left_out, !focus.is_empty()),
+        ..GraphView::default()
     }
 }
 

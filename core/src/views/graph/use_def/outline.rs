@@ -174,7 +174,7 @@ fn children(overlay: &Overlay, thing: Thing, policy: &runs::Policy) -> Vec<Part>
     let mut ops = overlay.ops(block);
     ops.retain(|&op| !overlay.is_implied(op) && !is_drawn_on_users(overlay, op));
     // Declarations and globals go last, out of the way.
-    ops.sort_by_key(|&op| overlay.ir_of(op).has(op, Traits::SYMBOL) && overlay.blocks(op).is_empty());
+    ops.sort_by_key(|&op| overlay.ir_of(op).has(op, Traits::SYMBOL) && overlay.ir_of(op).body(op).is_none());
     let arguments = overlay.ir_of_block(block).arguments(block).into_iter();
     arguments.map(|value| Part::Single(Thing::Argument(value))).chain(runs::group(overlay, &ops, policy)).collect()
 }
