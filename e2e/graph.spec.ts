@@ -111,19 +111,19 @@ test("a large program shows a neighbourhood, and says so", async ({ app }) => {
 });
 
 test("nodes glide between steps, unless motion is reduced", async ({ app }) => {
-  const main = graph(app).locator(".graph-node.open", { hasText: "@main" });
+  const survivor = node(app, /^toy\.return %x/);
   await app.write(TRANSPOSES);
   await app.stepTo("SimplifyRedundantTranspose");
-  await expect(main).toHaveCSS("transition-duration", "0s");
+  await expect(survivor).toHaveCSS("transition-duration", "0s");
 
   await app.page.emulateMedia({ reducedMotion: "no-preference" });
-  await main.evaluate((box) => {
+  await survivor.evaluate((box) => {
     box.addEventListener("transitionrun", () => {
       box.setAttribute("data-glided", "yes");
     });
   });
   await app.press("Next rewrite");
-  await expect(main).toHaveAttribute("data-glided", "yes");
+  await expect(survivor).toHaveAttribute("data-glided", "yes");
 });
 
 const GCD = `func.func @gcd(%a: i32, %b: i32) -> i32 {

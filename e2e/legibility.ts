@@ -48,7 +48,7 @@ export function faultsOnScreen(page: Page, demands: Demands): Promise<string[]> 
     }
 
     // The graph is a map: it pans, and its minimap says so.
-    for (const it of all("html, .pane, .pane-body, .pane-body > :not(.graph-room), .listing, .cm-scroller, .printed, .buffers-room, .lanes-room, .dependence-list")) {
+    for (const it of all("html, .pane, .pane-body, .pane-body > :not(.graph-room), .listing, .cm-scroller, .printed, .buffers-room, .iteration-details, .lanes-room, .dependence-list")) {
       if (it.scrollWidth > it.clientWidth + 1) faults.push(`${it.className || it.tagName} is cut off sideways`);
     }
     for (const line of all(".side > .line")) {

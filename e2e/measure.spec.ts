@@ -93,3 +93,13 @@ test("a stage whose output is wrong gets no ratio", async ({ app }) => {
   await app.press("Time the stages");
   await expect(app.output.locator(".comparison")).toHaveText(["baseline", "wrong output"], { timeout: 60_000 });
 });
+
+test("on a projector the chart takes room from the source, and gives it back", async ({ app, page }) => {
+  await page.setViewportSize({ width: 1280, height: 720 });
+  const height = async (): Promise<number> => (await app.output.boundingBox())?.height ?? 0;
+  const before = await height();
+  await app.press("Measure");
+  expect(await height()).toBeGreaterThan(1.5 * before);
+  await app.press("Printed");
+  expect(await height()).toBe(before);
+});

@@ -97,8 +97,8 @@ test("shows the IR plain, side by side, exact, generic and with locations", asyn
   await app.goToStage("toy-to-affine");
   await app.press("Side by side");
   await page.getByRole("combobox", { name: "Stage to compare with" }).selectOption({ label: "1. After MLIRGen" });
-  await expect(app.ir.locator(".side").first()).toContainText("toy.generic_call");
-  await expect(app.ir.locator(".side").last()).toContainText("memref.alloc");
+  await expect(app.ir.locator(".side").first()).toContainText("toy.mul");
+  await expect(app.ir.locator(".side").last()).toContainText("affine.for");
 });
 
 test("copied IR is valid MLIR, whatever the view", async ({ app, stranger }) => {

@@ -68,3 +68,30 @@ for (const file of SWEEP_PROGRAMS ? readdirSync(SWEEP_PROGRAMS) : []) {
     await app.open(linkTo({ source, ...fields }));
   });
 }
+
+test("the control flow of a program on its way to LLVM", async ({ app }) => {
+  await app.chooseExample("All the way down");
+  await app.press("Control flow");
+  await sweep(app, "control flow");
+});
+
+test("a presentation with the graph", async ({ app }) => {
+  await app.press("Present");
+  await app.press("Graph");
+  await sweep(app, "graph presented");
+});
+
+for (const slug of readdirSync("frontend/lessons").map((file) => file.replace(/\.md$/, ""))) {
+  test(`wherever the lesson ${slug} leads`, async ({ app, page }) => {
+    await app.open(`#lesson/${slug}`);
+    await expect(page.locator("a.cue").first()).toBeVisible();
+    for (const [index, cue] of (await page.locator("a.cue").all()).entries()) {
+      await app.click(cue);
+      // A panel lies over other controls on purpose.
+      if (await page.getByRole("dialog").isVisible()) await page.keyboard.press("Escape");
+      await app.drawn();
+      if (SWEEP_PICTURES) await page.screenshot({ path: join(SWEEP_PICTURES, `lesson ${slug} ${index}.png`) });
+      expect.soft(await faultsOnScreen(page, { hasChange: false, isRewrite: false }), `link ${index}`).toEqual([]);
+    }
+  });
+}

@@ -128,3 +128,53 @@ fn at_every_step_the_sides_are_whole_and_no_line_is_removed_and_added_again() {
         }
     }
 }
+
+#[test]
+fn a_fused_op_stands_in_its_new_nest_with_its_old_version() {
+    let source = "func.func @f(%a: memref<4xf64>, %b: memref<4xf64>, %x: f64) {
+      affine.for %i = 0 to 4 {
+        affine.store %x, %a[%i] : memref<4xf64>
+      }
+      affine.for %j = 0 to 4 {
+        %y = affine.load %a[%j] : memref<4xf64>
+        %z = arith.negf %y : f64
+        affine.store %z, %b[%j] : memref<4xf64>
+      }
+      return
+    }";
+    let lines = Page::open(source, "affine-loop-fusion").ir().lines;
+    let changes_of = |name| lines.iter().zip(0..).filter(move |(line, _)| line.op_name.as_deref() == Some(name));
+    let loads: Vec<_> = changes_of("affine.load").map(|(line, row)| (line.change, row)).collect();
+    assert!(matches!(loads[..], [(Change::Removed, old), (Change::Added, new)] if old + 1 == new), "{lines:#?}");
+    assert_eq!(with(&lines, Change::Vacated).count(), 1, "the old nest does not look empty");
+}
+
+#[test]
+fn a_yield_stands_above_its_branch() {
+    let source = "func.func @f(%c: i1, %a: f64, %b: f64) -> f64 {
+      %r = scf.if %c -> f64 { scf.yield %a : f64 } else { scf.yield %b : f64 }
+      return %r : f64
+    }";
+    let lines = Page::open(source, "convert-scf-to-cf").ir().lines;
+    let names: Vec<_> = lines.iter().filter_map(|line| line.op_name.as_deref()).collect();
+    assert_eq!(names[1..7], ["scf.if", "cf.cond_br", "scf.yield", "cf.br", "scf.yield", "cf.br"]);
+}
+
+#[test]
+fn an_erased_block_does_not_share_its_name_with_a_survivor() {
+    let source = "func.func @f(%c: i1) {
+      cf.cond_br %c, ^loop, ^out
+    ^dead:
+      cf.br ^out
+    ^loop:
+      cf.cond_br %c, ^loop, ^out
+    ^out:
+      return
+    }";
+    let mut page = Page::open(source, "canonicalize");
+    page.position.step = Some(0);
+    let view = page.ir();
+    let removed: Vec<_> = with(&view.lines, Change::Removed).map(|line| line.text.trim()).collect();
+    assert_eq!(removed, ["^bb3:  // no predecessors", "cf.br ^bb2"]);
+    assert_eq!(view.step_source.unwrap().from as usize, source.find("cf.br").unwrap());
+}

@@ -58,7 +58,7 @@ function markRelatives(ranges: Range[], state: EditorState): DecorationSet {
   return Decoration.set(marks, true);
 }
 
-/** The source of the op that the rewrite on show is about. */
+/** The source of the change on show. */
 export const setRewritten = StateEffect.define<Range | null>();
 
 export const rewritten = StateField.define<DecorationSet>({

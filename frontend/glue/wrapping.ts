@@ -1,7 +1,7 @@
 // Long lines wrap, and their further rows hang below their own indentation.
 
 import { type Extension, countColumn } from "@codemirror/state";
-import { Decoration, type DecorationSet, EditorView, ViewPlugin, type ViewUpdate } from "@codemirror/view";
+import { Decoration, type DecorationSet, EditorView, MatchDecorator, ViewPlugin, type ViewUpdate } from "@codemirror/view";
 
 const HANG = 3;
 
@@ -24,4 +24,17 @@ const hanging = ViewPlugin.define(
   { decorations: ({ lines }) => lines },
 );
 
-export const wrapping: Extension = [EditorView.lineWrapping, hanging];
+// A browser would break an arrow after its hyphen.
+const arrows = new MatchDecorator({ regexp: /->/g, decoration: Decoration.mark({ class: "unbroken" }) });
+
+const wholeArrows = ViewPlugin.define(
+  (view) => ({
+    marks: arrows.createDeco(view),
+    update(update: ViewUpdate) {
+      this.marks = arrows.updateDeco(update, this.marks);
+    },
+  }),
+  { decorations: ({ marks }) => marks },
+);
+
+export const wrapping: Extension = [EditorView.lineWrapping, hanging, wholeArrows];

@@ -130,7 +130,7 @@ impl Worklist {
                     let orphans = rw.operands(op).iter().filter(|&&operand| has_at_most_one_user(rw, operand));
                     orphans.filter_map(|&operand| rw.producer(operand)).for_each(|producer| self.add(rw, producer));
                 }
-                Event::AlsoFrom(_) | Event::Replaced { .. } | Event::Merged { .. } => {}
+                Event::AlsoFrom(_) | Event::Succeeded { .. } | Event::Replaced { .. } | Event::Merged { .. } => {}
             }
         }
     }

@@ -75,6 +75,7 @@ impl Observer for StepLog {
                         link(op, heir, LinkKind::Heir);
                     }
                 }
+                Event::Succeeded { op, heir } => link(op, heir, LinkKind::Heir),
                 Event::Merged { op, into } => link(op, into, LinkKind::Merge),
                 Event::Erased(op) if !is_new(op) => step.erased.push(op),
                 Event::Modified(op) if !is_new(op) && ir.is_live(op) && seen.insert(op) => step.modified.push(op),

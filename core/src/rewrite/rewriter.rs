@@ -21,6 +21,11 @@ pub(crate) enum Event {
         op: Op,
         by: Value,
     },
+    /// A new op does what one without results did.
+    Succeeded {
+        op: Op,
+        heir: Op,
+    },
     /// The op was a duplicate, and lives on in the other.
     Merged {
         op: Op,
@@ -201,6 +206,11 @@ impl<'a> Rewriter<'a> {
 
     pub fn also_from(&mut self, op: Op) {
         self.events.push(Event::AlsoFrom(op));
+    }
+
+    /// For an op with no results, such as a terminator: the new op does what it did.
+    pub fn note_heir(&mut self, op: Op, heir: Op) {
+        self.events.push(Event::Succeeded { op, heir });
     }
 
     pub fn create(&mut self, new: NewOp) -> Op {

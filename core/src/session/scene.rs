@@ -6,6 +6,7 @@ use crate::formats::PrintOptions;
 use crate::ir::{Definition, Ir, Op, Value};
 use crate::rewrite::{Step, replay};
 use crate::text::Names;
+use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::rc::Rc;
 
@@ -39,6 +40,15 @@ impl Snapshot {
             false => self.names[0].get_or_init(|| Names::readable(&self.ir)),
             true => self.names[1 + usize::from(print_options.generic)]
                 .get_or_init(|| Names::exact(&self.ir, print_options.generic)),
+        }
+    }
+
+    /// The names for showing this snapshot's lines amid those of a later one. Exact text keeps its own.
+    pub fn names_amid(&self, later: &Snapshot, print_options: PrintOptions) -> Cow<'_, Names> {
+        let own = self.names(print_options);
+        match print_options.exact || Rc::ptr_eq(&self.ir, &later.ir) {
+            true => Cow::Borrowed(own),
+            false => Cow::Owned(own.with_later_blocks(&self.ir, &later.ir, later.names(print_options))),
         }
     }
 

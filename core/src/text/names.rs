@@ -40,6 +40,25 @@ impl Names {
         Namer::run(ir, Names { values: lifelong_names(ir), ..Names::default() }, Scheme::Readable)
     }
 
+    /// For the earlier of two IRs that are shown as one: a block that survives goes by its later number, and one that
+    /// does not by a number that is free there.
+    pub fn with_later_blocks(&self, ir: &Ir, later_ir: &Ir, later: &Names) -> Names {
+        let survivors: FxHashSet<Block> =
+            later_ir.all_ops().into_iter().flat_map(|op| later_ir.blocks_in(op)).collect();
+        let mut names = self.clone();
+        for &region in ir.all_ops().into_iter().flat_map(|op| ir.regions(op)) {
+            let home =
+                ir.region_blocks(region).find(|block| survivors.contains(block)).and_then(|it| later_ir.region_of(it));
+            let Some(home) = home else { continue };
+            let mut free = later_ir.region_blocks(home).count() as u32..;
+            for block in ir.region_blocks(region) {
+                names.blocks[block] =
+                    if survivors.contains(&block) { later.blocks[block] } else { free.next().unwrap_or(0) };
+            }
+        }
+        names
+    }
+
     pub fn knows(&self, value: Value) -> bool {
         self.values[value] != ValueName::Unknown
     }

@@ -11,6 +11,7 @@ use crate::session::scene::{Scene, Snapshot};
 use crate::session::{Session, StageStatus};
 use crate::source::TextRange;
 use crate::text::{self, Listing};
+use std::ops::Range;
 use std::rc::Rc;
 
 views! {
@@ -22,6 +23,8 @@ views! {
         pub other_lines: Vec<Line>,
         pub other_title: String,
         pub changes: Changes,
+        /// For each change, its source.
+        pub sources: Vec<Option<TextRange>>,
         /// The rewrite or trial that is shown, and the source of the op that it is about.
         pub step: Option<StepView>,
         pub step_source: Option<TextRange>,
@@ -62,7 +65,13 @@ pub(crate) fn ir_view(session: &Session, scene: &Scene, mode: IrMode, print_opti
             comparison
         }
     };
+    let source = |op: Op| inspect::source_of(session, scene, op).map(|span| session.range(span));
+    let source_of_rows = |rows: &Range<usize>| {
+        let lines = comparison.old.get(rows.clone()).into_iter().chain([&comparison.new[rows.clone()]]).flatten();
+        lines.filter_map(|line| line.op).next().and_then(|op| source(op.op()))
+    };
     IrView {
+        sources: comparison.changes.rows.iter().map(source_of_rows).collect(),
         lines: comparison.new,
         title: scene_title(session, scene),
         other_lines: comparison.old,
@@ -72,7 +81,7 @@ pub(crate) fn ir_view(session: &Session, scene: &Scene, mode: IrMode, print_opti
             name: step.pattern.name.to_string(),
             sentence: scene.sentence(session, step, print_options),
         }),
-        step_source: step.and_then(|step| inspect::source_of(session, scene, step.op)).map(|span| session.range(span)),
+        step_source: step.and_then(|step| source(changes::heart(scene, step))),
         wording: super::wording::wording(session, scene, print_options),
     }
 }
@@ -90,8 +99,12 @@ fn compare(
     print_options: PrintOptions,
 ) -> Comparison {
     let new = &scene.now;
+    let old_lines = match is_side_by_side {
+        true => lines_of(old, print_options),
+        false => lines(&old.ir, text::print(&old.ir, &old.names_amid(new, print_options), style(print_options))),
+    };
     let aligner = Aligner {
-        old: Side { ir: &old.ir, lines: lines_of(old, print_options) },
+        old: Side { ir: &old.ir, lines: old_lines },
         new: Side { ir: &new.ir, lines: lines_of(new, print_options) },
         kinship: Kinship::new(scene.lineage(session), &old.ir, &new.ir),
         moved: step.map(|step| &step.moved[..]),

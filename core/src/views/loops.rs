@@ -56,6 +56,9 @@ pub(crate) fn why_no_loops(session: &Session) -> &'static str {
     let ir = session.last();
     match ir.all_ops().into_iter().any(|op| ir.results(op).iter().any(|&result| ir.is_tensor(ir.ty(result)))) {
         true => "No stage has a loop yet. `toy-to-affine` turns the ops on tensors into loops.",
+        false if ir.all_ops().into_iter().any(|op| !ir.successors(op).is_empty()) => {
+            "No stage has a loop op. The graph's Control flow tab shows loops that are made of branches."
+        }
         false => "No stage has a loop: there is nothing left to compute element by element.",
     }
 }

@@ -94,7 +94,7 @@ impl Editor {
         self.view.show_relatives(&json!(ranges).to_string(), scrolls);
     }
 
-    /// Marks the source of the op that the rewrite on show is about.
+    /// Marks the source of the change on show.
     pub fn show_rewritten(&self, range: Option<TextRange>, scrolls: bool) {
         self.view.show_rewritten(&json!(range).to_string(), scrolls);
     }

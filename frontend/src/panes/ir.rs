@@ -93,7 +93,7 @@ fn Listings(store: &Store) -> Html {
                 </div>
             }
             <Listing {label} lines={Lines::Ir(view.clone())} {on_select} {other_highlights}
-                highlights={Highlights::here(inspection).with_running(store.running_ops()).with_hazard(store.hazard())}
+                highlights={Highlights::here(inspection).with_running(store.running_ops()).with_hazard(store.hazard(), store.leads_to_hazard())}
                 follows_changes={store.follows_changes} change={store.change} moves={store.moves} />
         </>
     }

@@ -15,6 +15,9 @@ pub fn LoopsPane(store: &Store) -> Html {
     let on_select = use_callback(store.dispatch.clone(), |selection, dispatch| {
         dispatch.emit(Action::Navigate(Navigate::Select(selection)))
     });
+    // For a rewrite, the view has its own rows.
+    let follows_ir = store.position.step.is_none() || store.change.is_some();
+    let followed = if follows_ir { store.ops_of_change() } else { Vec::new() };
     let shows_lanes = store.lane_playhead().is_some();
     let shows_iterations = store.shows_iterations();
     let shows_dependences = store.dependence_choice().is_some();
@@ -57,7 +60,7 @@ pub fn LoopsPane(store: &Store) -> Html {
             } else if lines.is_empty() {
                 <p class="placeholder">{prose(&view.caption)}</p>
             } else {
-                <Listing label="Loop nests" {lines} follows_changes={store.follows_changes} moves={store.moves}
+                <Listing label="Loop nests" {lines} follows_changes={store.follows_changes} moves={store.moves} {followed}
                     highlights={Highlights::anywhere(store.inspection())} {on_select} />
             }
         </Pane>

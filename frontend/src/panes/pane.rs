@@ -39,8 +39,9 @@ pub fn Pane(Props { store, id, tabs, tools, children }: &Props) -> Html {
             <header class="pane-bar">
                 <h2>{id.short_name()}</h2>
                 {tabs.clone()}
-                <span class="spacer" />
-                if let Some(title) = why_stale { <span class="stale-mark" {title}>{"Stale"}</span> }
+                <span class="spacer">
+                    if let Some(title) = why_stale { <span class="stale-mark" {title}>{"Stale"}</span> }
+                </span>
                 if !store.hides_pane(*id) { {tools.clone()} }
                 {icon_button(icon, format!("{verb} {name}"), Some(resize))}
             </header>

@@ -54,19 +54,22 @@ fn SourceEditor(store: &Store) -> Html {
     let slot = editor.clone();
     let relatives = store.inspection().map(|it| &it.source).or(store.hazard().map(|it| &it.ranges));
     let relatives = relatives.filter(|_| store.views_match_source()).cloned();
-    let scrolls = !store.follows_changes;
+    let scrolls = !store.follows_changes && (store.inspection().is_some() || store.leads_to_hazard());
     use_effect_with((relatives.unwrap_or_default(), store.opening), move |(ranges, _)| {
         slot.borrow().iter().for_each(|editor| editor.show_relatives(ranges, scrolls));
     });
 
     let slot = editor.clone();
     let is_current = store.views_match_source() && store.views.ir.is_current() && store.ir_is_of_this_position();
-    let rewritten = is_current.then(|| store.views.ir.view().and_then(|view| view.step_source));
+    let rewritten = is_current.then(|| store.source_of_change());
+    let leads =
+        store.follows_changes || store.inspection().is_none() && !(store.hazard().is_some() && store.leads_to_hazard());
     // Only a move scrolls the text. After an edit, it stays where the learner types.
     let followed_move = use_mut_ref(|| None);
     use_effect_with((rewritten, store.moves, store.opening), move |&(rewritten, moves, opening)| {
         if let Some((editor, range)) = slot.borrow().as_ref().zip(rewritten) {
-            editor.show_rewritten(range, followed_move.replace(Some((moves, opening))) != Some((moves, opening)));
+            let has_moved = followed_move.replace(Some((moves, opening))) != Some((moves, opening));
+            editor.show_rewritten(range, has_moved && leads);
         }
     });
 

@@ -110,13 +110,14 @@ fn hazard(hazard: &HazardView, store: &Store) -> Html {
         None => None,
     };
     // The controls above it follow the nest that is chosen, which may be another.
+    let has_changed_a_nest = store.stages()[stage].status == StageStatus::Changed && !hazard.is_forced;
     let shows_a_nest = store.dependence_choice().flatten().is_some_and(|it| it >= store.stages()[stage].hazards.len());
     html! {
         <p class={classes!("hazard", hazard.is_forced.then_some("forced"))} role="note">
             {Icon::ALERT.draw()}
             <span>
                 {consequence.map(|text| html! { <b>{prose(&text)}{" "}</b> })}
-                if shows_a_nest { <b>{format!("The nest at line {}: ", hazard.line)}</b> }
+                if shows_a_nest || has_changed_a_nest { <b>{format!("The nest at line {}: ", hazard.line)}</b> }
                 {store.hazard_sentence().map(prose)}
             </span>
         </p>

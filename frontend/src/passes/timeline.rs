@@ -1,6 +1,6 @@
 use crate::state::{Agreement, Navigate};
 use crate::store::Store;
-use crate::widgets::Icon;
+use crate::widgets::{Icon, use_size};
 use toyground_core::playground::{Position, Stage, StageStatus, TextKind, TextStage};
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement};
@@ -9,11 +9,16 @@ use yew::prelude::*;
 #[component]
 pub fn Timeline(store: &Store) -> Html {
     let list = use_node_ref();
-    use_effect_with((list.clone(), store.position.stage, store.text_stage(), store.stages().len()), |(list, ..)| {
-        follow_current_stage(list);
-    });
+    let size = use_size(&list);
+    use_effect_with(
+        (list.clone(), store.position.stage, store.text_stage(), store.stages().len(), size),
+        |(list, ..)| {
+            follow_current_stage(list);
+        },
+    );
     html! {
-        <div class="timeline" ref={list} role="group" aria-label="Stages">
+        <div class="timeline" ref={list} role="group" aria-label="Stages"
+            onscroll={|event: Event| mark_ends(&event.target_unchecked_into())}>
             {chips(store)}
             {for store.text_stages().iter().map(|stage| text_chip(stage, store))}
         </div>
@@ -55,7 +60,17 @@ fn follow_current_stage(list: &NodeRef) -> Option<()> {
     let list = list.cast::<Element>()?;
     let current: HtmlElement = list.query_selector("[aria-current]").ok()??.dyn_into().ok()?;
     list.set_scroll_left(current.offset_left() - (list.client_width() - current.offset_width()) / 2);
+    mark_ends(&list);
     list.matches(":focus-within").ok()?.then(|| current.focus().ok())?
+}
+
+/// The style sheet fades an end that has more chips beyond it.
+fn mark_ends(list: &Element) {
+    _ = list.toggle_attribute_with_force("data-more-left", list.scroll_left() > 1);
+    _ = list.toggle_attribute_with_force(
+        "data-more-right",
+        list.scroll_left() + list.client_width() + 1 < list.scroll_width(),
+    );
 }
 
 fn chip(index: usize, stage: &Stage, store: &Store) -> Html {

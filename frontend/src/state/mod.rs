@@ -137,6 +137,7 @@ impl State {
         self.drop_outdated_question();
         self.catch_up_slides();
         self.resume_question();
+        self.layout.set_measuring(self.execution.tab == OutputTab::Measure);
         if self.is_embedded && !self.slides.is_playing {
             self.layout.choose_panes_to_embed();
         }

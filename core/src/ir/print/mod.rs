@@ -297,7 +297,13 @@ impl<'a> AttrPrinter<'a> {
             self.put(")>");
         }
         if self.folds_maps && self.out.len() - start > LONGEST_UNFOLDED_MAP {
-            let kept = self.out[start..][..LONGEST_UNFOLDED_MAP - 20].rfind(' ').map_or(0, |space| space + 1);
+            // The fold starts where only the last bracket is open, so that the rest still pair up.
+            let text = &self.out[start..];
+            let first = text.find(" (").map_or(0, |at| at + " (".len());
+            let is_outermost =
+                |&at: &usize| text[first..at].matches('(').count() == text[first..at].matches(')').count();
+            let spaces = (first + 1..LONGEST_UNFOLDED_MAP - 20).filter(|&at| text.as_bytes()[at - 1] == b' ');
+            let kept = spaces.rev().find(is_outermost).unwrap_or(first);
             self.fold(start + kept..self.out.len() - ")>".len());
         }
     }

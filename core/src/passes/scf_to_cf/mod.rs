@@ -72,25 +72,33 @@ fn block_for(rw: &mut Rewriter, op: Op, previous: Block, values: &[Value]) -> (B
     (block, arguments)
 }
 
-/// Moves the ops of a region's block to the end of another, and returns what they yielded.
-fn fill(rw: &mut Rewriter, block: Block, from: Block, arguments: &[Value]) -> List<Value> {
+/// Moves the ops of a region's block to the end of another, but for its terminator. `end_with` gets what that yielded, and
+/// creates the branch that takes its place.
+fn fill(
+    rw: &mut Rewriter,
+    block: Block,
+    from: Block,
+    arguments: &[Value],
+    end_with: impl FnOnce(&mut Rewriter, List<Value>) -> Op,
+) {
     rw.arguments(from).into_iter().zip(arguments).for_each(|(old, &new)| rw.replace_all_uses(old, new));
     rw.hand_over(rw.first_op(from), block);
-    let Some(end) = rw.last_op(block) else { return List::new() };
+    let end = rw.last_op(block).expect("a verified block has a terminator");
     let yielded = rw.operands(end).into();
     rw.erase_op(end);
-    yielded
+    let branch = end_with(rw, yielded);
+    rw.note_heir(end, branch);
 }
 
-fn jump(rw: &mut Rewriter, from: Block, to: Block, arguments: &[Value]) {
+fn jump(rw: &mut Rewriter, from: Block, to: Block, arguments: &[Value]) -> Op {
     let new = NewOp { successors: List::from_slice(&[to]), ..NewOp::new(&cf::BR).operands(arguments) };
-    rw.at(InsertionPoint::End(from), |rw| rw.create(new));
+    rw.at(InsertionPoint::End(from), |rw| rw.create(new))
 }
 
 /// Only the first way takes arguments.
-fn branch(rw: &mut Rewriter, from: Block, condition: Value, ways: [Block; 2], arguments: &[Value]) {
+fn branch(rw: &mut Rewriter, from: Block, condition: Value, ways: [Block; 2], arguments: &[Value]) -> Op {
     let new = NewOp::new(&cf::COND_BR).segment(&[condition]).segment(arguments).segment(&[]);
-    rw.at(InsertionPoint::End(from), |rw| rw.create(NewOp { successors: List::from_slice(&ways), ..new }));
+    rw.at(InsertionPoint::End(from), |rw| rw.create(NewOp { successors: List::from_slice(&ways), ..new }))
 }
 
 static LOWER_FOR: Pattern = Pattern::new(
@@ -118,16 +126,18 @@ fn lower_for(rw: &mut Rewriter, op: Op) -> Match {
     );
     branch(rw, header, goes_on, [body, after], &[]);
 
-    let mut handed_on = fill(rw, body, old_body, &carried);
-    rw.set_insertion_point(InsertionPoint::End(body));
-    let mut next = arith::apply(rw, &arith::ADDI, &[iv, step]);
-    if may_wrap(rw, op) {
-        let room = arith::apply(rw, &arith::SUBI, &[upper, iv]);
-        let fits = arith::compare_integers(rw, IntPredicate::Ult, step, room);
-        next = rw.value(NewOp::new(&arith::SELECT).operands(&[fits, next, upper]).result(rw.ty(next)));
-    }
-    handed_on.insert(0, next);
-    jump(rw, body, header, &handed_on);
+    let mut next = iv;
+    fill(rw, body, old_body, &carried, |rw, mut handed_on| {
+        rw.set_insertion_point(InsertionPoint::End(body));
+        next = arith::apply(rw, &arith::ADDI, &[iv, step]);
+        if may_wrap(rw, op) {
+            let room = arith::apply(rw, &arith::SUBI, &[upper, iv]);
+            let fits = arith::compare_integers(rw, IntPredicate::Ult, step, room);
+            next = rw.value(NewOp::new(&arith::SELECT).operands(&[fits, next, upper]).result(rw.ty(next)));
+        }
+        handed_on.insert(0, next);
+        jump(rw, body, header, &handed_on)
+    });
     rw.explain(
         "The loop becomes two blocks. The first takes {} as an argument, and tests it against {}; \
          the second does the work, and branches back with {}.",
@@ -167,8 +177,7 @@ fn lower_if(rw: &mut Rewriter, op: Op) -> Match {
     for (way, old) in rw.blocks_in(op).collect::<List<_>>().into_iter().enumerate() {
         ways[way] = rw.create_block_after(previous, &[], op);
         previous = ways[way];
-        let yielded = fill(rw, previous, old, &[]);
-        jump(rw, previous, after, &yielded);
+        fill(rw, previous, old, &[], |rw, yielded| jump(rw, previous, after, &yielded));
     }
     branch(rw, before, condition, ways, &[]);
     let merged = rw.arguments(after);
@@ -202,10 +211,12 @@ fn lower_while(rw: &mut Rewriter, op: Op) -> Match {
     let (test, tested) = block_for(rw, op, before, &rw.arguments(old_test));
     let (body, received) = block_for(rw, op, test, &rw.arguments(old_body));
     jump(rw, before, test, &List::from_slice(rw.operands(op)));
-    let decided = fill(rw, test, old_test, &tested);
-    branch(rw, test, decided[0], [body, after], &decided[1..]);
-    let yielded = fill(rw, body, old_body, &received);
-    jump(rw, body, test, &yielded);
+    let mut decided = List::new();
+    fill(rw, test, old_test, &tested, |rw, yielded| {
+        decided = yielded;
+        branch(rw, test, decided[0], [body, after], &decided[1..])
+    });
+    fill(rw, body, old_body, &received, |rw, yielded| jump(rw, body, test, &yielded));
     rw.explain(
         "Each region becomes a block. The first branches on {}, and the second leads back to it.",
         &[decided[0].into()],

@@ -64,8 +64,17 @@ impl Aligner<'_> {
         let mut taken = (0, 0);
         let mut hunks = Vec::new();
         for ((old, new), is_anchor) in cuts {
-            let removed = old_lines.by_ref().take(old - taken.0).collect();
-            let added = new_lines.by_ref().take(new - taken.1).collect();
+            let mut removed: Vec<Line> = old_lines.by_ref().take(old - taken.0).collect();
+            let mut added: Vec<Line> = new_lines.by_ref().take(new - taken.1).collect();
+            // A copy, or another op of the same kind, is worth reading word by word too.
+            if let ([old], [new, ..]) = (&mut removed[..], &mut added[..])
+                && (old.change, new.change) == (Change::Removed, Change::Added)
+                && old.op_name.is_some()
+                && old.op_name == new.op_name
+                && old.op != new.op
+            {
+                emphasize(old, new);
+            }
             let same = if is_anchor { old_lines.next().zip(new_lines.next()) } else { None };
             taken = (old + usize::from(is_anchor), new + usize::from(is_anchor));
             hunks.push(Hunk { removed, added, same });
@@ -177,7 +186,10 @@ impl Aligner<'_> {
     fn mark_lines(&mut self, anchors: &[Pair]) {
         let is_touched = |&&(old, new): &&Pair| {
             let Some((op, moved)) = self.new.lines[new].begun_op().zip(self.moved) else { return false };
-            self.old.lines[old].begun_op() != Some(op) || moved.contains(&op) || self.is_edited(op)
+            let has_new_home = || {
+                self.old.ir.block_of(op) != self.new.ir.block_of(op) && self.old.ir.parent(op) != self.new.ir.parent(op)
+            };
+            self.old.lines[old].begun_op() != Some(op) || moved.contains(&op) || self.is_edited(op) || has_new_home()
         };
         let touched: FxHashSet<Pair> = anchors.iter().filter(is_touched).copied().collect();
         self.old.lines.iter_mut().for_each(|line| line.change = Change::Removed);

@@ -1,14 +1,17 @@
 //! What a pass or a rewrite did to a listing, and where to look.
 
 mod align;
+mod comparison;
 mod emphasis;
 mod kinship;
 
 pub(super) use align::{Aligner, Hunk, Side};
+pub(super) use comparison::{Comparison, compare};
 pub(super) use kinship::Kinship;
 
-use super::{Change, Line, views};
-use crate::ir::{Ir, Op, Traits};
+use super::{Line, views};
+use crate::ir::{Effect, Ir, Op, Traits};
+use crate::rewrite::Step;
 use crate::session::lineage::Lineage;
 use crate::session::scene::{Scene, is_modified};
 use rustc_hash::FxHashSet;
@@ -24,17 +27,15 @@ views! {
     }
 }
 
-/// A listing and, beside it, what it was. The two are equally long, unless `old` is empty.
-#[derive(Default)]
-pub(super) struct Comparison {
-    pub old: Vec<Line>,
-    pub new: Vec<Line>,
-    pub changes: Changes,
+/// Constants, allocations and signatures change in most passes, and are seldom what the pass is about.
+fn matters(ir: &Ir, op: Op) -> bool {
+    !ir.has(op, Traits::CONSTANT) && !ir.has(op, Traits::SYMBOL) && !matches!(ir.effects(op)[..], [Effect::Allocate])
 }
 
-/// Constants and signatures change in most passes, and are seldom what the pass is about.
-pub(super) fn matters(ir: &Ir, op: Op) -> bool {
-    !ir.has(op, Traits::CONSTANT) && !ir.has(op, Traits::SYMBOL)
+/// The op that a rewrite is about. If that is a whole function, it is what the rewrite made or erased.
+pub(super) fn heart(scene: &Scene, step: &Step) -> Op {
+    let inner = step.created.first().or(step.erased.first()).filter(|_| scene.now.ir.has(step.op, Traits::FUNCTION));
+    inner.copied().unwrap_or(step.op)
 }
 
 /// The ops of the present IR that stand for what the scene's rewrite did, with any loop that an op has left. If
@@ -83,98 +84,4 @@ pub(super) fn rows_of(lines: &[Line], ir: &Ir, ops: impl IntoIterator<Item = Op>
         |run: &Range<usize>| lines[run.clone()].iter().filter_map(Line::begun_op).filter(|&op| matters(ir, op)).count();
     let first = (0..rows.len()).rev().max_by_key(|&index| weight(&rows[index])).unwrap_or(0);
     Changes { rows, first }
-}
-
-/// `subject` is the op that a single rewrite is about.
-pub(super) fn compare(hunks: Vec<Hunk>, is_side_by_side: bool, sides: [&Ir; 2], subject: Option<Op>) -> Comparison {
-    let mut comparison = Comparison::default();
-    let mut ranks = Vec::new();
-    let subject_line = |line: &Line| line.begun_op().is_some() && line.begun_op() == subject;
-    let new_number = hunks.iter().flat_map(|hunk| &hunk.added).find(|line| subject_line(line)).and_then(|it| it.number);
-    for Hunk { mut removed, mut added, same } in hunks {
-        if !is_side_by_side {
-            let stays = |line: Line| match line.change {
-                Change::Removed => Some(Line { number: None, ..line }),
-                _ => new_number.filter(|_| subject_line(&line)).map(|number| vacated(&line, number)),
-            };
-            removed = removed.into_iter().filter_map(stays).collect();
-        }
-        let begins_op = removed.first().is_some_and(|line| line.op_name.is_some());
-        let rank = rank(&removed, &added, sides, subject);
-        let start = comparison.new.len();
-        if is_side_by_side {
-            let height = removed.len().max(added.len());
-            removed.resize_with(height, Line::default);
-            added.resize_with(height, Line::default);
-            comparison.old.extend(removed);
-        } else {
-            comparison.new.extend(removed);
-        }
-        comparison.new.extend(added);
-        comparison.note_change(start, begins_op, rank, &mut ranks);
-
-        if let Some((old, new)) = same {
-            let rank =
-                (new.change == Change::Touched).then(|| self::rank(std::slice::from_ref(&old), &[], sides, subject));
-            let start = comparison.new.len();
-            comparison.old.extend(is_side_by_side.then_some(old));
-            comparison.new.push(new);
-            if let Some(rank) = rank {
-                comparison.note_change(start, false, rank, &mut ranks);
-            }
-        }
-    }
-    comparison.changes.first = (0..ranks.len()).rev().max_by_key(|&index| ranks[index]).unwrap_or(0);
-    comparison
-}
-
-impl Comparison {
-    /// The rows from `start` on have changed.
-    fn note_change(&mut self, start: usize, begins_op: bool, rank: Rank, ranks: &mut Vec<Rank>) {
-        let end = self.new.len();
-        match self.changes.rows.last_mut().zip(ranks.last_mut()) {
-            _ if start == end => {}
-            Some((last, last_rank)) if last.end == start && !begins_op => {
-                last.end = end;
-                *last_rank = rank.max(*last_rank);
-            }
-            _ => {
-                self.changes.rows.push(start..end);
-                ranks.push(rank);
-            }
-        }
-    }
-}
-
-/// How good a change is to open on.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Rank {
-    Minor,
-    /// Something was only added, or only removed.
-    OneSided,
-    Replacement,
-    Subject,
-    SubjectAndHeirs,
-}
-
-fn rank(removed: &[Line], added: &[Line], sides: [&Ir; 2], subject: Option<Op>) -> Rank {
-    let any_matters = |lines: &[Line], ir| lines.iter().filter_map(Line::begun_op).any(|op| matters(ir, op));
-    let has_subject = removed.iter().chain(added).filter_map(Line::begun_op).any(|op| Some(op) == subject);
-    match (any_matters(removed, sides[0]), any_matters(added, sides[1])) {
-        _ if has_subject && !added.is_empty() => Rank::SubjectAndHeirs,
-        _ if has_subject => Rank::Subject,
-        (true, true) => Rank::Replacement,
-        (false, false) => Rank::Minor,
-        _ => Rank::OneSided,
-    }
-}
-
-fn vacated(line: &Line, new_number: u32) -> Line {
-    let indent = &line.text[..line.text.len() - line.text.trim_start().len()];
-    Line {
-        text: format!("{indent}moved to line {new_number}"),
-        change: Change::Vacated,
-        op: line.op,
-        ..Line::default()
-    }
 }

@@ -4,6 +4,7 @@ use super::NodeShape;
 
 const TITLE_LETTERS: usize = 26;
 const DETAIL_LETTERS: usize = 26;
+const FEWEST_LETTERS: i32 = 12;
 const CARD_WIDTH: i32 = 124;
 const CARD_HEIGHT: i32 = 42;
 const LINE_HEIGHT: i32 = 24;
@@ -21,6 +22,12 @@ pub fn short_op_name(name: &str) -> &str {
 pub fn shorten(title: &mut String, detail: &mut String) {
     *title = at_most(TITLE_LETTERS, title);
     *detail = at_most(DETAIL_LETTERS, detail);
+}
+
+/// As much of an open box's detail as fits in the width.
+pub fn beside_title(title: &str, detail: &str, width: i32) -> String {
+    let left = width - size(NodeShape::Open, title, " ").0;
+    at_most((left * 10 / 66).max(FEWEST_LETTERS) as usize, detail)
 }
 
 pub fn at_most(letters: usize, text: &str) -> String {

@@ -18,7 +18,7 @@ pub use view::*;
 
 use super::{Inspection, changes};
 use crate::formats::PrintOptions;
-use crate::ir::{Op, Traits};
+use crate::ir::Op;
 use crate::session::scene::Scene;
 use crate::session::{Selection, Session};
 use overlay::Overlay;
@@ -46,18 +46,16 @@ pub(crate) fn graph_view(
     let now = &scene.now;
     let before = scene.before.as_ref().filter(|_| options.marks_changes).unwrap_or(now);
     let is_legible = scene.step.is_some() || Overlay::is_legible(&now.ir, &before.ir);
-    let changed = match &scene.step {
-        // A function's heir has all that it held.
-        Some(step) if scene.now.ir.has(step.op, Traits::FUNCTION) => {
-            changes::touched_ops(scene).into_iter().chain([step.op]).collect()
-        }
-        Some(step) => [step.op].into_iter().chain(changes::touched_ops(scene)).collect(),
+    let mut changed: Vec<Op> = options.change.iter().map(|op| op.op()).collect();
+    changed.extend(match &scene.step {
+        Some(step) => [changes::heart(scene, step)].into_iter().chain(changes::touched_ops(scene)).collect(),
         None => changes::first_ops_of_pass(scene.lineage(session), &before.ir, &now.ir),
-    };
+    });
     let before = if is_legible { before } else { now };
 
     let overlay = &Overlay::new(&now.ir, &before.ir, scene.step.as_ref().filter(|_| options.marks_changes));
-    let words = &Words::new(overlay, now.names(print_options), before.names(print_options));
+    let names_before = before.names_amid(now, print_options);
+    let words = &Words::new(overlay, now.names(print_options), &names_before);
     let subject = Subject { overlay, words, selection, inspection, options, changed };
     let graph = match options.kind {
         GraphKind::UseDef => use_def::draw(&subject),

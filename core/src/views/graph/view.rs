@@ -10,13 +10,21 @@ pub struct GraphOptions {
     pub folds: Vec<Fold>,
     /// Whether to show what the pass or the rewrite did, or only its result.
     pub marks_changes: bool,
+    /// The ops of the change that the learner has gone on to, the best first.
+    pub change: Vec<OpId>,
     /// The width and the height that the pane can show legibly, in the drawing's own pixels.
     pub room: [i32; 2],
 }
 
 impl Default for GraphOptions {
     fn default() -> Self {
-        GraphOptions { kind: GraphKind::UseDef, folds: Vec::new(), marks_changes: true, room: [360, 600] }
+        GraphOptions {
+            kind: GraphKind::UseDef,
+            folds: Vec::new(),
+            marks_changes: true,
+            change: Vec::new(),
+            room: [360, 600],
+        }
     }
 }
 

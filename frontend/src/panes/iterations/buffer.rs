@@ -9,6 +9,7 @@ use yew::prelude::*;
 
 const SMALLEST_TYPE: f64 = 9.0;
 const LARGEST_TYPE: f64 = 16.0;
+const MOST_DIGITS: usize = 7;
 
 /// `cell` is the side of a cell, in pixels.
 pub fn buffer(index: usize, buffer: &BufferView, cell: usize, store: &Store) -> Html {
@@ -96,17 +97,25 @@ fn slice(index: usize, buffer: &BufferView, slice: &SliceView, cell: usize, stor
     }
 }
 
-/// One that is too long for its cell is an ellipsis. With no room for three digits, there are none.
+/// With no room for three digits, there are none.
 fn numbers(numbers: &[String], cell: usize) -> Option<Html> {
     let size =
         |letters: usize| ((cell as f64 * 0.85) / (0.6 * letters as f64)).min(cell as f64 * 0.45).min(LARGEST_TYPE);
-    if numbers.is_empty() || size(3) < SMALLEST_TYPE {
-        return None;
+    let room = (3..=MOST_DIGITS).rfind(|&letters| size(letters) >= SMALLEST_TYPE).filter(|_| !numbers.is_empty())?;
+    let numbers: Vec<_> = numbers.iter().map(|number| rounded(number, room)).collect();
+    let longest = numbers.iter().map(|number| number.chars().count()).fold(3, usize::max);
+    let style = format!("font-size: {:.1}px", size(longest));
+    Some(html! { <div class="numbers" {style}>for number in numbers { <span>{number}</span> }</div> })
+}
+
+/// With as many decimals as fit. An ellipsis if nothing of it would be left, or its whole part is too long.
+fn rounded(number: &str, letters: usize) -> String {
+    if number.len() <= letters {
+        return number.into();
     }
-    let longest = numbers.iter().map(String::len).filter(|&letters| size(letters) >= SMALLEST_TYPE).max().unwrap_or(1);
-    let number = |number: &String| html! { <span>{if number.len() <= longest { number } else { "…" }}</span> };
-    let style = format!("font-size: {:.1}px", size(longest.max(3)));
-    Some(html! { <div class="numbers" {style}>{for numbers.iter().map(number)}</div> })
+    let value: f64 = number.parse().unwrap_or(f64::INFINITY);
+    let short = (0..letters).rev().map(|decimals| format!("{value:.decimals$}")).find(|short| short.len() <= letters);
+    short.filter(|short| short.contains(|digit| matches!(digit, '1'..='9'))).unwrap_or("…".into())
 }
 
 fn outline(Area { top, left, height, width }: &Area) -> String {
@@ -128,4 +137,15 @@ fn discs(cells: &[&Area], radius: f32) -> String {
 /// A slash through each cell of a run.
 fn strokes(run: &Area) -> String {
     format!("M{} {}{}", run.left, run.top, "m.3 .7l.4-.4m.3-.3".repeat(run.width as usize))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_number_is_rounded_to_its_cell_but_never_cut() {
+        let numbers = ["12", "-3.66667", "3703.33", "123456", "1e-07", "0x1000"];
+        assert_eq!(numbers.map(|number| rounded(number, 4)), ["12", "-3.7", "3703", "…", "…", "…"]);
+    }
 }

@@ -6,6 +6,8 @@ use super::State;
 use crate::shared::Shared;
 use toyground_core::playground::*;
 
+const MOST_OPS_OF_CHANGE: usize = 40;
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Navigate {
     Go(Position),
@@ -107,6 +109,26 @@ impl State {
         let changes = &self.views.ir.view().filter(|_| self.text_stage().is_none())?.changes;
         let count = changes.rows.len();
         Some((self.change.unwrap_or(changes.first).min(count.checked_sub(1)?), count))
+    }
+
+    /// The first few ops of that change, old and new, if the IR on show is of this position.
+    pub fn ops_of_change(&self) -> Vec<OpId> {
+        let Some((view, (current, _))) = self.views.ir.view().zip(self.change_count()) else { return Vec::new() };
+        let rows = &view.changes.rows[current];
+        let lines = view.other_lines.get(rows.clone()).into_iter().chain([&view.lines[rows.clone()]]).flatten();
+        let is_current = self.views.ir.is_current() && self.ir_is_of_this_position();
+        lines.filter_map(|line| line.op).take(if is_current { MOST_OPS_OF_CHANGE } else { 0 }).collect()
+    }
+
+    /// The source of the rewrite on show, or else that of the current change.
+    pub fn source_of_change(&self) -> Option<TextRange> {
+        let view = self.views.ir.view()?;
+        view.step_source.filter(|_| self.change.is_none()).or_else(|| view.sources[self.change_count()?.0])
+    }
+
+    /// A pass that refuses one nest may change another. Then the change comes first, unless dependences are on show.
+    pub fn leads_to_hazard(&self) -> bool {
+        self.change_count().is_none() || self.dependence_choice().is_some()
     }
 
     fn go_to_change(&mut self, by: isize) {

@@ -8,6 +8,7 @@ use toyground_core::playground::{GraphKind, IrMode, PrintOptions, TextKind};
 const VERSION: u32 = 1;
 /// The least share of the width or height that a pane keeps.
 const SMALLEST_PANE: f64 = 0.12;
+const ABOVE_CHART: f64 = 0.33;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -34,6 +35,9 @@ pub struct Layout {
     /// While a lesson takes part of the width, the panes have other places, and these stand in for `splits`.
     #[serde(skip)]
     beside_lesson: Option<[f64; 4]>,
+    /// While Measure is open, its chart takes room from the source, and this stands in for the split between them.
+    #[serde(skip)]
+    above_chart: Option<f64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -95,12 +99,16 @@ impl Default for Layout {
             panes: Vec::new(),
             gaps: Vec::new(),
             beside_lesson: None,
+            above_chart: None,
         }
     }
 }
 
 impl Layout {
     pub fn split(&self, split: Split) -> f64 {
+        if let (Split::BelowSource, Some(at)) = (split, self.above_chart) {
+            return at;
+        }
         let own = self.beside_lesson.unwrap_or(self.splits);
         (if self.iterations.is_open { self.iterations.splits } else { own })[split as usize]
     }
@@ -114,11 +122,18 @@ impl Layout {
         self.beside_lesson = is_beside.then(|| self.beside_lesson.unwrap_or([0.36, 0.68, 0.42, 0.76]));
     }
 
+    pub(in crate::state) fn set_measuring(&mut self, is_measuring: bool) {
+        let is_stacked = !self.iterations.is_open && self.beside_lesson.is_none();
+        let home = ABOVE_CHART.min(self.splits[Split::BelowSource as usize]);
+        self.above_chart = (is_measuring && is_stacked).then(|| self.above_chart.unwrap_or(home));
+    }
+
     /// Where a split lies until it is moved.
     pub fn home_of(&self, split: Split) -> f64 {
         let mut untouched = Layout::default();
         untouched.iterations.is_open = self.iterations.is_open;
         untouched.set_beside_lesson(self.beside_lesson.is_some());
+        untouched.set_measuring(self.above_chart.is_some());
         untouched.split(split)
     }
 
@@ -129,12 +144,16 @@ impl Layout {
             Split::BelowSource | Split::BelowIr => (0.0, 1.0),
         };
         let fraction = fraction.min(after - SMALLEST_PANE).max(before + SMALLEST_PANE);
-        self.splits_mut()[split as usize] = (fraction * 1000.0).round() / 1000.0;
+        let fraction = (fraction * 1000.0).round() / 1000.0;
+        match &mut self.above_chart {
+            Some(at) if split == Split::BelowSource => *at = fraction,
+            _ => self.splits_mut()[split as usize] = fraction,
+        }
     }
 
     /// The default layout is `null`, which keeps links short.
     pub fn to_json(&self) -> Value {
-        let is_default = Layout { beside_lesson: None, ..self.clone() } == Layout::default();
+        let is_default = Layout { beside_lesson: None, above_chart: None, ..self.clone() } == Layout::default();
         if is_default { Value::Null } else { serde_json::to_value(self).unwrap_or_default() }
     }
 

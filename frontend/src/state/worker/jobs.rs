@@ -136,6 +136,7 @@ impl State {
             kind: self.layout.graph,
             folds: self.folds.clone(),
             marks_changes: self.ir_mode() != IrMode::Plain && self.text_stage().is_none(),
+            change: self.change.map(|_| self.ops_of_change()).unwrap_or_default(),
             room: self.graph_room.unwrap_or(GraphOptions::default().room),
         };
         let print_options = self.layout.print_options;

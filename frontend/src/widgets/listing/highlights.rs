@@ -18,6 +18,7 @@ pub struct Highlights {
     pub(super) awaits_running: bool,
     /// The two accesses whose order a pass must not change.
     at_odds: Vec<OpId>,
+    leads_to_hazard: bool,
 }
 
 impl Highlights {
@@ -45,8 +46,8 @@ impl Highlights {
         Highlights { awaits_running: running.is_none(), running: running.unwrap_or_default(), ..self }
     }
 
-    pub fn with_hazard(self, hazard: Option<&HazardView>) -> Self {
-        Highlights { at_odds: hazard.map(|hazard| hazard.ops.clone()).unwrap_or_default(), ..self }
+    pub fn with_hazard(self, hazard: Option<&HazardView>, leads_to_hazard: bool) -> Self {
+        Highlights { leads_to_hazard, at_odds: hazard.map(|hazard| hazard.ops.clone()).unwrap_or_default(), ..self }
     }
 
     /// The rows to scroll to.
@@ -56,7 +57,7 @@ impl Highlights {
         }
         let running = || runs(lines, |line| self.is_running(line)).next_back();
         let at_odds = || runs(lines, |line| self.is_at_odds(line)).reduce(|first, last| first.start..last.end);
-        self.main_run(lines).or_else(running).or_else(at_odds)
+        self.main_run(lines).or_else(running).or_else(|| at_odds().filter(|_| self.leads_to_hazard))
     }
 
     pub(super) fn is_empty(&self) -> bool {

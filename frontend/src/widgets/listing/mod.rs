@@ -41,6 +41,9 @@ pub struct Props {
     /// The change that the learner has gone to, in place of the first.
     #[prop_or_default]
     pub change: Option<usize>,
+    /// The ops of another listing's current change, to which this one follows.
+    #[prop_or_default]
+    pub followed: Vec<OpId>,
     /// Counts the learner's moves. After each, the listing scrolls back to where it should be.
     #[prop_or_default]
     pub moves: u32,
@@ -61,7 +64,9 @@ pub fn Listing(props: &Props) -> Html {
     let redraw = use_force_update();
 
     let changes = lines.changes().filter(|changes| !changes.rows.is_empty());
-    let current = changes.and_then(|changes| changes.rows.get(props.change.unwrap_or(changes.first))).cloned();
+    let followed = use_memo((lines.clone(), props.followed.clone()), |(lines, ops)| rows_with(lines, ops));
+    let own = changes.and_then(|changes| changes.rows.get(props.change.unwrap_or(changes.first)));
+    let current = (*followed).clone().or(own.cloned());
     let selected = highlights.target(lines).or_else(|| props.other_highlights.target(sides[0]));
     let target = if props.follows_changes { current.clone().or(selected) } else { selected.or(current.clone()) };
     let holds_still = !props.follows_changes && visit.borrow().clicked.is_some_and(|op| highlights.ops.contains(&op));
@@ -84,7 +89,10 @@ pub fn Listing(props: &Props) -> Html {
 
     // All that a rewrite did is shown, if it fits.
     let all_changes = changes.map(|it| it.rows[0].start..it.rows[it.rows.len() - 1].end).filter(|all| {
-        target == current && props.change.is_none() && plan.rows.lines(plan.rows_of(all)) < Rows::lines_in(height)
+        target == current
+            && followed.is_none()
+            && props.change.is_none()
+            && plan.rows.lines(plan.rows_of(all)) < Rows::lines_in(height)
     });
     let revealed = use_mut_ref(|| None);
     use_effect_with(
@@ -134,7 +142,8 @@ pub fn Listing(props: &Props) -> Html {
     let onblur = move |_| visit.borrow_mut().leave();
 
     // The only change of a diff stands out by itself.
-    let marked = current.filter(|_| matches!(lines, Lines::Loops(_)) || props.change.is_some());
+    let marked =
+        current.filter(|_| matches!(lines, Lines::Loops(_)) && props.follows_changes || props.change.is_some());
     let row = |side: usize, row: usize| {
         let Range { start: index, end } = plan.entries[row];
         if end > index + 1 {
@@ -158,6 +167,13 @@ pub fn Listing(props: &Props) -> Html {
             </div>
         </div>
     }
+}
+
+/// The first run of lines that have one of the ops.
+fn rows_with(lines: &[Line], ops: &[OpId]) -> Option<Range<usize>> {
+    let belongs = |line: &Line| line.op.is_some_and(|op| ops.contains(&op));
+    let start = lines.iter().take(if ops.is_empty() { 0 } else { lines.len() }).position(belongs)?;
+    Some(start..start + lines[start..].iter().take_while(|line| belongs(line)).count())
 }
 
 fn fold(first: usize, count: usize) -> Html {

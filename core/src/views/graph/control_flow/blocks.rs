@@ -48,8 +48,11 @@ impl<'a> Blocks<'a> {
 
         let changed = subject.changed.iter().copied().take(MOST_ROWS);
         let lit = selected.iter().chain(inspection.ops.first()).map(|op| op.op());
-        let focus =
-            if subject.overlay.is_rewrite { changed.chain(lit).collect() } else { lit.chain(changed).collect() };
+        let focus = if subject.overlay.is_rewrite || !subject.options.change.is_empty() {
+            changed.chain(lit).collect()
+        } else {
+            lit.chain(changed).collect()
+        };
         Blocks { subject, relations, focus, gaps: 0 }
     }
 

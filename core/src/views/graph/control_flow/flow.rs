@@ -83,6 +83,7 @@ impl Builder<'_> {
                 _ => exits.extend(ends),
             }
         }
+        self.erased_blocks(region, blocks[0]);
         for (from, op) in jumps {
             let slots = self.ir.info(op).successors;
             for (way, target) in self.ir.successors(op).iter().enumerate() {
@@ -92,6 +93,19 @@ impl Builder<'_> {
             }
         }
         exits
+    }
+
+    /// They have no branches, as nothing leads to them any more.
+    fn erased_blocks(&mut self, region: Region, entry: Block) {
+        let Overlay { before, .. } = self.overlay;
+        if !self.ir.block_owner(entry).is_some_and(|owner| before.is_live(owner)) {
+            return;
+        }
+        for block in before.region_blocks(region).filter(|&block| self.overlay.block_mark(block) == Mark::Erased) {
+            let key = NodeKey::Block(block.as_u32());
+            let title = self.words.block_name(block);
+            self.flow.segments.push(Segment { key, title, mark: Mark::Erased, ops: self.overlay.ops(block) });
+        }
     }
 
     /// Returns the ways out of the block's last op. Either a segment is being filled, or branches wait for the next one.

@@ -19,14 +19,13 @@ mod wrap;
 
 use super::{Point, Rect};
 use frame::Shape;
-use std::cell::OnceCell;
 
 /// The drawing is at least this wide, so that small changes do not rescale it.
 const MIN_WIDTH: i32 = 340;
 const NARROWEST_ROW: i32 = 200;
 const WIDEST_ROW: i32 = 900;
 /// The widths of a row in a column to try.
-const COLUMN_WIDTHS: [i32; 2] = [600, 400];
+const COLUMN_WIDTHS: [i32; 3] = [600, 400, 260];
 /// What a frame's borders and lanes take from the width, as a rule.
 const FRAME_WIDTH: i32 = 30;
 /// The heights of column to try, in percent of the room's.
@@ -86,20 +85,24 @@ pub fn lay_out(items: &[Item], links: &[Link], room: [i32; 2]) -> Drawing {
     if width < 2 * COLUMN_WIDTHS[1] {
         return tall;
     }
-    // The first that fits has the fewest columns. If none does, the lowest will do.
+    // The first that fits has the widest columns, and the fewest. If none does, the lowest will do.
     let mut best = tall;
-    let unwrapped =
-        COLUMN_WIDTHS.map(|column_width| [width - FRAME_WIDTH, column_width]).map(|it| (it, OnceCell::new()));
-    for percent in COLUMN_HEIGHTS {
-        for (row_widths, drawing) in &unwrapped {
-            if best.rects[0].height <= height {
-                return best;
-            }
-            let place = |items: &[Item], links: &[Link]| place(items, links, *row_widths);
-            let rects = &drawing.get_or_init(|| place(items, links)).rects;
-            let wrapped = wrap::in_columns(items, links, rects, height * percent / 100, place);
-            if wrapped.rects[0].width <= width && wrapped.rects[0].height < best.rects[0].height {
+    for (rank, column_width) in (0..).zip(COLUMN_WIDTHS) {
+        if best.rects[0].height <= height {
+            break;
+        }
+        let place = |items: &[Item], links: &[Link]| place(items, links, [width - FRAME_WIDTH, column_width]);
+        let rects = place(items, links).rects;
+        // Narrow columns part what could stand side by side, so they must gain something.
+        let mut to_beat = best.rects[0].height * (100 - 12 * rank) / 100;
+        for percent in COLUMN_HEIGHTS {
+            let wrapped = wrap::in_columns(items, links, &rects, height * percent / 100, place);
+            if wrapped.rects[0].width <= width && wrapped.rects[0].height < to_beat {
+                to_beat = wrapped.rects[0].height;
                 best = wrapped;
+            }
+            if best.rects[0].height <= height {
+                break;
             }
         }
     }

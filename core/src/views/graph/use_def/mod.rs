@@ -10,6 +10,7 @@ mod runs;
 
 use super::draft::{Draft, ROOT};
 use super::layout::Role;
+use super::measure;
 use super::overlay::Overlay;
 use super::{GraphKind, GraphNode, GraphView, Mark, NodeKey, Relation, Subject};
 use crate::diagnostic::counted;
@@ -19,6 +20,10 @@ use budget::{Choice, Form, Shown};
 use labels::Labels;
 use outline::{Outline, Thing};
 use relations::Relations;
+
+/// What each box around a node takes from the width, with the edges that enter it.
+const BOX_WIDTH: i32 = 40;
+const DEEPEST: usize = 20;
 
 pub(super) fn draw(subject: &Subject) -> GraphView {
     let &Subject { overlay, words, inspection, options, .. } = subject;
@@ -31,7 +36,11 @@ pub(super) fn draw(subject: &Subject) -> GraphView {
     let relations = Relations::new(&outline, inspection);
     let change = subject.changed.iter().find_map(|&op| outline.home_of(op)).filter(|&entry| entry != 0);
     let rewritten = (1..outline.entries.len()).filter(|&entry| overlay.is_rewrite && outline.is_marked(entry));
-    let rewritten = change.filter(|_| overlay.is_rewrite).into_iter().chain(rewritten).take(budget::FOCUS / 2);
+    let rewritten = change
+        .filter(|_| overlay.is_rewrite || !options.change.is_empty())
+        .into_iter()
+        .chain(rewritten)
+        .take(budget::FOCUS / 2);
     let focus: Vec<usize> = rewritten.chain(relations.focus()).chain(change).collect();
     let choice = budget::choose(&outline, &options.folds, &focus);
 
@@ -40,7 +49,8 @@ pub(super) fn draw(subject: &Subject) -> GraphView {
     // Items are numbered as the choice's nodes are, but constants come between the drawn nodes.
     let mut drawn = vec![ROOT];
     for shown in &choice.nodes[1..] {
-        let mut node = node(shown, &labels, &relations);
+        let depth = outline.boxes_around(shown.entry).take(DEEPEST).count() as i32;
+        let mut node = node(shown, &labels, &relations, options.room[0] - (depth + 1) * BOX_WIDTH);
         let chips = constants::chips(shown, &mut node, &labels, &relations);
         let item = draft.add_item(shown.parent, role(shown, overlay, &outline), [node.rect.width, node.rect.height]);
         drawn.push(draft.add_node(item, node));
@@ -67,9 +77,12 @@ pub(super) fn draw(subject: &Subject) -> GraphView {
 }
 
 /// A node with its size, but no place yet.
-fn node(shown: &Shown, labels: &Labels, relations: &Relations) -> GraphNode {
+fn node(shown: &Shown, labels: &Labels, relations: &Relations, room: i32) -> GraphNode {
     let entry = &labels.outline.entries[shown.entry];
-    let label = labels.of(shown);
+    let mut label = labels.of(shown);
+    if shown.form == Form::Open {
+        label.detail = measure::beside_title(&label.title, &label.detail, room);
+    }
 
     let hidden = match shown.form {
         Form::Leaf | Form::Open => 0..0,
