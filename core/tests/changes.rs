@@ -66,7 +66,10 @@ fn a_moved_op_is_shown_once_with_a_note_where_it_was() {
     let lines = page.ir().lines;
     let changed: Vec<_> =
         lines.iter().filter(|it| it.change != Change::Same).map(|it| (it.change, it.text.trim())).collect();
-    assert_eq!(changed, [(Change::Touched, "%square = arith.mulf %a, %a : f64"), (Change::Vacated, "moved to line 2")]);
+    assert_eq!(
+        changed,
+        [(Change::Touched, "%square = arith.mulf %a, %a : f64"), (Change::Vacated, "%square moved to line 2")]
+    );
     let loops = page.loops();
     assert_eq!(loops.changes.rows.len(), 1, "the loop that it left is worth a look");
 }

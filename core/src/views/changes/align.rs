@@ -204,6 +204,8 @@ impl Aligner<'_> {
             self.old.lines[old].change = if begins_op { Change::Touched } else { Change::Same };
             if begins_op {
                 self.new.lines[new].change = Change::Touched;
+            } else if self.new.lines[new].op.is_some_and(|op| self.old.ir.is_live(op.op())) {
+                self.new.lines[new].change = Change::Same;
             }
         }
     }

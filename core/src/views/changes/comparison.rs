@@ -28,6 +28,7 @@ pub(in crate::views) fn compare(
     for Hunk { mut removed, mut added, same } in hunks {
         let begins_op = removed.first().is_some_and(|line| line.op_name.is_some());
         let rank = rank(&removed, &added, sides, subject);
+        let has_changed = removed.iter().chain(&added).any(|line| line.change != Change::Same);
         let start = comparison.new.len();
         if is_side_by_side {
             let height = removed.len().max(added.len());
@@ -38,7 +39,9 @@ pub(in crate::views) fn compare(
             comparison.new.extend(removed);
         }
         comparison.new.extend(added);
-        comparison.note_change(start, begins_op, rank, &mut ranks);
+        if has_changed {
+            comparison.note_change(start, begins_op, rank, &mut ranks);
+        }
 
         if let Some((old, new)) = same {
             let rank =
@@ -60,7 +63,6 @@ impl Comparison {
     fn note_change(&mut self, start: usize, begins_op: bool, rank: Rank, ranks: &mut Vec<Rank>) {
         let end = self.new.len();
         match self.changes.rows.last_mut().zip(ranks.last_mut()) {
-            _ if start == end => {}
             Some((last, last_rank)) if last.end == start && !begins_op => {
                 last.end = end;
                 *last_rank = rank.max(*last_rank);
@@ -111,6 +113,7 @@ fn follow_moves(hunks: &mut [Hunk], old: &Ir, subject: Option<Op>) {
     }
     let mut old_versions = FxHashMap::default();
     for (index, hunk) in hunks.iter_mut().enumerate() {
+        let mut run = Vec::new();
         for mut line in std::mem::take(&mut hunk.removed) {
             line.number = None;
             let op = line.begun_op();
@@ -118,18 +121,20 @@ fn follow_moves(hunks: &mut [Hunk], old: &Ir, subject: Option<Op>) {
             let is_elsewhere =
                 place.is_some_and(|place| place.0 != index) && op.is_some_and(|op| old.regions(op).is_empty());
             if line.change == Change::Removed && !is_elsewhere {
+                hunk.removed.extend(note(std::mem::take(&mut run)));
                 hunk.removed.push(line);
                 continue;
             }
             let Some(op) = op else { continue };
             let number = place.map(|place| &place.1).or_else(|| numbers_by_text.get(line.text.trim_start()));
             if let Some(&Some(number)) = number.filter(|_| Some(op) == subject || matters(old, op)) {
-                note_move(&mut hunk.removed, &line, number);
+                run.push((line.clone(), number));
             }
             if line.change == Change::Removed {
                 old_versions.insert(op, line);
             }
         }
+        hunk.removed.extend(note(run));
     }
     for hunk in hunks.iter_mut().filter(|_| !old_versions.is_empty()) {
         let with_old =
@@ -138,11 +143,14 @@ fn follow_moves(hunks: &mut [Hunk], old: &Ir, subject: Option<Op>) {
     }
 }
 
-/// One note serves a run of lines.
-fn note_move(removed: &mut Vec<Line>, line: &Line, new_number: u32) {
-    if removed.last().is_none_or(|last| last.change != Change::Vacated) {
-        let indent = &line.text[..line.text.len() - line.text.trim_start().len()];
-        let text = format!("{indent}moved to line {new_number}");
-        removed.push(Line { text, change: Change::Vacated, op: line.op, ..Line::default() });
-    }
+/// For lines in a row that have moved, each with its new number.
+fn note(run: Vec<(Line, u32)>) -> Option<Line> {
+    let (first, number) = run.first()?;
+    let (indent, text) = first.text.split_at(first.text.len() - first.text.trim_start().len());
+    let what = match run.len() {
+        1 => text.split(' ').next()?.into(),
+        count => format!("{count} ops"),
+    };
+    let text = format!("{indent}{what} moved to line {number}");
+    Some(Line { text, change: Change::Vacated, op: first.op, ..Line::default() })
 }

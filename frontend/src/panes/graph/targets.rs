@@ -21,7 +21,9 @@ pub fn selected(graph: &GraphView) -> Vec<&GraphNode> {
 pub fn extent(nodes: &[&GraphNode], room: [i32; 2]) -> Option<Rect> {
     let fits = |rect: &Rect| rect.width <= room[0] && rect.height <= room[1];
     let mut rects: Vec<Rect> = nodes.iter().map(|node| face(node)).collect();
-    let first = *rects.first()?;
+    // As much of a box as leaves some room around it.
+    let first = Rect { height: nodes.first()?.rect.height.min(room[1] * 3 / 4), ..rects[0] };
+    rects[0] = first;
     rects.sort_by_key(|rect| (rect.y - first.y).abs() + (rect.x - first.x).abs());
     Some(rects.into_iter().fold(first, |all, rect| Some(union(all, rect)).filter(fits).unwrap_or(all)))
 }

@@ -6,7 +6,7 @@ use web_sys::{DomRect, Element, HtmlElement, ScrollBehavior, ScrollToOptions};
 
 const SCALES: (f64, f64) = (0.05, 3.0);
 /// Room to leave round whatever is scrolled into view.
-const MARGIN: f64 = 36.0;
+const MARGIN: f64 = 80.0;
 
 /// At this scale, the smallest type is 9 pixels high.
 const LEGIBLE: f64 = 0.83;
