@@ -95,3 +95,9 @@ for (const slug of readdirSync("frontend/lessons").map((file) => file.replace(/\
     }
   });
 }
+
+test("side by side", async ({ app }) => {
+  await app.press("Side by side");
+  expect((await app.ir.boundingBox())?.width).toBeGreaterThan(850);
+  await sweep(app, "side by side");
+});

@@ -18,7 +18,7 @@ impl Observer for Edits {
 #[test]
 fn ten_times_the_input_takes_about_ten_times_the_edits() {
     for shape in SHAPES {
-        let [small, large] = [20, 200].map(|size| {
+        let [small, large] = [10, 100].map(|size| {
             let (mut ir, mut edits) = (load(&(shape.text)(size), Language::Mlir), Edits(0));
             passes::configure(shape.pass, &[]).unwrap().run(&mut ir, Some(&mut edits)).unwrap();
             edits.0

@@ -1,4 +1,5 @@
-//! The five panes, in three columns. The style sheets rearrange them for the Iterations view, a lesson or a phone.
+//! The five panes, in three columns. The style sheets rearrange them for the Iterations view, a comparison, a
+//! lesson or a phone.
 
 mod ast;
 mod chosen;
@@ -24,6 +25,7 @@ use crate::state::Split;
 use crate::store::Store;
 use pane::Pane;
 use splitter::Splitter;
+use toyground_core::playground::IrMode;
 use yew::prelude::*;
 
 #[component]
@@ -45,9 +47,18 @@ pub fn Workspace(store: &Store) -> Html {
     let top = at(Split::BelowSource) * 100.0;
     let low = (100.0 - at(Split::BelowIr) * 100.0).min(95.0 - top);
     let beside_lesson = format!("--middle: {:.1}fr; --low: {low:.1}fr", 100.0 - top - low);
+    let compares = matches!(store.layout.ir_mode, IrMode::SideBySide(_)) && store.text_stage().is_none() && !is_roomy;
+    let ir = at(Split::BelowIr) * 100.0;
+    let comparing = format!("--ir: {ir:.1}fr; --below-ir: {:.1}fr", 100.0 - ir);
+    let class = classes!(
+        "workspace",
+        store.layout.maximized.map(|_| "has-maximized"),
+        is_roomy.then_some("roomy"),
+        compares.then_some("comparing"),
+    );
     html! {
-        <div class={classes!("workspace", store.layout.maximized.map(|_| "has-maximized"), is_roomy.then_some("roomy"))}
-            style={format!("{columns}; --top: {top:.1}fr; --bottom: {:.1}fr; {beside_lesson}", 100.0 - top)}>
+        <div {class}
+            style={format!("{columns}; --top: {top:.1}fr; --bottom: {:.1}fr; {beside_lesson}; {comparing}", 100.0 - top)}>
             <div class="column" style={rows(Split::BelowSource)}>
                 <source::SourcePane ..store.clone() />
                 {splitter(Split::BelowSource)}
