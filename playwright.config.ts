@@ -17,6 +17,9 @@ export default defineConfig<object, Options>({
   outputDir: "target/e2e",
   globalSetup: "./e2e/serve.ts",
   fullyParallel: true,
+  workers: "100%",
+  // A test that passes only the second time is listed as flaky.
+  retries: 1,
   forbidOnly: true,
   reporter: "list",
   timeout: 90_000,

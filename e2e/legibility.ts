@@ -65,7 +65,8 @@ export function faultsOnScreen(page: Page, demands: Demands): Promise<string[]> 
       if (size < SMALLEST_TYPE) faults.push(`the graph has text of ${size.toFixed(1)} px`);
     }
 
-    const controls = all("button, select, input, a[href], .minimap").map((it) => ({ it, box: seen(it) }));
+    // A link in running text has a box that spans its lines.
+    const controls = all("button, select, input, a[href]:not(.markdown a), .minimap").map((it) => ({ it, box: seen(it) }));
     for (const [index, a] of controls.entries()) {
       for (const b of controls.slice(index + 1)) {
         const across = Math.min(a.box.right, b.box.right) - Math.max(a.box.left, b.box.left);

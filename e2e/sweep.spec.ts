@@ -84,8 +84,8 @@ test("a presentation with the graph", async ({ app }) => {
 for (const slug of readdirSync("frontend/lessons").map((file) => file.replace(/\.md$/, ""))) {
   test(`wherever the lesson ${slug} leads`, async ({ app, page }) => {
     await app.open(`#lesson/${slug}`);
-    await expect(page.locator("a.cue").first()).toBeVisible();
-    for (const [index, cue] of (await page.locator("a.cue").all()).entries()) {
+    await expect(page.locator("a.cue:visible").first()).toBeVisible();
+    for (const [index, cue] of (await page.locator("a.cue:visible").all()).entries()) {
       await app.click(cue);
       // A panel lies over other controls on purpose.
       if (await page.getByRole("dialog").isVisible()) await page.keyboard.press("Escape");

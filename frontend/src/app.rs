@@ -14,7 +14,7 @@ use crate::classroom::{EmbedBar, PresentBar, slide};
 use crate::header::Header;
 use crate::panes::{ChosenPanes, GraphPicture, Workspace, pane_tabs};
 use crate::passes::Passes;
-use crate::state::{Action, Overlay, SIZES, State, Theme};
+use crate::state::{Action, Edit, Overlay, SIZES, State, Theme};
 use crate::storage::Storage;
 use crate::store::Store;
 use crate::widgets::{Notices, OpTooltip};
@@ -45,6 +45,7 @@ pub struct App {
 pub enum Message {
     Action(Action),
     Worker(WorkerEvent),
+    AddressChanged,
     ClickOutsidePanel,
     AnotherTabSaved,
     PausedWork,
@@ -89,6 +90,8 @@ impl Component for App {
         let action = match message {
             Message::Action(action) => Some(action),
             Message::Worker(event) => self.compiler.handle(event, self.tab.state.needs_compiling()),
+            // It is read only now: messages may wait, and the visitor may have gone back or forward again since.
+            Message::AddressChanged => Some(Edit::OpenFragment(address::fragment()).into()),
             Message::ClickOutsidePanel => self
                 .tab
                 .state

@@ -1,21 +1,19 @@
 //! The events of the whole window.
 
 use super::{App, Message, double_press};
-use crate::browser::{address, dom, upload};
+use crate::browser::{dom, upload};
 use crate::keys;
-use crate::state::{Action, Edit};
+use crate::state::Action;
 use gloo::events::EventListener;
 use gloo::utils::window;
 use yew::prelude::*;
 
 pub fn listen(app: &html::Scope<App>, dispatch: &Callback<Action>) -> Vec<EventListener> {
-    let on_hash = dispatch.clone();
+    let on_hash = app.clone();
     let on_pointer = app.clone();
     let mut listeners = vec![
         keys::listen(dispatch.clone()),
-        EventListener::new(&window(), "hashchange", move |_| {
-            on_hash.emit(Action::Edit(Edit::OpenFragment(address::fragment())))
-        }),
+        EventListener::new(&window(), "hashchange", move |_| on_hash.send_message(Message::AddressChanged)),
         EventListener::new(&window(), "pointerdown", move |event| {
             if dom::closest(event, ".panel-anchor, .notices").is_none() {
                 on_pointer.send_message(Message::ClickOutsidePanel);
