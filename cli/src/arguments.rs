@@ -40,6 +40,14 @@ pub enum Verb {
     /// Apply passes, and print one line of JSON for each rewrite
     #[command(after_help = PASS_HELP)]
     Trace(Input),
+    /// Test each pattern of a TableGen file, and show a counterexample if it has one
+    Verify {
+        /// A .td file, or - for standard input
+        file: PathBuf,
+        /// A TableGen file to read before it. It may be given several times
+        #[arg(long, value_name = "FILE")]
+        td: Vec<PathBuf>,
+    },
     /// Print a link that opens the file, with these passes, in the page
     #[command(after_help = PASS_HELP)]
     Link {
@@ -59,6 +67,9 @@ pub struct Input {
     /// The input's language. Without it, a .mlir file and standard input are MLIR, and all else is Toy
     #[arg(short = 'x', value_enum)]
     pub language: Option<InputLanguage>,
+    /// A TableGen file with ops and patterns of your own. It may be given several times
+    #[arg(long, value_name = "FILE")]
+    pub td: Vec<PathBuf>,
 }
 
 #[derive(Args)]
@@ -191,7 +202,9 @@ pub fn parse(mut arguments: impl Iterator<Item = OsString>) -> Result<Invocation
         let flag = argument.to_str().and_then(long_flag).zip(verb);
         match flag {
             _ if argument == "--" => for_clap.extend([argument].into_iter().chain(arguments.by_ref())),
-            Some(((name, _), verb)) if verb.get_name() == "compile" || name == "help" || has_flag(verb, name) => {
+            Some(((name, _), verb))
+                if matches!(verb.get_name(), "compile" | "verify") || name == "help" || has_flag(verb, name) =>
+            {
                 for_clap.push(format!("--{}", argument.to_string_lossy().trim_start_matches('-')).into());
             }
             Some(((name, value), _)) => {

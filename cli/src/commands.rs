@@ -3,7 +3,7 @@
 use crate::arguments::{Compile, Emit, Engine, Input, Invocation, Opt, Printing, Stats, Verb, Wasm};
 use crate::engine;
 use crate::io::{self, SourceText};
-use toyground_core::driver::{Module, PrintOptions, Report, Source, WasmChecks};
+use toyground_core::driver::{Checks, Module, PrintOptions, Report, Source, TableGenFile, WasmChecks};
 use toyground_core::playground::{
     CacheShape, Language, Link, PassEntry, Playground, Program, Request, Response, Traffic, default_pipeline,
 };
@@ -33,6 +33,7 @@ pub fn execute(Invocation { verb, passes }: Invocation) -> Outcome {
         }
         Verb::Wasm(arguments) => write_wasm(&arguments, named),
         Verb::Trace(input) => trace(&input, passes),
+        Verb::Verify { file, td } => verify(&io::read_tablegen(td.iter().chain([&file]))?),
         Verb::Link { input, base } => link(&input, passes, &base),
     }
 }
@@ -84,6 +85,7 @@ fn print_options(printing: &Printing) -> PrintOptions {
 
 fn transform(source: Source, passes: &[PassEntry], printing: &Printing) -> Result<Module, Report> {
     let mut module = source.load()?;
+    io::complain(&module.remarks);
     for pass in passes {
         io::complain(&module.apply(pass)?);
         dump_after(pass, &module, printing);
@@ -141,12 +143,19 @@ fn trace(input: &Input, passes: Option<Vec<PassEntry>>) -> Outcome {
     Ok(())
 }
 
+fn verify(files: &[TableGenFile]) -> Outcome {
+    let Checks { text, remarks, errors } = io::tablegen(files).check_patterns()?;
+    io::complain(&remarks);
+    io::print(&text)?;
+    errors.map_or(Ok(()), Err)
+}
+
 /// The source need not compile: a link to a mistake is worth sharing too.
 fn link(input: &Input, passes: Option<Vec<PassEntry>>, base: &str) -> Outcome {
     let text = SourceText::read(input)?;
-    let Source { text, language, .. } = text.source();
-    let program =
-        Program { source: text.into(), language, passes: passes.unwrap_or_else(|| default_pipeline(language)) };
+    let Source { text, language, tablegen, .. } = text.source();
+    let passes = passes.unwrap_or_else(|| default_pipeline(language));
+    let program = Program { source: text.into(), language, passes, td: tablegen.as_one_text()? };
     let fragment = Link::new(program, Default::default(), Default::default()).to_fragment();
     Link::from_fragment(&fragment).map_err(|error| Report::unlocated(&error.to_string()))?;
     io::print(&format!("{}{fragment}\n", base.split('#').next().unwrap_or(base)))

@@ -3,41 +3,75 @@
 use crate::arguments::{Input, InputLanguage};
 use encoding_rs::Encoding;
 use std::io::{ErrorKind, Read, Write};
-use std::path::Path;
-use toyground_core::driver::{Report, Source};
+use std::path::{Path, PathBuf};
+use toyground_core::driver::{Report, Source, TableGen, TableGenFile};
 use toyground_core::playground::{Language, encoding_of};
 
 pub struct SourceText {
     name: String,
     text: String,
     language: Language,
+    tablegen: Vec<TableGenFile>,
 }
 
 impl SourceText {
     pub fn read(input: &Input) -> Result<SourceText, Report> {
-        let is_stdin = input.file == Path::new("-");
-        let name = if is_stdin { "<stdin>".into() } else { input.file.display().to_string() };
-        let bytes = match is_stdin {
-            true => read_bytes(std::io::stdin()),
-            false => std::fs::File::open(&input.file).and_then(read_bytes),
-        };
-        let bytes = bytes.map_err(|error| Report::unlocated(&format!("cannot read `{name}`: {error}")))?;
-        let label =
-            encoding_of(&bytes).map_err(|why| Report::about_file(&name, &format!("this file is not read: {why}")))?;
-        let encoding = Encoding::for_label(label.as_bytes()).unwrap_or(encoding_rs::UTF_8);
+        let (name, text) = read_text(&input.file)?;
+        // Notepad adds `.txt` to whatever name it is given.
+        let is_mlir =
+            input.file == Path::new("-") || name.to_ascii_lowercase().trim_end_matches(".txt").ends_with(".mlir");
         let language = match input.language {
             Some(InputLanguage::Toy) => Language::Toy,
             Some(InputLanguage::Mlir) => Language::Mlir,
-            // Notepad adds `.txt` to whatever name it is given.
-            None if is_stdin || name.to_ascii_lowercase().trim_end_matches(".txt").ends_with(".mlir") => Language::Mlir,
+            None if is_mlir => Language::Mlir,
             None => Language::Toy,
         };
-        Ok(SourceText { name, text: encoding.decode(&bytes).0.into_owned(), language })
+        Ok(SourceText { name, text, language, tablegen: read_tablegen(&input.td)? })
     }
 
     pub fn source(&self) -> Source<'_> {
-        Source::new(&self.name, &self.text, self.language)
+        let mut source = Source::new(&self.name, &self.text, self.language);
+        source.tablegen = tablegen(&self.tablegen);
+        source
     }
+}
+
+pub fn read_tablegen<'p>(paths: impl IntoIterator<Item = &'p PathBuf>) -> Result<Vec<TableGenFile>, Report> {
+    paths.into_iter().map(|path| read_text(path).map(|(name, text)| TableGenFile { name, text })).collect()
+}
+
+pub fn tablegen(files: &[TableGenFile]) -> TableGen<'_> {
+    TableGen { files, includer: &include }
+}
+
+/// A path counts from the folder of the file that names it.
+fn include(from: &str, path: &str) -> Result<TableGenFile, String> {
+    let path = Path::new(from).with_file_name(path);
+    let name = path.display().to_string();
+    // A pipe or a terminal might never end.
+    if path.exists() && !path.is_file() {
+        return Err(format!("`{name}` is no file"));
+    }
+    let bytes =
+        std::fs::File::open(&path).and_then(read_bytes).map_err(|error| format!("cannot read `{name}`: {error}"))?;
+    let text = decode(&bytes).map_err(|why| format!("`{name}` is not read: {why}"))?;
+    Ok(TableGenFile { name, text })
+}
+
+/// With its name in messages.
+fn read_text(path: &Path) -> Result<(String, String), Report> {
+    let (name, bytes) = match path == Path::new("-") {
+        true => ("<stdin>".into(), read_bytes(std::io::stdin())),
+        false => (path.display().to_string(), std::fs::File::open(path).and_then(read_bytes)),
+    };
+    let bytes = bytes.map_err(|error| Report::unlocated(&format!("cannot read `{name}`: {error}")))?;
+    let text = decode(&bytes).map_err(|why| Report::about_file(&name, &format!("this file is not read: {why}")))?;
+    Ok((name, text))
+}
+
+fn decode(bytes: &[u8]) -> Result<String, String> {
+    let encoding = Encoding::for_label(encoding_of(bytes)?.as_bytes()).unwrap_or(encoding_rs::UTF_8);
+    Ok(encoding.decode(bytes).0.into_owned())
 }
 
 /// Stops just past the limit, as a stream may never end.

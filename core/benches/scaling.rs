@@ -132,7 +132,7 @@ impl Input {
             Input::Flat => (workloads::flat(10_000 * scale), Language::Mlir, ""),
             Input::Strained(shape) => ((shape.text)(shape.size / 10 * scale), Language::Mlir, shape.pass),
         };
-        Program { source, language, passes: parse_pipeline(passes).unwrap() }
+        Program::new(source, language, parse_pipeline(passes).unwrap())
     }
 }
 

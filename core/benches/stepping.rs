@@ -26,7 +26,7 @@ fn program(statements: usize) -> Program {
         "def flipped_product(a, b) {{ return transpose(a) * transpose(b); }}
          def main() {{ var v0<2, 3> = [1, 2, 3, 4, 5, 6];\n{body} print(v{statements}); }}"
     );
-    Program { source, language: Language::Toy, passes: default_pipeline(Language::Toy) }
+    Program::new(source, Language::Toy, default_pipeline(Language::Toy))
 }
 
 fn compile(playground: &mut Playground, program: &Program) -> Vec<Stage> {

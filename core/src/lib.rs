@@ -19,6 +19,7 @@ mod passes;
 mod rewrite;
 mod session;
 mod source;
+mod tablegen;
 mod text;
 mod toy;
 mod views;

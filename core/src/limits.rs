@@ -58,3 +58,25 @@ pub(crate) const WASM_STATEMENTS: usize = 2_000_000;
 pub(crate) const WASM_LOCALS: usize = 30_000;
 pub(crate) const WASM_FUNCTION_BYTES: usize = 7_654_321;
 pub(crate) const WASM_PARAMETERS: usize = 1_000;
+
+/// Of all the TableGen that comes with a program, with each file counted as often as it is included.
+pub(crate) const TABLEGEN_BYTES: usize = 1 << 20;
+pub(crate) const TABLEGEN_INCLUDES: usize = 200;
+/// Includes, classes, lists and dags inside one another.
+pub(crate) const TABLEGEN_NESTING: usize = 60;
+/// Expressions evaluated, over all records.
+pub(crate) const TABLEGEN_STEPS: usize = if cfg!(fuzzing) { 50_000 } else { 500_000 };
+/// The parts of one list, dag or constraint, with those of its parts.
+pub(crate) const TABLEGEN_PARTS: usize = 2_000;
+pub(crate) const TABLEGEN_STRING_BYTES: usize = 1 << 16;
+/// Of one piece of C++. Its parser and its evaluator recurse no deeper.
+pub(crate) const CPP_TOKENS: usize = 200;
+/// Own ops whose meanings use one another.
+pub(crate) const MEANING_NESTING: usize = 16;
+/// The ops of a meaning, with those of the meanings that it uses.
+pub(crate) const MEANING_OPS: usize = 5_000;
+/// How often `apply-patterns` may rewrite what it has made, on top of once for each op of the program.
+pub(crate) const PATTERN_GENERATIONS: usize = 300;
+/// The ops that it may make: so many, and so many more for each op of the program.
+pub(crate) const PATTERN_OPS: usize = 10_000;
+pub(crate) const PATTERN_OPS_EACH: usize = 50;

@@ -1,12 +1,12 @@
 //! From source text, in either language, to verified IR.
 
 use crate::diagnostic::Diagnostic;
-use crate::dialects;
+
 use crate::ir::Context;
 use crate::ir::verify::verify;
 use crate::source::{Language, SourceFile, Span};
 use crate::toy::{self, Chapter, Generated, Meaning, ast};
-use crate::{limits, text};
+use crate::{limits, tablegen, text};
 use std::rc::Rc;
 
 /// The context for a source, which holds its text. Past the size limit it holds none, and comes with the error.
@@ -16,7 +16,7 @@ pub(crate) fn open(name: &str, text: &str) -> (Rc<Context>, Result<(), Vec<Diagn
         vec![Diagnostic::error(Span::at(0), format!("the source is past the limit of {} bytes", limits::SOURCE_BYTES))]
     };
     (
-        Rc::new(Context::new(SourceFile::new(name, if fits { text } else { "" }), dialects::registry())),
+        Rc::new(Context::new(SourceFile::new(name, if fits { text } else { "" }), tablegen::registry())),
         fits.then_some(()).ok_or_else(too_large),
     )
 }
@@ -41,10 +41,10 @@ pub(crate) fn load(
     let (generated, tree) = match language {
         Language::Toy => {
             let tree = parse_toy(context, chapter)?;
-            (toy::generate(context, &tree, chapter)?, Some(tree))
+            (toy::generate(context, &context.source.text, &tree, chapter)?, Some(tree))
         }
         Language::Mlir => {
-            let (ir, mentions) = text::parse(context).map_err(|error| vec![error])?;
+            let (ir, mentions) = text::parse(context, &context.source.text).map_err(|error| vec![error])?;
             let references = mentions.into_iter().map(|(span, value)| (span, Meaning::Value(value))).collect();
             (Generated { ir, references }, None)
         }

@@ -1,5 +1,7 @@
 //! Source text, and places in it.
 
+use crate::limits;
+use elsa::FrozenVec;
 use serde::{Deserialize, Serialize};
 use std::cell::OnceCell;
 use std::ops::Range;
@@ -23,6 +25,10 @@ impl Span {
 
     pub fn to(self, last: Span) -> Span {
         Span { start: self.start, end: last.end }
+    }
+
+    pub fn shifted(self, by: u32) -> Span {
+        Span { start: self.start + by, end: self.end + by }
     }
 
     pub fn range(self) -> Range<usize> {
@@ -98,6 +104,41 @@ impl SourceFile {
     pub fn first_line_of(&self, span: Span) -> Span {
         let line_end = self.line_span(self.line(span.start)).end;
         Span { start: span.start, end: span.end.min(line_end).max(span.start) }
+    }
+}
+
+/// The TableGen files that come with a program. Their offsets follow one another, above any that the program can have,
+/// so one [`Span`] serves for all.
+#[derive(Default)]
+pub(crate) struct Attachments(FrozenVec<Box<Attachment>>);
+
+pub(crate) struct Attachment {
+    pub file: SourceFile,
+    /// The offset of its first byte.
+    pub start: u32,
+    pub is_built_in: bool,
+}
+
+impl Attachments {
+    pub fn add(&self, name: &str, text: &str, is_built_in: bool) -> &Attachment {
+        let end_of = |last: &Attachment| last.start + last.file.text.len() as u32;
+        let start = self.0.last().map_or(limits::SOURCE_BYTES as u32, end_of) + 1;
+        self.0.push_get(Box::new(Attachment { file: SourceFile::new(name, text), start, is_built_in }))
+    }
+
+    /// The file that a span lies in, and the same span counted from the start of that.
+    pub fn locate(&self, span: Span) -> Option<(&Attachment, Span)> {
+        let around = self.0.iter().take_while(|attachment| attachment.start <= span.start).last()?;
+        let local = |offset: u32| (offset - around.start).min(around.file.text.len() as u32);
+        Some((around, Span { start: local(span.start), end: local(span.end.max(span.start)) }))
+    }
+
+    pub fn text(&self, span: Span) -> &str {
+        self.locate(span).map_or("", |(attachment, span)| &attachment.file.text[span.range()])
+    }
+
+    pub fn is_built_in(&self, span: Span) -> bool {
+        self.locate(span).is_some_and(|(attachment, _)| attachment.is_built_in)
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-const ORDER: [&str; 18] = [
+const ORDER: [&str; 19] = [
     "limits",
     "source",
     "diagnostic",
@@ -14,6 +14,7 @@ const ORDER: [&str; 18] = [
     "dialects",
     "analysis",
     "toy",
+    "tablegen",
     "load",
     "passes",
     "backends",

@@ -13,7 +13,7 @@ fn open(fragment: &str) -> Link {
 fn everything() -> Link {
     let mut passes = parse_pipeline("inline,cse,canonicalize{max-iterations=2}").unwrap();
     passes[1].enabled = false;
-    let source = "# café 😀\ndef main() { print(transpose(transpose([1]))); }\n".into();
+    let source = "# café 😀\ndef main() { print(transpose(transpose([1]))); }\n";
     let step = SavedStep { pattern: "SimplifyRedundantTranspose".into(), occurrence: 0 };
     let selection = SavedSelection {
         span: TextRange { from: 39, to: 53 },
@@ -23,7 +23,7 @@ fn everything() -> Link {
     };
     let bookmark =
         Bookmark { position: Some(SavedPosition::Pass { index: 0, step: Some(step) }), selection: Some(selection) };
-    Link::new(Program { source, language: Language::Toy, passes }, bookmark, json!({ "any": [1] }))
+    Link::new(Program::new(source, Language::Toy, passes), bookmark, json!({ "any": [1] }))
 }
 
 #[test]

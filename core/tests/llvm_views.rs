@@ -17,7 +17,7 @@ func.func @main() {
 }";
 
 fn open(passes: &str) -> (Playground, Timeline) {
-    let program = Program { source: SOURCE.into(), language: Language::Mlir, passes: parse_pipeline(passes).unwrap() };
+    let program = Program::new(SOURCE, Language::Mlir, parse_pipeline(passes).unwrap());
     let mut playground = Playground::default();
     let Response::Compiled(compiled) = playground.answer(Request::Compile { program, bookmark: Bookmark::default() })
     else {

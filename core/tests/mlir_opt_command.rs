@@ -50,7 +50,7 @@ fn loop_steps(text: &str) -> Vec<&str> {
 fn the_command_of_every_stage_runs_and_tiling_gives_the_same_loops() {
     let pipeline =
         "toy-shape-inference,toy-to-linalg,linalg-tile{tile-sizes=2,4,3 interchange=1,2,0},convert-linalg-to-loops";
-    let program = Program { source: SOURCE.into(), language: Language::Toy, passes: parse_pipeline(pipeline).unwrap() };
+    let program = Program::new(SOURCE, Language::Toy, parse_pipeline(pipeline).unwrap());
     let mut playground = Playground::default();
     playground.answer(Request::Compile { program, bookmark: Bookmark::default() });
     let expected = Source::new("test.toy", SOURCE, Language::Toy).load().unwrap().run();

@@ -30,7 +30,7 @@ struct Page(Playground);
 impl Page {
     fn open(source: &str, passes: &str, bookmark: Bookmark) -> (Page, Compiled) {
         let passes = if passes.is_empty() { default_pipeline(Language::Toy) } else { parse_pipeline(passes).unwrap() };
-        let program = Program { source: source.into(), language: Language::Toy, passes };
+        let program = Program::new(source, Language::Toy, passes);
         let mut playground = Playground::default();
         let compiled = ask!(playground, Request::Compile { program, bookmark } => Compiled);
         (Page(playground), compiled)
@@ -210,7 +210,7 @@ fn views_outlast_a_mistake_and_any_stale_handle() {
 #[test]
 fn in_mlir_source_a_value_is_picked_by_its_name() {
     let source = "func.func @f(%m: memref<2xindex>) { affine.for %i = 0 to 2 { affine.store %i, %m[%i] : memref<2xindex> } return }";
-    let program = Program { source: source.into(), language: Language::Mlir, passes: Vec::new() };
+    let program = Program::new(source, Language::Mlir, Vec::new());
     let mut page = Page(Playground::default());
     page.0.answer(Request::Compile { program, bookmark: Bookmark::default() });
     let from = source.find("%i").unwrap() as u32 + 1;
@@ -226,7 +226,7 @@ fn slices_lead_into_and_out_of_a_branch() {
         %late = math.sqrt %chosen : f64
         return %late : f64
     }";
-    let program = Program { source: source.into(), language: Language::Mlir, passes: Vec::new() };
+    let program = Program::new(source, Language::Mlir, Vec::new());
     let mut page = Page(Playground::default());
     page.0.answer(Request::Compile { program, bookmark: Bookmark::default() });
     let [early, late] = ["%early", "%late"].map(|name| {
@@ -250,7 +250,7 @@ fn a_run_is_cut_short_only_if_its_loops_are_sure_to_pass_the_limit() {
                return
              }}"
         );
-        let program = Program { source, language: Language::Mlir, passes: Vec::new() };
+        let program = Program::new(source, Language::Mlir, Vec::new());
         let mut playground = Playground::default();
         ask!(playground, Request::Compile { program, bookmark: Bookmark::default() } => Compiled).timeline.unwrap();
         let run = ask!(playground, Request::Run { stage: 0 } => Ran);

@@ -15,12 +15,13 @@ export function clamp({ from, to }: Range, state: EditorState): Range {
   return { from: Math.min(from, state.doc.length), to: Math.min(to, state.doc.length) };
 }
 
-/** Colours only the lines on show. No token of either language spans two lines. */
-export function highlighting(tokenize: (text: string) => Token[]): Extension {
+/** Colours only the lines on show. Where a token may span lines, it reads from the start to know what they are in. */
+export function highlighting(tokenize: (text: string) => Token[], hasLongTokens: boolean): Extension {
   const colour = ({ state, viewport }: EditorView) => {
-    const marks = tokenize(state.sliceDoc(viewport.from, viewport.to))
-      .filter(([from, to]) => from < to)
-      .map(([from, to, kind]) => Decoration.mark({ class: `tok-${kind}` }).range(viewport.from + from, viewport.from + to));
+    const start = hasLongTokens ? 0 : viewport.from;
+    const marks = tokenize(state.sliceDoc(start, hasLongTokens ? state.doc.length : viewport.to))
+      .filter(([from, to]) => from < to && start + to > viewport.from && start + from < viewport.to)
+      .map(([from, to, kind]) => Decoration.mark({ class: `tok-${kind}` }).range(start + from, start + to));
     return Decoration.set(marks, true);
   };
   const plugin = (view: EditorView) => ({

@@ -1,4 +1,4 @@
-// CodeMirror, as `frontend/src/browser/editor.rs` sees it. All knowledge of Toy and MLIR stays in Rust.
+// CodeMirror, as `frontend/src/browser/editor.rs` sees it. All knowledge of the languages stays in Rust.
 
 import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
 import { bracketMatching } from "@codemirror/language";
@@ -9,6 +9,13 @@ import { type Range, type Token, clamp, highlighting, relatives, rewritten, setR
 import { braceIndent } from "./indent";
 import { type Completions, type Explanation, completion, hover } from "./names";
 import { wrapping } from "./wrapping";
+
+interface Settings {
+  label: string;
+  lineComment: string;
+  /** A token may span lines. */
+  hasLongTokens: boolean;
+}
 
 class SourceEditor {
   private readonly view: EditorView;
@@ -23,13 +30,14 @@ class SourceEditor {
     this.view = new EditorView({ parent });
   }
 
-  /** Starts afresh, with no undo history. `tokenize` and `complete` return JSON. */
+  /** Starts afresh, with no undo history. `settings` is JSON, as is what `tokenize` and `complete` return. */
   open(
     text: string,
-    lineComment: string,
+    settings: string,
     tokenize: (text: string) => string,
     complete: (text: string, caret: number, isAskedFor: boolean) => string,
   ): void {
+    const { label, lineComment, hasLongTokens } = JSON.parse(settings) as Settings;
     const extensions: Extension = [
       lineNumbers(),
       history(),
@@ -37,7 +45,7 @@ class SourceEditor {
       bracketMatching(),
       braceIndent,
       keymap.of([...defaultKeymap, ...historyKeymap, indentWithTab]),
-      highlighting((source) => JSON.parse(tokenize(source)) as Token[]),
+      highlighting((source) => JSON.parse(tokenize(source)) as Token[], hasLongTokens),
       relatives,
       rewritten,
       wrapping,
@@ -46,7 +54,7 @@ class SourceEditor {
       completion((...question) => JSON.parse(complete(...question)) as Completions),
       hover((offset) => this.explain(offset)),
       EditorState.languageData.of(() => [{ commentTokens: { line: lineComment } }]),
-      EditorView.contentAttributes.of({ "aria-label": "Program text", tabindex: "0" }),
+      EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
       EditorView.updateListener.of((update) => {
         this.report(update);
       }),
@@ -79,14 +87,20 @@ class SourceEditor {
     const range = given && clamp(given, this.view.state);
     const scroll = range && scrolls ? [EditorView.scrollIntoView(range.from, { yMargin: 40 })] : [];
     this.view.dispatch({ effects: [setRewritten.of(range), ...scroll] });
-    }
+  }
 
   showExplanation(json: string): void {
     this.answerHover?.(JSON.parse(json) as Explanation | null);
   }
 
-  moveCaret(offset: number): void {
-    this.view.dispatch({ selection: { anchor: Math.min(offset, this.view.state.doc.length) }, scrollIntoView: true });
+  replace(text: string): void {
+    const { doc } = this.view.state;
+    if (doc.toString() !== text) this.view.dispatch({ changes: { from: 0, to: doc.length, insert: text } });
+  }
+
+  reveal(start: number, end: number): void {
+    const { from, to } = clamp({ from: start, to: end }, this.view.state);
+    this.view.dispatch({ selection: { anchor: to, head: from }, scrollIntoView: true });
     this.view.focus();
   }
 

@@ -168,7 +168,7 @@ impl Component for App {
                 {announcements(&store)}
                 <GraphPicture ..store.clone() />
                 {upload::pickers(&store.dispatch)}
-                <OpTooltip catalog={store.views.catalog.view().cloned()} />
+                <OpTooltip names={store.names()} />
                 <Notices ..store />
             </>
         }

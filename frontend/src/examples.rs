@@ -147,7 +147,7 @@ impl Example {
         let language = self.language();
         let passes =
             self.passes.map_or_else(|| default_pipeline(language), |text| parse_pipeline(text).unwrap_or_default());
-        Document::new(self.title, Program { source: self.source.into(), language, passes }, Origin::Provided)
+        Document::new(self.title, Program::new(self.source, language, passes), Origin::Provided)
     }
 }
 

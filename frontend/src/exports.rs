@@ -2,7 +2,7 @@
 
 use crate::browser::{download, offline};
 use crate::files;
-use crate::state::{Action, Export, ExportRequest, Overlay, PictureFormat};
+use crate::state::{Action, BrowserEffect, Export, ExportRequest, Overlay, PictureFormat};
 use crate::store::Store;
 use toyground_core::playground::{ExportFormat, Language, TextKind, TextStage};
 use yew::prelude::*;
@@ -24,6 +24,10 @@ pub fn menu(store: &Store) -> Html {
         download::save(&name, download::ANY_TYPE, document.program.source.as_bytes(), &dispatch);
         Action::Overlay(Overlay::ShowPanel(None))
     });
+    let save_tablegen = store.on(BrowserEffect::Download {
+        name: files::name(&store.document.title, "", "td"),
+        text: store.document.program.td.clone(),
+    });
     let text = |stage: &TextStage| {
         let (label, summary) = match stage.kind {
             TextKind::Llvm => ("Copy LLVM IR", "The whole module, for lli or clang"),
@@ -42,6 +46,9 @@ pub fn menu(store: &Store) -> Html {
             {item("Edit from here", "Open this IR as source, with the remaining passes", export(ExportRequest::EditFromHere))}
             <hr />
             {item("Download the source", "The text in the editor", Some(save_source))}
+            if store.document.program.has_td() {
+                {item("Download the TableGen", "Your ops and patterns, for mlir-tblgen", Some(save_tablegen))}
+            }
             {item("Download this stage", "The text of the step on show", export(ExportRequest::Download(on_show)))}
             {item("Download the graph as SVG", "For slides and papers, at any size", picture(PictureFormat::Svg))}
             {item("Download the graph as PNG", "For programs that take no SVG", picture(PictureFormat::Png))}

@@ -12,6 +12,11 @@ const LONGEST_STEM: usize = 60;
 #[derive(Clone, Debug, PartialEq)]
 pub enum Opened {
     Program(Document),
+    /// It joins the program on show.
+    TableGen {
+        name: String,
+        text: String,
+    },
     Slides(Deck),
     Backup(Backup),
 }
@@ -25,7 +30,7 @@ pub fn check_size(name: &str, bytes: u64) -> Result<(), String> {
 pub fn interpret(name: &str, text: String) -> Result<Opened, String> {
     // Tab to carriage return are white space; the two after those end a DOS file and colour a terminal.
     if text.bytes().any(|byte| byte < b' ' && !matches!(byte, b'\t'..=b'\r' | 0x1a | 0x1b)) {
-        return Err("it is not text. Toyground opens `.toy` and `.mlir` files, saved as UTF-8".into());
+        return Err("it is not text. Toyground opens `.toy`, `.mlir` and `.td` files, saved as UTF-8".into());
     }
     // A backup is known by what it holds, since it may have been renamed in the months before it is needed.
     if let Some(backup) = Backup::from_json(&text) {
@@ -37,8 +42,11 @@ pub fn interpret(name: &str, text: String) -> Result<Opened, String> {
         }
         return Deck::from_json(&text).map(Opened::Slides).map_err(|why| why.to_string());
     }
+    if has_extension(name, "td") {
+        return Ok(Opened::TableGen { name: name.into(), text });
+    }
     let language = if has_extension(name, "mlir") { Language::Mlir } else { Language::Toy };
-    let program = Program { source: text, language, passes: default_pipeline(language) };
+    let program = Program::new(text, language, default_pipeline(language));
     Ok(Opened::Program(Document::new(name, program, Origin::Provided)))
 }
 

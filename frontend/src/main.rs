@@ -22,6 +22,7 @@ mod shortcuts;
 mod state;
 mod storage;
 mod store;
+mod templates;
 mod timings;
 mod tutorial;
 mod widgets;

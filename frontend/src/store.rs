@@ -1,3 +1,4 @@
+use crate::browser::editor::Names;
 use crate::shared::Shared;
 use crate::state::{Action, State};
 use std::ops::Deref;
@@ -34,4 +35,12 @@ impl Deref for Store {
 pub fn filtered<E, T: 'static>(callback: &Callback<T>, read: impl Fn(E) -> Option<T> + 'static) -> Callback<E> {
     let callback = callback.clone();
     Callback::from(move |event| read(event).into_iter().for_each(|value| callback.emit(value)))
+}
+
+impl Store {
+    /// What editors and tooltips know of ops and of TableGen.
+    pub fn names(&self) -> Names {
+        let catalog = self.views.catalog.view().cloned().unwrap_or_default();
+        Names { catalog, definitions: self.definitions.view.clone() }
+    }
 }

@@ -31,7 +31,7 @@ pub struct Series {
 /// What a program's series is found by.
 pub struct ProgramKey<'a> {
     pub title: &'a str,
-    pub source: &'a str,
+    pub source: String,
     pub opening: u32,
     /// Only an edited program goes by its title: two links have the same one.
     pub is_edited: bool,
@@ -87,7 +87,7 @@ impl Timings {
     fn position(&self, key: &ProgramKey) -> Option<usize> {
         let latest = |is_it: &dyn Fn(&Series) -> bool| self.0.iter().rposition(is_it);
         latest(&|series| series.opening == Some(key.opening))
-            .or_else(|| latest(&|series| series.version_of(key.source).is_some()))
+            .or_else(|| latest(&|series| series.version_of(&key.source).is_some()))
             .or_else(|| latest(&|series| key.is_edited && series.title == key.title))
     }
 }

@@ -5,10 +5,11 @@ use toyground_core::playground::*;
 /// Looks at where the bookmark leads, at the last stage, and at a step of a pass in between.
 pub fn visit(program: Program, bookmark: Bookmark) {
     let mut playground = Playground::default();
-    let Program { source, language, .. } = program.clone();
+    let Program { source, language, td, .. } = program.clone();
     let middle = source.len() as u32 / 2;
     complete(&source, language, middle, true, &[]);
-    playground.answer(Request::Explain { source, language, offset: middle });
+    playground.answer(Request::Explain { program: program.clone(), offset: middle });
+    playground.answer(Request::Definitions { td });
     let Response::Compiled(compiled) = playground.answer(Request::Compile { program, bookmark }) else {
         panic!("a compilation has no answer");
     };
@@ -30,6 +31,8 @@ fn requests(at: &Position, selected: Selection, print_options: PrintOptions) -> 
     let selection = Some(selected);
     let wide_control_flow = GraphOptions { kind: GraphKind::ControlFlow, room: [1400, 400], ..GraphOptions::default() };
     vec![
+        Request::Inspect { position: at.clone(), selection, print_options },
+        Request::Run { stage: at.stage },
         Request::Steps { position: at.clone(), print_options },
         Request::Ir { position: at.clone(), mode: IrMode::Changes, print_options },
         Request::Graph { position: at.clone(), selection, options: GraphOptions::default(), print_options },

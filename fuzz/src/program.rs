@@ -54,7 +54,7 @@ pub fn check_program(text: &str, language: Language) {
     _ = module.to_llvm_ir();
     _ = module.to_wasm(WasmChecks::All).map(|module| module.text());
     if text.len().is_multiple_of(4) {
-        page::visit(Program { source: text.into(), language, passes }, Bookmark::default());
+        page::visit(Program::new(text, language, passes), Bookmark::default());
     }
 }
 

@@ -4,6 +4,7 @@ use super::goals::ops_named;
 use crate::formats::{IrMode, PrintOptions, Program, SavedPosition};
 use crate::session::scene::Scene;
 use crate::session::{Session, bookmark};
+use crate::tablegen::check::check;
 use crate::views::iterations::Recordings;
 use crate::views::listing::{first_line, ir_view};
 use crate::views::{Change, Line, Playhead, StageTraffic, contents};
@@ -40,6 +41,10 @@ pub(crate) fn excerpt(program: &Program, position: &SavedPosition, query: &str) 
             )
         }
         ["output"] => plain(contents::run(&session, stage, &Default::default()).output.lines().map(String::from)),
+        ["verdict", name] => {
+            let pattern = ir.registry.own_patterns.iter().find(|pattern| pattern.name == name)?;
+            plain([format!("{name} {}", check(&ir.context(), pattern).sentence()).replace('`', "")].into_iter())
+        }
         ["message"] => plain(session.stages[stage].message.clone().into_iter()),
         ["traffic"] => {
             let view = Recordings::default().view(&session, &scene, None, &Playhead::default(), print_options);

@@ -1,11 +1,14 @@
 //! The compiler as the `toyground` command uses it: text in, text out, and nothing recorded unless it is asked for.
 
 mod report;
+mod tablegen;
 mod trace;
 mod wasm;
 
 pub use crate::backends::wasm::{WasmChecks, WasmHost};
+pub use crate::tablegen::{Includer, TableGenFile};
 pub use report::Report;
+pub use tablegen::{Checks, TableGen};
 pub use wasm::WasmModule;
 
 use crate::backends::llvm;
@@ -28,13 +31,14 @@ pub struct Source<'a> {
     pub text: &'a str,
     pub language: Language,
     pub chapter: u8,
+    pub tablegen: TableGen<'a>,
 }
 
 impl<'a> Source<'a> {
     pub const MOST_BYTES: usize = limits::SOURCE_BYTES;
 
     pub fn new(name: &'a str, text: &'a str, language: Language) -> Self {
-        Source { name, text, language, chapter: Chapter::LAST.0 }
+        Source { name, text, language, chapter: Chapter::LAST.0, tablegen: TableGen::NONE }
     }
 
     /// Only parses the source, as Toy.
@@ -42,13 +46,15 @@ impl<'a> Source<'a> {
         let (context, opened) = load::open(self.name, self.text);
         let tree = opened.and_then(|()| load::parse_toy(&context, Chapter(self.chapter)));
         let text = tree.and_then(|tree| toy::dump(&tree, &context.source).map_err(|error| vec![error]));
-        text.map_err(|errors| Report::new(&context.source, &errors))
+        text.map_err(|errors| Report::new(&context, &errors))
     }
 
     pub fn load(&self) -> Result<Module, Report> {
         let (context, opened) = load::open(self.name, self.text);
+        let remarks = self.tablegen.load(&context)?.diagnostics;
         let loaded = opened.and_then(|()| load::load(&context, self.language, Chapter(self.chapter)));
-        loaded.map(|(generated, _)| Module { ir: generated.ir }).map_err(|errors| Report::new(&context.source, &errors))
+        let (generated, _) = loaded.map_err(|errors| Report::new(&context, &errors))?;
+        Ok(Module { ir: generated.ir, remarks: Report::new(&context, &remarks) })
     }
 
     /// The passes that the chapter runs under `-opt`.
@@ -83,6 +89,8 @@ pub fn check_pass(pass: &PassEntry) -> Result<(), String> {
 #[derive(Clone)]
 pub struct Module {
     ir: Ir,
+    /// On what of the TableGen is ignored.
+    pub remarks: Report,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -109,8 +117,8 @@ impl Module {
     fn apply_observed(&mut self, pass: &PassEntry, observer: Option<&mut dyn Observer>) -> Result<Report, Report> {
         let pass = pass.configure().map_err(|why| Report::unlocated(&why))?;
         match pass.run(&mut self.ir, observer) {
-            Ok(remarks) => Ok(Report::new(&self.ir.source, &remarks)),
-            Err(error) => Err(Report::new(&self.ir.source, &[error])),
+            Ok(remarks) => Ok(Report::new(&self.ir, &remarks)),
+            Err(error) => Err(Report::new(&self.ir, &[error])),
         }
     }
 
@@ -122,7 +130,7 @@ impl Module {
 
     /// The module as LLVM IR. All of it must be in the LLVM dialect.
     pub fn to_llvm_ir(&self) -> Result<String, Report> {
-        let lines = llvm::export(&self.ir).map_err(|error| Report::new(&self.ir.source, &[error]))?;
+        let lines = llvm::export(&self.ir).map_err(|error| Report::new(&self.ir, &[error]))?;
         Ok(lines.into_iter().map(|line| line.text + "\n").collect())
     }
 
@@ -140,6 +148,6 @@ impl Module {
 
     fn run_watched(&self, watcher: Option<&mut dyn Watcher>) -> (String, Option<Report>) {
         let run = interpret::run(&self.ir, limits::RUN_STEPS, watcher);
-        (run.output, run.trap.map(|trap| Report::new(&self.ir.source, &[trap])))
+        (run.output, run.trap.map(|trap| Report::new(&self.ir, &[trap])))
     }
 }

@@ -1,6 +1,7 @@
 //! Diagnostics as a terminal shows them: `FILE:LINE:COL: error: MESSAGE`, the source line, and a caret.
 
 use crate::diagnostic::{Diagnostic, Severity};
+use crate::ir::Context;
 use crate::source::{SourceFile, Span};
 use std::fmt::Write;
 
@@ -30,11 +31,13 @@ impl Report {
         Report(format!("{name}:1:1: error: {message}\n"))
     }
 
-    pub(super) fn new(source: &SourceFile, diagnostics: &[Diagnostic]) -> Report {
+    pub(super) fn new(cx: &Context, diagnostics: &[Diagnostic]) -> Report {
         let mut text = String::new();
         for diagnostic in diagnostics.iter().flat_map(|diagnostic| std::iter::once(diagnostic).chain(&diagnostic.notes))
         {
-            let (line, column) = source.line_and_column(diagnostic.span.start);
+            let attached = cx.tablegen.locate(diagnostic.span).map(|(attachment, span)| (&attachment.file, span));
+            let (source, span) = attached.unwrap_or((&cx.source, diagnostic.span));
+            let (line, column) = source.line_and_column(span.start);
             let severity = match diagnostic.severity {
                 Severity::Error => "error",
                 Severity::Warning => "warning",
@@ -42,7 +45,7 @@ impl Report {
                 Severity::Note => "note",
             };
             _ = writeln!(text, "{}:{line}:{column}: {severity}: {}", source.name, diagnostic.message);
-            text += &excerpt(source, line, diagnostic.span);
+            text += &excerpt(source, line, span);
         }
         Report(text)
     }

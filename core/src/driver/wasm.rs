@@ -12,7 +12,7 @@ pub struct WasmModule {
 impl Module {
     /// Applies whatever lowerings remain to a copy of the IR, and compiles that.
     pub fn to_wasm(&self, checks: WasmChecks) -> Result<WasmModule, Report> {
-        let compiled = wasm::compile(&self.ir, checks).map_err(|error| Report::new(&self.ir.source, &[error]))?;
+        let compiled = wasm::compile(&self.ir, checks).map_err(|error| Report::new(&self.ir, &[error]))?;
         Ok(WasmModule { compiled, source: self.clone() })
     }
 }
@@ -35,6 +35,6 @@ impl WasmModule {
     /// What that run printed, and what stopped it early if anything did.
     pub fn outcome(&self, host: WasmHost) -> (String, Option<Report>) {
         let (output, trap) = host.finish();
-        (output, trap.map(|trap| Report::new(&self.source.ir.source, &[trap])))
+        (output, trap.map(|trap| Report::new(&self.source.ir, &[trap])))
     }
 }

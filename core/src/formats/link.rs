@@ -55,6 +55,7 @@ impl Link {
             ("source", json!(self.program.source)),
             ("language", json!(self.program.language)),
             ("passes", json!(format_pipeline(passes))),
+            ("td", json!(Some(&self.program.td).filter(|td| !td.is_empty()))),
             ("off", json!((!off.is_empty()).then_some(off))),
             ("position", json!(self.bookmark.position)),
             ("selection", json!(self.bookmark.selection)),
@@ -109,7 +110,8 @@ impl Link {
         }
         let bookmark = Bookmark { position: take(&mut fields, "position"), selection: take(&mut fields, "selection") };
         let layout = fields.remove("layout").unwrap_or_default();
-        Ok(Link { program: Program { source, language, passes }, bookmark, layout, warning })
+        let td = take(&mut fields, "td").unwrap_or_default();
+        Ok(Link { program: Program { source, language, passes, td }, bookmark, layout, warning })
     }
 }
 

@@ -82,7 +82,10 @@ impl Program {
     /// The shell command that runs its passes on a file that holds its source.
     pub fn opt_command(&self) -> String {
         let file = if self.language == Language::Toy { "program.toy" } else { "program.mlir" };
-        command_line(["toyground", "opt", file, "--pass-pipeline", &format_pipeline(&self.passes)])
+        let td = ["--td", "program.td"].into_iter().filter(|_| self.has_td());
+        command_line(
+            ["toyground", "opt", file].into_iter().chain(td).chain(["--pass-pipeline", &format_pipeline(&self.passes)]),
+        )
     }
 }
 

@@ -39,32 +39,26 @@ pub(crate) fn run_with(
     let Some(entry) = ir.body(main).filter(|&entry| ir.arguments(entry).is_empty()) else {
         return refuse(ir.span(main), "`main` must have a body and take no arguments");
     };
-    let mut machine = Machine {
-        ir,
-        symbols,
-        values: SecondaryMap::with_capacity(ir.value_slots().len()),
-        current: main,
-        frames: Vec::new(),
-        calls: Vec::new(),
-        running: FxHashMap::from_iter([(main, 1)]),
-        globals: FxHashMap::default(),
-        stack_buffers: Vec::new(),
-        addressed: FxHashMap::default(),
-        buffer_count: 0,
-        live_elements: 0,
-        steps_left: budget(entry),
-        max_steps,
-        output: String::new(),
-        watcher: watcher.map(|watcher| watcher as _),
+    let mut machine = Machine::new(ir, symbols, main, max_steps, watcher.map(|watcher| watcher as _));
+    machine.steps_left = budget(entry);
+    let print = |machine: &mut Machine, results: List<Datum>| {
+        machine.print_results(main, &results).map_err(|trap| Diagnostic::error(ir.span(main), trap))
     };
-    let mut next = ir.first_op(entry);
-    while let Some(op) = next {
-        match machine.step(op) {
-            Ok(following) => next = following,
-            Err(trap) => return Run { trap: Some(machine.diagnose(op, trap)), output: machine.output },
-        }
-    }
-    Run { output: machine.output, trap: None }
+    let trap = machine.run_function(main, List::new()).and_then(|results| print(&mut machine, results)).err();
+    Run { output: machine.output, trap }
+}
+
+pub(crate) struct Called {
+    pub output: String,
+    pub results: Result<List<Datum>, Trap>,
+    pub steps: u64,
+}
+
+/// Runs any function of a module.
+pub(crate) fn call(ir: &Ir, function: Op, arguments: List<Datum>, max_steps: u64, watcher: &mut dyn Watcher) -> Called {
+    let mut machine = Machine::new(ir, SymbolTable::new(ir), function, max_steps, Some(watcher));
+    let results = machine.run_function(function, arguments).map_err(|trap| trap.message);
+    Called { steps: max_steps - machine.steps_left, output: machine.output, results }
 }
 
 pub(crate) struct Machine<'a> {
@@ -88,10 +82,55 @@ pub(crate) struct Machine<'a> {
     steps_left: u64,
     max_steps: u64,
     output: String,
+    /// By the function that the run started with.
+    returned: List<Datum>,
     pub(super) watcher: Option<&'a mut dyn Watcher>,
 }
 
-impl Machine<'_> {
+impl<'a> Machine<'a> {
+    fn new(ir: &'a Ir, symbols: SymbolTable, first: Op, max_steps: u64, watcher: Option<&'a mut dyn Watcher>) -> Self {
+        Machine {
+            ir,
+            symbols,
+            values: SecondaryMap::with_capacity(ir.value_slots().len()),
+            current: first,
+            frames: Vec::new(),
+            calls: Vec::new(),
+            running: FxHashMap::from_iter([(first, 1)]),
+            globals: FxHashMap::default(),
+            stack_buffers: Vec::new(),
+            addressed: FxHashMap::default(),
+            buffer_count: 0,
+            live_elements: 0,
+            steps_left: max_steps,
+            max_steps,
+            output: String::new(),
+            returned: List::new(),
+            watcher,
+        }
+    }
+
+    fn run_function(&mut self, function: Op, arguments: List<Datum>) -> Result<List<Datum>, Diagnostic> {
+        let mut next = self.ir.body(function).and_then(|entry| self.enter(entry, arguments));
+        while let Some(op) = next {
+            next = self.step(op).map_err(|trap| self.diagnose(op, trap))?;
+        }
+        Ok(std::mem::take(&mut self.returned))
+    }
+
+    /// Runs a function of another module of this context, within what is left of this run's limits.
+    pub fn call_in(&mut self, other: &Ir, function: Op, arguments: List<Datum>) -> Result<List<Datum>, Trap> {
+        self.spend(other.op_slots() as u64)?;
+        let mut inner = Machine::new(other, SymbolTable::new(other), function, self.max_steps, None);
+        inner.steps_left = self.steps_left;
+        inner.buffer_count = self.buffer_count;
+        inner.live_elements = self.live_elements;
+        let results = inner.run_function(function, arguments);
+        self.steps_left = inner.steps_left;
+        self.buffer_count = inner.buffer_count;
+        self.print(&inner.output)?;
+        results.map_err(|trap| trap.message)
+    }
     /// Runs one op, and returns the next.
     fn step(&mut self, op: Op) -> Result<Option<Op>, Trap> {
         let ir = self.ir;
@@ -125,7 +164,10 @@ impl Machine<'_> {
             Semantics::Yield => {
                 let yielded = self.data(ir.operands(op));
                 return match self.frames.pop() {
-                    None => ir.parent(op).map_or(Ok(()), |main| self.print_results(main, &yielded)).map(|()| None),
+                    None => {
+                        self.returned = yielded;
+                        Ok(None)
+                    }
                     Some((call, _)) if ir.has(call, Traits::CALL) => Ok(self.finish_call(yielded)),
                     Some((owner, mut progress)) => {
                         progress.terminator = Some(op);
@@ -169,9 +211,9 @@ impl Machine<'_> {
     }
 
     fn diagnose(&self, op: Op, trap: Trap) -> Diagnostic {
-        // What goes wrong between two iterations of a loop is the loop's doing, and with `main`'s results `main`'s.
+        // What goes wrong between two iterations of a loop is the loop's doing.
         let is_terminator = matches!(self.ir.info(op).semantics, Semantics::Yield);
-        let blames_parent = is_terminator && (self.calls.is_empty() || !self.ir.has(op, Traits::RETURN));
+        let blames_parent = is_terminator && !self.ir.has(op, Traits::RETURN);
         let culprit = self.ir.parent(op).filter(|_| blames_parent).unwrap_or(op);
         self.with_calls_noted(Diagnostic::error(self.ir.span(culprit), trap))
     }

@@ -22,14 +22,14 @@ mod watcher;
 
 pub use cache::CacheShape;
 pub(crate) use data::{Array, Datum, for_each_index, next_index};
-pub(crate) use machine::{Machine, Run, run, run_with};
+pub(crate) use machine::{Machine, Run, call, run, run_with};
 pub(crate) use main_result::{UNDEFINED_RESULT, printed_types};
 pub(crate) use memory::{Buffer, FREES_SUBVIEW, Storage, View};
 pub(crate) use pointers::{format_address, offset_address};
 pub(crate) use predicates::{FloatPredicate, IntPredicate};
 pub(crate) use progress::{Flow, Progress};
 pub(crate) use scalar_op::{
-    Cast, DIVISION_BY_ZERO, DIVISION_OVERFLOW, Division, MathFunction, ScalarOp, UNDEFINED_DIVISOR,
+    Cast, DIVISION_BY_ZERO, DIVISION_OVERFLOW, Division, MathFunction, ScalarOp, Shift, UNDEFINED_DIVISOR, unsigned,
 };
 pub(crate) use traffic::Meter;
 pub use traffic::Traffic;

@@ -34,6 +34,10 @@ pub(crate) enum ScalarOp {
     SubI,
     MulI,
     Divide(Division),
+    DivUI,
+    RemUI,
+    /// By as many bits as the type has, or more, it yields poison.
+    Shift(Shift),
     MaxSI,
     MinSI,
     MaxUI,
@@ -55,6 +59,13 @@ pub(crate) enum Division {
     Ceiling,
     /// With the sign of the dividend.
     Remainder,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Shift {
+    Left,
+    RightSigned,
+    RightUnsigned,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -96,6 +107,15 @@ impl ScalarOp {
                 }
             }
             (ScalarOp::Divide(division), &[a, b]) => division.apply(a, b, width(result))?,
+            (ScalarOp::DivUI | ScalarOp::RemUI, &[_, Int(0)]) => return Err(DIVISION_BY_ZERO.into()),
+            (ScalarOp::DivUI | ScalarOp::RemUI, &[_, Undefined]) => return Err(UNDEFINED_DIVISOR.into()),
+            (ScalarOp::DivUI, &[Int(a), Int(b)]) => {
+                Int((unsigned(a, width(result)) / unsigned(b, width(result))) as i64)
+            }
+            (ScalarOp::RemUI, &[Int(a), Int(b)]) => {
+                Int((unsigned(a, width(result)) % unsigned(b, width(result))) as i64)
+            }
+            (ScalarOp::Shift(shift), &[Int(a), Int(b)]) => shift.apply(a, b, width(result)),
             (ScalarOp::Cast(cast), &[only]) => {
                 cast.apply(only, ir.type_kind(ir.element(ir.operand_type(op, 0))), result)
             }
@@ -148,6 +168,11 @@ impl ScalarOp {
         })
     }
 
+    /// Whether it traps if its second operand is zero.
+    pub fn divides_integers(self) -> bool {
+        matches!(self, ScalarOp::Divide(_) | ScalarOp::DivUI | ScalarOp::RemUI)
+    }
+
     /// Whether regrouping a chain of it may change the last digits.
     pub fn rounds(self) -> bool {
         matches!(self, ScalarOp::AddF | ScalarOp::MulF)
@@ -179,10 +204,22 @@ impl Division {
     }
 }
 
+impl Shift {
+    fn apply(self, value: i64, distance: i64, bits: u32) -> Scalar {
+        let distance = unsigned(distance, bits);
+        match self {
+            _ if distance >= u64::from(bits) => Undefined,
+            Shift::Left => Int(value << distance),
+            Shift::RightSigned => Int(value >> distance),
+            Shift::RightUnsigned => Int((unsigned(value, bits) >> distance) as i64),
+        }
+    }
+}
+
 impl Cast {
     fn apply(self, input: Scalar, from: &TypeKind, to: &TypeKind) -> Scalar {
         match (self, input) {
-            (Cast::ZeroExtend, Int(value)) => Int(value & ((1 << width(from)) - 1)),
+            (Cast::ZeroExtend, Int(value)) => Int(unsigned(value, width(from)) as i64),
             // Going by way of f64 would round twice.
             (Cast::IntToFloat, Int(value)) if *to == TypeKind::F32 => Float(f64::from(value as f32)),
             (Cast::IntToFloat, Int(value)) => Float(value as f64),
@@ -194,6 +231,11 @@ impl Cast {
             _ => input,
         }
     }
+}
+
+/// Integers are held sign-extended.
+pub(crate) fn unsigned(value: i64, bits: u32) -> u64 {
+    value as u64 & (u64::MAX >> (64 - bits))
 }
 
 fn width(integer: &TypeKind) -> u32 {

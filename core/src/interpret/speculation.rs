@@ -15,7 +15,7 @@ impl Ir {
 
     /// Whether the op traps if its second operand is zero.
     pub fn is_integer_division(&self, op: Op) -> bool {
-        matches!(self.scalar_op(op), Some(ScalarOp::Divide(_)))
+        self.scalar_op(op).is_some_and(ScalarOp::divides_integers)
     }
 
     /// Whether the op itself, or one of its affine maps, divides by what is not known to be harmless.

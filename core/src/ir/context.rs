@@ -2,7 +2,7 @@
 
 use super::handles::CompoundLoc;
 use super::{Attr, AttrKind, Loc, LocKind, Name, Registry, Type, TypeKind};
-use crate::source::SourceFile;
+use crate::source::{Attachments, SourceFile};
 use cranelift_entity::EntityRef;
 use elsa::FrozenIndexSet;
 use rustc_hash::FxBuildHasher;
@@ -11,6 +11,7 @@ use std::hash::Hash;
 #[derive(Default)]
 pub(crate) struct Context {
     pub source: SourceFile,
+    pub tablegen: Attachments,
     pub registry: Registry,
     names: FrozenIndexSet<String, FxBuildHasher>,
     types: Interner<TypeKind>,

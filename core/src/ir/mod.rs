@@ -20,12 +20,14 @@ mod location;
 mod mixed;
 mod new_op;
 mod op_def;
+mod own_type;
 pub(crate) mod print;
 pub(crate) mod registry;
 pub(crate) mod signature;
 mod storage;
 mod structured;
 pub(crate) mod symbols;
+mod transplant;
 mod types;
 pub(crate) mod verify;
 mod walk;
@@ -42,9 +44,11 @@ pub(crate) use location::{Loc, LocKind};
 pub(crate) use mixed::Mixed;
 pub(crate) use new_op::NewOp;
 pub(crate) use op_def::{Folded, OpDef, Traits};
+pub(crate) use own_type::{OwnType, Parameter, ParameterKind, TypePiece};
 pub(crate) use registry::{Dialect, KindRef, OpInfo, Registry, TypeDef};
 pub(crate) use storage::{Definition, Ir, Label};
 pub(crate) use structured::Structure;
+pub(crate) use transplant::Detached;
 pub(crate) use types::{DYNAMIC, Layout, TypeKind, element_count, format_shape};
 
 /// Most lists in the IR are short enough to stay off the heap.

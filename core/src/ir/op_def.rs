@@ -113,6 +113,8 @@ bitflags::bitflags! {
 
         /// Its result depends on the op that it stands in, as if that were one more operand.
         const READS_PARENT = 1 << 13;
+ /// As `SAME_TYPES`, but a tensor whose shape is still to be inferred may stand beside any other.
+ const SAME_SHAPES = 1 << 14;
     }
 }
 

@@ -3,6 +3,7 @@
 //! It only ever grows, so it takes no `&mut`, and entries may be added while IR exists. Built-in dialects are registered
 //! as anything else is.
 
+use super::OwnType;
 use super::op_def::{Fold, Legalize, NameHint, Verify};
 use super::signature::{AttrSpec, Slot};
 use super::{Context, Effects, Interfaces, OpDef, OpKind, Traits, Type};
@@ -12,8 +13,10 @@ use crate::text::{Assembly, TypeSyntax};
 use cranelift_entity::EntityRef;
 use elsa::FrozenVec;
 use rustc_hash::FxHashMap;
+use std::any::Any;
 use std::borrow::Cow;
 use std::cell::RefCell;
+use std::rc::Rc;
 
 /// The two ops that the parser and the conversion driver create by themselves. Every registry has them.
 pub(crate) const MODULE: &str = "builtin.module";
@@ -24,6 +27,9 @@ pub(crate) struct Registry {
     ops: FrozenVec<Box<OpInfo>>,
     kinds: RefCell<FxHashMap<Cow<'static, str>, OpKind>>,
     types: FrozenVec<Box<TypeDef>>,
+    own_types: FrozenVec<Box<OwnType>>,
+    /// The learner's, in the order of their text. Only `apply-patterns` tries them.
+    pub own_patterns: FrozenVec<Box<Pattern>>,
 }
 
 /// A kind of op. Its fields are those of [`OpDef`], in a form that can be made at run time.
@@ -50,6 +56,8 @@ pub(crate) struct OpInfo {
     pub interfaces: Interfaces,
     /// The static by which Rust code names this kind, if there is one.
     pub declaration: Option<&'static OpDef>,
+    /// For an op of the learner's: what its functions follow. Only they know its type.
+    pub definition: Option<Rc<dyn Any>>,
 }
 
 /// A kind of op, as Rust code names a built-in one or as the registry numbers any.
@@ -91,11 +99,22 @@ impl Registry {
     }
 
     pub fn add_type(&self, def: TypeDef) -> Result<(), String> {
-        if self.find_type(&def.name).is_some() {
-            return Err(format!("the type `!{}` is already defined", def.name));
-        }
+        self.check_type_name(&def.name)?;
         self.types.push(Box::new(def));
         Ok(())
+    }
+
+    pub fn add_own_type(&self, def: OwnType) -> Result<(), String> {
+        self.check_type_name(&def.name)?;
+        self.own_types.push(Box::new(def));
+        Ok(())
+    }
+
+    fn check_type_name(&self, name: &str) -> Result<(), String> {
+        match self.find_type(name).is_some() || self.find_own_type(name).is_some() {
+            true => Err(format!("the type `!{name}` is already defined")),
+            false => Ok(()),
+        }
     }
 
     pub fn add_dialect(&self, dialect: &Dialect) -> Result<(), String> {
@@ -130,6 +149,14 @@ impl Registry {
         self.ops.iter().enumerate().map(|(index, info)| (OpKind::new(index), info))
     }
 
+    pub fn own_types(&self) -> impl Iterator<Item = &OwnType> {
+        self.own_types.iter()
+    }
+
+    pub fn find_own_type(&self, name: &str) -> Option<&OwnType> {
+        self.own_types().find(|def| def.name == name)
+    }
+
     pub fn find_type(&self, name: &str) -> Option<&TypeDef> {
         self.types.iter().find(|def| def.name == name)
     }
@@ -160,7 +187,12 @@ impl OpInfo {
             semantics: def.semantics,
             interfaces: def.interfaces,
             declaration: None,
+            definition: None,
         }
+    }
+
+    pub fn is_own(&self) -> bool {
+        self.definition.is_some()
     }
 
     pub fn dialect(&self) -> &str {

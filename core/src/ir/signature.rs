@@ -8,6 +8,8 @@ use std::sync::Arc;
 /// The attribute that says how many operands each slot has, where several vary.
 pub(crate) const SEGMENT_SIZES: &str = "operandSegmentSizes";
 
+pub(crate) const IS_EXACT: &str = "isExact";
+
 /// One named place among an op's operands or results.
 #[derive(Clone)]
 pub(crate) struct Slot {
@@ -50,6 +52,8 @@ pub(crate) enum Presence {
     Optional,
     /// It is stored only if it differs from this text, which the generic form prints in its absence.
     Default(&'static str),
+    /// Where it is left out, this is stored.
+    Implied(Attr),
 }
 
 pub(crate) const fn required(name: &'static str, accepts: Constraint<Attr>) -> AttrSpec {
@@ -96,7 +100,6 @@ impl<T> Constraint<T> {
         Constraint { description: Cow::Borrowed(description), test: Test::Function(test) }
     }
 
-    #[cfg_attr(not(test), expect(dead_code, reason = "for ops that are registered at run time"))]
     pub fn with_data(description: String, test: impl Fn(&Context, T) -> bool + Send + Sync + 'static) -> Self {
         Constraint { description: description.into(), test: Test::Closure(Arc::new(test)) }
     }
@@ -127,6 +130,8 @@ pub(crate) const BOOL_LIKE: Constraint<Type> = Constraint::new("an i1, or a vect
 
 pub(crate) const ANY_ATTR: Constraint<Attr> = Constraint::new("an attribute", |_, _| true);
 pub(crate) const UNIT: Constraint<Attr> = Constraint::new("a unit", |cx, attr| *cx.attr_kind(attr) == AttrKind::Unit);
+/// The promise that a division or a shift drops no set bit. It is written `exact`.
+pub(crate) const EXACT: AttrSpec = maybe(IS_EXACT, UNIT);
 pub(crate) const I64: Constraint<Attr> = Constraint::new("an i64", |cx, attr| is_number_of(cx, attr, 64));
 pub(crate) const FLAG: Constraint<Attr> = Constraint::new("`true` or `false`", |cx, attr| is_number_of(cx, attr, 1));
 pub(crate) const DICTIONARIES: Constraint<Attr> = Constraint::new("an array of dictionaries", |cx, attr| {

@@ -1,6 +1,6 @@
 //! Types, and the questions that passes ask of them.
 
-use super::{Context, Name, Type, TypeDef};
+use super::{Attr, Context, Name, Type, TypeDef};
 
 /// The `?` in a shape, a stride or an offset. MLIR uses the same number.
 pub(crate) const DYNAMIC: i64 = i64::MIN;
@@ -38,6 +38,11 @@ pub(crate) enum TypeKind {
         parameters: Vec<Type>,
         /// A parameter that is no type, such as an array's length.
         number: i64,
+    },
+    /// One of the learner's. Its entry in the registry has this name.
+    Own {
+        name: Name,
+        parameters: Vec<Attr>,
     },
 }
 

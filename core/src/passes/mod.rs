@@ -1,6 +1,7 @@
 //! One file a pass. Listing it in [`PASSES`] gives it a flag, an entry in the pipeline editor, and steps.
 
 pub(crate) mod affine_loops;
+pub(crate) mod apply_patterns;
 mod canonicalize;
 mod cse;
 mod inline;
@@ -31,6 +32,7 @@ pub(crate) static PASSES: &[&Pass] = &[
     &cse::PASS,
     &symbol_dce::PASS,
     &licm::PASS,
+    &apply_patterns::PASS,
     &toy_shape_inference::PASS,
     &toy_to_affine::PASS,
     &toy_to_linalg::PASS,

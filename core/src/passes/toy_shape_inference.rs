@@ -25,7 +25,7 @@ fn run(rw: &mut Rewriter) -> Result<(), Diagnostic> {
             let mut message = format!("the shape of this `{}` cannot be inferred: {why}", rw.op_name(op));
             let has_known_operands = !rw.operands(op).iter().any(|&operand| rw.is_unranked(rw.ty(operand)));
             message += match call {
-                _ if rw.interfaces(op).infer_shape.is_some() && has_known_operands => "",
+                _ if (rw.interfaces(op).infer_shape.is_some() || rw.info(op).is_own()) && has_known_operands => "",
                 Some(_) => ". Shapes do not pass through calls, so `inline` must run first",
                 None if rw.info(op).fold.is_some() && has_known_operands => {
                     ". It must be folded away by `canonicalize` first"
@@ -42,7 +42,12 @@ static INFER_SHAPE: Pattern =
     Pattern::new("InferShape", "Gives an op's result the shape that follows from its operands.", infer_shape);
 
 fn infer_shape(rw: &mut Rewriter, op: Op) -> Match {
-    let rule = rw.interfaces(op).infer_shape.ok_or("this kind of op has no rule for shapes")?;
+    let lack = if rw.info(op).is_own() {
+        "it needs a `meaning` in its description for that"
+    } else {
+        "this kind of op has no rule for shapes"
+    };
+    let rule = rw.interfaces(op).infer_shape.ok_or(lack)?;
     require(rw.is_unranked(rw.result_type(op)), "its shape is known already")?;
     let types = rw.types(rw.operands(op));
     let shapes: Option<List<_>> = types.iter().map(|&ty| rw.shape(ty)).collect();

@@ -71,9 +71,17 @@ pub enum Request {
     },
     /// The name at an offset of the editor's text, which need not compile.
     Explain {
-        source: String,
-        language: Language,
+        program: Program,
         offset: u32,
+    },
+    /// These two are about a TableGen text by itself, and leave the last program in place.
+    Definitions {
+        td: String,
+    },
+    /// Looks for a counterexample to one of [`Definitions::patterns`].
+    CheckPattern {
+        td: String,
+        index: usize,
     },
     /// A lesson's listing. It compiles a program of its own, and leaves the last one in place.
     Excerpt {
@@ -114,6 +122,8 @@ pub enum Response {
     Inspection(Inspection),
     Contents(Contents),
     Explanation(Explanation),
+    Definitions(Definitions),
+    PatternCheck(PatternCheck),
     Excerpt(Vec<Line>),
     Findings(Findings),
     Ran(RunView),

@@ -5,6 +5,7 @@ use crate::course::{excerpt, goals};
 use crate::session::focus::Focus;
 use crate::session::scene::Scene;
 use crate::session::{Position, Selection, Session};
+use crate::views::definitions::Workbench;
 use crate::views::iterations::Recordings;
 use crate::views::lanes::LaneRecorder;
 use crate::views::{Compiled, catalog, contents, dependences, graph, inspect, listing, names, text_stage, timeline};
@@ -18,6 +19,7 @@ pub struct Playground {
     scene: Option<Scene>,
     recordings: Recordings,
     lanes: LaneRecorder,
+    workbench: Option<Workbench>,
 }
 
 impl Playground {
@@ -69,9 +71,9 @@ impl Playground {
             Request::Findings { solution, goals } => {
                 Response::Findings(goals::findings(self.session.as_ref()?, &solution, &goals))
             }
-            Request::Explain { source, language, offset } => {
-                Response::Explanation(names::explain(&source, language, offset)?)
-            }
+            Request::Explain { program, offset } => Response::Explanation(names::explain(&program, offset)?),
+            Request::Definitions { td } => Response::Definitions(self.workbench(td).definitions()),
+            Request::CheckPattern { td, index } => Response::PatternCheck(self.workbench(td).check(index)?),
             Request::Export { position, format } => {
                 let (session, scene) = self.scene(&position)?;
                 Response::Exported(export::export(session, scene, format))
@@ -102,6 +104,11 @@ impl Playground {
                 Response::Traffic(self.recordings.traffic(session, stage, &session.stages.get(stage)?.ir, cache))
             }
         })
+    }
+
+    fn workbench(&mut self, td: String) -> &Workbench {
+        self.workbench.take_if(|workbench| workbench.td != td);
+        self.workbench.get_or_insert_with(|| Workbench::new(td))
     }
 
     fn scene(&mut self, position: &Position) -> Option<(&Session, &Scene)> {

@@ -10,20 +10,38 @@ use crate::ir::{Ir, Op, OpInfo, Traits, Value};
 use cranelift_entity::SecondaryMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::hash_map::Entry;
+use std::convert::Infallible;
 
-/// What the driver tries on an op, in order: erasing it, folding it, then its own patterns.
+/// What canonicalization tries on an op, in order: erasing it, folding it, then its own patterns.
 pub(crate) fn patterns_for(def: &OpInfo) -> impl Iterator<Item = &Pattern> {
+    general_patterns(def).chain(&def.patterns)
+}
+
+/// What the driver tries first, whichever patterns it is given.
+pub(crate) fn general_patterns<'a>(def: &OpInfo) -> impl Iterator<Item = &'a Pattern> + use<'a> {
     let general = [
         Some(&ERASE_DEAD_OP),
         def.fold.map(|_| &FOLD),
         def.traits.contains(Traits::COMMUTATIVE).then_some(&MOVE_CONSTANT_RIGHT),
     ];
-    general.into_iter().flatten().chain(&def.patterns)
+    general.into_iter().flatten()
 }
 
-/// Simplifies what is inside an isolated op, such as a function, apart from other isolated ops.
+/// Canonicalizes what is inside an isolated op, such as a function, apart from other isolated ops.
 pub(crate) fn simplify(rw: &mut Rewriter, scope: Op, max_rounds: usize) {
     let context = rw.context();
+    let Ok(()) = drive::<Infallible>(rw, scope, max_rounds, |rw, op| {
+        Ok(patterns_for(context.registry.info(rw.kind(op))).any(|pattern| rw.apply(pattern, op).is_ok()))
+    });
+}
+
+/// As [`simplify`], where `rewrite` takes at most one step on each op that it is offered, and tells whether it did.
+pub(crate) fn drive<E>(
+    rw: &mut Rewriter,
+    scope: Op,
+    max_rounds: usize,
+    mut rewrite: impl FnMut(&mut Rewriter, Op) -> Result<bool, E>,
+) -> Result<(), E> {
     let mut worklist = Worklist { scope, stack: Vec::new(), members: std::mem::take(&mut rw.no_ops) };
     for _ in 0..max_rounds {
         let mut ops = Vec::new();
@@ -41,7 +59,7 @@ pub(crate) fn simplify(rw: &mut Rewriter, scope: Op, max_rounds: usize) {
         erase_unreachable_blocks(rw, &branching);
         let mut reachability = Reachability::default();
         while let Some(op) = worklist.pop(rw) {
-            if patterns_for(context.registry.info(rw.kind(op))).any(|pattern| rw.apply(pattern, op).is_ok()) {
+            if rewrite(rw, op)? {
                 worklist.add_affected(rw);
                 // A fork may have lost a way. An unreachable block may define a value in terms of itself, which no
                 // pattern is ready for.
@@ -55,6 +73,7 @@ pub(crate) fn simplify(rw: &mut Rewriter, scope: Op, max_rounds: usize) {
         }
     }
     rw.no_ops = worklist.members;
+    Ok(())
 }
 
 fn erase_unreachable_blocks(rw: &mut Rewriter, owners: &[Op]) {

@@ -67,15 +67,30 @@ pub enum OptionKind {
     Flag,
     Integer,
     IntegerList,
+    Names,
 }
 
-/// Each option of a pass as a list of numbers. A flag is 0 or 1.
 #[derive(Clone)]
-pub(crate) struct Options(Vec<(&'static str, Vec<i64>)>);
+pub(crate) struct Options(Vec<(&'static str, Setting)>);
+
+#[derive(Clone)]
+enum Setting {
+    /// A flag is 0 or 1.
+    Numbers(Vec<i64>),
+    Names(Vec<String>),
+}
 
 impl Options {
+    fn setting(&self, name: &str) -> Option<&Setting> {
+        self.0.iter().rfind(|(other, _)| *other == name).map(|(_, setting)| setting)
+    }
+
     pub fn list(&self, name: &str) -> &[i64] {
-        self.0.iter().rfind(|(other, _)| *other == name).map_or(&[], |(_, values)| values)
+        if let Some(Setting::Numbers(numbers)) = self.setting(name) { numbers } else { &[] }
+    }
+
+    pub fn names(&self, name: &str) -> &[String] {
+        if let Some(Setting::Names(names)) = self.setting(name) { names } else { &[] }
     }
 
     pub fn flag(&self, name: &str) -> bool {
@@ -88,17 +103,20 @@ impl Options {
 }
 
 impl PassOption {
-    fn read(&self, text: &str) -> Result<Vec<i64>, String> {
+    fn read(&self, text: &str) -> Result<Setting, String> {
         let numbers = text.split(',').filter(|_| !text.is_empty()).map(|number| number.trim().parse().ok());
         let numbers = numbers.collect::<Option<Vec<i64>>>().filter(|numbers| numbers.iter().all(|&n| n >= self.least));
         let least = self.least;
         match (self.kind, text, numbers) {
-            (OptionKind::Flag, "" | "true" | "1", _) => Ok(vec![1]),
-            (OptionKind::Flag, "false" | "0", _) => Ok(vec![0]),
+            (OptionKind::Names, ..) => {
+                Ok(Setting::Names(text.split(',').filter(|name| !name.is_empty()).map(String::from).collect()))
+            }
+            (OptionKind::Flag, "" | "true" | "1", _) => Ok(Setting::Numbers(vec![1])),
+            (OptionKind::Flag, "false" | "0", _) => Ok(Setting::Numbers(vec![0])),
             (OptionKind::Flag, ..) => Err("`true` or `false`".into()),
-            (OptionKind::Integer, _, Some(numbers)) if numbers.len() == 1 => Ok(numbers),
+            (OptionKind::Integer, _, Some(numbers)) if numbers.len() == 1 => Ok(Setting::Numbers(numbers)),
             (OptionKind::Integer, ..) => Err(format!("a whole number of at least {least}")),
-            (OptionKind::IntegerList, _, Some(numbers)) => Ok(numbers),
+            (OptionKind::IntegerList, _, Some(numbers)) => Ok(Setting::Numbers(numbers)),
             (OptionKind::IntegerList, ..) => {
                 Err(format!("whole numbers of at least {least}, with commas between them"))
             }

@@ -2,6 +2,7 @@
 
 use super::Rewriter;
 use crate::ir::Op;
+use std::any::Any;
 use std::borrow::Cow;
 use std::sync::Arc;
 
@@ -14,6 +15,8 @@ pub(crate) struct Pattern {
     pub is_routine: bool,
     /// It adds floats in another order, so later stages may print other last digits.
     pub changes_rounding: bool,
+    /// For a pattern that was written in TableGen: what it follows. Only that module knows its type.
+    pub definition: Option<Arc<dyn Any + Send + Sync>>,
     rewrite: Rewrite,
 }
 
@@ -34,7 +37,6 @@ impl Pattern {
     }
 
     /// A pattern whose rewrite is a closure, and so may follow a description that was read at run time.
-    #[cfg_attr(not(test), expect(dead_code, reason = "for patterns that are registered at run time"))]
     pub fn with_data(
         name: String,
         summary: String,
@@ -44,7 +46,7 @@ impl Pattern {
     }
 
     const fn of(name: Cow<'static, str>, summary: Cow<'static, str>, rewrite: Rewrite) -> Pattern {
-        Pattern { name, summary, is_routine: false, changes_rounding: false, rewrite }
+        Pattern { name, summary, is_routine: false, changes_rounding: false, definition: None, rewrite }
     }
 
     pub const fn routine(mut self) -> Pattern {

@@ -217,6 +217,10 @@ impl<'a> Rewriter<'a> {
         self.create_from(self.origin, self.loc(self.origin), new)
     }
 
+    pub fn create_at(&mut self, loc: Loc, new: NewOp) -> Op {
+        self.create_from(self.origin, loc, new)
+    }
+
     /// Creates an op that has one result.
     pub fn value(&mut self, new: NewOp) -> Value {
         let op = self.create(new);

@@ -58,8 +58,7 @@ pub(crate) static MOVE_CONSTANT_RIGHT: Pattern = Pattern::new(
 .routine();
 
 fn move_constant_right(rw: &mut Rewriter, op: Op) -> Match {
-    let left = rw.operand(op, 0);
-    let right = rw.operand(op, 1);
+    let &[left, right] = rw.operands(op) else { return Err("it does not have two operands".into()) };
     require(rw.constant(left).is_some(), "its first operand is not a constant")?;
     require(rw.constant(right).is_none(), "its second operand is a constant too")?;
     rw.explain("{} is commutative, so its constant {} moves to the right.", &[op.into(), left.into()]);

@@ -25,7 +25,7 @@ use crate::rewrite::{ConfiguredPass, Step, StepLog};
 use crate::source::{Language, Span, TextRange, Utf16Index};
 use crate::text::Names;
 use crate::toy::{Chapter, Generated, Meaning};
-use crate::{limits, load};
+use crate::{limits, load, tablegen};
 use lineage::Lineage;
 use problem::{limit_note, problem};
 use serde::{Deserialize, Serialize};
@@ -38,6 +38,7 @@ pub(crate) struct Session {
     pub input_stage: usize,
     /// With those that are switched off.
     pub passes: Vec<PassEntry>,
+    pub td: String,
     pub ast: Vec<AstNode>,
     pub references: Vec<(Span, Meaning)>,
     pub problems: Vec<Problem>,
@@ -93,7 +94,15 @@ impl Session {
     pub fn compile(program: &Program) -> Result<Session, Vec<Problem>> {
         let is_toy = program.language == Language::Toy;
         let (context, opened) = load::open(if is_toy { "input.toy" } else { "input.mlir" }, &program.source);
-        Session::compile_in(&context, opened, program)
+        let loaded = program.has_td().then(|| tablegen::load_text(&context, &program.td)).unwrap_or_default();
+        let no_source = Utf16Index::new("");
+        let problems = loaded.diagnostics.iter().map(|diagnostic| problem(&context, &no_source, diagnostic, None));
+        if loaded.has_errors() {
+            return Err(problems.collect());
+        }
+        let mut session = Session::compile_in(&context, opened, program)?;
+        session.problems.splice(..0, problems);
+        Ok(session)
     }
 
     /// The context holds the source, unless `opened` says why not, and knows the ops that it may use.
@@ -116,6 +125,7 @@ impl Session {
             input_stage: stages.len() - 1,
             stages,
             passes: program.passes.clone(),
+            td: program.td.clone(),
             ast: tree.map(|tree| ast::nodes(&tree, &context.source.text, &utf16)).unwrap_or_default(),
             references,
             problems: Vec::new(),

@@ -12,6 +12,8 @@ pub struct Problem {
     pub severity: Severity,
     pub message: String,
     pub range: TextRange,
+    /// Its place is in the TableGen, and not in the program.
+    pub is_in_td: bool,
     pub line: u32,
     pub column: u32,
     pub notes: Vec<Problem>,
@@ -22,11 +24,17 @@ pub struct Problem {
 }
 
 pub(crate) fn problem(cx: &Context, utf16: &Utf16Index, diagnostic: &Diagnostic, stage: Option<usize>) -> Problem {
-    let (line, column) = cx.source.line_and_column(diagnostic.span.start);
+    let attached = cx.tablegen.locate(diagnostic.span).map(|(attachment, span)| (&attachment.file, span));
+    let (file, span) = attached.unwrap_or((&cx.source, diagnostic.span));
+    let (line, column) = file.line_and_column(span.start);
     Problem {
         severity: diagnostic.severity,
         message: diagnostic.message.clone(),
-        range: TextRange::of(cx.source.first_line_of(diagnostic.span), utf16),
+        range: TextRange::of(
+            file.first_line_of(span),
+            attached.map(|_| Utf16Index::new(&file.text)).as_ref().unwrap_or(utf16),
+        ),
+        is_in_td: attached.is_some(),
         line,
         column,
         notes: diagnostic.notes.iter().map(|note| problem(cx, utf16, note, stage)).collect(),

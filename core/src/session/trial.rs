@@ -3,7 +3,7 @@
 use super::Trial;
 use crate::ir::verify::verify;
 use crate::ir::{Ir, Op};
-use crate::passes::PASSES;
+use crate::passes::{PASSES, apply_patterns};
 use crate::rewrite::{Pattern, Rewriter, Step, StepLog};
 
 /// `None` if the trial does not apply, in which case the IR is of no further use.
@@ -15,10 +15,10 @@ pub(crate) fn apply(ir: &mut Ir, trial: &Trial) -> Option<Step> {
     verify(ir).ok().and(log.steps.pop())
 }
 
-/// The op's own patterns come first.
+/// The learner's patterns come first, and then the op's own.
 pub(crate) fn patterns(ir: &Ir, op: Op) -> Vec<&Pattern> {
-    let mut patterns: Vec<_> = ir.info(op).patterns.iter().collect();
-    for pattern in PASSES.iter().flat_map(|pass| (pass.patterns_for)(ir, op)) {
+    let mut patterns = (apply_patterns::PASS.patterns_for)(ir, op);
+    for pattern in ir.info(op).patterns.iter().chain(PASSES.iter().flat_map(|pass| (pass.patterns_for)(ir, op))) {
         if !patterns.iter().any(|known| known.name == pattern.name) {
             patterns.push(pattern);
         }

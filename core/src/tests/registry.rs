@@ -59,7 +59,7 @@ fn compile(source: &str, passes: &str) -> Result<Session, Vec<Problem>> {
     let kind = define_op(registry, op, format, ty).unwrap();
     let rewrite = move |rw: &mut Rewriter, op| cancel(rw, op, period.parse().unwrap(), &sentence);
     registry.add_pattern(kind, Pattern::with_data(name, "Drops a whole circle.".into(), rewrite));
-    let program = Program { source: source.into(), language: Language::Mlir, passes: parse_pipeline(passes).unwrap() };
+    let program = Program::new(source, Language::Mlir, parse_pipeline(passes).unwrap());
     Session::compile_in(&context, opened, &program)
 }
 
@@ -118,7 +118,7 @@ fn it_is_rewritten_merged_stepped_and_drawn() {
 #[test]
 fn another_context_does_not_know_it() {
     compile(SOURCE, "").unwrap();
-    assert!(Session::compile(&Program { source: SOURCE.into(), language: Language::Mlir, passes: vec![] }).is_err());
+    assert!(Session::compile(&Program::new(SOURCE, Language::Mlir, vec![])).is_err());
 }
 
 #[test]

@@ -9,12 +9,12 @@
 //! | `signature` | `(operand types) -> result types` |
 //! | `successor 0` | `^bb1(%a : f32)` |
 //! | `attr name` | that attribute; an integer goes without its type |
-//! | `flags` | ` fastmath<fast>` for each attribute that differs from a default such as `#arith.fastmath<none>` |
+//! | `flags` | ` fastmath<fast>` for each attribute that differs from a default such as `#arith.fastmath<none>`, and ` exact` |
 //! | `attrs` | ` {…}` with all other attributes, if there are any |
 
 use super::lexer::{TokenKind, token_at};
 use super::{Operand, Parsed, Parser, Printer};
-use crate::ir::signature::{Arity, Presence, varying_count};
+use crate::ir::signature::{Arity, IS_EXACT, Presence, varying_count};
 use crate::ir::{AttrKind, List, NewOp, Op, OpInfo};
 use crate::source::Span;
 use smallvec::SmallVec;
@@ -118,6 +118,10 @@ fn flag_attrs(def: &OpInfo) -> impl Iterator<Item = (&str, &'static str, &'stati
     })
 }
 
+fn exact_attr(def: &OpInfo) -> Option<&str> {
+    def.attrs.iter().map(|spec| &*spec.name).find(|&name| name == IS_EXACT)
+}
+
 impl Printer<'_> {
     /// A hand-written printer may use a format for part of its op. `printed` are the attributes that it writes itself.
     pub fn format(&mut self, op: Op, format: &'static str, printed: &[&str]) -> &mut Self {
@@ -156,9 +160,8 @@ impl Printer<'_> {
                     let named = format.pieces.iter().filter_map(|&piece| {
                         if let Piece::Attr(name) = piece { Some(format.part(name)) } else { None }
                     });
-                    let flags = flag_attrs(ir.info(op))
-                        .filter(|_| format.pieces.contains(&Piece::Flags))
-                        .map(|(name, ..)| name);
+                    let flags = flag_attrs(ir.info(op)).map(|(name, ..)| name).chain(exact_attr(ir.info(op)));
+                    let flags = flags.filter(|_| format.pieces.contains(&Piece::Flags));
                     self.attrs(op, &named.chain(flags).chain(printed.iter().copied()).collect::<List<_>>())
                 }
             };
@@ -168,6 +171,9 @@ impl Printer<'_> {
 
     fn flags(&mut self, op: Op) -> &mut Self {
         let ir = self.ir;
+        if exact_attr(ir.info(op)).is_some_and(|name| ir.attr(op, name).is_some()) {
+            self.text(" exact");
+        }
         for (name, _, keyword) in flag_attrs(ir.info(op)) {
             if let Some(AttrKind::Dialect { body, .. }) = ir.attr(op, name).map(|attr| ir.attr_kind(attr)) {
                 self.text(" ").text(keyword).text("<").text(ir.text(*body)).text(">");
@@ -208,6 +214,9 @@ impl Parser<'_> {
                 }
                 Piece::Attr(name) => new.set_attr(self.cx.name(format.part(name)), self.attr_without_type()?),
                 Piece::Flags => {
+                    if exact_attr(def).is_some() && self.eat("exact") {
+                        new.attrs.push((IS_EXACT, self.cx.make_attr(AttrKind::Unit)));
+                    }
                     for (name, kind, keyword) in flag_attrs(def) {
                         if self.eat(keyword) {
                             new.set_attr(self.cx.name(name), self.dialect_attr(kind)?);

@@ -11,7 +11,7 @@ pub(crate) use names::Names;
 pub(crate) use parser::{Argument, Operand, Parsed, Parser, parse};
 pub(crate) use printer::{Listing, Printer, RegionParts, print, print_op};
 
-use crate::ir::{Context, List, NewOp, Op, OpInfo, Type};
+use crate::ir::{Context, Ir, List, NewOp, Op, OpInfo, Type};
 
 /// How an op is written after its name, in custom form.
 #[derive(Clone, Copy)]
@@ -28,8 +28,20 @@ pub(crate) enum Syntax {
 
 /// An op's [`Syntax`] as the registry keeps it, with its format parsed.
 pub(crate) enum Assembly {
-    Format { format: Format, result_type: Option<ResultType> },
-    Custom { parse: fn(&mut Parser, &mut NewOp) -> Parsed<()>, print: fn(&mut Printer, Op) },
+    Format {
+        format: Format,
+        result_type: Option<ResultType>,
+    },
+    Custom {
+        parse: fn(&mut Parser, &mut NewOp) -> Parsed<()>,
+        print: fn(&mut Printer, Op),
+    },
+    /// An op that it cannot print takes the generic form.
+    Partial {
+        parse: fn(&mut Parser, &mut NewOp) -> Parsed<()>,
+        print: fn(&mut Printer, Op),
+        can_print: fn(&Ir, Op) -> bool,
+    },
 }
 
 type ResultType = fn(&Context, &[Type]) -> Type;
@@ -49,7 +61,7 @@ impl Assembly {
     pub fn check(&self, info: &OpInfo) -> Result<(), String> {
         match self {
             Assembly::Format { format, .. } => format.check(info),
-            Assembly::Custom { .. } => Ok(()),
+            Assembly::Custom { .. } | Assembly::Partial { .. } => Ok(()),
         }
     }
 }

@@ -10,4 +10,4 @@ mod shape_check;
 pub(crate) use dump::dump;
 pub(crate) use mlirgen::{Chapter, Generated, Meaning, generate};
 pub(crate) use parser::parse;
-pub(crate) use shape_check::shapes_of;
+pub(crate) use shape_check::{result_shape, shapes_of};

@@ -24,14 +24,32 @@ enum Shape {
     Struct(Attr),
 }
 
-/// `carets` says where a message about an op should point.
-pub(super) fn check_shapes(ir: &Ir, carets: &FxHashMap<Op, Span>) -> Vec<Diagnostic> {
+/// Where in the text a message about each op should point.
+#[derive(Default)]
+pub(super) struct Carets<'a> {
+    pub text: &'a str,
+    pub spans: FxHashMap<Op, Span>,
+}
+
+pub(super) fn check_shapes(ir: &Ir, carets: &Carets) -> Vec<Diagnostic> {
     check(ir, carets, None).errors
+}
+
+/// The shape that a function returns for arguments of these, or what is wrong with them.
+pub(crate) fn result_shape(ir: &Ir, function: Op, shapes: &[&[i64]]) -> Result<Vec<i64>, String> {
+    let carets = Carets::default();
+    let mut checker = Checker::new(ir, &carets, None);
+    let result = checker.function(function, shapes.iter().map(|&shape| Shape::Tensor(shape.into())).collect());
+    match checker.errors.into_iter().next().map_or(result, Err) {
+        Ok(Shape::Tensor(shape)) => Ok(shape.to_vec()),
+        Ok(_) => Err("the shape of what it returns is not known".into()),
+        Err(error) => Err(error.message),
+    }
 }
 
 /// Each shape that a value is known to take, in words. It has several if its function is called with several.
 pub(crate) fn shapes_of(ir: &Ir, value: Value) -> Vec<String> {
-    let carets = FxHashMap::default();
+    let carets = Carets::default();
     let show = |shape: &Rc<[i64]>| match shape[..] {
         [] => "a scalar".into(),
         [size] => format!("a tensor of {}", counted(size as usize, "element")),
@@ -40,10 +58,8 @@ pub(crate) fn shapes_of(ir: &Ir, value: Value) -> Vec<String> {
     check(ir, &carets, Some(value)).seen.iter().map(show).collect()
 }
 
-fn check<'a>(ir: &'a Ir, carets: &'a FxHashMap<Op, Span>, watched: Option<Value>) -> Checker<'a> {
-    let (results, calls, blamed, errors, seen) = Default::default();
-    let symbols = SymbolTable::new(ir);
-    let mut checker = Checker { ir, carets, symbols, results, calls, checks: 0, blamed, errors, watched, seen };
+fn check<'a>(ir: &'a Ir, carets: &'a Carets<'a>, watched: Option<Value>) -> Checker<'a> {
+    let mut checker = Checker::new(ir, carets, watched);
     for function in ir.children(ir.module()) {
         let unknowns = vec![Shape::Unknown; ir.function_signature(function).0.len()];
         if let Err(limit) = checker.function(function, unknowns) {
@@ -56,7 +72,7 @@ fn check<'a>(ir: &'a Ir, carets: &'a FxHashMap<Op, Span>, watched: Option<Value>
 
 struct Checker<'a> {
     ir: &'a Ir,
-    carets: &'a FxHashMap<Op, Span>,
+    carets: &'a Carets<'a>,
     symbols: SymbolTable,
     results: FxHashMap<(Op, Vec<Shape>), Shape>,
     /// The calls being followed, outermost first, with their arguments.
@@ -69,7 +85,11 @@ struct Checker<'a> {
     seen: Vec<Rc<[i64]>>,
 }
 
-impl Checker<'_> {
+impl<'a> Checker<'a> {
+    fn new(ir: &'a Ir, carets: &'a Carets<'a>, watched: Option<Value>) -> Self {
+        let (results, calls, blamed, errors, seen) = Default::default();
+        Checker { ir, carets, symbols: SymbolTable::new(ir), results, calls, checks: 0, blamed, errors, watched, seen }
+    }
     /// Returns the shape of the result. Only reaching a limit is an `Err`.
     fn function(&mut self, function: Op, arguments: Vec<Shape>) -> Result<Shape, Diagnostic> {
         let ir = self.ir;
@@ -145,8 +165,9 @@ impl Checker<'_> {
     fn report(&mut self, op: Op, why: &str) -> Shape {
         let ir = self.ir;
         if self.blamed.insert(op) {
-            let caret = self.carets.get(&op).copied().unwrap_or(ir.span(op));
-            let written = &ir.source.text[ir.source.first_line_of(caret).range()];
+            let caret = self.carets.spans.get(&op).copied().unwrap_or(ir.span(op));
+            let written =
+                self.carets.text.get(caret.range()).and_then(|text| text.lines().next()).unwrap_or(ir.op_name(op));
             let error = Diagnostic::error(caret, format!("`{written}` {why}"));
             let calls = self.calls.iter().rev().take(SHOWN_CALLS);
             self.errors.push(calls.fold(error, |error, (call, arguments)| {

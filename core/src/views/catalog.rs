@@ -1,9 +1,11 @@
 //! The ops, passes and ready-made pipelines, as the page lists them.
 
-use super::views;
+use super::names::library_names;
+use super::{NameDoc, views};
 use crate::dialects;
 use crate::formats::PassEntry;
 use crate::formats::pipeline::{affine_pipeline, entries, loop_pipeline, toy_pipeline};
+use crate::ir::OpInfo;
 use crate::passes::PASSES;
 use crate::rewrite::{OptionKind, Pass, PassOption};
 use crate::toy::Chapter;
@@ -14,12 +16,15 @@ views! {
         pub ops: Vec<OpDoc>,
         pub passes: Vec<PassDoc>,
         pub presets: Vec<Preset>,
+ /// What an `include` can make known to TableGen.
+ pub tablegen: Vec<NameDoc>,
     }
 
     pub struct OpDoc {
         pub name: String,
         pub summary: String,
         pub example: String,
+ pub is_own: bool,
     }
 
     pub struct PassDoc {
@@ -45,13 +50,18 @@ views! {
 }
 
 pub(crate) fn catalog() -> Catalog {
-    let registry = dialects::registry();
-    let ops = registry.ops().map(|(_, def)| OpDoc {
-        name: def.name.to_string(),
-        summary: def.summary.to_string(),
-        example: def.example.to_string(),
-    });
-    Catalog { ops: ops.collect(), passes: PASSES.iter().map(|pass| pass_doc(pass)).collect(), presets: presets() }
+    let ops = dialects::registry().ops().map(|(_, info)| op_doc(info)).collect();
+    let passes = PASSES.iter().map(|pass| pass_doc(pass)).collect();
+    Catalog { ops, passes, presets: presets(), tablegen: library_names() }
+}
+
+pub(super) fn op_doc(info: &OpInfo) -> OpDoc {
+    OpDoc {
+        name: info.name.to_string(),
+        summary: info.summary.to_string(),
+        example: info.example.to_string(),
+        is_own: info.is_own(),
+    }
 }
 
 fn pass_doc(pass: &Pass) -> PassDoc {

@@ -38,6 +38,8 @@ views! {
         /// That was the interpreter's limit of steps or of memory, which compiled code does not have.
         #[serde(default)]
         pub is_too_large: bool,
+ /// The first rewrite by one of the learner's patterns that changes how the run ends, and that pattern.
+ pub changed_by: Option<(usize, String)>,
     }
 }
 
@@ -54,8 +56,9 @@ pub(crate) fn run(session: &Session, stage: usize, recordings: &Recordings) -> R
         .cloned()
         .unwrap_or_else(|| crate::analysis::steps::run_unless_hopeless(ir, limits::PAGE_RUN_STEPS));
     let is_too_large = Stop::of(ir, &run).is_some_and(|stop| stop.is_limit());
+    let changed_by = (!is_too_large).then(|| super::patterns::first_change(session, stage, &run)).flatten();
     let trap = run.trap.map(|trap| problem(ir, &session.utf16, &trap, Some(stage)));
-    RunView { stage, output: run.output, trap, is_too_large }
+    RunView { stage, output: run.output, trap, is_too_large, changed_by }
 }
 
 pub(crate) fn contents(session: &Session, scene: &Scene, focus: &Focus) -> Contents {

@@ -1,6 +1,7 @@
 //! Syntax colouring, from the compiler's own lexers. It copes with broken text and with single lines.
 
 use crate::source::{Language, Span, TextRange, Utf16Index};
+use crate::tablegen::lexer as tablegen;
 use crate::text::lexer as mlir;
 use crate::toy::lexer as toy;
 
@@ -51,6 +52,37 @@ pub fn highlight(text: &str, language: Language) -> Vec<Token> {
         Language::Toy => toy_spans(text),
         Language::Mlir => mlir_spans(text),
     };
+    located(text, spans)
+}
+
+/// As [`highlight`]. A token may span lines, so the text must not start inside one.
+pub fn highlight_tablegen(text: &str) -> Vec<Token> {
+    use tablegen::TokenKind::*;
+    let mut previous = "";
+    let classify = |tablegen::Token { kind, span }| {
+        let written = &text[span.range()];
+        let class = match (std::mem::replace(&mut previous, written), kind) {
+            (_, Word) if matches!(written, "def" | "class" | "let" | "in" | "defvar" | "include" | "ins" | "outs") => {
+                TokenKind::Keyword
+            }
+            ("def" | "class" | "defvar", Word) => TokenKind::Symbol,
+            ("let", Word) => TokenKind::Attribute,
+            ("(", Word) => TokenKind::Op,
+            (_, Word) if written.starts_with(|c: char| c.is_ascii_uppercase()) => TokenKind::Type,
+            (_, Variable) => TokenKind::Value,
+            (_, Operator | Directive) => TokenKind::Keyword,
+            (_, Integer) => TokenKind::Number,
+            (_, String | Code) => TokenKind::String,
+            (_, Comment) => TokenKind::Comment,
+            (_, Invalid) => TokenKind::Invalid,
+            (_, Word | Punctuation | End) => return None,
+        };
+        Some((span, class))
+    };
+    located(text, tablegen::tokens(text).filter_map(classify).collect())
+}
+
+fn located(text: &str, spans: Vec<(Span, TokenKind)>) -> Vec<Token> {
     let index = Utf16Index::new(text);
     spans.into_iter().map(|(span, kind)| Token { range: TextRange::of(span, &index), kind }).collect()
 }

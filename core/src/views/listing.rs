@@ -2,7 +2,7 @@
 
 use super::changes::{self, Aligner, Comparison, Kinship, Side};
 use super::line::lines;
-use super::{Changes, Line, StepView, Wording, inspect, views};
+use super::{Changes, Line, PatternView, StepView, Wording, inspect, patterns, views};
 use crate::formats::{IrMode, PrintOptions};
 use crate::ir::Op;
 use crate::ir::print::{Generic, Style};
@@ -28,6 +28,7 @@ views! {
         /// The rewrite or trial that is shown, and the source of the op that it is about.
         pub step: Option<StepView>,
         pub step_source: Option<TextRange>,
+ pub pattern: Option<PatternView>,
         pub wording: Wording,
     }
 }
@@ -82,6 +83,7 @@ pub(crate) fn ir_view(session: &Session, scene: &Scene, mode: IrMode, print_opti
             sentence: scene.sentence(session, step, print_options),
         }),
         step_source: step.and_then(|step| source(changes::heart(scene, step))),
+        pattern: step.map(|step| patterns::pattern_view(scene, step, print_options)),
         wording: super::wording::wording(session, scene, print_options),
     }
 }

@@ -16,9 +16,9 @@ use std::collections::BTreeSet;
 
 const FORCE: &str = "force";
 
-/// Real `mlir-opt` reads Toy's ops in generic form only.
+/// Real `mlir-opt` reads Toy's ops and the learner's in generic form only.
 pub(crate) fn portable_text(ir: &Ir) -> String {
-    let style = Style { generic: Generic::These(|def| def.dialect() == "toy"), ..Style::default() };
+    let style = Style { generic: Generic::These(|def| def.dialect() == "toy" || def.is_own()), ..Style::default() };
     text::print(ir, &Names::exact(ir, false), style).text
 }
 

@@ -5,6 +5,7 @@
 pub(crate) mod catalog;
 mod changes;
 pub(crate) mod contents;
+pub(crate) mod definitions;
 pub(crate) mod dependences;
 
 pub(crate) mod export;
@@ -20,6 +21,7 @@ mod loop_names;
 pub(crate) mod loops;
 mod mlir_opt_command;
 pub(crate) mod names;
+mod patterns;
 mod rules;
 mod stage_wasm;
 mod text_highlight;
@@ -30,12 +32,13 @@ mod wording;
 pub use catalog::{Catalog, OpDoc, OptionDoc, PassDoc, Preset};
 pub use changes::Changes;
 pub use contents::{Contents, Grid, RunView};
+pub use definitions::{Definitions, OwnOpDoc, PatternCheck, Soundness};
 pub use dependences::{DependenceView, DependencesView, HazardView, IterationSpace};
 pub use export::{ExportFormat, Exported};
 pub use graph::{
     Fold, GraphEdge, GraphKind, GraphNode, GraphOptions, GraphView, Mark, NodeKey, NodeShape, Point, Rect, Relation,
 };
-pub use highlight::{Token, TokenKind, highlight};
+pub use highlight::{Token, TokenKind, highlight, highlight_tablegen};
 pub use history::HistoryEntry;
 pub use inspect::{Inspection, OpLine, Subject};
 pub use iterations::{
@@ -45,7 +48,8 @@ pub use lanes::{Caption, LaneKind, LanePicture, LanePlayhead, LaneView, LanesVie
 pub use line::{Change, Elision, Line, Mention};
 pub use listing::IrView;
 pub use loops::LoopsView;
-pub use names::{Completions, Explanation, NameDoc, complete};
+pub use names::{Completions, Explanation, NameDoc, TableGenNames, complete};
+pub use patterns::{FailedPart, PatternUse, PatternView};
 pub use rules::Rule;
 pub use stage_wasm::{StageModule, StageProgram};
 pub use text_highlight::highlight_text;

@@ -1,6 +1,7 @@
 //! "Why not here?": tries each pattern that some pass might offer an op, on a copy of the IR.
 
-use super::views;
+use super::patterns::failed_part;
+use super::{FailedPart, views};
 use crate::formats::PrintOptions;
 use crate::ir::verify::verify;
 use crate::ir::{Ir, Label, Op};
@@ -15,6 +16,8 @@ views! {
         pub summary: String,
         /// Why it does not apply here. With `None`, a [`Trial`] applies it.
         pub declined: Option<String>,
+ /// For one that is written in TableGen.
+ pub failed_part: Option<FailedPart>,
     }
 }
 
@@ -32,7 +35,8 @@ pub(crate) fn rules(snapshot: &Snapshot, op: Op, print_options: PrintOptions) ->
                     .and_then(|result| verify(&result).err())
                     .map(|error| format!("afterwards, {}", error.message)),
             };
-        Rule { name: pattern.name.to_string(), summary: pattern.summary.to_string(), declined }
+        let failed_part = failed_part(&snapshot.ir, pattern, op);
+        Rule { name: pattern.name.to_string(), summary: pattern.summary.to_string(), declined, failed_part }
     };
     trial::patterns(&snapshot.ir, op).into_iter().map(try_pattern).collect()
 }

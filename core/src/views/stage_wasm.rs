@@ -30,7 +30,13 @@ impl<'a> StageProgram<'a> {
     /// What a run of its module printed, and what stopped that early.
     pub fn outcome(&self, host: WasmHost) -> RunView {
         let (output, trap) = host.finish();
-        RunView { stage: self.stage, output, trap: trap.map(|trap| self.problem(&trap)), is_too_large: false }
+        RunView {
+            stage: self.stage,
+            output,
+            trap: trap.map(|trap| self.problem(&trap)),
+            is_too_large: false,
+            changed_by: None,
+        }
     }
 
     /// Interprets it through this cache. `None` if it does not get to its end.

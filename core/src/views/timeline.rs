@@ -1,7 +1,7 @@
 //! The stages of a compilation, and the steps of one stage.
 
 use super::dependences::hazard_view;
-use super::{HazardView, TextStage, views};
+use super::{HazardView, PatternUse, TextStage, patterns, views};
 use crate::diagnostic::counted;
 use crate::formats::{Bookmark, PrintOptions};
 use crate::ir::Traits;
@@ -26,7 +26,8 @@ views! {
         pub text_stages: Vec<TextStage>,
         /// In preorder. Empty for MLIR.
         pub ast: Vec<AstNode>,
-        /// Where the request's bookmark leads.
+        pub pattern_uses: Vec<PatternUse>,
+ /// Where the request's bookmark leads.
         pub position: Position,
         pub selection: Option<Selection>,
     }
@@ -77,6 +78,7 @@ pub(crate) fn compiled(session: &Session, saved: &Bookmark) -> Compiled {
         stages: session.stages.iter().map(|record| stage(session, record)).collect(),
         text_stages: super::text_stage::available(session),
         ast: session.ast.clone(),
+        pattern_uses: patterns::uses(session),
         position: bookmark::restore_position(session, saved.position.as_ref()),
         selection: saved.selection.as_ref().map(|selection| bookmark::restore_selection(session, selection)),
     };

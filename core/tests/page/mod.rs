@@ -28,7 +28,7 @@ impl Page {
     /// At the last stage.
     pub fn open(source: &str, passes: &str) -> Page {
         let language = if source.starts_with("def") { Language::Toy } else { Language::Mlir };
-        let program = Program { source: source.into(), language, passes: parse_pipeline(passes).unwrap() };
+        let program = Program::new(source, language, parse_pipeline(passes).unwrap());
         let mut playground = Playground::default();
         let compiled = ask!(playground, Request::Compile { program, bookmark: Bookmark::default() } => Compiled);
         let timeline = compiled.timeline.unwrap_or_else(|| panic!("{:?}", compiled.problems));

@@ -1,7 +1,7 @@
 //! The CodeMirror editor of `frontend/glue/editor.ts`.
 
 use crate::shared::Shared;
-use crate::state::{Action, Edit, Navigate};
+
 use serde_json::{Value, json};
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -17,7 +17,13 @@ extern "C" {
     fn new(parent: &web_sys::Element, on_edit: JsValue, on_pick: JsValue, on_hover: JsValue) -> SourceEditor;
 
     #[wasm_bindgen(method)]
-    fn open(this: &SourceEditor, text: &str, line_comment: &str, tokenize: JsValue, complete: JsValue);
+    fn open(this: &SourceEditor, text: &str, settings: &str, tokenize: JsValue, complete: JsValue);
+
+    #[wasm_bindgen(method)]
+    fn replace(this: &SourceEditor, text: &str);
+
+    #[wasm_bindgen(method)]
+    fn reveal(this: &SourceEditor, from: u32, to: u32);
 
     #[wasm_bindgen(method, js_name = showExplanation)]
     fn show_explanation(this: &SourceEditor, json: &str);
@@ -31,44 +37,83 @@ extern "C" {
     #[wasm_bindgen(method, js_name = showRewritten)]
     fn show_rewritten(this: &SourceEditor, json: &str, scrolls: bool);
 
-    #[wasm_bindgen(method, js_name = moveCaret)]
-    fn move_caret(this: &SourceEditor, offset: u32);
-
     #[wasm_bindgen(method)]
     fn destroy(this: &SourceEditor);
 }
 
 pub struct Editor {
     view: SourceEditor,
-    /// It comes from the worker, after the editor has opened.
-    catalog: Rc<RefCell<Shared<Catalog>>>,
+    /// They come from the worker, after the editor has opened.
+    names: Rc<RefCell<Names>>,
+}
+
+#[derive(Clone, Default, PartialEq)]
+pub struct Names {
+    pub catalog: Shared<Catalog>,
+    pub definitions: Shared<Definitions>,
+}
+
+impl Names {
+    pub fn of_tablegen(&self) -> TableGenNames<'_> {
+        TableGenNames { library: &self.catalog.tablegen, own_ops: &self.definitions.ops }
+    }
+
+    /// Built-in ones, and the learner's.
+    pub fn ops(&self) -> impl Iterator<Item = &OpDoc> {
+        self.catalog.ops.iter().chain(self.definitions.ops.iter().map(|op| &op.brief))
+    }
 }
 
 impl Editor {
-    pub fn new(parent: &web_sys::Element, dispatch: &Callback<Action>) -> Self {
-        let [edit, pick, hover] = [(); 3].map(|()| dispatch.clone());
-        let on_edit = Closure::<dyn Fn(String)>::new(move |text| edit.emit(Action::Edit(Edit::Text(text))));
-        let on_pick = Closure::<dyn Fn(u32, u32)>::new(move |from, to| {
-            pick.emit(Action::Navigate(Navigate::Select(Some(Selection::Source(TextRange { from, to })))))
-        });
-        let on_hover = Closure::<dyn Fn(u32)>::new(move |offset| hover.emit(Action::Edit(Edit::Explain(offset))));
+    /// `on_hover` is given an offset, and [`Editor::show_explanation`] answers it.
+    pub fn new(
+        parent: &web_sys::Element,
+        on_edit: Callback<String>,
+        on_pick: Callback<TextRange>,
+        on_hover: Callback<u32>,
+    ) -> Self {
+        let on_edit = Closure::<dyn Fn(String)>::new(move |text| on_edit.emit(text));
+        let on_pick = Closure::<dyn Fn(u32, u32)>::new(move |from, to| on_pick.emit(TextRange { from, to }));
+        let on_hover = Closure::<dyn Fn(u32)>::new(move |offset| on_hover.emit(offset));
         let view =
             SourceEditor::new(parent, on_edit.into_js_value(), on_pick.into_js_value(), on_hover.into_js_value());
-        Editor { view, catalog: Rc::default() }
+        Editor { view, names: Rc::default() }
     }
 
-    pub fn open(&self, text: &str, language: Language) {
+    /// With no language, the text is TableGen.
+    pub fn open(&self, text: &str, language: Option<Language>) {
         let tokenize = Closure::<dyn Fn(String) -> String>::new(move |text: String| tokens_as_json(&text, language));
-        let catalog = self.catalog.clone();
+        let names = self.names.clone();
         let complete = Closure::<dyn Fn(String, u32, bool) -> String>::new(move |text: String, caret, is_asked_for| {
-            serde_json::to_string(&complete(&text, language, caret, is_asked_for, &catalog.borrow().ops)).unwrap_throw()
+            let names = names.borrow();
+            let completions = match language {
+                Some(language) => {
+                    complete(&text, language, caret, is_asked_for, &names.ops().cloned().collect::<Vec<_>>())
+                }
+                None => names.of_tablegen().complete(&text, caret, is_asked_for),
+            };
+            serde_json::to_string(&completions).unwrap_throw()
         });
-        let line_comment = if language == Language::Toy { "#" } else { "//" };
-        self.view.open(text, line_comment, tokenize.into_js_value(), complete.into_js_value());
+        let settings = json!({
+            "label": if language.is_some() { "Program text" } else { "TableGen text" },
+            "lineComment": if language == Some(Language::Toy) { "#" } else { "//" },
+            "hasLongTokens": language.is_none(),
+        });
+        self.view.open(text, &settings.to_string(), tokenize.into_js_value(), complete.into_js_value());
     }
 
-    pub fn set_catalog(&self, catalog: Shared<Catalog>) {
-        self.catalog.replace(catalog);
+    /// As an edit that can be undone.
+    pub fn replace(&self, text: &str) {
+        self.view.replace(text);
+    }
+
+    /// Selects it, and takes the focus.
+    pub fn reveal(&self, range: TextRange) {
+        self.view.reveal(range.from, range.to);
+    }
+
+    pub fn set_names(&self, names: Names) {
+        self.names.replace(names);
     }
 
     /// Answers the last hover.
@@ -98,14 +143,10 @@ impl Editor {
     pub fn show_rewritten(&self, range: Option<TextRange>, scrolls: bool) {
         self.view.show_rewritten(&json!(range).to_string(), scrolls);
     }
-
-    pub fn move_caret(&self, offset: u32) {
-        self.view.move_caret(offset);
-    }
 }
 
-fn tokens_as_json(text: &str, language: Language) -> String {
-    let tokens = highlight(text, language);
+fn tokens_as_json(text: &str, language: Option<Language>) -> String {
+    let tokens = language.map_or_else(|| highlight_tablegen(text), |language| highlight(text, language));
     let tokens: Vec<_> = tokens.iter().map(|it| (it.range.from, it.range.to, it.kind.class())).collect();
     serde_json::to_string(&tokens).unwrap_throw()
 }

@@ -98,7 +98,7 @@ fn own_work(store: &Store) -> Html {
 }
 
 fn draft(draft: &Draft, store: &Store) -> Html {
-    let lines = counted(draft.program.source.lines().count(), "line");
+    let lines = counted(draft.program.whole_text().lines().count(), "line");
     let is_open = store.document.origin.version().is_some_and(|open| open.id == draft.id);
     let delete = store.on(StorageEffect::DeleteDraft(draft.id));
     html! {

@@ -68,10 +68,10 @@ fn describe(item: &Item) -> (&str, String, &str) {
     let lines = |text: &str| counted(text.lines().count(), "line");
     match item {
         Item::Draft(draft) => {
-            (&draft.title, format!("Draft of {}", lines(&draft.program.source)), &draft.program.source)
+            (&draft.title, format!("Draft of {}", lines(&draft.program.whole_text())), &draft.program.source)
         }
         Item::EarlierText(draft) => {
-            (&draft.title, format!("Earlier text of {}", lines(&draft.program.source)), &draft.program.source)
+            (&draft.title, format!("Earlier text of {}", lines(&draft.program.whole_text())), &draft.program.source)
         }
         Item::Deck(saved) => (saved.deck.name(), format!("Deck of {}", counted(saved.deck.slides.len(), "slide")), ""),
         Item::Slide { part, from } => {

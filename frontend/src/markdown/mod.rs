@@ -7,7 +7,7 @@ pub mod parse;
 #[cfg(test)]
 mod tests;
 
-use crate::widgets::code_in;
+use crate::widgets::{code_in, tablegen_code};
 use parse::Node;
 use std::rc::Rc;
 use toyground_core::playground::Language;
@@ -63,12 +63,13 @@ fn draw_node(node: &Node, hooks: &dyn Hooks) -> Html {
             hooks.link(destination, &label).unwrap_or_else(|| web_link(destination, label))
         }
         Node::CodeBlock { info, text } => hooks.code_block(info, text).unwrap_or_else(|| {
-            let language = match info.split(' ').next() {
-                Some("toy") => Some(Language::Toy),
-                Some("mlir") => Some(Language::Mlir),
-                _ => None,
-            };
-            listing(text.trim_end(), language)
+            let text = text.trim_end();
+            listing(match info.split(' ').next() {
+                Some("toy") => code_in(text, Language::Toy),
+                Some("mlir") => code_in(text, Language::Mlir),
+                Some("tablegen") => tablegen_code(text),
+                _ => text.into(),
+            })
         }),
     }
 }
@@ -80,8 +81,8 @@ fn wrap(name: &'static str, children: Html) -> Html {
 }
 
 /// A block of code. It takes the focus, so that the keyboard can scroll it.
-fn listing(text: &str, language: Option<Language>) -> Html {
-    html! { <pre tabindex="0">{language.map_or_else(|| text.into(), |language| code_in(text, language))}</pre> }
+fn listing(code: Html) -> Html {
+    html! { <pre tabindex="0">{code}</pre> }
 }
 
 /// Opens in a new tab, which learns nothing of this one. With any other kind of address, only the label is left.

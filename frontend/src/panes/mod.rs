@@ -11,6 +11,7 @@ mod lanes;
 mod loops;
 mod measure;
 mod output;
+mod own;
 mod pane;
 mod selection;
 mod source;
@@ -55,6 +56,7 @@ pub fn Workspace(store: &Store) -> Html {
         store.layout.maximized.map(|_| "has-maximized"),
         is_roomy.then_some("roomy"),
         compares.then_some("comparing"),
+        store.layout.tablegen.then_some("writing"),
     );
     html! {
         <div {class}

@@ -2,9 +2,12 @@
 
 use super::Pane;
 use super::measure::{download_button, format_milliseconds, measure};
+use super::own::own_definitions;
 use super::selection::SelectionPanel;
 use crate::runner::tasks::{Answer, Work};
-use crate::state::{Agreement, CHECK_SECONDS, Edit, Execute, Navigate, OutputTab, PaneId, Verdict};
+use crate::state::{
+    Action, Agreement, CHECK_SECONDS, Edit, EditTableGen, Execute, Navigate, OutputTab, PaneId, Verdict,
+};
 use crate::store::Store;
 use crate::widgets::{Icon, prose, toggle};
 use toyground_core::playground::{Position, Problem, RunView, Severity, StageStatus};
@@ -42,9 +45,11 @@ pub fn OutputPane(store: &Store) -> Html {
                     {nothing_runs(store).unwrap_or_else(|| measure(store))}
                 } else {
                     {errors().next().map(|it| problem(it, store))}
+                    if store.layout.tablegen { {own_definitions(store)} }
                     <div class={classes!("results", store.inspection().map(|_| "with-selection"))}>
                         {nothing_runs(store).or_else(|| printed(store))}
                         {store.verdict().filter(|_| !store.hides_future()).map(|it| verdict(it, store))}
+                        if !store.layout.tablegen { {own_definitions(store)} }
                         <SelectionPanel ..store.clone() />
                     </div>
                 }
@@ -163,6 +168,12 @@ fn verdict(verdict: Verdict, store: &Store) -> Html {
                 <button class="link" onclick={store.on(Navigate::Go(Position::new(stage, None)))}>
                     {&store.stages()[stage].name}
                 </button>
+                if let Some((step, pattern)) = store.views.runs[stage].view().and_then(|run| run.changed_by.as_ref()) {
+                    {", first at "}
+                    <button class="link" onclick={store.on(Navigate::Go(Position::new(stage, Some(*step))))}>
+                        {format!("rewrite {}, {pattern}", step + 1)}
+                    </button>
+                }
                 {store.first_difference(stage).map(|difference| prose(&format!(". {difference}")))}
             </p>
         },
@@ -176,6 +187,10 @@ fn problem(shown: &Problem, store: &Store) -> Html {
         Severity::Remark => "remark",
         Severity::Note => "note",
     };
+    let (place, go): (_, Action) = match shown.is_in_td {
+        true => ("TableGen ", EditTableGen::Reveal(shown.range).into()),
+        false => ("", Edit::MoveCaret(shown.range.from).into()),
+    };
     let stage = shown.stage.and_then(|index| Some((index, store.stages().get(index)?)));
     html! {
         <div class={classes!("problem", severity)}>
@@ -183,8 +198,8 @@ fn problem(shown: &Problem, store: &Store) -> Html {
                 <b>{severity}</b>
                 if shown.line > 0 {
                     {" at "}
-                    <button class="link" title="Go there" onclick={store.on(Edit::MoveCaret(shown.range.from))}>
-                        {format!("{}:{}", shown.line, shown.column)}
+                    <button class="link" title="Go there" onclick={store.on(go)}>
+                        {format!("{place}{}:{}", shown.line, shown.column)}
                     </button>
                 }
                 if let Some((index, stage)) = stage {

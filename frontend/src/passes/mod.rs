@@ -4,6 +4,7 @@ mod controls;
 mod loading;
 mod loop_bar;
 mod options;
+mod pattern;
 mod pipeline;
 mod step_bar;
 mod step_list;

@@ -17,7 +17,7 @@ pub fn option_control(option: &OptionDoc, pass: &PassEntry, on_change: &Callback
         html! { <input type="checkbox" checked={is_on} onchange={set.reform(move |_| Some((!is_on).to_string()))} /> }
     } else {
         let kind = option.kind;
-        let on_change = Callback::from(move |text: String| read_numbers(&text, kind).map(|value| set.emit(value)));
+        let on_change = Callback::from(move |text: String| read_setting(&text, kind).map(|value| set.emit(value)));
         html! {
             <Field label={option.name.clone()} value={value.unwrap_or_default()}
                 placeholder={option.default.clone()} {on_change} />
@@ -34,11 +34,15 @@ pub(super) fn with_option(mut pass: PassEntry, name: &str, value: Option<String>
     pass
 }
 
-/// Gives the numbers as a pipeline writes them, or `None` for an empty field.
-fn read_numbers(text: &str, kind: OptionKind) -> Result<Option<String>, String> {
+/// Gives the numbers or the names as a pipeline writes them, or `None` for an empty field.
+fn read_setting(text: &str, kind: OptionKind) -> Result<Option<String>, String> {
     let numbers: Vec<_> = text.split([',', ' ']).filter(|word| !word.is_empty()).collect();
     let are_whole = numbers.iter().all(|number| number.parse::<i64>().is_ok());
     match kind {
+        OptionKind::Names if text.contains(['{', '}', '=']) => {
+            Err("This takes names, with commas between them.".into())
+        }
+        OptionKind::Names => Ok((!numbers.is_empty()).then(|| numbers.join(","))),
         OptionKind::Integer if !are_whole || numbers.len() > 1 => Err("This takes one whole number.".into()),
         _ if !are_whole => Err("This takes whole numbers, such as `2,4`.".into()),
         _ => Ok((!numbers.is_empty()).then(|| numbers.join(","))),
@@ -51,10 +55,10 @@ mod tests {
 
     #[test]
     fn numbers_are_checked_against_the_kind() {
-        assert_eq!(read_numbers(" 2, 4,", OptionKind::IntegerList), Ok(Some("2,4".into())));
-        assert_eq!(read_numbers("", OptionKind::Integer), Ok(None));
-        assert!(read_numbers("2,4", OptionKind::Integer).is_err());
-        assert!(read_numbers("2,x", OptionKind::IntegerList).is_err());
+        assert_eq!(read_setting(" 2, 4,", OptionKind::IntegerList), Ok(Some("2,4".into())));
+        assert_eq!(read_setting("", OptionKind::Integer), Ok(None));
+        assert!(read_setting("2,4", OptionKind::Integer).is_err());
+        assert!(read_setting("2,x", OptionKind::IntegerList).is_err());
     }
 
     #[test]

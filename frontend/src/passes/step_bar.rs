@@ -1,12 +1,13 @@
 //! The rewrites of the current pass: a scrubber, and a sentence about what is on show.
 
 use super::move_button;
+use super::pattern::PatternPanel;
 use super::step_list::StepList;
 use super::why_not::WhyNot;
 use crate::classroom::question;
 use crate::state::{Action, Move, Navigate, Panel, Present};
 use crate::store::Store;
-use crate::widgets::{Popover, counted, prose};
+use crate::widgets::{Icon, Popover, counted, prose};
 use toyground_core::playground::{Position, StageStatus};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
@@ -19,31 +20,38 @@ pub fn StepBar(store: &Store) -> Html {
     let Position { step, trials, .. } = &store.position;
     let count = store.stage().filter(|_| store.text_stage().is_none()).map_or(0, |stage| stage.steps);
     let counter = step.map_or_else(|| counted(count, "rewrite"), |step| format!("Rewrite {} of {count}", step + 1));
+    let pattern_face = html! { <span title="Show the pattern">{Icon::PATTERN.draw()}<span class="label">{"Show the pattern"}</span></span> };
     html! {
-        <div class={classes!("step-bar", (!trials.is_empty()).then_some("off-pipeline"))}>
-            {move_button(store, Move::PreviousRewrite)}
-            {move_button(store, Move::NextRewrite)}
-            if !trials.is_empty() {
-                <strong>{format!("Off the pipeline: {} by hand", counted(trials.len(), "rewrite"))}</strong>
-                <button class="button" onclick={store.on(Navigate::UndoTrial)}>{"Undo"}</button>
-            } else if count > 0 && !store.hides_future() {
-                {scrubber(store, count)}
-                <Popover store={store.clone()} panel={Panel::Steps} face={html!({counter})} label="Rewrites"
-                    class="steps">
-                    <StepList ..store.clone() />
-                </Popover>
-            }
-            <p class="sentence"><span aria-live="polite">{question(store)}</span>{sentence(store)}</p>
-            if store.question().is_some() {
-                <button class="button primary" onclick={store.on(Present::Reveal)}>{"Reveal"}</button>
-            } else if !store.hides_future() {
-                <Popover store={store.clone()} panel={Panel::WhyNot} face={html!("Why not here?")} label="Why not here?"
-                    class="why-not opens-left">
-                    <WhyNot ..store.clone() />
-                </Popover>
-            }
-        </div>
-    }
+    <div class={classes!("step-bar", (!trials.is_empty()).then_some("off-pipeline"))}>
+               {move_button(store, Move::PreviousRewrite)}
+               {move_button(store, Move::NextRewrite)}
+               if !trials.is_empty() {
+                   <strong>{format!("Off the pipeline: {} by hand", counted(trials.len(), "rewrite"))}</strong>
+                   <button class="button" onclick={store.on(Navigate::UndoTrial)}>{"Undo"}</button>
+               } else if count > 0 && !store.hides_future() {
+                   {scrubber(store, count)}
+                   <Popover store={store.clone()} panel={Panel::Steps} face={html!({counter})} label="Rewrites"
+                       class="steps">
+                       <StepList ..store.clone() />
+                   </Popover>
+               }
+               <p class="sentence"><span aria-live="polite">{question(store)}</span>{sentence(store)}</p>
+               if store.question().is_some() {
+                   <button class="button primary" onclick={store.on(Present::Reveal)}>{"Reveal"}</button>
+               } else if !store.hides_future() {
+                   if step.is_some() || !trials.is_empty() {
+                       <Popover store={store.clone()} panel={Panel::Pattern} face={pattern_face} label="The pattern"
+                           class="why-not show-pattern opens-left">
+                           <PatternPanel ..store.clone() />
+                       </Popover>
+                   }
+                   <Popover store={store.clone()} panel={Panel::WhyNot} face={html!("Why not here?")} label="Why not here?"
+                       class="why-not opens-left">
+                       <WhyNot ..store.clone() />
+                   </Popover>
+               }
+           </div>
+       }
 }
 
 /// Its first notch is the pass as a whole; each further one is a rewrite.

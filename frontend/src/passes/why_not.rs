@@ -2,8 +2,8 @@
 
 use crate::state::Navigate;
 use crate::store::Store;
-use crate::widgets::{code, prose};
-use toyground_core::playground::{OpId, Rule, Trial};
+use crate::widgets::{code, prose, tablegen_code};
+use toyground_core::playground::{FailedPart, OpId, Rule, Trial};
 use yew::prelude::*;
 
 #[component]
@@ -35,6 +35,7 @@ fn rule(rule: &Rule, op: Option<OpId>, store: &Store) -> Html {
                 <b>{&rule.name}</b>
                 <p class="muted">{prose(&rule.summary)}</p>
                 if let Some(reason) = &rule.declined { <p class="declined"><b>{"Not here: "}</b>{prose(reason)}</p> }
+                {rule.failed_part.as_ref().map(failed_part)}
             </div>
             if rule.declined.is_none() {
                 <button class="button primary" aria-label={format!("Apply {}", rule.name)} disabled={trial.is_none()}
@@ -42,4 +43,8 @@ fn rule(rule: &Rule, op: Option<OpId>, store: &Store) -> Html {
             }
         </li>
     }
+}
+
+fn failed_part(FailedPart { pieces: [before, part, after], .. }: &FailedPart) -> Html {
+    html! { <pre class="pattern-text">{tablegen_code(before)}<mark>{tablegen_code(part)}</mark>{tablegen_code(after)}</pre> }
 }

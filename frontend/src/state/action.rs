@@ -1,7 +1,7 @@
 //! Everything that can happen to the state, by feature. Each feature's module has its actions, and reduces them.
 
 use super::{
-    Arrange, BrowserEffect, Edit, EditSlides, Effect, Execute, Export, Learn, Navigate, Overlay, Present,
+    Arrange, BrowserEffect, Edit, EditSlides, EditTableGen, Effect, Execute, Export, Learn, Navigate, Overlay, Present,
     StorageEffect, Watch, WatchDependences, WatchLanes, Worker,
 };
 
@@ -23,6 +23,7 @@ macro_rules! actions {
 
 actions! {
     Edit(Edit),
+    EditTableGen(EditTableGen),
     Navigate(Navigate),
     Arrange(Arrange),
     /// Anything done in the Iterations view.

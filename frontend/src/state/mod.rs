@@ -23,6 +23,7 @@ pub use classroom::present::{Present, Presentation, SIZES};
 pub use classroom::slides::{Capture, EditSlides, SlideChange, Slides};
 pub use editor::Edit;
 pub use editor::document::{Document, Origin};
+pub use editor::tablegen::EditTableGen;
 pub use effect::{BrowserEffect, Effect, StorageEffect};
 pub use execution::{CHECK_SECONDS, Execute, OutputTab, Task};
 pub use exports::{Export, ExportRequest, PictureFormat};
@@ -54,6 +55,7 @@ pub struct State {
     /// Each request is a new `Shared`, so that the editor obeys the same offset twice.
     pub caret_request: Option<Shared<u32>>,
     pub hover: editor::hover::Hover,
+    pub tablegen: editor::tablegen::TableGenEditor,
 
     pub position: Position,
     selection: Option<Selection>,
@@ -98,6 +100,7 @@ pub struct State {
     /// How much of the compiler has been downloaded.
     pub compiler_bytes: u32,
     pub views: Views,
+    pub definitions: worker::definitions::OwnDefinitions,
     pending_export: Option<ExportRequest>,
 }
 
@@ -108,6 +111,7 @@ impl State {
         let front_pane = self.pane_for(&action);
         match action {
             Action::Edit(action) => self.edit_document(action),
+            Action::EditTableGen(action) => self.edit_tablegen(action),
             Action::Navigate(action) => self.navigate(action),
             Action::Arrange(action) => self.arrange(action),
             Action::Watch(action) => self.watch(action),

@@ -43,6 +43,7 @@ pub enum Panel {
     Keys,
     Steps,
     WhyNot,
+    Pattern,
     Pipeline,
     Slides,
     Share(Sharing),
@@ -60,7 +61,7 @@ pub struct Sharing {
 impl Panel {
     /// These are used together with the panes, so a click elsewhere leaves them open.
     pub fn stays_open(&self) -> bool {
-        matches!(self, Panel::WhyNot | Panel::Pipeline | Panel::Slides)
+        matches!(self, Panel::WhyNot | Panel::Pattern | Panel::Pipeline | Panel::Slides)
     }
 }
 

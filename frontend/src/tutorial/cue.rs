@@ -31,6 +31,7 @@ pub struct Cue {
     pub text: Option<TextKind>,
     pub panel: Option<Panel>,
     pub output: OutputTab,
+    pub shows_tablegen: bool,
     /// The pane that a phone shows, if it is not the one that the position suggests.
     pub pane: Option<PaneId>,
 }
@@ -44,18 +45,24 @@ pub enum Tab {
 }
 
 impl Cue {
-    pub fn new(
-        title: String,
-        source: &str,
-        language: Language,
-        own_passes: Option<&str>,
-        clauses: Clauses,
-    ) -> Result<Cue, String> {
+    pub fn new(title: String, program: Program, own_passes: Option<&str>, clauses: Clauses) -> Result<Cue, String> {
         let passes = parse_pipeline(clauses.get("passes").or(own_passes).unwrap_or_default())?;
-        let bookmark = Bookmark { position: Some(position(clauses, &passes)?), selection: selection(clauses, source)? };
-        let document = Document::new(title, Program { source: source.into(), language, passes }, Origin::Provided);
+        let bookmark =
+            Bookmark { position: Some(position(clauses, &passes)?), selection: selection(clauses, &program.source)? };
+        let document = Document::new(title, Program { passes, ..program }, Origin::Provided);
         let (print_options, ir_mode, text, panel, output, pane) = Default::default();
-        let mut cue = Cue { document, bookmark, tab: Tab::Code, print_options, ir_mode, text, panel, output, pane };
+        let mut cue = Cue {
+            document,
+            bookmark,
+            tab: Tab::Code,
+            print_options,
+            ir_mode,
+            text,
+            panel,
+            output,
+            pane,
+            shows_tablegen: false,
+        };
         for (keyword, argument) in clauses.iter().skip(1) {
             match (keyword, &argument.split(' ').collect::<Vec<_>>()[..]) {
                 // Only the tests read `expect`.
@@ -74,6 +81,8 @@ impl Cue {
                 ("open", ["passes"]) => cue.panel = Some(Panel::Pipeline),
                 ("open", ["measure"]) => (cue.output, cue.pane) = (OutputTab::Measure, Some(PaneId::Output)),
                 ("pane", ["source"]) => cue.pane = Some(PaneId::Source),
+                ("open", ["tablegen"]) => cue.shows_tablegen = true,
+                ("open", ["pattern"]) => cue.panel = Some(Panel::Pattern),
                 ("pane", ["ir"]) => cue.pane = Some(PaneId::Ir),
                 ("pane", ["graph"]) => cue.pane = Some(PaneId::Graph),
                 ("pane", ["output"]) => cue.pane = Some(PaneId::Output),

@@ -1,7 +1,7 @@
 //! A lesson's file, cut into its parts. `docs/lessons.md` describes the format.
 
 use super::cue::{Clauses, Cue};
-use toyground_core::playground::{Language, Request, SavedPosition};
+use toyground_core::playground::{Language, Program, Request, SavedPosition};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct LessonFile {
@@ -28,7 +28,10 @@ pub static LESSONS: &[LessonFile] = lessons![
     "tiling",
     "vectors",
     "llvm",
-    "measuring"
+    "measuring",
+    "own-patterns",
+    "own-ops",
+    "wrong-patterns"
 ];
 
 impl LessonFile {
@@ -64,6 +67,7 @@ pub struct Lesson {
     /// The line after each listing's fence, and its query.
     pub listings: Vec<(String, String)>,
     programs: Vec<(String, String)>,
+    pub(super) tablegen: Vec<(String, String)>,
 }
 
 pub struct Goal {
@@ -95,8 +99,8 @@ impl Lesson {
         let goals: String = blocks(task, "goals").map(|(_, lines)| lines).collect();
         let goals = goals.lines().map(Goal::new).collect();
         let listings = blocks(file.text, "listing ").collect();
-        let programs = code_blocks(rest);
-        Lesson { file, body, task, hint, solution, further_reading, goals, listings, programs }
+        let (tablegen, programs) = code_blocks(rest).into_iter().partition(|(info, _)| info.starts_with("tablegen "));
+        Lesson { file, body, task, hint, solution, further_reading, goals, listings, programs, tablegen }
     }
 
     pub fn title_for(&self, role: Role) -> String {
@@ -135,7 +139,16 @@ impl Lesson {
         let (info, source) = self.program(Clauses(clauses).subject())?;
         let source = if source.is_empty() { &self.program("exercise")?.1 } else { source };
         let language = if info.starts_with("mlir ") { Language::Mlir } else { Language::Toy };
-        Cue::new(self.title_for(role), source, language, Clauses(info).get("passes"), Clauses(clauses))
+        let name = Clauses(clauses).subject();
+        let td = self.tablegen(name).or_else(|| self.tablegen("exercise").filter(|_| name == "solution"));
+        let program =
+            Program { source: source.clone(), language, passes: Vec::new(), td: td.cloned().unwrap_or_default() };
+        Cue::new(self.title_for(role), program, Clauses(info).get("passes"), Clauses(clauses))
+    }
+
+    /// That of the program of this name.
+    fn tablegen(&self, name: &str) -> Option<&String> {
+        self.tablegen.iter().find(|(info, _)| Clauses(info).subject() == name).map(|(_, text)| text)
     }
 
     fn program(&self, name: &str) -> Result<&(String, String), String> {

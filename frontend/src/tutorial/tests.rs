@@ -157,6 +157,13 @@ fn lessons_accept_their_solution_and_nothing_idle() {
     }
 }
 
+#[test]
+fn lessons_have_real_tablegen() {
+    for lesson in lessons() {
+        lesson.tablegen.iter().for_each(|(_, td)| crate::templates::tests::assert_mlir_tblgen_accepts(td));
+    }
+}
+
 fn settle(state: &mut State, playground: &mut Playground) {
     while let Some(job) = state.next_job() {
         let response = playground.answer(job.request());

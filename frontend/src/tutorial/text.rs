@@ -61,7 +61,8 @@ impl Hooks for Text {
                 html! { <pre class="excerpt bad">{"This listing could not be made."}</pre> }
             }
             Some(lines) => {
-                let is_code = !["output", "message", "traffic", "ast"].iter().any(|query| text.starts_with(query));
+                let is_code =
+                    !["output", "message", "traffic", "ast", "verdict"].iter().any(|query| text.starts_with(query));
                 html! { <pre class="excerpt">{for lines.iter().map(|line| row(line, is_code))}</pre> }
             }
         })

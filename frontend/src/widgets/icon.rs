@@ -21,6 +21,7 @@ impl Icon {
     pub const MAXIMIZE: Icon = Icon("M9.5 3H13v3.5M6.5 13H3V9.5M13 3 9.5 6.5M3 13l3.5-3.5");
     pub const RESTORE: Icon = Icon("M13 6.5H9.5V3M3 9.5h3.5V13M9.5 6.5l4-4M6.5 9.5l-4 4");
     pub const SEARCH: Icon = Icon("M7 2.5a4.5 4.5 0 1 0 0 9a4.5 4.5 0 0 0 0-9ZM10.3 10.3l3.2 3.2");
+    pub const PATTERN: Icon = Icon("M5 4.5 1.5 8 5 11.5M11 4.5 14.5 8 11 11.5M9 3.5l-2 9");
     pub const PLAY: Icon = Icon("M5 3.5v9L12.5 8Z");
     pub const PAUSE: Icon = Icon("M4.5 3.5h1.5v9H4.5ZM10 3.5h1.5v9H10Z");
     pub const STOP: Icon = Icon("M4.5 4.5h7v7h-7Z");

@@ -21,6 +21,6 @@ pub use notices::Notices;
 pub use popover::{Popover, use_returning_focus};
 pub use rows::{Rows, use_visible_rows};
 pub use size::use_size;
-pub use text::{code, code_in, counted, grouped, prose, toggle};
+pub use text::{code, code_in, counted, grouped, prose, tablegen_code, toggle};
 pub use tooltip::OpTooltip;
 pub use wrap::{Wrapping, columns_in};

@@ -1,7 +1,7 @@
 //! Text as nodes. Nothing here, or anywhere on the page, is read as HTML.
 
 use super::segments::{Marks, segments};
-use toyground_core::playground::{Language, highlight};
+use toyground_core::playground::{Language, Token, highlight, highlight_tablegen};
 use yew::prelude::*;
 
 /// A sentence in which `backticks` mark code.
@@ -19,7 +19,15 @@ pub fn code(text: &str) -> Html {
 }
 
 pub fn code_in(text: &str, language: Language) -> Html {
-    let segments = segments(text, &highlight(text, language), &Marks::default()).into_iter();
+    coloured(text, &highlight(text, language))
+}
+
+pub fn tablegen_code(text: &str) -> Html {
+    coloured(text, &highlight_tablegen(text))
+}
+
+fn coloured(text: &str, tokens: &[Token]) -> Html {
+    let segments = segments(text, tokens, &Marks::default()).into_iter();
     segments
         .map(|it| html! { <span class={it.token.map(|kind| format!("tok-{}", kind.class()))}>{it.text}</span> })
         .collect()

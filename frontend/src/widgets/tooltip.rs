@@ -2,20 +2,20 @@
 
 use super::{code, prose};
 use crate::browser::dom::closest;
-use crate::shared::Shared;
+use crate::browser::editor::Names;
 use gloo::events::EventListener;
 use gloo::utils::{document_element, window};
-use toyground_core::playground::{Catalog, OpDoc};
+use toyground_core::playground::OpDoc;
 use web_sys::Element;
 use yew::prelude::*;
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
-    pub catalog: Option<Shared<Catalog>>,
+    pub names: Names,
 }
 
 #[component]
-pub fn OpTooltip(Props { catalog }: &Props) -> Html {
+pub fn OpTooltip(Props { names }: &Props) -> Html {
     let hovered = use_state_eq(|| None::<(String, String)>);
     use_effect_with(hovered.setter(), |hovered| {
         let listeners = ["mouseover", "pointerdown", "keydown", "wheel"].map(|kind| {
@@ -27,8 +27,8 @@ pub fn OpTooltip(Props { catalog }: &Props) -> Html {
         });
         move || drop(listeners)
     });
-    let Some(((name, style), catalog)) = hovered.as_ref().zip(catalog.as_ref()) else { return Html::default() };
-    let Some(op) = find(catalog, name) else { return Html::default() };
+    let Some((name, style)) = hovered.as_ref() else { return Html::default() };
+    let Some(op) = find(names, name) else { return Html::default() };
     html! {
         <div key={style.as_str()} class="tooltip" role="tooltip" style={style.clone()}>
             <code class="tok-op">{&op.name}</code>
@@ -39,12 +39,9 @@ pub fn OpTooltip(Props { catalog }: &Props) -> Html {
 }
 
 /// In source text a name may be quoted, or lack its dialect: `return`, `module`.
-fn find<'a>(catalog: &'a Catalog, written: &str) -> Option<&'a OpDoc> {
+fn find<'a>(names: &'a Names, written: &str) -> Option<&'a OpDoc> {
     let name = written.trim_matches('"');
-    catalog
-        .ops
-        .iter()
-        .find(|op| ["", "func.", "builtin."].iter().any(|dialect| op.name.strip_prefix(dialect) == Some(name)))
+    names.ops().find(|op| ["", "func.", "builtin."].iter().any(|dialect| op.name.strip_prefix(dialect) == Some(name)))
 }
 
 /// Below the element, or above it in the lower part of the window.

@@ -16,6 +16,7 @@ pub(super) fn lower(ir: &mut Ir, main: Op) -> Result<FxHashMap<Op, Op>, Diagnost
     runtime_checks::register(&ir.registry);
     drop_unused_functions(ir, main);
     let mut origins = Origins::default();
+    super::meanings::expand(ir, &mut origins.0)?;
     let is_lowered = |op: Op| ir.is(op, &toy::PRINT) && !ir.is_unranked(ir.operand_type(op, 0));
     if ir.all_ops().into_iter().any(|op| ir.info(op).dialect() == "toy" && !is_lowered(op)) {
         for name in TOY_PASSES {

@@ -19,6 +19,7 @@ mod fold;
 mod host;
 mod linear;
 mod lower;
+mod meanings;
 mod opcodes;
 mod runtime;
 mod runtime_checks;

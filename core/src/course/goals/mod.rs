@@ -11,6 +11,7 @@ use crate::ir::{Ir, Op};
 use crate::limits;
 use crate::session::stop::Stop;
 use crate::session::{Session, StageRecord, StageStatus, equal_up_to_rounding};
+use crate::tablegen::check;
 use crate::views::views;
 use rustc_hash::FxHashSet;
 use words::Words;
@@ -51,6 +52,7 @@ impl Judge<'_> {
             ["same", "source"] => {
                 require(source.is_same_as(&self.solution.source), "The program has changed. Only the passes may.")
             }
+            ["patterns", "hold"] => patterns_hold(self.attempt.input()),
             ["iterators", "fit"] => iterators_fit(self.attempt.input()),
             ["same", "passes"] => require(
                 format_pipeline(&self.attempt.passes) == format_pipeline(&self.solution.passes),
@@ -187,8 +189,12 @@ impl Judge<'_> {
         require(self.source().contains(old), format!("The program lacks `{old}`."))?;
         let source = Words::new(&self.solution.source, language).replace(old, new);
         let solution = Program { source, ..self.solution.clone() };
-        let attempt =
-            Program { source: self.source().replace(old, new), language, passes: self.attempt.passes.clone() };
+        let attempt = Program {
+            source: self.source().replace(old, new),
+            language,
+            passes: self.attempt.passes.clone(),
+            td: self.attempt.td.clone(),
+        };
         let is_same = Session::compile(&attempt)
             .is_ok_and(|attempt| Judge { attempt: &attempt, solution: &solution }.same_output().is_ok());
         require(is_same, format!("It is right only for these numbers, and not with `{new}` in place of `{old}`."))
@@ -218,6 +224,18 @@ fn needed_ops(ir: &Ir) -> FxHashSet<Op> {
         }
     }
     needed
+}
+
+/// Each of the learner's patterns could be tested, and has no counterexample.
+fn patterns_hold(ir: &Ir) -> Verdict {
+    require(!ir.registry.own_patterns.is_empty(), "There is no pattern yet.")?;
+    ir.registry.own_patterns.iter().try_for_each(|pattern| match check::check(&ir.context(), pattern) {
+        check::Verdict::Passed { .. } => Ok(()),
+        check::Verdict::Counterexample(_) => {
+            Err(format!("`{}` has a counterexample. The Output pane shows it.", pattern.name))
+        }
+        untested => Err(format!("`{}` {}", pattern.name, untested.sentence())),
+    })
 }
 
 /// A loop is a reduction if an output's map leaves it out. Neither our verifier nor MLIR's asks for that.

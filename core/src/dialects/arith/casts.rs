@@ -36,6 +36,15 @@ pub(crate) static EXTSI: OpDef = OpDef {
     ..CAST
 };
 
+pub(crate) static EXTUI: OpDef = OpDef {
+    name: "arith.extui",
+    summary: "Widens an integer, filling up with zeros.",
+    example: "%wide = arith.extui %n : i32 to i64",
+    verify: Some(|ir, op| verify_cast(ir, op, "an integer to a wider one", is_widening)),
+    semantics: Semantics::Scalar(ScalarOp::Cast(Cast::ZeroExtend)),
+    ..CAST
+};
+
 pub(crate) static TRUNCI: OpDef = OpDef {
     name: "arith.trunci",
     summary: "Narrows an integer, dropping its high bits.",

@@ -1,12 +1,11 @@
 //! Integer arithmetic. It wraps on overflow, except in a division.
 
 use super::Law::{Absorbing, Idempotent, Neutral, SelfInverse};
-use super::{BINARY_SYNTAX, COMMUTATIVE, OVERFLOW, apply, constant, fold_binary};
-use crate::interpret::{Division, ScalarOp, Semantics};
+use super::{BINARY_SYNTAX, COMMUTATIVE, OVERFLOW, fold_binary};
+use crate::interpret::{Division, ScalarOp, Semantics, Shift};
 use crate::ir::Scalar::Int;
-use crate::ir::signature::{INTEGER_LIKE, UNIT, maybe, one};
-use crate::ir::{Op, OpDef, Traits};
-use crate::rewrite::{Match, Pattern, Rewriter};
+use crate::ir::signature::{EXACT, INTEGER_LIKE, one};
+use crate::ir::{OpDef, Traits};
 
 const INTEGER_BINARY_OP: OpDef = OpDef {
     operands: &[one("first operand", INTEGER_LIKE), one("second operand", INTEGER_LIKE)],
@@ -28,7 +27,6 @@ pub(crate) static ADDI: OpDef = OpDef {
     attrs: &[OVERFLOW],
     traits: COMMUTATIVE,
     fold: Some(|ir, op| fold_binary(ir, op, &[Neutral(Int(0))])),
-    patterns: &[&COMBINE_CONSTANTS],
     ..integer_binary(ScalarOp::AddI)
 };
 
@@ -48,7 +46,6 @@ pub(crate) static MULI: OpDef = OpDef {
     attrs: &[OVERFLOW],
     traits: COMMUTATIVE,
     fold: Some(|ir, op| fold_binary(ir, op, &[Absorbing(Int(0), Int(0)), Neutral(Int(1))])),
-    patterns: &[&COMBINE_CONSTANTS],
     ..integer_binary(ScalarOp::MulI)
 };
 
@@ -56,7 +53,7 @@ pub(crate) static DIVSI: OpDef = OpDef {
     name: "arith.divsi",
     summary: "Divides two signed integers, rounding toward zero.",
     example: "%quotient = arith.divsi %i, %j : index",
-    attrs: &[maybe("isExact", UNIT)],
+    attrs: &[EXACT],
     ..integer_binary(ScalarOp::Divide(Division::TowardZero))
 };
 
@@ -127,27 +124,50 @@ pub(crate) static XORI: OpDef = OpDef {
     ..integer_binary(ScalarOp::Xor)
 };
 
-static COMBINE_CONSTANTS: Pattern = Pattern::new(
-    "CombineConstants",
-    "Regroups `(x + 1) + 2` as `x + 3`, and likewise for a product.",
-    combine_constants,
-);
+pub(crate) static DIVUI: OpDef = OpDef {
+    name: "arith.divui",
+    summary: "Divides two unsigned integers, rounding down.",
+    example: "%quotient = arith.divui %i, %j : index",
+    attrs: &[EXACT],
+    ..integer_binary(ScalarOp::DivUI)
+};
 
-/// (x op a) op b → x op (a op b)
-fn combine_constants(rw: &mut Rewriter, outer: Op) -> Match {
-    let kind = rw.kind(outer);
-    let b = rw.constant_int(rw.operand(outer, 1)).ok_or("its second operand is not a constant")?;
-    let inner = rw.producer(rw.operand(outer, 0)).filter(|&inner| rw.kind(inner) == kind);
-    let inner = inner.ok_or("its first operand comes from another kind of op")?;
-    let a = rw.constant_int(rw.operand(inner, 1)).ok_or("the op before it has no constant operand")?;
-    let combined = if rw.is(outer, &ADDI) { a.wrapping_add(b) } else { a.wrapping_mul(b) };
-    let operands = [rw.operand(inner, 0), constant(rw, Int(combined), rw.result_type(outer))];
-    let result = apply(rw, kind, &operands);
-    rw.also_from(inner);
-    rw.explain(
-        "Two constants in a row act as one, so {} now combines {} with {} directly.",
-        &[result.into(), operands[0].into(), operands[1].into()],
-    );
-    rw.replace_op(outer, &[result]);
-    Ok(())
+pub(crate) static REMUI: OpDef = OpDef {
+    name: "arith.remui",
+    summary: "What `arith.divui` leaves over.",
+    example: "%rest = arith.remui %i, %j : index",
+    fold: Some(|ir, op| fold_binary(ir, op, &[Absorbing(Int(1), Int(0))])),
+    ..integer_binary(ScalarOp::RemUI)
+};
+
+const fn shift(shift: Shift) -> OpDef {
+    OpDef {
+        fold: Some(|ir, op| fold_binary(ir, op, &[Neutral(Int(0))])),
+        semantics: Semantics::Scalar(ScalarOp::Shift(shift)),
+        ..INTEGER_BINARY_OP
+    }
 }
+
+pub(crate) static SHLI: OpDef = OpDef {
+    name: "arith.shli",
+    summary: "Moves an integer's bits to the left. By as many as it has, or more, that gives poison.",
+    example: "%doubled = arith.shli %i, %j : index",
+    attrs: &[OVERFLOW],
+    ..shift(Shift::Left)
+};
+
+pub(crate) static SHRSI: OpDef = OpDef {
+    name: "arith.shrsi",
+    summary: "Moves a signed integer's bits to the right, and fills up with its sign. So it rounds down.",
+    example: "%halved = arith.shrsi %i, %j : index",
+    attrs: &[EXACT],
+    ..shift(Shift::RightSigned)
+};
+
+pub(crate) static SHRUI: OpDef = OpDef {
+    name: "arith.shrui",
+    summary: "Moves an unsigned integer's bits to the right, and fills up with zeros.",
+    example: "%halved = arith.shrui %i, %j : index",
+    attrs: &[EXACT],
+    ..shift(Shift::RightUnsigned)
+};

@@ -8,7 +8,7 @@ mod integer;
 
 pub(crate) use casts::*;
 pub(crate) use compare::*;
-pub(super) use flags::*;
+pub(crate) use flags::*;
 pub(crate) use float::*;
 pub(crate) use integer::*;
 
@@ -37,6 +37,11 @@ pub(crate) static DIALECT: Dialect = Dialect {
         &MULI,
         &DIVSI,
         &REMSI,
+        &DIVUI,
+        &REMUI,
+        &SHLI,
+        &SHRSI,
+        &SHRUI,
         &CEILDIVSI,
         &FLOORDIVSI,
         &MAXSI,
@@ -50,6 +55,7 @@ pub(crate) static DIALECT: Dialect = Dialect {
         &SITOFP,
         &FPTOSI,
         &EXTSI,
+        &EXTUI,
         &TRUNCI,
     ],
     types: &[],

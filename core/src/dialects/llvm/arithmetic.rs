@@ -6,7 +6,7 @@ use crate::dialects::arith::{self, LLVM_FASTMATH};
 use crate::dialects::{math, vector};
 use crate::interpret::ScalarOp;
 use crate::interpret::Semantics;
-use crate::ir::signature::{AttrSpec, Constraint, Slot, defaulted, one};
+use crate::ir::signature::{AttrSpec, Constraint, EXACT, Slot, defaulted, one};
 use crate::ir::{Attr, Context, Folded, Ir, NewOp, Op, OpDef, OpInfo, Registry, Scalar, Traits};
 use crate::text::{Parsed, Parser, Printer, Syntax};
 
@@ -73,6 +73,9 @@ const INTEGER_OP: OpDef = OpDef {
 
 const DISJOINT_OP: OpDef = OpDef { attrs: &[unit("isDisjoint")], ..INTEGER_OP };
 
+const EXACT_OP: OpDef =
+    OpDef { attrs: &[EXACT], syntax: Syntax::Format("{flags} {0}, {1}{attrs} : {result}"), ..INTEGER_OP };
+
 const WRAPPING_OP: OpDef = OpDef {
     attrs: &[OVERFLOW],
     syntax: Syntax::Custom {
@@ -113,7 +116,7 @@ pub(crate) static MUL: OpDef =
 pub(crate) static SDIV: OpDef = like!(
     "llvm.sdiv",
     arith::DIVSI,
-    OpDef { attrs: arith::DIVSI.attrs, ..INTEGER_OP },
+    EXACT_OP,
     "Divides two signed integers, rounding toward zero.",
     "%quotient = llvm.sdiv %n, %n : i32"
 );
@@ -123,6 +126,26 @@ pub(crate) static SREM: OpDef = like!(
     INTEGER_OP,
     "What `llvm.sdiv` leaves over. It has the sign of the first operand.",
     "%rest = llvm.srem %n, %n : i32"
+);
+pub(crate) static UDIV: OpDef =
+    like!("llvm.udiv", arith::DIVUI, EXACT_OP, "Divides two unsigned integers.", "%quotient = llvm.udiv %n, %n : i32");
+pub(crate) static UREM: OpDef =
+    like!("llvm.urem", arith::REMUI, INTEGER_OP, "What `llvm.udiv` leaves over.", "%rest = llvm.urem %n, %n : i32");
+pub(crate) static SHL: OpDef =
+    like!("llvm.shl", arith::SHLI, WRAPPING_OP, "Moves bits to the left.", "%moved = llvm.shl %n, %n : i32");
+pub(crate) static ASHR: OpDef = like!(
+    "llvm.ashr",
+    arith::SHRSI,
+    EXACT_OP,
+    "Moves bits to the right, and fills up with the sign.",
+    "%moved = llvm.ashr %n, %n : i32"
+);
+pub(crate) static LSHR: OpDef = like!(
+    "llvm.lshr",
+    arith::SHRUI,
+    EXACT_OP,
+    "Moves bits to the right, and fills up with zeros.",
+    "%moved = llvm.lshr %n, %n : i32"
 );
 pub(crate) static AND: OpDef = like!(
     "llvm.and",

@@ -2,7 +2,7 @@
 
 mod arithmetic;
 mod functions;
-mod patterns;
+
 mod structs;
 mod tensors;
 
@@ -47,7 +47,7 @@ pub(crate) fn tensor_type(cx: &Context, shape: Option<&[i64]>) -> Type {
     cx.tensor_type(shape, cx.f64_type())
 }
 
-fn is_toy_tensor(cx: &Context, ty: Type) -> bool {
+pub(crate) fn is_toy_tensor(cx: &Context, ty: Type) -> bool {
     cx.is_tensor(ty) && cx.element(ty) == cx.f64_type() && !cx.shape(ty).is_some_and(|shape| shape.contains(&DYNAMIC))
 }
 
@@ -73,7 +73,7 @@ const TENSOR_OP: OpDef = OpDef {
     ..OpDef::DEFAULT
 };
 
-fn verify_shapes(ir: &Ir, op: Op) -> Result<(), String> {
+pub(crate) fn verify_shapes(ir: &Ir, op: Op) -> Result<(), String> {
     let shapes: Option<List<_>> = ir.operands(op).iter().map(|&operand| ir.shape(ir.ty(operand))).collect();
     let (Some(infer), Some(shapes)) = (ir.interfaces(op).infer_shape, shapes) else { return Ok(()) };
     match (infer(ir, op, &shapes)?, ir.shape(ir.result_type(op))) {

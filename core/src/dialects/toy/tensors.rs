@@ -1,6 +1,5 @@
 //! Making tensors, rearranging them and printing them.
 
-use super::patterns::{FOLD_CONSTANT_RESHAPE, REDUNDANT_RESHAPE, REDUNDANT_TRANSPOSE, RESHAPE_RESHAPE};
 use super::{RANKED_TENSOR, TENSOR_OP, inputs, is_toy_tensor, within_limit};
 use crate::diagnostic::counted;
 use crate::interpret::{Array, Datum, Machine, Semantics, Trap, next_index};
@@ -80,7 +79,6 @@ pub(crate) static TRANSPOSE: OpDef = OpDef {
         infer_shape: Some(|_, _, shapes| Ok(shapes[0].iter().rev().copied().collect())),
         ..Interfaces::NONE
     },
-    patterns: &[&REDUNDANT_TRANSPOSE],
     semantics: Semantics::Compute(|machine, op| {
         let (operands, shape) = inputs(machine, op)?;
         Array::from_fn(&shape, |index| Ok(operands[0].get(&index.iter().rev().copied().collect::<List<_>>())))
@@ -107,7 +105,6 @@ pub(crate) static RESHAPE: OpDef = OpDef {
         }),
         ..Interfaces::NONE
     },
-    patterns: &[&RESHAPE_RESHAPE, &FOLD_CONSTANT_RESHAPE, &REDUNDANT_RESHAPE],
     semantics: Semantics::Compute(|machine, op| {
         let (operands, shape) = inputs(machine, op)?;
         Ok(Array::cycling(&shape, &operands[0].elements).into())

@@ -11,7 +11,7 @@ pub(crate) use float::{c_fixed, c_general, c_scientific, short_float};
 
 use super::Layout;
 use super::affine::{AffineExpr, AffineMap};
-use super::{Attr, AttrKind, Context, DYNAMIC, Loc, LocKind, Name, OpInfo, Type, TypeKind};
+use super::{Attr, AttrKind, Context, DYNAMIC, Loc, LocKind, Name, OpInfo, Type, TypeKind, TypePiece};
 use aliases::Aliases;
 use float::mlir_float;
 use std::fmt::{Display, Write};
@@ -148,6 +148,10 @@ impl<'a> AttrPrinter<'a> {
                 self.function_type(inputs, results);
                 self
             }
+            TypeKind::Own { name, .. } => {
+                let name = self.cx.text(*name);
+                self.put('!').put(name).type_parameters(ty)
+            }
             TypeKind::Dialect { name, parameters, number } => {
                 let cx = self.cx;
                 self.put('!').put(cx.text(*name));
@@ -164,6 +168,27 @@ impl<'a> AttrPrinter<'a> {
                 self
             }
         };
+    }
+
+    /// What follows the name of one of the learner's types.
+    pub fn type_parameters(&mut self, ty: Type) -> &mut Self {
+        let cx = self.cx;
+        let TypeKind::Own { name, parameters } = cx.type_kind(ty) else { return self };
+        for piece in cx.registry.find_own_type(cx.text(*name)).iter().flat_map(|def| &def.format) {
+            match piece {
+                TypePiece::Text(text) => _ = self.put(text),
+                TypePiece::Parameter(index) => self.attr_without_type(parameters[*index]),
+            }
+        }
+        self
+    }
+
+    /// Where an op's syntax implies a number's type.
+    pub fn attr_without_type(&mut self, attr: Attr) {
+        match self.cx.attr_kind(attr) {
+            AttrKind::Number(bits, ty) => self.number(*bits, *ty),
+            _ => self.attr(attr),
+        }
     }
 
     fn strided(&mut self, layout: &Layout) {

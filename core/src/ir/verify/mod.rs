@@ -28,6 +28,12 @@ pub(crate) fn verify(ir: &Ir) -> Result<(), Diagnostic> {
     Ok(())
 }
 
+/// The rules of one op that a step has made or changed, in IR that was valid before.
+pub(crate) fn verify_op(ir: &Ir, op: Op) -> Result<(), Diagnostic> {
+    let own_rules = || ir.info(op).verify.map_or(Ok(()), |verify| verify(ir, op));
+    signature::check(ir, op).and_then(|()| own_rules()).map_err(|why| op_error(ir, op, &why))
+}
+
 fn op_error(ir: &Ir, op: Op, why: &str) -> Diagnostic {
     Diagnostic::error(ir.span(op), format!("`{}` {why}", ir.op_name(op)))
 }

@@ -100,6 +100,10 @@ pub(super) fn lower_kernel(
     emit: impl FnOnce(&mut Rewriter, &Kernel, &[Value], Value),
 ) -> Match {
     require_shapes(rw, op)?;
+    require(
+        !rw.info(op).is_own(),
+        "it is your own op, so a pattern of yours must lower it first, in `apply-patterns`",
+    )?;
     let kernel = Kernel::of(rw, op).ok_or("this pass has no pattern for it")?;
     let inputs = operand_buffers(rw, op);
     let output = allocate_result(rw, op);

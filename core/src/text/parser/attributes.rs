@@ -59,6 +59,12 @@ impl<'a> Parser<'a> {
         if self.at_integer() { self.number(false) } else { self.attr() }
     }
 
+    /// A number whose type the op's syntax implies.
+    pub fn number_of_type(&mut self, ty: Type) -> Parsed<Attr> {
+        let literal = self.number_literal()?;
+        Ok(self.cx.number_attr(self.literal_value(literal, ty)?, ty))
+    }
+
     /// The op's `{…}`, if it has one.
     pub fn attrs(&mut self, new: &mut NewOp) -> Parsed<()> {
         if self.at("{") { self.entries(&mut new.other_attrs) } else { Ok(()) }

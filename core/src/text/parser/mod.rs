@@ -25,12 +25,12 @@ use std::rc::Rc;
 
 pub(crate) type Parsed<T> = Result<T, Diagnostic>;
 
-/// Parses the context's source. The IR is not verified yet. With it come the places where values are named.
-pub(crate) fn parse(context: &Rc<Context>) -> Parsed<(Ir, Vec<(Span, Value)>)> {
+/// The IR is not verified yet. With it come the places where values are named.
+pub(crate) fn parse(context: &Rc<Context>, text: &str) -> Parsed<(Ir, Vec<(Span, Value)>)> {
     let mut parser = Parser {
         cx: context,
         ir: Ir::new(Rc::clone(context)),
-        text: &context.source.text,
+        text,
         token: Token { kind: TokenKind::End, span: Span::at(0) },
         previous_end: 0,
         op_loc: Loc::Unknown,
@@ -123,8 +123,32 @@ impl<'a> Parser<'a> {
         }
     }
 
+    /// Whether the values here are followed by `=`, and so are the results of the next op.
+    pub fn at_next_op(&self) -> bool {
+        let tokens = std::iter::successors(Some(self.token), |token| Some(self.token_from(token.span.end as usize)));
+        let mut texts = tokens.map(|token| (token.kind, &self.text[token.span.range()]));
+        let mut follows_value = false;
+        let stop = texts.find(|&(kind, text)| {
+            let is_value = kind == TokenKind::Value;
+            let goes_on = is_value && !follows_value || kind == TokenKind::Integer || matches!(text, "," | ":");
+            follows_value = is_value;
+            !goes_on
+        });
+        stop.is_some_and(|(_, text)| text == "=")
+    }
+
     pub fn at_integer(&self) -> bool {
         self.kind() == TokenKind::Integer || self.at("-")
+    }
+
+    pub fn at_type(&self) -> bool {
+        let word = self.token_text();
+        let is_numbered = word.strip_prefix(['i', 'f']).is_some_and(|bits| bits.parse::<u32>().is_ok());
+        self.kind() == TokenKind::Bang || is_numbered || matches!(word, "index" | "tensor" | "vector" | "memref" | "(")
+    }
+
+    pub fn at_number(&self) -> bool {
+        self.at_integer() || self.kind() == TokenKind::Float || self.at("true") || self.at("false")
     }
 
     pub fn at_symbol(&self) -> bool {

@@ -92,7 +92,7 @@ impl<'a> Parser<'a> {
                 self.follow(&mut new, format)?;
                 new.results.extend(result_type.map(|infer| infer(self.cx, &self.ir.types(&new.operands))));
             }
-            Assembly::Custom { parse, .. } => parse(self, &mut new)?,
+            Assembly::Custom { parse, .. } | Assembly::Partial { parse, .. } => parse(self, &mut new)?,
         }
         Ok(new)
     }
@@ -143,6 +143,11 @@ impl<'a> Parser<'a> {
             let listed = new.other_attrs.iter_mut().map(|(name, attr)| (cx.text(*name), attr));
             for (_, attr) in named.chain(listed).filter(|(name, _)| *name == spec.name) {
                 *attr = (spec.normal_form)(cx, *attr);
+            }
+            if let Presence::Implied(default) = spec.presence
+                && !new.other_attrs.iter().any(|&(name, _)| cx.text(name) == spec.name)
+            {
+                new.set_attr(cx.name(&spec.name), default);
             }
             let Presence::Default(default) = spec.presence else { continue };
             let is_default = |attr| cx.format_attr(attr) == default;

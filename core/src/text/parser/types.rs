@@ -2,7 +2,10 @@
 
 use super::{Alias, Parsed, Parser};
 use crate::diagnostic::Diagnostic;
-use crate::ir::{DYNAMIC, Layout, List, Type, TypeDef, TypeKind, element_count};
+use crate::ir::{
+    Attr, AttrKind, DYNAMIC, Layout, List, OwnType, Parameter, ParameterKind, Type, TypeDef, TypeKind, TypePiece,
+    element_count,
+};
 use crate::limits;
 use crate::text::lexer::TokenKind;
 
@@ -28,6 +31,21 @@ impl Parser<'_> {
         };
         self.advance();
         Ok(self.cx.make_type(kind))
+    }
+
+    /// One or more. A comma that something else follows is left.
+    pub fn types(&mut self) -> Parsed<List<Type>> {
+        let mut types = List::from_slice(&[self.ty()?]);
+        while self.at(",") {
+            let comma = self.here().start as usize;
+            self.advance();
+            if !self.at_type() {
+                self.seek(comma);
+                break;
+            }
+            types.push(self.ty()?);
+        }
+        Ok(types)
     }
 
     /// `(inputs) -> results`
@@ -137,12 +155,41 @@ impl Parser<'_> {
         if !name.contains('.') {
             return self.alias("a type", |alias| if let Alias::Type(ty) = alias { Some(ty) } else { None });
         }
+        if let Some(def) = self.cx.registry.find_own_type(&name[1..]) {
+            self.advance();
+            return self.own_type(def);
+        }
         let def = self
             .cx
             .registry
             .find_type(&name[1..])
             .ok_or_else(|| self.unsupported(start, &format!("the type `{name}`")))?;
         self.type_of_kind(def)
+    }
+
+    /// One of the learner's types, from just after its name.
+    pub fn own_type(&mut self, def: &OwnType) -> Parsed<Type> {
+        let mut parameters = vec![self.cx.make_attr(AttrKind::Unit); def.parameters.len()];
+        for piece in &def.format {
+            match piece {
+                TypePiece::Text(text) => self.literal(text)?,
+                TypePiece::Parameter(index) => parameters[*index] = self.type_parameter(&def.parameters[*index])?,
+            }
+        }
+        Ok(self.cx.make_type(TypeKind::Own { name: self.cx.name(&def.name), parameters }))
+    }
+
+    fn type_parameter(&mut self, Parameter { name, kind }: &Parameter) -> Parsed<Attr> {
+        let start = self.here();
+        let accepts = match kind {
+            ParameterKind::Integer(range) => return Ok(self.cx.i64_attr(self.integer_within(range.clone())?)),
+            ParameterKind::Type(accepts) => accepts,
+        };
+        let ty = self.nested(Parser::ty)?;
+        if !accepts.holds(self.cx, ty) {
+            return Err(Diagnostic::error(self.since(start), format!("`{name}` must be {}", accepts.description)));
+        }
+        Ok(self.cx.type_attr(ty))
     }
 
     /// A dialect's type, from whatever word stands for its name.

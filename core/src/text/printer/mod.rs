@@ -159,12 +159,28 @@ impl<'a> Printer<'a> {
 
     /// `(operand types) -> result types`
     pub fn signature(&mut self, op: Op) -> &mut Self {
-        self.inner.function_type(&self.ir.types(self.ir.operands(op)), &self.ir.types(&self.ir.results(op)));
-        self
+        self.function_type(&self.ir.types(self.ir.operands(op)), &self.ir.types(&self.ir.results(op)))
     }
 
     pub fn attr(&mut self, attr: Attr) -> &mut Self {
         self.inner.attr(attr);
+        self
+    }
+
+    pub fn attr_without_type(&mut self, attr: Attr) -> &mut Self {
+        self.inner.attr_without_type(attr);
+        self
+    }
+
+    /// One of the learner's types, where the op's syntax implies its name.
+    pub fn type_parameters(&mut self, ty: Type) -> &mut Self {
+        self.inner.type_parameters(ty);
+        self
+    }
+
+    /// `(inputs) -> results`
+    pub fn function_type(&mut self, inputs: &[Type], results: &[Type]) -> &mut Self {
+        self.inner.function_type(inputs, results);
         self
     }
 

@@ -39,7 +39,7 @@ impl Printer<'_> {
             Generic::All => true,
             Generic::These(chosen) => chosen(def),
         };
-        if is_generic {
+        if is_generic || matches!(def.assembly, Assembly::Partial { can_print, .. } if !can_print(ir, op)) {
             self.generic_op(op);
         } else {
             let parent = ir.parent(op).filter(|&parent| ir.has(parent, Traits::DEFAULT_DIALECT));
@@ -48,7 +48,7 @@ impl Printer<'_> {
             self.text(if is_implied { &def.name[def.dialect().len() + 1..] } else { &def.name });
             match &def.assembly {
                 Assembly::Format { format, .. } => _ = self.follow(op, format, &[]),
-                Assembly::Custom { print, .. } => print(self, op),
+                Assembly::Custom { print, .. } | Assembly::Partial { print, .. } => print(self, op),
             }
         }
         self.location(ir.loc(op), true);

@@ -1,11 +1,13 @@
-//! Generates calls, of builtins and of the program's own functions.
+//! Generates calls, of builtins, of the program's own functions and of the learner's ops.
 
 use super::expressions::{Outcome, Outcomes};
 use super::structs::Kind;
 use super::{Checked, Generator, Reported, Typed};
 use crate::diagnostic::{Diagnostic, counted, did_you_mean};
 use crate::dialects::toy;
-use crate::ir::{NewOp, OpDef};
+use crate::ir::signature::{Presence, varying_count};
+use crate::ir::verify::verify_op;
+use crate::ir::{NewOp, OpDef, OpInfo, OpKind, Traits};
 use crate::toy::ast::{Expr, ExprKind, Function, Ident, Literal};
 use crate::toy::parser::as_dimension;
 
@@ -34,11 +36,56 @@ impl<'a> Generator<'a> {
             }
             Some((_, def)) => Err(self.report_error(wrong_count(call, callee, def.operands.len()))),
             None => {
+                let context = self.ir.context();
+                let own_ops = || context.registry.ops().filter_map(|(kind, info)| Some((kind, own_mnemonic(info)?)));
+                if let Some((kind, _)) = own_ops().find(|&(_, mnemonic)| mnemonic == callee.text) {
+                    return self.call_own_op(call, callee, kind, outcomes);
+                }
                 let known = self.functions.keys().copied().chain(BUILTINS.map(|(name, _)| name));
-                let message = format!("there is no function `{}`{}", callee.text, did_you_mean(callee.text, known));
-                Err(self.report(callee.span, message))
+                let advice = did_you_mean(callee.text, known.chain(own_ops().map(|(_, mnemonic)| mnemonic)));
+                Err(self.report(callee.span, format!("there is no function `{}`{advice}", callee.text)))
             }
         }
+    }
+
+    fn call_own_op(&mut self, call: &Expr, callee: Ident, kind: OpKind, outcomes: &Outcomes) -> Outcome {
+        let context = self.ir.context();
+        let info = context.registry.info(kind);
+        if let Some(spec) = info.attrs.iter().find(|spec| spec.presence == Presence::Required) {
+            let message = format!(
+                "`{}` needs the attribute `{}`, and a call can give only operands. Give it a default, or make it an operand",
+                info.name, spec.name
+            );
+            return Err(self.report(callee.span, message));
+        }
+        if info.results.len() > 1 {
+            return Err(
+                self.report(callee.span, format!("`{}` has several results, and a call can take only one", info.name))
+            );
+        }
+        if varying_count(&info.operands) == 0 && info.operands.len() != call.operands().len() {
+            return Err(self.report_error(wrong_count(call, callee, info.operands.len())));
+        }
+        let mut new = NewOp::new(kind);
+        for &id in call.operands() {
+            let operand = self.operand(outcomes, id)?;
+            new.operands.push(self.tensor(operand, self.module.exprs[id].span, &format!("`{}`", callee.text))?);
+        }
+        for spec in info.attrs.iter() {
+            if let Presence::Implied(default) = spec.presence {
+                new.set_attr(context.name(&spec.name), default);
+            }
+        }
+        let mut types = self.ir.types(&new.operands);
+        types.dedup();
+        let unranked = toy::tensor_type(&context, None);
+        let ty =
+            if let ([only], true) = (&types[..], info.traits.contains(Traits::SAME_SHAPES)) { *only } else { unranked };
+        new.results.extend(info.results.first().map(|_| ty));
+        let op = self.emit(new, call.location(), call.span);
+        self.carets.insert(op, callee.span);
+        verify_op(&self.ir, op).map_err(|error| self.report_error(error))?;
+        Ok(self.ir.results(op).first().map(|&value| Typed { value, kind: Kind::plain(ty) }))
     }
 
     fn call_function(&mut self, call: &Expr, callee: Ident, function: &Function, outcomes: &Outcomes) -> Outcome {
@@ -72,7 +119,7 @@ impl<'a> Generator<'a> {
                 _ => None,
             };
             let Some(size) = size else {
-                let written = &self.ir.source.text[self.ir.source.first_line_of(argument.span).range()];
+                let written = self.text[argument.span.range()].lines().next().unwrap_or_default();
                 let message =
                     format!("each size of a `range` must be written as a positive whole number, not `{written}`");
                 return Err(self.report(argument.span, message));
@@ -84,6 +131,10 @@ impl<'a> Generator<'a> {
         self.carets.extend(self.ir.producer(range.value).map(|op| (op, callee.span)));
         Ok(range)
     }
+}
+
+fn own_mnemonic(info: &OpInfo) -> Option<&str> {
+    info.name.strip_prefix("toy.").filter(|_| info.is_own())
 }
 
 fn wrong_count(call: &Expr, callee: Ident, wanted: usize) -> Diagnostic {

@@ -6,7 +6,7 @@ mod expressions;
 mod structs;
 
 use super::ast::{Declaration, DeclaredType, Function, Ident, Module, Statement, StatementKind};
-use super::shape_check::check_shapes;
+use super::shape_check::{Carets, check_shapes};
 use crate::diagnostic::Diagnostic;
 use crate::dialects::{builtin, toy};
 use crate::ir::{Block, Context, InsertionPoint, Ir, Label, List, Loc, NewOp, Op, Value};
@@ -36,7 +36,12 @@ pub(crate) enum Meaning {
     Value(Value),
 }
 
-pub(crate) fn generate(context: &Rc<Context>, module: &Module, chapter: Chapter) -> Result<Generated, Vec<Diagnostic>> {
+pub(crate) fn generate(
+    context: &Rc<Context>,
+    text: &str,
+    module: &Module,
+    chapter: Chapter,
+) -> Result<Generated, Vec<Diagnostic>> {
     let mut ir = Ir::new(Rc::clone(context));
     let (region, top_level) = ir.create_body(&[], Loc::Unknown);
     let module_op = ir.create_op(NewOp::new(&builtin::MODULE).region(region), Loc::Unknown, Span::at(0));
@@ -47,6 +52,7 @@ pub(crate) fn generate(context: &Rc<Context>, module: &Module, chapter: Chapter)
     let (signatures, variables, carets, references) = Default::default();
     let mut generator = Generator {
         ir,
+        text,
         module,
         chapter,
         structs,
@@ -64,7 +70,7 @@ pub(crate) fn generate(context: &Rc<Context>, module: &Module, chapter: Chapter)
     ops.sort_by_key(|&op| ir.span(op).start);
     ops.into_iter().for_each(|op| ir.insert(op, InsertionPoint::End(top_level)));
     if errors.is_empty() {
-        errors = check_shapes(&ir, &carets);
+        errors = check_shapes(&ir, &Carets { text, spans: carets });
     }
     errors.sort_by_key(|error| error.span.start);
     errors.truncate(limits::REPORTED_ERRORS);
@@ -73,6 +79,7 @@ pub(crate) fn generate(context: &Rc<Context>, module: &Module, chapter: Chapter)
 
 struct Generator<'a> {
     ir: Ir,
+    text: &'a str,
     module: &'a Module<'a>,
     chapter: Chapter,
     structs: Structs<'a>,

@@ -21,7 +21,7 @@ impl Page {
     }
 
     fn with_passes(source: &str, language: Language, passes: Vec<PassEntry>) -> Page {
-        let program = Program { source: source.into(), language, passes };
+        let program = Program::new(source, language, passes);
         let mut playground = Playground::default();
         match playground.answer(Request::Compile { program, bookmark: Bookmark::default() }) {
             Response::Compiled(Compiled { timeline: Some(timeline), .. }) => {

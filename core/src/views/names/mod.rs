@@ -4,11 +4,16 @@
 
 mod mlir;
 mod outline;
+mod tablegen;
 #[cfg(test)]
 mod tests;
 mod toy;
 
+pub use tablegen::TableGenNames;
+pub(super) use tablegen::library_names;
+
 use super::{OpDoc, catalog, views};
+use crate::formats::Program;
 use crate::load;
 use crate::source::{Language, Span, TextRange, Utf16Index};
 use crate::toy::{Chapter, Generated, Meaning};
@@ -51,7 +56,7 @@ pub fn complete(source: &str, language: Language, caret: u32, is_asked_for: bool
     let word = word_around(source, caret, language);
     let typed = &source[word.start as usize..caret];
     let mut names = match language {
-        Language::Toy => toy::candidates(source, word),
+        Language::Toy => toy::candidates(source, word, ops),
         Language::Mlir => mlir::candidates(source, word, ops),
     };
     let without_dialect = |name: &str| name.split_once('.').is_some_and(|(_, rest)| rest.starts_with(typed));
@@ -65,16 +70,17 @@ pub fn complete(source: &str, language: Language, caret: u32, is_asked_for: bool
 }
 
 /// The name at an offset, with its shapes or its type if the program compiles.
-pub(crate) fn explain(source: &str, language: Language, offset: u32) -> Option<Explanation> {
+pub(crate) fn explain(Program { source, language, td, .. }: &Program, offset: u32) -> Option<Explanation> {
     let utf16 = Utf16Index::new(source);
+    let language = *language;
     let word = word_around(source, source.floor_char_boundary(utf16.to_byte(offset) as usize), language);
-    let compiled = || {
-        let (context, _) = load::open("input", source);
-        load::load(&context, language, Chapter::LAST).ok().map(|(generated, _)| generated)
-    };
+    let (context, _) = load::open("input", source);
+    crate::tablegen::load_text(&context, td);
+    let ops: Vec<_> = context.registry.ops().map(|(_, info)| catalog::op_doc(info)).collect();
+    let compiled = || load::load(&context, language, Chapter::LAST).ok().map(|(generated, _)| generated);
     let doc = match language {
-        Language::Toy => toy::explain(source, word, compiled),
-        Language::Mlir => mlir::explain(source, word, &catalog::catalog().ops, compiled),
+        Language::Toy => toy::explain(source, word, &ops, compiled),
+        Language::Mlir => mlir::explain(source, word, &ops, compiled),
     };
     Some(Explanation { range: TextRange::of(word, &utf16), doc: doc? })
 }

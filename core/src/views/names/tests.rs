@@ -17,7 +17,8 @@ fn completes(language: Language, text: &str, expected: &str) {
 #[track_caller]
 fn explains(language: Language, text: &str, expected: &str) {
     let (source, offset) = caret(text);
-    let doc = explain(&source, language, offset).map(|it| format!("{} {}", it.doc.summary, it.doc.example));
+    let doc = explain(&Program::new(&source, language, Vec::new()), offset)
+        .map(|it| format!("{} {}", it.doc.summary, it.doc.example));
     assert_eq!(doc.unwrap_or_default().trim(), expected, "{text}");
 }
 
@@ -84,7 +85,10 @@ fn mlir_explains_ops_values_and_symbols() {
     explains(Mlir, &text("call @f(|%x)"), "It has the type `f32`, and is defined by: func.func @f(%x: f32)");
     explains(Mlir, &text("call @|f(%x)"), "It is defined by: func.func @f(%x: f32)");
     let (source, offset) = caret(&text("ca|ll @f(%x)"));
-    assert_eq!(explain(&source, Mlir, offset).unwrap().doc.summary, crate::dialects::func::CALL.summary);
+    assert_eq!(
+        explain(&Program::new(&source, Mlir, Vec::new()), offset).unwrap().doc.summary,
+        crate::dialects::func::CALL.summary
+    );
 }
 
 #[test]
@@ -93,6 +97,6 @@ fn no_offset_of_any_text_is_too_much() {
     for (language, offset) in [Toy, Mlir].into_iter().flat_map(|it| (0..70).map(move |offset| (it, offset))) {
         let Completions { range, .. } = complete(text, language, offset, true, &ops);
         assert!(range.from <= range.to && range.to as usize <= text.encode_utf16().count());
-        assert!(explain(text, language, offset).is_none_or(|it| it.range == range));
+        assert!(explain(&Program::new(text, language, Vec::new()), offset).is_none_or(|it| it.range == range));
     }
 }

@@ -1,7 +1,7 @@
 //! Toy's names.
 
 use super::outline::{Declared, Item, Outline};
-use super::{NameDoc, value_named};
+use super::{NameDoc, OpDoc, value_named};
 use crate::source::Span;
 use crate::toy::lexer::{TokenKind, tokens};
 use crate::toy::{Generated, shapes_of};
@@ -29,7 +29,7 @@ const BUILTINS: [Row; 5] = [
     ("range", "A tensor of these sizes that holds 0, 1, 2 and so on. It becomes a `toy.range`.", "range(2, 3)"),
 ];
 
-pub(super) fn candidates(source: &str, word: Span) -> Vec<NameDoc> {
+pub(super) fn candidates(source: &str, word: Span, ops: &[OpDoc]) -> Vec<NameDoc> {
     use TokenKind::*;
     if is_no_name(source, word) {
         return Vec::new();
@@ -58,14 +58,19 @@ pub(super) fn candidates(source: &str, word: Span) -> Vec<NameDoc> {
             }
             names.extend(items(false).filter(|doc| doc.name != item.name && doc.name != "main"));
             let is_hidden = |doc: &NameDoc| outline.items.iter().any(|item| item.name == doc.name);
-            names.extend(rows(&BUILTINS, "builtin").filter(|doc| !is_hidden(doc)));
+            names.extend(builtins(ops).filter(|doc| !is_hidden(doc)));
             names
         }
         _ => rows(&ITEM_KEYWORDS, "keyword").collect(),
     }
 }
 
-pub(super) fn explain(source: &str, word: Span, compiled: impl Fn() -> Option<Generated>) -> Option<NameDoc> {
+pub(super) fn explain(
+    source: &str,
+    word: Span,
+    ops: &[OpDoc],
+    compiled: impl Fn() -> Option<Generated>,
+) -> Option<NameDoc> {
     let name = &source[word.range()];
     let outline = Outline::new(source);
     if name.is_empty() || is_no_name(source, word) {
@@ -77,7 +82,7 @@ pub(super) fn explain(source: &str, word: Span, compiled: impl Fn() -> Option<Ge
     let local = local.flat_map(|item| item.declared.iter().map(move |declared| declared_doc(declared, item)));
     let mut doc = match is_member {
         true => members(&outline, word).find(|doc| doc.name == name),
-        false => (local.chain(outline.items.iter().map(item_doc)).chain(rows(&BUILTINS, "builtin")))
+        false => (local.chain(outline.items.iter().map(item_doc)).chain(builtins(ops)))
             .chain(rows(&ITEM_KEYWORDS, "keyword").chain(rows(&STATEMENT_KEYWORDS, "keyword")))
             .find(|doc| doc.name == name),
     }?;
@@ -107,6 +112,14 @@ fn is_no_name(source: &str, word: Span) -> bool {
 
 fn rows(rows: &[Row], detail: &str) -> impl Iterator<Item = NameDoc> {
     rows.iter().map(move |(name, summary, example)| NameDoc::new(name, detail, summary, example))
+}
+
+/// With the learner's Toy ops, which are called as those are.
+fn builtins(ops: &[OpDoc]) -> impl Iterator<Item = NameDoc> {
+    let own = |op: &OpDoc| {
+        Some(NameDoc::new(op.name.strip_prefix("toy.").filter(|_| op.is_own)?, "your op", &op.summary, ""))
+    };
+    rows(&BUILTINS, "builtin").chain(ops.iter().filter_map(own))
 }
 
 fn members(outline: &Outline, word: Span) -> impl Iterator<Item = NameDoc> {

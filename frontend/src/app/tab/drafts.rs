@@ -8,7 +8,7 @@ impl<S: KeyValueStore, B: Browser> Tab<S, B> {
     pub(super) fn keep_draft(&mut self) {
         let document = &self.state.document;
         // Clearing the editor leaves the draft as it was.
-        if !document.has_unsaved_changes || document.program.source.trim().is_empty() || self.state.is_embedded {
+        if !document.has_unsaved_changes || document.program.is_blank() || self.state.is_embedded {
             return;
         }
         let now = self.browser.now();
@@ -55,7 +55,7 @@ impl<S: KeyValueStore, B: Browser> Tab<S, B> {
             document.origin = Origin::Own(Some(renamed.version()));
             document.title = renamed.title;
             document.renamed_from = renamed.renamed_from;
-        } else if document.program.source.trim().is_empty() {
+        } else if document.program.is_blank() {
             document.origin = Origin::Own(None);
         } else {
             // It keeps its time, or the older text would pass for the newest draft and the latest attempt.

@@ -13,45 +13,64 @@ const LEAST_WORN_AWAY: usize = 20;
 pub struct Checkpoints {
     /// The version that those edits have led to.
     latest: Version,
+    part: Part,
     /// Before the current run of deletions, as by a held Backspace.
     before_deleting: Option<Draft>,
     /// Before a tenth of it was first replaced, as by one of several pastes.
     before_rewriting: Option<Draft>,
 }
 
+/// Which of a draft's two texts.
+#[derive(Clone, Copy, PartialEq)]
+enum Part {
+    Source,
+    TableGen,
+}
+
+impl Part {
+    fn of(self, draft: &Draft) -> &str {
+        if self == Part::Source { &draft.program.source } else { &draft.program.td }
+    }
+}
+
 impl<S: KeyValueStore, B: Browser> Tab<S, B> {
     /// `saved` has just overwritten `last`.
     pub(super) fn keep_earlier_text(&mut self, last: Draft, saved: &Draft) {
-        let text = &saved.program.source;
-        let checkpoints = self.checkpoints.take().filter(|it| it.latest == last.version());
-        if is_mostly_replaced(&last.program.source, text, LEAST_REPLACED) {
+        let part = if last.program.td == saved.program.td { Part::Source } else { Part::TableGen };
+        let text = part.of(saved);
+        let checkpoints = self.checkpoints.take().filter(|it| it.latest == last.version() && it.part == part);
+        if [Part::Source, Part::TableGen]
+            .iter()
+            .any(|part| is_mostly_replaced(part.of(&last), part.of(saved), LEAST_REPLACED))
+        {
             if !self.has_earlier_text(|earlier| earlier.program == last.program) {
                 self.trash(Item::EarlierText(last));
             }
             return;
         }
-        let has_grown = text.len() >= last.program.source.len();
+        let has_grown = text.len() >= part.of(&last).len();
         let (before_deleting, before_rewriting) =
             checkpoints.map_or((None, None), |it| (it.before_deleting, it.before_rewriting));
         let before_deleting = before_deleting.unwrap_or_else(|| last.clone());
-        if self.keep_if_worn_away(&before_deleting, text) {
+        if self.keep_if_worn_away(&before_deleting, part, text) {
             return;
         }
         let before_rewriting = before_rewriting.unwrap_or(last);
-        let is_intact = has_grown && keeps(0.9, &before_rewriting.program.source, text);
-        let is_spent = is_intact || self.keep_if_worn_away(&before_rewriting, text);
+        let is_intact = has_grown && keeps(0.9, part.of(&before_rewriting), text);
+        let is_spent = is_intact || self.keep_if_worn_away(&before_rewriting, part, text);
         self.checkpoints = Some(Checkpoints {
             latest: saved.version(),
+            part,
             before_deleting: (!has_grown).then_some(before_deleting),
             before_rewriting: (!is_spent).then_some(before_rewriting),
         });
     }
 
-    fn keep_if_worn_away(&mut self, checkpoint: &Draft, text: &str) -> bool {
-        let old = &checkpoint.program.source;
+    fn keep_if_worn_away(&mut self, checkpoint: &Draft, part: Part, text: &str) -> bool {
+        let old = part.of(checkpoint);
         let is_worn_away = is_mostly_replaced(old, text, LEAST_WORN_AWAY);
         // The same Backspace goes on to take half of what is left, and half again.
-        if is_worn_away && !self.has_earlier_text(|it| it.id == checkpoint.id && it.program.source.contains(old)) {
+        if is_worn_away && !self.has_earlier_text(|it| it.id == checkpoint.id && part.of(it).contains(old)) {
             self.trash(Item::EarlierText(checkpoint.clone()));
         }
         is_worn_away

@@ -135,7 +135,8 @@ impl<S: KeyValueStore, B: Browser> Tab<S, B> {
             self.follow_deck();
         }
         match action {
-            Action::Edit(Edit::Text(_) | Edit::Rename(_) | Edit::SetPasses { .. } | Edit::SwitchLanguage(_)) => {
+            Action::Edit(Edit::Text(_) | Edit::Rename(_) | Edit::SetPasses { .. } | Edit::SwitchLanguage(_))
+            | Action::EditTableGen(_) => {
                 self.fork_overwritten_draft();
                 self.state.make_mut().apply(action)
             }

@@ -1,10 +1,10 @@
-//! Opening a file: a program, slides or a backup.
+//! Opening a file: a program, TableGen, slides or a backup.
 
 use super::{Browser, Tab};
 use crate::examples::EXAMPLES;
 use crate::files::Opened;
 use crate::shared::Shared;
-use crate::state::{Action, Document, Edit, EditSlides, Notice, Origin, Overlay, Panel};
+use crate::state::{Action, Document, Edit, EditSlides, EditTableGen, Notice, Origin, Overlay, Panel};
 use crate::storage::{Backup, Draft, KeyValueStore, Merged, Version};
 use crate::widgets::counted;
 
@@ -12,6 +12,7 @@ impl<S: KeyValueStore, B: Browser> Tab<S, B> {
     pub(super) fn open_file(&mut self, opened: Opened) {
         match opened {
             Opened::Program(document) => self.open_program(document),
+            Opened::TableGen { name, text } => self.open_tablegen(&name, text),
             Opened::Slides(deck) => {
                 let state = self.state.make_mut();
                 state.apply(EditSlides::Open(Shared::new(deck.into()), Origin::Provided));
@@ -37,11 +38,21 @@ impl<S: KeyValueStore, B: Browser> Tab<S, B> {
         state.notice = Some(notice.offering("Go back", back));
     }
 
+    fn open_tablegen(&mut self, name: &str, text: String) {
+        self.fork_overwritten_draft();
+        let state = self.state.make_mut();
+        let notice = Notice::info(format!("Opened `{name}` as this program's TableGen."));
+        let back = state.document.program.has_td().then(|| EditTableGen::Replace(state.document.program.td.clone()));
+        state.apply(EditTableGen::Replace(text));
+        state.panel = None;
+        state.notice = Some(back.into_iter().fold(notice, |notice, back| notice.offering("Undo", back)));
+    }
+
     /// The document on show, as a draft unless the menu has it anyway.
     fn set_aside(&mut self) -> Document {
         let document = &self.state.document;
         let is_example = EXAMPLES.iter().any(|example| *example.open().program == *document.program);
-        let is_blank = document.program.source.trim().is_empty();
+        let is_blank = document.program.is_blank();
         if matches!(document.origin, Origin::Own(_)) || is_example || is_blank || self.state.is_embedded {
             return document.clone().off_the_address_bar();
         }

@@ -37,7 +37,9 @@ impl Origin {
 impl Document {
     pub fn new(title: impl Into<String>, mut program: Program, origin: Origin) -> Self {
         // The editor counts a line break as one unit, and the compiler's ranges must agree with it.
-        program.source = program.source.replace("\r\n", "\n").replace('\r', "\n");
+        for text in [&mut program.source, &mut program.td] {
+            *text = text.replace("\r\n", "\n").replace('\r', "\n");
+        }
         Document { title: title.into(), program: Shared::new(program), origin, ..Document::default() }
     }
 
@@ -51,7 +53,7 @@ impl Document {
         if self.origin == Origin::Link { Document { origin: Origin::Provided, ..self } } else { self }
     }
 
-    fn change(&mut self, change: impl FnOnce(&mut Program)) {
+    pub(in crate::state) fn change(&mut self, change: impl FnOnce(&mut Program)) {
         let mut program = (*self.program).clone();
         change(&mut program);
         self.program = Shared::new(program);
@@ -95,7 +97,7 @@ impl State {
             }
             title = format!("{UNTITLED} {number}");
         }
-        let program = Program { source: format!("{head}{tail}"), language, passes: default_pipeline(language) };
+        let program = Program::new(format!("{head}{tail}"), language, default_pipeline(language));
         self.open(Document::new(title, program, Origin::Provided), Bookmark::default());
         self.slides.is_playing = false;
         self.layout.maximized = None;
@@ -106,9 +108,14 @@ impl State {
     pub(in crate::state) fn open(&mut self, document: Document, bookmark: Bookmark) {
         let left = (std::mem::replace(&mut self.document, document), std::mem::replace(&mut self.bookmark, bookmark));
         if self.opening > 0 && left.0.program.language != self.document.program.language {
-            self.parked = Some((left.0.off_the_address_bar(), left.1));
+            self.parked = Some((left.0.clone().off_the_address_bar(), left.1));
         }
         self.opening += 1;
+        if left.0.program.td != self.document.program.td {
+            self.definitions = Default::default();
+        }
+        self.tablegen = Default::default();
+        self.layout.show_tablegen(self.layout.tablegen && self.document.program.has_td());
         self.folds.clear();
         self.layout.iterations = Default::default();
         self.layout.text = None;
@@ -139,14 +146,22 @@ impl State {
     /// all along, and stays.
     pub(in crate::state) fn switch_language(&mut self, language: Language) {
         let program = self.document.program.clone();
+        self.layout.show_tablegen(false);
         if program.language == language {
             return;
         }
         let works = self.views.check.as_ref().is_some_and(|check| check.compiled && check.program == program);
         if works && !program.source.trim().is_empty() {
             let parked = self.parked.take().filter(|(document, _)| document.program.language == language);
-            let (document, bookmark) = parked.unwrap_or_else(|| (examples::first(language), Bookmark::default()));
-            return self.open(document, bookmark);
+            let (mut document, bookmark) = parked.unwrap_or_else(|| (examples::first(language), Bookmark::default()));
+            // Ops and patterns serve both languages, and would seem lost if they stayed behind.
+            let carries = program.has_td() && (self.tablegen.is_carried || !document.program.has_td());
+            if carries && document.program.td != program.td {
+                document.change(|other| other.td.clone_from(&program.td));
+            }
+            self.open(document, bookmark);
+            self.tablegen.is_carried = carries;
+            return;
         }
         let mut document = self.document.clone();
         document.change(|program| {
@@ -177,7 +192,10 @@ impl State {
             _ => "IR before any pass".into(),
         };
         let back = Action::Edit(Edit::Open(self.document.clone().off_the_address_bar(), self.bookmark.clone()));
-        let program = Program { source: exported.text, language: Language::Mlir, passes: exported.remaining_passes };
+        let program = Program {
+            td: self.document.program.td.clone(),
+            ..Program::new(exported.text, Language::Mlir, exported.remaining_passes)
+        };
         self.open(Document::new(title, program, Origin::Provided), Bookmark::default());
         self.layout.maximized = None;
         self.notice =

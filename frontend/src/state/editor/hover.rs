@@ -14,8 +14,7 @@ pub struct Hover {
 impl State {
     pub(in crate::state) fn explain_request(&self) -> Option<Request> {
         let offset = self.hover.asked_at?;
-        let program = &self.document.program;
-        Some(Request::Explain { source: program.source.clone(), language: program.language, offset })
+        Some(Request::Explain { program: (*self.document.program).clone(), offset })
     }
 
     pub(in crate::state) fn accept_explanation(&mut self, request: Request, response: Response) {

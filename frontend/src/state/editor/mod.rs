@@ -2,6 +2,7 @@
 
 pub(super) mod document;
 pub(super) mod hover;
+pub(super) mod tablegen;
 
 use super::{Document, PaneId, State};
 use crate::shared::Shared;
@@ -47,6 +48,7 @@ impl State {
             Edit::SetPasses { passes, show } => self.set_passes(passes, show),
             Edit::MoveCaret(offset) => {
                 self.layout.maximized.take_if(|pane| *pane != PaneId::Source);
+                self.layout.show_tablegen(false);
                 self.caret_request = Some(Shared::new(offset));
             }
             Edit::Explain(offset) => self.hover.asked_at = Some(offset),

@@ -50,7 +50,7 @@ impl State {
         if !self.shows_this_document() {
             return;
         }
-        let source = &task.program.source;
+        let source = &task.program.whole_text();
         let stages = self.stage_titles(task.stage + 1);
         self.change_series(|series| match answer {
             Answer::Timed(timing) => series.record_time(source, stages, Ok(timing)),
@@ -82,7 +82,7 @@ impl State {
 
     /// The version of the text in the editor, if that has been timed.
     pub fn timed_version(&self) -> Option<usize> {
-        self.series()?.version_of(&self.document.program.source)
+        self.series()?.version_of(&self.document.program.whole_text())
     }
 
     /// That of this stage, for the very text in the editor.
@@ -113,7 +113,7 @@ impl State {
     fn program_key(&self) -> ProgramKey<'_> {
         ProgramKey {
             title: &self.document.title,
-            source: &self.document.program.source,
+            source: self.document.program.whole_text(),
             opening: self.opening,
             is_edited: matches!(self.document.origin, Origin::Own(_)),
         }

@@ -24,7 +24,7 @@ impl Bench {
 
     fn open(&mut self, title: &str, source: &str, origin: Origin) {
         let passes = parse_pipeline("toy-shape-inference,toy-to-affine,lower-affine").unwrap();
-        let program = Program { source: source.into(), language: Language::Toy, passes };
+        let program = Program::new(source, Language::Toy, passes);
         self.act(Action::Edit(Edit::Open(Document::new(title, program, origin), Bookmark::default())));
     }
 

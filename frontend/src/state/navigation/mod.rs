@@ -17,6 +17,8 @@ pub enum Navigate {
     NextChange,
     PreviousChange,
     Select(Option<Selection>),
+    /// Goes to an op, and asks why no pattern applies there.
+    WhyNot(Position, OpId),
     Try(Trial),
     UndoTrial,
 }
@@ -39,6 +41,11 @@ impl State {
             Navigate::PreviousChange => self.go_to_change(-1),
             Navigate::Select(selection) => self.select(selection),
             Navigate::Try(trial) => self.change_trials(|trials| trials.push(trial)),
+            Navigate::WhyNot(position, op) => {
+                self.go(position);
+                self.select(Some(Selection::Op(op)));
+                self.panel = Some(super::Panel::WhyNot);
+            }
             Navigate::UndoTrial => self.change_trials(|trials| drop(trials.pop())),
         }
     }

@@ -22,6 +22,9 @@ pub struct Layout {
     pub text: Option<TextKind>,
     #[serde(skip_serializing_if = "is_use_def")]
     pub graph: GraphKind,
+    /// The Source pane is on its TableGen tab.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub tablegen: bool,
     pub maximized: Option<PaneId>,
     /// Where each [`Split`] lies, as a fraction of the width or height.
     splits: [f64; 4],
@@ -38,6 +41,9 @@ pub struct Layout {
     /// While Measure is open, its chart takes room from the source, and this stands in for the split between them.
     #[serde(skip)]
     above_chart: Option<f64>,
+    /// TableGen has long lines. While it is on show, these stand in for either set of splits.
+    #[serde(skip)]
+    beside_tablegen: Option<[f64; 4]>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -100,6 +106,8 @@ impl Default for Layout {
             gaps: Vec::new(),
             beside_lesson: None,
             above_chart: None,
+            tablegen: false,
+            beside_tablegen: None,
         }
     }
 }
@@ -109,17 +117,22 @@ impl Layout {
         if let (Split::BelowSource, Some(at)) = (split, self.above_chart) {
             return at;
         }
-        let own = self.beside_lesson.unwrap_or(self.splits);
+        let own = self.beside_tablegen.or(self.beside_lesson).unwrap_or(self.splits);
         (if self.iterations.is_open { self.iterations.splits } else { own })[split as usize]
     }
 
     fn splits_mut(&mut self) -> &mut [f64; 4] {
-        let own = self.beside_lesson.as_mut().unwrap_or(&mut self.splits);
+        let own = self.beside_tablegen.as_mut().or(self.beside_lesson.as_mut()).unwrap_or(&mut self.splits);
         if self.iterations.is_open { &mut self.iterations.splits } else { own }
     }
 
     pub(in crate::state) fn set_beside_lesson(&mut self, is_beside: bool) {
         self.beside_lesson = is_beside.then(|| self.beside_lesson.unwrap_or([0.36, 0.68, 0.42, 0.76]));
+    }
+
+    pub(in crate::state) fn show_tablegen(&mut self, is_shown: bool) {
+        self.tablegen = is_shown;
+        self.beside_tablegen = is_shown.then(|| self.beside_tablegen.unwrap_or([0.42, 0.77, 0.58, 0.62]));
     }
 
     pub(in crate::state) fn set_measuring(&mut self, is_measuring: bool) {
@@ -133,6 +146,7 @@ impl Layout {
         let mut untouched = Layout::default();
         untouched.iterations.is_open = self.iterations.is_open;
         untouched.set_beside_lesson(self.beside_lesson.is_some());
+        untouched.show_tablegen(self.tablegen);
         untouched.set_measuring(self.above_chart.is_some());
         untouched.split(split)
     }
@@ -153,7 +167,8 @@ impl Layout {
 
     /// The default layout is `null`, which keeps links short.
     pub fn to_json(&self) -> Value {
-        let is_default = Layout { beside_lesson: None, above_chart: None, ..self.clone() } == Layout::default();
+        let is_default = Layout { beside_lesson: None, above_chart: None, beside_tablegen: None, ..self.clone() }
+            == Layout::default();
         if is_default { Value::Null } else { serde_json::to_value(self).unwrap_or_default() }
     }
 
@@ -169,6 +184,7 @@ impl Layout {
                 layout.resize(split, stored[split as usize]);
             }
         }
+        layout.show_tablegen(layout.tablegen);
         layout
     }
 }

@@ -35,7 +35,10 @@ impl State {
                 !self.layout.iterations.is_open && self.views.loops.view().is_some_and(|it| it.lines.is_empty())
             }
             PaneId::Output => {
-                self.why_nothing_runs().is_some() && self.problems().is_empty() && self.inspection().is_none()
+                self.why_nothing_runs().is_some()
+                    && self.problems().is_empty()
+                    && !self.document.program.has_td()
+                    && self.inspection().is_none()
             }
             PaneId::Source | PaneId::Ir | PaneId::Graph => false,
         }

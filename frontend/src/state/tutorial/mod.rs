@@ -186,6 +186,7 @@ impl State {
         self.layout.print_options = cue.print_options;
         self.layout.ir_mode = cue.ir_mode;
         self.layout.maximized = None;
+        self.layout.show_tablegen(cue.shows_tablegen);
         self.panel = cue.panel;
         self.layout.text = cue.text;
         self.execution.tab = cue.output;

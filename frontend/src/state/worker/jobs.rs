@@ -59,11 +59,14 @@ impl State {
             let bookmark = self.bookmark.clone();
             return Some(Job::Compile { program, bookmark, opening: self.opening });
         }
-        let Some(compilation) = &views.compilation else { return self.listing_request().map(Job::Ask) };
+        let about_tablegen = || self.definitions_request().or_else(|| self.check_request());
+        let Some(compilation) = &views.compilation else {
+            return self.listing_request().or_else(about_tablegen).map(Job::Ask);
+        };
         if !views.worker_has_program {
             return Some(Job::Reload(compilation.program.clone()));
         }
-        self.export_request().or_else(|| self.wanted_views().next()).map(Job::Ask)
+        self.export_request().or_else(|| self.wanted_views().next()).or_else(about_tablegen).map(Job::Ask)
     }
 
     /// The runs of the stages that are not on show do not count.
@@ -75,8 +78,12 @@ impl State {
             Some(Job::Ask(
                 Iterations { .. } | Lanes { .. } | Dependences { .. } | Traffic { .. } | Contents { .. },
             )) => Awaited::Runs,
-            Some(Job::Ask(Run { .. })) | None if shown.is_some_and(|stage| self.awaits_check(stage)) => Awaited::Runs,
-            Some(Job::Ask(Run { .. })) | None => Awaited::Nothing,
+            Some(Job::Ask(Run { .. } | Definitions { .. } | CheckPattern { .. })) | None
+                if shown.is_some_and(|stage| self.awaits_check(stage)) =>
+            {
+                Awaited::Runs
+            }
+            Some(Job::Ask(Run { .. } | Definitions { .. } | CheckPattern { .. })) | None => Awaited::Nothing,
             Some(_) => Awaited::Code,
         }
     }
@@ -180,6 +187,9 @@ impl State {
             (Job::Ask(request @ Request::Explain { .. }), response) => self.accept_explanation(request, response),
             (Job::Ask(request @ Request::Excerpt { .. }), response) => self.accept_listing(request, response),
             (Job::Ask(request @ Request::Findings { .. }), response) => self.accept_findings(request, response),
+            (Job::Ask(request @ (Request::Definitions { .. } | Request::CheckPattern { .. })), response) => {
+                self.accept_definitions(request, response)
+            }
             (Job::Ask(request), response) => self.views.store(request, response),
         }
         None

@@ -1,5 +1,6 @@
 //! The compiler's worker: what to ask it, and what it has answered.
 
+pub(super) mod definitions;
 mod difference;
 pub(super) mod jobs;
 pub(super) mod runs;

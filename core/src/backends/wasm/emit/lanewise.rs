@@ -34,7 +34,7 @@ impl Emitter<'_> {
                 Some(results) => lanes.extend(results),
                 None => lanes.extend((0..group.len()).map(|lane| {
                     let pick = |groups: &[&[Operand]]| groups.iter().map(|group| group[lane]).collect::<List<_>>();
-                    if matches!(scalar_op, ScalarOp::Divide(_)) && operands[1].is_doubtful {
+                    if scalar_op.divides_integers() && operands[1].is_doubtful {
                         let is_undefined = self.is_undefined(inputs[1][lane]);
                         self.trap_if(is_undefined, UNDEFINED_DIVISOR, &[]);
                     }
@@ -43,7 +43,8 @@ impl Emitter<'_> {
                 })),
             }
         }
-        let may_not_fit = scalar_op == ScalarOp::Cast(Cast::FloatToInt) && self.checks_all();
+        let may_not_fit =
+            matches!(scalar_op, ScalarOp::Cast(Cast::FloatToInt) | ScalarOp::Shift(_)) && self.checks_all();
         Repr::lanes(lanes, may_not_fit || operands.iter().any(|operand| operand.is_doubtful))
     }
 

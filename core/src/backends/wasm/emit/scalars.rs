@@ -6,7 +6,7 @@ use super::super::host::Import;
 use super::super::opcodes::Code;
 use super::Emitter;
 use super::values::Number;
-use crate::interpret::{Cast, FloatPredicate, IntPredicate, MathFunction, ScalarOp};
+use crate::interpret::{Cast, DIVISION_BY_ZERO, FloatPredicate, IntPredicate, MathFunction, ScalarOp, Shift};
 use crate::ir::List;
 
 /// The one instruction that does it to operands of this kind, or to `v128`s of them, if there is one.
@@ -54,6 +54,7 @@ impl Emitter<'_> {
         match scalar_op {
             ScalarOp::Select => self.select(lanes[1], lanes[2], lanes[0]),
             ScalarOp::Cast(Cast::FloatToInt) => self.truncate(lanes[0], to),
+            ScalarOp::Shift(shift) => self.shift(shift, self.untag(lanes[0]), self.untag(lanes[1]), to),
             _ => {
                 let operands: List<_> = lanes.iter().map(|&lane| self.untag(lane)).collect();
                 let result = self.scalar(scalar_op, from, to, &operands);
@@ -83,6 +84,8 @@ impl Emitter<'_> {
                 let result = self.value(&result);
                 self.convert_integer(result, Number::INDEX, to)
             }
+            ScalarOp::DivUI => self.divide_unsigned(code![i64_div_u], first, last, to),
+            ScalarOp::RemUI => self.divide_unsigned(code![i64_rem_u], first, last, to),
             ScalarOp::CmpI(predicate) => self.compare_integers(predicate, from, first, last),
             ScalarOp::CmpF(predicate) => self.compare_floats(predicate, from.kind, false, first, last),
             ScalarOp::MinNumF => self.choose_number(FloatPredicate::Olt, from.kind, first, last),
@@ -118,8 +121,7 @@ impl Emitter<'_> {
                 self.convert_integer(number, from, to)
             }
             Cast::ZeroExtend => {
-                let signed = self.convert_integer(number, from, Number::INDEX);
-                let wide = wasm!(self, (i64_and signed {(1_i64 << from.bits) - 1}));
+                let wide = self.zero_extended(number, from);
                 self.convert_integer(wide, Number::INDEX, to)
             }
             Cast::IntToFloat => {
@@ -129,6 +131,38 @@ impl Emitter<'_> {
             Cast::FloatToInt => self.truncate(number, to),
             Cast::FloatExtend => wasm!(self, (f64_promote_f32 number)),
         }
+    }
+
+    fn zero_extended(&mut self, integer: Operand, from: Number) -> Operand {
+        let signed = self.convert_integer(integer, from, Number::INDEX);
+        if from.bits == 64 { signed } else { wasm!(self, (i64_and signed {(1_i64 << from.bits) - 1})) }
+    }
+
+    fn divide_unsigned(&mut self, code: Code, dividend: Operand, divisor: Operand, number: Number) -> Operand {
+        let dividend = self.zero_extended(dividend, number);
+        let divisor = self.zero_extended(divisor, number);
+        let is_zero = wasm!(self, (i64_eqz divisor));
+        self.trap_if(is_zero, DIVISION_BY_ZERO, &[]);
+        // The instruction never gets a 0, so it may be hoisted.
+        let safe = wasm!(self, (select 1_i64 divisor is_zero));
+        let result = self.pure(code, &[dividend, safe]);
+        self.convert_integer(result, Number::INDEX, number)
+    }
+
+    /// Too long a distance gives an undefined integer.
+    fn shift(&mut self, shift: Shift, integer: Operand, distance: Operand, number: Number) -> Operand {
+        let distance = self.zero_extended(distance, number);
+        let (code, wide) = match shift {
+            Shift::Left => (code![i64_shl], self.zero_extended(integer, number)),
+            Shift::RightUnsigned => (code![i64_shr_u], self.zero_extended(integer, number)),
+            Shift::RightSigned => (code![i64_shr_s], self.convert_integer(integer, number, Number::INDEX)),
+        };
+        let shifted = self.pure(code, &[wide, distance]);
+        let result = self.convert_integer(shifted, Number::INDEX, number);
+        if !self.checks_all() {
+            return result;
+        }
+        wasm!(self, (select {self.tag(result, number)} {self.undefined(number)} (i64_lt_u distance {i64::from(number.bits)})))
     }
 
     /// Drops the bits that a narrow integer does not have.

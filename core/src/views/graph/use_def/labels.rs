@@ -193,7 +193,7 @@ impl Labels<'_> {
             (Some(shape @ [_]), _) => format!("size {}", format_shape(shape)),
             (Some(shape), _) => format_shape(shape).replace('x', "×"),
             (None, TypeKind::Tensor { .. }) => "unranked".into(),
-            (None, TypeKind::Dialect { name, .. }) => format!("!{}", ir.text(*name)),
+            (None, TypeKind::Dialect { name, .. } | TypeKind::Own { name, .. }) => format!("!{}", ir.text(*name)),
             (None, _) => ir.format_type(ty),
         }
     }

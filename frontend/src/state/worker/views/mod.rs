@@ -199,4 +199,8 @@ impl State {
     pub fn views_match_source(&self) -> bool {
         self.views.compilation.as_ref().is_some_and(|it| it.program.source == self.document.program.source)
     }
+
+    pub fn views_match_tablegen(&self) -> bool {
+        self.views.compilation.as_ref().is_some_and(|it| it.program.td == self.document.program.td)
+    }
 }

@@ -4,8 +4,8 @@ use crate::state::{Edit, Navigate, Worker};
 
 /// All that the views are given with Predict on, at each position up to the stage `last`, and on each tab of Loops.
 fn shown_up_to(last: usize, passes: &str) -> Vec<String> {
-    let source = "def main() { var a = range(4, 4); print(transpose(transpose(a)) * a); }".into();
-    let program = Program { source, language: Language::Toy, passes: parse_pipeline(passes).unwrap() };
+    let source = "def main() { var a = range(4, 4); print(transpose(transpose(a)) * a); }";
+    let program = Program::new(source, Language::Toy, parse_pipeline(passes).unwrap());
     let mut state = State::default();
     let mut compiler = Playground::default();
     let mut act = |action| {

@@ -1,0 +1,179 @@
+include "knit.td"
+
+def Knit_Yarn : TypeDef<Knit_Dialect, "Yarn"> {
+  let mnemonic = "yarn";
+  let parameters = (ins "unsigned":$ply, AnyFloat:$fibre);
+  let assemblyFormat = "`<` $ply `of` $fibre `>`";
+}
+def Knit_Needle : TypeDef<Knit_Dialect, "Needle"> { let mnemonic = "needle"; }
+def SpinOp : Knit_Op<"spin", (ins), "attr-dict `:` type($y)", [], (outs Knit_Yarn:$y)>;
+def NeedleOp : Knit_Op<"needle", (ins), "attr-dict", [], (outs Knit_Needle)>;
+def RowOp : Knit_Op<"row", (ins Variadic<AnyType>:$all, Optional<I32>:$last, UnitAttr:$tight),
+    "(`tight` $tight^)? `(` $all `)` (`then` $last^):(`alone`)? attr-dict `:` functional-type($all, results)",
+    [AttrSizedOperandSegments]>;
+def PurlOp : Knit_Op<"purl", (ins I32:$x, DefaultValuedAttr<I64Attr, "2">:$times, F32Attr:$gauge,
+    DenseI64ArrayAttr:$gaps, DefaultValuedStrAttr<StrAttr, "red">:$colour),
+    "$x (`times` $times^)? `gauge` `=` $gauge `gaps` $gaps attr-dict-with-keyword">;
+def PickOp : Knit_Op<"pick", (ins I1:$which, AnyType:$a, AnyType:$b), "operands attr-dict `->` type($r)",
+    [AllTypesMatch<["a", "b", "r"]>], (outs AnyType:$r)>;
+def BareOp : Knit_Op<"bare", (ins ConfinedAttr<I32Attr, [IntPositive]>:$n), "">;
+// mlir opt
+func.func @f(%x: i32, %c: i1) {
+  %y = knit.spin : !knit.yarn<2 of f32>
+  %z = knit.spin : <3 of f64>
+  %n = knit.needle
+  %0 = knit.row tight (%y, %n) then %x : (!knit.yarn<2 of f32>, !knit.needle) -> i32
+  %1 = knit.row () alone : () -> i32
+  %2 = knit.purl %x times 2 gauge = 1.5 gaps [1, -2]
+  %3 = knit.purl %x times 3 gauge = 0.5 gaps [] attributes {colour = "blue", note}
+  %4 = knit.pick %c, %z, %z -> !knit.yarn<3 of f64>
+  %5 = "knit.bare"() <{n = 1 : i32}> : () -> i32
+  return
+}
+// -----
+include "knit.td"
+
+def Knit_Yarn : TypeDef<Knit_Dialect, "Yarn"> {
+  let mnemonic = "yarn";
+  let parameters = (ins "unsigned":$ply, AnyFloat:$fibre);
+  let assemblyFormat = "`<` $ply `of` $fibre `>`";
+}
+def Knit_Needle : TypeDef<Knit_Dialect, "Needle"> { let mnemonic = "needle"; }
+def SpinOp : Knit_Op<"spin", (ins), "attr-dict `:` type($y)", [], (outs Knit_Yarn:$y)>;
+def NeedleOp : Knit_Op<"needle", (ins), "attr-dict", [], (outs Knit_Needle)>;
+def RowOp : Knit_Op<"row", (ins Variadic<AnyType>:$all, Optional<I32>:$last, UnitAttr:$tight),
+    "(`tight` $tight^)? `(` $all `)` (`then` $last^):(`alone`)? attr-dict `:` functional-type($all, results)",
+    [AttrSizedOperandSegments]>;
+def PurlOp : Knit_Op<"purl", (ins I32:$x, DefaultValuedAttr<I64Attr, "2">:$times, F32Attr:$gauge,
+    DenseI64ArrayAttr:$gaps, DefaultValuedStrAttr<StrAttr, "red">:$colour),
+    "$x (`times` $times^)? `gauge` `=` $gauge `gaps` $gaps attr-dict-with-keyword">;
+def PickOp : Knit_Op<"pick", (ins I1:$which, AnyType:$a, AnyType:$b), "operands attr-dict `->` type($r)",
+    [AllTypesMatch<["a", "b", "r"]>], (outs AnyType:$r)>;
+def BareOp : Knit_Op<"bare", (ins ConfinedAttr<I32Attr, [IntPositive]>:$n), "">;
+// mlir generic
+func.func @f(%x: i32, %c: i1) {
+  %y = knit.spin : !knit.yarn<2 of f32>
+  %z = knit.spin : <3 of f64>
+  %n = knit.needle
+  %0 = knit.row tight (%y, %n) then %x : (!knit.yarn<2 of f32>, !knit.needle) -> i32
+  %1 = knit.row () alone : () -> i32
+  %2 = knit.purl %x times 2 gauge = 1.5 gaps [1, -2]
+  %3 = knit.purl %x times 3 gauge = 0.5 gaps [] attributes {colour = "blue", note}
+  %4 = knit.pick %c, %z, %z -> !knit.yarn<3 of f64>
+  %5 = "knit.bare"() <{n = 1 : i32}> : () -> i32
+  return
+}
+// -----
+include "knit.td"
+
+def Knit_Yarn : TypeDef<Knit_Dialect, "Yarn"> {
+  let mnemonic = "yarn";
+  let parameters = (ins "unsigned":$ply, AnyFloat:$fibre);
+  let assemblyFormat = "`<` $ply `of` $fibre `>`";
+}
+def Knit_Needle : TypeDef<Knit_Dialect, "Needle"> { let mnemonic = "needle"; }
+def SpinOp : Knit_Op<"spin", (ins), "attr-dict `:` type($y)", [], (outs Knit_Yarn:$y)>;
+def NeedleOp : Knit_Op<"needle", (ins), "attr-dict", [], (outs Knit_Needle)>;
+def RowOp : Knit_Op<"row", (ins Variadic<AnyType>:$all, Optional<I32>:$last, UnitAttr:$tight),
+    "(`tight` $tight^)? `(` $all `)` (`then` $last^):(`alone`)? attr-dict `:` functional-type($all, results)",
+    [AttrSizedOperandSegments]>;
+def PurlOp : Knit_Op<"purl", (ins I32:$x, DefaultValuedAttr<I64Attr, "2">:$times, F32Attr:$gauge,
+    DenseI64ArrayAttr:$gaps, DefaultValuedStrAttr<StrAttr, "red">:$colour),
+    "$x (`times` $times^)? `gauge` `=` $gauge `gaps` $gaps attr-dict-with-keyword">;
+def PickOp : Knit_Op<"pick", (ins I1:$which, AnyType:$a, AnyType:$b), "operands attr-dict `->` type($r)",
+    [AllTypesMatch<["a", "b", "r"]>], (outs AnyType:$r)>;
+def BareOp : Knit_Op<"bare", (ins ConfinedAttr<I32Attr, [IntPositive]>:$n), "">;
+
+// mlir opt
+func.func @f(%x: i32, %y: f32) {
+  %0 = knit.spin : <2 of i32>
+  return
+}
+// -----
+include "knit.td"
+
+def Knit_Yarn : TypeDef<Knit_Dialect, "Yarn"> {
+  let mnemonic = "yarn";
+  let parameters = (ins "unsigned":$ply, AnyFloat:$fibre);
+  let assemblyFormat = "`<` $ply `of` $fibre `>`";
+}
+def Knit_Needle : TypeDef<Knit_Dialect, "Needle"> { let mnemonic = "needle"; }
+def SpinOp : Knit_Op<"spin", (ins), "attr-dict `:` type($y)", [], (outs Knit_Yarn:$y)>;
+def NeedleOp : Knit_Op<"needle", (ins), "attr-dict", [], (outs Knit_Needle)>;
+def RowOp : Knit_Op<"row", (ins Variadic<AnyType>:$all, Optional<I32>:$last, UnitAttr:$tight),
+    "(`tight` $tight^)? `(` $all `)` (`then` $last^):(`alone`)? attr-dict `:` functional-type($all, results)",
+    [AttrSizedOperandSegments]>;
+def PurlOp : Knit_Op<"purl", (ins I32:$x, DefaultValuedAttr<I64Attr, "2">:$times, F32Attr:$gauge,
+    DenseI64ArrayAttr:$gaps, DefaultValuedStrAttr<StrAttr, "red">:$colour),
+    "$x (`times` $times^)? `gauge` `=` $gauge `gaps` $gaps attr-dict-with-keyword">;
+def PickOp : Knit_Op<"pick", (ins I1:$which, AnyType:$a, AnyType:$b), "operands attr-dict `->` type($r)",
+    [AllTypesMatch<["a", "b", "r"]>], (outs AnyType:$r)>;
+def BareOp : Knit_Op<"bare", (ins ConfinedAttr<I32Attr, [IntPositive]>:$n), "">;
+
+// mlir opt
+func.func @f(%x: i32, %y: f32) {
+  %0 = "knit.bare"() <{n = 0 : i32}> : () -> i32
+  return
+}
+// -----
+include "knit.td"
+
+def Knit_Yarn : TypeDef<Knit_Dialect, "Yarn"> {
+  let mnemonic = "yarn";
+  let parameters = (ins "unsigned":$ply, AnyFloat:$fibre);
+  let assemblyFormat = "`<` $ply `of` $fibre `>`";
+}
+def Knit_Needle : TypeDef<Knit_Dialect, "Needle"> { let mnemonic = "needle"; }
+def SpinOp : Knit_Op<"spin", (ins), "attr-dict `:` type($y)", [], (outs Knit_Yarn:$y)>;
+def NeedleOp : Knit_Op<"needle", (ins), "attr-dict", [], (outs Knit_Needle)>;
+def RowOp : Knit_Op<"row", (ins Variadic<AnyType>:$all, Optional<I32>:$last, UnitAttr:$tight),
+    "(`tight` $tight^)? `(` $all `)` (`then` $last^):(`alone`)? attr-dict `:` functional-type($all, results)",
+    [AttrSizedOperandSegments]>;
+def PurlOp : Knit_Op<"purl", (ins I32:$x, DefaultValuedAttr<I64Attr, "2">:$times, F32Attr:$gauge,
+    DenseI64ArrayAttr:$gaps, DefaultValuedStrAttr<StrAttr, "red">:$colour),
+    "$x (`times` $times^)? `gauge` `=` $gauge `gaps` $gaps attr-dict-with-keyword">;
+def PickOp : Knit_Op<"pick", (ins I1:$which, AnyType:$a, AnyType:$b), "operands attr-dict `->` type($r)",
+    [AllTypesMatch<["a", "b", "r"]>], (outs AnyType:$r)>;
+def BareOp : Knit_Op<"bare", (ins ConfinedAttr<I32Attr, [IntPositive]>:$n), "">;
+
+// mlir opt
+func.func @f(%x: i32, %y: f32) {
+  %0 = knit.bare 1
+  return
+}
+// -----
+include "knit.td"
+
+// mlir opt
+func.func @f(%x: i32, %y: f32) {
+  %0 = knit.join %x, %y
+  return
+}
+// -----
+include "knit.td"
+
+// mlir opt
+func.func @f(%x: i32, %y: f32) {
+  %0 = "knit.flip"(%x) : (i32) -> f32
+  return
+}
+// -----
+include "knit.td"
+
+// mlir opt
+func.func @f(%x: i32, %y: f32) {
+  %0 = knit.jion %x, %x
+  return
+}
+// -----
+include "knit.td"
+def LoudOp : Op<Knit_Dialect, "loud"> { let results = (outs I32); let assemblyFormat = "attr-dict"; }
+// mlir opt cse
+func.func @f(%x: i32, %y: i32) -> (i32, i32) {
+  %dead = knit.count 1
+  %0 = knit.loud
+  %1 = knit.loud
+  %2 = knit.join %x, %y
+  %3 = knit.join %y, %x
+  return %2, %3 : i32, i32
+}

@@ -1,0 +1,60 @@
+//! The editor of the program.
+
+use super::{use_editor, use_squiggles};
+use crate::browser::editor::Editor;
+use crate::state::{Action, Edit, Navigate};
+use crate::store::Store;
+use toyground_core::playground::{Selection, TextRange};
+use yew::prelude::*;
+
+#[component]
+pub fn ProgramEditor(store: &Store) -> Html {
+    let dispatch = store.dispatch.clone();
+    let (parent, editor) = use_editor(store, move |parent| {
+        let on_edit = dispatch.reform(|text| Action::Edit(Edit::Text(text)));
+        let on_pick = dispatch.reform(|range| Action::Navigate(Navigate::Select(Some(Selection::Source(range)))));
+        Editor::new(parent, on_edit, on_pick, dispatch.reform(|offset| Action::Edit(Edit::Explain(offset))))
+    });
+
+    let slot = editor.clone();
+    let opened = store.document.program.clone();
+    use_effect_with(store.opening, move |_| {
+        slot.borrow().iter().for_each(|editor| editor.open(&opened.source, Some(opened.language)));
+    });
+    use_squiggles(store, &editor, store.problems().iter().filter(|problem| !problem.is_in_td).cloned().collect());
+
+    let slot = editor.clone();
+    let relatives = store.inspection().map(|it| &it.source).or(store.hazard().map(|it| &it.ranges));
+    let relatives = relatives.filter(|_| store.views_match_source()).cloned();
+    let scrolls = !store.follows_changes && (store.inspection().is_some() || store.leads_to_hazard());
+    use_effect_with((relatives.unwrap_or_default(), store.opening), move |(ranges, _)| {
+        slot.borrow().iter().for_each(|editor| editor.show_relatives(ranges, scrolls));
+    });
+
+    let slot = editor.clone();
+    let is_current = store.views_match_source() && store.views.ir.is_current() && store.ir_is_of_this_position();
+    let rewritten = is_current.then(|| store.source_of_change());
+    let leads =
+        store.follows_changes || store.inspection().is_none() && !(store.hazard().is_some() && store.leads_to_hazard());
+    // Only a move scrolls the text. After an edit, it stays where the learner types.
+    let followed_move = use_mut_ref(|| None);
+    use_effect_with((rewritten, store.moves, store.opening), move |&(rewritten, moves, opening)| {
+        if let Some((editor, range)) = slot.borrow().as_ref().zip(rewritten) {
+            let has_moved = followed_move.replace(Some((moves, opening))) != Some((moves, opening));
+            editor.show_rewritten(range, has_moved && leads);
+        }
+    });
+
+    let slot = editor.clone();
+    use_effect_with(store.hover.answer.clone(), move |answer| {
+        slot.borrow().iter().for_each(|editor| editor.show_explanation(answer));
+    });
+
+    use_effect_with(store.caret_request.clone(), move |offset| {
+        if let Some((editor, offset)) = editor.borrow().as_ref().zip(offset.as_ref()) {
+            editor.reveal(TextRange { from: **offset, to: **offset });
+        }
+    });
+
+    html! { <div class="editor" ref={parent} hidden={store.layout.tablegen} /> }
+}
