@@ -5,9 +5,10 @@
 //!
 //! Where real MLIR is installed, it must accept all the TableGen that we accept.
 
-use std::io::Write;
+#[expect(dead_code, reason = "each test uses its own part of this module")]
+mod real_mlir;
+
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
 use toyground_core::driver::{Module, PrintOptions, Report, Source, TableGen, TableGenFile};
 use toyground_core::playground::{Language, parse_pipeline};
 
@@ -90,19 +91,13 @@ fn print(module: &Module, generic: bool) -> String {
 
 fn assert_mlir_tblgen_accepts(td: &str) {
     let library = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/tablegen/library");
-    let mut command = Command::new("/usr/lib/llvm-22/bin/mlir-tblgen");
+    let includes = [real_mlir::prefix().join("include"), library, folder().join("included")];
+    let includes = includes.map(|path| format!("-I{}", path.display()));
     let generator = if td.contains(": Pat") { "-gen-rewriters" } else { "-gen-op-defs" };
-    command
-        .args([generator, "-I", "/usr/lib/llvm-22/include", "-I"])
-        .arg(library)
-        .arg("-I")
-        .arg(folder().join("included"));
-    let Ok(mut child) = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn() else {
-        return;
-    };
-    child.stdin.take().unwrap().write_all(td.as_bytes()).unwrap();
-    let output = child.wait_with_output().unwrap();
-    assert!(output.status.success(), "{}\nin:\n{td}", String::from_utf8_lossy(&output.stderr));
+    let flags: Vec<_> = includes.iter().map(String::as_str).chain([generator]).collect();
+    if let Some(Err(complaint)) = real_mlir::tool("mlir-tblgen", &flags, td) {
+        panic!("{complaint}\nin:\n{td}");
+    }
 }
 
 #[test]

@@ -94,7 +94,7 @@ impl Session {
     pub fn compile(program: &Program) -> Result<Session, Vec<Problem>> {
         let is_toy = program.language == Language::Toy;
         let (context, opened) = load::open(if is_toy { "input.toy" } else { "input.mlir" }, &program.source);
-        let loaded = program.has_td().then(|| tablegen::load_text(&context, &program.td)).unwrap_or_default();
+        let loaded = if program.has_td() { tablegen::load_text(&context, &program.td) } else { Default::default() };
         let no_source = Utf16Index::new("");
         let problems = loaded.diagnostics.iter().map(|diagnostic| problem(&context, &no_source, diagnostic, None));
         if loaded.has_errors() {

@@ -262,11 +262,12 @@ impl Constant {
     }
 }
 
-/// A case may be spelt as in C++, with its namespaces.
+/// A case is spelt as in IR, or as in C++ with its namespaces: `ogt` or `arith::CmpFPredicate::OGT`.
 fn enum_case(kind: &Record, text: &str) -> Result<Constant, String> {
     let cases: Vec<_> = kind.list("cases").iter().filter_map(|case| Some(case.text()?.text)).collect();
     let position = |case: &str| {
-        let case = case.rsplit("::").next().unwrap_or_default().trim();
+        let in_cpp = case.rsplit_once("::").map(|(_, symbol)| symbol.trim_start_matches("Always").to_lowercase());
+        let case = in_cpp.as_deref().unwrap_or(case).trim();
         cases.iter().position(|known| *known == case).ok_or_else(|| {
             format!("this must be one of `{}`{}", cases.join("`, `"), did_you_mean(case, cases.iter().copied()))
         })

@@ -343,6 +343,7 @@ fn check_fit<'a>(value: &Value<'a>, ty: &TypeName<'a>, subject: impl Fn() -> Str
     match value.misfit(ty) {
         None => Ok(()),
         Some((misfit, _)) if std::ptr::eq(misfit, value) => {
+            value.refuse_benefit()?;
             Err(Diagnostic::error(value.span, format!("{} must be {ty}", subject())))
         }
         Some((element, ty)) => Err(Diagnostic::error(element.span, format!("each of {} must be {ty}", subject()))),

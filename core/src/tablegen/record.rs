@@ -1,6 +1,7 @@
 //! What TableGen evaluates to: records, whose fields hold values. ODS and DRR are two ways of reading them.
 
 use super::ast::{Ident, TypeName};
+use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
@@ -96,6 +97,16 @@ impl<'a> Value<'a> {
     }
 
     /// The operator, and the arguments.
+    /// For a place where beginners put `addBenefit`, and it does not belong.
+    pub fn refuse_benefit(&self) -> super::Checked<()> {
+        match self.dag() {
+            Some((operator, _)) if operator.value.def_name() == "addBenefit" => {
+                Err(Diagnostic::error(self.span, "`addBenefit` comes fifth, after two lists: `[], [], (addBenefit 1)`"))
+            }
+            _ => Ok(()),
+        }
+    }
+
     pub fn dag(&self) -> Option<(&Part<'a>, &[Part<'a>])> {
         if let Kind::Dag(parts) = &self.kind { parts.split_first() } else { None }
     }

@@ -7,7 +7,7 @@ use std::fmt::Write;
 
 #[derive(Clone, Default)]
 pub(crate) struct Names {
-    /// The results of one op share the name of the first.
+    /// The results of one op share the name of the first, unless each has a hint.
     values: SecondaryMap<Value, ValueName>,
     blocks: SecondaryMap<Block, u32>,
 }
@@ -76,9 +76,14 @@ impl Names {
 
     pub(super) fn write_use(&self, ir: &Ir, value: Value, out: &mut String) {
         self.write_group(ir, value, out);
-        if let Some(op) = ir.producer(value).filter(|&op| ir.results(op).len() > 1) {
+        if let Some(op) = ir.producer(value).filter(|&op| self.is_group(&ir.results(op))) {
             _ = write!(out, "#{}", value.as_u32() - ir.result(op).as_u32());
         }
+    }
+
+    /// Whether these results of one op go by one name.
+    pub(super) fn is_group(&self, results: &[Value]) -> bool {
+        matches!(*results, [first, second, ..] if self.values[first] == self.values[second])
     }
 
     pub(super) fn write_group(&self, ir: &Ir, value: Value, out: &mut String) {
@@ -184,9 +189,10 @@ impl Namer<'_> {
                 self.names.values[argument] = self.next_name(argument, number == 0);
             }
             for op in ir.block_ops(block) {
-                let results = ir.results(op);
-                if let Some(name) = results.first().map(|&first| self.next_name(first, false)) {
-                    results.iter().for_each(|&result| self.names.values[result] = name);
+                let mut group = None;
+                for result in ir.results(op) {
+                    group.take_if(|_| self.scheme == Scheme::Custom && hint(ir, op, result).is_some());
+                    self.names.values[result] = *group.get_or_insert_with(|| self.next_name(result, false));
                 }
                 inner_regions.extend_from_slice(ir.regions(op));
             }

@@ -9,7 +9,7 @@ const TO_LLVM: &str = "--pass-pipeline=builtin.module(convert-linalg-to-loops,co
     convert-arith-to-llvm,convert-index-to-llvm,finalize-memref-to-llvm,convert-func-to-llvm,convert-cf-to-llvm,\
     convert-ub-to-llvm,reconcile-unrealized-casts)";
 
-fn prefix() -> PathBuf {
+pub fn prefix() -> PathBuf {
     std::env::var_os("MLIR").unwrap_or("/usr/lib/llvm-22".into()).into()
 }
 

@@ -177,3 +177,14 @@ func.func @f(%x: i32, %y: i32) -> (i32, i32) {
   %3 = knit.join %y, %x
   return %2, %3 : i32, i32
 }
+// -----
+include "knit.td"
+
+def SplitOp : Knit_Op<"split", (ins I32:$x), "$x attr-dict", [], (outs I32:$front, I32:$back)>;
+// mlir opt
+func.func @f(%x: i32) -> i32 {
+  %0:2 = knit.split %x
+  %1:2 = knit.split %0#1
+  %2 = arith.addi %0#0, %1#1 : i32
+  return %2 : i32
+}

@@ -151,3 +151,15 @@ class A { int x = y; }
 class A { int x = 1; int y = x; let x = y; }
 // -----
 def A { string s = "open; }
+// -----
+include "knit.td"
+def P : Pat<(Knit_FlipOp $x), (replaceWithValue $x), (addBenefit 2)>;
+// -----
+include "knit.td"
+def P : Pat<(Knit_FlipOp $x), (replaceWithValue $x), [(I32:$x)]>;
+// -----
+include "knit.td"
+def P : Pat<(Arith_SelectOp $c, $x, $x), (replaceWithValue $x)>;
+// -----
+include "knit.td"
+def P : Pat<(Arith_MaxNumFOp $x, $x, $_), (replaceWithValue $x)>;

@@ -15,10 +15,19 @@ def Promise : Pat<(Arith_AddIOp I32:$x, $y, $_), (Arith_AddIOp $x, $y, ConstantE
 def OneType : Pat<(Arith_XOrIOp $x, $x), (Arith_ConstantOp ConstantAttr<I32Attr, "0">)>;
 def DivideByItself : Pat<(Arith_DivUIOp I32:$x, $x, $_), (Arith_ConstantOp ConstantAttr<I32Attr, "1">)>;
 def Absorb : Pat<(Arith_OrIOp I1:$a, (Arith_AndIOp $a, $b)), (replaceWithValue $a)>;
-def NotLess : Pat<(Arith_CmpFOp ConstantEnumCase<Arith_CmpFPredicateAttr, "OEQ">, $x, $x, $_),
+def NotLess : Pat<(Arith_CmpFOp ConstantEnumCase<Arith_CmpFPredicateAttr, "oeq">, $x, $x, $_),
                   (Arith_ConstantOp ConstantAttr<BoolAttr, "true">)>;
 def Is77 : Constraint<CPred<"$0.getInt() == 77">>;
 def Rare : Pat<(Arith_MulIOp $x, (Arith_ConstantOp I32Attr:$n), $_), (replaceWithValue $x), [(Is77 $n)]>;
+defvar Hundred = ConstantAttr<I32Attr, "100">;
+def OffByOne : Pat<(Arith_CmpIOp ConstantEnumCase<Arith_CmpIPredicateAttr, "slt">, $x, (Arith_ConstantOp:$c Hundred)),
+                   (Arith_CmpIOp ConstantEnumCase<Arith_CmpIPredicateAttr, "sle">, $x, $c)>;
+def KeepsFlags : Pat<(Arith_AddIOp (Arith_AddIOp $a, $b, $f), $c, $_), (Arith_AddIOp $a, (Arith_AddIOp $b, $c, $f), $f)>;
+def Rehalve : Pat<(Arith_DivFOp (Arith_AddFOp $x, $x, $_), (Arith_ConstantOp ConstantAttr<F32Attr, "2.0">), $_),
+                  (replaceWithValue $x)>;
+def IsPastNine : Constraint<CPred<"$0.getValue().getZExtValue() - 9 > 0">>;
+def IsEight : Constraint<CPred<"$0.getInt() == 8">>;
+def Unsigned : Pat<(Arith_OrIOp $x, (Arith_ConstantOp I32Attr:$n)), (replaceWithValue $x), [(IsEight $n), (IsPastNine $n)]>;
 def Never : Pat<(Arith_MulIOp $x, $y, $_), (replaceWithValue $x), [(HasNoUseOf:$x)]>;
 // -----
 include "knit.td"

@@ -77,7 +77,7 @@ pub(super) fn run(ir: &Ir, function: Op, inputs: &[Datum], work_left: &mut u64) 
     let values = &recorder.0;
     let poisoned = poisoned_op(ir, function, values);
     let results = call.results.and_then(|results| match poisoned {
-        Some(op) => Err(format!("a `{}` gives poison, as its flags promise what does not hold", ir.op_name(op))),
+        Some(op) => Err(format!("`{}` gives poison, as its flags promise what does not hold", ir.op_name(op))),
         None => Ok(results),
     });
     let size = |number: &Scalar| {

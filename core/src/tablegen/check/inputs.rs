@@ -103,11 +103,47 @@ pub(super) fn samples(instance: &Instance, tries: usize, dice: &mut Rng) -> Vec<
         true => samples.extend((0..combinations).map(combination)),
         false => samples.extend((0..tries / 2).map(|_| combination(dice.usize(..combinations)))),
     }
+    // A comparison goes wrong only at or beside its constant.
+    for near in neighbours(instance) {
+        let mut draw = |ty| {
+            if cx.is_float(ty) == matches!(near, Float(_)) {
+                near.fit(cx.type_kind(ty))
+            } else {
+                ordinary(cx, ty, dice)
+            }
+        };
+        samples.push(types.iter().map(|&ty| filled(cx, ty, &mut draw)).collect());
+    }
     for round in 0..tries.div_ceil(2) {
         let draw = if round % 2 == 0 { ordinary } else { any };
         samples.push(types.iter().map(|&ty| filled(cx, ty, |ty| draw(cx, ty, dice))).collect());
     }
     samples
+}
+
+/// The constants of both sides, and the numbers next to them.
+fn neighbours(instance: &Instance) -> Vec<Scalar> {
+    let sides = [Some(&instance.before), instance.after.as_ref().ok()].into_iter().flatten();
+    let attrs = sides.flat_map(|ir| ir.all_ops().into_iter().flat_map(|op| ir.attrs(op)));
+    let around = |number| match number {
+        Int(number) => [0, 1, -1].map(|step| Int(number.wrapping_add(step))),
+        Float(number) => [0.0, 1.0, -1.0].map(|step| Float(number + step)),
+        Scalar::Undefined => [Int(0); 3],
+    };
+    attrs.filter_map(|&(_, attr)| instance.before.as_splat(attr)).flat_map(around).collect()
+}
+
+/// Floats so great or so small that most arithmetic on them leaves the range of their type.
+pub(super) fn extremes(instance: &Instance) -> [Vec<Datum>; 2] {
+    let cx = &instance.before;
+    let extreme = |ty, of_f32: f32, of_f64| match cx.type_kind(ty) {
+        TypeKind::F32 => Float(of_f32.into()),
+        TypeKind::F64 => Float(of_f64),
+        kind => Int(1).fit(kind),
+    };
+    [(3e38, 1e308), (1e-45, 5e-324)].map(|(of_f32, of_f64)| {
+        instance.input_types().iter().map(|&ty| filled(cx, ty, |ty| extreme(ty, of_f32, of_f64))).collect()
+    })
 }
 
 /// How hard the numbers are to read.
@@ -121,6 +157,7 @@ fn number_cost(number: Scalar) -> usize {
     };
     match number {
         Int(number) => of_whole(number.unsigned_abs(), number < 0),
+        Float(number) if number == 0.0 && number.is_sign_negative() => 25,
         Float(number) if !number.is_finite() => 30 + usize::from(number < 0.0),
         Float(number) => {
             of_whole(number.abs() as u64, number.is_sign_negative()) + if number.fract() == 0.0 { 0 } else { 20 }
@@ -166,7 +203,7 @@ fn simpler(number: Scalar) -> Vec<Scalar> {
     match number {
         Int(number) => [0, 1, -1, 2, -2, 3, -3, number.wrapping_abs(), number / 2].map(Int).into(),
         Float(number) => {
-            [0.0, -0.0, 1.0, -1.0, 2.0, 3.0, number.trunc(), number.abs(), (number / 2.0).trunc()].map(Float).into()
+            [0.0, 1.0, -1.0, 2.0, 3.0, number.trunc(), number.abs(), (number / 2.0).trunc(), -0.0].map(Float).into()
         }
         Scalar::Undefined => Vec::new(),
     }

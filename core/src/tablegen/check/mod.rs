@@ -2,6 +2,7 @@
 //! rewrite. Finding none proves nothing. The choices are seeded, so the same pattern always gets the same verdict.
 
 mod compare;
+mod draft;
 mod inputs;
 mod instance;
 mod program;
@@ -15,6 +16,7 @@ use compare::Comparison;
 use fastrand::Rng;
 use instance::Instance;
 use rustc_hash::FxHashSet;
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 /// At building a function that matches, in all and since the last new one.
@@ -32,11 +34,32 @@ pub(crate) enum Verdict {
     Counterexample(Counterexample),
     Passed {
         tries: usize,
-        /// A try whose two results differed, but only in their last digits.
-        rounding: Option<Counterexample>,
+        /// A try whose results differ in a way that is no fault of the rule itself.
+        note: Option<(Note, Counterexample)>,
     },
     /// It completes "it is not tested, because …".
     Untested(String),
+}
+
+/// The first of these that is met is told.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Note {
+    /// A flag that it passes on makes poison. No run shows that, so there is no program to open.
+    Flags,
+    /// In the last digits.
+    Rounding,
+    /// Rounding again, but to infinity or to zero.
+    Range,
+}
+
+impl Note {
+    fn lead(self) -> &'static str {
+        match self {
+            Note::Flags => "It must not pass on every flag, though.",
+            Note::Rounding => "It does change rounding.",
+            Note::Range => "It does change where floats overflow or vanish.",
+        }
+    }
 }
 
 pub(crate) struct Counterexample {
@@ -56,7 +79,7 @@ pub(crate) fn check(cx: &Rc<Context>, pattern: &Pattern) -> Verdict {
         work_left: WORK,
         tries: 0,
         failures: Vec::new(),
-        rounding: None,
+        notes: BTreeMap::new(),
         why_skipped: None,
     };
     let instances = match search.instances(cx, rule, pattern) {
@@ -76,8 +99,9 @@ pub(crate) fn check(cx: &Rc<Context>, pattern: &Pattern) -> Verdict {
         (Some((instance, inputs)), _) => Verdict::Counterexample(program::counterexample(instance, &inputs)),
         (None, Some(why)) if search.tries == 0 => Verdict::Untested(why),
         (None, _) => {
-            let rounding = search.rounding.map(|(instance, inputs)| program::counterexample(instance, &inputs));
-            Verdict::Passed { tries: search.tries, rounding }
+            let told =
+                |(note, (instance, inputs)): (_, (_, Vec<_>))| (note, program::counterexample(instance, &inputs));
+            Verdict::Passed { tries: search.tries, note: search.notes.pop_first().map(told) }
         }
     }
 }
@@ -87,13 +111,13 @@ struct Search<'i> {
     work_left: u64,
     tries: usize,
     failures: Vec<(&'i Instance, Vec<Datum>)>,
-    rounding: Option<(&'i Instance, Vec<Datum>)>,
+    notes: BTreeMap<Note, (&'i Instance, Vec<Datum>)>,
     why_skipped: Option<String>,
 }
 
 impl<'i> Search<'i> {
     fn instances(&mut self, cx: &Rc<Context>, rule: &Rule, pattern: &Pattern) -> Result<Vec<Instance>, String> {
-        let choices = instance::Choices::new(cx, rule);
+        let choices = draft::Choices::new(cx, rule);
         let mut instances = Vec::new();
         let mut seen = FxHashSet::default();
         let mut closest = None;
@@ -141,16 +165,24 @@ impl<'i> Search<'i> {
                     continue;
                 }
                 Comparison::Same => {}
-                Comparison::Rounding => _ = self.rounding.get_or_insert((instance, inputs)),
+                Comparison::Rounding => _ = self.notes.entry(Note::Rounding).or_insert((instance, inputs)),
                 Comparison::Different => {
                     let still_fails = |inputs: &[Datum]| {
                         compare::compare(instance, inputs, &mut self.work_left) == Comparison::Different
                     };
                     let inputs = inputs::shrink(instance, inputs, still_fails);
-                    return self.failures.push((instance, inputs));
+                    return match instance.has_unasked_flags {
+                        true => _ = self.notes.entry(Note::Flags).or_insert((instance, inputs)),
+                        false => self.failures.push((instance, inputs)),
+                    };
                 }
             }
             self.tries += 1;
+        }
+        for inputs in inputs::extremes(instance).into_iter().filter(|_| !instance.has_unasked_flags) {
+            if compare::compare(instance, &inputs, &mut self.work_left) == Comparison::Different {
+                self.notes.entry(Note::Range).or_insert((instance, inputs));
+            }
         }
     }
 }
@@ -160,9 +192,9 @@ impl Verdict {
     pub fn sentence(&self) -> String {
         match self {
             Verdict::Counterexample(example) => format!("has a counterexample. {}", example.sentence()),
-            Verdict::Passed { tries, rounding } => {
+            Verdict::Passed { tries, note } => {
                 let tries = if *tries == 1 { counted(1, "try") } else { format!("{tries} tries") };
-                let note = rounding.as_ref().map(|example| format!(" It does change rounding. {}", example.sentence()));
+                let note = note.as_ref().map(|(note, example)| format!(" {} {}", note.lead(), example.sentence()));
                 format!("has no counterexample in {tries}.{}", note.unwrap_or_default())
             }
             Verdict::Untested(why) => format!("is not tested, because {why}."),

@@ -1,7 +1,8 @@
 //! A failing try in words, and as a program.
 
 use super::compare::{self, Outcome};
-use super::instance::{FUNCTION, Instance, new_function};
+use super::draft::{FUNCTION, new_function};
+use super::instance::Instance;
 use super::{Counterexample, inputs};
 use crate::dialects::{arith, func, toy, vector};
 use crate::interpret::Datum;
@@ -32,7 +33,8 @@ pub(super) fn counterexample(instance: &Instance, inputs: &[Datum]) -> Counterex
 }
 
 fn told(ir: &Ir, Outcome { output, results, .. }: &Outcome, types: &[Type]) -> String {
-    let printed = format!("prints `{}`", output.split_whitespace().collect::<Vec<_>>().join(" "));
+    let lines: Vec<_> = output.lines().map(|line| format!("`{}`", line.trim())).collect();
+    let printed = format!("prints {}", lines.join(" over "));
     let results = match results {
         Ok(results) => results
             .iter()

@@ -5,7 +5,7 @@ use super::numbers::{ap_float, ap_int, float_method, integer_method};
 use super::{Environment, Fault, Operand};
 use crate::ir::{Attr, AttrKind, DYNAMIC, Ir, Op, Scalar, Type, TypeKind, Value, element_count};
 
-/// All of them, for the parser to refuse any other at its place. A test holds this to what is implemented.
+/// All of them, for the parser to refuse any other at its place.
 pub(in crate::tablegen) const METHODS: &str = "getType hasOneUse use_empty getNumUses getDefiningOp \
     getResult getOperand getNumOperands getAttr \
     isInteger isSignlessInteger isIndex isF16 isBF16 isF32 isF64 isIntOrIndex isIntOrFloat isIntOrIndexOrFloat getWidth \

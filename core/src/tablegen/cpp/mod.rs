@@ -44,6 +44,8 @@ pub(super) enum Object {
     Null,
     Bool(bool),
     Int(i64),
+    /// A `uint64_t`, which makes any integer beside it one too.
+    Unsigned(u64),
     Float(f64),
     /// Sign-extended, with its width.
     ApInt(i64, u32),
@@ -82,7 +84,8 @@ pub(super) struct Environment<'e> {
 
 impl Environment<'_> {
     pub fn evaluate(&self, expr: &Expr) -> Result<Object, Fault> {
-        let all = |exprs: &[Expr]| exprs.iter().map(|expr| self.evaluate(expr)).collect::<Result<Vec<_>, _>>();
+        let passed = |object| if let Object::Unsigned(bits) = object { Object::Int(bits as i64) } else { object };
+        let all = |exprs: &[Expr]| exprs.iter().map(|it| self.evaluate(it).map(passed)).collect::<Result<Vec<_>, _>>();
         match expr {
             Expr::Literal(object) => Ok(object.clone()),
             Expr::Argument(index) => self.arguments.get(*index).cloned().ok_or(format!("there is no `${index}`")),
@@ -107,6 +110,7 @@ impl Environment<'_> {
             Object::Bool(holds) => Ok(holds),
             // `BoolAttr::getValue` gives a `bool`, and that attribute is an integer of one bit.
             Object::Int(number) | Object::ApInt(number, 1) => Ok(number != 0),
+            Object::Unsigned(number) => Ok(number != 0),
             Object::Float(number) => Ok(number != 0.0),
             Object::Value(_) | Object::Op(_) | Object::Type(_) | Object::Attr(_) => Ok(true),
             other => Err(format!("{} is neither true nor false", other.noun())),
@@ -139,7 +143,7 @@ impl Object {
         match self {
             Object::Null => "a null pointer",
             Object::Bool(_) => "a `bool`",
-            Object::Int(_) => "an integer",
+            Object::Int(_) | Object::Unsigned(_) => "an integer",
             Object::Float(_) => "a `double`",
             Object::ApInt(..) => "an `APInt`",
             Object::ApFloat(..) => "an `APFloat`",

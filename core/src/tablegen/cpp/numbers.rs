@@ -1,6 +1,6 @@
-//! Operators, and the methods of `APInt` and `APFloat`. Plain integers all have 64 bits.
+//! Operators, and the methods of `APInt` and `APFloat`. Plain integers have 64 bits.
 
-use super::Object::{self, ApFloat, ApInt, Bool, Float, Int, Null};
+use super::Object::{self, ApFloat, ApInt, Bool, Float, Int, Null, Unsigned};
 use super::{Fault, cannot_take};
 use crate::interpret::unsigned;
 
@@ -10,6 +10,8 @@ pub(super) fn unary(operator: &str, operand: &Object) -> Result<Object, Fault> {
         ("-", Float(a)) => Float(-a),
         ("-", &ApInt(a, bits)) => ap_int(a.wrapping_neg(), bits),
         ("-", &ApFloat(a, bits)) => ApFloat(-a, bits),
+        ("-", Unsigned(a)) => Unsigned(a.wrapping_neg()),
+        ("~", Unsigned(a)) => Unsigned(!a),
         ("~", Int(a)) => Int(!a),
         ("~", &ApInt(a, bits)) => ap_int(!a, bits),
         _ => return Err(cannot_take(operator, std::slice::from_ref(operand))),
@@ -21,6 +23,14 @@ pub(super) fn binary(operator: &str, left: &Object, right: &Object) -> Result<Ob
         (Bool(a), _) => return binary(operator, &Int((*a).into()), right),
         (_, Bool(b)) => return binary(operator, left, &Int((*b).into())),
         (&Int(a), &Int(b)) => compare(operator, a, b).or(of_integers(operator, a, b)?.map(Int)),
+        (&Unsigned(a), &Unsigned(b)) => compare(operator, a, b).or(of_unsigned(operator, a, b)?.map(Unsigned)),
+        (Unsigned(_), &Int(b)) => return binary(operator, left, &Unsigned(b as u64)),
+        (&Int(a), Unsigned(_)) if !matches!(operator, "<<" | ">>") => {
+            return binary(operator, &Unsigned(a as u64), right);
+        }
+        (&Unsigned(a), Float(_)) => return binary(operator, &Float(a as f64), right),
+        (Float(_), &Unsigned(b)) => return binary(operator, left, &Float(b as f64)),
+        (_, &Unsigned(b)) => return binary(operator, left, &Int(b as i64)),
         (&Int(a), Float(_)) => return binary(operator, &Float(a as f64), right),
         (Float(_), &Int(b)) => return binary(operator, left, &Float(b as f64)),
         (&Float(a), &Float(b)) => compare(operator, a, b).or(of_floats(operator, a, b).map(Float)),
@@ -76,6 +86,16 @@ fn of_integers(operator: &str, a: i64, b: i64) -> Result<Option<i64>, Fault> {
     }))
 }
 
+fn of_unsigned(operator: &str, a: u64, b: u64) -> Result<Option<u64>, Fault> {
+    let if_signed = of_integers(operator, a as i64, b as i64)?;
+    Ok(match operator {
+        "/" => Some(a / b),
+        "%" => Some(a % b),
+        ">>" => Some(a >> b),
+        _ => if_signed.map(|bits| bits as u64),
+    })
+}
+
 fn of_floats(operator: &str, a: f64, b: f64) -> Option<f64> {
     Some(match operator {
         "+" => a + b,
@@ -114,7 +134,7 @@ pub(super) fn integer_method(value: i64, bits: u32, name: &str, arguments: &[Obj
                 "countTrailingZeros" | "countr_zero" => Int(natural.trailing_zeros().min(bits).into()),
                 "popcount" => Int(natural.count_ones().into()),
                 "getSExtValue" => Int(value),
-                "getZExtValue" => Int(natural as i64),
+                "getZExtValue" => Unsigned(natural),
                 "getBitWidth" => Int(bits.into()),
                 "abs" => ap_int(value.wrapping_abs(), bits),
                 _ => return Ok(None),

@@ -112,8 +112,8 @@ impl Rule {
             (Some(heir), _) => {
                 terms.push(heir.into());
                 match created.len() - 1 {
-                    0 => "becomes a {}".into(),
-                    others => format!("becomes a {{}}, with the help of {}", counted(others, "more new op")),
+                    0 => "becomes a new {}".into(),
+                    others => format!("becomes a new {{}}, with the help of {}", counted(others, "more new op")),
                 }
             }
             (None, Some(&value)) => {

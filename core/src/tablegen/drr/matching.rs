@@ -147,14 +147,10 @@ impl Found {
                 }
                 other => {
                     let origin =
-                        other.map_or("is an argument".into(), |other| format!("comes from a `{}`", ir.op_name(other)));
+                        other.map_or("is an argument".into(), |other| format!("comes from `{}`", ir.op_name(other)));
                     Err(self.miss(
                         inner.span,
-                        format!(
-                            "{} {origin}, where the pattern has a `{}`",
-                            subject(&spec.label),
-                            inner.signature.name
-                        ),
+                        format!("{} {origin}, where the pattern has `{}`", subject(&spec.label), inner.signature.name),
                     ))
                 }
             },

@@ -47,20 +47,18 @@ pub(in crate::tablegen) fn read(
     let mut reader = Reader { cx, signatures, symbols: Vec::new(), repeats: Vec::new(), matched_ops: 0 };
     let source = def.get("sourcePattern").ok_or_else(|| Diagnostic::error(def.head(), "this has nothing to match"))?;
     let source = reader.op_matcher(source, true)?;
+    ["constraints", "supplementalPatterns"].iter().flat_map(|it| def.list(it)).try_for_each(Value::refuse_benefit)?;
     let constraints = def.list("constraints").iter().map(|it| reader.applied(it)).collect::<Checked<_>>()?;
     let (results, replacing) = reader.results(def, &source.signature)?;
     if let Some(first) = def.list("supplementalPatterns").first() {
-        let is_benefit = first.dag().is_some_and(|(operator, _)| operator.value.def_name() == "addBenefit");
-        let misplaced =
-            Diagnostic::error(first.span, "`addBenefit` comes fifth, after two lists: `[], [], (addBenefit 1)`");
-        return Err(if is_benefit { misplaced } else { outside(first.span, "a supplemental pattern") });
+        return Err(outside(first.span, "a supplemental pattern"));
     }
     let added = match def.get("benefitDelta").map(|delta| (delta, def.parts("benefitDelta"))) {
-        Some((_, [only])) if let Some(number @ 0..=60_000) = only.value.int() => number,
+        Some((_, [only])) if let Some(number @ -60_000..=60_000) = only.value.int() => number,
         other => {
             return Err(Diagnostic::error(
                 other.map_or(def.head(), |it| it.0.span),
-                "this must be as `(addBenefit 1)`, with a number from 0 to 60000",
+                "this must be as `(addBenefit 1)`, with a number up to 60000",
             ));
         }
     };
@@ -73,7 +71,7 @@ pub(in crate::tablegen) fn read(
         text: text::with_comment(cx, def.span),
         needs: text::needs(cx, def),
         benefit: reader.matched_ops + added,
-        summary: comment.summary.unwrap_or_else(|| format!("Rewrites a `{}`.", source.signature.name)),
+        summary: comment.summary.unwrap_or_else(|| format!("Rewrites `{}`.", source.signature.name)),
         says: comment.says,
         names: reader.symbols.into_iter().map(|symbol| symbol.name).collect(),
         source,
@@ -175,6 +173,9 @@ impl Reader<'_> {
 
     pub(super) fn bind(&mut self, name: Option<Ident>, kind: SymbolKind) -> Checked<Option<usize>> {
         let Some(Ident { text, span }) = name.filter(|name| name.text != "_") else { return Ok(None) };
+        if text.contains("__") {
+            return Err(outside(span, "taking one result of an op where the op is named"));
+        }
         let index = self.symbols.len();
         if let Some(first) = self.symbols.iter().position(|symbol| symbol.name == text) {
             let advice = match (self.symbols[first].kind, kind) {
@@ -225,6 +226,9 @@ impl Reader<'_> {
         };
         let arguments: Vec<_> = parts.iter().map(argument).collect::<Checked<_>>()?;
         let is_about_type = constraint.is_a("TypeConstraint");
+        if is_about_type && arguments.len() != 1 {
+            return Err(Diagnostic::error(dag.span, "a constraint on a type takes one name, as in `(I32 $x)`"));
+        }
         let named = operator.name.map(|name| self.reference(name)).transpose()?;
         let this = named.or(arguments.first().copied().filter(|_| is_about_type));
         if constraint.is_a("ConstantAttr") {

@@ -119,9 +119,6 @@ impl Reader<'_> {
             return Err(Diagnostic::error(operator.value.span, message));
         };
 
-        if operator.name.is_some_and(|name| name.text.contains("__")) {
-            return Err(outside(operator.span(), "taking one result of a new op on the spot"));
-        }
         Ok(Builder { kind, span: dag.span, binding: self.bind(operator.name, symbol)? })
     }
 
@@ -195,6 +192,7 @@ impl Reader<'_> {
             (SymbolKind::Native, _) | (SymbolKind::Attr, None) => return Ok(()),
             (_, None) => "a value".into(),
             (SymbolKind::Attr, _) => "an attribute. A constant op makes a value of one".into(),
+            (SymbolKind::Operand(Arity::One | Arity::Optional), Some(Arity::Many)) => "no list".into(),
             (SymbolKind::Root(_), _) => "the very op that the pattern replaces".into(),
             (SymbolKind::Results(count), Some(Arity::One)) if count != 1 => {
                 format!("{}. Choose one, as in `$x__0`", counted(count, "result"))

@@ -9,9 +9,9 @@ def Arith_FastMathAttr
     : _Flags<"arith.fastmath", ["none", "reassoc", "nnan", "ninf", "nsz", "arcp", "contract", "afn", "fast"]>;
 // How `arith.cmpi` compares: `eq`, `ne`, `slt`, `ult` and so on.
 def Arith_CmpIPredicateAttr : _Enum<["eq", "ne", "slt", "sle", "sgt", "sge", "ult", "ule", "ugt", "uge"]>;
-// How `arith.cmpf` compares: `OEQ`, `OLT`, `UNE` and so on.
-def Arith_CmpFPredicateAttr : _Enum<["AlwaysFalse", "OEQ", "OGT", "OGE", "OLT", "OLE", "ONE", "ORD", "UEQ", "UGT",
-                                     "UGE", "ULT", "ULE", "UNE", "UNO", "AlwaysTrue"]>;
+// How `arith.cmpf` compares: `oeq`, `olt`, `une` and so on.
+def Arith_CmpFPredicateAttr : _Enum<["false", "oeq", "ogt", "oge", "olt", "ole", "one", "ord", "ueq", "ugt", "uge",
+                                     "ult", "ule", "une", "uno", "true"]>;
 
 defvar _FastMath = OptionalAttr<Arith_FastMathAttr>;
 defvar _Overflow = OptionalAttr<Arith_IntegerOverflowAttr>;

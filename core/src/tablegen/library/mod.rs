@@ -52,7 +52,11 @@ const OTHERS: &str = "AttrDef AttrParameter ArrayRefParameter StringRefParameter
     SameVariadic* AttrSizedResultSegments VariadicOfVariadic TypesMatchWith PredOpTrait AllShapesMatch AllRanksMatch \
     AllElementTypesMatch Involution Idempotent SubstLeaves Concat NativeCodeCallVoid location variadic Prop* \
     I8Attr I16Attr SI8* SI16* SI32* SI64* UI8* UI16* UI32* UI64* F16Attr Complex AnyComplex TupleOf Pass \
-    Arith_* Math_* FuncOp ReturnOp GenericCallOp StructAccessOp StructConstantOp Toy_StructType Toy_Type";
+    AnyI1 AnyI8 AnyI16 AnyI32 AnyI64 NoneType AnyStaticShapeMemRef MemRefRankOf ArrayCount SymbolNameAttr AnyAttrOf \
+    AnyIntElementsAttr HasStaticShapePred F32ArrayAttr Arg Res \
+    Arith_MaxUIOp Arith_MinUIOp Arith_MaxNumFOp Arith_MinNumFOp Arith_RemFOp Arith_ExtFOp Arith_TruncFOp \
+    Arith_UIToFPOp Arith_FPToUIOp Arith_CeilDivUIOp Arith_IndexCastUIOp Arith_BitcastOp Arith_AddUIExtendedOp \
+    Arith_MulSIExtendedOp Arith_MulUIExtendedOp Math_* FuncOp ReturnOp GenericCallOp StructAccessOp StructConstantOp Toy_StructType Toy_Type";
 
 pub(super) fn is_built_in(path: &str) -> bool {
     path.starts_with("mlir/") || file(path).is_some()
@@ -85,14 +89,15 @@ pub(super) fn unknown_name<'a>(Ident { text: name, span }: Ident, known: impl It
             format!("`{name}` is not defined until there is an `include \"{path}\"` above it"),
         );
     }
-    let advice = did_you_mean(name, known.chain(HOMES.keys().copied()).filter(|name| !name.starts_with('_')));
     let is_other = |other: &str| other.strip_suffix('*').map_or(other == name, |start| name.starts_with(start));
-    let is_misspelt_op = name.ends_with("Op") && !advice.is_empty();
-    if OTHERS.split_whitespace().any(is_other) {
-        let mut error = outside(span, &format!("`{name}`"));
-        error.message += if is_misspelt_op { &advice } else { "" };
-        return error;
+    let is_misspelt = HOMES.keys().any(|known| known.eq_ignore_ascii_case(name));
+    if !is_misspelt && OTHERS.split_whitespace().any(is_other) {
+        return outside(span, &format!("`{name}`"));
     }
+    let advice = match name {
+        "Arith_SelectOp" => ". MLIR calls this one op just `SelectOp`".into(),
+        _ => did_you_mean(name, known.chain(HOMES.keys().copied()).filter(|name| !name.starts_with('_'))),
+    };
     let advice = if advice.is_empty() { " above this line".into() } else { advice };
     Diagnostic::error(span, format!("`{name}` is not defined{advice}"))
 }

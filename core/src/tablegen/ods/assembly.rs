@@ -6,9 +6,10 @@ use super::signature::{AttrSpec, Place, Signature};
 use super::verify::types_at;
 use crate::diagnostic::{Diagnostic, counted};
 use crate::ir::signature::{Arity, varying_count};
-use crate::ir::{Attr, AttrKind, Ir, List, NewOp, Op, Type};
+use crate::ir::{Attr, AttrKind, Ir, List, NewOp, Op, Type, Value};
 use crate::source::Span;
 use crate::text::{Operand, Parsed, Parser, Printer};
+use std::borrow::Cow;
 
 /// A format leaves out types that are tied to others, so it cannot show one that is still to be inferred.
 pub(super) fn can_print(ir: &Ir, op: Op) -> bool {
@@ -18,6 +19,14 @@ pub(super) fn can_print(ir: &Ir, op: Op) -> bool {
         let types: List<_> = tie.iter().flat_map(|&place| types_at(ir, op, signature, place)).collect();
         types.iter().all(|&ty| ty == types[0]) || tie.iter().all(|&place| writes_type(format, place))
     })
+}
+
+/// MLIR prints several results by the names that their definition gives them.
+pub(super) fn result_name(ir: &Ir, op: Op, result: Value) -> Option<Cow<'static, str>> {
+    let specs = &OwnOp::expect(ir.info(op)).signature.results;
+    let has_names = specs.len() > 1 && specs.iter().all(|spec| spec.arity == Arity::One && !spec.name.is_empty());
+    let (spec, _) = specs.iter().zip(ir.results(op)).find(|&(_, other)| has_names && other == result)?;
+    Some(spec.name.clone().into())
 }
 
 fn writes_type(elements: &[Element], place: Place) -> bool {
@@ -162,11 +171,11 @@ impl Reading<'_> {
                     }
                 }
                 Element::Attr(index)
-                    if signature.attrs[*index].may_be_left_out() && !at_attr(p, &signature.attrs[*index]) => {}
+                    if signature.attrs[*index].is_optional && !at_attr(p, &signature.attrs[*index]) => {}
                 Element::Attr(index) => self.attrs[*index] = Some(parse_attr(p, &signature.attrs[*index])?),
                 Element::Implied(index) => self.attrs[*index] = Some(p.cx.make_attr(AttrKind::Unit)),
-                Element::Types { places, .. } => {
-                    let types = self.parse_types(p, places)?;
+                Element::Types { places, is_qualified } => {
+                    let types = self.parse_types(p, places, *is_qualified)?;
                     self.note_types(places, &types, p.since(start))?;
                 }
                 Element::Functional(input_places, result_places) => {
@@ -189,11 +198,11 @@ impl Reading<'_> {
         Ok(())
     }
 
-    fn parse_types(&self, p: &mut Parser, places: &[Place]) -> Parsed<List<Type>> {
+    fn parse_types(&self, p: &mut Parser, places: &[Place], is_qualified: bool) -> Parsed<List<Type>> {
         let own = places.first().and_then(|&place| self.signature.value_spec(place)?.own_type.as_ref());
         let own = own.and_then(|name| p.cx.registry.find_own_type(name));
         let only = match (self.arity(places), own) {
-            (Arity::One, Some(def)) if p.at("<") => p.own_type(def)?,
+            (Arity::One, Some(def)) if !is_qualified && p.at("<") => p.own_type(def)?,
             (Arity::One, _) => p.ty()?,
             _ if !p.at_type() => return Ok(List::new()),
             (Arity::Optional, _) => p.ty()?,

@@ -146,11 +146,13 @@ impl Reader<'_> {
             }
             let inner = self.value()?;
             self.tokens.expect(")")?;
-            return Ok(if let Element::Types { places, .. } = inner {
-                Element::Types { places, is_qualified: true }
-            } else {
-                inner
-            });
+            return match inner {
+                Element::Types { places, .. } => Ok(Element::Types { places, is_qualified: true }),
+                Element::Attr(index) if self.signature.attrs[index].storage.starts_with("DenseI") => {
+                    Err(outside(span, "`qualified` around a dense array"))
+                }
+                _ => Ok(inner),
+            };
         }
         if self.tokens.eat("type") {
             self.tokens.expect("(")?;

@@ -2,9 +2,9 @@
 
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
-use crate::tablegen::Checked;
 use crate::tablegen::lexer::{is_word_character, word_length};
 use crate::tablegen::record::Text;
+use crate::tablegen::{Checked, outside};
 
 pub(super) struct Tokens<'t> {
     format: Text<'t>,
@@ -59,9 +59,12 @@ impl<'t> Tokens<'t> {
     /// What stands between two backticks.
     pub fn literal(&mut self) -> Checked<&'t str> {
         let inside = self.peek()[1..].strip_suffix('`').ok_or_else(|| self.error("this literal is not closed"))?;
+        if inside == "\\n" {
+            return Err(outside(self.here(), "a line break in a format"));
+        }
         let is_keyword = inside.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
             && inside.chars().all(|c| is_word_character(c) || matches!(c, '.' | '$'));
-        let is_punctuation = matches!(inside, "->" | "...") || inside.len() == 1 && ":,=<>()[]{}?+-*|".contains(inside);
+        let is_punctuation = matches!(inside, "->" | "...") || inside.len() == 1 && ":,=<>()[]{}?+-*".contains(inside);
         if !(is_keyword || is_punctuation || matches!(inside, "" | " ")) {
             return Err(self.error("a literal is one word, one sign of punctuation, or a space"));
         }

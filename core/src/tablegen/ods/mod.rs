@@ -91,6 +91,7 @@ pub(super) fn define_op(
         traits: traits.into_iter().filter_map(|(holds, flag)| holds.then_some(flag)).collect(),
         effects: if has("NoMemoryEffect") { Effects::None } else { Effects::Unknown },
         assembly: Assembly::Partial { parse: assembly::parse, print: assembly::print, can_print: assembly::can_print },
+        name_hint: Some(assembly::result_name),
         verify: Some(verify::verify),
         semantics: Semantics::Execute(meaning::run),
         interfaces: Interfaces { infer_shape: knows_shapes.then_some(meaning::infer_shape), ..Interfaces::NONE },

@@ -31,7 +31,7 @@ impl Printer<'_> {
         self.line(op);
         match ir.results(op)[..] {
             [] => &mut *self,
-            [result] => self.value(result).text(" = "),
+            ref results if !self.names.is_group(results) => self.values(results).text(" = "),
             ref results => self.mention(results[0], Names::write_group).text(":").display(results.len()).text(" = "),
         };
         let is_generic = match self.style.generic {
