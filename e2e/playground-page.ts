@@ -39,6 +39,9 @@ export class PlaygroundPage {
   readonly loops: Locator;
   readonly output: Locator;
   readonly editor: Locator;
+  readonly tableGenEditor: Locator;
+  /** What the Output pane says of the learner's patterns and ops. */
+  readonly own: Locator;
   readonly currentStage: Locator;
   readonly sentence: Locator;
   readonly selection: Locator;
@@ -50,6 +53,8 @@ export class PlaygroundPage {
     this.loops = this.region("Loops");
     this.output = this.region("Output");
     this.editor = page.getByRole("textbox", { name: "Program text" });
+    this.tableGenEditor = page.getByRole("textbox", { name: "TableGen text" });
+    this.own = page.getByRole("group", { name: "Your patterns and ops" });
     this.currentStage = page.locator(".stage[aria-current] .stage-name");
     this.sentence = page.locator(".sentence");
     this.selection = page.getByRole("group", { name: "Selection" });
@@ -98,10 +103,14 @@ export class PlaygroundPage {
   }
 
   /** Replaces the editor's text. */
-  async write(text: string): Promise<void> {
-    await this.editor.press("ControlOrMeta+a");
+  async write(text: string, editor = this.editor): Promise<void> {
+    await editor.press("ControlOrMeta+a");
     await this.page.keyboard.insertText(text);
     await this.settled();
+  }
+
+  async writeTableGen(text: string): Promise<void> {
+    await this.write(text, this.tableGenEditor);
   }
 
   /** Moves the caret there by keyboard. Both numbers count from 1. */

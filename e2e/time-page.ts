@@ -1,5 +1,5 @@
 // For `cargo xtask bench --page`: times the site in `dist/`, and prints lines of a name and its numbers, in milliseconds.
-// Its arguments are the browser's path, a file of MLIR to optimize, and a long Toy program to type in.
+// Its arguments are the browser's path, a file of MLIR to optimize, a long Toy program to type in, and TableGen to type in.
 
 import { readFileSync } from "node:fs";
 import { type Page, chromium, expect } from "@playwright/test";
@@ -11,6 +11,7 @@ const KEYS_AN_EXAMPLE = 10;
 const KEYS_A_BURST = 30;
 const MILLISECONDS_A_KEY = 100;
 const MILLISECONDS_TO_SELECT = 1000;
+const MILLISECONDS_TO_START_TESTS = 350;
 /** For this long, the tracer's own start competes with the page for the cores. */
 const MILLISECONDS_TO_START_TRACING = 500;
 
@@ -180,6 +181,30 @@ async function typeInLongProgram(app: PlaygroundPage, source: string): Promise<v
   }
 }
 
+/** Keys in the first example, and then in TableGen beside it. Some of those come while the patterns are being tested. */
+async function typeInTableGen(app: PlaygroundPage, td: string): Promise<void> {
+  const { page } = app;
+  const timeKeys = async (name: string, key: string, pause: number) => {
+    for (const next of keysOf(key, KEYS_A_BURST)) {
+      await page.keyboard.press(next);
+      await page.waitForFunction(() => heard.panes > 0, null, { polling: 50 });
+      await expect(page.locator(".stale-mark")).toHaveCount(0);
+      report(name, [await page.evaluate(() => heard.panes)]);
+      await page.waitForTimeout(pause);
+    }
+  };
+  await app.open();
+  await timeKeys("key in Toy", await aim(app), MILLISECONDS_A_KEY);
+  await app.press("TableGen");
+  await app.writeTableGen(td);
+  await app.press("Add it to the passes");
+  await app.goToStage("MLIRGen");
+  await app.tableGenEditor.press("ControlOrMeta+End");
+  await page.keyboard.press("ArrowLeft");
+  await timeKeys("key in TableGen", "1", MILLISECONDS_A_KEY);
+  report("testing", await tasksDuring(page, () => timeKeys("key during tests", "1", MILLISECONDS_TO_START_TESTS)));
+}
+
 /** Outside a test, assertions wait only a few seconds. */
 class PatientPage extends PlaygroundPage {
   override async settled(): Promise<void> {
@@ -195,12 +220,13 @@ async function inNewPage(work: (app: PlaygroundPage) => Promise<void>): Promise<
   await page.close();
 }
 
-const [executablePath = "", mlir = "", toy = ""] = process.argv.slice(2);
+const [executablePath = "", mlir = "", toy = "", td = ""] = process.argv.slice(2);
 const [browser, stopServing] = await Promise.all([chromium.launch({ executablePath }), serve()]);
 try {
   await inNewPage((app) => optimize(app, readFileSync(mlir, "utf8")));
   await inNewPage(typeInExamples);
   await inNewPage((app) => typeInLongProgram(app, readFileSync(toy, "utf8")));
+  await inNewPage((app) => typeInTableGen(app, readFileSync(td, "utf8")));
 } finally {
   await browser.close();
   stopServing();

@@ -93,3 +93,16 @@ fn webassembly_is_run_or_written() {
     assert_eq!(toyground("run - --engine=wasm", dividing), toyground("run -", dividing));
     assert_eq!(toyground("run - --engine=wasm --stats", dividing).0, 1);
 }
+
+#[test]
+fn verify_exits_1_only_for_a_counterexample() {
+    let pattern = |result: &str| {
+        format!(
+            "include \"mlir/IR/PatternBase.td\"\ninclude \"toy/Ops.td\"\ndef P : Pat<(AddOp $a, (NegOp $b)), {result}>;"
+        )
+    };
+    let (code, output, _) = toyground("verify -", pattern("(SubOp $a, $b)"));
+    assert!(code == 0 && output.contains("no counterexample"), "{output}");
+    let (code, output, errors) = toyground("verify -", pattern("(SubOp $b, $a)"));
+    assert!(code == 1 && output.contains("func.func @main") && errors.starts_with("<stdin>:3:5: error:"), "{errors}");
+}

@@ -86,7 +86,7 @@ const LOOPS: &str = "module { module { func.func @f(%a: memref<8x8xf32>, %b: mem
 fn the_command_of_every_pass_runs_and_names_it_if_mlir_has_it() {
     let Response::Catalog(catalog) = Playground::default().answer(Request::Catalog) else { panic!() };
     let only_ours = "toy-shape-inference toy-to-affine toy-to-linalg toy-to-llvm linalg-tile linalg-vectorize \
-        affine-loop-interchange lower-vector-transfers llvm-optimize";
+        affine-loop-interchange lower-vector-transfers llvm-optimize apply-patterns";
     for pass in catalog.passes {
         let has_force = pass.options.iter().any(|option| option.name == "force");
         for options in ["", "{force}"].into_iter().take(1 + usize::from(has_force)) {

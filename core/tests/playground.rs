@@ -120,7 +120,7 @@ fn contents_come_for_each_call_at_every_stage() {
 fn a_rule_declines_with_its_reason_or_applies_by_hand() {
     let mut page = Page::new();
     let declined = page.inspect(&at(1), source("transpose(a * b)")).subject.unwrap().rules.remove(0).declined;
-    assert_eq!(declined.as_deref(), Some("its input is not a transpose"));
+    assert_eq!(declined.as_deref(), Some("its `input` comes from `toy.mul`, where the pattern has `toy.transpose`"));
     let subject = page.inspect(&at(1), source("transpose(transpose(x))")).subject.unwrap();
     assert_eq!(subject.rules[0].declined, None);
     let trial = Trial { op: subject.definition.op.unwrap(), rule: subject.rules[0].name.clone() };

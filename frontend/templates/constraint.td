@@ -1,13 +1,15 @@
 include "mlir/Dialect/Arith/IR/ArithOps.td"
 include "mlir/IR/PatternBase.td"
 
-def IsPowerOfTwo : Constraint<
-  CPred<"$0.getValue().isPowerOf2()">,
-  "is a power of two">;
+def IsPowerOfTwo : Constraint<CPred<[{
+  mlir::cast<mlir::IntegerAttr>($0)
+    .getValue().isPowerOf2()
+}]>, "is a power of two">;
 
 def Log2 : NativeCodeCall<[{
-  $_builder.getIntegerAttr(
-    $0.getType(), $0.getValue().logBase2())
+  $_builder.getIntegerAttr($0.getType(),
+    mlir::cast<mlir::IntegerAttr>($0)
+      .getValue().logBase2())
 }]>;
 
 defvar NoFlags =

@@ -30,10 +30,14 @@ fn main() -> io::Result<()> {
         write_corpus(&fuzz.join("corpus").join(target), &cases, &format!("{passes}{words}"))?;
     }
     let tests = fuzz.join("../core/tests/tablegen");
-    let shared = fs::read_to_string(tests.join("included/knit.td"))?;
+
     let mut cases = Vec::new();
     for file in files_in(&tests)?.iter().filter(|file| file.extension().is_some_and(|extension| extension == "td")) {
-        let text = fs::read_to_string(file)?.replace("include \"knit.td\"", &shared);
+        let mut text = fs::read_to_string(file)?;
+        for name in ["stitches.td", "gram.td", "knit.td"] {
+            text =
+                text.replace(&format!("include \"{name}\""), &fs::read_to_string(tests.join("included").join(name))?);
+        }
         cases.extend(text.split("// -----\n").map(String::from));
     }
     let names: String = catalog.tablegen.iter().map(|doc| format!("{} ", doc.name)).collect();

@@ -45,6 +45,37 @@ fn function(name: &str, ops: usize, chance: &mut Rng) -> String {
     text + &format!("  return {} : i64\n}}\n", outputs[outputs.len() - 1])
 }
 
+/// So many lines of TableGen, or a few more: Toy ops, each with a meaning and a pattern. It ends in a number and a `;`.
+pub fn tablegen(lines: usize) -> String {
+    let group = |n: usize| {
+        format!(
+            r#"
+def Plus{n}Op : Toy_Op<"plus{n}", [Pure]> {{
+  let summary = "Adds one tensor twice to another";
+  let arguments = (ins F64Tensor:$a, F64Tensor:$b);
+  let results = (outs F64Tensor:$result);
+  let assemblyFormat = [{{
+    $a `,` $b attr-dict
+    `:` functional-type(operands, results)
+  }}];
+  let description = [{{
+    ```toy
+    def meaning(a, b) {{ return a + b * 2; }}
+    ```
+  }}];
+}}
+
+// Lowers it to two sums.
+def LowerPlus{n} : Pat<
+  (Plus{n}Op $a, $b),
+  (AddOp $a, (AddOp $b, $b))>;
+"#
+        )
+    };
+    let groups: String = (0..lines.div_ceil(group(0).lines().count())).map(group).collect();
+    format!("include \"mlir/IR/PatternBase.td\"\ninclude \"toy/Ops.td\"\n{groups}\ndefvar last = 1;")
+}
+
 /// So many Toy statements. Each uses the one before, and every fourth is a call.
 pub fn toy(statements: usize) -> String {
     let value = |n: usize| match n % 4 {

@@ -178,6 +178,8 @@ fn every_stage_prints_the_same_and_every_pass_takes_part() {
     }
     let tally = tally.into_inner();
     println!("How often each pass changed a program: {tally:#?}");
-    let idle = passes::PASSES.iter().map(|pass| pass.name).filter(|&name| !tally.contains_key(name));
+    // With no TableGen, `apply-patterns` has nothing of its own to do.
+    let names = passes::PASSES.iter().map(|pass| pass.name).filter(|&name| name != "apply-patterns");
+    let idle = names.filter(|&name| !tally.contains_key(name));
     assert_eq!((outcome.is_ok(), joined(idle, " ")), (true, String::new()));
 }

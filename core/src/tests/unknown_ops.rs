@@ -13,7 +13,7 @@ fn complaint(op: &str) -> String {
 fn a_real_op_gets_no_advice() {
     let registry = dialects::registry();
     let lacking: Vec<_> = mlir_ops().filter(|op| registry.find(op).is_none()).collect();
-    assert!(["math.rsqrt", "arith.shli", "memref.realloc"].iter().all(|&op| lacking.contains(&op.into())));
+    assert!(["math.rsqrt", "arith.mului_extended", "memref.realloc"].iter().all(|&op| lacking.contains(&op.into())));
     for op in lacking {
         assert!(complaint(&op).contains("MLIR has it, but Toyground does not\n"), "{op}");
     }

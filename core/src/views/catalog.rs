@@ -30,6 +30,8 @@ views! {
     pub struct PassDoc {
         pub name: String,
         pub group: String,
+        /// Neither MLIR nor its tutorial has it.
+        pub is_ours: bool,
         pub summary: String,
         pub options: Vec<OptionDoc>,
     }
@@ -72,7 +74,8 @@ fn pass_doc(pass: &Pass) -> PassDoc {
         default: option.default.into(),
     };
     let options = pass.options.iter().map(option_doc).collect();
-    PassDoc { name: pass.name.into(), group: pass.group.into(), summary: pass.summary.into(), options }
+    let is_ours = !pass.is_in_mlir && !matches!(pass.name, "toy-shape-inference" | "toy-to-affine" | "toy-to-llvm");
+    PassDoc { name: pass.name.into(), group: pass.group.into(), is_ours, summary: pass.summary.into(), options }
 }
 
 fn presets() -> Vec<Preset> {

@@ -8,83 +8,23 @@ func.func @main() {
   return
 }
 // -----
-include "mlir/IR/PatternBase.td"
-include "toy/Ops.td"
-
-def GramOp : Toy_Op<"gram", [Pure]> {
-  let arguments = (ins F64Tensor:$x, DefaultValuedAttr<F64Attr, "2.0">:$scale);
-  let results = (outs F64Tensor);
-  let description = [{
-    ```toy
-    def outer(x) { return x @ transpose(x); }
-    def meaning(x, scale) { return outer(x) * scale; }
-    ```
-  }];
-}
+include "gram.td"
 // toy run
 def main() { print(gram([[1, 2, 3], [4, 5, 6]])); }
 // -----
-include "mlir/IR/PatternBase.td"
-include "toy/Ops.td"
-
-def GramOp : Toy_Op<"gram", [Pure]> {
-  let arguments = (ins F64Tensor:$x, DefaultValuedAttr<F64Attr, "2.0">:$scale);
-  let results = (outs F64Tensor);
-  let description = [{
-    ```toy
-    def outer(x) { return x @ transpose(x); }
-    def meaning(x, scale) { return outer(x) * scale; }
-    ```
-  }];
-}
+include "gram.td"
 // toy opt toy-shape-inference
 def main() { print(gram([[1, 2, 3], [4, 5, 6]])); }
 // -----
-include "mlir/IR/PatternBase.td"
-include "toy/Ops.td"
-
-def GramOp : Toy_Op<"gram", [Pure]> {
-  let arguments = (ins F64Tensor:$x, DefaultValuedAttr<F64Attr, "2.0">:$scale);
-  let results = (outs F64Tensor);
-  let description = [{
-    ```toy
-    def outer(x) { return x @ transpose(x); }
-    def meaning(x, scale) { return outer(x) * scale; }
-    ```
-  }];
-}
+include "gram.td"
 // toy opt
 def main() { print(gram([1, 2])); }
 // -----
-include "mlir/IR/PatternBase.td"
-include "toy/Ops.td"
-
-def GramOp : Toy_Op<"gram", [Pure]> {
-  let arguments = (ins F64Tensor:$x, DefaultValuedAttr<F64Attr, "2.0">:$scale);
-  let results = (outs F64Tensor);
-  let description = [{
-    ```toy
-    def outer(x) { return x @ transpose(x); }
-    def meaning(x, scale) { return outer(x) * scale; }
-    ```
-  }];
-}
+include "gram.td"
 // toy opt
 def main() { print(gram(1, 2)); }
 // -----
-include "mlir/IR/PatternBase.td"
-include "toy/Ops.td"
-
-def GramOp : Toy_Op<"gram", [Pure]> {
-  let arguments = (ins F64Tensor:$x, DefaultValuedAttr<F64Attr, "2.0">:$scale);
-  let results = (outs F64Tensor);
-  let description = [{
-    ```toy
-    def outer(x) { return x @ transpose(x); }
-    def meaning(x, scale) { return outer(x) * scale; }
-    ```
-  }];
-}
+include "gram.td"
 // toy opt toy-shape-inference,toy-to-affine
 def main() { print(gram([[1]])); }
 // -----

@@ -71,7 +71,7 @@ fn entry(index: usize, catalog: &Catalog, store: &Store) -> Html {
             <div class="pass-entry">
                 <label title={doc.map(|doc| doc.summary.replace('`', ""))}>
                     <input type="checkbox" checked={pass.enabled} onchange={switch} />
-                    {name}
+                    {name}{doc.and_then(dagger)}
                     if !pass.anchor.is_empty() { <span class="tag">{format!("in {}", pass.anchor.join(" › "))}</span> }
                 </label>
                 {move_button(Icon::UP, "up", index, index.checked_sub(1), store)}
@@ -83,6 +83,10 @@ fn entry(index: usize, catalog: &Catalog, store: &Store) -> Html {
             if let Some(reason) = failure(index, store) { <p class="field-error">{prose(reason)}</p> }
         </li>
     }
+}
+
+fn dagger(doc: &PassDoc) -> Option<Html> {
+    doc.is_ours.then(|| html! { <span aria-hidden="true" title="Toyground's own. MLIR has no such pass">{"†"}</span> })
 }
 
 /// At the end of the list it is not `disabled`, since it must be able to keep the focus.
@@ -126,7 +130,7 @@ fn AddPass(store: &Store) -> Html {
         });
         html! {
             <button class="menu-item" aria-label={format!("Add {}", doc.name)} {onclick}>
-                <span>{&doc.name}<span class="tag">{&doc.group}</span></span>
+                <span>{&doc.name}{dagger(doc)}<span class="tag">{&doc.group}</span></span>
                 <small>{prose(&doc.summary)}</small>
             </button>
         }

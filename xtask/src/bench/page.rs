@@ -11,6 +11,7 @@ use std::process::Stdio;
 
 const OPS: usize = 10_000;
 const STATEMENTS: usize = 1_000;
+const TABLEGEN_LINES: usize = 200;
 /// What browsers count as a long task.
 const LONG_TASK_MILLISECONDS: f64 = 50.0;
 
@@ -19,9 +20,10 @@ pub fn beside_mlir_opt() -> Result<()> {
     let node = Node::set_up()?;
     Site::set_up(&node)?.build(&node)?;
     let folder = folder()?;
-    let [mlir, toy] = ["page.mlir", "page.toy"].map(|name| folder.join(name));
+    let [mlir, toy, td] = ["page.mlir", "page.toy", "page.td"].map(|name| folder.join(name));
     fs::write(&mlir, workloads::functions(OPS))?;
     fs::write(&toy, workloads::toy(STATEMENTS))?;
+    fs::write(&td, workloads::tablegen(TABLEGEN_LINES))?;
 
     announce("Timing the page beside mlir-opt");
     let mut runs = Vec::new();
@@ -32,7 +34,7 @@ pub fn beside_mlir_opt() -> Result<()> {
     }
     let start_up = Cost::median(&start_ups).milliseconds;
     let mut timer = command("node");
-    timer.arg(bundle(&node, "time-page")?).arg(tools::chromium(&node)?).args([mlir, toy]);
+    timer.arg(bundle(&node, "time-page")?).arg(tools::chromium(&node)?).args([mlir, toy, td]);
     let timed = timer.stderr(Stdio::inherit()).output()?;
     ensure!(timed.status.success(), "Chromium could not time the page");
     let samples = Samples(String::from_utf8(timed.stdout)?);
@@ -41,6 +43,7 @@ pub fn beside_mlir_opt() -> Result<()> {
     optimizing(&samples, Cost::median(&runs).milliseconds - start_up);
     typing_in_examples(&samples, start_up);
     typing_in_long_program(&samples);
+    typing_in_tablegen(&samples);
     Ok(())
 }
 
@@ -77,6 +80,16 @@ fn typing_in_long_program(samples: &Samples) {
     row("jobs for a key in a burst, against a key alone", burst, single, "under 1");
     let [burst, single] = ["after a burst", "after one key"].map(|name| median(samples.named(name)));
     row("ms to finish after a burst, against after one key", burst, single, "");
+}
+
+fn typing_in_tablegen(samples: &Samples) {
+    println!("a key in {TABLEGEN_LINES} lines of TableGen, against one in Toy, until all panes are current, in ms");
+    let [toy, tablegen, during_tests] =
+        ["key in Toy", "key in TableGen", "key during tests"].map(|name| median(samples.named(name)));
+    row("median", tablegen, toy, "at most 2");
+    row("median while the patterns are being tested", during_tests, toy, "");
+    let longest = samples.named("testing").into_iter().fold(0.0, f64::max);
+    row("longest task of the main thread then", longest, LONG_TASK_MILLISECONDS, "at most 1");
 }
 
 fn row(what: &str, measured: f64, against: f64, goal: &str) {

@@ -1,8 +1,11 @@
 include "mlir/Dialect/Arith/IR/ArithOps.td"
 include "mlir/IR/PatternBase.td"
 
-def SumOf : NativeCodeCall<
-  "$_builder.getIntegerAttr($0.getType(), $0.getValue() + $1.getValue())">;
+def SumOf : NativeCodeCall<[{
+  $_builder.getIntegerAttr($0.getType(),
+    mlir::cast<mlir::IntegerAttr>($0).getValue() +
+    mlir::cast<mlir::IntegerAttr>($1).getValue())
+}]>;
 
 // Regroups `(x + 1) + 2` as `x + 3`.
 // Says: Two constants in a row act as one, so $outer now combines $x with one constant directly.
@@ -13,8 +16,11 @@ def CombineConstants_Sum : Pat<
   (Arith_AddIOp $x, (Arith_ConstantOp (SumOf $a, $b)),
     ConstantEnumCase<Arith_IntegerOverflowAttr, "none">)>;
 
-def ProductOf : NativeCodeCall<
-  "$_builder.getIntegerAttr($0.getType(), $0.getValue() * $1.getValue())">;
+def ProductOf : NativeCodeCall<[{
+  $_builder.getIntegerAttr($0.getType(),
+    mlir::cast<mlir::IntegerAttr>($0).getValue() *
+    mlir::cast<mlir::IntegerAttr>($1).getValue())
+}]>;
 
 // Regroups `(x * 2) * 3` as `x * 6`.
 // Says: Two constants in a row act as one, so $outer now combines $x with one constant directly.

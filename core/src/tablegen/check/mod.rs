@@ -34,22 +34,21 @@ pub(crate) enum Verdict {
     Counterexample(Counterexample),
     Passed {
         tries: usize,
-        /// A try whose results differ in a way that is no fault of the rule itself.
-        note: Option<(Note, Counterexample)>,
+        /// Tries whose results differ in a way that is no fault of the rule itself.
+        notes: Vec<(Note, Counterexample)>,
     },
     /// It completes "it is not tested, because …".
     Untested(String),
 }
 
-/// The first of these that is met is told.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Note {
-    /// A flag that it passes on makes poison. No run shows that, so there is no program to open.
-    Flags,
     /// In the last digits.
     Rounding,
     /// Rounding again, but to infinity or to zero.
     Range,
+    /// A flag that it passes on makes poison. No run shows that, so there is no program to open.
+    Flags,
 }
 
 impl Note {
@@ -99,9 +98,12 @@ pub(crate) fn check(cx: &Rc<Context>, pattern: &Pattern) -> Verdict {
         (Some((instance, inputs)), _) => Verdict::Counterexample(program::counterexample(instance, &inputs)),
         (None, Some(why)) if search.tries == 0 => Verdict::Untested(why),
         (None, _) => {
+            if search.notes.contains_key(&Note::Rounding) {
+                search.notes.remove(&Note::Range);
+            }
             let told =
                 |(note, (instance, inputs)): (_, (_, Vec<_>))| (note, program::counterexample(instance, &inputs));
-            Verdict::Passed { tries: search.tries, note: search.notes.pop_first().map(told) }
+            Verdict::Passed { tries: search.tries, notes: search.notes.into_iter().map(told).collect() }
         }
     }
 }
@@ -165,6 +167,7 @@ impl<'i> Search<'i> {
                     continue;
                 }
                 Comparison::Same => {}
+                Comparison::Rounding if instance.has_unasked_flags => {}
                 Comparison::Rounding => _ = self.notes.entry(Note::Rounding).or_insert((instance, inputs)),
                 Comparison::Different => {
                     let still_fails = |inputs: &[Datum]| {
@@ -192,10 +195,10 @@ impl Verdict {
     pub fn sentence(&self) -> String {
         match self {
             Verdict::Counterexample(example) => format!("has a counterexample. {}", example.sentence()),
-            Verdict::Passed { tries, note } => {
+            Verdict::Passed { tries, notes } => {
                 let tries = if *tries == 1 { counted(1, "try") } else { format!("{tries} tries") };
-                let note = note.as_ref().map(|(note, example)| format!(" {} {}", note.lead(), example.sentence()));
-                format!("has no counterexample in {tries}.{}", note.unwrap_or_default())
+                let notes = notes.iter().map(|(note, example)| format!(" {} {}", note.lead(), example.sentence()));
+                format!("has no counterexample in {tries}.{}", notes.collect::<String>())
             }
             Verdict::Untested(why) => format!("is not tested, because {why}."),
         }

@@ -14,7 +14,7 @@ pub(super) use signature::{Argument, Signature, ValueSpec};
 pub(super) use types::define_type;
 
 use super::cpp::Object;
-use super::record::Record;
+use super::record::{Record, Value};
 use super::{Checked, outside};
 use crate::diagnostic::Diagnostic;
 use crate::interpret::Semantics;
@@ -70,7 +70,8 @@ pub(super) fn define_op(
             format!("there is an op `{}` already. Choose another mnemonic", signature.name),
         ));
     }
-    let format = def.text("assemblyFormat").map(|text| format::read(text, signature)).transpose()?;
+    let format =
+        def.get("assemblyFormat").and_then(Value::text).map(|text| format::read(text, signature)).transpose()?;
     let meanings = meaning::read_all(cx, def, signature)?;
     let documentation = Documentation::new(def, signature, !meanings.is_empty());
     let has = |name| signature.has_trait(name);

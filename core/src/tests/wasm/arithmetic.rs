@@ -10,7 +10,8 @@ use proptest::prelude::*;
 
 const INTEGER_TYPES: [&str; 4] = ["i1", "i32", "i64", "index"];
 const FLOAT_TYPES: [&str; 2] = ["f32", "f64"];
-const INTEGER_OPS: &str = "addi subi muli divsi remsi ceildivsi floordivsi maxsi minsi andi ori xori";
+const INTEGER_OPS: &str =
+    "addi subi muli divsi divui remsi remui ceildivsi floordivsi maxsi minsi andi ori xori shli shrsi shrui";
 const FLOAT_OPS: &str = "addf subf mulf divf maximumf minimumf";
 const UNARY_OPS: &str = "arith.negf math.absf math.sqrt math.tan";
 
@@ -45,7 +46,8 @@ fn ops(ty: &'static str) -> Vec<(String, &'static str)> {
             _ if ty < to => "extsi",
             _ => "trunci",
         };
-        ops.push((format!("arith.{name} %a : <{ty}> to <{to}>"), to));
+        let names = [name, "extui"].into_iter().take(if name == "extsi" { 2 } else { 1 });
+        ops.extend(names.map(|name| (format!("arith.{name} %a : <{ty}> to <{to}>"), to)));
     }
     ops
 }
@@ -60,7 +62,7 @@ fn shaped(text: &str, prefix: &str) -> String {
 fn program(ty: &str, op: &str, result: &str, lanes: usize) -> String {
     let numbers: Vec<_> = awkward(ty).into_iter().filter(|number| !op.contains("fptosi") || number.len() < 5).collect();
     let divisors = numbers.iter().map(|&number| match number {
-        "0" | "false" if op.contains("divsi") || op.contains("remsi") => numbers[0],
+        "0" | "false" if op.contains("div") && !op.contains("divf") || op.contains("rem") => numbers[0],
         _ => number,
     });
     let count = numbers.len();

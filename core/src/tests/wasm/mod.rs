@@ -4,6 +4,7 @@ mod arithmetic;
 mod bounds;
 mod fidelity;
 mod jumps;
+mod meanings;
 mod pipelines;
 mod resources;
 

@@ -4,7 +4,7 @@ use super::missing;
 use crate::tutorial::{LESSONS, Lesson, Role};
 use toyground_core::playground::parse_pipeline;
 
-/// An exercise's starting point, with edits to its source or with other passes.
+/// An exercise's starting point, with edits to its source or its TableGen, or with other passes.
 struct Attempt {
     slug: &'static str,
     edits: &'static [(&'static str, &'static str)],
@@ -24,8 +24,9 @@ impl Attempt {
         let lesson = Lesson::new(*LESSONS.iter().find(|file| file.slug == self.slug).unwrap());
         let mut program = (*lesson.opening(Role::Exercise).unwrap().document.program).clone();
         for (old, new) in self.edits {
-            assert!(program.source.contains(old), "{} has no {old}", self.slug);
-            program.source = program.source.replace(old, new);
+            let text = if program.source.contains(old) { &mut program.source } else { &mut program.td };
+            assert!(text.contains(old), "{} has no {old}", self.slug);
+            *text = text.replace(old, new);
         }
         if let Some(passes) = self.passes {
             program.passes = parse_pipeline(passes).unwrap();
@@ -38,6 +39,8 @@ const READ_BY_COLUMNS: (&str, &str) = ("-> (i, j)", "-> (j, i)");
 const SUM_OF_COLUMN: (&str, &str) = ("-> (i)", "-> (j)");
 const SWAPPED_TYPES: (&str, &str) = (r#""parallel", "reduction""#, r#""reduction", "parallel""#);
 const SCALE_FIRST: (&str, &str) = ("var weight;", "var scale; var weight;");
+const HERE: &str = "// Write your pattern here.";
+const NO_CUBE: (&str, &str) = ("def cube(x) {\n  return x * x * x;\n}", "");
 const ITS_VALUE: (&str, &str) = ("{[2, 3],", "{[10.0, 100.0], [2, 3],");
 
 #[test]
@@ -58,6 +61,15 @@ fn lessons_accept_other_right_answers() {
             "toy-shape-inference,toy-to-affine,canonicalize,lower-affine,convert-scf-to-cf,toy-to-llvm,llvm-optimize",
         ),
         edited("measuring", &[("print(sum(a @ a @ x));", "var y = a @ x; print(sum(a @ y));")]),
+        edited(
+            "own-patterns",
+            &[(HERE, "def P : Pat<(MulOp (TransposeOp $p), (TransposeOp $q)), (TransposeOp (MulOp $q, $p))>;")],
+        ),
+        edited(
+            "own-ops",
+            &[NO_CUBE, ("twice", "cube"), ("x * 2", "x * (x * x)"), ("(AddOp $x, $x)", "(MulOp $x, (MulOp $x, $x))")],
+        ),
+        edited("wrong-patterns", &[("Arith_RemSIOp $x", "Arith_RemUIOp I32:$x")]),
     ];
     let refused = attempts.iter().map(|it| (it.slug, it.missing())).filter(|(_, missing)| !missing.is_empty());
     assert_eq!(refused.collect::<Vec<_>>(), []);
@@ -97,6 +109,20 @@ fn lessons_refuse_what_only_looks_like_an_answer() {
             ),
             "lacks `[2, 3]`",
         ),
+        (edited("own-patterns", &[("transpose(a) * transpose(b)", "transpose(a * b)")]), "no pattern yet"),
+        (
+            edited(
+                "own-patterns",
+                &[(HERE, "def P : Pat<(MulOp (TransposeOp $a), $b), (TransposeOp (MulOp $a, $a))>;")],
+            ),
+            "counterexample",
+        ),
+        (
+            edited("own-ops", &[NO_CUBE, ("twice", "cube"), ("(AddOp $x, $x)", "(MulOp $x, (MulOp $x, $x))")]),
+            "counterexample",
+        ),
+        (edited("own-ops", &[NO_CUBE, ("twice", "cube")]), "print"),
+        (edited("wrong-patterns", &[("arith.remsi", "arith.remui")]), "counterexample"),
         (with_passes("loops", "toy-shape-inference,toy-to-affine,lower-affine"), "10 `affine.for`"),
         (with_passes("loops", "toy-shape-inference,toy-to-affine,affine-loop-fusion"), "10 `affine.for`"),
         (

@@ -7,6 +7,7 @@
 use super::*;
 use crate::examples::EXAMPLES;
 use crate::shared::Shared;
+use crate::state::EditTableGen;
 use crate::tutorial::Role;
 use fastrand::Rng;
 
@@ -113,6 +114,12 @@ impl Visitor {
         tab.write(&line);
     }
 
+    fn type_tablegen(&mut self, tab: &mut Visit, keeps_old: bool) {
+        let old = if keeps_old { &tab.document.program.td } else { "" };
+        let text = format!("{old}// {}\n", self.word());
+        tab.act(EditTableGen::Text(text).into());
+    }
+
     fn delete_a_line(&mut self, tab: &mut Visit) {
         let text = tab.source().to_owned();
         let Some(line) = self.any(text.split_inclusive('\n').collect()) else { return };
@@ -188,6 +195,9 @@ const CHOICES: &[(&str, Step)] = &[
     ("type a line", Visitor::type_a_line),
     ("type a line", Visitor::type_a_line),
     ("type over all", Visitor::type_over_all),
+    ("type TableGen", |visitor, tab| visitor.type_tablegen(tab, true)),
+    ("type over the TableGen", |visitor, tab| visitor.type_tablegen(tab, false)),
+    ("open a file of TableGen", |_, tab| tab.open_file("a.td", "def A;\n")),
     ("delete a line", Visitor::delete_a_line),
     ("delete all", |_, tab| tab.write("")),
     ("hold Backspace", Visitor::hold_backspace),
