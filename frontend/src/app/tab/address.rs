@@ -54,6 +54,7 @@ impl<S: KeyValueStore, B: Browser> Tab<S, B> {
             state.document = link.document.clone();
             state.set_page(link.page);
             self.browser.set_fragment(&state.tutorial.fragment());
+            self.remember_tab();
         }
         effect
     }

@@ -121,7 +121,7 @@ fn lessons_refuse_what_only_looks_like_an_answer() {
             edited("own-ops", &[NO_CUBE, ("twice", "cube"), ("(AddOp $x, $x)", "(MulOp $x, (MulOp $x, $x))")]),
             "counterexample",
         ),
-        (edited("own-ops", &[NO_CUBE, ("twice", "cube")]), "print"),
+        (edited("own-ops", &[NO_CUBE, ("twice", "cube")]), "of the output"),
         (edited("wrong-patterns", &[("arith.remsi", "arith.remui")]), "counterexample"),
         (with_passes("loops", "toy-shape-inference,toy-to-affine,lower-affine"), "10 `affine.for`"),
         (with_passes("loops", "toy-shape-inference,toy-to-affine,affine-loop-fusion"), "10 `affine.for`"),
