@@ -40,7 +40,7 @@ export class PlaygroundPage {
   readonly output: Locator;
   readonly editor: Locator;
   readonly tableGenEditor: Locator;
-  /** What the Output pane says of the learner's patterns and ops. */
+  /** What the Output pane says of the learner's patterns. */
   readonly own: Locator;
   readonly currentStage: Locator;
   readonly sentence: Locator;
@@ -54,7 +54,7 @@ export class PlaygroundPage {
     this.output = this.region("Output");
     this.editor = page.getByRole("textbox", { name: "Program text" });
     this.tableGenEditor = page.getByRole("textbox", { name: "TableGen text" });
-    this.own = page.getByRole("group", { name: "Your patterns and ops" });
+    this.own = page.getByRole("group", { name: "Your patterns" });
     this.currentStage = page.locator(".stage[aria-current] .stage-name");
     this.sentence = page.locator(".sentence");
     this.selection = page.getByRole("group", { name: "Selection" });

@@ -53,7 +53,7 @@ test("from an empty tab to an op, a counterexample, a why not, a lowering that r
   await expect(app.ir).toContainText("knit.twice %a");
   await expect(app.region("Use-def graph")).toContainText("knit.twice");
   await expect(app.output).toContainText("37");
-  await expect(app.own).toContainText("Doubles a number");
+  await expect(page.getByRole("group", { name: "Your ops" })).toContainText("Doubles a number");
 
   await app.writeTableGen(lowering("Arith_MulIOp"));
   await expect(app.own).toContainText("Lower has a counterexample");
@@ -63,9 +63,11 @@ test("from an empty tab to an op, a counterexample, a why not, a lowering that r
   await expect(app.output).toContainText("436");
   await app.press("Open the counterexample");
   await expect(app.ir).toContainText("@example");
+  await expect(app.output.getByText("The output changes after")).toBeInViewport();
+  await app.writeTableGen(lowering("Arith_AddIOp"));
   await app.press("Go back");
-
-  await app.press("TableGen");
+  await expect(app.ir).toContainText("@f");
+  await expect(app.tableGenEditor).toContainText("Arith_AddIOp");
   const idle = "def Undo : Pat<(Arith_SubIOp (Arith_AddIOp $x, $y, $_), $y, $_), (replaceWithValue $x)>;";
   await app.writeTableGen(lowering("Arith_AddIOp") + idle);
   await expect(app.own).toContainText(/Lower has no counterexample in \d+ tries/);
@@ -92,6 +94,17 @@ test("a link by hand lowers an op to LLVM, and the next rewrite is the learner's
   await expect(app.passes.locator(".step-name")).toHaveText("Lower");
   await app.goToStage("convert-to-llvm");
   await expect(app.ir).toContainText("llvm.add");
+  await expect(app.output).toContainText("37");
+});
+
+test("an op with no meaning is no error, and runs once it is lowered", async ({ app }) => {
+  const td = lowering("Arith_AddIOp").replace("@meaning", "@example");
+  await app.open(linkTo({ source: PROGRAM, language: "mlir", td, passes: "apply-patterns{illegal=knit}" }));
+  await expect(app.output).toContainText("until a pattern lowers it");
+  await expect(app.output.locator(".problem")).toHaveCount(0);
+  await app.click(app.output.getByRole("button", { name: "apply-patterns" }));
+  await app.press("Run");
+  await expect(app.output).toContainText("It ran as WebAssembly");
   await expect(app.output).toContainText("37");
 });
 

@@ -127,7 +127,11 @@ fn why_idle(session: &Session, rule: &Rule, stages: &[usize]) -> (String, Option
     let has_run =
         |stage: &usize| matches!(session.stages[*stage].status, StageStatus::Changed | StageStatus::Unchanged);
     if !stages.iter().any(has_run) {
-        let why = if stages.is_empty() { "No pass offers it an op." } else { "Its pass does not get to its end." };
+        let why = if stages.is_empty() {
+            "The options of `apply-patterns` leave it out."
+        } else {
+            "Its pass does not get to its end."
+        };
         return (why.into(), None);
     }
     let mut closest: Option<(usize, Op, Option<Miss>)> = None;

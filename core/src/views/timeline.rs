@@ -5,10 +5,12 @@ use super::{HazardView, PatternUse, TextStage, patterns, views};
 use crate::diagnostic::counted;
 use crate::formats::{Bookmark, PrintOptions};
 use crate::ir::Traits;
+use crate::ir::{Ir, Op};
 use crate::rewrite::Step;
 use crate::session::scene::Scene;
 use crate::session::stop::why_nothing_runs;
 use crate::session::{AstNode, Position, Problem, Selection, Session, StageRecord, StageStatus, bookmark};
+use crate::tablegen::ods::OwnOp;
 
 views! {
     pub struct Compiled {
@@ -123,7 +125,7 @@ fn stage(session: &Session, record: &StageRecord) -> Stage {
         steps: record.steps.len(),
         reason,
         reorders_sums: record.steps.iter().any(|step| step.pattern.changes_rounding),
-        cannot_run: why_nothing_runs(ir).map(String::from),
+        cannot_run: why_nothing_runs(ir).map(String::from).or_else(|| awaits_lowering(session, ir)),
         hazards: record.hazards.iter().map(|hazard| hazard_view(session, record, hazard)).collect(),
     }
 }
@@ -156,4 +158,15 @@ fn run_title(run: &[Step]) -> String {
     run.iter().for_each(|step| *counts.entry(&*step.pattern.name).or_default() += 1);
     let parts: Vec<_> = counts.iter().map(|(name, count)| format!("{count} × `{name}`")).collect();
     format!("{} routine steps: {}", run.len(), parts.join(", "))
+}
+
+/// A dialect that the passes lower needs no meanings, so their lack is no error.
+fn awaits_lowering(session: &Session, ir: &Ir) -> Option<String> {
+    let without_meaning = |ir: &Ir| {
+        let lacks_it = |&op: &Op| OwnOp::of(ir.info(op)).is_some_and(|own| !own.documentation.has_meaning);
+        ir.preorder(ir.module(), |_| true).find(lacks_it)
+    };
+    let op = without_meaning(ir)
+        .filter(|_| session.stages.last().is_some_and(|last| without_meaning(&last.ir).is_none()))?;
+    Some(format!("`{}` has no `meaning`, so the program cannot run until a pattern lowers it.", ir.op_name(op)))
 }

@@ -85,3 +85,18 @@ include "toy/Ops.td"
 def Once : Pat<(MulOp (TransposeOp $a), (TransposeOp $b)), (TransposeOp (MulOp $a, $b))>;
 // toy opt toy-shape-inference,apply-patterns
 def main() { var a = range(2, 3); print(transpose(a) * transpose(a + 1)); }
+// -----
+include "mlir/IR/PatternBase.td"
+include "toy/Ops.td"
+def Split : Pat<(SubOp $a, $b), (AddOp $a, (NegOp $b))>;
+def Join : Pat<(AddOp $a, (NegOp $b)), (SubOp $a, $b)>;
+// toy opt apply-patterns
+def main() { print([1] - [2]); }
+// -----
+include "knit.td"
+// mlir opt apply-patterns{illegal=knit}
+func.func @f() -> i32 {
+  %0 = knit.count 1
+  %1 = knit.join %0, %0
+  return %1 : i32
+}

@@ -44,7 +44,7 @@ fn starting_points(store: &Store) -> Html {
             </button>
             <button class="menu-item" onclick={pick_file(store, upload::pick)}>
                 <span>{"Open a file…"}</span>
-                <small>{"A .toy or .mlir file, or slides. Or drop it on the page"}</small>
+                <small>{"A .toy, .mlir or .td file, or slides. Or drop it on the page"}</small>
             </button>
             <hr />
             <div role="group" aria-label="Examples">

@@ -2,7 +2,7 @@
 
 use super::Pane;
 use super::measure::{download_button, format_milliseconds, measure};
-use super::own::own_definitions;
+use super::own::{own_ops, own_patterns, way_back};
 use super::selection::SelectionPanel;
 use crate::runner::tasks::{Answer, Work};
 use crate::state::{
@@ -25,6 +25,9 @@ pub fn OutputPane(store: &Store) -> Html {
     // A note among them says that a list has reached its limit.
     let count = problems.iter().filter(|problem| problem.severity != Severity::Note).count();
     let or_more = if count < problems.len() { "+" } else { "" };
+    // Whoever writes patterns wants their tests first, until they ask for a run.
+    let has_run = store.stage_to_print().is_some_and(|stage| store.compiled_run(stage).is_some());
+    let patterns_lead = store.layout.tablegen && store.tablegen.way_back.is_none() && !has_run;
     let tabs = html! {
         <>
             {tab("Printed".into(), "What the program prints at this stage", OutputTab::Printed)}
@@ -45,11 +48,13 @@ pub fn OutputPane(store: &Store) -> Html {
                     {nothing_runs(store).unwrap_or_else(|| measure(store))}
                 } else {
                     {errors().next().map(|it| problem(it, store))}
-                    if store.layout.tablegen { {own_definitions(store)} }
+                    {way_back(store)}
+                    if patterns_lead { {own_patterns(store)} }
                     <div class={classes!("results", store.inspection().map(|_| "with-selection"))}>
                         {nothing_runs(store).or_else(|| printed(store))}
                         {store.verdict().filter(|_| !store.hides_future()).map(|it| verdict(it, store))}
-                        if !store.layout.tablegen { {own_definitions(store)} }
+                        if !patterns_lead { {own_patterns(store)} }
+                        {own_ops(store)}
                         <SelectionPanel ..store.clone() />
                     </div>
                 }
@@ -59,7 +64,17 @@ pub fn OutputPane(store: &Store) -> Html {
 }
 
 fn nothing_runs(store: &Store) -> Option<Html> {
-    store.why_nothing_runs().map(|why| html! { <p class="muted">{prose(why)}</p> })
+    let why = store.why_nothing_runs()?;
+    let next = store.runnable_stages().find(|&stage| stage > store.position.stage && !store.hides_future());
+    Some(html! {
+        <p class="muted">
+            {prose(why)}
+            if let Some(stage) = next {
+                {" It runs after "}
+                <button class="link" onclick={store.on(Navigate::Go(Position::new(stage, None)))}>{&store.stages()[stage].name}</button>
+            }
+        </p>
+    })
 }
 
 /// One button for both, so that it keeps the focus.
@@ -149,7 +164,7 @@ fn verdict(verdict: Verdict, store: &Store) -> Html {
             let text = if store.stages().iter().any(|stage| stage.status == StageStatus::Failed) {
                 "Same output up to the failed pass"
             } else if store.stages().iter().any(|stage| stage.cannot_run.is_some()) {
-                "Same output at every stage that has a main"
+                "Same output at every stage that can run"
             } else {
                 "Same output at every stage"
             };

@@ -7,21 +7,35 @@ use crate::widgets::{Icon, counted, prose};
 use toyground_core::playground::{OwnOpDoc, PatternUse, Soundness};
 use yew::prelude::*;
 
-pub fn own_definitions(store: &Store) -> Option<Html> {
-    let definitions = Some(&store.definitions.view).filter(|it| !(it.patterns.is_empty() && it.ops.is_empty()))?;
+pub fn own_patterns(store: &Store) -> Option<Html> {
     // A test would give away what a pattern does.
-    let patterns = if store.hides_future() { 0 } else { definitions.patterns.len() };
+    let count = Some(store.definitions.view.patterns.len()).filter(|&count| count > 0 && !store.hides_future())?;
     Some(html! {
-        <div class="own" role="group" aria-label="Your patterns and ops">
-            if patterns > 0 && store.lacks_pattern_pass() {
+        <div class="own" role="group" aria-label="Your patterns">
+            if store.lacks_pattern_pass() {
                 <p class="own-note">
                     {prose("Your patterns run in the pass `apply-patterns`. ")}
                     <button class="link" onclick={store.on(EditTableGen::AddPass)}>{"Add it to the passes"}</button>
                 </p>
             }
-            if patterns > 0 { <ul class="own-patterns">{for (0..patterns).map(|index| pattern(index, store))}</ul> }
-            {for definitions.ops.iter().map(op)}
+            <ul class="own-patterns">{for (0..count).map(|index| pattern(index, store))}</ul>
         </div>
+    })
+}
+
+pub fn own_ops(store: &Store) -> Option<Html> {
+    let ops = Some(&store.definitions.view.ops).filter(|ops| !ops.is_empty())?;
+    Some(html! { <div class="own" role="group" aria-label="Your ops">{for ops.iter().map(op)}</div> })
+}
+
+pub fn way_back(store: &Store) -> Option<Html> {
+    let (document, _) = store.tablegen.way_back.as_ref()?;
+    Some(html! {
+        <p class="own-note">
+            {"This is the counterexample. "}
+            <button class="link" title={format!("To {}, with your changes to the TableGen", document.title)}
+                onclick={store.on(EditTableGen::LeaveCounterexample)}>{"Go back"}</button>
+        </p>
     })
 }
 
@@ -41,17 +55,15 @@ fn pattern(index: usize, store: &Store) -> Html {
     html! {
         <li>
             <span {class}>{icon.draw()}</span>
-            <div>
-                <p aria-busy={current.is_none().to_string()}>
-                    <button class="link" title="Go to its text" disabled={current.is_none()}
-                        onclick={current.map(|check| store.on(EditTableGen::Reveal(check.range)))}>{name}</button>
-                    {" "}{prose(check.map_or("is being tested…", |(check, _)| &check.sentence))}
-                    if example.is_some() {
-                        {" "}<button class="link" disabled={open.is_none()} onclick={open}>{"Open the counterexample"}</button>
-                    }
-                </p>
+            <p aria-busy={current.is_none().to_string()}>
+                <button class="link" title="Go to its text" disabled={current.is_none()}
+                    onclick={current.map(|check| store.on(EditTableGen::Reveal(check.range)))}>{name}</button>
+                {" "}{prose(check.map_or("is being tested…", |(check, _)| &check.sentence))}
+                if example.is_some() {
+                    {" "}<button class="link" disabled={open.is_none()} onclick={open}>{"Open the counterexample"}</button>
+                }
                 {used.map(|used| use_of(used, store))}
-            </div>
+            </p>
         </li>
     }
 }
@@ -70,10 +82,10 @@ fn use_of(used: &PatternUse, store: &Store) -> Html {
         count => format!("It fires {}.", counted(count, "time")),
     };
     html! {
-        <p class="muted">
-            {prose(&text)}
+        <span class="muted">
+            {" "}{prose(&text)}
             if let Some((action, label)) = link { {" "}<button class="link" onclick={store.on(action)}>{label}</button> }
-        </p>
+        </span>
     }
 }
 

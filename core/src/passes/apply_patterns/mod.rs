@@ -10,7 +10,7 @@ use crate::rewrite::{Event, OptionKind, Options, Pass, PassOption, Pattern, Rewr
 use crate::source::Span;
 use crate::tablegen::drr::{Rule, by_benefit};
 use runaway::Runaway;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) static PASS: Pass = Pass {
     name: "apply-patterns",
@@ -78,26 +78,30 @@ fn run(rw: &mut Rewriter, options: &Options) -> Result<(), Diagnostic> {
             runaway.note_step(rw, pattern, op).map(|()| true)
         })?;
     }
-    match rw
-        .targets_where(|op| is_illegal(rw.op_name(op), options))
-        .into_iter()
-        .min_by_key(|&op| !rw.regions(op).is_empty())
-    {
-        Some(op) => Err(left_over(rw, op, own_patterns(rw.op_name(op)))),
-        None => Ok(()),
-    }
+    let mut left = rw.targets_where(|op| is_illegal(rw.op_name(op), options));
+    left.sort_by_key(|&op| !rw.regions(op).is_empty());
+    // The op that lacks a pattern may be a user of the first, so one of each kind is named.
+    let mut kinds = FxHashSet::default();
+    let mut errors = left.into_iter().filter(|&op| kinds.insert(rw.op_name(op)));
+    let Some(first) = errors.next() else { return Ok(()) };
+    let also = |error: Diagnostic, op| error.with_note(rw.span(op), format!("`{}` is left over too", rw.op_name(op)));
+    Err(errors.fold(left_over(rw, first, own_patterns(rw.op_name(first))), also))
 }
 
 fn check_names(cx: &Context, options: &Options) -> Result<(), String> {
     let patterns = || cx.registry.own_patterns.iter().map(|pattern| &*pattern.name);
     if let Some(name) = options.names("only").iter().find(|name| !patterns().any(|known| known == *name)) {
-        return Err(format!("`only` names `{name}`, but you have no such pattern{}", did_you_mean(name, patterns())));
+        return Err(format!(
+            "the pass's option `only` names `{name}`, but you have no such pattern{}",
+            did_you_mean(name, patterns())
+        ));
     }
     let targets = || cx.registry.ops().flat_map(|(_, info)| [&*info.name, info.dialect()]);
     match options.names("illegal").iter().find(|name| !targets().any(|known| known == *name)) {
-        Some(name) => {
-            Err(format!("`illegal` names `{name}`, which is no dialect and no op{}", did_you_mean(name, targets())))
-        }
+        Some(name) => Err(format!(
+            "the pass's option `illegal` names `{name}`, which is no dialect and no op{}",
+            did_you_mean(name, targets())
+        )),
         None => Ok(()),
     }
 }

@@ -47,7 +47,9 @@ impl<'p> Runaway<'p> {
         culprits.sort_by_key(|pattern| &pattern.name);
         culprits.dedup_by_key(|pattern| &pattern.name);
         let names: Vec<_> = culprits.iter().map(|pattern| format!("`{}`", pattern.name)).collect();
-        let has_grown = self.births.keys().filter(|&&op| rw.is_live(op)).count() > self.ops_at_start + LOOP_STEPS;
+        // Unused ops pile up too, since the driver never gets back to them.
+        let is_needed = |op| rw.is_live(op) && rw.results(op).iter().any(|&result| rw.is_used(result));
+        let has_grown = self.births.keys().filter(|&&op| is_needed(op)).count() > self.ops_at_start + LOOP_STEPS;
         let doing = match (names.len(), has_grown) {
             (1, false) => "matches what it makes, again and again",
             (1, true) => "matches what it makes, and the IR keeps growing",

@@ -12,8 +12,6 @@ use crate::tablegen::record::{Part, Record, Value};
 use crate::tablegen::{Checked, outside};
 use std::sync::Arc;
 
-const FLAGS_ADVICE: &str = "Pass on one that was matched, or make one with `ConstantAttr` or `ConstantEnumCase`.";
-
 impl Reader<'_> {
     /// With how many of the last of them replace the matched op.
     pub(super) fn results(&mut self, def: &Record, root: &Signature) -> Checked<(Vec<Builder>, usize)> {
@@ -133,7 +131,7 @@ impl Reader<'_> {
         let given_types =
             last.filter(|(operator, _)| operator.value.def_name() == "returnType").map(|(_, types)| types);
         let parts = &parts[..parts.len() - usize::from(given_types.is_some())];
-        check_count(&signature, parts.len(), span, FLAGS_ADVICE)?;
+        check_count(&signature, parts.len(), span, &attribute_advice(&signature))?;
         let mut arguments = Vec::new();
         for (part, &argument) in parts.iter().zip(&signature.arguments) {
             let builder = self.builder(part)?;
@@ -201,4 +199,14 @@ impl Reader<'_> {
         };
         Err(Diagnostic::error(builder.span, format!("{role}, but this is {fault}")))
     }
+}
+
+fn attribute_advice(signature: &Signature) -> String {
+    let example = match signature.attrs.last().map(|attr| &*attr.name) {
+        Some("overflowFlags") => "ConstantEnumCase<Arith_IntegerOverflowAttr, \"none\">",
+        Some("fastmath") => "ConstantEnumCase<Arith_FastMathAttr, \"none\">",
+        Some("isExact") => "ConstantAttr<UnitAttr, \"false\">",
+        _ => "ConstantAttr<I32Attr, \"2\">",
+    };
+    format!("Pass on one that was matched, or make one, as in `{example}`")
 }

@@ -3,7 +3,7 @@
 use crate::shared::Shared;
 use crate::state::{Document, Notice, Origin, OutputTab, PaneId, State};
 use crate::templates::TEMPLATES;
-use toyground_core::playground::{Bookmark, PassEntry, Program, TextRange};
+use toyground_core::playground::{Bookmark, PassEntry, Program, SavedPosition, TextRange};
 
 const PASS: &str = "apply-patterns";
 
@@ -25,6 +25,8 @@ pub enum EditTableGen {
     /// Shows this part of it.
     Reveal(TextRange),
     OpenCounterexample(String, Program),
+    /// Returns to the program from which it was opened, with any changes to the TableGen.
+    LeaveCounterexample,
 }
 
 #[derive(Clone, Default)]
@@ -38,6 +40,8 @@ pub struct TableGenEditor {
     pub reveal_request: Option<Shared<TextRange>>,
     /// The text has come along from the document of the other language, and goes back there too.
     pub(in crate::state) is_carried: bool,
+    /// While a counterexample is open, where it was opened from.
+    pub way_back: Option<(Document, Bookmark)>,
 }
 
 impl State {
@@ -56,10 +60,8 @@ impl State {
             EditTableGen::CopyPattern => self.copy_pattern(),
             EditTableGen::AddPass => self.add_pattern_pass(),
             EditTableGen::Reveal(range) => self.reveal_tablegen(range),
-            EditTableGen::OpenCounterexample(pattern, program) => {
-                let document = Document::new(format!("Counterexample to {pattern}"), program, Origin::Provided);
-                self.open_with_way_back(document, "This program prints something else once the pattern has run.");
-            }
+            EditTableGen::OpenCounterexample(pattern, program) => self.open_counterexample(&pattern, program),
+            EditTableGen::LeaveCounterexample => self.leave_counterexample(),
         }
     }
 
@@ -91,18 +93,29 @@ impl State {
             return self.add_pattern_pass();
         }
         let document = Document::new(template.title, program, Origin::Provided);
-        match is_own {
-            true => self.open_with_way_back(document, "The template comes with a program in its own language."),
-            false => self.open(document, Bookmark::default()),
-        }
+        let back = super::Edit::Open(self.document.clone().off_the_address_bar(), self.bookmark.clone());
+        self.open(document, Bookmark::default());
+        let notice = Notice::info("The template comes with a program in its own language.");
+        self.notice = is_own.then(|| notice.offering("Go back", back));
         self.show_tablegen(true);
     }
 
-    fn open_with_way_back(&mut self, document: Document, news: &str) {
-        let back = super::Edit::Open(self.document.clone().off_the_address_bar(), self.bookmark.clone());
-        self.open(document, Bookmark::default());
+    fn open_counterexample(&mut self, pattern: &str, program: Program) {
+        let here = (self.document.clone().off_the_address_bar(), self.bookmark.clone());
+        let way_back = self.tablegen.way_back.take().unwrap_or(here);
+        let at_end = Bookmark { position: Some(SavedPosition::End), selection: None };
+        self.open(Document::new(format!("Counterexample to {pattern}"), program, Origin::Provided), at_end);
         self.execution.tab = OutputTab::Printed;
-        self.notice = Some(Notice::info(news).offering("Go back", back));
+        self.tablegen.way_back = Some(way_back);
+    }
+
+    fn leave_counterexample(&mut self) {
+        let Some((mut document, bookmark)) = self.tablegen.way_back.take() else { return };
+        let td = &self.document.program.td;
+        if document.program.td != *td {
+            document.change(|program| program.td.clone_from(td));
+        }
+        self.open(document, bookmark);
     }
 
     fn copy_pattern(&mut self) {

@@ -25,7 +25,7 @@ pub enum Verdict {
 }
 
 impl State {
-    pub(in crate::state) fn runnable_stages(&self) -> impl Iterator<Item = usize> {
+    pub fn runnable_stages(&self) -> impl Iterator<Item = usize> {
         let runs = |status| matches!(status, StageStatus::Input | StageStatus::Changed | StageStatus::Unchanged);
         let stages = self.stages().iter().enumerate();
         stages.filter(move |(_, stage)| runs(stage.status) && stage.cannot_run.is_none()).map(|(index, _)| index)

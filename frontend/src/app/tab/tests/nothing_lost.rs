@@ -198,6 +198,11 @@ const CHOICES: &[(&str, Step)] = &[
     ("type TableGen", |visitor, tab| visitor.type_tablegen(tab, true)),
     ("type over the TableGen", |visitor, tab| visitor.type_tablegen(tab, false)),
     ("open a file of TableGen", |_, tab| tab.open_file("a.td", "def A;\n")),
+    ("open a counterexample", |_, tab| {
+        let program = Program { td: tab.document.program.td.clone(), ..Program::new("", Language::Mlir, Vec::new()) };
+        tab.act(EditTableGen::OpenCounterexample("P".into(), program).into());
+    }),
+    ("leave the counterexample", |_, tab| tab.act(EditTableGen::LeaveCounterexample.into())),
     ("delete a line", Visitor::delete_a_line),
     ("delete all", |_, tab| tab.write("")),
     ("hold Backspace", Visitor::hold_backspace),
