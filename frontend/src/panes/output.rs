@@ -71,7 +71,7 @@ fn nothing_runs(store: &Store) -> Option<Html> {
             {prose(why)}
             if let Some(stage) = next {
                 {" It runs after "}
-                <button class="link" onclick={store.on(Navigate::Go(Position::new(stage, None)))}>{&store.stages()[stage].name}</button>
+                <button class="link" onclick={store.on(Navigate::Go(Position::new(stage, None)))}>{&store.stages()[stage].name}</button>{"."}
             }
         </p>
     })

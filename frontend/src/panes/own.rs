@@ -60,7 +60,7 @@ fn pattern(index: usize, store: &Store) -> Html {
                     onclick={current.map(|check| store.on(EditTableGen::Reveal(check.range)))}>{name}</button>
                 {" "}{prose(check.map_or("is being tested…", |(check, _)| &check.sentence))}
                 if example.is_some() {
-                    {" "}<button class="link" disabled={open.is_none()} onclick={open}>{"Open the counterexample"}</button>
+                    {" "}<button class="link" disabled={open.is_none()} onclick={open}>{"Open the counterexample"}</button>{"."}
                 }
                 {used.map(|used| use_of(used, store))}
             </p>
