@@ -43,7 +43,7 @@ test("says why a pattern does not apply, and applies one that does", async ({ ap
   await app.press("Why not here?");
   await app.pickOp("toy.transpose", 0);
   const rules = page.getByRole("dialog", { name: "Why not here?" }).getByRole("listitem");
-  await expect(rules.filter({ hasText: "SimplifyRedundantTranspose" })).toContainText("not a transpose");
+  await expect(rules.filter({ hasText: "SimplifyRedundantTranspose" })).toContainText("its input is an argument");
 
   await app.pickOp("toy.transpose", 1);
   await app.press("Apply SimplifyRedundantTranspose");
