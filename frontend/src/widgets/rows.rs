@@ -2,6 +2,7 @@
 
 use gloo::timers::callback::Timeout;
 use std::ops::Range;
+use std::rc::Rc;
 use web_sys::Element;
 use yew::prelude::*;
 
@@ -63,16 +64,25 @@ struct Scrolled {
     rows_in_sight: Option<usize>,
 }
 
+impl Reducible for Scrolled {
+    /// `None` draws the spare rows. Its timer may fire after another scroll, so it names no place.
+    type Action = Option<Scrolled>;
+
+    fn reduce(self: Rc<Self>, next: Option<Scrolled>) -> Rc<Self> {
+        next.unwrap_or(Scrolled { rows_in_sight: None, ..*self }).into()
+    }
+}
+
 #[hook]
 pub fn use_visible_rows(rows: &Rows) -> VisibleRows {
     let tops = &rows.0;
     let count = tops[tops.len() - 1];
-    let scrolled = use_state_eq(Scrolled::default);
+    let scrolled = use_reducer_eq(Scrolled::default);
     let Scrolled { top_batch, rows_in_sight } = *scrolled;
     use_effect_with(*scrolled, {
-        let scrolled = scrolled.setter();
+        let scrolled = scrolled.dispatcher();
         move |_| {
-            let draw_the_rest = move || scrolled.set(Scrolled { top_batch, rows_in_sight: None });
+            let draw_the_rest = move || scrolled.dispatch(None);
             let timer = rows_in_sight.map(|_| Timeout::new(SPARE_ROWS_MILLISECONDS, draw_the_rest));
             move || drop(timer)
         }
@@ -93,8 +103,8 @@ pub fn use_visible_rows(rows: &Rows) -> VisibleRows {
             let [top, height] = [scroller.scroll_top(), scroller.client_height()].map(|it| it.max(0) as usize);
             let batch = top / ROW_HEIGHT / BATCH;
             let is_jump = batch.abs_diff(top_batch) * BATCH > end - first;
-            scrolled
-                .set(Scrolled { top_batch: batch, rows_in_sight: is_jump.then_some(BATCH + height / ROW_HEIGHT + 1) });
+            let rows_in_sight = is_jump.then_some(BATCH + height / ROW_HEIGHT + 1);
+            scrolled.dispatch(Some(Scrolled { top_batch: batch, rows_in_sight }));
         }),
     }
 }
