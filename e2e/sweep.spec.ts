@@ -14,11 +14,7 @@ const MLIR_PASSES = "canonicalize,cse,convert-linalg-to-loops,lower-affine,conve
 
 test.use({ viewport: { width: 1280, height: 720 }, contextOptions: { reducedMotion: "reduce" } });
 
-/** The last comes before the middle one, so that one of the steps is a step back. */
-const threeOf = (rewrites: number): number[] => [1, rewrites, Math.ceil(rewrites / 2)];
-const oneOf = (rewrites: number): number[] => [Math.ceil(rewrites / 2)];
-
-async function sweep(app: PlaygroundPage, title: string, sample = threeOf): Promise<void> {
+async function sweep(app: PlaygroundPage, title: string): Promise<void> {
   const { page } = app;
   const faults: string[] = [];
   let screens = 0;
@@ -34,7 +30,8 @@ async function sweep(app: PlaygroundPage, title: string, sample = threeOf): Prom
   for (;;) {
     const rewrites = (await scrubber.isVisible()) ? Number(await scrubber.getAttribute("max")) : 0;
     await look(rewrites > 0, false);
-    for (const rewrite of new Set(rewrites > 0 ? sample(rewrites) : [])) {
+    // The last comes before the middle one, so that one of the steps is a step back.
+    for (const rewrite of new Set(rewrites > 0 ? [1, rewrites, Math.ceil(rewrites / 2)] : [])) {
       await scrubber.fill(String(rewrite));
       await look(true, true);
     }
@@ -53,7 +50,7 @@ function sweeps(title: string, open: (app: PlaygroundPage) => Promise<void>): vo
         await page.emulateMedia({ colorScheme: "dark" });
         await app.press("Present");
       }
-      await sweep(app, `${title} ${mode}`, mode === "plain" || SWEEP_PICTURES ? threeOf : oneOf);
+      await sweep(app, `${title} ${mode}`);
     });
   }
 }
