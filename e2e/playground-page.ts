@@ -79,7 +79,8 @@ export class PlaygroundPage {
   }
 
   async settled(): Promise<void> {
-    await expect(this.page.locator("main")).toHaveAttribute("data-busy", "false");
+    // An assertion would look again only after 100, 250 and 500 ms, and most answers take 20.
+    await this.page.waitForFunction(() => document.querySelector('main[data-busy="false"]') !== null, undefined, { polling: 10, timeout: 15_000 });
   }
 
   /** Also waits for what follows from the panes' sizes, and for a graph that comes in batches. */

@@ -24,7 +24,9 @@ async function sweep(app: PlaygroundPage, title: string): Promise<void> {
     faults.push(...(await faultsOnScreen(page, { hasChange, isRewrite })).map((fault) => `${where}: ${fault}`));
     if (SWEEP_PICTURES) await page.screenshot({ path: join(SWEEP_PICTURES, `${where}.png`) });
   };
-  const scrubber = page.getByRole("slider", { name: "Scrubber" });
+  // Looking up a role takes longer than the step itself.
+  const scrubber = page.locator('input[aria-label="Scrubber"]');
+  const nextPass = page.locator('button[aria-label="Next pass"]');
   const first = app.passes.locator(".stage").first();
   if (await first.isVisible()) await app.click(first);
   for (;;) {
@@ -35,8 +37,8 @@ async function sweep(app: PlaygroundPage, title: string): Promise<void> {
       await scrubber.fill(String(rewrite));
       await look(true, true);
     }
-    if (await app.button("Next pass").isDisabled()) break;
-    await app.button("Next pass").dispatchEvent("click");
+    if (await nextPass.isDisabled()) break;
+    await nextPass.dispatchEvent("click");
     await app.settled();
   }
   expect(faults).toEqual([]);
