@@ -3,13 +3,15 @@
 use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
 use std::ffi::OsString;
 use std::path::PathBuf;
+use toyground_core::driver::PrintOptions;
 use toyground_core::driver::{Report, check_pass};
+use toyground_core::playground::CHUNK_MARKER;
 use toyground_core::playground::{CacheShape, PassEntry, parse_pipeline};
 
 const PASS_HELP: &str = "Passes:\n  --PASS[=OPTIONS]        Run a pass, in the order given: --cse, \"--canonicalize=max-iterations=1\"\n  \
     --pass-pipeline=PASSES  Run these passes: --pass-pipeline='inline,cse'\n\n`toyground opt --list-passes` lists them.";
 
-/// Compiles, transforms and runs programs in Toy and in a subset of MLIR.
+/// Compiles, transforms and runs programs in Toy and MLIR.
 #[derive(Parser)]
 #[command(name = "toyground", version)]
 struct CommandLine {
@@ -40,6 +42,19 @@ pub enum Verb {
     /// Apply passes, and print one line of JSON for each rewrite
     #[command(after_help = PASS_HELP)]
     Trace(Input),
+    /// Apply passes, and write the use-def graph
+    #[command(after_help = PASS_HELP)]
+    Graph {
+        #[command(flatten)]
+        input: Input,
+        #[arg(long, value_enum, default_value = "svg")]
+        format: GraphFormat,
+        /// Write the graph to this file
+        #[arg(short, value_name = "OUT")]
+        output: Option<PathBuf>,
+    },
+    /// Read what --mlir-print-ir-after-all wrote, and print one line of JSON for each stage
+    Log(Log),
     /// Test each pattern of a TableGen file, and show a counterexample if it has one
     Verify {
         /// A .td file, or - for standard input
@@ -70,6 +85,28 @@ pub struct Input {
     /// A TableGen file with ops and patterns of your own. It may be given several times
     #[arg(long, value_name = "FILE")]
     pub td: Vec<PathBuf>,
+    /// Keep the ops, types and attributes that Toyground does not know. Only opt and compile need to be told
+    #[arg(long)]
+    pub allow_unregistered_dialect: bool,
+}
+
+#[derive(Args)]
+pub struct Log {
+    /// The log, or - for standard input
+    #[arg(default_value = "-")]
+    pub file: PathBuf,
+    /// Print the whole module after this stage. They count from 1
+    #[arg(long, value_name = "N")]
+    pub stage: Option<usize>,
+    /// Mark what that stage changed
+    #[arg(long, requires = "stage")]
+    pub changes: bool,
+    /// Follow the op on this line of that stage through the others
+    #[arg(long, value_name = "LINE", requires = "stage", conflicts_with = "changes")]
+    pub follow: Option<u32>,
+    /// List the stages that make or remove this op, any op of a dialect such as `linalg.`, or any text
+    #[arg(long, value_name = "OP", conflicts_with = "stage")]
+    pub find: Option<String>,
 }
 
 #[derive(Args)]
@@ -99,6 +136,21 @@ pub struct Opt {
     /// List the passes and their options
     #[arg(long)]
     pub list_passes: bool,
+    /// Take each part between two `// -----` lines, or lines of this marker, as a program of its own
+    #[arg(long, value_name = "MARKER", num_args = 0..=1, require_equals = true, default_missing_value = CHUNK_MARKER)]
+    pub split_input_file: Option<String>,
+    /// Compare the messages with the source's `expected-error {{…}}` comments
+    #[arg(long, value_enum, value_name = "WHICH", num_args = 0..=1, require_equals = true, default_missing_value = "all")]
+    pub verify_diagnostics: Option<Verified>,
+    /// It changes nothing: every pass is verified
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    verify_each: Option<String>,
+    /// It changes nothing: there is only one thread
+    #[arg(long)]
+    mlir_disable_threading: bool,
+    /// Print to standard error how long each pass takes
+    #[arg(long)]
+    pub mlir_timing: bool,
     #[command(flatten)]
     pub printing: Printing,
 }
@@ -142,9 +194,61 @@ pub struct Printing {
     /// Print locations
     #[arg(long)]
     pub mlir_print_debuginfo: bool,
+    /// Print maps and locations in place, with no aliases
+    #[arg(long)]
+    pub mlir_print_local_scope: bool,
     /// Print the IR to standard error after each pass
     #[arg(long)]
     pub mlir_print_ir_after_all: bool,
+    /// Or before each
+    #[arg(long)]
+    pub mlir_print_ir_before_all: bool,
+    /// Or after these passes
+    #[arg(long, value_name = "PASSES", value_delimiter = ',', value_parser = pass_name)]
+    pub mlir_print_ir_after: Vec<String>,
+    /// Or before these
+    #[arg(long, value_name = "PASSES", value_delimiter = ',', value_parser = pass_name)]
+    pub mlir_print_ir_before: Vec<String>,
+    /// Print it after a pass only if that has changed it
+    #[arg(long)]
+    pub mlir_print_ir_after_change: bool,
+    /// Print it after a pass only if that has failed
+    #[arg(long)]
+    pub mlir_print_ir_after_failure: bool,
+    /// Print the whole module, even for a pass on functions
+    #[arg(long)]
+    pub mlir_print_ir_module_scope: bool,
+    /// Write each dump to a file in this folder, and not to standard error
+    #[arg(long, value_name = "FOLDER")]
+    pub mlir_print_ir_tree_dir: Option<PathBuf>,
+}
+
+impl Printing {
+    pub fn options(&self) -> PrintOptions {
+        let mut options = PrintOptions::default();
+        options.generic = self.mlir_print_op_generic;
+        options.locations = self.mlir_print_debuginfo;
+        options.local_scope = self.mlir_print_local_scope;
+        options
+    }
+}
+
+fn pass_name(name: &str) -> Result<String, String> {
+    check_pass(&PassEntry::new(name, "")).map(|()| name.into())
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Verified {
+    All,
+    /// An error that is not expected is no failure
+    OnlyExpected,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum GraphFormat {
+    Svg,
+    Dot,
+    Json,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -203,7 +307,9 @@ pub fn parse(mut arguments: impl Iterator<Item = OsString>) -> Result<Invocation
         match flag {
             _ if argument == "--" => for_clap.extend([argument].into_iter().chain(arguments.by_ref())),
             Some(((name, _), verb))
-                if matches!(verb.get_name(), "compile" | "verify") || name == "help" || has_flag(verb, name) =>
+                if matches!(verb.get_name(), "compile" | "verify" | "log")
+                    || name == "help"
+                    || has_flag(verb, name) =>
             {
                 for_clap.push(format!("--{}", argument.to_string_lossy().trim_start_matches('-')).into());
             }
@@ -240,6 +346,7 @@ fn passes_named(
         ("pass-pipeline", None) => {
             parse_pipeline(&rest.next().ok_or("`--pass-pipeline` needs a value")?.to_string_lossy())?
         }
+        _ if name.starts_with("mlir-") => return Err(format!("this command has no flag `--{name}`")),
         _ => vec![PassEntry::new(name, value.unwrap_or_default())],
     };
     passes.iter().try_for_each(check_pass).map(|()| passes)

@@ -1,9 +1,11 @@
 //! What each verb does.
 
-use crate::arguments::{Compile, Emit, Engine, Input, Invocation, Opt, Printing, Stats, Verb, Wasm};
-use crate::engine;
+use crate::arguments::{Compile, Emit, Engine, GraphFormat, Input, Invocation, Opt, Printing, Stats, Verb, Wasm};
+use crate::dumps::Dumper;
 use crate::io::{self, SourceText};
-use toyground_core::driver::{Checks, Module, PrintOptions, Report, Source, TableGenFile, WasmChecks};
+use crate::{engine, log, opt};
+use std::path::Path;
+use toyground_core::driver::{Checks, Module, Report, Source, TableGenFile, WasmChecks};
 use toyground_core::playground::{
     CacheShape, Language, Link, PassEntry, Playground, Program, Request, Response, Traffic, default_pipeline,
 };
@@ -15,22 +17,17 @@ pub fn execute(Invocation { verb, passes }: Invocation) -> Outcome {
     match verb {
         Verb::Compile(arguments) => compile(&arguments),
         Verb::Opt(Opt { list_passes: true, .. }) => list_passes(),
-        Verb::Opt(Opt { input, output, printing, .. }) => {
-            let module = transform(SourceText::read(&input)?.source(), named, &printing)?;
-            // `mlir-opt` ends with a blank line.
-            let text = module.print(print_options(&printing)) + "\n";
-            io::write(output.as_deref(), &text)
-        }
+        Verb::Opt(arguments) => opt::opt(&arguments, named),
+        Verb::Graph { input, format, output } => graph(&transform(&input, named)?, format, output.as_deref()),
+        Verb::Log(arguments) => log::log(&arguments),
         Verb::Run { input, engine: Engine::Interpreter, stats } => {
-            let module = transform(SourceText::read(&input)?.source(), named, &Printing::default())?;
+            let module = transform(&input, named)?;
             if stats.stats { measure(&module, &stats) } else { run(&module) }
         }
         Verb::Run { stats: Stats { stats: true, .. }, .. } => Err(Report::unlocated(
             "only the interpreter counts accesses, so `--stats` does not go with `--engine=wasm`",
         )),
-        Verb::Run { input, engine: Engine::Wasm, .. } => {
-            run_compiled(&transform(SourceText::read(&input)?.source(), named, &Printing::default())?)
-        }
+        Verb::Run { input, engine: Engine::Wasm, .. } => run_compiled(&transform(&input, named)?),
         Verb::Wasm(arguments) => write_wasm(&arguments, named),
         Verb::Trace(input) => trace(&input, passes),
         Verb::Verify { file, td } => verify(&io::read_tablegen(td.iter().chain([&file]))?),
@@ -42,6 +39,7 @@ fn compile(arguments: &Compile) -> Outcome {
     let text = SourceText::read(&arguments.input)?;
     let mut source = text.source();
     source.chapter = arguments.chapter;
+    source.keeps_unknown = arguments.input.allow_unregistered_dialect;
     let passes = match arguments.emit {
         Emit::Ast if source.language == Language::Mlir => {
             return Err(Report::unlocated("only Toy has an AST, and this input is MLIR"));
@@ -55,52 +53,50 @@ fn compile(arguments: &Compile) -> Outcome {
         _ if source.chapter < 5 => return Err(Report::unlocated("the tutorial first lowers to loops in chapter 5")),
         Emit::MlirAffine | Emit::MlirLlvm | Emit::Llvm | Emit::Jit => source.lowering_passes(),
     };
-    let mut module = transform(source, &passes, &arguments.printing)?;
+    let mut dumper = Dumper::new(&arguments.printing);
+    let mut module = load_and_apply(source, &passes, &mut dumper)?;
     if arguments.opt && arguments.emit != Emit::Mlir {
         // Nobody named these passes, so nobody wants to hear what they leave alone.
         for pass in source.loop_passes() {
-            module.apply(&pass)?;
-            dump_after(&pass, &module, &arguments.printing);
+            dumper.apply(&mut module, &pass)?;
         }
     }
     if matches!(arguments.emit, Emit::MlirLlvm | Emit::Llvm) {
         for pass in source.llvm_passes(arguments.opt && arguments.emit == Emit::Llvm) {
-            io::complain(&module.apply(&pass)?);
-            dump_after(&pass, &module, &arguments.printing);
+            io::complain(&dumper.apply(&mut module, &pass)?);
         }
     }
     match arguments.emit {
         Emit::Jit => run(&module),
         Emit::Llvm => io::print(&module.to_llvm_ir()?),
-        _ => io::print(&module.print(print_options(&arguments.printing))),
+        _ => io::print(&module.print(arguments.printing.options())),
     }
 }
 
-fn print_options(printing: &Printing) -> PrintOptions {
-    let mut options = PrintOptions::default();
-    options.generic = printing.mlir_print_op_generic;
-    options.locations = printing.mlir_print_debuginfo;
-    options
+fn transform(input: &Input, passes: &[PassEntry]) -> Result<Module, Report> {
+    load_and_apply(SourceText::read(input)?.source(), passes, &mut Dumper::new(&Printing::default()))
 }
 
-fn transform(source: Source, passes: &[PassEntry], printing: &Printing) -> Result<Module, Report> {
+fn load_and_apply(source: Source, passes: &[PassEntry], dumper: &mut Dumper) -> Result<Module, Report> {
     let mut module = source.load()?;
     io::complain(&module.remarks);
     for pass in passes {
-        io::complain(&module.apply(pass)?);
-        dump_after(pass, &module, printing);
+        io::complain(&dumper.apply(&mut module, pass)?);
     }
     Ok(module)
 }
 
-fn dump_after(pass: &PassEntry, module: &Module, printing: &Printing) {
-    if printing.mlir_print_ir_after_all {
-        io::complain(&format!(
-            "// -----// IR Dump After {} //----- //\n{}\n",
-            pass.name,
-            module.print(print_options(printing))
-        ));
-    }
+fn graph(module: &Module, format: GraphFormat, output: Option<&Path>) -> Outcome {
+    let text = match format {
+        GraphFormat::Json => module.graph_json(),
+        GraphFormat::Dot => module.graph_dot(),
+        GraphFormat::Svg => {
+            let (svg, warnings) = module.graph_svg();
+            io::complain(&warnings);
+            svg
+        }
+    };
+    io::write(output, &text)
 }
 
 fn run(module: &Module) -> Outcome {
@@ -117,7 +113,7 @@ fn run_compiled(module: &Module) -> Outcome {
 }
 
 fn write_wasm(Wasm { input, output, text, all_checks }: &Wasm, passes: &[PassEntry]) -> Outcome {
-    let module = transform(SourceText::read(input)?.source(), passes, &Printing::default())?;
+    let module = transform(input, passes)?;
     let module = module.to_wasm(if *all_checks { WasmChecks::All } else { WasmChecks::Fast })?;
     if *text { io::write(output.as_deref(), &module.text()) } else { io::write(output.as_deref(), module.bytes()) }
 }
@@ -155,7 +151,7 @@ fn link(input: &Input, passes: Option<Vec<PassEntry>>, base: &str) -> Outcome {
     let text = SourceText::read(input)?;
     let Source { text, language, tablegen, .. } = text.source();
     let passes = passes.unwrap_or_else(|| default_pipeline(language));
-    let program = Program { source: text.into(), language, passes, td: tablegen.as_one_text()? };
+    let program = Program { td: tablegen.as_one_text()?, ..Program::new(text, language, passes) };
     let fragment = Link::new(program, Default::default(), Default::default()).to_fragment();
     Link::from_fragment(&fragment).map_err(|error| Report::unlocated(&error.to_string()))?;
     io::print(&format!("{}{fragment}\n", base.split('#').next().unwrap_or(base)))

@@ -2,8 +2,13 @@
 
 mod arguments;
 mod commands;
+mod dumps;
 mod engine;
+mod expectations;
 mod io;
+mod log;
+mod opt;
+mod timing;
 
 use std::process::ExitCode;
 

@@ -1,5 +1,6 @@
 //! Messages about a place in the source.
 
+use crate::source::Language;
 use crate::source::Span;
 use serde::{Deserialize, Serialize};
 
@@ -12,6 +13,17 @@ pub enum Severity {
     Note,
 }
 
+impl Severity {
+    pub fn name(self) -> &'static str {
+        match self {
+            Severity::Error => "error",
+            Severity::Warning => "warning",
+            Severity::Remark => "remark",
+            Severity::Note => "note",
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Diagnostic {
     pub severity: Severity,
@@ -19,15 +31,33 @@ pub(crate) struct Diagnostic {
     /// Code in it stands between backticks.
     pub message: String,
     pub notes: Vec<Diagnostic>,
+    pub fix: Option<Box<Fix>>,
+}
+
+/// A change that mends the mistake, and others of its kind.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Fix {
+    /// A label for its button, and pieces of the source with their new text, in order.
+    Replace(&'static str, Vec<(Span, String)>),
+    SwitchTo(Language),
 }
 
 impl Diagnostic {
     pub fn error(span: Span, message: impl Into<String>) -> Diagnostic {
-        Diagnostic { severity: Severity::Error, span, message: message.into(), notes: Vec::new() }
+        Diagnostic { severity: Severity::Error, span, message: message.into(), notes: Vec::new(), fix: None }
     }
 
     pub fn remark(span: Span, message: impl Into<String>) -> Diagnostic {
         Diagnostic { severity: Severity::Remark, ..Diagnostic::error(span, message) }
+    }
+
+    pub fn with_fix(self, fix: Fix) -> Diagnostic {
+        Diagnostic { fix: Some(Box::new(fix)), ..self }
+    }
+
+    /// Whether the input may be right, and only lie outside what Toyground knows. All such messages have this word.
+    pub fn is_unsupported(&self) -> bool {
+        self.message.contains(" unsupported")
     }
 
     pub fn with_note(mut self, span: Span, message: impl Into<String>) -> Diagnostic {

@@ -3,11 +3,19 @@
 //! `docs/limits.md` states them. Under a fuzzer those on work are lower, so that it meets them and tries more inputs.
 
 pub(crate) const SOURCE_BYTES: usize = 64 << 20;
+pub(crate) const LOG_BYTES: usize = 512 << 20;
+pub(crate) const LOG_DUMPS: usize = 2_000_000;
+pub(crate) const LOG_STAGES: usize = 20_000;
+/// The lines of the stages that are parsed, in each direction, for the history of an op in a log.
+pub(crate) const FOLLOWED_LINES: usize = 20_000;
+/// And to keep a selection on the way to another stage.
+pub(crate) const CARRIED_LINES: usize = 300_000;
 /// Brackets, calls and regions inside one another. Parsers and printers recurse this deep, and no deeper.
 pub(crate) const NESTING: usize = 300;
 pub(crate) const TOY_TOKENS: usize = 10_000_000;
 /// The ops of MLIR source, or the expressions of Toy source.
 pub(crate) const SOURCE_OPS: usize = 2_000_000;
+pub(crate) const SOURCE_VALUES: usize = if cfg!(fuzzing) { 100_000 } else { 8_000_000 };
 /// The operators of an affine expression, through which everything recurses; and the inputs of a map.
 pub(crate) const AFFINE_SIZE: usize = 1_000;
 /// Of one op or dictionary.
@@ -36,6 +44,8 @@ pub(crate) const VECTOR_LANES: i64 = 1024;
 pub(crate) const PAGE_PASSES: usize = 200;
 /// A link's JSON, inflated.
 pub(crate) const LINK_BYTES: usize = 4 << 20;
+/// Chromium opens no longer address.
+pub(crate) const LINK_CHARACTERS: usize = 2_000_000;
 /// With those that are switched off.
 pub(crate) const LINK_PASSES: usize = 1_000;
 pub(crate) const REPORTED_ERRORS: usize = 50;

@@ -1,6 +1,8 @@
 //! From source text, in either language, to verified IR.
 
 use crate::diagnostic::Diagnostic;
+use crate::diagnostic::Fix;
+use crate::text::{Leniency, outdated};
 
 use crate::ir::Context;
 use crate::ir::verify::verify;
@@ -11,14 +13,24 @@ use std::rc::Rc;
 
 /// The context for a source, which holds its text. Past the size limit it holds none, and comes with the error.
 pub(crate) fn open(name: &str, text: &str) -> (Rc<Context>, Result<(), Vec<Diagnostic>>) {
-    let fits = text.len() <= limits::SOURCE_BYTES;
-    let too_large = || {
-        vec![Diagnostic::error(Span::at(0), format!("the source is past the limit of {} bytes", limits::SOURCE_BYTES))]
-    };
-    (
-        Rc::new(Context::new(SourceFile::new(name, if fits { text } else { "" }), tablegen::registry())),
-        fits.then_some(()).ok_or_else(too_large),
-    )
+    open_part(name, text, 1)
+}
+
+/// As [`open`], for a text that starts further down in its file.
+pub(crate) fn open_part(name: &str, text: &str, first_line: u32) -> (Rc<Context>, Result<(), Vec<Diagnostic>>) {
+    let fits = check_size(text).map_err(|error| vec![error]);
+    let source = SourceFile::new(name, if fits.is_ok() { text } else { "" }).starting_on(first_line);
+    (Rc::new(Context::new(source, tablegen::registry())), fits)
+}
+
+pub(crate) fn check_size(text: &str) -> Result<(), Diagnostic> {
+    match text.len() {
+        ..=limits::SOURCE_BYTES => Ok(()),
+        _ => Err(Diagnostic::error(
+            Span::at(0),
+            format!("the source is past the limit of {} bytes", limits::SOURCE_BYTES),
+        )),
+    }
 }
 
 pub(crate) fn parse_toy(context: &Context, chapter: Chapter) -> Result<ast::Module<'_>, Vec<Diagnostic>> {
@@ -32,23 +44,60 @@ pub(crate) fn parse_toy(context: &Context, chapter: Chapter) -> Result<ast::Modu
     Ok(module)
 }
 
+/// How a source is to be read.
+#[derive(Clone, Copy)]
+pub(crate) struct Reading {
+    pub language: Language,
+    pub chapter: Chapter,
+    pub leniency: Leniency,
+    /// The part of an MLIR source that is the program, if not all of it is.
+    pub chunk: Option<Span>,
+}
+
+impl Reading {
+    /// All of a source, which may have only known ops.
+    pub fn strict(language: Language) -> Reading {
+        Reading { language, chapter: Chapter::LAST, leniency: Leniency::None, chunk: None }
+    }
+
+    pub fn lenient(language: Language) -> Reading {
+        Reading { leniency: Leniency::Opaque, ..Reading::strict(language) }
+    }
+}
+
 /// For Toy, the syntax tree comes too.
 pub(crate) fn load(
     context: &Rc<Context>,
-    language: Language,
-    chapter: Chapter,
+    reading: Reading,
 ) -> Result<(Generated, Option<ast::Module<'_>>), Vec<Diagnostic>> {
-    let (generated, tree) = match language {
-        Language::Toy => {
-            let tree = parse_toy(context, chapter)?;
-            (toy::generate(context, &context.source.text, &tree, chapter)?, Some(tree))
-        }
-        Language::Mlir => {
-            let (ir, mentions) = text::parse(context, &context.source.text).map_err(|error| vec![error])?;
-            let references = mentions.into_iter().map(|(span, value)| (span, Meaning::Value(value))).collect();
-            (Generated { ir, references }, None)
-        }
-    };
-    verify(&generated.ir).map_err(|error| vec![error])?;
-    Ok((generated, tree))
+    let text = &context.source.text;
+    if reading.language == Language::Toy {
+        let tree = parse_toy(context, reading.chapter).map_err(|errors| offer_mlir(text, errors))?;
+        let generated = toy::generate(context, text, &tree, reading.chapter)?;
+        verify(&generated.ir).map_err(|error| vec![error])?;
+        return Ok((generated, Some(tree)));
+    }
+    let chunk = reading.chunk.map_or(0..text.len(), Span::range);
+    let text = &text[..chunk.end];
+    let likelier_cause = || toy_given_as_mlir(text, chunk.start).or_else(|| outdated::typeset_sign(text, chunk.start));
+    let (ir, mentions) = text::read(context, text, chunk.start, reading.leniency)
+        .map_err(|error| vec![likelier_cause().unwrap_or(error)])?;
+    let references = mentions.into_iter().map(|(span, value)| (span, Meaning::Value(value))).collect();
+    Ok((Generated { ir, references }, None))
+}
+
+fn toy_given_as_mlir(text: &str, start: usize) -> Option<Diagnostic> {
+    let first = toy::lexer::tokens(&text[start..]).find(|token| token.kind != toy::lexer::TokenKind::Comment)?;
+    matches!(first.kind, toy::lexer::TokenKind::Def | toy::lexer::TokenKind::Struct).then(|| {
+        let message = "this is Toy, but it is read as MLIR: switch the language, which `-x toy` does for the command";
+        Diagnostic::error(first.span.shifted(start as u32), message).with_fix(Fix::SwitchTo(Language::Toy))
+    })
+}
+
+fn offer_mlir(text: &str, mut errors: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    let is_mlir = |line: &str| ["%", "func.func ", "module ", "toy.func "].iter().any(|start| line.starts_with(start));
+    if text.lines().map(str::trim_start).any(is_mlir) && !text.contains("def ") {
+        errors.iter_mut().take(1).for_each(|first| first.fix = Some(Box::new(Fix::SwitchTo(Language::Mlir))));
+    }
+    errors
 }

@@ -49,6 +49,8 @@ pub(crate) struct SourceFile {
     pub name: String,
     pub text: String,
     line_starts: Vec<u32>,
+    /// The lines of its file that come before the text.
+    lines_before: u32,
     /// How many characters start before each stretch of the text, so that a column is quick to find in a long line too.
     characters_before: OnceCell<Vec<u32>>,
 }
@@ -66,13 +68,23 @@ impl SourceFile {
         let ends_line = |&i: &usize| bytes[i] == b'\n' || (bytes[i] == b'\r' && bytes.get(i + 1) != Some(&b'\n'));
         let later = (0..bytes.len()).filter(ends_line).map(|i| i + 1);
         let line_starts = std::iter::once(first).chain(later).map(|start| start as u32).collect();
-        SourceFile { name: name.into(), text: text.into(), line_starts, characters_before: OnceCell::new() }
+        SourceFile {
+            name: name.into(),
+            text: text.into(),
+            line_starts,
+            lines_before: 0,
+            characters_before: OnceCell::new(),
+        }
+    }
+
+    pub fn starting_on(self, line: u32) -> SourceFile {
+        SourceFile { lines_before: line - 1, ..self }
     }
 
     /// Both count from 1, and columns count characters.
     pub fn line_and_column(&self, offset: u32) -> (u32, u32) {
         let line = self.line(offset);
-        let start = self.line_starts[line as usize - 1];
+        let start = self.line_starts[(line - self.lines_before) as usize - 1];
         (line, self.characters_up_to(offset.max(start)) - self.characters_up_to(start) + 1)
     }
 
@@ -90,11 +102,12 @@ impl SourceFile {
     }
 
     pub fn line(&self, offset: u32) -> u32 {
-        self.line_starts.partition_point(|&start| start <= offset).max(1) as u32
+        self.line_starts.partition_point(|&start| start <= offset).max(1) as u32 + self.lines_before
     }
 
     /// The line without its ending.
     pub fn line_span(&self, line: u32) -> Span {
+        let line = line - self.lines_before;
         let start = self.line_starts[line as usize - 1] as usize;
         let next = self.line_starts.get(line as usize).map_or(self.text.len(), |&next| next as usize);
         Span::new(start, start + self.text[start..next].trim_end_matches(['\n', '\r']).len())

@@ -15,6 +15,7 @@ interface Settings {
   lineComment: string;
   /** A token may span lines. */
   hasLongTokens: boolean;
+  isReadOnly: boolean;
 }
 
 class SourceEditor {
@@ -37,8 +38,9 @@ class SourceEditor {
     tokenize: (text: string) => string,
     complete: (text: string, caret: number, isAskedFor: boolean) => string,
   ): void {
-    const { label, lineComment, hasLongTokens } = JSON.parse(settings) as Settings;
+    const { label, lineComment, hasLongTokens, isReadOnly } = JSON.parse(settings) as Settings;
     const extensions: Extension = [
+      EditorState.readOnly.of(isReadOnly),
       lineNumbers(),
       history(),
       drawSelection(),
@@ -102,6 +104,11 @@ class SourceEditor {
     const { from, to } = clamp({ from: start, to: end }, this.view.state);
     this.view.dispatch({ selection: { anchor: to, head: from }, scrollIntoView: true });
     this.view.focus();
+  }
+
+  scrollTo(offset: number): void {
+    const { from } = clamp({ from: offset, to: offset }, this.view.state);
+    this.view.dispatch({ effects: EditorView.scrollIntoView(from, { y: "start" }) });
   }
 
   destroy(): void {

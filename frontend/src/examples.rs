@@ -108,6 +108,13 @@ pub const EXAMPLES: &[Example] = &[
         Some("lower-vector-transfers")
     )
     .in_lanes(0, 0),
+    example!(
+        "foreign.mlir",
+        "Another compiler's IR",
+        "StableHLO, read with no grammar for it",
+        Some("inline,canonicalize,cse")
+    ),
+    example!("failed-run.log", "A log of passes", "What another compiler did, and where it failed", None),
 ];
 
 pub fn first(language: Language) -> Document {
@@ -140,7 +147,7 @@ impl Example {
     }
 
     pub fn language(&self) -> Language {
-        if self.file.ends_with(".mlir") { Language::Mlir } else { Language::Toy }
+        if self.file.ends_with(".toy") { Language::Toy } else { Language::Mlir }
     }
 
     pub fn open(&self) -> Document {
@@ -164,14 +171,23 @@ mod tests {
                 Request::Compile { program: (*example.open().program).clone(), bookmark: Bookmark::default() };
             let Response::Compiled(compiled) = playground.answer(request) else { panic!("{file} got no answer") };
             let stages = compiled.timeline.unwrap().stages;
+            if example.open().is_log {
+                let statuses: Vec<_> = stages.iter().map(|stage| stage.status).collect();
+                assert!(
+                    [StageStatus::Changed, StageStatus::Unchanged, StageStatus::Failed]
+                        .iter()
+                        .all(|it| statuses.contains(it))
+                );
+                continue;
+            }
             if matches!(example.tab, Tab::Dependences) {
                 assert_eq!((compiled.problems.len(), stages.last().unwrap().hazards.len()), (1, 1), "{file}");
             } else {
                 assert_eq!(compiled.problems, [], "{file}");
                 assert!(stages.iter().any(|stage| stage.steps > 0), "{file} has no rewrite to watch");
             }
-            // It is too large for the interpreter, so a browser test runs it.
-            if matches!(example.tab, Tab::Measure) {
+            // One is too large for the interpreter, so a browser test runs it. The other has no `main`.
+            if matches!(example.tab, Tab::Measure) || file == "foreign.mlir" {
                 continue;
             }
 

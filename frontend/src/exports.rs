@@ -19,7 +19,11 @@ pub fn menu(store: &Store) -> Html {
     let document = store.document.clone();
     let dispatch = store.dispatch.clone();
     let save_source = store.dispatch.reform(move |_| {
-        let extension = if document.program.language == Language::Toy { "toy" } else { "mlir" };
+        let extension = match document.program.language {
+            _ if document.is_log => "log",
+            Language::Toy => "toy",
+            Language::Mlir => "mlir",
+        };
         let name = files::name(&document.title, "", extension);
         download::save(&name, download::ANY_TYPE, document.program.source.as_bytes(), &dispatch);
         Action::Overlay(Overlay::ShowPanel(None))
@@ -41,11 +45,17 @@ pub fn menu(store: &Store) -> Html {
             {item("Copy IR", "This step, in MLIR's exact text", export(ExportRequest::Copy(exact)))}
             {item("Copy for mlir-opt", "Use with --allow-unregistered-dialect",
                 export(ExportRequest::Copy(ExportFormat::MlirOpt)))}
-            {item("Copy this pass as a command", "A shell command for real mlir-opt", export(ExportRequest::Copy(command)))}
+            if !store.document.is_log {
+                {item("Copy this pass as a command", "A shell command for real mlir-opt", export(ExportRequest::Copy(command)))}
+            }
             {for store.text_stages().iter().map(text)}
             {item("Edit from here", "Open this IR as source, with the remaining passes", export(ExportRequest::EditFromHere))}
             <hr />
-            {item("Download the source", "The text in the editor", Some(save_source))}
+            if !store.document.is_log {
+                {item("Download the source", "The text in the editor", Some(save_source))}
+            } else if store.document.log_file.is_none() {
+                {item("Download the log", "All its lines, as they came", Some(save_source))}
+            }
             if store.document.program.has_td() {
                 {item("Download the TableGen", "Your ops and patterns, for mlir-tblgen", Some(save_tablegen))}
             }

@@ -2,10 +2,11 @@
 
 use crate::state::{Document, Origin};
 use crate::storage::Backup;
-use toyground_core::playground::{Deck, Language, Program, default_pipeline};
+use toyground_core::playground::{DUMP_MARK, Deck, Language, LogReader, is_log};
 
-/// As much as a link can hold.
-const PROGRAM_MEGABYTES: u64 = 4;
+const PROGRAM_MEGABYTES: u64 = 16;
+/// A larger log stays in its file, and only the worker reads it.
+pub const SMALL_LOG_BYTES: u64 = 1 << 20;
 const JSON_MEGABYTES: u64 = 64;
 const LONGEST_STEM: usize = 60;
 
@@ -26,11 +27,24 @@ pub fn check_size(name: &str, bytes: u64) -> Result<(), String> {
     if bytes > limit << 20 { Err(format!("it is larger than the limit of {limit} MB")) } else { Ok(()) }
 }
 
+/// For a file that is no small log, from its size and its first text. A log may start with much else, so whatever is
+/// too large for a program and is not named as one is tried as a log.
+pub fn is_large_log(name: &str, bytes: u64, start: &str) -> Result<bool, String> {
+    let is_named = ["toy", "mlir", "td", "json"].iter().any(|extension| has_extension(name, extension));
+    let is_no_program = check_size(name, bytes).is_err() && (!is_named || start.contains(DUMP_MARK));
+    match bytes > SMALL_LOG_BYTES && !has_extension(name, "json") && (is_log(start) || is_no_program) {
+        true if bytes > LogReader::MOST_BYTES as u64 => {
+            Err(format!("it is larger than the limit of {} MB for a log", LogReader::MOST_BYTES >> 20))
+        }
+        is_large_log => Ok(is_large_log),
+    }
+}
+
 /// An error completes the sentence "It was not opened: …".
 pub fn interpret(name: &str, text: String) -> Result<Opened, String> {
     // Tab to carriage return are white space; the two after those end a DOS file and colour a terminal.
     if text.bytes().any(|byte| byte < b' ' && !matches!(byte, b'\t'..=b'\r' | 0x1a | 0x1b)) {
-        return Err("it is not text. Toyground opens `.toy`, `.mlir` and `.td` files, saved as UTF-8".into());
+        return Err("it is not text. Toyground opens `.toy`, `.mlir` and `.td` files and logs, saved as UTF-8".into());
     }
     // A backup is known by what it holds, since it may have been renamed in the months before it is needed.
     if let Some(backup) = Backup::from_json(&text) {
@@ -45,9 +59,9 @@ pub fn interpret(name: &str, text: String) -> Result<Opened, String> {
     if has_extension(name, "td") {
         return Ok(Opened::TableGen { name: name.into(), text });
     }
-    let language = if has_extension(name, "mlir") { Language::Mlir } else { Language::Toy };
-    let program = Program::new(text, language, default_pipeline(language));
-    Ok(Opened::Program(Document::new(name, program, Origin::Provided)))
+    let is_mlir = has_extension(name, "mlir") || text.contains(DUMP_MARK) && !has_extension(name, "toy");
+    let language = if is_mlir { Language::Mlir } else { Language::Toy };
+    Ok(Opened::Program(Document::of_text(name, text, language, Origin::Provided)))
 }
 
 /// For a file that the visitor takes for a backup, and would not want opened as anything else.
@@ -63,7 +77,7 @@ fn has_extension(name: &str, extension: &str) -> bool {
 
 /// A name that every system takes: the words of `title` and of `detail`, joined by hyphens.
 pub fn name(title: &str, detail: &str, extension: &str) -> String {
-    let is_file = ["toy", "mlir"].iter().any(|extension| has_extension(title, extension));
+    let is_file = ["toy", "mlir", "log"].iter().any(|extension| has_extension(title, extension));
     let title = title.rsplit_once('.').filter(|_| is_file).map_or(title, |(stem, _)| stem);
     let title: String = title.chars().take(LONGEST_STEM).collect();
     let is_gap = |character: char| character.is_ascii() && !character.is_ascii_alphanumeric() && character != '_';
@@ -89,7 +103,7 @@ mod tests {
         let complaint = |name, text: &str| interpret(name, text.into()).unwrap_err();
         assert!(complaint("a.toy", "d\0e\0f\0").contains("not text"));
         assert!(complaint("package.json", "{}").contains("no slides"));
-        assert!(check_size("a.toy", (4 << 20) + 1).unwrap_err().contains("limit of 4 MB"));
+        assert!(check_size("a.toy", (16 << 20) + 1).unwrap_err().contains("limit of 16 MB"));
     }
 
     #[test]

@@ -52,7 +52,7 @@ pub static TEMPLATES: [Template; 4] = [
 impl Template {
     pub fn program(&self) -> Program {
         let passes = parse_pipeline(self.passes).unwrap_or_default();
-        Program { source: self.source.into(), language: self.language, passes, td: self.td.into() }
+        Program { td: self.td.into(), ..Program::new(self.source, self.language, passes) }
     }
 }
 

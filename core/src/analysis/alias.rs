@@ -1,10 +1,13 @@
 //! Whether two memrefs may look at the same buffer. A module is the whole program, so its calls tell about arguments.
 
 use crate::dialects::builtin;
+use crate::ir::Name;
 use crate::ir::components::strongly_connected;
 use crate::ir::symbols::SymbolTable;
+use crate::ir::symbols::escaping_symbols;
 use crate::ir::{DYNAMIC, Definition, Ir, List, Mixed, Op, Traits, Type, TypeKind, Value};
 use rustc_hash::FxHashMap;
+use rustc_hash::FxHashSet;
 use std::cell::RefCell;
 use std::rc::Rc;
 
@@ -12,6 +15,8 @@ use std::rc::Rc;
 pub(crate) struct Aliases {
     pub symbols: SymbolTable,
     calls: FxHashMap<Op, Vec<Op>>,
+    /// An opaque op may call the functions of these names with any buffers.
+    escaping: FxHashSet<Name>,
     bases: RefCell<FxHashMap<Value, Value>>,
     origins: RefCell<FxHashMap<Value, Option<Rc<Origins>>>>,
     verdicts: RefCell<FxHashMap<[Value; 2], bool>>,
@@ -57,7 +62,14 @@ impl Aliases {
                 calls.entry(callee).or_default().push(call);
             }
         }
-        Aliases { symbols, calls, bases: RefCell::default(), origins: RefCell::default(), verdicts: RefCell::default() }
+        Aliases {
+            symbols,
+            calls,
+            escaping: escaping_symbols(ir),
+            bases: RefCell::default(),
+            origins: RefCell::default(),
+            verdicts: RefCell::default(),
+        }
     }
 
     /// Two arguments of one function are compared call by call, so `f(a, b)` and `f(b, a)` leave them distinct.
@@ -72,7 +84,7 @@ impl Aliases {
             {
                 return Ok(false);
             }
-            match pair.map(|memref| parameter(ir, memref)) {
+            match pair.map(|memref| self.parameter(ir, memref)) {
                 [Some((function, a)), Some((other, b))] if function == other && a != b => {
                     Err(self.calls(function).iter().map(|&call| bases([a, b].map(|at| ir.operand(call, at)))).collect())
                 }
@@ -140,7 +152,7 @@ impl Aliases {
 
     /// For a function's argument: what each call passes for it.
     pub fn passed_for(&self, ir: &Ir, argument: Value) -> Option<List<Value>> {
-        let (function, index) = parameter(ir, argument)?;
+        let (function, index) = self.parameter(ir, argument)?;
         Some(self.calls(function).iter().map(|&call| ir.operand(call, index)).collect())
     }
 
@@ -149,6 +161,15 @@ impl Aliases {
         let mut functions: Vec<_> = self.calls.keys().copied().collect();
         functions.sort_unstable();
         functions
+    }
+
+    /// The function whose argument this is, and its place among them, if all calls of it are known.
+    fn parameter(&self, ir: &Ir, value: Value) -> Option<(Op, usize)> {
+        let Definition::Argument(block) = ir.definition(value) else { return None };
+        let function =
+            ir.block_owner(block).filter(|&op| ir.has(op, Traits::FUNCTION) && ir.body(op) == Some(block))?;
+        ir.symbol_name(function).filter(|name| !self.escaping.contains(name))?;
+        Some((function, ir.arguments(block).iter().position(|&argument| argument == value)?))
     }
 
     fn calls(&self, function: Op) -> &[Op] {
@@ -202,13 +223,6 @@ impl Aliases {
             || ir.is(op, &builtin::UNREALIZED_CAST) && overlaps();
         Some((Origins { roots: List::new(), may_overlap_itself }, given))
     }
-}
-
-/// The function whose argument this is, and its place among them.
-fn parameter(ir: &Ir, value: Value) -> Option<(Op, usize)> {
-    let Definition::Argument(block) = ir.definition(value) else { return None };
-    let function = ir.block_owner(block).filter(|&op| ir.has(op, Traits::FUNCTION) && ir.body(op) == Some(block))?;
-    Some((function, ir.arguments(block).iter().position(|&argument| argument == value)?))
 }
 
 /// As far as its type tells: each stride must step over all that the smaller ones reach.

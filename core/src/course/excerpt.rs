@@ -6,6 +6,7 @@ use crate::session::scene::Scene;
 use crate::session::{Session, bookmark};
 use crate::tablegen::check::check;
 use crate::views::iterations::Recordings;
+use crate::views::listing::other_stage;
 use crate::views::listing::{first_line, ir_view};
 use crate::views::{Change, Line, Playhead, StageTraffic, contents};
 
@@ -16,7 +17,8 @@ pub(crate) fn excerpt(program: &Program, position: &SavedPosition, query: &str) 
     let ir = &*scene.now.ir;
     let stage = scene.position.stage;
     let print_options = PrintOptions::default();
-    let listed = |mode| ir_view(&session, &scene, mode, print_options).lines.into_iter();
+    let listed =
+        |mode| ir_view(&session, &scene, mode, |stage| other_stage(&session, stage), print_options).lines.into_iter();
     match query.split_whitespace().collect::<Vec<_>>()[..] {
         ["op", name, ref nth @ ..] => {
             let nth = nth.first().map_or(Some(0), |nth| nth.parse::<usize>().ok()?.checked_sub(1))?;

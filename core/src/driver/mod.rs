@@ -1,5 +1,7 @@
 //! The compiler as the `toyground` command uses it: text in, text out, and nothing recorded unless it is asked for.
 
+mod graph;
+mod log;
 mod report;
 mod tablegen;
 mod trace;
@@ -7,7 +9,8 @@ mod wasm;
 
 pub use crate::backends::wasm::{WasmChecks, WasmHost};
 pub use crate::tablegen::{Includer, TableGenFile};
-pub use report::Report;
+pub use log::PassLog;
+pub use report::{Message, Report};
 pub use tablegen::{Checks, TableGen};
 pub use wasm::WasmModule;
 
@@ -17,11 +20,13 @@ use crate::formats::pipeline::{affine_pipeline, loop_pipeline, toy_pipeline};
 use crate::interpret::{self, CacheShape, Meter, Traffic, Watcher};
 use crate::ir::Ir;
 use crate::ir::print::{Generic, Style};
-use crate::rewrite::{Observer, StepLog};
+use crate::limits;
+use crate::load::{self, Reading};
+use crate::rewrite::{Anchor, Observer, StepLog};
 use crate::source::Language;
-use crate::text::{self, Names};
+use crate::text::{self, Leniency, Names};
 use crate::toy::{self, Chapter};
-use crate::{limits, load};
+use std::ops::Range;
 
 /// A source file, and the chapter of the tutorial, from 1 to 7, whose compiler should be matched.
 #[derive(Clone, Copy)]
@@ -32,13 +37,30 @@ pub struct Source<'a> {
     pub language: Language,
     pub chapter: u8,
     pub tablegen: TableGen<'a>,
+    /// What Toyground does not know is opaque, and no error.
+    pub keeps_unknown: bool,
+    /// The line of its file that the text starts on.
+    first_line: u32,
 }
 
 impl<'a> Source<'a> {
     pub const MOST_BYTES: usize = limits::SOURCE_BYTES;
 
     pub fn new(name: &'a str, text: &'a str, language: Language) -> Self {
-        Source { name, text, language, chapter: Chapter::LAST.0, tablegen: TableGen::NONE }
+        Source {
+            name,
+            text,
+            language,
+            chapter: Chapter::LAST.0,
+            tablegen: TableGen::NONE,
+            keeps_unknown: false,
+            first_line: 1,
+        }
+    }
+
+    /// Some of its lines, as a program of their own.
+    pub fn part(self, range: Range<usize>, first_line: u32) -> Self {
+        Source { text: &self.text[range], first_line, ..self }
     }
 
     /// Only parses the source, as Toy.
@@ -50,11 +72,17 @@ impl<'a> Source<'a> {
     }
 
     pub fn load(&self) -> Result<Module, Report> {
-        let (context, opened) = load::open(self.name, self.text);
+        let (context, opened) = load::open_part(self.name, self.text, self.first_line);
         let remarks = self.tablegen.load(&context)?.diagnostics;
-        let loaded = opened.and_then(|()| load::load(&context, self.language, Chapter(self.chapter)));
+        let loaded = opened.and_then(|()| load::load(&context, self.reading()));
         let (generated, _) = loaded.map_err(|errors| Report::new(&context, &errors))?;
         Ok(Module { ir: generated.ir, remarks: Report::new(&context, &remarks) })
+    }
+
+    fn reading(&self) -> Reading {
+        let leniency = if self.keeps_unknown { Leniency::Opaque } else { Leniency::None };
+
+        Reading { language: self.language, chapter: Chapter(self.chapter), leniency, chunk: None }
     }
 
     /// The passes that the chapter runs under `-opt`.
@@ -85,6 +113,29 @@ pub fn check_pass(pass: &PassEntry) -> Result<(), String> {
     pass.configure().map(drop)
 }
 
+/// What MLIR's C++ calls a pass, as the header of a dump does.
+pub fn pass_class(flag: &str) -> String {
+    let unlike_their_flags = [
+        ("inline", "Inliner"),
+        ("canonicalize", "Canonicalizer"),
+        ("cse", "CSE"),
+        ("symbol-dce", "SymbolDCE"),
+        ("linalg-generalize-named-ops", "LinalgGeneralizeNamedOpsPass"),
+        ("convert-linalg-to-loops", "ConvertLinalgToLoopsPass"),
+        ("convert-linalg-to-affine-loops", "ConvertLinalgToAffineLoopsPass"),
+        ("affine-scalrep", "AffineScalarReplacement"),
+        ("affine-loop-tile", "AffineLoopTiling"),
+        ("affine-super-vectorize", "AffineVectorize"),
+        ("convert-vector-to-scf", "ConvertVectorToSCF"),
+        ("lower-affine", "LowerAffinePass"),
+        ("convert-scf-to-cf", "SCFToControlFlowPass"),
+        ("convert-to-llvm", "ConvertToLLVMPass"),
+    ];
+    let capitalized = |word: &str| word.get(..1).map(|first| first.to_ascii_uppercase() + &word[1..]);
+    let listed = unlike_their_flags.iter().find(|(own, _)| *own == flag).map(|(_, class)| (*class).into());
+    listed.unwrap_or_else(|| flag.split('-').filter_map(capitalized).collect())
+}
+
 /// Verified IR.
 #[derive(Clone)]
 pub struct Module {
@@ -98,6 +149,22 @@ pub struct Module {
 pub struct PrintOptions {
     pub generic: bool,
     pub locations: bool,
+    /// Maps and locations stand in place, and get no aliases.
+    pub local_scope: bool,
+}
+
+/// An op that a pass runs on, as a log shows it.
+pub struct Anchored {
+    /// `'func.func' operation: @main`
+    pub title: String,
+    pub text: String,
+}
+
+impl PrintOptions {
+    fn style(self) -> Style {
+        let generic = if self.generic { Generic::All } else { Generic::None };
+        Style { generic, locations: self.locations, local_scope: self.local_scope, ..Style::default() }
+    }
 }
 
 impl Module {
@@ -123,9 +190,23 @@ impl Module {
     }
 
     pub fn print(&self, options: PrintOptions) -> String {
-        let generic = if options.generic { Generic::All } else { Generic::None };
-        let style = Style { generic, locations: options.locations, ..Style::default() };
-        text::print(&self.ir, &Names::exact(&self.ir, options.generic), style).text
+        text::print(&self.ir, &Names::exact(&self.ir, options.generic), options.style()).text
+    }
+
+    /// Each op that the pass is anchored on, printed alone. With no anchor, that is the module.
+    pub fn print_anchored(&self, pass: &PassEntry, options: PrintOptions) -> Vec<Anchored> {
+        let ir = &self.ir;
+        let names = Names::exact(ir, options.generic);
+        let anchored = |root| {
+            let symbol = ir.attr(root, "sym_name").and_then(|attr| ir.as_name(attr));
+            let symbol = symbol.map(|name| format!(": @{}", ir.text(name).escape_debug())).unwrap_or_default();
+            let text = match root == ir.module() {
+                true => text::print(ir, &names, options.style()).text,
+                false => text::print_apart(ir, root, &names, options.style()),
+            };
+            Anchored { title: format!("'{}' operation{symbol}", ir.op_name(root)), text }
+        };
+        Anchor(pass.anchor.clone()).roots(ir).into_iter().map(anchored).collect()
     }
 
     /// The module as LLVM IR. All of it must be in the LLVM dialect.

@@ -3,18 +3,27 @@
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::ir::Context;
 use crate::source::{SourceFile, Span};
-use std::fmt::Write;
 
 /// A long line is cut to this many characters on either side of the caret.
 const CONTEXT: usize = 80;
 
 /// Any number of diagnostics, ready to print. Each line ends with a newline.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Report(String);
+pub struct Report(Vec<Message>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Message {
+    pub severity: Severity,
+    /// Of the program, if it is about that.
+    pub line: Option<u32>,
+    pub text: String,
+    /// With its place, its line of source and the caret.
+    pub printed: String,
+}
 
 impl std::fmt::Display for Report {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        f.write_str(&self.0)
+        self.0.iter().try_for_each(|message| f.write_str(&message.printed))
     }
 }
 
@@ -23,31 +32,46 @@ impl std::error::Error for Report {}
 impl Report {
     /// An error that has no place in the source.
     pub fn unlocated(message: &str) -> Report {
-        Report(format!("toyground: error: {message}\n"))
+        Report(vec![Message::at("toyground", Severity::Error, message)])
     }
 
     /// An error about a file as a whole.
     pub fn about_file(name: &str, message: &str) -> Report {
-        Report(format!("{name}:1:1: error: {message}\n"))
+        Report::about_line(name, 1, message)
+    }
+
+    pub fn about_line(name: &str, line: u32, message: &str) -> Report {
+        Report(vec![Message::at(&format!("{name}:{line}:1"), Severity::Error, message)])
+    }
+
+    pub(super) fn warnings(texts: &[impl AsRef<str>]) -> Report {
+        Report(texts.iter().map(|text| Message::at("toyground", Severity::Warning, text.as_ref())).collect())
+    }
+
+    pub fn messages(&self) -> &[Message] {
+        &self.0
     }
 
     pub(super) fn new(cx: &Context, diagnostics: &[Diagnostic]) -> Report {
-        let mut text = String::new();
+        let mut messages = Vec::new();
         for diagnostic in diagnostics.iter().flat_map(|diagnostic| std::iter::once(diagnostic).chain(&diagnostic.notes))
         {
             let attached = cx.tablegen.locate(diagnostic.span).map(|(attachment, span)| (&attachment.file, span));
             let (source, span) = attached.unwrap_or((&cx.source, diagnostic.span));
             let (line, column) = source.line_and_column(span.start);
-            let severity = match diagnostic.severity {
-                Severity::Error => "error",
-                Severity::Warning => "warning",
-                Severity::Remark => "remark",
-                Severity::Note => "note",
-            };
-            _ = writeln!(text, "{}:{line}:{column}: {severity}: {}", source.name, diagnostic.message);
-            text += &excerpt(source, line, span);
+            let mut message =
+                Message::at(&format!("{}:{line}:{column}", source.name), diagnostic.severity, &diagnostic.message);
+            message.line = attached.is_none().then_some(line);
+            message.printed += &excerpt(source, line, span);
+            messages.push(message);
         }
-        Report(text)
+        Report(messages)
+    }
+}
+
+impl Message {
+    fn at(place: &str, severity: Severity, text: &str) -> Message {
+        Message { severity, line: None, text: text.into(), printed: format!("{place}: {}: {text}\n", severity.name()) }
     }
 }
 

@@ -38,6 +38,9 @@ fn damaged(how: &str) -> LinkError {
 }
 
 impl Link {
+    /// No more text fits into one, nor into a draft.
+    pub const MOST_BYTES: usize = limits::LINK_BYTES;
+
     pub fn new(program: Program, bookmark: Bookmark, layout: Value) -> Self {
         Link { program, bookmark, layout, warning: None }
     }
@@ -45,6 +48,13 @@ impl Link {
     /// The URL's fragment, with its `#`.
     pub fn to_fragment(&self) -> String {
         deflated(&Value::Object(self.to_fields()).to_string())
+    }
+
+    /// As [`Link::to_fragment`], if such a link would open again.
+    pub fn to_usable_fragment(&self) -> Option<String> {
+        let is_short = self.program.source.len() + self.program.td.len() <= limits::LINK_BYTES;
+        let json = is_short.then(|| Value::Object(self.to_fields()).to_string())?;
+        (json.len() <= limits::LINK_BYTES).then(|| deflated(&json)).filter(|it| it.len() <= limits::LINK_CHARACTERS)
     }
 
     pub(crate) fn to_fields(&self) -> Map<String, Value> {
@@ -56,6 +66,7 @@ impl Link {
             ("language", json!(self.program.language)),
             ("passes", json!(format_pipeline(passes))),
             ("td", json!(Some(&self.program.td).filter(|td| !td.is_empty()))),
+            ("chunk", json!(self.program.chunk)),
             ("off", json!((!off.is_empty()).then_some(off))),
             ("position", json!(self.bookmark.position)),
             ("selection", json!(self.bookmark.selection)),
@@ -111,7 +122,9 @@ impl Link {
         let bookmark = Bookmark { position: take(&mut fields, "position"), selection: take(&mut fields, "selection") };
         let layout = fields.remove("layout").unwrap_or_default();
         let td = take(&mut fields, "td").unwrap_or_default();
-        Ok(Link { program: Program { source, language, passes, td }, bookmark, layout, warning })
+        // A link that is written by hand has only strings.
+        let chunk = fields.get("chunk").and_then(|chunk| chunk.to_string().trim_matches('"').parse().ok());
+        Ok(Link { program: Program { source, language, passes, td, chunk }, bookmark, layout, warning })
     }
 }
 

@@ -1,7 +1,10 @@
 //! A source, and the passes to run on it.
 
 use super::PassEntry;
+use super::is_log;
+use super::{CHUNK_MARKER, chunks};
 use crate::source::Language;
+use crate::source::Span;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -12,12 +15,27 @@ pub struct Program {
     /// The learner's ops and patterns, in TableGen.
     #[serde(default)]
     pub td: String,
+    /// The part of an MLIR source, between `// -----` lines, that is compiled. It counts from 0. With `None`, all is.
+    #[serde(default)]
+    pub chunk: Option<usize>,
 }
 
 impl Program {
     /// With no TableGen.
     pub fn new(source: impl Into<String>, language: Language, passes: Vec<PassEntry>) -> Program {
-        Program { source: source.into(), language, passes, td: String::new() }
+        Program { source: source.into(), language, passes, td: String::new(), chunk: None }
+    }
+
+    /// Its source is the log of another compiler. A text that is valid MLIR too stays a program if it has passes.
+    pub fn is_log(&self) -> bool {
+        (self.language == Language::Toy || self.passes.is_empty()) && is_log(&self.source)
+    }
+
+    /// A chunk that does not exist stands for the last.
+    pub(crate) fn chunk_span(&self) -> Option<Span> {
+        let chunk = self.chunk.filter(|_| self.language == Language::Mlir)?;
+        let range = chunks(&self.source, CHUNK_MARKER).into_iter().take(chunk.saturating_add(1)).next_back()?;
+        Some(Span::new(range.start, range.end))
     }
 
     /// There is nothing in either text.

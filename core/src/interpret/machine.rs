@@ -4,6 +4,7 @@ use super::calls::Call;
 use super::memory::Buffer;
 use super::pointers::Addressed;
 use super::{Datum, Flow, Progress, Semantics, Trap, Watcher};
+use crate::ir::opaque::why_opaque;
 
 use crate::diagnostic::Diagnostic;
 use crate::ir::symbols::SymbolTable;
@@ -146,6 +147,7 @@ impl<'a> Machine<'a> {
             Semantics::ScalarBy(choose) => self.lanewise(op, choose(ir, op))?,
             Semantics::Compute(compute) => compute(self, op)?,
             Semantics::Declaration => return Ok(ir.next_op(op)),
+            Semantics::Opaque => return Err(format!("{}, so the run stops here", why_opaque(ir, ir.op_name(op)))),
             Semantics::Execute(execute) => return execute(self, op).map(|()| ir.next_op(op)),
             Semantics::Regions(_) => return self.resume(op, Box::default()),
             Semantics::Call => return self.call(op),

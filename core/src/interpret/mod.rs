@@ -44,6 +44,8 @@ pub(crate) type Trap = String;
 pub(crate) enum Semantics {
     /// It does nothing by itself, as with a function that is defined but not called.
     Declaration,
+    /// Nobody has said what it does, so a run stops at it.
+    Opaque,
     /// It yields its `value` attribute.
     Constant,
     /// One operation, applied to each lane.

@@ -1,6 +1,7 @@
 //! Attributes: the constant data that ops carry.
 
 use super::affine::{AffineMap, IntegerSet};
+use super::opaque::Piece;
 use super::{Attr, Context, Name, Type, TypeKind};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -25,6 +26,7 @@ pub(crate) enum AttrKind {
         name: Name,
         body: Name,
     },
+    Opaque(Vec<Piece>),
 }
 
 /// One number, in a constant or at run time. Integers are sign-extended to 64 bits, so `true` is -1, and an `f32` is

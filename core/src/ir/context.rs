@@ -1,11 +1,14 @@
 //! The registry, and the interned parts of the IR. They only ever grow, so interning needs no `&mut` and references stay valid.
 
 use super::handles::CompoundLoc;
+use super::opaque::Aliased;
 use super::{Attr, AttrKind, Loc, LocKind, Name, Registry, Type, TypeKind};
 use crate::source::{Attachments, SourceFile};
 use cranelift_entity::EntityRef;
 use elsa::FrozenIndexSet;
 use rustc_hash::FxBuildHasher;
+use rustc_hash::FxHashMap;
+use std::cell::RefCell;
 use std::hash::Hash;
 
 #[derive(Default)]
@@ -17,6 +20,8 @@ pub(crate) struct Context {
     types: Interner<TypeKind>,
     attrs: Interner<AttrKind>,
     locs: Interner<LocKind>,
+    /// What the source calls opaque attributes and types, with the `#` or `!`.
+    aliases: RefCell<FxHashMap<Aliased, Name>>,
 }
 
 type Interner<T> = FrozenIndexSet<Box<T>, FxBuildHasher>;
@@ -52,6 +57,15 @@ impl Context {
 
     pub fn attr_kind(&self, attr: Attr) -> &AttrKind {
         &self.attrs[attr.index()]
+    }
+
+    /// The first name counts.
+    pub fn note_alias(&self, aliased: Aliased, name: &str) {
+        self.aliases.borrow_mut().entry(aliased).or_insert_with(|| self.name(name));
+    }
+
+    pub fn alias_of(&self, aliased: Aliased) -> Option<&str> {
+        self.aliases.borrow().get(&aliased).map(|&name| self.text(name))
     }
 
     pub fn make_loc(&self, kind: LocKind) -> Loc {

@@ -31,6 +31,7 @@ impl Ir {
             region_lists: Vec::new(),
             successor_lists: Vec::new(),
             revision: 0,
+            resources: None,
         }
     }
 
@@ -273,6 +274,10 @@ impl Ir {
 
     pub fn set_loc(&mut self, op: Op, loc: Loc) {
         self.ops[op].loc = loc;
+    }
+
+    pub fn set_span(&mut self, op: Op, span: Span) {
+        self.ops[op].span = span;
     }
 
     pub fn set_argument_loc(&mut self, argument: Value, loc: Loc) {

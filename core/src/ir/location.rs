@@ -1,5 +1,6 @@
 //! MLIR's locations. Passes lose them as MLIR's do, so messages and the page rely on spans and provenance instead.
 
+use super::Attr;
 use super::handles::CompoundLoc;
 use super::{Context, Name};
 use crate::limits;
@@ -16,10 +17,19 @@ pub(crate) enum Loc {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum LocKind {
-    File { file: Name, start: (u32, u32), end: (u32, u32) },
+    File {
+        file: Name,
+        start: (u32, u32),
+        end: (u32, u32),
+    },
     Named(Name, Loc),
-    CallSite { callee: Loc, caller: Loc },
+    CallSite {
+        callee: Loc,
+        caller: Loc,
+    },
     Fused(Vec<Loc>),
+    /// `fused<metadata>[…]`
+    Tagged(Attr, Vec<Loc>),
 }
 
 impl Context {

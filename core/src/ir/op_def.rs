@@ -84,7 +84,7 @@ impl PartialEq for OpDef {
 }
 
 bitflags::bitflags! {
-    #[derive(Clone, Copy, PartialEq, Eq)]
+    #[derive(Clone, Copy, PartialEq, Eq, Hash)]
     pub(crate) struct Traits: u32 {
         /// Its one result is its `value` attribute.
         const CONSTANT = 1 << 0;
@@ -115,6 +115,10 @@ bitflags::bitflags! {
         const READS_PARENT = 1 << 13;
  /// As `SAME_TYPES`, but a tensor whose shape is still to be inferred may stand beside any other.
  const SAME_SHAPES = 1 << 14;
+        /// Toyground does not know it. It has unknown effects, and may be a terminator, a symbol table or isolated.
+        const OPAQUE = 1 << 15;
+        /// It is opaque and in custom form, so its operands and regions were inferred from the layout of its text.
+        const AS_WRITTEN = 1 << 16;
     }
 }
 

@@ -5,6 +5,7 @@
 
 use super::OwnType;
 use super::op_def::{Fold, Legalize, NameHint, Verify};
+use super::signature::{ANY, many};
 use super::signature::{AttrSpec, Slot};
 use super::{Context, Effects, Interfaces, OpDef, OpKind, Traits, Type};
 use crate::interpret::Semantics;
@@ -22,10 +23,27 @@ use std::rc::Rc;
 pub(crate) const MODULE: &str = "builtin.module";
 pub(crate) const UNREALIZED_CAST: &str = "builtin.unrealized_conversion_cast";
 
+static OPAQUE: OpDef = OpDef {
+    operands: &[many("operands", ANY)],
+    results: &[many("results", ANY)],
+    regions: None,
+    effects: Effects::Unknown,
+    // In custom form a name may carry meaning, as that of a port does in a circuit.
+    name_hint: Some(|ir, op, value| {
+        let name = ir.text(ir.source_name(value).filter(|_| ir.has(op, Traits::AS_WRITTEN))?);
+        let is_numbered = name.strip_prefix("arg").is_some_and(|number| number.parse::<u32>().is_ok());
+        (!is_numbered).then(|| name.to_owned().into())
+    }),
+    semantics: Semantics::Opaque,
+    ..OpDef::DEFAULT
+};
+
 #[derive(Default)]
 pub(crate) struct Registry {
     ops: FrozenVec<Box<OpInfo>>,
     kinds: RefCell<FxHashMap<Cow<'static, str>, OpKind>>,
+    /// By name, and by what the text of one op shows.
+    opaque_kinds: RefCell<FxHashMap<(String, Traits), OpKind>>,
     types: FrozenVec<Box<TypeDef>>,
     own_types: FrozenVec<Box<OwnType>>,
     /// The learner's, in the order of their text. Only `apply-patterns` tries them.
@@ -93,6 +111,21 @@ impl Registry {
         Ok(kind)
     }
 
+    /// The kind of an op that is kept as written. [`Registry::find`] does not find it, as a known op may share its name.
+    pub fn opaque(&self, name: &str, traits: Traits) -> OpKind {
+        *self.opaque_kinds.borrow_mut().entry((name.into(), traits)).or_insert_with(|| {
+            let info =
+                OpInfo { name: name.to_owned().into(), traits: traits | Traits::OPAQUE, ..OpInfo::like(&OPAQUE) };
+            self.ops.push(Box::new(info));
+            OpKind::new(self.ops.len() - 1)
+        })
+    }
+
+    /// If not, no IR of this context needs to be searched for them.
+    pub fn has_opaque_ops(&self) -> bool {
+        !self.opaque_kinds.borrow().is_empty()
+    }
+
     /// Canonicalization will try it on each op of this kind, after the patterns that are there.
     pub fn add_pattern(&self, kind: OpKind, pattern: Pattern) {
         self.info(kind).patterns.push(Box::new(pattern));
@@ -144,9 +177,14 @@ impl Registry {
         }
     }
 
-    /// In the order of their registration.
+    /// The known ones, in the order of their registration.
     pub fn ops(&self) -> impl Iterator<Item = (OpKind, &OpInfo)> {
-        self.ops.iter().enumerate().map(|(index, info)| (OpKind::new(index), info))
+        let all = self.ops.iter().enumerate().map(|(index, info)| (OpKind::new(index), info));
+        all.filter(|(_, info)| !info.traits.contains(Traits::OPAQUE))
+    }
+
+    pub fn has_dialect(&self, dialect: &str) -> bool {
+        self.ops().any(|(_, info)| info.dialect() == dialect)
     }
 
     pub fn own_types(&self) -> impl Iterator<Item = &OwnType> {

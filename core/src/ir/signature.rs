@@ -185,6 +185,14 @@ impl Ir {
         &self.operands(op)[self.segment_range(op, slot)]
     }
 
+    /// As [`Ir::segment`], where the op may have too few operands.
+    pub fn unverified_segment(&self, op: Op, slot: usize) -> Option<&[Value]> {
+        let slots = &*self.info(op).operands;
+        let sizes = self.integers(op, SEGMENT_SIZES);
+        let are_usable = sizes.len() == slots.len() && sizes.iter().all(|&size| size >= 0);
+        (varying_count(slots) < 2 || are_usable).then(|| self.operands(op).get(self.segment_range(op, slot)))?
+    }
+
     /// An attribute that the signature requires, so that the verifier has seen it.
     pub fn required<'a, T>(&'a self, op: Op, name: &str, read: impl FnOnce(&'a Context, Attr) -> Option<T>) -> T {
         self.attr(op, name).and_then(|attr| read(self, attr)).expect("the verifier checks required attributes")

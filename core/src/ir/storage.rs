@@ -24,6 +24,8 @@ pub(crate) struct Ir {
     pub(super) region_lists: Vec<Region>,
     pub(super) successor_lists: Vec<Block>,
     pub(super) revision: u64,
+    /// The `{-# … #-}` sections of the source, as they were written.
+    pub resources: Option<Name>,
 }
 
 /// Consecutive slots of one of the vectors.
@@ -208,6 +210,11 @@ impl Ir {
         self.ops[op].results.values()
     }
 
+    /// The numbers of its results' handles.
+    pub fn result_range(&self, op: Op) -> Range<u32> {
+        self.ops[op].results.start..self.ops[op].results.end
+    }
+
     /// The first result, for the many ops that have just one.
     pub fn result(&self, op: Op) -> Value {
         debug_assert!(!self.ops[op].results.range().is_empty());
@@ -266,6 +273,11 @@ impl Ir {
 
     pub fn arguments(&self, block: Block) -> List<Value> {
         self.blocks[block].arguments.values()
+    }
+
+    /// The others have the handles after it.
+    pub fn first_argument(&self, block: Block) -> Value {
+        Value::from_u32(self.blocks[block].arguments.start)
     }
 
     pub fn entrances(&self, block: Block) -> u32 {

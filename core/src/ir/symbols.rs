@@ -1,8 +1,11 @@
 //! Symbols: ops such as functions, which are referred to by name and not through a value.
 
 use super::components::strongly_connected;
+use super::opaque::{KEPT, Piece};
+use super::{Attr, AttrKind, List};
 use super::{Context, Ir, Name, Op, Traits, Type, TypeKind};
 use rustc_hash::FxHashMap;
+use rustc_hash::FxHashSet;
 
 /// Every symbol of a module and of the modules inside it.
 pub(crate) struct SymbolTable {
@@ -17,9 +20,13 @@ impl SymbolTable {
         while let Some(table) = tables.pop() {
             for op in ir.children(table) {
                 if let Some(name) = ir.symbol_name(op) {
-                    symbols.entry((table, name)).or_insert(op);
+                    // What looks like a definition in an opaque op may be a use.
+                    let is_better = |first: &Op| ir.is_opaque(*first) && ir.body(*first).is_none();
+                    if symbols.get(&(table, name)).is_none_or(is_better) {
+                        symbols.insert((table, name), op);
+                    }
                 }
-                if ir.has(op, Traits::SYMBOL_TABLE) {
+                if ir.has(op, Traits::SYMBOL_TABLE) || ir.is_opaque(op) {
                     tables.push(op);
                 }
             }
@@ -38,8 +45,13 @@ impl SymbolTable {
 
     /// The symbol that an op refers to, such as a call's callee.
     pub fn target(&self, ir: &Ir, user: Op) -> Option<Op> {
-        let name = ir.used_symbol(user)?;
-        self.get(ir.enclosing(user, Traits::SYMBOL_TABLE)?, name)
+        self.look_up(ir, user, ir.used_symbol(user)?)
+    }
+
+    /// In the nearest symbol table around an op, or in an opaque op on the way there, which may be one.
+    pub fn look_up(&self, ir: &Ir, from: Op, name: Name) -> Option<Op> {
+        let decides = |&op: &Op| ir.has(op, Traits::SYMBOL_TABLE) || ir.is_opaque(op) && self.get(op, name).is_some();
+        self.get(ir.ancestors(from).find(decides)?, name)
     }
 
     /// The symbols that an op and the ops inside it refer to, in order, leaving nested modules aside.
@@ -53,6 +65,13 @@ impl SymbolTable {
     pub fn used_first(&self, ir: &Ir, roots: &[Op]) -> Vec<Vec<Op>> {
         strongly_connected(roots, |symbol| self.used_by(ir, symbol))
     }
+}
+
+/// The names that are mentioned in some way that no op declares: in opaque text, or in a discardable attribute.
+/// Anything may be done with those symbols.
+pub(crate) fn escaping_symbols(ir: &Ir) -> FxHashSet<Name> {
+    let mut seen = FxHashSet::default();
+    ir.preorder(ir.module(), |_| true).flat_map(|op| ir.mentions_not_in(op, &mut seen)).collect()
 }
 
 /// For each symbol, the ops that refer to it.
@@ -69,7 +88,42 @@ pub(crate) fn users_by_symbol(ir: &Ir) -> FxHashMap<Op, Vec<Op>> {
 
 impl Ir {
     pub fn symbol_name(&self, op: Op) -> Option<Name> {
-        self.has(op, Traits::SYMBOL).then(|| self.as_name(self.attr(op, "sym_name")?))?
+        let property = || {
+            let properties = self.as_dictionary(self.attr(op, KEPT)?)?;
+            properties.iter().find(|&&(name, _)| self.text(name) == "sym_name").map(|&(_, value)| value)
+        };
+        self.has(op, Traits::SYMBOL).then(|| self.as_name(self.attr(op, "sym_name").or_else(property)?))?
+    }
+
+    /// The symbols that the op's text and attributes name, besides the use that it declares.
+    pub fn mentioned_symbols(&self, op: Op) -> Vec<Name> {
+        self.mentions_not_in(op, &mut FxHashSet::default())
+    }
+
+    /// Aliases let one attribute stand in countless places, so `seen` keeps it from being searched twice.
+    fn mentions_not_in(&self, op: Op, seen: &mut FxHashSet<Attr>) -> Vec<Name> {
+        let declared = self.interfaces(op).symbol_use.map(|it| it.attr);
+        let others = self.attrs(op).iter().filter(|&&(name, _)| Some(self.text(name)) != declared);
+        let mut pending: List<Attr> = others.map(|&(_, attr)| attr).collect();
+        let mut names = Vec::new();
+        while let Some(attr) = pending.pop() {
+            match self.attr_kind(attr) {
+                AttrKind::Symbol(name) => names.push(*name),
+                AttrKind::Array(elements) if seen.insert(attr) => pending.extend_from_slice(elements),
+                AttrKind::Dictionary(entries) if seen.insert(attr) => pending.extend(entries.iter().map(|it| it.1)),
+                AttrKind::Opaque(pieces) if seen.insert(attr) => {
+                    for &piece in pieces {
+                        match piece {
+                            Piece::Symbol(name) => names.push(name),
+                            Piece::Attr(inner) => pending.push(inner),
+                            _ => {}
+                        }
+                    }
+                }
+                _ => {}
+            }
+        }
+        names
     }
 
     /// The symbol's name without its `@`, for messages.

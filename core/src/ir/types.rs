@@ -1,5 +1,6 @@
 //! Types, and the questions that passes ask of them.
 
+use super::opaque::Piece;
 use super::{Attr, Context, Name, Type, TypeDef};
 
 /// The `?` in a shape, a stride or an offset. MLIR uses the same number.
@@ -44,6 +45,7 @@ pub(crate) enum TypeKind {
         name: Name,
         parameters: Vec<Attr>,
     },
+    Opaque(Vec<Piece>),
 }
 
 /// Element `[i, j]` lies at `offset + i * strides[0] + j * strides[1]`.

@@ -18,8 +18,7 @@ pub(super) static PASS: Pass = Pass {
     }],
     run: |rw, options| {
         let rounds = usize::try_from(options.integer("max-iterations")).unwrap_or(usize::MAX);
-        let scopes = rw.targets_where(|op| rw.has(op, Traits::ISOLATED));
-        scopes.into_iter().for_each(|scope| greedy::simplify(rw, scope, rounds));
+        rw.scopes().into_iter().for_each(|scope| greedy::simplify(rw, scope, rounds));
         Ok(())
     },
     patterns_for,

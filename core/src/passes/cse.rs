@@ -122,8 +122,11 @@ impl Available {
                 self.is_open[block] = false;
                 self.stretches.pop();
             }
-            Visit::Enter(op) if ir.has(op, Traits::ISOLATED) => self.seen.push(HashTable::new()),
-            Visit::Leave(op) if ir.has(op, Traits::ISOLATED) => _ = self.seen.pop(),
+            Visit::Enter(op) if ir.is_scope(op) => {
+                self.stretches.last_mut().filter(|_| ir.is_opaque(op)).into_iter().for_each(|last| *last = self.visits);
+                self.seen.push(HashTable::new());
+            }
+            Visit::Leave(op) if ir.is_scope(op) => _ = self.seen.pop(),
             Visit::Leave(_) => {}
             Visit::Enter(op) => match ir.impact(op) {
                 Impact::Writes => *self.stretches.last_mut()? = self.visits,

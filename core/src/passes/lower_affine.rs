@@ -6,6 +6,7 @@ use crate::dialects::{affine, memref, scf};
 use crate::interpret::IntPredicate;
 use crate::ir::affine::{AffineExpr, AppliedMap, Operator};
 use crate::ir::{AttrKind, Context, InsertionPoint, Ir, List, NewOp, Op, OpDef, Value};
+use crate::rewrite::opaque::blocked_by;
 use crate::rewrite::{Match, Pass, Pattern, Rewriter};
 
 pub(super) static PASS: Pass = Pass {
@@ -21,6 +22,9 @@ pub(super) static PASS: Pass = Pass {
 
 /// Lowers the affine ones among these ops, which are in the order of the text.
 pub(crate) fn lower(rw: &mut Rewriter, ops: Vec<Op>) -> Result<(), Diagnostic> {
+    if let Some(&op) = ops.iter().find(|&&op| rw.is_opaque(op) && rw.info(op).dialect() == "affine") {
+        return Err(blocked_by(rw, op));
+    }
     // An affine op may not use an `scf.for`'s induction variable or arithmetic on one, so users go before what they use.
     let (accesses, others): (Vec<_>, Vec<_>) = ops.into_iter().partition(|&op| rw.is_element_access(op));
     for op in accesses.into_iter().chain(others.into_iter().rev()) {

@@ -1,9 +1,11 @@
 //! `symbol-dce`: removes the functions and globals that the program cannot reach.
 
 use crate::ir::symbols::SymbolTable;
+use crate::ir::symbols::escaping_symbols;
 use crate::ir::{Ir, Op, Traits};
 use crate::rewrite::{Match, Pass, Pattern, Rewriter, Term, Unit, require};
 use rustc_hash::FxHashSet;
+use std::cell::LazyCell;
 
 pub(super) static PASS: Pass = Pass {
     name: "symbol-dce",
@@ -21,6 +23,8 @@ pub(super) static PASS: Pass = Pass {
 static ERASE_DEAD_SYMBOL: Pattern =
     Pattern::new("EraseDeadSymbol", "Removes a private function or global that nothing refers to.", |rw, symbol| {
         require(rw.is_private(symbol), "it is public, so code outside the module may use it")?;
+        let is_mentioned = rw.symbol_name(symbol).is_some_and(|name| escaping_symbols(rw).contains(&name));
+        require(!is_mentioned, "an opaque op or an attribute mentions it")?;
         let symbols = SymbolTable::new(rw);
         let is_outside = |op| !rw.ancestors(op).any(|ancestor| ancestor == symbol);
         require(
@@ -34,8 +38,12 @@ static ERASE_DEAD_SYMBOL: Pattern =
 pub(super) fn erase_dead_symbols(rw: &mut Rewriter, is_chosen: fn(&Ir, Op) -> bool) {
     let tables = rw.targets_where(|op| rw.has(op, Traits::SYMBOL_TABLE));
     let top_level = tables.into_iter().flat_map(|table| rw.children(table));
-    let (candidates, mut pending): (Vec<_>, Vec<_>) =
-        top_level.partition(|&op| rw.is_private(op) && rw.has(op, Traits::SYMBOL) && is_chosen(rw, op));
+    let escaping = LazyCell::new(|| escaping_symbols(rw));
+    let may_go = |op| {
+        let is_unmentioned = |name| !escaping.contains(&name);
+        rw.is_private(op) && !rw.is_opaque(op) && is_chosen(rw, op) && rw.symbol_name(op).is_some_and(is_unmentioned)
+    };
+    let (candidates, mut pending): (Vec<_>, Vec<_>) = top_level.partition(|&op| may_go(op));
     if candidates.is_empty() {
         return;
     }

@@ -12,6 +12,20 @@ pub enum Request {
         program: Program,
         bookmark: Bookmark,
     },
+    /// As `Compile`, for the log that [`Playground::read_log`] has been given.
+    OpenLog {
+        bookmark: Bookmark,
+    },
+    /// The text of a stage of a log.
+    Dump {
+        stage: usize,
+    },
+    SearchLog {
+        query: String,
+    },
+    Outline {
+        position: Position,
+    },
     /// The rewrites of the position's stage. Its step matters only to exact names.
     Steps {
         position: Position,
@@ -110,6 +124,10 @@ pub enum Request {
 pub enum Response {
     Catalog(Catalog),
     Compiled(Compiled),
+    PieceRead,
+    Dump(DumpView),
+    Found(Vec<OpCount>),
+    Outline(OutlineView),
     Steps(Steps),
     Ir(IrView),
     Text(TextView),

@@ -2,24 +2,46 @@
 
 use super::{Request, Response};
 use crate::course::{excerpt, goals};
+use crate::formats::{Bookmark, LogReader, Program, SavedPosition};
+use crate::limits;
 use crate::session::focus::Focus;
+use crate::session::log::{LogSession, Window};
 use crate::session::scene::Scene;
 use crate::session::{Position, Selection, Session};
+use crate::session::{Problem, bookmark};
 use crate::views::definitions::Workbench;
 use crate::views::iterations::Recordings;
 use crate::views::lanes::LaneRecorder;
 use crate::views::{Compiled, catalog, contents, dependences, graph, inspect, listing, names, text_stage, timeline};
 use crate::views::{export, loops};
+use crate::views::{log, outline, pasted};
+use std::rc::Rc;
 
 /// Holds the last program that compiled.
 #[derive(Default)]
 pub struct Playground {
-    session: Option<Session>,
+    subject: Option<Subject>,
+    /// A log that is too large for a request comes in pieces.
+    reader: Option<LogReader>,
     /// The last scene that was asked for, as several requests about one position come in a row.
     scene: Option<Scene>,
     recordings: Recordings,
     lanes: LaneRecorder,
     workbench: Option<Workbench>,
+}
+
+enum Subject {
+    Program(Session),
+    /// With the stage that was last asked about.
+    Log(LogSession, Window),
+}
+
+impl Subject {
+    fn session(&self) -> &Session {
+        match self {
+            Subject::Program(session) | Subject::Log(_, Window { session, .. }) => session,
+        }
+    }
 }
 
 impl Playground {
@@ -29,28 +51,107 @@ impl Playground {
 
     /// A stage of the last program that compiled, to be run as WebAssembly.
     pub fn stage(&self, stage: usize) -> Option<super::StageProgram<'_>> {
-        super::StageProgram::new(self.session.as_ref()?, stage)
+        super::StageProgram::new(self.subject.as_ref()?.session(), stage)
+    }
+
+    /// Starts on a log of so many bytes. What it held before is dropped, to make room.
+    pub fn begin_log(&mut self, bytes: usize) {
+        self.set_subject(None);
+        self.reader = None;
+        self.reader = Some(LogReader::with_capacity(bytes));
+    }
+
+    /// Takes the next piece of it, or a clause on why that cannot be read.
+    pub fn read_log(&mut self, piece: Result<&str, String>) -> Response {
+        match piece {
+            Ok(piece) => self.reader.iter_mut().for_each(|reader| reader.push(piece)),
+            Err(why) => return Response::Compiled(unread_log(&why)),
+        }
+        Response::PieceRead
+    }
+
+    fn set_subject(&mut self, subject: Option<Subject>) {
+        self.subject = subject;
+        self.forget_stage();
+    }
+
+    fn forget_stage(&mut self) {
+        (self.scene, self.lanes) = Default::default();
+        self.recordings.forget_runs();
+    }
+
+    fn compile(&mut self, program: &Program, bookmark: &Bookmark) -> Compiled {
+        self.reader = None;
+        if program.is_log() {
+            let mut reader = LogReader::with_capacity(program.source.len());
+            reader.push(&program.source);
+            return self.open_log(reader, bookmark);
+        }
+        let pasted = pasted::pasted(program);
+        match Session::compile(program) {
+            Ok(session) => {
+                let compiled = timeline::compiled(&session, bookmark);
+                self.set_subject(Some(Subject::Program(session)));
+                Compiled { pasted, ..compiled }
+            }
+            Err(problems) => Compiled { problems, timeline: None, pasted },
+        }
+    }
+
+    fn open_log(&mut self, reader: LogReader, saved: &Bookmark) -> Compiled {
+        let logs = match reader.finish() {
+            Ok(log) => LogSession::new(log),
+            Err(why) => return unread_log(&why),
+        };
+        let last = logs.log.stages.len() - 1;
+        let stage = match saved.position {
+            Some(SavedPosition::Pass { index, .. }) => index.saturating_add(1).min(last),
+            Some(SavedPosition::End) => last,
+            _ => 0,
+        };
+        let window = logs.window(stage);
+        let selection = saved.selection.as_ref().map(|saved| bookmark::restore_selection(&window.session, saved));
+        let timeline = log::timeline(&logs.log, Position::new(stage, None), selection);
+        self.set_subject(Some(Subject::Log(logs, window)));
+        Compiled { timeline: Some(timeline), ..Compiled::default() }
     }
 
     fn try_answer(&mut self, request: Request) -> Option<Response> {
         Some(match request {
             Request::Catalog => Response::Catalog(catalog::catalog()),
-            Request::Compile { program, bookmark } => Response::Compiled(match Session::compile(&program) {
-                Ok(session) => {
-                    (self.scene, self.lanes) = Default::default();
-                    self.recordings.forget_runs();
-                    timeline::compiled(self.session.insert(session), &bookmark)
-                }
-                Err(problems) => Compiled { problems, timeline: None },
-            }),
+            Request::Compile { program, bookmark } => Response::Compiled(self.compile(&program, &bookmark)),
+            Request::OpenLog { bookmark } => {
+                let reader = self.reader.take()?;
+                Response::Compiled(self.open_log(reader, &bookmark))
+            }
+            Request::Dump { stage } => {
+                self.scene(&Position::new(stage, None))?;
+                let Subject::Log(logs, window) = self.subject.as_ref()? else { return None };
+                Response::Dump(log::dump_view(&logs.log, window))
+            }
+            Request::SearchLog { query } => {
+                let Subject::Log(logs, _) = self.subject.as_ref()? else { return None };
+                Response::Found(logs.log.search(&query))
+            }
+            Request::Outline { position } => Response::Outline(outline::outline(&self.scene(&position)?.1.now.ir)),
             Request::Steps { position, print_options } => {
                 let (session, scene) = self.scene(&position)?;
                 Response::Steps(timeline::steps(session, scene, print_options))
             }
-            Request::Run { stage } => Response::Ran(contents::run(self.session.as_ref()?, stage, &self.recordings)),
+            Request::Run { stage } => {
+                Response::Ran(contents::run(self.subject.as_ref()?.session(), stage, &self.recordings))
+            }
             Request::Ir { position, mode, print_options } => {
-                let (session, scene) = self.scene(&position)?;
-                Response::Ir(listing::ir_view(session, scene, mode, print_options))
+                self.scene(&position)?;
+                let subject = self.subject.as_ref()?;
+                let other = |stage: usize| match subject {
+                    Subject::Program(session) => listing::other_stage(session, stage),
+                    Subject::Log(logs, window) => {
+                        let stage = stage.min(logs.log.stages.len() - 1);
+                        (format!("after {}", logs.log.stages[stage].name()), Rc::new(logs.beside(window, stage)))
+                    }
+                };
+                Response::Ir(listing::ir_view(subject.session(), self.scene.as_ref()?, mode, other, print_options))
             }
             Request::Loops { position, print_options } => {
                 let (session, scene) = self.scene(&position)?;
@@ -58,7 +159,13 @@ impl Playground {
             }
             Request::Inspect { position, selection, print_options } => {
                 let (session, scene, focus) = self.focus(&position, selection)?;
-                Response::Inspection(inspect::inspect(session, scene, focus.as_ref(), print_options))
+                let mut inspection = inspect::inspect(session, scene, focus.as_ref(), print_options);
+                if let Some(Subject::Log(logs, window)) = &self.subject
+                    && let Some(followed) = selection.and_then(|it| log::follow(logs, window, self.scene.as_ref()?, it))
+                {
+                    log::tell_story(logs, &followed, limits::FOLLOWED_LINES, &mut inspection);
+                }
+                Response::Inspection(inspection)
             }
             Request::Graph { position, selection, options, print_options } => {
                 let (session, scene, focus) = self.focus(&position, selection)?;
@@ -69,7 +176,7 @@ impl Playground {
                 Response::Excerpt(excerpt::excerpt(&program, &position, &query)?)
             }
             Request::Findings { solution, goals } => {
-                Response::Findings(goals::findings(self.session.as_ref()?, &solution, &goals))
+                Response::Findings(goals::findings(self.subject.as_ref()?.session(), &solution, &goals))
             }
             Request::Explain { program, offset } => Response::Explanation(names::explain(&program, offset)?),
             Request::Definitions { td } => Response::Definitions(self.workbench(td).definitions()),
@@ -82,16 +189,16 @@ impl Playground {
                 let (session, scene, focus) = self.focus(&position, Some(selection))?;
                 Response::Contents(focus.map(|focus| contents::contents(session, scene, &focus)).unwrap_or_default())
             }
-            Request::Text(kind) => Response::Text(text_stage::view(self.session.as_ref()?, kind)?),
+            Request::Text(kind) => Response::Text(text_stage::view(self.subject.as_ref()?.session(), kind)?),
             Request::Iterations { position, selection, playhead, print_options } => {
                 let focus = self.focus(&position, selection)?.2;
-                let session = self.session.as_ref()?;
+                let session = self.subject.as_ref()?.session();
                 let scene = self.scene.as_ref()?;
                 Response::Iterations(self.recordings.view(session, scene, focus.as_ref(), &playhead, print_options))
             }
             Request::Lanes { position, selection, playhead, print_options } => {
                 let focus = self.focus(&position, selection)?.2;
-                let session = self.session.as_ref()?;
+                let session = self.subject.as_ref()?.session();
                 let scene = self.scene.as_ref()?;
                 Response::Lanes(self.lanes.view(session, scene, focus.as_ref(), playhead, print_options))
             }
@@ -100,7 +207,7 @@ impl Playground {
                 Response::Dependences(dependences::view(session, scene, choice, print_options))
             }
             Request::Traffic { stage, cache } => {
-                let session = self.session.as_ref()?;
+                let session = self.subject.as_ref()?.session();
                 Response::Traffic(self.recordings.traffic(session, stage, &session.stages.get(stage)?.ir, cache))
             }
         })
@@ -112,7 +219,14 @@ impl Playground {
     }
 
     fn scene(&mut self, position: &Position) -> Option<(&Session, &Scene)> {
-        let session = self.session.as_ref()?;
+        if let Subject::Log(logs, window) = self.subject.as_mut()?
+            && let stage = position.stage.min(logs.log.stages.len() - 1)
+            && stage != window.stage
+        {
+            *window = logs.window(stage);
+            self.forget_stage();
+        }
+        let session = self.subject.as_ref()?.session();
         let position = session.nearest(position);
         self.scene.take_if(|scene| scene.position != position);
         Some((session, self.scene.get_or_insert_with(|| Scene::new(session, position))))
@@ -123,7 +237,18 @@ impl Playground {
         position: &Position,
         selection: Option<Selection>,
     ) -> Option<(&Session, &Scene, Option<Focus>)> {
-        let (session, scene) = self.scene(position)?;
-        Some((session, scene, selection.and_then(|selection| Focus::new(session, scene, selection))))
+        self.scene(position)?;
+        let subject = self.subject.as_ref()?;
+        let scene = self.scene.as_ref()?;
+        let focus = selection.and_then(|selection| match subject {
+            Subject::Program(session) => Focus::new(session, scene, selection),
+            Subject::Log(logs, window) => log::follow(logs, window, scene, selection)?.focus,
+        });
+        Some((subject.session(), scene, focus))
     }
+}
+
+fn unread_log(why: &str) -> Compiled {
+    let problem = Problem { message: format!("this log is not read: {why}"), ..Problem::default() };
+    Compiled { problems: vec![problem], ..Compiled::default() }
 }

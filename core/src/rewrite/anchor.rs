@@ -33,13 +33,19 @@ impl Rewriter<'_> {
         self.roots.clone()
     }
 
-    /// The roots and all ops inside them, in the order of the text.
+    /// The roots and all ops inside them, in the order of the text. Those inside an opaque op are none.
     pub fn targets(&self) -> Vec<Op> {
         self.targets_where(|_| true)
     }
 
     pub fn targets_where(&self, is_wanted: impl Fn(Op) -> bool) -> Vec<Op> {
-        self.roots.iter().flat_map(|&root| self.preorder(root, |_| true)).filter(|&op| is_wanted(op)).collect()
+        let ops = self.roots.iter().flat_map(|&root| self.preorder(root, |op| !self.is_opaque(op)));
+        ops.filter(|&op| is_wanted(op)).collect()
+    }
+
+    /// The ops whose regions the greedy driver takes on their own, inside opaque ops too.
+    pub fn scopes(&self) -> Vec<Op> {
+        self.roots.iter().flat_map(|&root| self.preorder(root, |_| true)).filter(|&op| self.is_scope(op)).collect()
     }
 
     pub fn structured_targets(&self) -> Vec<Op> {
@@ -48,7 +54,7 @@ impl Rewriter<'_> {
 
     /// Those of the ops that are targets.
     pub fn among_targets(&self, mut ops: Vec<Op>) -> Vec<Op> {
-        if self.roots != [self.module()] {
+        if self.roots != [self.module()] || self.registry.has_opaque_ops() {
             let targets: FxHashSet<_> = self.targets().into_iter().collect();
             ops.retain(|op| targets.contains(op));
         }

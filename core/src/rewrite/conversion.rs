@@ -3,6 +3,7 @@
 //! There is no rollback. Each op is converted in a step of its own, and `builtin.unrealized_conversion_cast` bridges
 //! old and new types meanwhile, so that the IR stays valid. A cast goes in the step that converts its last user.
 
+use super::opaque::blocked_by;
 use super::{Event, Pattern, Rewriter};
 use crate::diagnostic::Diagnostic;
 use crate::ir::registry::UNREALIZED_CAST;
@@ -57,6 +58,9 @@ impl Conversion<'_> {
             return Err(cannot_lower(rw, *op, why));
         }
         let Some(bridge) = rw.targets().into_iter().find(|&op| is_bridge(rw, op)) else { return Ok(()) };
+        if let Some(user) = rw.users(rw.result(bridge)).find(|&user| rw.is_opaque(user)) {
+            return Err(blocked_by(rw, user));
+        }
         let from = rw.format_type(rw.operand_type(bridge, 0));
         let to = rw.format_type(rw.result_type(bridge));
         Err(Diagnostic::error(

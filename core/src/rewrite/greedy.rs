@@ -46,7 +46,7 @@ pub(crate) fn drive<E>(
     for _ in 0..max_rounds {
         let mut ops = Vec::new();
         let mut branching = Vec::new();
-        for op in rw.preorder(scope, |op| op == scope || !rw.has(op, Traits::ISOLATED)).skip(1) {
+        for op in rw.preorder(scope, |op| op == scope || !rw.is_scope(op)).skip(1) {
             ops.push(op);
             if !rw.successors(op).is_empty() || rw.has(op, Traits::RETURN) {
                 branching.extend(rw.parent(op));
@@ -90,7 +90,12 @@ fn gather_constants(rw: &mut Rewriter, ops: &[Op], worklist: &mut Worklist) {
     let mut known = FxHashMap::default();
     for &op in ops {
         if rw.has(op, Traits::CONSTANT) {
-            match known.entry((rw.kind(op), rw.attr_dictionary(op), rw.result_type(op))) {
+            match known.entry((
+                rw.kind(op),
+                rw.attr_dictionary(op),
+                rw.result_type(op),
+                simplify::constant_home(rw, op),
+            )) {
                 Entry::Occupied(first) => {
                     _ = rw.step(&MERGE_CONSTANT, op, |rw| simplify::merge_constant(rw, op, *first.get()));
                     worklist.add_affected(rw);

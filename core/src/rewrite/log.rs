@@ -8,6 +8,9 @@ pub(crate) trait Observer {
     fn after_step(&mut self, ir: &Ir, pattern: &Pattern, op: Op, sentence: &Sentence, events: &[Event]);
 
     fn on_evidence(&mut self, _evidence: Evidence) {}
+
+    /// The pass has declined after all, and none of its steps count.
+    fn on_undo(&mut self) {}
 }
 
 /// What backs a remark. Its type is known only to the pass and to the view that draws it.
@@ -88,5 +91,9 @@ impl Observer for StepLog {
 
     fn on_evidence(&mut self, evidence: Evidence) {
         self.evidence.push(evidence);
+    }
+
+    fn on_undo(&mut self) {
+        *self = StepLog::default();
     }
 }

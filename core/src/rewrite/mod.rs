@@ -10,6 +10,7 @@ mod clone;
 pub(crate) mod conversion;
 pub(crate) mod greedy;
 mod log;
+pub(crate) mod opaque;
 mod pass;
 mod pattern;
 mod reachability;

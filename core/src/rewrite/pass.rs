@@ -1,5 +1,6 @@
 //! Passes, their options, and the running of one.
 
+use super::opaque::{blames_opaque, blocked_by};
 use super::simplify::erase_circular_dead_code;
 use super::{Anchor, Observer, Pattern, Rewriter};
 use crate::diagnostic::{Diagnostic, did_you_mean};
@@ -150,8 +151,22 @@ impl ConfiguredPass {
         Ok(ConfiguredPass { pass, options, anchor: Anchor::default() })
     }
 
-    /// Runs the pass and verifies what it leaves. Returns its remarks.
-    pub fn run(&self, ir: &mut Ir, observer: Option<&mut dyn Observer>) -> Result<Vec<Diagnostic>, Diagnostic> {
+    /// Runs the pass and verifies what it leaves. Returns its remarks. If an opaque op is in its way, all is undone.
+    pub fn run(&self, ir: &mut Ir, mut observer: Option<&mut dyn Observer>) -> Result<Vec<Diagnostic>, Diagnostic> {
+        let Some(before) = ir.first_opaque_op().map(|_| ir.clone()) else { return self.run_verified(ir, observer) };
+        let outcome = self.run_verified(ir, observer.as_mut().map(|observer| &mut **observer as _));
+        let obstacle = match &outcome {
+            Ok(_) => ir.falsified_since(&before),
+            Err(error) => blames_opaque(&before, error),
+        };
+        let Some(obstacle) = obstacle else { return outcome };
+        *ir = before;
+        observer.into_iter().for_each(|observer| observer.on_undo());
+        let why = blocked_by(ir, obstacle);
+        Ok(vec![Diagnostic::remark(why.span, format!("the pass declines: {}", why.message))])
+    }
+
+    fn run_verified(&self, ir: &mut Ir, observer: Option<&mut dyn Observer>) -> Result<Vec<Diagnostic>, Diagnostic> {
         let (has_changed, remarks) = self.run_unverified(ir, observer)?;
         if has_changed {
             let blame = |error: Diagnostic| format!("after `{}`, {}", self.pass.name, error.message);
@@ -176,6 +191,9 @@ impl ConfiguredPass {
         if rewriter.step_count() == 0 && !self.covers_all_functions(&rewriter) {
             let message = format!("the anchor `{}` keeps the pass from some functions", self.anchor.around("…"));
             rewriter.remark(rewriter.module(), message + ", and there is nothing for it to do in any other");
+        }
+        if rewriter.step_count() == 0 && rewriter.registry.has_opaque_ops() {
+            rewriter.remark_on_sheltered_ops();
         }
         Ok((rewriter.step_count() > 0, rewriter.into_remarks()))
     }

@@ -100,6 +100,7 @@ impl<'a> Rewriter<'a> {
         (self.insertion_point, self.origin, self.first_new_op) = (InsertionPoint::Before(op), op, self.ir.op_slots());
         self.events.clear();
         self.sentence.template = "".into();
+        self.check_clear_of_opaque(op)?;
         let outcome = edit(self);
         debug_assert_eq!(outcome.is_ok(), !self.events.is_empty(), "{} must edit or decline", pattern.name);
         if outcome.is_ok() {

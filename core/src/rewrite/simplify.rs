@@ -74,8 +74,10 @@ pub(crate) static HOIST_CONSTANT: Pattern = Pattern::new(
 .routine();
 
 /// The block at whose start the op's constants gather.
-fn constant_home(ir: &Ir, op: Op) -> Option<Block> {
-    ir.body(ir.enclosing(op, Traits::ISOLATED)?)
+pub(super) fn constant_home(ir: &Ir, op: Op) -> Option<Block> {
+    let mut around = std::iter::once(op).chain(ir.ancestors(op));
+    let outermost = around.find(|&op| ir.parent(op).is_some_and(|parent| ir.is_scope(parent)))?;
+    ir.entry_block(ir.region_of(ir.block_of(outermost)?)?)
 }
 
 fn hoist_constant(rw: &mut Rewriter, op: Op) -> Match {

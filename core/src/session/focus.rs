@@ -28,6 +28,7 @@ impl Focus {
         let (picked_span, meaning) = match selection {
             Selection::Op(id) => (None, Meaning::Op(id.op())),
             Selection::Value(id) => (None, Meaning::Value(id.value())),
+            Selection::Dumped { .. } => return None,
             Selection::Source(range) => {
                 meaning_at(session, range.span(&session.utf16)).map(|(span, meaning)| (Some(span), meaning))?
             }

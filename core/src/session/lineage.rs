@@ -47,6 +47,14 @@ impl Lineage {
         step.erased.iter().for_each(|&op| self.lives.entry(op).or_default().death = Some(moment));
     }
 
+    /// For two dumps, between which no step is known.
+    pub fn record_heir(&mut self, moment: Moment, old: Op, new: Op) {
+        self.lives.entry(new).or_default().sources.push(Edge { op: old, kind: LinkKind::Origin, moment });
+        let life = self.lives.entry(old).or_default();
+        life.successors.push(Edge { op: new, kind: LinkKind::Origin, moment });
+        life.death = Some(moment);
+    }
+
     /// A copy in which nothing happens to an op after this moment. Where later ops come from is still known.
     pub fn until(&self, end: Moment) -> Lineage {
         let mut lives = self.lives.clone();

@@ -4,6 +4,7 @@ mod ast;
 pub(crate) mod bookmark;
 pub(crate) mod focus;
 pub(crate) mod lineage;
+pub(crate) mod log;
 mod position;
 pub(crate) mod problem;
 mod rounding;
@@ -13,19 +14,19 @@ pub(crate) mod trial;
 
 pub use ast::AstNode;
 pub use position::{OpId, Position, Selection, Trial, ValueId};
-pub use problem::Problem;
+pub use problem::{Problem, QuickFix};
 pub use rounding::equal_up_to_rounding;
 
 use crate::analysis::dependence::Hazard;
 use crate::diagnostic::Diagnostic;
 use crate::formats::{PassEntry, Program};
-use crate::ir::Context;
-use crate::ir::{Ir, Value};
+use crate::ir::{Context, Ir, Value};
+use crate::load::{self, Reading};
 use crate::rewrite::{ConfiguredPass, Step, StepLog};
 use crate::source::{Language, Span, TextRange, Utf16Index};
 use crate::text::Names;
-use crate::toy::{Chapter, Generated, Meaning};
-use crate::{limits, load, tablegen};
+use crate::toy::{Generated, Meaning};
+use crate::{limits, tablegen};
 use lineage::Lineage;
 use problem::{limit_note, problem};
 use serde::{Deserialize, Serialize};
@@ -36,6 +37,8 @@ pub(crate) struct Session {
     pub stages: Vec<StageRecord>,
     /// The stage just after MLIRGen or parsing.
     pub input_stage: usize,
+    /// The stages are dumps of a log. They have no steps, and the source is the text of the last.
+    pub is_of_dumps: bool,
     /// With those that are switched off.
     pub passes: Vec<PassEntry>,
     pub td: String,
@@ -72,6 +75,8 @@ pub enum StageStatus {
     Failed,
     /// An earlier pass failed.
     NotReached,
+    /// A log has a dump before the pass, and none after it.
+    NotDumped,
 }
 
 impl StageRecord {
@@ -113,7 +118,8 @@ impl Session {
     ) -> Result<Session, Vec<Problem>> {
         let is_toy = program.language == Language::Toy;
         let utf16 = Utf16Index::new(&context.source.text);
-        let loaded = opened.and_then(|()| load::load(context, program.language, Chapter::LAST));
+        let reading = Reading { chunk: program.chunk_span(), ..Reading::lenient(program.language) };
+        let loaded = opened.and_then(|()| load::load(context, reading));
         let (Generated { ir, references }, tree) = loaded.map_err(|errors| {
             let problems = errors.iter().map(|error| problem(context, &utf16, error, None));
             problems.chain(limit_note(errors.len(), None)).collect::<Vec<_>>()
@@ -123,6 +129,7 @@ impl Session {
         stages.push(StageRecord::new(if is_toy { "MLIRGen" } else { "Parse" }, StageStatus::Input, &ir));
         let mut session = Session {
             input_stage: stages.len() - 1,
+            is_of_dumps: false,
             stages,
             passes: program.passes.clone(),
             td: program.td.clone(),
@@ -136,6 +143,28 @@ impl Session {
         let enabled = program.passes.iter().enumerate().filter(|(_, entry)| entry.enabled);
         enabled.take(limits::PAGE_PASSES + 1).for_each(|(index, entry)| session.add_pass(index, entry));
         Ok(session)
+    }
+
+    /// Of IR that comes with no passes. There must be a stage.
+    fn of_dumps(stages: Vec<StageRecord>, lineage: Lineage) -> Session {
+        Session {
+            utf16: Utf16Index::new(&stages[stages.len() - 1].ir.source.text),
+            stages,
+            input_stage: 0,
+            is_of_dumps: true,
+            passes: Vec::new(),
+            td: String::new(),
+            ast: Vec::new(),
+            references: Vec::new(),
+            problems: Vec::new(),
+            lineage: lineage.into(),
+            names: OnceCell::new(),
+        }
+    }
+
+    /// For drawing IR that the command has made.
+    pub fn of_module(ir: Ir) -> Session {
+        Session::of_dumps(vec![StageRecord::new("", StageStatus::Input, &Rc::new(ir))], Lineage::default())
     }
 
     fn add_pass(&mut self, index: usize, entry: &PassEntry) {
@@ -176,8 +205,9 @@ impl Session {
         self.stages.push(stage);
     }
 
+    /// The IR whose ops stand in the source.
     pub fn input(&self) -> &Ir {
-        &self.stages[self.input_stage].ir
+        if self.is_of_dumps { self.last() } else { &self.stages[self.input_stage].ir }
     }
 
     /// The last snapshot. It holds the record of every op and value of the compilation, live or not.

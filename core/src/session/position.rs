@@ -35,6 +35,13 @@ pub enum Selection {
     Source(TextRange),
     Op(OpId),
     Value(ValueId),
+    /// In a log, where handles last only for one stage: an op of that stage, by its number in the order of the text,
+    /// and which of its values.
+    Dumped {
+        stage: usize,
+        place: usize,
+        value: Option<usize>,
+    },
 }
 
 /// An op's identity through all stages of one compilation. The next compilation renumbers it.

@@ -1,8 +1,10 @@
 //! A diagnostic as the page shows it.
 
+use crate::diagnostic::Fix;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::ir::Context;
 use crate::limits;
+use crate::source::Language;
 use crate::source::{TextRange, Utf16Index};
 use serde::{Deserialize, Serialize};
 
@@ -21,6 +23,32 @@ pub struct Problem {
     pub stage: Option<usize>,
     /// Which of that stage's hazards it tells of.
     pub hazard: Option<usize>,
+    pub fix: Option<QuickFix>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum QuickFix {
+    /// A label for its button, and the whole source afterwards.
+    Replace {
+        label: String,
+        source: String,
+    },
+    SwitchTo(Language),
+}
+
+fn quick_fix(text: &str, fix: &Fix) -> QuickFix {
+    match fix {
+        Fix::SwitchTo(language) => QuickFix::SwitchTo(*language),
+        Fix::Replace(label, edits) => {
+            let mut source = String::new();
+            let mut done = 0;
+            for (span, new) in edits {
+                source.extend([&text[done..span.start as usize], new]);
+                done = span.end as usize;
+            }
+            QuickFix::Replace { label: (*label).into(), source: source + &text[done..] }
+        }
+    }
 }
 
 pub(crate) fn problem(cx: &Context, utf16: &Utf16Index, diagnostic: &Diagnostic, stage: Option<usize>) -> Problem {
@@ -40,6 +68,7 @@ pub(crate) fn problem(cx: &Context, utf16: &Utf16Index, diagnostic: &Diagnostic,
         notes: diagnostic.notes.iter().map(|note| problem(cx, utf16, note, stage)).collect(),
         stage,
         hazard: None,
+        fix: diagnostic.fix.as_ref().filter(|_| attached.is_none()).map(|fix| quick_fix(&file.text, fix)),
     }
 }
 

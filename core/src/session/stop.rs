@@ -12,7 +12,7 @@ pub(crate) enum Stop {
         line: u32,
         message: String,
     },
-    /// The program is at fault, and ends here.
+    /// The program is at fault, or has come to an opaque op, and ends here.
     Trap {
         line: u32,
         message: String,
@@ -63,8 +63,11 @@ impl Stop {
 
 /// A run starts at a `main` that takes nothing. IR without one is as good as any for the passes.
 pub(crate) fn why_nothing_runs(ir: &Ir) -> Option<&'static str> {
-    let main = SymbolTable::new(ir).get(ir.module(), ir.name("main")).filter(|&main| ir.has(main, Traits::FUNCTION));
-    match main.map(|main| ir.body(main)) {
+    let main = SymbolTable::new(ir).get(ir.module(), ir.name("main"));
+    match main.filter(|&main| ir.has(main, Traits::FUNCTION)).map(|main| ir.body(main)) {
+        None if main.is_some_and(|main| ir.is_opaque(main)) => {
+            Some("`main` is an op that Toyground does not know, so nothing runs.")
+        }
         None => Some("There is no `main`, so nothing runs. To see values, add one that calls this code."),
         Some(None) => Some("`main` is only declared, so nothing runs."),
         Some(Some(entry)) if ir.arguments(entry).is_empty() => None,

@@ -11,7 +11,11 @@ pub(crate) fn apply(ir: &mut Ir, trial: &Trial) -> Option<Step> {
     let op = Some(trial.op.op()).filter(|&op| ir.is_live(op) && op != ir.module())?;
     let pattern = patterns(ir, op).into_iter().find(|pattern| pattern.name == trial.rule)?.clone();
     let mut log = StepLog::default();
+    let before = ir.first_opaque_op().map(|_| ir.clone());
     Rewriter::new(ir, Some(&mut log)).apply(&pattern, op).ok()?;
+    if before.is_some_and(|before| ir.falsified_since(&before).is_some()) {
+        return None;
+    }
     verify(ir).ok().and(log.steps.pop())
 }
 

@@ -1,14 +1,13 @@
 //! Generic passes know an op only by its answers, so they work on ops that they have never heard of.
 
 use crate::dialects::{memref, scf};
+use crate::ir::{Effect, Effects, Ir, OpDef, OpInfo, Traits};
 use crate::ir::print::Style;
 use crate::ir::signature::{ANY, one};
-use crate::ir::{Effect, Effects, Ir, OpDef, OpInfo, Traits};
+use crate::{load, passes};
 use crate::session::focus::backward_slice;
 use crate::source::Language;
 use crate::text::{Names, Syntax, print};
-use crate::toy::Chapter;
-use crate::{load, passes};
 
 const READER: OpDef = OpDef {
     operands: &[one("source", ANY)],
@@ -36,7 +35,7 @@ fn loaded(body: &str) -> Ir {
     let end = OpInfo { name: "my.end".into(), parents: &[], ..OpInfo::like(&scf::YIELD) };
     let repeat = OpInfo { name: "my.repeat".into(), terminators: &[], ..OpInfo::like(&scf::FOR) };
     [end, repeat].into_iter().for_each(|info| _ = context.registry.add_op(info).unwrap());
-    load::load(&context, Language::Mlir, Chapter::LAST).unwrap().0.ir
+    load::load(&context, load::Reading::strict(Language::Mlir)).unwrap().0.ir
 }
 
 fn after(pass: &str, body: &str) -> String {

@@ -27,12 +27,11 @@ mod wasm;
 use crate::ir::Ir;
 use crate::load;
 use crate::source::Language;
-use crate::toy::Chapter;
 use proptest::test_runner::{Config, RngSeed};
 
 fn load(text: &str, language: Language) -> Ir {
     let (context, _) = load::open("test", text);
-    let loaded = load::load(&context, language, Chapter::LAST);
+    let loaded = load::load(&context, load::Reading::strict(language));
     loaded.unwrap_or_else(|errors| panic!("{errors:?}\nin:\n{text}")).0.ir
 }
 

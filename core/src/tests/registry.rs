@@ -64,7 +64,8 @@ fn compile(source: &str, passes: &str) -> Result<Session, Vec<Problem>> {
 }
 
 fn lines(session: &Session, position: Position, mode: IrMode, print_options: PrintOptions) -> Vec<(Change, String)> {
-    let view = listing::ir_view(session, &Scene::new(session, position), mode, print_options);
+    let other = |stage| listing::other_stage(session, stage);
+    let view = listing::ir_view(session, &Scene::new(session, position), mode, other, print_options);
     view.lines.into_iter().map(|line| (line.change, line.text)).collect()
 }
 

@@ -3,7 +3,7 @@
 use crate::dialects;
 use crate::driver::Source;
 use crate::source::Language;
-use crate::text::parser::unknown_op::mlir_ops;
+use crate::text::parser::unknown_op::MLIR_OPS;
 
 fn complaint(op: &str) -> String {
     Source::new("test.mlir", &format!("\"{op}\"() : () -> ()"), Language::Mlir).load().err().unwrap().to_string()
@@ -12,10 +12,10 @@ fn complaint(op: &str) -> String {
 #[test]
 fn a_real_op_gets_no_advice() {
     let registry = dialects::registry();
-    let lacking: Vec<_> = mlir_ops().filter(|op| registry.find(op).is_none()).collect();
-    assert!(["math.rsqrt", "arith.mului_extended", "memref.realloc"].iter().all(|&op| lacking.contains(&op.into())));
+    let lacking: Vec<_> = MLIR_OPS.iter().map(String::as_str).filter(|op| registry.find(op).is_none()).collect();
+    assert!(["math.rsqrt", "arith.mului_extended", "memref.realloc"].iter().all(|op| lacking.contains(op)));
     for op in lacking {
-        assert!(complaint(&op).contains("MLIR has it, but Toyground does not\n"), "{op}");
+        assert!(complaint(op).contains("MLIR has it, but Toyground does not. "), "{op}");
     }
     for op in ["tosa.add", "index.add", "tensor.cast", "nvvm.fma"] {
         assert!(!complaint(op).contains("did you mean"), "{op}");

@@ -3,13 +3,14 @@
 mod format;
 pub(crate) mod lexer;
 mod names;
+pub(crate) mod outdated;
 pub(crate) mod parser;
 mod printer;
 
 pub(crate) use format::Format;
 pub(crate) use names::Names;
-pub(crate) use parser::{Argument, Operand, Parsed, Parser, parse};
-pub(crate) use printer::{Listing, Printer, RegionParts, print, print_op};
+pub(crate) use parser::{Argument, Leniency, Operand, Parsed, Parser, parse, read};
+pub(crate) use printer::{Listing, Printer, RegionParts, print, print_apart, print_op};
 
 use crate::ir::{Context, Ir, List, NewOp, Op, OpInfo, Type};
 

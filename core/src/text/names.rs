@@ -76,14 +76,22 @@ impl Names {
 
     pub(super) fn write_use(&self, ir: &Ir, value: Value, out: &mut String) {
         self.write_group(ir, value, out);
-        if let Some(op) = ir.producer(value).filter(|&op| self.is_group(&ir.results(op))) {
-            _ = write!(out, "#{}", value.as_u32() - ir.result(op).as_u32());
+        let Some(op) = ir.producer(value) else { return };
+        let results = ir.result_range(op);
+        let shares = |other: u32| results.contains(&other) && self.is_shared(value, Value::from_u32(other));
+        if shares(value.as_u32() + 1) || shares(value.as_u32().wrapping_sub(1)) {
+            // Mostly all results are one group, however many they are.
+            let mut first = if shares(results.start) { results.start } else { value.as_u32() };
+            while shares(first.wrapping_sub(1)) {
+                first -= 1;
+            }
+            _ = write!(out, "#{}", value.as_u32() - first);
         }
     }
 
-    /// Whether these results of one op go by one name.
-    pub(super) fn is_group(&self, results: &[Value]) -> bool {
-        matches!(*results, [first, second, ..] if self.values[first] == self.values[second])
+    /// Whether two results of one op go by one name.
+    pub(super) fn is_shared(&self, a: Value, b: Value) -> bool {
+        self.values[a] == self.values[b]
     }
 
     pub(super) fn write_group(&self, ir: &Ir, value: Value, out: &mut String) {
@@ -108,8 +116,8 @@ fn lifelong_names(ir: &Ir) -> SecondaryMap<Value, ValueName> {
     let mut functions = FxHashMap::<Option<Name>, Function>::default();
     for value in ir.value_slots() {
         let Some(owner) = ir.owner(value) else { continue };
-        if ir.producer(value).is_some() && value != ir.result(owner) {
-            names[value] = names[ir.result(owner)];
+        if ir.producer(value).is_some() && value != ir.result(owner) && hint_as_written(ir, value).is_none() {
+            names[value] = names[Value::from_u32(value.as_u32() - 1)];
             continue;
         }
         let home = std::iter::once(owner).chain(ir.ancestors(owner)).find(|&op| ir.has(op, Traits::FUNCTION));
@@ -153,6 +161,11 @@ fn hint(ir: &Ir, owner: Op, value: Value) -> Option<Name> {
     Some(ir.name(&ir.info(owner).name_hint?(ir, owner, value)?))
 }
 
+/// The text of an opaque op has its names in every scheme.
+fn hint_as_written(ir: &Ir, value: Value) -> Option<Name> {
+    hint(ir, ir.owner(value).filter(|&owner| ir.has(owner, Traits::AS_WRITTEN))?, value)
+}
+
 #[derive(Clone, Copy, Default)]
 struct Counters {
     number: u32,
@@ -191,15 +204,16 @@ impl Namer<'_> {
             for op in ir.block_ops(block) {
                 let mut group = None;
                 for result in ir.results(op) {
-                    group.take_if(|_| self.scheme == Scheme::Custom && hint(ir, op, result).is_some());
+                    group.take_if(|_| self.has_hints(op) && hint(ir, op, result).is_some());
                     self.names.values[result] = *group.get_or_insert_with(|| self.next_name(result, false));
                 }
-                inner_regions.extend_from_slice(ir.regions(op));
+                inner_regions.extend(ir.regions(op).iter().map(|&inner| (op, inner)));
             }
         }
         let counters = self.counters;
-        for inner in inner_regions.into_iter().rev() {
-            if self.scheme != Scheme::Generic {
+        for (op, inner) in inner_regions.into_iter().rev() {
+            // The regions of an opaque op may share one list of arguments, so they must name those alike.
+            if self.scheme != Scheme::Generic || ir.has(op, Traits::AS_WRITTEN) {
                 self.counters = counters;
             }
             self.name_region(inner);
@@ -207,10 +221,14 @@ impl Namer<'_> {
         self.arrivals.drain(outer_arrivals..).for_each(|name| _ = self.in_scope.remove(&name));
     }
 
+    fn has_hints(&self, op: Op) -> bool {
+        self.scheme == Scheme::Custom || self.ir.has(op, Traits::AS_WRITTEN)
+    }
+
     fn next_name(&mut self, value: Value, is_entry_argument: bool) -> ValueName {
         let ir = self.ir;
         let may_have_hint = is_entry_argument || matches!(ir.definition(value), Definition::Result(_));
-        let hinted = ir.owner(value).filter(|_| may_have_hint && self.scheme == Scheme::Custom);
+        let hinted = ir.owner(value).filter(|&owner| may_have_hint && self.has_hints(owner));
         let wanted = match hinted.and_then(|owner| hint(ir, owner, value)) {
             _ if self.scheme == Scheme::Readable => self.names.values[value],
             Some(hint) => ValueName::Text(hint),

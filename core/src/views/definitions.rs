@@ -106,6 +106,7 @@ impl Workbench {
             soundness,
             sentence,
             counterexample: source.map(|source| Program {
+                chunk: None,
                 source,
                 language: Language::Mlir,
                 passes,

@@ -124,8 +124,10 @@ fn mlir_spans(text: &str) -> Vec<(Span, TokenKind)> {
             Bang => Some(TokenKind::Type),
             Integer | Float => Some(TokenKind::Number),
             Comment => Some(TokenKind::Comment),
-            // The readable form folds long text into an ellipsis.
-            Invalid if token_text != "…" => Some(TokenKind::Invalid),
+            // The readable form folds long text into an ellipsis, and an opaque op may have any sign.
+            Invalid if token_text.starts_with('"') || !token_text.is_ascii() && token_text != "…" => {
+                Some(TokenKind::Invalid)
+            }
             Invalid | Punctuation => None,
         };
         if class == Some(TokenKind::Type) {
@@ -143,6 +145,7 @@ fn word_kind(word: &str, after: &str) -> Option<TokenKind> {
         "tensor" | "memref" | "vector" | "index" => Some(TokenKind::Type),
         "true" | "false" => Some(TokenKind::Number),
         _ if word.contains('.') => Some(TokenKind::Op),
+        "bf16" | "complex" | "tuple" => Some(TokenKind::Type),
         _ if is_numbered(['i', 'f']) => Some(TokenKind::Type),
         _ if is_numbered(['d', 's']) => None,
         _ if after.starts_with(" =") => Some(TokenKind::Attribute),

@@ -1,9 +1,11 @@
 //! Everything that the page shows about a selection.
 
 use super::{HistoryEntry, Rule, history, listing, rules, views};
+use super::{OpaqueNote, opaque};
 use crate::formats::{Bookmark, PrintOptions};
 use crate::ir::Ir;
 use crate::ir::Op;
+use crate::session::Selection;
 use crate::session::focus::{Focus, backward_slice, forward_slice};
 use crate::session::scene::Scene;
 use crate::session::{OpId, Session, ValueId, bookmark};
@@ -34,13 +36,18 @@ views! {
         pub later_history: usize,
         /// The step that removed it, if nothing is left of it by this position.
         pub removed_by: Option<HistoryEntry>,
+        /// In a log: the selection in a form that lasts to other stages, and how far to trust what stands for it here.
+        pub anchor: Option<Selection>,
+        pub caveat: Option<String>,
     }
 
     pub struct Subject {
         pub definition: OpLine,
         pub op_name: String,
+        pub opaque: Option<OpaqueNote>,
         pub value: Option<ValueId>,
         pub value_name: String,
+        /// It is empty if the text does not state it.
         pub value_type: String,
         /// `a * a` is two uses of `a`, and one user.
         pub use_count: usize,
@@ -73,16 +80,21 @@ pub(crate) fn inspect(
     let Some(focus) = focus else { return Inspection { bookmark, ..Inspection::default() } };
     let subject = focus.subject().map(|op| subject(session, scene, focus, op, print_options));
     let source = source_ranges(session, scene, focus);
-    let first = scene.lineage(session).origins(focus.op).last().unwrap_or(focus.op);
-    let quoted = history::quote(session.input(), first);
+    let quoted = match first_in_source(session, scene, focus.op) {
+        Some(first) => history::quote(session.input(), first),
+        None => "the stage before".into(),
+    };
     let title = match &subject {
         Some(subject) if subject.value.is_some() => format!("`{}` from {quoted}", subject.value_name),
         Some(subject) => format!("`{}` from {quoted}", subject.op_name),
+        None if session.is_of_dumps => format!("`{}` of {quoted}", session.last().op_name(focus.op)),
         None => quoted,
     };
     let is_around =
         |range: TextRange| source.first().is_some_and(|first| range.from <= first.from && first.to <= range.to);
-    let (history, later_history) = history::history(session, scene, focus, print_options);
+    let has_steps = !session.is_of_dumps;
+    let (history, later_history) =
+        if has_steps { history::history(session, scene, focus, print_options) } else { Default::default() };
     Inspection {
         bookmark,
         title,
@@ -93,7 +105,9 @@ pub(crate) fn inspect(
         subject,
         history,
         later_history,
-        removed_by: history::removal(session, scene, focus, print_options),
+        removed_by: has_steps.then(|| history::removal(session, scene, focus, print_options)).flatten(),
+        anchor: None,
+        caveat: None,
     }
 }
 
@@ -121,8 +135,11 @@ fn shown_span(input: &Ir, op: Op) -> Span {
 
 /// The source that an op stems from.
 pub(super) fn source_of(session: &Session, scene: &Scene, op: Op) -> Option<Span> {
-    let first = scene.lineage(session).origins(op).last()?;
-    session.input().is_live(first).then(|| shown_span(session.input(), first))
+    first_in_source(session, scene, op).map(|first| shown_span(session.input(), first))
+}
+
+fn first_in_source(session: &Session, scene: &Scene, op: Op) -> Option<Op> {
+    scene.lineage(session).origins(op).filter(|&origin| session.input().is_live(origin)).last()
 }
 
 fn source_ranges(session: &Session, scene: &Scene, focus: &Focus) -> Vec<TextRange> {
@@ -135,7 +152,7 @@ fn source_ranges(session: &Session, scene: &Scene, focus: &Focus) -> Vec<TextRan
         .and_then(|value| {
             session.references.iter().find(|(_, meaning)| *meaning == Meaning::Value(value)).map(|&(span, _)| span)
         });
-    let own = lineage.origins(focus.op).last().map(shown_span);
+    let own = first_in_source(session, scene, focus.op).map(shown_span);
     let birth = lineage.life(focus.op).origin().map_or((0, 0), |origin| origin.moment);
     let others = lineage
         .ancestors(focus.op, scene.moment().max(birth))
@@ -153,13 +170,20 @@ fn source_ranges(session: &Session, scene: &Scene, focus: &Focus) -> Vec<TextRan
 fn subject(session: &Session, scene: &Scene, focus: &Focus, op: Op, print_options: PrintOptions) -> Subject {
     let ir = &*scene.now.ir;
     let line = |op: Op| OpLine { op: Some(op.into()), text: listing::first_line(&scene.now, op, print_options) };
-    let rules = if op == ir.module() { Vec::new() } else { rules::rules(&scene.now, op, print_options) };
-    let mut subject = Subject { definition: line(op), op_name: ir.op_name(op).into(), rules, ..Subject::default() };
+    let rules =
+        if op == ir.module() || session.is_of_dumps { Vec::new() } else { rules::rules(&scene.now, op, print_options) };
+    let mut subject = Subject {
+        definition: line(op),
+        op_name: ir.op_name(op).into(),
+        opaque: opaque::note(ir, op),
+        rules,
+        ..Subject::default()
+    };
     if let Some(value) = focus.value_of(session, scene, op) {
         let users: FxHashSet<_> = ir.users(value).collect();
         subject.value = Some(value.into());
         subject.value_name = scene.now.format(value, print_options);
-        subject.value_type = ir.format_type(ir.ty(value));
+        subject.value_type = if ir.is_unstated(ir.ty(value)) { String::new() } else { ir.format_type(ir.ty(value)) };
         subject.use_count = ir.users(value).count();
         subject.user_count = users.len();
         subject.users = ir.all_ops().into_iter().filter(|op| users.contains(op)).take(MOST_USERS).map(line).collect();

@@ -18,6 +18,8 @@ views! {
         pub op: Option<OpId>,
         /// The op's full name, on its first line.
         pub op_name: Option<String>,
+        /// On its first line too: Toyground does not know the op.
+        pub is_opaque: bool,
         pub values: Vec<Mention>,
         /// The parts of a changed line that differ from its other version.
         pub emphasis: Vec<TextRange>,
@@ -98,6 +100,7 @@ pub(crate) fn lines(ir: &Ir, listing: Listing) -> Vec<Line> {
             op_name: op.filter(|&op| begun.insert(op)).map(|op| ir.op_name(op).into()),
             ..Line::default()
         };
+        line.is_opaque = line.begun_op().is_some_and(|op| ir.is_opaque(op));
         while let Some((span, value)) = mentions.next_if(|(span, _)| (span.start as usize) < end) {
             line.values.push(Mention { range: range(span.start as usize, span.end as usize), value: value.into() });
         }

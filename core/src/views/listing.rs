@@ -4,6 +4,7 @@ use super::changes::{self, Aligner, Comparison, Kinship, Side};
 use super::line::lines;
 use super::{Changes, Line, PatternView, StepView, Wording, inspect, patterns, views};
 use crate::formats::{IrMode, PrintOptions};
+use crate::ir::Ir;
 use crate::ir::Op;
 use crate::ir::print::{Generic, Style};
 use crate::rewrite::Step;
@@ -35,10 +36,23 @@ views! {
 
 pub(super) fn style(print_options: PrintOptions) -> Style {
     let generic = if print_options.generic { Generic::All } else { Generic::None };
-    Style { generic, locations: print_options.locations, compact: !print_options.exact, folded: !print_options.exact }
+    Style {
+        generic,
+        locations: print_options.locations,
+        compact: !print_options.exact,
+        folded: !print_options.exact,
+        local_scope: false,
+    }
 }
 
-pub(crate) fn ir_view(session: &Session, scene: &Scene, mode: IrMode, print_options: PrintOptions) -> IrView {
+/// `other` gives the title and the IR of a stage to compare with.
+pub(crate) fn ir_view(
+    session: &Session,
+    scene: &Scene,
+    mode: IrMode,
+    other: impl FnOnce(usize) -> (String, Rc<Ir>),
+    print_options: PrintOptions,
+) -> IrView {
     let step = scene.step.as_ref();
     let compare = |old, step, is_side_by_side| compare(session, scene, old, step, is_side_by_side, print_options);
     let mut other_title = String::new();
@@ -57,9 +71,9 @@ pub(crate) fn ir_view(session: &Session, scene: &Scene, mode: IrMode, print_opti
             compare(before.as_ref().unwrap_or(&scene.now), step, true)
         }
         (IrMode::SideBySide(Some(stage)), _) => {
-            let stage = stage.min(session.stages.len() - 1);
-            other_title = stage_title(session, stage);
-            let mut comparison = compare(&Snapshot::new(Rc::clone(&session.stages[stage].ir)), None, true);
+            let (title, ir) = other(stage);
+            other_title = title;
+            let mut comparison = compare(&Snapshot::new(ir), None, true);
             if step.is_some() {
                 comparison.changes = changes::rows_of(&comparison.new, &scene.now.ir, changes::touched_ops(scene));
             }
@@ -86,6 +100,12 @@ pub(crate) fn ir_view(session: &Session, scene: &Scene, mode: IrMode, print_opti
         pattern: step.map(|step| patterns::pattern_view(scene, step, print_options)),
         wording: super::wording::wording(session, scene, print_options),
     }
+}
+
+/// The nearest stage that exists, for [`ir_view`].
+pub(crate) fn other_stage(session: &Session, stage: usize) -> (String, Rc<Ir>) {
+    let stage = stage.min(session.stages.len() - 1);
+    (stage_title(session, stage), Rc::clone(&session.stages[stage].ir))
 }
 
 fn lines_of(snapshot: &Snapshot, print_options: PrintOptions) -> Vec<Line> {

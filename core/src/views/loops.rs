@@ -39,6 +39,9 @@ pub(crate) fn loops_view(session: &Session, scene: &Scene, print_options: PrintO
     if !loop_nests(&scene.now.ir).is_empty() {
         return view(&scene.now, "at this stage".into(), touched_ops(scene));
     }
+    if session.is_of_dumps {
+        return LoopsView { caption: "This stage has no loop that Toyground knows.".into(), ..LoopsView::default() };
+    }
     let Some(stage) = session.stages.iter().rposition(|stage| !loop_nests(&stage.ir).is_empty()) else {
         return LoopsView { caption: why_no_loops(session).into(), ..LoopsView::default() };
     };
@@ -54,6 +57,9 @@ pub(crate) fn loops_view(session: &Session, scene: &Scene, print_options: PrintO
 
 pub(crate) fn why_no_loops(session: &Session) -> &'static str {
     let ir = session.last();
+    if ir.first_opaque_op().is_some() {
+        return "No stage has a loop that Toyground knows.";
+    }
     match ir.all_ops().into_iter().any(|op| ir.results(op).iter().any(|&result| ir.is_tensor(ir.ty(result)))) {
         true => "No stage has a loop yet. `toy-to-affine` turns the ops on tensors into loops.",
         false if ir.all_ops().into_iter().any(|op| !ir.successors(op).is_empty()) => {

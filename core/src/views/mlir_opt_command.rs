@@ -32,6 +32,7 @@ pub(crate) fn command(session: &Session, stage: usize) -> String {
         (None, StageStatus::Failed) => {
             return without_pass("The name or an option of this pass is wrong, so this is the IR before it.");
         }
+        (None, _) if session.is_of_dumps => return without_pass("This is the IR after the pass, as the log has it."),
         (None, _) => return without_pass("No pass has run yet, so this only reads and prints the IR."),
         (Some(configured), _) => configured,
     };

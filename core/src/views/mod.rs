@@ -17,10 +17,14 @@ pub(crate) mod iterations;
 pub(crate) mod lanes;
 mod line;
 pub(crate) mod listing;
+pub(crate) mod log;
 mod loop_names;
 pub(crate) mod loops;
 mod mlir_opt_command;
 pub(crate) mod names;
+mod opaque;
+pub(crate) mod outline;
+pub(crate) mod pasted;
 mod patterns;
 mod rules;
 mod stage_wasm;
@@ -37,6 +41,7 @@ pub use dependences::{DependenceView, DependencesView, HazardView, IterationSpac
 pub use export::{ExportFormat, Exported};
 pub use graph::{
     Fold, GraphEdge, GraphKind, GraphNode, GraphOptions, GraphView, Mark, NodeKey, NodeShape, Point, Rect, Relation,
+    edge_path,
 };
 pub use highlight::{Token, TokenKind, highlight, highlight_tablegen};
 pub use history::HistoryEntry;
@@ -47,8 +52,12 @@ pub use iterations::{
 pub use lanes::{Caption, LaneKind, LanePicture, LanePlayhead, LaneView, LanesView, MemrefSlice, Phase};
 pub use line::{Change, Elision, Line, Mention};
 pub use listing::IrView;
+pub use log::{DumpView, LogSummary};
 pub use loops::LoopsView;
 pub use names::{Completions, Explanation, NameDoc, TableGenNames, complete};
+pub use opaque::OpaqueNote;
+pub use outline::{DialectCount, OutlineEntry, OutlineView};
+pub use pasted::{Chunk, Pasted};
 pub use patterns::{FailedPart, PatternUse, PatternView};
 pub use rules::Rule;
 pub use stage_wasm::{StageModule, StageProgram};

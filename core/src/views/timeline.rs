@@ -2,9 +2,13 @@
 
 use super::dependences::hazard_view;
 use super::{HazardView, PatternUse, TextStage, patterns, views};
+use super::{LogSummary, Pasted};
 use crate::diagnostic::counted;
 use crate::formats::{Bookmark, PrintOptions};
+use crate::ir::Impact;
 use crate::ir::Traits;
+use crate::ir::opaque::why_opaque;
+use crate::ir::symbols::SymbolTable;
 use crate::ir::{Ir, Op};
 use crate::rewrite::Step;
 use crate::session::scene::Scene;
@@ -18,6 +22,7 @@ views! {
         pub problems: Vec<Problem>,
         /// `None` if the source has errors.
         pub timeline: Option<Timeline>,
+        pub pasted: Pasted,
     }
 
     pub struct Timeline {
@@ -29,7 +34,9 @@ views! {
         /// In preorder. Empty for MLIR.
         pub ast: Vec<AstNode>,
         pub pattern_uses: Vec<PatternUse>,
- /// Where the request's bookmark leads.
+ /// If the stages are those of a log.
+        pub log: Option<LogSummary>,
+        /// Where the request's bookmark leads.
         pub position: Position,
         pub selection: Option<Selection>,
     }
@@ -81,10 +88,11 @@ pub(crate) fn compiled(session: &Session, saved: &Bookmark) -> Compiled {
         text_stages: super::text_stage::available(session),
         ast: session.ast.clone(),
         pattern_uses: patterns::uses(session),
+        log: None,
         position: bookmark::restore_position(session, saved.position.as_ref()),
         selection: saved.selection.as_ref().map(|selection| bookmark::restore_selection(session, selection)),
     };
-    Compiled { problems: session.problems.clone(), timeline: Some(timeline) }
+    Compiled { problems: session.problems.clone(), timeline: Some(timeline), pasted: Pasted::default() }
 }
 
 fn stage(session: &Session, record: &StageRecord) -> Stage {
@@ -125,7 +133,10 @@ fn stage(session: &Session, record: &StageRecord) -> Stage {
         steps: record.steps.len(),
         reason,
         reorders_sums: record.steps.iter().any(|step| step.pattern.changes_rounding),
-        cannot_run: why_nothing_runs(ir).map(String::from).or_else(|| awaits_lowering(session, ir)),
+        cannot_run: why_nothing_runs(ir)
+            .map(String::from)
+            .or_else(|| awaits_lowering(session, ir))
+            .or_else(|| stops_at_once(ir)),
         hazards: record.hazards.iter().map(|hazard| hazard_view(session, record, hazard)).collect(),
     }
 }
@@ -169,4 +180,14 @@ fn awaits_lowering(session: &Session, ir: &Ir) -> Option<String> {
     let op = without_meaning(ir)
         .filter(|_| session.stages.last().is_some_and(|last| without_meaning(&last.ir).is_none()))?;
     Some(format!("`{}` has no `meaning`, so the program cannot run until a pattern lowers it.", ir.op_name(op)))
+}
+
+/// Most IR of other compilers has a `main`. That it cannot run is no fault of it.
+fn stops_at_once(ir: &Ir) -> Option<String> {
+    let main = SymbolTable::new(ir).get(ir.module(), ir.name("main"))?;
+    let first_effect = ir.children(main).find(|&op| ir.impact(op) == Impact::Writes)?;
+    let line = ir.source.line(ir.span(first_effect).start);
+    ir.is_opaque(first_effect).then(|| {
+        format!("{}, so a run would stop on line {line}, before it prints.", why_opaque(ir, ir.op_name(first_effect)))
+    })
 }

@@ -7,7 +7,7 @@ use crate::state::{Action, BrowserEffect, Notice, Overlay, Panel, Sharing};
 impl App {
     pub(super) fn perform(&self, effect: BrowserEffect) {
         match effect {
-            BrowserEffect::Share(fragment) => self.share(fragment, false),
+            BrowserEffect::Share(fragment) | BrowserEffect::SharePart(fragment) => self.share(fragment, false),
             BrowserEffect::ShareDeck(fragment) => self.share(fragment, true),
             BrowserEffect::Copy { what, text } => self.copy(what, text),
             BrowserEffect::Download { name, text } => {

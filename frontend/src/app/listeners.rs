@@ -13,6 +13,7 @@ pub fn listen(app: &html::Scope<App>, dispatch: &Callback<Action>) -> Vec<EventL
     let on_pointer = app.clone();
     let mut listeners = vec![
         keys::listen(dispatch.clone()),
+        upload::listen_for_pastes(dispatch),
         EventListener::new(&window(), "hashchange", move |_| on_hash.send_message(Message::AddressChanged)),
         EventListener::new(&window(), "pointerdown", move |event| {
             if dom::closest(event, ".panel-anchor, .notices").is_none() {

@@ -24,6 +24,8 @@ extern "C" {
 
     #[wasm_bindgen(method)]
     fn reveal(this: &SourceEditor, from: u32, to: u32);
+    #[wasm_bindgen(method, js_name = scrollTo)]
+    fn scroll_to(this: &SourceEditor, offset: u32);
 
     #[wasm_bindgen(method, js_name = showExplanation)]
     fn show_explanation(this: &SourceEditor, json: &str);
@@ -82,6 +84,15 @@ impl Editor {
 
     /// With no language, the text is TableGen.
     pub fn open(&self, text: &str, language: Option<Language>) {
+        self.open_as(text, language, false);
+    }
+
+    /// MLIR that can be selected and copied, but not changed.
+    pub fn show(&self, text: &str) {
+        self.open_as(text, Some(Language::Mlir), true);
+    }
+
+    fn open_as(&self, text: &str, language: Option<Language>, is_read_only: bool) {
         let tokenize = Closure::<dyn Fn(String) -> String>::new(move |text: String| tokens_as_json(&text, language));
         let names = self.names.clone();
         let complete = Closure::<dyn Fn(String, u32, bool) -> String>::new(move |text: String, caret, is_asked_for| {
@@ -98,6 +109,7 @@ impl Editor {
             "label": if language.is_some() { "Program text" } else { "TableGen text" },
             "lineComment": if language == Some(Language::Toy) { "#" } else { "//" },
             "hasLongTokens": language.is_none(),
+            "isReadOnly": is_read_only,
         });
         self.view.open(text, &settings.to_string(), tokenize.into_js_value(), complete.into_js_value());
     }
@@ -110,6 +122,11 @@ impl Editor {
     /// Selects it, and takes the focus.
     pub fn reveal(&self, range: TextRange) {
         self.view.reveal(range.from, range.to);
+    }
+
+    /// Brings the line of this offset to the top.
+    pub fn scroll_to(&self, offset: u32) {
+        self.view.scroll_to(offset);
     }
 
     pub fn set_names(&self, names: Names) {

@@ -2,7 +2,10 @@
 
 use crate::wire;
 use gloo::events::{EventListener, EventListenerOptions};
+use gloo::file::Blob;
+use js_sys::Array;
 use serde::Serialize;
+use toyground_core::playground::LogReader;
 use wasm_bindgen::JsCast;
 use web_sys::{Event, MessageEvent, Worker};
 
@@ -38,6 +41,13 @@ impl Thread {
     /// False if the browser refuses.
     pub fn send(&self, message: &impl Serialize) -> bool {
         self.worker.post_message(&wire::pack(message)).is_ok()
+    }
+
+    /// The piece of a log that starts at this byte, as `log_pieces.rs` takes it.
+    pub fn send_piece(&self, file: &Blob, from: u64) -> bool {
+        let piece = file.slice(from, file.size().min(from + LogReader::PIECE_BYTES as u64));
+        let size = (from == 0).then(|| file.size() as f64);
+        self.worker.post_message(&Array::of2(piece.as_ref(), &size.into())).is_ok()
     }
 }
 

@@ -1,14 +1,19 @@
-//! Taking a file from the visitor, who picks it or drops it on the page.
+//! Taking a file from the visitor, who picks it, drops it on the page, or pastes its text.
 
+use super::dom;
 use crate::files::{self, Opened};
 use crate::state::{Action, Notice, Overlay, StorageEffect};
+use crate::state::{Document, Edit, LogFile, PASTED_LOG};
 use gloo::events::{EventListener, EventListenerOptions, EventListenerPhase};
+use gloo::file::Blob;
 use gloo::file::futures::read_as_bytes;
 use gloo::file::{File, FileList};
 use gloo::utils::{document_element, window};
 use toyground_core::playground::encoding_of;
+use toyground_core::playground::{is_log, split_command};
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::spawn_local;
+use web_sys::ClipboardEvent;
 use web_sys::{DragEvent, HtmlInputElement, TextDecoder};
 use yew::prelude::*;
 
@@ -66,10 +71,41 @@ pub fn listen_for_drops(dispatch: &Callback<Action>) -> [EventListener; 3] {
 }
 
 fn open_first(files: Option<web_sys::FileList>, interpret: Interpret, dispatch: &Callback<Action>) {
-    let Some(files) = files.map(FileList::from).filter(|files| !files.is_empty()) else { return };
+    open(files.map(FileList::from).map(|files| files.to_vec()).unwrap_or_default(), interpret, dispatch);
+}
+
+/// This listens ahead of the editor, for text that is not meant to go into it.
+pub fn listen_for_pastes(dispatch: &Callback<Action>) -> EventListener {
+    let dispatch = dispatch.clone();
+    let options = EventListenerOptions { phase: EventListenerPhase::Capture, passive: false };
+    EventListener::new_with_options(&window(), "paste", options, move |event| {
+        let data = event.unchecked_ref::<ClipboardEvent>().clipboard_data();
+        let Some(text) = data.and_then(|data| data.get_data("text/plain").ok()) else { return };
+        let is_for_log = dom::closest(event, ".editor.log").is_some();
+        let is_for_program = dom::closest(event, ".editor.program").is_some();
+        let is_for_field =
+            !is_for_log && !is_for_program && dom::closest(event, "input, textarea, .cm-editor").is_some();
+        let command = split_command(&text).filter(|_| is_for_program && !text.trim_start().starts_with("//"));
+        if is_for_field {
+            return;
+        } else if is_log(&text) && (!is_for_program || text.len() as u64 > files::SMALL_LOG_BYTES) {
+            open(vec![File::new(PASTED_LOG, &*text)], files::interpret, &dispatch);
+        } else if is_for_log {
+            open(vec![File::new("Pasted.mlir", &*text)], files::interpret, &dispatch);
+        } else if command.is_some_and(|(_, rest)| rest.trim().is_empty()) {
+            dispatch.emit(Edit::UseCommand(text).into());
+        } else {
+            return;
+        }
+        event.prevent_default();
+        event.stop_propagation();
+    })
+}
+
+fn open(files: Vec<File>, interpret: Interpret, dispatch: &Callback<Action>) {
     let dispatch = dispatch.clone();
     spawn_local(async move {
-        let file = &files[0];
+        let Some(file) = files.first() else { return };
         let warn = |text| dispatch.emit(Action::Overlay(Overlay::Notify(Some(Notice::warning(text)))));
         match read(file, interpret).await {
             Ok(opened) => {
@@ -84,8 +120,21 @@ fn open_first(files: Option<web_sys::FileList>, interpret: Interpret, dispatch: 
 }
 
 async fn read(file: &File, interpret: Interpret) -> Result<Opened, String> {
-    files::check_size(&file.name(), file.size())?;
-    let bytes = read_as_bytes(file).await.map_err(|_| "it cannot be read, or is a folder")?;
+    let name = file.name();
+    let bytes = file.size();
+    let as_log = || Opened::Program(Document::of_log_file(&name, LogFile { blob: Blob::clone(file), bytes }));
+    if bytes > files::SMALL_LOG_BYTES
+        && files::is_large_log(&name, bytes, &text_of(&file.slice(0, files::SMALL_LOG_BYTES)).await?)?
+    {
+        return Ok(as_log());
+    }
+    files::check_size(&name, bytes)?;
+    let text = text_of(file).await?;
+    if files::is_large_log(&name, bytes, &text)? { Ok(as_log()) } else { interpret(&name, text) }
+}
+
+async fn text_of(blob: &Blob) -> Result<String, String> {
+    let bytes = read_as_bytes(blob).await.map_err(|_| "it cannot be read, or is a folder")?;
     let text = TextDecoder::new_with_label(encoding_of(&bytes)?).and_then(|it| it.decode_with_u8_array(&bytes));
-    interpret(&file.name(), text.map_err(|_| "its text cannot be decoded")?)
+    text.map_err(|_| "its text cannot be decoded".into())
 }

@@ -102,7 +102,11 @@ impl Compiler {
     fn send(&mut self) {
         let (Some(connection), Some(job)) = (&self.connection, &self.job) else { return };
         let report = self.reporter();
-        if !connection.thread.send(&ToWorker::Request(job.request())) {
+        let is_sent = match job {
+            Job::ReadLog { file, from } => connection.thread.send_piece(&file.blob, *from),
+            _ => job.request().is_some_and(|request| connection.thread.send(&ToWorker::Request(request))),
+        };
+        if !is_sent {
             report.emit(Happening::Report(Report::Error));
         }
         self.seconds_on_job = 0;

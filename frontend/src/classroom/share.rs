@@ -5,19 +5,46 @@ use crate::browser::address;
 use crate::state::{BrowserEffect, Export, ExportRequest, Overlay, Panel, Sharing};
 use crate::store::Store;
 use crate::widgets::{Field, Icon, icon_button, prose, toggle, use_returning_focus};
+use toyground_core::playground::ExportFormat;
 use web_sys::{HtmlElement, HtmlInputElement};
 use yew::prelude::*;
 
 #[component]
 pub fn ShareButton(store: &Store) -> Html {
-    let is_open = matches!(store.panel, Some(Panel::Share(_)));
+    let is_open = matches!(store.panel, Some(Panel::Share(_) | Panel::TooLarge));
     let button = use_returning_focus(is_open);
     html! {
         <div class="panel-anchor share opens-left">
             <button ref={button} class="button primary" title="Copy a link to this program, step and selection"
                 aria-haspopup="dialog" aria-expanded={is_open.to_string()}
                 onclick={store.on(Export::Start(ExportRequest::Share))}>{"Share"}</button>
-            if is_open { <SharePanel ..store.clone() /> }
+            if store.panel == Some(Panel::TooLarge) {
+                {parts(store)}
+            } else if is_open {
+                <SharePanel ..store.clone() />
+            }
+        </div>
+    }
+}
+
+/// What can be shared where the whole cannot.
+fn parts(store: &Store) -> Html {
+    let part = |label: &'static str, summary: &'static str, format| {
+        html! {
+            <button class="menu-item" onclick={store.on(Export::Start(ExportRequest::SharePart(format)))}>
+                <span>{label}</span><small>{summary}</small>
+            </button>
+        }
+    };
+    html! {
+        <div class="panel" role="dialog" aria-label="Share a part">
+            <div class="share-row">
+                <p role="status"><b>{"All of this is too large for a link."}</b></p>
+                {icon_button(Icon::CROSS, "Dismiss", Some(store.on(Overlay::ShowPanel(None))))}
+            </div>
+            {part("Share this stage", "Its IR, as a program with no passes", ExportFormat::Editable)}
+            {part("Share the function in view", "The one that is selected, or else changed, with what it calls",
+                  ExportFormat::Function(store.op_in_view()))}
         </div>
     }
 }

@@ -44,7 +44,7 @@ fn starting_points(store: &Store) -> Html {
             </button>
             <button class="menu-item" onclick={pick_file(store, upload::pick)}>
                 <span>{"Open a file…"}</span>
-                <small>{"A .toy, .mlir or .td file, or slides. Or drop it on the page"}</small>
+                <small>{"Toy, any MLIR, a log of passes, TableGen or slides. It stays in your browser"}</small>
             </button>
             <hr />
             <div role="group" aria-label="Examples">

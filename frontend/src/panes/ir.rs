@@ -77,6 +77,7 @@ fn Listings(store: &Store) -> Html {
     let inspection = store.inspection();
 
     let is_elsewhere = store.position.step.is_none()
+        && !store.document.is_log
         && store.stage().is_some_and(|it| matches!(it.status, StageStatus::Failed | StageStatus::NotReached));
     let compared = match store.layout.ir_mode {
         IrMode::SideBySide(other) if !view.other_lines.is_empty() => Some(other),
@@ -91,6 +92,9 @@ fn Listings(store: &Store) -> Html {
                     if let Some(other) = compared { <div class="side-title">{stage_picker(other, store)}</div> }
                     <div class="side-title">{prose(&view.title)}</div>
                 </div>
+            }
+            if store.dump().is_some_and(|dump| dump.problem.is_some()) {
+                <p class="placeholder">{"This stage cannot be read. Source has its text, and Output says why."}</p>
             }
             <Listing {label} lines={Lines::Ir(view.clone())} {on_select} {other_highlights}
                 highlights={Highlights::here(inspection).with_running(store.running_ops()).with_hazard(store.hazard(), store.leads_to_hazard())}
@@ -121,7 +125,9 @@ fn stage_picker(chosen: Option<usize>, store: &Store) -> Html {
             event.target_unchecked_into::<HtmlSelectElement>().value().parse().ok(),
         )))
     });
-    let has_ir = |status| matches!(status, StageStatus::Input | StageStatus::Changed | StageStatus::Unchanged);
+    let has_ir = |status| {
+        matches!(status, StageStatus::Input | StageStatus::Changed | StageStatus::Unchanged) || store.document.is_log
+    };
     let stages: Vec<_> = store.stages().iter().enumerate().filter(|(_, stage)| has_ir(stage.status)).collect();
     // The worker shows the nearest stage that has IR.
     let chosen =

@@ -8,6 +8,7 @@ mod graph;
 mod ir;
 mod iterations;
 mod lanes;
+mod log_notes;
 mod loops;
 mod measure;
 mod output;

@@ -1,6 +1,7 @@
 //! What the program prints, its problems, and the selection.
 
 use super::Pane;
+use super::log_notes::log_notes;
 use super::measure::{download_button, format_milliseconds, measure};
 use super::own::{own_ops, own_patterns, way_back};
 use super::selection::SelectionPanel;
@@ -10,6 +11,7 @@ use crate::state::{
 };
 use crate::store::Store;
 use crate::widgets::{Icon, prose, toggle};
+use toyground_core::playground::{Language, QuickFix};
 use toyground_core::playground::{Position, Problem, RunView, Severity, StageStatus};
 use yew::prelude::*;
 
@@ -18,6 +20,9 @@ const MOST_PRINTED_CHARACTERS: usize = 50_000;
 
 #[component]
 pub fn OutputPane(store: &Store) -> Html {
+    if store.document.is_log {
+        return html! { <Pane store={store.clone()} id={PaneId::Output}>{log_notes(store)}</Pane> };
+    }
     let problems = store.problems();
     let shown = store.execution.tab;
     let errors = || problems.iter().filter(|problem| problem.severity == Severity::Error);
@@ -195,13 +200,8 @@ fn verdict(verdict: Verdict, store: &Store) -> Html {
     }
 }
 
-fn problem(shown: &Problem, store: &Store) -> Html {
-    let severity = match shown.severity {
-        Severity::Error => "error",
-        Severity::Warning => "warning",
-        Severity::Remark => "remark",
-        Severity::Note => "note",
-    };
+pub(super) fn problem(shown: &Problem, store: &Store) -> Html {
+    let severity = shown.severity.name();
     let (place, go): (_, Action) = match shown.is_in_td {
         true => ("TableGen ", EditTableGen::Reveal(shown.range).into()),
         false => ("", Edit::MoveCaret(shown.range.from).into()),
@@ -225,7 +225,17 @@ fn problem(shown: &Problem, store: &Store) -> Html {
                 }
                 {": "}{prose(store.message_of(shown))}
             </p>
+            {shown.fix.as_ref().map(|it| fix(it, store))}
             {for shown.notes.iter().map(|note| problem(note, store))}
         </div>
     }
+}
+
+fn fix(fix: &QuickFix, store: &Store) -> Html {
+    let label = match fix {
+        QuickFix::Replace { label, .. } => label,
+        QuickFix::SwitchTo(Language::Toy) => "Read it as Toy",
+        QuickFix::SwitchTo(Language::Mlir) => "Read it as MLIR",
+    };
+    html! { <button class="button fix" onclick={store.on(Edit::Fix(fix.clone()))}>{label}</button> }
 }

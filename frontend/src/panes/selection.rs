@@ -9,7 +9,10 @@ use yew::prelude::*;
 #[component]
 pub fn SelectionPanel(store: &Store) -> Html {
     let Some(inspection) = store.inspection().filter(|inspection| !inspection.title.is_empty()) else {
-        let hint = "Click an expression, an op or a value to follow it through the compiler.";
+        let hint = match store.document.is_log {
+            true => "Click an op to follow it through the stages.",
+            false => "Click an expression, an op or a value to follow it through the compiler.",
+        };
         return html! { if store.stage().is_some() { <p class="hint">{hint}</p> } };
     };
     let contents = store.views.contents.view().filter(|_| inspection.subject.is_some());
@@ -19,6 +22,8 @@ pub fn SelectionPanel(store: &Store) -> Html {
                 <p><b>{"Selected "}</b>{prose(&inspection.title)}</p>
                 {icon_button(Icon::CROSS, "Clear the selection", Some(store.on(Navigate::Select(None))))}
             </div>
+            if let Some(caveat) = &inspection.caveat { <p class="muted caveat">{prose(caveat)}</p> }
+            {inspection.subject.as_ref().and_then(|subject| subject.opaque.as_ref()).map(opaque_note)}
             if let Some(entry) = &inspection.removed_by {
                 <p class="removed-by">{"Removed by "}{jump(entry, store)}{": "}{prose(&entry.text)}</p>
             }
@@ -31,6 +36,17 @@ pub fn SelectionPanel(store: &Store) -> Html {
             if !inspection.history.is_empty() { {history(inspection, store)} }
             {inspection.subject.as_ref().map(|subject| definition_and_uses(subject, store))}
         </div>
+    }
+}
+
+fn opaque_note(note: &OpaqueNote) -> Html {
+    html! {
+        <p class="muted opaque-note">
+            {prose(&note.text)}
+            if let Some(docs) = note.docs.clone() {
+                {" "}<a href={docs} target="_blank" rel="noreferrer">{"MLIR's docs of its dialect"}</a>
+            }
+        </p>
     }
 }
 
@@ -93,9 +109,13 @@ fn definition_and_uses(subject: &Subject, store: &Store) -> Html {
             <h3>{"Definition"}</h3>
             {line(&subject.definition)}
             // Neither a keyboard nor a finger can hover over the op's name.
-            {doc.map(|doc| html! { <p class="muted">{prose(&doc.summary)}</p> })}
+            {doc.filter(|_| subject.opaque.is_none()).map(|doc| html! { <p class="muted">{prose(&doc.summary)}</p> })}
             if subject.value.is_some() {
-                <p><code>{&subject.value_name}</code>{" has type "}<code>{&subject.value_type}</code></p>
+                if subject.value_type.is_empty() {
+                    <p class="muted">{"No known op tells the type of "}<code>{&subject.value_name}</code>{"."}</p>
+                } else {
+                    <p><code>{&subject.value_name}</code>{" has type "}<code>{&subject.value_type}</code></p>
+                }
                 <h3>{uses(subject)}</h3>
                 <div role="group" aria-label="Uses">{for subject.users.iter().map(line)}</div>
                 if subject.user_count > subject.users.len() {

@@ -1,5 +1,6 @@
-//! The wait for the compiler, shown where its stages will be.
+//! The wait for the compiler or for a large log, shown where the stages will be.
 
+use crate::state::ReadLog;
 use crate::store::Store;
 use gloo::utils::document;
 use yew::prelude::*;
@@ -13,6 +14,17 @@ pub fn loading(store: &Store) -> Option<Html> {
     let arrived = total.as_ref().map(|_| store.compiler_bytes.to_string());
     Some(html! {
         <label class="compiler-loading muted">{"Loading the compiler…"}<progress value={arrived} max={total} /></label>
+    })
+}
+
+pub fn reading_log(store: &Store) -> Option<Html> {
+    let (read, all) = store.log_progress()?;
+    Some(html! {
+        <div class="log-loading">
+            <label class="muted">{"Reading the log…"}<progress value={read.to_string()} max={all.to_string()} /></label>
+            <button class="button" onclick={store.on(ReadLog::Cancel)}>{"Cancel"}</button>
+            <span class="muted">{"Nothing leaves your browser."}</span>
+        </div>
     })
 }
 

@@ -1,9 +1,11 @@
 //! The `Passes` region: the timeline of stages, and below it the rewrites of the current one.
 
 mod controls;
+mod find;
 mod loading;
 mod loop_bar;
 mod options;
+mod outline;
 mod pattern;
 mod pipeline;
 mod step_bar;
@@ -19,6 +21,7 @@ use crate::widgets::{Icon, Popover};
 use pipeline::PipelineEditor;
 use step_bar::StepBar;
 use timeline::Timeline;
+use toyground_core::playground::Language;
 use yew::prelude::*;
 
 #[component]
@@ -27,14 +30,27 @@ pub fn Passes(store: &Store) -> Html {
         <section class={classes!("passes", store.is_stale().then_some("stale"))} aria-label="Passes">
             <div class="pass-bar">
                 {move_button(store, Move::PreviousPass)}
-                {loading::loading(store)}
+                {loading::loading(store).or_else(|| loading::reading_log(store))}
                 <Timeline ..store.clone() />
                 {move_button(store, Move::NextPass)}
                 <span class="spacer" />
-                <Popover store={store.clone()} panel={Panel::Pipeline} face={html!("Edit passes")} label="Pipeline"
-                    class="pipeline opens-left">
-                    <PipelineEditor ..store.clone() />
-                </Popover>
+                if store.document.program.language == Language::Mlir && store.stage().is_some() {
+                    <Popover store={store.clone()} panel={Panel::Outline} face={html!("Outline")} label="Outline"
+                             class="module-outline opens-left">
+                        <outline::OutlinePanel ..store.clone() />
+                    </Popover>
+                }
+                if !store.document.is_log {
+                    <Popover store={store.clone()} panel={Panel::Pipeline} face={html!("Edit passes")} label="Pipeline"
+                             class="pipeline opens-left">
+                        <PipelineEditor ..store.clone() />
+                    </Popover>
+                } else if store.stage().is_some() {
+                    <Popover store={store.clone()} panel={Panel::Find} face={html!("Find an op")} label="Find an op"
+                             class="find opens-left">
+                        <find::FindPanel ..store.clone() />
+                    </Popover>
+                }
             </div>
             <div class="pass-card">
                 <StepBar ..store.clone() />

@@ -72,6 +72,7 @@ fn entry(index: usize, catalog: &Catalog, store: &Store) -> Html {
                 <label title={doc.map(|doc| doc.summary.replace('`', ""))}>
                     <input type="checkbox" checked={pass.enabled} onchange={switch} />
                     {name}{doc.and_then(dagger)}
+                    if doc.is_none() && !pass.enabled { <span class="tag">{"not in Toyground"}</span> }
                     if !pass.anchor.is_empty() { <span class="tag">{format!("in {}", pass.anchor.join(" › "))}</span> }
                 </label>
                 {move_button(Icon::UP, "up", index, index.checked_sub(1), store)}
@@ -163,6 +164,10 @@ fn text_form(store: &Store) -> Html {
     let command = program.opt_command();
     let dispatch = store.dispatch.clone();
     let on_change = Callback::from(move |text: String| {
+        if let Some((passes, _)) = split_command(&text) {
+            dispatch.emit(Action::Edit(Edit::UsePasses(passes?)));
+            return Ok(());
+        }
         let mut passes = parse_pipeline(&text)?;
         // The text does not show the passes that are switched off, so it must not delete them.
         for (index, pass) in program.passes.iter().enumerate().filter(|(_, pass)| !pass.enabled) {
@@ -175,7 +180,7 @@ fn text_form(store: &Store) -> Html {
     html! {
         <>
             <h2>{"As text"}</h2>
-            <Field label="Pipeline text" value={text} multiline=true placeholder="canonicalize,cse" {on_change} />
+            <Field label="Pipeline text" value={text} multiline=true placeholder="canonicalize,cse, or an mlir-opt command" {on_change} />
             <div class="command">
                 <code>{command}</code>
                 <button class="button" aria-label="Copy command" onclick={copy}>{"Copy"}</button>

@@ -1,10 +1,15 @@
 use crate::state::{Agreement, Navigate};
 use crate::store::Store;
+use crate::widgets::counted;
 use crate::widgets::{Icon, use_size};
+use std::ops::Range;
 use toyground_core::playground::{Position, Stage, StageStatus, TextKind, TextStage};
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
+
+/// On each side of the stage on show. A pipeline of our own has no more passes than this.
+const CHIPS_AROUND: usize = 200;
 
 #[component]
 pub fn Timeline(store: &Store) -> Html {
@@ -31,8 +36,11 @@ fn chips(store: &Store) -> Html {
         let is_notable = store.agreement(index).is_some_and(|it| it != Agreement::Same) || !stage.hazards.is_empty();
         stage.status == StageStatus::Unchanged && !is_notable
     };
-    let stages: Vec<_> = store.stages().iter().enumerate().collect();
-    let mut chips = Vec::new();
+    // A log may have thousands.
+    let first = store.position.stage.saturating_sub(CHIPS_AROUND);
+    let end = store.stages().len().min(store.position.stage + CHIPS_AROUND + 1);
+    let stages: Vec<_> = store.stages().iter().enumerate().take(end).skip(first).collect();
+    let mut chips = Vec::from_iter((first > 0).then(|| far_chip(0..first, first - 1, store)));
     for run in stages.chunk_by(|a, b| is_idle(a) && is_idle(b)) {
         let is_on_show = store.text_stage().is_none() && run.iter().any(|&(index, _)| index == store.position.stage);
         if run.len() == 1 || is_on_show {
@@ -41,7 +49,17 @@ fn chips(store: &Store) -> Html {
             chips.push(idle_chip(run, store));
         }
     }
+    chips.extend((end < store.stages().len()).then(|| far_chip(end..store.stages().len(), end, store)));
     chips.into_iter().collect()
+}
+
+fn far_chip(stages: Range<usize>, nearest: usize, store: &Store) -> Html {
+    html! {
+        <button key={nearest} class="stage idle" tabindex="-1" onclick={store.on(Navigate::Go(Position::new(nearest, None)))}>
+            <span class="stage-name">{counted(stages.len(), "stage")}</span>
+            <small class="stage-detail">{if stages.start == 0 { "earlier" } else { "later" }}</small>
+        </button>
+    }
 }
 
 fn idle_chip(run: &[(usize, &Stage)], store: &Store) -> Html {
@@ -79,6 +97,7 @@ fn chip(index: usize, stage: &Stage, store: &Store) -> Html {
         StageStatus::Unchanged => (Some("idle"), "no change"),
         StageStatus::Failed => (Some("failed"), "failed"),
         StageStatus::NotReached => (Some("idle"), "not reached"),
+        StageStatus::NotDumped => (Some("idle"), "no dump"),
     };
     let (class, detail) = match (store.agreement(index), stage.hazards.first()) {
         _ if store.hides_stage(index) => (Some("unseen"), "?"),

@@ -1,5 +1,6 @@
 //! Everything that can happen to the state, by feature. Each feature's module has its actions, and reduces them.
 
+use super::ReadLog;
 use super::{
     Arrange, BrowserEffect, Edit, EditSlides, EditTableGen, Effect, Execute, Export, Learn, Navigate, Overlay, Present,
     StorageEffect, Watch, WatchDependences, WatchLanes, Worker,
@@ -24,6 +25,7 @@ macro_rules! actions {
 actions! {
     Edit(Edit),
     EditTableGen(EditTableGen),
+    ReadLog(ReadLog),
     Navigate(Navigate),
     Arrange(Arrange),
     /// Anything done in the Iterations view.

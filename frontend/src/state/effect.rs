@@ -26,6 +26,8 @@ pub enum StorageEffect {
 pub enum BrowserEffect {
     /// Copies the address with this fragment, which the address bar shows too.
     Share(String),
+    /// These two leave the address bar alone.
+    SharePart(String),
     ShareDeck(String),
     Copy {
         what: &'static str,

@@ -1,8 +1,10 @@
 //! What the page gives out: when it may, and what the files are called.
 
+use super::Panel;
 use super::{BrowserEffect, Effect, Notice, State};
 use crate::files;
 use toyground_core::playground::{ExportFormat, Link, Request, Response, StageStatus, TextKind};
+use toyground_core::playground::{Language, OpId, Program};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Export {
@@ -15,6 +17,8 @@ pub enum Export {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum ExportRequest {
     Share,
+    /// A link to this text alone, where the whole is too large.
+    SharePart(ExportFormat),
     Copy(ExportFormat),
     Download(ExportFormat),
     EditFromHere,
@@ -42,10 +46,14 @@ impl State {
     pub(super) fn share_when_ready(&mut self) -> Option<Effect> {
         let waits = self.awaits_bookmark();
         self.pending_export.take_if(|export| *export == ExportRequest::Share && !waits)?;
+        let Some(fragment) = self.link().to_usable_fragment().filter(|_| !self.document.is_too_large()) else {
+            self.panel = Some(Panel::TooLarge);
+            return None;
+        };
         // The new link takes the place of any other in the address bar, so the tab must remember what that one held.
         self.leave_linked_deck();
         self.document = self.document.clone().off_the_address_bar();
-        Some(Effect::Browser(BrowserEffect::Share(self.link().to_fragment())))
+        Some(Effect::Browser(BrowserEffect::Share(fragment)))
     }
 
     /// With no compilation to ask, the bookmark will never catch up.
@@ -56,13 +64,16 @@ impl State {
     /// The panes go on showing the last program that compiled, but nothing that leaves the page may be of that one.
     pub fn why_no_export(&self) -> Option<&'static str> {
         let has_failed = self.views.check.as_ref().is_some_and(|check| !check.compiled);
-        has_failed.then_some("The source does not compile, so there is no IR to export.")
+        let is_unread = self.dump().is_some_and(|dump| dump.problem.is_some());
+        let unread =
+            is_unread.then_some("This stage cannot be read, so there is no IR to export. Its text is under Source.");
+        has_failed.then_some("The source does not compile, so there is no IR to export.").or(unread)
     }
 
     pub(super) fn export_request(&self) -> Option<Request> {
         let format = match self.pending_export? {
             ExportRequest::Share => return None,
-            ExportRequest::Copy(format) | ExportRequest::Download(format) => format,
+            ExportRequest::Copy(format) | ExportRequest::Download(format) | ExportRequest::SharePart(format) => format,
             ExportRequest::EditFromHere => ExportFormat::Editable,
         };
         Some(Request::Export { position: self.position.clone(), format })
@@ -89,6 +100,7 @@ impl State {
             return None;
         }
         let what = match export {
+            ExportRequest::SharePart(format) => return self.share_part(format, exported.text),
             ExportRequest::Copy(ExportFormat::MlirOptCommand) => "Command",
             ExportRequest::Copy(ExportFormat::Text(kind)) | ExportRequest::Download(ExportFormat::Text(kind))
                 if exported.text.is_empty() =>
@@ -109,6 +121,26 @@ impl State {
         Some(Effect::Browser(BrowserEffect::Copy { what, text: exported.text }))
     }
 
+    fn share_part(&mut self, format: ExportFormat, text: String) -> Option<Effect> {
+        let program =
+            Program { td: self.document.program.td.clone(), ..Program::new(text, Language::Mlir, Vec::new()) };
+        let fragment = Link::new(program, Default::default(), Default::default()).to_usable_fragment();
+        if fragment.is_none() {
+            let (part, instead) = match format {
+                ExportFormat::Function(_) => ("function", "Export can download the stage as a file"),
+                _ => ("stage", "One function may fit, and Export can download the stage as a file"),
+            };
+            self.notice = Some(Notice::warning(format!("This {part} is too large for a link too. {instead}.")));
+        }
+        fragment.map(|fragment| Effect::Browser(BrowserEffect::SharePart(fragment)))
+    }
+
+    /// An op of the function that is in view: the selected one, or else one of the current change.
+    pub fn op_in_view(&self) -> Option<OpId> {
+        let selected = self.inspection().and_then(|it| it.subject.as_ref()?.definition.op);
+        selected.or_else(|| self.ops_of_change().last().copied())
+    }
+
     fn why_refused(&self, export: ExportRequest) -> Option<String> {
         if let Some(why) = self.why_no_export() {
             return Some(why.into());
@@ -121,6 +153,10 @@ impl State {
 
     /// The one that failed at or before this position. The IR on show is then that of the stage before it.
     fn failed_stage(&self) -> Option<usize> {
+        // A log has what the pass left.
+        if self.document.is_log {
+            return None;
+        }
         self.stages().iter().take(self.position.stage + 1).position(|stage| stage.status == StageStatus::Failed)
     }
 
@@ -175,7 +211,7 @@ mod tests {
         fn act(&mut self, actions: impl IntoIterator<Item = Action>) -> Vec<Effect> {
             let mut effects: Vec<_> = actions.into_iter().filter_map(|action| self.state.apply(action)).collect();
             while let Some(job) = self.state.next_job() {
-                let response = self.playground.answer(job.request());
+                let response = self.playground.answer(job.request().unwrap());
                 effects.extend(self.state.apply(Worker::Answered(job, Box::new(response))));
             }
             effects

@@ -9,6 +9,7 @@ mod editor;
 mod effect;
 mod execution;
 mod exports;
+mod log;
 mod navigation;
 mod overlays;
 mod panes;
@@ -22,11 +23,12 @@ pub use classroom::editable_deck::{EditableDeck, SlideId};
 pub use classroom::present::{Present, Presentation, SIZES};
 pub use classroom::slides::{Capture, EditSlides, SlideChange, Slides};
 pub use editor::Edit;
-pub use editor::document::{Document, Origin};
+pub use editor::document::{Document, Origin, PASTED_LOG};
 pub use editor::tablegen::EditTableGen;
 pub use effect::{BrowserEffect, Effect, StorageEffect};
 pub use execution::{CHECK_SECONDS, Execute, OutputTab, Task};
 pub use exports::{Export, ExportRequest, PictureFormat};
+pub use log::{LogFile, ReadLog};
 pub use navigation::{Move, Navigate};
 pub use overlays::{Notice, Overlay, Panel, Sharing};
 pub use panes::Arrange;
@@ -54,6 +56,11 @@ pub struct State {
     parked: Option<(Document, Bookmark)>,
     /// Each request is a new `Shared`, so that the editor obeys the same offset twice.
     pub caret_request: Option<Shared<u32>>,
+    /// As `caret_request`, but the line only comes to the top, and the focus stays where it is.
+    pub scroll_request: Option<Shared<u32>>,
+    /// Counts the edits that did not come from the editor, which must take them over.
+    pub replacements: u32,
+    pub log: log::LogState,
     pub hover: editor::hover::Hover,
     pub tablegen: editor::tablegen::TableGenEditor,
 
@@ -112,6 +119,7 @@ impl State {
         match action {
             Action::Edit(action) => self.edit_document(action),
             Action::EditTableGen(action) => self.edit_tablegen(action),
+            Action::ReadLog(action) => self.read_log(action),
             Action::Navigate(action) => self.navigate(action),
             Action::Arrange(action) => self.arrange(action),
             Action::Watch(action) => self.watch(action),

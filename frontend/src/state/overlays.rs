@@ -45,6 +45,11 @@ pub enum Panel {
     WhyNot,
     Pattern,
     Pipeline,
+    Outline,
+    /// The search of a log.
+    Find,
+    /// In place of `Share`, if no link can hold the program.
+    TooLarge,
     Slides,
     Share(Sharing),
     /// Text that the clipboard did not take.
@@ -61,7 +66,7 @@ pub struct Sharing {
 impl Panel {
     /// These are used together with the panes, so a click elsewhere leaves them open.
     pub fn stays_open(&self) -> bool {
-        matches!(self, Panel::WhyNot | Panel::Pattern | Panel::Pipeline | Panel::Slides)
+        matches!(self, Panel::WhyNot | Panel::Pattern | Panel::Pipeline | Panel::Outline | Panel::Find | Panel::Slides)
     }
 }
 

@@ -41,7 +41,7 @@ fn printing(output: &str) -> Response {
 }
 
 fn answer(state: &mut State, job: Job) -> Option<Effect> {
-    let response = scripted_answer(job.request());
+    let response = scripted_answer(job.request().unwrap());
     state.apply(Worker::Answered(job, Box::new(response)))
 }
 
@@ -49,7 +49,7 @@ fn answer(state: &mut State, job: Job) -> Option<Effect> {
 fn settle(state: &mut State) -> Vec<String> {
     let mut names = Vec::new();
     while let Some(job) = state.next_job() {
-        names.extend(format!("{:?}", job.request()).split(' ').next().map(String::from));
+        names.extend(format!("{:?}", job.request().unwrap()).split(' ').next().map(String::from));
         assert!(names.len() < 100, "the requests never end");
         answer(state, job);
     }

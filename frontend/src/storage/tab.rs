@@ -49,10 +49,10 @@ impl TabRecord {
 }
 
 impl<S: KeyValueStore> Storage<S> {
-    /// An untouched link is left out: the address bar holds it.
+    /// An untouched link is left out: the address bar holds it. So is what would push all else out of storage.
     pub fn remember_tab(&mut self, state: &State, address: &str) {
         let document = &state.document;
-        if document.origin == Origin::Link {
+        if document.origin == Origin::Link || document.is_too_large() {
             return;
         }
         let draft = document.origin.version();

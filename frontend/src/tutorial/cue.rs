@@ -30,6 +30,8 @@ pub struct Cue {
     pub ir_mode: IrMode,
     pub text: Option<TextKind>,
     pub panel: Option<Panel>,
+    /// What to search a log for.
+    pub query: String,
     pub output: OutputTab,
     pub shows_tablegen: bool,
     /// The pane that a phone shows, if it is not the one that the position suggests.
@@ -62,9 +64,11 @@ impl Cue {
             output,
             pane,
             shows_tablegen: false,
+            query: String::new(),
         };
         for (keyword, argument) in clauses.iter().skip(1) {
             match (keyword, &argument.split(' ').collect::<Vec<_>>()[..]) {
+                ("find", _) => (cue.panel, cue.query) = (Some(Panel::Find), argument.into()),
                 // Only the tests read `expect`.
                 ("passes" | "at" | "step" | "select" | "op" | "expect", _) => {}
                 ("open", ["iterations"]) => cue.tab = Tab::Iterations,
@@ -104,6 +108,9 @@ fn position(clauses: Clauses, passes: &[PassEntry]) -> Result<SavedPosition, Str
         (("ast", _), None) => SavedPosition::Ast,
         (("input", _), None) => SavedPosition::Input,
         (("end", _), None) => SavedPosition::End,
+        // A log names its passes only in its text.
+        (("stage", 0), None) => SavedPosition::Input,
+        (("stage", stage), None) => SavedPosition::Pass { index: stage - 1, step: None },
         ((name, nth), step) => {
             let index = (0..passes.len()).filter(|&index| passes[index].name == name).nth(nth);
             SavedPosition::Pass { index: index.ok_or_else(|| format!("`{name}` is not among the passes"))?, step }

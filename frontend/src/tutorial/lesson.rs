@@ -31,7 +31,8 @@ pub static LESSONS: &[LessonFile] = lessons![
     "measuring",
     "own-patterns",
     "own-ops",
-    "wrong-patterns"
+    "wrong-patterns",
+    "logs"
 ];
 
 impl LessonFile {
@@ -141,8 +142,7 @@ impl Lesson {
         let language = if info.starts_with("mlir ") { Language::Mlir } else { Language::Toy };
         let name = Clauses(clauses).subject();
         let td = self.tablegen(name).or_else(|| self.tablegen("exercise").filter(|_| name == "solution"));
-        let program =
-            Program { source: source.clone(), language, passes: Vec::new(), td: td.cloned().unwrap_or_default() };
+        let program = Program { td: td.cloned().unwrap_or_default(), ..Program::new(source, language, Vec::new()) };
         Cue::new(self.title_for(role), program, Clauses(info).get("passes"), Clauses(clauses))
     }
 

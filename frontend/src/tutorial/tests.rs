@@ -166,7 +166,7 @@ fn lessons_have_real_tablegen() {
 
 fn settle(state: &mut State, playground: &mut Playground) {
     while let Some(job) = state.next_job() {
-        let response = playground.answer(job.request());
+        let response = playground.answer(job.request().unwrap());
         state.apply(Worker::Answered(job, Box::new(response)));
     }
 }

@@ -9,6 +9,8 @@ use toyground_core::playground::OpDoc;
 use web_sys::Element;
 use yew::prelude::*;
 
+const OPAQUE: &str = "Toyground does not know this op, and keeps it as it is written. Click it for more.";
+
 #[derive(PartialEq, Properties)]
 pub struct Props {
     pub names: Names,
@@ -16,24 +18,30 @@ pub struct Props {
 
 #[component]
 pub fn OpTooltip(Props { names }: &Props) -> Html {
-    let hovered = use_state_eq(|| None::<(String, String)>);
+    let hovered = use_state_eq(|| None::<(String, bool, String)>);
     use_effect_with(hovered.setter(), |hovered| {
         let listeners = ["mouseover", "pointerdown", "keydown", "wheel"].map(|kind| {
             let hovered = hovered.clone();
             EventListener::new(&window(), kind, move |event| {
                 let element = closest(event, "[data-op-name]").filter(|_| kind == "mouseover");
-                hovered.set(element.and_then(|it| Some((it.get_attribute("data-op-name")?, placement(&it)))));
+                let is_opaque = closest(event, ".opaque").is_some();
+                hovered
+                    .set(element.and_then(|it| Some((it.get_attribute("data-op-name")?, is_opaque, placement(&it)))));
             })
         });
         move || drop(listeners)
     });
-    let Some((name, style)) = hovered.as_ref() else { return Html::default() };
-    let Some(op) = find(names, name) else { return Html::default() };
+    let Some((name, is_opaque, style)) = hovered.as_ref() else { return Html::default() };
+    let (name, summary, example) = match find(names, name) {
+        _ if *is_opaque => (name, OPAQUE, ""),
+        Some(op) => (&op.name, &*op.summary, &*op.example),
+        None => return Html::default(),
+    };
     html! {
         <div key={style.as_str()} class="tooltip" role="tooltip" style={style.clone()}>
-            <code class="tok-op">{&op.name}</code>
-            <p>{prose(&op.summary)}</p>
-            if !op.example.is_empty() { <pre>{code(&op.example)}</pre> }
+            <code class="tok-op">{name}</code>
+            <p>{prose(summary)}</p>
+            if !example.is_empty() { <pre>{code(example)}</pre> }
         </div>
     }
 }

@@ -3,6 +3,7 @@
 use super::runtime_checks::{self, INSERT_CHECKS};
 use crate::diagnostic::Diagnostic;
 use crate::dialects::{memref, scf, toy};
+use crate::ir::opaque::why_opaque;
 use crate::ir::symbols::SymbolTable;
 use crate::ir::{Ir, Op, Traits};
 use crate::passes::{self, linalg_to_loops, lower_affine, scf_to_cf, to_llvm};
@@ -15,6 +16,7 @@ const TOY_PASSES: [&str; 5] = ["inline", "canonicalize", "toy-shape-inference", 
 pub(super) fn lower(ir: &mut Ir, main: Op) -> Result<FxHashMap<Op, Op>, Diagnostic> {
     runtime_checks::register(&ir.registry);
     drop_unused_functions(ir, main);
+    refuse_opaque(ir)?;
     let mut origins = Origins::default();
     super::meanings::expand(ir, &mut origins.0)?;
     let is_lowered = |op: Op| ir.is(op, &toy::PRINT) && !ir.is_unranked(ir.operand_type(op, 0));
@@ -25,6 +27,22 @@ pub(super) fn lower(ir: &mut Ir, main: Op) -> Result<FxHashMap<Op, Op>, Diagnost
     }
     ConfiguredPass::new(&TO_PLAIN_LOOPS, &[]).expect("it has no options").run_unverified(ir, Some(&mut origins))?;
     Ok(origins.0)
+}
+
+/// An opaque op outside all functions is dropped, as it never runs and no known op can use it.
+fn refuse_opaque(ir: &mut Ir) -> Result<(), Diagnostic> {
+    for symbol in ir.children(ir.module()).filter(|&op| ir.is_opaque(op)).collect::<Vec<_>>() {
+        ir.take_out(symbol);
+    }
+    for op in ir.all_ops() {
+        let why = match ir.owned_values(op).map(|value| ir.ty(value)).find(|&ty| ir.is_opaque_type(ty)) {
+            _ if ir.is_opaque(op) => why_opaque(ir, ir.op_name(op)),
+            Some(ty) => format!("Toyground does not know the type `{}`", ir.format_type(ty)),
+            None => continue,
+        };
+        return Err(Diagnostic::error(ir.span(op), format!("{why}, so this cannot be compiled")));
+    }
+    Ok(())
 }
 
 /// A generic function that nobody calls has no shapes, and so could not be lowered.

@@ -190,6 +190,7 @@ impl Judge<'_> {
         let source = Words::new(&self.solution.source, language).replace(old, new);
         let solution = Program { source, ..self.solution.clone() };
         let attempt = Program {
+            chunk: None,
             source: self.source().replace(old, new),
             language,
             passes: self.attempt.passes.clone(),

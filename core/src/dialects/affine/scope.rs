@@ -4,7 +4,7 @@
 use super::{APPLY, FOR};
 use crate::dialects::memref;
 use crate::interpret::{Division, ScalarOp};
-use crate::ir::{Definition, Ir, List, Op, Traits, Value};
+use crate::ir::{Definition, Ir, List, Op, Value};
 use rustc_hash::FxHashSet;
 
 pub(crate) fn is_valid_symbol(ir: &Ir, value: Value) -> bool {
@@ -48,9 +48,7 @@ pub(crate) fn is_valid_dim(ir: &Ir, value: Value) -> bool {
 }
 
 fn is_top_level(ir: &Ir, value: Value) -> bool {
-    ir.defining_block(value)
-        .and_then(|block| ir.block_owner(block))
-        .is_some_and(|owner| ir.has(owner, Traits::ISOLATED))
+    ir.defining_block(value).and_then(|block| ir.block_owner(block)).is_some_and(|owner| ir.is_scope(owner))
 }
 
 /// `rests_on` gives the values that must pass for one to pass, or `None` if it fails.

@@ -203,6 +203,9 @@ fn parse_function(p: &mut Parser, new: &mut NewOp) -> Parsed<()> {
     if !arguments.is_empty() && arguments.len() != inputs.len() {
         return Err(complain("either all arguments have names, or none".into()));
     }
+    if let Some(&ty) = inputs.iter().chain(&results).find(|&&ty| cx.is_opaque_type(ty)) {
+        return Err(p.unsupported(p.since(start), &format!("an `llvm.func` with the type `{}`", cx.format_type(ty))));
+    }
     (FUNCTION_TYPE.verify)(cx, &[cx.function_type(&inputs, &results)]).map_err(complain)?;
     new.attrs.push(("function_type", cx.type_attr(function_type(cx, &inputs, results.first().copied(), is_variadic))));
     p.attrs_after_keyword(new)?;

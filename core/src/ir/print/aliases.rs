@@ -1,5 +1,6 @@
 //! The `#map`, `#set` and `#loc` names that stand for attributes, numbered in the order in which MLIR meets them.
 
+use super::opaque::KeptAliases;
 use super::{AttrPrinter, Generic, Style};
 use crate::ir::{Attr, AttrKind, Context, Ir, Loc, LocKind, Op};
 use indexmap::{IndexMap, IndexSet};
@@ -11,6 +12,7 @@ pub(crate) struct Aliases {
     maps: IndexSet<Attr, FxBuildHasher>,
     sets: IndexSet<Attr, FxBuildHasher>,
     locs: IndexMap<Loc, LocAlias, FxBuildHasher>,
+    pub(super) kept: KeptAliases,
 }
 
 struct LocAlias {
@@ -24,7 +26,7 @@ impl Aliases {
     /// Custom syntax meets maps in the order of the text, and needs no help. Locations and the generic form do.
     pub fn reserve_in_order(&mut self, ir: &Ir, style: Style) {
         let is_generic = matches!(style.generic, Generic::All);
-        if !style.compact && (style.locations || is_generic) {
+        if style.has_aliases() && (style.locations || is_generic) {
             self.reserve_op(ir, ir.module(), style.locations, is_generic);
             self.locs.sort_by(|_, a, _, b| a.depth.cmp(&b.depth));
         }
@@ -65,7 +67,7 @@ impl Aliases {
                 LocKind::File { .. } | LocKind::Named(_, Loc::Unknown) => Vec::new(),
                 LocKind::Named(_, inner) => vec![*inner],
                 LocKind::CallSite { callee, caller } => vec![*callee, *caller],
-                LocKind::Fused(parts) => parts.clone(),
+                LocKind::Fused(parts) | LocKind::Tagged(_, parts) => parts.clone(),
             },
             Loc::Unknown | Loc::Source(_) => Vec::new(),
         };
@@ -111,7 +113,7 @@ impl AttrPrinter<'_> {
         }
         let above = std::mem::take(&mut self.out);
         self.loc_definitions(false);
-        (above, std::mem::take(&mut self.out))
+        (std::mem::take(&mut self.aliases.kept.definitions) + &above, std::mem::take(&mut self.out))
     }
 
     fn loc_definitions(&mut self, above: bool) {

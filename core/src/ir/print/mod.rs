@@ -5,12 +5,14 @@ mod affine;
 mod aliases;
 mod dense;
 mod float;
+mod opaque;
 
 pub(crate) use affine::{AffinePiece, affine_pieces};
 pub(crate) use float::{c_fixed, c_general, c_scientific, short_float};
 
 use super::Layout;
 use super::affine::{AffineExpr, AffineMap};
+use super::opaque::Aliased;
 use super::{Attr, AttrKind, Context, DYNAMIC, Loc, LocKind, Name, OpInfo, Type, TypeKind, TypePiece};
 use aliases::Aliases;
 use float::mlir_float;
@@ -28,6 +30,8 @@ pub(crate) struct Style {
     pub compact: bool,
     /// Long constants, types and maps are cut short, so the text does not read back.
     pub folded: bool,
+    /// Maps and locations stand in place, and all else is exact.
+    pub local_scope: bool,
 }
 
 /// Which ops take the generic form.
@@ -37,6 +41,12 @@ pub(crate) enum Generic {
     None,
     All,
     These(fn(&OpInfo) -> bool),
+}
+
+impl Style {
+    fn has_aliases(self) -> bool {
+        !self.compact && !self.local_scope
+    }
 }
 
 pub(crate) struct AttrPrinter<'a> {
@@ -148,6 +158,7 @@ impl<'a> AttrPrinter<'a> {
                 self.function_type(inputs, results);
                 self
             }
+            TypeKind::Opaque(pieces) => self.opaque(Aliased::Type(ty), pieces),
             TypeKind::Own { name, .. } => {
                 let name = self.cx.text(*name);
                 self.put('!').put(name).type_parameters(ty)
@@ -247,7 +258,8 @@ impl<'a> AttrPrinter<'a> {
                 self.dense(attr);
                 self.put(" : ").ty(*ty);
             }
-            AttrKind::AffineMap(_) | AttrKind::IntegerSet(_) if self.style.compact => self.affine_attr(attr),
+            AttrKind::Opaque(pieces) => _ = self.opaque(Aliased::Attr(attr), pieces),
+            AttrKind::AffineMap(_) | AttrKind::IntegerSet(_) if !self.style.has_aliases() => self.affine_attr(attr),
             AttrKind::AffineMap(_) => self.map_alias(attr),
             AttrKind::IntegerSet(_) => self.set_alias(attr),
             AttrKind::Dialect { name, body } => {
@@ -376,6 +388,10 @@ impl<'a> AttrPrinter<'a> {
                     self.put(')');
                 }
                 LocKind::Fused(parts) => _ = self.put("fused[").list(parts, |s, &part| s.loc(part, true)).put(']'),
+                LocKind::Tagged(metadata, parts) => {
+                    self.put("fused<").attr(*metadata);
+                    self.put(">[").list(parts, |s, &part| s.loc(part, true)).put(']');
+                }
             },
         }
     }

@@ -1,5 +1,6 @@
 //! Checks that every value is defined before each of its uses, and is in scope there.
 
+use super::OnFailure;
 use super::op_error;
 use crate::diagnostic::Diagnostic;
 use crate::ir::dominance::{Visit, dominance_order};
@@ -7,7 +8,9 @@ use crate::ir::{Block, Ir, Op, Traits, Value};
 use crate::limits;
 use cranelift_entity::SecondaryMap;
 
-pub(super) fn check(ir: &Ir) -> Result<(), Diagnostic> {
+/// Returns whether the round is passed.
+pub(super) fn check(ir: &Ir, on_failure: OnFailure) -> Result<bool, Diagnostic> {
+    let mut has_failed = false;
     // Each value in scope maps to how many isolated ops enclose it, plus one.
     let mut levels = SecondaryMap::<Value, u32>::with_capacity(ir.value_slots().len());
     let mut level = 1;
@@ -18,10 +21,12 @@ pub(super) fn check(ir: &Ir) -> Result<(), Diagnostic> {
         match visit {
             Visit::Enter(op) => {
                 let is_visible = |&value: &Value| {
-                    levels[value] == level || unreachable.iter().any(|&block| is_visible_from(ir, value, op, block))
+                    levels[value] == level
+                        || unreachable.iter().any(|&block| is_visible_from(ir, value, op, block))
+                        || ir.is_opaque(op) && is_in_graph_region(ir, value) && is_in_scope(ir, value, op)
                 };
                 if let Some(index) = ir.operands(op).iter().position(|value| !is_visible(value)) {
-                    return Err(invisible_operand(ir, op, index));
+                    has_failed |= on_failure(op, invisible_operand(ir, op, index))?;
                 }
                 level += u32::from(ir.has(op, Traits::ISOLATED));
                 depth += 1;
@@ -45,7 +50,14 @@ pub(super) fn check(ir: &Ir) -> Result<(), Diagnostic> {
             }
         }
     }
-    Ok(())
+    Ok(!has_failed)
+}
+
+/// In a graph region the order of ops means nothing. A module has one, and an opaque op may. Only opaque ops may make
+/// use of that, so every cycle of values has one in it, and no pattern ever goes round.
+fn is_in_graph_region(ir: &Ir, value: Value) -> bool {
+    let owner = ir.defining_block(value).and_then(|block| ir.block_owner(block));
+    owner.is_some_and(|owner| ir.is_opaque(owner) || ir.has(owner, Traits::SYMBOL_TABLE))
 }
 
 /// Nothing runs before a block that is never reached, so every other block of its region dominates it. Its own ops may

@@ -63,6 +63,9 @@ fn run(rw: &mut Rewriter, options: &Options) -> Result<(), Diagnostic> {
 }
 
 fn copies_per_iteration(ir: &Ir, op: Op, factor: i64) -> Result<i64, Cow<'static, str>> {
+    if let Some(opaque) = ir.preorder(op, |_| true).find(|&inner| ir.is_opaque(inner)) {
+        return Err(format!("it holds the opaque `{}`, which may not be copied", ir.op_name(opaque)).into());
+    }
     match (factor, nests::trip_count(ir, op)) {
         (_, Some(0)) => Err("it runs no iteration".into()),
         (FULLY, trip_count) => {

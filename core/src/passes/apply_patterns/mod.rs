@@ -5,7 +5,7 @@ mod runaway;
 use super::canonicalize::DEFAULT_ROUNDS;
 use crate::diagnostic::{Diagnostic, did_you_mean};
 use crate::ir::verify::verify_op;
-use crate::ir::{Context, Ir, Op, Traits};
+use crate::ir::{Context, Ir, Op};
 use crate::rewrite::{Event, OptionKind, Options, Pass, PassOption, Pattern, Rewriter, greedy};
 use crate::source::Span;
 use crate::tablegen::drr::{Rule, by_benefit};
@@ -69,7 +69,7 @@ fn run(rw: &mut Rewriter, options: &Options) -> Result<(), Diagnostic> {
     }
     let own_patterns = |name: &str| by_root.get(name).into_iter().flatten().copied();
     let mut runaway = Runaway::new(rw);
-    for scope in rw.targets_where(|op| rw.has(op, Traits::ISOLATED)) {
+    for scope in rw.scopes() {
         greedy::drive(rw, scope, DEFAULT_ROUNDS, |rw, op| {
             let info = context.registry.info(rw.kind(op));
             let mut patterns = greedy::general_patterns(info).chain(own_patterns(&info.name));

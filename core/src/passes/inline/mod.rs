@@ -131,6 +131,9 @@ fn inlinable_body(ir: &Ir, call: Op, callee: Op) -> Result<Block, Cow<'static, s
     if ir.blocks_in(callee).nth(1).is_some() {
         return Err("the function has several blocks".into());
     }
+    if let Some(opaque) = ir.preorder(callee, |_| true).find(|&inner| ir.is_opaque(inner)) {
+        return Err(format!("the function holds the opaque `{}`, which may not be copied", ir.op_name(opaque)).into());
+    }
     if ir.attr(call, "no_inline").or(ir.attr(callee, "no_inline")).is_some() {
         return Err("it is marked `no_inline`".into());
     }

@@ -23,6 +23,7 @@ use crate::dialects::{builtin, cf, func, llvm, memref, toy, vector};
 use crate::ir::{Ir, List, Op, Traits, Type, Value, element_count};
 use crate::limits;
 use crate::rewrite::conversion::{Conversion, Legality, cannot_lower, converted, replace_converted};
+use crate::rewrite::opaque::blocked_by;
 use crate::rewrite::{Match, Pass, Pattern, Rewriter, Unit, require};
 
 pub(super) static PASS: Pass = Pass {
@@ -51,6 +52,9 @@ pub(super) fn refuse_unready(ir: &Rewriter, is_handled: fn(&Ir, Op) -> bool) -> 
         ("scf", "`convert-scf-to-cf` must run first"),
     ];
     let ops = ir.targets();
+    if let Some(&op) = ops.iter().find(|&&op| ir.is_opaque(op)) {
+        return Err(blocked_by(ir, op));
+    }
     for (dialect, advice) in advice {
         let unready = ops.iter().copied().filter(|&op| ir.info(op).dialect() == dialect && !is_handled(ir, op));
         if let Some(op) = unready.min_by_key(|&op| ir.has(op, Traits::FUNCTION)) {

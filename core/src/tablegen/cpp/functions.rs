@@ -163,6 +163,7 @@ impl Environment<'_> {
 
     fn is_type(&self, ty: Type, class: &str) -> bool {
         let classes: &[&str] = match self.cx.type_kind(ty) {
+            TypeKind::Opaque(_) => &[],
             TypeKind::Integer(_) => &["IntegerType"],
             TypeKind::Index => &["IndexType"],
             TypeKind::F32 => &["FloatType", "Float32Type"],

@@ -74,7 +74,7 @@ fn fences(description: Text) -> Vec<(Language, Text)> {
 
 fn placed(error: Diagnostic, code: Text) -> Diagnostic {
     let notes = error.notes.into_iter().map(|note| placed(note, code)).collect();
-    Diagnostic { span: code.place(error.span), notes, ..error }
+    Diagnostic { span: code.place(error.span), notes, fix: None, ..error }
 }
 
 fn compile(cx: &Rc<Context>, code: Text, language: Language, signature: &Signature) -> Checked<Meaning> {

@@ -1,9 +1,8 @@
 //! The learner's ops run by their meanings.
 
-use super::assert_runs_alike;
-use crate::source::Language;
-use crate::toy::Chapter;
 use crate::{interpret, limits, load, tablegen};
+use crate::source::Language;
+use super::assert_runs_alike;
 
 const OPS: &str = r#"
 include "toy/Ops.td"
@@ -26,7 +25,7 @@ def GramOp : Toy_Op<"gram", [Pure]> {
 fn assert_prints(source: &str, language: Language, wanted: &str) {
     let (context, _) = load::open("test", source);
     assert_eq!(tablegen::load_text(&context, OPS).diagnostics, []);
-    let ir = load::load(&context, language, Chapter::LAST).unwrap().0.ir;
+    let ir = load::load(&context, load::Reading::strict(language)).unwrap().0.ir;
     assert_eq!(interpret::run(&ir, limits::PAGE_RUN_STEPS, None).output, wanted);
     assert_runs_alike(&ir);
 }

@@ -1,16 +1,15 @@
 //! Generated programs and the golden files, at each stage of a pipeline.
 
-use super::assert_runs_alike;
 use crate::formats::parse_pipeline;
 use crate::interpret;
 use crate::ir::Ir;
 use crate::source::Language;
-use crate::tests::toy_programs::toy_program;
 use crate::tests::{load, seeded, tiling, vectors};
-use crate::toy::Chapter;
+use crate::tests::toy_programs::toy_program;
 use proptest::prelude::*;
 use proptest::sample::select;
 use std::path::Path;
+use super::assert_runs_alike;
 
 pub(super) const TO_LLVM: &str = "lower-vector-transfers,lower-affine,convert-scf-to-cf,convert-to-llvm";
 const TO_SHAPES: &str = "inline,canonicalize,toy-shape-inference,canonicalize";
@@ -76,7 +75,7 @@ fn golden_files() {
         };
         for case in std::fs::read_to_string(&path).unwrap().split(separator) {
             let (context, _) = crate::load::open("test", case);
-            let Ok((generated, _)) = crate::load::load(&context, language, Chapter::LAST) else { continue };
+            let Ok((generated, _)) = crate::load::load(&context, load::Reading::strict(language)) else { continue };
             let trap = interpret::run(&generated.ir, 1_000_000, None).trap;
             if trap.is_none_or(|trap| {
                 !trap.message.contains("steps")

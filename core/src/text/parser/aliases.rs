@@ -2,7 +2,9 @@
 
 use super::{Parsed, Parser};
 use crate::diagnostic::Diagnostic;
+use crate::ir::opaque::Aliased;
 use crate::ir::{Attr, Loc, Type};
+use crate::ir::{AttrKind, TypeKind};
 use crate::limits;
 use crate::text::lexer::TokenKind;
 use rustc_hash::FxHashMap;
@@ -55,7 +57,15 @@ impl Parser<'_> {
             () if self.at("loc") => Alias::Loc(self.location()?),
             () => Alias::Attr(self.attr()?),
         };
-        let bytes = self.since(span).len() as usize + (self.aliases.expanded_bytes - expanded_before);
+        let kept = match alias {
+            Alias::Attr(attr) if matches!(self.cx.attr_kind(attr), AttrKind::Opaque(_)) => Some(Aliased::Attr(attr)),
+            Alias::Type(ty) if matches!(self.cx.type_kind(ty), TypeKind::Opaque(_)) => Some(Aliased::Type(ty)),
+            _ => None,
+        };
+        // The printer uses such an alias too, so it is never written out.
+        kept.into_iter().for_each(|aliased| self.cx.note_alias(aliased, name));
+        let written_out = self.since(span).len() as usize + (self.aliases.expanded_bytes - expanded_before);
+        let bytes = if kept.is_some() { 0 } else { written_out };
         match self.aliases.definitions.insert(name, Definition { alias, depth: self.aliases.deepest, bytes }) {
             Some(_) => Err(Diagnostic::error(span, format!("the alias `{name}` is already defined"))),
             None => Ok(()),
@@ -73,6 +83,11 @@ impl Parser<'_> {
             let message = format!("written out, these aliases are past the limit of {} bytes", limits::SOURCE_BYTES);
             return Err(Diagnostic::error(self.here(), message));
         }
+        self.has_met_opaque |= match alias {
+            Alias::Attr(attr) => self.cx.is_opaque_attr(attr),
+            Alias::Type(ty) => self.cx.is_opaque_type(ty),
+            Alias::Loc(_) => false,
+        };
         let found = pick(alias).ok_or_else(|| self.expected(kind))?;
         self.advance();
         Ok(found)

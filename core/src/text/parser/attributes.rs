@@ -1,6 +1,6 @@
 //! Parses attributes, and the numbers and strings in them.
 
-use super::{Alias, Parsed, Parser};
+use super::{Alias, Leniency, Parsed, Parser};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Attr, AttrKind, Name, NewOp, Scalar, Type, TypeKind};
 use crate::limits;
@@ -17,16 +17,28 @@ pub(super) struct Literal {
 
 impl<'a> Parser<'a> {
     pub fn attr(&mut self) -> Parsed<Attr> {
+        self.known_or_kept(Parser::known_attr, Parser::opaque_attr)
+    }
+
+    pub(super) fn known_attr(&mut self) -> Parsed<Attr> {
         self.nested(|p| {
             let kind = match (p.kind(), p.token_text()) {
                 (TokenKind::Integer | TokenKind::Float, _) | (_, "-" | "true" | "false") => return p.number(true),
-                (TokenKind::Hash, name) if name.contains('.') => {
+                (TokenKind::Hash, name) if !p.at_alias() => {
+                    // Spaces and commas may mean anything to another dialect.
+                    let dialect = name[1..].split_once('.').map(|(dialect, _)| dialect);
+                    if dialect.is_none_or(|it| p.leniency != Leniency::None && !p.cx.registry.has_dialect(it)) {
+                        return Err(p.unsupported(p.here(), &format!("the attribute `{name}`")));
+                    }
                     p.advance();
                     return p.dialect_attr(&name[1..]);
                 }
                 (TokenKind::Hash, _) => {
                     return p
                         .alias("an attribute", |alias| if let Alias::Attr(attr) = alias { Some(attr) } else { None });
+                }
+                (TokenKind::String, _) if p.leniency != Leniency::None && p.at_typed_string() => {
+                    return Err(p.unsupported(p.here(), "a string with a type"));
                 }
                 (TokenKind::String, _) => AttrKind::String(p.cx.name(&p.string()?)),
                 (TokenKind::Symbol, _) if p.text[p.here().end as usize..].starts_with("::") => {
@@ -52,6 +64,12 @@ impl<'a> Parser<'a> {
             };
             Ok(p.cx.make_attr(kind))
         })
+    }
+
+    /// `"text" : type`, in a list or a dictionary. Elsewhere the type belongs to the op.
+    fn at_typed_string(&self) -> bool {
+        let is_listed = self.text[..self.previous_end as usize].ends_with(['=', '[', ',']);
+        is_listed && self.text_of(self.token_after(self.token)) == ":"
     }
 
     /// As [`Parser::attr`], but a `:` after a number belongs to the op.

@@ -1,5 +1,6 @@
 //! Parses `loc(…)`.
 
+use super::Leniency;
 use super::{Alias, Parsed, Parser};
 use crate::ir::{Loc, LocKind, Op, Value};
 use crate::source::Span;
@@ -21,6 +22,11 @@ pub(super) enum Located {
 pub(super) struct LateLocation(Located, Span);
 
 impl Parser<'_> {
+    /// For what writes none. A place in a dump says nothing about where an op is from.
+    pub(super) fn default_location(&self, span: Span) -> Loc {
+        if self.leniency == Leniency::Dump { Loc::Unknown } else { Loc::Source(span.start) }
+    }
+
     pub(super) fn optional_location(&mut self) -> Parsed<Option<WrittenLoc>> {
         if !self.eat("loc") {
             return Ok(None);
@@ -49,6 +55,10 @@ impl Parser<'_> {
     pub(super) fn resolve_late_locations(&mut self) -> Parsed<()> {
         for LateLocation(target, alias) in std::mem::take(&mut self.late_locations) {
             self.seek(alias.start as usize);
+            // A log that is cut short lacks them.
+            if self.leniency == Leniency::Dump && !self.aliases.has(self.token_text()) {
+                continue;
+            }
             let loc = self.location_body()?;
             self.set_location(target, Some(WrittenLoc::Known(loc)));
         }
@@ -71,10 +81,12 @@ impl Parser<'_> {
                 TokenKind::String => p.file_or_name()?,
                 _ if p.eat("unknown") => return Ok(Loc::Unknown),
                 _ if p.eat("fused") => {
-                    if p.at("<") {
-                        return Err(p.unsupported(p.here(), "a fused location with metadata"));
+                    if !p.eat("<") {
+                        return Ok(p.cx.fused(&p.bracketed("[]", Parser::location_body)?));
                     }
-                    return Ok(p.cx.fused(&p.bracketed("[]", Parser::location_body)?));
+                    let metadata = p.attr()?;
+                    p.expect(">")?;
+                    LocKind::Tagged(metadata, p.bracketed("[]", Parser::location_body)?.into_vec())
                 }
                 _ if p.eat("callsite") => {
                     p.expect("(")?;

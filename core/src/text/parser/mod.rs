@@ -7,12 +7,17 @@ mod affine;
 mod aliases;
 mod attributes;
 mod dense;
+mod layout;
+mod leniency;
 mod locations;
 mod ops;
 mod scopes;
+mod transcript;
 mod types;
 pub(crate) mod unknown_op;
+mod written_op;
 
+pub(crate) use leniency::{Leniency, read};
 pub(crate) use scopes::{Argument, Operand};
 
 use super::lexer::{Token, TokenKind, token_at};
@@ -21,12 +26,20 @@ use crate::ir::{Context, Ir, List, Loc, NewOp, OpInfo, Value};
 use crate::limits;
 use crate::source::Span;
 use aliases::Alias;
+use leniency::Hints;
 use std::rc::Rc;
 
 pub(crate) type Parsed<T> = Result<T, Diagnostic>;
 
-/// The IR is not verified yet. With it come the places where values are named.
-pub(crate) fn parse(context: &Rc<Context>, text: &str) -> Parsed<(Ir, Vec<(Span, Value)>)> {
+/// IR, and the places where its values are named.
+pub(crate) type Read = (Ir, Vec<(Span, Value)>);
+
+/// Of known ops alone. The IR is not verified yet.
+pub(crate) fn parse(context: &Rc<Context>, text: &str) -> Parsed<Read> {
+    parse_from(context, text, 0, Leniency::None, &mut Hints::default())
+}
+
+fn parse_from(context: &Rc<Context>, text: &str, start: usize, leniency: Leniency, hints: &mut Hints) -> Parsed<Read> {
     let mut parser = Parser {
         cx: context,
         ir: Ir::new(Rc::clone(context)),
@@ -39,8 +52,12 @@ pub(crate) fn parse(context: &Rc<Context>, text: &str) -> Parsed<(Ir, Vec<(Span,
         scopes: scopes::Scopes::default(),
         late_locations: Vec::new(),
         mentions: Vec::new(),
+        leniency,
+        hints,
+        has_met_opaque: false,
+        has_given_up: false,
     };
-    parser.seek(0);
+    parser.seek(start);
     parser.module()?;
     Ok((parser.ir, parser.mentions))
 }
@@ -59,6 +76,12 @@ pub(crate) struct Parser<'a> {
     scopes: scopes::Scopes<'a>,
     late_locations: Vec<locations::LateLocation>,
     mentions: Vec<(Span, Value)>,
+    leniency: Leniency,
+    hints: &'a mut Hints,
+    /// The op that is being read has an opaque type or attribute, not counting the ops inside it.
+    has_met_opaque: bool,
+    /// An op could not be read in any way, so those around it need not try another.
+    has_given_up: bool,
 }
 
 impl<'a> Parser<'a> {
@@ -93,7 +116,20 @@ impl<'a> Parser<'a> {
     }
 
     fn token_text(&self) -> &'a str {
-        &self.text[self.token.span.range()]
+        self.text_of(self.token)
+    }
+
+    fn text_of(&self, token: Token) -> &'a str {
+        &self.text[token.span.range()]
+    }
+
+    fn token_after(&self, token: Token) -> Token {
+        self.token_from(token.span.end as usize)
+    }
+
+    /// Whether the next token is the first of its line.
+    fn at_line_start(&self) -> bool {
+        self.text[self.previous_end as usize..self.token.span.start as usize].contains(['\n', '\r'])
     }
 
     /// The span of the next token.
@@ -143,8 +179,9 @@ impl<'a> Parser<'a> {
 
     pub fn at_type(&self) -> bool {
         let word = self.token_text();
-        let is_numbered = word.strip_prefix(['i', 'f']).is_some_and(|bits| bits.parse::<u32>().is_ok());
-        self.kind() == TokenKind::Bang || is_numbered || matches!(word, "index" | "tensor" | "vector" | "memref" | "(")
+        self.kind() == TokenKind::Bang
+            || matches!(word, "index" | "tensor" | "vector" | "memref" | "(")
+            || types::is_builtin_name(word)
     }
 
     pub fn at_number(&self) -> bool {
@@ -184,14 +221,16 @@ impl<'a> Parser<'a> {
 
     /// What is missing at the end of a line is reported there, and not at whatever the next line starts with.
     pub fn expected(&self, what: &str) -> Diagnostic {
+        if self.at_unread_keyword() {
+            return self.unsupported(self.here(), &format!("here the keyword `{}`", self.token_text()));
+        }
         let found = match self.kind() {
             TokenKind::End => "the end of the input".into(),
             TokenKind::Invalid if self.token_text().starts_with('"') => "a string that is not closed".into(),
             _ => format!("`{}`", self.token_text().chars().take(40).collect::<String>().escape_debug())
                 .replace("\\\"", "\""),
         };
-        let starts_line = self.text[self.previous_end as usize..self.token.span.start as usize].contains(['\n', '\r']);
-        let is_missing = starts_line && self.previous_end > 0 && self.kind() != TokenKind::Invalid;
+        let is_missing = self.at_line_start() && self.previous_end > 0 && self.kind() != TokenKind::Invalid;
         Diagnostic::error(
             if is_missing { Span::at(self.previous_end) } else { self.here() },
             format!("expected {what}, found {found}"),

@@ -3,9 +3,11 @@
 use super::locations::Located;
 use super::{Argument, Operand, Parsed, Parser};
 use crate::diagnostic::{Diagnostic, counted};
+use crate::ir::opaque::KEPT;
 use crate::ir::registry::MODULE;
 use crate::ir::signature::{Presence, varying_count};
-use crate::ir::{Block, InsertionPoint, List, Loc, NewOp, OpInfo, OpKind, Region, Traits, Type};
+use crate::ir::{Block, InsertionPoint, List, Loc, NewOp, Op, OpInfo, Region, Traits, Type};
+use crate::ir::{Effect, Effects};
 use crate::limits;
 use crate::source::Span;
 use crate::text::Assembly;
@@ -20,6 +22,7 @@ impl<'a> Parser<'a> {
         while self.kind() != TokenKind::End {
             match self.kind() {
                 TokenKind::Hash | TokenKind::Bang => self.alias_definition()?,
+                _ if self.at_resources() => self.resources()?,
                 _ => self.op(block)?,
             }
         }
@@ -40,18 +43,11 @@ impl<'a> Parser<'a> {
             return Err(Diagnostic::error(start, message));
         }
         let names = if self.at_value() { self.result_names()? } else { List::new() };
-        let loc = Loc::Source(self.here().start);
+        let loc = self.default_location(self.here());
         let outer_loc = std::mem::replace(&mut self.op_loc, loc);
-        let mut new = if self.at_string() { self.generic_op()? } else { self.custom_op()? };
-        self.op_loc = outer_loc;
-        self.normalize_attrs(&mut new);
         let named = names.iter().fold(0_usize, |sum, &(_, count)| sum.saturating_add(count));
-        if !names.is_empty() && named != new.results.len() {
-            let message =
-                format!("`{}` has {}, not {named}", self.info(&new).name, counted(new.results.len(), "result"));
-            return Err(Diagnostic::error(start, message));
-        }
-        let op = self.ir.create_op(new, loc, self.since(start));
+        let op = self.known_or_opaque_op(start, named)?;
+        self.op_loc = outer_loc;
         self.ir.insert(op, InsertionPoint::End(block));
         let written = self.optional_location()?;
         self.set_location(Located::Op(op), written);
@@ -61,6 +57,46 @@ impl<'a> Parser<'a> {
             results = &results[count..];
         }
         Ok(())
+    }
+
+    pub(super) fn known_op(&mut self, start: Span, results: usize) -> Parsed<Op> {
+        let mut new = if self.at_string() {
+            let span = self.here();
+            let name = self.string()?;
+            self.generic_op(NewOp::new(self.op_kind(&name, span)?))?
+        } else {
+            self.custom_op()?
+        };
+        self.normalize_attrs(&mut new);
+        // On a tensor, an op that writes into an operand has a result in its place.
+        let writes = matches!(self.info(&new).effects, Effects::These(all) if all.iter().any(|it| matches!(it, Effect::Write(_))));
+        let has_more_results =
+            results > new.results.len() || self.info(&new).results.is_empty() && !new.results.is_empty();
+        if writes && has_more_results && new.operands.iter().any(|&it| self.cx.is_tensor(self.ir.ty(it))) {
+            return Err(self.unsupported(start, &format!("`{}` on a tensor", self.info(&new).name)));
+        }
+        self.create(new, start, results)
+    }
+
+    /// Nothing but its text vouches for an opaque op's results, and `%a:60000` is short.
+    pub(super) fn check_result_count(&self, start: Span, results: usize) -> Parsed<usize> {
+        match self.ir.value_slots().len() + results {
+            ..=limits::SOURCE_VALUES => Ok(results),
+            _ => Err(Diagnostic::error(
+                start,
+                format!("here the program goes past the limit of {} values", limits::SOURCE_VALUES),
+            )),
+        }
+    }
+
+    /// The text names so many of its results: all or none.
+    pub(super) fn create(&mut self, new: NewOp, start: Span, named: usize) -> Parsed<Op> {
+        if named > 0 && named != new.results.len() {
+            let message =
+                format!("`{}` has {}, not {named}", self.info(&new).name, counted(new.results.len(), "result"));
+            return Err(Diagnostic::error(start, message));
+        }
+        Ok(self.ir.create_op(new, self.op_loc, self.since(start)))
     }
 
     /// `%a, %b:2 =`
@@ -74,16 +110,10 @@ impl<'a> Parser<'a> {
         Ok(names)
     }
 
-    fn op_kind(&self, name: &str, span: Span) -> Parsed<OpKind> {
-        let implied = || self.cx.registry.find(&format!("{}.{name}", self.scopes.default_dialect()));
-        self.cx.registry.find(name).or_else(implied).ok_or_else(|| self.unknown_op(name, span))
-    }
-
     fn custom_op(&mut self) -> Parsed<NewOp> {
         let span = self.here();
         if self.kind() != TokenKind::Word {
-            let place = if self.kind() == TokenKind::End { Span::at(self.previous_end) } else { span };
-            return Err(Diagnostic { span: place, ..self.expected("an op") });
+            return Err(self.expected_op());
         }
         let name = self.advance();
         let mut new = NewOp::new(self.op_kind(name, span)?);
@@ -97,11 +127,8 @@ impl<'a> Parser<'a> {
         Ok(new)
     }
 
-    /// `"name"(operands)[successors] <{properties}> (regions) {attributes} : signature`
-    fn generic_op(&mut self) -> Parsed<NewOp> {
-        let span = self.here();
-        let name = self.string()?;
-        let mut new = NewOp::new(self.op_kind(&name, span)?);
+    /// `(operands)[successors] <{properties}> (regions) {attributes} : signature`
+    pub(super) fn generic_op(&mut self, mut new: NewOp) -> Parsed<NewOp> {
         let operands = self.bracketed("()", Parser::operand)?;
         if self.eat("[") {
             new.successors = self.separated(Parser::successor)?;
@@ -124,6 +151,11 @@ impl<'a> Parser<'a> {
 
     /// `<{…}>`
     fn properties(&mut self, new: &mut NewOp) -> Parsed<()> {
+        if self.info(new).traits.contains(Traits::OPAQUE) {
+            self.expect("<")?;
+            new.attrs.push((KEPT, self.attr()?));
+            return self.expect(">");
+        }
         if self.info(new).attrs.is_empty() && varying_count(&self.info(new).operands) < 2 {
             return Err(Diagnostic::error(self.here(), format!("`{}` has no properties", self.info(new).name)));
         }
@@ -196,7 +228,7 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    fn region_of(&mut self, owner: &'a OpInfo, arguments: &[Argument]) -> Parsed<Region> {
+    pub(super) fn region_of(&mut self, owner: &'a OpInfo, arguments: &[Argument]) -> Parsed<Region> {
         let open = self.here();
         self.expect("{")?;
         let region = self.ir.create_region();

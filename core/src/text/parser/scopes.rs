@@ -1,7 +1,7 @@
 //! Resolves the names of values and blocks. Either may be used above its definition.
 
 use super::locations::{Located, WrittenLoc};
-use super::{Parsed, Parser};
+use super::{Leniency, Parsed, Parser};
 use crate::diagnostic::{Diagnostic, counted};
 use crate::ir::{Attr, Block, Definition, Label, List, Loc, OpInfo, Traits, Type, Value};
 use crate::source::Span;
@@ -24,11 +24,17 @@ impl Operand {
 /// A block argument that has been read but not defined yet.
 #[derive(Clone, Copy)]
 pub(crate) struct Argument {
-    name: Span,
+    pub(super) name: Span,
     pub ty: Type,
     /// A function's argument may have a dictionary.
     pub attrs: Option<Attr>,
-    loc: Option<WrittenLoc>,
+    pub(super) loc: Option<WrittenLoc>,
+}
+
+impl Argument {
+    pub(super) fn new(name: Span, ty: Type) -> Argument {
+        Argument { name, ty, attrs: None, loc: None }
+    }
 }
 
 #[derive(Default)]
@@ -40,7 +46,10 @@ pub(super) struct Scopes<'a> {
 
 struct RegionScope<'a> {
     owner: &'a OpInfo,
-    value_names: Vec<&'a str>,
+    /// Each with the value from outside that it hides.
+    value_names: Vec<(&'a str, Option<Group>)>,
+    /// Names that opaque ops in it seemed to declare, with their offsets.
+    guesses: FxHashMap<&'a str, List<u32>>,
     /// With its first use, until it is defined.
     blocks: FxHashMap<&'a str, (Block, Option<Span>)>,
 }
@@ -58,11 +67,18 @@ struct Group {
     first: Value,
     count: u32,
     name: Span,
+    /// How many regions were open at its definition.
+    depth: usize,
 }
 
 impl<'a> Scopes<'a> {
     pub fn open_region(&mut self, owner: &'a OpInfo) {
-        self.regions.push(RegionScope { owner, value_names: Vec::new(), blocks: FxHashMap::default() });
+        self.regions.push(RegionScope {
+            owner,
+            value_names: Vec::new(),
+            guesses: FxHashMap::default(),
+            blocks: FxHashMap::default(),
+        });
         if owner.traits.contains(Traits::ISOLATED) {
             self.tables.push(ValueTable::default());
         }
@@ -76,7 +92,19 @@ impl<'a> Scopes<'a> {
             let awaited = self.tables.pop().unwrap_or_default().awaited;
             undefined.extend(awaited.iter().map(|(&(name, _), operand)| (operand.span, name)));
         } else {
-            region.value_names.iter().for_each(|name| _ = self.table().defined.remove(name));
+            for &(name, hidden) in region.value_names.iter().rev() {
+                let defined = &mut self.table().defined;
+                _ = match hidden {
+                    Some(outer) => defined.insert(name, outer),
+                    None => defined.remove(name),
+                };
+            }
+            if let Some(outer) = self.regions.last_mut() {
+                region
+                    .guesses
+                    .into_iter()
+                    .for_each(|(name, places)| outer.guesses.entry(name).or_default().extend(places));
+            }
         }
         match undefined.into_iter().min_by_key(|(span, _)| span.start) {
             Some((span, name)) => Err(Diagnostic::error(span, format!("`{name}` is not defined here"))),
@@ -84,9 +112,35 @@ impl<'a> Scopes<'a> {
         }
     }
 
-    pub fn default_dialect(&self) -> &'a str {
-        let owner = self.regions.last().map(|region| region.owner);
-        owner.filter(|owner| owner.traits.contains(Traits::DEFAULT_DIALECT)).map_or("", OpInfo::dialect)
+    pub fn depth(&self) -> usize {
+        self.regions.len()
+    }
+
+    /// Closes the regions that an op left open as it failed.
+    pub fn unwind_to(&mut self, depth: usize) {
+        while self.depth() > depth {
+            _ = self.close_region();
+        }
+    }
+
+    /// The op whose region is being read.
+    pub fn owner(&self) -> &'a OpInfo {
+        self.regions.last().expect("the top level is a region").owner
+    }
+
+    /// Whether a value that is still to come may be one of a graph region.
+    pub fn may_be_graph(&self) -> bool {
+        let is_scope = |traits: &Traits| traits.intersects(Traits::ISOLATED | Traits::OPAQUE);
+        let scope = self.regions.iter().rev().map(|region| region.owner.traits).find(is_scope);
+        scope.is_some_and(|traits| traits.intersects(Traits::SYMBOL_TABLE | Traits::OPAQUE))
+    }
+
+    pub fn is_defined(&self, name: &str) -> bool {
+        self.tables.last().is_some_and(|table| table.defined.contains_key(name))
+    }
+
+    pub fn note_guess(&mut self, name: &'a str, offset: u32) {
+        self.region().guesses.entry(name).or_default().push(offset);
     }
 
     fn table(&mut self) -> &mut ValueTable<'a> {
@@ -116,18 +170,19 @@ impl<'a> Parser<'a> {
                 let message = format!("`{name}` has only {}", counted(group.count as usize, "result"));
                 return Err(Diagnostic::error(span, message));
             }
-            None => {
-                let unknown = self.unknown_type();
-                let stand_in = || Operand { value: self.ir.create_forward_value(unknown), span };
-                self.scopes.table().awaited.entry((name, number)).or_insert_with(stand_in).value
-            }
+            None => self.awaited(span, number),
         };
+        if self.leniency != Leniency::None && self.ir.definition(value) != Definition::Forward {
+            self.has_met_opaque |= self.cx.is_opaque_type(self.ir.ty(value));
+        }
         Ok(Operand { value, span })
     }
 
-    /// The type of a stand-in until some use writes one. No value can have it.
-    fn unknown_type(&self) -> Type {
-        self.cx.integer_type(0)
+    /// A stand-in for a value that is used here, above its definition.
+    pub(super) fn awaited(&mut self, span: Span, number: u32) -> Value {
+        let name = self.text_of(self.token_from(span.start as usize));
+        let stand_in = || Operand { value: self.ir.create_forward_value(self.cx.unstated_type()), span };
+        self.scopes.table().awaited.entry((name, number)).or_insert_with(stand_in).value
     }
 
     /// Any number of operands, with commas between them. A comma that something else follows is left.
@@ -176,9 +231,15 @@ impl<'a> Parser<'a> {
 
     pub fn check_type(&mut self, operand: Operand, written: Type) -> Parsed<()> {
         let actual = self.ir.ty(operand.value);
-        if self.ir.definition(operand.value) == Definition::Forward && actual == self.unknown_type() {
+        if actual == written {
+            return Ok(());
+        }
+        if self.cx.is_unstated(actual) {
             self.ir.set_type(operand.value, written);
-        } else if actual != written {
+        } else if self.cx.is_opaque_type(actual) && self.cx.is_opaque_type(written) {
+            // They may be one type, spelt in two ways.
+            return Err(self.unsupported(operand.span, "a value whose type is written in two ways"));
+        } else {
             let name = &self.text[operand.span.range()];
             let actual = self.cx.format_type(actual);
             let written = self.cx.format_type(written);
@@ -192,12 +253,20 @@ impl<'a> Parser<'a> {
 
     pub(super) fn define(&mut self, name_span: Span, values: &[Value]) -> Parsed<()> {
         let name = &self.text[name_span.range()];
-        let group = Group { first: values[0], count: values.len() as u32, name: name_span };
-        if let Some(earlier) = self.scopes.table().defined.insert(name, group) {
+        let group = Group { first: values[0], count: values.len() as u32, name: name_span, depth: self.scopes.depth() };
+        let hidden = self.scopes.table().defined.insert(name, group);
+        self.scopes.region().value_names.push((name, hidden));
+        // An opaque op may be isolated, and then names start afresh in it.
+        let may_hide = |earlier: &Group| {
+            self.scopes.regions[earlier.depth..].iter().any(|it| it.owner.traits.contains(Traits::OPAQUE))
+        };
+        if let Some(earlier) = hidden.filter(|earlier| !may_hide(earlier)) {
             let error = Diagnostic::error(name_span, format!("`{name}` is already defined"));
             return Err(error.with_note(earlier.name, "its first definition is here"));
         }
-        self.scopes.region().value_names.push(name);
+        if !self.scopes.region().guesses.is_empty() && self.scopes.may_be_graph() {
+            self.hints.early_uses.extend(self.scopes.region().guesses.remove(name).into_iter().flatten());
+        }
         self.mentions.push((name_span, values[0]));
         self.ir.set_label(values[0], Label::Named(self.cx.name(&name[1..])));
         for (number, &value) in (0..).zip(values) {
@@ -206,7 +275,8 @@ impl<'a> Parser<'a> {
                 continue;
             };
             let written = self.ir.ty(early_use.value);
-            if written != self.unknown_type() {
+            let is_checked = !self.cx.is_opaque_type(written) || self.cx.is_unstated(self.ir.ty(value));
+            if is_checked {
                 self.check_type(Operand { value, ..early_use }, written)?;
             }
             self.ir.replace_all_uses(early_use.value, value, |_| {});
@@ -234,7 +304,7 @@ impl<'a> Parser<'a> {
     pub(super) fn define_arguments(&mut self, block: Block, arguments: &[Argument]) -> Parsed<()> {
         let types: List<_> = arguments.iter().map(|argument| argument.ty).collect();
         for (value, argument) in self.ir.create_arguments(block, &types, Loc::Unknown).into_iter().zip(arguments) {
-            self.ir.set_argument_loc(value, Loc::Source(argument.name.start));
+            self.ir.set_argument_loc(value, self.default_location(argument.name));
             self.set_location(Located::Argument(value), argument.loc);
             self.define(argument.name, &[value])?;
         }

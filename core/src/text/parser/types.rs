@@ -11,6 +11,10 @@ use crate::text::lexer::TokenKind;
 
 impl Parser<'_> {
     pub fn ty(&mut self) -> Parsed<Type> {
+        self.known_or_kept(Parser::known_type, Parser::opaque_type)
+    }
+
+    fn known_type(&mut self) -> Parsed<Type> {
         let start = self.here();
         let word = self.token_text();
         let kind = match word {
@@ -26,7 +30,7 @@ impl Parser<'_> {
                 return Ok(self.cx.function_type(&inputs, &results));
             }
             _ if self.kind() == TokenKind::Bang => return self.dialect_type(),
-            _ if is_other_builtin_type(word) => return Err(self.unsupported(start, &format!("the type `{word}`"))),
+            _ if is_builtin_name(word) => return Err(self.unsupported(start, &format!("the type `{word}`"))),
             _ => return Err(self.expected("a type")),
         };
         self.advance();
@@ -152,7 +156,7 @@ impl Parser<'_> {
     fn dialect_type(&mut self) -> Parsed<Type> {
         let start = self.here();
         let name = self.token_text();
-        if !name.contains('.') {
+        if self.at_alias() {
             return self.alias("a type", |alias| if let Alias::Type(ty) = alias { Some(ty) } else { None });
         }
         if let Some(def) = self.cx.registry.find_own_type(&name[1..]) {
@@ -210,8 +214,11 @@ impl Parser<'_> {
     }
 }
 
-fn is_other_builtin_type(word: &str) -> bool {
-    let is_sized =
-        |prefix: &&str| word.strip_prefix(prefix).is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
-    matches!(word, "complex" | "tuple" | "none") || ["i", "si", "ui", "f", "bf", "tf"].iter().any(is_sized)
+/// Whether it names one of MLIR's own types, other than `index` and those with a shape.
+pub(super) fn is_builtin_name(word: &str) -> bool {
+    let width = word.strip_prefix(['s', 'u']).unwrap_or(word).strip_prefix('i');
+    let is_small_float = ["f4E", "f6E", "f8E"].iter().any(|start| word.starts_with(start));
+    width.is_some_and(|bits| bits.parse::<u32>().is_ok())
+        || is_small_float
+        || matches!(word, "complex" | "tuple" | "none" | "f16" | "bf16" | "tf32" | "f32" | "f64" | "f80" | "f128")
 }

@@ -1,5 +1,6 @@
 //! Prints IR. Beside the text it notes which op each line belongs to and where values are mentioned.
 
+mod opaque;
 mod ops;
 
 pub(crate) use ops::RegionParts;
@@ -18,7 +19,7 @@ pub(crate) struct Listing {
     pub line_ops: Vec<Option<Op>>,
     /// In the order of the text.
     pub mentions: Vec<(Span, Value)>,
-    /// Where each `…` stands, and the text that it hides. Folded text is compact, so no alias comes before it.
+    /// Where each `…` stands, and the text that it hides.
     pub folds: Vec<(usize, String)>,
 }
 
@@ -31,14 +32,23 @@ pub(crate) fn print(ir: &Ir, names: &Names, style: Style) -> Listing {
     } else {
         printer.op(module);
     }
-    printer.finish()
+    let mut listing = printer.finish(true);
+    listing.add_resources(ir, style);
+    listing
 }
 
-/// One op and all that is inside it. `style` must be compact, as there is no place for aliases.
+/// One op and all that is inside it. `style` must be compact or local, as no alias is defined.
 pub(crate) fn print_op(ir: &Ir, op: Op, names: &Names, style: Style) -> Listing {
     let mut printer = Printer::new(ir, names, style);
     printer.op(op);
-    printer.finish()
+    printer.finish(false)
+}
+
+/// As [`print_op`], but with the aliases that the source gave to opaque attributes and types, so that it reads back.
+pub(crate) fn print_apart(ir: &Ir, op: Op, names: &Names, style: Style) -> String {
+    let mut printer = Printer::new(ir, names, Style { local_scope: true, ..style });
+    printer.op(op);
+    printer.finish(true).text
 }
 
 pub(crate) struct Printer<'a> {
@@ -64,13 +74,15 @@ impl<'a> Printer<'a> {
         }
     }
 
-    fn finish(mut self) -> Listing {
+    fn finish(mut self, defines_aliases: bool) -> Listing {
         if !self.line_ops.is_empty() {
             self.text("\n");
         }
         let body = std::mem::take(&mut self.inner.out);
-        let folds = std::mem::take(&mut self.inner.folds);
-        let (above, below) = self.inner.alias_definitions();
+        let mut folds = std::mem::take(&mut self.inner.folds);
+        self.inner.style.folded = false;
+        let (above, below) = if defines_aliases { self.inner.alias_definitions() } else { Default::default() };
+        folds.iter_mut().for_each(|(offset, _)| *offset += above.len());
         let shift = above.len() as u32;
         self.mentions
             .iter_mut()
@@ -201,7 +213,7 @@ impl<'a> Printer<'a> {
     }
 
     pub fn attrs_after(&mut self, lead: &str, op: Op, printed: &[&str]) -> &mut Self {
-        let is_printed = |name: &str| name == SEGMENT_SIZES || printed.contains(&name);
+        let is_printed = |name: &str| name == SEGMENT_SIZES && !self.ir.is_opaque(op) || printed.contains(&name);
         let rest: List<_> =
             self.ir.attrs(op).iter().copied().filter(|&(name, _)| !is_printed(self.ir.text(name))).collect();
         if !rest.is_empty() {

@@ -1,6 +1,7 @@
 //! Prints ops, their regions and their blocks.
 
 use super::Printer;
+use crate::ir::opaque::KEPT;
 use crate::ir::print::Generic;
 use crate::ir::signature::{Presence, SEGMENT_SIZES};
 use crate::ir::{Block, Loc, Op, Region, Traits, Value};
@@ -29,17 +30,24 @@ impl Printer<'_> {
         let ir = self.ir;
         let def = self.ir.info(op);
         self.line(op);
-        match ir.results(op)[..] {
-            [] => &mut *self,
-            ref results if !self.names.is_group(results) => self.values(results).text(" = "),
-            ref results => self.mention(results[0], Names::write_group).text(":").display(results.len()).text(" = "),
-        };
+        let results = ir.results(op);
+        let names = self.names;
+        self.list(results.chunk_by(|&a, &b| names.is_shared(a, b)), |p, group| match group {
+            [only] => p.value(*only),
+            _ => p.mention(group[0], Names::write_group).text(":").display(group.len()),
+        });
+        self.text(if results.is_empty() { "" } else { " = " });
         let is_generic = match self.style.generic {
             Generic::None => false,
             Generic::All => true,
             Generic::These(chosen) => chosen(def),
         };
-        if is_generic || matches!(def.assembly, Assembly::Partial { can_print, .. } if !can_print(ir, op)) {
+        if ir.has(op, Traits::AS_WRITTEN) {
+            self.written_op(op);
+        } else if is_generic
+            || ir.is_opaque(op)
+            || matches!(def.assembly, Assembly::Partial { can_print, .. } if !can_print(ir, op))
+        {
             self.generic_op(op);
         } else {
             let parent = ir.parent(op).filter(|&parent| ir.has(parent, Traits::DEFAULT_DIALECT));
@@ -57,11 +65,16 @@ impl Printer<'_> {
     fn generic_op(&mut self, op: Op) {
         let ir = self.ir;
         let def = self.ir.info(op);
-        self.text("\"").text(&def.name).text("\"(").values(ir.operands(op)).text(")");
+        self.attr(ir.string_attr(&def.name)).text("(").values(ir.operands(op)).text(")");
         if !ir.successors(op).is_empty() {
             self.text("[").list(ir.successors(op), |p, &block| p.block_name(block)).text("]");
         }
-        let is_present = |name, presence| matches!(presence, Presence::Default(_)) || ir.attr(op, name).is_some();
+        if let Some(properties) = ir.attr(op, KEPT) {
+            self.text(" <").attr(properties).text(">");
+        }
+        let is_present = |name, presence| {
+            matches!(presence, Presence::Default(_)) || ir.attr(op, name).is_some() && !ir.is_opaque(op)
+        };
         let declared =
             def.attrs.iter().map(|spec| (&*spec.name, spec.presence)).chain([(SEGMENT_SIZES, Presence::Optional)]);
         let mut properties: Vec<_> = declared.filter(|&(name, presence)| is_present(name, presence)).collect();
@@ -82,7 +95,7 @@ impl Printer<'_> {
                 .list(ir.regions(op), |p, &region| p.region_showing(op, region, RegionParts::ALL, true))
                 .text(")");
         }
-        let printed: Vec<_> = properties.iter().map(|&(name, _)| name).collect();
+        let printed: Vec<_> = properties.iter().map(|&(name, _)| name).chain([KEPT]).collect();
         self.attrs(op, &printed).text(" : ").signature(op);
     }
 
@@ -90,7 +103,13 @@ impl Printer<'_> {
         self.region_showing(op, self.ir.regions(op)[index], parts, false)
     }
 
-    fn region_showing(&mut self, op: Op, region: Region, parts: RegionParts, labels_empty_entry: bool) -> &mut Self {
+    pub(super) fn region_showing(
+        &mut self,
+        op: Op,
+        region: Region,
+        parts: RegionParts,
+        labels_empty_entry: bool,
+    ) -> &mut Self {
         let ir = self.ir;
         let mut predecessors = FxHashMap::<Block, Vec<Block>>::default();
         for block in ir.region_blocks(region) {
@@ -102,7 +121,7 @@ impl Printer<'_> {
             if number > 0 {
                 self.block_label(op, block).predecessors(predecessors.get(&block).map_or(&[], Vec::as_slice));
             } else if parts.entry_arguments && !ir.arguments(block).is_empty()
-                || labels_empty_entry && ir.first_op(block).is_none()
+                || labels_empty_entry && (ir.first_op(block).is_none() || ir.entrances(block) > 0)
             {
                 self.block_label(op, block);
             }

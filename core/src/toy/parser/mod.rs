@@ -10,6 +10,7 @@ use super::ast::{Declaration, DeclaredType, Function, Ident, Item, Module, State
 use super::lexer::TokenKind::{self, Punctuation};
 use super::lexer::{Token, tokens};
 use crate::diagnostic::Diagnostic;
+use crate::diagnostic::Fix;
 use crate::limits;
 use crate::source::Span;
 
@@ -150,9 +151,26 @@ impl<'a> Parser<'a> {
                 let shape = self.list('<', '>', Parser::dimension)?;
                 if shape.is_empty() { DeclaredType::Any } else { DeclaredType::Shape(shape, self.since(open)) }
             }
+            None if self.at(Punctuation('[')) => return Err(self.shape_in_square_brackets()),
             None => DeclaredType::Any,
         };
         Ok(Declaration { name, ty, span: self.since(start) })
+    }
+
+    /// `var a[2][3]`, as in C and in the first Toy.
+    fn shape_in_square_brackets(&mut self) -> Diagnostic {
+        let start = self.here();
+        let mut sizes = Vec::new();
+        while self.at(Punctuation('[')) {
+            match self.list('[', ']', Parser::dimension) {
+                Ok(listed) => sizes.extend(listed.iter().map(i64::to_string)),
+                Err(error) => return error,
+            }
+        }
+        let span = self.since(start);
+        let shape = format!("<{}>", sizes.join(", "));
+        Diagnostic::error(span, format!("a shape stands in angle brackets: write `{shape}`"))
+            .with_fix(Fix::Replace("Use angle brackets", vec![(span, shape)]))
     }
 
     fn statement(&mut self) -> Parsed<Statement<'a>> {

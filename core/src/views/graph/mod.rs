@@ -8,12 +8,15 @@ mod draft;
 mod layout;
 mod measure;
 mod overlay;
+mod path;
+pub(crate) mod svg;
 #[cfg(test)]
 mod tests;
 mod use_def;
 mod view;
 mod words;
 
+pub use path::edge_path;
 pub use view::*;
 
 use super::{Inspection, changes};

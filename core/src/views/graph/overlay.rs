@@ -38,7 +38,7 @@ impl<'a> Overlay<'a> {
     /// Whether a whole pass made and erased few enough ops to mark them all.
     pub fn is_legible(now: &Ir, before: &Ir) -> bool {
         // An erased function is drawn folded, so what it holds takes no room.
-        let is_drawn = |op: Op| before.enclosing(op, Traits::FUNCTION).is_none_or(|function| now.is_live(function));
+        let is_drawn = |op: Op| before.enclosing(op, Traits::SYMBOL).is_none_or(|function| now.is_live(function));
         let erased = before.all_ops().into_iter().filter(|&op| !now.is_live(op) && is_drawn(op));
         let created = now.all_ops().into_iter().filter(|&op| !before.is_live(op));
         // Where blocks are cut up and joined, nearly every edge is another.

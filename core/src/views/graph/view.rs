@@ -14,6 +14,8 @@ pub struct GraphOptions {
     pub change: Vec<OpId>,
     /// The width and the height that the pane can show legibly, in the drawing's own pixels.
     pub room: [i32; 2],
+    /// Of more nodes than this, some are folded away or left out.
+    pub most_nodes: usize,
 }
 
 impl Default for GraphOptions {
@@ -24,6 +26,7 @@ impl Default for GraphOptions {
             marks_changes: true,
             change: Vec::new(),
             room: [360, 600],
+            most_nodes: 300,
         }
     }
 }
@@ -64,6 +67,8 @@ pub struct GraphNode {
     pub description: String,
     /// The op whose documentation explains the node.
     pub op_name: Option<String>,
+    /// Toyground does not know its op.
+    pub is_opaque: bool,
     pub mark: Mark,
     pub relation: Relation,
     /// What a click selects.
@@ -82,6 +87,7 @@ impl GraphNode {
             title,
             detail,
             op_name: None,
+            is_opaque: false,
             mark: Mark::Same,
             relation: Relation::Unrelated,
             selects: None,

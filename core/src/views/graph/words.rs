@@ -8,7 +8,8 @@ use crate::text::{Names, print};
 use rustc_hash::FxHashMap;
 use std::cell::OnceCell;
 
-const STYLE: Style = Style { generic: Generic::None, locations: false, compact: true, folded: true };
+const STYLE: Style =
+    Style { generic: Generic::None, locations: false, compact: true, folded: true, local_scope: false };
 
 pub struct Words<'a> {
     overlay: &'a Overlay<'a>,

@@ -41,7 +41,9 @@ pub(super) fn explain(
         '%' => {
             let mut doc = definitions(source, word.end).0.swap_remove(name).map(|(span, _)| value_doc(source, span))?;
             if let Some((value, Generated { ir, .. })) = compiled().and_then(|it| Some((value_named(&it, word)?, it))) {
-                doc.summary = format!("It has the type `{}`, and is defined by:", ir.format_type(ir.ty(value)));
+                if !ir.is_unstated(ir.ty(value)) {
+                    doc.summary = format!("It has the type `{}`, and is defined by:", ir.format_type(ir.ty(value)));
+                }
             }
             Some(doc)
         }

@@ -16,7 +16,7 @@ use super::{OpDoc, catalog, views};
 use crate::formats::Program;
 use crate::load;
 use crate::source::{Language, Span, TextRange, Utf16Index};
-use crate::toy::{Chapter, Generated, Meaning};
+use crate::toy::{Generated, Meaning};
 
 views! {
     /// A name that the editor offers or explains.
@@ -77,7 +77,7 @@ pub(crate) fn explain(Program { source, language, td, .. }: &Program, offset: u3
     let (context, _) = load::open("input", source);
     crate::tablegen::load_text(&context, td);
     let ops: Vec<_> = context.registry.ops().map(|(_, info)| catalog::op_doc(info)).collect();
-    let compiled = || load::load(&context, language, Chapter::LAST).ok().map(|(generated, _)| generated);
+    let compiled = || load::load(&context, load::Reading::lenient(language)).ok().map(|(generated, _)| generated);
     let doc = match language {
         Language::Toy => toy::explain(source, word, &ops, compiled),
         Language::Mlir => mlir::explain(source, word, &ops, compiled),

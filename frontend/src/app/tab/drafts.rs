@@ -8,7 +8,11 @@ impl<S: KeyValueStore, B: Browser> Tab<S, B> {
     pub(super) fn keep_draft(&mut self) {
         let document = &self.state.document;
         // Clearing the editor leaves the draft as it was.
-        if !document.has_unsaved_changes || document.program.is_blank() || self.state.is_embedded {
+        if !document.has_unsaved_changes
+            || document.program.is_blank()
+            || self.state.is_embedded
+            || document.is_too_large()
+        {
             return;
         }
         let now = self.browser.now();

@@ -174,6 +174,7 @@ impl<S: KeyValueStore, B: Browser> Tab<S, B> {
         }
         if self.state.document != before.document {
             self.keep_draft();
+            self.warn_if_too_large(&before.document);
         }
         self.keep_deck();
         self.remember_changes_since(before);

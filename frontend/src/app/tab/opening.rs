@@ -27,7 +27,7 @@ impl<S: KeyValueStore, B: Browser> Tab<S, B> {
 
     fn open_program(&mut self, document: Document) {
         let left = self.set_aside();
-        let is_draft = left.origin.version().is_some() && !self.state.is_embedded;
+        let is_draft = left.origin.version().is_some() && !self.state.is_embedded && !left.is_too_large();
         let fate = if is_draft { " The text before is in your drafts." } else { "" };
         let notice = Notice::info(format!("Opened `{}`.{fate}", document.title));
         let back = Action::Edit(Edit::Open(left, self.state.bookmark.clone()));
@@ -53,7 +53,12 @@ impl<S: KeyValueStore, B: Browser> Tab<S, B> {
         let document = &self.state.document;
         let is_example = EXAMPLES.iter().any(|example| *example.open().program == *document.program);
         let is_blank = document.program.is_blank();
-        if matches!(document.origin, Origin::Own(_)) || is_example || is_blank || self.state.is_embedded {
+        if matches!(document.origin, Origin::Own(_))
+            || is_example
+            || is_blank
+            || self.state.is_embedded
+            || document.is_too_large()
+        {
             return document.clone().off_the_address_bar();
         }
         if let Some(draft) = self.storage.list::<Draft>().iter().find(|draft| draft.program == *document.program) {

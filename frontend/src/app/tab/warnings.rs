@@ -2,7 +2,9 @@
 
 use super::{Browser, Tab};
 use crate::state::Notice;
+use crate::state::{Document, Overlay, Panel};
 use crate::storage::{Draft, KeyValueStore, SavedDeck, Trashed};
+use toyground_core::playground::Link;
 
 /// The kinds of record that the browser has refused. Each is spoken of once, when it starts.
 #[derive(Clone, Copy, Default)]
@@ -25,6 +27,20 @@ impl<S: KeyValueStore, B: Browser> Tab<S, B> {
         let has_made_room = std::mem::take(&mut self.storage.has_made_room);
         let Some(text) = self.warning.take().or_else(|| self.storage_warning(before, has_made_room)) else { return };
         self.state.make_mut().notice = Some(Notice::warning(text));
+    }
+
+    /// It is said once, at the first edit that is not saved.
+    pub(super) fn warn_if_too_large(&mut self, before: &Document) {
+        let is_at_risk = |it: &Document| it.has_unsaved_changes && it.is_too_large() && !it.is_log;
+        if is_at_risk(&self.state.document) && !is_at_risk(before) {
+            let megabytes = Link::MOST_BYTES >> 20;
+            let text = format!(
+                "This text is past the limit of {megabytes} MB for a draft, so your edits go when this page closes. \
+                 Export can download it."
+            );
+            let offer = Overlay::ShowPanel(Some(Panel::TooLarge));
+            self.state.make_mut().notice = Some(Notice::warning(text).offering("Share a part", offer));
+        }
     }
 
     fn storage_warning(&self, before: Refusals, has_made_room: bool) -> Option<String> {

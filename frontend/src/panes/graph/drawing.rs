@@ -1,7 +1,7 @@
 //! The graph as SVG. Elements are keyed by identity and placed with CSS, so the browser moves them between steps.
 
-use super::path::path;
 use std::collections::HashMap;
+use toyground_core::playground::edge_path;
 use toyground_core::playground::{
     GraphEdge, GraphKind, GraphNode, GraphView, Mark, NodeKey, NodeShape, Rect, Relation,
 };
@@ -93,6 +93,7 @@ fn draw_node(node: &GraphNode, index: usize, has_cursor: bool, glides: bool) -> 
     let class = classes!(
         "graph-node",
         shape,
+        node.is_opaque.then_some("opaque"),
         mark_class(node.mark),
         relation_class(node.relation),
         has_cursor.then_some("cursor")
@@ -156,7 +157,7 @@ fn draw_edges(graph: &GraphView, is_drawn: impl Fn(usize) -> bool) -> Html {
 }
 
 fn draw_edge(edge: &GraphEdge, leads_to_old_node: bool, key: String) -> Html {
-    let path = path(&edge.route);
+    let path = edge_path(&edge.route);
     // One that cannot morph from the last is another element.
     let key = format!("{key}/{}", path.matches('C').count());
     let class = classes!(

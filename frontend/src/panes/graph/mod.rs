@@ -5,7 +5,7 @@ mod canvas;
 mod drawing;
 mod footer;
 mod minimap;
-mod path;
+
 mod picture;
 mod search;
 mod targets;

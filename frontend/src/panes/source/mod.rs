@@ -1,5 +1,6 @@
 //! The two editors. Each owns its text while the learner types; the state only hands it a new one when a document opens.
 
+mod pasted;
 mod program;
 mod tablegen;
 
@@ -46,8 +47,14 @@ pub fn SourcePane(store: &Store) -> Html {
             </span>
         </>
     };
+    let tabs = if store.document.is_log {
+        html! { <span class="muted">{"This stage, in the log's own words"}</span> }
+    } else {
+        tabs
+    };
     html! {
         <Pane store={store.clone()} id={PaneId::Source} {tabs}>
+            <>{pasted::bar(store)}</>
             <ProgramEditor ..store.clone() />
             if *has_tablegen_editor.borrow() { <TableGenEditor ..store.clone() /> }
         </Pane>

@@ -18,16 +18,30 @@ pub fn ProgramEditor(store: &Store) -> Html {
 
     let slot = editor.clone();
     let opened = store.document.program.clone();
-    use_effect_with(store.opening, move |_| {
-        slot.borrow().iter().for_each(|editor| editor.open(&opened.source, Some(opened.language)));
+    let is_log = store.document.is_log;
+    // The text of the stage before stays until the next has come.
+    let dump = store.views.dump.view().filter(|_| store.shows_log()).cloned();
+    use_effect_with((store.opening, dump.clone()), move |(_, dump)| match slot.borrow().as_ref() {
+        Some(editor) if is_log => editor.show(dump.as_ref().map_or("", |dump| &dump.text)),
+        Some(editor) => editor.open(&opened.source, Some(opened.language)),
+        None => {}
     });
-    use_squiggles(store, &editor, store.problems().iter().filter(|problem| !problem.is_in_td).cloned().collect());
+
+    let slot = editor.clone();
+    let replaced = store.document.program.clone();
+    use_effect_with(store.replacements, move |_| {
+        slot.borrow().iter().filter(|_| !is_log).for_each(|editor| editor.replace(&replaced.source));
+    });
+
+    let problems = store.problems().iter().chain(dump.iter().flat_map(|dump| &dump.problem));
+    use_squiggles(store, &editor, problems.filter(|problem| !problem.is_in_td).cloned().collect());
 
     let slot = editor.clone();
     let relatives = store.inspection().map(|it| &it.source).or(store.hazard().map(|it| &it.ranges));
-    let relatives = relatives.filter(|_| store.views_match_source()).cloned();
+    let relatives =
+        relatives.filter(|_| store.views_match_source() && (!is_log || store.inspection_is_current())).cloned();
     let scrolls = !store.follows_changes && (store.inspection().is_some() || store.leads_to_hazard());
-    use_effect_with((relatives.unwrap_or_default(), store.opening), move |(ranges, _)| {
+    use_effect_with((relatives.unwrap_or_default(), store.opening, dump), move |(ranges, ..)| {
         slot.borrow().iter().for_each(|editor| editor.show_relatives(ranges, scrolls));
     });
 
@@ -50,11 +64,16 @@ pub fn ProgramEditor(store: &Store) -> Html {
         slot.borrow().iter().for_each(|editor| editor.show_explanation(answer));
     });
 
+    let slot = editor.clone();
+    use_effect_with(store.scroll_request.clone(), move |offset| {
+        slot.borrow().iter().zip(offset).for_each(|(editor, offset)| editor.scroll_to(**offset));
+    });
+
     use_effect_with(store.caret_request.clone(), move |offset| {
         if let Some((editor, offset)) = editor.borrow().as_ref().zip(offset.as_ref()) {
             editor.reveal(TextRange { from: **offset, to: **offset });
         }
     });
 
-    html! { <div class="editor" ref={parent} hidden={store.layout.tablegen} /> }
+    html! { <div class={classes!("editor", if is_log { "log" } else { "program" })} ref={parent} hidden={store.layout.tablegen} /> }
 }

@@ -96,6 +96,10 @@ impl State {
             EditSlides::Open(deck, origin) => self.open_deck(deck, origin),
             EditSlides::Follow(saved) => self.follow_deck(saved),
             EditSlides::Rename(title) => self.own_deck().rename(title),
+            EditSlides::Capture(_) if self.document.is_too_large() => {
+                let text = "This is too large for a slide. Edit from here, under Export, makes a program of the stage on show.";
+                self.notice = Some(Notice::warning(text));
+            }
             EditSlides::Capture(capture) => self.slides.capture = Some(capture),
             EditSlides::Change(id, change) => {
                 if let Some(index) = self.slides.deck.index_of(id) {

@@ -19,7 +19,7 @@ impl Lecture {
     fn act(&mut self, action: Action) -> &State {
         self.state.apply(action);
         while let Some(job) = self.state.next_job() {
-            let response = self.compiler.answer(job.request());
+            let response = self.compiler.answer(job.request().unwrap());
             self.state.apply(Worker::Answered(job, Box::new(response)));
         }
         &self.state
@@ -76,7 +76,7 @@ fn a_clicker_reaches_llvm_ir_which_downloads_as_such() {
     let state = &mut lecture.state;
     state.apply(Export::Start(ExportRequest::Download(ExportFormat::Text(TextKind::Llvm))));
     let job = state.next_job().unwrap();
-    let response = Box::new(lecture.compiler.answer(job.request()));
+    let response = Box::new(lecture.compiler.answer(job.request().unwrap()));
     let Some(Effect::Browser(BrowserEffect::Download { name, text })) = state.apply(Worker::Answered(job, response))
     else {
         panic!()

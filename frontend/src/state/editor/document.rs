@@ -2,11 +2,13 @@
 
 use crate::examples;
 use crate::shared::Shared;
+use crate::state::log::{LogFile, LogState};
 use crate::state::{Action, Edit, Layout, Notice, PaneId, State};
 use crate::storage::Version;
 use toyground_core::playground::*;
 
 const UNTITLED: &str = "Untitled";
+pub const PASTED_LOG: &str = "Pasted log";
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Document {
@@ -15,6 +17,9 @@ pub struct Document {
     pub program: Shared<Program>,
     pub origin: Origin,
     pub has_unsaved_changes: bool,
+    /// It is the log of another compiler: either the program's source, or `log_file`.
+    pub is_log: bool,
+    pub log_file: Option<Shared<LogFile>>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -40,7 +45,27 @@ impl Document {
         for text in [&mut program.source, &mut program.td] {
             *text = text.replace("\r\n", "\n").replace('\r', "\n");
         }
-        Document { title: title.into(), program: Shared::new(program), origin, ..Document::default() }
+        let is_log = program.is_log();
+        if is_log {
+            program = Program::new(program.source, Language::Mlir, Vec::new());
+        }
+        Document { title: title.into(), program: Shared::new(program), origin, is_log, ..Document::default() }
+    }
+
+    /// Of a file or a paste. Text with `// -----` lines is a test, whose parts seldom compile as one.
+    pub fn of_text(title: &str, text: String, language: Language, origin: Origin) -> Self {
+        let chunk = (language == Language::Mlir && has_chunks(&text)).then_some(0);
+        Document::new(title, Program { chunk, ..Program::new(text, language, default_pipeline(language)) }, origin)
+    }
+
+    pub fn of_log_file(title: &str, file: LogFile) -> Self {
+        let empty = Document::new(title, Program::new("", Language::Mlir, Vec::new()), Origin::Provided);
+        Document { is_log: true, log_file: Some(Shared::new(file)), ..empty }
+    }
+
+    /// No draft and no link can hold it.
+    pub fn is_too_large(&self) -> bool {
+        self.log_file.is_some() || self.program.source.len() + self.program.td.len() > Link::MOST_BYTES
     }
 
     /// The title before the visitor gave it a name. It tells which lesson a document belongs to.
@@ -68,7 +93,37 @@ impl Document {
     }
 }
 
+fn has_chunks(text: &str) -> bool {
+    text.contains(CHUNK_MARKER) && chunks(text, CHUNK_MARKER).len() > 1
+}
+
 impl State {
+    /// A log opens as a document of its own, so the draft that it is pasted over stays as it is.
+    pub(in crate::state) fn type_or_paste(&mut self, source: String) {
+        let old = self.document.program.clone();
+        if source == old.source || self.document.is_log {
+            return;
+        }
+        if is_log(&source) && !is_log(&old.source) {
+            let back = Edit::Open(self.document.clone().off_the_address_bar(), self.bookmark.clone());
+            let mut log = Document::of_text(PASTED_LOG, source, Language::Mlir, Origin::Provided);
+            log.mark_as_edited();
+            self.open(log, Bookmark::default());
+            self.notice =
+                Some(Notice::info("This is a log, so each of its passes is a stage.").offering("Go back", back));
+            return;
+        }
+        let chunk = match has_chunks(&source) {
+            false => None,
+            true if has_chunks(&old.source) || source.len().abs_diff(old.source.len()) <= CHUNK_MARKER.len() => {
+                old.chunk
+            }
+            true => Some(0),
+        };
+        self.edit(source);
+        self.document.program.make_mut().chunk = chunk;
+    }
+
     pub(in crate::state) fn edit(&mut self, source: String) {
         self.document.change(|program| program.source = source);
         // Its span is one of the old text.
@@ -108,15 +163,21 @@ impl State {
     pub(in crate::state) fn open(&mut self, document: Document, bookmark: Bookmark) {
         let left = (std::mem::replace(&mut self.document, document), std::mem::replace(&mut self.bookmark, bookmark));
         if self.opening > 0 && left.0.program.language != self.document.program.language {
-            self.parked = Some((left.0.clone().off_the_address_bar(), left.1));
+            self.parked = Some((left.0.clone().off_the_address_bar(), left.1.clone()));
         }
         self.opening += 1;
+        self.log = LogState::default();
+        if self.document.log_file.is_some() {
+            self.log.previous = Some((left.0.clone().off_the_address_bar(), left.1.clone()));
+            self.views.drop_compilation();
+        }
         if left.0.program.td != self.document.program.td {
             self.definitions = Default::default();
         }
         self.tablegen = Default::default();
         self.layout.show_tablegen(self.layout.tablegen && self.document.program.has_td());
         self.folds.clear();
+        self.scroll_request = None;
         self.layout.iterations = Default::default();
         self.layout.text = None;
         self.front_pane = None;
@@ -151,7 +212,7 @@ impl State {
             return;
         }
         let works = self.views.check.as_ref().is_some_and(|check| check.compiled && check.program == program);
-        if works && !program.source.trim().is_empty() {
+        if self.document.is_log || works && !program.source.trim().is_empty() {
             let parked = self.parked.take().filter(|(document, _)| document.program.language == language);
             let (mut document, bookmark) = parked.unwrap_or_else(|| (examples::first(language), Bookmark::default()));
             // Ops and patterns serve both languages, and would seem lost if they stayed behind.
@@ -163,12 +224,20 @@ impl State {
             self.tablegen.is_carried = carries;
             return;
         }
+        self.switch_language_of_text(language);
+    }
+
+    pub(in crate::state) fn switch_language_of_text(&mut self, language: Language) {
+        if self.document.program.language == language {
+            return;
+        }
         let mut document = self.document.clone();
         document.change(|program| {
             if program.passes == default_pipeline(program.language) {
                 program.passes = default_pipeline(language);
             }
             program.language = language;
+            program.chunk = (language == Language::Mlir && has_chunks(&program.source)).then_some(0);
         });
         self.open(document, Bookmark::default());
         self.parked = None;
@@ -192,13 +261,16 @@ impl State {
             _ => "IR before any pass".into(),
         };
         let back = Action::Edit(Edit::Open(self.document.clone().off_the_address_bar(), self.bookmark.clone()));
+        let text = match self.document.is_log {
+            true => "This stage is now a program, which you can edit and give passes.",
+            false => "The IR is now the source, with the passes still to come.",
+        };
         let program = Program {
             td: self.document.program.td.clone(),
             ..Program::new(exported.text, Language::Mlir, exported.remaining_passes)
         };
         self.open(Document::new(title, program, Origin::Provided), Bookmark::default());
         self.layout.maximized = None;
-        self.notice =
-            Some(Notice::info("The IR is now the source, with the passes still to come.").offering("Go back", back));
+        self.notice = Some(Notice::info(text).offering("Go back", back));
     }
 }

@@ -3,6 +3,7 @@
 use crate::shared::Shared;
 use crate::state::State;
 use toyground_core::playground::{Explanation, Request, Response};
+use toyground_core::playground::{Language, Program};
 
 #[derive(Clone, Default)]
 pub struct Hover {
@@ -14,7 +15,11 @@ pub struct Hover {
 impl State {
     pub(in crate::state) fn explain_request(&self) -> Option<Request> {
         let offset = self.hover.asked_at?;
-        Some(Request::Explain { program: (*self.document.program).clone(), offset })
+        let program = match self.dump() {
+            Some(dump) => Program::new(&dump.text, Language::Mlir, Vec::new()),
+            None => (*self.document.program).clone(),
+        };
+        Some(Request::Explain { program, offset })
     }
 
     pub(in crate::state) fn accept_explanation(&mut self, request: Request, response: Response) {

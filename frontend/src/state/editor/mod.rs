@@ -2,10 +2,12 @@
 
 pub(super) mod document;
 pub(super) mod hover;
+mod pasted;
 pub(super) mod tablegen;
 
 use super::{Document, PaneId, State};
 use crate::shared::Shared;
+use toyground_core::playground::QuickFix;
 use toyground_core::playground::{Bookmark, Language, PassEntry};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -24,6 +26,13 @@ pub enum Edit {
         /// The entry of `passes` whose stage to go to.
         show: Option<usize>,
     },
+    /// With `None`, all of the text is the program.
+    PickChunk(Option<usize>),
+    /// Those of a `RUN` line, which may name some that Toyground lacks.
+    UsePasses(Vec<PassEntry>),
+    /// A shell command for `mlir-opt`, and any IR after it.
+    UseCommand(String),
+    Fix(QuickFix),
     /// Puts the editor's caret at this offset.
     MoveCaret(u32),
     /// The editor wants the name at this offset explained.
@@ -33,7 +42,7 @@ pub enum Edit {
 impl State {
     pub(super) fn edit_document(&mut self, action: Edit) {
         match action {
-            Edit::Text(source) => self.edit(source),
+            Edit::Text(source) => self.type_or_paste(source),
             Edit::Rename(name) => self.rename(&name),
             Edit::NewProgram => self.new_program(),
             Edit::Open(document, bookmark) => self.open(document, bookmark),
@@ -46,6 +55,10 @@ impl State {
             }
             Edit::SwitchLanguage(language) => self.switch_language(language),
             Edit::SetPasses { passes, show } => self.set_passes(passes, show),
+            Edit::PickChunk(chunk) => self.pick_chunk(chunk),
+            Edit::UsePasses(passes) => self.use_passes(passes),
+            Edit::UseCommand(text) => self.use_command(&text),
+            Edit::Fix(fix) => self.apply_fix(fix),
             Edit::MoveCaret(offset) => {
                 self.layout.maximized.take_if(|pane| *pane != PaneId::Source);
                 self.layout.show_tablegen(false);

@@ -31,7 +31,7 @@ impl Bench {
     fn act(&mut self, action: Action) {
         self.state.apply(action);
         while let Some(job) = self.state.next_job() {
-            let response = self.compiler.answer(job.request());
+            let response = self.compiler.answer(job.request().unwrap());
             self.state.apply(Worker::Answered(job, Box::new(response)));
         }
     }

@@ -68,7 +68,15 @@ impl State {
         let step_count = self.stage()?.steps;
         let has_steps = |index: &usize| stages[*index].steps > 0;
         let last_step_of = |index: usize| Position::new(index, Some(stages[index].steps - 1));
+        let is_worth_a_look = |index: &usize| stages[*index].status != StageStatus::Unchanged;
         match (direction, *step) {
+            // A log has no rewrites, so their keys lead to the passes that did something.
+            (Move::NextRewrite, _) if self.document.is_log => {
+                Some(Position::new((stage + 1..stages.len()).find(is_worth_a_look)?, None))
+            }
+            (Move::PreviousRewrite, _) if self.document.is_log => {
+                Some(Position::new((0..stage).rfind(is_worth_a_look)?, None))
+            }
             (Move::PreviousPass, _) if self.text_stage().is_some() => Some(Position::new(stage, None)),
             (Move::NextPass | Move::NextRewrite, _) if self.text_stage().is_some() => None,
             (Move::NextPass, _) if self.next_text_stage().is_some() => Some(Position::new(stage, None)),
@@ -104,6 +112,9 @@ impl State {
 
     pub(super) fn go(&mut self, position: Position) {
         if self.shows_this_document() {
+            if self.document.is_log && position.stage != self.position.stage {
+                self.leave_dump();
+            }
             self.layout.text = None;
             self.stand_at(position);
             self.bookmark_lags = true;
@@ -158,7 +169,8 @@ impl State {
     pub(super) fn select(&mut self, selection: Option<Selection>) {
         // A listing that is about to be replaced holds handles of the compilation before.
         let is_handle = matches!(selection, Some(Selection::Op(_) | Selection::Value(_)));
-        if is_handle && (!self.shows_this_document() || self.views.shows_dead_handles()) {
+        let is_of_another_dump = self.document.is_log && !self.ir_is_of_this_position();
+        if is_handle && (!self.shows_this_document() || self.views.shows_dead_handles() || is_of_another_dump) {
             return;
         }
         self.selection = selection;

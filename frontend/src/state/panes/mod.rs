@@ -35,7 +35,8 @@ impl State {
                 !self.layout.iterations.is_open && self.views.loops.view().is_some_and(|it| it.lines.is_empty())
             }
             PaneId::Output => {
-                self.why_nothing_runs().is_some()
+                !self.document.is_log
+                    && self.why_nothing_runs().is_some()
                     && self.problems().is_empty()
                     && !self.document.program.has_td()
                     && self.inspection().is_none()

@@ -188,6 +188,7 @@ impl State {
         self.layout.maximized = None;
         self.layout.show_tablegen(cue.shows_tablegen);
         self.panel = cue.panel;
+        self.log.query = cue.query;
         self.layout.text = cue.text;
         self.execution.tab = cue.output;
         self.front_pane = cue.pane;

@@ -6,6 +6,7 @@
 use crate::shared::Shared;
 use crate::state::worker::views::{Check, Compilation};
 use crate::state::{Effect, Notice, State, Worker};
+use crate::state::{LogFile, Panel};
 use toyground_core::playground::*;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -17,6 +18,15 @@ pub enum Job {
     },
     /// Gives a new worker the program on show. Compiling is deterministic, so the page's handles stay good.
     Reload(Shared<Program>),
+    /// One piece of a large log. After the last, `OpenLog` does for it what `Compile` does.
+    ReadLog {
+        file: Shared<LogFile>,
+        from: u64,
+    },
+    OpenLog {
+        bookmark: Bookmark,
+        opening: u32,
+    },
     Ask(Request),
 }
 
@@ -31,13 +41,16 @@ pub enum Awaited {
 }
 
 impl Job {
-    pub fn request(&self) -> Request {
+    /// `None` for a piece of a file, which is sent as it is.
+    pub fn request(&self) -> Option<Request> {
         let compile = |program: &Program, bookmark| Request::Compile { program: program.clone(), bookmark };
-        match self {
+        Some(match self {
+            Job::ReadLog { .. } => return None,
+            Job::OpenLog { bookmark, .. } => Request::OpenLog { bookmark: bookmark.clone() },
             Job::Compile { program, bookmark, .. } => compile(program, bookmark.clone()),
             Job::Reload(program) => compile(program, Bookmark::default()),
             Job::Ask(request) => request.clone(),
-        }
+        })
     }
 }
 
@@ -49,6 +62,9 @@ impl State {
         }
         if let Some(request) = self.explain_request() {
             return Some(Job::Ask(request));
+        }
+        if let Some(job) = self.log_file_job() {
+            return Some(job);
         }
         if self.needs_compiling() {
             // Only the old compilation can turn the learner's place into a bookmark.
@@ -105,10 +121,15 @@ impl State {
         let of_this_position = [
             self.text_stage().and_then(|kind| want!(views.text, Request::Text(kind))),
             want!(views.ir, Request::Ir { position: position(), mode: self.ir_mode(), print_options }),
+            self.dump_request().and_then(|request| want!(views.dump, request)),
             want!(views.inspection, self.inspect_request()),
             want!(views.steps, self.steps_request()),
             want!(views.graph, self.graph_request()),
             want!(views.loops, Request::Loops { position: position(), print_options }),
+            (self.panel == Some(Panel::Outline))
+                .then(|| want!(views.outline, Request::Outline { position: position() }))
+                .flatten(),
+            self.search_request().and_then(|request| want!(views.found, request)),
             self.iterations_request().and_then(|request| want!(views.iterations, request)),
             self.lanes_request().and_then(|request| want!(views.lanes, request)),
             self.dependences_request().and_then(|request| want!(views.dependences, request)),
@@ -145,6 +166,7 @@ impl State {
             marks_changes: self.ir_mode() != IrMode::Plain && self.text_stage().is_none(),
             change: self.change.map(|_| self.ops_of_change()).unwrap_or_default(),
             room: self.graph_room.unwrap_or(GraphOptions::default().room),
+            ..GraphOptions::default()
         };
         let print_options = self.layout.print_options;
         Request::Graph { position: self.position.clone(), selection: self.selection(), options, print_options }
@@ -155,7 +177,10 @@ impl State {
     }
 
     fn contents_request(&self) -> Option<Request> {
-        Some(Request::Contents { position: self.position.clone(), selection: self.selection()? })
+        Some(Request::Contents {
+            position: self.position.clone(),
+            selection: self.selection().filter(|_| !self.document.is_log)?,
+        })
     }
 
     /// The listing on hand may still be that of the program before an edit.
@@ -177,7 +202,21 @@ impl State {
 
     pub(in crate::state) fn accept(&mut self, job: Job, response: Response) -> Option<Effect> {
         match (job, response) {
-            (Job::Compile { opening, .. }, _) if opening != self.opening => self.views.worker_has_program = false,
+            (Job::Compile { opening, .. } | Job::OpenLog { opening, .. }, _) if opening != self.opening => {
+                self.views.worker_has_program = false
+            }
+            (Job::ReadLog { file, from }, response) => {
+                if let Some(refusal) = self.accept_piece(&file, from, response) {
+                    self.views.drop_compilation();
+                    self.accept_compiled(self.document.program.clone(), refusal);
+                }
+            }
+            (Job::OpenLog { .. }, response) => {
+                self.log.bytes_read = 0;
+                self.views.drop_compilation();
+                let compiled = if let Response::Compiled(compiled) = response { compiled } else { Compiled::default() };
+                self.accept_compiled(self.document.program.clone(), compiled);
+            }
             (Job::Compile { program, .. }, Response::Compiled(compiled)) => self.accept_compiled(program, compiled),
             (Job::Compile { program, .. }, _) => self.accept_compiled(program, Compiled::default()),
             (Job::Reload(_), Response::Compiled(_)) => self.views.worker_has_program = true,
@@ -206,7 +245,12 @@ impl State {
     fn accept_compiled(&mut self, program: Shared<Program>, compiled: Compiled) {
         let problems = Shared::new(compiled.problems);
         let timeline = compiled.timeline;
-        self.views.check = Some(Check { program: program.clone(), problems, compiled: timeline.is_some() });
+        self.views.check = Some(Check {
+            program: program.clone(),
+            problems,
+            compiled: timeline.is_some(),
+            pasted: Shared::new(compiled.pasted),
+        });
         let Some(timeline) = timeline else {
             self.refuse_waiting_export();
             if !self.shows_this_document() {

@@ -88,6 +88,9 @@ impl State {
 
     /// `None` until the stage and those before it have run, and if it is too large to be run to its end.
     pub fn agreement(&self, stage: usize) -> Option<Agreement> {
+        if self.stages().get(stage)?.cannot_run.is_some() {
+            return None;
+        }
         let finished = |stage: usize| self.finished(stage);
         let so_far: Vec<_> = self.runnable_stages().filter(|&earlier| earlier <= stage).collect();
         if so_far.last() != Some(&stage)

@@ -70,6 +70,7 @@ fn lessons_accept_other_right_answers() {
             &[NO_CUBE, ("twice", "cube"), ("x * 2", "x * (x * x)"), ("(AddOp $x, $x)", "(MulOp $x, (MulOp $x, $x))")],
         ),
         edited("wrong-patterns", &[("Arith_RemSIOp $x", "Arith_RemUIOp I32:$x")]),
+        with_passes("logs", "lower-affine,convert-linalg-to-affine-loops,lower-affine,convert-scf-to-cf,canonicalize"),
     ];
     let refused = attempts.iter().map(|it| (it.slug, it.missing())).filter(|(_, missing)| !missing.is_empty());
     assert_eq!(refused.collect::<Vec<_>>(), []);
@@ -156,6 +157,7 @@ fn lessons_refuse_what_only_looks_like_an_answer() {
             with_passes("measuring", "toy-shape-inference,toy-to-linalg,linalg-vectorize{vector-size=32}"),
             "count of loads",
         ),
+        (with_passes("logs", "convert-linalg-to-affine-loops,convert-scf-to-cf,lower-affine"), "`scf."),
     ];
     let excused = attempts.iter().map(|(it, reason)| (it.slug, it.missing(), reason));
     let excused = excused.filter(|(_, missing, reason)| !missing.concat().contains(**reason));

@@ -43,6 +43,9 @@ pub fn Row(Props { index, line, columns, height, lights, is_current, mentioned, 
     if let Some(indentation) = segments.first_mut() {
         indentation.text.drain(..wrapping.outdent.min(indentation.text.len()));
     }
+    // An opaque op may go without its dialect, and then looks like a keyword.
+    let is_name = |it: &Segment| matches!(it.token, Some(TokenKind::Op | TokenKind::Keyword | TokenKind::String));
+    let name = segments.iter().position(is_name).filter(|_| line.is_opaque);
     let overhang = wrapping.rows().saturating_sub(*height);
     let style = format!("height: {}lh; margin-bottom: -{overhang}lh", height + overhang);
     let blank = (line.text.is_empty() && line.number.is_none()).then_some("blank");
@@ -50,25 +53,27 @@ pub fn Row(Props { index, line, columns, height, lights, is_current, mentioned, 
         <div class={classes!("line", blank, change, lights[0], lights[1], is_current.then_some("current"))}
             {style} data-line={index.to_string()} data-op={line.op.map(|op| op.0.to_string())}>
             <span class="gutter" data-number={line.number.map(|number| number.to_string())} data-sign={sign} />
-            for segment in segments {
-                <>if segment.starts_row { {wrapping.row_break()} }{span(segment, line, *mentioned)}</>
+            for (index, segment) in segments.into_iter().enumerate() {
+                <>if segment.starts_row { {wrapping.row_break()} }{span(segment, line, name == Some(index), *mentioned)}</>
             }
         </div>
     }
 }
 
-fn span(segment: Segment, line: &Line, mentioned: Option<ValueId>) -> Html {
+fn span(segment: Segment, line: &Line, is_opaque_name: bool, mentioned: Option<ValueId>) -> Html {
     let Segment { text, token, value, is_emphasized, is_elision, .. } = segment;
     let class = classes!(
         token.map(|kind| format!("tok-{}", kind.class())),
         is_emphasized.then_some("emphasis"),
         is_elision.then_some("elision"),
+        is_opaque_name.then_some("opaque"),
         (value.is_some() && value == mentioned).then_some("mention"),
     );
     if class.is_empty() && value.is_none() {
         return html! { {text} };
     }
-    let op_name = line.op_name.clone().filter(|_| token == Some(TokenKind::Op));
+    let op_name =
+        line.op_name.clone().filter(|_| if line.is_opaque { is_opaque_name } else { token == Some(TokenKind::Op) });
     let title = is_elision.then_some(if text == "…" { "Show all of it" } else { "Fold it again" });
     html! { <span {class} {title} data-value={value.map(|value| value.0.to_string())} data-op-name={op_name}>{text}</span> }
 }

@@ -51,7 +51,9 @@ struct Builder<'a> {
 
 pub fn of_function(overlay: &Overlay, words: &Words, function: Op) -> Flow {
     let mut builder = Builder { overlay, ir: overlay.now, words, flow: Flow::default() };
-    builder.region(overlay.now.regions(function)[0], "entry", Vec::new());
+    for &region in overlay.now.regions(function) {
+        builder.region(region, "entry", Vec::new());
+    }
     builder.flow
 }
 
@@ -88,7 +90,9 @@ impl Builder<'_> {
             let slots = self.ir.info(op).successors;
             for (way, target) in self.ir.successors(op).iter().enumerate() {
                 let condition = if slots.len() > 1 { self.condition(op, way) } else { String::new() };
-                let exit = self.exit(from, op, way, &condition, self.ir.segment(op, slots[way]));
+                // Nothing says which operands of an opaque op go where.
+                let arguments = slots.get(way).map_or(&[][..], |&slot| self.ir.segment(op, slot));
+                let exit = self.exit(from, op, way, &condition, arguments);
                 self.connect(vec![exit], starts[target]);
             }
         }
@@ -121,11 +125,13 @@ impl Builder<'_> {
                 let key = NodeKey::Segment(op.into());
                 let from = *current.get_or_insert_with(|| self.open(key, title.clone(), std::mem::take(&mut waiting)));
                 self.flow.segments[from].ops.push(op);
-                if !has_regions || interfaces.region_branch.is_none() && interfaces.loop_like.is_none() {
+                let is_opaque = self.overlay.ir_of(op).is_opaque(op);
+                if !has_regions || interfaces.region_branch.is_none() && interfaces.loop_like.is_none() && !is_opaque {
                     continue;
                 }
                 current = None;
                 waiting = match self.ir.regions(op) {
+                    _ if is_opaque => self.opaque_regions(op, from),
                     &[test, body] if interfaces.loop_like.is_some() => self.conditional_loop(op, from, test, body),
                     _ => self.conditional(op, from),
                 };
@@ -179,6 +185,16 @@ impl Builder<'_> {
         for (way, &region) in self.ir.regions(op).iter().enumerate() {
             let entry = self.exit(from, op, way, &self.condition(op, way), &[]);
             exits.extend(self.region(region, if way == 0 { "then" } else { "else" }, vec![entry]));
+        }
+        exits
+    }
+
+    /// Whether they run, when and how often is not known.
+    fn opaque_regions(&mut self, op: Op, from: usize) -> Vec<Exit> {
+        let mut exits = Vec::new();
+        for (way, &region) in self.ir.regions(op).iter().enumerate() {
+            let entry = self.exit(from, op, way, "may run", &[]);
+            exits.extend(self.region(region, &format!("region #{way}"), vec![entry]));
         }
         exits
     }

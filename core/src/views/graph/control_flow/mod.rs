@@ -11,7 +11,7 @@ use super::measure::at_most;
 use super::words::mark_words;
 use super::{GraphEdge, GraphKind, GraphNode, GraphView, NodeKey, NodeShape, Subject};
 use crate::diagnostic::counted;
-use crate::ir::{Op, Traits};
+use crate::ir::Op;
 use crate::session::Selection;
 use blocks::Blocks;
 use flow::{Branch, Flow};
@@ -51,7 +51,7 @@ struct DrawnLoop {
 
 pub(super) fn draw(subject: &Subject) -> GraphView {
     let ir = subject.overlay.now;
-    let has_body = |op: &Op| ir.has(*op, Traits::FUNCTION) && ir.body(*op).is_some();
+    let has_body = |op: &Op| ir.is_function_like(*op);
     let functions = ir.walk_entering(ir.module(), |op| !has_body(&op)).into_iter().filter(has_body);
     let flows: Vec<(Op, Flow)> =
         functions.map(|op| (op, flow::of_function(subject.overlay, subject.words, op))).collect();

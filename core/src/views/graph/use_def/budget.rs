@@ -5,7 +5,6 @@ use crate::views::graph::Fold;
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
 
-pub const NODES: usize = 300;
 /// A neighbourhood takes this many nodes along edges, and then nodes nearby in the program up to `NEIGHBOURHOOD`.
 const CONNECTED: usize = 60;
 const NEIGHBOURHOOD: usize = 120;
@@ -42,7 +41,7 @@ pub struct Choice {
 }
 
 /// `focus` lists the entries that matter most, first the one that does above all.
-pub fn choose(outline: &Outline, folds: &[Fold], focus: &[usize]) -> Choice {
+pub fn choose(outline: &Outline, folds: &[Fold], focus: &[usize], most_nodes: usize) -> Choice {
     let count = outline.entries.len();
     let chosen: FxHashMap<_, _> = folds.iter().map(|fold| (fold.node, fold.folded)).collect();
     let chosen = |entry: usize| chosen.get(&outline.entries[entry].thing.key()).copied();
@@ -58,11 +57,11 @@ pub fn choose(outline: &Outline, folds: &[Fold], focus: &[usize]) -> Choice {
     }
 
     let mut folded_to_fit = 0;
-    if visible(outline, &open, 0).count() > NODES {
-        folded_to_fit = fold_far_boxes(outline, &mut open, &focus);
+    if visible(outline, &open, 0).count() > most_nodes {
+        folded_to_fit = fold_far_boxes(outline, &mut open, &focus, most_nodes);
     }
     let mut kept = vec![true; count];
-    let has_gaps = visible(outline, &open, 0).count() > NODES;
+    let has_gaps = visible(outline, &open, 0).count() > most_nodes;
     if has_gaps {
         kept = neighbourhood(outline, &open, &focus);
     }
@@ -79,7 +78,7 @@ fn visible(outline: &Outline, open: &[bool], top: usize) -> impl Iterator<Item =
 }
 
 /// Returns how many boxes it folded.
-fn fold_far_boxes(outline: &Outline, open: &mut [bool], focus: &[usize]) -> usize {
+fn fold_far_boxes(outline: &Outline, open: &mut [bool], focus: &[usize], most_nodes: usize) -> usize {
     let mut holds_focus = vec![false; open.len()];
     holds_focus[0] = true;
     for entry in focus.iter().flat_map(|&entry| outline.boxes_around(entry)) {
@@ -91,7 +90,7 @@ fn fold_far_boxes(outline: &Outline, open: &mut [bool], focus: &[usize]) -> usiz
 
     let mut shown = visible(outline, open, 0).count();
     let mut folded = 0;
-    while let Some(farthest) = spare.pop().filter(|_| shown > NODES) {
+    while let Some(farthest) = spare.pop().filter(|_| shown > most_nodes) {
         shown -= visible(outline, open, farthest).count();
         open[farthest] = false;
         folded += 1;

@@ -7,7 +7,7 @@ use crate::views::graph::layout::Link;
 use crate::views::graph::{GraphEdge, Mark};
 use rustc_hash::FxHashMap;
 
-const MOST: usize = 1000;
+const EDGES_IN_THREE_NODES: usize = 10;
 
 #[derive(Default)]
 pub struct Edges {
@@ -17,7 +17,7 @@ pub struct Edges {
     pub left_out: usize,
 }
 
-pub fn gather(choice: &Choice, labels: &Labels, relations: &Relations) -> Edges {
+pub fn gather(choice: &Choice, labels: &Labels, relations: &Relations, most_nodes: usize) -> Edges {
     let entries = &labels.outline.entries;
     let is_folded = |node: usize| choice.nodes[node].form == Form::Folded;
 
@@ -36,7 +36,7 @@ pub fn gather(choice: &Choice, labels: &Labels, relations: &Relations) -> Edges 
             edges.drawn[twin].relation = edges.drawn[twin].relation.max(relation);
             continue;
         }
-        if edges.drawn.len() == MOST {
+        if edges.drawn.len() == most_nodes * EDGES_IN_THREE_NODES / 3 {
             edges.left_out += 1;
             continue;
         }

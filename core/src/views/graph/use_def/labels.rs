@@ -62,7 +62,7 @@ impl Labels<'_> {
                 if is_replaced { op_name.into() } else { String::new() },
             )
         } else if form != Form::Leaf {
-            let head = line.split_once(op_name).map_or("", |(_, rest)| rest).trim();
+            let head = line.split_once(op_name).map_or("", |(_, rest)| rest).trim_start_matches('"').trim();
             (NodeShape::Card, op_name.into(), head.into())
         } else if let Some(number) = self.number(op) {
             (NodeShape::Chip, self.words.name(ir.result(op)), format!("= {number}"))
@@ -90,7 +90,8 @@ impl Labels<'_> {
         let ir = self.overlay.ir_of(op);
         let results = ir.results(op);
         let names = self.names(results.iter().copied());
-        let callee = ir.used_symbol(op).map(|name| format!("@{}", ir.text(name)));
+        let mentioned = || ir.mentioned_symbols(op).pop().filter(|_| ir.is_opaque(op));
+        let callee = ir.used_symbol(op).or_else(mentioned).map(|name| format!("@{}", ir.text(name)));
         if let targets @ [_, ..] = ir.successors(op) {
             let targets: Vec<_> = targets.iter().map(|&block| self.words.block_name(block)).collect();
             return format!("to {}", targets.join(" or "));
@@ -135,7 +136,8 @@ impl Labels<'_> {
         let ir = self.overlay.now;
         let name = self.words.name(value);
         let ty = ir.ty(value);
-        let description = format!("argument {name}: {}", ir.format_type(ty));
+        let stated = if ir.is_unstated(ty) { String::new() } else { format!(": {}", ir.format_type(ty)) };
+        let description = format!("argument {name}{stated}");
         let (shape, detail) = match ir.is_scalar(ty) {
             true => (NodeShape::Chip, format!(": {}", self.brief_type(ty))),
             false => (NodeShape::Card, dotted(["argument".into(), self.brief_type(ty)])),
@@ -194,6 +196,7 @@ impl Labels<'_> {
             (Some(shape), _) => format_shape(shape).replace('x', "×"),
             (None, TypeKind::Tensor { .. }) => "unranked".into(),
             (None, TypeKind::Dialect { name, .. } | TypeKind::Own { name, .. }) => format!("!{}", ir.text(*name)),
+            (None, _) if ir.is_unstated(ty) => String::new(),
             (None, _) => ir.format_type(ty),
         }
     }

@@ -29,7 +29,9 @@ pub(super) fn draw(subject: &Subject) -> GraphView {
     let &Subject { overlay, words, inspection, options, .. } = subject;
     let picked = match subject.selection {
         Some(Selection::Op(op)) => Some(op.op()),
-        Some(Selection::Value(_)) => inspection.subject.as_ref().and_then(|it| it.definition.op).map(|op| op.op()),
+        Some(Selection::Value(_) | Selection::Dumped { .. }) => {
+            inspection.subject.as_ref().and_then(|it| it.definition.op).map(|op| op.op())
+        }
         _ => None,
     };
     let outline = Outline::new(overlay, &runs::Policy { folds: &options.folds, picked });
@@ -42,7 +44,7 @@ pub(super) fn draw(subject: &Subject) -> GraphView {
         .chain(rewritten)
         .take(budget::FOCUS / 2);
     let focus: Vec<usize> = rewritten.chain(relations.focus()).chain(change).collect();
-    let choice = budget::choose(&outline, &options.folds, &focus);
+    let choice = budget::choose(&outline, &options.folds, &focus, options.most_nodes);
 
     let labels = Labels { overlay, words, outline: &outline };
     let mut draft = Draft::new();
@@ -56,7 +58,7 @@ pub(super) fn draw(subject: &Subject) -> GraphView {
         drawn.push(draft.add_node(item, node));
         chips.into_iter().for_each(|chip| _ = draft.add_node(item, chip));
     }
-    let mut edges = edges::gather(&choice, &labels, &relations);
+    let mut edges = edges::gather(&choice, &labels, &relations, options.most_nodes);
     draft.links = edges.links;
 
     let drawing = draft.lay_out(options.room);
@@ -71,7 +73,7 @@ pub(super) fn draw(subject: &Subject) -> GraphView {
         bounds: drawing.rects[ROOT],
         nodes: draft.nodes,
         edges: edges.drawn,
-        notes: notes(&choice, edges.left_out, !focus.is_empty()),
+        notes: notes(&choice, edges.left_out, !focus.is_empty(), options.most_nodes),
         ..GraphView::default()
     }
 }
@@ -98,6 +100,8 @@ fn node(shown: &Shown, labels: &Labels, relations: &Relations, room: i32) -> Gra
     GraphNode {
         description: label.description,
         op_name: label.op_name.clone(),
+        is_opaque: label.op_name.is_some()
+            && entry.thing.first_op().is_some_and(|op| labels.overlay.ir_of(op).is_opaque(op)),
         mark: if mark == Mark::Same && hides_change { Mark::Changed } else { mark },
         relation: relations.of_entry[shown.entry].max(hidden_relation.min(Relation::Related)),
         selects: match entry.thing {
@@ -120,11 +124,15 @@ fn role(shown: &Shown, overlay: &Overlay, outline: &Outline) -> Role {
         (Form::Folded | Form::Gap { .. }, _) => Role::Alone,
         (Form::Leaf, Thing::Op(op)) => {
             let ir = overlay.ir_of(op);
-            if ir.has(op, Traits::TERMINATOR) {
+            if ir.has(op, Traits::TERMINATOR)
+                || ir.is_opaque(op) && ir.next_op(op).is_none() && ir.results(op).is_empty()
+            {
                 Role::Alone
             } else if ir.has(op, Traits::SYMBOL) {
                 Role::Plain
-            } else if runs::variable_operands(ir, op).next().is_none() && ir.impact(op) < Impact::Writes {
+            } else if runs::variable_operands(ir, op).next().is_none()
+                && (ir.impact(op) < Impact::Writes || ir.is_opaque(op) && !ir.results(op).is_empty())
+            {
                 Role::Source
             } else {
                 Role::Plain
@@ -134,13 +142,13 @@ fn role(shown: &Shown, overlay: &Overlay, outline: &Outline) -> Role {
     }
 }
 
-fn notes(choice: &Choice, edges_left_out: usize, has_focus: bool) -> Vec<String> {
+fn notes(choice: &Choice, edges_left_out: usize, has_focus: bool, most_nodes: usize) -> Vec<String> {
     let mut sentences = Vec::new();
     if choice.has_gaps {
         let part = if has_focus { "the part around the change or the selection" } else { "its start" };
-        sentences.push(format!("The program has over {} nodes: this is {part}.", budget::NODES));
+        sentences.push(format!("The program has over {most_nodes} nodes: this is {part}."));
     } else if choice.folded_to_fit > 0 {
-        sentences.push(format!("The program has over {} nodes, so some boxes start folded.", budget::NODES));
+        sentences.push(format!("The program has over {most_nodes} nodes, so some boxes start folded."));
     }
     if edges_left_out > 0 {
         sentences.push(format!("There is no room for {}.", counted(edges_left_out, "more edge")));

@@ -44,6 +44,10 @@ impl Thing {
         }
     }
 
+    pub fn first_op(self) -> Option<Op> {
+        if let Thing::Op(op) | Thing::Run(op) = self { Some(op) } else { None }
+    }
+
     pub fn op(self) -> Option<Op> {
         if let Thing::Op(op) = self { Some(op) } else { None }
     }

@@ -103,7 +103,7 @@ impl Visit {
     /// Lets the compiler answer one request. False if there is none.
     fn answer(&mut self) -> bool {
         let Some(job) = self.next_job() else { return false };
-        let response = self.compiler.answer(job.request());
+        let response = self.compiler.answer(job.request().unwrap());
         self.act(Action::Worker(Worker::Answered(job, Box::new(response))));
         true
     }

@@ -89,6 +89,9 @@ impl State {
             traffic: self.of_this_position(&views.traffic).kept_if(!self.hides_stage(self.position.stage)),
             contents: views.contents.kept_if(has_ir),
             findings: views.findings.kept_if(false),
+            outline: views.outline.kept_if(has_ir),
+            dump: views.dump.kept_if(true),
+            found: views.found.kept_if(false),
             runs: views
                 .runs
                 .iter()
@@ -133,7 +136,7 @@ impl State {
     fn check_so_far(&self, check: &Check) -> Check {
         let is_known = |problem: &&Problem| !problem.stage.is_some_and(|stage| self.hides_stage(stage));
         let problems = Shared::new(check.problems.iter().filter(is_known).cloned().collect());
-        Check { program: check.program.clone(), problems, compiled: check.compiled }
+        Check { problems, ..check.clone() }
     }
 
     fn timeline_so_far(&self, whole: &Timeline) -> Timeline {

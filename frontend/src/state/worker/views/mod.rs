@@ -28,6 +28,10 @@ pub struct Views {
     pub traffic: Slot<Vec<StageTraffic>>,
     pub contents: Slot<Contents>,
     pub findings: Slot<Findings>,
+    pub outline: Slot<OutlineView>,
+    /// These two are of a log.
+    pub dump: Slot<DumpView>,
+    pub found: Slot<Vec<OpCount>>,
     /// One for each stage.
     pub runs: Vec<Slot<RunView>>,
     pub compiled: crate::state::execution::CompiledRuns,
@@ -38,6 +42,7 @@ pub struct Check {
     pub program: Shared<Program>,
     pub problems: Shared<Vec<Problem>>,
     pub compiled: bool,
+    pub pasted: Shared<Pasted>,
 }
 
 #[derive(Clone)]
@@ -110,6 +115,9 @@ impl Views {
             Request::Traffic { .. } => fill!(self.traffic, Traffic),
             Request::Contents { .. } => fill!(self.contents, Contents),
             Request::Findings { .. } => fill!(self.findings, Findings),
+            Request::Outline { .. } => fill!(self.outline, Outline),
+            Request::Dump { .. } => fill!(self.dump, Dump),
+            Request::SearchLog { .. } => fill!(self.found, Found),
             Request::Run { stage } if stage < self.runs.len() => fill!(self.runs[stage], Ran),
             _ => {}
         }
@@ -130,6 +138,9 @@ impl Views {
             &mut self.traffic.request,
             &mut self.contents.request,
             &mut self.findings.request,
+            &mut self.outline.request,
+            &mut self.dump.request,
+            &mut self.found.request,
         ];
         views.into_iter().chain(self.runs.iter_mut().map(|run| &mut run.request))
     }
@@ -140,6 +151,7 @@ impl Views {
             (self.runs, self.iterations, self.lanes, self.contents) = Default::default();
             (self.dependences, self.traffic) = Default::default();
             (self.findings, self.text) = Default::default();
+            (self.outline, self.dump, self.found) = Default::default();
         }
         // So another text starts at its top, while another step of the same one glides into place.
         let is_other =
@@ -197,6 +209,9 @@ impl State {
 
     /// Ranges in the views are ranges of the text in the editor.
     pub fn views_match_source(&self) -> bool {
+        if self.document.is_log {
+            return self.dump().is_some();
+        }
         self.views.compilation.as_ref().is_some_and(|it| it.program.source == self.document.program.source)
     }
 

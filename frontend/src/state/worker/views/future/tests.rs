@@ -11,7 +11,7 @@ fn shown_up_to(last: usize, passes: &str) -> Vec<String> {
     let mut act = |action| {
         state.apply(action);
         while let Some(job) = state.next_job() {
-            let response = compiler.answer(job.request());
+            let response = compiler.answer(job.request().unwrap());
             state.apply(Worker::Answered(job, Box::new(response)));
         }
         state.without_future().into_owned()

@@ -1,7 +1,7 @@
 //! An edge's route as the data of an SVG path.
 
+use super::Point;
 use std::fmt::Write;
-use toyground_core::playground::Point;
 
 /// A path can morph only into one with as many curves, so each is padded to a multiple of this.
 const CURVES: usize = 6;
@@ -11,7 +11,7 @@ const TURN: i32 = 8;
 /// Its two handles, and its end.
 type Curve = [(i32, i32); 3];
 
-pub fn path(route: &[Point]) -> String {
+pub fn edge_path(route: &[Point]) -> String {
     let Some(&start) = route.first() else { return String::new() };
     let curves = curves(route);
     let padding = std::iter::repeat_n([(start.x, start.y); 3], curves.len().next_multiple_of(CURVES) - curves.len());
@@ -51,7 +51,7 @@ mod tests {
     #[test]
     fn short_routes_have_equally_many_curves_and_keep_their_ends() {
         let route = [(0, 0), (0, 10), (40, 30), (40, 50)].map(|(x, y)| Point { x, y });
-        let (short, long) = (path(&route[..2]), path(&route));
+        let (short, long) = (edge_path(&route[..2]), edge_path(&route));
         assert_eq!(short.matches('C').count(), long.matches('C').count());
         assert!(long.starts_with("M0 0C") && long.ends_with("C0 24 40 16 40 30C40 44 40 36 40 50"), "{long}");
     }

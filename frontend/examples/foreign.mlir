@@ -1,0 +1,22 @@
+// Toyground has no grammar for StableHLO. It infers the operands and
+// regions of the dotted ops from their text, and passes work around them.
+func.func @layer(%x: tensor<4x8xf32>, %w: tensor<8x2xf32>, %row: i32) -> tensor<1x2xf32> {
+  %zero = stablehlo.constant dense<0.0> : tensor<4x2xf32>
+  %product = stablehlo.dot %x, %w : (tensor<4x8xf32>, tensor<8x2xf32>) -> tensor<4x2xf32>
+
+  // These two look alike, but nothing says that they have no effect.
+  %relu = stablehlo.maximum %product, %zero : tensor<4x2xf32>
+  %again = stablehlo.maximum %product, %zero : tensor<4x2xf32>
+  %sum = stablehlo.add %relu, %again : tensor<4x2xf32>
+
+  // These it knows, so they fold.
+  %none = arith.constant 0 : i32
+  %same = arith.addi %row, %none : i32
+  %column = arith.muli %row, %none : i32
+
+  %i = tensor.from_elements %same : tensor<i32>
+  %j = tensor.from_elements %column : tensor<i32>
+  %slice = stablehlo.dynamic_slice %sum, %i, %j, sizes = [1, 2]
+      : (tensor<4x2xf32>, tensor<i32>, tensor<i32>) -> tensor<1x2xf32>
+  return %slice : tensor<1x2xf32>
+}
