@@ -31,8 +31,8 @@ test("a file opens however an editor saved it, and what it replaces is kept", as
   await expect(page.getByRole("alert")).toContainText("a.out was not opened: it is not text");
   await app.openFile("wide.toy", Buffer.from([0xff, 0xfe, 0, 0, 0x23, 0, 0, 0]));
   await expect(page.getByRole("alert")).toContainText("wide.toy was not opened: it is in UTF-32");
-  await app.openFile("huge.toy", Buffer.alloc(5 << 20, " "));
-  await expect(page.getByRole("alert")).toContainText("limit of 4 MB");
+  await app.openFile("huge.toy", Buffer.alloc(17 << 20, " "));
+  await expect(page.getByRole("alert")).toContainText("limit of 16 MB");
   await expect(app.editor).toContainText("café");
 
   await app.click((await app.openMenu("Your drafts")).filter({ hasText: "From a link" }));

@@ -1,15 +1,17 @@
-// Toyground has no grammar for StableHLO. It infers the operands and
-// regions of the dotted ops from their text, and passes work around them.
+// We have no grammar for the
+// dotted ops. Their operands
+// are inferred from the text.
 func.func @layer(%x: tensor<4x8xf32>, %w: tensor<8x2xf32>, %row: i32) -> tensor<1x2xf32> {
   %zero = stablehlo.constant dense<0.0> : tensor<4x2xf32>
   %product = stablehlo.dot %x, %w : (tensor<4x8xf32>, tensor<8x2xf32>) -> tensor<4x2xf32>
 
-  // These two look alike, but nothing says that they have no effect.
+  // Alike, but they may have
+  // effects, so both stay.
   %relu = stablehlo.maximum %product, %zero : tensor<4x2xf32>
   %again = stablehlo.maximum %product, %zero : tensor<4x2xf32>
   %sum = stablehlo.add %relu, %again : tensor<4x2xf32>
 
-  // These it knows, so they fold.
+  // These are known, and fold.
   %none = arith.constant 0 : i32
   %same = arith.addi %row, %none : i32
   %column = arith.muli %row, %none : i32

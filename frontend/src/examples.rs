@@ -112,7 +112,7 @@ pub const EXAMPLES: &[Example] = &[
         "foreign.mlir",
         "Another compiler's IR",
         "StableHLO, read with no grammar for it",
-        Some("inline,canonicalize,cse")
+        Some("canonicalize,cse")
     ),
     example!("failed-run.log", "A log of passes", "What another compiler did, and where it failed", None),
 ];

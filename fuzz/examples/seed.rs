@@ -42,6 +42,8 @@ fn main() -> io::Result<()> {
     }
     let names: String = catalog.tablegen.iter().map(|doc| format!("{} ", doc.name)).collect();
     write_corpus(&fuzz.join("corpus/tablegen"), &cases, &names)?;
+    let logs = files.iter().filter(|file| file.extension().is_some_and(|extension| extension == "log"));
+    write_corpus(&fuzz.join("corpus/log"), &logs.map(fs::read_to_string).collect::<io::Result<Vec<_>>>()?, &ops)?;
     write_corpus(&fuzz.join("corpus/link"), &LINKS.map(String::from), &passes)
 }
 

@@ -33,6 +33,9 @@ fn requests(at: &Position, selected: Selection, print_options: PrintOptions) -> 
     vec![
         Request::Inspect { position: at.clone(), selection, print_options },
         Request::Run { stage: at.stage },
+        Request::Dump { stage: at.stage },
+        Request::Outline { position: at.clone() },
+        Request::Export { position: at.clone(), format: ExportFormat::Function(None) },
         Request::Steps { position: at.clone(), print_options },
         Request::Ir { position: at.clone(), mode: IrMode::Changes, print_options },
         Request::Graph { position: at.clone(), selection, options: GraphOptions::default(), print_options },

@@ -20,7 +20,7 @@ const PIPELINES: [&str; 7] = [
 /// As in a golden file, the first line may name passes after a verb: `// opt inline,cse`.
 pub fn check_program(text: &str, language: Language) {
     assert!(highlight(text, language).iter().all(|token| token.range.from <= token.range.to));
-    let source = Source::new("input", text, language);
+    let source = lenient("input", text, language);
     if language == Language::Toy {
         _ = source.dump_ast();
     }
@@ -58,6 +58,13 @@ pub fn check_program(text: &str, language: Language) {
     }
 }
 
+/// As the page reads it.
+fn lenient<'a>(name: &'a str, text: &'a str, language: Language) -> Source<'a> {
+    let mut source = Source::new(name, text, language);
+    source.keeps_unknown = true;
+    source
+}
+
 fn passes_for(text: &str, language: Language) -> Vec<PassEntry> {
     let named = text.lines().next().and_then(|line| line.splitn(3, ' ').nth(2)).unwrap_or_default();
     let shapes = if language == Language::Toy { TOY_SHAPES } else { "" };
@@ -78,7 +85,7 @@ fn assert_reads_back(module: &Module) {
         options.generic = generic;
         options.locations = locations;
         let text = module.print(options);
-        match Source::new("printed", &text, Language::Mlir).load() {
+        match lenient("printed", &text, Language::Mlir).load() {
             Ok(reread) => assert_eq!(reread.print(PrintOptions::default()), plain),
             Err(report) => assert!(report.to_string().contains("limit"), "{report}"),
         }

@@ -30,6 +30,7 @@ pub struct Playground {
     workbench: Option<Workbench>,
 }
 
+#[allow(clippy::large_enum_variant, reason = "there is only one")]
 enum Subject {
     Program(Session),
     /// With the stage that was last asked about.

@@ -1,13 +1,13 @@
 //! Generic passes know an op only by its answers, so they work on ops that they have never heard of.
 
 use crate::dialects::{memref, scf};
-use crate::ir::{Effect, Effects, Ir, OpDef, OpInfo, Traits};
 use crate::ir::print::Style;
 use crate::ir::signature::{ANY, one};
-use crate::{load, passes};
+use crate::ir::{Effect, Effects, Ir, OpDef, OpInfo, Traits};
 use crate::session::focus::backward_slice;
 use crate::source::Language;
 use crate::text::{Names, Syntax, print};
+use crate::{load, passes};
 
 const READER: OpDef = OpDef {
     operands: &[one("source", ANY)],

@@ -38,9 +38,11 @@ fn answer(counts: &[OpCount], store: &Store) -> Html {
         return html! { {"No stage has it. An op goes by its whole name, and a dialect by its name and a dot."} };
     };
     let name = |count: &OpCount| html! { <b>{store.stages().get(count.stage).map(|stage| &stage.name)}</b> };
+    let comeback = counts.windows(2).rfind(|pair| pair[0].after == 0);
     html! {
         <>
             if first.stage == 0 { {"It is there from the start. "} } else { {"First made by "}{name(first)}{". "} }
+            if let Some([gone, back]) = comeback { {"None is left after "}{name(gone)}{", but "}{name(back)}{" makes it again. "} }
             if last.after == 0 { {"The last is removed by "}{name(last)}{"."} } else { {"It is still there at the end."} }
         </>
     }

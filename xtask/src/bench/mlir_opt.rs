@@ -30,6 +30,15 @@ impl MlirOpt {
         Cost::of(mlir_opt.arg("--mlir-disable-threading").args(CLEAN_UP).arg(input).arg("-o").arg(output))
     }
 
+    /// Cleans up each function again and again, and dumps it after every pass.
+    pub fn write_log(&self, input: &Path, rounds: usize, log: &Path) -> Result<Cost> {
+        let passes = vec!["func.func(canonicalize,cse),symbol-dce"; rounds].join(",");
+        let mut mlir_opt = command(&self.program);
+        mlir_opt.args(["--mlir-disable-threading", "--mlir-print-ir-after-all"]);
+        mlir_opt.arg(format!("--pass-pipeline=builtin.module({passes})"));
+        Cost::of(mlir_opt.arg(input).arg("-o").arg(input.with_extension("out")).stderr(fs::File::create(log)?))
+    }
+
     /// One run on an empty module.
     pub fn start_up(&self) -> Result<Cost> {
         let empty = folder()?.join("empty.mlir");

@@ -1,5 +1,6 @@
 //! The benchmarks. Each prints ratios of what it measured in one run; `docs/speed.md` has the method.
 
+mod log;
 mod mlir_opt;
 mod native;
 mod page;
@@ -22,6 +23,9 @@ pub struct BenchOptions {
     /// Time the release site in Chromium, beside mlir-opt
     #[arg(long)]
     page: bool,
+    /// Time the opening of a log of 100 MB, beside the mlir-opt that writes it
+    #[arg(long)]
+    log: bool,
     /// Time the WebAssembly that the compiler emits
     #[arg(long)]
     wasm: bool,
@@ -31,7 +35,7 @@ pub struct BenchOptions {
 }
 
 pub fn bench(options: &BenchOptions) -> Result<()> {
-    let all = !(options.native || options.page || options.wasm) && options.arguments.is_empty();
+    let all = !(options.native || options.page || options.log || options.wasm) && options.arguments.is_empty();
     if all || options.native {
         native::beside_mlir_opt()?;
     }
@@ -41,6 +45,9 @@ pub fn bench(options: &BenchOptions) -> Result<()> {
     }
     if all || options.page {
         page::beside_mlir_opt()?;
+    }
+    if all || options.log {
+        log::beside_mlir_opt()?;
     }
     if all || options.wasm {
         wasm::webassembly()?;
@@ -53,6 +60,13 @@ fn folder() -> Result<PathBuf> {
     let folder = root().join("target").join("bench");
     fs::create_dir_all(&folder)?;
     Ok(folder)
+}
+
+/// Builds `toyground`, and says where it is.
+fn release_command() -> Result<PathBuf> {
+    let target = root().join("target");
+    run(cargo().args(["build", "--release", "--package", "toyground", "--target-dir"]).arg(&target))?;
+    Ok(target.join("release").join("toyground"))
 }
 
 /// Where MLIR 22 is installed, if it is.

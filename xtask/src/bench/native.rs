@@ -1,8 +1,8 @@
 //! The command beside `mlir-opt`: canonicalization and CSE of 100,000 ops, from file to file.
 
 use super::mlir_opt::{CLEAN_UP, Cost, MlirOpt, RUNS};
-use super::{folder, workloads};
-use crate::process::{announce, cargo, command, root, run};
+use super::{folder, release_command, workloads};
+use crate::process::{announce, command};
 use anyhow::Result;
 use std::fs;
 use std::path::Path;
@@ -12,9 +12,7 @@ const OPS: usize = 100_000;
 pub fn beside_mlir_opt() -> Result<()> {
     announce("Timing the command beside mlir-opt");
     let Some(mlir_opt) = MlirOpt::find() else { return Ok(()) };
-    let target = root().join("target");
-    run(cargo().args(["build", "--release", "--package", "toyground", "--target-dir"]).arg(&target))?;
-    let toyground = target.join("release").join("toyground");
+    let toyground = release_command()?;
     compare("many functions", &workloads::functions(OPS), &toyground, &mlir_opt)?;
     compare("one function", &workloads::flat(OPS), &toyground, &mlir_opt)
 }

@@ -56,8 +56,9 @@ impl LogReader {
         }
         let piece = piece.strip_prefix('\n').filter(|_| self.ended_with_return).unwrap_or(piece);
         self.ended_with_return = piece.ends_with('\r');
-        let piece = match piece.contains('\r') {
-            true => &piece.replace("\r\n", "\n").replace('\r', "\n"),
+        // MLIR escapes a no-break space in a string, so one in a log has come from a web page.
+let piece = match piece.contains('\r') || piece.contains('\u{a0}') {
+            true => &piece.replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " "),
             false => piece,
         };
         let Some((lines, rest)) = piece.rsplit_once('\n') else { return self.partial += piece };

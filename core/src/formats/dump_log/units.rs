@@ -132,7 +132,9 @@ impl Unit {
     pub fn own_text(&self) -> impl Iterator<Item = Range<usize>> {
         let slots = self.children.iter().map(|child| child.slot.clone()).filter(|slot| !slot.is_empty());
         let mut start = self.text.start;
-        slots.chain([self.text.end..self.text.end]).map(move |slot| std::mem::replace(&mut start, slot.end)..slot.start)
+        slots
+            .chain(std::iter::once(self.text.end..self.text.end))
+            .map(move |slot| std::mem::replace(&mut start, slot.end)..slot.start)
     }
 
     /// Of a figure that each unit has for its own text.

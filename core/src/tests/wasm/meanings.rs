@@ -1,8 +1,8 @@
 //! The learner's ops run by their meanings.
 
-use crate::{interpret, limits, load, tablegen};
-use crate::source::Language;
 use super::assert_runs_alike;
+use crate::source::Language;
+use crate::{interpret, limits, load, tablegen};
 
 const OPS: &str = r#"
 include "toy/Ops.td"

@@ -1,15 +1,15 @@
 //! Generated programs and the golden files, at each stage of a pipeline.
 
+use super::assert_runs_alike;
 use crate::formats::parse_pipeline;
 use crate::interpret;
 use crate::ir::Ir;
 use crate::source::Language;
-use crate::tests::{load, seeded, tiling, vectors};
 use crate::tests::toy_programs::toy_program;
+use crate::tests::{load, seeded, tiling, vectors};
 use proptest::prelude::*;
 use proptest::sample::select;
 use std::path::Path;
-use super::assert_runs_alike;
 
 pub(super) const TO_LLVM: &str = "lower-vector-transfers,lower-affine,convert-scf-to-cf,convert-to-llvm";
 const TO_SHAPES: &str = "inline,canonicalize,toy-shape-inference,canonicalize";

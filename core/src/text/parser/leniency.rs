@@ -65,7 +65,7 @@ pub(crate) fn read(context: &Rc<Context>, text: &str, start: usize, leniency: Le
             let is_implied = |op: Op| text.as_bytes()[ir.span(op).start as usize] == b'}';
             let written =
                 ir.parent(op).filter(|&parent| is_implied(op) || ir.span(parent).start == start).unwrap_or(op);
-            found.insert(ir.span(written).start, Some(ir.types(&ir.results(written))));
+            found.insert(ir.span(written).start, Some(trusted_result_types(&ir, written)));
             Ok(true)
         };
         if verify_with(&ir, &mut on_failure)? {
@@ -85,6 +85,14 @@ fn is_beyond_subset(ir: &Ir, op: Op, error: &Diagnostic) -> bool {
     let is_from_opaque = |&operand| ir.owner(operand).is_some_and(|owner| ir.is_opaque(owner));
     let may_be_in_scope = ir.has(op, Traits::SCOPED_OPERANDS) && ir.operands(op).iter().any(is_from_opaque);
     error.is_unsupported() || has_opaque_part(ir, op) || ends_unknown || stands_in_opaque || may_be_in_scope
+}
+
+/// Of a known op that turns opaque. Where its syntax implies the element of an opaque type, the parser gave that type itself.
+fn trusted_result_types(ir: &Ir, op: Op) -> List<Type> {
+    let is_doubtful = |ty| {
+        ir.is_opaque_type(ty) && !ir.has(op, Traits::SAME_TYPES) && ir.operands(op).iter().any(|&it| ir.ty(it) == ty)
+    };
+    ir.types(&ir.results(op)).into_iter().map(|ty| if is_doubtful(ty) { ir.unstated_type() } else { ty }).collect()
 }
 
 fn has_opaque_part(ir: &Ir, op: Op) -> bool {
@@ -129,7 +137,7 @@ impl Parser<'_> {
         let is_function = self.cx.registry.info(kind).traits.contains(Traits::FUNCTION);
         let types = match self.known_op(start, results) {
             Ok(op) if self.stays_known(op) => return Ok(Some(op)),
-            Ok(op) => Some(self.ir.types(&self.ir.results(op))),
+            Ok(op) => Some(trusted_result_types(&self.ir, op)),
             Err(error) if self.has_given_up => return Err(error),
             Err(error) if error.is_unsupported() || self.has_met_opaque && !is_function => None,
             Err(_) if self.leniency == Leniency::Dump => None,

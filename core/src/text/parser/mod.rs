@@ -221,6 +221,9 @@ impl<'a> Parser<'a> {
 
     /// What is missing at the end of a line is reported there, and not at whatever the next line starts with.
     pub fn expected(&self, what: &str) -> Diagnostic {
+        if self.at("<") && self.text[self.here().end as usize..].starts_with('#') {
+            return self.unsupported(self.here(), "here an attribute in angle brackets");
+        }
         if self.at_unread_keyword() {
             return self.unsupported(self.here(), &format!("here the keyword `{}`", self.token_text()));
         }

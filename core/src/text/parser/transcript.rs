@@ -47,6 +47,10 @@ impl Transcript {
         self.pieces
     }
 
+    pub fn depth(&self) -> usize {
+        self.open.len()
+    }
+
     pub fn is_in_brackets(&self) -> bool {
         !self.open.is_empty()
     }

@@ -16,6 +16,8 @@ struct NewName {
     /// Where it stands in the transcript, and where its location does.
     piece: usize,
     location: Option<usize>,
+    /// The brackets that are open round it, until a comma ends its entry in their list.
+    depth: Option<usize>,
     /// A `:` or a `=` follows it.
     is_declared: bool,
 }
@@ -112,6 +114,9 @@ impl<'a> Parser<'a> {
                 op.symbol = self.attempt_peek(Parser::symbol);
             }
             leads &= self.kind() == TokenKind::Word;
+            if let Some(last) = op.new_names.last_mut().filter(|_| text == ",") {
+                last.depth.take_if(|depth| *depth >= op.transcript.depth());
+            }
             match self.kind() {
                 TokenKind::Value => self.written_value(op)?,
                 TokenKind::Block => {
@@ -156,6 +161,7 @@ impl<'a> Parser<'a> {
             argument: Argument::new(span, ty.unwrap_or(self.cx.unstated_type())),
             piece: op.transcript.add(self.cx, Piece::Text(self.cx.name(name))),
             location: None,
+            depth: Some(op.transcript.depth()),
             is_declared: matches!(follower, ":" | "="),
         });
         Ok(())
@@ -163,7 +169,9 @@ impl<'a> Parser<'a> {
 
     /// Takes the `loc(…)` here for that of the last new name, if that has none yet.
     fn argument_location(&mut self, op: &mut WrittenOp) -> Parsed<bool> {
-        let Some(last) = op.new_names.last_mut().filter(|last| last.location.is_none()) else { return Ok(false) };
+        let Some(last) = op.new_names.last_mut().filter(|last| last.location.is_none() && last.depth.is_some()) else {
+            return Ok(false);
+        };
         if self.text[..self.previous_end as usize].ends_with(['=', ',', '(', '[']) {
             return Ok(false);
         }

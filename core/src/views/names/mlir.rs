@@ -40,10 +40,10 @@ pub(super) fn explain(
         '@' => symbols(source).into_iter().find(is_it),
         '%' => {
             let mut doc = definitions(source, word.end).0.swap_remove(name).map(|(span, _)| value_doc(source, span))?;
-            if let Some((value, Generated { ir, .. })) = compiled().and_then(|it| Some((value_named(&it, word)?, it))) {
-                if !ir.is_unstated(ir.ty(value)) {
-                    doc.summary = format!("It has the type `{}`, and is defined by:", ir.format_type(ir.ty(value)));
-                }
+            if let Some((value, Generated { ir, .. })) = compiled().and_then(|it| Some((value_named(&it, word)?, it)))
+                && !ir.is_unstated(ir.ty(value))
+            {
+                doc.summary = format!("It has the type `{}`, and is defined by:", ir.format_type(ir.ty(value)));
             }
             Some(doc)
         }
