@@ -83,17 +83,21 @@ test("a large log can be cancelled, and a part of it shared", async ({ app, page
   await app.openFile("big.log", log);
   await expect(app.output).toContainText("100 stages", { timeout: 30_000 });
   await app.settled();
+  await app.press("Dismiss");
   await app.pickOp("level0.op");
   await app.press("Share");
   await expect(page.getByRole("dialog", { name: "Share a part" })).toContainText("too large for a link");
   await stranger.open(new URL(await app.copyWith(/^Share the function in view/)).hash);
   await expect(stranger.editor).toContainText("@f0");
   await expect(stranger.editor).not.toContainText("@f1");
+  await app.reload();
+  await expect(page.getByRole("alert")).toContainText("big.log was too large");
 });
 
 test("a test file offers its chunks and the passes of its RUN line", async ({ app, page }) => {
   const chunk = (name: string) => `func.func @${name}() {\n  return\n}\n`;
   await paste(app, `// RUN: mlir-opt %s -split-input-file -cse | FileCheck %s\n${chunk("one")}// -----\n${chunk("two")}`);
+  await app.press("Read it as MLIR");
   await page.getByRole("combobox", { name: "Chunk to compile" }).selectOption({ label: "Chunk 2 of 2 @two" });
   await expect(app.ir).toContainText("@two");
   await expect(app.ir).not.toContainText("@one");
@@ -121,4 +125,6 @@ test("one click mends old spellings, curly quotes and a shape in brackets", asyn
     await expect(app.output.locator(".problem.error")).toHaveCount(0);
     await expect(app.ir).toContainText(mended);
   }
+  await app.page.keyboard.press("ControlOrMeta+z");
+  await expect(app.editor).toContainText("a[2][2]");
 });

@@ -88,7 +88,7 @@ fn a_log_gives_the_same_however_it_was_saved() {
     let stamped: String = log.lines().map(|line| format!("2026-01-02T03:04:05.678Z {line}\n")).collect();
     let utf16: Vec<u8> = "\u{feff}".encode_utf16().chain(log.encode_utf16()).flat_map(u16::to_le_bytes).collect();
     let [windows, from_web] = [log.replace('\n', "\r\n"), log.replace(' ', "\u{a0}")].map(String::into_bytes);
-for saved in [windows, from_web, stamped.into_bytes(), utf16, log.trim_end().into()] {
+    for saved in [windows, from_web, stamped.into_bytes(), utf16, log.trim_end().into()] {
         assert_eq!(printed("log - --stage 3", saved), printed("log - --stage 3", &log));
     }
 }
@@ -139,4 +139,44 @@ fn what_is_no_log_or_no_stage_is_named() {
         let (code, output, errors) = toyground(arguments, text);
         assert!(code == 1 && output.is_empty() && errors.contains(complaint), "{errors}");
     }
+}
+
+#[test]
+fn what_the_inliner_runs_is_the_inliners_work() {
+    let [calling, inlined] = [["my.call"], ["my.body"]].map(|ops| function("f", &ops));
+    let [start, end] = [&calling, &inlined].map(|it| module(std::slice::from_ref(it)));
+    let titled = |when: &str, texts: [&str; 4]| {
+        let passes = ["Inliner (inline)", "Canonicalizer (canonicalize)", "Canonicalizer (canonicalize)", "CSE (cse)"];
+        [0, 1, 2, 3].map(|at| dump(&format!("{when} {}", passes[at]), texts[at]))
+    };
+    let before = titled("Before", [&start, &calling, &inlined, &end]);
+    let after = titled("After", [&end, &calling, &inlined, &end]);
+    let both = [&before[0], &before[1], &after[1], &before[2], &after[2], &after[0]].map(String::as_str).concat();
+    assert_eq!(stages(both), ["inline changed"]);
+    assert_eq!(stages(before.concat()), ["inline changed", "cse not dumped"]);
+    let only_after = dump("After A (a)", &start) + &after[1] + &after[2] + &after[0];
+    assert_eq!(stages(only_after), ["a changed", "canonicalize unchanged", "inline changed"]);
+}
+
+#[test]
+fn a_function_that_is_first_seen_late_is_not_said_to_be_made_there() {
+    let [f, g, h] = [("f", "my.a"), ("g", "my.b"), ("h", "my.c")].map(|(name, op)| function(name, &[op]));
+    let log = dump("After A (a)", &f) + &dump("After B (b)", &g) + &dump("After C (c)", &module(&[f, g, h]));
+    for (op, found) in [("my.b", "b true"), ("my.c", "c true")] {
+        assert_eq!(fields(&format!("log - --find {op}"), &log, &["pass", "may_be_older"]), [found]);
+    }
+}
+
+#[test]
+fn the_first_dump_of_the_module_may_be_no_change() {
+    let f = function("f", &["my.a"]);
+    assert_eq!(stages(dump("After A (a)", &f) + &dump("After B (b)", &module(&[f]))), ["a changed", "b unchanged"]);
+}
+
+#[test]
+fn a_stage_that_cannot_be_read_is_named() {
+    let twice = "func.func @f(%a: i16, %a: i16) {\n  return\n}";
+    let log = dump("After A (a)", &function("f", &[])) + &dump("After B (b)", twice);
+    let (code, _, errors) = toyground("log - --stage 2 --changes", log);
+    assert!(code == 1 && errors.contains("of stage 2 is not read"), "{errors}");
 }

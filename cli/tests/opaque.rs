@@ -70,6 +70,12 @@ fn a_location_belongs_only_to_the_argument_just_before_it() {
 }
 
 #[test]
+fn a_less_than_sign_is_no_bracket() {
+    let located = printed(&format!("{OPT} --mlir-print-debuginfo"), &function("my.check %a < 3"));
+    assert!(printed(OPT, &located).contains("my.check %arg0 < 3\n"));
+}
+
+#[test]
 fn the_graph_is_written_as_svg_and_dot_with_text_kept_as_text() {
     let text = "func.func @\"<b>&\\22\"() {\n  %0 = my.make : i32\n  my.take %0 : i32\n  return\n}";
     let svg = printed("graph - --format svg", text);
@@ -136,6 +142,7 @@ fn a_mistake_stays_an_error_that_shows_the_right_spelling() {
         ("%x = std.addi %a, %a : i32", "today it is `arith.addi`"),
         ("%x = constant 1 : i32", "today it is `arith.constant`"),
         ("“my.op”() : () -> ()", "curly quote"),
+        ("```mlir", "code fence"),
         ("my.op %missing", "`%missing`"),
     ] {
         let (code, _, errors) = toyground(OPT, function(body));

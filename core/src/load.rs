@@ -72,14 +72,18 @@ pub(crate) fn load(
 ) -> Result<(Generated, Option<ast::Module<'_>>), Vec<Diagnostic>> {
     let text = &context.source.text;
     if reading.language == Language::Toy {
-        let tree = parse_toy(context, reading.chapter).map_err(|errors| offer_mlir(text, errors))?;
+        let tree = parse_toy(context, reading.chapter).map_err(|errors| with_likelier_cause(text, errors))?;
         let generated = toy::generate(context, text, &tree, reading.chapter)?;
         verify(&generated.ir).map_err(|error| vec![error])?;
         return Ok((generated, Some(tree)));
     }
     let chunk = reading.chunk.map_or(0..text.len(), Span::range);
     let text = &text[..chunk.end];
-    let likelier_cause = || toy_given_as_mlir(text, chunk.start).or_else(|| outdated::typeset_sign(text, chunk.start));
+    let likelier_cause = || {
+        [outdated::code_fence, toy_given_as_mlir, outdated::typeset_sign]
+            .iter()
+            .find_map(|cause| cause(text, chunk.start))
+    };
     let (ir, mentions) = text::read(context, text, chunk.start, reading.leniency)
         .map_err(|error| vec![likelier_cause().unwrap_or(error)])?;
     let references = mentions.into_iter().map(|(span, value)| (span, Meaning::Value(value))).collect();
@@ -89,13 +93,17 @@ pub(crate) fn load(
 fn toy_given_as_mlir(text: &str, start: usize) -> Option<Diagnostic> {
     let first = toy::lexer::tokens(&text[start..]).find(|token| token.kind != toy::lexer::TokenKind::Comment)?;
     matches!(first.kind, toy::lexer::TokenKind::Def | toy::lexer::TokenKind::Struct).then(|| {
-        let message = "this is Toy, but it is read as MLIR: switch the language, which `-x toy` does for the command";
+        let message = "this is Toy, but it is read as MLIR: switch the language to Toy (on the command line, `-x toy`)";
         Diagnostic::error(first.span.shifted(start as u32), message).with_fix(Fix::SwitchTo(Language::Toy))
     })
 }
 
-fn offer_mlir(text: &str, mut errors: Vec<Diagnostic>) -> Vec<Diagnostic> {
-    let is_mlir = |line: &str| ["%", "func.func ", "module ", "toy.func "].iter().any(|start| line.starts_with(start));
+fn with_likelier_cause(text: &str, mut errors: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    if let Some(fence) = outdated::code_fence(text, 0) {
+        return vec![fence];
+    }
+    let is_mlir =
+        |line: &str| ["%", "// RUN:", "func.func ", "module ", "toy.func "].iter().any(|start| line.starts_with(start));
     if text.lines().map(str::trim_start).any(is_mlir) && !text.contains("def ") {
         errors.iter_mut().take(1).for_each(|first| first.fix = Some(Box::new(Fix::SwitchTo(Language::Mlir))));
     }

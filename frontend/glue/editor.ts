@@ -97,7 +97,10 @@ class SourceEditor {
 
   replace(text: string): void {
     const { doc } = this.view.state;
-    if (doc.toString() !== text) this.view.dispatch({ changes: { from: 0, to: doc.length, insert: text } });
+    if (doc.toString() === text) return;
+    this.view.dispatch({ changes: { from: 0, to: doc.length, insert: text } });
+    // So that Ctrl+Z undoes it.
+    this.view.focus();
   }
 
   reveal(start: number, end: number): void {

@@ -49,7 +49,7 @@ pub fn menu(store: &Store) -> Html {
                 {item("Copy this pass as a command", "A shell command for real mlir-opt", export(ExportRequest::Copy(command)))}
             }
             {for store.text_stages().iter().map(text)}
-            {item("Edit from here", "Open this IR as source, with the remaining passes", export(ExportRequest::EditFromHere))}
+            {item("Edit from here", if store.document.is_log { "Open this IR as a program" } else { "Open this IR as source, with the remaining passes" }, export(ExportRequest::EditFromHere))}
             <hr />
             if !store.document.is_log {
                 {item("Download the source", "The text in the editor", Some(save_source))}

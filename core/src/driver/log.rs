@@ -118,7 +118,7 @@ impl PassLog {
     pub fn search(&self, query: &str) -> String {
         json_lines(self.logs.log.search(query).into_iter().map(|count| {
             let pass = &self.logs.log.stages[count.stage].pass;
-            json!({ "stage": self.number(count.stage), "pass": pass, "before": count.before, "after": count.after })
+            json!({ "stage": self.number(count.stage), "pass": pass, "before": count.before, "after": count.after, "may_be_older": count.may_be_older })
         }))
     }
 }

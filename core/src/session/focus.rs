@@ -128,8 +128,8 @@ fn is_pointed_at(ir: &Ir, op: Op, span: Span) -> bool {
     whole.contains(span) && (ir.regions(op).is_empty() || ir.source.line(whole.start) == ir.source.line(span.start))
 }
 
-/// The ops that a value is computed from, through any number of steps.
-pub(crate) fn backward_slice(ir: &Ir, value: Value) -> Vec<Op> {
+/// The ops that these values are computed from, through any number of steps, and their own.
+pub(crate) fn backward_slice(ir: &Ir, values: &[Value]) -> Vec<Op> {
     // What a loop or a branch gives out was yielded inside it, and what a block is given comes from its predecessors.
     let ends_in = |op| ir.blocks_in(op).filter_map(|block| ir.last_op(block));
     let sources = |value| match (ir.definition(value), ir.owner(value)) {
@@ -141,15 +141,13 @@ pub(crate) fn backward_slice(ir: &Ir, value: Value) -> Vec<Op> {
         }
         _ => Vec::new(),
     };
-    let mut slice =
-        closure(sources(value), |op| ir.operands(op).iter().flat_map(|&operand| sources(operand)).collect());
-    slice.retain(|&op| Some(op) != ir.producer(value));
-    slice
+    let sources_of = |values: &[Value]| values.iter().flat_map(|&value| sources(value)).collect();
+    closure(sources_of(values), |op| sources_of(ir.operands(op)))
 }
 
-/// The ops that use a value, or something computed from it.
-pub(crate) fn forward_slice(ir: &Ir, value: Value) -> Vec<Op> {
-    closure(ir.users(value).collect(), |op| {
+/// The ops that use these values, or something computed from them.
+pub(crate) fn forward_slice(ir: &Ir, values: &[Value]) -> Vec<Op> {
+    closure(values.iter().flat_map(|&value| ir.users(value)).collect(), |op| {
         // What a loop or a branch yields comes out as its results.
         let yields_to = ir
             .parent(op)

@@ -68,6 +68,7 @@ pub(crate) fn why_nothing_runs(ir: &Ir) -> Option<&'static str> {
         None if main.is_some_and(|main| ir.is_opaque(main)) => {
             Some("`main` is an op that Toyground does not know, so nothing runs.")
         }
+        None if ir.registry.has_opaque_ops() => Some("There is no `main`, so nothing runs."),
         None => Some("There is no `main`, so nothing runs. To see values, add one that calls this code."),
         Some(None) => Some("`main` is only declared, so nothing runs."),
         Some(Some(entry)) if ir.arguments(entry).is_empty() => None,

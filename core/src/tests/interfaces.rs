@@ -85,7 +85,7 @@ fn a_carried_value_depends_on_what_is_yielded() {
         "%r = affine.for %k = 0 to 2 iter_args(%a = %x) -> f32 {\n%b = arith.negf %a : f32\naffine.yield %b : f32\n}",
     );
     let carried = ir.arguments(ir.body(ir.affine_loops()[0]).unwrap())[1];
-    let mut slice: Vec<_> = backward_slice(&ir, carried).into_iter().map(|op| ir.op_name(op)).collect();
+    let mut slice: Vec<_> = backward_slice(&ir, &[carried]).into_iter().map(|op| ir.op_name(op)).collect();
     slice.sort_unstable();
     assert_eq!(slice, ["affine.for", "affine.yield", "arith.negf"]);
 }

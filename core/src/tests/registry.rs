@@ -120,9 +120,9 @@ fn it_is_rewritten_merged_stepped_and_drawn() {
 fn another_context_does_not_know_it() {
     compile(SOURCE, "").unwrap();
     let other = Session::compile(&Program::new(SOURCE, Language::Mlir, vec![])).ok().unwrap();
-let ir = other.last();
-let mut rotations = ir.preorder(ir.module(), |_| true).filter(|&op| ir.op_name(op) == "calc.rotate").peekable();
-assert!(rotations.peek().is_some() && rotations.all(|op| ir.is_opaque(op)));
+    let ir = other.last();
+    let mut rotations = ir.preorder(ir.module(), |_| true).filter(|&op| ir.op_name(op) == "calc.rotate").peekable();
+    assert!(rotations.peek().is_some() && rotations.all(|op| ir.is_opaque(op)));
 }
 
 #[test]

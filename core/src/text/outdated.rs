@@ -108,3 +108,17 @@ pub(crate) fn typeset_sign(text: &str, start: usize) -> Option<Diagnostic> {
     let error = Diagnostic::error(*span, format!("`{}` is {kind}: MLIR needs a plain `{plain}`", &text[span.range()]));
     Some(error.with_fix(Fix::Replace("Use plain signs", edits)))
 }
+
+/// The error for the first line that is a fence of Markdown, as a copy from a forum has.
+pub(crate) fn code_fence(text: &str, start: usize) -> Option<Diagnostic> {
+    let mut at = start;
+    let lines = text[start..].split_inclusive('\n').map(|line| {
+        at += line.len();
+        (Span::new(at - line.len(), at), line)
+    });
+    let edits: Vec<_> =
+        lines.filter(|(_, line)| line.trim_start().starts_with("```")).map(|(span, _)| (span, String::new())).collect();
+    let error =
+        Diagnostic::error(edits.first()?.0, "this line is a code fence of Markdown, and no part of the program");
+    Some(error.with_fix(Fix::Replace("Remove the fences", edits)))
+}

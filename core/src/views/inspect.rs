@@ -3,8 +3,7 @@
 use super::{HistoryEntry, Rule, history, listing, rules, views};
 use super::{OpaqueNote, opaque};
 use crate::formats::{Bookmark, PrintOptions};
-use crate::ir::Ir;
-use crate::ir::Op;
+use crate::ir::{Ir, List, Op};
 use crate::session::Selection;
 use crate::session::focus::{Focus, backward_slice, forward_slice};
 use crate::session::scene::Scene;
@@ -179,7 +178,13 @@ fn subject(session: &Session, scene: &Scene, focus: &Focus, op: Op, print_option
         rules,
         ..Subject::default()
     };
-    if let Some(value) = focus.value_of(session, scene, op) {
+    let value = focus.value_of(session, scene, op);
+    let values: List<_> = if focus.picked_value.is_some() { value.into_iter().collect() } else { ir.results(op) };
+    let sources = backward_slice(ir, if values.is_empty() { ir.operands(op) } else { &values });
+    let own = value.and_then(|value| ir.producer(value));
+    subject.backward_slice = ids(sources.into_iter().filter(|&source| Some(source) != own));
+    subject.forward_slice = ids(forward_slice(ir, &values));
+    if let Some(value) = value {
         let users: FxHashSet<_> = ir.users(value).collect();
         subject.value = Some(value.into());
         subject.value_name = scene.now.format(value, print_options);
@@ -187,8 +192,6 @@ fn subject(session: &Session, scene: &Scene, focus: &Focus, op: Op, print_option
         subject.use_count = ir.users(value).count();
         subject.user_count = users.len();
         subject.users = ir.all_ops().into_iter().filter(|op| users.contains(op)).take(MOST_USERS).map(line).collect();
-        subject.backward_slice = ids(backward_slice(ir, value));
-        subject.forward_slice = ids(forward_slice(ir, value));
     }
     subject
 }

@@ -145,6 +145,7 @@ pub(crate) fn tell_story(logs: &LogSession, followed: &Followed, most_lines: usi
         text,
         position: Position::new(stage, None),
     };
+    let sentence = |event: &Event| sentence(event, stages[event.stage].reveals);
     let [back, forth] = [0, stages.len() - 1].map(|end| logs.follow(stage, place, end, most_lines));
     let mut history = Vec::new();
     match back.stopped_at {
@@ -182,8 +183,9 @@ pub(crate) fn tell_story(logs: &LogSession, followed: &Followed, most_lines: usi
     }
 }
 
-fn sentence(event: &Event) -> String {
+fn sentence(event: &Event, may_be_older: bool) -> String {
     let text = match (&event.old[..], &event.new[..]) {
+        ([], new) if may_be_older => format!("The log first shows {} here, but it may be older", kinds(new)),
         ([], new) => format!("It makes {}", kinds(new)),
         (old, []) => format!("It removes {}", kinds(old)),
         (old, new) => format!("It turns {} into {}", kinds(old), kinds(new)),

@@ -30,7 +30,7 @@ pub fn SelectionPanel(store: &Store) -> Html {
             if let Some(contents) = contents {
                 <div class={classes!("contents", (!store.contents_are_current()).then_some("outdated"))} tabindex="0">
                     {for contents.grids.iter().map(grid)}
-                    if let Some(note) = &contents.note { <p class="muted">{prose(note)}</p> }
+                    if let Some(note) = contents.note.as_ref().filter(|_| store.stage().is_none_or(|it| it.cannot_run.is_none())) { <p class="muted">{prose(note)}</p> }
                 </div>
             }
             if !inspection.history.is_empty() { {history(inspection, store)} }

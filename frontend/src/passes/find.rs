@@ -41,7 +41,8 @@ fn answer(counts: &[OpCount], store: &Store) -> Html {
     let comeback = counts.windows(2).rfind(|pair| pair[0].after == 0);
     html! {
         <>
-            if first.stage == 0 { {"It is there from the start. "} } else { {"First made by "}{name(first)}{". "} }
+            if first.stage == 0 { {"It is there from the start. "} } else if first.may_be_older { {"First seen after "}{name(first)}{", but the log does not show its function before. "} }
+            else { {"First made by "}{name(first)}{". "} }
             if let Some([gone, back]) = comeback { {"None is left after "}{name(gone)}{", but "}{name(back)}{" makes it again. "} }
             if last.after == 0 { {"The last is removed by "}{name(last)}{"."} } else { {"It is still there at the end."} }
         </>

@@ -8,6 +8,7 @@ use serde_json::Value;
 use toyground_core::playground::{Bookmark, Program};
 
 const KEY: &str = "toyground.tab";
+const UNKEPT_KEY: &str = "toyground.unkept";
 
 #[derive(Serialize, Deserialize)]
 pub struct TabRecord {
@@ -52,6 +53,10 @@ impl<S: KeyValueStore> Storage<S> {
     /// An untouched link is left out: the address bar holds it. So is what would push all else out of storage.
     pub fn remember_tab(&mut self, state: &State, address: &str) {
         let document = &state.document;
+        let unkept = if document.is_too_large() { document.title.as_str() } else { "" };
+        if unkept != self.unkept_title().unwrap_or_default() {
+            self.remember(UNKEPT_KEY, unkept);
+        }
         if document.origin == Origin::Link || document.is_too_large() {
             return;
         }
@@ -69,6 +74,11 @@ impl<S: KeyValueStore> Storage<S> {
             measures: state.execution.tab == OutputTab::Measure,
         };
         self.remember(KEY, &encode(&record));
+    }
+
+    /// Of what the tab showed last, if that was too large to keep.
+    pub fn unkept_title(&self) -> Option<String> {
+        self.of_this_tab.get(UNKEPT_KEY).filter(|title| !title.is_empty())
     }
 
     pub fn tab(&self) -> Option<TabRecord> {

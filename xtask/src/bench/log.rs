@@ -12,7 +12,7 @@ use std::process::Stdio;
 
 /// These make logs of about 10 and 100 MB.
 const OPS: [usize; 2] = [10_000, 100_000];
-const ROUNDS_OF_PASSES: usize = 15;
+const ROUNDS_OF_PASSES: usize = 13;
 const RUNS: usize = 3;
 
 struct Measured {

@@ -7,6 +7,7 @@
 mod assemble;
 mod fingerprint;
 mod header;
+mod nested;
 mod reader;
 mod search;
 mod stages;
@@ -38,6 +39,8 @@ pub(crate) struct LogStage {
     pub error: Option<String>,
     /// What the log does not show of this stage.
     pub gap: Option<&'static str>,
+    /// It is the first to show some part of the module, which may be older than its pass.
+    pub reveals: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -57,7 +57,7 @@ impl LogReader {
         let piece = piece.strip_prefix('\n').filter(|_| self.ended_with_return).unwrap_or(piece);
         self.ended_with_return = piece.ends_with('\r');
         // MLIR escapes a no-break space in a string, so one in a log has come from a web page.
-let piece = match piece.contains('\r') || piece.contains('\u{a0}') {
+        let piece = match piece.contains('\r') || piece.contains('\u{a0}') {
             true => &piece.replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " "),
             false => piece,
         };
@@ -154,7 +154,11 @@ let piece = match piece.contains('\r') || piece.contains('\u{a0}') {
         if matches!(self.part, Part::Below | Part::BeforeResources) {
             self.part = Part::Outside;
         }
-        if (line.contains("error: ") || line.starts_with("LLVM ERROR: ")) && self.errors.len() < MOST_ERRORS {
+        let follows_error = self.errors.last().is_some_and(|&(dumps, _)| dumps == self.dumps.len());
+        let names_its_op = follows_error && line.contains("note: see current operation");
+        if (line.contains("error: ") || line.starts_with("LLVM ERROR: ") || names_its_op)
+            && self.errors.len() < MOST_ERRORS
+        {
             self.errors.push((self.dumps.len(), without_colours(line).take(LONGEST_ERROR).collect()));
         }
     }

@@ -11,6 +11,8 @@ pub struct OpCount {
     pub stage: usize,
     pub before: usize,
     pub after: usize,
+    /// The new ones may be older than the pass: the log has not shown their part of the module before.
+    pub may_be_older: bool,
 }
 
 impl Log {
@@ -30,7 +32,7 @@ impl Log {
         let counts = changes.into_iter().enumerate().filter(|&(_, change)| change != 0).map(|(stage, change)| {
             let before = total;
             total = total.saturating_add_signed(change);
-            OpCount { stage, before, after: total }
+            OpCount { stage, before, after: total, may_be_older: change > 0 && self.stages[stage].reveals }
         });
         counts.collect()
     }

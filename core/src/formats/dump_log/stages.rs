@@ -6,6 +6,7 @@
 
 use super::fingerprint::Fingerprinter;
 use super::header::Header;
+use super::nested::inner_dumps;
 use super::units::{Head, Key, MODULE, Unit, lines};
 use super::{Dump, Log, LogStage, Outcome, Patch};
 use crate::limits;
@@ -15,8 +16,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 const MOST_NAMESAKES: usize = 64;
 const MOST_ERRORS_OF_STAGE: usize = 5;
 
-const BORROWED: &str = "The log has only functions here. The module round them is taken from a later dump.";
+const BORROWED: &str = "The log has only functions here. The rest of the module is taken from a later dump.";
 const MADE_UP: &str = "The log has only functions here, so the rest of the module is missing.";
+const REVEALED: &str =
+    "The log shows parts of the module here for the first time, so they may be older than this pass.";
+const ONLY_FUNCTIONS: &str =
+    "The functions are as they were. The log does not show the rest of the module before this pass.";
 const PARTIAL: &str = "The log has only functions after this pass. The rest of the module is as it was before.";
 const CUT_SHORT: &str = "The log ends, or is cut, in the middle of this dump.";
 
@@ -84,8 +89,10 @@ pub(super) fn arrange(mut text: String, mut dumps: Vec<Dump>, errors: &[(usize, 
     };
     arranger.start(first);
     let mut stage_of_dump = vec![0; first];
-    for dump in first..count {
-        stage_of_dump.push(arranger.add(dump));
+    let is_inner = inner_dumps(&dumps[..count], &keys);
+    for (dump, &is_inner) in is_inner.iter().enumerate().skip(first) {
+        let stage = if is_inner { stage_of_dump.last().copied().unwrap_or(0) } else { arranger.add(dump) };
+        stage_of_dump.push(stage);
         if arranger.stages.len() > limits::LOG_STAGES + 1 {
             return Err(format!("it is past the limit of {} stages", limits::LOG_STAGES));
         }
@@ -98,7 +105,8 @@ pub(super) fn arrange(mut text: String, mut dumps: Vec<Dump>, errors: &[(usize, 
 impl Stage {
     fn new(header: &Header, gap: Option<&'static str>) -> Stage {
         let Header { pass, class, .. } = header.clone();
-        let log_stage = LogStage { pass, class, outcome: Outcome::Unchanged, lines: 0, error: None, gap };
+        let log_stage =
+            LogStage { pass, class, outcome: Outcome::Unchanged, lines: 0, error: None, gap, reveals: false };
         Stage { log_stage, has_after_dump: false, has_result: false, added_lines: 0 }
     }
 
@@ -210,12 +218,17 @@ impl<'a> Arranger<'a> {
 
     fn add_result(&mut self, stage: usize, address: &Address, unit: Unit, dump: usize) {
         let old = self.module.at(address).filter(|old| old.dump < dump);
-        let was_unknown = address.is_empty() && self.gap.take().is_some();
-        if was_unknown || old.is_none_or(|old| old.fingerprint() != unit.fingerprint()) {
-            self.stages[stage].note_change();
+        let differs = old.is_none_or(|old| old.fingerprint() != unit.fingerprint());
+        let gap = if address.is_empty() { self.gap.take() } else { self.gap.filter(|_| old.is_none()) };
+
+        let log_stage = &mut self.stages[stage].log_stage;
+        if differs && gap == Some(MADE_UP) && stage > 1 {
+            (log_stage.reveals, log_stage.gap) = (true, Some(REVEALED));
+        } else if address.is_empty() {
+            log_stage.gap = (gap.is_some() && !differs).then_some(ONLY_FUNCTIONS);
         }
-        if address.is_empty() {
-            self.stages[stage].log_stage.gap = None;
+        if differs {
+            self.stages[stage].note_change();
         }
         self.stages[stage].has_result = true;
         self.patch(stage, address.clone(), unit);

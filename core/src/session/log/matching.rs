@@ -111,6 +111,15 @@ impl<'a> Side<'a> {
         Some(self.ir.loc(self.ops[place])).filter(|&loc| loc != Loc::Unknown)
     }
 
+    /// It is alike for `arith.mulf` and `llvm.fmul`, and for `arith.addi` and `llvm.add`, in one function.
+    fn mnemonic_key(&self, place: usize) -> u64 {
+        let (ir, op) = (self.ir, self.ops[place]);
+        let mut letters: List<_> =
+            ir.op_name(op).bytes().rev().take_while(|&it| it != b'.').filter(|&it| it != b'i').collect();
+        letters.sort_unstable();
+        hash((self.keys[place].home, letters, ir.symbol_name(op)))
+    }
+
     fn is_free(&self, place: usize) -> bool {
         self.partners[place].is_none()
     }
@@ -222,7 +231,7 @@ impl Matcher<'_> {
         }
     }
 
-    /// Without locations, an heir stands where the old op stood, or feeds what that fed.
+    /// Without locations, an heir is named much like the old op, feeds what that fed, or stands where it stood.
     fn guess_heirs(&mut self, gaps: &[Gap]) {
         let [before, after] = &self.sides;
         let mut counterparts = before.partners.clone();
@@ -250,6 +259,13 @@ impl Matcher<'_> {
                 }
                 _ => {}
             }
+        }
+        let mut namesakes = IndexMap::<_, Gap, FxBuildHasher>::default();
+        for (index, side) in self.sides.iter().enumerate() {
+            side.free().for_each(|place| namesakes.entry(side.mnemonic_key(place)).or_default()[index].push(place));
+        }
+        for [old, new] in namesakes.values().filter(|[old, new]| old.len() == new.len()) {
+            old.iter().zip(new).for_each(|(&old, &new)| guess(&mut counterparts, old, new));
         }
         for old in (0..before.ops.len()).rev() {
             let Some(new) = counterparts[old] else { continue };

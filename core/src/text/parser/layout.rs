@@ -72,6 +72,13 @@ impl<'a> Parser<'a> {
         self.at("loc") && self.text[self.here().end as usize..].starts_with('(')
     }
 
+    /// No `>` follows it in its line, so a `<` that is open was no bracket.
+    pub(super) fn at_last_location(&self) -> bool {
+        let mut rest =
+            self.text[self.here().end as usize..].bytes().take(FARTHEST_LOOK).take_while(|&byte| byte != b'\n');
+        self.at_trailing_location() && !rest.any(|byte| byte == b'>')
+    }
+
     /// `^name:` or `^name(…):`, and not a successor.
     fn at_block_label(&self) -> bool {
         let mut tokens = self.tokens_from(self.token).skip(1).map(|token| self.text_of(token));

@@ -56,6 +56,9 @@ pub(crate) fn read(context: &Rc<Context>, text: &str, start: usize, leniency: Le
             let start = ir.span(op).start;
             let can_turn = readings_left > 0 && ir.span(op).len() > 0 && !hints.opaque.contains_key(&start);
             match leniency {
+                Leniency::Dump if ir.operands(op).iter().any(|&it| ir.definition(it) == Definition::Forward) => {
+                    return Err(error);
+                }
                 Leniency::Dump if ir.is_opaque(op) => return Ok(false),
                 Leniency::Dump if can_turn => {}
                 Leniency::Opaque if can_turn && !ir.is_opaque(op) && is_beyond_subset(&ir, op, &error) => {}

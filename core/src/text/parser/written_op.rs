@@ -101,7 +101,11 @@ impl<'a> Parser<'a> {
             let ends = match op.transcript.is_in_brackets() {
                 false => self.ends_op(start.start, previous),
                 true if op.transcript.is_in_true_brackets() => false,
-                true => text == "}" || self.at_line_start() && self.op_name_after_results().is_some(),
+                true => {
+                    text == "}"
+                        || self.at_last_location()
+                        || self.at_line_start() && self.op_name_after_results().is_some()
+                }
             };
             if ends {
                 return Ok(());

@@ -48,7 +48,7 @@ impl<S: KeyValueStore, B: Browser> Tab<S, B> {
     /// Returns to what the tab had before a reload, or else to the newest work, and then follows the address.
     pub fn load(mut storage: Storage<S>, browser: B, is_embedded: bool) -> Self {
         storage.drop_old_trash(browser.now());
-        let record = storage.tab();
+        let (record, unkept) = (storage.tab(), storage.unkept_title());
         let mut state = State::default();
         if let Some(record) = &record {
             state.apply(Edit::Open(record.document(), record.bookmark.clone()));
@@ -78,6 +78,9 @@ impl<S: KeyValueStore, B: Browser> Tab<S, B> {
         tab.save_what_was_resumed();
         if !is_own_address {
             tab.apply(Edit::OpenFragment(fragment));
+        }
+        if let Some(title) = unkept {
+            tab.say_what_was_not_kept(&title);
         }
         tab
     }

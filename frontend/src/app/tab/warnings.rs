@@ -43,6 +43,11 @@ impl<S: KeyValueStore, B: Browser> Tab<S, B> {
         }
     }
 
+    pub(super) fn say_what_was_not_kept(&mut self, title: &str) {
+        let text = format!("`{title}` was too large for the browser to keep. To go on with it, open its file again.");
+        self.state.make_mut().notice.get_or_insert(Notice::warning(text));
+    }
+
     fn storage_warning(&self, before: Refusals, has_made_room: bool) -> Option<String> {
         let now = self.refusals();
         let outcome = if now.draft && !before.draft {
