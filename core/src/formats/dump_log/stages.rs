@@ -217,12 +217,15 @@ impl<'a> Arranger<'a> {
     }
 
     fn add_result(&mut self, stage: usize, address: &Address, unit: Unit, dump: usize) {
-        let old = self.module.at(address).filter(|old| old.dump < dump);
+        let old = self.module.at(address).filter(|old| old.dump < dump || address.is_empty());
         let differs = old.is_none_or(|old| old.fingerprint() != unit.fingerprint());
         let gap = if address.is_empty() { self.gap.take() } else { self.gap.filter(|_| old.is_none()) };
 
+        let has_unseen_parts = !address.is_empty()
+            || unit.own_lines > 2
+            || unit.children.iter().any(|it| !self.addresses.contains_key(&it.key));
         let log_stage = &mut self.stages[stage].log_stage;
-        if differs && gap == Some(MADE_UP) && stage > 1 {
+        if has_unseen_parts && gap == Some(MADE_UP) && stage > 1 {
             (log_stage.reveals, log_stage.gap) = (true, Some(REVEALED));
         } else if address.is_empty() {
             log_stage.gap = (gap.is_some() && !differs).then_some(ONLY_FUNCTIONS);
@@ -246,8 +249,10 @@ impl<'a> Arranger<'a> {
         let keys: FxHashSet<_> = self.keys[first..].iter().take_while(|key| **key != self.top).collect();
         let is_gone = |child: &Unit| child.key.0 == self.keys[first].0 && !keys.contains(&child.key);
         let gone: Vec<_> = (0..self.module.children.len()).filter(|&it| is_gone(&self.module.children[it])).collect();
-        gone.into_iter().for_each(|index| self.patch(stage, vec![index], Unit::default()));
-        self.stages[stage].note_change();
+        for index in gone {
+            self.patch(stage, vec![index], Unit::default());
+            self.stages[stage].note_change();
+        }
         self.stages[stage].log_stage.gap = Some(PARTIAL);
     }
 

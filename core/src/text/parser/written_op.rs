@@ -152,7 +152,7 @@ impl<'a> Parser<'a> {
         let is_use = self.scopes.is_defined(name) && !is_parameter
             || follower.starts_with('#') && next.span.start == span.end
             || self.hints.early_uses.contains(&span.start);
-        if is_use || !op.taken.insert(name) {
+        if is_use || !op.taken.insert(name) && !is_parameter {
             op.transcript.add(self.cx, Piece::Operand(op.new.operands.len()));
             op.new.operands.push(self.operand()?.value);
             return Ok(());
