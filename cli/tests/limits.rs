@@ -211,3 +211,11 @@ fn the_deepest_nest_needs_only_a_megabyte_of_the_main_stack() {
     shell.args(["-c", r#"ulimit -s 1024 && exec "$0" run "$1" --engine=wasm"#, env!("CARGO_BIN_EXE_toyground")]);
     assert_eq!(String::from_utf8(shell.arg(file).output().unwrap().stdout).unwrap(), "1\n");
 }
+
+#[test]
+fn a_log_has_so_many_stages() {
+    let log = |stages| each(stages, |pass| format!("// -----// IR Dump After P{pass} //----- //\nmodule {{\n}}\n"));
+    assert_eq!(toyground("log -", log(20_000)).1.lines().count(), 20_000);
+    let (code, _, errors) = toyground("log -", log(20_001));
+    assert!(code == 1 && errors.contains("limit of 20000 stages"), "{errors}");
+}

@@ -127,6 +127,14 @@ fn a_run_stops_at_it() {
 }
 
 #[test]
+fn it_is_never_written_as_llvm_ir() {
+    for text in ["llvm.func @f() {\n  llvm.fence seq_cst\n  llvm.return\n}", "llvm.func @g(!llvm.ptr<3>)"] {
+        let (code, output, errors) = toyground("compile - --allow-unregistered-dialect -emit=llvm", text);
+        assert!(code == 1 && output.is_empty() && errors.contains("cannot be written as LLVM IR"), "{output}{errors}");
+    }
+}
+
+#[test]
 fn a_known_op_beyond_the_subset_is_kept_too() {
     let body = "%m = memref.alloc() : memref<4xi32, 1>\n%x = affine.load %m[0] : memref<4xi32, 1>
         %y = arith.addi %x, %a : i32\n%p = ub.poison <#my.poison> : i32\nmy.take %y, %p";

@@ -78,6 +78,15 @@ impl Ir {
         self.registry.has_opaque_ops().then(|| self.preorder(self.module(), |_| true).find(|&op| self.is_opaque(op)))?
     }
 
+    /// Why no back end can translate the op, as a clause.
+    pub fn opaque_obstacle(&self, op: Op) -> Option<String> {
+        if self.is_opaque(op) {
+            return Some(why_opaque(self, self.op_name(op)));
+        }
+        let ty = self.owned_values(op).map(|value| self.ty(value)).find(|&ty| self.is_opaque_type(ty))?;
+        Some(format!("Toyground does not know the type `{}`", self.format_type(ty)))
+    }
+
     /// The text of an opaque op in custom form, from its name on.
     pub fn written_text(&self, op: Op) -> &[Piece] {
         match self.attr(op, KEPT).map(|attr| self.attr_kind(attr)) {

@@ -87,7 +87,7 @@ pub(crate) fn cannot_lower(ir: &Ir, op: Op, why: &str) -> Diagnostic {
 }
 
 fn is_cast(ir: &Ir, op: Op) -> bool {
-    ir.op_name(op) == UNREALIZED_CAST
+    ir.op_name(op) == UNREALIZED_CAST && !ir.is_opaque(op)
 }
 
 fn cast_behind(ir: &Ir, value: Value) -> Option<Op> {

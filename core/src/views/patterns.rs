@@ -138,7 +138,9 @@ fn why_idle(session: &Session, rule: &Rule, stages: &[usize]) -> (String, Option
     let progress = |miss: &Option<Miss>| miss.as_ref().map_or(usize::MAX, |miss| miss.progress);
     for stage in stages.iter().copied().filter(has_run).flat_map(|stage| [stage, stage - 1]) {
         let ir = &session.stages[stage].ir;
-        for op in ir.preorder(ir.module(), |_| true).filter(|&op| ir.op_name(op) == rule.root_name()) {
+        for op in
+            ir.preorder(ir.module(), |_| true).filter(|&op| ir.op_name(op) == rule.root_name() && !ir.is_opaque(op))
+        {
             let miss = rule.miss(ir, op);
             if closest.as_ref().is_none_or(|(.., best)| progress(&miss) > progress(best)) {
                 closest = Some((stage, op, miss));

@@ -26,6 +26,14 @@ pub(crate) struct Line {
 fn misfit(ir: &Ir) -> Option<Diagnostic> {
     let mut numbers = 0_i64;
     ir.all_ops().into_iter().skip(1).find_map(|op| {
+        let has_opaque_attr =
+            || ir.info(op).attrs.iter().filter_map(|spec| ir.attr(op, &spec.name)).any(|it| ir.is_opaque_attr(it));
+        let obstacle = ir
+            .opaque_obstacle(op)
+            .or_else(|| has_opaque_attr().then(|| "Toyground does not know all its types".into()));
+        if let Some(why) = obstacle {
+            return Some(Diagnostic::error(ir.span(op), format!("{why}, so this cannot be written as LLVM IR")));
+        }
         numbers = numbers.saturating_add(syntax::written_numbers(ir, op));
         let why = match ir.parent(op) == Some(ir.module()) {
             _ if ir.has(op, Traits::SYMBOL_TABLE) => "it has no modules inside modules",

@@ -3,7 +3,7 @@
 use super::runtime_checks::{self, INSERT_CHECKS};
 use crate::diagnostic::Diagnostic;
 use crate::dialects::{memref, scf, toy};
-use crate::ir::opaque::why_opaque;
+
 use crate::ir::symbols::SymbolTable;
 use crate::ir::{Ir, Op, Traits};
 use crate::passes::{self, linalg_to_loops, lower_affine, scf_to_cf, to_llvm};
@@ -34,15 +34,10 @@ fn refuse_opaque(ir: &mut Ir) -> Result<(), Diagnostic> {
     for symbol in ir.children(ir.module()).filter(|&op| ir.is_opaque(op)).collect::<Vec<_>>() {
         ir.take_out(symbol);
     }
-    for op in ir.all_ops() {
-        let why = match ir.owned_values(op).map(|value| ir.ty(value)).find(|&ty| ir.is_opaque_type(ty)) {
-            _ if ir.is_opaque(op) => why_opaque(ir, ir.op_name(op)),
-            Some(ty) => format!("Toyground does not know the type `{}`", ir.format_type(ty)),
-            None => continue,
-        };
-        return Err(Diagnostic::error(ir.span(op), format!("{why}, so this cannot be compiled")));
+    match ir.all_ops().into_iter().find_map(|op| Some((op, ir.opaque_obstacle(op)?))) {
+        Some((op, why)) => Err(Diagnostic::error(ir.span(op), format!("{why}, so this cannot be compiled"))),
+        None => Ok(()),
     }
-    Ok(())
 }
 
 /// A generic function that nobody calls has no shapes, and so could not be lowered.

@@ -139,7 +139,7 @@ impl Found {
                 None => Err(self.miss(leaf.span, format!("{} is no constant", subject(&spec.label)))),
             },
             Matcher::Op(inner) => match ir.producer(values[0]) {
-                Some(producer) if ir.op_name(producer) == inner.signature.name => {
+                Some(producer) if ir.op_name(producer) == inner.signature.name && !ir.is_opaque(producer) => {
                     self.progress += 1;
                     self.op(ir, inner, producer)?;
                     self.ops.push(producer);
