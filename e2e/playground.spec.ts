@@ -99,6 +99,7 @@ test("a mistake gets a squiggle, and the last good views stay, marked stale", as
 
 test("markup in a program stays text", async ({ app, page }) => {
   await app.open(linkTo({ source: `"<img src=x>"() : () -> ()`, language: "mlir" }));
+  await app.pickOp("<img src=x>");
   await expect(app.output).toContainText("<img src=x>");
   await expect(page.locator("img[src=x]")).toHaveCount(0);
 });
