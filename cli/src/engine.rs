@@ -1,6 +1,6 @@
 //! Runs a WebAssembly module, in wasmi.
 
-use toyground_core::driver::WasmHost;
+use toyground_core::driver::{Compute, WasmHost};
 use wasmi::{Caller, CompilationMode, Config, Engine, Error, Linker, Module, Store, TrapCode, Val};
 
 /// Fuel is spent at about one unit an instruction.
@@ -35,7 +35,10 @@ fn call_main(store: &mut Store<WasmHost>, bytes: &[u8], fuel: u64) -> Result<(),
     for import in module.imports() {
         let (name, Some(ty)) = (import.name().to_owned(), import.ty().func()) else { continue };
         if let Some(compute) = store.data().math_function(&name) {
-            linker.func_wrap(import.module(), import.name(), compute)?;
+            match compute {
+                Compute::Unary(compute) => linker.func_wrap(import.module(), import.name(), compute)?,
+                Compute::Binary(compute) => linker.func_wrap(import.module(), import.name(), compute)?,
+            };
             continue;
         }
         let hand_on = move |mut caller: Caller<WasmHost>, arguments: &[Val], _: &mut [Val]| {

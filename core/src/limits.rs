@@ -23,6 +23,8 @@ pub(crate) const ATTRIBUTES: usize = 1_000;
 pub(crate) const AST_DUMP_BYTES: usize = 256 << 20;
 pub(crate) const RANK: usize = 32;
 pub(crate) const TENSOR_ELEMENTS: i64 = 1 << 22;
+/// Of a buffer whose layout has no strides. Each is tried, to see that no two share a place.
+pub(crate) const MAPPED_ELEMENTS: i64 = 1 << 16;
 /// The fields of a Toy struct and of the structs in it. It bounds their nesting too.
 pub(crate) const STRUCT_FIELDS: usize = 280;
 /// Ops that passes may add to a program.

@@ -1,15 +1,14 @@
 //! Whether two memrefs may look at the same buffer. A module is the whole program, so its calls tell about arguments.
 
-use crate::dialects::builtin;
-use crate::ir::Name;
-use crate::ir::components::strongly_connected;
-use crate::ir::symbols::SymbolTable;
-use crate::ir::symbols::escaping_symbols;
-use crate::ir::{DYNAMIC, Definition, Ir, List, Mixed, Op, Traits, Type, TypeKind, Value};
-use rustc_hash::FxHashMap;
-use rustc_hash::FxHashSet;
 use std::cell::RefCell;
 use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::dialects::{builtin, memref};
+use crate::ir::{DYNAMIC, Definition, Ir, List, Mixed, Name, Op, Traits, Type, Value};
+use crate::ir::components::strongly_connected;
+use crate::ir::symbols::{SymbolTable, escaping_symbols};
 
 /// Each answer is worked out once. It stays right for as long as no call is added and no memref is replaced by another.
 pub(crate) struct Aliases {
@@ -139,7 +138,7 @@ impl Aliases {
     /// Whether two subscripts of the memref may mean one element.
     pub fn may_overlap_itself(&self, ir: &Ir, memref: Value) -> bool {
         match self.origins(ir, memref) {
-            _ if matches!(ir.type_kind(ir.ty(memref)), TypeKind::MemRef { layout: None, .. }) => false,
+            _ if ir.has_identity_layout(ir.ty(memref)) => false,
             Some(origins) => origins.may_overlap_itself,
             None => ir.layout(ir.ty(memref)).strides.contains(&DYNAMIC) || has_overlapping_layout(ir, ir.ty(memref)),
         }
@@ -214,13 +213,15 @@ impl Aliases {
             return None;
         }
         // An op with no effect can only hand on a buffer that it was given, or one that it names.
-        let given: List<_> = ir.operands(op).iter().copied().filter(|&it| ir.is_memref(ir.ty(it))).collect();
+        let given: List<_> = ir.operands(op).iter().copied().filter(|&it| ir.is_any_memref(ir.ty(it))).collect();
         if given.is_empty() {
             return Some(root(Root::Buffer(self.symbols.target(ir, op)?), false));
         }
         let may_be_zero = |stride: &Mixed| matches!(stride.folded(ir).number(), 0 | DYNAMIC);
         let may_overlap_itself = ir.slice(op).is_some_and(|slice| slice.window.strides.iter().any(may_be_zero))
-            || ir.is(op, &builtin::UNREALIZED_CAST) && overlaps();
+            || ir.is(op, &builtin::UNREALIZED_CAST) && overlaps()
+            || ir.is(op, &memref::REINTERPRET_CAST)
+                && (overlaps() || ir.layout(ir.ty(value)).strides.contains(&DYNAMIC));
         Some((Origins { roots: List::new(), may_overlap_itself }, given))
     }
 }

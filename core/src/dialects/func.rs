@@ -1,6 +1,8 @@
 //! Functions with fixed types.
 
 use super::function::{self, verify_call, verify_return};
+use super::library;
+use crate::interpret::Semantics;
 use crate::ir::signature::{AttrSpec, DICTIONARIES, FUNCTION_TYPE, STRING, SYMBOL, UNIT, VISIBILITY, maybe, required};
 use crate::ir::{Dialect, Interfaces, OpDef, SymbolUse, Traits};
 
@@ -36,6 +38,7 @@ pub(crate) static CALL: OpDef = OpDef {
         }),
         ..Interfaces::NONE
     },
+    semantics: Semantics::CallOrLibrary(library::call),
     ..function::CALL
 };
 

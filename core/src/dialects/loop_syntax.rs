@@ -1,5 +1,6 @@
 //! What loops and conditionals of all dialects have in common.
 
+use crate::interpret::Semantics;
 use crate::ir::{Ir, List, NewOp, Op, Type, Value};
 use crate::text::{Argument, Operand, Parsed, Parser, Printer, RegionParts};
 
@@ -92,9 +93,12 @@ pub(super) fn verify_loop_body(ir: &Ir, op: Op, iv: Type, initial: &[Value]) -> 
     verify_yields(ir, op)
 }
 
-fn verify_yields(ir: &Ir, op: Op) -> Result<(), String> {
+pub(super) fn verify_yields(ir: &Ir, op: Op) -> Result<(), String> {
     let wanted = ir.types(&ir.results(op));
-    let mut yields = ir.blocks_in(op).filter_map(|block| ir.last_op(block)).map(|last| ir.types(ir.operands(last)));
+    let ends = ir.blocks_in(op).filter_map(|block| ir.last_op(block)).filter(|&last| {
+        matches!(ir.info(last).semantics, Semantics::Yield | Semantics::Opaque) && ir.successors(last).is_empty()
+    });
+    let mut yields = ends.map(|last| ir.types(ir.operands(last)));
     match yields.find(|yielded| *yielded != wanted) {
         Some(yielded) => {
             Err(format!("has the results `{}`, but yields `{}`", ir.format_types(&wanted), ir.format_types(&yielded)))

@@ -18,6 +18,10 @@ impl Mixed {
     }
 }
 
+pub(crate) fn evaluate(machine: &Machine, list: &[Mixed]) -> Result<Vec<i64>, Trap> {
+    list.iter().map(|entry| entry.evaluate(machine)).collect()
+}
+
 /// Makes values of numbers, with one constant for each number however often it is asked for.
 #[derive(Default)]
 pub(crate) struct IndexConstants(rustc_hash::FxHashMap<i64, Value>);
@@ -28,24 +32,17 @@ impl IndexConstants {
     }
 }
 
-pub(super) fn numbers(list: &[Mixed]) -> List<i64> {
+pub(crate) fn numbers(list: &[Mixed]) -> List<i64> {
     list.iter().map(|entry| entry.number()).collect()
 }
 
-pub(super) fn values(list: &[Mixed]) -> List<Value> {
+pub(crate) fn values(list: &[Mixed]) -> List<Value> {
     list.iter().filter_map(|entry| entry.as_value()).collect()
 }
 
-pub(crate) fn join(numbers: &[i64], values: &[Value]) -> List<Mixed> {
-    let mut values = values.iter().copied();
-    let entry =
-        |&number: &i64| if number == DYNAMIC { values.next().map(Mixed::Dynamic) } else { Some(Mixed::Static(number)) };
-    numbers.iter().filter_map(entry).collect()
-}
-
 /// The list that the op keeps in this attribute and this slot of operands.
-pub(super) fn list_of(ir: &Ir, op: Op, attr: &str, slot: usize) -> List<Mixed> {
-    join(ir.integers(op, attr), ir.segment(op, slot))
+pub(crate) fn list_of(ir: &Ir, op: Op, attr: &str, slot: usize) -> List<Mixed> {
+    Mixed::join(ir.integers(op, attr), ir.segment(op, slot))
 }
 
 pub(super) fn verify_list(ir: &Ir, op: Op, attr: &str, slot: usize) -> Result<(), String> {
@@ -64,10 +61,5 @@ pub(super) fn parse_list(p: &mut Parser) -> Parsed<List<Mixed>> {
 }
 
 pub(super) fn print_list(p: &mut Printer, list: &[Mixed]) {
-    p.text("[")
-        .list(list, |p, &entry| match entry {
-            Mixed::Static(number) => p.display(number),
-            Mixed::Dynamic(value) => p.value(value),
-        })
-        .text("]");
+    p.text("[").mixed(list).text("]");
 }

@@ -6,6 +6,8 @@ pub(crate) mod builtin;
 pub(crate) mod cf;
 pub(crate) mod func;
 mod function;
+mod iterators;
+pub(crate) mod library;
 pub(crate) mod linalg;
 pub(crate) mod llvm;
 pub(crate) mod loop_syntax;
@@ -13,6 +15,7 @@ pub(crate) mod math;
 pub(crate) mod memref;
 pub(crate) mod mixed;
 mod region_edges;
+pub(crate) mod reshape;
 pub(crate) mod scf;
 pub(crate) mod toy;
 pub(crate) mod ub;
@@ -40,6 +43,8 @@ static DIALECTS: &[&Dialect] = &[
 pub(crate) fn registry() -> Registry {
     let registry = Registry::default();
     let listed = DIALECTS.iter().try_for_each(|dialect| registry.add_dialect(dialect));
-    listed.and_then(|()| llvm::add_math_intrinsics(&registry)).expect("built-in ops are well formed");
+    let made =
+        listed.and_then(|()| llvm::add_math_intrinsics(&registry)).and_then(|()| llvm::add_reductions(&registry));
+    made.expect("built-in ops are well formed");
     registry
 }

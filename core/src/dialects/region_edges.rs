@@ -13,7 +13,8 @@ pub(super) fn of_loop(ir: &Ir, op: Op) -> Vec<RegionEdge> {
 
 /// An op that runs one of its regions, and yields what that does.
 pub(super) fn of_conditional(ir: &Ir, op: Op) -> Vec<RegionEdge> {
-    let terminators = ir.blocks_in(op).filter_map(|block| ir.last_op(block));
+    let terminators =
+        ir.blocks_in(op).filter_map(|block| ir.last_op(block)).filter(|&end| ir.successors(end).is_empty());
     terminators.map(|end| edge(end, ir.operands(end), &ir.results(op))).collect()
 }
 

@@ -2,7 +2,8 @@
 
 use crate::interpret::{Datum, Semantics};
 use crate::ir::signature::{ANY, Constraint, defaulted, one};
-use crate::ir::{Dialect, OpDef, Traits, element_count};
+use crate::ir::{Dialect, NewOp, OpDef, Traits, Type, Value, element_count};
+use crate::rewrite::Rewriter;
 use crate::text::Syntax;
 
 pub(crate) static DIALECT: Dialect = Dialect { ops: &[&POISON], types: &[] };
@@ -14,11 +15,21 @@ pub(crate) static POISON: OpDef = OpDef {
     results: &[one("result", ANY)],
     attrs: &[defaulted(
         "value",
-        Constraint::new("`#ub.poison`", |cx, attr| cx.format_attr(attr) == "#ub.poison"),
+        Constraint::new("`#ub.poison`, as any other is unsupported", |cx, attr| cx.format_attr(attr) == "#ub.poison"),
         "#ub.poison",
     )],
     traits: Traits::CONSTANT,
-    syntax: Syntax::Format("{attrs} : {result}"),
+    syntax: Syntax::Custom {
+        parse: |p, new| {
+            p.attrs(new)?;
+            if p.eat("<") {
+                new.attrs.push(("value", p.attr()?));
+                p.expect(">")?;
+            }
+            p.format(new, " : {result}")
+        },
+        print: |p, op| _ = p.format(op, "{attrs} : {result}", &[]),
+    },
     semantics: Semantics::Compute(|machine, op| {
         let ir = machine.ir;
         let ty = machine.ir.result_type(op);
@@ -32,3 +43,7 @@ pub(crate) static POISON: OpDef = OpDef {
     }),
     ..OpDef::DEFAULT
 };
+
+pub(crate) fn poison(rw: &mut Rewriter, ty: Type) -> Value {
+    rw.value(NewOp::new(&POISON).result(ty))
+}

@@ -8,6 +8,7 @@ mod trace;
 mod wasm;
 
 pub use crate::backends::wasm::{WasmChecks, WasmHost};
+pub use crate::interpret::Compute;
 pub use crate::tablegen::{Includer, TableGenFile};
 pub use log::PassLog;
 pub use report::{Message, Report};

@@ -38,12 +38,21 @@ impl Machine<'_> {
     pub(super) fn finish_call(&mut self, results: List<Datum>) -> Option<Op> {
         let Call { op, callee, set_aside, stack_height } = self.calls.pop()?;
         self.running.entry(callee).and_modify(|running| *running -= 1);
-        self.stack_buffers.split_off(stack_height).iter().for_each(|buffer| self.release(buffer));
+        self.pop_stack(stack_height);
         for (value, datum) in set_aside {
             let dropped = std::mem::replace(&mut self.values[value], datum);
             self.live_elements = self.live_elements.saturating_sub(1 + dropped.owned_elements());
         }
         self.finish(op, results)
+    }
+
+    pub fn stack_height(&self) -> usize {
+        self.stack_buffers.len()
+    }
+
+    /// Frees the buffers on the stack above this height.
+    pub fn pop_stack(&mut self, height: usize) {
+        self.stack_buffers.split_off(height.min(self.stack_height())).iter().for_each(|buffer| self.release(buffer));
     }
 
     pub(super) fn with_calls_noted(&self, error: Diagnostic) -> Diagnostic {

@@ -1,19 +1,19 @@
 //! The interpreter's state and its main loop.
 
+use std::rc::Rc;
+
+use cranelift_entity::SecondaryMap;
+use rustc_hash::FxHashMap;
+
+use crate::limits;
+use crate::diagnostic::Diagnostic;
+use crate::ir::{Block, Ir, List, Op, Traits, Value};
+use crate::ir::opaque::why_opaque;
+use crate::ir::symbols::SymbolTable;
+use super::{Datum, Flow, Progress, Semantics, Trap, Watcher};
 use super::calls::Call;
 use super::memory::Buffer;
 use super::pointers::Addressed;
-use super::{Datum, Flow, Progress, Semantics, Trap, Watcher};
-use crate::ir::opaque::why_opaque;
-
-use crate::diagnostic::Diagnostic;
-use crate::ir::symbols::SymbolTable;
-use crate::ir::{Block, Ir, List, Op, Traits, Value};
-use crate::limits;
-use crate::source::Span;
-use cranelift_entity::SecondaryMap;
-use rustc_hash::FxHashMap;
-use std::rc::Rc;
 
 #[derive(Clone)]
 pub(crate) struct Run {
@@ -34,11 +34,9 @@ pub(crate) fn run_with(
     watcher: Option<&mut dyn Watcher>,
 ) -> Run {
     let symbols = SymbolTable::new(ir);
-    let main = symbols.get(ir.module(), ir.name("main")).filter(|&main| ir.has(main, Traits::FUNCTION));
-    let refuse = |span, message| Run { output: String::new(), trap: Some(Diagnostic::error(span, message)) };
-    let Some(main) = main else { return refuse(Span::at(0), "there is no `main` function to run") };
-    let Some(entry) = ir.body(main).filter(|&entry| ir.arguments(entry).is_empty()) else {
-        return refuse(ir.span(main), "`main` must have a body and take no arguments");
+    let (main, entry) = match ir.runnable_entry() {
+        Ok(found) => found,
+        Err(error) => return Run { output: String::new(), trap: Some(error) },
     };
     let mut machine = Machine::new(ir, symbols, main, max_steps, watcher.map(|watcher| watcher as _));
     machine.steps_left = budget(entry);
@@ -159,9 +157,7 @@ impl<'a> Machine<'a> {
             }
             Semantics::Branch(choose) => {
                 let index = choose(self, op)?;
-                return Ok(
-                    self.enter(ir.successors(op)[index], self.data(ir.segment(op, ir.info(op).successors[index])))
-                );
+                return Ok(self.enter(ir.successors(op)[index], self.data(ir.successor_operands(op, index))));
             }
             Semantics::Yield => {
                 let yielded = self.data(ir.operands(op));

@@ -63,6 +63,15 @@ impl View {
         terms.fold(self.layout.offset, i64::wrapping_add)
     }
 
+    pub fn lies_in_buffer(&self) -> bool {
+        let reaches =
+            || self.shape.iter().zip(&self.layout.strides).map(|(size, stride)| (size - 1).saturating_mul(*stride));
+        let first = reaches().filter(|&reach| reach < 0).fold(self.layout.offset, i64::saturating_add);
+        let last = reaches().filter(|&reach| reach > 0).fold(self.layout.offset, i64::saturating_add);
+        self.shape.contains(&0)
+            || first >= 0 && last < (self.buffer.elements.borrow().len() + 1).saturating_sub(self.lanes()) as i64
+    }
+
     pub fn check_alive(&self) -> Result<(), Trap> {
         if self.buffer.is_freed.get() { Err("this uses a buffer that was freed".into()) } else { Ok(()) }
     }
@@ -168,11 +177,17 @@ impl Machine<'_> {
     }
 
     /// One access that reads a cell for each lane. A lane with no cell gets the padding.
-    pub fn load_lanes(&mut self, view: &View, cells: &[Option<&[i64]>], padding: Scalar) -> Result<Vec<Scalar>, Trap> {
+    pub fn load_lanes(
+        &mut self,
+        view: &View,
+        cells: &[Option<&[i64]>],
+        padding: &[Scalar],
+    ) -> Result<Vec<Scalar>, Trap> {
         let positions = view.checked_positions(cells)?;
         self.report_lanes(view, false, &positions);
         let elements = view.buffer.elements.borrow();
-        Ok(positions.into_iter().map(|position| position.map_or(padding, |position| elements[position])).collect())
+        let lanes = positions.into_iter().zip(padding.iter().cycle());
+        Ok(lanes.map(|(position, &padding)| position.map_or(padding, |position| elements[position])).collect())
     }
 
     /// One access that writes each lane to its cell, if it has one.

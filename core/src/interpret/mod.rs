@@ -5,10 +5,12 @@
 
 mod cache;
 mod calls;
+mod casts;
 mod data;
 mod lanewise;
 mod machine;
 mod main_result;
+mod math_function;
 mod memory;
 mod pointers;
 mod predicates;
@@ -21,15 +23,18 @@ mod values;
 mod watcher;
 
 pub use cache::CacheShape;
+pub(crate) use casts::Cast;
 pub(crate) use data::{Array, Datum, for_each_index, next_index};
 pub(crate) use machine::{Machine, Run, call, run, run_with};
 pub(crate) use main_result::{UNDEFINED_RESULT, printed_types};
+pub use math_function::Compute;
+pub(crate) use math_function::{MathFunction, repeated_product};
 pub(crate) use memory::{Buffer, FREES_SUBVIEW, Storage, View};
 pub(crate) use pointers::{format_address, offset_address};
 pub(crate) use predicates::{FloatPredicate, IntPredicate};
 pub(crate) use progress::{Flow, Progress};
 pub(crate) use scalar_op::{
-    Cast, DIVISION_BY_ZERO, DIVISION_OVERFLOW, Division, MathFunction, ScalarOp, Shift, UNDEFINED_DIVISOR, unsigned,
+    Bits, DIVISION_BY_ZERO, DIVISION_OVERFLOW, Division, ScalarOp, Shift, UNDEFINED_DIVISOR, unsigned,
 };
 pub(crate) use traffic::Meter;
 pub use traffic::Traffic;

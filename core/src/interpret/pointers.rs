@@ -151,6 +151,22 @@ impl Machine<'_> {
         Ok(())
     }
 
+    /// The source must hold numbers of one size, and whole ones must be copied.
+    pub fn copy_bytes(&mut self, to: i64, from: i64, bytes: i64) -> Result<(), Trap> {
+        if bytes == 0 {
+            return Ok(());
+        }
+        let cell_bytes = self.lookup(from)?.0.cell_bytes.or(self.lookup(to)?.0.cell_bytes);
+        // Neither buffer has been used yet, so there is nothing to copy.
+        let Some(cell_bytes) = cell_bytes else { return Ok(()) };
+        if bytes < 0 || bytes % cell_bytes != 0 {
+            return Err(format!("copying {bytes} bytes of numbers that have {cell_bytes} each is unsupported"));
+        }
+        let count = self.reserve(&[bytes / cell_bytes])?;
+        let numbers = self.load_at(from, cell_bytes, count)?;
+        self.store_at(to, cell_bytes, &numbers)
+    }
+
     /// The text from an address up to the next zero byte.
     pub fn c_string(&mut self, address: i64) -> Result<String, Trap> {
         let (view, cells) = self.cells(address, 1, 1)?;

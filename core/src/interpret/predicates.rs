@@ -47,6 +47,18 @@ impl IntPredicate {
         }
     }
 
+    /// The one that holds of the operands the other way round.
+    pub fn swapped(self) -> IntPredicate {
+        use IntPredicate::*;
+        [Eq, Ne, Sgt, Sge, Slt, Sle, Ugt, Uge, Ult, Ule][self as usize]
+    }
+
+    /// The one that holds just when this fails.
+    pub fn opposite(self) -> IntPredicate {
+        use IntPredicate::*;
+        [Ne, Eq, Sge, Sgt, Sle, Slt, Uge, Ugt, Ule, Ult][self as usize]
+    }
+
     pub fn is_signed(self) -> bool {
         matches!(self, IntPredicate::Slt | IntPredicate::Sle | IntPredicate::Sgt | IntPredicate::Sge)
     }

@@ -51,6 +51,15 @@ impl Progress {
         })
     }
 
+    /// Moves the induction variables of a nest on, in row-major order. Returns false after the last iteration.
+    pub fn next_point(&mut self, lower: &[i64], upper: &[i64], steps: &[i64]) -> bool {
+        self.ivs.iter_mut().enumerate().rev().any(|(dim, iv)| {
+            let next = iv.saturating_add(steps[dim]);
+            *iv = if next < upper[dim] { next } else { lower[dim] };
+            next < upper[dim]
+        })
+    }
+
     /// Steers a conditional, whose second region may be empty.
     pub fn branch(&mut self, ir: &Ir, op: Op, condition: impl FnOnce() -> Result<bool, Trap>) -> Result<Flow, Trap> {
         let block = match self.terminator {

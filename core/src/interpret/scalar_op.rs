@@ -1,7 +1,7 @@
 //! What an op does to one lane. The interpreter and the folder compute it here, and each back end picks instructions
 //! by it, so none of them can differ. Ops of several dialects may name the same one.
 
-use super::{FloatPredicate, IntPredicate, Semantics, Trap};
+use super::{Cast, Compute, FloatPredicate, IntPredicate, MathFunction, Semantics, Trap, repeated_product};
 use crate::ir::Scalar::{self, Float, Int, Undefined};
 use crate::ir::affine::{ceil_div, floor_div};
 use crate::ir::{Context, Ir, Op, OpKind, TypeKind};
@@ -19,6 +19,10 @@ pub(crate) enum ScalarOp {
     NegF,
     AbsF,
     Sqrt,
+    /// `1 / sqrt(x)`, rounded twice.
+    Rsqrt,
+    /// A float to the power of an integer, by repeated multiplication.
+    PowI,
     /// `a * b + c`, rounded once.
     Fma,
     /// These yield NaN if either operand is.
@@ -36,6 +40,12 @@ pub(crate) enum ScalarOp {
     Divide(Division),
     DivUI,
     RemUI,
+    CeilDivUI,
+    /// That of the least integer is itself.
+    AbsI,
+    /// Of signed integers. A negative power is a quotient, rounded toward zero.
+    IPowI,
+    Count(Bits),
     /// By as many bits as the type has, or more, it yields poison.
     Shift(Shift),
     MaxSI,
@@ -68,36 +78,28 @@ pub(crate) enum Shift {
     RightUnsigned,
 }
 
+/// Which bits of an integer are counted.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Cast {
-    SignExtend,
-    ZeroExtend,
-    Truncate,
-    /// To or from an index: it extends the sign or truncates, as the widths demand.
-    Index,
-    PointerToInt,
-    IntToFloat,
-    FloatToInt,
-    FloatExtend,
-}
-
-/// A function of one float that no processor has an instruction for. Back ends call it by its name, which is C's.
-#[derive(Clone, Copy)]
-pub(crate) struct MathFunction {
-    pub name: &'static str,
-    pub compute: fn(f64) -> f64,
-}
-
-impl PartialEq for MathFunction {
-    fn eq(&self, other: &MathFunction) -> bool {
-        self.name == other.name
-    }
+pub(crate) enum Bits {
+    LeadingZeros,
+    TrailingZeros,
+    Ones,
 }
 
 impl ScalarOp {
     /// The result for one lane, wrapped or rounded to the op's element type.
     pub fn apply(self, ir: &Ir, op: Op, inputs: &[Scalar]) -> Result<Scalar, Trap> {
         let result = ir.type_kind(ir.element(ir.result_type(op)));
+        match (self, inputs) {
+            (ScalarOp::Cast(cast), &[only]) => {
+                Ok(cast.apply(only, ir.type_kind(ir.element(ir.operand_type(op, 0))), result).fit(result))
+            }
+            _ => self.apply_in(result, inputs),
+        }
+    }
+
+    /// As [`ScalarOp::apply`], given the result's type. That does not do for a cast.
+    pub fn apply_in(self, result: &TypeKind, inputs: &[Scalar]) -> Result<Scalar, Trap> {
         let exact = match (self, inputs) {
             (ScalarOp::Select, &[Int(condition), a, b]) => {
                 if condition != 0 {
@@ -106,19 +108,30 @@ impl ScalarOp {
                     b
                 }
             }
-            (ScalarOp::Divide(division), &[a, b]) => division.apply(a, b, width(result))?,
-            (ScalarOp::DivUI | ScalarOp::RemUI, &[_, Int(0)]) => return Err(DIVISION_BY_ZERO.into()),
-            (ScalarOp::DivUI | ScalarOp::RemUI, &[_, Undefined]) => return Err(UNDEFINED_DIVISOR.into()),
+            (ScalarOp::Divide(division), &[a, b]) => division.apply(a, b, result.bits())?,
+            (ScalarOp::DivUI | ScalarOp::RemUI | ScalarOp::CeilDivUI, &[_, Int(0)]) => {
+                return Err(DIVISION_BY_ZERO.into());
+            }
+            (ScalarOp::DivUI | ScalarOp::RemUI | ScalarOp::CeilDivUI, &[_, Undefined]) => {
+                return Err(UNDEFINED_DIVISOR.into());
+            }
             (ScalarOp::DivUI, &[Int(a), Int(b)]) => {
-                Int((unsigned(a, width(result)) / unsigned(b, width(result))) as i64)
+                Int((unsigned(a, result.bits()) / unsigned(b, result.bits())) as i64)
             }
             (ScalarOp::RemUI, &[Int(a), Int(b)]) => {
-                Int((unsigned(a, width(result)) % unsigned(b, width(result))) as i64)
+                Int((unsigned(a, result.bits()) % unsigned(b, result.bits())) as i64)
             }
-            (ScalarOp::Shift(shift), &[Int(a), Int(b)]) => shift.apply(a, b, width(result)),
-            (ScalarOp::Cast(cast), &[only]) => {
-                cast.apply(only, ir.type_kind(ir.element(ir.operand_type(op, 0))), result)
+            (ScalarOp::CeilDivUI, &[Int(a), Int(b)]) => {
+                Int(unsigned(a, result.bits()).div_ceil(unsigned(b, result.bits())) as i64)
             }
+            (ScalarOp::AbsI, &[Int(a)]) => Int(a.wrapping_abs()),
+            (ScalarOp::IPowI, &[Int(a), Int(b)]) => Int(integer_power(a, b)?),
+            (ScalarOp::Count(bits), &[Int(a)]) => Int(bits.count(a, result.bits()).into()),
+            (ScalarOp::PowI, &[Float(a), Int(b)]) => {
+                i32::try_from(b).map_or(Undefined, |b| Float(repeated_product(a, b, *result == TypeKind::F64)))
+            }
+            (ScalarOp::Shift(shift), &[Int(a), Int(b)]) => shift.apply(a, b, result.bits()),
+
             (ScalarOp::CmpI(predicate), &[Int(a), Int(b)]) => Scalar::from_bool(predicate.holds(a, b)),
             (ScalarOp::CmpF(predicate), &[Float(a), Float(b)]) => Scalar::from_bool(predicate.holds(a, b)),
             (_, &[Int(a), Int(b)]) => self.of_integers(a, b).map_or(Undefined, Int),
@@ -126,7 +139,10 @@ impl ScalarOp {
             (ScalarOp::NegF, &[Float(a)]) => Float(-a),
             (ScalarOp::AbsF, &[Float(a)]) => Float(a.abs()),
             (ScalarOp::Sqrt, &[Float(a)]) => Float(a.sqrt()),
-            (ScalarOp::Math(function), &[Float(a)]) => Float((function.compute)(a)),
+            (ScalarOp::Rsqrt, &[Float(a)]) => {
+                Float(1.0 / result.float_format().map_or(a, |format| format.nearest(a.sqrt())))
+            }
+            (ScalarOp::Math(MathFunction { compute: Compute::Unary(compute), .. }), &[Float(a)]) => Float(compute(a)),
             // Going by way of f64 would round twice.
             (ScalarOp::Fma, &[Float(a), Float(b), Float(c)]) if *result == TypeKind::F32 => {
                 Float((a as f32).mul_add(b as f32, c as f32).into())
@@ -162,15 +178,29 @@ impl ScalarOp {
             ScalarOp::DivF => a / b,
             ScalarOp::MaximumF => maximum(a, b),
             ScalarOp::MinimumF => -maximum(-a, -b),
-            ScalarOp::MaxNumF => maximum_number(a, b),
-            ScalarOp::MinNumF => -maximum_number(-a, -b),
+            ScalarOp::MaxNumF | ScalarOp::MinNumF if a.is_nan() => b,
+            ScalarOp::MaxNumF | ScalarOp::MinNumF if b.is_nan() => a,
+            ScalarOp::MaxNumF => maximum(a, b),
+            ScalarOp::MinNumF => -maximum(-a, -b),
+            ScalarOp::Math(MathFunction { compute: Compute::Binary(compute), .. }) => compute(a, b),
             _ => return None,
         })
     }
 
     /// Whether it traps if its second operand is zero.
     pub fn divides_integers(self) -> bool {
-        matches!(self, ScalarOp::Divide(_) | ScalarOp::DivUI | ScalarOp::RemUI)
+        matches!(self, ScalarOp::Divide(_) | ScalarOp::DivUI | ScalarOp::RemUI | ScalarOp::CeilDivUI)
+    }
+
+    /// For a minimum or a maximum of integers: it is the first operand if this holds of the two, and else the second.
+    pub fn choosing_predicate(self) -> Option<IntPredicate> {
+        match self {
+            ScalarOp::MinSI => Some(IntPredicate::Slt),
+            ScalarOp::MaxSI => Some(IntPredicate::Sgt),
+            ScalarOp::MinUI => Some(IntPredicate::Ult),
+            ScalarOp::MaxUI => Some(IntPredicate::Ugt),
+            _ => None,
+        }
     }
 
     /// Whether regrouping a chain of it may change the last digits.
@@ -216,21 +246,27 @@ impl Shift {
     }
 }
 
-impl Cast {
-    fn apply(self, input: Scalar, from: &TypeKind, to: &TypeKind) -> Scalar {
-        match (self, input) {
-            (Cast::ZeroExtend, Int(value)) => Int(unsigned(value, width(from)) as i64),
-            // Going by way of f64 would round twice.
-            (Cast::IntToFloat, Int(value)) if *to == TypeKind::F32 => Float(f64::from(value as f32)),
-            (Cast::IntToFloat, Int(value)) => Float(value as f64),
-            (Cast::FloatToInt, Float(value)) => {
-                let bound = 2_f64.powi(width(to) as i32 - 1);
-                if (-bound..bound).contains(&value.trunc()) { Int(value as i64) } else { Undefined }
-            }
-            // Integers are held sign-extended, and the result is wrapped to its type, so nothing is left to do.
-            _ => input,
+impl Bits {
+    fn count(self, value: i64, width: u32) -> u32 {
+        let value = unsigned(value, width);
+        match self {
+            Bits::LeadingZeros => value.leading_zeros() - (64 - width),
+            Bits::TrailingZeros => value.trailing_zeros().min(width),
+            Bits::Ones => value.count_ones(),
         }
     }
+}
+
+fn integer_power(base: i64, exponent: i64) -> Result<i64, Trap> {
+    Ok(match (base, exponent) {
+        (_, 0..) => (0..64).rev().fold(1_i64, |power, bit| {
+            power.wrapping_mul(power).wrapping_mul(if exponent >> bit & 1 == 1 { base } else { 1 })
+        }),
+        (0, _) => return Err(DIVISION_BY_ZERO.into()),
+        (-1, _) if exponent % 2 != 0 => -1,
+        (1 | -1, _) => 1,
+        _ => 0,
+    })
 }
 
 /// Integers are held sign-extended.
@@ -238,17 +274,8 @@ pub(crate) fn unsigned(value: i64, bits: u32) -> u64 {
     value as u64 & (u64::MAX >> (64 - bits))
 }
 
-fn width(integer: &TypeKind) -> u32 {
-    if let TypeKind::Integer(bits) = *integer { bits } else { 64 }
-}
-
 fn maximum(a: f64, b: f64) -> f64 {
     if a.is_nan() || (!b.is_nan() && a.total_cmp(&b).is_ge()) { a } else { b }
-}
-
-/// `f64::max` would do, but that leaves the sign of a zero to the platform.
-fn maximum_number(a: f64, b: f64) -> f64 {
-    if a.is_nan() || b > a { b } else { a }
 }
 
 impl Ir {

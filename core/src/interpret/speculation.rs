@@ -20,6 +20,9 @@ impl Ir {
 
     /// Whether the op itself, or one of its affine maps, divides by what is not known to be harmless.
     pub fn may_trap_dividing(&self, op: Op) -> bool {
+        if self.scalar_op(op) == Some(ScalarOp::IPowI) {
+            return self.constant_int(self.operand(op, 1)).is_none_or(|exponent| exponent < 0);
+        }
         if self.is_integer_division(op) {
             return self.constant_int(self.operand(op, 1)).is_none_or(|divisor| divisor == 0 || divisor == -1);
         }

@@ -2,11 +2,12 @@
 //!
 //! Buffers lie one after another in the order of their allocation, each starting on a line. No address is used twice.
 
-use super::cache::Cache;
-use super::{Access, CacheShape, Datum, Machine, Watcher};
-use crate::ir::{Ir, Op, Type, TypeKind, Value};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
+
+use crate::ir::{Ir, Op, Type, Value};
+use super::{Access, CacheShape, Datum, Machine, Watcher};
+use super::cache::Cache;
 
 /// A load or a store counts once, however many cells it has. Each line that it touches is one hit or one miss.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -97,9 +98,5 @@ impl Watcher for Meter<'_> {
 }
 
 fn scalar_bytes(ir: &Ir, memref: Type) -> u64 {
-    match ir.type_kind(ir.element(ir.element(memref))) {
-        TypeKind::Integer(bits) => bits.div_ceil(8).next_power_of_two().into(),
-        TypeKind::F32 => 4,
-        _ => 8,
-    }
+    ir.type_kind(ir.element(ir.element(memref))).bits().div_ceil(8).next_power_of_two().into()
 }

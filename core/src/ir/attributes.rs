@@ -29,7 +29,7 @@ pub(crate) enum AttrKind {
     Opaque(Vec<Piece>),
 }
 
-/// One number, in a constant or at run time. Integers are sign-extended to 64 bits, so `true` is -1, and an `f32` is
+/// One number, in a constant or at run time. Integers are sign-extended to 64 bits, so `true` is -1, and every float is
 /// held as the `f64` of the same value.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Scalar {
@@ -56,9 +56,21 @@ impl Scalar {
     pub fn fit(self, kind: &TypeKind) -> Scalar {
         match (self, kind) {
             (Scalar::Int(value), TypeKind::Integer(bits)) => Scalar::Int(value << (64 - bits) >> (64 - bits)),
-            (Scalar::Float(value), TypeKind::F32) => Scalar::Float(f64::from(value as f32)),
+            (Scalar::Float(value), _) if let Some(format) = kind.float_format() => Scalar::Float(format.nearest(value)),
             _ => self,
         }
+    }
+
+    /// The bits that it has in memory, as a number of this type.
+    pub fn encode(self, kind: &TypeKind) -> u64 {
+        match (self, kind.float_format()) {
+            (Scalar::Float(value), Some(format)) => format.encode(value),
+            _ => self.to_bits() & (u64::MAX >> (64 - kind.bits())),
+        }
+    }
+
+    pub fn decode(bits: u64, kind: &TypeKind) -> Scalar {
+        kind.float_format().map_or(Scalar::Int(bits as i64).fit(kind), |format| Scalar::Float(format.decode(bits)))
     }
 }
 
@@ -89,6 +101,24 @@ impl Context {
 
     pub fn integers_attr(&self, values: &[i64]) -> Attr {
         self.make_attr(AttrKind::Integers(64, values.into()))
+    }
+
+    /// `[1, 2]`, which older ops have in place of `array<i64: 1, 2>`.
+    pub fn integer_array_attr(&self, values: &[i64]) -> Attr {
+        self.make_attr(AttrKind::Array(values.iter().map(|&value| self.i64_attr(value)).collect()))
+    }
+
+    pub fn as_integer_array(&self, attr: Attr) -> Option<Vec<i64>> {
+        self.as_array(attr)?.iter().map(|&element| self.as_integer(element)).collect()
+    }
+
+    pub fn unit_attr(&self) -> Attr {
+        self.make_attr(AttrKind::Unit)
+    }
+
+    /// `#name<body>`
+    pub fn keyword_attr(&self, name: &str, body: &str) -> Attr {
+        self.make_attr(AttrKind::Dialect { name: self.name(name), body: self.name(body) })
     }
 
     pub fn map_attr(&self, map: AffineMap) -> Attr {

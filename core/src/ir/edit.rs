@@ -32,6 +32,7 @@ impl Ir {
             successor_lists: Vec::new(),
             revision: 0,
             resources: None,
+            entry_point: None,
         }
     }
 

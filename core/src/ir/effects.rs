@@ -15,7 +15,7 @@ pub(crate) enum Effects {
 
 /// A declaration names an operand slot. The effect is then on each operand there that refers to memory, so an op that
 /// reads a memref has no effect when it is given a tensor.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Effect<On = Value> {
     Allocate,
     Read(On),

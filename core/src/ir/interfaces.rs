@@ -21,6 +21,8 @@ pub(crate) struct Interfaces {
     pub block_access: Option<BlockAccess>,
     /// Its result is its `map` attribute, applied to its operands.
     pub index_map: Option<IndexMap>,
+    /// For an op that only moves lanes about: where each lane of its results comes from, in row-major order.
+    pub rearrangement: Option<fn(&Ir, Op) -> Vec<LaneSource>>,
     pub symbol_use: Option<SymbolUse>,
     /// Shape inference: the result's shape given the operands' shapes, or what is wrong with those.
     pub infer_shape: Option<InferShape>,
@@ -30,6 +32,8 @@ pub(crate) struct Interfaces {
     pub stack_bytes: Option<fn(&Ir, Op) -> Option<i64>>,
 }
 
+/// An operand, and a lane of it in row-major order. `None` is poison.
+pub(crate) type LaneSource = Option<(usize, usize)>;
 type ElementAccess = fn(&Ir, Op) -> (Value, AppliedMap);
 type BlockAccess = fn(&Ir, Op) -> List<(Value, i64)>;
 type InferShape = fn(&Ir, Op, &[&[i64]]) -> Result<Vec<i64>, String>;
@@ -45,6 +49,7 @@ impl Interfaces {
         element_access: None,
         block_access: None,
         index_map: None,
+        rearrangement: None,
         symbol_use: None,
         infer_shape: None,
         call_cast: None,
@@ -156,7 +161,8 @@ impl Ir {
 
     /// The view-like op that made this memref.
     pub fn view_behind(&self, memref: Value) -> Option<Op> {
-        self.producer(memref).filter(|&op| self.interfaces(op).view_like.is_some())
+        let is_ranked = |op| self.is_memref(self.ty(memref)) && self.is_memref(self.operand_type(op, 0));
+        self.producer(memref).filter(|&op| self.interfaces(op).view_like.is_some() && is_ranked(op))
     }
 
     /// The views that lead from a memref back to the one that they all look at.
@@ -195,6 +201,10 @@ impl Ir {
     /// What it stores is its first operand.
     pub fn is_element_store(&self, op: Op) -> bool {
         self.is_element_access(op) && self.results(op).is_empty()
+    }
+
+    pub fn lane_sources(&self, op: Op) -> Option<Vec<LaneSource>> {
+        self.interfaces(op).rearrangement.map(|sources| sources(self, op))
     }
 
     pub fn index_map(&self, op: Op) -> Option<(IndexMap, AppliedMap)> {

@@ -1,6 +1,6 @@
 //! An index that is a number or a value.
 
-use super::{DYNAMIC, Ir, Value};
+use super::{DYNAMIC, Ir, List, Value};
 
 /// An index that is known either at compile time or at run time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -10,6 +10,16 @@ pub(crate) enum Mixed {
 }
 
 impl Mixed {
+    /// A list in which each [`DYNAMIC`] stands for the next of the values.
+    pub fn join(numbers: &[i64], values: &[Value]) -> List<Mixed> {
+        let mut values = values.iter().copied();
+        let entry = |&number: &i64| match number {
+            DYNAMIC => values.next().map(Mixed::Dynamic),
+            _ => Some(Mixed::Static(number)),
+        };
+        numbers.iter().filter_map(entry).collect()
+    }
+
     /// The number, or [`DYNAMIC`], as a type or an attribute has it.
     pub fn number(self) -> i64 {
         if let Mixed::Static(number) = self { number } else { DYNAMIC }

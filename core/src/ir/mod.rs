@@ -14,9 +14,11 @@ pub(crate) mod dominance;
 pub(crate) mod dominator_tree;
 mod edit;
 mod effects;
+mod float;
 mod graft;
 mod handles;
 mod interfaces;
+mod layout;
 mod location;
 mod mixed;
 mod new_op;
@@ -38,10 +40,12 @@ pub(crate) use attributes::{AttrKind, Scalar};
 pub(crate) use context::Context;
 pub(crate) use edit::InsertionPoint;
 pub(crate) use effects::{Effect, Effects, Impact};
+pub(crate) use float::{FloatFormat, Rounding};
 pub(crate) use handles::{Attr, Block, Name, Op, OpKind, Region, Type, Value};
 pub(crate) use interfaces::{
-    IndexMap, Interfaces, LoopBounds, LoopLike, RegionEdge, Slice, SymbolUse, ViewLike, Window,
+    IndexMap, Interfaces, LaneSource, LoopBounds, LoopLike, RegionEdge, Slice, SymbolUse, ViewLike, Window,
 };
+pub(crate) use layout::{Layout, WrittenLayout, static_product};
 pub(crate) use location::{Loc, LocKind};
 pub(crate) use mixed::Mixed;
 pub(crate) use new_op::NewOp;
@@ -51,7 +55,7 @@ pub(crate) use registry::{Dialect, KindRef, OpInfo, Registry, TypeDef};
 pub(crate) use storage::{Definition, Ir, Label};
 pub(crate) use structured::Structure;
 pub(crate) use transplant::Detached;
-pub(crate) use types::{DYNAMIC, Layout, TypeKind, element_count, format_shape};
+pub(crate) use types::{DYNAMIC, TypeKind, element_count, format_shape};
 
 /// Most lists in the IR are short enough to stay off the heap.
 pub(crate) type List<T> = smallvec::SmallVec<[T; 4]>;

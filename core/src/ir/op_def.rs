@@ -119,6 +119,8 @@ bitflags::bitflags! {
         const OPAQUE = 1 << 15;
         /// It is opaque and in custom form, so its operands and regions were inferred from the layout of its text.
         const AS_WRITTEN = 1 << 16;
+        /// It has a default successor and any number of cases, which share its last slot of operands.
+        const SWITCH = 1 << 17;
     }
 }
 
@@ -128,6 +130,8 @@ pub(crate) enum Folded {
     Values(List<Value>),
     /// The one result equals this attribute, which this kind of op can hold.
     Constant(&'static OpDef, Attr),
+    /// The one result is poison, which this kind of op makes.
+    Poison(&'static OpDef),
 }
 
 impl Folded {

@@ -1,13 +1,16 @@
 //! The vocabulary in which an op declares its operands, results and attributes.
 
-use super::{Attr, AttrKind, Context, Ir, Op, Type, TypeKind, Value};
 use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::{Attr, AttrKind, Context, Ir, Op, Traits, Type, TypeKind, Value};
+
 /// The attribute that says how many operands each slot has, where several vary.
 pub(crate) const SEGMENT_SIZES: &str = "operandSegmentSizes";
 
+/// For a switch: how many operands of its last slot each case passes on.
+pub(crate) const CASE_SIZES: &str = "case_operand_segments";
 pub(crate) const IS_EXACT: &str = "isExact";
 
 /// One named place among an op's operands or results.
@@ -115,17 +118,20 @@ impl<T> Constraint<T> {
 pub(crate) const ANY: Constraint<Type> = Constraint::new("of any type", |_, _| true);
 pub(crate) const INDEX: Constraint<Type> = Constraint::new("an index", Context::is_index);
 pub(crate) const BOOL: Constraint<Type> = Constraint::new("an i1", |cx, ty| cx.integer_bits(ty) == Some(1));
-pub(crate) const MEMREF: Constraint<Type> = Constraint::new("a memref", Context::is_memref);
+pub(crate) const MEMREF: Constraint<Type> = Constraint::new("a ranked memref", Context::is_memref);
+pub(crate) const ANY_MEMREF: Constraint<Type> = Constraint::new("a memref", Context::is_any_memref);
+pub(crate) const STRIDED_MEMREF: Constraint<Type> =
+    Constraint::new("a ranked memref with a strided layout", |cx, ty| cx.is_memref(ty) && cx.is_strided(ty));
 pub(crate) const FLOAT_LIKE: Constraint<Type> =
     Constraint::new("a float, or a vector or tensor of floats", |cx, ty| {
-        !cx.is_memref(ty) && cx.is_float(cx.element(ty))
+        !cx.is_any_memref(ty) && cx.is_float(cx.element(ty))
     });
 pub(crate) const INTEGER_LIKE: Constraint<Type> =
     Constraint::new("an integer or index, or a vector or tensor of them", |cx, ty| {
-        !cx.is_memref(ty) && cx.integer_bits(cx.element(ty)).is_some()
+        !cx.is_any_memref(ty) && cx.integer_bits(cx.element(ty)).is_some()
     });
 pub(crate) const BOOL_LIKE: Constraint<Type> = Constraint::new("an i1, or a vector or tensor of i1", |cx, ty| {
-    !cx.is_memref(ty) && cx.integer_bits(cx.element(ty)) == Some(1)
+    !cx.is_any_memref(ty) && cx.integer_bits(cx.element(ty)) == Some(1)
 });
 
 pub(crate) const ANY_ATTR: Constraint<Attr> = Constraint::new("an attribute", |_, _| true);
@@ -133,6 +139,10 @@ pub(crate) const UNIT: Constraint<Attr> = Constraint::new("a unit", |cx, attr| *
 /// The promise that a division or a shift drops no set bit. It is written `exact`.
 pub(crate) const EXACT: AttrSpec = maybe(IS_EXACT, UNIT);
 pub(crate) const I64: Constraint<Attr> = Constraint::new("an i64", |cx, attr| is_number_of(cx, attr, 64));
+pub(crate) const I32: Constraint<Attr> = Constraint::new("an i32", |cx, attr| is_number_of(cx, attr, 32));
+pub(crate) const INTEGER_ARRAY: Constraint<Attr> = Constraint::new("an array of i64", |cx, attr| {
+    cx.as_array(attr).is_some_and(|elements| elements.iter().all(|&element| I64.holds(cx, element)))
+});
 pub(crate) const FLAG: Constraint<Attr> = Constraint::new("`true` or `false`", |cx, attr| is_number_of(cx, attr, 1));
 pub(crate) const DICTIONARIES: Constraint<Attr> = Constraint::new("an array of dictionaries", |cx, attr| {
     cx.as_array(attr).is_some_and(|all| all.iter().all(|&attrs| cx.as_dictionary(attrs).is_some()))
@@ -183,6 +193,21 @@ impl Ir {
     /// The operands in one slot of the op's signature.
     pub fn segment(&self, op: Op, slot: usize) -> &[Value] {
         &self.operands(op)[self.segment_range(op, slot)]
+    }
+
+    /// Which operands a branch passes to the successor with this index.
+    pub fn successor_range(&self, op: Op, way: usize) -> Range<usize> {
+        let slots = self.info(op).successors;
+        if !self.has(op, Traits::SWITCH) || way == 0 {
+            return self.segment_range(op, slots[way]);
+        }
+        let sizes = self.integers(op, CASE_SIZES);
+        let start = self.segment_range(op, slots[1]).start + sizes[..way - 1].iter().sum::<i64>() as usize;
+        start..start + sizes[way - 1] as usize
+    }
+
+    pub fn successor_operands(&self, op: Op, way: usize) -> &[Value] {
+        &self.operands(op)[self.successor_range(op, way)]
     }
 
     /// As [`Ir::segment`], where the op may have too few operands.

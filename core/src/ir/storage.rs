@@ -26,6 +26,8 @@ pub(crate) struct Ir {
     pub(super) revision: u64,
     /// The `{-# … #-}` sections of the source, as they were written.
     pub resources: Option<Name>,
+    /// The function at which a run starts, if that is not `main`.
+    pub entry_point: Option<Name>,
 }
 
 /// Consecutive slots of one of the vectors.

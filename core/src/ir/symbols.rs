@@ -1,11 +1,12 @@
 //! Symbols: ops such as functions, which are referred to by name and not through a value.
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::components::strongly_connected;
 use super::opaque::{KEPT, Piece};
-use super::{Attr, AttrKind, List};
-use super::{Context, Ir, Name, Op, Traits, Type, TypeKind};
-use rustc_hash::FxHashMap;
-use rustc_hash::FxHashSet;
+use super::{Attr, AttrKind, Block, Context, Ir, List, Name, Op, Traits, Type, TypeKind};
+use crate::diagnostic::Diagnostic;
+use crate::source::Span;
 
 /// Every symbol of a module and of the modules inside it.
 pub(crate) struct SymbolTable {
@@ -137,7 +138,30 @@ impl Ir {
 
     /// Whether nothing outside the module can refer to it. `main` is where the program starts, so it never is.
     pub fn is_private(&self, symbol: Op) -> bool {
-        self.is_declared_private(symbol) && self.symbol_text(symbol) != "main"
+        self.is_declared_private(symbol) && self.symbol_text(symbol) != self.entry_name()
+    }
+
+    pub fn entry_name(&self) -> &str {
+        self.entry_point.map_or("main", |name| self.text(name))
+    }
+
+    /// The function at which a run starts.
+    pub fn entry_function(&self) -> Option<Op> {
+        self.children(self.module())
+            .find(|&op| self.has(op, Traits::FUNCTION) && self.symbol_text(op) == self.entry_name())
+    }
+
+    /// As [`Ir::entry_function`], if a run can start there.
+    pub fn runnable_entry(&self) -> Result<(Op, Block), Diagnostic> {
+        let name = self.entry_name();
+        let missing = || Diagnostic::error(Span::at(0), format!("there is no `{name}` function to run"));
+        let function = self.entry_function().ok_or_else(missing)?;
+        match self.body(function) {
+            Some(entry) if self.arguments(entry).is_empty() => Ok((function, entry)),
+            _ => {
+                Err(Diagnostic::error(self.span(function), format!("`{name}` must have a body and take no arguments")))
+            }
+        }
     }
 
     pub fn is_declared_private(&self, symbol: Op) -> bool {

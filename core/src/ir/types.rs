@@ -1,7 +1,7 @@
 //! Types, and the questions that passes ask of them.
 
 use super::opaque::Piece;
-use super::{Attr, Context, Name, Type, TypeDef};
+use super::{Attr, Context, FloatFormat, Name, Type, TypeDef, WrittenLayout};
 
 /// The `?` in a shape, a stride or an offset. MLIR uses the same number.
 pub(crate) const DYNAMIC: i64 = i64::MIN;
@@ -11,6 +11,8 @@ pub(crate) enum TypeKind {
     /// With its width in bits.
     Integer(u32),
     Index,
+    F16,
+    BF16,
     F32,
     F64,
     /// With no shape, it is unranked: `tensor<*xf64>`.
@@ -22,11 +24,17 @@ pub(crate) enum TypeKind {
         shape: Vec<i64>,
         element: Type,
     },
-    /// With no layout, it is contiguous and row-major.
     MemRef {
         shape: Vec<i64>,
         element: Type,
-        layout: Option<Layout>,
+        layout: WrittenLayout,
+        /// Which memory it lies in, unless that is the default.
+        space: Option<Attr>,
+    },
+    /// `memref<*xf32>`. Only at run time is its rank known.
+    UnrankedMemRef {
+        element: Type,
+        space: Option<Attr>,
     },
     Function {
         inputs: Vec<Type>,
@@ -48,21 +56,20 @@ pub(crate) enum TypeKind {
     Opaque(Vec<Piece>),
 }
 
-/// Element `[i, j]` lies at `offset + i * strides[0] + j * strides[1]`.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Layout {
-    pub strides: Vec<i64>,
-    pub offset: i64,
-}
-
-impl Layout {
-    pub fn row_major(shape: &[i64]) -> Layout {
-        let mut strides = vec![1_i64; shape.len()];
-        for i in (1..shape.len()).rev() {
-            let is_known = strides[i] != DYNAMIC && shape[i] != DYNAMIC;
-            strides[i - 1] = if is_known { strides[i].saturating_mul(shape[i]) } else { DYNAMIC };
+impl TypeKind {
+    pub fn float_format(&self) -> Option<FloatFormat> {
+        match self {
+            TypeKind::F16 => Some(FloatFormat::F16),
+            TypeKind::BF16 => Some(FloatFormat::BF16),
+            TypeKind::F32 => Some(FloatFormat::F32),
+            TypeKind::F64 => Some(FloatFormat::F64),
+            _ => None,
         }
-        Layout { strides, offset: 0 }
+    }
+
+    /// The width of a number. Whatever else fits in a register is a pointer.
+    pub fn bits(&self) -> u32 {
+        if let TypeKind::Integer(bits) = *self { bits } else { self.float_format().map_or(64, FloatFormat::bits) }
     }
 }
 
@@ -99,7 +106,20 @@ impl Context {
     }
 
     pub fn memref_type(&self, shape: &[i64], element: Type) -> Type {
-        self.make_type(TypeKind::MemRef { shape: shape.into(), element, layout: None })
+        self.make_type(TypeKind::MemRef { shape: shape.into(), element, layout: WrittenLayout::Identity, space: None })
+    }
+
+    /// A memref with the elements and the memory space of another.
+    pub fn memref_like(&self, other: Type, shape: &[i64], layout: WrittenLayout) -> Type {
+        let element = self.element(other);
+        self.make_type(TypeKind::MemRef { shape: shape.into(), element, layout, space: self.memory_space(other) })
+    }
+
+    pub fn memory_space(&self, memref: Type) -> Option<Attr> {
+        match self.type_kind(memref) {
+            TypeKind::MemRef { space, .. } | TypeKind::UnrankedMemRef { space, .. } => *space,
+            _ => None,
+        }
     }
 
     pub fn function_type(&self, inputs: &[Type], results: &[Type]) -> Type {
@@ -136,9 +156,10 @@ impl Context {
     /// A type with no elements is its own element.
     pub fn element(&self, ty: Type) -> Type {
         match self.type_kind(ty) {
-            TypeKind::Tensor { element, .. } | TypeKind::Vector { element, .. } | TypeKind::MemRef { element, .. } => {
-                *element
-            }
+            TypeKind::Tensor { element, .. }
+            | TypeKind::Vector { element, .. }
+            | TypeKind::MemRef { element, .. }
+            | TypeKind::UnrankedMemRef { element, .. } => *element,
             _ => ty,
         }
     }
@@ -149,13 +170,6 @@ impl Context {
             TypeKind::Tensor { shape, .. } => self.tensor_type(shape.as_deref(), element),
             TypeKind::Vector { shape, .. } => self.vector_type(shape, element),
             _ => element,
-        }
-    }
-
-    pub fn layout(&self, memref: Type) -> Layout {
-        match self.type_kind(memref) {
-            TypeKind::MemRef { layout: Some(layout), .. } => layout.clone(),
-            _ => Layout::row_major(self.shape(memref).unwrap_or_default()),
         }
     }
 
@@ -177,7 +191,7 @@ impl Context {
     }
 
     pub fn is_float(&self, ty: Type) -> bool {
-        matches!(self.type_kind(ty), TypeKind::F32 | TypeKind::F64)
+        self.type_kind(ty).float_format().is_some()
     }
 
     pub fn is_index(&self, ty: Type) -> bool {
@@ -200,6 +214,16 @@ impl Context {
         matches!(self.type_kind(ty), TypeKind::Vector { .. })
     }
 
+    pub fn is_unranked_memref(&self, ty: Type) -> bool {
+        matches!(self.type_kind(ty), TypeKind::UnrankedMemRef { .. })
+    }
+
+    /// Ranked or not.
+    pub fn is_any_memref(&self, ty: Type) -> bool {
+        self.is_memref(ty) || self.is_unranked_memref(ty)
+    }
+
+    /// A ranked one.
     pub fn is_memref(&self, ty: Type) -> bool {
         matches!(self.type_kind(ty), TypeKind::MemRef { .. })
     }

@@ -30,13 +30,13 @@ pub(super) static PASS: Pass = Pass {
 const NOTHING_INVARIANT: &str =
     "nothing is moved out of any loop: each op in one depends on the iteration, touches memory, or might trap";
 
-static HOIST: Pattern =
+pub(super) static HOIST: Pattern =
     Pattern::new("HoistInvariant", "Moves an op that is the same in every iteration out of its loop.", |rw, op| {
         let around = rw.parent(op).filter(|&parent| rw.is_loop_like(parent)).ok_or("it stands in no loop")?;
         hoist(rw, op, around, is_sure_to_run(rw, around))
     });
 
-fn hoist(rw: &mut Rewriter, op: Op, around: Op, is_sure_to_run: bool) -> Match {
+pub(super) fn hoist(rw: &mut Rewriter, op: Op, around: Op, is_sure_to_run: bool) -> Match {
     require(!rw.results(op).is_empty(), "it has no result to keep")?;
     require(rw.impact(op) == Impact::None, "it touches memory, prints or calls")?;
     let inside = rw.walk(op);
@@ -54,7 +54,7 @@ fn hoist(rw: &mut Rewriter, op: Op, around: Op, is_sure_to_run: bool) -> Match {
 }
 
 /// Whether the loop runs an iteration and prints nothing, so that a trap in it may as well come before it.
-fn is_sure_to_run(ir: &Ir, op: Op) -> bool {
+pub(super) fn is_sure_to_run(ir: &Ir, op: Op) -> bool {
     let may_print = |inner| ir.effects(inner).iter().any(|effect| matches!(effect, Effect::Print | Effect::Unknown));
     loops::is_entered(ir, op) && !ir.walk(op).into_iter().any(may_print)
 }

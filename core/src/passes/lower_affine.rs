@@ -2,7 +2,7 @@
 
 use crate::diagnostic::Diagnostic;
 use crate::dialects::arith::{self, ADDI, ANDI, CEILDIVSI, DIVSI, FLOORDIVSI, MAXSI, MINSI, MULI, REMSI, SUBI};
-use crate::dialects::{affine, memref, scf};
+use crate::dialects::{affine, memref, scf, vector};
 use crate::interpret::IntPredicate;
 use crate::ir::affine::{AffineExpr, AppliedMap, Operator};
 use crate::ir::{AttrKind, Context, InsertionPoint, Ir, List, NewOp, Op, OpDef, Value};
@@ -26,7 +26,7 @@ pub(crate) fn lower(rw: &mut Rewriter, ops: Vec<Op>) -> Result<(), Diagnostic> {
         return Err(blocked_by(rw, op));
     }
     // An affine op may not use an `scf.for`'s induction variable or arithmetic on one, so users go before what they use.
-    let (accesses, others): (Vec<_>, Vec<_>) = ops.into_iter().partition(|&op| rw.is_element_access(op));
+    let (accesses, others): (Vec<_>, Vec<_>) = ops.into_iter().partition(|&op| affine::is_access(rw, op));
     for op in accesses.into_iter().chain(others.into_iter().rev()) {
         if let Some(pattern) = pattern_for(rw, op) {
             rw.check_growth(op, 0)?;
@@ -45,13 +45,18 @@ fn pattern_for(ir: &Ir, op: Op) -> Option<&'static Pattern> {
         (&affine::MAX, &LOWER_MAP),
         (&affine::FOR, &LOWER_FOR),
         (&affine::IF, &LOWER_IF),
+        (&affine::PARALLEL, &LOWER_PARALLEL),
+        (&affine::VECTOR_LOAD, &LOWER_ACCESS),
+        (&affine::VECTOR_STORE, &LOWER_ACCESS),
+        (&affine::DELINEARIZE_INDEX, &LOWER_MULTI_INDEX),
+        (&affine::LINEARIZE_INDEX, &LOWER_MULTI_INDEX),
     ];
     patterns.into_iter().find(|&(def, _)| ir.is(op, def)).map(|(_, pattern)| pattern)
 }
 
 static LOWER_ACCESS: Pattern = Pattern::new(
     "LowerAffineAccess",
-    "Computes the subscripts of an affine load or store with arithmetic, for a `memref.load` or `memref.store`.",
+    "Computes the subscripts of an affine load or store with arithmetic, for a plain one.",
     lower_access,
 );
 
@@ -59,7 +64,9 @@ fn lower_access(rw: &mut Rewriter, op: Op) -> Match {
     let subscripts = AppliedMap::of(rw, op);
     let indices = expand_map(rw, &subscripts);
     let leading = &rw.operands(op)[..rw.operands(op).len() - subscripts.operands.len()];
-    let def = if rw.is(op, &affine::LOAD) { &memref::LOAD } else { &memref::STORE };
+    let [load, store] =
+        if rw.is_element_access(op) { [&memref::LOAD, &memref::STORE] } else { [&vector::LOAD, &vector::STORE] };
+    let def = if rw.results(op).is_empty() { store } else { load };
     let access = rw.create(NewOp::new(def).operands(leading).operands(&indices).results(&rw.types(&rw.results(op))));
     rw.explain("This {} becomes a {}, whose indices are plain values.", &[op.into(), access.into()]);
     rw.replace_op(op, &rw.results(access));
@@ -95,6 +102,55 @@ fn lower_for(rw: &mut Rewriter, op: Op) -> Match {
     rw.explain(
         "The loop over {} becomes an `scf.for`, from {} to {}.",
         &[rw.arguments(body)[0].into(), lower.into(), upper.into()],
+    );
+    rw.replace_op(op, &rw.results(lowered));
+    Ok(())
+}
+
+static LOWER_MULTI_INDEX: Pattern =
+    Pattern::new("LowerMultiIndex", "Splits a position into indices, or joins them, with arithmetic.", |rw, op| {
+        let results = expand_map(rw, &affine::multi_index_map(rw, op));
+        rw.explain("This {} is written out as arithmetic, which yields {}.", &[op.into(), results[0].into()]);
+        rw.replace_op(op, &results);
+        Ok(())
+    });
+
+static LOWER_PARALLEL: Pattern = Pattern::new(
+    "LowerAffineParallel",
+    "Computes the bounds of an `affine.parallel`, and gives its body to an `scf.parallel`.",
+    lower_parallel,
+);
+
+fn lower_parallel(rw: &mut Rewriter, op: Op) -> Match {
+    let end = rw.body(op).and_then(|body| rw.last_op(body)).ok_or("it has no body")?;
+    let mut ranges = [List::new(), List::new(), List::new()];
+    for bounds in rw.induction_variables(op).into_iter().filter_map(|iv| rw.loop_bounds(iv)).collect::<Vec<_>>() {
+        ranges[0].push(expand_and_combine(rw, &bounds.lower, &MAXSI));
+        ranges[1].push(expand_and_combine(rw, &bounds.upper, &MINSI));
+        ranges[2].push(bounds.step.to_value(rw));
+    }
+    let types = rw.types(&rw.results(op));
+    let reductions = affine::reductions(rw, op);
+    let initial: List<_> =
+        reductions.iter().zip(&types).map(|(&(_, start), &ty)| arith::constant(rw, start, ty)).collect();
+    let new = ranges.iter().chain([&initial]).fold(NewOp::new(&scf::PARALLEL), |new, slot| new.segment(slot));
+    let region = rw.take_region(op, 0);
+    let lowered = rw.create(new.results(&types).region(region));
+
+    let mut reduce = NewOp::new(&scf::REDUCE).operands(rw.operands(end));
+    for ((combiner, _), &ty) in reductions.into_iter().zip(&types) {
+        let (region, block) = rw.create_body(&[ty, ty]);
+        rw.at(InsertionPoint::End(block), |rw| {
+            let combined = arith::compute(rw, combiner, &rw.arguments(block));
+            rw.create(NewOp::new(&scf::REDUCE_RETURN).operands(&[combined]));
+        });
+        reduce.regions.push(region);
+    }
+    rw.at(InsertionPoint::Before(end), |rw| rw.create(reduce));
+    rw.erase_op(end);
+    rw.explain(
+        "This {} becomes an `scf.parallel`, with its bounds as values and each reduction as a region.",
+        &[op.into()],
     );
     rw.replace_op(op, &rw.results(lowered));
     Ok(())

@@ -1,7 +1,9 @@
 //! One file a pass. Listing it in [`PASSES`] gives it a flag, an entry in the pipeline editor, and steps.
 
+mod affine_licm;
 pub(crate) mod affine_loops;
 pub(crate) mod apply_patterns;
+mod arith_expand;
 mod canonicalize;
 mod cse;
 mod inline;
@@ -13,7 +15,10 @@ pub(crate) mod linalg_to_loops;
 mod linalg_vectorize;
 mod llvm_optimize;
 pub(crate) mod lower_affine;
+pub(crate) mod math_calls;
+mod reconcile_casts;
 pub(crate) mod scf_to_cf;
+mod strided_metadata;
 mod symbol_dce;
 pub(crate) mod to_llvm;
 mod toy_lowering;
@@ -22,9 +27,11 @@ mod toy_to_affine;
 mod toy_to_linalg;
 mod toy_to_llvm;
 pub(crate) mod transfer_lowering;
+pub(crate) mod vector_contraction;
 
 use crate::diagnostic::did_you_mean;
 use crate::rewrite::{ConfiguredPass, Pass};
+use to_llvm::by_dialect;
 
 pub(crate) static PASSES: &[&Pass] = &[
     &inline::PASS,
@@ -42,6 +49,7 @@ pub(crate) static PASSES: &[&Pass] = &[
     &linalg_generalize::PASS,
     &linalg_to_loops::TO_SCF,
     &linalg_to_loops::TO_AFFINE,
+    &affine_licm::PASS,
     &affine_loops::fusion::PASS,
     &affine_loops::scalrep::PASS,
     &affine_loops::tile::PASS,
@@ -50,10 +58,24 @@ pub(crate) static PASSES: &[&Pass] = &[
     &affine_loops::vectorize::PASS,
     &transfer_lowering::LOWER_VECTOR_TRANSFERS,
     &transfer_lowering::CONVERT_VECTOR_TO_SCF,
+    &vector_contraction::PASS,
     &lower_affine::PASS,
     &scf_to_cf::PASS,
     &to_llvm::PASS,
     &llvm_optimize::PASS,
+    &strided_metadata::PASS,
+    &arith_expand::PASS,
+    &math_calls::TO_LIBM,
+    &math_calls::TO_FUNCS,
+    &by_dialect::VECTOR,
+    &by_dialect::MATH,
+    &by_dialect::ARITH,
+    &by_dialect::INDEX,
+    &by_dialect::MEMREF,
+    &by_dialect::FUNC,
+    &by_dialect::CF,
+    &by_dialect::UB,
+    &reconcile_casts::PASS,
 ];
 
 pub(crate) fn configure(name: &str, options: &[(String, String)]) -> Result<ConfiguredPass, String> {

@@ -29,6 +29,12 @@ impl Rewriter<'_> {
         }
     }
 
+    /// Takes a block other than an entry out of its region, to follow a block of another.
+    pub fn move_block_after(&mut self, block: Block, previous: Block) {
+        self.ir.remove_block(block);
+        self.ir.insert_block_after(previous, block);
+    }
+
     /// Gives a block other arguments. By the end of the step, nothing may use the old ones.
     pub fn replace_arguments(&mut self, block: Block, types: &[Type], origin: Op) -> List<Value> {
         self.ir.create_arguments(block, types, self.ir.loc(origin))

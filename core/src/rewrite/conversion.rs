@@ -3,12 +3,15 @@
 //! There is no rollback. Each op is converted in a step of its own, and `builtin.unrealized_conversion_cast` bridges
 //! old and new types meanwhile, so that the IR stays valid. A cast goes in the step that converts its last user.
 
+use std::collections::VecDeque;
+
+use rustc_hash::FxHashSet;
+
 use super::opaque::blocked_by;
 use super::{Event, Pattern, Rewriter};
 use crate::diagnostic::Diagnostic;
 use crate::ir::registry::UNREALIZED_CAST;
-use crate::ir::{Ir, List, NewOp, Op, Type, Value};
-use std::collections::VecDeque;
+use crate::ir::{Definition, InsertionPoint, Ir, List, NewOp, Op, Type, Value};
 
 pub(crate) enum Legality {
     Legal,
@@ -33,10 +36,22 @@ impl Conversion<'_> {
         self.apply(rw, |legality| !matches!(legality, Legality::Legal))
     }
 
-    fn apply(&self, rw: &mut Rewriter, must_go: fn(Legality) -> bool) -> Result<(), Diagnostic> {
-        let is_bridge = |rw: &Rewriter, op: Op| is_cast(rw, op) && rw.is_from_this_pass(op);
+    /// Converts the illegal ops that it can, with a remark on the first of each kind that it cannot. Casts stay behind
+    /// wherever a value crosses between old ops and new.
+    pub fn apply_where_possible(&self, rw: &mut Rewriter) -> Result<(), Diagnostic> {
+        let mut kinds = FxHashSet::default();
+        for (op, why) in self.convert_all(rw, |legality| matches!(legality, Legality::Illegal))? {
+            if kinds.insert(rw.kind(op)) {
+                remark_on_declined(rw, op, &why);
+            }
+        }
+        Ok(())
+    }
+
+    /// Returns the ops that were declined, each with the reason.
+    fn convert_all(&self, rw: &mut Rewriter, must_go: fn(Legality) -> bool) -> Result<Vec<(Op, String)>, Diagnostic> {
         let is_pending = |rw: &Rewriter, op| rw.is_live(op) && !is_bridge(rw, op) && must_go((self.legality)(rw, op));
-        let mut queue = VecDeque::from(rw.targets());
+        let mut queue = VecDeque::from(rw.targets_where(|op| is_pending(rw, op)));
         let mut declined = Vec::new();
         let mut steps_at_last_retry = None;
         // An op that is declined, such as a function with unconverted ops in it, gets another turn after the rest.
@@ -53,6 +68,11 @@ impl Conversion<'_> {
                 }
             }
         }
+        Ok(declined)
+    }
+
+    fn apply(&self, rw: &mut Rewriter, must_go: fn(Legality) -> bool) -> Result<(), Diagnostic> {
+        let declined = self.convert_all(rw, must_go)?;
         // An op with regions is often declined for the sake of an op inside it, which makes the better message.
         if let Some((op, why)) = declined.iter().min_by_key(|(op, _)| !rw.regions(*op).is_empty()) {
             return Err(cannot_lower(rw, *op, why));
@@ -90,8 +110,17 @@ fn is_cast(ir: &Ir, op: Op) -> bool {
     ir.op_name(op) == UNREALIZED_CAST && !ir.is_opaque(op)
 }
 
-fn cast_behind(ir: &Ir, value: Value) -> Option<Op> {
-    ir.producer(value).filter(|&op| is_cast(ir, op))
+/// As in MLIR, a pass leaves the casts of earlier passes alone, even where they cancel its own.
+fn is_bridge(rw: &Rewriter, op: Op) -> bool {
+    rw.is_from_this_pass(op) && is_cast(rw, op)
+}
+
+fn cast_behind(rw: &Rewriter, value: Value) -> Option<Op> {
+    rw.producer(value).filter(|&op| is_bridge(rw, op))
+}
+
+pub(crate) fn remark_on_declined(rw: &mut Rewriter, op: Op, why: &str) {
+    rw.remark(op, format!("this `{}` stays as it is: {why}", rw.op_name(op)));
 }
 
 fn created_op(event: &Event) -> Option<Op> {
@@ -104,6 +133,24 @@ pub(crate) fn converted(rw: &mut Rewriter, value: Value, ty: Type) -> Value {
         _ if rw.ty(value) == ty => value,
         Some(&[source]) if rw.ty(source) == ty => source,
         _ => rw.value(NewOp::new(rw.registry.built_in(UNREALIZED_CAST)).operands(&[value]).result(ty)),
+    }
+}
+
+/// As [`converted`], but all users share one bridge, just after the definition. That does not do for a bridge that reads
+/// memory, as from a buffer to a tensor.
+pub(crate) fn converted_once(rw: &mut Rewriter, value: Value, ty: Type) -> Value {
+    if rw.ty(value) == ty {
+        return value;
+    }
+    let next = match rw.definition(value) {
+        Definition::Result(op) => rw.next_op(op),
+        Definition::Argument(block) => rw.first_op(block),
+        Definition::Forward => None,
+    };
+    let bridges = std::iter::successors(next, |&op| rw.next_op(op)).take_while(|&op| is_bridge(rw, op));
+    match { bridges }.find(|&bridge| rw.operands(bridge) == [value] && rw.result_type(bridge) == ty) {
+        Some(bridge) => rw.result(bridge),
+        None => rw.at(next.map_or(rw.insertion_point(), InsertionPoint::Before), |rw| converted(rw, value, ty)),
     }
 }
 
@@ -120,8 +167,9 @@ pub(crate) fn replace_converted(rw: &mut Rewriter, op: Op, values: &[Value]) {
 
 /// Makes the uses of `old` read `new`, through a bridge where they still need the old type.
 pub(crate) fn bridge_uses(rw: &mut Rewriter, old: Value, new: Value) {
-    let is_bridge_to_new =
-        |&user: &Op| is_cast(rw, user) && rw.operands(user) == [old] && rw.types(&rw.results(user))[..] == [rw.ty(new)];
+    let is_bridge_to_new = |&user: &Op| {
+        is_bridge(rw, user) && rw.operands(user) == [old] && rw.types(&rw.results(user))[..] == [rw.ty(new)]
+    };
     for bridge in rw.users(old).filter(is_bridge_to_new).collect::<List<_>>() {
         rw.replace_op(bridge, &[new]);
     }

@@ -14,24 +14,22 @@ use std::convert::Infallible;
 
 /// What canonicalization tries on an op, in order: erasing it, folding it, then its own patterns.
 pub(crate) fn patterns_for(def: &OpInfo) -> impl Iterator<Item = &Pattern> {
-    general_patterns(def).chain(&def.patterns)
+    general_patterns(def).chain(def.patterns.iter().filter(|pattern| !pattern.is_fold))
 }
 
 /// What the driver tries first, whichever patterns it is given.
-pub(crate) fn general_patterns<'a>(def: &OpInfo) -> impl Iterator<Item = &'a Pattern> + use<'a> {
-    let general = [
-        Some(&ERASE_DEAD_OP),
-        def.fold.map(|_| &FOLD),
-        def.traits.contains(Traits::COMMUTATIVE).then_some(&MOVE_CONSTANT_RIGHT),
-    ];
-    general.into_iter().flatten()
+pub(crate) fn general_patterns(def: &OpInfo) -> impl Iterator<Item = &Pattern> {
+    let folds = def.patterns.iter().filter(|pattern| pattern.is_fold).chain(def.fold.map(|_| &FOLD));
+    let order = def.traits.contains(Traits::COMMUTATIVE).then_some(&MOVE_CONSTANT_RIGHT);
+    std::iter::once(&ERASE_DEAD_OP).chain(folds).chain(order)
 }
 
 /// Canonicalizes what is inside an isolated op, such as a function, apart from other isolated ops.
 pub(crate) fn simplify(rw: &mut Rewriter, scope: Op, max_rounds: usize) {
     let context = rw.context();
     let Ok(()) = drive::<Infallible>(rw, scope, max_rounds, |rw, op| {
-        Ok(patterns_for(context.registry.info(rw.kind(op))).any(|pattern| rw.apply(pattern, op).is_ok()))
+        Ok(patterns_for(context.registry.info(rw.kind(op)))
+            .any(|pattern| pattern.might_apply(rw, op) && rw.apply(pattern, op).is_ok()))
     });
 }
 

@@ -22,7 +22,7 @@ pub(crate) mod simplify;
 pub(crate) use anchor::{ANY_OP, Anchor};
 pub(crate) use log::{Evidence, LinkKind, Observer, Step, StepLog};
 pub use pass::OptionKind;
-pub(crate) use pass::{ConfiguredPass, Options, Pass, PassOption, Unit};
+pub(crate) use pass::{ConfiguredPass, Options, Pass, PassOption, Unit, apply_each};
 pub(crate) use pattern::{Match, Pattern, require};
 pub(crate) use replay::replay;
 pub(crate) use rewriter::{Event, Rewriter};

@@ -1,12 +1,14 @@
 //! Passes, their options, and the running of one.
 
+use serde::{Deserialize, Serialize};
+
+use super::conversion::remark_on_declined;
 use super::opaque::{blames_opaque, blocked_by};
 use super::simplify::erase_circular_dead_code;
 use super::{Anchor, Observer, Pattern, Rewriter};
 use crate::diagnostic::{Diagnostic, did_you_mean};
 use crate::ir::verify::verify;
 use crate::ir::{Ir, Op, Traits};
-use serde::{Deserialize, Serialize};
 
 /// A pass must be deterministic, as stepping replays it: nothing it does may depend on the order of a hash map.
 pub(crate) struct Pass {
@@ -39,6 +41,20 @@ impl Pass {
         patterns_for: |_, _| Vec::new(),
         why_idle: |_| "It found nothing to do.".into(),
     };
+}
+
+/// All that a pass does which tries one pattern on each op, once.
+pub(crate) fn apply_each(
+    rw: &mut Rewriter,
+    pattern_for: fn(&Ir, Op) -> Option<&'static Pattern>,
+) -> Result<(), Diagnostic> {
+    for op in rw.targets_where(|op| pattern_for(rw, op).is_some()) {
+        rw.check_growth(op, 0)?;
+        if let Some(Err(why)) = pattern_for(rw, op).map(|pattern| rw.apply(pattern, op)) {
+            remark_on_declined(rw, op, &why);
+        }
+    }
+    Ok(())
 }
 
 /// What a pass can be anchored on.

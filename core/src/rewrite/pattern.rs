@@ -1,10 +1,12 @@
 //! A pattern is one kind of step: a name, a summary, and the rewrite.
 
-use super::Rewriter;
-use crate::ir::Op;
 use std::any::Any;
 use std::borrow::Cow;
 use std::sync::Arc;
+
+use super::Rewriter;
+use super::simplify::replace_folded;
+use crate::ir::{Folded, Ir, Op};
 
 #[derive(Clone)]
 pub(crate) struct Pattern {
@@ -13,15 +15,20 @@ pub(crate) struct Pattern {
     pub summary: Cow<'static, str>,
     /// Housekeeping: a run of such steps is shown as one entry.
     pub is_routine: bool,
+    /// It creates nothing but constants, so the greedy driver tries it whichever patterns it is given.
+    pub is_fold: bool,
     /// It adds floats in another order, so later stages may print other last digits.
     pub changes_rounding: bool,
     /// For a pattern that was written in TableGen: what it follows. Only that module knows its type.
     pub definition: Option<Arc<dyn Any + Send + Sync>>,
+    /// A quick test that fails for most ops that the pattern declines, and spares it putting the reason into words.
+    pub might_apply: Option<fn(&Pattern, &Ir, Op) -> bool>,
     rewrite: Rewrite,
 }
 
 #[derive(Clone)]
 enum Rewrite {
+    Fold(fn(&Ir, Op) -> Option<Folded>),
     Function(fn(&mut Rewriter, Op) -> Match),
     Closure(Arc<SharedRewrite>),
 }
@@ -36,6 +43,13 @@ impl Pattern {
         Pattern::of(Cow::Borrowed(name), Cow::Borrowed(summary), Rewrite::Function(rewrite))
     }
 
+    /// A fold with a name of its own. `law` is one sentence, such as "`x + 0` is `x`."
+    pub const fn fold(name: &'static str, law: &'static str, find: fn(&Ir, Op) -> Option<Folded>) -> Pattern {
+        let mut pattern = Pattern::of(Cow::Borrowed(name), Cow::Borrowed(law), Rewrite::Fold(find));
+        pattern.is_fold = true;
+        pattern
+    }
+
     /// A pattern whose rewrite is a closure, and so may follow a description that was read at run time.
     pub fn with_data(
         name: String,
@@ -46,7 +60,16 @@ impl Pattern {
     }
 
     const fn of(name: Cow<'static, str>, summary: Cow<'static, str>, rewrite: Rewrite) -> Pattern {
-        Pattern { name, summary, is_routine: false, changes_rounding: false, definition: None, rewrite }
+        Pattern {
+            name,
+            summary,
+            is_routine: false,
+            is_fold: false,
+            changes_rounding: false,
+            definition: None,
+            might_apply: None,
+            rewrite,
+        }
     }
 
     pub const fn routine(mut self) -> Pattern {
@@ -59,9 +82,22 @@ impl Pattern {
         self
     }
 
+    /// If not, it is sure to decline.
+    pub fn might_apply(&self, ir: &Ir, op: Op) -> bool {
+        match self.rewrite {
+            Rewrite::Fold(find) => find(ir, op).is_some(),
+            _ => self.might_apply.is_none_or(|test| test(self, ir, op)),
+        }
+    }
+
     /// Rewrites the op, or says why it does not apply and changes nothing.
     pub fn rewrite(&self, rw: &mut Rewriter, op: Op) -> Match {
         match &self.rewrite {
+            Rewrite::Fold(find) => {
+                let folded = find(rw, op).ok_or("its operands are not of that form")?;
+                replace_folded(rw, op, folded, Some(&self.summary));
+                Ok(())
+            }
             Rewrite::Function(rewrite) => rewrite(rw, op),
             Rewrite::Closure(rewrite) => rewrite(rw, op),
         }

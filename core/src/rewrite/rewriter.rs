@@ -356,6 +356,12 @@ impl<'a> Rewriter<'a> {
         self.events.push(Event::Modified(op));
     }
 
+    /// Makes one op read `new` wherever it read `old`.
+    pub fn replace_operand(&mut self, op: Op, old: Value, new: Value) {
+        let operands: List<_> = self.operands(op).iter().map(|&it| if it == old { new } else { it }).collect();
+        self.set_operands(op, &operands);
+    }
+
     pub fn set_attr(&mut self, op: Op, name: &str, attr: Attr) {
         self.ir.set_attr(op, name, attr);
         self.events.push(Event::Modified(op));

@@ -28,26 +28,50 @@ pub(crate) static FOLD: Pattern =
 
 fn fold(rw: &mut Rewriter, op: Op) -> Match {
     let folder = rw.info(op).fold.ok_or("this kind of op never folds")?;
-    let values = match folder(rw, op).ok_or("its operands do not show what its result will be")? {
+    let folded = folder(rw, op).ok_or("its operands do not show what its result will be")?;
+    replace_folded(rw, op, folded, None);
+    Ok(())
+}
+
+/// `law` is the sentence of a fold that has a name of its own.
+pub(super) fn replace_folded(rw: &mut Rewriter, op: Op, folded: Folded, law: Option<&str>) {
+    let reason = law.map_or(op.into(), |law| Term::Text(rw.name(law)));
+    let result = rw.result(op).into();
+    let values = match folded {
         Folded::Values(values) => {
-            let terms = [op.into(), rw.result(op).into(), values[0].into()];
-            rw.explain("This {} yields a value that is there already, so the uses of {} now read {}.", &terms);
+            let template = match law {
+                Some(_) => "{} So the uses of {} now read {}.",
+                None => "This {} yields a value that is there already, so the uses of {} now read {}.",
+            };
+            rw.explain(template, &[reason, result, values[0].into()]);
             values
         }
         Folded::Constant(def, attr) => {
-            let terms = [op.into(), Term::Attr(attr), rw.result(op).into()];
-            rw.explain("This {} is known to yield {}, so {} becomes a constant.", &terms);
+            match law {
+                Some(_) => rw.explain("{} So {} becomes the constant {}.", &[reason, result, Term::Attr(attr)]),
+                None => rw.explain(
+                    "This {} is known to yield {}, so {} becomes a constant.",
+                    &[reason, Term::Attr(attr), result],
+                ),
+            }
             for source in List::from_slice(rw.operands(op)) {
                 if let Some(constant) = rw.producer(source).filter(|&source| rw.has(source, Traits::CONSTANT)) {
                     rw.also_from(constant);
                 }
             }
-            let constant = NewOp::new(def).attr("value", attr).result(rw.result_type(op));
-            List::from_slice(&[rw.value(constant)])
+            List::from_slice(&[rw.value(NewOp::new(def).attr("value", attr).result(rw.result_type(op)))])
+        }
+        Folded::Poison(def) => {
+            let template = if law.is_some() {
+                "{} So {} becomes poison."
+            } else {
+                "This {} has no defined result, so {} becomes poison."
+            };
+            rw.explain(template, &[reason, result]);
+            List::from_slice(&[rw.value(NewOp::new(def).result(rw.result_type(op)))])
         }
     };
     rw.replace_op(op, &values);
-    Ok(())
 }
 
 pub(crate) static MOVE_CONSTANT_RIGHT: Pattern = Pattern::new(

@@ -1,7 +1,6 @@
 //! Why a run did not get to its end, which decides what a view may say of the code that it did not see.
 
 use crate::interpret::Run;
-use crate::ir::symbols::SymbolTable;
 use crate::ir::{Ir, Traits};
 
 #[derive(Clone)]
@@ -63,7 +62,7 @@ impl Stop {
 
 /// A run starts at a `main` that takes nothing. IR without one is as good as any for the passes.
 pub(crate) fn why_nothing_runs(ir: &Ir) -> Option<&'static str> {
-    let main = SymbolTable::new(ir).get(ir.module(), ir.name("main"));
+    let main = ir.entry_function();
     match main.filter(|&main| ir.has(main, Traits::FUNCTION)).map(|main| ir.body(main)) {
         None if main.is_some_and(|main| ir.is_opaque(main)) => {
             Some("`main` is an op that Toyground does not know, so nothing runs.")

@@ -9,16 +9,21 @@
 //! | `signature` | `(operand types) -> result types` |
 //! | `successor 0` | `^bb1(%a : f32)` |
 //! | `attr name` | that attribute; an integer goes without its type |
+//! | `list name` | `1, 2`, for an `array<i64: …>` attribute |
+//! | `list name 1` | `%i, 2`, where each dynamic entry of the attribute is the next operand in slot 1 |
+//! | `unit name` | ` name`, if the op has that attribute |
 //! | `flags` | ` fastmath<fast>` for each attribute that differs from a default such as `#arith.fastmath<none>`, and ` exact` |
 //! | `attrs` | ` {…}` with all other attributes, if there are any |
+
+use std::borrow::Cow;
+
+use smallvec::SmallVec;
 
 use super::lexer::{TokenKind, token_at};
 use super::{Operand, Parsed, Parser, Printer};
 use crate::ir::signature::{Arity, IS_EXACT, Presence, varying_count};
-use crate::ir::{AttrKind, List, NewOp, Op, OpInfo};
+use crate::ir::{AttrKind, DYNAMIC, List, Mixed, NewOp, Op, OpInfo};
 use crate::source::Span;
-use smallvec::SmallVec;
-use std::borrow::Cow;
 
 const MALFORMED: &str = "registration checks declared formats, and a test prints the example of every op";
 
@@ -39,6 +44,8 @@ enum Piece {
     Signature,
     Successor(usize),
     Attr(Span),
+    List(Span, Option<usize>),
+    Unit(Span),
     Flags,
     Attrs,
     /// Registration refuses a format that has one.
@@ -81,7 +88,7 @@ impl Format {
                     format!("names the successor {index}, which the op lacks")
                 }
                 Piece::Results if info.results.is_empty() => "names a result, which the op lacks".into(),
-                Piece::Attr(name) if !is_required(self.part(name)) => {
+                Piece::Attr(name) | Piece::List(name, _) if !is_required(self.part(name)) => {
                     format!("names the attribute `{}`, which the op does not require", self.part(name))
                 }
                 _ => continue,
@@ -95,6 +102,7 @@ impl Format {
 fn directive(text: &str, inside: Span) -> Piece {
     let words = &text[inside.range()];
     let (word, argument) = words.split_once(' ').unwrap_or(("", words));
+    let name = Span { start: inside.end - argument.len() as u32, ..inside };
     match (word, argument, argument.parse()) {
         ("", _, Ok(slot)) => Piece::Operands(slot),
         ("", "result", _) => Piece::Results,
@@ -104,7 +112,12 @@ fn directive(text: &str, inside: Span) -> Piece {
         ("type", _, Ok(slot)) => Piece::Types(slot),
         ("typed", _, Ok(slot)) => Piece::Typed(slot),
         ("successor", _, Ok(index)) => Piece::Successor(index),
-        ("attr", name, _) => Piece::Attr(Span { start: inside.end - name.len() as u32, ..inside }),
+        ("attr", ..) => Piece::Attr(name),
+        ("unit", ..) => Piece::Unit(name),
+        ("list", ..) => match argument.split_once(' ') {
+            Some((attr, slot)) => Piece::List(Span { end: name.start + attr.len() as u32, ..name }, slot.parse().ok()),
+            None => Piece::List(name, None),
+        },
         _ => Piece::Malformed(inside),
     }
 }
@@ -154,11 +167,21 @@ impl Printer<'_> {
                         None => self.attr(attr),
                     }
                 }
+                Piece::List(name, slot) => {
+                    let values = slot.map_or(&[][..], |slot| ir.segment(op, slot));
+                    self.mixed(&Mixed::join(ir.integers(op, format.part(name)), values))
+                }
+                Piece::Unit(name) if ir.attr(op, format.part(name)).is_none() => continue,
+                Piece::Unit(name) => self.text(" ").text(format.part(name)),
                 Piece::Flags => self.flags(op),
                 Piece::Attrs if ir.attrs(op).is_empty() => continue,
                 Piece::Attrs => {
                     let named = format.pieces.iter().filter_map(|&piece| {
-                        if let Piece::Attr(name) = piece { Some(format.part(name)) } else { None }
+                        if let Piece::Attr(name) | Piece::List(name, _) | Piece::Unit(name) = piece {
+                            Some(format.part(name))
+                        } else {
+                            None
+                        }
                     });
                     let flags = flag_attrs(ir.info(op)).map(|(name, ..)| name).chain(exact_attr(ir.info(op)));
                     let flags = flags.filter(|_| format.pieces.contains(&Piece::Flags));
@@ -167,6 +190,14 @@ impl Printer<'_> {
             };
         }
         self
+    }
+
+    /// `%i, 2`
+    pub fn mixed(&mut self, list: &[Mixed]) -> &mut Self {
+        self.list(list, |p, &entry| match entry {
+            Mixed::Static(number) => p.display(number),
+            Mixed::Dynamic(value) => p.value(value),
+        })
     }
 
     fn flags(&mut self, op: Op) -> &mut Self {
@@ -213,6 +244,19 @@ impl Parser<'_> {
                     }
                 }
                 Piece::Attr(name) => new.set_attr(self.cx.name(format.part(name)), self.attr_without_type()?),
+                Piece::List(name, slot) => {
+                    let mut entry = |p: &mut Self| match slot.filter(|_| p.at_value()) {
+                        Some(slot) => p.operand().map(|operand| slots[slot].push(operand)).map(|()| DYNAMIC),
+                        None => p.integer_within(-i64::MAX..=i64::MAX),
+                    };
+                    let is_empty = self.at("]") || self.at(")");
+                    let numbers = if is_empty { List::new() } else { self.separated(&mut entry)? };
+                    new.set_attr(self.cx.name(format.part(name)), self.cx.integers_attr(&numbers));
+                }
+                Piece::Unit(name) if self.eat(format.part(name)) => {
+                    new.set_attr(self.cx.name(format.part(name)), self.cx.unit_attr());
+                }
+                Piece::Unit(_) => {}
                 Piece::Flags => {
                     if exact_attr(def).is_some() && self.eat("exact") {
                         new.attrs.push((IS_EXACT, self.cx.make_attr(AttrKind::Unit)));

@@ -12,6 +12,7 @@ pub(crate) use names::Names;
 pub(crate) use parser::{Argument, Leniency, Operand, Parsed, Parser, parse, read};
 pub(crate) use printer::{Listing, Printer, RegionParts, print, print_apart, print_op};
 
+use crate::diagnostic::Diagnostic;
 use crate::ir::{Context, Ir, List, NewOp, Op, OpInfo, Type};
 
 /// How an op is written after its name, in custom form.
@@ -25,6 +26,8 @@ pub(crate) enum Syntax {
         parse: fn(&mut Parser, &mut NewOp) -> Parsed<()>,
         print: fn(&mut Printer, Op),
     },
+    /// It has only the generic form.
+    Generic,
 }
 
 /// An op's [`Syntax`] as the registry keeps it, with its format parsed.
@@ -53,6 +56,13 @@ impl From<Syntax> for Assembly {
             Syntax::Format(text) => Assembly::Format { format: Format::new(text), result_type: None },
             Syntax::Inferred(text, infer) => Assembly::Format { format: Format::new(text), result_type: Some(infer) },
             Syntax::Custom { parse, print } => Assembly::Custom { parse, print },
+            Syntax::Generic => Assembly::Partial {
+                parse: |p, _| {
+                    Err(Diagnostic::error(p.here(), "this op has only the generic form, with its name in quotes"))
+                },
+                print: |_, _| {},
+                can_print: |_, _| false,
+            },
         }
     }
 }

@@ -76,7 +76,7 @@ fn source_stage(session: &Session, kind: TextKind) -> Option<usize> {
         ir.children(ir.module()).map(move |op| (ir, op))
     };
     let is_llvm = |(ir, op)| llvm::is_llvm(ir, op);
-    let is_main = |(ir, op): (&Ir, Op)| ir.has(op, Traits::FUNCTION) && ir.symbol_text(op) == "main";
+    let is_main = |(ir, op): (&Ir, Op)| ir.has(op, Traits::FUNCTION) && ir.symbol_text(op) == ir.entry_name();
     let mut stages = (session.input_stage..session.stages.len()).rev();
     match kind {
         TextKind::Llvm => {

@@ -1,20 +1,16 @@
 //! The stages of a compilation, and the steps of one stage.
 
-use super::dependences::hazard_view;
-use super::{HazardView, PatternUse, TextStage, patterns, views};
-use super::{LogSummary, Pasted};
 use crate::diagnostic::counted;
 use crate::formats::{Bookmark, PrintOptions};
-use crate::ir::Impact;
-use crate::ir::Traits;
+use crate::ir::{Impact, Ir, Op, Traits};
 use crate::ir::opaque::why_opaque;
-use crate::ir::symbols::SymbolTable;
-use crate::ir::{Ir, Op};
 use crate::rewrite::Step;
+use crate::session::{AstNode, Position, Problem, Selection, Session, StageRecord, StageStatus, bookmark};
 use crate::session::scene::Scene;
 use crate::session::stop::why_nothing_runs;
-use crate::session::{AstNode, Position, Problem, Selection, Session, StageRecord, StageStatus, bookmark};
 use crate::tablegen::ods::OwnOp;
+use super::{HazardView, LogSummary, Pasted, PatternUse, TextStage, patterns, views};
+use super::dependences::hazard_view;
 
 views! {
     pub struct Compiled {
@@ -184,7 +180,7 @@ fn awaits_lowering(session: &Session, ir: &Ir) -> Option<String> {
 
 /// Most IR of other compilers has a `main`. That it cannot run is no fault of it.
 fn stops_at_once(ir: &Ir) -> Option<String> {
-    let main = SymbolTable::new(ir).get(ir.module(), ir.name("main"))?;
+    let main = ir.entry_function()?;
     let first_effect = ir.children(main).find(|&op| ir.impact(op) == Impact::Writes)?;
     let line = ir.source.line(ir.span(first_effect).start);
     ir.is_opaque(first_effect).then(|| {

@@ -124,7 +124,8 @@ fn instantiate(module: &StageModule, host: &Rc<RefCell<Option<WasmHost>>>) -> Re
         let name = Reflect::get(&import, &"name".into())?;
         let key = name.as_string().unwrap_or_default();
         let closure: Import = match module.host().math_function(&key) {
-            Some(compute) => Box::new(Closure::<dyn Fn(f64) -> f64>::new(compute)),
+            Some(Compute::Unary(compute)) => Box::new(Closure::<dyn Fn(f64) -> f64>::new(compute)),
+            Some(Compute::Binary(compute)) => Box::new(Closure::<dyn Fn(f64, f64) -> f64>::new(compute)),
             None => call_of_host(Rc::clone(host), key),
         };
         Reflect::set(&functions, &name, (*closure).as_ref())?;

@@ -65,7 +65,7 @@ impl Analysis {
             add(is_write, Target::Anything);
         }
         summary.globals.values().for_each(|&(memref, is_write)| add(is_write, self.whole(ir, memref)));
-        for &memref in ir.operands(call).iter().filter(|&&operand| ir.is_memref(ir.ty(operand))) {
+        for &memref in ir.operands(call).iter().filter(|&&operand| ir.is_any_memref(ir.ty(operand))) {
             if let Some(is_write) = summary.arguments {
                 add(is_write, self.whole(ir, memref));
             }

@@ -2,16 +2,19 @@
 //! block arguments become `phi`s.
 
 mod instructions;
+mod intrinsics;
 mod syntax;
 
+use std::collections::BTreeSet;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use crate::diagnostic::Diagnostic;
-use crate::dialects::llvm::{ADDRESS_OF, FUNC, GLOBAL, ellipsis, global_type, is_llvm, is_variadic, linkage};
+use crate::dialects::llvm::{self, ADDRESS_OF, FUNC, GLOBAL, ellipsis, global_type, is_llvm, is_variadic, linkage};
 use crate::ir::dominance::unreachable_blocks;
 use crate::ir::{Block, Ir, Op, Traits, Value};
 use crate::limits;
 use crate::source::Span;
-use rustc_hash::{FxHashMap, FxHashSet};
-use std::collections::BTreeSet;
 use syntax::{result_type, symbol, ty, types};
 
 #[derive(Default)]
@@ -99,9 +102,9 @@ impl<'a> Writer<'a> {
     fn global(&mut self, op: Op) {
         let ir = self.ir;
         let value = self.ir.attr(op, "value");
-        let (linkage, contents) = match (linkage(ir, op), value) {
-            ("external", None) => ("external ".into(), String::new()),
-            (linkage, _) => {
+        let (linkage, contents) = match linkage(ir, op) {
+            _ if llvm::is_declaration(ir, op) => ("external ".into(), String::new()),
+            linkage => {
                 let contents = value.map_or("undef".into(), |value| syntax::constant(ir, value, global_type(ir, op)));
                 (syntax::linkage(linkage), format!(" {contents}"))
             }
@@ -109,6 +112,8 @@ impl<'a> Writer<'a> {
         let kind = if ir.attr(op, "constant").is_some() { "constant" } else { "global" };
         let name = symbol(ir.symbol_text(op));
         let ty = ty(ir, global_type(ir, op));
+        let kind = format!("{} {kind}", syntax::address_space(llvm::global_space(ir, op)));
+        let kind = kind.trim_start();
         self.line(op, format!("{name} = {linkage}{kind} {ty}{contents}{}", syntax::alignment(ir, op)));
     }
 
@@ -157,22 +162,24 @@ impl<'a> Writer<'a> {
         let ir = self.ir;
         let mut edges = FxHashMap::<_, Vec<_>>::default();
         for (&block, branch) in blocks.iter().filter_map(|block| Some((block, ir.last_op(*block)?))) {
-            for (way, &target) in ir.successors(branch).iter().enumerate() {
-                let from = self.detour(branch).filter(|_| way == 1).unwrap_or_else(|| self.labels[&block].clone());
-                edges
-                    .entry(target)
-                    .or_default()
-                    .push(Edge { from, arguments: ir.segment(branch, ir.info(branch).successors[way]) });
+            for (way, (&target, detour)) in ir.successors(branch).iter().zip(self.detours(branch)).enumerate() {
+                let from = detour.unwrap_or_else(|| self.labels[&block].clone());
+                edges.entry(target).or_default().push(Edge { from, arguments: ir.successor_operands(branch, way) });
             }
         }
         edges
     }
 
-    /// A `phi` tells ways apart by the block that they come from. So if both ways of a branch lead to one block, the
-    /// second goes through a block of its own.
-    fn detour(&self, branch: Op) -> Option<String> {
-        let is_needed = matches!(self.ir.successors(branch), [first, second] if first == second);
-        self.ir.block_of(branch).filter(|_| is_needed).map(|block| format!("{}.else", self.labels[&block]))
+    /// A `phi` tells ways apart by the block that they come from. So if several ways of a branch lead to one block, each
+    /// after the first goes through a block of its own.
+    fn detours(&self, branch: Op) -> Vec<Option<String>> {
+        let ir = self.ir;
+        let mut seen = FxHashSet::default();
+        let name = |way| if ir.has(branch, Traits::SWITCH) { format!("case{way}") } else { "else".into() };
+        let detour = |(way, &target)| {
+            Some(format!("{}.{}", self.labels[&ir.block_of(branch).filter(|_| !seen.insert(target))?], name(way)))
+        };
+        ir.successors(branch).iter().enumerate().map(detour).collect()
     }
 
     fn block(&mut self, function: Op, block: Block, edges: &[Edge]) {
@@ -193,9 +200,11 @@ impl<'a> Writer<'a> {
             let result = ir.results(op).first().map_or(String::new(), |result| format!("{} = ", self.names[result]));
             let instruction = self.instruction(op);
             self.line(op, format!("  {result}{instruction}"));
-            if let Some(detour) = self.detour(op) {
-                self.line(op, format!("{detour}:"));
-                self.line(op, format!("  br label %{}", self.labels[&ir.successors(op)[1]]));
+            for (detour, target) in self.detours(op).into_iter().zip(ir.successors(op)) {
+                if let Some(detour) = detour {
+                    self.line(op, format!("{detour}:"));
+                    self.line(op, format!("  br label %{}", self.labels[target]));
+                }
             }
         }
     }

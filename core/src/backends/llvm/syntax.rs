@@ -1,6 +1,6 @@
 //! LLVM IR's own form of types, constants and names.
 
-use crate::dialects::llvm::{ARRAY_TYPE, STRUCT_TYPE, ZERO, is_pointer, member_count, member_type};
+use crate::dialects::llvm::{self, ARRAY_TYPE, STRUCT_TYPE, ZERO, is_pointer, member_count, member_type};
 use crate::ir::print::c_scientific;
 use crate::ir::{Attr, AttrKind, Ir, Op, Scalar, Type, TypeKind, element_count};
 
@@ -9,11 +9,17 @@ pub(super) fn ty(ir: &Ir, written: Type) -> String {
         (_, Some((members, _)), _) => format!("{{ {} }}", types(ir, members)),
         (.., Some((element, length))) => format!("[{length} x {}]", types(ir, element)),
         (TypeKind::Vector { shape, element }, ..) => format!("<{} x {}>", shape[0], ty(ir, *element)),
+        (TypeKind::F16, ..) => "half".into(),
+        (TypeKind::BF16, ..) => "bfloat".into(),
         (TypeKind::F32, ..) => "float".into(),
         (TypeKind::F64, ..) => "double".into(),
         (TypeKind::Integer(bits), ..) => format!("i{bits}"),
-        _ => "ptr".into(),
+        _ => format!("ptr{}", address_space(llvm::pointer_space(ir, written).unwrap_or(0))),
     }
+}
+
+pub(super) fn address_space(space: i64) -> String {
+    if space == 0 { String::new() } else { format!(" addrspace({space})") }
 }
 
 pub(super) fn types(ir: &Ir, types: &[Type]) -> String {
@@ -30,7 +36,7 @@ pub(super) fn symbol(name: &str) -> String {
     if is_word { format!("@{name}") } else { format!("@{}", quoted(name)) }
 }
 
-fn quoted(text: &str) -> String {
+pub(super) fn quoted(text: &str) -> String {
     let show = |byte: u8| match byte {
         b' '..=b'~' if byte != b'"' && byte != b'\\' => char::from(byte).into(),
         _ => format!("\\{byte:02X}"),
@@ -53,6 +59,7 @@ pub(super) fn inlined(ir: &Ir, op: Op) -> String {
     match (ir.used_symbol(op), ir.constant(ir.result(op))) {
         (Some(global), _) => symbol(ir.text(global)),
         (_, Some(value)) => constant(ir, value, ir.result_type(op)),
+        _ if ir.is(op, &llvm::UNDEF) => "undef".into(),
         _ if !ir.is(op, &ZERO) => "poison".into(),
         _ if is_pointer(ir, ir.result_type(op)) => "null".into(),
         _ => "zeroinitializer".into(),
@@ -93,6 +100,10 @@ fn numbers(ir: &Ir, whole: Type, all: &[Scalar]) -> String {
         (_, Some(shape), _) => format!("<{}>", listed(ir.element(whole), shape[0])),
         (.., [Scalar::Int(flag)]) if ir.integer_bits(whole) == Some(1) => (*flag != 0).to_string(),
         (.., [Scalar::Int(number)]) => number.to_string(),
+        (.., &[number]) if *ir.type_kind(whole) == TypeKind::F16 => format!("0xH{:04X}", number.encode(&TypeKind::F16)),
+        (.., &[number]) if *ir.type_kind(whole) == TypeKind::BF16 => {
+            format!("0xR{:04X}", number.encode(&TypeKind::BF16))
+        }
         // A float that six digits do not give exactly is written as the bits of a double.
         (.., &[Scalar::Float(number)]) => Some(c_scientific(number))
             .filter(|digits| number.is_finite() && digits.parse() == Ok(number))

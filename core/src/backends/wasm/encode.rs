@@ -33,7 +33,7 @@ pub(super) fn encode(compiled: &Compiled) -> (Vec<u8>, Vec<usize>) {
         imports.import(
             host::IMPORT_MODULE,
             import.name(),
-            EntityType::Function(type_index(vec![import.kind()], import.results())),
+            EntityType::Function(type_index(import.parameters(), import.results())),
         );
     }
     for function in &compiled.functions {

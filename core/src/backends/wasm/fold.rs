@@ -19,6 +19,7 @@ pub(super) fn fold(code: Code, arguments: &[Operand]) -> Option<Operand> {
             Code::i32_wrap_i64 | Code::i64_extend_i32_s => integer(a),
             Code::i32_add | Code::i64_add => integer(a.wrapping_add(b)),
             Code::i32_and => integer(a & b),
+            Code::i64_shl => integer(a.wrapping_shl(b as u32)),
             Code::i32_eqz | Code::i64_eqz => flag(a == 0),
             Code::i32_eq | Code::i64_eq => flag(a == b),
             Code::i32_ne | Code::i64_ne => flag(a != b),

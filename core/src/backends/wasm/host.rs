@@ -1,16 +1,17 @@
 //! The other side of a module's imports. Any engine can hand the calls on to this, and so print what the interpreter does.
 
+use std::rc::Rc;
+
 use super::code::Kind;
 use crate::diagnostic::Diagnostic;
-use crate::interpret::MathFunction;
+use crate::interpret::{Compute, MathFunction};
 use crate::ir::print::{c_fixed, c_general, c_scientific};
 use crate::limits;
 use crate::source::Span;
-use std::rc::Rc;
 
 pub(super) const IMPORT_MODULE: &str = "toyground";
 
-/// Each takes one number. Only a math function returns one.
+/// Each takes one number, but for a math function. That takes one or two floats, and returns one.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Import {
     PrintFixed,
@@ -23,7 +24,8 @@ pub(super) enum Import {
     TrapNumber,
     /// Its argument is a line of the module's `traps` section, from 0.
     Trap,
-    Math(&'static str),
+    /// With its number of arguments.
+    Math(&'static str, usize),
 }
 
 const IMPORTS: [(Import, &str); 8] = [
@@ -40,7 +42,7 @@ const IMPORTS: [(Import, &str); 8] = [
 impl Import {
     pub fn name(self) -> &'static str {
         match self {
-            Import::Math(name) => name,
+            Import::Math(name, _) => name,
             _ => IMPORTS.iter().find(|(import, _)| *import == self).map_or("", |(_, name)| name),
         }
     }
@@ -50,16 +52,17 @@ impl Import {
         format!("host.{}", self.name()).into()
     }
 
-    pub fn kind(self) -> Kind {
+    pub fn parameters(self) -> Vec<Kind> {
         match self {
-            Import::PrintFixed | Import::PrintGeneral | Import::PrintScientific | Import::Math(_) => Kind::F64,
-            Import::PrintByte | Import::Trap => Kind::I32,
-            _ => Kind::I64,
+            Import::Math(_, arity) => vec![Kind::F64; arity],
+            Import::PrintFixed | Import::PrintGeneral | Import::PrintScientific => vec![Kind::F64],
+            Import::PrintByte | Import::Trap => vec![Kind::I32],
+            _ => vec![Kind::I64],
         }
     }
 
     pub fn results(self) -> &'static [Kind] {
-        if let Import::Math(_) = self { &[Kind::F64] } else { &[] }
+        if let Import::Math(..) = self { &[Kind::F64] } else { &[] }
     }
 }
 
@@ -81,13 +84,13 @@ impl WasmHost {
     }
 
     /// What the import of this name computes, if it is a math function. An engine calls that, and not [`Self::call`].
-    pub fn math_function(&self, import: &str) -> Option<fn(f64) -> f64> {
+    pub fn math_function(&self, import: &str) -> Option<Compute> {
         self.math_functions.iter().find(|function| function.name == import).map(|function| function.compute)
     }
 
     /// Whether the import of this name takes a float. The others take integers.
     pub fn takes_float(import: &str) -> bool {
-        IMPORTS.iter().any(|&(known, name)| name == import && known.kind().is_float())
+        IMPORTS.iter().any(|&(known, name)| name == import && known.parameters() == [Kind::F64])
     }
 
     /// A call of the import of this name, with its integer or the bits of its float. Returns whether the run may go on.
@@ -101,7 +104,7 @@ impl WasmHost {
             Some(Import::PrintUnsigned) => self.output.extend((argument as u64).to_string().bytes()),
             Some(Import::PrintByte) => self.output.push(argument as u8),
             Some(Import::TrapNumber) => self.numbers.push(argument),
-            Some(Import::Trap | Import::Math(_)) | None => self.trap_at(argument as usize),
+            Some(Import::Trap | Import::Math(..)) | None => self.trap_at(argument as usize),
         }
         if self.output.len() > limits::PRINTED_BYTES {
             self.output.truncate(limits::PRINTED_BYTES);

@@ -1,16 +1,19 @@
 //! The lowerings that run first, on a copy, so that the emitter meets no Toy, linalg or affine op.
 
-use super::runtime_checks::{self, INSERT_CHECKS};
-use crate::diagnostic::Diagnostic;
-use crate::dialects::{memref, scf, toy};
-
-use crate::ir::symbols::SymbolTable;
-use crate::ir::{Ir, Op, Traits};
-use crate::passes::{self, linalg_to_loops, lower_affine, scf_to_cf, to_llvm};
-use crate::rewrite::{ConfiguredPass, Event, Observer, Pass, Pattern, Rewriter, Sentence};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::runtime_checks::{self, INSERT_CHECKS};
+use crate::diagnostic::Diagnostic;
+use crate::dialects::{builtin, llvm, math, memref, scf, toy, vector};
+use crate::ir::symbols::SymbolTable;
+use crate::ir::{Ir, Op, OpDef, Traits};
+use crate::passes::vector_contraction::EXPAND_CONTRACTION;
+use crate::passes::{self, linalg_to_loops, lower_affine, math_calls, scf_to_cf, to_llvm};
+use crate::rewrite::{ConfiguredPass, Event, Observer, Pass, Pattern, Rewriter, Sentence};
+
 const TOY_PASSES: [&str; 5] = ["inline", "canonicalize", "toy-shape-inference", "canonicalize", "toy-to-affine"];
+
+const LLVM_PASSES: [&str; 2] = ["convert-linalg-to-loops", "toy-to-llvm"];
 
 /// Returns, for each op that it made, the op of the given IR that it stems from.
 pub(super) fn lower(ir: &mut Ir, main: Op) -> Result<FxHashMap<Op, Op>, Diagnostic> {
@@ -25,8 +28,25 @@ pub(super) fn lower(ir: &mut Ir, main: Op) -> Result<FxHashMap<Op, Op>, Diagnost
             passes::configure(name, &[]).expect("these passes exist").run(ir, Some(&mut origins))?;
         }
     }
+    if mixes_memrefs_and_pointers(ir) {
+        for name in LLVM_PASSES {
+            passes::configure(name, &[]).expect("these passes exist").run(ir, Some(&mut origins))?;
+        }
+    }
     ConfiguredPass::new(&TO_PLAIN_LOOPS, &[]).expect("it has no options").run_unverified(ir, Some(&mut origins))?;
     Ok(origins.0)
+}
+
+/// A module lays out a memref's buffer in a way of its own, so a pointer into one would find other numbers there.
+fn mixes_memrefs_and_pointers(ir: &Ir) -> bool {
+    let ops = ir.all_ops();
+    let has = |def| ops.iter().any(|&op| ir.is(op, def));
+    let makes_descriptor = |&op: &Op| {
+        let types = ir.types(&[ir.operands(op), &ir.results(op)].concat());
+        matches!(types[..], [from, to] if ir.is_any_memref(from) != ir.is_any_memref(to) && llvm::is_lowering_of(ir, from, to))
+    };
+    has(&memref::EXTRACT_ALIGNED_POINTER) && has(&llvm::INTTOPTR)
+        || ops.iter().filter(|&&op| ir.is(op, &builtin::UNREALIZED_CAST)).any(makes_descriptor)
 }
 
 /// An opaque op outside all functions is dropped, as it never runs and no known op can use it.
@@ -51,15 +71,22 @@ fn drop_unused_functions(ir: &mut Ir, main: Op) {
 
 static TO_PLAIN_LOOPS: Pass = Pass { name: "lower-for-webassembly", run: |rw, _| to_plain_loops(rw), ..Pass::DEFAULT };
 
+static EXPANSIONS: [(&OpDef, &Pattern); 6] = [
+    (&memref::COPY, &to_llvm::EXPAND_COPY),
+    (&scf::PARALLEL, &scf_to_cf::LOWER_PARALLEL),
+    (&math::IPOWI, &math_calls::OUTLINE_POWER),
+    (&vector::CONTRACT, &EXPAND_CONTRACTION),
+    (&vector::OUTER_PRODUCT, &EXPAND_CONTRACTION),
+    (&vector::MULTI_REDUCTION, &EXPAND_CONTRACTION),
+];
+
 fn to_plain_loops(rw: &mut Rewriter) -> Result<(), Diagnostic> {
     let ops = rw.targets();
     ops.iter().for_each(|&op| _ = rw.apply(&INSERT_CHECKS, op));
-    lower_affine::lower(rw, ops.clone())?;
-    for op in ops {
-        if rw.is(op, &memref::COPY) {
-            _ = rw.apply(&to_llvm::EXPAND_COPY, op);
-        } else if rw.is(op, &scf::PARALLEL) {
-            _ = rw.apply(&scf_to_cf::LOWER_PARALLEL, op);
+    lower_affine::lower(rw, ops)?;
+    for op in rw.targets() {
+        if let Some((_, pattern)) = EXPANSIONS.iter().find(|(def, _)| rw.is(op, def)) {
+            _ = rw.apply(pattern, op);
         }
     }
     // These loops compute their subscripts with affine maps again.

@@ -29,15 +29,15 @@ mod tidy;
 
 pub use host::WasmHost;
 
+use rustc_hash::FxHashMap;
+
+use code::Function;
+use crate::limits;
 use crate::diagnostic::Diagnostic;
 use crate::interpret::{ScalarOp, Semantics};
-use crate::ir::symbols::SymbolTable;
-use crate::ir::{Ir, Op, OpInfo, Traits};
-use crate::limits;
+use crate::ir::{Ir, Op, OpInfo};
 use crate::source::Span;
-use code::Function;
 use host::Import;
-use rustc_hash::FxHashMap;
 
 /// How much a module checks as it runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,9 +73,9 @@ pub(crate) struct Line {
 
 pub(crate) fn compile(ir: &Ir, checks: WasmChecks) -> Result<Compiled, Diagnostic> {
     let mut ir = ir.clone();
-    let main = find_main(&ir)?;
+    let (main, _) = ir.runnable_entry()?;
     let origins = lower::lower(&mut ir, main)?;
-    let main = find_main(&ir)?;
+    let (main, _) = ir.runnable_entry()?;
     let emit::Parts { imports, functions, data, traps, .. } = emit::emit(&ir, main, checks)?;
     let main = ir.span(main);
     let imports = imports.into_iter().collect();
@@ -84,15 +84,6 @@ pub(crate) fn compile(ir: &Ir, checks: WasmChecks) -> Result<Compiled, Diagnosti
     compiled.functions.iter().zip(sizes).try_for_each(|(function, size)| compiled.check_limits(function, size))?;
     compiled.bytes = bytes;
     Ok(compiled)
-}
-
-fn find_main(ir: &Ir) -> Result<Op, Diagnostic> {
-    let main = SymbolTable::new(ir).get(ir.module(), ir.name("main")).filter(|&main| ir.has(main, Traits::FUNCTION));
-    let main = main.ok_or_else(|| Diagnostic::error(Span::at(0), "there is no `main` function to run"))?;
-    match ir.body(main) {
-        Some(entry) if ir.arguments(entry).is_empty() => Ok(main),
-        _ => Err(Diagnostic::error(ir.span(main), "`main` must have a body and take no arguments")),
-    }
 }
 
 impl Compiled {
@@ -105,7 +96,8 @@ impl Compiled {
             Semantics::Scalar(ScalarOp::Math(function)) => Some(function),
             _ => None,
         };
-        WasmHost::new(self.traps.clone(), self.main, self.ir.registry.ops().filter_map(math_function).collect())
+        let functions = self.ir.registry.ops().filter_map(math_function).chain(emit::FLOAT_IMPORTS);
+        WasmHost::new(self.traps.clone(), self.main, functions.collect())
     }
 
     /// `LINE:COL: MESSAGE`, on one line.

@@ -63,16 +63,16 @@ opcodes! {
             i64_ne,
         }
         I64 {
-            i64_add, i64_and, i64_div_s, i64_div_u, i64_extend32_s, i64_extend_i32_s, i64_extend_i32_u, i64_mul,
+            i64_add, i64_and, i64_clz, i64_ctz, i64_popcnt, i64_trunc_sat_f64_u, i64_div_s, i64_div_u, i64_extend32_s, i64_extend_i32_s, i64_extend_i32_u, i64_mul,
             i64_or, i64_reinterpret_f64, i64_rem_s, i64_rem_u, i64_shl, i64_shr_s, i64_shr_u, i64_sub,
             i64_trunc_sat_f64_s, i64_xor,
         }
         F32 {
-            f32_abs, f32_add, f32_convert_i64_s, f32_demote_f64, f32_div, f32_max, f32_min, f32_mul, f32_neg,
+            f32_abs, f32_add, f32_ceil, f32_convert_i64_u, f32_copysign, f32_floor, f32_nearest, f32_reinterpret_i32, f32_trunc, f32_convert_i64_s, f32_demote_f64, f32_div, f32_max, f32_min, f32_mul, f32_neg,
             f32_sqrt, f32_sub,
         }
         F64 {
-            f64_abs, f64_add, f64_convert_i64_s, f64_div, f64_max, f64_min, f64_mul, f64_neg, f64_promote_f32,
+            f64_abs, f64_add, f64_ceil, f64_convert_i64_u, f64_copysign, f64_floor, f64_nearest, f64_convert_i64_s, f64_div, f64_max, f64_min, f64_mul, f64_neg, f64_promote_f32,
             f64_reinterpret_i64, f64_sqrt, f64_sub, f64_trunc,
         }
         V128 {
@@ -89,7 +89,7 @@ opcodes! {
         i32x4_extract_lane I32, i32x4_replace_lane V128, i64x2_extract_lane I64, i64x2_replace_lane V128,
     }
     accessing {
-        f32_load 2, f32_store 2, f64_load 3, f64_store 3, i32_load 2, i32_load8_u 0, i32_store 2, i32_store8 0,
+        f32_load 2, f32_store 2, f64_load 3, f64_store 3, i32_load 2, i32_load8_u 0, i32_load16_u 1, i32_store 2, i32_store16 1, i32_store8 0,
         i64_load 3, i64_store 3, v128_load 4, v128_store 4,
     }
     others {

@@ -172,13 +172,13 @@ pub(super) fn free() -> Function {
     b.finish(FREE.into(), Vec::new(), None)
 }
 
-/// Frees a list of buffers.
+/// Frees a list of buffers, up to one that is kept.
 pub(super) fn free_stack() -> Function {
-    let (mut b, [buffer]) = start([("buffer", Kind::I32)]);
+    let (mut b, [buffer, kept]) = start([("buffer", Kind::I32), ("kept", Kind::I32)]);
     let again = b.label();
     b.open(Instr::Loop(again), &[]);
     b.adopt(buffer);
-    let is_done = wasm!(b, (i32_eqz buffer));
+    let is_done = wasm!(b, (i32_or (i32_eqz buffer) (i32_eq buffer kept)));
     b.return_if(is_done, &[]);
     let next = b.load_field(buffer, Field::Next);
     b.statement(Instr::Call(FREE.into()), &[buffer.into()]);

@@ -1,16 +1,14 @@
 //! The faults that an op catches and its lowered form would not. They are written into the IR before it is lowered, as
 //! MLIR's `generate-runtime-verification` does, so that a module still stops where the interpreter does.
 
-use super::emit::shape_holes;
 use crate::dialects::{affine, arith, memref, scf};
 use crate::interpret::IntPredicate;
+use crate::ir::{Context, Dialect, Effects, Ir, List, Mixed, NewOp, Op, OpDef, Registry, Scalar, Structure, Value};
 use crate::ir::affine::{AffineExpr, AppliedMap, Fault, Operator};
 use crate::ir::signature::{BOOL, INDEX, STRING, many, one, required};
-use crate::ir::{
-    Context, Dialect, Effects, Ir, List, Mixed, NewOp, Op, OpDef, Registry, Scalar, Structure, Traits, Value,
-};
 use crate::passes::lower_affine;
 use crate::rewrite::{Match, Pattern, Rewriter, require};
+use super::emit::shape_holes;
 
 pub(super) static TRAP_IF: OpDef = OpDef {
     name: "wasm.trap_if",
@@ -35,7 +33,7 @@ pub(super) static INSERT_CHECKS: Pattern =
 fn insert_checks(rw: &mut Rewriter, op: Op) -> Match {
     if let Some(structure) = rw.structure(op) {
         check_extents(rw, op, &structure);
-    } else if rw.is(op, &memref::COPY) {
+    } else if rw.is(op, &memref::COPY) && rw.operands(op).iter().all(|&buffer| rw.is_memref(rw.ty(buffer))) {
         check_same_shape(rw, rw.operand(op, 0), rw.operand(op, 1));
     } else if rw.is(op, &scf::PARALLEL) {
         check_steps(rw, op);
@@ -101,8 +99,12 @@ fn applied_maps(ir: &Ir, op: Op) -> Vec<AppliedMap> {
         affine::bounds(ir, op).into()
     } else if ir.is(op, &affine::IF) {
         vec![AppliedMap::new(ir.required(op, "condition", Context::as_set).map.clone(), ir.operands(op))]
-    } else if ir.has(op, Traits::SCOPED_OPERANDS) {
-        ir.element_access(op).into_iter().map(|(_, subscripts)| subscripts).collect()
+    } else if ir.is(op, &affine::PARALLEL) {
+        [0, 1].map(|side| affine::side_map(ir, op, side)).into()
+    } else if ir.is(op, &affine::DELINEARIZE_INDEX) || ir.is(op, &affine::LINEARIZE_INDEX) {
+        vec![affine::multi_index_map(ir, op)]
+    } else if affine::is_access(ir, op) {
+        vec![AppliedMap::of(ir, op)]
     } else {
         Vec::new()
     }

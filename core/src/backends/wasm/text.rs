@@ -20,7 +20,8 @@ pub(super) fn write(compiled: &Compiled) -> Vec<Line> {
     for import in &compiled.imports {
         let source = format!("\"{}\" \"{}\"", host::IMPORT_MODULE, import.name());
         let results: String = import.results().iter().map(|kind| format!(" (result {})", kind.name())).collect();
-        let function = format!("(func ${} (param {}){results})", import.callee(), import.kind().name());
+        let parameters: Vec<_> = import.parameters().into_iter().map(Kind::name).collect();
+        let function = format!("(func ${} (param {}){results})", import.callee(), parameters.join(" "));
         writer.line(1, format!("(import {source} {function})"), None);
     }
     writer.line(1, format!("(memory {})", compiled.pages()), None);

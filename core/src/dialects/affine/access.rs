@@ -3,6 +3,7 @@
 use super::SIMPLIFY_MAP;
 use super::applied_map::{evaluate, map_of, map_operands, verify_operands};
 use crate::dialects::memref::{BYPASS_CAST, verify_access};
+use crate::dialects::vector::{self, Transfer, VECTOR};
 use crate::interpret::Semantics;
 use crate::ir::affine::AppliedMap;
 use crate::ir::signature::{ANY, INDEX, MAP, MEMREF, many, one, required};
@@ -54,6 +55,53 @@ pub(crate) static STORE: OpDef = OpDef {
     ..ACCESS
 };
 
+const VECTOR_ACCESS: OpDef = OpDef {
+    verify: Some(|ir, op| {
+        let (buffer, vector) = buffer_and_vector(ir, op);
+        if ir.element(ir.ty(buffer)) != ir.element(ir.ty(vector)) {
+            return Err("needs a vector of its buffer's elements".into());
+        }
+        vector::verify_rows(ir, ir.ty(buffer), ir.ty(vector))?;
+        verify(ir, op, ir.ty(buffer), ir.element(ir.ty(buffer)))
+    }),
+    semantics: Semantics::Execute(|machine, op| {
+        let ir = machine.ir;
+        let (buffer, vector) = buffer_and_vector(ir, op);
+        let start = evaluate(machine, map_of(ir, op), map_operands(ir, op))?;
+        Transfer::of_rows(ir, buffer, &[], vector, ir.is(op, &VECTOR_LOAD)).run_from(machine, &start)
+    }),
+    interfaces: Interfaces::NONE,
+    ..ACCESS
+};
+
+pub(crate) static VECTOR_LOAD: OpDef = OpDef {
+    name: "affine.vector_load",
+    summary: "Reads a vector from neighbouring elements of a buffer, starting at affine subscripts.",
+    example: "%both = affine.vector_load %m[%i] : memref<2xf64>, vector<2xf64>",
+    operands: &[one("buffer", MEMREF), many("subscripts", INDEX)],
+    results: &[one("result", VECTOR)],
+    effects: Effects::These(&[Effect::Read(0)]),
+    ..VECTOR_ACCESS
+};
+
+pub(crate) static VECTOR_STORE: OpDef = OpDef {
+    name: "affine.vector_store",
+    summary: "Writes a vector to neighbouring elements of a buffer, starting at affine subscripts.",
+    example: "affine.vector_store %v, %row[%i] : memref<4xf64>, vector<4xf64>",
+    operands: &[one("value", VECTOR), one("buffer", MEMREF), many("subscripts", INDEX)],
+    effects: Effects::These(&[Effect::Write(1)]),
+    ..VECTOR_ACCESS
+};
+
+fn buffer_and_vector(ir: &Ir, op: Op) -> (Value, Value) {
+    if ir.is(op, &VECTOR_LOAD) { (ir.operand(op, 0), ir.result(op)) } else { (ir.operand(op, 1), ir.operand(op, 0)) }
+}
+
+/// Whether it is a load or a store, of an element or of a vector.
+pub(crate) fn is_access(ir: &Ir, op: Op) -> bool {
+    [&LOAD, &STORE, &VECTOR_LOAD, &VECTOR_STORE].iter().any(|def| ir.is(op, def))
+}
+
 pub(crate) fn load(rw: &mut Rewriter, buffer: Value, at: AppliedMap) -> Value {
     let new = NewOp::new(&LOAD).operands(&[buffer]).operands(&at.operands).attr("map", rw.map_attr(at.map));
     rw.value(new.result(rw.element(rw.ty(buffer))))
@@ -72,9 +120,10 @@ fn verify(ir: &Ir, op: Op, buffer: Type, element: Type) -> Result<(), String> {
 
 /// `%value, %buffer[%i + 1] : type`, where a load has no value.
 fn parse(p: &mut Parser, new: &mut NewOp) -> Parsed<()> {
-    let is_load = p.info(new) == &LOAD;
-    if !is_load {
-        new.operands.push(p.operand()?.value);
+    let is_load = !p.info(new).results.is_empty();
+    let stored = (!is_load).then(|| p.operand()).transpose()?;
+    if let Some(stored) = stored {
+        new.operands.push(stored.value);
         p.expect(",")?;
     }
     let buffer = p.operand()?;
@@ -85,8 +134,10 @@ fn parse(p: &mut Parser, new: &mut NewOp) -> Parsed<()> {
     p.attrs(new)?;
     p.expect(":")?;
     p.types_of(&[buffer])?;
-    new.results.extend(is_load.then(|| p.cx.element(p.ir.ty(buffer.value))));
-    Ok(())
+    let has_vector = p.info(new) == &VECTOR_LOAD || p.info(new) == &VECTOR_STORE;
+    let moved = if has_vector { p.expect(",").and_then(|()| p.ty())? } else { p.cx.element(p.ir.ty(buffer.value)) };
+    new.results.extend(is_load.then_some(moved));
+    stored.filter(|_| has_vector).map_or(Ok(()), |stored| p.check_type(stored, moved))
 }
 
 fn print(p: &mut Printer, op: Op) {
@@ -100,4 +151,7 @@ fn print(p: &mut Printer, op: Op) {
         .list(&map.results, |p, result| p.affine_expr(result, dims, symbols))
         .text("]");
     p.attrs(op, &["map"]).text(" : ").ty(ir.ty(leading[leading.len() - 1]));
+    if !ir.is_element_access(op) {
+        p.text(", ").ty(ir.ty(buffer_and_vector(ir, op).1));
+    }
 }

@@ -1,6 +1,7 @@
 //! Computing an index with a map.
 
 use super::applied_map::{evaluate, map_of, map_operands, parse_application, print_application, verify_operand_count};
+use super::is_access;
 use super::scope::{is_valid_dim, is_valid_symbol};
 use crate::dialects::arith;
 use crate::interpret::{Datum, Machine, Semantics, Trap};
@@ -150,7 +151,7 @@ fn simplify_map(rw: &mut Rewriter, op: Op) -> Match {
     let before = AppliedMap::of(rw, op);
     let after = before.simplified(rw);
     require(after != before, "its map is as simple as its operands allow")?;
-    let after = if rw.is_element_access(op) { after.in_order_of_use() } else { after };
+    let after = if is_access(rw, op) { after.in_order_of_use() } else { after };
     rw.explain(
         "What is known of the operands of this {} moves into its map, which is now {}.",
         &[op.into(), Term::Attr(rw.map_attr(after.map.clone()))],

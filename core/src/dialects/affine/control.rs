@@ -79,10 +79,10 @@ pub(crate) static IF: OpDef = OpDef {
 
 pub(crate) static YIELD: OpDef = OpDef {
     name: "affine.yield",
-    summary: "Ends an iteration of an `affine.for` or a branch of an `affine.if`, and hands on its operands. \
+    summary: "Ends an iteration of an affine loop or a branch of an `affine.if`, and hands on its operands. \
               With none, it is not printed.",
     example: "affine.yield %x : f64",
-    parents: &["affine.for", "affine.if"],
+    parents: &["affine.for", "affine.if", "affine.parallel"],
     ..function::YIELD
 };
 

@@ -5,6 +5,8 @@ mod applied_map;
 mod apply;
 mod build;
 mod control;
+mod multi_index;
+mod parallel;
 mod patterns;
 mod scope;
 
@@ -13,9 +15,27 @@ pub(crate) use applied_map::map_of;
 pub(crate) use apply::*;
 pub(crate) use build::*;
 pub(crate) use control::*;
+pub(crate) use multi_index::*;
+pub(crate) use parallel::*;
 pub(crate) use scope::is_valid_symbol;
 
 use crate::ir::Dialect;
 
-pub(crate) static DIALECT: Dialect =
-    Dialect { ops: &[&FOR, &IF, &YIELD, &LOAD, &STORE, &APPLY, &MIN, &MAX], types: &[] };
+pub(crate) static DIALECT: Dialect = Dialect {
+    ops: &[
+        &FOR,
+        &IF,
+        &YIELD,
+        &LOAD,
+        &STORE,
+        &APPLY,
+        &MIN,
+        &MAX,
+        &PARALLEL,
+        &VECTOR_LOAD,
+        &VECTOR_STORE,
+        &DELINEARIZE_INDEX,
+        &LINEARIZE_INDEX,
+    ],
+    types: &[],
+};

@@ -1,11 +1,12 @@
 //! Which values an affine map may take. A symbol is fixed throughout its function's loops; a dimension may also be
 //! the induction variable of an `affine.for`, or an affine function of those.
 
-use super::{APPLY, FOR};
+use rustc_hash::FxHashSet;
+
+use super::{APPLY, DELINEARIZE_INDEX, FOR, LINEARIZE_INDEX, PARALLEL};
 use crate::dialects::memref;
 use crate::interpret::{Division, ScalarOp};
 use crate::ir::{Definition, Ir, List, Op, Value};
-use rustc_hash::FxHashSet;
 
 pub(crate) fn is_valid_symbol(ir: &Ir, value: Value) -> bool {
     holds_throughout(value, |value| match ir.producer(value) {
@@ -42,7 +43,13 @@ pub(crate) fn is_valid_dim(ir: &Ir, value: Value) -> bool {
         (Definition::Argument(block), Some(owner)) if ir.is(owner, &FOR) => {
             (ir.arguments(block)[0] == value).then(List::new)
         }
-        (Definition::Result(op), _) if ir.is(op, &APPLY) && !is_top_level(ir, value) => Some(ir.operands(op).into()),
+        (Definition::Argument(_), Some(owner)) if ir.is(owner, &PARALLEL) => Some(List::new()),
+        (Definition::Result(op), _)
+            if [&APPLY, &DELINEARIZE_INDEX, &LINEARIZE_INDEX].iter().any(|def| ir.is(op, def))
+                && !is_top_level(ir, value) =>
+        {
+            Some(ir.operands(op).into())
+        }
         _ => is_valid_symbol(ir, value).then(List::new),
     })
 }

@@ -1,16 +1,18 @@
 //! Conversions between number types.
 
-use super::{OVERFLOW, fold_constants};
+use super::flags::OPTIONAL_FASTMATH;
+use super::{OVERFLOW, fold_constants, laws, patterns};
 use crate::interpret::{Cast, ScalarOp, Semantics};
-use crate::ir::signature::{ANY, one};
-use crate::ir::{Context, Ir, Op, OpDef, Type};
-use crate::text::Syntax;
+use crate::ir::signature::{ANY, Constraint, I32, maybe, one};
+use crate::ir::{Attr, Context, Ir, NewOp, Op, OpDef, Rounding, Scalar, Type};
+use crate::text::{Parsed, Parser, Printer, Syntax};
 
 const CAST: OpDef = OpDef {
     operands: &[one("operand", ANY)],
     results: &[one("result", ANY)],
     syntax: Syntax::Format(" {0}{flags}{attrs} : {type 0} to {result}"),
     fold: Some(fold_constants),
+    patterns: &[&laws::CAST_BACK, &laws::SPREAD_POISON, &patterns::COMBINE_CASTS],
     ..OpDef::DEFAULT
 };
 
@@ -79,6 +81,112 @@ pub(crate) static FPTOSI: OpDef = OpDef {
     ..CAST
 };
 
+pub(crate) static INDEX_CASTUI: OpDef = OpDef {
+    name: "arith.index_castui",
+    summary: "Converts between an index and an unsigned integer of fixed width.",
+    example: "%position = arith.index_castui %n : i32 to index",
+    verify: INDEX_CAST.verify,
+    semantics: Semantics::Scalar(ScalarOp::Cast(Cast::UnsignedIndex)),
+    ..CAST
+};
+
+pub(crate) static UITOFP: OpDef = OpDef {
+    name: "arith.uitofp",
+    summary: "Converts an unsigned integer to the nearest float.",
+    example: "%real = arith.uitofp %n : i32 to f64",
+    verify: SITOFP.verify,
+    semantics: Semantics::Scalar(ScalarOp::Cast(Cast::UnsignedToFloat)),
+    ..CAST
+};
+
+pub(crate) static FPTOUI: OpDef = OpDef {
+    name: "arith.fptoui",
+    summary: "Converts a float to an unsigned integer, rounding toward zero. One that does not fit gives poison.",
+    example: "%whole = arith.fptoui %x : f64 to i32",
+    verify: FPTOSI.verify,
+    semantics: Semantics::Scalar(ScalarOp::Cast(Cast::FloatToUnsigned)),
+    ..CAST
+};
+
+pub(crate) static BITCAST: OpDef = OpDef {
+    name: "arith.bitcast",
+    summary: "The same bits, read as a number of another type of the same width.",
+    example: "%bits = arith.bitcast %x : f64 to i64",
+    verify: Some(|ir, op| {
+        verify_cast(ir, op, "between integers and floats of one width", |cx, from, to| {
+            let [from, to] =
+                [from, to].map(|ty| (cx.is_scalar(ty) && !cx.is_index(ty)).then(|| cx.type_kind(ty).bits()));
+            from.is_some() && from == to
+        })
+    }),
+    semantics: Semantics::Scalar(ScalarOp::Cast(Cast::Bits)),
+    ..CAST
+};
+
+pub(crate) const ROUNDING: &str = "roundingmode";
+pub(crate) const ROUNDING_MODE: Constraint<Attr> = Constraint::new("a rounding mode", |cx, attr| {
+    I32.holds(cx, attr) && cx.as_integer(attr).is_some_and(|mode| (0..5).contains(&mode))
+});
+const ROUNDING_WORDS: [&str; 5] = ["to_nearest_even", "downward", "upward", "toward_zero", "to_nearest_away"];
+
+const FLOAT_CAST: OpDef = OpDef { syntax: Syntax::Custom { parse: parse_float_cast, print: print_float_cast }, ..CAST };
+
+pub(crate) static EXTF: OpDef = OpDef {
+    name: "arith.extf",
+    summary: "Widens a float, which is exact.",
+    example: "%single = arith.sitofp %n : i32 to f32\n%double = arith.extf %single : f32 to f64",
+    attrs: &[OPTIONAL_FASTMATH],
+    verify: Some(|ir, op| verify_cast(ir, op, "a float to a wider one", is_widening_floats)),
+    semantics: Semantics::Scalar(ScalarOp::Cast(Cast::FloatExtend)),
+    ..FLOAT_CAST
+};
+
+pub(crate) static TRUNCF: OpDef = OpDef {
+    name: "arith.truncf",
+    summary: "Narrows a float. It takes the nearest, unless a word such as `toward_zero` asks for another.",
+    example: "%half = arith.truncf %x : f64 to f16",
+    attrs: &[maybe(ROUNDING, ROUNDING_MODE), OPTIONAL_FASTMATH],
+    verify: Some(|ir, op| {
+        verify_cast(ir, op, "a float to a narrower one", |cx, from, to| is_widening_floats(cx, to, from))
+    }),
+    semantics: Semantics::ScalarBy(|ir, op| {
+        let mode = ir.attr(op, ROUNDING).and_then(|attr| ir.as_integer(attr)).unwrap_or(0);
+        ScalarOp::Cast(Cast::FloatTruncate(Rounding::ALL[mode as usize]))
+    }),
+    ..FLOAT_CAST
+};
+
+/// `%x toward_zero fastmath<fast> : f32 to f16`
+fn parse_float_cast(p: &mut Parser, new: &mut NewOp) -> Parsed<()> {
+    let operand = p.operand()?;
+    new.operands.push(operand.value);
+    let may_round = p.info(new) == &TRUNCF;
+    if let Some(mode) = ROUNDING_WORDS.iter().position(|word| may_round && p.eat(word)) {
+        new.attrs.push((ROUNDING, p.cx.number_attr(Scalar::Int(mode as i64), p.cx.integer_type(32))));
+    }
+    if p.eat("fastmath") {
+        new.attrs.push(("fastmath", p.dialect_attr("arith.fastmath")?));
+    }
+    p.attrs_and_types(new, operand, "to")
+}
+
+fn print_float_cast(p: &mut Printer, op: Op) {
+    let ir = p.ir;
+    p.format(op, " {0}", &[]);
+    let mode = ir.attr(op, ROUNDING).filter(|_| ir.is(op, &TRUNCF));
+    if let Some(mode) = mode.and_then(|attr| ir.as_integer(attr)) {
+        p.text(" ").text(ROUNDING_WORDS[mode as usize]);
+    }
+    if let Some(flags) = ir.attr(op, "fastmath").and_then(|attr| ir.as_keyword(attr, "arith.fastmath")) {
+        p.text(" fastmath<").text(flags).text(">");
+    }
+    p.format(op, "{attrs} : {type 0} to {result}", &["fastmath", mode.map_or("", |_| ROUNDING)]);
+}
+
+fn is_widening_floats(cx: &Context, from: Type, to: Type) -> bool {
+    cx.is_float(from) && cx.is_float(to) && cx.type_kind(from).bits() < cx.type_kind(to).bits()
+}
+
 /// The width of an integer that is not an index.
 fn width(cx: &Context, ty: Type) -> Option<u32> {
     cx.integer_bits(ty).filter(|_| !cx.is_index(ty))
@@ -96,8 +204,10 @@ pub(crate) fn verify_cast(
 ) -> Result<(), String> {
     let from = ir.operand_type(op, 0);
     let to = ir.result_type(op);
-    if !ir.is_memref(from)
-        && !ir.is_unranked(from)
+    if ir.is_any_memref(from) && [&INDEX_CAST, &INDEX_CASTUI, &BITCAST].iter().any(|def| ir.is(op, def)) {
+        return Err("of a memref is unsupported".into());
+    }
+    if !ir.is_any_memref(from)
         && ir.with_element(from, ir.element(to)) == to
         && converts(ir, ir.element(from), ir.element(to))
     {

@@ -1,11 +1,11 @@
 //! Comparing and choosing.
 
-use super::{FASTMATH, fold_constants, splat_result};
 use crate::interpret::{FloatPredicate, IntPredicate, ScalarOp, Semantics};
+use crate::ir::{Context, Ir, NewOp, Op, OpDef, Type, Value};
 use crate::ir::signature::{ANY, BOOL_LIKE, Constraint, FLOAT_LIKE, INTEGER_LIKE, one, required};
-use crate::ir::{Context, Folded, Ir, NewOp, Op, OpDef, Scalar, Type, Value};
 use crate::rewrite::Rewriter;
 use crate::text::{Parsed, Parser, Printer, Syntax};
+use super::{FASTMATH, fold_constants, laws, patterns};
 
 const COMPARISON: OpDef = OpDef {
     results: &[one("result", BOOL_LIKE)],
@@ -29,11 +29,8 @@ pub(crate) static CMPI: OpDef = OpDef {
         "predicate",
         Constraint::new("an i64 from 0 to 9", |cx, attr| (0..=9).any(|number| attr == cx.i64_attr(number))),
     )],
-    fold: Some(|ir, op| match ir.operands(op) {
-        [a, b] if a == b => splat_result(ir, op, Scalar::from_bool(int_predicate(ir, op).holds(0, 0))),
-        _ => fold_constants(ir, op),
-    }),
     semantics: Semantics::ScalarBy(|ir, op| ScalarOp::CmpI(int_predicate(ir, op))),
+    patterns: &[&laws::COMPARE_SELF, &laws::COMPARE_FLAG, &patterns::SWAP_COMPARISON],
     ..COMPARISON
 };
 
@@ -50,12 +47,22 @@ pub(crate) static CMPF: OpDef = OpDef {
         FASTMATH,
     ],
     semantics: Semantics::ScalarBy(|ir, op| ScalarOp::CmpF(FloatPredicate::ALL[predicate_number(ir, op)])),
+    patterns: &[&laws::COMPARE_NAN],
     ..COMPARISON
 };
 
 pub(crate) fn compare_integers(rw: &mut Rewriter, predicate: IntPredicate, a: Value, b: Value) -> Value {
     let new = NewOp::new(&CMPI).operands(&[a, b]).attr("predicate", rw.i64_attr(predicate as i64));
     rw.value(new.result(bool_like(rw, rw.ty(a))))
+}
+
+pub(crate) fn compare_floats(rw: &mut Rewriter, predicate: FloatPredicate, a: Value, b: Value) -> Value {
+    let new = NewOp::new(&CMPF).operands(&[a, b]).attr("predicate", rw.i64_attr(predicate as i64));
+    rw.value(new.result(bool_like(rw, rw.ty(a))))
+}
+
+pub(crate) fn select(rw: &mut Rewriter, condition: Value, if_true: Value, if_false: Value) -> Value {
+    rw.value(NewOp::new(&SELECT).operands(&[condition, if_true, if_false]).result(rw.ty(if_true)))
 }
 
 pub(crate) fn bool_like(cx: &Context, ty: Type) -> Type {
@@ -133,11 +140,15 @@ pub(crate) static SELECT: OpDef = OpDef {
         }
         _ => Ok(()),
     }),
-    fold: Some(|ir, op| match ir.constant_int(ir.operand(op, 0)) {
-        Some(0) => Some(Folded::value(ir.operand(op, 2))),
-        Some(_) => Some(Folded::value(ir.operand(op, 1))),
-        None => (ir.operand(op, 1) == ir.operand(op, 2)).then(|| Folded::value(ir.operand(op, 1))),
-    }),
+    fold: Some(fold_constants),
     semantics: Semantics::Scalar(ScalarOp::Select),
+    patterns: &[
+        &laws::KNOWN_CONDITION,
+        &laws::SAME_CHOICES,
+        &laws::POISON_CHOICE,
+        &laws::CHOOSE_FLAG,
+        &laws::CHOOSE_EQUAL,
+        &patterns::CHOICE_TO_ARITHMETIC,
+    ],
     ..OpDef::DEFAULT
 };

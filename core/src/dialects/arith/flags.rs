@@ -1,12 +1,19 @@
-//! What an op may assume of its operands. Flags are kept and printed, but never exploited.
+//! What an op may assume of its operands. Flags are kept and handed on to LLVM, but no pass of ours relies on them.
 
-use crate::ir::signature::{AttrSpec, Constraint, defaulted};
-use crate::ir::{Attr, AttrKind, Context};
+use crate::ir::signature::{AttrSpec, Constraint, IS_EXACT, defaulted, maybe};
+use crate::ir::{Attr, AttrKind, Context, Ir, Op};
 
 pub(crate) const FASTMATH: AttrSpec = defaulted(
     "fastmath",
     Constraint::new("`fastmath<…>` with known flags", |cx, attr| FASTMATH_FLAGS.normal_form(cx, attr).is_some()),
     "#arith.fastmath<none>",
+)
+.normalized(|cx, attr| FASTMATH_FLAGS.normal_form(cx, attr).unwrap_or(attr));
+
+/// Conversions between floats have no default, so `fastmath<none>` is printed if it was written.
+pub(super) const OPTIONAL_FASTMATH: AttrSpec = maybe(
+    "fastmath",
+    Constraint::new("`fastmath<…>` with known flags", |cx, attr| FASTMATH_FLAGS.normal_form(cx, attr).is_some()),
 )
 .normalized(|cx, attr| FASTMATH_FLAGS.normal_form(cx, attr).unwrap_or(attr));
 
@@ -25,6 +32,41 @@ pub(crate) const LLVM_FASTMATH: AttrSpec = defaulted(
     "#llvm.fastmath<none>",
 )
 .normalized(|cx, attr| LLVM_FASTMATH_FLAGS.normal_form(cx, attr).unwrap_or(attr));
+
+/// Each follows the name of its flag.
+const MEANINGS: [(&str, &str); 10] = [
+    ("nsw", "promises that the result does not overflow as a signed number"),
+    ("nuw", "promises that the result does not overflow as an unsigned number"),
+    ("nnan", "promises that no operand or result is NaN"),
+    ("ninf", "promises that no operand or result is infinite"),
+    ("nsz", "says that the sign of a zero does not matter"),
+    ("reassoc", "lets LLVM regroup sums and products"),
+    ("arcp", "lets LLVM multiply by a reciprocal in place of dividing"),
+    ("contract", "lets LLVM fuse a product and a sum"),
+    ("afn", "lets LLVM approximate functions such as `sin`"),
+    ("fast", "makes every promise about floats, and allows every liberty"),
+];
+
+/// The flags that an op carries, in the order in which they print.
+pub(crate) fn flags_of(ir: &Ir, op: Op) -> impl Iterator<Item = &str> {
+    let kinds = [OVERFLOW_FLAGS.attr, FASTMATH_FLAGS.attr, LLVM_FASTMATH_FLAGS.attr];
+    let bodies =
+        ir.attrs(op).iter().filter_map(move |&(_, attr)| kinds.iter().find_map(|kind| ir.as_keyword(attr, kind)));
+    bodies.flat_map(|body| body.split(',')).map(str::trim).filter(|&flag| flag != "none")
+}
+
+/// A sentence for each flag of the op.
+pub(crate) fn explain_flags(ir: &Ir, op: Op) -> Vec<String> {
+    let meanings = flags_of(ir, op).filter_map(|flag| MEANINGS.iter().find(|(known, _)| *known == flag));
+    let exact = ir.attr(op, IS_EXACT).map(|_| &("exact", "promises that no set bit is dropped"));
+    meanings.chain(exact).map(|(flag, meaning)| format!("`{flag}` {meaning}.")).collect()
+}
+
+/// The op's `fastmath`, as the LLVM dialect writes it.
+pub(crate) fn llvm_fastmath(ir: &Ir, op: Op) -> Option<Attr> {
+    let flags = ir.as_keyword(ir.attr(op, "fastmath")?, FASTMATH_FLAGS.attr).filter(|&flags| flags != "none")?;
+    LLVM_FASTMATH_FLAGS.normal_form(ir, ir.keyword_attr(LLVM_FASTMATH_FLAGS.attr, flags))
+}
 
 struct Flags {
     attr: &'static str,

@@ -1,12 +1,10 @@
 //! Float arithmetic.
 
-use super::Law::{Idempotent, Neutral};
-use super::{BINARY_SYNTAX, COMMUTATIVE, FASTMATH, fold_binary, fold_constants};
-use crate::interpret::{ScalarOp, Semantics};
-use crate::ir::Scalar::Float;
+use crate::interpret::{Compute, MathFunction, ScalarOp, Semantics};
+use crate::ir::{OpDef, Traits};
 use crate::ir::signature::{FLOAT_LIKE, one};
-use crate::ir::{Folded, OpDef, Traits};
 use crate::text::Syntax;
+use super::{BINARY_SYNTAX, COMMUTATIVE, FASTMATH, fold_constants, laws};
 
 const FLOAT_OP: OpDef = OpDef {
     operands: &[one("operand", FLOAT_LIKE)],
@@ -15,6 +13,7 @@ const FLOAT_OP: OpDef = OpDef {
     traits: Traits::SAME_TYPES,
     syntax: Syntax::Format(" {0}{flags}{attrs} : {result}"),
     fold: Some(fold_constants),
+    patterns: &[&laws::SPREAD_POISON],
     ..OpDef::DEFAULT
 };
 
@@ -28,7 +27,7 @@ pub(crate) const fn float_unary(scalar_op: ScalarOp) -> OpDef {
     OpDef { semantics: Semantics::Scalar(scalar_op), ..FLOAT_OP }
 }
 
-const fn float_binary(scalar_op: ScalarOp) -> OpDef {
+pub(crate) const fn float_binary(scalar_op: ScalarOp) -> OpDef {
     OpDef { semantics: Semantics::Scalar(scalar_op), ..FLOAT_BINARY_OP }
 }
 
@@ -37,7 +36,7 @@ pub(crate) static ADDF: OpDef = OpDef {
     summary: "Adds two floats.",
     example: "%sum = arith.addf %x, %y : f64",
     traits: COMMUTATIVE,
-    fold: Some(|ir, op| fold_binary(ir, op, &[Neutral(Float(-0.0))])),
+    patterns: &[&laws::ADD_NEGATIVE_ZERO, &laws::SPREAD_POISON],
     ..float_binary(ScalarOp::AddF)
 };
 
@@ -45,7 +44,7 @@ pub(crate) static SUBF: OpDef = OpDef {
     name: "arith.subf",
     summary: "Subtracts the second float from the first.",
     example: "%difference = arith.subf %x, %y : f64",
-    fold: Some(|ir, op| fold_binary(ir, op, &[Neutral(Float(0.0))])),
+    patterns: &[&laws::SUBTRACT_FLOAT_ZERO, &laws::SPREAD_POISON],
     ..float_binary(ScalarOp::SubF)
 };
 
@@ -54,7 +53,7 @@ pub(crate) static MULF: OpDef = OpDef {
     summary: "Multiplies two floats.",
     example: "%product = arith.mulf %x, %y : f64",
     traits: COMMUTATIVE,
-    fold: Some(|ir, op| fold_binary(ir, op, &[Neutral(Float(1.0))])),
+    patterns: &[&laws::TIMES_FLOAT_ONE, &laws::SPREAD_POISON],
     ..float_binary(ScalarOp::MulF)
 };
 
@@ -62,7 +61,7 @@ pub(crate) static DIVF: OpDef = OpDef {
     name: "arith.divf",
     summary: "Divides the first float by the second. Dividing by zero gives an infinity or a NaN.",
     example: "%quotient = arith.divf %x, %y : f64",
-    fold: Some(|ir, op| fold_binary(ir, op, &[Neutral(Float(1.0))])),
+    patterns: &[&laws::DIVIDE_BY_FLOAT_ONE, &laws::SPREAD_POISON],
     ..float_binary(ScalarOp::DivF)
 };
 
@@ -70,10 +69,7 @@ pub(crate) static NEGF: OpDef = OpDef {
     name: "arith.negf",
     summary: "Flips the sign of a float.",
     example: "%minus = arith.negf %x : f64",
-    fold: Some(|ir, op| match ir.defining_op(ir.operand(op, 0), &NEGF) {
-        Some(inner) => Some(Folded::value(ir.operand(inner, 0))),
-        None => fold_constants(ir, op),
-    }),
+    patterns: &[&laws::NEGATE_TWICE, &laws::SPREAD_POISON],
     ..float_unary(ScalarOp::NegF)
 };
 
@@ -82,7 +78,7 @@ pub(crate) static MAXIMUMF: OpDef = OpDef {
     summary: "The larger of two floats, or NaN if either is. It takes 0.0 to be larger than -0.0.",
     example: "%larger = arith.maximumf %x, %y : f64",
     traits: COMMUTATIVE,
-    fold: Some(|ir, op| fold_binary(ir, op, &[Idempotent, Neutral(Float(f64::NEG_INFINITY))])),
+    patterns: &[&laws::SAME_OPERANDS, &laws::MAXIMUM_OF_INFINITY, &laws::SPREAD_POISON],
     ..float_binary(ScalarOp::MaximumF)
 };
 
@@ -91,6 +87,32 @@ pub(crate) static MINIMUMF: OpDef = OpDef {
     summary: "The smaller of two floats, or NaN if either is. It takes -0.0 to be smaller than 0.0.",
     example: "%smaller = arith.minimumf %x, %y : f64",
     traits: COMMUTATIVE,
-    fold: Some(|ir, op| fold_binary(ir, op, &[Idempotent, Neutral(Float(f64::INFINITY))])),
+    patterns: &[&laws::SAME_OPERANDS, &laws::MINIMUM_OF_INFINITY, &laws::SPREAD_POISON],
     ..float_binary(ScalarOp::MinimumF)
+};
+
+pub(crate) static MAXNUMF: OpDef = OpDef {
+    name: "arith.maxnumf",
+    summary: "The larger of two floats. If one is NaN, it is the other.",
+    example: "%larger = arith.maxnumf %x, %y : f64",
+    traits: COMMUTATIVE,
+    patterns: &[&laws::SAME_OPERANDS, &laws::SKIP_NAN, &laws::SPREAD_POISON],
+    ..float_binary(ScalarOp::MaxNumF)
+};
+
+pub(crate) static MINNUMF: OpDef = OpDef {
+    name: "arith.minnumf",
+    summary: "The smaller of two floats. If one is NaN, it is the other.",
+    example: "%smaller = arith.minnumf %x, %y : f64",
+    traits: COMMUTATIVE,
+    patterns: MAXNUMF.patterns,
+    ..float_binary(ScalarOp::MinNumF)
+};
+
+pub(crate) static REMF: OpDef = OpDef {
+    name: "arith.remf",
+    summary: "What is left of the first float once the second has been taken from it a whole number of times. \
+              It has the sign of the first.",
+    example: "%rest = arith.remf %x, %y : f64",
+    ..float_binary(ScalarOp::Math(MathFunction { name: "fmod", compute: Compute::Binary(libm::fmod) }))
 };

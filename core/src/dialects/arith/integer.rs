@@ -1,22 +1,22 @@
 //! Integer arithmetic. It wraps on overflow, except in a division.
 
-use super::Law::{Absorbing, Idempotent, Neutral, SelfInverse};
-use super::{BINARY_SYNTAX, COMMUTATIVE, OVERFLOW, fold_binary};
 use crate::interpret::{Division, ScalarOp, Semantics, Shift};
-use crate::ir::Scalar::Int;
+use crate::ir::{OpDef, Scalar, Traits, Value};
 use crate::ir::signature::{EXACT, INTEGER_LIKE, one};
-use crate::ir::{OpDef, Traits};
+use crate::rewrite::{Pattern, Rewriter};
+use super::{BINARY_SYNTAX, COMMUTATIVE, OVERFLOW, apply, constant, fold_constants, laws, patterns};
 
 const INTEGER_BINARY_OP: OpDef = OpDef {
     operands: &[one("first operand", INTEGER_LIKE), one("second operand", INTEGER_LIKE)],
     results: &[one("result", INTEGER_LIKE)],
     traits: Traits::SAME_TYPES,
     syntax: BINARY_SYNTAX,
-    fold: Some(|ir, op| fold_binary(ir, op, &[Neutral(Int(1))])),
+    fold: Some(fold_constants),
+    patterns: &[&laws::DIVIDE_BY_ONE, &laws::SPREAD_POISON],
     ..OpDef::DEFAULT
 };
 
-const fn integer_binary(scalar_op: ScalarOp) -> OpDef {
+pub(crate) const fn integer_binary(scalar_op: ScalarOp) -> OpDef {
     OpDef { semantics: Semantics::Scalar(scalar_op), ..INTEGER_BINARY_OP }
 }
 
@@ -26,7 +26,7 @@ pub(crate) static ADDI: OpDef = OpDef {
     example: "%sum = arith.addi %i, %j : index",
     attrs: &[OVERFLOW],
     traits: COMMUTATIVE,
-    fold: Some(|ir, op| fold_binary(ir, op, &[Neutral(Int(0))])),
+    patterns: &[&laws::ADD_ZERO, &laws::SPREAD_POISON],
     ..integer_binary(ScalarOp::AddI)
 };
 
@@ -35,7 +35,7 @@ pub(crate) static SUBI: OpDef = OpDef {
     summary: "Subtracts the second integer from the first.",
     example: "%difference = arith.subi %i, %j : index",
     attrs: &[OVERFLOW],
-    fold: Some(|ir, op| fold_binary(ir, op, &[SelfInverse, Neutral(Int(0))])),
+    patterns: &[&laws::SUBTRACT_SELF, &laws::SUBTRACT_ZERO, &laws::SPREAD_POISON],
     ..integer_binary(ScalarOp::SubI)
 };
 
@@ -45,7 +45,7 @@ pub(crate) static MULI: OpDef = OpDef {
     example: "%product = arith.muli %i, %j : index",
     attrs: &[OVERFLOW],
     traits: COMMUTATIVE,
-    fold: Some(|ir, op| fold_binary(ir, op, &[Absorbing(Int(0), Int(0)), Neutral(Int(1))])),
+    patterns: &[&laws::TIMES_ZERO, &laws::TIMES_ONE, &laws::SPREAD_POISON],
     ..integer_binary(ScalarOp::MulI)
 };
 
@@ -61,7 +61,7 @@ pub(crate) static REMSI: OpDef = OpDef {
     name: "arith.remsi",
     summary: "What `arith.divsi` leaves over. It has the sign of the first operand.",
     example: "%rest = arith.remsi %i, %j : index",
-    fold: Some(|ir, op| fold_binary(ir, op, &[Absorbing(Int(1), Int(0))])),
+    patterns: &[&laws::REMAINDER_BY_ONE, &laws::SPREAD_POISON],
     ..integer_binary(ScalarOp::Divide(Division::Remainder))
 };
 
@@ -84,7 +84,7 @@ pub(crate) static MAXSI: OpDef = OpDef {
     summary: "The larger of two signed integers.",
     example: "%larger = arith.maxsi %i, %j : index",
     traits: COMMUTATIVE,
-    fold: Some(|ir, op| fold_binary(ir, op, &[Idempotent])),
+    patterns: EXTREME,
     ..integer_binary(ScalarOp::MaxSI)
 };
 
@@ -93,7 +93,7 @@ pub(crate) static MINSI: OpDef = OpDef {
     summary: "The smaller of two signed integers.",
     example: "%smaller = arith.minsi %i, %j : index",
     traits: COMMUTATIVE,
-    fold: Some(|ir, op| fold_binary(ir, op, &[Idempotent])),
+    patterns: EXTREME,
     ..integer_binary(ScalarOp::MinSI)
 };
 
@@ -102,7 +102,7 @@ pub(crate) static ANDI: OpDef = OpDef {
     summary: "The bits that are set in both integers.",
     example: "%both = arith.andi %i, %j : index",
     traits: COMMUTATIVE,
-    fold: Some(|ir, op| fold_binary(ir, op, &[Absorbing(Int(0), Int(0)), Neutral(Int(-1)), Idempotent])),
+    patterns: &[&laws::AND_ZERO, &laws::AND_ONES, &laws::SAME_OPERANDS, &laws::SPREAD_POISON],
     ..integer_binary(ScalarOp::And)
 };
 
@@ -111,7 +111,7 @@ pub(crate) static ORI: OpDef = OpDef {
     summary: "The bits that are set in either integer.",
     example: "%either = arith.ori %i, %j : index",
     traits: COMMUTATIVE,
-    fold: Some(|ir, op| fold_binary(ir, op, &[Neutral(Int(0)), Absorbing(Int(-1), Int(-1)), Idempotent])),
+    patterns: &[&laws::OR_ZERO, &laws::OR_ONES, &laws::SAME_OPERANDS, &laws::SPREAD_POISON],
     ..integer_binary(ScalarOp::Or)
 };
 
@@ -120,7 +120,7 @@ pub(crate) static XORI: OpDef = OpDef {
     summary: "The bits in which two integers differ.",
     example: "%differing = arith.xori %i, %j : index",
     traits: COMMUTATIVE,
-    fold: Some(|ir, op| fold_binary(ir, op, &[Neutral(Int(0)), SelfInverse])),
+    patterns: &[&laws::XOR_ZERO, &laws::XOR_SELF, &patterns::INVERT_COMPARISON, &laws::SPREAD_POISON],
     ..integer_binary(ScalarOp::Xor)
 };
 
@@ -136,24 +136,20 @@ pub(crate) static REMUI: OpDef = OpDef {
     name: "arith.remui",
     summary: "What `arith.divui` leaves over.",
     example: "%rest = arith.remui %i, %j : index",
-    fold: Some(|ir, op| fold_binary(ir, op, &[Absorbing(Int(1), Int(0))])),
+    patterns: &[&laws::REMAINDER_BY_ONE, &laws::SPREAD_POISON],
     ..integer_binary(ScalarOp::RemUI)
 };
 
-const fn shift(shift: Shift) -> OpDef {
-    OpDef {
-        fold: Some(|ir, op| fold_binary(ir, op, &[Neutral(Int(0))])),
-        semantics: Semantics::Scalar(ScalarOp::Shift(shift)),
-        ..INTEGER_BINARY_OP
-    }
-}
+const SHIFT: &[&Pattern] = &[&laws::SHIFT_BY_ZERO, &laws::SPREAD_POISON];
+const EXTREME: &[&Pattern] = &[&laws::SAME_OPERANDS, &laws::EXTREME_BOUND, &laws::SPREAD_POISON];
 
 pub(crate) static SHLI: OpDef = OpDef {
     name: "arith.shli",
     summary: "Moves an integer's bits to the left. By as many as it has, or more, that gives poison.",
     example: "%doubled = arith.shli %i, %j : index",
     attrs: &[OVERFLOW],
-    ..shift(Shift::Left)
+    patterns: SHIFT,
+    ..integer_binary(ScalarOp::Shift(Shift::Left))
 };
 
 pub(crate) static SHRSI: OpDef = OpDef {
@@ -161,7 +157,8 @@ pub(crate) static SHRSI: OpDef = OpDef {
     summary: "Moves a signed integer's bits to the right, and fills up with its sign. So it rounds down.",
     example: "%halved = arith.shrsi %i, %j : index",
     attrs: &[EXACT],
-    ..shift(Shift::RightSigned)
+    patterns: SHIFT,
+    ..integer_binary(ScalarOp::Shift(Shift::RightSigned))
 };
 
 pub(crate) static SHRUI: OpDef = OpDef {
@@ -169,5 +166,37 @@ pub(crate) static SHRUI: OpDef = OpDef {
     summary: "Moves an unsigned integer's bits to the right, and fills up with zeros.",
     example: "%halved = arith.shrui %i, %j : index",
     attrs: &[EXACT],
-    ..shift(Shift::RightUnsigned)
+    patterns: SHIFT,
+    ..integer_binary(ScalarOp::Shift(Shift::RightUnsigned))
 };
+
+pub(crate) static CEILDIVUI: OpDef = OpDef {
+    name: "arith.ceildivui",
+    summary: "Divides two unsigned integers, rounding up.",
+    example: "%quotient = arith.ceildivui %i, %j : index",
+    ..integer_binary(ScalarOp::CeilDivUI)
+};
+
+pub(crate) static MAXUI: OpDef = OpDef {
+    name: "arith.maxui",
+    summary: "The larger of two unsigned integers.",
+    example: "%larger = arith.maxui %i, %j : index",
+    traits: COMMUTATIVE,
+    patterns: EXTREME,
+    ..integer_binary(ScalarOp::MaxUI)
+};
+
+pub(crate) static MINUI: OpDef = OpDef {
+    name: "arith.minui",
+    summary: "The smaller of two unsigned integers.",
+    example: "%smaller = arith.minui %i, %j : index",
+    traits: COMMUTATIVE,
+    patterns: EXTREME,
+    ..integer_binary(ScalarOp::MinUI)
+};
+
+/// The opposite of a flag.
+pub(crate) fn negated(rw: &mut Rewriter, flag: Value) -> Value {
+    let yes = constant(rw, Scalar::from_bool(true), rw.ty(flag));
+    apply(rw, &XORI, &[flag, yes])
+}

@@ -5,6 +5,8 @@ mod compare;
 mod flags;
 mod float;
 mod integer;
+pub(crate) mod laws;
+mod patterns;
 
 pub(crate) use casts::*;
 pub(crate) use compare::*;
@@ -12,14 +14,18 @@ pub(crate) use flags::*;
 pub(crate) use float::*;
 pub(crate) use integer::*;
 
-use crate::interpret::Semantics;
+use std::borrow::Cow;
+
+use super::llvm;
+use crate::interpret::{ScalarOp, Semantics};
 use crate::ir::signature::{ANY, Constraint, one, required};
 use crate::ir::{
     Attr, Context, Dialect, Folded, Ir, KindRef, List, NewOp, Op, OpDef, Scalar, Traits, Type, TypeKind, Value,
+    element_count,
 };
+use crate::limits;
 use crate::rewrite::Rewriter;
 use crate::text::Syntax;
-use std::borrow::Cow;
 
 pub(crate) static DIALECT: Dialect = Dialect {
     ops: &[
@@ -31,6 +37,9 @@ pub(crate) static DIALECT: Dialect = Dialect {
         &NEGF,
         &MAXIMUMF,
         &MINIMUMF,
+        &MAXNUMF,
+        &MINNUMF,
+        &REMF,
         &CMPF,
         &ADDI,
         &SUBI,
@@ -43,9 +52,12 @@ pub(crate) static DIALECT: Dialect = Dialect {
         &SHRSI,
         &SHRUI,
         &CEILDIVSI,
+        &CEILDIVUI,
         &FLOORDIVSI,
         &MAXSI,
         &MINSI,
+        &MAXUI,
+        &MINUI,
         &ANDI,
         &ORI,
         &XORI,
@@ -57,6 +69,12 @@ pub(crate) static DIALECT: Dialect = Dialect {
         &EXTSI,
         &EXTUI,
         &TRUNCI,
+        &INDEX_CASTUI,
+        &UITOFP,
+        &FPTOUI,
+        &EXTF,
+        &TRUNCF,
+        &BITCAST,
     ],
     types: &[],
 };
@@ -114,7 +132,17 @@ pub(crate) fn apply(rw: &mut Rewriter, kind: impl Into<KindRef>, operands: &[Val
     rw.value(NewOp::new(kind).operands(operands).result(rw.ty(operands[0])))
 }
 
-fn splat_attr(cx: &Context, value: Scalar, ty: Type) -> Attr {
+/// An op of one operand, whose result has the same shape and this element type.
+pub(crate) fn convert(rw: &mut Rewriter, def: &'static OpDef, value: Value, element: Type) -> Value {
+    rw.value(NewOp::new(def).operands(&[value]).result(rw.with_element(rw.ty(value), element)))
+}
+
+/// The op of this dialect that does this, on operands of one type.
+pub(crate) fn compute(rw: &mut Rewriter, scalar_op: ScalarOp, operands: &[Value]) -> Value {
+    apply(rw, scalar_op.op_in(rw, "arith").expect("`arith` has an op for each way of combining"), operands)
+}
+
+pub(crate) fn splat_attr(cx: &Context, value: Scalar, ty: Type) -> Attr {
     if cx.is_scalar(ty) {
         cx.number_attr(value, ty)
     } else {
@@ -123,17 +151,24 @@ fn splat_attr(cx: &Context, value: Scalar, ty: Type) -> Attr {
 }
 
 /// `dense<…>` needs a fixed shape.
-fn can_be_constant(cx: &Context, ty: Type) -> bool {
-    cx.is_scalar(ty) || cx.shape(ty).is_some_and(|shape| !cx.is_memref(ty) && shape.iter().all(|&size| size > 0))
+pub(crate) fn can_be_constant(cx: &Context, ty: Type) -> bool {
+    let is_small = |shape| element_count(shape).is_some_and(|count| (1..=limits::TENSOR_ELEMENTS).contains(&count));
+    cx.is_scalar(ty) || !cx.is_memref(ty) && cx.shape(ty).is_some_and(is_small)
 }
 
 fn splat_result(ir: &Ir, op: Op, value: Scalar) -> Option<Folded> {
     let ty = ir.result_type(op);
-    can_be_constant(ir, ty).then(|| Folded::Constant(&CONSTANT, splat_attr(ir, value, ty)))
+    can_be_constant(ir, ty).then(|| folded_constant(ir, op, splat_attr(ir, value, ty)))
+}
+
+/// The LLVM dialect shares these folds, and has constants of its own.
+fn folded_constant(ir: &Ir, op: Op, value: Attr) -> Folded {
+    Folded::Constant(if llvm::is_llvm(ir, op) { &llvm::CONSTANT } else { &CONSTANT }, value)
 }
 
 /// Runs a lanewise op whose operands are all constants. What would trap is left for run time.
 pub(crate) fn fold_constants(ir: &Ir, op: Op) -> Option<Folded> {
+    ir.constant(*ir.operands(op).first()?)?;
     let function = ir.scalar_op(op)?;
     let attrs: List<_> = ir.operands(op).iter().map(|&operand| ir.constant(operand)).collect::<Option<_>>()?;
     let elements = |&attr: &Attr| ir.as_splat(attr).map(|only| vec![only]).or_else(|| ir.as_dense(attr));
@@ -143,36 +178,8 @@ pub(crate) fn fold_constants(ir: &Ir, op: Op) -> Option<Folded> {
     match lanes[..] {
         _ if lanes.contains(&Scalar::Undefined) => None,
         [only] => splat_result(ir, op, only),
-        _ => Some(Folded::Constant(&CONSTANT, ir.dense_attr(lanes, ty))),
+        _ => Some(folded_constant(ir, op, ir.dense_attr(lanes, ty))),
     }
-}
-
-/// What a binary op's operands may show about its result.
-#[derive(Clone, Copy)]
-enum Law {
-    /// `x op c` is `x`.
-    Neutral(Scalar),
-    /// `x op c` is this constant.
-    Absorbing(Scalar, Scalar),
-    /// `x op x` is `x`.
-    Idempotent,
-    /// `x op x` is 0.
-    SelfInverse,
-}
-
-fn fold_binary(ir: &Ir, op: Op, laws: &[Law]) -> Option<Folded> {
-    let left = ir.operand(op, 0);
-    let right = ir.operand(op, 1);
-    // Bits are compared, as 0.0 and -0.0 obey different laws.
-    let right_bits = ir.constant(right).and_then(|attr| ir.as_splat(attr)).map(Scalar::to_bits);
-    let by_law = |law: &Law| match *law {
-        Law::Neutral(constant) if right_bits == Some(constant.to_bits()) => Some(Folded::value(left)),
-        Law::Absorbing(constant, result) if right_bits == Some(constant.to_bits()) => splat_result(ir, op, result),
-        Law::Idempotent if left == right => Some(Folded::value(left)),
-        Law::SelfInverse if left == right => splat_result(ir, op, Scalar::Int(0)),
-        _ => None,
-    };
-    laws.iter().find_map(by_law).or_else(|| fold_constants(ir, op))
 }
 
 const BINARY_SYNTAX: Syntax = Syntax::Format(" {0}, {1}{flags}{attrs} : {result}");

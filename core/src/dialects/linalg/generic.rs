@@ -1,21 +1,15 @@
 //! The structured op that writes out its maps and its block, and the ops that stand in that block.
 
-use super::verify::{verify_operands, verify_structure};
-use super::{STRUCTURED, parse_operands, print_operands};
-use crate::diagnostic::Diagnostic;
 use crate::dialects::function;
+use crate::dialects::iterators::{MAPS, maps_attr, read_maps, self};
 use crate::interpret::Semantics;
-use crate::ir::affine::AffineMap;
-use crate::ir::signature::{self, Constraint, I64, STRING, maybe, one, required};
-use crate::ir::{Attr, AttrKind, Context, Interfaces, Ir, Name, NewOp, Op, OpDef, Region, Structure, Traits, Value};
+use crate::ir::{Context, Interfaces, Ir, NewOp, Op, OpDef, Region, Structure, Traits, Value};
+use crate::ir::signature::{Constraint, I64, STRING, maybe, one, required, self};
 use crate::text::{Parsed, Parser, Printer, RegionParts, Syntax};
+use super::{STRUCTURED, parse_operands, print_operands};
+use super::verify::{verify_operands, verify_structure};
 
-const ITERATOR_TYPE: &str = "linalg.iterator_type";
-const ITERATOR_KINDS: [&str; 2] = ["parallel", "reduction"];
 const LEADING_ATTRS: [&str; 4] = ["doc", "indexing_maps", "iterator_types", "library_call"];
-
-pub(super) const MAPS: Constraint<Attr> =
-    Constraint::new("an array of affine maps", |cx, attr| read_maps(cx, attr).is_some());
 
 pub(crate) static GENERIC: OpDef = OpDef {
     name: "linalg.generic",
@@ -27,9 +21,7 @@ pub(crate) static GENERIC: OpDef = OpDef {
         required("indexing_maps", MAPS),
         required(
             "iterator_types",
-            Constraint::new("an array of \"parallel\" and \"reduction\"", |cx, attr| {
-                read_iterators(cx, attr).is_some()
-            }),
+            Constraint::new(iterators::WANTED, |cx, attr| iterators::read(cx, "linalg", attr).is_some()),
         ),
         maybe("doc", STRING),
         maybe("library_call", STRING),
@@ -39,7 +31,7 @@ pub(crate) static GENERIC: OpDef = OpDef {
     interfaces: Interfaces {
         structured: Some(|ir, op| Structure {
             maps: ir.required(op, "indexing_maps", read_maps),
-            is_reduction: ir.required(op, "iterator_types", read_iterators),
+            is_reduction: ir.required(op, "iterator_types", |cx, attr| iterators::read(cx, "linalg", attr)),
         }),
         ..STRUCTURED.interfaces
     },
@@ -84,48 +76,14 @@ pub(crate) fn indexed_dim(ir: &Ir, index: Op) -> usize {
 }
 
 pub(crate) fn generic(cx: &Context, structure: &Structure, inputs: &[Value], outputs: &[Value], body: Region) -> NewOp {
-    let iterators = structure
-        .is_reduction
-        .iter()
-        .map(|&is_reduction| iterator_attr(cx, cx.name(ITERATOR_KINDS[usize::from(is_reduction)])));
     let new = NewOp::new(&GENERIC).segment(inputs).segment(outputs).region(body);
     new.attr("indexing_maps", maps_attr(cx, &structure.maps))
-        .attr("iterator_types", cx.make_attr(AttrKind::Array(iterators.collect())))
-}
-
-pub(super) fn maps_attr(cx: &Context, maps: &[AffineMap]) -> Attr {
-    cx.make_attr(AttrKind::Array(maps.iter().map(|map| cx.map_attr(map.clone())).collect()))
-}
-
-pub(super) fn read_maps(cx: &Context, attr: Attr) -> Option<Vec<AffineMap>> {
-    cx.as_array(attr)?.iter().map(|&map| cx.as_map(map).cloned()).collect()
-}
-
-fn iterator_attr(cx: &Context, kind: Name) -> Attr {
-    cx.make_attr(AttrKind::Dialect { name: cx.name(ITERATOR_TYPE), body: kind })
-}
-
-fn read_iterators(cx: &Context, attr: Attr) -> Option<Vec<bool>> {
-    let kinds = ITERATOR_KINDS.map(|kind| iterator_attr(cx, cx.name(kind)));
-    cx.as_array(attr)?.iter().map(|iterator| kinds.contains(iterator).then_some(*iterator == kinds[1])).collect()
+        .attr("iterator_types", iterators::attr(cx, "linalg", &structure.is_reduction))
 }
 
 /// `{indexing_maps = […], iterator_types = […]} ins(…) outs(…) attrs = {…} { block }`
 fn parse(p: &mut Parser, new: &mut NewOp) -> Parsed<()> {
-    let cx = p.cx;
-    let start = p.here();
-    let leading = p.attr()?;
-    let entries = cx
-        .as_dictionary(leading)
-        .ok_or_else(|| Diagnostic::error(start, "expected `{indexing_maps = …, iterator_types = …}`"))?;
-    for &(name, mut attr) in entries {
-        // The custom syntax writes iterator types as strings.
-        if let Some(kinds) = cx.as_array(attr).filter(|_| cx.text(name) == "iterator_types") {
-            let kinds = kinds.iter().map(|&kind| cx.as_name(kind).map_or(kind, |word| iterator_attr(cx, word)));
-            attr = cx.make_attr(AttrKind::Array(kinds.collect()));
-        }
-        new.other_attrs.push((name, attr));
-    }
+    iterators::parse_leading(p, new, "linalg")?;
     parse_operands(p, new)?;
     if new.operands.is_empty() {
         return Err(p.expected("`ins(…)` or `outs(…)`"));
@@ -142,12 +100,11 @@ fn parse(p: &mut Parser, new: &mut NewOp) -> Parsed<()> {
 fn print(p: &mut Printer, op: Op) {
     let ir = p.ir;
     let leading = LEADING_ATTRS.into_iter().filter_map(|name| Some((name, ir.attr(op, name)?)));
-    p.text(" {").list(leading, |p, (name, attr)| match read_iterators(ir, attr).filter(|_| name == "iterator_types") {
-        Some(kinds) => {
-            let show = |is_reduction| format!("\"{}\"", ITERATOR_KINDS[usize::from(is_reduction)]);
-            p.text("iterator_types = [").list(kinds, |p, kind| p.text(&show(kind))).text("]")
+    p.text(" {").list(leading, |p, (name, attr)| {
+        match iterators::read(ir, "linalg", attr).filter(|_| name == "iterator_types") {
+            Some(kinds) => iterators::print(p, &kinds),
+            None => p.text(name).text(" = ").attr(attr),
         }
-        None => p.text(name).text(" = ").attr(attr),
     });
     print_operands(p.text("}"), op);
     p.attrs_after(" attrs =  ", op, &LEADING_ATTRS).text(" ").region(op, 0, RegionParts::ALL);

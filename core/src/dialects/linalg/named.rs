@@ -1,10 +1,10 @@
 //! Structured ops whose name says what `linalg.generic` would have to write out.
 
-use super::generic::{MAPS, maps_attr, read_maps};
 use super::payload::Payload;
 use super::verify::{verify_operands, verify_structure};
 use super::{STRUCTURED, parse_operands, print_operands};
 use crate::diagnostic::{Diagnostic, counted};
+use crate::dialects::iterators::{MAPS, maps_attr, read_maps};
 use crate::ir::affine::{AffineExpr, AffineMap};
 use crate::ir::signature::{AttrSpec, Constraint, INTEGERS, MEMREF, maybe, one, required};
 use crate::ir::{

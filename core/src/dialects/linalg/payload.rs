@@ -61,8 +61,12 @@ impl Payload {
 
 fn conversion(cx: &Context, from: Type, to: Type) -> Result<&'static OpDef, String> {
     let width = |ty| cx.integer_bits(ty).filter(|_| !cx.is_index(ty));
+    let bits = |ty| cx.type_kind(ty).bits();
     match (width(from), width(to)) {
         (Some(from), Some(to)) => Ok(if from < to { &arith::EXTSI } else { &arith::TRUNCI }),
+        _ if cx.is_float(from) && cx.is_float(to) && bits(from) != bits(to) => {
+            Ok(if bits(from) < bits(to) { &arith::EXTF } else { &arith::TRUNCF })
+        }
         (Some(_), None) if cx.is_float(to) => Ok(&arith::SITOFP),
         (None, Some(_)) if cx.is_float(from) => Ok(&arith::FPTOSI),
         (Some(_), None) | (None, Some(_)) if cx.is_index(from) || cx.is_index(to) => Ok(&arith::INDEX_CAST),

@@ -1,14 +1,15 @@
 //! Arithmetic. Each op computes and folds as its counterpart in `arith` does, so the two cannot differ.
 
-use super::attributes::unit;
-use super::{CONSTANT, FLOATS, INTEGERS};
-use crate::dialects::arith::{self, LLVM_FASTMATH};
 use crate::dialects::{math, vector};
-use crate::interpret::ScalarOp;
-use crate::interpret::Semantics;
-use crate::ir::signature::{AttrSpec, Constraint, EXACT, Slot, defaulted, one};
-use crate::ir::{Attr, Context, Folded, Ir, NewOp, Op, OpDef, OpInfo, Registry, Scalar, Traits};
+use crate::dialects::arith::{LLVM_FASTMATH, self};
+use crate::interpret::{Compute, ScalarOp, Semantics};
+use crate::ir::{Attr, Context, NewOp, Op, OpDef, OpInfo, Registry, Scalar, Traits};
+use crate::ir::signature::{AttrSpec, Constraint, EXACT, FLAG, Slot, defaulted, one, required};
+use crate::rewrite::Pattern;
 use crate::text::{Parsed, Parser, Printer, Syntax};
+use super::{FLOATS, INTEGERS};
+use super::attributes::unit;
+use super::types::INTEGER;
 
 /// An op that is `$like` under another name.
 macro_rules! like {
@@ -18,7 +19,8 @@ macro_rules! like {
             summary: $summary,
             example: $example,
             traits: $like.traits,
-            fold: Some(|ir, op| $crate::dialects::llvm::arithmetic::fold_like(&$like, ir, op)),
+            fold: Some(arith::fold_constants),
+            patterns: $crate::dialects::llvm::arithmetic::folds_of(&$like),
             semantics: $like.semantics,
             ..$family
         }
@@ -26,15 +28,17 @@ macro_rules! like {
 }
 pub(super) use like;
 
-pub(super) fn fold_like(counterpart: &OpDef, ir: &Ir, op: Op) -> Option<Folded> {
-    Some(match counterpart.fold.unwrap_or(arith::fold_constants)(ir, op)? {
-        Folded::Constant(_, attr) => Folded::Constant(&CONSTANT, attr),
-        values => values,
-    })
+/// The folds that an op lists first. Its other patterns would create ops of `arith`.
+pub(super) const fn folds_of(counterpart: &OpDef) -> &'static [&'static Pattern] {
+    let mut count = 0;
+    while count < counterpart.patterns.len() && counterpart.patterns[count].is_fold {
+        count += 1;
+    }
+    counterpart.patterns.split_at(count).0
 }
 
-pub(super) const OVERFLOW_NAME: &str = "overflowFlags";
-/// The promises that a result does not wrap, as bits. They are kept and printed, but never exploited.
+pub(crate) const OVERFLOW_NAME: &str = "overflowFlags";
+/// The promises that a result does not wrap, as bits. Only LLVM itself relies on them.
 pub(super) const OVERFLOW: AttrSpec = defaulted(
     OVERFLOW_NAME,
     Constraint::new("an i32 from 0 to 3", |cx, attr| (1..4).any(|bits| attr == i32_attr(cx, bits))),
@@ -55,7 +59,7 @@ pub(super) fn print_overflow(p: &mut Printer, op: Op) {
     p.text(["", " overflow<nsw>", " overflow<nuw>", " overflow<nsw, nuw>"][bits as usize]);
 }
 
-pub(super) fn i32_attr(cx: &Context, value: i64) -> Attr {
+pub(crate) fn i32_attr(cx: &Context, value: i64) -> Attr {
     cx.number_attr(Scalar::Int(value), cx.integer_type(32))
 }
 
@@ -228,18 +232,127 @@ pub(crate) static FMA: OpDef = like!(
     "%sum = llvm.intr.fma(%x, %y, %x) : (f64, f64, f64) -> f64"
 );
 
-/// LLVM has an intrinsic for each function of C's library that an op names.
+pub(crate) static FREM: OpDef = like!(
+    "llvm.frem",
+    arith::REMF,
+    FLOAT_OP,
+    "What is left of a float after division. It has the sign of the first operand.",
+    "%rest = llvm.frem %x, %y : f64"
+);
+
+pub(crate) static UMAX: OpDef = like!(
+    "llvm.intr.umax",
+    arith::MAXUI,
+    INTEGER_INTRINSIC,
+    "The larger of two unsigned integers.",
+    "%larger = llvm.intr.umax(%n, %n) : (i32, i32) -> i32"
+);
+
+pub(crate) static UMIN: OpDef = like!(
+    "llvm.intr.umin",
+    arith::MINUI,
+    INTEGER_INTRINSIC,
+    "The smaller of two unsigned integers.",
+    "%smaller = llvm.intr.umin(%n, %n) : (i32, i32) -> i32"
+);
+
+pub(crate) static MAXNUM: OpDef = like!(
+    "llvm.intr.maxnum",
+    arith::MAXNUMF,
+    FLOAT_INTRINSIC,
+    "The larger of two floats. If one is NaN, it is the other.",
+    "%larger = llvm.intr.maxnum(%x, %y) : (f64, f64) -> f64"
+);
+
+pub(crate) static MINNUM: OpDef = like!(
+    "llvm.intr.minnum",
+    arith::MINNUMF,
+    FLOAT_INTRINSIC,
+    "The smaller of two floats. If one is NaN, it is the other.",
+    "%smaller = llvm.intr.minnum(%x, %y) : (f64, f64) -> f64"
+);
+
+pub(crate) static FMULADD: OpDef = like!(
+    "llvm.intr.fmuladd",
+    vector::FMA,
+    TERNARY_INTRINSIC,
+    "`a * b + c`, which LLVM fuses if the processor can. Toyground always does.",
+    "%sum = llvm.intr.fmuladd(%x, %y, %x) : (f64, f64, f64) -> f64"
+);
+
+const POWER_INTRINSIC: OpDef = OpDef {
+    operands: &[one("base", FLOATS), one("exponent", INTEGER)],
+    verify: Some(|ir, op| match ir.operand_type(op, 0) == ir.result_type(op) {
+        true => Ok(()),
+        false => Err("needs its result to have its base's type".into()),
+    }),
+    ..FLOAT_INTRINSIC
+};
+
+pub(crate) static POWI: OpDef = like!(
+    "llvm.intr.powi",
+    math::FPOWI,
+    POWER_INTRINSIC,
+    "A float, or each lane of a vector, to the power of one integer.",
+    "%power = llvm.intr.powi(%x, %n) : (f64, i32) -> f64"
+);
+
+const BIT_COUNT: OpDef =
+    OpDef { operands: &[one("operand", INTEGERS)], syntax: Syntax::Format("({0}){attrs} : {signature}"), ..INTEGER_OP };
+const ZERO_COUNT: OpDef = OpDef { attrs: &[required("is_zero_poison", FLAG)], syntax: Syntax::Generic, ..BIT_COUNT };
+const MAGNITUDE: OpDef = OpDef { attrs: &[required("is_int_min_poison", FLAG)], syntax: Syntax::Generic, ..BIT_COUNT };
+
+pub(crate) static CTPOP: OpDef = like!(
+    "llvm.intr.ctpop",
+    math::CTPOP,
+    BIT_COUNT,
+    "Counts the bits that are set.",
+    "%ones = llvm.intr.ctpop(%n) : (i32) -> i32"
+);
+
+pub(crate) static CTLZ: OpDef = like!(
+    "llvm.intr.ctlz",
+    math::CTLZ,
+    ZERO_COUNT,
+    "Counts the zeros before the highest bit that is set.",
+    "%zeros = \"llvm.intr.ctlz\"(%n) <{is_zero_poison = false}> : (i32) -> i32"
+);
+
+pub(crate) static CTTZ: OpDef = like!(
+    "llvm.intr.cttz",
+    math::CTTZ,
+    ZERO_COUNT,
+    "Counts the zeros after the lowest bit that is set.",
+    "%zeros = \"llvm.intr.cttz\"(%n) <{is_zero_poison = false}> : (i32) -> i32"
+);
+
+pub(crate) static ABS: OpDef = like!(
+    "llvm.intr.abs",
+    math::ABSI,
+    MAGNITUDE,
+    "An integer without its sign.",
+    "%distance = \"llvm.intr.abs\"(%n) <{is_int_min_poison = false}> : (i32) -> i32"
+);
+
+/// LLVM has an intrinsic for most functions of C's library that an op of `math` names.
 pub(crate) fn add_math_intrinsics(registry: &Registry) -> Result<(), String> {
-    for (_, like) in registry.ops().collect::<Vec<_>>() {
+    for (_, like) in registry.ops().filter(|(_, info)| info.name.starts_with("math.")).collect::<Vec<_>>() {
         let Semantics::Scalar(ScalarOp::Math(function)) = like.semantics else { continue };
+        if matches!(function.name, "erf" | "expm1" | "log1p") {
+            continue;
+        }
         let name = format!("llvm.intr.{}", function.name);
+        let (family, operands) = match function.compute {
+            Compute::Unary(_) => (&UNARY_INTRINSIC, "(%x) : (f64)"),
+            Compute::Binary(_) => (&FLOAT_INTRINSIC, "(%x, %y) : (f64, f64)"),
+        };
         registry.add_op(OpInfo {
-            example: format!("%result = {name}(%x) : (f64) -> f64").into(),
+            example: format!("%result = {name}{operands} -> f64").into(),
             name: name.into(),
             summary: like.summary.clone(),
-            fold: Some(|ir, op| fold_like(&OpDef::DEFAULT, ir, op)),
+            fold: Some(arith::fold_constants),
             semantics: like.semantics,
-            ..OpInfo::like(&UNARY_INTRINSIC)
+            ..OpInfo::like(family)
         })?;
     }
     Ok(())

@@ -1,6 +1,6 @@
 //! The attributes that tell LLVM more about a function or an access. They are checked and kept, but never exploited.
 
-use super::{is_pointer, is_stored_type};
+use super::{is_llvm_type, is_pointer};
 use crate::ir::signature::{AttrSpec, Constraint, STRING, UNIT, maybe};
 use crate::ir::{Attr, Context, Type};
 
@@ -37,7 +37,7 @@ pub(crate) fn verify_parameter_attr(cx: &Context, name: &str, attr: Attr, ty: Ty
         return Err(format!("needs the attribute `{name}` to be {}", value.description));
     }
     // A type that is still to be lowered may yet become the right one.
-    match bearer.filter(|bearer| is_stored_type(cx, ty) && !bearer.holds(cx, ty)) {
+    match bearer.filter(|bearer| is_llvm_type(cx, ty) && !bearer.holds(cx, ty)) {
         Some(bearer) => Err(format!("has `{name}` on `{}`, which is not {}", cx.format_type(ty), bearer.description)),
         None => Ok(()),
     }

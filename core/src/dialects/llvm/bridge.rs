@@ -1,11 +1,15 @@
 //! What the other dialects' types become in this one; and, for a cast midway through a lowering, their values too.
 
-use super::{array_type, footprint, is_value_type, member_count, member_type, pointer_type, struct_type};
-use crate::interpret::{Array, Datum, Machine, Trap, View};
-use crate::ir::{Context, Layout, Scalar, Type, TypeKind, Value, element_count};
 use std::rc::Rc;
 
-/// The members of a memref's descriptor. One of rank 0 has no sizes and no strides.
+use super::types::MOST_SPACES;
+use super::{array_type, footprint, is_llvm_type, member_count, member_type, pointer_into, pointer_type, struct_type};
+use crate::interpret::{Array, Datum, Machine, Storage, Trap, View};
+use crate::ir::{Context, Layout, Scalar, Type, TypeKind, Value, element_count};
+use crate::limits;
+
+/// The members of a memref's descriptor. One of rank 0 has no sizes and no strides. An unranked memref is a rank,
+/// and a pointer to such a descriptor.
 pub(crate) mod descriptor {
     /// What `malloc` returned, and `free` needs.
     pub const ALLOCATED: i64 = 0;
@@ -19,19 +23,36 @@ pub(crate) mod descriptor {
 /// `None` for a type that has no counterpart, such as a tensor.
 pub(crate) fn lowered_type(cx: &Context, ty: Type) -> Option<Type> {
     let i64 = || cx.integer_type(64);
-    let pointer = || pointer_type(cx);
+
     match cx.type_kind(ty) {
         TypeKind::Index => Some(i64()),
         TypeKind::Vector { shape, element } => {
             let (&lanes, outer) = shape.split_last().unwrap_or((&1, &[]));
             Some(array_type(cx, outer, cx.vector_type(&[lanes], lowered_type(cx, *element)?)))
         }
-        TypeKind::MemRef { shape, .. } => {
-            let list = array_type(cx, &[shape.len() as i64], i64());
-            Some(struct_type(cx, &[pointer(), pointer(), i64(), list, list][..if shape.is_empty() { 3 } else { 5 }]))
+        TypeKind::MemRef { shape, .. } if cx.is_strided(ty) => {
+            Some(descriptor_type(cx, element_pointer(cx, ty)?, shape.len()))
         }
-        _ => is_value_type(cx, ty).then_some(ty),
+        TypeKind::UnrankedMemRef { .. } => element_pointer(cx, ty).map(|_| struct_type(cx, &[i64(), pointer_type(cx)])),
+        _ => is_llvm_type(cx, ty).then_some(ty),
     }
+}
+
+/// Whether one of the two is the other's lowered type.
+pub(crate) fn is_lowering_of(cx: &Context, a: Type, b: Type) -> bool {
+    lowered_type(cx, a) == Some(b) || lowered_type(cx, b) == Some(a)
+}
+
+/// The type of the two pointers in a memref's descriptor. LLVM's memory spaces are numbers.
+pub(crate) fn element_pointer(cx: &Context, memref: Type) -> Option<Type> {
+    let space = cx.memory_space(memref).map_or(Some(0), |space| cx.as_integer(space))?;
+    (0..=MOST_SPACES).contains(&space).then(|| pointer_into(cx, space))
+}
+
+pub(crate) fn descriptor_type(cx: &Context, pointer: Type, rank: usize) -> Type {
+    let i64 = cx.integer_type(64);
+    let list = array_type(cx, &[rank as i64], i64);
+    struct_type(cx, &[pointer, pointer, i64, list, list][..if rank == 0 { 3 } else { 5 }])
 }
 
 /// The lanes of a vector, as its lowered type holds them: in arrays of rows.
@@ -52,9 +73,8 @@ fn flatten(datum: &Datum, numbers: &mut Vec<Scalar>) {
     }
 }
 
-/// The size of each number in a memref, and how many of them make one element.
-fn cells(cx: &Context, memref: Type) -> (i64, i64) {
-    let element = cx.element(memref);
+/// The size of each number in a memref's element, and how many of them it has.
+fn cells(cx: &Context, element: Type) -> (i64, i64) {
     (footprint(cx, cx.element(element)).size, cx.shape(element).and_then(element_count).unwrap_or(1))
 }
 
@@ -64,7 +84,7 @@ pub(crate) fn lowered_datum(machine: &mut Machine, value: Value) -> Result<Datum
     let ty = machine.ir.ty(value);
     Ok(match (machine.get(value).clone(), lowered_type(ir, ty)) {
         (Datum::MemRef(view), _) => {
-            let (cell_bytes, lanes) = cells(ir, ty);
+            let (cell_bytes, lanes) = cells(ir, ir.element(ty));
             let address = machine.address_of(&view, cell_bytes);
             let list =
                 |numbers: &[i64], unit| Datum::Struct(Rc::new(numbers.iter().map(|n| Datum::from(n / unit)).collect()));
@@ -72,7 +92,15 @@ pub(crate) fn lowered_datum(machine: &mut Machine, value: Value) -> Result<Datum
             if !view.shape.is_empty() {
                 members.extend([list(&view.shape, 1), list(&view.layout.strides, lanes)]);
             }
-            Datum::Struct(Rc::new(members))
+            let descriptor = Datum::Struct(Rc::new(members));
+            if ir.is_memref(ty) {
+                return Ok(descriptor);
+            }
+            let mut numbers = Vec::new();
+            flatten(&descriptor, &mut numbers);
+            let place = machine.allocate_bytes(8 * numbers.len() as i64, Storage::Stack)?;
+            machine.store_at(place, 8, &numbers)?;
+            Datum::Struct(Rc::new(vec![(view.shape.len() as i64).into(), place.into()]))
         }
         (Datum::Array(array), Some(lowered)) => {
             machine.reserve(&array.shape)?;
@@ -87,24 +115,41 @@ pub(crate) fn raised_datum(machine: &mut Machine, value: Value, ty: Type) -> Res
     let ir = machine.ir;
     let mut numbers = Vec::new();
     flatten(machine.get(value), &mut numbers);
-    let Some(shape) = ir.shape(ty) else { return Ok(machine.get(value).clone()) };
-    if ir.is_vector(ty) {
-        machine.reserve(shape)?;
-        return Ok(Array::cycling(shape, &numbers).into());
+    match (ir.shape(ty), &numbers[..]) {
+        (_, &[Scalar::Int(rank), Scalar::Int(place)]) if ir.is_unranked_memref(ty) => {
+            view_at(machine, place, rank, ir.element(ty)).map(Datum::from)
+        }
+        _ if ir.is_any_memref(ty) => {
+            Ok(described_view(machine, &numbers, ir.element(ty))?.map(Datum::from).unwrap_or_default())
+        }
+        (Some(shape), _) => machine.reserve(shape).map(|_| Array::cycling(shape, &numbers).into()),
+        (None, _) => Ok(machine.get(value).clone()),
     }
+}
+
+/// The memref whose descriptor lies at this address.
+pub(crate) fn view_at(machine: &mut Machine, place: i64, rank: i64, element: Type) -> Result<View, Trap> {
+    if !(0..=limits::RANK as i64).contains(&rank) {
+        return Err(format!("a memref cannot have the rank {rank}"));
+    }
+    let numbers = machine.load_at(place, 8, 3 + 2 * rank as usize)?;
+    described_view(machine, &numbers, element)?.ok_or_else(|| "this uses an uninitialized memref".into())
+}
+
+/// `None` if a number of the descriptor is undefined.
+fn described_view(machine: &mut Machine, numbers: &[Scalar], element: Type) -> Result<Option<View>, Trap> {
+    let ir = machine.ir;
     let integers = numbers.iter().map(|number| if let Scalar::Int(number) = number { Some(*number) } else { None });
     let integers: Option<Vec<_>> = integers.collect();
-    let Some(&[_, aligned, offset, ref lists @ ..]) = integers.as_deref() else {
-        return Ok(Datum::default());
-    };
-    let (cell_bytes, lanes) = cells(ir, ty);
-    let (sizes, strides) = lists.split_at(shape.len());
+    let Some(&[_, aligned, offset, ref lists @ ..]) = integers.as_deref() else { return Ok(None) };
+    let (cell_bytes, lanes) = cells(ir, element);
+    let (sizes, strides) = lists.split_at(lists.len() / 2);
     if sizes.iter().any(|&size| size < 0) {
         return Err(format!("a buffer cannot have the negative size in {sizes:?}"));
     }
     let (whole, start) = machine.buffer_or_freed(aligned, cell_bytes);
     let strides = strides.iter().map(|stride| stride.wrapping_mul(lanes)).collect();
     let layout = Layout { strides, offset: offset.wrapping_mul(lanes).wrapping_add(start) };
-    let element_shape = ir.shape(ir.element(ty)).map(Vec::from);
-    Ok(View { buffer: Rc::clone(&whole.buffer), shape: sizes.into(), layout, element_shape, is_subview: false }.into())
+    let element_shape = ir.shape(element).map(Vec::from);
+    Ok(Some(View { buffer: Rc::clone(&whole.buffer), shape: sizes.into(), layout, element_shape, is_subview: false }))
 }

@@ -97,7 +97,7 @@ pub(crate) fn advanced(rw: &mut Rewriter, pointer: Value, element: Type, count: 
         Mixed::Static(1..0x1000_0000) => count,
         _ => Mixed::Dynamic(value_of(rw, count)),
     };
-    rw.value(describe_gep(rw, pointer, element, &[count]).result(pointer_type(rw)))
+    rw.value(describe_gep(rw, pointer, element, &[count]).result(rw.ty(pointer)))
 }
 
 pub(crate) fn alloca(rw: &mut Rewriter, element: Type, count: Mixed, alignment: Option<Attr>) -> Value {
@@ -123,7 +123,17 @@ pub(crate) fn store(rw: &mut Rewriter, value: Value, address: Value) {
 
 pub(crate) fn address_of(rw: &mut Rewriter, global: Op) -> Value {
     let name = rw.symbol_attr(rw.symbol_text(global));
-    rw.value(NewOp::new(&ADDRESS_OF).attr("global_name", name).result(pointer_type(rw)))
+    rw.value(NewOp::new(&ADDRESS_OF).attr("global_name", name).result(pointer_into(rw, global_space(rw, global))))
+}
+
+/// The pointer as one of this type, which may be into another memory space.
+pub(crate) fn in_space(rw: &mut Rewriter, pointer: Value, ty: Type) -> Value {
+    if rw.ty(pointer) == ty { pointer } else { cast(rw, &ADDRSPACECAST, pointer, ty) }
+}
+
+pub(crate) fn copy_bytes(rw: &mut Rewriter, to: Value, from: Value, bytes: Value) {
+    let is_volatile = rw.number_attr(Scalar::from_bool(false), rw.integer_type(1));
+    rw.create(NewOp::new(&MEMCPY).operands(&[to, from, bytes]).attr("isVolatile", is_volatile));
 }
 
 pub(crate) fn call(rw: &mut Rewriter, callee: Op, arguments: &[Value]) -> Op {

@@ -64,6 +64,14 @@ pub(crate) static POISON: OpDef = OpDef {
     ..FILLER
 };
 
+pub(crate) static UNDEF: OpDef = OpDef {
+    name: "llvm.mlir.undef",
+    summary: "A value whose bits are not said. It is poison's older and weaker form, and Toyground treats the two alike.",
+    example: "%anything = llvm.mlir.undef : f64",
+    semantics: Semantics::Compute(poison_result),
+    ..FILLER
+};
+
 pub(crate) static ZERO: OpDef = OpDef {
     name: "llvm.mlir.zero",
     summary: "The value whose bits are all zero. As a pointer, it is null.",

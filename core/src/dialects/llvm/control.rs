@@ -1,19 +1,19 @@
 //! Functions, calls and branches.
 
 use super::attributes::{string, unit, unsupported};
-use super::globals::LINKAGE_NAME;
-use super::globals::{LINKAGE, linkage, parse_linkage};
-use super::{FUNCTION_TYPE, VALUE, ellipsis, function_type, library, only_default, parameters};
+use super::globals::{LINKAGE, LINKAGE_NAME, linkage, parse_linkage};
+use super::{FUNCTION_TYPE, VALUE, ellipsis, function_type, only_default, parameters};
 use crate::diagnostic::Diagnostic;
 use crate::dialects::arith::LLVM_FASTMATH;
-use crate::dialects::cf;
+use crate::dialects::cf::{self, switch};
 use crate::dialects::function::{self, check_fit, verify_return};
+use crate::dialects::library;
 use crate::interpret::Semantics;
 use crate::ir::signature::{
-    ARRAY, AttrSpec, BOOL, Constraint, DICTIONARIES, FLAG, I64, STRING, SYMBOL, VISIBILITY, many, maybe, one, optional,
-    required,
+    ARRAY, AttrSpec, BOOL, CASE_SIZES, Constraint, DICTIONARIES, FLAG, I64, STRING, SYMBOL, VISIBILITY, many, maybe,
+    one, optional, required,
 };
-use crate::ir::{Attr, AttrKind, Context, Interfaces, Ir, NewOp, Op, OpDef, SymbolUse, Type};
+use crate::ir::{Attr, AttrKind, Context, Interfaces, Ir, NewOp, Op, OpDef, SymbolUse, Traits, Type};
 use crate::text::{Operand, Parsed, Parser, Printer, RegionParts, Syntax};
 
 const SIGNATURE: Constraint<Attr> = Constraint::new("an `!llvm.func<…>`", |cx, attr| {
@@ -106,8 +106,11 @@ pub(crate) static RETURN: OpDef = OpDef {
     summary: "Ends a function, and hands at most one value to the caller. Several results travel in a struct.",
     example: "llvm.return %x : f64",
     operands: &[optional("operand", VALUE)],
-    parents: &["llvm.func"],
-    verify: Some(|ir, op| verify_return(ir, op, |_, a, b| a == b)),
+    parents: &["llvm.func", "llvm.mlir.global"],
+    verify: Some(|ir, op| match ir.parent(op).is_some_and(|parent| ir.is(parent, &FUNC)) {
+        true => verify_return(ir, op, |_, a, b| a == b),
+        false => Ok(()),
+    }),
     ..function::RETURN
 };
 
@@ -133,6 +136,43 @@ pub(crate) static COND_BR: OpDef = OpDef {
     attrs: &[cf::BRANCH_WEIGHTS, unsupported("loop_annotation")],
     patterns: &[],
     ..cf::COND_BR
+};
+
+pub(crate) static SWITCH: OpDef = OpDef {
+    name: "llvm.switch",
+    summary: "Jumps to the block of the case that equals its operand, or else to the block before the list.",
+    example: "llvm.switch %n : i32, ^next(%x : f64) [\n  7: ^next(%y : f64)\n]",
+    syntax: Syntax::Custom {
+        parse: |p, new| {
+            let flag = switch::parse_flag(p)?;
+            let default = switch::parse_edge(p)?;
+            let (values, ways): (Vec<_>, Vec<_>) = p.bracketed("[]", switch::parse_case)?.into_iter().unzip();
+            *new = switch::describe(p.cx, new.kind, flag, &values, &[vec![default], ways].concat());
+            p.attrs(new)
+        },
+        print: |p, op| {
+            let values = cf::case_values(p.ir, op);
+            switch::print_edge(p.format(op, " {0} : {type 0}, ", &[]), op, 0).text(" [");
+            for (case, value) in values.into_iter().enumerate() {
+                p.text(if case == 0 { "" } else { "," }).line(op).text("  ").display(value).text(": ");
+                switch::print_edge(p, op, case + 1);
+            }
+            p.line(op).text("]").attrs(op, &[switch::CASE_VALUES, CASE_SIZES]);
+        },
+    },
+    patterns: &[],
+    ..cf::SWITCH
+};
+
+pub(crate) const UNREACHED: &str = "the run has come to an `llvm.unreachable`";
+
+pub(crate) static UNREACHABLE: OpDef = OpDef {
+    name: "llvm.unreachable",
+    summary: "Ends a block whose end no run comes to, such as one that calls `abort`.",
+    example: "llvm.unreachable",
+    traits: Traits::TERMINATOR,
+    semantics: Semantics::Execute(|_, _| Err(UNREACHED.into())),
+    ..OpDef::DEFAULT
 };
 
 pub(crate) fn type_of_function(ir: &Ir, function: Op) -> Type {

@@ -3,21 +3,24 @@
 use super::arithmetic::i32_attr;
 use super::attributes::{string, unit, unsupported};
 use super::memory::STORED_TYPE;
-use super::{POINTER, array_type, footprint, only_default};
+use super::{POINTER, POISON, UNDEF, array_type, footprint, lowered_type, only_default, pointer_space};
 use crate::dialects::memref::ALIGNMENT;
 use crate::interpret::{Array, Datum, Machine, Semantics, Storage, Trap};
-use crate::ir::signature::{ANY_ATTR, AttrSpec, Constraint, STRING, SYMBOL, UNIT, defaulted, maybe, one, required};
-use crate::ir::{Attr, AttrKind, Context, Interfaces, Ir, NewOp, Op, OpDef, Scalar, SymbolUse, Traits, Type};
-use crate::text::{Parsed, Parser, Printer, Syntax};
+use crate::ir::signature::{
+    ANY_ATTR, AttrSpec, Constraint, I32, STRING, SYMBOL, UNIT, defaulted, maybe, one, required,
+};
+use crate::ir::{Attr, AttrKind, Context, Interfaces, Ir, List, NewOp, Op, OpDef, Scalar, SymbolUse, Traits, Type};
+use crate::text::{Parsed, Parser, Printer, RegionParts, Syntax};
 
-const LINKAGES: [&str; 3] = ["private", "internal", "external"];
+const LINKAGES: [&str; 5] = ["private", "internal", "external", "linkonce_odr", "weak_odr"];
 
 pub(super) const LINKAGE_NAME: &str = "linkage";
 pub(super) const LINKAGE: AttrSpec = defaulted(
     LINKAGE_NAME,
-    Constraint::new("`private`, `internal` or `external` (any other is unsupported)", |cx, attr| {
-        cx.as_keyword(attr, "llvm.linkage").is_some_and(|word| LINKAGES.contains(&word))
-    }),
+    Constraint::new(
+        "`private`, `internal`, `external`, `linkonce_odr` or `weak_odr` (any other is unsupported)",
+        |cx, attr| cx.as_keyword(attr, "llvm.linkage").is_some_and(|word| LINKAGES.contains(&word)),
+    ),
     "#llvm.linkage<external>",
 );
 
@@ -44,7 +47,7 @@ pub(crate) static GLOBAL: OpDef = OpDef {
         required("global_type", STORED_TYPE),
         maybe("value", ANY_ATTR),
         maybe("constant", UNIT),
-        maybe("addr_space", Constraint::new("0, as any other is unsupported", |cx, attr| attr == i32_attr(cx, 0))),
+        maybe("addr_space", I32),
         ALIGNMENT,
         LINKAGE,
         only_default("unnamed_addr", "0 : i64"),
@@ -61,7 +64,9 @@ pub(crate) static GLOBAL: OpDef = OpDef {
     traits: Traits::SYMBOL.union(Traits::ISOLATED),
     syntax: Syntax::Custom { parse, print },
     verify: Some(|ir, op| match ir.attr(op, "value") {
-        _ if ir.body(op).is_some() => Err("with a region that computes its value is unsupported".into()),
+        value if ir.body(op).is_some() && (value.is_some() || !is_left_undefined(ir, op)) => {
+            Err("with a region that computes its value is unsupported".into())
+        }
         Some(value) if type_of_contents(ir, value) != Some(global_type(ir, op)) => {
             Err("with a value that is not a string, a number or a tensor of its own type is unsupported".into())
         }
@@ -80,8 +85,9 @@ pub(crate) static ADDRESS_OF: OpDef = OpDef {
     interfaces: Interfaces {
         symbol_use: Some(SymbolUse {
             attr: "global_name",
-            verify: |ir, _, target| match ir.is(target, &GLOBAL) {
-                true => Ok(()),
+            verify: |ir, op, target| match ir.is(target, &GLOBAL) {
+                true if pointer_space(ir, ir.result_type(op)) == Some(global_space(ir, target)) => Ok(()),
+                true => Err("needs a pointer into its global's memory space".into()),
                 false => Err("of anything but an `llvm.mlir.global` is unsupported".into()),
             },
         }),
@@ -95,12 +101,27 @@ pub(crate) fn global_type(ir: &Ir, global: Op) -> Type {
     ir.required(global, "global_type", Context::as_type)
 }
 
+pub(crate) fn global_space(ir: &Ir, global: Op) -> i64 {
+    ir.attr(global, "addr_space").and_then(|attr| ir.as_integer(attr)).unwrap_or(0)
+}
+
+/// Whether another module is to define it.
+pub(crate) fn is_declaration(ir: &Ir, global: Op) -> bool {
+    ir.attr(global, "value").is_none() && ir.body(global).is_none() && linkage(ir, global) == "external"
+}
+
+/// Whether its region only returns an undefined value.
+fn is_left_undefined(ir: &Ir, global: Op) -> bool {
+    let is_undefined = |op| (ir.is(op, &UNDEF) || ir.is(op, &POISON)) && ir.result_type(op) == global_type(ir, global);
+    matches!(ir.children(global).collect::<List<_>>()[..], [value, end] if is_undefined(value) && ir.operands(end) == [ir.result(value)])
+}
+
 pub(crate) fn type_of_contents(cx: &Context, value: Attr) -> Option<Type> {
     match *cx.attr_kind(value) {
         AttrKind::String(text) => Some(array_type(cx, &[cx.text(text).len() as i64], cx.integer_type(8))),
-        AttrKind::Number(_, ty) => Some(ty),
-        AttrKind::Dense(_, ty) if cx.is_tensor(ty) && cx.rank(ty) > 0 && !cx.is_index(cx.element(ty)) => {
-            Some(array_type(cx, cx.shape(ty)?, cx.element(ty)))
+        AttrKind::Number(_, ty) => lowered_type(cx, ty),
+        AttrKind::Dense(_, ty) if cx.is_tensor(ty) && cx.rank(ty) > 0 => {
+            Some(array_type(cx, cx.shape(ty)?, lowered_type(cx, cx.element(ty))?))
         }
         _ => None,
     }
@@ -123,7 +144,7 @@ fn address_of(machine: &mut Machine, op: Op) -> Result<Datum, Trap> {
         return Ok(address.clone());
     }
     let value = ir.attr(global, "value");
-    if value.is_none() && linkage(ir, global) == "external" {
+    if is_declaration(ir, global) {
         return Err("this global is only declared, so it has no buffer".into());
     }
     let storage = if ir.attr(global, "constant").is_some() { Storage::Constant } else { Storage::Global };
@@ -133,9 +154,10 @@ fn address_of(machine: &mut Machine, op: Op) -> Result<Datum, Trap> {
             (Some(ty), _) => {
                 (footprint(ir, ir.element(ty)).size, ir.as_dense(value).unwrap_or(Vec::from_iter(ir.as_splat(value))))
             }
-            (_, text) => {
-                (1, text.map_or("", |text| ir.text(text)).bytes().map(|byte| Scalar::Int(byte.into())).collect())
-            }
+            (_, text) => (
+                1,
+                text.map_or("", |text| ir.text(text)).bytes().map(|byte| Scalar::Int((byte as i8).into())).collect(),
+            ),
         };
         let (view, _) = machine.buffer_at(address, cell_bytes)?;
         view.buffer.elements.replace(Array::cycling(&view.shape, &numbers).elements);
@@ -164,11 +186,14 @@ fn parse(p: &mut Parser, new: &mut NewOp) -> Parsed<()> {
         .and_then(|text| type_of_contents(cx, text))
     {
         Some(ty) => ty,
-        None => p.expect(":").and_then(|()| p.stored_type())?,
+        None => p.expect(":").and_then(|()| p.ty())?,
     };
     new.attrs.push(("global_type", cx.type_attr(ty)));
+    if p.at("{") {
+        return p.region(new, &[]).map(drop);
+    }
     new.regions.push(p.ir.create_region());
-    if p.at("{") { Err(p.unsupported(p.here(), "a region that computes a global's value")) } else { Ok(()) }
+    Ok(())
 }
 
 fn print(p: &mut Printer, op: Op) {
@@ -179,5 +204,8 @@ fn print(p: &mut Printer, op: Op) {
     p.attrs(op, &["sym_name", "global_type", "value", "constant", LINKAGE_NAME]);
     if !value.is_some_and(|value| STRING.holds(ir, value)) {
         p.text(" : ").ty(global_type(ir, op));
+    }
+    if ir.body(op).is_some() {
+        p.text(" ").region(op, 0, RegionParts::OPS);
     }
 }

@@ -1,21 +1,22 @@
 //! Stack memory, loads and stores.
 
+use std::rc::Rc;
+
 use super::attributes::{unit, unsupported};
 use super::constants::weight;
 use super::{
-    INTEGER, POINTER, VALUE, footprint, is_stored_type, member_count, member_offset, member_type, only_default,
+    INTEGER, POINTER, VALUE, footprint, is_llvm_type, is_packed, member_count, member_offset, member_type, only_default,
 };
 use crate::dialects::memref::ALIGNMENT;
 use crate::interpret::{Array, Datum, Machine, Semantics, Storage, Trap, offset_address};
 use crate::ir::signature::{AttrSpec, Constraint, one, required};
-use crate::ir::{Attr, Context, Effect, Effects, Interfaces, Ir, Op, OpDef, Scalar, Type, TypeKind};
+use crate::ir::{Attr, Context, Effect, Effects, Interfaces, Ir, List, Op, OpDef, Scalar, Type, TypeKind};
 use crate::text::Syntax;
-use std::rc::Rc;
 
 pub(super) const ELEMENT_TYPE_NAME: &str = "elem_type";
 pub(super) const ELEMENT_TYPE: AttrSpec = required(ELEMENT_TYPE_NAME, STORED_TYPE);
 pub(super) const STORED_TYPE: Constraint<Attr> =
-    Constraint::new("an LLVM type", |cx, attr| cx.as_type(attr).is_some_and(|ty| is_stored_type(cx, ty)));
+    Constraint::new("an LLVM type", |cx, attr| cx.as_type(attr).is_some_and(|ty| is_llvm_type(cx, ty)));
 const HINTS: &[AttrSpec] = &[
     ALIGNMENT,
     only_default("ordering", "0 : i64"),
@@ -47,7 +48,7 @@ pub(crate) static ALLOCA: OpDef = OpDef {
         parse: |p, new| {
             let count = p.operand()?;
             p.expect("x")?;
-            new.attrs.push((ELEMENT_TYPE_NAME, p.cx.type_attr(p.stored_type()?)));
+            new.attrs.push((ELEMENT_TYPE_NAME, p.cx.type_attr(p.ty()?)));
             p.attrs(new)?;
             p.expect(":")?;
             new.operands.push(count.value);
@@ -107,12 +108,27 @@ pub(crate) static STORE: OpDef = OpDef {
     ..OpDef::DEFAULT
 };
 
-/// The size of each number in a scalar or a vector, and how many there are.
-fn cells(cx: &Context, ty: Type) -> Result<(i64, usize), Trap> {
-    if cx.is_vector(ty) && cx.integer_bits(cx.element(ty)) == Some(1) {
-        return Err("a vector of `i1` in memory, where its lanes are bits, is unsupported".into());
+/// The size of each cell that a scalar or a vector takes in memory, and how many there are.
+fn cells(cx: &Context, ty: Type) -> (i64, usize) {
+    match packed_bits(cx, ty) {
+        Some(bits) => (1, (weight(cx, ty) as usize * bits).div_ceil(8)),
+        None => (footprint(cx, cx.element(ty)).size, weight(cx, ty) as usize),
     }
-    Ok((footprint(cx, cx.element(ty)).size, weight(cx, ty) as usize))
+}
+
+/// The width of each lane, for a vector whose bits are packed into bytes.
+fn packed_bits(cx: &Context, ty: Type) -> Option<usize> {
+    (cx.is_vector(ty) && is_packed(cx, cx.element(ty))).then(|| cx.type_kind(cx.element(ty)).bits() as usize)
+}
+
+/// The same run of bits, cut into so many integers of another width. One with an undefined bit is undefined.
+fn regrouped(numbers: &[Scalar], from: usize, to: usize, count: usize) -> List<Scalar> {
+    let bit = |at: usize| match numbers.get(at / from) {
+        Some(Scalar::Undefined) => None,
+        number => Some(number.map_or(0, |number| number.to_bits() >> (at % from) & 1)),
+    };
+    let number = |index: usize| (0..to).try_fold(0, |bits, place| Some(bits | bit(index * to + place)? << place));
+    (0..count).map(|index| number(index).map_or(Scalar::Undefined, |bits| Scalar::Int(bits as i64))).collect()
 }
 
 /// The address and the type of each member.
@@ -128,22 +144,25 @@ fn load(machine: &mut Machine, address: i64, ty: Type) -> Result<Datum, Trap> {
         let loaded = members(ir, address, ty).map(|(address, ty)| load(machine, address, ty));
         return Ok(Datum::Struct(Rc::new(loaded.collect::<Result<_, _>>()?)));
     }
-    let (cell_bytes, count) = cells(ir, ty)?;
+    let (cell_bytes, count) = cells(ir, ty);
     let kind = ir.type_kind(ir.element(ty));
     let mut numbers = machine.load_at(address, cell_bytes, count)?;
+    if let Some(bits) = packed_bits(ir, ty) {
+        numbers = regrouped(&numbers, 8, bits, weight(ir, ty) as usize);
+    }
     numbers.iter_mut().for_each(|number| *number = reinterpreted(*number, kind, cell_bytes));
     Ok(ir.shape(ty).map_or(Datum::Scalar(numbers[0]), |shape| Array::cycling(shape, &numbers).into()))
 }
 
 /// What was stored as a float may be loaded as an integer, and the other way round.
-fn reinterpreted(number: Scalar, wanted: &TypeKind, bytes: i64) -> Scalar {
-    match (number, wanted) {
-        (Scalar::Int(bits), TypeKind::F32) => Scalar::Float(f32::from_bits(bits as u32).into()),
-        (Scalar::Int(bits), TypeKind::F64) => Scalar::Float(f64::from_bits(bits as u64)),
-        (Scalar::Float(_), TypeKind::F32 | TypeKind::F64) => number,
-        (Scalar::Float(value), _) if bytes == 4 => Scalar::Int((value as f32).to_bits().into()).fit(wanted),
-        (Scalar::Float(value), _) => Scalar::Int(value.to_bits() as i64),
-        _ => number.fit(wanted),
+pub(super) fn reinterpreted(number: Scalar, wanted: &TypeKind, bytes: i64) -> Scalar {
+    match (number, wanted.float_format(), bytes) {
+        (Scalar::Int(bits), ..) => Scalar::decode(bits as u64, wanted),
+        (Scalar::Float(_), None, 8) => Scalar::decode(number.encode(&TypeKind::F64), wanted),
+        (Scalar::Float(_), None, 4) => Scalar::decode(number.encode(&TypeKind::F32), wanted),
+        // A cell of two bytes does not say which of the two formats it holds.
+        (Scalar::Float(_), None, _) => Scalar::Undefined,
+        _ => number,
     }
 }
 
@@ -155,8 +174,12 @@ fn store(machine: &mut Machine, address: i64, ty: Type, datum: &Datum) -> Result
         let mut pairs = members(ir, address, ty).zip(held.iter().chain(std::iter::repeat(&undefined)));
         return pairs.try_for_each(|((address, ty), member)| store(machine, address, ty, member));
     }
-    match (cells(ir, ty)?, datum.elements()) {
-        ((cell_bytes, count), numbers) if numbers.len() == count => machine.store_at(address, cell_bytes, numbers),
-        ((cell_bytes, count), _) => machine.store_at(address, cell_bytes, &vec![Scalar::Undefined; count]),
+    let (cell_bytes, count) = cells(ir, ty);
+    match (packed_bits(ir, ty), datum.elements()) {
+        (_, numbers) if numbers.len() as i64 != weight(ir, ty) => {
+            machine.store_at(address, cell_bytes, &vec![Scalar::Undefined; count])
+        }
+        (Some(bits), numbers) => machine.store_at(address, 1, &regrouped(numbers, bits, 8, count)),
+        (None, numbers) => machine.store_at(address, cell_bytes, numbers),
     }
 }

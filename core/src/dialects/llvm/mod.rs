@@ -1,4 +1,4 @@
-//! LLVM's instructions as ops: the last dialect. It has only what the lowerings need, and each op is one line of LLVM IR.
+//! LLVM's instructions as ops: the last dialect. It has what MLIR's lowerings make of the other dialects here, and each op is one line of LLVM IR.
 //!
 //! At run time a pointer is an integer, a struct or an array is a `Datum::Struct`, and a vector has one dimension.
 
@@ -13,10 +13,10 @@ mod conversions;
 
 mod globals;
 mod lanes;
-mod library;
 mod memory;
+mod memory_intrinsics;
 mod pointers;
-pub(crate) mod printf;
+mod reductions;
 mod types;
 
 pub(crate) use aggregates::*;
@@ -28,9 +28,10 @@ pub(crate) use control::*;
 pub(crate) use conversions::*;
 pub(crate) use globals::*;
 pub(crate) use lanes::*;
-pub(crate) use library::LibraryCall;
 pub(crate) use memory::*;
+pub(crate) use memory_intrinsics::*;
 pub(crate) use pointers::*;
+pub(crate) use reductions::*;
 pub(crate) use types::*;
 
 use crate::ir::signature::{AttrSpec, Constraint, defaulted};
@@ -92,12 +93,39 @@ pub(crate) static DIALECT: Dialect = Dialect {
         &EXTRACT_ELEMENT,
         &INSERT_ELEMENT,
         &SHUFFLE,
+        &SWITCH,
+        &UNREACHABLE,
+        &UNDEF,
+        &FREM,
+        &UMAX,
+        &UMIN,
+        &MAXNUM,
+        &MINNUM,
+        &FMULADD,
+        &POWI,
+        &CTPOP,
+        &CTLZ,
+        &CTTZ,
+        &ABS,
+        &UITOFP,
+        &FPTOUI,
+        &FPTRUNC,
+        &CONSTRAINED_FPTRUNC,
+        &BITCAST,
+        &INTTOPTR,
+        &ADDRSPACECAST,
+        &MEMCPY,
+        &MASKED_LOAD,
+        &MASKED_STORE,
+        &STACK_SAVE,
+        &STACK_RESTORE,
+        &ASSUME,
     ],
     types: &[&POINTER_TYPE, &STRUCT_TYPE, &ARRAY_TYPE, &FUNCTION_TYPE],
 };
 
 pub(crate) fn is_llvm(ir: &Ir, op: Op) -> bool {
-    ir.info(op).dialect() == "llvm"
+    ir.op_name(op).starts_with("llvm.")
 }
 
 /// An attribute that MLIR's generic form writes out, and of which only the default is in the subset.

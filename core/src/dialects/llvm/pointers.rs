@@ -57,7 +57,7 @@ pub(super) fn describe_gep(cx: &Context, base: Value, element: Type, indices: &[
 
 pub(crate) fn gep_indices(ir: &Ir, op: Op) -> List<Mixed> {
     let numbers = ir.integers(op, INDICES).iter().map(|&index| if index == COMPUTED { DYNAMIC } else { index });
-    mixed::join(&numbers.collect::<List<_>>(), &ir.operands(op)[1..])
+    Mixed::join(&numbers.collect::<List<_>>(), &ir.operands(op)[1..])
 }
 
 /// How many bytes a `getelementptr` moves on, if all its indices are constants.
@@ -119,8 +119,7 @@ fn parse(p: &mut Parser, new: &mut NewOp) -> Parsed<()> {
     p.expect(":")?;
     new.results = p.signature_of(&operands)?;
     p.expect(",")?;
-    let described =
-        describe_gep(p.cx, operands[0].value, p.stored_type()?, &indices).attr(FLAGS, i32_attr(p.cx, flags));
+    let described = describe_gep(p.cx, operands[0].value, p.ty()?, &indices).attr(FLAGS, i32_attr(p.cx, flags));
     new.operands = described.operands;
     new.attrs = described.attrs;
     Ok(())

@@ -5,13 +5,22 @@ use crate::ir::{Context, List, Type, TypeDef, TypeKind};
 use crate::text::{Parsed, Parser, TypeSyntax};
 use std::borrow::Cow;
 
-/// `!llvm.ptr`
+pub(super) const MOST_SPACES: i64 = (1 << 24) - 1;
+
+/// `!llvm.ptr`, or `!llvm.ptr<3>`. Its number is its memory space.
 pub(super) static POINTER_TYPE: TypeDef = TypeDef {
     name: Cow::Borrowed("llvm.ptr"),
     verify: |_, _| Ok(()),
     syntax: Some(TypeSyntax {
-        parse: |p| if p.at("<") { Err(p.unsupported(p.here(), "an address space")) } else { Ok(Default::default()) },
-        print: |_, _, _| String::new(),
+        parse: |p| {
+            let space = if p.eat("<") {
+                p.integer_within(0..=MOST_SPACES).and_then(|it| p.expect(">").map(|()| it))?
+            } else {
+                0
+            };
+            Ok((List::new(), space))
+        },
+        print: |_, _, space| if space == 0 { String::new() } else { format!("<{space}>") },
     }),
 };
 
@@ -53,7 +62,7 @@ pub(crate) static FUNCTION_TYPE: TypeDef = TypeDef {
     name: Cow::Borrowed("llvm.func"),
     verify: |cx, signature| {
         let (inputs, results) = cx.function_parts(signature[0]).unwrap_or_default();
-        match inputs.iter().chain(results).find(|&&ty| !is_value_type(cx, ty)) {
+        match inputs.iter().chain(results).find(|&&ty| !is_llvm_type(cx, ty)) {
             Some(&ty) => Err(format!("an LLVM function cannot take or return `{}`", cx.format_type(ty))),
             None => Ok(()),
         }
@@ -101,7 +110,7 @@ fn inner_type(p: &mut Parser) -> Parsed<Type> {
     match [("ptr", &POINTER_TYPE), ("struct", &STRUCT_TYPE), ("array", &ARRAY_TYPE)].iter().find(|(word, _)| p.at(word))
     {
         Some((_, def)) => p.type_of_kind(def),
-        None => p.stored_type(),
+        None => p.ty(),
     }
 }
 
@@ -111,14 +120,28 @@ fn format_inner(cx: &Context, types: &[Type]) -> String {
 }
 
 fn verify_members(cx: &Context, members: &[Type]) -> Result<(), String> {
-    match members.iter().find(|&&ty| !is_stored_type(cx, ty)) {
+    match members.iter().find(|&&ty| !is_llvm_type(cx, ty)) {
         Some(&ty) => Err(format!("`{}` inside an LLVM type is unsupported", cx.format_type(ty))),
         None => Ok(()),
     }
 }
 
 pub(crate) fn pointer_type(cx: &Context) -> Type {
-    cx.dialect_type(&POINTER_TYPE, &[], 0)
+    pointer_into(cx, 0)
+}
+
+pub(crate) fn pointer_into(cx: &Context, space: i64) -> Type {
+    cx.dialect_type(&POINTER_TYPE, &[], space)
+}
+
+/// `None` for what is no pointer.
+pub(crate) fn pointer_space(cx: &Context, ty: Type) -> Option<i64> {
+    cx.dialect_parts(ty, &POINTER_TYPE).map(|(_, space)| space)
+}
+
+/// Lanes of this type take whole bytes each in a buffer, but in a vector LLVM packs their bits.
+pub(crate) fn is_packed(cx: &Context, lane: Type) -> bool {
+    !matches!(cx.type_kind(lane).bits(), 8 | 16 | 32 | 64)
 }
 
 pub(crate) fn struct_type(cx: &Context, members: &[Type]) -> Type {
@@ -158,16 +181,11 @@ fn is_numeric(cx: &Context, ty: Type) -> bool {
     (cx.is_scalar(ty) || cx.is_vector(ty) && cx.rank(ty) == 1) && !cx.is_index(cx.element(ty))
 }
 
-pub(super) fn is_stored_type(cx: &Context, ty: Type) -> bool {
+pub(super) fn is_llvm_type(cx: &Context, ty: Type) -> bool {
     is_numeric(cx, ty) || is_pointer(cx, ty) || member_count(cx, ty).is_some()
 }
 
-/// An `i8` is a byte of a string, and never a value.
-pub(super) fn is_value_type(cx: &Context, ty: Type) -> bool {
-    is_stored_type(cx, ty) && cx.integer_bits(ty) != Some(8)
-}
-
-pub(super) const VALUE: Constraint<Type> = Constraint::new("of an LLVM type (an `i8` is unsupported)", is_value_type);
+pub(super) const VALUE: Constraint<Type> = Constraint::new("of an LLVM type", is_llvm_type);
 pub(super) const POINTER: Constraint<Type> = Constraint::new("a pointer", is_pointer);
 pub(super) const INTEGER: Constraint<Type> =
     Constraint::new("an integer other than an index", |cx, ty| is_numeric(cx, ty) && cx.integer_bits(ty).is_some());
@@ -191,7 +209,7 @@ pub(crate) struct Footprint {
 
 /// A size that does not fit in 64 bits comes out as the largest that does.
 pub(crate) fn footprint(cx: &Context, ty: Type) -> Footprint {
-    let bits = |ty| cx.integer_bits(ty).unwrap_or(if *cx.type_kind(ty) == TypeKind::F32 { 32 } else { 64 });
+    let bits = |ty| cx.type_kind(ty).bits();
     if let Some((members, _)) = cx.dialect_parts(ty, &STRUCT_TYPE) {
         let (end, alignment) = members.iter().map(|&member| footprint(cx, member)).fold((0, 1), |(end, most), next| {
             (aligned(end, next.alignment).saturating_add(next.size), next.alignment.max(most))
@@ -201,7 +219,7 @@ pub(crate) fn footprint(cx: &Context, ty: Type) -> Footprint {
         let Footprint { size, alignment } = footprint(cx, element[0]);
         Footprint { size: size.saturating_mul(length), alignment }
     } else {
-        // A vector is padded to a power of two, and its lanes of i1 are packed.
+        // A vector is padded to a power of two, and its lanes are packed.
         let lanes = cx.shape(ty).map_or(1, |shape| shape[0]) as u64;
         let size = (lanes * u64::from(bits(cx.element(ty)))).div_ceil(8).next_power_of_two() as i64;
         Footprint { size, alignment: size }

@@ -2,11 +2,11 @@
 
 use super::allocation::ALIGNMENT;
 use super::{BYPASS_CAST, may_agree};
-use crate::interpret::{Machine, Semantics, Trap, for_each_index};
+use crate::interpret::{Machine, Semantics, Trap, View, for_each_index};
 use crate::ir::affine::AppliedMap;
-use crate::ir::signature::{ANY, AttrSpec, FLAG, INDEX, MEMREF, many, maybe, one};
+use crate::ir::signature::{ANY, ANY_MEMREF, AttrSpec, FLAG, INDEX, MEMREF, many, maybe, one};
 use crate::ir::{Effect, Effects, Interfaces, Ir, NewOp, Op, OpDef, Type, Value, format_shape};
-use crate::rewrite::Rewriter;
+use crate::rewrite::{Pattern, Rewriter, require};
 use crate::text::Syntax;
 
 /// Hints for the processor. They are kept and printed, but never exploited.
@@ -59,14 +59,15 @@ pub(crate) static COPY: OpDef = OpDef {
     name: "memref.copy",
     summary: "Copies each element of the first buffer to the second. Their shapes must be equal; their layouts may differ.",
     example: "memref.copy %m, %m : memref<2xf64> to memref<2xf64>",
-    operands: &[one("source", MEMREF), one("target", MEMREF)],
+    operands: &[one("source", ANY_MEMREF), one("target", ANY_MEMREF)],
     effects: Effects::These(&[Effect::Read(0), Effect::Write(1)]),
     syntax: Syntax::Format(" {0}, {1}{attrs} : {type 0} to {type 1}"),
     verify: Some(|ir, op| {
         let from = ir.operand_type(op, 0);
         let to = ir.operand_type(op, 1);
-        let shape = |ty| ir.shape(ty).unwrap_or_default();
-        if ir.element(from) == ir.element(to) && may_agree(shape(from), shape(to)) {
+        if ir.element(from) == ir.element(to)
+            && ir.shape(from).zip(ir.shape(to)).is_none_or(|(from, to)| may_agree(from, to))
+        {
             return Ok(());
         }
         Err(format!(
@@ -75,20 +76,35 @@ pub(crate) static COPY: OpDef = OpDef {
             ir.format_type(to)
         ))
     }),
+    patterns: &[&ERASE_IDLE_COPY, &BYPASS_CAST],
     semantics: Semantics::Execute(copy),
     ..OpDef::DEFAULT
 };
 
+static ERASE_IDLE_COPY: Pattern =
+    Pattern::new("EraseIdleCopy", "Removes a copy of a buffer to itself, or of no elements.", |rw, op| {
+        let source = rw.operand(op, 0);
+        let is_empty = |&buffer: &Value| rw.shape(rw.ty(buffer)).is_some_and(|shape| shape.contains(&0));
+        require(source == rw.operand(op, 1) || rw.operands(op).iter().any(is_empty), "it may change its target")?;
+        rw.explain("This copy of {} changes no element, so it goes.", &[source.into()]);
+        rw.erase_op(op);
+        Ok(())
+    });
+
 fn copy(machine: &mut Machine, op: Op) -> Result<(), Trap> {
     let from = machine.view(machine.ir.operand(op, 0))?;
     let to = machine.view(machine.ir.operand(op, 1))?;
+    copy_view(machine, &from, &to)
+}
+
+pub(crate) fn copy_view(machine: &mut Machine, from: &View, to: &View) -> Result<(), Trap> {
     if from.shape != to.shape {
         return Err(format!("the shapes {} and {} differ", format_shape(&from.shape), format_shape(&to.shape)));
     }
     for_each_index(&from.shape, |index| {
         machine.spend(from.lanes() as u64)?;
-        let element = machine.load(&from, index)?;
-        machine.store(&to, index, &element)
+        let element = machine.load(from, index)?;
+        machine.store(to, index, &element)
     })
 }
 

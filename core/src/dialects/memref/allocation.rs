@@ -1,16 +1,14 @@
 //! The start and the end of a buffer's life.
 
-use super::{BYPASS_CAST, STORE, cast};
 use crate::diagnostic::counted;
 use crate::dialects::mixed;
 use crate::interpret::{Datum, Machine, Semantics, Storage, Trap, View};
-use crate::ir::signature::{AttrSpec, Constraint, I64, INDEX, MEMREF, many, maybe, one};
-use crate::ir::{
-    DYNAMIC, Effect, Effects, Interfaces, Ir, KindRef, Layout, List, Mixed, NewOp, Op, OpDef, Traits, Type, TypeKind,
-    Value, element_count,
-};
+use crate::ir::{DYNAMIC, Effect, Effects, Interfaces, Ir, KindRef, Layout, List, Mixed, NewOp, Op, OpDef, Traits, Type, Value, element_count};
+use crate::ir::affine::AffineExpr;
+use crate::ir::signature::{ANY_MEMREF, AttrSpec, Constraint, I64, INDEX, MEMREF, many, maybe, one};
 use crate::rewrite::{Match, Pattern, Rewriter, Term, require};
 use crate::text::{Operand, Parser, Syntax};
+use super::{BYPASS_CAST, STORE, cast};
 
 pub(crate) const ALIGNMENT: AttrSpec = maybe(
     "alignment",
@@ -70,7 +68,7 @@ pub(crate) static DEALLOC: OpDef = OpDef {
     name: "memref.dealloc",
     summary: "Frees a buffer that `memref.alloc` made. Nothing may use it afterwards.",
     example: "memref.dealloc %m : memref<2xf64>",
-    operands: &[one("operand", MEMREF)],
+    operands: &[one("operand", ANY_MEMREF)],
     effects: Effects::These(&[Effect::Free(0)]),
     syntax: Syntax::Format(" {0}{attrs} : {type 0}"),
     patterns: &[&BYPASS_CAST],
@@ -83,10 +81,15 @@ pub(crate) fn allocation(kind: impl Into<KindRef>, ty: Type, dynamic_sizes: &[Va
     NewOp::new(kind).segment(dynamic_sizes).segment(&[]).result(ty)
 }
 
-/// The offset and then the strides, if the type writes a layout. Each `?` among them takes a symbol.
-fn layout_numbers(ir: &Ir, ty: Type) -> Option<Vec<i64>> {
-    let TypeKind::MemRef { layout: Some(layout), .. } = ir.type_kind(ty) else { return None };
-    Some([&[layout.offset], &layout.strides[..]].concat())
+/// The offset and then the strides of a new buffer, unless it is contiguous.
+pub(crate) fn allocated_layout(ir: &Ir, op: Op) -> Result<Option<List<Mixed>>, String> {
+    let ty = ir.result_type(op);
+    ir.check_layout(ty)?;
+    let entry = |term: &AffineExpr| match *term {
+        AffineExpr::Symbol(symbol) => Mixed::Dynamic(ir.segment(op, 1)[symbol]),
+        _ => Mixed::Static(term.as_constant().unwrap_or(0)),
+    };
+    Ok(ir.layout_terms(ty).map(|terms| terms.iter().map(entry).collect()))
 }
 
 /// At most: each number counts as 8 bytes.
@@ -100,15 +103,13 @@ fn fixed_bytes(ir: &Ir, op: Op) -> Option<i64> {
 
 fn verify_allocation(ir: &Ir, op: Op) -> Result<(), String> {
     let ty = ir.result_type(op);
-    let shape = ir.shape(ty).unwrap_or_default();
-    let layout = layout_numbers(ir, ty).unwrap_or_default();
-    for (slot, (numbers, noun, part)) in
-        [(shape, "size", "shape"), (&layout, "symbol", "layout")].into_iter().enumerate()
-    {
-        let wanted = numbers.iter().filter(|&&number| number == DYNAMIC).count();
+    let sizes = ir.shape(ty).unwrap_or_default().iter().filter(|&&size| size == DYNAMIC).count();
+    let demands =
+        [(sizes, "size", "`?` in its shape"), (ir.layout_symbol_count(ty), "symbol", "`?` or symbol in its layout")];
+    for (slot, (wanted, noun, part)) in demands.into_iter().enumerate() {
         let given = ir.segment(op, slot).len();
         if given != wanted {
-            return Err(format!("needs {}, one for each `?` in its {part}, not {given}", counted(wanted, noun)));
+            return Err(format!("needs {}, one for each {part}, not {given}", counted(wanted, noun)));
         }
     }
     Ok(())
@@ -117,12 +118,9 @@ fn verify_allocation(ir: &Ir, op: Op) -> Result<(), String> {
 fn allocate(machine: &mut Machine, op: Op, storage: Storage) -> Result<Datum, Trap> {
     let ir = machine.ir;
     let ty = machine.ir.result_type(op);
-    let fill = |numbers: &[i64], slot| -> Result<Vec<i64>, Trap> {
-        mixed::join(numbers, ir.segment(op, slot)).iter().map(|entry| entry.evaluate(machine)).collect()
-    };
-    let shape = fill(ir.shape(ty).unwrap_or_default(), 0)?;
+    let shape = mixed::evaluate(machine, &Mixed::join(ir.shape(ty).unwrap_or_default(), ir.segment(op, 0)))?;
     let element_shape = ir.shape(ir.element(ty));
-    let layout = layout_numbers(ir, ty).map(|numbers| fill(&numbers, 1)).transpose()?;
+    let layout = allocated_layout(ir, op)?.map(|numbers| mixed::evaluate(machine, &numbers)).transpose()?;
     let layout = layout.map(|numbers| Layout { offset: numbers[0], strides: numbers[1..].into() });
     let Some(layout) =
         layout.filter(|layout| *layout != Layout::row_major(&shape) && shape.iter().all(|&size| size > 0))
@@ -147,14 +145,14 @@ static FIX_SIZES: Pattern =
 
 fn fix_sizes(rw: &mut Rewriter, op: Op) -> Match {
     let old_type = rw.result_type(op);
-    let before = mixed::join(rw.shape(old_type).unwrap_or_default(), rw.segment(op, 0));
+    let before = Mixed::join(rw.shape(old_type).unwrap_or_default(), rw.segment(op, 0));
     let fix = |&size: &Mixed| Some(size.folded(rw)).filter(|size| size.number() >= 0).unwrap_or(size);
     let after: List<_> = before.iter().map(fix).collect();
     require(after != before, "none of its sizes is a constant operand")?;
-    require(layout_numbers(rw, old_type).is_none(), "it has a layout of its own")?;
-    let ty = rw.memref_type(&mixed::numbers(&after), rw.element(old_type));
-    let buffer =
-        rw.value(NewOp { other_attrs: rw.attrs(op).into(), ..allocation(rw.kind(op), ty, &mixed::values(&after)) });
+    require(rw.is_strided(old_type), "its layout has no strides")?;
+    let ty = rw.memref_like(old_type, &mixed::numbers(&after), rw.written_layout(old_type).clone());
+    let buffer = NewOp::new(rw.kind(op)).segment(&mixed::values(&after)).segment(rw.segment(op, 1)).result(ty);
+    let buffer = rw.value(NewOp { other_attrs: rw.attrs(op).into(), ..buffer });
     rw.explain(
         "The constant sizes of {} move into its type, which is now {}.",
         &[rw.result(op).into(), Term::Type(ty)],

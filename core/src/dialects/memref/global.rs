@@ -3,7 +3,7 @@
 use super::allocation::ALIGNMENT;
 use crate::interpret::{Array, Datum, Machine, Semantics, Storage, Trap};
 use crate::ir::signature::{ANY_ATTR, Constraint, MEMREF, STRING, SYMBOL, UNIT, VISIBILITY, maybe, one, required};
-use crate::ir::{AttrKind, Context, DYNAMIC, Interfaces, Ir, NewOp, Op, OpDef, SymbolUse, Traits, Type};
+use crate::ir::{AttrKind, Context, DYNAMIC, Interfaces, Ir, Layout, NewOp, Op, OpDef, SymbolUse, Traits, Type};
 use crate::text::{Parsed, Parser, Printer, Syntax};
 
 pub(crate) static GLOBAL: OpDef = OpDef {
@@ -26,7 +26,11 @@ pub(crate) static GLOBAL: OpDef = OpDef {
     traits: Traits::SYMBOL,
     syntax: Syntax::Custom { parse, print },
     verify: Some(|ir, op| {
-        let wanted = contents_type(ir, global_type(ir, op));
+        let ty = global_type(ir, op);
+        if ir.layout(ty) != Layout::row_major(ir.shape(ty).unwrap_or_default()) || !ir.is_strided(ty) {
+            return Err("with a layout that is not contiguous is unsupported".into());
+        }
+        let wanted = contents_type(ir, ty);
         match ir.attr(op, "initial_value").map(|attr| ir.attr_kind(attr)) {
             None | Some(AttrKind::Unit) => Ok(()),
             Some(AttrKind::Dense(_, ty)) if *ty == wanted => Ok(()),
@@ -60,7 +64,7 @@ pub(crate) static GET_GLOBAL: OpDef = OpDef {
 };
 
 fn is_fixed(cx: &Context, ty: Type) -> bool {
-    cx.shape(ty).is_some_and(|shape| !shape.contains(&DYNAMIC) && ty == cx.memref_type(shape, cx.element(ty)))
+    cx.is_memref(ty) && cx.shape(ty).is_some_and(|shape| !shape.contains(&DYNAMIC))
 }
 
 fn global_type(ir: &Ir, global: Op) -> Type {

@@ -1,25 +1,23 @@
 //! Asking a buffer for its sizes, and changing how much its type says about them.
 
-use crate::dialects::{arith, mixed};
+use crate::dialects::{arith, reshape};
 use crate::interpret::{Datum, Machine, Semantics, Trap};
-use crate::ir::signature::{INDEX, MEMREF, one};
-use crate::ir::{
-    Context, DYNAMIC, Folded, Interfaces, Ir, Layout, List, Mixed, NewOp, Op, OpDef, Type, Value, ViewLike,
-    format_shape,
-};
+use crate::ir::{Context, DYNAMIC, Folded, Interfaces, Ir, Layout, List, Mixed, NewOp, Op, OpDef, Traits, Type, Value, ViewLike, Window, format_shape};
+use crate::ir::signature::{ANY_MEMREF, INDEX, one};
 use crate::rewrite::{Match, Pattern, Rewriter};
 use crate::text::Syntax;
+use super::{EXPAND_SHAPE, REINTERPRET_CAST};
 
 pub(crate) static DIM: OpDef = OpDef {
     name: "memref.dim",
     summary: "The size of one dimension of a buffer. It is how a program learns what a `?` stands for.",
     example: "%size = memref.dim %m, %i : memref<2xf64>",
-    operands: &[one("buffer", MEMREF), one("dimension", INDEX)],
+    operands: &[one("buffer", ANY_MEMREF), one("dimension", INDEX)],
     results: &[one("result", INDEX)],
     syntax: Syntax::Inferred("{attrs} {0}, {1} : {type 0}", |cx, _| cx.index_type()),
     name_hint: Some(|_, _, _| Some("dim".into())),
-    verify: Some(|ir, op| match ir.rank(ir.operand_type(op, 0)) {
-        0 => Err("needs a buffer with at least one dimension".into()),
+    verify: Some(|ir, op| match ir.shape(ir.operand_type(op, 0)) {
+        Some([]) => Err("needs a buffer with at least one dimension".into()),
         _ => Ok(()),
     }),
     fold: Some(|ir, op| {
@@ -42,6 +40,24 @@ pub(crate) static DIM: OpDef = OpDef {
         let size = usize::try_from(dim).ok().and_then(|dim| view.shape.get(dim));
         let missing = || format!("dimension {dim} is out of bounds for a memref of rank {}", view.shape.len());
         size.map(|&size| size.into()).ok_or_else(missing)
+    }),
+    ..OpDef::DEFAULT
+};
+
+pub(crate) static RANK: OpDef = OpDef {
+    name: "memref.rank",
+    summary: "How many dimensions a buffer has. It is how a program learns what a `*` stands for.",
+    example: "%rank = memref.rank %m : memref<2xf64>",
+    operands: &[one("buffer", ANY_MEMREF)],
+    results: &[one("result", INDEX)],
+    traits: Traits::SPECULATABLE,
+    syntax: Syntax::Inferred(" {0}{attrs} : {type 0}", |cx, _| cx.index_type()),
+    fold: Some(|ir, op| {
+        let shape = before_casts(ir, ir.operand(op, 0)).find_map(|buffer| ir.shape(ir.ty(buffer)))?;
+        Some(Folded::Constant(&arith::CONSTANT, ir.index_attr(shape.len() as i64)))
+    }),
+    semantics: Semantics::Compute(|machine, op| {
+        Ok((machine.view(machine.ir.operand(op, 0))?.shape.len() as i64).into())
     }),
     ..OpDef::DEFAULT
 };
@@ -72,10 +88,12 @@ fn known_size(ir: &Ir, buffer: Value, dim: usize) -> Option<Mixed> {
     before_casts(ir, buffer).find_map(|buffer| {
         let shape = ir.shape(ir.ty(buffer))?;
         match (*shape.get(dim)?, ir.producer(buffer)) {
-            (DYNAMIC, Some(op)) if ir.is_allocation(op) => mixed::join(shape, ir.segment(op, 0)).get(dim).copied(),
+            (DYNAMIC, Some(op)) if ir.is_allocation(op) => Mixed::join(shape, ir.segment(op, 0)).get(dim).copied(),
             (DYNAMIC, Some(op)) if let Some(slice) = ir.slice(op) => {
                 Some(slice.window.sizes[*slice.kept_dims.get(dim)?])
             }
+            (DYNAMIC, Some(op)) if ir.is(op, &REINTERPRET_CAST) => Some(Window::of(ir, op).sizes[dim]),
+            (DYNAMIC, Some(op)) if ir.is(op, &EXPAND_SHAPE) => Some(reshape::output_shape(ir, op)[dim]),
             (DYNAMIC, _) => None,
             (size, _) => Some(Mixed::Static(size)),
         }
@@ -84,23 +102,23 @@ fn known_size(ir: &Ir, buffer: Value, dim: usize) -> Option<Mixed> {
 
 pub(crate) static CAST: OpDef = OpDef {
     name: "memref.cast",
-    summary: "The same buffer under a type that says less, or more, about its sizes and its layout.",
+    summary: "The same buffer under a type that says less, or more, about its rank, its sizes and its layout.",
     example: "%any_length = memref.cast %m : memref<2xf64> to memref<?xf64>",
-    operands: &[one("source", MEMREF)],
-    results: &[one("result", MEMREF)],
+    operands: &[one("source", ANY_MEMREF)],
+    results: &[one("result", ANY_MEMREF)],
     syntax: Syntax::Format(" {0}{attrs} : {type 0} to {result}"),
     name_hint: Some(|_, _, _| Some("cast".into())),
     verify: Some(|ir, op| match (ir.operand_type(op, 0), ir.result_type(op)) {
-        (from, to) if ir.element(from) == ir.element(to) && may_agree(&facts(ir, from), &facts(ir, to)) => Ok(()),
+        (from, to) if may_cast(ir, from, to) => Ok(()),
         (from, to) => Err(format!(
-            "may only trade numbers for `?` and back, so not `{}` for `{}`",
+            "may only trade numbers for `?`, or a shape for `*`, and back; so not `{}` for `{}`",
             ir.format_type(from),
             ir.format_type(to)
         )),
     }),
     fold: Some(|ir, op| {
         let source = ir.operand(op, 0);
-        [source, uncast(ir, source)].into_iter().find(|&value| ir.ty(value) == ir.result_type(op)).map(Folded::value)
+        before_casts(ir, source).find(|&value| ir.ty(value) == ir.result_type(op)).map(Folded::value)
     }),
     semantics: Semantics::Compute(run_cast),
     interfaces: Interfaces { view_like: Some(ViewLike::Whole), ..Interfaces::NONE },
@@ -108,8 +126,24 @@ pub(crate) static CAST: OpDef = OpDef {
 };
 
 /// The buffer itself, if it has this type.
-pub(super) fn cast(rw: &mut Rewriter, buffer: Value, ty: Type) -> Value {
+pub(crate) fn cast(rw: &mut Rewriter, buffer: Value, ty: Type) -> Value {
     if rw.ty(buffer) == ty { buffer } else { rw.value(NewOp::new(&CAST).operands(&[buffer]).result(ty)) }
+}
+
+pub(crate) fn may_cast(cx: &Context, from: Type, to: Type) -> bool {
+    let layouts_agree = match (cx.shape(from), cx.shape(to)) {
+        (Some(a), Some(b)) if cx.written_layout(from) == cx.written_layout(to) => may_agree(a, b),
+        (Some(a), Some(b)) => {
+            let (old, new) = (cx.layout(from), cx.layout(to));
+            // Nothing steps along a dimension of size 1.
+            let stride_agrees =
+                |dim: usize| a[dim] == 1 || b[dim] == 1 || may_agree(&[old.strides[dim]], &[new.strides[dim]]);
+            let are_strided = cx.is_strided(from) && cx.is_strided(to);
+            are_strided && may_agree(a, b) && may_agree(&[old.offset], &[new.offset]) && (0..a.len()).all(stride_agrees)
+        }
+        (a, b) => a.is_some() || b.is_some(),
+    };
+    layouts_agree && cx.element(from) == cx.element(to) && cx.memory_space(from) == cx.memory_space(to)
 }
 
 /// The numbers in a memref type: its sizes, its strides and its offset.
@@ -118,7 +152,7 @@ fn facts(cx: &Context, ty: Type) -> Vec<i64> {
     [cx.shape(ty).unwrap_or_default(), &strides, &[offset]].concat()
 }
 
-pub(super) fn may_agree(a: &[i64], b: &[i64]) -> bool {
+pub(crate) fn may_agree(a: &[i64], b: &[i64]) -> bool {
     a.len() == b.len() && a.iter().zip(b).all(|(&a, &b)| a == b || a == DYNAMIC || b == DYNAMIC)
 }
 
@@ -126,7 +160,8 @@ pub(super) fn may_agree(a: &[i64], b: &[i64]) -> bool {
 pub(super) fn uncast(ir: &Ir, buffer: Value) -> Value {
     let says_no_less = |&source: &Value| {
         let mut pairs = facts(ir, ir.ty(source)).into_iter().zip(facts(ir, ir.ty(buffer)));
-        pairs.all(|(before, after)| before == after || after == DYNAMIC)
+        let is_hidden = ir.is_unranked_memref(ir.ty(buffer));
+        is_hidden || ir.is_memref(ir.ty(source)) && pairs.all(|(before, after)| before == after || after == DYNAMIC)
     };
     ir.defining_op(buffer, &CAST).map(|cast| ir.operand(cast, 0)).filter(says_no_less).unwrap_or(buffer)
 }
@@ -136,6 +171,9 @@ fn run_cast(machine: &mut Machine, op: Op) -> Result<Datum, Trap> {
     let ir = machine.ir;
     let ty = machine.ir.result_type(op);
     let view = machine.view(ir.operand(op, 0))?;
+    if ir.is_unranked_memref(ty) {
+        return Ok(Datum::MemRef(view));
+    }
     let claimed = ir.layout(ty);
     if !may_agree(&view.shape, ir.shape(ty).unwrap_or_default()) {
         return Err(format!(

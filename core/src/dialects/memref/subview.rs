@@ -1,29 +1,27 @@
 //! A window on part of a buffer.
 
-use super::{cast, uncast};
 use crate::dialects::mixed;
 use crate::interpret::{Datum, Machine, Semantics, Trap, View};
-use crate::ir::Window;
-use crate::ir::signature::{INDEX, INTEGERS, MEMREF, many, one, required};
-use crate::ir::{
-    Context, DYNAMIC, Folded, Interfaces, Ir, Layout, List, Mixed, NewOp, Op, OpDef, Slice, Type, TypeKind, Value,
-    ViewLike,
-};
+use crate::ir::{Context, DYNAMIC, Folded, Interfaces, Ir, Layout, List, Mixed, NewOp, Op, OpDef, Slice, Type, Value, ViewLike, Window, WrittenLayout, static_product};
+use crate::ir::signature::{INDEX, INTEGERS, STRIDED_MEMREF, many, one, required};
 use crate::rewrite::{Match, Pattern, Rewriter, Term, require};
-use crate::text::{Parsed, Parser, Printer, Syntax};
+use crate::text::Syntax;
+use super::{cast, uncast};
 
 /// In the order of their operand slots, which follow the source's.
-const LISTS: [&str; 3] = ["static_offsets", "static_sizes", "static_strides"];
+pub(super) const LISTS: [&str; 3] = ["static_offsets", "static_sizes", "static_strides"];
 
 pub(crate) static SUBVIEW: OpDef = OpDef {
     name: "memref.subview",
     summary: "A window on a buffer, given by an offset, a size and a stride in each dimension. It copies nothing: \
               the result's layout says where its elements lie.",
     example: "%part = memref.subview %m[%i] [1] [1] : memref<2xf64> to memref<1xf64, strided<[1], offset: ?>>",
-    operands: &[one("source", MEMREF), many("offsets", INDEX), many("sizes", INDEX), many("strides", INDEX)],
-    results: &[one("result", MEMREF)],
+    operands: &[one("source", STRIDED_MEMREF), many("offsets", INDEX), many("sizes", INDEX), many("strides", INDEX)],
+    results: &[one("result", STRIDED_MEMREF)],
     attrs: &[required(LISTS[0], INTEGERS), required(LISTS[1], INTEGERS), required(LISTS[2], INTEGERS)],
-    syntax: Syntax::Custom { parse, print },
+    syntax: Syntax::Format(
+        " {0}[{list static_offsets 1}] [{list static_sizes 2}] [{list static_strides 3}]{attrs} : {type 0} to {result}",
+    ),
     name_hint: Some(|_, _, _| Some("subview".into())),
     verify: Some(verify),
     fold: Some(fold),
@@ -43,7 +41,7 @@ pub(crate) static SUBVIEW: OpDef = OpDef {
 pub(crate) fn subview(rw: &mut Rewriter, source: Value, window: &Window) -> Value {
     let all_dims: List<_> = (0..window.sizes.len()).collect();
     let ty = window.result_type(rw, rw.ty(source), &all_dims);
-    rw.value(window.describe(rw, source).result(ty))
+    rw.value(window.describe(rw, &SUBVIEW, source).result(ty))
 }
 
 impl Window {
@@ -52,36 +50,39 @@ impl Window {
         Window { offsets, sizes, strides }
     }
 
-    fn lists(&self) -> [&[Mixed]; 3] {
+    /// With the results of constants written as numbers.
+    pub fn folded(&self, ir: &Ir) -> Window {
+        let [offsets, sizes, strides] = self.lists().map(|list| list.iter().map(|entry| entry.folded(ir)).collect());
+        Window { offsets, sizes, strides }
+    }
+
+    pub fn lists(&self) -> [&[Mixed]; 3] {
         [&self.offsets, &self.sizes, &self.strides]
     }
 
-    fn describe(&self, cx: &Context, source: Value) -> NewOp {
+    pub fn describe(&self, cx: &Context, def: &'static OpDef, source: Value) -> NewOp {
         let add = |new: NewOp, (name, list)| {
             new.segment(&mixed::values(list)).attr(name, cx.integers_attr(&mixed::numbers(list)))
         };
-        LISTS.into_iter().zip(self.lists()).fold(NewOp::new(&SUBVIEW).segment(&[source]), add)
+        LISTS.into_iter().zip(self.lists()).fold(NewOp::new(def).segment(&[source]), add)
     }
 
     /// As far as it is known at compile time.
     fn layout(&self, cx: &Context, source: Type) -> Layout {
-        let times = |a: i64, b: i64| match (a, b) {
-            (0, _) | (_, 0) => 0,
-            (DYNAMIC, _) | (_, DYNAMIC) => DYNAMIC,
-            _ => a.wrapping_mul(b),
-        };
         let plus = |a: i64, b: i64| if a == DYNAMIC || b == DYNAMIC { DYNAMIC } else { a.wrapping_add(b) };
         let Layout { strides, offset } = cx.layout(source);
-        let scaled = |list: &[Mixed]| list.iter().zip(&strides).map(|(n, &stride)| times(n.number(), stride)).collect();
+        let scaled =
+            |list: &[Mixed]| list.iter().zip(&strides).map(|(n, &stride)| static_product(n.number(), stride)).collect();
         let shifts: Vec<_> = scaled(&self.offsets);
         Layout { strides: scaled(&self.strides), offset: shifts.into_iter().fold(offset, plus) }
     }
 
     fn result_type(&self, cx: &Context, source: Type, kept_dims: &[usize]) -> Type {
         let Layout { strides, offset } = self.layout(cx, source);
-        let layout = Some(Layout { strides: kept_dims.iter().map(|&dim| strides[dim]).collect(), offset });
-        let shape = kept_dims.iter().map(|&dim| self.sizes[dim].number()).collect();
-        cx.make_type(TypeKind::MemRef { shape, element: cx.element(source), layout })
+        let layout =
+            WrittenLayout::Strided(Layout { strides: kept_dims.iter().map(|&dim| strides[dim]).collect(), offset });
+        let shape: List<_> = kept_dims.iter().map(|&dim| self.sizes[dim].number()).collect();
+        cx.memref_like(source, &shape, layout)
     }
 
     /// What can be seen to be wrong at compile time.
@@ -128,6 +129,11 @@ pub(crate) fn kept_dims(ir: &Ir, op: Op) -> Option<List<usize>> {
     (wanted.peek().is_none() && full.offset == reduced.offset).then_some(kept)
 }
 
+/// Whether two memrefs have one element type and one memory space.
+pub(super) fn holds_the_same(cx: &Context, a: Type, b: Type) -> bool {
+    cx.element(a) == cx.element(b) && cx.memory_space(a) == cx.memory_space(b)
+}
+
 fn verify(ir: &Ir, op: Op) -> Result<(), String> {
     let source = ir.operand_type(op, 0);
     for (list, name) in LISTS.into_iter().enumerate() {
@@ -141,7 +147,7 @@ fn verify(ir: &Ir, op: Op) -> Result<(), String> {
     }
     let window = Window::of(ir, op);
     window.check_within(ir.shape(source).unwrap_or_default())?;
-    if kept_dims(ir, op).is_none() || ir.element(source) != ir.element(ir.result_type(op)) {
+    if kept_dims(ir, op).is_none() || !holds_the_same(ir, source, ir.result_type(op)) {
         let wanted = window.result_type(ir, source, &(0..ir.rank(source)).collect::<List<_>>());
         return Err(format!("needs its result to be `{}`, less any dimensions of size 1", ir.format_type(wanted)));
     }
@@ -152,7 +158,7 @@ fn run(machine: &mut Machine, op: Op) -> Result<Datum, Trap> {
     let ir = machine.ir;
     let source = machine.view(ir.operand(op, 0))?;
     let window = Window::of(ir, op);
-    let evaluate = |list: &[Mixed]| list.iter().map(|entry| entry.evaluate(machine)).collect::<Result<List<_>, _>>();
+    let evaluate = |list: &[Mixed]| mixed::evaluate(machine, list);
     let offsets = evaluate(&window.offsets)?;
     let sizes = evaluate(&window.sizes)?;
     let strides = evaluate(&window.strides)?;
@@ -189,32 +195,14 @@ static SHARPEN_SUBVIEW: Pattern = Pattern::new(
 
 fn sharpen_subview(rw: &mut Rewriter, op: Op) -> Match {
     let before = Window::of(rw, op);
-    let [offsets, sizes, strides] = before.lists().map(|list| list.iter().map(|entry| entry.folded(rw)).collect());
-    let window = Window { offsets, sizes, strides };
+    let window = before.folded(rw);
     let source = uncast(rw, rw.operand(op, 0));
     require(window != before || source != rw.operand(op, 0), "no operand is a constant, and its source hides nothing")?;
     window.check_within(rw.shape(rw.ty(source)).unwrap_or_default()).map_err(|why| format!("it {why}"))?;
     let ty = window.result_type(rw, rw.ty(source), &kept_dims(rw, op).unwrap_or_default());
-    let sharper = rw.value(window.describe(rw, source).result(ty));
+    let sharper = rw.value(window.describe(rw, &SUBVIEW, source).result(ty));
     rw.explain("What is known of {} moves into its type, which is now {}.", &[rw.result(op).into(), Term::Type(ty)]);
     let result = cast(rw, sharper, rw.result_type(op));
     rw.replace_op(op, &[result]);
     Ok(())
-}
-
-/// `%source[%i, 0] [2, %n] [1, 1] : source type to result type`
-fn parse(p: &mut Parser, new: &mut NewOp) -> Parsed<()> {
-    let source = p.operand()?;
-    let window =
-        Window { offsets: mixed::parse_list(p)?, sizes: mixed::parse_list(p)?, strides: mixed::parse_list(p)? };
-    *new = window.describe(p.cx, source.value);
-    p.attrs_and_types(new, source, "to")
-}
-
-fn print(p: &mut Printer, op: Op) {
-    p.format(op, " {0}", &[]);
-    for (lead, list) in ["", " ", " "].into_iter().zip(Window::of(p.ir, op).lists()) {
-        mixed::print_list(p.text(lead), list);
-    }
-    p.format(op, "{attrs} : {type 0} to {result}", &LISTS);
 }

@@ -1,12 +1,16 @@
 //! Structured control flow: loops and conditionals whose bounds and conditions may be any values.
 
 mod conditional;
+mod execute_region;
 mod for_loop;
+mod index_switch;
 mod parallel;
 mod while_loop;
 
 pub(crate) use conditional::*;
+pub(crate) use execute_region::*;
 pub(crate) use for_loop::*;
+pub(crate) use index_switch::*;
 pub(crate) use parallel::*;
 pub(crate) use while_loop::*;
 
@@ -15,15 +19,17 @@ use crate::interpret::Trap;
 use crate::ir::affine::AppliedMap;
 use crate::ir::{Dialect, LoopBounds, Mixed, OpDef, Value};
 
-pub(crate) static DIALECT: Dialect =
-    Dialect { ops: &[&FOR, &IF, &WHILE, &CONDITION, &PARALLEL, &REDUCE, &REDUCE_RETURN, &YIELD], types: &[] };
+pub(crate) static DIALECT: Dialect = Dialect {
+    ops: &[&FOR, &IF, &WHILE, &CONDITION, &PARALLEL, &REDUCE, &REDUCE_RETURN, &YIELD, &EXECUTE_REGION, &INDEX_SWITCH],
+    types: &[],
+};
 
 pub(crate) static YIELD: OpDef = OpDef {
     name: "scf.yield",
     summary: "Ends an iteration of a loop or a branch of an `scf.if`, and hands on its operands. \
               With none, it may be left out.",
     example: "scf.yield %x : f64",
-    parents: &["scf.for", "scf.if", "scf.while"],
+    parents: &["scf.for", "scf.if", "scf.while", "scf.execute_region", "scf.index_switch"],
     ..function::YIELD
 };
 

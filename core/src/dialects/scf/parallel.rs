@@ -133,11 +133,7 @@ fn run(machine: &mut Machine, op: Op, progress: &mut Progress) -> Result<Flow, T
             let pair = [progress.carried.remove(0), machine.get(ir.operand(reduce, combined)).clone()];
             return Ok(Flow::Enter(combiner, pair.into_iter().collect()));
         }
-        progress.ivs.iter_mut().enumerate().rev().any(|(dim, iv)| {
-            let next = iv.saturating_add(steps[dim]);
-            *iv = if next < upper[dim] { next } else { lower[dim] };
-            next < upper[dim]
-        })
+        progress.next_point(&lower, &upper, &steps)
     } else {
         steps.iter().try_for_each(|&step| check_step(step))?;
         progress.ivs = lower.to_vec();

@@ -38,8 +38,11 @@ impl Cells<'_> {
     }
 }
 
-pub(crate) fn broadcast(rw: &mut Rewriter, scalar: Value, shape: &[i64]) -> Value {
-    rw.value(NewOp::new(&BROADCAST).operands(&[scalar]).result(rw.vector_type(shape, rw.ty(scalar))))
+pub(crate) fn broadcast(rw: &mut Rewriter, source: Value, shape: &[i64]) -> Value {
+    match rw.vector_type(shape, rw.element(rw.ty(source))) {
+        ty if ty == rw.ty(source) => source,
+        ty => rw.value(NewOp::new(&BROADCAST).operands(&[source]).result(ty)),
+    }
 }
 
 /// The vector itself, if it has that shape.
@@ -52,15 +55,29 @@ pub(crate) fn reshaped(rw: &mut Rewriter, vector: Value, shape: &[i64]) -> Value
 
 /// The vector with this dimension moved to the front.
 pub(crate) fn with_dim_first(rw: &mut Rewriter, vector: Value, first: usize) -> Value {
-    let ty = rw.ty(vector);
-    let sizes = shape(rw, rw.ty(vector));
-    if first == 0 {
+    let others = (0..rw.rank(rw.ty(vector))).filter(|&dim| dim != first);
+    transposed(rw, vector, &std::iter::once(first).chain(others).collect::<List<_>>())
+}
+
+pub(crate) fn transposed(rw: &mut Rewriter, vector: Value, order: &[usize]) -> Value {
+    if order.is_sorted() {
         return vector;
     }
-    let order = || std::iter::once(first).chain((0..sizes.len()).filter(|&dim| dim != first));
-    let (permutation, permuted): (List<_>, List<_>) = order().map(|dim| (dim as i64, sizes[dim])).unzip();
+    let sizes = shape(rw, rw.ty(vector));
+    let (permutation, permuted): (List<_>, List<_>) = order.iter().map(|&dim| (dim as i64, sizes[dim])).unzip();
     let new = NewOp::new(&TRANSPOSE).operands(&[vector]).attr("permutation", rw.integers_attr(&permutation));
-    rw.value(new.result(rw.vector_type(&permuted, rw.element(ty))))
+    rw.value(new.result(rw.vector_type(&permuted, rw.element(rw.ty(vector)))))
+}
+
+/// The row or the lane at a fixed position.
+pub(crate) fn part(rw: &mut Rewriter, vector: Value, position: &[i64]) -> Value {
+    let element = rw.element(rw.ty(vector));
+    let ty = match &shape(rw, rw.ty(vector))[position.len()..] {
+        [] => element,
+        _ if position.is_empty() => return vector,
+        rest => rw.vector_type(rest, element),
+    };
+    rw.value(NewOp::new(&EXTRACT).operands(&[vector]).attr(POSITION, rw.integers_attr(position)).result(ty))
 }
 
 /// One lane of a vector of rank 1.

@@ -1,17 +1,20 @@
 //! Which cell of a buffer each lane of a transfer stands for. The interpreter, the passes and the views all ask here.
 
-use super::{TRANSFER_READ, shape};
-use crate::interpret::{Machine, Trap, for_each_index};
-use crate::ir::{Context, Ir, List, Op, Scalar, Type, Value, format_shape};
+use super::{TRANSFER_READ, access, shape};
+use crate::interpret::{Array, Machine, Trap, for_each_index};
+use crate::ir::{Context, Ir, Layout, List, Op, Scalar, Type, Value, element_count, format_shape};
 
-/// A `vector.transfer_read` or a `vector.transfer_write`.
+/// Any op that moves a vector between a buffer and a value.
 pub(crate) struct Transfer {
     pub buffer: Value,
     /// The cell of the first lane.
     pub start: List<Value>,
     /// What is read or written.
     pub vector: Value,
-    /// Only a read has one.
+    pub is_read: bool,
+    /// A plain load or store of a contiguous buffer may run on from the end of one row into the next.
+    pub runs_on: bool,
+    /// What a lane that is not accessed reads: one number for all, or a vector. A plain load has none.
     pub padding: Option<Value>,
     pub mask: Option<Value>,
     /// One for each dimension of the vector.
@@ -43,7 +46,20 @@ impl Lane {
 }
 
 impl Transfer {
+    /// Of a plain load or store, with no mask.
+    pub fn of_rows(ir: &Ir, buffer: Value, start: &[Value], vector: Value, is_read: bool) -> Transfer {
+        let sizes = shape(ir, ir.ty(vector));
+        let dims = ir.rank(ir.ty(buffer)).saturating_sub(sizes.len())..;
+        let axes =
+            sizes.iter().zip(dims).map(|(&size, dim)| Axis { size, along: Some(dim), is_in_bounds: true }).collect();
+        let runs_on = ir.has_identity_layout(ir.ty(buffer));
+        Transfer { buffer, start: start.into(), vector, is_read, runs_on, padding: None, mask: None, axes }
+    }
+
     pub fn of(ir: &Ir, op: Op) -> Transfer {
+        if ir.interfaces(op).block_access.is_none() {
+            return access::as_transfer(ir, op);
+        }
         let is_read = ir.is(op, &TRANSFER_READ);
         let (buffer_slot, vector) = if is_read { (0, ir.result(op)) } else { (1, ir.operand(op, 0)) };
         let map = ir.required(op, "permutation_map", Context::as_map);
@@ -57,6 +73,8 @@ impl Transfer {
             buffer: ir.operand(op, buffer_slot),
             start: ir.segment(op, buffer_slot + 1).into(),
             vector,
+            is_read,
+            runs_on: false,
             padding: is_read.then(|| ir.segment(op, 2)[0]),
             mask: ir.segment(op, 3).first().copied(),
             axes: axes.collect(),
@@ -78,8 +96,31 @@ impl Transfer {
 
     /// All lanes in row-major order, for the values that the transfer's operands have now.
     pub fn lanes(&self, machine: &mut Machine) -> Result<Vec<Lane>, Trap> {
+        self.lanes_from(machine, &machine.ints(&self.start)?)
+    }
+
+    /// Reads or writes the vector, from this cell on.
+    pub fn run_from(&self, machine: &mut Machine, start: &[i64]) -> Result<(), Trap> {
         let view = machine.view(self.buffer)?;
-        let start = machine.ints(&self.start)?;
+        match (view.element_shape.is_some(), self.is_read) {
+            (true, true) => return machine.load(&view, start).map(|element| machine.set(self.vector, element)),
+            (true, false) => return machine.store(&view, start, &machine.get(self.vector).clone()),
+            _ => {}
+        }
+        let lanes = self.lanes_from(machine, start)?;
+        let cells: Vec<_> = lanes.iter().map(Lane::cell).collect();
+        if !self.is_read {
+            let vector = machine.array(self.vector)?;
+            return machine.store_lanes(&view, &cells, &vector.elements);
+        }
+        let padding = self.padding.map(|padding| machine.get(padding).clone()).unwrap_or_default();
+        let elements = machine.load_lanes(&view, &cells, padding.elements())?;
+        machine.set(self.vector, Array { shape: self.shape().into_vec(), elements }.into());
+        Ok(())
+    }
+
+    fn lanes_from(&self, machine: &mut Machine, start: &[i64]) -> Result<Vec<Lane>, Trap> {
+        let view = machine.view(self.buffer)?;
         let mask = self.mask.map(|mask| machine.array(mask)).transpose()?;
         let mask_axes = mask_axes(&self.axes);
         let mut lanes = Vec::with_capacity(machine.reserve(&self.shape())?);
@@ -89,7 +130,7 @@ impl Transfer {
             lanes.push(match flag {
                 Some(Scalar::Int(0)) => Lane::Masked,
                 Some(Scalar::Undefined) => return Err("this depends on an uninitialized lane of its mask".to_owned()),
-                _ => self.place(self.cell(&start, lane), &view.shape)?,
+                _ => self.place(self.cell(start, lane), &view.shape)?,
             });
             Ok(())
         })?;
@@ -97,6 +138,14 @@ impl Transfer {
     }
 
     fn place(&self, cell: List<i64>, buffer_shape: &[i64]) -> Result<Lane, Trap> {
+        if self.runs_on {
+            let strides = Layout::row_major(buffer_shape).strides;
+            let position =
+                cell.iter().zip(&strides).fold(0_i64, |sum, (i, stride)| sum.wrapping_add(i.wrapping_mul(*stride)));
+            let is_inside = (0..element_count(buffer_shape).unwrap_or(0)).contains(&position);
+            let wrapped = || strides.iter().zip(buffer_shape).map(|(stride, size)| position / stride % size).collect();
+            return Ok(Lane::Accessed(if is_inside { wrapped() } else { cell }));
+        }
         let leaves = |axis: &&Axis| axis.along.is_some_and(|dim| !(0..buffer_shape[dim]).contains(&cell[dim]));
         match self.axes.iter().filter(leaves).map(|axis| axis.is_in_bounds).min() {
             None => Ok(Lane::Accessed(cell)),

@@ -35,16 +35,7 @@ pub(crate) static CONSTANT_MASK: OpDef = OpDef {
     results: &[one("result", MASK)],
     attrs: &[required(SIZES, INTEGERS)],
     traits: Traits::SPECULATABLE,
-    syntax: Syntax::Custom {
-        parse: |p, new| {
-            new.attrs.push((SIZES, p.cx.integers_attr(&p.bracketed("[]", |p| p.integer())?)));
-            p.format(new, "{attrs} : {result}")
-        },
-        print: |p, op| {
-            let sizes = p.ir.integers(op, SIZES);
-            p.text(" [").list(sizes, |p, size| p.display(size)).format(op, "]{attrs} : {result}", &[SIZES]);
-        },
-    },
+    syntax: Syntax::Format(" [{list mask_dim_sizes}]{attrs} : {result}"),
     verify: Some(|ir, op| {
         let sizes = ir.integers(op, SIZES);
         verify_size_count(ir, op, sizes.len())?;

@@ -1,16 +1,24 @@
 //! Vectors: values of fixed shape, whose lanes a processor works on all at once.
 
+mod access;
 mod arithmetic;
 mod build;
+mod contraction;
+mod elements;
 mod lanes;
 mod masks;
 mod position;
 mod print;
 mod rearrange;
+mod slices;
+mod tracing;
 mod transfer;
 
+pub(crate) use access::*;
 pub(crate) use arithmetic::*;
 pub(crate) use build::*;
+pub(crate) use contraction::*;
+pub(crate) use elements::*;
 pub(crate) use lanes::*;
 pub(crate) use masks::*;
 pub(crate) use position::*;
@@ -38,11 +46,24 @@ pub(crate) static DIALECT: Dialect = Dialect {
         &CREATE_MASK,
         &CONSTANT_MASK,
         &PRINT,
+        &LOAD,
+        &STORE,
+        &MASKED_LOAD,
+        &MASKED_STORE,
+        &CONTRACT,
+        &OUTER_PRODUCT,
+        &MULTI_REDUCTION,
+        &SHUFFLE,
+        &STEP,
+        &slices::EXTRACT_STRIDED_SLICE,
+        &slices::INSERT_STRIDED_SLICE,
+        &FROM_ELEMENTS,
+        &TO_ELEMENTS,
     ],
     types: &[],
 };
 
-const VECTOR: Constraint<Type> = Constraint::new("a vector", Context::is_vector);
+pub(super) const VECTOR: Constraint<Type> = Constraint::new("a vector", Context::is_vector);
 const SCALAR: Constraint<Type> = Constraint::new("a number", Context::is_scalar);
 const SCALAR_OR_VECTOR: Constraint<Type> =
     Constraint::new("a number or a vector", |cx, ty| cx.is_scalar(ty) || cx.is_vector(ty));

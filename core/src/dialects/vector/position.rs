@@ -1,13 +1,15 @@
 //! Taking a lane or a row out of a vector, and putting one in.
 
-use super::{BROADCAST, SCALAR_OR_VECTOR, VECTOR, fold_lanes, fold_unchanged, lane_count, run_lanes, shape};
+use std::ops::Range;
+
+use super::tracing::{FOLD_UNMOVED_LANES, TRACE_LANES};
+use super::{BROADCAST, SCALAR_OR_VECTOR, VECTOR, fold_lanes, fold_unchanged, lane_count, run_lanes, shape, slices};
 use crate::dialects::mixed;
 use crate::interpret::{Semantics, Trap};
 use crate::ir::signature::{INDEX, INTEGERS, many, one, required};
-use crate::ir::{DYNAMIC, Folded, Ir, List, Mixed, NewOp, Op, OpDef, Scalar, Type, format_shape};
+use crate::ir::{DYNAMIC, Folded, Ir, LaneSource, List, Mixed, NewOp, Op, OpDef, Scalar, Type, format_shape};
 use crate::rewrite::{Match, Pattern, Rewriter, require};
 use crate::text::{Parsed, Parser, Syntax};
-use std::ops::Range;
 
 pub(super) const POSITION: &str = "static_position";
 /// The index that makes the whole result poison.
@@ -37,7 +39,7 @@ pub(crate) static EXTRACT: OpDef = OpDef {
     },
     verify: Some(|ir, op| verify(ir, op, ir.operand_type(op, 0), ir.result_type(op))),
     fold: Some(fold_extract),
-    patterns: &[&FIX_POSITION],
+    patterns: &[&FOLD_UNMOVED_LANES, &FIX_POSITION, &TRACE_LANES],
     semantics: Semantics::Compute(|machine, op| run_lanes(machine, op, extract)),
     ..OpDef::DEFAULT
 };
@@ -72,7 +74,7 @@ pub(crate) static INSERT: OpDef = OpDef {
         _ => Err("needs its result to have its destination's type".into()),
     }),
     fold: Some(|ir, op| fold_unchanged(ir, op).or_else(|| fold_lanes(ir, op, insert))),
-    patterns: &[&FIX_POSITION],
+    patterns: &[&FOLD_UNMOVED_LANES, &FIX_POSITION, &TRACE_LANES],
     semantics: Semantics::Compute(|machine, op| run_lanes(machine, op, insert)),
     ..OpDef::DEFAULT
 };
@@ -143,6 +145,17 @@ fn part_range(ir: &Ir, op: Op, operands: &[&[Scalar]]) -> Result<Option<Range<us
     let row = position.iter().zip(sizes).fold(0, |row, (index, size)| row * size + index) as usize;
     let length = lane_count(&sizes[position.len()..]);
     Ok(Some(row * length..(row + 1) * length))
+}
+
+/// Where the lanes of an extract or an insert come from, if its position is fixed.
+pub(super) fn fixed_sources(ir: &Ir, op: Op) -> Option<Vec<LaneSource>> {
+    let is_insert = ir.is(op, &INSERT);
+    ((is_insert || ir.is(op, &EXTRACT)) && ir.segment(op, index_slot(ir, op)).is_empty()).then_some(())?;
+    Some(match part_range(ir, op, &[&[], &[]]).ok()? {
+        None => vec![None; lane_count(shape(ir, ir.result_type(op)))],
+        Some(lanes) if is_insert => slices::overwritten(ir, op, lanes),
+        Some(lanes) => lanes.map(|lane| Some((0, lane))).collect(),
+    })
 }
 
 fn poison(ir: &Ir, op: Op) -> Vec<Scalar> {

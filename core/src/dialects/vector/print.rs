@@ -5,6 +5,7 @@ use crate::interpret::{Machine, Semantics, Trap};
 use crate::ir::print::c_general;
 use crate::ir::signature::{Constraint, STRING, defaulted, maybe, optional};
 use crate::ir::{Attr, AttrKind, Context, Effect, Effects, Ir, NewOp, Op, OpDef, Scalar, TypeKind, Value};
+use crate::rewrite::Rewriter;
 use crate::text::{Parsed, Parser, Printer, Syntax};
 
 const NEWLINE: (&str, &str) = ("newline", "\n");
@@ -41,6 +42,15 @@ pub(crate) static PRINT: OpDef = OpDef {
 fn as_punctuation(cx: &Context, attr: Attr) -> Option<(&'static str, &'static str)> {
     let word = cx.as_keyword(attr, "vector.punctuation")?;
     PUNCTUATION.into_iter().find(|&(name, _)| name == word)
+}
+
+/// A print of just this punctuation, after the value if there is one.
+pub(crate) fn print_with(rw: &mut Rewriter, value: Option<Value>, punctuation: &str) {
+    let mut new = NewOp::new(&PRINT).operands(value.as_slice());
+    new.attrs.extend(
+        (punctuation != NEWLINE.0).then(|| ("punctuation", rw.keyword_attr("vector.punctuation", punctuation))),
+    );
+    rw.create(new);
 }
 
 /// Its name, and what it prints.

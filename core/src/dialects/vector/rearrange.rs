@@ -1,34 +1,45 @@
 //! Ops that only move lanes about.
 
-use super::{SCALAR_OR_VECTOR, VECTOR, fold_lanes, fold_unchanged, lane_count, run_lanes, shape};
-use crate::interpret::{Array, Semantics, Trap};
+use crate::interpret::{Semantics, Trap};
+use crate::ir::{Interfaces, Ir, LaneSource, Layout, List, Op, OpDef, Scalar, Traits};
 use crate::ir::signature::{INTEGERS, one, required};
-use crate::ir::{Ir, Layout, List, Op, OpDef, Scalar, Traits};
 use crate::rewrite::{Match, Pattern, Rewriter};
 use crate::text::Syntax;
+use super::{SCALAR_OR_VECTOR, VECTOR, fold_lanes, lane_count, run_lanes, shape};
+use super::tracing::{FOLD_UNMOVED_LANES, TRACE_LANES};
+
+/// An op of this family says only where each lane comes from. Running, folding and both back ends follow from that.
+pub(super) const fn rearrangement(sources: fn(&Ir, Op) -> Vec<LaneSource>) -> OpDef {
+    OpDef { interfaces: Interfaces { rearrangement: Some(sources), ..Interfaces::NONE }, ..REARRANGEMENT }
+}
 
 const REARRANGEMENT: OpDef = OpDef {
     operands: &[one("source", VECTOR)],
     results: &[one("result", VECTOR)],
+    traits: Traits::SPECULATABLE,
     syntax: Syntax::Format(" {0}{attrs} : {type 0} to {result}"),
-    patterns: &[&COMBINE_REARRANGEMENTS],
+    fold: Some(|ir, op| fold_lanes(ir, op, picked_lanes)),
+    patterns: &[&FOLD_UNMOVED_LANES, &COMBINE_REARRANGEMENTS, &TRACE_LANES],
+    semantics: Semantics::Compute(|machine, op| run_lanes(machine, op, picked_lanes)),
     ..OpDef::DEFAULT
 };
+
+fn picked_lanes(ir: &Ir, op: Op, operands: &[&[Scalar]]) -> Result<Vec<Scalar>, Trap> {
+    let pick = |source: LaneSource| source.and_then(|(operand, lane)| operands[operand].get(lane).copied());
+    Ok(ir.lane_sources(op).into_iter().flatten().map(|source| pick(source).unwrap_or(Scalar::Undefined)).collect())
+}
 
 pub(crate) static BROADCAST: OpDef = OpDef {
     name: "vector.broadcast",
     summary: "Repeats a number or a vector to fill a larger one. It adds leading dimensions, and stretches those of size 1.",
     example: "%all = vector.broadcast %x : f64 to vector<4xf64>",
     operands: &[one("source", SCALAR_OR_VECTOR)],
-    traits: Traits::SPECULATABLE,
     verify: Some(|ir, op| {
         verify(ir, op, "add leading dimensions and stretch those of size 1", |from, to| {
             from.len() <= to.len() && from.iter().rev().zip(to.iter().rev()).all(|(&from, &to)| from == to || from == 1)
         })
     }),
-    fold: Some(|ir, op| fold_unchanged(ir, op).or_else(|| fold_lanes(ir, op, broadcast))),
-    semantics: Semantics::Compute(|machine, op| run_lanes(machine, op, broadcast)),
-    ..REARRANGEMENT
+    ..rearrangement(broadcast)
 };
 
 pub(crate) static SHAPE_CAST: OpDef = OpDef {
@@ -38,9 +49,7 @@ pub(crate) static SHAPE_CAST: OpDef = OpDef {
     verify: Some(|ir, op| {
         verify(ir, op, "regroup the same number of lanes", |from, to| lane_count(from) == lane_count(to))
     }),
-    fold: Some(|ir, op| fold_unchanged(ir, op).or_else(|| fold_lanes(ir, op, same_lanes))),
-    semantics: Semantics::Compute(|machine, op| run_lanes(machine, op, same_lanes)),
-    ..REARRANGEMENT
+    ..rearrangement(same_lanes)
 };
 
 pub(crate) static TRANSPOSE: OpDef = OpDef {
@@ -48,20 +57,7 @@ pub(crate) static TRANSPOSE: OpDef = OpDef {
     summary: "Reorders a vector's dimensions. The list names, for each dimension of the result, that of the source.",
     example: "%flipped = vector.transpose %grid, [1, 0] : vector<2x4xf64> to vector<4x2xf64>",
     attrs: &[required("permutation", INTEGERS)],
-    syntax: Syntax::Custom {
-        parse: |p, new| {
-            let source = p.operand()?;
-            p.expect(",")?;
-            new.attrs.push(("permutation", p.cx.integers_attr(&p.bracketed("[]", |p| p.integer())?)));
-            new.operands.push(source.value);
-            p.attrs_and_types(new, source, "to")
-        },
-        print: |p, op| {
-            let ir = p.ir;
-            p.format(op, " {0}, [", &[]).list(permutation(ir, op), |p, dim| p.display(dim));
-            p.format(op, "]{attrs} : {type 0} to {result}", &["permutation"]);
-        },
-    },
+    syntax: Syntax::Format(" {0}, [{list permutation}]{attrs} : {type 0} to {result}"),
     verify: Some(|ir, op| {
         let order = permutation(ir, op);
         let rank = ir.rank(ir.operand_type(op, 0));
@@ -70,12 +66,7 @@ pub(crate) static TRANSPOSE: OpDef = OpDef {
         }
         verify(ir, op, "reorder dimensions as its list says", |from, to| permuted(from, order)[..] == *to)
     }),
-    fold: Some(|ir, op| match permutation(ir, op).is_sorted() {
-        true => fold_unchanged(ir, op),
-        false => fold_lanes(ir, op, transpose),
-    }),
-    semantics: Semantics::Compute(|machine, op| run_lanes(machine, op, transpose)),
-    ..REARRANGEMENT
+    ..rearrangement(transpose)
 };
 
 fn verify(ir: &Ir, op: Op, purpose: &str, fits: impl Fn(&[i64], &[i64]) -> bool) -> Result<(), String> {
@@ -95,27 +86,35 @@ fn permuted(items: &[i64], order: &[i64]) -> List<i64> {
     order.iter().map(|&at| items[at as usize]).collect()
 }
 
-fn same_lanes(_: &Ir, _: Op, operands: &[&[Scalar]]) -> Result<Vec<Scalar>, Trap> {
-    Ok(operands[0].into())
+pub(super) fn same_lanes(ir: &Ir, op: Op) -> Vec<LaneSource> {
+    (0..lane_count(shape(ir, ir.operand_type(op, 0)))).map(|lane| Some((0, lane))).collect()
 }
 
-fn broadcast(ir: &Ir, op: Op, operands: &[&[Scalar]]) -> Result<Vec<Scalar>, Trap> {
-    let from = shape(ir, ir.operand_type(op, 0));
-    let to = shape(ir, ir.result_type(op));
+fn broadcast(ir: &Ir, op: Op) -> Vec<LaneSource> {
+    of_first(broadcast_lanes(shape(ir, ir.operand_type(op, 0)), shape(ir, ir.result_type(op))))
+}
+
+pub(super) fn broadcast_lanes(from: &[i64], to: &[i64]) -> Vec<usize> {
     let kept =
         Layout::row_major(from).strides.into_iter().zip(from).map(|(stride, &size)| if size == 1 { 0 } else { stride });
-    gather(operands[0], to, &std::iter::repeat_n(0, to.len() - from.len()).chain(kept).collect::<List<_>>())
+    strided_lanes(to, &std::iter::repeat_n(0, to.len() - from.len()).chain(kept).collect::<List<_>>(), 0)
 }
 
-fn transpose(ir: &Ir, op: Op, operands: &[&[Scalar]]) -> Result<Vec<Scalar>, Trap> {
+fn transpose(ir: &Ir, op: Op) -> Vec<LaneSource> {
     let strides = Layout::row_major(shape(ir, ir.operand_type(op, 0))).strides;
-    gather(operands[0], shape(ir, ir.result_type(op)), &permuted(&strides, permutation(ir, op)))
+    of_first(strided_lanes(shape(ir, ir.result_type(op)), &permuted(&strides, permutation(ir, op)), 0))
 }
 
-/// A step along a dimension of the result moves so many lanes on in the source.
-fn gather(source: &[Scalar], shape: &[i64], strides: &[i64]) -> Result<Vec<Scalar>, Trap> {
-    let position = |lane: &[i64]| lane.iter().zip(strides).map(|(i, stride)| i * stride).sum::<i64>() as usize;
-    Array::from_fn(shape, |lane| Ok(source[position(lane)])).map(|array| array.elements)
+/// For each index of the shape, the lane of another vector in which each step moves so many lanes on from `first`.
+pub(super) fn strided_lanes(shape: &[i64], strides: &[i64], first: i64) -> Vec<usize> {
+    let step = |lanes: Vec<usize>, (&size, &stride): (&i64, &i64)| {
+        lanes.into_iter().flat_map(|lane| (0..size).map(move |i| lane + (i * stride) as usize)).collect()
+    };
+    shape.iter().zip(strides).fold(vec![first as usize], step)
+}
+
+pub(super) fn of_first(lanes: Vec<usize>) -> Vec<LaneSource> {
+    lanes.into_iter().map(|lane| Some((0, lane))).collect()
 }
 
 static COMBINE_REARRANGEMENTS: Pattern = Pattern::new(
@@ -127,7 +126,10 @@ static COMBINE_REARRANGEMENTS: Pattern = Pattern::new(
 fn combine_rearrangements(rw: &mut Rewriter, outer: Op) -> Match {
     let inner = rw
         .producer(rw.operand(outer, 0))
-        .filter(|&inner| rw.kind(inner) == rw.kind(outer))
+        .filter(|&inner| {
+            rw.kind(inner) == rw.kind(outer)
+                && [&BROADCAST, &SHAPE_CAST, &TRANSPOSE].iter().any(|def| rw.is(inner, def))
+        })
         .ok_or("its source comes from another kind of op")?;
     let source = rw.operand(inner, 0);
     if rw.is(outer, &TRANSPOSE) {

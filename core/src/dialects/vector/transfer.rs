@@ -1,17 +1,14 @@
 //! Moving vectors between buffers and values.
 
-use super::{Axis, Lane, MASK, Transfer, VECTOR, mask_type, shape};
 use crate::diagnostic::{Diagnostic, counted};
 use crate::dialects::memref::BYPASS_CAST;
-use crate::interpret::{Array, Datum, Machine, Semantics, Trap, View};
+use crate::interpret::{Semantics, View};
+use crate::ir::{Attr, AttrKind, Context, DYNAMIC, Effect, Effects, Interfaces, Ir, Layout, List, NewOp, Op, OpDef, Scalar, Type, Value};
 use crate::ir::affine::{AffineExpr, AffineMap};
 use crate::ir::signature::{ANY, Constraint, INDEX, MAP, MEMREF, many, one, optional, required};
-use crate::ir::{
-    Attr, AttrKind, Context, DYNAMIC, Effect, Effects, Interfaces, Ir, Layout, List, NewOp, Op, OpDef, Scalar, Type,
-    Value,
-};
 use crate::rewrite::{Match, Pattern, Rewriter, Term, require};
 use crate::text::{Operand, Parsed, Parser, Printer, Syntax};
+use super::{Axis, MASK, Transfer, VECTOR, mask_type, shape};
 
 const BUFFER: Constraint<Type> = Constraint::new("a memref of numbers (any other is unsupported)", |cx, ty| {
     cx.is_memref(ty) && cx.is_scalar(cx.element(ty))
@@ -31,6 +28,10 @@ const TRANSFER: OpDef = OpDef {
     syntax: Syntax::Custom { parse, print },
     verify: Some(verify),
     patterns: &[&BYPASS_CAST, &PROVE_IN_BOUNDS],
+    semantics: Semantics::Execute(|machine, op| {
+        let transfer = Transfer::of(machine.ir, op);
+        transfer.run_from(machine, &machine.ints(&transfer.start)?)
+    }),
     interfaces: Interfaces { block_access: Some(accessed_block), ..Interfaces::NONE },
     ..OpDef::DEFAULT
 };
@@ -43,7 +44,7 @@ pub(crate) static TRANSFER_READ: OpDef = OpDef {
     operands: &[one("buffer", BUFFER), many("indices", INDEX), one("padding", ANY), optional("mask", MASK)],
     results: &[one("result", VECTOR)],
     effects: Effects::These(&[Effect::Read(0)]),
-    semantics: Semantics::Compute(read),
+
     ..TRANSFER
 };
 
@@ -53,7 +54,7 @@ pub(crate) static TRANSFER_WRITE: OpDef = OpDef {
     example: "vector.transfer_write %v, %m[%i] : vector<4xf64>, memref<2xf64>",
     operands: &[one("value", VECTOR), one("buffer", BUFFER), many("indices", INDEX), optional("mask", MASK)],
     effects: Effects::These(&[Effect::Write(1)]),
-    semantics: Semantics::Execute(write),
+
     ..TRANSFER
 };
 
@@ -61,23 +62,6 @@ fn accessed_block(ir: &Ir, op: Op) -> List<(Value, i64)> {
     let Transfer { start, axes, .. } = Transfer::of(ir, op);
     let lanes = |dim| axes.iter().find(|axis| axis.along == Some(dim)).map_or(1, |axis| axis.size);
     start.iter().enumerate().map(|(dim, &first)| (first, lanes(dim))).collect()
-}
-
-fn read(machine: &mut Machine, op: Op) -> Result<Datum, Trap> {
-    let transfer = Transfer::of(machine.ir, op);
-    let view = machine.view(transfer.buffer)?;
-    let lanes = transfer.lanes(machine)?;
-    let padding = transfer.padding.map_or(Scalar::Undefined, |padding| machine.scalar(padding));
-    let elements = machine.load_lanes(&view, &lanes.iter().map(Lane::cell).collect::<Vec<_>>(), padding)?;
-    Ok(Array { shape: transfer.shape().into_vec(), elements }.into())
-}
-
-fn write(machine: &mut Machine, op: Op) -> Result<(), Trap> {
-    let transfer = Transfer::of(machine.ir, op);
-    let view = machine.view(transfer.buffer)?;
-    let lanes = transfer.lanes(machine)?;
-    let vector = machine.array(transfer.vector)?;
-    machine.store_lanes(&view, &lanes.iter().map(Lane::cell).collect::<Vec<_>>(), &vector.elements)
 }
 
 fn verify(ir: &Ir, op: Op) -> Result<(), String> {
@@ -253,7 +237,10 @@ fn verify_type_cast(ir: &Ir, op: Op) -> Result<(), String> {
     let to = ir.result_type(op);
     let is_plain = |ty| !shape(ir, ty).contains(&DYNAMIC) && ir.layout(ty) == Layout::row_major(shape(ir, ty));
     let scalars = |ty| ([shape(ir, ty), shape(ir, ir.element(ty))].concat(), ir.element(ir.element(ty)));
-    if !is_plain(from) || !is_plain(to) {
+    if ir.memory_space(from) != ir.memory_space(to) {
+        return Err("must keep the memory space".into());
+    }
+    if !is_plain(from) || !is_plain(to) || !ir.is_strided(from) {
         return Err("needs contiguous buffers of fixed shape".into());
     }
     if scalars(from) != scalars(to) {

@@ -1,11 +1,13 @@
 //! The `#map`, `#set` and `#loc` names that stand for attributes, numbered in the order in which MLIR meets them.
 
-use super::opaque::KeptAliases;
-use super::{AttrPrinter, Generic, Style};
-use crate::ir::{Attr, AttrKind, Context, Ir, Loc, LocKind, Op};
+use std::fmt::Write;
+
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
-use std::fmt::Write;
+
+use super::opaque::KeptAliases;
+use super::{AttrPrinter, Generic, Style};
+use crate::ir::{Attr, AttrKind, Context, Ir, Loc, LocKind, Op, Type, TypeKind, WrittenLayout};
 
 #[derive(Default)]
 pub(crate) struct Aliases {
@@ -37,13 +39,29 @@ impl Aliases {
             self.reserve_loc(ir, ir.loc(op), false);
         }
         for block in ir.blocks_in(op) {
-            for argument in ir.arguments(block).into_iter().filter(|_| with_locations) {
-                self.reserve_loc(ir, ir.argument_loc(argument), true);
+            for argument in ir.arguments(block) {
+                if is_generic {
+                    self.reserve_type(ir, ir.ty(argument));
+                }
+                if with_locations {
+                    self.reserve_loc(ir, ir.argument_loc(argument), true);
+                }
             }
             ir.block_ops(block).for_each(|inner| self.reserve_op(ir, inner, with_locations, is_generic));
         }
-        if let Some(attrs) = ir.attr_dictionary(op).filter(|_| is_generic) {
-            self.reserve_attr(ir, attrs);
+        if is_generic {
+            ir.results(op).iter().for_each(|&result| self.reserve_type(ir, ir.ty(result)));
+            ir.attr_dictionary(op).into_iter().for_each(|attrs| self.reserve_attr(ir, attrs));
+        }
+    }
+
+    fn reserve_type(&mut self, cx: &Context, ty: Type) {
+        match cx.type_kind(ty) {
+            TypeKind::MemRef { layout: WrittenLayout::Map(map), .. } => self.reserve_attr(cx, *map),
+            TypeKind::Function { inputs, results } => {
+                inputs.iter().chain(results).for_each(|&ty| self.reserve_type(cx, ty))
+            }
+            _ => {}
         }
     }
 
@@ -51,6 +69,7 @@ impl Aliases {
         match cx.attr_kind(attr) {
             AttrKind::AffineMap(_) => _ = self.maps.insert(attr),
             AttrKind::IntegerSet(_) => _ = self.sets.insert(attr),
+            AttrKind::Type(ty) => self.reserve_type(cx, *ty),
             AttrKind::Array(elements) => elements.iter().for_each(|&element| self.reserve_attr(cx, element)),
             AttrKind::Dictionary(entries) => entries.iter().for_each(|&(_, value)| self.reserve_attr(cx, value)),
             _ => {}

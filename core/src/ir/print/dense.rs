@@ -46,9 +46,10 @@ impl AttrPrinter<'_> {
         let pack_flags = |flags: &[u64]| flags.iter().rev().fold(0, |byte, &flag| byte << 1 | (flag & 1) as u8);
         let bytes: Vec<u8> = match self.cx.type_kind(element) {
             TypeKind::Integer(1) => bits.chunks(8).map(pack_flags).collect(),
-            TypeKind::Integer(32) => bits.iter().flat_map(|&value| (value as u32).to_le_bytes()).collect(),
-            TypeKind::F32 => bits.iter().flat_map(|&value| (f64::from_bits(value) as f32).to_le_bytes()).collect(),
-            _ => bits.iter().flat_map(|value| value.to_le_bytes()).collect(),
+            kind => {
+                let encode = |&value: &u64| self.cx.scalar_from_bits(value, element).encode(kind).to_le_bytes();
+                bits.iter().flat_map(|value| encode(value).into_iter().take(kind.bits().div_ceil(8) as usize)).collect()
+            }
         };
         self.put("\"0x");
         bytes.iter().for_each(|byte| _ = self.put(format_args!("{byte:02X}")));

@@ -1,21 +1,27 @@
 //! The ways to write a float: MLIR's, C's, and a short one for learners.
 
 use rustc_apfloat::Float;
-use rustc_apfloat::ieee::{Double, Single};
+use rustc_apfloat::ieee::{BFloat, Double, Half, Single};
+
+use crate::ir::FloatFormat;
 
 /// Six digits if they read back exactly, else all digits, else the bits.
-pub(super) fn mlir_float(value: f64, is_f32: bool) -> String {
+pub(super) fn mlir_float(value: f64, format: FloatFormat) -> String {
     if value.fract() == 0.0 && value.abs() < 1e6 {
         return c_scientific(value);
     }
-    if is_f32 {
-        let single = value as f32;
-        let digits = decimal(Single::from_bits(single.to_bits().into()), |text| text.parse() == Ok(single));
-        digits.unwrap_or_else(|| format!("0x{:08X}", single.to_bits()))
-    } else {
-        let digits = decimal(Double::from_bits(value.to_bits().into()), |text| text.parse() == Ok(value));
-        digits.unwrap_or_else(|| format!("0x{:016X}", value.to_bits()))
-    }
+    let bits = format.encode(value);
+    let digits = match format {
+        FloatFormat::F16 => decimal(Half::from_bits(bits.into()), |text| reads_as(text, value, format)),
+        FloatFormat::BF16 => decimal(BFloat::from_bits(bits.into()), |text| reads_as(text, value, format)),
+        FloatFormat::F32 => decimal(Single::from_bits(bits.into()), |text| text.parse() == Ok(value as f32)),
+        FloatFormat::F64 => decimal(Double::from_bits(bits.into()), |text| text.parse() == Ok(value)),
+    };
+    digits.unwrap_or_else(|| format!("0x{bits:0width$X}", width = format.bits() as usize / 4))
+}
+
+fn reads_as(text: &str, value: f64, format: FloatFormat) -> bool {
+    text.parse().is_ok_and(|read| format.nearest(read) == value)
 }
 
 /// LLVM rounds differently from Rust's formatter, so this goes through a port of its arithmetic.
@@ -28,10 +34,18 @@ fn decimal(value: impl Float, reads_back: impl Fn(&str) -> bool) -> Option<Strin
 }
 
 /// The fewest digits that read back exactly, always with a point.
-pub(crate) fn short_float(value: f64, is_f32: bool) -> String {
-    let text = if is_f32 { format!("{:?}", value as f32) } else { format!("{value:?}") };
+pub(crate) fn short_float(value: f64, format: FloatFormat) -> String {
+    let text = match format {
+        FloatFormat::F64 => format!("{value:?}"),
+        FloatFormat::F32 => format!("{:?}", value as f32),
+        FloatFormat::F16 | FloatFormat::BF16 => {
+            let shortest =
+                (0..5).map(|decimals| format!("{value:.decimals$e}")).find(|text| reads_as(text, value, format));
+            format!("{:?}", shortest.and_then(|text| text.parse().ok()).unwrap_or(value))
+        }
+    };
     match text.split_once('e') {
-        _ if !value.is_finite() => mlir_float(value, is_f32),
+        _ if !value.is_finite() => mlir_float(value, format),
         Some((digits, exponent)) if !digits.contains('.') => format!("{digits}.0e{exponent}"),
         _ => text,
     }

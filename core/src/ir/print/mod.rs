@@ -10,14 +10,16 @@ mod opaque;
 pub(crate) use affine::{AffinePiece, affine_pieces};
 pub(crate) use float::{c_fixed, c_general, c_scientific, short_float};
 
-use super::Layout;
-use super::affine::{AffineExpr, AffineMap};
-use super::opaque::Aliased;
-use super::{Attr, AttrKind, Context, DYNAMIC, Loc, LocKind, Name, OpInfo, Type, TypeKind, TypePiece};
-use aliases::Aliases;
-use float::mlir_float;
 use std::fmt::{Display, Write};
 use std::ops::Range;
+
+use super::affine::{AffineExpr, AffineMap};
+use super::opaque::Aliased;
+use super::{
+    Attr, AttrKind, Context, DYNAMIC, Layout, Loc, LocKind, Name, OpInfo, Type, TypeKind, TypePiece, WrittenLayout,
+};
+use aliases::Aliases;
+use float::mlir_float;
 
 const LONGEST_UNFOLDED_MAP: usize = 72;
 
@@ -142,17 +144,24 @@ impl<'a> AttrPrinter<'a> {
         match self.cx.type_kind(ty) {
             TypeKind::Integer(bits) => self.put('i').put(bits),
             TypeKind::Index => self.put("index"),
+            TypeKind::F16 => self.put("f16"),
+            TypeKind::BF16 => self.put("bf16"),
             TypeKind::F32 => self.put("f32"),
             TypeKind::F64 => self.put("f64"),
             TypeKind::Tensor { shape: None, element } => self.put("tensor<*x").shaped(&[], *element).put('>'),
             TypeKind::Tensor { shape: Some(shape), element } => self.put("tensor<").shaped(shape, *element).put('>'),
             TypeKind::Vector { shape, element } => self.put("vector<").shaped(shape, *element).put('>'),
-            TypeKind::MemRef { shape, element, layout } => {
+            TypeKind::MemRef { shape, element, layout, space } => {
                 self.put("memref<").shaped(shape, *element);
                 match layout {
-                    None => self.put('>'),
-                    Some(layout) => self.put(", ").foldable(|s| s.strided(layout)).put('>'),
+                    WrittenLayout::Identity => {}
+                    WrittenLayout::Strided(layout) => _ = self.put(", ").foldable(|s| s.strided(layout)),
+                    WrittenLayout::Map(map) => self.put(", ").attr(*map),
                 }
+                self.memory_space(*space).put('>')
+            }
+            TypeKind::UnrankedMemRef { element, space } => {
+                self.put("memref<*x").shaped(&[], *element).memory_space(*space).put('>')
             }
             TypeKind::Function { inputs, results } => {
                 self.function_type(inputs, results);
@@ -200,6 +209,11 @@ impl<'a> AttrPrinter<'a> {
             AttrKind::Number(bits, ty) => self.number(*bits, *ty),
             _ => self.attr(attr),
         }
+    }
+
+    fn memory_space(&mut self, space: Option<Attr>) -> &mut Self {
+        space.into_iter().for_each(|space| self.put(", ").array_element(space));
+        self
     }
 
     fn strided(&mut self, layout: &Layout) {
@@ -286,8 +300,7 @@ impl<'a> AttrPrinter<'a> {
         let format_float = if self.style.compact { short_float } else { mlir_float };
         match self.cx.type_kind(ty) {
             TypeKind::Integer(1) => self.put(bits != 0),
-            TypeKind::F32 => self.put(format_float(f64::from_bits(bits), true)),
-            TypeKind::F64 => self.put(format_float(f64::from_bits(bits), false)),
+            kind if let Some(format) = kind.float_format() => self.put(format_float(f64::from_bits(bits), format)),
             _ => self.put(bits as i64),
         };
     }

@@ -1,7 +1,7 @@
 //! Checks an op against the operands, results, attributes, regions and successors that it declares.
 
 use crate::diagnostic::counted;
-use crate::ir::signature::{Arity, Presence, SEGMENT_SIZES, STRING, Slot, slot_range, varying_count};
+use crate::ir::signature::{Arity, CASE_SIZES, Presence, SEGMENT_SIZES, STRING, Slot, slot_range, varying_count};
 use crate::ir::{Attr, AttrKind, Ir, Op, Traits, Value};
 
 pub(super) fn check(ir: &Ir, op: Op) -> Result<(), String> {
@@ -104,14 +104,22 @@ fn check_discardable_attr(ir: &Ir, name: &str, attr: Attr) -> Result<(), String>
 fn check_successors(ir: &Ir, op: Op) -> Result<(), String> {
     let slots = ir.info(op).successors;
     let successors = ir.successors(op);
-    if slots.len() != successors.len() {
-        return Err(format!("needs {}, not {}", counted(slots.len(), "successor"), successors.len()));
+    let is_switch = ir.has(op, Traits::SWITCH);
+    let sizes = ir.integers(op, CASE_SIZES);
+    let count = if is_switch { sizes.len() + 1 } else { slots.len() };
+    if count != successors.len() {
+        return Err(format!("needs {}, not {}", counted(count, "successor"), successors.len()));
     }
-    for (&slot, &block) in slots.iter().zip(successors) {
+    if is_switch
+        && (sizes.iter().any(|&size| size < 0) || sizes.iter().sum::<i64>() != ir.segment(op, slots[1]).len() as i64)
+    {
+        return Err(format!("needs `{CASE_SIZES}` to share the operands of its cases among them"));
+    }
+    for (way, &block) in successors.iter().enumerate() {
         if ir.region_of(block).and_then(|region| ir.entry_block(region)) == Some(block) {
             return Err("may not branch to the entry block of its region".into());
         }
-        let given = ir.types(ir.segment(op, slot));
+        let given = ir.types(ir.successor_operands(op, way));
         let wanted = ir.types(&ir.arguments(block));
         if given != wanted {
             let given = ir.format_types(&given);

@@ -35,7 +35,7 @@ pub(super) fn unroll(rw: &mut Rewriter, function: Op, most_ops: usize) -> Match 
 }
 
 fn passed(ir: &Ir, branch: Op, way: usize) -> &[Value] {
-    ir.segment(branch, ir.info(branch).successors[way])
+    ir.successor_operands(branch, way)
 }
 
 /// Each branch that a run takes, and the way that it goes. Only scalars that follow from constants are known.

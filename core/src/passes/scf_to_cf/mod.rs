@@ -6,10 +6,11 @@ pub(crate) use parallel::LOWER_PARALLEL;
 
 use crate::diagnostic::Diagnostic;
 use crate::dialects::{arith, cf, scf};
+use crate::dialects::cf::edges::Edge;
 use crate::interpret::IntPredicate;
-use crate::ir::{Block, InsertionPoint, Ir, List, NewOp, Op, Traits, Value};
+use crate::ir::{Block, InsertionPoint, Ir, List, NewOp, Op, Value};
+use crate::rewrite::{Match, Pass, Pattern, Rewriter, Term};
 use crate::rewrite::conversion::cannot_lower;
-use crate::rewrite::{Match, Pass, Pattern, Rewriter};
 
 pub(crate) static PASS: Pass = Pass {
     name: "convert-scf-to-cf",
@@ -47,6 +48,8 @@ pub(super) fn pattern_for(ir: &Ir, op: Op) -> Option<&'static Pattern> {
         (&scf::IF, &LOWER_IF),
         (&scf::WHILE, &LOWER_WHILE),
         (&scf::PARALLEL, &LOWER_PARALLEL),
+        (&scf::INDEX_SWITCH, &LOWER_SWITCH),
+        (&scf::EXECUTE_REGION, &LOWER_REGION),
     ];
     patterns.into_iter().find(|&(def, _)| ir.is(op, def)).map(|(_, pattern)| pattern)
 }
@@ -55,7 +58,7 @@ pub(super) fn pattern_for(ir: &Ir, op: Op) -> Option<&'static Pattern> {
 fn home(ir: &Ir, op: Op) -> Result<Block, String> {
     let (block, parent) = ir.block_of(op).zip(ir.parent(op)).ok_or("it stands in no block")?;
     let advice = match ir.info(parent).dialect() {
-        _ if ir.has(parent, Traits::FUNCTION) => return Ok(block),
+        _ if scf::may_branch_in(ir, parent) => return Ok(block),
         "affine" => "`lower-affine` must run first",
         "linalg" => "`convert-linalg-to-loops` must run first",
         "scf" => "that must be lowered first",
@@ -195,6 +198,44 @@ fn lower_if(rw: &mut Rewriter, op: Op) -> Match {
     rw.replace_op(op, &merged);
     Ok(())
 }
+
+static LOWER_SWITCH: Pattern = Pattern::new(
+    "LowerSwitch",
+    "Turns a switch into a `cf.switch` to a block for each case, which meet again in another.",
+    |rw, op| {
+        let before = home(rw, op)?;
+        let results = rw.results(op);
+        let flag = arith::convert(rw, &arith::INDEX_CAST, rw.operand(op, 0), rw.integer_type(64));
+        let after = rw.split_block_after(op, &rw.types(&results));
+        let mut ways = Vec::new();
+        for old in rw.blocks_in(op).collect::<Vec<_>>() {
+            let to = rw.create_block_after(ways.last().map_or(before, |way: &Edge| way.to), &[], op);
+            fill(rw, to, old, &[], |rw, yielded| jump(rw, to, after, &yielded));
+            ways.push(Edge { to, passed: List::new() });
+        }
+        let switch = cf::switch::describe(rw, &cf::SWITCH, (flag, rw.ty(flag)), rw.integers(op, scf::CASES), &ways);
+        rw.at(InsertionPoint::End(before), |rw| rw.create(switch));
+        let merged = rw.arguments(after);
+        merged.iter().zip(results).for_each(|(&heir, old)| rw.inherit_name(heir, old));
+        rw.explain(
+            "A `cf.switch` on {} now picks one of {}, and all meet again after it.",
+            &[flag.into(), Term::Count(ways.len(), "block")],
+        );
+        rw.replace_op(op, &merged);
+        Ok(())
+    },
+);
+
+static LOWER_REGION: Pattern =
+    Pattern::new("LowerRegion", "Puts the blocks of an `scf.execute_region` among those around it.", |rw, op| {
+        home(rw, op)?;
+        rw.explain(
+            "The blocks of this {} join those around it, and each yield becomes a jump to what follows.",
+            &[op.into()],
+        );
+        scf::inline_blocks(rw, op);
+        Ok(())
+    });
 
 static LOWER_WHILE: Pattern = Pattern::new(
     "LowerWhile",

@@ -1,16 +1,17 @@
 //! Buffers on the heap and on the stack.
 
+use rustc_hash::FxHashSet;
+
+use crate::dialects::memref;
+use crate::dialects::builtin::UNREALIZED_CAST;
+use crate::dialects::llvm::{build, self};
+use crate::ir::{Block, InsertionPoint, Ir, List, NewOp, Op, Traits, Value};
+use crate::ir::Mixed::{Dynamic, Static, self};
+use crate::rewrite::{Match, Pattern, Rewriter, Term};
+use crate::rewrite::conversion::replace_converted;
+use super::require_lowerable;
 use super::descriptor::{Descriptor, combine, describe, lowered_index, plus, stored_type, times};
 use super::library::{FREE, MALLOC};
-use super::require_lowerable;
-use crate::dialects::builtin::UNREALIZED_CAST;
-use crate::dialects::llvm::{self, build};
-use crate::dialects::mixed;
-use crate::ir::Mixed::{Dynamic, Static};
-use crate::ir::{Block, InsertionPoint, Ir, List, Mixed, NewOp, Op, Traits, TypeKind, Value};
-use crate::rewrite::conversion::replace_converted;
-use crate::rewrite::{Match, Pattern, Rewriter, Term};
-use rustc_hash::FxHashSet;
 
 /// The numbers of a new buffer.
 struct Extent {
@@ -22,10 +23,10 @@ struct Extent {
 }
 
 impl Extent {
-    fn of(rw: &mut Rewriter, op: Op) -> Extent {
+    fn of(rw: &mut Rewriter, op: Op, layout: Option<List<Mixed>>) -> Extent {
         let ty = rw.result_type(op);
-        let sizes = lowered_index(rw, &mixed::join(rw.shape(ty).unwrap_or_default(), rw.segment(op, 0)));
-        let TypeKind::MemRef { layout: Some(layout), .. } = rw.type_kind(ty) else {
+        let sizes = lowered_index(rw, &Mixed::join(rw.shape(ty).unwrap_or_default(), rw.segment(op, 0)));
+        let Some(layout) = layout else {
             let mut strides = List::new();
             let mut count = Static(1);
             for &size in sizes.iter().rev() {
@@ -34,8 +35,7 @@ impl Extent {
             }
             return Extent { offset: Static(0), sizes, strides, count };
         };
-        let mut strides =
-            lowered_index(rw, &mixed::join(&[&[layout.offset], &layout.strides[..]].concat(), rw.segment(op, 1)));
+        let mut strides = lowered_index(rw, &layout);
         let offset = strides.remove(0);
         let mut count = plus(rw, offset, Static(1));
         for (&size, &stride) in sizes.iter().zip(&strides) {
@@ -75,8 +75,9 @@ pub(super) static LOWER_ALLOC: Pattern = Pattern::new(
     "Turns an allocation into a call of `malloc`, and builds the memref's descriptor.",
     |rw, op| {
         require_lowerable(rw, op)?;
+        let layout = memref::allocated_layout(rw, op)?;
         let malloc = MALLOC.declare(rw, op)?;
-        let extent = Extent::of(rw, op);
+        let extent = Extent::of(rw, op, layout);
         let pointers = on_heap(rw, op, malloc, extent.count);
         rw.explain(
             "`malloc` returns {}, a bare pointer. So {} becomes a descriptor: a struct with that, an offset, sizes and strides.",
@@ -89,9 +90,11 @@ pub(super) static LOWER_ALLOC: Pattern = Pattern::new(
 
 pub(super) static LOWER_DEALLOC: Pattern =
     Pattern::new("LowerDealloc", "Hands the pointer in a memref's descriptor to `free`.", |rw, op| {
+        require_lowerable(rw, op)?;
         let free = FREE.declare(rw, op)?;
         let buffer = rw.operand(op, 0);
         let allocated = Descriptor::of(rw, buffer).allocated(rw);
+        let allocated = build::in_space(rw, allocated, llvm::pointer_type(rw));
         build::call(rw, free, &[allocated]);
         rw.explain(
             "The descriptor of {} still has the pointer that `malloc` returned, and `free` gets that.",
@@ -110,14 +113,13 @@ pub(super) static LOWER_ALLOCA: Pattern = Pattern::new(
 fn lower_alloca(rw: &mut Rewriter, op: Op) -> Match {
     require_lowerable(rw, op)?;
     let buffer = rw.result(op);
-    // Stack memory lasts until its function returns. Outside the entry block, the op may run again and again.
-    let entry =
-        entry_block(rw, op).filter(|&entry| rw.block_of(op) != Some(entry) && !outlives_its_iteration(rw, buffer));
+    let layout = memref::allocated_layout(rw, op)?;
+    let entry = reusable_in(rw, op);
     let heap = match entry {
         Some(_) if !rw.operands(op).is_empty() => Some(FREE.find(rw, op).and_then(|_| MALLOC.declare(rw, op))?),
         _ => None,
     };
-    let extent = Extent::of(rw, op);
+    let extent = Extent::of(rw, op, layout);
     let element = stored_type(rw, rw.ty(buffer));
     let (pointers, template) = if let Some((entry, malloc)) = entry.zip(heap) {
         let free = FREE.declare(rw, op)?;
@@ -144,6 +146,16 @@ fn lower_alloca(rw: &mut Rewriter, op: Op) -> Match {
     rw.explain(template, &[buffer.into(), Term::Value(pointers[0])]);
     extent.replace(rw, op, pointers);
     Ok(())
+}
+
+/// Stack memory lasts until its function returns, and outside the entry block an op may run again and again. This is
+/// that block, if room that is made there will do for every run.
+fn reusable_in(ir: &Ir, op: Op) -> Option<Block> {
+    entry_block(ir, op).filter(|&entry| ir.block_of(op) != Some(entry) && !outlives_its_iteration(ir, ir.result(op)))
+}
+
+pub(super) fn lasting_point(ir: &Ir, op: Op) -> Option<InsertionPoint> {
+    ir.first_op(reusable_in(ir, op)?).map(InsertionPoint::Before)
 }
 
 pub(super) fn entry_block(ir: &Ir, op: Op) -> Option<Block> {

@@ -1,11 +1,11 @@
 //! A memref in LLVM: a struct with its pointers, its offset, its sizes and its strides. What the memref's type says is
 //! used as a constant, and only the rest is read from the struct.
 
-use super::{lowered, lowered_type};
+use super::{lowered, lowered_type, unranked};
 use crate::dialects::llvm::descriptor::{ALIGNED, ALLOCATED, OFFSET, SIZES, STRIDES};
 use crate::dialects::llvm::{self, build};
-use crate::ir::Mixed::{Dynamic, Static};
-use crate::ir::{DYNAMIC, Ir, List, Mixed, OpDef, Type, Value, element_count};
+use crate::ir::Mixed::{self, Dynamic, Static};
+use crate::ir::{Context, DYNAMIC, Ir, List, OpDef, Type, Value, element_count};
 use crate::rewrite::Rewriter;
 
 #[derive(Clone, Copy)]
@@ -20,11 +20,18 @@ impl Descriptor {
     }
 
     pub fn allocated(self, rw: &mut Rewriter) -> Value {
-        build::member(rw, self.value, &[ALLOCATED])
+        self.pointer(rw, ALLOCATED)
     }
 
     pub fn aligned(self, rw: &mut Rewriter) -> Value {
-        build::member(rw, self.value, &[ALIGNED])
+        self.pointer(rw, ALIGNED)
+    }
+
+    fn pointer(self, rw: &mut Rewriter, field: i64) -> Value {
+        match llvm::element_pointer(rw, self.memref).filter(|_| rw.is_unranked_memref(self.memref)) {
+            Some(ty) => unranked::load_field(rw, self.value, Static(field), ty),
+            None => build::member(rw, self.value, &[field]),
+        }
     }
 
     pub fn size(self, rw: &mut Rewriter, dim: usize) -> Mixed {
@@ -67,9 +74,18 @@ pub(super) fn fields(rank: usize) -> impl Iterator<Item = List<i64>> {
         .chain(each(STRIDES))
 }
 
+/// As [`fields`], for a memref that may be unranked.
+pub(super) fn fields_of(cx: &Context, memref: Type) -> Vec<List<i64>> {
+    match cx.shape(memref) {
+        Some(shape) => fields(shape.len()).collect(),
+        None => [unranked::RANK, unranked::DESCRIPTOR].map(|field| List::from_slice(&[field])).into(),
+    }
+}
+
 pub(super) fn from_fields(rw: &mut Rewriter, memref: Type, values: &[Value]) -> Value {
     let empty = build::poison(rw, lowered_type(rw, memref));
-    fields(rw.rank(memref))
+    fields_of(rw, memref)
+        .into_iter()
         .zip(values)
         .fold(empty, |so_far, (position, &value)| build::with_member(rw, so_far, &position, value))
 }
@@ -84,7 +100,8 @@ pub(super) fn describe(
     strides: &[Mixed],
 ) -> Value {
     let numbers = [&[offset], sizes, strides].concat();
-    let mut values = pointers.to_vec();
+    let pointer = llvm::element_pointer(rw, memref).expect("a pattern first asks `require_lowerable`");
+    let mut values = pointers.map(|it| build::in_space(rw, it, pointer)).to_vec();
     for (index, number) in numbers.iter().enumerate() {
         let earlier = numbers[..index].iter().position(|other| other == number).map(|at| values[pointers.len() + at]);
         values.push(earlier.unwrap_or_else(|| build::value_of(rw, *number)));
@@ -111,10 +128,10 @@ pub(super) fn stored_type(ir: &Ir, memref: Type) -> Type {
     }
 }
 
-/// LLVM pads a vector's rows to a power of two, and packs lanes of `i1` into bits.
+/// LLVM pads a vector's rows to a power of two, and packs narrow lanes into bytes.
 pub(super) fn is_stored_as_it_is(ir: &Ir, element: Type) -> bool {
     let is_padded = ir.shape(element).and_then(<[i64]>::last).is_some_and(|lanes| lanes.count_ones() != 1);
-    let is_packed = ir.is_vector(element) && ir.integer_bits(ir.element(element)) == Some(1);
+    let is_packed = ir.is_vector(element) && llvm::is_packed(ir, ir.element(element));
     !is_padded && !is_packed
 }
 

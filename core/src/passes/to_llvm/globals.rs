@@ -19,6 +19,7 @@ pub(super) static LOWER_GLOBAL: Pattern = Pattern::new(
 
 pub(super) fn lower_global(rw: &mut Rewriter, op: Op, users: &[Op]) -> Match {
     let memref = rw.required(op, "type", Context::as_type);
+    let pointer = llvm::element_pointer(rw, memref).ok_or("LLVM has nothing like its memory space")?;
     let initial = rw.attr(op, "initial_value");
     let ty = llvm::array_type(rw, rw.shape(memref).unwrap_or_default(), stored_type(rw, memref));
     let value = initial.and_then(|initial| lowered_contents(rw, initial));
@@ -29,6 +30,7 @@ pub(super) fn lower_global(rw: &mut Rewriter, op: Op, users: &[Op]) -> Match {
     new.attrs.extend(
         rw.attr(op, "alignment").and_then(|attr| rw.as_integer(attr)).map(|bytes| ("alignment", rw.i64_attr(bytes))),
     );
+    new.attrs.push(("addr_space", llvm::i32_attr(rw, llvm::pointer_space(rw, pointer).unwrap_or(0))));
     let region = rw.create_empty_region();
     let global = rw.create(new.region(region));
     rw.erase_op(op);

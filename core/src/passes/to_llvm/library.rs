@@ -1,4 +1,4 @@
-//! What lowered code needs from C: three functions, and strings for one of them.
+//! What lowered code needs from C: functions, and strings for them.
 
 use crate::dialects::llvm::{self, build};
 use crate::interpret::FloatPredicate;
@@ -21,28 +21,40 @@ pub(crate) static PRINTF: Function = Function {
     name: "printf",
     ty: |cx| llvm::function_type(cx, &[llvm::pointer_type(cx)], Some(cx.integer_type(32)), true),
 };
+pub(super) static PUTS: Function = Function { name: "puts", ty: FREE.ty };
+pub(super) static ABORT: Function = Function { name: "abort", ty: |cx| llvm::function_type(cx, &[], None, false) };
+pub(super) static MEMREF_COPY: Function = Function {
+    name: "memrefCopy",
+    ty: |cx| {
+        llvm::function_type(cx, &[cx.integer_type(64), llvm::pointer_type(cx), llvm::pointer_type(cx)], None, false)
+    },
+};
 
 impl Function {
     /// The module's declaration, if it has one; or why it cannot have one.
     pub fn find(&self, rw: &mut Rewriter, user: Op) -> Result<Option<Op>, String> {
-        match rw.symbol(module_of(rw, user), rw.name(self.name)) {
-            Some(op)
-                if !rw.is(op, &llvm::FUNC)
-                    || rw.body(op).is_some()
-                    || llvm::type_of_function(rw, op) != (self.ty)(rw) =>
-            {
-                Err(format!("it needs C's `{0}`, so the program's own `@{0}` must get another name", self.name))
-            }
-            found => Ok(found),
-        }
+        find(rw, user, self.name, (self.ty)(rw))
     }
 
     pub fn declare(&self, rw: &mut Rewriter, user: Op) -> Result<Op, String> {
-        Ok(self.find(rw, user)?.unwrap_or_else(|| {
-            let new = NewOp::new(&llvm::FUNC).attr("sym_name", rw.string_attr(self.name));
-            add_symbol(rw, user, new.attr("function_type", rw.type_attr((self.ty)(rw))))
-        }))
+        declare(rw, user, self.name, (self.ty)(rw))
     }
+}
+
+fn find(rw: &mut Rewriter, user: Op, name: &str, ty: Type) -> Result<Option<Op>, String> {
+    match rw.symbol(module_of(rw, user), rw.name(name)) {
+        Some(op) if !rw.is(op, &llvm::FUNC) || rw.body(op).is_some() || llvm::type_of_function(rw, op) != ty => {
+            Err(format!("it needs C's `{name}`, so the program's own `@{name}` must get another name"))
+        }
+        found => Ok(found),
+    }
+}
+
+pub(super) fn declare(rw: &mut Rewriter, user: Op, name: &str, ty: Type) -> Result<Op, String> {
+    Ok(find(rw, user, name, ty)?.unwrap_or_else(|| {
+        let new = NewOp::new(&llvm::FUNC).attr("sym_name", rw.string_attr(name));
+        add_symbol(rw, user, new.attr("function_type", rw.type_attr(ty)))
+    }))
 }
 
 /// Renames the functions and globals that the program defines under the names of C's.
@@ -51,7 +63,7 @@ pub(crate) fn free_names(rw: &mut Rewriter) {
         let is_named_so = [&MALLOC, &FREE, &PRINTF].iter().any(|function| function.name == rw.symbol_text(op));
         is_named_so && !llvm::is_llvm(rw, op) && (rw.body(op).is_some() || !rw.has(op, Traits::FUNCTION))
     };
-    let symbols: Vec<_> = rw.targets().into_iter().filter(is_in_the_way).collect();
+    let symbols = rw.targets_where(|op| rw.has(op, Traits::SYMBOL) && is_in_the_way(&op));
     if symbols.is_empty() {
         return;
     }
@@ -87,12 +99,12 @@ fn rename(rw: &mut Rewriter, table: &SymbolTable, symbol: Op, users: &[Op]) -> M
     Ok(())
 }
 
-fn module_of(ir: &Ir, op: Op) -> Op {
+pub(crate) fn module_of(ir: &Ir, op: Op) -> Op {
     ir.enclosing(op, Traits::SYMBOL_TABLE).unwrap_or(ir.module())
 }
 
 /// Puts a function or a global with an empty region at the start of the user's module.
-fn add_symbol(rw: &mut Rewriter, user: Op, new: NewOp) -> Op {
+pub(crate) fn add_symbol(rw: &mut Rewriter, user: Op, new: NewOp) -> Op {
     let start = rw.body(module_of(rw, user)).map_or(rw.insertion_point(), InsertionPoint::Start);
     let region = rw.create_empty_region();
     rw.at(start, |rw| rw.create(new.region(region)))
@@ -130,7 +142,7 @@ pub(crate) fn printable(rw: &mut Rewriter, number: Value) -> Value {
     let i64 = rw.integer_type(64);
     let float = match rw.type_kind(rw.ty(number)) {
         TypeKind::F64 => number,
-        TypeKind::F32 => build::cast(rw, &llvm::FPEXT, number, f64),
+        TypeKind::F16 | TypeKind::BF16 | TypeKind::F32 => build::cast(rw, &llvm::FPEXT, number, f64),
         TypeKind::Integer(64) => return number,
         TypeKind::Integer(1) => return build::cast(rw, &llvm::ZEXT, number, i64),
         _ => return build::cast(rw, &llvm::SEXT, number, i64),

@@ -4,6 +4,9 @@
 
 mod allocation;
 mod arithmetic;
+mod branches;
+pub(crate) mod by_dialect;
+mod copy;
 mod descriptor;
 mod functions;
 mod globals;
@@ -13,18 +16,22 @@ mod positions;
 mod print;
 mod rows;
 mod transfers;
+mod unranked;
 mod vectors;
+mod views;
 
-pub(crate) use memrefs::EXPAND_COPY;
+pub(crate) use copy::EXPAND_COPY;
 
-use super::scf_to_cf;
-use crate::diagnostic::Diagnostic;
-use crate::dialects::{builtin, cf, func, llvm, memref, toy, vector};
-use crate::ir::{Ir, List, Op, Traits, Type, Value, element_count};
 use crate::limits;
-use crate::rewrite::conversion::{Conversion, Legality, cannot_lower, converted, replace_converted};
-use crate::rewrite::opaque::blocked_by;
+use crate::diagnostic::Diagnostic;
+use crate::dialects::{affine, builtin, cf, func, llvm, math, memref, toy, vector};
+use crate::ir::{Ir, List, Op, OpDef, Traits, Type, Value, element_count};
 use crate::rewrite::{Match, Pass, Pattern, Rewriter, Unit, require};
+use crate::rewrite::conversion::{Conversion, Legality, cannot_lower, converted_once, replace_converted};
+use crate::rewrite::opaque::blocked_by;
+use crate::rewrite::simplify::ERASE_UNREACHABLE_BLOCKS;
+use super::{lower_affine, math_calls, scf_to_cf, strided_metadata};
+use super::vector_contraction::EXPAND_CONTRACTION;
 
 pub(super) static PASS: Pass = Pass {
     name: "convert-to-llvm",
@@ -37,7 +44,7 @@ pub(super) static PASS: Pass = Pass {
         library::free_names(rw);
         lower_all(rw)
     },
-    patterns_for: |ir, op| pattern_for(ir, op).into_iter().collect(),
+    patterns_for: |ir, op| expansion_for(ir, op).or_else(|| pattern_for(ir, op)).into_iter().collect(),
     why_idle: |_| "Everything is in the LLVM dialect already.".into(),
     ..Pass::DEFAULT
 };
@@ -75,13 +82,21 @@ pub(super) fn refuse_unready(ir: &Rewriter, is_handled: fn(&Ir, Op) -> bool) -> 
 /// All that is left once Toy, linalg and affine ops are gone.
 pub(super) fn lower_all(rw: &mut Rewriter) -> Result<(), Diagnostic> {
     for op in rw.targets() {
-        if rw.is(op, &memref::COPY) {
+        if let Some(pattern) = expansion_for(rw, op) {
             rw.check_growth(op, 0)?;
-            _ = rw.apply(&memrefs::EXPAND_COPY, op);
+            rw.apply(pattern, op).map_err(|why| cannot_lower(rw, op, &why))?;
         }
     }
+    lower_affine::lower(rw, rw.targets_where(|op| rw.is(op, &affine::APPLY)))?;
     scf_to_cf::lower_all(rw)?;
-    functions::lower_signatures(rw)?;
+    // A block that is never reached may define a value in terms of itself, which no pattern is ready for.
+    rw.targets_where(|op| rw.has(op, Traits::FUNCTION))
+        .into_iter()
+        .for_each(|op| _ = rw.apply(&ERASE_UNREACHABLE_BLOCKS, op));
+    let declined = [functions::lower_symbols(rw, |_| true)?, branches::lower_blocks(rw)?].concat();
+    if let Some((op, why)) = declined.first() {
+        return Err(cannot_lower(rw, *op, why));
+    }
     let legality = |ir: &Ir, op| match llvm::is_llvm(ir, op) || ir.is(op, &builtin::MODULE) {
         true => Legality::Legal,
         false => Legality::Illegal,
@@ -89,40 +104,68 @@ pub(super) fn lower_all(rw: &mut Rewriter) -> Result<(), Diagnostic> {
     Conversion { legality: &legality, patterns_for: &PASS.patterns_for }.apply_full(rw)
 }
 
-fn pattern_for(ir: &Ir, op: Op) -> Option<&'static Pattern> {
-    let patterns = [
-        (&func::FUNC, &functions::LOWER_FUNCTION),
-        (&llvm::FUNC, &functions::LOWER_BLOCK_ARGUMENTS),
-        (&cf::BR, &functions::LOWER_BRANCH),
-        (&cf::COND_BR, &functions::LOWER_BRANCH),
-        (&builtin::UNREALIZED_CAST, &LOWER_CAST),
-        (&memref::CAST, &LOWER_CAST),
-        (&memref::ALLOC, &allocation::LOWER_ALLOC),
-        (&memref::ALLOCA, &allocation::LOWER_ALLOCA),
-        (&memref::DEALLOC, &allocation::LOWER_DEALLOC),
-        (&memref::GLOBAL, &globals::LOWER_GLOBAL),
-        (&memref::GET_GLOBAL, &globals::LOWER_GLOBAL),
-        (&memref::LOAD, &memrefs::LOWER_LOAD),
-        (&memref::STORE, &memrefs::LOWER_STORE),
-        (&memref::COPY, &memrefs::EXPAND_COPY),
-        (&memref::DIM, &memrefs::LOWER_DIM),
-        (&memref::SUBVIEW, &memrefs::LOWER_SUBVIEW),
-        (&vector::TYPE_CAST, &memrefs::LOWER_TYPE_CAST),
-        (&vector::TRANSFER_READ, &transfers::LOWER_TRANSFER),
-        (&vector::TRANSFER_WRITE, &transfers::LOWER_TRANSFER),
-        (&vector::BROADCAST, &vectors::LOWER_REARRANGEMENT),
-        (&vector::SHAPE_CAST, &vectors::LOWER_REARRANGEMENT),
-        (&vector::TRANSPOSE, &vectors::LOWER_REARRANGEMENT),
-        (&vector::REDUCTION, &vectors::LOWER_REDUCTION),
-        (&vector::CREATE_MASK, &vectors::LOWER_MASK),
-        (&vector::CONSTANT_MASK, &vectors::LOWER_MASK),
-        (&vector::EXTRACT, &positions::LOWER_EXTRACT),
-        (&vector::INSERT, &positions::LOWER_INSERT),
-        (&vector::PRINT, &print::LOWER_PRINT),
-    ];
-    let listed = patterns.into_iter().find(|&(def, _)| ir.is(op, def)).map(|(_, pattern)| pattern);
-    listed.or_else(|| arithmetic::pattern_for(ir, op))
+/// For an op that becomes loops, affine maps or functions, which must be there before those are lowered.
+fn expansion_for(ir: &Ir, op: Op) -> Option<&'static Pattern> {
+    match ir.info(op) {
+        kind if kind == &memref::COPY => copy::is_ranked(ir, op).then_some(&EXPAND_COPY),
+        kind if kind == &memref::COLLAPSE_SHAPE || kind == &memref::EXPAND_SHAPE => {
+            Some(&strided_metadata::EXPAND_VIEW)
+        }
+        kind if kind == &math::IPOWI => Some(&math_calls::OUTLINE_POWER),
+        _ => None,
+    }
 }
+
+fn pattern_for(ir: &Ir, op: Op) -> Option<&'static Pattern> {
+    if ir.interfaces(op).rearrangement.is_some() {
+        return Some(&vectors::LOWER_REARRANGEMENT);
+    }
+    let kind = ir.info(op);
+    arithmetic::pattern_for(ir, op)
+        .or_else(|| PATTERNS.iter().find(|&&(def, _)| kind == def).map(|&(_, pattern)| pattern))
+}
+
+static PATTERNS: &[(&OpDef, &Pattern)] = &[
+    (&func::FUNC, &functions::LOWER_FUNCTION),
+    (&llvm::FUNC, &branches::LOWER_BLOCK_ARGUMENTS),
+    (&cf::BR, &branches::LOWER_BRANCH),
+    (&cf::COND_BR, &branches::LOWER_BRANCH),
+    (&cf::SWITCH, &branches::LOWER_BRANCH),
+    (&cf::ASSERT, &branches::LOWER_ASSERTION),
+    (&builtin::UNREALIZED_CAST, &LOWER_CAST),
+    (&memref::LOAD, &memrefs::LOWER_LOAD),
+    (&memref::STORE, &memrefs::LOWER_STORE),
+    (&memref::CAST, &unranked::LOWER_MEMREF_CAST),
+    (&memref::ASSUME_ALIGNMENT, &LOWER_CAST),
+    (&memref::ALLOC, &allocation::LOWER_ALLOC),
+    (&memref::ALLOCA, &allocation::LOWER_ALLOCA),
+    (&memref::DEALLOC, &allocation::LOWER_DEALLOC),
+    (&memref::GLOBAL, &globals::LOWER_GLOBAL),
+    (&memref::GET_GLOBAL, &globals::LOWER_GLOBAL),
+    (&memref::COPY, &copy::LOWER_COPY),
+    (&memref::DIM, &memrefs::LOWER_DIM),
+    (&memref::RANK, &unranked::LOWER_RANK),
+    (&memref::SUBVIEW, &views::LOWER_SUBVIEW),
+    (&memref::REINTERPRET_CAST, &views::LOWER_REINTERPRET_CAST),
+    (&memref::EXTRACT_STRIDED_METADATA, &views::LOWER_METADATA),
+    (&memref::EXTRACT_ALIGNED_POINTER, &views::LOWER_ALIGNED_POINTER),
+    (&vector::TYPE_CAST, &views::LOWER_TYPE_CAST),
+    (&vector::TRANSFER_READ, &transfers::LOWER_TRANSFER),
+    (&vector::TRANSFER_WRITE, &transfers::LOWER_TRANSFER),
+    (&vector::LOAD, &transfers::LOWER_TRANSFER),
+    (&vector::STORE, &transfers::LOWER_TRANSFER),
+    (&vector::MASKED_LOAD, &transfers::LOWER_TRANSFER),
+    (&vector::MASKED_STORE, &transfers::LOWER_TRANSFER),
+    (&vector::CONTRACT, &EXPAND_CONTRACTION),
+    (&vector::OUTER_PRODUCT, &EXPAND_CONTRACTION),
+    (&vector::MULTI_REDUCTION, &EXPAND_CONTRACTION),
+    (&vector::REDUCTION, &vectors::LOWER_REDUCTION),
+    (&vector::CREATE_MASK, &vectors::LOWER_MASK),
+    (&vector::CONSTANT_MASK, &vectors::LOWER_MASK),
+    (&vector::EXTRACT, &positions::LOWER_EXTRACT),
+    (&vector::INSERT, &positions::LOWER_INSERT),
+    (&vector::PRINT, &print::LOWER_PRINT),
+];
 
 fn lowered_type(ir: &Ir, ty: Type) -> Type {
     llvm::lowered_type(ir, ty).expect("a pattern first asks `require_lowerable`")
@@ -130,7 +173,7 @@ fn lowered_type(ir: &Ir, ty: Type) -> Type {
 
 /// The value under its lowered type.
 fn lowered(rw: &mut Rewriter, value: Value) -> Value {
-    converted(rw, value, lowered_type(rw, rw.ty(value)))
+    converted_once(rw, value, lowered_type(rw, rw.ty(value)))
 }
 
 fn lowered_all(rw: &mut Rewriter, values: &[Value]) -> List<Value> {
@@ -144,9 +187,10 @@ fn lowered_operands(rw: &mut Rewriter, op: Op) -> List<Value> {
 /// Declines an op with a type that LLVM lacks, or with a vector of more rows than a pass may write out.
 fn require_lowerable(ir: &Ir, op: Op) -> Match {
     let mut types = ir.operands(op).iter().copied().chain(ir.results(op)).map(|value| ir.ty(value));
-    types.try_for_each(|ty| {
-        require(llvm::lowered_type(ir, ty).is_some(), "LLVM has nothing like one of its types")?;
-        require_room(ir.shape(ty).filter(|_| ir.is_vector(ty)).map_or(1, rows::count))
+    types.try_for_each(|ty| match llvm::lowered_type(ir, ty) {
+        _ if ir.is_vector(ty) => require_room(ir.shape(ty).map_or(1, rows::count)),
+        Some(_) => Ok(()),
+        None => Err(format!("LLVM has nothing like its type `{}`", ir.format_type(ty)).into()),
     })
 }
 
@@ -156,7 +200,7 @@ fn require_lanewise(ir: &Ir, op: Op, ty: Type) -> Match {
     require_room(ir.shape(ty).and_then(element_count).unwrap_or(1))
 }
 
-fn require_room(pieces: i64) -> Match {
+pub(super) fn require_room(pieces: i64) -> Match {
     const MOST_PIECES: i64 = limits::ADDED_OPS as i64 / 16;
     match pieces {
         ..=MOST_PIECES => Ok(()),

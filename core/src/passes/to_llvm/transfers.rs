@@ -3,12 +3,13 @@
 
 use super::allocation::entry_block;
 use super::descriptor::{Descriptor, lowered_index, plus, stored_type, times};
+use super::memrefs::{LOWER_LOAD, LOWER_STORE};
 use super::{lowered, require_lanewise, rows};
 use crate::dialects::llvm::{self, build};
-use crate::dialects::vector::{Axis, Transfer, mask_axes};
+use crate::dialects::vector::{self, Axis, Transfer, mask_axes};
 use crate::interpret::IntPredicate;
-use crate::ir::Mixed::{Dynamic, Static};
-use crate::ir::{InsertionPoint, List, Mixed, Op, Type, Value};
+use crate::ir::Mixed::{self, Dynamic, Static};
+use crate::ir::{InsertionPoint, List, Op, Type, Value};
 use crate::rewrite::conversion::replace_converted;
 use crate::rewrite::{Match, Pattern, Rewriter};
 
@@ -22,30 +23,42 @@ fn lower_transfer(rw: &mut Rewriter, op: Op) -> Match {
     let transfer = Transfer::of(rw, op);
     let ty = rw.ty(transfer.vector);
     require_lanewise(rw, op, ty)?;
+    if vector::moves_one_element(rw, &transfer) {
+        return if transfer.is_read { &LOWER_LOAD } else { &LOWER_STORE }.rewrite(rw, op);
+    }
     let cells = Cells::new(rw, op, &transfer);
     let is_whole = has_whole_rows(rw, &transfer);
     let number = cells.number;
     let lanes: Vec<_> = rows::indices(&transfer.shape()).collect();
     let width = transfer.axes.last().map_or(1, |axis| axis.size as usize);
-    let source = lowered(rw, transfer.padding.unwrap_or(transfer.vector));
+    let given = if transfer.is_read { transfer.padding.filter(|_| !is_whole) } else { Some(transfer.vector) };
+    let given = given.map(|value| lowered(rw, value));
     let mut results = List::new();
-    match (transfer.padding, is_whole) {
-        (Some(_), true) => results.push(rows::from_rows(rw, ty, |rw, row, _, ty| {
+    match (given.filter(|_| !transfer.is_read), is_whole) {
+        (None, true) => results.push(rows::from_rows(rw, ty, |rw, row, _, ty| {
             let (address, _) = cells.address(rw, &lanes[row * width]);
             build::load(rw, address, ty)
         })),
-        (Some(_), false) => results.push(rows::from_lanes(rw, ty, |rw, lane| {
-            let (address, guard) = cells.address(rw, &lanes[lane as usize]);
-            let loaded = build::load(rw, address, number);
-            guard.map_or(loaded, |guard| build::select(rw, guard, loaded, source))
-        })),
-        (None, true) => {
+        (None, false) => {
+            let paddings = given.map(|padding| rows::split(rw, padding)).unwrap_or_default();
+            results.push(rows::from_lanes(rw, ty, |rw, lane| {
+                let (address, guard) = cells.address(rw, &lanes[lane as usize]);
+                let loaded = build::load(rw, address, number);
+                let Some(guard) = guard else { return loaded };
+                let padding = match paddings[..] {
+                    [one] if rw.ty(one) == number => one,
+                    _ => build::lane(rw, paddings[lane as usize / width], Static(lane % width as i64)),
+                };
+                build::select(rw, guard, loaded, padding)
+            }));
+        }
+        (Some(source), true) => {
             for (row, value) in rows::split(rw, source).into_iter().enumerate() {
                 let (address, _) = cells.address(rw, &lanes[row * width]);
                 build::store(rw, value, address);
             }
         }
-        (None, false) => rows::for_each_lane(rw, source, |rw, lane, value| {
+        (Some(source), false) => rows::for_each_lane(rw, source, |rw, lane, value| {
             let (address, _) = cells.address(rw, &lanes[lane as usize]);
             build::store(rw, value, address);
         }),
@@ -70,8 +83,7 @@ fn has_whole_rows(rw: &Rewriter, transfer: &Transfer) -> bool {
     let buffer = rw.ty(transfer.buffer);
     let is_contiguous =
         transfer.axes.last().and_then(|axis| axis.along).is_some_and(|dim| rw.layout(buffer).strides[dim] == 1);
-    // Lanes of i1 are bits in a vector, but bytes in a buffer.
-    let is_packed = rw.integer_bits(rw.element(buffer)) == Some(1);
+    let is_packed = llvm::is_packed(rw, rw.element(buffer));
     is_contiguous && !is_packed && transfer.mask.is_none() && !transfer.axes.iter().any(may_leave)
 }
 
@@ -115,7 +127,8 @@ impl Cells {
         let spare = (mask.is_some() || transfer.axes.iter().any(may_leave)).then(|| {
             let start = entry_block(rw, op).and_then(|entry| rw.first_op(entry));
             rw.at(start.map_or(rw.insertion_point(), InsertionPoint::Before), |rw| {
-                build::alloca(rw, number, Static(1), None)
+                let room = build::alloca(rw, number, Static(1), None);
+                build::in_space(rw, room, rw.ty(first))
             })
         });
         Cells { first, number, axes, mask, spare }

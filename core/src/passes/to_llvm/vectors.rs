@@ -1,93 +1,100 @@
 //! Rearranging, reducing and masking vectors.
 
-use super::{lowered, lowered_operands, require_lanewise, require_lowerable, rows};
-use crate::dialects::llvm::{self, build};
-use crate::dialects::vector;
-use crate::interpret::{Array, FloatPredicate, IntPredicate, ScalarOp};
-use crate::ir::{Layout, List, Mixed, Op, Scalar, Type, Value};
-use crate::rewrite::conversion::replace_converted;
+use rustc_hash::FxHashMap;
+
+use crate::dialects::llvm::build;
+use crate::dialects::vector::{Reduction, self};
+use crate::interpret::{Array, IntPredicate};
+use crate::ir::{List, Mixed, Op, Scalar, Type, Value};
 use crate::rewrite::{Match, Pattern, Rewriter, Term};
+use crate::rewrite::conversion::replace_converted;
+use super::{lowered_operands, lowered_type, require_lanewise, require_lowerable, rows};
 
 pub(super) static LOWER_REARRANGEMENT: Pattern = Pattern::new(
     "LowerRearrangement",
-    "Builds each row of a broadcast, a shape cast or a transpose from the lanes of its source.",
+    "Builds each row of an op that only moves lanes from the rows of its operands.",
     lower_rearrangement,
 );
 
 fn lower_rearrangement(rw: &mut Rewriter, op: Op) -> Match {
+    let results = rw.results(op);
+    let ty = rw.ty(results[0]);
+    require_lanewise(rw, op, if rw.is_scalar(ty) { rw.operand_type(op, 0) } else { ty })?;
     let source = rw.operand(op, 0);
-    let ty = rw.result_type(op);
-    require_lanewise(rw, op, ty)?;
-    let value = lowered(rw, source);
-    let width = rw.shape(ty).and_then(<[i64]>::last).copied().unwrap_or(1);
-    let result = if rw.is_scalar(rw.ty(source)) {
-        let row = rows::splat(rw, value, width);
-        rw.explain("{} goes into the first lane of a vector, and a shuffle repeats that lane.", &[source.into()]);
-        rows::from_rows(rw, ty, |_, _, _, _| row)
-    } else {
-        let sources = rows::split(rw, value);
-        let steps = steps_in_source(rw, op);
-        let lanes = rows::indices(rw.shape(ty).unwrap_or_default());
-        let picks: Vec<i64> =
-            lanes.map(|lane| lane.iter().zip(&steps).map(|(index, step)| index * step).sum()).collect();
-        let count = Term::Count(picks.len() / width as usize, "row");
-        rw.explain(
-            "This {} only moves lanes, so its {} can be picked from those of {}.",
-            &[op.into(), count, source.into()],
-        );
-        rows::from_rows(rw, ty, |rw, number, _, row| {
-            gather(rw, &sources, &picks[number * width as usize..][..width as usize], row)
-        })
+    let pieces: Vec<_> = lowered_operands(rw, op).into_iter().map(|operand| rows::split(rw, operand)).collect();
+    let pick = |(operand, lane): (usize, usize)| {
+        let width = rows::width(rw, rw.ty(pieces[operand][0]));
+        (pieces[operand][lane / width as usize], lane as i64 % width)
     };
-    replace_converted(rw, op, &[result]);
+    let picks: Vec<Pick> = rw.lane_sources(op).into_iter().flatten().map(|source| source.map(pick)).collect();
+    let mut built = FxHashMap::default();
+    let values = match rw.is_scalar(ty) {
+        true => picks.iter().map(|&pick| lane(rw, pick, lowered_type(rw, ty))).collect(),
+        false => vec![rows::from_rows(rw, ty, |rw, number, _, row| {
+            let width = rows::width(rw, row) as usize;
+            let picks = &picks[number * width..][..width];
+            *built.entry(picks).or_insert_with(|| gather(rw, picks, row))
+        })],
+    };
+    if rw.is(op, &vector::BROADCAST) && rw.is_scalar(rw.ty(source)) {
+        rw.explain("{} goes into the first lane of a vector, and a shuffle repeats that lane.", &[source.into()]);
+    } else {
+        let count = Term::Count(picks.len(), "lane");
+        rw.explain(
+            "This {} only moves lanes, so its {} can be picked from the rows of its operands.",
+            &[op.into(), count],
+        );
+    }
+    replace_converted(rw, op, &values);
     Ok(())
 }
 
-/// For each dimension of the result, how many lanes of the source one step along it moves on.
-fn steps_in_source(rw: &Rewriter, op: Op) -> Vec<i64> {
-    let [from, to] = [rw.operand_type(op, 0), rw.result_type(op)].map(|ty| rw.shape(ty).unwrap_or_default());
-    let strides = Layout::row_major(from).strides;
-    if rw.is(op, &vector::TRANSPOSE) {
-        rw.integers(op, "permutation").iter().map(|&dim| strides[dim as usize]).collect()
-    } else if rw.is(op, &vector::BROADCAST) {
-        let kept = strides.iter().zip(from).map(|(&stride, &size)| if size == 1 { 0 } else { stride });
-        std::iter::repeat_n(0, to.len() - from.len()).chain(kept).collect()
-    } else {
-        Layout::row_major(to).strides
+/// A row or a number, and a lane of it. `None` is poison.
+type Pick = Option<(Value, i64)>;
+
+fn lane(rw: &mut Rewriter, pick: Pick, ty: Type) -> Value {
+    match pick {
+        Some((row, column)) if rw.is_vector(rw.ty(row)) => build::lane(rw, row, Mixed::Static(column)),
+        Some((number, _)) => number,
+        None => build::poison(rw, ty),
     }
 }
 
-/// A row with these lanes of the sources. One shuffle can draw on two of them.
-fn gather(rw: &mut Rewriter, sources: &[Value], picks: &[i64], row: Type) -> Value {
-    let width = rows::width(rw, rw.ty(sources[0]));
-    let first = picks[0] / width;
-    let last = picks[picks.len() - 1] / width;
-    if picks.iter().copied().eq(first * width..(first + 1) * width) {
-        return sources[first as usize];
+/// A row with these lanes. One shuffle can draw on two rows of one type.
+fn gather(rw: &mut Rewriter, picks: &[Pick], row: Type) -> Value {
+    let sources = || picks.iter().flatten().map(|&(source, _)| source);
+    let Some(first) = sources().next() else { return build::poison(rw, row) };
+    let second = sources().find(|&other| other != first).unwrap_or(first);
+    let width = rows::width(rw, rw.ty(first));
+    if first == second && rw.is_scalar(rw.ty(first)) {
+        return rows::splat(rw, first, picks.len() as i64);
     }
-    if picks.iter().all(|pick| [first, last].contains(&(pick / width))) {
-        let mask = picks.iter().map(|pick| pick % width + if pick / width == first { 0 } else { width });
-        return build::shuffle(rw, [sources[first as usize], sources[last as usize]], mask.collect());
+    if picks.iter().copied().eq((0..width).map(|column| Some((first, column)))) {
+        return first;
     }
-    rows::row_from_lanes(rw, row, |rw, column| {
-        let pick = picks[column as usize];
-        build::lane(rw, sources[(pick / width) as usize], Mixed::Static(pick % width))
-    })
+    if rw.is_vector(rw.ty(first)) && rw.ty(second) == rw.ty(first) && sources().all(|it| it == first || it == second) {
+        let mask = picks
+            .iter()
+            .map(|pick| pick.map_or(-1, |(source, column)| column + if source == first { 0 } else { width }));
+        return build::shuffle(rw, [first, second], mask.collect());
+    }
+    rows::row_from_lanes(rw, row, |rw, column| lane(rw, picks[column as usize], rw.element(row)))
 }
 
 pub(super) static LOWER_REDUCTION: Pattern =
     Pattern::new("LowerReduction", "Combines the lanes of a vector one after another.", |rw, op| {
         require_lanewise(rw, op, rw.operand_type(op, 0))?;
-        let combiner = vector::combiner(rw, op);
+        let reduction = Reduction::of(rw, op);
+        let combiner = reduction.combiner.op_in(rw, "llvm").ok_or("LLVM cannot combine two lanes so")?;
         let operands = lowered_operands(rw, op);
         let number = rw.element(rw.ty(operands[0]));
-        let starts_at_zero = combiner == ScalarOp::AddF;
+        let starts_at_zero = reduction.starts_at_zero();
         let mut total = operands
             .get(1)
             .copied()
             .or_else(|| starts_at_zero.then(|| build::constant(rw, Scalar::Float(0.0), number)));
         rows::for_each_lane(rw, operands[0], |rw, _, lane| {
-            total = Some(total.map_or(lane, |total| combine(rw, combiner, total, lane)))
+            total = Some(total.map_or(lane, |total| build::apply(rw, combiner, &[total, lane])))
         });
         rw.explain(
             "The lanes of {} are taken out and combined from first to last, so that a sum rounds as before.",
@@ -96,23 +103,6 @@ pub(super) static LOWER_REDUCTION: Pattern =
         replace_converted(rw, op, total.as_slice());
         Ok(())
     });
-
-fn combine(rw: &mut Rewriter, combiner: ScalarOp, a: Value, b: Value) -> Value {
-    if let Some(instruction) = combiner.op_in(rw, "llvm") {
-        return build::apply(rw, instruction, &[a, b]);
-    }
-    let is_better = match combiner {
-        ScalarOp::MinUI => build::compare(rw, IntPredicate::Ult, b, a),
-        ScalarOp::MaxUI => build::compare(rw, IntPredicate::Ugt, b, a),
-        _ => {
-            let predicate = if combiner == ScalarOp::MinNumF { FloatPredicate::Olt } else { FloatPredicate::Ogt };
-            let beats = build::compare_floats(rw, predicate, b, a);
-            let is_nan = build::compare_floats(rw, FloatPredicate::Uno, a, a);
-            build::apply(rw, &llvm::OR, &[beats, is_nan])
-        }
-    };
-    build::select(rw, is_better, b, a)
-}
 
 pub(super) static LOWER_MASK: Pattern = Pattern::new(
     "LowerMask",

@@ -1,6 +1,7 @@
 //! The two lowerings of vector transfers, and what they share.
 
 mod peel;
+mod print;
 mod scalarize;
 
 pub(super) use peel::PASS as CONVERT_VECTOR_TO_SCF;
@@ -8,7 +9,7 @@ pub(crate) use scalarize::LOWER_TRANSFER;
 pub(super) use scalarize::PASS as LOWER_VECTOR_TRANSFERS;
 
 use crate::dialects::mixed::IndexConstants;
-use crate::dialects::vector::{Axis, Transfer};
+use crate::dialects::vector::{self, Axis, Transfer};
 use crate::dialects::{arith, memref, scf};
 use crate::interpret::IntPredicate;
 use crate::ir::{InsertionPoint, Ir, Mixed, NewOp, Op, Traits, Value};
@@ -16,6 +17,12 @@ use crate::rewrite::Rewriter;
 
 pub(crate) fn is_transfer(ir: &Ir, op: Op) -> bool {
     ir.interfaces(op).block_access.is_some()
+}
+
+/// Whether `convert-vector-to-scf` takes the op, as `convert-vector-to-llvm` does not.
+pub(crate) fn needs_loops(ir: &Ir, op: Op) -> bool {
+    let prints_vector = ir.is(op, &vector::PRINT) && ir.operands(op).iter().any(|&value| ir.is_vector(ir.ty(value)));
+    prints_vector || is_transfer(ir, op) && Transfer::of(ir, op).axes.len() > 1
 }
 
 /// Stack memory lasts until its function returns, so in a loop it would pile up. It goes before all loops.

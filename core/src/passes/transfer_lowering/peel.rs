@@ -1,6 +1,7 @@
 //! `convert-vector-to-scf`: peels one dimension at a time off each transfer, until it moves a single row.
 
-use super::{AxisLoop, add_condition, create_temporary, is_transfer, read_if, write_if};
+use super::print::PRINT_LANES;
+use super::{AxisLoop, add_condition, create_temporary, is_transfer, needs_loops, read_if, write_if};
 use crate::diagnostic::Diagnostic;
 use crate::dialects::memref;
 use crate::dialects::mixed::IndexConstants;
@@ -14,19 +15,20 @@ const NOTHING_TO_PEEL: &str = "no vector transfer has more than one dimension, a
 pub(crate) static PASS: Pass = Pass {
     name: "convert-vector-to-scf",
     group: "Vector",
-    summary: "Turns each vector transfer of several dimensions into loops around transfers of one row, which a processor can do directly.",
+    summary: "Turns each vector transfer of several dimensions into loops around transfers of one row, which a processor can do directly. \
+              A print of a vector becomes loops too.",
     run: |rw, _| run(rw),
     patterns_for,
     ..Pass::DEFAULT
 };
 
 fn patterns_for(ir: &Ir, op: Op) -> Vec<&Pattern> {
-    Vec::from_iter(is_transfer(ir, op).then_some(&PEEL_TRANSFER))
+    Vec::from_iter(is_transfer(ir, op).then_some(&PEEL_TRANSFER).or(needs_loops(ir, op).then_some(&PRINT_LANES)))
 }
 
 fn run(rw: &mut Rewriter) -> Result<(), Diagnostic> {
     let legality = |ir: &Ir, op| {
-        if is_transfer(ir, op) && Transfer::of(ir, op).axes.len() > 1 { Legality::Illegal } else { Legality::Legal }
+        if needs_loops(ir, op) { Legality::Illegal } else { Legality::Legal }
     };
     Conversion { legality: &legality, patterns_for: &patterns_for }.apply_full(rw)?;
     if rw.step_count() == 0 {

@@ -130,7 +130,7 @@ impl Temporary {
             TypeKind::Integer(1) => rw.integer_type(32),
             _ => rw.element(vector_type),
         };
-        let lane_bytes = if matches!(rw.type_kind(element), TypeKind::F32 | TypeKind::Integer(32)) { 4 } else { 8 };
+        let lane_bytes = if rw.type_kind(element).bits() == 32 { 4 } else { 8 };
         let alignment = (shape.last().copied().unwrap_or(1) as u64 * lane_bytes).next_power_of_two();
         let allocation = memref::allocation(&memref::ALLOCA, rw.memref_type(&shape, element), &[]);
         let scalars = create_temporary(rw, op, allocation.attr("alignment", rw.i64_attr(alignment as i64)), "lanes");

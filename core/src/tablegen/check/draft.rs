@@ -43,7 +43,13 @@ pub(super) struct Choices<'c> {
 impl<'c> Choices<'c> {
     pub fn new(cx: &'c Rc<Context>, rule: &'c Rule) -> Self {
         let [f32, f64] = [TypeKind::F32, TypeKind::F64].map(|kind| cx.make_type(kind));
-        let scalars = vec![cx.integer_type(32), f32, f64, cx.integer_type(64), cx.index_type(), cx.integer_type(1)];
+        let mut scalars = vec![cx.integer_type(32), f32, f64, cx.integer_type(64), cx.index_type(), cx.integer_type(1)];
+        scalars.extend([
+            cx.integer_type(8),
+            cx.integer_type(16),
+            cx.make_type(TypeKind::F16),
+            cx.make_type(TypeKind::BF16),
+        ]);
         let mut shaped: Vec<_> = SHAPES.iter().map(|shape| cx.tensor_type(Some(shape), f64)).collect();
         shaped.extend(
             scalars[..4]

@@ -137,6 +137,8 @@ fn neighbours(instance: &Instance) -> Vec<Scalar> {
 pub(super) fn extremes(instance: &Instance) -> [Vec<Datum>; 2] {
     let cx = &instance.before;
     let extreme = |ty, of_f32: f32, of_f64| match cx.type_kind(ty) {
+        TypeKind::F16 => Float(if of_f32 > 1.0 { 6e4 } else { 6e-8 }).fit(&TypeKind::F16),
+        TypeKind::BF16 => Float(f64::from(of_f32).max(1e-40)).fit(&TypeKind::BF16),
         TypeKind::F32 => Float(of_f32.into()),
         TypeKind::F64 => Float(of_f64),
         kind => Int(1).fit(kind),

@@ -57,6 +57,7 @@ impl Instance {
         let of_type = |ty: Type| match ir.type_kind(ty) {
             TypeKind::Integer(32) | TypeKind::F32 => 0,
             TypeKind::Integer(1) => 40,
+            TypeKind::F16 | TypeKind::BF16 | TypeKind::Integer(8 | 16) => 20,
             _ => 1 + ir.rank(ty),
         };
         let ops = ir.walk(self.function);

@@ -55,7 +55,7 @@ fn format_datum(cx: &Context, datum: &Datum, ty: Type) -> String {
     let number = |number: &Scalar| match (*number, cx.type_kind(cx.element(ty))) {
         (Scalar::Int(flag), TypeKind::Integer(1)) => (flag != 0).to_string(),
         (Scalar::Int(number), _) => number.to_string(),
-        (Scalar::Float(number), TypeKind::F32) => format!("{:?}", number as f32),
+        (Scalar::Float(number), TypeKind::F16 | TypeKind::BF16 | TypeKind::F32) => format!("{:?}", number as f32),
         (Scalar::Float(number), _) => format!("{number:?}"),
         (Scalar::Undefined, _) => "poison".into(),
     };

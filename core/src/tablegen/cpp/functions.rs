@@ -166,12 +166,15 @@ impl Environment<'_> {
             TypeKind::Opaque(_) => &[],
             TypeKind::Integer(_) => &["IntegerType"],
             TypeKind::Index => &["IndexType"],
+            TypeKind::F16 => &["FloatType", "Float16Type"],
+            TypeKind::BF16 => &["FloatType", "BFloat16Type"],
             TypeKind::F32 => &["FloatType", "Float32Type"],
             TypeKind::F64 => &["FloatType", "Float64Type"],
             TypeKind::Tensor { shape: Some(_), .. } => &["ShapedType", "TensorType", "RankedTensorType"],
             TypeKind::Tensor { shape: None, .. } => &["ShapedType", "TensorType", "UnrankedTensorType"],
             TypeKind::Vector { .. } => &["ShapedType", "VectorType"],
-            TypeKind::MemRef { .. } => &["ShapedType", "MemRefType"],
+            TypeKind::MemRef { .. } => &["ShapedType", "BaseMemRefType", "MemRefType"],
+            TypeKind::UnrankedMemRef { .. } => &["ShapedType", "BaseMemRefType", "UnrankedMemRefType"],
             TypeKind::Own { name, .. } => {
                 let def = self.cx.registry.find_own_type(self.cx.text(*name));
                 return class == "Type" || def.is_some_and(|def| class.rsplit("::").next() == Some(&def.class));

@@ -105,7 +105,8 @@ impl Environment<'_> {
                 Bool(is_integer && cx.integer_bits(ty).map(i64::from) == Some(bits))
             }
             ("isIndex", []) => Bool(cx.is_index(ty)),
-            ("isF16" | "isBF16", []) => Bool(false),
+            ("isF16", []) => Bool(*kind == TypeKind::F16),
+            ("isBF16", []) => Bool(*kind == TypeKind::BF16),
             ("isF32", []) => Bool(*kind == TypeKind::F32),
             ("isF64", []) => Bool(*kind == TypeKind::F64),
             ("isIntOrIndex", []) => Bool(cx.integer_bits(ty).is_some()),
@@ -113,7 +114,7 @@ impl Environment<'_> {
             ("isIntOrIndexOrFloat", []) => Bool(cx.is_scalar(ty)),
             ("getWidth" | "getIntOrFloatBitWidth", []) if is_integer || cx.is_float(ty) => Int(self.width(ty).into()),
             ("getElementType", []) if is_shaped => Object::Type(cx.element(ty)),
-            ("hasRank", []) if is_shaped => Bool(!cx.is_unranked(ty)),
+            ("hasRank", []) if is_shaped => Bool(cx.shape(ty).is_some()),
             ("hasStaticShape", []) if is_shaped => Bool(cx.shape(ty).is_some_and(|shape| !shape.contains(&DYNAMIC))),
             ("getRank", []) => Int(cx.shape(ty)?.len() as i64),
             ("getShape", []) => Object::List(cx.shape(ty)?.iter().copied().map(Int).collect()),
@@ -200,7 +201,7 @@ impl Environment<'_> {
     }
 
     fn width(&self, scalar: Type) -> u32 {
-        self.cx.integer_bits(scalar).unwrap_or(if *self.cx.type_kind(scalar) == TypeKind::F32 { 32 } else { 64 })
+        self.cx.type_kind(scalar).bits()
     }
 }
 

@@ -74,6 +74,28 @@ impl Rule {
     }
 }
 
+impl OpMatcher {
+    /// Whether the op's operands come from the right kinds of op.
+    pub(super) fn might_match(&self, ir: &Ir, op: Op) -> bool {
+        let fits = |at: usize, given: usize| {
+            let Argument::Operand(slot) = self.signature.arguments[given] else { return true };
+            match &self.arguments[at] {
+                Matcher::Leaf(_) => true,
+                Matcher::Constant(_) => ir.constant(ir.segment(op, slot)[0]).is_some(),
+                Matcher::Op(inner) => ir.producer(ir.segment(op, slot)[0]).is_some_and(|producer| {
+                    ir.op_name(producer) == inner.signature.name
+                        && !ir.is_opaque(producer)
+                        && inner.might_match(ir, producer)
+                }),
+            }
+        };
+        let fits_swapped = |at: usize| {
+            self.swappable.iter().any(|&first| (first..=first + 1).contains(&at) && fits(at, 2 * first + 1 - at))
+        };
+        (0..self.arguments.len()).all(|at| fits(at, at) || fits_swapped(at))
+    }
+}
+
 impl Found {
     fn op(&mut self, ir: &Ir, matcher: &OpMatcher, op: Op) -> Matched {
         if let Some(binding) = matcher.binding {

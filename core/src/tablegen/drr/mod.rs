@@ -128,6 +128,8 @@ impl Rule {
             Ok(())
         });
         pattern.definition = Some(rule);
+        pattern.might_apply =
+            Some(|pattern, ir, op| Rule::of(pattern).is_none_or(|rule| rule.source.might_match(ir, op)));
         pattern
     }
 

@@ -28,7 +28,14 @@ fn run_within(compiled: &Compiled, times: usize, memory_bytes: usize) -> (String
     for import in module.imports() {
         let name = import.name().to_owned();
         if let Some(compute) = compiled.host().math_function(&name) {
-            linker.func_wrap(import.module(), import.name(), compute).unwrap();
+            match compute {
+                interpret::Compute::Unary(compute) => {
+                    linker.func_wrap(import.module(), import.name(), compute).unwrap()
+                }
+                interpret::Compute::Binary(compute) => {
+                    linker.func_wrap(import.module(), import.name(), compute).unwrap()
+                }
+            };
             continue;
         }
         let hand_on = move |mut caller: Caller<(WasmHost, StoreLimits)>, arguments: &[Val], _: &mut [Val]| {

@@ -61,6 +61,21 @@ impl<'a> Parser<'a> {
         Ok((map, inputs.dims.into_iter().chain(inputs.symbols).collect()))
     }
 
+    /// `(max(0, %i), 0)`, as [`Parser::affine_subscripts`], with the number of results in each entry.
+    pub fn affine_groups(&mut self, combiner: &str) -> Parsed<(AffineMap, List<Operand>, List<i64>)> {
+        let mut inputs = Inputs { takes_values: true, ..Inputs::default() };
+        let groups = self.bracketed("()", |p| {
+            if !p.eat(combiner) {
+                return Ok(List::from_elem(p.affine_sum(&mut inputs)?, 1));
+            }
+            p.bracketed("()", |p| p.affine_sum(&mut inputs))
+        })?;
+        let sizes = groups.iter().map(|group| group.len() as i64).collect();
+        let results = groups.into_iter().flatten().collect();
+        let map = AffineMap { dims: inputs.dims.len(), symbols: inputs.symbols.len(), results };
+        Ok((map, inputs.dims.into_iter().chain(inputs.symbols).collect(), sizes))
+    }
+
     fn declared_inputs(&mut self, opening: &str) -> Parsed<(Inputs<'a>, AffineMap)> {
         self.literal(opening)?;
         let mut inputs = Inputs::default();

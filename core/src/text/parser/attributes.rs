@@ -59,7 +59,7 @@ impl<'a> Parser<'a> {
                     return Err(p.unsupported(p.here(), &format!("the attribute `{name}`")));
                 }
                 _ if p.eat("unit") => AttrKind::Unit,
-                (TokenKind::Word | TokenKind::Bang, _) | (_, "(") => AttrKind::Type(p.stored_type()?),
+                (TokenKind::Word | TokenKind::Bang, _) | (_, "(") => AttrKind::Type(p.ty()?),
                 _ => return Err(p.expected("an attribute")),
             };
             Ok(p.cx.make_attr(kind))
@@ -199,13 +199,11 @@ impl<'a> Parser<'a> {
         let magnitude = hex.map_or_else(|| digits.parse(), |hex| u64::from_str_radix(hex, 16)).ok();
         let value = match (kind, digits) {
             (TypeKind::Integer(1), "true" | "false") => Scalar::from_bool(digits == "true"),
-            (TypeKind::F32 | TypeKind::F64, _) if hex.is_some() => {
-                let bits = magnitude.filter(|_| !is_negative);
-                let as_f32 = |bits| u32::try_from(bits).ok().map(|bits| f64::from(f32::from_bits(bits)));
-                let value = if *kind == TypeKind::F32 { bits.and_then(as_f32) } else { bits.map(f64::from_bits) };
-                Scalar::Float(value.ok_or_else(|| misfit("is not the bit pattern of an"))?)
+            _ if let Some(format) = kind.float_format().filter(|_| hex.is_some()) => {
+                let bits = magnitude.filter(|&bits| !is_negative && bits <= u64::MAX >> (64 - format.bits()));
+                Scalar::Float(format.decode(bits.ok_or_else(|| misfit("is not the bit pattern of an"))?))
             }
-            (TypeKind::F32 | TypeKind::F64, _) => {
+            _ if self.cx.is_float(ty) => {
                 let value = digits.parse::<f64>().ok().filter(|_| digits.contains('.'));
                 let value = value.ok_or_else(|| misfit("needs a decimal point to be an"))?;
                 Scalar::Float(if is_negative { -value } else { value })

@@ -74,14 +74,8 @@ fn hex_elements(hex: &str, element: &TypeKind, count: usize) -> Option<Vec<Scala
         let flag = |index: usize| Scalar::from_bool(bytes[index / 8] >> (index % 8) & 1 == 1);
         return (bytes.len() == count.div_ceil(8)).then(|| (0..count).map(flag).collect());
     }
-    let width = if matches!(element, TypeKind::F32 | TypeKind::Integer(32)) { 4 } else { 8 };
-    let read = |chunk: &[u8]| {
-        let bits = chunk.iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte));
-        match element {
-            TypeKind::F32 => Scalar::Float(f32::from_bits(bits as u32).into()),
-            TypeKind::F64 => Scalar::Float(f64::from_bits(bits)),
-            _ => Scalar::Int(bits as i64).fit(element),
-        }
-    };
+    let width = element.bits().div_ceil(8) as usize;
+    let read =
+        |chunk: &[u8]| Scalar::decode(chunk.iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte)), element);
     (bytes.len() == width || bytes.len() == width * count).then(|| bytes.chunks(width).map(read).collect())
 }

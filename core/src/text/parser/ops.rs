@@ -79,7 +79,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Nothing but its text vouches for an opaque op's results, and `%a:60000` is short.
-    pub(super) fn check_result_count(&self, start: Span, results: usize) -> Parsed<usize> {
+    pub fn check_result_count(&self, start: Span, results: usize) -> Parsed<usize> {
         match self.ir.value_slots().len() + results {
             ..=limits::SOURCE_VALUES => Ok(results),
             _ => Err(Diagnostic::error(

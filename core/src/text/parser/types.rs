@@ -2,11 +2,13 @@
 
 use super::{Alias, Parsed, Parser};
 use crate::diagnostic::Diagnostic;
+use crate::ir::affine::AffineMap;
 use crate::ir::{
     Attr, AttrKind, DYNAMIC, Layout, List, OwnType, Parameter, ParameterKind, Type, TypeDef, TypeKind, TypePiece,
-    element_count,
+    WrittenLayout, element_count,
 };
 use crate::limits;
+use crate::source::Span;
 use crate::text::lexer::TokenKind;
 
 impl Parser<'_> {
@@ -19,9 +21,9 @@ impl Parser<'_> {
         let word = self.token_text();
         let kind = match word {
             "index" => TypeKind::Index,
-            "i1" => TypeKind::Integer(1),
-            "i32" => TypeKind::Integer(32),
-            "i64" => TypeKind::Integer(64),
+            _ if let Some(Ok(bits @ 1..=64)) = word.strip_prefix('i').map(str::parse) => TypeKind::Integer(bits),
+            "f16" => TypeKind::F16,
+            "bf16" => TypeKind::BF16,
             "f32" => TypeKind::F32,
             "f64" => TypeKind::F64,
             "tensor" | "vector" | "memref" => return self.nested(Parser::shaped_type),
@@ -72,11 +74,7 @@ impl Parser<'_> {
         let start = self.here();
         let keyword = self.advance();
         self.expect("<")?;
-        if self.at("[") || (self.at("*") && keyword == "memref") {
-            let what = if self.at("[") { "a scalable vector" } else { "an unranked memref" };
-            return Err(self.unsupported(self.here(), what));
-        }
-        let is_unranked = keyword == "tensor" && self.eat("*");
+        let is_unranked = keyword != "vector" && self.eat("*");
         let shape = if is_unranked { self.times_sign().map(|()| Vec::new())? } else { self.dimensions()? };
         let element_span = self.here();
         let element = self.ty()?;
@@ -85,10 +83,7 @@ impl Parser<'_> {
         }
         let kind = match keyword {
             "tensor" => TypeKind::Tensor { shape: (!is_unranked).then_some(shape), element },
-            "memref" => {
-                let layout = self.eat(",").then(|| self.layout(shape.len())).transpose()?;
-                TypeKind::MemRef { shape, element, layout }
-            }
+            "memref" => self.memref_kind((!is_unranked).then_some(shape), element)?,
             _ if shape.iter().any(|&size| size <= 0) => {
                 return Err(Diagnostic::error(self.since(start), "a vector's sizes must be fixed and positive"));
             }
@@ -99,10 +94,53 @@ impl Parser<'_> {
             _ => TypeKind::Vector { shape, element },
         };
         if self.at(",") {
-            return Err(self.unsupported(self.here(), "a memory space or an encoding"));
+            return Err(self.unsupported(self.here(), "an encoding"));
         }
         self.expect(">")?;
         Ok(self.cx.make_type(kind))
+    }
+
+    /// What may follow the element type: a layout, and then a memory space.
+    fn memref_kind(&mut self, shape: Option<Vec<i64>>, element: Type) -> Parsed<TypeKind> {
+        let mut layout = None;
+        let mut space = None;
+        while space.is_none() && self.eat(",") {
+            let start = self.here();
+            let attr = (!self.at("strided")).then(|| self.known_attr()).transpose()?;
+            let map = attr.and_then(|attr| self.cx.as_map(attr));
+            if attr.is_some() && map.is_none() {
+                space = attr.map(|attr| self.memory_space(attr, start)).transpose()?;
+                continue;
+            }
+            let Some(rank) = shape.as_ref().map(Vec::len).filter(|_| layout.is_none()) else {
+                return Err(Diagnostic::error(start, "only a ranked memref has a layout, and just one"));
+            };
+            layout = Some(match attr.zip(map) {
+                None => WrittenLayout::Strided(self.layout(rank)?),
+                Some((_, map)) if map.dims != rank => {
+                    let message =
+                        format!("a memref of rank {rank} needs a map of as many dimensions, not {}", map.dims);
+                    return Err(Diagnostic::error(self.since(start), message));
+                }
+                Some((_, map)) if map.results == AffineMap::identity(rank).results => WrittenLayout::Identity,
+                Some((attr, _)) => WrittenLayout::Map(attr),
+            });
+        }
+        let space = space.filter(|&space| self.cx.as_integer(space) != Some(0));
+        Ok(match shape {
+            Some(shape) => {
+                TypeKind::MemRef { shape, element, layout: layout.unwrap_or(WrittenLayout::Identity), space }
+            }
+            None => TypeKind::UnrankedMemRef { element, space },
+        })
+    }
+
+    fn memory_space(&self, attr: Attr, start: Span) -> Parsed<Attr> {
+        let is_plain = matches!(self.cx.attr_kind(attr), AttrKind::String(_) | AttrKind::Dictionary(_));
+        if (is_plain || self.cx.as_integer(attr).is_some()) && !self.cx.is_opaque_attr(attr) {
+            return Ok(attr);
+        }
+        Err(self.unsupported(self.since(start), "a memory space that is no integer, string or dictionary"))
     }
 
     /// `2x?x3x`. The lexer takes `x3xf64` for a word and `0x3` for a number, so this works on the text itself.
@@ -136,9 +174,7 @@ impl Parser<'_> {
     /// `strided<[4, ?], offset: 2>`
     fn layout(&mut self, rank: usize) -> Parsed<Layout> {
         let start = self.here();
-        if !self.eat("strided") {
-            return Err(self.unsupported(start, "a memory space, or a layout other than `strided<…>`,"));
-        }
+        self.expect("strided")?;
         let size = |p: &mut Self| if p.eat("?") { Ok(DYNAMIC) } else { p.integer_within(-i64::MAX..=i64::MAX) };
         self.expect("<")?;
         let strides = self.bracketed("[]", size)?.into_vec();
@@ -206,11 +242,6 @@ impl Parser<'_> {
         };
         (def.verify)(self.cx, &parameters).map_err(|why| Diagnostic::error(self.since(start), why))?;
         Ok(self.cx.dialect_type(def, &parameters, number))
-    }
-
-    /// As [`Parser::ty`], where the type says what memory holds. Only there is `i8` in the subset.
-    pub fn stored_type(&mut self) -> Parsed<Type> {
-        if self.eat("i8") { Ok(self.cx.integer_type(8)) } else { self.ty() }
     }
 }
 

@@ -5,6 +5,7 @@ use super::super::linear::Linear;
 use super::Emitter;
 use super::values::{MemRef, Repr};
 use super::vectors::lane_indices;
+use crate::dialects::llvm;
 use crate::interpret::Storage;
 use crate::ir::{List, Op};
 
@@ -65,7 +66,7 @@ impl Emitter<'_> {
         self.store_element(&memref, &index, &element);
     }
 
-    /// The cast that a lowering leaves between a tensor and its buffer.
+    /// The cast that a lowering leaves: between a tensor and its buffer, or between numbers and their lowered type.
     pub(super) fn bridge(&mut self, op: Op) -> Option<Repr> {
         let ir = self.ir;
         let (&[input], &[output]) = (ir.operands(op), &ir.results(op)[..]) else { return None };
@@ -76,6 +77,9 @@ impl Emitter<'_> {
         let cells = cells.map(|index| index.into_iter().map(Linear::from).collect::<List<_>>());
         match () {
             () if from == to => Some(self.repr(input)),
+            () if ir.is_any_memref(from) == ir.is_any_memref(to) && llvm::is_lowering_of(ir, from, to) => {
+                Some(self.regrouped(input, to))
+            }
             () if holds_the_same && ir.is_memref(from) && ir.is_tensor(to) => {
                 let memref = self.memref(input);
                 let elements: Vec<_> = cells.map(|cell| self.load_element(&memref, &cell)).collect();

@@ -1,27 +1,26 @@
 //! The start and the end of a buffer's life.
 
+use crate::limits;
+use crate::dialects::memref;
+use crate::interpret::{FREES_SUBVIEW, Storage};
+use crate::ir::{List, Mixed, Op, Scalar, Type, element_count};
+use super::Emitter;
 use super::super::code::{Instr, Kind, Operand};
 use super::super::linear::Linear;
 use super::super::runtime::{ALLOCATE, DATA_START, FREE, Field, UNDEFINED};
-use super::Emitter;
 use super::traps::{index_holes, shape_holes};
 use super::values::{MemRef, Repr};
-use crate::dialects::mixed;
-use crate::interpret::{FREES_SUBVIEW, Storage};
-use crate::ir::{List, Op, Scalar, Type, TypeKind, element_count};
-use crate::limits;
 
 impl Emitter<'_> {
     pub(super) fn alloc(&mut self, op: Op, storage: Storage) -> Repr {
         let ir = self.ir;
         let ty = self.ir.result_type(op);
-        let sizes = self.mixed(&mixed::join(self.shape(ty), ir.segment(op, 0)));
-        let layout = match ir.type_kind(ty) {
-            TypeKind::MemRef { layout: Some(layout), .. } => {
-                Some(self.mixed(&mixed::join(&[&[layout.offset], &layout.strides[..]].concat(), ir.segment(op, 1))))
-            }
-            _ => None,
-        };
+        let sizes = self.mixed(&Mixed::join(self.shape(ty), ir.segment(op, 0)));
+        let layout = memref::allocated_layout(ir, op).unwrap_or_else(|why| {
+            self.trap_if(Operand::TRUE, &why, &[]);
+            None
+        });
+        let layout = layout.map(|numbers| self.mixed(&numbers));
         Repr::MemRef(self.allocate(ir.element(ty), sizes, layout, storage).into())
     }
 
@@ -33,16 +32,9 @@ impl Emitter<'_> {
         layout: Option<List<Linear>>,
         storage: Storage,
     ) -> MemRef {
-        let signs: List<_> = sizes.iter().map(|size| self.less(size, &0.into())).collect();
-        let is_negative = self.any(signs);
-        let holes = index_holes(sizes.len());
-        self.trap_if(is_negative, &format!("a buffer cannot have the negative size in {holes}"), &[&sizes]);
+        self.check_sizes(&sizes);
         let mut memref = self.contiguous(element, sizes);
-        // Counting in floats cannot wrap, and is exact for all that fits in memory.
-        let mut count = memref
-            .sizes
-            .iter()
-            .fold(1.0.into(), |count: Operand, size| wasm!(self, (f64_mul count {self.float(size)})));
+        let mut count = self.float_product(&memref.sizes);
         if let Some(layout) = layout {
             memref.offset = layout[0].clone();
             memref.strides = layout[1..].into();
@@ -56,8 +48,23 @@ impl Emitter<'_> {
         memref
     }
 
+    pub(super) fn check_sizes(&mut self, sizes: &[Linear]) {
+        let signs: List<_> = sizes.iter().map(|size| self.less(size, &0.into())).collect();
+        let is_negative = self.any(signs);
+        let holes = index_holes(sizes.len());
+        self.trap_if(is_negative, &format!("a buffer cannot have the negative size in {holes}"), &[sizes]);
+    }
+
+    /// Counting in floats cannot wrap, and is exact for all that fits in memory.
+    pub(super) fn float_product(&mut self, sizes: &[Linear]) -> Operand {
+        sizes.iter().fold(1.0.into(), |count: Operand, size| wasm!(self, (f64_mul count {self.float(size)})))
+    }
+
     pub(super) fn begin_life(&mut self, memref: &mut MemRef, storage: Storage) {
-        memref.lives_until = Some(if storage == Storage::Stack { u32::MAX } else { self.epoch });
+        memref.lives_until = match storage {
+            Storage::Stack => (!self.program.restores_stack).then_some(u32::MAX),
+            _ => Some(self.epoch),
+        };
         if let Some(stack) = self.stack.filter(|_| storage == Storage::Stack) {
             self.store_field(memref.buffer, Field::Next, stack);
             self.set(stack, memref.buffer);
@@ -77,14 +84,20 @@ impl Emitter<'_> {
         MemRef { buffer: 0.into(), serial: 0.into(), offset: 0.into(), sizes, strides, element, lives_until: None }
     }
 
-    /// A buffer with gaps reaches as far as its last element.
-    fn span_of(&mut self, memref: &MemRef, count: Operand) -> Operand {
+    /// The positions of the first and the last element that a memref looks at, as floats.
+    pub(super) fn reach(&mut self, memref: &MemRef) -> [Operand; 2] {
         let [mut first, mut last] = [self.float(&memref.offset); 2];
         for (size, stride) in memref.sizes.iter().zip(&memref.strides) {
             let reach = wasm!(self, (f64_mul {self.float(&size.shifted(-1))} {self.float(stride)}));
             first = wasm!(self, (f64_add first (select reach 0.0 (f64_lt reach 0.0))));
             last = wasm!(self, (f64_add last (select 0.0 reach (f64_lt reach 0.0))));
         }
+        [first, last]
+    }
+
+    /// A buffer with gaps reaches as far as its last element.
+    fn span_of(&mut self, memref: &MemRef, count: Operand) -> Operand {
+        let [first, last] = self.reach(memref);
         let has_elements = wasm!(self, (f64_lt 0.0 count));
         let is_before_start = wasm!(self, (i32_and has_elements (f64_lt first 0.0)));
         self.trap_if(is_before_start, "this layout puts elements out of bounds, before the start of their buffer", &[]);

@@ -4,11 +4,13 @@
 //! a `block` that ends there. Stretching those until they nest works unless a loop can be entered midway. Then every
 //! jump back goes through one `br_table` instead.
 
+use rustc_hash::FxHashMap;
+
 use super::super::code::{Instr, Kind, Label, Local, Operand};
 use super::Emitter;
+use crate::dialects::{cf, llvm};
 use crate::ir::block_order::{Leading, reverse_postorder};
-use crate::ir::{Block, Op};
-use rustc_hash::FxHashMap;
+use crate::ir::{Block, Op, Traits};
 
 /// What surrounds the code of one block.
 #[derive(Default)]
@@ -74,12 +76,25 @@ struct Layout {
     targets: FxHashMap<Block, Target>,
     /// The `loop` around the `br_table`, and the local that tells it where to go.
     dispatch: Option<(Label, Local)>,
+    exit: Option<Exit>,
 }
 
+/// For a region inside a function: the `block` around it, and the locals for what it yields.
+type Exit = (Label, Vec<Local>);
+
 impl Emitter<'_> {
-    pub(super) fn function_body(&mut self, function: Op, parameters: &[Local]) {
+    pub(super) fn execute_region(&mut self, op: Op) {
+        let results = self.slots(&self.ir.types(&self.ir.results(op)));
+        let done = self.label();
+        self.open(Instr::Block(done), &[]);
+        self.region_body(op, &[], Some((done, results.clone())));
+        self.close();
+        self.define_from(&self.ir.results(op), &results);
+    }
+
+    pub(super) fn region_body(&mut self, owner: Op, parameters: &[Local], exit: Option<Exit>) {
         let ir = self.ir;
-        let entry = ir.body(function).expect("only functions with a body are emitted");
+        let entry = ir.body(owner).expect("only what has a body is emitted");
         // This keeps a loop's body before its exit.
         let order = reverse_postorder(ir, entry, Leading::FirstWay);
         let mut targets = FxHashMap::default();
@@ -93,11 +108,11 @@ impl Emitter<'_> {
         let places = nest(&jumps.collect::<Vec<_>>(), &in_order);
         let entries: Vec<_> = in_order.iter().map(|target| target.ahead).collect();
         let dispatch = places.is_none().then(|| (self.label(), self.local(Kind::I32)));
-        let layout = Layout { targets, dispatch };
+        let layout = Layout { targets, dispatch, exit };
 
         // A block stays open to what is hoisted from those that it dominates, so its jumps are a scope of their own.
         let mut scopes = Vec::new();
-        let may_free = order.len() > 1 && self.program.may_free_in(ir, function);
+        let may_free = order.len() > 1 && self.program.may_free_in(ir, owner);
         for &block in &order {
             let target = &layout.targets[&block];
             self.epoch += u32::from(may_free);
@@ -108,7 +123,7 @@ impl Emitter<'_> {
             self.enter();
             self.origin = Some(terminator);
             self.terminator(terminator, target.position, &layout);
-            self.origin = Some(function);
+            self.origin = Some(owner);
             let jumps = self.leave();
             scopes.push([self.leave(), jumps]);
         }
@@ -122,7 +137,7 @@ impl Emitter<'_> {
         let places =
             places.unwrap_or_else(|| (0..=order.len()).map(|_| Boundary { ends: 1, starts: Vec::new() }).collect());
         for (position, place) in places.into_iter().enumerate() {
-            self.origin = order.get(position).and_then(|&block| ir.first_op(block)).or(Some(function));
+            self.origin = order.get(position).and_then(|&block| ir.first_op(block)).or(Some(owner));
             (0..place.ends).for_each(|_| self.statement(Instr::End, &[]));
             place.starts.into_iter().rev().for_each(|start| self.statement(start, &[]));
             scopes.get(position).into_iter().flatten().for_each(|&scope| self.link(scope));
@@ -137,7 +152,16 @@ impl Emitter<'_> {
         let is_next = |way: usize| layout.targets[&ir.successors(op)[way]].position == position + 1;
         match ir.successors(op).len() {
             _ if self.refusal.is_some() => {}
+            0 if ir.is(op, &llvm::UNREACHABLE) => self.trap_if(Operand::TRUE, llvm::UNREACHED, &[]),
+            0 if let Some((done, results)) = &layout.exit => {
+                let yielded = self.flatten_values(ir.operands(op));
+                self.assign(results, &yielded);
+                self.statement(Instr::Br(*done), &[]);
+            }
             0 => self.return_op(op),
+            _ if ir.has(op, Traits::SWITCH) => {
+                self.switch(ir.operand(op, 0), &cf::case_values(ir, op), |e, way| e.jump(op, way, position, layout));
+            }
             1 => self.jump(op, 0, position, layout),
             _ if is_next(0) && is_next(1) => {
                 let condition = self.decisive(ir.operand(op, 0));
@@ -163,7 +187,7 @@ impl Emitter<'_> {
     fn jump(&mut self, op: Op, way: usize, position: usize, layout: &Layout) {
         let ir = self.ir;
         let target = &layout.targets[&self.ir.successors(op)[way]];
-        let values = self.flatten_values(ir.segment(op, ir.info(op).successors[way]));
+        let values = self.flatten_values(ir.successor_operands(op, way));
         self.assign(&target.arguments, &values);
         match layout.dispatch {
             _ if target.position == position + 1 => {}

@@ -5,7 +5,8 @@ use super::super::linear::Linear;
 use super::Emitter;
 use super::values::{Number, Repr};
 use crate::dialects::scf;
-use crate::ir::Op;
+use crate::interpret;
+use crate::ir::{Op, Value};
 
 impl Emitter<'_> {
     pub(super) fn for_loop(&mut self, op: Op) {
@@ -36,7 +37,7 @@ impl Emitter<'_> {
             if !is_unsigned || number.bits == 64 {
                 return signed;
             }
-            let unsigned = wasm!(self, (i64_and {self.value(&signed)} {(1_i64 << number.bits) - 1}));
+            let unsigned = wasm!(self, (i64_and {self.value(&signed)} {interpret::unsigned(-1, number.bits) as i64}));
             self.linear(unsigned)
         });
         let has_iteration = match is_unsigned {
@@ -64,6 +65,31 @@ impl Emitter<'_> {
         }
         self.close();
         self.define_from(&ir.results(op), &results);
+    }
+
+    pub(super) fn index_switch(&mut self, op: Op) {
+        let ir = self.ir;
+        let types = ir.types(&ir.results(op));
+        let results = self.slots(&types);
+        self.switch(ir.operand(op, 0), ir.integers(op, scf::CASES), |e, way| {
+            let yielded = e.inline(ir.entry_block(ir.regions(op)[way]), Vec::new());
+            let yielded = e.flatten_all(&types, &yielded);
+            e.assign(&results, &yielded);
+        });
+        self.define_from(&ir.results(op), &results);
+    }
+
+    /// A chain of `if`s. Way 0 is the default, and each other is that of a case.
+    pub(super) fn switch(&mut self, flag: Value, cases: &[i64], mut take: impl FnMut(&mut Self, usize)) {
+        let flag = self.index(flag);
+        for (case, &value) in cases.iter().enumerate() {
+            let is_equal = wasm!(self, (i64_eq {self.value(&flag)} value));
+            self.open(Instr::If, &[is_equal]);
+            take(self, case + 1);
+            self.statement(Instr::Else, &[]);
+        }
+        take(self, 0);
+        cases.iter().for_each(|_| self.close());
     }
 
     pub(super) fn while_loop(&mut self, op: Op) {

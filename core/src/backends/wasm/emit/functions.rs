@@ -5,6 +5,7 @@ use super::super::code::{Function, Instr, Kind, Local, Operand};
 use super::super::runtime::{CALL_DEPTH, FREE, FREE_STACK};
 use super::super::text::Identifiers;
 use super::rules::{self, Rule};
+use super::unranked;
 use super::{Emitter, Parts};
 use crate::diagnostic::Diagnostic;
 use crate::dialects::{arith, llvm, memref, ub};
@@ -29,6 +30,9 @@ pub(super) struct Program {
     /// Whether a subview is told from its buffer, by clearing the lowest bit of its serial.
     pub marks_subviews: bool,
     pub has_undefined_memrefs: bool,
+    pub restores_stack: bool,
+    /// The greatest rank that an unranked memref may have.
+    pub most_rank: usize,
 }
 
 impl Program {
@@ -40,25 +44,31 @@ impl Program {
         let ops = ir.all_ops();
         let mut identifiers = Identifiers::default();
         let may_be_undefined = |op| ir.is(op, &ub::POISON) || checks == WasmChecks::All && ir.is(op, &arith::SELECT);
+        let passes_pointer =
+            |op| ir.has(op, Traits::CALL) && ir.operands(op).iter().any(|&it| llvm::is_pointer(ir, ir.ty(it)));
         Program {
             checks,
             rules: rules::by_kind(ir),
             names: functions.iter().map(|&function| (function, identifiers.fresh(ir.symbol_text(function)))).collect(),
             functions,
             is_recursive: groups.len() > limits::CALL_DEPTH || groups.iter().any(is_ring),
-            frees: ops
-                .iter()
-                .any(|&op| ir.is(op, &memref::DEALLOC) || ir.is(op, &llvm::CALL) || has_stack_buffer(ir, op)),
+            frees: ops.iter().any(|&op| ir.is(op, &memref::DEALLOC) || passes_pointer(op) || has_stack_buffer(ir, op)),
             has_constants: ops.iter().any(|&op| ir.has(op, Traits::SYMBOL) && ir.attr(op, "constant").is_some()),
             marks_subviews: checks == WasmChecks::All
                 && [&memref::SUBVIEW, &memref::DEALLOC].into_iter().all(|def| ops.iter().any(|&op| ir.is(op, def))),
-            has_undefined_memrefs: ops.iter().any(|&op| may_be_undefined(op) && ir.is_memref(ir.result_type(op))),
+            has_undefined_memrefs: ops.iter().any(|&op| may_be_undefined(op) && ir.is_any_memref(ir.result_type(op))),
+            restores_stack: ops.iter().any(|&op| ir.is(op, &llvm::STACK_RESTORE)),
+            most_rank: ops.iter().filter_map(|&op| unranked::hidden_rank(ir, op)).max().unwrap_or(0),
             symbols,
         }
     }
 
     pub fn may_free_in(&self, ir: &Ir, root: Op) -> bool {
-        self.frees && ir.walk(root).into_iter().any(|op| ir.is(op, &memref::DEALLOC) || ir.has(op, Traits::CALL))
+        self.frees
+            && ir
+                .walk(root)
+                .into_iter()
+                .any(|op| ir.is(op, &memref::DEALLOC) || ir.is(op, &llvm::STACK_RESTORE) || ir.has(op, Traits::CALL))
     }
 }
 
@@ -85,7 +95,7 @@ pub(super) fn emit_function(
         emitter.stack = Some(emitter.word(stack, "stack"));
         emitter.set(stack, 0);
     }
-    emitter.function_body(function, &parameters);
+    emitter.region_body(function, &parameters, None);
     let results = emitter.all_kinds(results);
     emitter
         .refusal
@@ -105,12 +115,7 @@ impl Emitter<'_> {
             return self.refuse("its function is not defined".into());
         };
         let Some(name) = program.names.get(&callee) else {
-            let name = ir.symbol_text(callee);
-            let called = if ir.is(op, &llvm::CALL) {
-                self.library_call(op, name)
-            } else {
-                Err(format!("`@{name}` has no body to run"))
-            };
+            let called = self.library_call(op, ir.symbol_text(callee));
             // After a trap, the results stay undefined.
             return called.unwrap_or_else(|why| self.trap_if(Operand::TRUE, &why, &[]));
         };
@@ -130,10 +135,15 @@ impl Emitter<'_> {
 
     pub(super) fn return_op(&mut self, op: Op) {
         let results = self.flatten_values(self.ir.operands(op));
+        self.pop_stack(0.into());
+        self.leave_function(&results);
+    }
+
+    /// Frees the function's `alloca`s that are newer than this one.
+    pub(super) fn pop_stack(&mut self, kept: Operand) {
         if let Some(stack) = self.stack {
             self.parts.helpers.insert(FREE);
-            self.call_helper(FREE_STACK, &[stack.into()], &[]);
+            self.call_helper(FREE_STACK, &[stack.into(), kept], &[]);
         }
-        self.leave_function(&results);
     }
 }

@@ -90,7 +90,7 @@ impl Emitter<'_> {
             return None;
         }
         Some(Repr::Index(match (scalar_op, &operands[..]) {
-            (ScalarOp::Cast(Cast::Index), [only]) => only.clone(),
+            (ScalarOp::Cast(Cast::Index | Cast::UnsignedIndex), [only]) => only.clone(),
             (ScalarOp::AddI, [a, b]) => a.plus(b, 1),
             (ScalarOp::SubI, [a, b]) => a.plus(b, -1),
             (ScalarOp::MulI, [a, b]) => self.product(a, b),

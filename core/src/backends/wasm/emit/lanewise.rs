@@ -5,10 +5,10 @@
 use super::super::code::{Kind, Operand};
 use super::super::runtime::UNDEFINED;
 use super::Emitter;
-use super::scalars::{choosing_predicate, instruction, is_bitwise};
+use super::scalars::{instruction, is_bitwise};
 use super::values::{Lanes, Number, Repr};
 use crate::interpret::{Cast, ScalarOp, UNDEFINED_DIVISOR};
-use crate::ir::{List, Op};
+use crate::ir::{FloatFormat, List, Op};
 
 impl Emitter<'_> {
     pub(super) fn lanewise(&mut self, op: Op, scalar_op: ScalarOp) -> Repr {
@@ -43,8 +43,10 @@ impl Emitter<'_> {
                 })),
             }
         }
-        let may_not_fit =
-            matches!(scalar_op, ScalarOp::Cast(Cast::FloatToInt) | ScalarOp::Shift(_)) && self.checks_all();
+        let may_not_fit = matches!(
+            scalar_op,
+            ScalarOp::Cast(Cast::FloatToInt | Cast::FloatToUnsigned) | ScalarOp::Shift(_) | ScalarOp::PowI
+        ) && self.checks_all();
         Repr::lanes(lanes, may_not_fit || operands.iter().any(|operand| operand.is_doubtful))
     }
 
@@ -73,11 +75,11 @@ impl Emitter<'_> {
             ScalarOp::Select if suspects.is_empty() => {
                 wasm!(self, (v128_bitselect {packed[0]} {packed[1]} {self.mask(inputs[0], kind)}))
             }
-            _ if let Some(predicate) = choosing_predicate(scalar_op) => {
+            _ if let Some(predicate) = scalar_op.choosing_predicate() => {
                 wasm!(self, (v128_bitselect {packed[0]} {packed[1]} {self.compare_packed(predicate, kind, packed[0], packed[1])?}))
             }
             ScalarOp::Cast(_) if from == to => packed[0],
-            ScalarOp::Cast(Cast::IntToFloat) if (kind, to.kind) == (Kind::I32, Kind::F32) => {
+            ScalarOp::Cast(Cast::IntToFloat) if kind == Kind::I32 && to.format == Some(FloatFormat::F32) => {
                 wasm!(self, (f32x4_convert_i32x4_s {packed[0]}))
             }
             _ => self.pure(instruction(scalar_op, kind, true)?, &packed),

@@ -3,21 +3,27 @@
 mod access;
 mod allocation;
 mod blocks;
+mod casts;
 mod comparisons;
 mod control;
 mod crossing;
+mod floats;
 mod functions;
 mod indices;
 mod lanewise;
+mod library;
 mod llvm;
 mod loops;
 mod main_result;
 mod print;
+mod print_memref;
+mod reshapes;
 mod rules;
 mod scalars;
 mod transfers;
 mod traps;
 mod undefined;
+mod unranked;
 mod values;
 mod vectors;
 mod views;
@@ -27,10 +33,12 @@ use super::code::{Function, Local, Operand};
 use super::host::Import;
 use super::{WasmChecks, fma, runtime};
 use crate::diagnostic::Diagnostic;
+use crate::dialects;
 use crate::ir::symbols::SymbolTable;
 use crate::ir::{Block, Ir, Op, Traits, Type, Value};
 use crate::limits;
 use crate::source::Span;
+pub(super) use floats::FLOAT_IMPORTS;
 use functions::Program;
 use rules::Rule;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -168,6 +176,8 @@ impl<'a> Emitter<'a> {
         let result = match self.program.rules[ir.kind(op)] {
             Some(Rule::Statement(emit)) => return emit(self, op),
             Some(Rule::Expression(emit)) => emit(self, op),
+            None if let Some(sources) = ir.lane_sources(op) => return self.rearrange(op, &sources),
+            None if let Some(reduction) = dialects::llvm::reduction(ir, op) => self.reduction(&reduction),
             None => ir.scalar_op(op).map(|scalar_op| self.lanewise(op, scalar_op)),
         };
         match result {

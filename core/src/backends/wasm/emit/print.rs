@@ -8,6 +8,7 @@ use super::Emitter;
 use super::traps::index_holes;
 use super::values::{Lanes, Number};
 use super::vectors::lane_indices;
+use crate::dialects::library::PRINTS_UNDEFINED;
 use crate::dialects::vector;
 use crate::ir::{List, Op, Type};
 
@@ -28,6 +29,13 @@ impl Emitter<'_> {
         }
     }
 
+    /// The lane as a plain number, once it is known to be defined.
+    pub(super) fn printable(&mut self, lane: Operand, is_doubtful: bool) -> Operand {
+        let is_undefined = self.is_unprintable(lane, is_doubtful);
+        self.trap_if(is_undefined, PRINTS_UNDEFINED, &[]);
+        self.untag(lane)
+    }
+
     pub(super) fn vector_print(&mut self, op: Op) {
         let ir = self.ir;
         if let Some(text) = ir.attr(op, "stringLiteral").and_then(|attr| ir.as_name(attr)) {
@@ -38,7 +46,7 @@ impl Emitter<'_> {
             let Lanes { lanes, is_doubtful } = self.lanes(value);
             let findings: Vec<_> = lanes.iter().map(|&lane| self.is_unprintable(lane, is_doubtful)).collect();
             let is_undefined = self.any(findings);
-            self.trap_if(is_undefined, "this prints an uninitialized value", &[]);
+            self.trap_if(is_undefined, PRINTS_UNDEFINED, &[]);
             let shape = if ir.is_vector(ty) && ir.rank(ty) == 0 { &[1] } else { self.shape(ty) };
             for (at, (index, &lane)) in lane_indices(shape).zip(lanes.iter()).enumerate() {
                 self.print_text(if at == 0 { "" } else { ", " });

@@ -1,13 +1,11 @@
-//! What each arithmetic op does to one lane.
+//! What each arithmetic op does to one lane, and to integers in particular.
 
-use super::super::code::{Instr, Kind, Operand};
-use super::super::fma::FMA;
-use super::super::host::Import;
-use super::super::opcodes::Code;
-use super::Emitter;
-use super::values::Number;
-use crate::interpret::{Cast, DIVISION_BY_ZERO, FloatPredicate, IntPredicate, MathFunction, ScalarOp, Shift};
+use crate::interpret::{Bits, Cast, DIVISION_BY_ZERO, ScalarOp, Shift, unsigned};
 use crate::ir::List;
+use super::Emitter;
+use super::super::code::{Kind, Operand};
+use super::super::opcodes::Code;
+use super::values::Number;
 
 /// The one instruction that does it to operands of this kind, or to `v128`s of them, if there is one.
 pub(super) fn instruction(scalar_op: ScalarOp, kind: Kind, is_packed: bool) -> Option<Code> {
@@ -37,116 +35,87 @@ pub(super) fn is_bitwise(scalar_op: ScalarOp) -> bool {
     matches!(scalar_op, ScalarOp::And | ScalarOp::Or | ScalarOp::Xor)
 }
 
-/// For a minimum or a maximum of integers: it is the first operand if this holds of the two, and else the second.
-pub(super) fn choosing_predicate(scalar_op: ScalarOp) -> Option<IntPredicate> {
-    match scalar_op {
-        ScalarOp::MinSI => Some(IntPredicate::Slt),
-        ScalarOp::MaxSI => Some(IntPredicate::Sgt),
-        ScalarOp::MinUI => Some(IntPredicate::Ult),
-        ScalarOp::MaxUI => Some(IntPredicate::Ugt),
-        _ => None,
-    }
-}
-
 impl Emitter<'_> {
     /// `from` is how the last operand is held, and `to` the result.
     pub(super) fn on_lanes(&mut self, scalar_op: ScalarOp, from: Number, to: Number, lanes: &[Operand]) -> Operand {
-        match scalar_op {
-            ScalarOp::Select => self.select(lanes[1], lanes[2], lanes[0]),
-            ScalarOp::Cast(Cast::FloatToInt) => self.truncate(lanes[0], to),
-            ScalarOp::Shift(shift) => self.shift(shift, self.untag(lanes[0]), self.untag(lanes[1]), to),
-            _ => {
-                let operands: List<_> = lanes.iter().map(|&lane| self.untag(lane)).collect();
-                let result = self.scalar(scalar_op, from, to, &operands);
-                self.tag(result, to)
-            }
-        }
+        let operands: List<_> = lanes.iter().map(|&lane| self.untag(lane)).collect();
+        let result = match scalar_op {
+            ScalarOp::Select => return self.select(lanes[1], lanes[2], lanes[0]),
+            ScalarOp::Cast(Cast::FloatToInt) => return self.truncate(lanes[0], to, true),
+            ScalarOp::Cast(Cast::FloatToUnsigned) => return self.truncate(lanes[0], to, false),
+            ScalarOp::Shift(shift) => return self.shift(shift, operands[0], operands[1], to),
+            ScalarOp::Cast(cast) => self.cast_number(cast, from, to, operands[0]),
+            ScalarOp::CmpF(predicate) => self.compare_floats(predicate, from.kind, false, operands[0], operands[1]),
+            ScalarOp::PowI => self.power(operands[0], operands[1], from, to),
+            _ if to.format.is_some() => self.on_floats(scalar_op, to, &operands),
+            _ => self.on_integers(scalar_op, from, &operands),
+        };
+        self.tag(result, to)
     }
 
-    /// On plain numbers.
-    fn scalar(&mut self, scalar_op: ScalarOp, from: Number, to: Number, operands: &[Operand]) -> Operand {
+    fn on_integers(&mut self, scalar_op: ScalarOp, number: Number, operands: &[Operand]) -> Operand {
         let first = operands[0];
         let last = operands[operands.len() - 1];
-        if let Some(code) = instruction(scalar_op, from.kind, false) {
+        if let Some(code) = instruction(scalar_op, number.kind, false) {
             let result = self.pure(code, operands);
-            return if is_bitwise(scalar_op) { result } else { self.wrap(result, to) };
+            return if is_bitwise(scalar_op) { result } else { self.wrap(result, number) };
         }
-        if let Some(predicate) = choosing_predicate(scalar_op) {
-            return wasm!(self, (select first last {self.compare_integers(predicate, from, first, last)}));
+        if let Some(predicate) = scalar_op.choosing_predicate() {
+            return wasm!(self, (select first last {self.compare_integers(predicate, number, first, last)}));
         }
-        match scalar_op {
+        let wide = match scalar_op {
+            ScalarOp::CmpI(predicate) => return self.compare_integers(predicate, number, first, last),
             ScalarOp::Divide(division) => {
                 let [a, b] = [first, last].map(|operand| {
-                    let wide = self.convert_integer(operand, from, Number::INDEX);
+                    let wide = self.convert_integer(operand, number, Number::INDEX);
                     self.linear(wide)
                 });
-                let result = self.divide_integers(&a, &b, division, from.bits);
-                let result = self.value(&result);
-                self.convert_integer(result, Number::INDEX, to)
+                let result = self.divide_integers(&a, &b, division, number.bits);
+                self.value(&result)
             }
-            ScalarOp::DivUI => self.divide_unsigned(code![i64_div_u], first, last, to),
-            ScalarOp::RemUI => self.divide_unsigned(code![i64_rem_u], first, last, to),
-            ScalarOp::CmpI(predicate) => self.compare_integers(predicate, from, first, last),
-            ScalarOp::CmpF(predicate) => self.compare_floats(predicate, from.kind, false, first, last),
-            ScalarOp::MinNumF => self.choose_number(FloatPredicate::Olt, from.kind, first, last),
-            ScalarOp::MaxNumF => self.choose_number(FloatPredicate::Ogt, from.kind, first, last),
-            ScalarOp::Fma if from.kind == Kind::F32 => self.single_fma(first, operands[1], last),
-            ScalarOp::Fma => self.call_helper(FMA, operands, &[Kind::F64])[0].into(),
-            ScalarOp::Math(function) => self.math_function(function, first),
-            ScalarOp::Cast(cast) => self.cast_number(cast, from, to, first),
-            _ => unreachable!("a test compiles the example of every scalar op"),
+            ScalarOp::DivUI => self.divide_unsigned(first, last, number).0,
+            ScalarOp::RemUI => self.divide_unsigned(first, last, number).1,
+            ScalarOp::CeilDivUI => {
+                let (quotient, rest) = self.divide_unsigned(first, last, number);
+                wasm!(self, (i64_add quotient (i64_extend_i32_u (i64_ne rest 0_i64))))
+            }
+            ScalarOp::AbsI => {
+                let signed = self.convert_integer(first, number, Number::INDEX);
+                wasm!(self, (select (i64_sub 0_i64 signed) signed (i64_lt_s signed 0_i64)))
+            }
+            ScalarOp::Count(bits) => self.count_bits(bits, first, number),
+            _ => {
+                self.refuse("a power of integers that no function could be written for is unsupported".into());
+                0_i64.into()
+            }
+        };
+        self.convert_integer(wide, Number::INDEX, number)
+    }
+
+    fn count_bits(&mut self, bits: Bits, integer: Operand, number: Number) -> Operand {
+        let wide = self.zero_extended(integer, number);
+        let width = i64::from(number.bits);
+        match bits {
+            Bits::LeadingZeros => wasm!(self, (i64_add (i64_clz wide) {width - 64})),
+            Bits::TrailingZeros => wasm!(self, (select width (i64_ctz wide) (i64_eqz wide))),
+            Bits::Ones => wasm!(self, (i64_popcnt wide)),
         }
     }
 
-    /// The second if the first is NaN, or if the predicate holds of the second and the first.
-    fn choose_number(&mut self, predicate: FloatPredicate, kind: Kind, first: Operand, second: Operand) -> Operand {
-        let is_nan = self.compare_floats(FloatPredicate::Uno, kind, false, first, first);
-        let is_beaten = self.compare_floats(predicate, kind, false, second, first);
-        wasm!(self, (select second first (i32_or is_nan is_beaten)))
-    }
-
-    /// The host computes it, always on an `f64`, as the interpreter does.
-    fn math_function(&mut self, function: MathFunction, argument: Operand) -> Operand {
-        let is_single = self.kind(argument) == Kind::F32;
-        let argument = if is_single { wasm!(self, (f64_promote_f32 argument)) } else { argument };
-        let import = Import::Math(function.name);
-        self.parts.imports.insert(import);
-        let result = self.hoisted(Instr::Call(import.callee()), Kind::F64, &[argument]);
-        if is_single { wasm!(self, (f32_demote_f64 result)) } else { result.into() }
-    }
-
-    fn cast_number(&mut self, cast: Cast, from: Number, to: Number, number: Operand) -> Operand {
-        match cast {
-            Cast::SignExtend | Cast::Truncate | Cast::Index | Cast::PointerToInt => {
-                self.convert_integer(number, from, to)
-            }
-            Cast::ZeroExtend => {
-                let wide = self.zero_extended(number, from);
-                self.convert_integer(wide, Number::INDEX, to)
-            }
-            Cast::IntToFloat => {
-                let wide = self.convert_integer(number, from, Number::INDEX);
-                self.pure(code![f32_convert_i64_s, f64_convert_i64_s][usize::from(to.kind == Kind::F64)], &[wide])
-            }
-            Cast::FloatToInt => self.truncate(number, to),
-            Cast::FloatExtend => wasm!(self, (f64_promote_f32 number)),
-        }
-    }
-
-    fn zero_extended(&mut self, integer: Operand, from: Number) -> Operand {
+    pub(super) fn zero_extended(&mut self, integer: Operand, from: Number) -> Operand {
         let signed = self.convert_integer(integer, from, Number::INDEX);
-        if from.bits == 64 { signed } else { wasm!(self, (i64_and signed {(1_i64 << from.bits) - 1})) }
+        if from.bits == 64 { signed } else { wasm!(self, (i64_and signed {unsigned(-1, from.bits) as i64})) }
     }
 
-    fn divide_unsigned(&mut self, code: Code, dividend: Operand, divisor: Operand, number: Number) -> Operand {
+    /// The quotient and the remainder, as `i64`s.
+    fn divide_unsigned(&mut self, dividend: Operand, divisor: Operand, number: Number) -> (Operand, Operand) {
         let dividend = self.zero_extended(dividend, number);
         let divisor = self.zero_extended(divisor, number);
         let is_zero = wasm!(self, (i64_eqz divisor));
         self.trap_if(is_zero, DIVISION_BY_ZERO, &[]);
-        // The instruction never gets a 0, so it may be hoisted.
+        // The instructions never get a 0, so they may be hoisted.
         let safe = wasm!(self, (select 1_i64 divisor is_zero));
-        let result = self.pure(code, &[dividend, safe]);
-        self.convert_integer(result, Number::INDEX, number)
+        (wasm!(self, (i64_div_u dividend safe)), wasm!(self, (i64_rem_u dividend safe)))
     }
 
     /// Too long a distance gives an undefined integer.
@@ -172,7 +141,8 @@ impl Emitter<'_> {
             _ if spare == 0 => integer,
             (_, 1) => wasm!(self, (i32_and integer 1)),
             (Kind::I32, _) => wasm!(self, (i32_shr_s (i32_shl integer spare) spare)),
-            _ => wasm!(self, (i64_extend32_s integer)),
+            (_, 32) => wasm!(self, (i64_extend32_s integer)),
+            _ => wasm!(self, (i64_shr_s (i64_shl integer {i64::from(spare)}) {i64::from(spare)})),
         }
     }
 
@@ -185,18 +155,5 @@ impl Emitter<'_> {
             _ => signed,
         };
         if to.bits <= from.bits { self.wrap(moved, to) } else { moved }
-    }
-
-    /// A float that does not fit gives an undefined integer.
-    fn truncate(&mut self, float: Operand, to: Number) -> Operand {
-        let float = if self.kind(float) == Kind::F32 { wasm!(self, (f64_promote_f32 float)) } else { float };
-        let wide = wasm!(self, (i64_trunc_sat_f64_s float));
-        let integer = self.convert_integer(wide, Number::INDEX, to);
-        if !self.checks_all() {
-            return integer;
-        }
-        let whole = wasm!(self, (f64_trunc float));
-        let bound = 2_f64.powi(to.bits as i32 - 1);
-        wasm!(self, (select {self.tag(integer, to)} {self.undefined(to)} (i32_and (f64_ge whole {-bound}) (f64_lt whole bound))))
     }
 }

@@ -1,16 +1,18 @@
 //! Vector transfers. One that lies inside its buffer and is not masked moves a `v128` at a time. Any other goes lane by
 //! lane; where that is not known beforehand, the code has both ways.
 
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
 use super::super::code::{Instr, Kind, Operand};
 use super::super::linear::Linear;
 use super::super::simd::groups;
 use super::Emitter;
 use super::values::{Lanes, MemRef, Repr};
 use super::vectors::{dot, lane_indices};
-use crate::dialects::vector::{Transfer, mask_axes};
+use crate::dialects::vector::{self, Transfer, mask_axes};
 use crate::ir::{Layout, List, Op};
-use rustc_hash::FxHashMap;
-use std::rc::Rc;
 
 const PROMISE: &str = "`in_bounds` is promised, but ";
 
@@ -71,13 +73,10 @@ impl Emitter<'_> {
         let site = Site { lanes: lane_indices(&transfer.shape()).collect(), transfer, memref, start, mask, kind };
         let mut obstacles = Vec::new();
         for &flag in site.mask.iter().flat_map(|mask| mask.lanes.iter()) {
-            if site.mask.as_ref().is_some_and(|mask| mask.is_doubtful) {
-                let is_undefined = self.is_undefined(flag);
-                self.trap_if(is_undefined, "this depends on an uninitialized lane of its mask", &[]);
-            }
+            self.check_mask_lane(flag, site.mask.as_ref().is_some_and(|mask| mask.is_doubtful));
             obstacles.push(wasm!(self, (i32_eqz flag)));
         }
-        self.check_usable(&site.memref, site.transfer.padding.is_none());
+        self.check_usable(&site.memref, !site.transfer.is_read);
         let may_skip_lanes = site.mask.is_some() || site.dims(Some(false)).next().is_some();
         for corner in [site.cell(0), site.cell(site.lanes.len() - 1)] {
             match may_skip_lanes {
@@ -90,7 +89,24 @@ impl Emitter<'_> {
         (site, is_ragged)
     }
 
+    pub(super) fn check_mask_lane(&mut self, flag: Operand, is_doubtful: bool) {
+        if is_doubtful {
+            let is_undefined = self.is_undefined(flag);
+            self.trap_if(is_undefined, "this depends on an uninitialized lane of its mask", &[]);
+        }
+    }
+
     fn check_cell(&mut self, site: &Site, cell: &[Linear]) {
+        if site.transfer.runs_on && cell.len() > 1 {
+            let memref = &site.memref;
+            let count = self.product(&memref.sizes[0], &memref.strides[0]);
+            let position = self.position(memref, cell);
+            let is_outside = self.outside(&position, &count);
+            return self.trap_outside(is_outside, memref, cell, "");
+        }
+        if site.transfer.runs_on {
+            return self.check_bounds(&site.memref, cell, 0..cell.len(), "");
+        }
         self.check_bounds(&site.memref, cell, site.dims(Some(true)), PROMISE);
         self.check_bounds(&site.memref, cell, site.dims(None), "");
     }
@@ -113,17 +129,20 @@ impl Emitter<'_> {
     }
 
     pub(super) fn transfer_read(&mut self, op: Op) -> Repr {
+        if vector::moves_one_element(self.ir, &Transfer::of(self.ir, op)) {
+            return self.load_op(op);
+        }
         let (site, is_ragged) = self.site(op);
         let ty = self.ir.result_type(op);
         if is_ragged == Operand::FALSE {
             return self.read_whole(&site);
         }
-        let padding = self.lanes(site.transfer.padding.expect("a read has a padding")).lanes[0];
+        let padding = self.lanes(site.transfer.padding.expect("a read that may skip lanes has a padding")).lanes;
         let results = self.slots(&[ty]);
         self.open(Instr::If, &[is_ragged]);
-        let mut read_lane = |lane| {
+        let mut read_lane = |lane: usize| {
             let element = self.local(site.kind);
-            self.set(element, padding);
+            self.set(element, padding[lane % padding.len()]);
             let place = self.open_lane(&site, lane);
             let loaded = self.load(site.kind, place);
             self.set(element, loaded);
@@ -159,6 +178,9 @@ impl Emitter<'_> {
     }
 
     pub(super) fn transfer_write(&mut self, op: Op) {
+        if vector::moves_one_element(self.ir, &Transfer::of(self.ir, op)) {
+            return self.store_op(op);
+        }
         let (site, is_ragged) = self.site(op);
         let lanes = self.lanes(site.transfer.vector).lanes;
         if is_ragged != Operand::FALSE {

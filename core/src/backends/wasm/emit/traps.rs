@@ -1,14 +1,16 @@
 //! The checks that stop a run, with the interpreter's words. One that is known to pass leaves no code.
 
+use std::rc::Rc;
+
 use super::super::code::{Instr, Operand};
 use super::super::host::Import;
 use super::super::linear::Linear;
 use super::super::runtime::{Field, NOWHERE};
 use super::Emitter;
 use super::values::{MemRef, Number, Repr};
+use crate::dialects::cf;
 use crate::interpret::Storage;
 use crate::ir::{Context, List, Op, Value};
-use std::rc::Rc;
 
 /// `[{}, {}]`
 pub(super) fn index_holes(rank: usize) -> String {
@@ -34,7 +36,7 @@ impl Emitter<'_> {
         if has_failed != Operand::TRUE {
             self.open(Instr::If, &[has_failed]);
         }
-        let mut pieces = message.split("{}");
+        let mut pieces = message.splitn(1 + numbers.iter().map(|list| list.len()).sum::<usize>(), "{}");
         let mut text = pieces.next().unwrap_or_default().to_owned();
         for (number, piece) in numbers.iter().copied().flatten().zip(pieces) {
             text += &number.as_constant().map_or("{}".into(), |number| number.to_string());
@@ -60,6 +62,11 @@ impl Emitter<'_> {
         let numbers = self.indices(ir.segment(op, 1));
         let has_failed = self.decisive(ir.operand(op, 0));
         self.trap_if(has_failed, ir.text(ir.required(op, "message", Context::as_name)), &[&numbers]);
+    }
+
+    pub(super) fn assertion(&mut self, op: Op) {
+        let has_failed = wasm!(self, (i32_eqz {self.decisive(self.ir.operand(op, 0))}));
+        self.trap_if(has_failed, &cf::failure(self.ir, op), &[]);
     }
 
     pub(super) fn any(&mut self, conditions: impl IntoIterator<Item = Operand>) -> Operand {
@@ -93,8 +100,15 @@ impl Emitter<'_> {
     }
 
     pub(super) fn memref(&mut self, value: Value) -> Rc<MemRef> {
-        let Repr::MemRef(memref) = self.repr(value) else { unreachable!("the verifier has seen to its type") };
-        if self.program.has_undefined_memrefs && self.ir.is_memref(self.ir.ty(value)) && memref.lives_until.is_none() {
+        let repr = match self.repr(value) {
+            Repr::Members(unranked) => unranked[1].clone(),
+            other => other,
+        };
+        let Repr::MemRef(memref) = repr else { unreachable!("the verifier has seen to its type") };
+        if self.program.has_undefined_memrefs
+            && self.ir.is_any_memref(self.ir.ty(value))
+            && memref.lives_until.is_none()
+        {
             let is_undefined = wasm!(self, (i32_eq {memref.buffer} NOWHERE));
             self.trap_if(is_undefined, "this uses an uninitialized memref", &[]);
         }
@@ -130,6 +144,10 @@ impl Emitter<'_> {
     ) {
         let strays: List<_> = dims.map(|dim| self.outside(&index[dim], &memref.sizes[dim])).collect();
         let is_outside = self.any(strays);
+        self.trap_outside(is_outside, memref, index, lead);
+    }
+
+    pub(super) fn trap_outside(&mut self, is_outside: Operand, memref: &MemRef, index: &[Linear], lead: &str) {
         if is_outside != Operand::FALSE {
             let cell = index_holes(index.len());
             let shape = shape_holes(index.len());

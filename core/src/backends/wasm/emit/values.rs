@@ -1,15 +1,16 @@
 //! What stands for a value of each type.
 
+use std::rc::Rc;
+
+use crate::limits;
+use crate::dialects::llvm;
+use crate::interpret::Datum;
+use crate::ir::{Attr, FloatFormat, List, Scalar, Type, Value, element_count};
+use super::Emitter;
 use super::super::code::{Kind, LocalName, Operand};
 use super::super::linear::Linear;
 use super::super::runtime::{NOWHERE, UNDEFINED};
 use super::super::simd::groups;
-use super::Emitter;
-use crate::dialects::llvm;
-use crate::interpret::Datum;
-use crate::ir::{Attr, List, Scalar, Type, TypeKind, Value, element_count};
-use crate::limits;
-use std::rc::Rc;
 
 /// A longer sum is computed, so that chains of additions stay cheap to emit.
 const MOST_TERMS: usize = 8;
@@ -23,7 +24,7 @@ pub(super) enum Repr {
     Lanes(Lanes),
     /// Also a pointer.
     MemRef(Rc<MemRef>),
-    /// A struct or an array.
+    /// A struct or an array; or an unranked memref, as its rank and a memref of the greatest rank that it may have.
     Members(Rc<[Repr]>),
 }
 
@@ -49,15 +50,22 @@ pub(super) struct MemRef {
     pub lives_until: Option<u32>,
 }
 
-/// How a number is held. An `i1` is 0 or 1, and any other integer is sign-extended to its kind.
+/// How a number is held. An `i1` is 0 or 1, and any other integer is sign-extended to its kind. A float of 16 bits is
+/// the `f32` of the same value.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Number {
     pub kind: Kind,
     pub bits: u32,
+    pub format: Option<FloatFormat>,
 }
 
 impl Number {
-    pub const INDEX: Number = Number { kind: Kind::I64, bits: 64 };
+    pub const INDEX: Number = Number { kind: Kind::I64, bits: 64, format: None };
+    pub const DOUBLE: Number = Number { kind: Kind::F64, bits: 64, format: Some(FloatFormat::F64) };
+
+    pub fn is_half(self) -> bool {
+        self.format.is_some() && self.bits == 16
+    }
 
     pub fn is_narrow(self) -> bool {
         (self.bits as usize) < self.kind.bytes() * 8
@@ -66,14 +74,14 @@ impl Number {
     pub fn constant(self, scalar: Scalar) -> Operand {
         match scalar {
             Scalar::Int(number) => Operand::from_bits(self.kind, if self.bits == 1 { number & 1 } else { number }),
-            // No program can tell one NaN from another, and this keeps them apart from what is undefined.
-            Scalar::Float(number) if number.is_nan() && number.to_bits() != f64::NAN.to_bits() => {
-                self.constant(Scalar::Float(f64::NAN))
+            Scalar::Float(number) => {
+                let format = if self.kind == Kind::F32 { FloatFormat::F32 } else { FloatFormat::F64 };
+                match Operand::from_bits(self.kind, format.encode(number) as i64) {
+                    // This one NaN is taken.
+                    bits if bits == self.constant(Scalar::Undefined) => self.constant(Scalar::Float(f64::NAN)),
+                    bits => bits,
+                }
             }
-            Scalar::Float(number) if self.kind == Kind::F32 => {
-                Operand::from_bits(Kind::F32, (number as f32).to_bits().into())
-            }
-            Scalar::Float(number) => number.into(),
             Scalar::Undefined => Operand::from_bits(self.kind, UNDEFINED),
         }
     }
@@ -88,15 +96,16 @@ impl Repr {
 impl Emitter<'_> {
     /// Of a number, or of the numbers in a vector or a memref.
     pub(super) fn number(&self, ty: Type) -> Number {
-        let (kind, bits) = match *self.ir.type_kind(self.ir.element(self.ir.element(ty))) {
-            TypeKind::F32 => (Kind::F32, 32),
-            TypeKind::F64 => (Kind::F64, 64),
+        let element = self.ir.type_kind(self.ir.element(self.ir.element(ty)));
+        let kind = match (element.float_format(), element.bits()) {
+            (Some(_), 64) => Kind::F64,
+            (Some(_), _) => Kind::F32,
             // With room to spare, no `i32` looks undefined.
-            TypeKind::Integer(32) if self.checks_all() => (Kind::I64, 32),
-            TypeKind::Integer(bits @ ..=32) => (Kind::I32, bits),
-            _ => (Kind::I64, 64),
+            (None, 32) if self.checks_all() => Kind::I64,
+            (None, ..=32) => Kind::I32,
+            (None, _) => Kind::I64,
         };
-        Number { kind, bits }
+        Number { kind, bits: element.bits(), format: element.float_format() }
     }
 
     pub(super) fn lane_count(&self, ty: Type) -> usize {
@@ -111,7 +120,7 @@ impl Emitter<'_> {
 
     pub(super) fn check_type(&mut self, ty: Type) {
         let ir = self.ir;
-        let repr = if self.ir.is_memref(ty) { self.ir.element(ty) } else { ty };
+        let repr = if self.ir.is_any_memref(ty) { self.ir.element(ty) } else { ty };
         let weight = llvm::member_count(ir, repr).map(|count| Some(llvm::weight(ir, repr).max(count)));
         match ir.shape(repr).map(element_count).or(weight) {
             None if ir.is_scalar(repr) || llvm::is_pointer(ir, repr) => {}

@@ -1,13 +1,13 @@
 //! The ops of the vector dialect that touch no memory.
 
+use crate::dialects::vector::{Reduction, self};
+use crate::interpret::next_index;
+use crate::ir::{LaneSource, List, Op, Scalar, Type, Value, format_shape};
+use super::Emitter;
 use super::super::code::Operand;
 use super::super::linear::Linear;
-use super::Emitter;
 use super::traps::index_holes;
 use super::values::{Lanes, Repr};
-use crate::dialects::vector;
-use crate::interpret::{ScalarOp, next_index};
-use crate::ir::{Layout, List, Op, Scalar, Type, Value, format_shape};
 
 /// The index of each lane, in row-major order.
 pub(super) fn lane_indices(shape: &[i64]) -> impl Iterator<Item = List<i64>> {
@@ -27,27 +27,16 @@ impl<'a> Emitter<'a> {
         self.ir.shape(ty).unwrap_or_default()
     }
 
-    pub(super) fn rearrange(&mut self, op: Op) -> Repr {
+    pub(super) fn rearrange(&mut self, op: Op, sources: &[LaneSource]) {
         let ir = self.ir;
-        let source = self.lanes(self.ir.operand(op, 0));
-        let from = self.shape(ir.operand_type(op, 0));
-        let to = self.shape(ir.result_type(op));
-        let own = Layout::row_major(from).strides;
-        // A step along a dimension of the result moves so many lanes on in the source.
-        let strides: Vec<_> = match ir.info(op) {
-            def if def == &vector::TRANSPOSE => {
-                ir.integers(op, "permutation").iter().map(|&dim| own[dim as usize]).collect()
-            }
-            def if def == &vector::BROADCAST => {
-                let kept = own.iter().zip(from).map(|(&stride, &size)| if size == 1 { 0 } else { stride });
-                std::iter::repeat_n(0, to.len() - from.len()).chain(kept).collect()
-            }
-            _ => return Repr::Lanes(source),
-        };
-        Repr::lanes(
-            lane_indices(to).map(|index| source.lanes[dot(&index, &strides)]).collect::<Vec<_>>(),
-            source.is_doubtful,
-        )
+        let operands: Vec<_> = ir.operands(op).iter().map(|&operand| self.lanes(operand)).collect();
+        let undefined = self.undefined(self.number(ir.result_type(op)));
+        let pick = |source: &LaneSource| source.map_or(undefined, |(operand, lane)| operands[operand].lanes[lane]);
+        let is_doubtful = operands.iter().any(|it| it.is_doubtful) || sources.contains(&None) && self.checks_all();
+        let results = ir.results(op);
+        for (&result, sources) in results.iter().zip(sources.chunks(sources.len() / results.len())) {
+            self.define(result, Repr::lanes(sources.iter().map(pick).collect::<Vec<_>>(), is_doubtful));
+        }
     }
 
     pub(super) fn extract_or_insert(&mut self, op: Op) -> Repr {
@@ -120,15 +109,13 @@ impl<'a> Emitter<'a> {
     }
 
     /// From first lane to last, as any other order could round differently.
-    pub(super) fn reduction(&mut self, op: Op) -> Option<Repr> {
-        let ir = self.ir;
-        let number = self.number(self.ir.result_type(op));
-        let scalar_op = vector::combiner(ir, op);
-        let operands: List<_> = ir.operands(op).iter().rev().map(|&operand| self.lanes(operand)).collect();
-        let starts_at_zero = operands.len() == 1 && scalar_op == ScalarOp::AddF;
-        let zero = starts_at_zero.then(|| number.constant(Scalar::Float(0.0)));
+    pub(super) fn reduction(&mut self, reduction: &Reduction) -> Option<Repr> {
+        let number = self.number(self.ir.ty(reduction.vector));
+        let operands: List<_> =
+            reduction.start.into_iter().chain([reduction.vector]).map(|it| self.lanes(it)).collect();
+        let zero = reduction.starts_at_zero().then(|| number.constant(Scalar::Float(0.0)));
         let terms = zero.into_iter().chain(operands.iter().flat_map(|operand| operand.lanes.iter().copied()));
-        let result = terms.reduce(|so_far, term| self.on_lanes(scalar_op, number, number, &[so_far, term]))?;
+        let result = terms.reduce(|so_far, term| self.on_lanes(reduction.combiner, number, number, &[so_far, term]))?;
         let suspects: Vec<_> =
             operands.iter().filter(|it| it.is_doubtful).flat_map(|it| it.lanes.iter().copied()).collect();
         Some(Repr::lanes([self.unless_undefined(result, number, &suspects)], !suspects.is_empty()))

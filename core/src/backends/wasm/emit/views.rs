@@ -12,16 +12,12 @@ impl Emitter<'_> {
     pub(super) fn dim(&mut self, op: Op) -> Repr {
         let memref = self.memref(self.ir.operand(op, 0));
         let dim = self.index(self.ir.operand(op, 1));
-        let rank = memref.sizes.len() as i64;
+        let rank = self.rank(self.ir.operand(op, 0));
+        let is_missing = self.outside(&dim, &rank);
+        self.trap_if(is_missing, "dimension {} is out of bounds for a memref of rank {}", &[&[dim.clone(), rank]]);
         if let Some(size) = dim.as_constant().and_then(|dim| memref.sizes.get(usize::try_from(dim).ok()?)) {
             return Repr::Index(size.clone());
         }
-        let is_missing = self.outside(&dim, &rank.into());
-        self.trap_if(
-            is_missing,
-            "dimension {} is out of bounds for a memref of rank {}",
-            &[&[dim.clone(), rank.into()]],
-        );
         let size = (0..).zip(&memref.sizes).fold(0_i64.into(), |other: Operand, (candidate, size)| {
             wasm!(self, (select other {self.value(size)} {self.differs(&dim, &Linear::from(candidate as i64))}))
         });
@@ -31,7 +27,10 @@ impl Emitter<'_> {
     pub(super) fn cast(&mut self, op: Op) -> Repr {
         let ir = self.ir;
         let ty = self.ir.result_type(op);
-        let source = self.memref(ir.operand(op, 0));
+        if ir.is_unranked_memref(ty) {
+            return self.hide_rank(ir.operand(op, 0));
+        }
+        let source = self.with_rank_of(ir.operand(op, 0), ty);
         let layout = ir.layout(ty);
         let claim = |actual: &Linear, claimed: i64| if claimed == DYNAMIC { actual.clone() } else { claimed.into() };
         let result = MemRef {
@@ -58,11 +57,7 @@ impl Emitter<'_> {
         let rank = source.sizes.len();
         let ty = ir.format_type(ty);
         let has_wrong_size = self.any(wrong_sizes);
-        self.trap_if(
-            has_wrong_size,
-            &format!("a buffer of shape {} cannot be cast to `{ty}`", shape_holes(rank)),
-            &[&source.sizes],
-        );
+        self.trap_if(has_wrong_size, &wrong_shape(rank, &ty), &[&source.sizes]);
         let has_wrong_layout = wasm!(self, (i32_and {self.any(wrong_layouts)} (i32_eqz {self.any(zeros)})));
         let message = format!("a buffer with strides {} and offset {{}} cannot be cast to `{ty}`", index_holes(rank));
         self.trap_if(has_wrong_layout, &message, &[&source.strides, std::slice::from_ref(&source.offset)]);
@@ -121,4 +116,8 @@ impl Emitter<'_> {
         let strides = ir.layout(ty).strides.into_iter().map(Linear::from).collect();
         Repr::MemRef(MemRef { sizes, strides, element: ir.element(ty), ..MemRef::clone(&source) }.into())
     }
+}
+
+pub(super) fn wrong_shape(rank: usize, ty: &str) -> String {
+    format!("a buffer of shape {} cannot be cast to `{ty}`", shape_holes(rank))
 }

@@ -2,8 +2,8 @@
 
 use crate::analysis::index::Index;
 use crate::dialects::{affine, memref};
+use crate::ir::{DYNAMIC, Ir, List, Op, Traits, Value};
 use crate::ir::affine::AppliedMap;
-use crate::ir::{DYNAMIC, Ir, List, Op, Traits, TypeKind, Value};
 use crate::rewrite::{Match, Pattern, Rewriter, Term, require};
 
 pub(super) static SHRINK_TEMPORARY: Pattern = Pattern::new(
@@ -16,7 +16,7 @@ fn shrink(rw: &mut Rewriter, allocation: Op) -> Match {
     require(rw.is_allocation(allocation), "it allocates no buffer")?;
     let buffer = rw.result(allocation);
     let ty = rw.result_type(allocation);
-    require(matches!(rw.type_kind(ty), TypeKind::MemRef { layout: None, .. }), "it has a layout of its own")?;
+    require(rw.has_identity_layout(ty) && rw.memory_space(ty).is_none(), "it has a layout of its own")?;
     let accesses: Vec<_> = rw.users(buffer).filter(|&user| !rw.is_deallocation(user)).collect();
     let is_affine = |&user: &Op| rw.is_element_access(user) && rw.has(user, Traits::SCOPED_OPERANDS);
     require(accesses.iter().all(is_affine), "something other than affine loads and stores uses it")?;

@@ -91,7 +91,7 @@ impl Builder<'_> {
             for (way, target) in self.ir.successors(op).iter().enumerate() {
                 let condition = if slots.len() > 1 { self.condition(op, way) } else { String::new() };
                 // Nothing says which operands of an opaque op go where.
-                let arguments = slots.get(way).map_or(&[][..], |&slot| self.ir.segment(op, slot));
+                let arguments = if slots.is_empty() { &[] } else { self.ir.successor_operands(op, way) };
                 let exit = self.exit(from, op, way, &condition, arguments);
                 self.connect(vec![exit], starts[target]);
             }

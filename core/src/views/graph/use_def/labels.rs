@@ -78,7 +78,7 @@ impl Labels<'_> {
         Some(match (ir.as_splat(ir.constant(result)?)?, ir.type_kind(ir.ty(result))) {
             (Scalar::Int(value), TypeKind::Integer(1)) => (value != 0).to_string(),
             (Scalar::Int(value), _) => value.to_string(),
-            (Scalar::Float(value), TypeKind::F32) => format!("{:?}", value as f32),
+            (Scalar::Float(value), TypeKind::F16 | TypeKind::BF16 | TypeKind::F32) => format!("{:?}", value as f32),
             (Scalar::Float(value), _) => format!("{value:?}"),
             (Scalar::Undefined, _) => return None,
         })

@@ -7,21 +7,21 @@ use crate::backends::wasm::linear::Linear;
 use crate::backends::wasm::runtime::{Field, HEADER, NOWHERE, UNDEFINED};
 use crate::dialects::llvm;
 use crate::interpret::Storage;
-use crate::ir::{List, Op};
+use crate::ir::{List, Op, Scalar};
 
-pub(super) fn moved(pointer: &MemRef, bytes: &Linear) -> MemRef {
+pub(in super::super) fn moved(pointer: &MemRef, bytes: &Linear) -> MemRef {
     MemRef { offset: pointer.offset.plus(bytes, 1), ..pointer.clone() }
 }
 
 impl Emitter<'_> {
-    /// With all checks, a buffer has a second half for what does not fit beside a value: whether an integer is defined, and
-    /// the serial of a pointer.
-    pub(super) fn halves(&self) -> i64 {
+    /// With all checks, a buffer has a second half for what does not fit beside a value: whether an integer or a narrow
+    /// float is defined, and the serial of a pointer.
+    pub(in super::super) fn halves(&self) -> i64 {
         1 + i64::from(self.checks_all())
     }
 
     /// To the start of a buffer of this size.
-    pub(super) fn pointer(&mut self, buffer: Operand, size: Linear) -> MemRef {
+    pub(in super::super) fn pointer(&mut self, buffer: Operand, size: Linear) -> MemRef {
         let serial = self.load_field(buffer, Field::Serial).into();
         let sizes = List::from_elem(size, 1);
         let strides = List::from_elem(1.into(), 1);
@@ -29,7 +29,7 @@ impl Emitter<'_> {
         MemRef { buffer, serial, offset: 0.into(), sizes, strides, element, lives_until: None }
     }
 
-    pub(super) fn allocate_bytes(&mut self, count: &Linear, unit: i64, storage: Storage) -> Repr {
+    pub(in super::super) fn allocate_bytes(&mut self, count: &Linear, unit: i64, storage: Storage) -> Repr {
         let size = count.times(unit);
         let is_negative = self.less(count, &0.into());
         let sizes = std::slice::from_ref(&size);
@@ -42,7 +42,7 @@ impl Emitter<'_> {
         Repr::MemRef(pointer.into())
     }
 
-    pub(super) fn free(&mut self, pointer: &MemRef) {
+    pub(in super::super) fn free(&mut self, pointer: &MemRef) {
         let is_not_null = wasm!(self, (i32_eqz (i64_eqz {self.numeric_address(pointer)})));
         self.open(Instr::If, &[is_not_null]);
         let complaint = "only a pointer that `malloc` returned may be freed";
@@ -53,12 +53,31 @@ impl Emitter<'_> {
         self.close();
     }
 
-    /// The null pointer's is 0.
-    pub(super) fn numeric_address(&mut self, pointer: &MemRef) -> Operand {
-        wasm!(self, (i64_add (i64_extend_i32_s (i32_add {pointer.buffer} {-NOWHERE})) {self.value(&pointer.offset)}))
+    /// The buffer in the upper half, and the offset in the lower, so that a pointer can be made of it again. Null is 0.
+    pub(in super::super) fn numeric_address(&mut self, pointer: &MemRef) -> Operand {
+        let buffer = wasm!(self, (i64_extend_i32_s (i32_add {pointer.buffer} {-NOWHERE})));
+        wasm!(self, (i64_add (i64_shl buffer 32_i64) {self.value(&pointer.offset)}))
     }
 
-    pub(in crate::backends::wasm::emit) fn address_of(&mut self, op: Op) -> Option<Repr> {
+    pub(in super::super) fn int_to_pointer(&mut self, op: Op) -> Repr {
+        let integer = self.decisive(self.ir.operand(op, 0));
+        let address = self.zero_extended(integer, self.number(self.ir.operand_type(op, 0)));
+        let offset = wasm!(self, (i64_extend32_s address));
+        let buffer = wasm!(self, (i32_add (i32_wrap_i64 (i64_shr_s (i64_sub address offset) 32_i64)) NOWHERE));
+        let pointer = self.pointer_at(buffer, offset);
+        // A freed buffer's header says 0, which no pointer may match.
+        Repr::MemRef(MemRef { serial: wasm!(self, (i32_or {pointer.serial} 1)), ..pointer }.into())
+    }
+
+    /// Into a buffer whose header must tell its size.
+    pub(super) fn pointer_at(&mut self, buffer: Operand, offset: Operand) -> MemRef {
+        let size =
+            wasm!(self, (i64_extend_i32_s (i32_div_u {self.load_field(buffer, Field::Bytes)} {self.halves() as i32})));
+        let size = self.linear(size);
+        moved(&self.pointer(buffer, size), &self.linear(offset))
+    }
+
+    pub(in super::super) fn address_of(&mut self, op: Op) -> Option<Repr> {
         let ir = self.ir;
         let global = self.program.symbols.target(self.ir, op)?;
         let size = llvm::footprint(ir, llvm::global_type(ir, global)).size;
@@ -73,20 +92,28 @@ impl Emitter<'_> {
                 let bytes = llvm::footprint(ir, element).size as usize;
                 let number = self.number(element);
                 let numbers = ir.as_dense(value).unwrap_or(Vec::from_iter(ir.as_splat(value)));
-                let patterns = numbers.into_iter().filter_map(|scalar| number.constant(scalar).bits());
+                let bits = |scalar: Scalar| match number.is_half() {
+                    true => Some(scalar.encode(ir.type_kind(element)) as i64),
+                    false => number.constant(scalar).bits(),
+                };
+                let patterns = numbers.into_iter().filter_map(bits);
                 let mut contents: Vec<_> =
                     patterns.flat_map(|bits| bits.to_le_bytes().into_iter().take(bytes)).collect();
                 let looks_undefined =
-                    bytes >= 4 && contents.chunks(bytes).any(|word| *word == UNDEFINED.to_le_bytes()[..bytes]);
+                    bytes < 4 || contents.chunks(bytes).any(|word| *word == UNDEFINED.to_le_bytes()[..bytes]);
                 if looks_undefined && self.checks_all() {
                     let whole = contents.iter().copied().cycle().take(size as usize);
                     contents = whole.chain(std::iter::repeat_n(0, size as usize)).collect();
                 }
                 self.global_buffer(global, room, &[size.into()], &contents)
             }
-            _ => self.global_buffer(global, room, &[size.into()], text.unwrap_or_default()),
+            _ => self.global_buffer(global, room, &[size.into()], &self.with_second_half(text.unwrap_or_default())),
         };
         Some(Repr::MemRef(self.pointer(buffer, size.into()).into()))
+    }
+
+    fn with_second_half(&self, text: &[u8]) -> Vec<u8> {
+        text.iter().copied().chain(std::iter::repeat(0)).take(text.len() * self.halves() as usize).collect()
     }
 
     /// It lies in the module's data, header and all, so that a format can be read while compiling.
@@ -97,13 +124,14 @@ impl Emitter<'_> {
             header[Field::Serial as usize] = 1;
             header[Field::Storage as usize] = Storage::Constant as u32;
             header[Field::Bytes as usize] = text.len() as u32 * self.halves() as u32;
-            self.add_data(header.into_iter().flat_map(u32::to_le_bytes).chain(text.iter().copied())) + HEADER as i32
+            self.add_data(header.into_iter().flat_map(u32::to_le_bytes).chain(self.with_second_half(text)))
+                + HEADER as i32
         });
         self.parts.strings.insert(global, buffer);
         buffer.into()
     }
 
-    pub(in crate::backends::wasm::emit) fn element_pointer(&mut self, op: Op) -> Option<Repr> {
+    pub(in super::super) fn element_pointer(&mut self, op: Op) -> Option<Repr> {
         let ir = self.ir;
         let mut ty = llvm::element_type(self.ir, op);
         let base = self.memref(ir.operand(op, 0));

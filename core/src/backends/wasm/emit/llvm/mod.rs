@@ -4,8 +4,10 @@
 //! that spans its whole buffer, so that each access can still be checked.
 
 mod access;
-mod library;
+mod intrinsics;
 mod memory;
+
+pub(super) use memory::moved;
 
 use super::Emitter;
 use super::values::{Number, Repr};
@@ -13,18 +15,18 @@ use crate::backends::wasm::code::Operand;
 use crate::backends::wasm::linear::Linear;
 use crate::dialects::{arith, llvm};
 use crate::interpret::{ScalarOp, Storage};
-use crate::ir::{Op, Scalar, Type};
+use crate::ir::{Op, Scalar, Type, Value};
 
 impl Emitter<'_> {
     pub(super) fn llvm_constant(&mut self, op: Op) -> Option<Repr> {
         let value = self.ir.attr(op, "value")?;
         let constant = self.constant(value, self.ir.attr_type(value)?);
         let lanes = self.as_lanes(&constant).lanes;
-        Some(self.filled(self.ir.result_type(op), &mut lanes.iter().copied().map(Some)))
+        Some(self.filled(self.ir.result_type(op), &mut lanes.iter().copied().map(Some), false))
     }
 
     pub(super) fn llvm_zero(&mut self, op: Op) -> Repr {
-        self.filled(self.ir.result_type(op), &mut std::iter::repeat(None))
+        self.filled(self.ir.result_type(op), &mut std::iter::repeat(None), false)
     }
 
     pub(super) fn llvm_alloca(&mut self, op: Op) -> Repr {
@@ -94,8 +96,32 @@ impl Emitter<'_> {
         Repr::lanes(lanes, first.is_doubtful || second.is_doubtful || mask.contains(&-1) && self.checks_all())
     }
 
-    /// The types of the members of a struct or an array. `None` for any other type.
+    /// Between a number or a vector and its lowered type. The lanes stay as they are.
+    pub(super) fn regrouped(&mut self, value: Value, ty: Type) -> Repr {
+        let mut pending = vec![self.repr(value)];
+        if let Repr::Index(_) = pending[0] {
+            return pending.remove(0);
+        }
+        let mut lanes = Vec::new();
+        let mut is_doubtful = false;
+        while let Some(part) = pending.pop() {
+            match part {
+                Repr::Members(members) => pending.extend(members.iter().rev().cloned()),
+                row => {
+                    let row = self.as_lanes(&row);
+                    is_doubtful |= row.is_doubtful;
+                    lanes.extend(row.lanes.iter().copied().map(Some));
+                }
+            }
+        }
+        self.filled(ty, &mut lanes.into_iter(), is_doubtful)
+    }
+
+    /// The types of the parts that a value is held as. `None` for one that is held whole.
     pub(super) fn member_types(&self, ty: Type) -> Option<Vec<Type>> {
+        if self.ir.is_unranked_memref(ty) {
+            return Some(self.unranked_members(ty));
+        }
         let count = llvm::member_count(self.ir, ty)?;
         // One that is too large has been refused.
         let count = if llvm::weight(self.ir, ty).max(count) > crate::limits::WASM_LANES { 0 } else { count };
@@ -103,15 +129,20 @@ impl Emitter<'_> {
     }
 
     /// A value of these numbers, in order. `None` is zero.
-    fn filled(&mut self, ty: Type, numbers: &mut dyn Iterator<Item = Option<Operand>>) -> Repr {
+    fn filled(&mut self, ty: Type, numbers: &mut dyn Iterator<Item = Option<Operand>>, is_doubtful: bool) -> Repr {
         if let Some(members) = self.member_types(ty) {
-            return Repr::Members(members.into_iter().map(|member| self.filled(member, numbers)).collect());
+            return Repr::Members(
+                members.into_iter().map(|member| self.filled(member, numbers, is_doubtful)).collect(),
+            );
         }
         if llvm::is_pointer(self.ir, ty) {
             return self.poison(ty);
         }
         let zero = self.tag(self.number(ty).constant(Scalar::Int(0)), self.number(ty));
-        Repr::lanes(numbers.take(self.lane_count(ty)).map(|number| number.unwrap_or(zero)).collect::<Vec<_>>(), false)
+        Repr::lanes(
+            numbers.take(self.lane_count(ty)).map(|number| number.unwrap_or(zero)).collect::<Vec<_>>(),
+            is_doubtful,
+        )
     }
 }
 

@@ -1,18 +1,18 @@
 //! The functions that a program may declare and call. A format is taken apart while compiling, so it must be a constant.
 
-use super::super::Emitter;
-use super::super::values::{Lanes, Number};
+use super::Emitter;
+use super::values::{Lanes, Number};
 use crate::backends::wasm::code::{Kind, Operand};
 use crate::backends::wasm::host::Import;
 use crate::backends::wasm::runtime::DATA_START;
-use crate::dialects::llvm::LibraryCall;
-use crate::dialects::llvm::printf::{self, Conversion, Piece};
-use crate::interpret::Storage;
+use crate::dialects::library::printf::{self, Conversion, Piece};
+use crate::dialects::library::{ABORTED, LibraryCall, memrefs};
+use crate::interpret::{Cast, Storage};
 use crate::ir::{Op, Value};
 
 impl Emitter<'_> {
     /// Returns what is wrong with a call that would trap whenever it is reached.
-    pub(in super::super) fn library_call(&mut self, op: Op, name: &str) -> Result<(), String> {
+    pub(super) fn library_call(&mut self, op: Op, name: &str) -> Result<(), String> {
         let ir = self.ir;
         match LibraryCall::of(ir, op, name)? {
             LibraryCall::Malloc { size, result } => {
@@ -34,6 +34,26 @@ impl Emitter<'_> {
                 self.print_formatted(&format, arguments)?;
             }
             LibraryCall::Printer { format } => self.print_formatted(format, ir.operands(op))?,
+            LibraryCall::PrintHalf(ty) => {
+                let Lanes { lanes, is_doubtful } = self.lanes(ir.operand(op, 0));
+                let bits = self.printable(lanes[0], is_doubtful);
+                let half = self.cast_number(Cast::Bits, self.number(ir.operand_type(op, 0)), self.number(ty), bits);
+                self.print_number(half, ty);
+            }
+            LibraryCall::PrintMemRef(printer) => self.print_memref(&printer),
+            LibraryCall::CopyMemRef(both) => match self.index(ir.operand(op, 0)).as_constant() {
+                Some(bytes) => self.copy(both, memrefs::element_of_size(ir, bytes)?),
+                None => self.refuse("`memrefCopy` of elements whose size is no constant is unsupported".into()),
+            },
+            LibraryCall::Math(function) => {
+                let result = self.lanewise(op, function);
+                self.define(ir.result(op), result);
+            }
+            LibraryCall::Clock => {
+                let zero = self.llvm_zero(op);
+                self.define(ir.result(op), zero);
+            }
+            LibraryCall::Abort => return Err(ABORTED.into()),
         }
         Ok(())
     }
@@ -80,9 +100,7 @@ impl Emitter<'_> {
         };
         let number = self.number(self.ir.ty(argument));
         let Lanes { lanes, is_doubtful } = self.lanes(argument);
-        let only = self.untag(lanes[0]);
-        let is_undefined = self.is_unprintable(lanes[0], is_doubtful);
-        self.trap_if(is_undefined, "this prints an uninitialized value", &[]);
+        let only = self.printable(lanes[0], is_doubtful);
         let mut wide = match number.kind {
             Kind::F32 => wasm!(self, (f64_promote_f32 only)),
             Kind::F64 => only,

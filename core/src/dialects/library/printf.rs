@@ -1,6 +1,6 @@
 //! Reads the formats of `printf`, for the interpreter and for the WebAssembly emitter alike.
 
-use super::is_pointer;
+use crate::dialects::llvm::is_pointer;
 use crate::interpret::Trap;
 use crate::ir::{Ir, TypeKind, Value};
 

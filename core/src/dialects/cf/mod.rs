@@ -1,12 +1,17 @@
 //! Control flow as jumps between the blocks of one region.
 
+pub(crate) mod edges;
+mod patterns;
+pub(crate) mod switch;
+
+pub(crate) use switch::{SWITCH, case_values};
+
 use crate::interpret::Semantics;
-use crate::ir::signature::{ANY, AttrSpec, BOOL, Constraint, many, maybe, one};
-use crate::ir::{AttrKind, Dialect, List, NewOp, Op, OpDef, Traits};
-use crate::rewrite::{Match, Pattern, Rewriter, Term, require};
+use crate::ir::{AttrKind, Context, Dialect, Effect, Effects, Ir, NewOp, Op, OpDef, Traits};
+use crate::ir::signature::{ANY, AttrSpec, BOOL, Constraint, STRING, many, maybe, one, required};
 use crate::text::{Parsed, Parser, Printer, Syntax};
 
-pub(crate) static DIALECT: Dialect = Dialect { ops: &[&BR, &COND_BR], types: &[] };
+pub(crate) static DIALECT: Dialect = Dialect { ops: &[&BR, &COND_BR, &SWITCH, &ASSERT], types: &[] };
 
 pub(crate) static BR: OpDef = OpDef {
     name: "cf.br",
@@ -16,7 +21,7 @@ pub(crate) static BR: OpDef = OpDef {
     successors: &[0],
     traits: Traits::TERMINATOR,
     syntax: Syntax::Format(" {successor 0}{attrs}"),
-    patterns: &[&MERGE_BLOCKS],
+    patterns: &[&patterns::MERGE_BLOCKS, &patterns::SKIP_EMPTY_BLOCK],
     semantics: Semantics::Branch(|_, _| Ok(0)),
     ..OpDef::DEFAULT
 };
@@ -30,10 +35,36 @@ pub(crate) static COND_BR: OpDef = OpDef {
     successors: &[1, 2],
     traits: Traits::TERMINATOR,
     syntax: Syntax::Custom { parse: parse_cond_br, print: print_cond_br },
-    patterns: &[&DECIDE_BRANCH],
+    patterns: &[
+        &patterns::DECIDE_BRANCH,
+        &patterns::SKIP_EMPTY_BLOCK,
+        &patterns::BRANCH_TO_SELECT,
+        &patterns::PROPAGATE_CONDITION,
+    ],
     semantics: Semantics::Branch(|machine, op| Ok(usize::from(machine.int(machine.ir.operand(op, 0))? == 0))),
     ..OpDef::DEFAULT
 };
+
+pub(crate) static ASSERT: OpDef = OpDef {
+    name: "cf.assert",
+    summary: "Stops the program with a message, unless the condition holds.",
+    example: "cf.assert %flag, \"the flag must be set\"",
+    operands: &[one("condition", BOOL)],
+    attrs: &[required("msg", STRING)],
+    effects: Effects::These(&[Effect::Print]),
+    syntax: Syntax::Format(" {0}, {attr msg}{attrs}"),
+    patterns: &[&patterns::ERASE_TRUE_ASSERTION],
+    semantics: Semantics::Execute(|machine, op| match machine.int(machine.ir.operand(op, 0))? {
+        0 => Err(failure(machine.ir, op)),
+        _ => Ok(()),
+    }),
+    ..OpDef::DEFAULT
+};
+
+/// What stops a run at an assertion.
+pub(crate) fn failure(ir: &Ir, assertion: Op) -> String {
+    format!("this assertion fails: {}", ir.text(ir.required(assertion, "msg", Context::as_name)))
+}
 
 /// How likely each way is. It is kept and printed, but never exploited.
 const WEIGHTS: &str = "branch_weights";
@@ -66,43 +97,4 @@ fn print_cond_br(p: &mut Printer, op: Op) {
         p.text(" weights([").list(weights, Printer::display).text("])");
     }
     p.format(op, TWO_WAYS, &[WEIGHTS]);
-}
-
-static DECIDE_BRANCH: Pattern = Pattern::new(
-    "DecideBranch",
-    "Turns a conditional branch into a plain one, if its condition is a constant or both ways are the same.",
-    decide_branch,
-);
-
-fn decide_branch(rw: &mut Rewriter, op: Op) -> Match {
-    let condition = rw.operand(op, 0);
-    let blocks = List::from_slice(rw.successors(op));
-    let way = if let Some(constant) = rw.constant_int(condition) {
-        rw.explain("{} is a constant, so this branch always goes the same way.", &[condition.into()]);
-        usize::from(constant == 0)
-    } else {
-        let is_one_way = blocks[0] == blocks[1] && rw.segment(op, 1) == rw.segment(op, 2);
-        require(is_one_way, "its condition is not a constant, and its two ways differ")?;
-        rw.explain("Both ways of this branch are the same, so {} does not matter.", &[condition.into()]);
-        0
-    };
-    let jump = NewOp::new(&BR).operands(rw.segment(op, way + 1));
-    rw.create(NewOp { successors: List::from_slice(&[blocks[way]]), ..jump });
-    rw.erase_op(op);
-    Ok(())
-}
-
-static MERGE_BLOCKS: Pattern =
-    Pattern::new("MergeBlocks", "Joins a block to the only block that jumps to it.", merge_blocks);
-
-fn merge_blocks(rw: &mut Rewriter, op: Op) -> Match {
-    let target = rw.successors(op)[0];
-    require(rw.block_of(op) != Some(target), "it jumps back to its own block")?;
-    require(rw.entrances(target) == 1, "another branch leads to the same block")?;
-    let count = Term::Count(rw.block_ops(target).count(), "op");
-    rw.explain("Only this jump leads to its block, so that block, {} long, takes its place.", &[count]);
-    rw.inline_block(target, &List::from_slice(rw.operands(op)));
-    rw.erase_op(op);
-    rw.erase_block(target);
-    Ok(())
 }
