@@ -31,6 +31,8 @@ pub enum Verb {
     Run {
         #[command(flatten)]
         input: Input,
+        #[command(flatten)]
+        entry: Entry,
         #[arg(long, value_enum, default_value = "interpreter")]
         engine: Engine,
         #[command(flatten)]
@@ -90,6 +92,23 @@ pub struct Input {
     pub allow_unregistered_dialect: bool,
 }
 
+/// The flags of `mlir-runner`.
+#[derive(Args)]
+pub struct Entry {
+    /// Start at this function, and not at `main`
+    #[arg(short = 'e', long = "entry-point", value_name = "NAME")]
+    pub name: Option<String>,
+    /// Check that it returns this type. A result is printed in any case
+    #[arg(long, value_name = "TYPE", value_parser = ["void", "i32", "i64", "f32"])]
+    pub entry_point_result: Option<String>,
+    /// It changes nothing: the functions of mlir-runner's libraries are built in
+    #[arg(long, value_name = "FILES")]
+    shared_libs: Vec<String>,
+    /// It changes nothing: only passes optimize
+    #[arg(short = 'O', value_name = "LEVEL", value_parser = ["0", "1", "2", "3"])]
+    level: Option<String>,
+}
+
 #[derive(Args)]
 pub struct Log {
     /// The log, or - for standard input
@@ -133,6 +152,9 @@ pub struct Opt {
     /// Write the IR to this file
     #[arg(short, value_name = "OUT")]
     pub output: Option<PathBuf>,
+    /// With `llvm`, write LLVM IR, as mlir-translate does. Any op that is still to be lowered gets advice
+    #[arg(long, value_enum, default_value = "mlir")]
+    pub emit: OptEmit,
     /// List the passes and their options
     #[arg(long)]
     pub list_passes: bool,
@@ -159,6 +181,8 @@ pub struct Opt {
 pub struct Wasm {
     #[command(flatten)]
     pub input: Input,
+    #[command(flatten)]
+    pub entry: Entry,
     /// Write the module to this file, or with - to standard output
     #[arg(short, value_name = "OUT", required_unless_present = "text")]
     pub output: Option<PathBuf>,
@@ -244,6 +268,12 @@ pub enum Verified {
     OnlyExpected,
 }
 
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum OptEmit {
+    Mlir,
+    Llvm,
+}
+
 #[derive(Clone, Copy, ValueEnum)]
 pub enum GraphFormat {
     Svg,
@@ -298,10 +328,10 @@ pub fn parse(mut arguments: impl Iterator<Item = OsString>) -> Result<Invocation
     let verb = for_clap.get(1).and_then(|name| command.find_subcommand(name));
     let mut passes = None;
     while let Some(argument) = arguments.next() {
-        // clap knows `-x` with one dash only.
+        // clap knows a flag of one letter with one dash only.
         let argument = argument
             .to_str()
-            .filter(|text| *text == "--x" || text.starts_with("--x="))
+            .filter(|text| matches!(text.split('=').next(), Some("--x" | "--e" | "--O0" | "--O1" | "--O2" | "--O3")))
             .map_or(argument.clone(), |text| text[1..].into());
         let flag = argument.to_str().and_then(long_flag).zip(verb);
         match flag {
@@ -329,7 +359,7 @@ pub fn parse(mut arguments: impl Iterator<Item = OsString>) -> Result<Invocation
 fn long_flag(argument: &str) -> Option<(&str, Option<&str>)> {
     let flag = argument.strip_prefix("--").or(argument.strip_prefix('-'))?;
     let (name, value) = flag.split_once('=').map_or((flag, None), |(name, value)| (name, Some(value)));
-    (name.len() > 1).then_some((name, value))
+    (name.len() > 1 && !matches!(name, "O0" | "O1" | "O2" | "O3")).then_some((name, value))
 }
 
 fn has_flag(verb: &clap::Command, name: &str) -> bool {

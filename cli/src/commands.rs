@@ -1,5 +1,6 @@
 //! What each verb does.
 
+use crate::arguments::Entry;
 use crate::arguments::{Compile, Emit, Engine, GraphFormat, Input, Invocation, Opt, Printing, Stats, Verb, Wasm};
 use crate::dumps::Dumper;
 use crate::io::{self, SourceText};
@@ -20,14 +21,14 @@ pub fn execute(Invocation { verb, passes }: Invocation) -> Outcome {
         Verb::Opt(arguments) => opt::opt(&arguments, named),
         Verb::Graph { input, format, output } => graph(&transform(&input, named)?, format, output.as_deref()),
         Verb::Log(arguments) => log::log(&arguments),
-        Verb::Run { input, engine: Engine::Interpreter, stats } => {
-            let module = transform(&input, named)?;
+        Verb::Run { input, entry, engine: Engine::Interpreter, stats } => {
+            let module = runnable(&input, &entry, named)?;
             if stats.stats { measure(&module, &stats) } else { run(&module) }
         }
         Verb::Run { stats: Stats { stats: true, .. }, .. } => Err(Report::unlocated(
             "only the interpreter counts accesses, so `--stats` does not go with `--engine=wasm`",
         )),
-        Verb::Run { input, engine: Engine::Wasm, .. } => run_compiled(&transform(&input, named)?),
+        Verb::Run { input, entry, engine: Engine::Wasm, .. } => run_compiled(&runnable(&input, &entry, named)?),
         Verb::Wasm(arguments) => write_wasm(&arguments, named),
         Verb::Trace(input) => trace(&input, passes),
         Verb::Verify { file, td } => verify(&io::read_tablegen(td.iter().chain([&file]))?),
@@ -54,7 +55,7 @@ fn compile(arguments: &Compile) -> Outcome {
         Emit::MlirAffine | Emit::MlirLlvm | Emit::Llvm | Emit::Jit => source.lowering_passes(),
     };
     let mut dumper = Dumper::new(&arguments.printing);
-    let mut module = load_and_apply(source, &passes, &mut dumper)?;
+    let mut module = apply(source.load()?, &passes, &mut dumper)?;
     if arguments.opt && arguments.emit != Emit::Mlir {
         // Nobody named these passes, so nobody wants to hear what they leave alone.
         for pass in source.loop_passes() {
@@ -74,11 +75,18 @@ fn compile(arguments: &Compile) -> Outcome {
 }
 
 fn transform(input: &Input, passes: &[PassEntry]) -> Result<Module, Report> {
-    load_and_apply(SourceText::read(input)?.source(), passes, &mut Dumper::new(&Printing::default()))
+    let module = SourceText::read(input)?.source().load()?;
+    apply(module, passes, &mut Dumper::new(&Printing::default()))
 }
 
-fn load_and_apply(source: Source, passes: &[PassEntry], dumper: &mut Dumper) -> Result<Module, Report> {
-    let mut module = source.load()?;
+/// The entry is named first, so that no pass removes it.
+fn runnable(input: &Input, entry: &Entry, passes: &[PassEntry]) -> Result<Module, Report> {
+    let mut module = SourceText::read(input)?.source().load()?;
+    module.set_entry(entry.name.as_deref(), entry.entry_point_result.as_deref())?;
+    apply(module, passes, &mut Dumper::new(&Printing::default()))
+}
+
+fn apply(mut module: Module, passes: &[PassEntry], dumper: &mut Dumper) -> Result<Module, Report> {
     io::complain(&module.remarks);
     for pass in passes {
         io::complain(&dumper.apply(&mut module, pass)?);
@@ -112,8 +120,8 @@ fn run_compiled(module: &Module) -> Outcome {
     trap.map_or(Ok(()), Err)
 }
 
-fn write_wasm(Wasm { input, output, text, all_checks }: &Wasm, passes: &[PassEntry]) -> Outcome {
-    let module = transform(input, passes)?;
+fn write_wasm(Wasm { input, entry, output, text, all_checks }: &Wasm, passes: &[PassEntry]) -> Outcome {
+    let module = runnable(input, entry, passes)?;
     let module = module.to_wasm(if *all_checks { WasmChecks::All } else { WasmChecks::Fast })?;
     if *text { io::write(output.as_deref(), &module.text()) } else { io::write(output.as_deref(), module.bytes()) }
 }

@@ -1,6 +1,7 @@
 //! The verb `opt`, with the flags by which `mlir-opt` runs a test.
 
 use crate::arguments::Opt;
+use crate::arguments::OptEmit;
 use crate::dumps::Dumper;
 use crate::expectations;
 use crate::io::{self, SourceText};
@@ -49,8 +50,9 @@ pub fn opt(arguments: &Opt, passes: &[PassEntry]) -> Result<(), Report> {
         outputs.push(output);
     }
     if outputs.iter().any(Option::is_some) && !(has_failed && arguments.output.is_some()) {
-        let texts: Vec<_> = outputs.into_iter().map(Option::unwrap_or_default).collect();
-        io::write(arguments.output.as_deref(), &texts.join(&format!("{CHUNK_MARKER}\n")))?;
+        let append = |text: String, next: String| text + CHUNK_MARKER + "\n" + &next;
+        let text = outputs.into_iter().map(Option::unwrap_or_default).reduce(append).unwrap_or_default();
+        io::write(arguments.output.as_deref(), &text)?;
     }
     if arguments.mlir_timing {
         io::complain(&run.timings.report());
@@ -65,6 +67,9 @@ impl Run<'_> {
         for pass in self.passes {
             let remarks = self.timings.time(&pass_class(&pass.name), || self.dumper.apply(&mut module, pass))?;
             self.report(&remarks);
+        }
+        if self.arguments.emit == OptEmit::Llvm {
+            return module.to_llvm_ir();
         }
         // `mlir-opt` ends with a blank line.
         Ok(self.timings.time("Output", || module.print(self.arguments.printing.options()) + "\n"))

@@ -116,7 +116,11 @@ fn deeper_nesting_is_refused() {
 fn inlining_does_not_nest_past_the_limit() {
     let function = |level: usize| {
         let call = format!("func.call @f{level}(%if) : (i1) -> ()");
-        format!("func.func @f{}(%if: i1) {{ {} return }}", level + 1, nested(200, "scf.if %if {", &call, "}"))
+        format!(
+            "func.func @f{}(%if: i1) {{ {} return }}",
+            level + 1,
+            nested(200, "scf.execute_region no_inline {", &call, "scf.yield }")
+        )
     };
     let functions = format!("func.func @f0(%if: i1) {{ vector.print %if : i1 return }}{}", each(3, function));
     let (code, output, remarks) = toyground("run - --inline", mlir(&functions, "call @f3(%true) : (i1) -> ()"));

@@ -128,7 +128,7 @@ fn a_run_stops_at_it() {
 
 #[test]
 fn it_is_never_written_as_llvm_ir() {
-    for text in ["llvm.func @f() {\n  llvm.fence seq_cst\n  llvm.return\n}", "llvm.func @g(!llvm.ptr<3>)"] {
+    for text in ["llvm.func @f() {\n  llvm.fence seq_cst\n  llvm.return\n}", "llvm.func @g(!llvm.token)"] {
         let (code, output, errors) = toyground("compile - --allow-unregistered-dialect -emit=llvm", text);
         assert!(code == 1 && output.is_empty() && errors.contains("cannot be written as LLVM IR"), "{output}{errors}");
     }

@@ -2,6 +2,7 @@
 
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::Fix;
+use crate::text::run_lines::run_line_entry;
 use crate::text::{Leniency, outdated};
 
 use crate::ir::Context;
@@ -84,8 +85,16 @@ pub(crate) fn load(
             .iter()
             .find_map(|cause| cause(text, chunk.start))
     };
-    let (ir, mentions) = text::read(context, text, chunk.start, reading.leniency)
+    let (mut ir, mentions) = text::read(context, text, chunk.start, reading.leniency)
         .map_err(|error| vec![likelier_cause().unwrap_or(error)])?;
+    if ir.entry_function().is_none() {
+        // Programs for `mlir-runner` often start at `@entry`, and the page has no `-e` to say so.
+        let name = ir.name(&run_line_entry(text).unwrap_or("entry".into()));
+        ir.entry_point = Some(name);
+        if !ir.runnable_entry().is_ok_and(|(function, _)| !ir.is_declared_private(function)) {
+            ir.entry_point = None;
+        }
+    }
     let references = mentions.into_iter().map(|(span, value)| (span, Meaning::Value(value))).collect();
     Ok((Generated { ir, references }, None))
 }

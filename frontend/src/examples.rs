@@ -58,6 +58,8 @@ const TO_LANES: &str = "inline,canonicalize,toy-shape-inference,canonicalize,cse
 
 const FUSED: &str = "toy-shape-inference,toy-to-affine,canonicalize,cse,affine-loop-fusion,affine-scalrep";
 const TO_LLVM: &str = "toy-shape-inference,toy-to-affine,lower-affine,canonicalize,cse,convert-scf-to-cf,toy-to-llvm";
+const BY_DIALECT: &str = "expand-strided-metadata,lower-affine,convert-scf-to-cf,convert-math-to-llvm,\
+    convert-arith-to-llvm,finalize-memref-to-llvm,convert-func-to-llvm,convert-cf-to-llvm,reconcile-unrealized-casts";
 const TO_SIMD: &str =
     "toy-shape-inference,toy-to-linalg,linalg-tile{tile-sizes=32,32,32},linalg-vectorize{vector-size=2}";
 
@@ -108,6 +110,7 @@ pub const EXAMPLES: &[Example] = &[
         Some("lower-vector-transfers")
     )
     .in_lanes(0, 0),
+    example!("by-dialect.mlir", "A dialect at a time", "MLIR's own way down, and its casts", Some(BY_DIALECT)),
     example!(
         "foreign.mlir",
         "Another compiler's IR",

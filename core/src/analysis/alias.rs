@@ -6,9 +6,9 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::dialects::{builtin, memref};
-use crate::ir::{DYNAMIC, Definition, Ir, List, Mixed, Name, Op, Traits, Type, Value};
 use crate::ir::components::strongly_connected;
 use crate::ir::symbols::{SymbolTable, escaping_symbols};
+use crate::ir::{DYNAMIC, Definition, Ir, List, Mixed, Name, Op, Traits, Type, Value};
 
 /// Each answer is worked out once. It stays right for as long as no call is added and no memref is replaced by another.
 pub(crate) struct Aliases {

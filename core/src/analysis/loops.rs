@@ -1,14 +1,15 @@
 //! How many iterations a loop of any dialect runs.
 
-use super::nests;
+use crate::dialects::affine;
+use crate::ir::{Ir, List, LoopBounds, Op, Value};
 use crate::ir::affine::AppliedMap;
-use crate::ir::{Ir, List, LoopBounds, Op, Traits, Value};
+use super::nests;
 
 /// In all its dimensions, if that is the same every time. It saturates.
 pub(crate) fn trip_count(ir: &Ir, op: Op) -> Option<u64> {
     let counts: Vec<_> = match ir.structure(op) {
         Some(structure) => (0..structure.depth()).map(|dim| structure.static_extent(ir, op, dim)).collect(),
-        None if ir.has(op, Traits::SCOPED_OPERANDS) && ir.is_loop(op) => vec![nests::trip_count(ir, op)],
+        None if ir.is(op, &affine::FOR) => vec![nests::trip_count(ir, op)],
         None if ir.induction_variables(op).is_empty() => return None,
         None => ir.induction_variables(op).into_iter().map(|variable| constant_trip_count(ir, variable)).collect(),
     };

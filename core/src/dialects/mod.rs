@@ -15,6 +15,7 @@ pub(crate) mod math;
 pub(crate) mod memref;
 pub(crate) mod mixed;
 mod region_edges;
+pub(crate) mod region_patterns;
 pub(crate) mod reshape;
 pub(crate) mod scf;
 pub(crate) mod toy;

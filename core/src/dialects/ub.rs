@@ -2,8 +2,7 @@
 
 use crate::interpret::{Datum, Semantics};
 use crate::ir::signature::{ANY, Constraint, defaulted, one};
-use crate::ir::{Dialect, NewOp, OpDef, Traits, Type, Value, element_count};
-use crate::rewrite::Rewriter;
+use crate::ir::{Dialect, OpDef, Traits, element_count};
 use crate::text::Syntax;
 
 pub(crate) static DIALECT: Dialect = Dialect { ops: &[&POISON], types: &[] };
@@ -43,7 +42,3 @@ pub(crate) static POISON: OpDef = OpDef {
     }),
     ..OpDef::DEFAULT
 };
-
-pub(crate) fn poison(rw: &mut Rewriter, ty: Type) -> Value {
-    rw.value(NewOp::new(&POISON).result(ty))
-}

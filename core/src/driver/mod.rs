@@ -15,7 +15,10 @@ pub use report::{Message, Report};
 pub use tablegen::{Checks, TableGen};
 pub use wasm::WasmModule;
 
+use std::ops::Range;
+
 use crate::backends::llvm;
+use crate::diagnostic::Diagnostic;
 use crate::formats::PassEntry;
 use crate::formats::pipeline::{affine_pipeline, loop_pipeline, toy_pipeline};
 use crate::interpret::{self, CacheShape, Meter, Traffic, Watcher};
@@ -27,7 +30,6 @@ use crate::rewrite::{Anchor, Observer, StepLog};
 use crate::source::Language;
 use crate::text::{self, Leniency, Names};
 use crate::toy::{self, Chapter};
-use std::ops::Range;
 
 /// A source file, and the chapter of the tutorial, from 1 to 7, whose compiler should be matched.
 #[derive(Clone, Copy)]
@@ -131,6 +133,18 @@ pub fn pass_class(flag: &str) -> String {
         ("lower-affine", "LowerAffinePass"),
         ("convert-scf-to-cf", "SCFToControlFlowPass"),
         ("convert-to-llvm", "ConvertToLLVMPass"),
+        ("affine-loop-invariant-code-motion", "AffineLoopInvariantCodeMotion"),
+        ("arith-expand", "ArithExpandOpsPass"),
+        ("expand-strided-metadata", "ExpandStridedMetadataPass"),
+        ("convert-arith-to-llvm", "ArithToLLVMConversionPass"),
+        ("convert-cf-to-llvm", "ConvertControlFlowToLLVMPass"),
+        ("convert-func-to-llvm", "ConvertFuncToLLVMPass"),
+        ("convert-index-to-llvm", "ConvertIndexToLLVMPass"),
+        ("convert-math-to-llvm", "ConvertMathToLLVMPass"),
+        ("convert-ub-to-llvm", "UBToLLVMConversionPass"),
+        ("convert-vector-to-llvm", "ConvertVectorToLLVMPass"),
+        ("finalize-memref-to-llvm", "FinalizeMemRefToLLVMConversionPass"),
+        ("reconcile-unrealized-casts", "ReconcileUnrealizedCastsPass"),
     ];
     let capitalized = |word: &str| word.get(..1).map(|first| first.to_ascii_uppercase() + &word[1..]);
     let listed = unlike_their_flags.iter().find(|(own, _)| *own == flag).map(|(_, class)| (*class).into());
@@ -169,6 +183,22 @@ impl PrintOptions {
 }
 
 impl Module {
+    /// Says which function a run starts at, and which type `mlir-runner` would be told that it returns.
+    pub fn set_entry(&mut self, name: Option<&str>, result: Option<&str>) -> Result<(), Report> {
+        let ir = &mut self.ir;
+        ir.entry_point = name.map(|name| ir.name(name)).or(ir.entry_point);
+        let (Some(wanted), Some(function)) = (result, ir.entry_function()) else { return Ok(()) };
+        let results = ir.function_signature(function).1;
+        // `void` ignores whatever is returned.
+        if wanted == "void" || matches!(results, &[only] if ir.format_type(only) == wanted) {
+            return Ok(());
+        }
+        let returned = if results.is_empty() { "nothing".into() } else { format!("`{}`", ir.format_types(results)) };
+        let message =
+            format!("`{}` returns {returned}, and not the `{wanted}` of `-entry-point-result`", ir.entry_name());
+        Err(Report::new(ir, &[Diagnostic::error(ir.span(function), message)]))
+    }
+
     /// Runs a pass, and returns its remarks. After an error the module is of no further use.
     pub fn apply(&mut self, pass: &PassEntry) -> Result<Report, Report> {
         self.apply_observed(pass, None)

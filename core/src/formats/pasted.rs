@@ -1,6 +1,7 @@
 //! What comes along with MLIR from a test or a forum: chunks, `RUN` lines and shell commands.
 
 use super::{PassEntry, parse_pipeline};
+use crate::text::run_lines::run_lines;
 use std::ops::Range;
 
 pub const CHUNK_MARKER: &str = "// -----";
@@ -41,11 +42,8 @@ pub fn chunks(text: &str, marker: &str) -> Vec<Range<usize>> {
 
 /// The pipelines of the text's `RUN` lines, each once.
 pub(crate) fn run_line_pipelines(text: &str) -> Vec<Vec<PassEntry>> {
-    const MOST_RUN_LINES: usize = 100;
-    let lines = text.lines().filter_map(|line| line.trim_start().strip_prefix("//")?.trim_start().strip_prefix("RUN:"));
-    let joined = lines.take(MOST_RUN_LINES).map(str::trim).collect::<Vec<_>>().join("\n").replace("\\\n", " ");
     let mut pipelines = Vec::new();
-    for passes in joined.lines().filter_map(|command| passes_of_command(command)?.ok()) {
+    for passes in run_lines(text).lines().filter_map(|command| passes_of_command(command)?.ok()) {
         if !passes.is_empty() && !pipelines.contains(&passes) {
             pipelines.push(passes);
         }

@@ -5,15 +5,15 @@ use std::rc::Rc;
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
 
-use crate::limits;
-use crate::diagnostic::Diagnostic;
-use crate::ir::{Block, Ir, List, Op, Traits, Value};
-use crate::ir::opaque::why_opaque;
-use crate::ir::symbols::SymbolTable;
-use super::{Datum, Flow, Progress, Semantics, Trap, Watcher};
 use super::calls::Call;
 use super::memory::Buffer;
 use super::pointers::Addressed;
+use super::{Datum, Flow, Progress, Semantics, Trap, Watcher};
+use crate::diagnostic::Diagnostic;
+use crate::ir::opaque::why_opaque;
+use crate::ir::symbols::SymbolTable;
+use crate::ir::{Block, Ir, List, Op, Traits, Value};
+use crate::limits;
 
 #[derive(Clone)]
 pub(crate) struct Run {

@@ -4,7 +4,7 @@ use super::{Datum, Machine, Trap};
 use crate::ir::print::c_scientific;
 use crate::ir::{Ir, Op, Scalar, Type, TypeKind};
 
-pub(crate) const UNDEFINED_RESULT: &str = "`main` returns an uninitialized value";
+pub(crate) const UNDEFINED_RESULT: &str = "the program returns an uninitialized value";
 
 /// The types of the results, if all are numbers. In the LLVM dialect, several are the members of one struct.
 pub(crate) fn printed_types(ir: &Ir, main: Op) -> &[Type] {

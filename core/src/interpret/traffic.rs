@@ -5,9 +5,9 @@
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use crate::ir::{Ir, Op, Type, Value};
-use super::{Access, CacheShape, Datum, Machine, Watcher};
 use super::cache::Cache;
+use super::{Access, CacheShape, Datum, Machine, Watcher};
+use crate::ir::{Ir, Op, Type, Value};
 
 /// A load or a store counts once, however many cells it has. Each line that it touches is one hit or one miss.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

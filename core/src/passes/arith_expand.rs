@@ -17,6 +17,11 @@ pub(crate) static PASS: Pass = Pass {
     ..Pass::DEFAULT
 };
 
+/// LLVM has instructions for all else that this pass expands.
+pub(super) fn is_rounded_division(ir: &Ir, op: Op) -> bool {
+    pattern_for(ir, op).is_some_and(|pattern| std::ptr::eq(pattern, &EXPAND_ROUNDED_DIVISION))
+}
+
 fn pattern_for(ir: &Ir, op: Op) -> Option<&'static Pattern> {
     use crate::interpret::ScalarOp::*;
     match ir.scalar_op(op).filter(|_| ir.info(op).dialect() == "arith")? {

@@ -17,6 +17,7 @@ mod llvm_optimize;
 pub(crate) mod lower_affine;
 pub(crate) mod math_calls;
 mod reconcile_casts;
+pub(crate) mod road;
 pub(crate) mod scf_to_cf;
 mod strided_metadata;
 mod symbol_dce;
@@ -77,6 +78,10 @@ pub(crate) static PASSES: &[&Pass] = &[
     &by_dialect::UB,
     &reconcile_casts::PASS,
 ];
+
+/// From any Toy program to affine loops.
+pub(crate) const FROM_TOY: [&str; 5] =
+    ["inline", "canonicalize", "toy-shape-inference", "canonicalize", "toy-to-affine"];
 
 pub(crate) fn configure(name: &str, options: &[(String, String)]) -> Result<ConfiguredPass, String> {
     // MLIR's `tosa-to-linalg` is no misspelling of ours.

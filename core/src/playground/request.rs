@@ -26,6 +26,9 @@ pub enum Request {
     Outline {
         position: Position,
     },
+    Lowering {
+        position: Position,
+    },
     /// The rewrites of the position's stage. Its step matters only to exact names.
     Steps {
         position: Position,
@@ -128,6 +131,7 @@ pub enum Response {
     Dump(DumpView),
     Found(Vec<OpCount>),
     Outline(OutlineView),
+    Lowering(LoweringView),
     Steps(Steps),
     Ir(IrView),
     Text(TextView),

@@ -12,6 +12,7 @@ use crate::session::{Problem, bookmark};
 use crate::views::definitions::Workbench;
 use crate::views::iterations::Recordings;
 use crate::views::lanes::LaneRecorder;
+use crate::views::lowering;
 use crate::views::{Compiled, catalog, contents, dependences, graph, inspect, listing, names, text_stage, timeline};
 use crate::views::{export, loops};
 use crate::views::{log, outline, pasted};
@@ -135,6 +136,10 @@ impl Playground {
                 Response::Found(logs.log.search(&query))
             }
             Request::Outline { position } => Response::Outline(outline::outline(&self.scene(&position)?.1.now.ir)),
+            Request::Lowering { position } => {
+                let (session, scene) = self.scene(&position)?;
+                Response::Lowering(lowering::view(session, scene))
+            }
             Request::Steps { position, print_options } => {
                 let (session, scene) = self.scene(&position)?;
                 Response::Steps(timeline::steps(session, scene, print_options))

@@ -1,50 +1,113 @@
-//! The example that a learner sees on hover must be valid, and must show its op.
+//! The example that a learner sees on hover must be valid and must show its op. It also goes through each part of the
+//! compiler, so that no op can be half known.
 
-use super::load;
-use crate::dialects;
-use crate::interpret::Semantics;
+use super::{load, wasm};
+use crate::dialects::{self, toy, vector};
+use crate::formats::parse_pipeline;
 use crate::ir::print::Style;
-use crate::ir::{OpInfo, Traits};
+use crate::ir::{InsertionPoint, Ir, NewOp, OpInfo, OpKind, Traits};
 use crate::source::Language;
 use crate::text::{Names, print};
-use crate::{backends, passes};
+use crate::{backends, interpret, limits};
 
-const SYMBOLS: &str = r#"
-func.func private @f(f64) -> f64
-toy.func private @g(tensor<*xf64>) -> tensor<*xf64>
-memref.global @numbers : memref<2xf64>
-llvm.mlir.global internal constant @format("%f\00")
-llvm.func @free(!llvm.ptr)
-"#;
+/// What examples may refer to, and what defines it. An entry may use those above it.
+const SYMBOLS: [(&str, &str); 5] = [
+    ("@f", "func.func private @f(%arg: f64) -> f64 { return %arg : f64 }"),
+    ("@g", "toy.func private @g(%arg: tensor<*xf64>) -> tensor<*xf64> { toy.return %arg : tensor<*xf64> }"),
+    ("@numbers", "memref.global @numbers : memref<2xf64> = dense<1.5>"),
+    ("@format", r#"llvm.mlir.global internal constant @format("%f\00")"#),
+    ("@free", "llvm.func @free(!llvm.ptr)\nllvm.func @malloc(i64) -> !llvm.ptr"),
+];
 
-/// The values that examples may use.
-const ARGUMENTS: &str = "%x: f64, %y: f64, %i: index, %j: index, %n: i32, %flag: i1, %m: memref<2xf64>, \
-    %t: tensor<2xf64>, %a: tensor<2x3xf64>, %b: tensor<3x2xf64>, %v: vector<4xf64>, %grid: vector<2x4xf64>, \
-    %s: !toy.struct<tensor<*xf64>>, %p: !llvm.ptr, %pair: !llvm.struct<(ptr, i64)>";
+const VALUES: [(&str, &str); 15] = [
+    ("%x", "arith.constant 2.5 : f64"),
+    ("%y", "arith.constant 0.75 : f64"),
+    ("%i", "arith.constant 0 : index"),
+    ("%j", "arith.constant 2 : index"),
+    ("%n", "arith.constant 3 : i32"),
+    ("%flag", "arith.constant true"),
+    ("%v", "arith.constant dense<[1.0, -2.0, 3.5, 4.0]> : vector<4xf64>"),
+    ("%grid", "arith.constant dense<[[1.0, 2.0, 3.0, 4.0], [5.0, 6.0, 7.0, 8.0]]> : vector<2x4xf64>"),
+    ("%mask", "arith.constant dense<[true, true, false, true]> : vector<4xi1>"),
+    ("%t", "toy.constant dense<[1.0, 2.0]> : tensor<2xf64>"),
+    ("%a", "toy.constant dense<[[1.0, 2.0, 3.0], [4.0, 5.0, 6.0]]> : tensor<2x3xf64>"),
+    ("%b", "toy.constant dense<[[1.0, 2.0], [3.0, 4.0], [5.0, 6.0]]> : tensor<3x2xf64>"),
+    ("%s", "toy.struct_constant [dense<[1.0, 2.0]> : tensor<2xf64>] : !toy.struct<tensor<*xf64>>"),
+    ("%pair", "llvm.mlir.zero : !llvm.struct<(ptr, i64)>"),
+    ("%p", "llvm.call @malloc(%bytes) : (i64) -> !llvm.ptr\nllvm.store %filling, %p : vector<4xf64>, !llvm.ptr"),
+];
 
-const LINALG_BUFFERS: &str = "
-%A, %C, %As, %Cs, %X, %Y, %S, %signal, %image = builtin.unrealized_conversion_cast to memref<4x4xf32>, memref<4x4xf32>,
-  memref<2x4x4xf32>, memref<2x4x4xf32>, memref<4xf32>, memref<4xf32>, memref<f32>, memref<7xf32>, memref<7x7xf32>
-";
+const BUFFERS: [(&str, &str); 11] = [
+    ("%m", "2xf64"),
+    ("%row", "4xf64"),
+    ("%A", "4x4xf32"),
+    ("%C", "4x4xf32"),
+    ("%As", "2x4x4xf32"),
+    ("%Cs", "2x4x4xf32"),
+    ("%X", "4xf32"),
+    ("%Y", "4xf32"),
+    ("%S", "f32"),
+    ("%signal", "7xf32"),
+    ("%image", "7x7xf32"),
+];
+
+/// The ops whose examples must stop a run.
+const TRAPPING: [&str; 1] = ["llvm.unreachable"];
+
+fn lacks(code: &str, name: &str) -> bool {
+    let words: Vec<_> =
+        code.split(|c: char| !c.is_alphanumeric() && !"%@_=".contains(c)).filter(|it| !it.is_empty()).collect();
+    words.contains(&name)
+        && !code
+            .lines()
+            .any(|line| line.starts_with('%') && line.split(" = ").next().unwrap().split(", ").any(|it| it == name))
+}
+
+/// `main`, which defines what the body uses.
+fn as_main(body: &str, dialect: &str) -> String {
+    let mut code = body.to_owned();
+    for (name, definition) in VALUES.into_iter().filter(|(name, _)| lacks(body, name)) {
+        code = format!("{name} = {definition}\n{code}");
+    }
+    if lacks(body, "%p") {
+        code =
+            format!("%bytes = arith.constant 64 : i64\n%filling = arith.constant dense<1.5> : vector<4xf64>\n{code}");
+    }
+    for (name, shape) in BUFFERS.into_iter().filter(|(name, _)| lacks(body, name)) {
+        let element = &shape[shape.len() - 3..];
+        let fill = format!("linalg.fill ins({name}_filling : {element}) outs({name} : memref<{shape}>)");
+        code = format!(
+            "{name} = memref.alloc() : memref<{shape}>\n{name}_filling = arith.constant 1.5 : {element}\n{fill}\n{code}"
+        );
+    }
+    match dialect {
+        "toy" => format!("toy.func @main() {{\n{code}\ntoy.return\n}}"),
+        _ => format!("func.func @main() {{\n{code}\nreturn\n}}"),
+    }
+}
 
 fn in_context(def: &OpInfo) -> String {
     let example = &*def.example;
-    let in_function = |body: &str| format!("func.func @example({ARGUMENTS}) {{\n{body}\nreturn\n}}");
-    let in_parallel = |body: &str| {
-        in_function(&format!("%r = scf.parallel (%k) = (%i) to (%j) step (%j) init (%x) -> f64 {{ {body} }}"))
+    let main = |body: &str| as_main(body, def.dialect());
+    let in_parallel =
+        |body: &str| main(&format!("%r = scf.parallel (%k) = (%i) to (%j) step (%j) init (%x) -> f64 {{ {body} }}"));
+    let called = |function: &str, call: &str, argument: &str, ty: &str| {
+        let main = main(&format!("%r = {call} @example({argument}) : ({ty}) -> {ty}"));
+        format!("{function} @example({argument}: {ty}) -> {ty} {{ {example} }}\n{main}")
     };
     let code = match &*def.name {
-        _ if def.traits.intersects(Traits::SYMBOL | Traits::SYMBOL_TABLE) => example.into(),
-        "func.return" => format!("func.func @example(%x: f64) -> f64 {{ {example} }}"),
-        "llvm.return" => format!("llvm.func @example(%x: f64) -> f64 {{ {example} }}"),
-        "toy.return" => format!("toy.func @example(%t: tensor<2xf64>) -> tensor<2xf64> {{ {example} }}"),
-        "affine.yield" => {
-            in_function(&format!("%r = affine.for %k = 0 to 2 iter_args(%carried = %x) -> f64 {{ {example} }}"))
+        _ if def.traits.intersects(Traits::SYMBOL | Traits::SYMBOL_TABLE) && example.contains("@main") => {
+            example.into()
         }
-        "scf.yield" => in_function(&format!("%r = scf.if %flag -> f64 {{ {example} }} else {{ {example} }}")),
-        "scf.condition" => {
-            in_function(&format!("%r = scf.while : () -> f64 {{ {example} }} do {{ ^bb0(%z: f64): scf.yield }}"))
-        }
+        _ if def.traits.intersects(Traits::SYMBOL | Traits::SYMBOL_TABLE) => return format!("{example}\n{}", main("")),
+        "func.return" => called("func.func", "func.call", "%x", "f64"),
+        "llvm.return" => called("llvm.func", "llvm.call", "%x", "f64"),
+        "toy.return" => called("toy.func private", "toy.generic_call", "%t", "tensor<2xf64>"),
+        "affine.yield" => main(&format!("%r = affine.for %k = 0 to 2 iter_args(%carried = %x) -> f64 {{ {example} }}")),
+        "scf.yield" => main(&format!("%r = scf.if %flag -> f64 {{ {example} }} else {{ {example} }}")),
+        "scf.condition" => main(&format!(
+            "%flag = arith.constant false\n%r = scf.while : () -> f64 {{ {example} }} do {{ ^bb0(%z: f64): scf.yield }}"
+        )),
         "scf.reduce" => in_parallel(example),
         "scf.reduce.return" => {
             in_parallel(&format!("scf.reduce(%x : f64) {{ ^bb0(%left: f64, %right: f64): {example} }}"))
@@ -52,36 +115,72 @@ fn in_context(def: &OpInfo) -> String {
         "linalg.index" | "linalg.yield" => {
             let generic = r#"linalg.generic {indexing_maps = [affine_map<(i) -> (i)>], iterator_types = ["parallel"]}"#;
             let end = if def.name == "linalg.index" { "linalg.yield %x : f64" } else { "" };
-            in_function(&format!("{generic} outs(%m : memref<2xf64>) {{ ^bb0(%out: f64): {example} {end} }}"))
+            main(&format!("{generic} outs(%m : memref<2xf64>) {{ ^bb0(%out: f64):\n{example} {end} }}"))
         }
-        _ if def.dialect() == "linalg" => in_function(&format!("{LINALG_BUFFERS}{example}")),
-        _ if !def.successors.is_empty() => in_function(&format!("{example}\n^next(%z: f64):")),
-        _ => in_function(example),
+        _ if def.traits.contains(Traits::TERMINATOR) => main(&format!("{example}\n^next(%z: f64):")),
+        _ => main(example),
     };
-    format!("{SYMBOLS}{code}")
+    let is_wanted = |name| lacks(&code, name) || name == "@free" && lacks(&code, "@malloc");
+    SYMBOLS
+        .iter()
+        .filter(|(name, _)| is_wanted(name))
+        .fold(code.clone(), |code, (_, symbol)| format!("{symbol}\n{code}"))
 }
 
-#[test]
-fn every_example_is_valid_and_reads_back() {
-    for (kind, def) in dialects::registry().ops() {
-        let ir = load(&in_context(def), Language::Mlir);
-        assert!(ir.all_ops().into_iter().skip(1).any(|op| ir.kind(op) == kind), "the example of {} lacks it", def.name);
-        assert!(def.summary.ends_with('.'), "{} needs a summary", def.name);
-        let text = print(&ir, &Names::exact(&ir, false), Style::default()).text;
-        let reread = load(&text, Language::Mlir);
-        assert_eq!(print(&reread, &Names::exact(&reread, false), Style::default()).text, text);
+fn listing(ir: &Ir) -> String {
+    print(ir, &Names::exact(ir, false), Style::default()).text
+}
+
+/// Has the program print each result of this kind of op, so that there is something to compare.
+fn print_results(ir: &mut Ir, kind: OpKind) {
+    for op in ir.all_ops().into_iter().filter(|&op| ir.kind(op) == kind).collect::<Vec<_>>() {
+        let name = ir.op_name(op).to_owned();
+        let is_arbitrary = ["poison", "undef", "ptrtoint", "aligned_pointer"].iter().any(|it| name.contains(it));
+        let Some(next) = ir.next_op(op).filter(|_| !is_arbitrary) else { continue };
+        for result in ir.results(op) {
+            let printer = match ir.ty(result) {
+                ty if ir.is_tensor(ty) && name.starts_with("toy.") => &toy::PRINT,
+                ty if ir.is_scalar(ty) || ir.is_vector(ty) => &vector::PRINT,
+                _ => continue,
+            };
+            let print = ir.create_op(NewOp::new(printer).operands(&[result]), ir.loc(op), ir.span(op));
+            ir.insert(print, InsertionPoint::Before(next));
+        }
     }
 }
 
-/// No table pairs an op with its counterpart in LLVM, so this shows that each has one.
+fn check(kind: OpKind, def: &OpInfo) {
+    let mut ir = load(&in_context(def), Language::Mlir);
+    assert!(ir.all_ops().into_iter().skip(1).any(|op| ir.kind(op) == kind), "its example lacks it");
+    assert!(def.summary.ends_with('.'), "it needs a summary");
+    assert_eq!(listing(&load(&listing(&ir), Language::Mlir)), listing(&ir));
+
+    print_results(&mut ir, kind);
+    let expected = interpret::run(&ir, limits::PAGE_RUN_STEPS, None);
+    assert_eq!(expected.trap.is_some(), TRAPPING.contains(&&*def.name), "{:?}", expected.trap);
+    wasm::assert_runs_alike(&ir);
+
+    if def.dialect() == "builtin" {
+        // LLVM has neither modules inside modules nor tensors.
+        return;
+    }
+    let toy =
+        if def.dialect() == "toy" { "inline,canonicalize,toy-shape-inference,canonicalize,toy-to-affine," } else { "" };
+    for pass in parse_pipeline(&format!("{toy}convert-linalg-to-loops,toy-to-llvm")).unwrap() {
+        pass.configure().unwrap().run(&mut ir, None).unwrap();
+    }
+    backends::llvm::export(&ir).unwrap();
+    let lowered = interpret::run(&ir, limits::PAGE_RUN_STEPS, None);
+    assert_eq!((lowered.output, lowered.trap.is_some()), (expected.output, expected.trap.is_some()));
+    wasm::assert_runs_alike(&ir);
+}
+
 #[test]
-fn every_scalar_op_reaches_llvm_ir() {
+fn every_example_is_read_printed_run_and_lowered() {
     let registry = dialects::registry();
-    let is_scalar = |def: &OpInfo| matches!(def.semantics, Semantics::Scalar(_) | Semantics::ScalarBy(_));
-    for (_, def) in registry.ops().filter(|(_, def)| is_scalar(def) && def.dialect() != "toy") {
-        let arguments = "%x: f64, %y: f64, %i: index, %j: index, %n: i32, %flag: i1, %v: vector<4xf64>, %p: !llvm.ptr";
-        let mut ir = load(&format!("func.func @example({arguments}) {{\n{}\nreturn\n}}", def.example), Language::Mlir);
-        passes::configure("convert-to-llvm", &[]).unwrap().run(&mut ir, None).unwrap();
-        assert!(backends::llvm::export(&ir).is_ok(), "{}", def.name);
-    }
+    let fails = |&(kind, def): &(OpKind, &OpInfo)| {
+        let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| check(kind, def)));
+        outcome.inspect_err(|_| eprintln!("That was `{}`.\n", def.name)).is_err()
+    };
+    assert_eq!(registry.ops().filter(fails).map(|(_, def)| &*def.name).collect::<Vec<_>>(), [""; 0]);
 }

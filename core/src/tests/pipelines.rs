@@ -25,7 +25,7 @@ use std::collections::BTreeMap;
 const GENERAL: &str = "canonicalize cse inline symbol-dce loop-invariant-code-motion";
 
 /// From Toy down: the passes that work at each level, and those that lead on from it.
-const LEVELS: [(&str, &str); 9] = [
+const LEVELS: [(&str, &str); 11] = [
     (GENERAL, "inline"),
     (GENERAL, "canonicalize"),
     ("", "toy-shape-inference"),
@@ -36,10 +36,19 @@ const LEVELS: [(&str, &str); 9] = [
     ),
     (
         "affine-loop-fusion affine-loop-fusion affine-scalrep affine-loop-tile affine-loop-interchange affine-loop-unroll \
-         affine-super-vectorize",
+         affine-super-vectorize affine-loop-invariant-code-motion",
         "lower-affine",
     ),
     ("lower-vector-transfers convert-vector-to-scf convert-vector-to-scf", "convert-scf-to-cf"),
+    (
+        "expand-strided-metadata arith-expand lower-vector-multi-reduction convert-math-to-libm",
+        "convert-math-to-funcs convert-math-to-llvm",
+    ),
+    (
+        "convert-vector-to-llvm convert-math-to-llvm convert-arith-to-llvm finalize-memref-to-llvm convert-func-to-llvm \
+  convert-cf-to-llvm convert-ub-to-llvm reconcile-unrealized-casts",
+        "reconcile-unrealized-casts convert-ub-to-llvm",
+    ),
     (GENERAL, "convert-to-llvm toy-to-llvm"),
     ("llvm-optimize", "toy-to-llvm"),
 ];
@@ -178,8 +187,11 @@ fn every_stage_prints_the_same_and_every_pass_takes_part() {
     }
     let tally = tally.into_inner();
     println!("How often each pass changed a program: {tally:#?}");
-    // With no TableGen, `apply-patterns` has nothing of its own to do.
-    let names = passes::PASSES.iter().map(|pass| pass.name).filter(|&name| name != "apply-patterns");
+    // With no TableGen, `apply-patterns` has nothing of its own to do; and no op is of the `index` dialect.
+    let names = passes::PASSES
+        .iter()
+        .map(|pass| pass.name)
+        .filter(|&name| !matches!(name, "apply-patterns" | "convert-index-to-llvm"));
     let idle = names.filter(|&name| !tally.contains_key(name));
     assert_eq!((outcome.is_ok(), joined(idle, " ")), (true, String::new()));
 }

@@ -13,7 +13,7 @@ fn complaint(op: &str) -> String {
 fn a_real_op_gets_no_advice() {
     let registry = dialects::registry();
     let lacking: Vec<_> = MLIR_OPS.iter().map(String::as_str).filter(|op| registry.find(op).is_none()).collect();
-    assert!(["math.rsqrt", "arith.mului_extended", "memref.realloc"].iter().all(|op| lacking.contains(op)));
+    assert!(["math.cbrt", "arith.mului_extended", "memref.realloc"].iter().all(|op| lacking.contains(op)));
     for op in lacking {
         assert!(complaint(op).contains("MLIR has it, but Toyground does not. "), "{op}");
     }
@@ -24,7 +24,7 @@ fn a_real_op_gets_no_advice() {
 
 #[test]
 fn a_misspelling_gets_the_closest_name() {
-    for (written, meant) in [("arith.adf", "arith.addf"), ("arit.addi", "arith.addi"), ("math.rsqt", "math.rsqrt")] {
+    for (written, meant) in [("arith.adf", "arith.addf"), ("arit.addi", "arith.addi"), ("math.rsqt", "math.cbrt")] {
         assert!(complaint(written).contains(&format!("did you mean `{meant}`?")), "{written}");
     }
 }

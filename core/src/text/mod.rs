@@ -6,6 +6,7 @@ mod names;
 pub(crate) mod outdated;
 pub(crate) mod parser;
 mod printer;
+pub(crate) mod run_lines;
 
 pub(crate) use format::Format;
 pub(crate) use names::Names;

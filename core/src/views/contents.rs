@@ -1,5 +1,6 @@
 //! What comes of running a stage: what it prints, and what the selection holds.
 
+use super::descriptor::{self, DescriptorView};
 use super::iterations::Recordings;
 use super::views;
 use crate::diagnostic::counted;
@@ -21,7 +22,7 @@ views! {
         pub grids: Vec<Grid>,
         /// What was left out, or why there is nothing to show.
         pub note: Option<String>,
-    }
+pub descriptor: Option<DescriptorView>, }
 
     /// A matrix, or one slice or member of something larger.
     pub struct Grid {
@@ -89,7 +90,7 @@ pub(crate) fn contents(session: &Session, scene: &Scene, focus: &Focus) -> Conte
         };
         add_grids(ir, sample.value, &sample.datum, label, &mut grids);
     }
-    Contents { grids, note: note(&samples, count, stop) }
+    Contents { grids, note: note(&samples, count, stop), descriptor: descriptor::of_focus(session, scene, focus) }
 }
 
 fn note(samples: &[Sample], count: usize, stop: Option<Stop>) -> Option<String> {

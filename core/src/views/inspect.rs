@@ -1,9 +1,12 @@
 //! Everything that the page shows about a selection.
 
+use super::timeline::as_sentence;
 use super::{HistoryEntry, Rule, history, listing, rules, views};
 use super::{OpaqueNote, opaque};
+use crate::dialects::{arith, builtin};
 use crate::formats::{Bookmark, PrintOptions};
 use crate::ir::{Ir, List, Op};
+use crate::passes::road;
 use crate::session::Selection;
 use crate::session::focus::{Focus, backward_slice, forward_slice};
 use crate::session::scene::Scene;
@@ -44,6 +47,8 @@ views! {
         pub definition: OpLine,
         pub op_name: String,
         pub opaque: Option<OpaqueNote>,
+/// On this op in particular: what its flags mean, or why a cast is there.
+pub notes: Vec<String>,
         pub value: Option<ValueId>,
         pub value_name: String,
         /// It is empty if the text does not state it.
@@ -175,6 +180,7 @@ fn subject(session: &Session, scene: &Scene, focus: &Focus, op: Op, print_option
         definition: line(op),
         op_name: ir.op_name(op).into(),
         opaque: opaque::note(ir, op),
+        notes: notes(ir, op),
         rules,
         ..Subject::default()
     };
@@ -194,4 +200,10 @@ fn subject(session: &Session, scene: &Scene, focus: &Focus, op: Op, print_option
         subject.users = ir.all_ops().into_iter().filter(|op| users.contains(op)).take(MOST_USERS).map(line).collect();
     }
     subject
+}
+
+fn notes(ir: &Ir, op: Op) -> Vec<String> {
+    let mut notes = arith::explain_flags(ir, op);
+    notes.extend(ir.is(op, &builtin::UNREALIZED_CAST).then(|| as_sentence(&road::why_cast_stays(ir, op).0)));
+    notes
 }

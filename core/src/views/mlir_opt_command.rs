@@ -1,5 +1,10 @@
 //! A stage as a shell command for real `mlir-opt`: the IR before it, and the flag or transform script that does the same.
 
+use crate::dialects::vector::{self, Transfer};
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashMap;
+
 use crate::dialects::{builtin, func};
 use crate::formats::PassEntry;
 use crate::formats::pipeline::{anchored_pipeline, command_line};
@@ -8,11 +13,10 @@ use crate::ir::print::{Generic, Style};
 use crate::ir::{Ir, Op};
 use crate::passes::affine_loops::tile;
 use crate::passes::linalg_tile::{self, Tiling};
+use crate::passes::road::Plan;
 use crate::rewrite::{Anchor, ConfiguredPass, Unit};
 use crate::session::{Session, StageStatus};
 use crate::text::{self, Names};
-use rustc_hash::FxHashMap;
-use std::collections::BTreeSet;
 
 const FORCE: &str = "force";
 
@@ -41,7 +45,7 @@ pub(crate) fn command(session: &Session, stage: usize) -> String {
         let script = transform_script(before, linalg_tile::plan(before, configured));
         return shell(Some("--transform-interpreter"), &(portable_text(before) + &script));
     }
-    let Some(pipeline) = real_pipeline(before, configured) else {
+    let Some(pipeline) = real_passes(before, configured).map(|passes| anchored_pipeline(&passes)) else {
         let name = configured.pass.name;
         let when = if record.status == StageStatus::Failed { "before" } else { "after" };
         return without_pass(&format!("Real mlir-opt cannot do what {name} does here, so this is the IR {when} it."));
@@ -56,8 +60,40 @@ pub(crate) fn command(session: &Session, stage: usize) -> String {
     }
 }
 
+/// The passes up to the end, and then `rest`, which finishes the lowering. It starts at the earliest stage from which
+/// real MLIR is sure to get there too. `None` if it cannot lower the last stage.
+pub(super) fn lowering_command(session: &Session, rest: &[PassEntry]) -> Option<String> {
+    let rest: Vec<_> =
+        rest.iter().map(|pass| real_passes(session.last(), &pass.configure().ok()?)).collect::<Option<_>>()?;
+    let mut passes = rest.concat();
+    let mut best = (session.last(), passes.clone());
+    for pair in session.stages[session.input_stage..].windows(2).rev() {
+        let (before, after) = (&*pair[0].ir, &pair[1]);
+        let Some(real) =
+            after.pass.as_ref().filter(|_| after.message.is_none()).and_then(|pass| real_passes(before, pass))
+        else {
+            break;
+        };
+        passes.splice(..0, real);
+        let plan = Plan::of(before);
+        let mut names = passes.iter().map(|pass| &pass.name);
+        if !plan.is_blocked() && plan.passes().into_iter().all(|needed| names.any(|name| name == needed)) {
+            best = (before, passes.clone());
+        }
+    }
+    let (ir, passes) = best;
+    let is_plain_access = |op| {
+        [&vector::LOAD, &vector::STORE, &vector::MASKED_LOAD, &vector::MASKED_STORE].iter().any(|def| ir.is(op, def))
+    };
+    let has_rows = ir.all_ops().into_iter().any(|op| is_plain_access(op) && Transfer::of(ir, op).axes.len() > 1);
+    let caveat = has_rows
+        .then(|| comment("Real mlir-opt has no pass for a plain load or store of several rows. Use a transfer."));
+    let command = shell(Some(&format!("--pass-pipeline={}", anchored_pipeline(&passes))), &portable_text(ir));
+    (!passes.is_empty()).then(|| caveat.unwrap_or_default() + &command)
+}
+
 /// `None` if real MLIR has no such pass for this IR.
-fn real_pipeline(ir: &Ir, configured: &ConfiguredPass) -> Option<String> {
+fn real_passes(ir: &Ir, configured: &ConfiguredPass) -> Option<Vec<PassEntry>> {
     // To real MLIR, Toy's ops are opaque. Only `toy.print` is left opaque by our passes too.
     let has_toy = ir.all_ops().into_iter().any(|op| ir.info(op).dialect() == "toy" && ir.op_name(op) != "toy.print");
     if has_toy || !configured.pass.is_in_mlir {
@@ -68,8 +104,7 @@ fn real_pipeline(ir: &Ir, configured: &ConfiguredPass) -> Option<String> {
         Unit::Function => function_anchors(ir, &configured.anchor),
         _ => vec![configured.anchor.0.clone()],
     };
-    let passes: Vec<_> = anchors.into_iter().map(|anchor| PassEntry { anchor, ..pass.clone() }).collect();
-    Some(anchored_pipeline(&passes))
+    Some(anchors.into_iter().map(|anchor| PassEntry { anchor, ..pass.clone() }).collect())
 }
 
 /// From the checked numbers, never from the user's text. Defaults are written too, as some of ours are not MLIR's.

@@ -8,6 +8,7 @@ pub(crate) mod contents;
 pub(crate) mod definitions;
 pub(crate) mod dependences;
 
+mod descriptor;
 pub(crate) mod export;
 pub(crate) mod graph;
 mod highlight;
@@ -20,6 +21,7 @@ pub(crate) mod listing;
 pub(crate) mod log;
 mod loop_names;
 pub(crate) mod loops;
+pub(crate) mod lowering;
 mod mlir_opt_command;
 pub(crate) mod names;
 mod opaque;
@@ -33,11 +35,13 @@ pub(crate) mod text_stage;
 pub(crate) mod timeline;
 mod wording;
 
+pub use crate::dialects::arith::flag_meaning;
 pub use catalog::{Catalog, OpDoc, OptionDoc, PassDoc, Preset};
 pub use changes::Changes;
 pub use contents::{Contents, Grid, RunView};
 pub use definitions::{Definitions, OwnOpDoc, PatternCheck, Soundness};
 pub use dependences::{DependenceView, DependencesView, HazardView, IterationSpace};
+pub use descriptor::DescriptorView;
 pub use export::{ExportFormat, Exported};
 pub use graph::{
     Fold, GraphEdge, GraphKind, GraphNode, GraphOptions, GraphView, Mark, NodeKey, NodeShape, Point, Rect, Relation,
@@ -54,6 +58,7 @@ pub use line::{Change, Elision, Line, Mention};
 pub use listing::IrView;
 pub use log::{DumpView, LogSummary};
 pub use loops::LoopsView;
+pub use lowering::{CastGroup, Leftover, LoweringView, StageCensus};
 pub use names::{Completions, Explanation, NameDoc, TableGenNames, complete};
 pub use opaque::OpaqueNote;
 pub use outline::{DialectCount, OutlineEntry, OutlineView};

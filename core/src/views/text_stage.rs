@@ -1,6 +1,7 @@
 //! Stages that are text in another language: LLVM IR and WebAssembly. Each is written from the IR of an ordinary
 //! stage, and only when it is asked for. Its lines keep their ops, so the selection reaches into it.
 
+use super::timeline::as_sentence;
 use super::{Line, Mention};
 use crate::backends;
 use crate::backends::wasm::{self, WasmChecks};
@@ -98,10 +99,17 @@ pub(crate) fn view(session: &Session, kind: TextKind) -> Option<TextView> {
     let ir = &session.stages[source_stage(session, kind)?].ir;
     Some(match write(ir, kind) {
         Ok(lines) => TextView { lines, reason: None },
-        Err(error) => TextView {
-            lines: Vec::new(),
-            reason: Some(format!("Line {}: {}.", ir.source.line(error.span.start), error.message)),
-        },
+        Err(error) => {
+            TextView {
+                lines: Vec::new(),
+                reason: Some(
+                    error.notes.iter().fold(
+                        format!("Line {}: {}.", ir.source.line(error.span.start), error.message),
+                        |text, note| format!("{text} {}", as_sentence(&note.message)),
+                    ),
+                ),
+            }
+        }
     })
 }
 

@@ -1,16 +1,16 @@
 //! The stages of a compilation, and the steps of one stage.
 
+use super::dependences::hazard_view;
+use super::{HazardView, LogSummary, Pasted, PatternUse, TextStage, patterns, views};
 use crate::diagnostic::counted;
 use crate::formats::{Bookmark, PrintOptions};
-use crate::ir::{Impact, Ir, Op, Traits};
 use crate::ir::opaque::why_opaque;
+use crate::ir::{Impact, Ir, Op, Traits};
 use crate::rewrite::Step;
-use crate::session::{AstNode, Position, Problem, Selection, Session, StageRecord, StageStatus, bookmark};
 use crate::session::scene::Scene;
 use crate::session::stop::why_nothing_runs;
+use crate::session::{AstNode, Position, Problem, Selection, Session, StageRecord, StageStatus, bookmark};
 use crate::tablegen::ods::OwnOp;
-use super::{HazardView, LogSummary, Pasted, PatternUse, TextStage, patterns, views};
-use super::dependences::hazard_view;
 
 views! {
     pub struct Compiled {

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
-const TO_LLVM: &str = "--pass-pipeline=builtin.module(convert-linalg-to-loops,convert-vector-to-scf,\
+const TO_LLVM: &str = "--pass-pipeline=builtin.module(convert-linalg-to-loops,func.func(lower-vector-multi-reduction),convert-vector-to-scf,convert-math-to-funcs,\
     expand-strided-metadata,lower-affine,convert-scf-to-cf,convert-vector-to-llvm,convert-math-to-llvm,arith-expand,\
     convert-arith-to-llvm,convert-index-to-llvm,finalize-memref-to-llvm,convert-func-to-llvm,convert-cf-to-llvm,\
     convert-ub-to-llvm,reconcile-unrealized-casts)";
@@ -54,6 +54,9 @@ pub fn assert_runs_alike(listing: &str, output: &str) {
 /// Returns whether there is an `mlir-runner` to ask.
 pub fn assert_lowered_runs_alike(lowered: &str, output: &str) -> bool {
     let libraries = format!("-shared-libs={}", prefix().join("lib/libmlir_c_runner_utils.so.22.1").display());
+    if !lowered.contains("@main(") {
+        return false;
+    }
     let head = lowered.lines().find_map(|line| line.split_once("@main() -> "));
     let result = head.and_then(|(_, rest)| rest.split(' ').next()).unwrap_or("void");
     // It prints no other kind of result.

@@ -162,7 +162,7 @@ include "knit.td"
 def P : Pat<(Arith_SelectOp $c, $x, $x), (replaceWithValue $x)>;
 // -----
 include "knit.td"
-def P : Pat<(Arith_MaxNumFOp $x, $x, $_), (replaceWithValue $x)>;
+def P : Pat<(Arith_MulUIExtendedOp $x, $x), (replaceWithValue $x)>;
 // -----
 include "knit.td"
 def P : Pat<(Knit_JoinOp $a, $b), (Arith_AddIOp $a, $b)>;

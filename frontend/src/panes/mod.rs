@@ -4,6 +4,7 @@
 mod ast;
 mod chosen;
 mod dependences;
+mod descriptor;
 mod graph;
 mod ir;
 mod iterations;

@@ -1,5 +1,6 @@
 //! All about the selection: what it holds, where it is defined and used, and what becomes of it.
 
+use super::descriptor::descriptor;
 use crate::state::Navigate;
 use crate::store::Store;
 use crate::widgets::{Icon, code, counted, icon_button, prose};
@@ -16,6 +17,7 @@ pub fn SelectionPanel(store: &Store) -> Html {
         return html! { if store.stage().is_some() { <p class="hint">{hint}</p> } };
     };
     let contents = store.views.contents.view().filter(|_| inspection.subject.is_some());
+    let lowers_memrefs = store.stages().iter().any(|stage| stage.name.ends_with("-to-llvm"));
     html! {
         <div class="selection" role="group" aria-label="Selection">
             <div class="selection-title">
@@ -24,6 +26,7 @@ pub fn SelectionPanel(store: &Store) -> Html {
             </div>
             if let Some(caveat) = &inspection.caveat { <p class="muted caveat">{prose(caveat)}</p> }
             {inspection.subject.as_ref().and_then(|subject| subject.opaque.as_ref()).map(opaque_note)}
+            for note in inspection.subject.iter().flat_map(|subject| &subject.notes) { <p class="op-note">{prose(note)}</p> }
             if let Some(entry) = &inspection.removed_by {
                 <p class="removed-by">{"Removed by "}{jump(entry, store)}{": "}{prose(&entry.text)}</p>
             }
@@ -33,6 +36,7 @@ pub fn SelectionPanel(store: &Store) -> Html {
                     if let Some(note) = contents.note.as_ref().filter(|_| store.stage().is_none_or(|it| it.cannot_run.is_none())) { <p class="muted">{prose(note)}</p> }
                 </div>
             }
+            {contents.and_then(|it| it.descriptor.as_ref()).map(|it| descriptor(it, lowers_memrefs))}
             if !inspection.history.is_empty() { {history(inspection, store)} }
             {inspection.subject.as_ref().map(|subject| definition_and_uses(subject, store))}
         </div>

@@ -4,6 +4,7 @@ mod controls;
 mod find;
 mod loading;
 mod loop_bar;
+mod lowering;
 mod options;
 mod outline;
 mod pattern;
@@ -38,6 +39,12 @@ pub fn Passes(store: &Store) -> Html {
                     <Popover store={store.clone()} panel={Panel::Outline} face={html!("Outline")} label="Outline"
                              class="module-outline opens-left">
                         <outline::OutlinePanel ..store.clone() />
+                    </Popover>
+                }
+                if lowering::is_offered(store) {
+                    <Popover store={store.clone()} panel={Panel::Lowering} face={html!("Lowering")}
+                        label="Guide to lowering" class="lowering opens-left">
+                        <lowering::LoweringPanel ..store.clone() />
                     </Popover>
                 }
                 if !store.document.is_log {

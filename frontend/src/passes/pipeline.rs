@@ -3,6 +3,7 @@
 use super::options::option_control;
 use crate::browser::focus;
 use crate::state::{Action, BrowserEffect, Edit};
+use crate::state::{Overlay, Panel};
 use crate::store::Store;
 use crate::widgets::{Field, Icon, prose};
 use toyground_core::playground::*;
@@ -29,6 +30,11 @@ pub fn PipelineEditor(store: &Store) -> Html {
             <ol class="pass-entries" tabindex="-1">
                 {for (0..passes.len()).map(|index| entry(index, &catalog, store))}
             </ol>
+            <p class="lowering-offer">
+                <button class="link" onclick={store.on(Overlay::ShowPanel(Some(Panel::Lowering)))}>
+                    {"Which passes lead on to LLVM?"}
+                </button>
+            </p>
             <AddPass ..store.clone() />
             {text_form(store)}
         </>

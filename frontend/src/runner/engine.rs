@@ -5,6 +5,7 @@ use js_sys::{Array, Function, Object, Reflect, Uint8Array, WebAssembly};
 use std::cell::RefCell;
 use std::rc::Rc;
 use toyground_core::driver::{WasmChecks, WasmHost};
+use toyground_core::playground::Compute;
 use toyground_core::playground::{
     Playground, Problem, Program, Request, Response, RunView, Stage, StageModule, StageProgram, StageStatus,
     equal_up_to_rounding,

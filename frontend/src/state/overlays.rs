@@ -46,6 +46,7 @@ pub enum Panel {
     Pattern,
     Pipeline,
     Outline,
+    Lowering,
     /// The search of a log.
     Find,
     /// In place of `Share`, if no link can hold the program.
@@ -66,7 +67,16 @@ pub struct Sharing {
 impl Panel {
     /// These are used together with the panes, so a click elsewhere leaves them open.
     pub fn stays_open(&self) -> bool {
-        matches!(self, Panel::WhyNot | Panel::Pattern | Panel::Pipeline | Panel::Outline | Panel::Find | Panel::Slides)
+        matches!(
+            self,
+            Panel::WhyNot
+                | Panel::Pattern
+                | Panel::Pipeline
+                | Panel::Outline
+                | Panel::Lowering
+                | Panel::Find
+                | Panel::Slides
+        )
     }
 }
 

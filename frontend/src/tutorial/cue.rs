@@ -82,6 +82,7 @@ impl Cue {
                 ("open", ["llvm"]) => cue.text = Some(TextKind::Llvm),
                 ("open", ["wasm"]) => cue.text = Some(TextKind::Wasm),
                 ("open", ["why-not"]) => cue.panel = Some(Panel::WhyNot),
+                ("open", ["lowering"]) => cue.panel = Some(Panel::Lowering),
                 ("open", ["passes"]) => cue.panel = Some(Panel::Pipeline),
                 ("open", ["measure"]) => (cue.output, cue.pane) = (OutputTab::Measure, Some(PaneId::Output)),
                 ("pane", ["source"]) => cue.pane = Some(PaneId::Source),

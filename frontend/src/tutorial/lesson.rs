@@ -28,6 +28,7 @@ pub static LESSONS: &[LessonFile] = lessons![
     "tiling",
     "vectors",
     "llvm",
+    "lowering",
     "measuring",
     "own-patterns",
     "own-ops",

@@ -10,6 +10,16 @@ use std::time::Instant;
 use wait4::Wait4;
 
 pub const CLEAN_UP: [&str; 2] = ["--canonicalize", "--cse"];
+pub const TO_LLVM: [&str; 8] = [
+    "--lower-affine",
+    "--convert-scf-to-cf",
+    "--convert-math-to-llvm",
+    "--finalize-memref-to-llvm",
+    "--convert-arith-to-llvm",
+    "--convert-func-to-llvm",
+    "--convert-cf-to-llvm",
+    "--reconcile-unrealized-casts",
+];
 pub const RUNS: usize = 11;
 
 pub struct MlirOpt {
@@ -26,8 +36,12 @@ impl MlirOpt {
 
     /// One run of canonicalization and CSE, start-up included.
     pub fn clean_up(&self, input: &Path, output: &Path) -> Result<Cost> {
+        self.run(&CLEAN_UP, input, output)
+    }
+
+    pub fn run(&self, passes: &[&str], input: &Path, output: &Path) -> Result<Cost> {
         let mut mlir_opt = command(&self.program);
-        Cost::of(mlir_opt.arg("--mlir-disable-threading").args(CLEAN_UP).arg(input).arg("-o").arg(output))
+        Cost::of(mlir_opt.arg("--mlir-disable-threading").args(passes).arg(input).arg("-o").arg(output))
     }
 
     /// Cleans up each function again and again, and dumps it after every pass.

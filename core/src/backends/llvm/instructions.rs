@@ -1,12 +1,12 @@
 //! One op, one instruction.
 
-use crate::dialects::{arith, cf};
-use crate::dialects::llvm::{FUNCTION_TYPE, MASK, POSITION, VARARG, element_type, ellipsis, gep_indices, self};
-use crate::interpret::ScalarOp;
-use crate::ir::{Ir, Op};
-use crate::ir::signature::IS_EXACT;
 use super::Writer;
 use super::syntax::{address_space, alignment, result_type, symbol, ty, types};
+use crate::dialects::llvm::{self, FUNCTION_TYPE, MASK, POSITION, VARARG, element_type, ellipsis, gep_indices};
+use crate::dialects::{arith, cf};
+use crate::interpret::ScalarOp;
+use crate::ir::signature::IS_EXACT;
+use crate::ir::{Ir, Op};
 
 impl Writer<'_> {
     /// What follows `%result = `. An op's name, less `llvm.`, is that of its instruction.

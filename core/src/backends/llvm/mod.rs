@@ -5,6 +5,8 @@ mod instructions;
 mod intrinsics;
 mod syntax;
 
+use crate::dialects::builtin;
+use crate::passes::road;
 use std::collections::BTreeSet;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -40,7 +42,7 @@ fn misfit(ir: &Ir) -> Option<Diagnostic> {
         numbers = numbers.saturating_add(syntax::written_numbers(ir, op));
         let why = match ir.parent(op) == Some(ir.module()) {
             _ if ir.has(op, Traits::SYMBOL_TABLE) => "it has no modules inside modules",
-            _ if !is_llvm(ir, op) => "`convert-to-llvm` must run first",
+            _ if !is_llvm(ir, op) => return Some(too_early(ir, op)),
             true if !ir.has(op, Traits::SYMBOL) => "it must stand in a function",
             _ if ir.symbol_text(op).starts_with("llvm.") => "LLVM keeps the names that start with `llvm.` for itself",
             _ if numbers > limits::LLVM_IR_NUMBERS => {
@@ -52,6 +54,16 @@ fn misfit(ir: &Ir) -> Option<Diagnostic> {
         };
         Some(Diagnostic::error(ir.span(op), format!("`{}` cannot be written as LLVM IR: {why}", ir.op_name(op))))
     })
+}
+
+fn too_early(ir: &Ir, op: Op) -> Diagnostic {
+    let why = match road::fate(ir, op).pass() {
+        _ if ir.is(op, &builtin::UNREALIZED_CAST) => road::why_cast_stays(ir, op).0,
+        Some(pass) => format!("`{}` must lower it first", pass.name),
+        None => "one of your patterns must lower it first".into(),
+    };
+    let error = Diagnostic::error(ir.span(op), format!("`{}` cannot be written as LLVM IR: {why}", ir.op_name(op)));
+    road::with_advice(ir, error)
 }
 
 pub(crate) fn export(ir: &Ir) -> Result<Vec<Line>, Diagnostic> {

@@ -29,10 +29,6 @@ impl Kind {
     pub fn lanes(self) -> usize {
         16 / self.bytes()
     }
-
-    pub fn is_float(self) -> bool {
-        matches!(self, Kind::F32 | Kind::F64)
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

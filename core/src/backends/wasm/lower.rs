@@ -11,8 +11,6 @@ use crate::passes::vector_contraction::EXPAND_CONTRACTION;
 use crate::passes::{self, linalg_to_loops, lower_affine, math_calls, scf_to_cf, to_llvm};
 use crate::rewrite::{ConfiguredPass, Event, Observer, Pass, Pattern, Rewriter, Sentence};
 
-const TOY_PASSES: [&str; 5] = ["inline", "canonicalize", "toy-shape-inference", "canonicalize", "toy-to-affine"];
-
 const LLVM_PASSES: [&str; 2] = ["convert-linalg-to-loops", "toy-to-llvm"];
 
 /// Returns, for each op that it made, the op of the given IR that it stems from.
@@ -24,7 +22,7 @@ pub(super) fn lower(ir: &mut Ir, main: Op) -> Result<FxHashMap<Op, Op>, Diagnost
     super::meanings::expand(ir, &mut origins.0)?;
     let is_lowered = |op: Op| ir.is(op, &toy::PRINT) && !ir.is_unranked(ir.operand_type(op, 0));
     if ir.all_ops().into_iter().any(|op| ir.info(op).dialect() == "toy" && !is_lowered(op)) {
-        for name in TOY_PASSES {
+        for name in passes::FROM_TOY {
             passes::configure(name, &[]).expect("these passes exist").run(ir, Some(&mut origins))?;
         }
     }

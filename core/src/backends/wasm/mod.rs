@@ -31,12 +31,12 @@ pub use host::WasmHost;
 
 use rustc_hash::FxHashMap;
 
-use code::Function;
-use crate::limits;
 use crate::diagnostic::Diagnostic;
 use crate::interpret::{ScalarOp, Semantics};
 use crate::ir::{Ir, Op, OpInfo};
+use crate::limits;
 use crate::source::Span;
+use code::Function;
 use host::Import;
 
 /// How much a module checks as it runs.

@@ -1,14 +1,14 @@
 //! The faults that an op catches and its lowered form would not. They are written into the IR before it is lowered, as
 //! MLIR's `generate-runtime-verification` does, so that a module still stops where the interpreter does.
 
+use super::emit::shape_holes;
 use crate::dialects::{affine, arith, memref, scf};
 use crate::interpret::IntPredicate;
-use crate::ir::{Context, Dialect, Effects, Ir, List, Mixed, NewOp, Op, OpDef, Registry, Scalar, Structure, Value};
 use crate::ir::affine::{AffineExpr, AppliedMap, Fault, Operator};
 use crate::ir::signature::{BOOL, INDEX, STRING, many, one, required};
+use crate::ir::{Context, Dialect, Effects, Ir, List, Mixed, NewOp, Op, OpDef, Registry, Scalar, Structure, Value};
 use crate::passes::lower_affine;
 use crate::rewrite::{Match, Pattern, Rewriter, require};
-use super::emit::shape_holes;
 
 pub(super) static TRAP_IF: OpDef = OpDef {
     name: "wasm.trap_if",

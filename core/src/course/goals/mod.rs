@@ -9,6 +9,7 @@ use crate::interpret::{self, CacheShape, Meter, Run};
 use crate::ir::affine::AffineExpr;
 use crate::ir::{Ir, Op};
 use crate::limits;
+use crate::passes::road::{self, Fate};
 use crate::session::stop::Stop;
 use crate::session::{Session, StageRecord, StageStatus, equal_up_to_rounding};
 use crate::tablegen::check;
@@ -62,6 +63,15 @@ impl Judge<'_> {
                 let text = condition["keeps".len()..].trim();
                 require(source.contains(text), format!("The program lacks `{text}`."))
             }
+            ["lacks", pass] => {
+                let is_there = self.attempt.stages.iter().any(|stage| stage.name == pass);
+                require(!is_there, format!("This is to be done without `{pass}`."))
+            }
+            ["lowered"] => {
+                let ir = &self.stage("end")?.ir;
+                let left = ir.all_ops().into_iter().find(|&op| road::fate(ir, op) != Fate::Arrived);
+                left.map_or(Ok(()), |op| Err(format!("At the end there is still a `{}`.", ir.op_name(op))))
+            }
             ["runs", pass] => {
                 let is_idle = self.stage(pass)?.status == StageStatus::Unchanged;
                 require(!is_idle, format!("`{pass}` changes nothing. Click its chip to see why."))
@@ -112,6 +122,10 @@ impl Judge<'_> {
                 };
                 let count = ops_named(ir, user).filter(is_fed).count();
                 (count, format!("{after}, the IR has {} `{user}` that reads a `{producer}`.", some(count)))
+            }
+            ["passes"] => {
+                let count = self.attempt.stages.len() - self.attempt.input_stage - 1;
+                (count, format!("The pipeline has {count} passes."))
             }
             ["members"] => {
                 let used = needed_ops(ir).into_iter().filter(|&op| ir.is(op, &toy::STRUCT_ACCESS));

@@ -208,6 +208,7 @@ pub(crate) fn verify_cast(
         return Err("of a memref is unsupported".into());
     }
     if !ir.is_any_memref(from)
+        && !ir.is_unranked(from)
         && ir.with_element(from, ir.element(to)) == to
         && converts(ir, ir.element(from), ir.element(to))
     {

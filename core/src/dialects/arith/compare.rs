@@ -1,11 +1,11 @@
 //! Comparing and choosing.
 
+use super::{FASTMATH, fold_constants, laws, patterns};
 use crate::interpret::{FloatPredicate, IntPredicate, ScalarOp, Semantics};
-use crate::ir::{Context, Ir, NewOp, Op, OpDef, Type, Value};
 use crate::ir::signature::{ANY, BOOL_LIKE, Constraint, FLOAT_LIKE, INTEGER_LIKE, one, required};
+use crate::ir::{Context, Ir, NewOp, Op, OpDef, Type, Value};
 use crate::rewrite::Rewriter;
 use crate::text::{Parsed, Parser, Printer, Syntax};
-use super::{FASTMATH, fold_constants, laws, patterns};
 
 const COMPARISON: OpDef = OpDef {
     results: &[one("result", BOOL_LIKE)],

@@ -34,7 +34,8 @@ pub(crate) const LLVM_FASTMATH: AttrSpec = defaulted(
 .normalized(|cx, attr| LLVM_FASTMATH_FLAGS.normal_form(cx, attr).unwrap_or(attr));
 
 /// Each follows the name of its flag.
-const MEANINGS: [(&str, &str); 10] = [
+const MEANINGS: [(&str, &str); 11] = [
+    ("exact", "promises that no set bit is dropped"),
     ("nsw", "promises that the result does not overflow as a signed number"),
     ("nuw", "promises that the result does not overflow as an unsigned number"),
     ("nnan", "promises that no operand or result is NaN"),
@@ -55,11 +56,14 @@ pub(crate) fn flags_of(ir: &Ir, op: Op) -> impl Iterator<Item = &str> {
     bodies.flat_map(|body| body.split(',')).map(str::trim).filter(|&flag| flag != "none")
 }
 
+/// A sentence on the word, if it is a flag such as `nsw`.
+pub fn flag_meaning(word: &str) -> Option<String> {
+    MEANINGS.iter().find(|(flag, _)| *flag == word).map(|(flag, meaning)| format!("`{flag}` {meaning}."))
+}
+
 /// A sentence for each flag of the op.
 pub(crate) fn explain_flags(ir: &Ir, op: Op) -> Vec<String> {
-    let meanings = flags_of(ir, op).filter_map(|flag| MEANINGS.iter().find(|(known, _)| *known == flag));
-    let exact = ir.attr(op, IS_EXACT).map(|_| &("exact", "promises that no set bit is dropped"));
-    meanings.chain(exact).map(|(flag, meaning)| format!("`{flag}` {meaning}.")).collect()
+    flags_of(ir, op).chain(ir.attr(op, IS_EXACT).map(|_| "exact")).filter_map(flag_meaning).collect()
 }
 
 /// The op's `fastmath`, as the LLVM dialect writes it.

@@ -1,10 +1,10 @@
 //! Float arithmetic.
 
-use crate::interpret::{Compute, MathFunction, ScalarOp, Semantics};
-use crate::ir::{OpDef, Traits};
-use crate::ir::signature::{FLOAT_LIKE, one};
-use crate::text::Syntax;
 use super::{BINARY_SYNTAX, COMMUTATIVE, FASTMATH, fold_constants, laws};
+use crate::interpret::{Compute, MathFunction, ScalarOp, Semantics};
+use crate::ir::signature::{FLOAT_LIKE, one};
+use crate::ir::{OpDef, Traits};
+use crate::text::Syntax;
 
 const FLOAT_OP: OpDef = OpDef {
     operands: &[one("operand", FLOAT_LIKE)],

@@ -1,10 +1,10 @@
 //! Integer arithmetic. It wraps on overflow, except in a division.
 
-use crate::interpret::{Division, ScalarOp, Semantics, Shift};
-use crate::ir::{OpDef, Scalar, Traits, Value};
-use crate::ir::signature::{EXACT, INTEGER_LIKE, one};
-use crate::rewrite::{Pattern, Rewriter};
 use super::{BINARY_SYNTAX, COMMUTATIVE, OVERFLOW, apply, constant, fold_constants, laws, patterns};
+use crate::interpret::{Division, ScalarOp, Semantics, Shift};
+use crate::ir::signature::{EXACT, INTEGER_LIKE, one};
+use crate::ir::{OpDef, Scalar, Traits, Value};
+use crate::rewrite::{Pattern, Rewriter};
 
 const INTEGER_BINARY_OP: OpDef = OpDef {
     operands: &[one("first operand", INTEGER_LIKE), one("second operand", INTEGER_LIKE)],

@@ -10,6 +10,7 @@ mod patterns;
 
 pub(crate) use casts::*;
 pub(crate) use compare::*;
+pub use flags::flag_meaning;
 pub(crate) use flags::*;
 pub(crate) use float::*;
 pub(crate) use integer::*;

@@ -7,8 +7,8 @@ pub(crate) mod switch;
 pub(crate) use switch::{SWITCH, case_values};
 
 use crate::interpret::Semantics;
-use crate::ir::{AttrKind, Context, Dialect, Effect, Effects, Ir, NewOp, Op, OpDef, Traits};
 use crate::ir::signature::{ANY, AttrSpec, BOOL, Constraint, STRING, many, maybe, one, required};
+use crate::ir::{AttrKind, Context, Dialect, Effect, Effects, Ir, NewOp, Op, OpDef, Traits};
 use crate::text::{Parsed, Parser, Printer, Syntax};
 
 pub(crate) static DIALECT: Dialect = Dialect { ops: &[&BR, &COND_BR, &SWITCH, &ASSERT], types: &[] };

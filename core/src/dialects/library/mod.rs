@@ -3,13 +3,13 @@
 pub(crate) mod memrefs;
 pub(crate) mod printf;
 
+use super::memref;
 use crate::dialects::llvm::is_pointer;
 use crate::interpret::{Datum, Machine, ScalarOp, Semantics, Storage, Trap};
-use crate::ir::{Context, Ir, Op, OpInfo, Scalar, Type, TypeKind, Value};
 use crate::ir::print::{c_fixed, c_general, c_scientific};
+use crate::ir::{Context, Ir, Op, OpInfo, Scalar, Type, TypeKind, Value};
 use memrefs::{MemRefArgument, MemRefPrinter};
 use printf::{Conversion, Piece};
-use super::memref;
 
 /// Each as a format for `printf`.
 const PRINTERS: [(&str, &str); 11] = [

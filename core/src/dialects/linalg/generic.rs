@@ -1,13 +1,13 @@
 //! The structured op that writes out its maps and its block, and the ops that stand in that block.
 
-use crate::dialects::function;
-use crate::dialects::iterators::{MAPS, maps_attr, read_maps, self};
-use crate::interpret::Semantics;
-use crate::ir::{Context, Interfaces, Ir, NewOp, Op, OpDef, Region, Structure, Traits, Value};
-use crate::ir::signature::{Constraint, I64, STRING, maybe, one, required, self};
-use crate::text::{Parsed, Parser, Printer, RegionParts, Syntax};
-use super::{STRUCTURED, parse_operands, print_operands};
 use super::verify::{verify_operands, verify_structure};
+use super::{STRUCTURED, parse_operands, print_operands};
+use crate::dialects::function;
+use crate::dialects::iterators::{self, MAPS, maps_attr, read_maps};
+use crate::interpret::Semantics;
+use crate::ir::signature::{self, Constraint, I64, STRING, maybe, one, required};
+use crate::ir::{Context, Interfaces, Ir, NewOp, Op, OpDef, Region, Structure, Traits, Value};
+use crate::text::{Parsed, Parser, Printer, RegionParts, Syntax};
 
 const LEADING_ATTRS: [&str; 4] = ["doc", "indexing_maps", "iterator_types", "library_call"];
 

@@ -1,15 +1,15 @@
 //! Arithmetic. Each op computes and folds as its counterpart in `arith` does, so the two cannot differ.
 
-use crate::dialects::{math, vector};
-use crate::dialects::arith::{LLVM_FASTMATH, self};
-use crate::interpret::{Compute, ScalarOp, Semantics};
-use crate::ir::{Attr, Context, NewOp, Op, OpDef, OpInfo, Registry, Scalar, Traits};
-use crate::ir::signature::{AttrSpec, Constraint, EXACT, FLAG, Slot, defaulted, one, required};
-use crate::rewrite::Pattern;
-use crate::text::{Parsed, Parser, Printer, Syntax};
-use super::{FLOATS, INTEGERS};
 use super::attributes::unit;
 use super::types::INTEGER;
+use super::{FLOATS, INTEGERS};
+use crate::dialects::arith::{self, LLVM_FASTMATH};
+use crate::dialects::{math, vector};
+use crate::interpret::{Compute, ScalarOp, Semantics};
+use crate::ir::signature::{AttrSpec, Constraint, EXACT, FLAG, Slot, defaulted, one, required};
+use crate::ir::{Attr, Context, NewOp, Op, OpDef, OpInfo, Registry, Scalar, Traits};
+use crate::rewrite::Pattern;
+use crate::text::{Parsed, Parser, Printer, Syntax};
 
 /// An op that is `$like` under another name.
 macro_rules! like {

@@ -1,13 +1,13 @@
 //! Comparing, choosing, and converting between types.
 
-use crate::dialects::arith::{LLVM_FASTMATH, bool_like, self};
-use crate::interpret::{Cast, FloatPredicate, IntPredicate, ScalarOp, Semantics};
-use crate::ir::{Context, Ir, NewOp, Op, OpDef, Rounding, Type};
-use crate::ir::signature::{BOOL_LIKE, Constraint, one, required};
-use crate::text::{Parsed, Parser, Printer, Syntax};
-use super::{FLOATS, INTEGER, INTEGERS, POINTER, VALUE, is_pointer};
 use super::arithmetic::{OVERFLOW, OVERFLOW_NAME, folds_of, like, parse_overflow, print_overflow};
 use super::attributes::unit;
+use super::{FLOATS, INTEGER, INTEGERS, POINTER, VALUE, is_pointer};
+use crate::dialects::arith::{self, LLVM_FASTMATH, bool_like};
+use crate::interpret::{Cast, FloatPredicate, IntPredicate, ScalarOp, Semantics};
+use crate::ir::signature::{BOOL_LIKE, Constraint, one, required};
+use crate::ir::{Context, Ir, NewOp, Op, OpDef, Rounding, Type};
+use crate::text::{Parsed, Parser, Printer, Syntax};
 
 const COMPARABLE: Constraint<Type> = Constraint::new("an integer, a pointer or a vector of integers", |cx, ty| {
     INTEGERS.holds(cx, ty) || is_pointer(cx, ty)

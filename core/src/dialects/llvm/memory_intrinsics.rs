@@ -13,7 +13,7 @@ use crate::text::{Parser, Syntax};
 pub(crate) static MEMCPY: OpDef = OpDef {
     name: "llvm.intr.memcpy",
     summary: "Copies so many bytes from the second address to the first.",
-    example: "\"llvm.intr.memcpy\"(%p, %p, %n) <{isVolatile = false}> : (!llvm.ptr, !llvm.ptr, i32) -> ()",
+    example: "%size = llvm.mlir.constant(8 : i32) : i32\n\"llvm.intr.memcpy\"(%p, %p, %size) <{isVolatile = false}> : (!llvm.ptr, !llvm.ptr, i32) -> ()",
     operands: &[one("target", POINTER), one("source", POINTER), one("size", INTEGER)],
     attrs: &[required("isVolatile", FLAG)],
     effects: Effects::These(&[Effect::Write(0), Effect::Read(1)]),

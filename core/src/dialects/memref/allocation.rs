@@ -1,14 +1,17 @@
 //! The start and the end of a buffer's life.
 
+use super::{BYPASS_CAST, STORE, cast};
 use crate::diagnostic::counted;
 use crate::dialects::mixed;
 use crate::interpret::{Datum, Machine, Semantics, Storage, Trap, View};
-use crate::ir::{DYNAMIC, Effect, Effects, Interfaces, Ir, KindRef, Layout, List, Mixed, NewOp, Op, OpDef, Traits, Type, Value, element_count};
 use crate::ir::affine::AffineExpr;
 use crate::ir::signature::{ANY_MEMREF, AttrSpec, Constraint, I64, INDEX, MEMREF, many, maybe, one};
+use crate::ir::{
+    DYNAMIC, Effect, Effects, Interfaces, Ir, KindRef, Layout, List, Mixed, NewOp, Op, OpDef, Traits, Type, Value,
+    element_count,
+};
 use crate::rewrite::{Match, Pattern, Rewriter, Term, require};
 use crate::text::{Operand, Parser, Syntax};
-use super::{BYPASS_CAST, STORE, cast};
 
 pub(crate) const ALIGNMENT: AttrSpec = maybe(
     "alignment",

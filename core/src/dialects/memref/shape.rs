@@ -1,12 +1,15 @@
 //! Asking a buffer for its sizes, and changing how much its type says about them.
 
+use super::{EXPAND_SHAPE, REINTERPRET_CAST};
 use crate::dialects::{arith, reshape};
 use crate::interpret::{Datum, Machine, Semantics, Trap};
-use crate::ir::{Context, DYNAMIC, Folded, Interfaces, Ir, Layout, List, Mixed, NewOp, Op, OpDef, Traits, Type, Value, ViewLike, Window, format_shape};
 use crate::ir::signature::{ANY_MEMREF, INDEX, one};
+use crate::ir::{
+    Context, DYNAMIC, Folded, Interfaces, Ir, Layout, List, Mixed, NewOp, Op, OpDef, Traits, Type, Value, ViewLike,
+    Window, format_shape,
+};
 use crate::rewrite::{Match, Pattern, Rewriter};
 use crate::text::Syntax;
-use super::{EXPAND_SHAPE, REINTERPRET_CAST};
 
 pub(crate) static DIM: OpDef = OpDef {
     name: "memref.dim",

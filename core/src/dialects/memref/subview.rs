@@ -1,12 +1,15 @@
 //! A window on part of a buffer.
 
+use super::{cast, uncast};
 use crate::dialects::mixed;
 use crate::interpret::{Datum, Machine, Semantics, Trap, View};
-use crate::ir::{Context, DYNAMIC, Folded, Interfaces, Ir, Layout, List, Mixed, NewOp, Op, OpDef, Slice, Type, Value, ViewLike, Window, WrittenLayout, static_product};
 use crate::ir::signature::{INDEX, INTEGERS, STRIDED_MEMREF, many, one, required};
+use crate::ir::{
+    Context, DYNAMIC, Folded, Interfaces, Ir, Layout, List, Mixed, NewOp, Op, OpDef, Slice, Type, Value, ViewLike,
+    Window, WrittenLayout, static_product,
+};
 use crate::rewrite::{Match, Pattern, Rewriter, Term, require};
 use crate::text::Syntax;
-use super::{cast, uncast};
 
 /// In the order of their operand slots, which follow the source's.
 pub(super) const LISTS: [&str; 3] = ["static_offsets", "static_sizes", "static_strides"];

@@ -1,11 +1,11 @@
 //! The conditional.
 
-use super::YIELD;
-use crate::dialects::{arith, loop_syntax, region_edges};
+use super::{YIELD, if_patterns};
+use crate::dialects::{loop_syntax, region_edges};
 use crate::interpret::Semantics;
 use crate::ir::signature::{ANY, BOOL, many, one};
-use crate::ir::{Block, Effects, InsertionPoint, Interfaces, Ir, List, NewOp, Op, OpDef, Traits, Type, Value};
-use crate::rewrite::{Match, Pattern, Rewriter, require};
+use crate::ir::{Effects, InsertionPoint, Interfaces, List, NewOp, OpDef, Traits, Type, Value};
+use crate::rewrite::Rewriter;
 use crate::text::Syntax;
 
 pub(crate) static IF: OpDef = OpDef {
@@ -33,7 +33,7 @@ pub(crate) static IF: OpDef = OpDef {
     },
     verify: Some(loop_syntax::verify_branches),
     interfaces: Interfaces { region_branch: Some(region_edges::of_conditional), ..Interfaces::NONE },
-    patterns: &[&TAKE_KNOWN_BRANCH, &IF_TO_SELECT, &DROP_EMPTY_ELSE],
+    patterns: if_patterns::ALL,
     semantics: Semantics::Regions(|machine, op, progress| {
         progress.branch(machine.ir, op, || Ok(machine.int(machine.ir.operand(op, 0))? != 0))
     }),
@@ -59,65 +59,3 @@ pub(crate) fn build_if(
     }
     rw.results(op)
 }
-
-static TAKE_KNOWN_BRANCH: Pattern = Pattern::new(
-    "TakeKnownBranch",
-    "Replaces a conditional whose condition is a constant by the branch that it takes.",
-    take_known_branch,
-);
-
-fn take_known_branch(rw: &mut Rewriter, op: Op) -> Match {
-    let condition = rw.operand(op, 0);
-    let holds = rw.constant_int(condition).ok_or("its condition is not a constant")? != 0;
-    let taken = rw.entry_block(rw.regions(op)[usize::from(!holds)]);
-    let template = match (holds, taken) {
-        (true, _) => "{} is always true, so this {} gives way to its first branch.",
-        (false, Some(_)) => "{} is always false, so this {} gives way to its `else` branch.",
-        (false, None) => "{} is always false, so this {} never does anything, and goes.",
-    };
-    rw.explain(template, &[condition.into(), op.into()]);
-    let yielded = taken.map(|block| rw.inline_body(block, &[])).unwrap_or_default();
-    rw.replace_op(op, &yielded);
-    Ok(())
-}
-
-/// The block's terminator, if it holds nothing else.
-fn lone_yield(ir: &Ir, block: Block) -> Option<Op> {
-    ir.first_op(block).filter(|&first| ir.is(first, &YIELD))
-}
-
-static IF_TO_SELECT: Pattern = Pattern::new(
-    "IfToSelect",
-    "Replaces a conditional whose branches only yield values from outside by `arith.select`.",
-    if_to_select,
-);
-
-fn if_to_select(rw: &mut Rewriter, op: Op) -> Match {
-    let yields: Option<List<_>> = rw.blocks_in(op).map(|block| lone_yield(rw, block)).collect();
-    let Some(&[first, second]) = yields.as_deref() else { return Err("a branch of it does more than yield".into()) };
-    let condition = rw.operand(op, 0);
-    let count = rw.results(op).len();
-    let select = |k| {
-        let new = NewOp::new(&arith::SELECT).operands(&[condition, rw.operand(first, k), rw.operand(second, k)]);
-        rw.value(new.result(rw.operand_type(first, k)))
-    };
-    let chosen: List<_> = (0..count).map(select).collect();
-    rw.explain(
-        "Neither branch of this {} computes anything, so {} can choose with no jump.",
-        &[op.into(), condition.into()],
-    );
-    rw.replace_op(op, &chosen);
-    Ok(())
-}
-
-static DROP_EMPTY_ELSE: Pattern =
-    Pattern::new("DropEmptyElse", "Removes an `else` branch that does nothing.", |rw, op| {
-        let is_empty = rw.entry_block(rw.regions(op)[1]).and_then(|block| lone_yield(rw, block)).is_some();
-        require(is_empty && rw.results(op).is_empty(), "it has no `else` branch that does nothing")?;
-        let first = rw.take_region(op, 0);
-        let second = rw.create_empty_region();
-        rw.create(rw.describe(op).region(first).region(second));
-        rw.explain("The `else` branch of this {} does nothing, so it goes.", &[op.into()]);
-        rw.erase_op(op);
-        Ok(())
-    });

@@ -3,6 +3,7 @@
 use super::YIELD;
 use crate::dialects::cf;
 use crate::dialects::cf::edges::{self, Edge};
+use crate::dialects::region_patterns::{DROP_UNUSED_RESULTS, FORWARD_INVARIANT_VALUE};
 use crate::dialects::{loop_syntax, region_edges};
 use crate::interpret::Semantics;
 use crate::ir::signature::{ANY, UNIT, many, maybe};
@@ -38,7 +39,7 @@ pub(crate) static EXECUTE_REGION: OpDef = OpDef {
         Some(_) => loop_syntax::verify_yields(ir, op),
         None => Err("needs a block, with no arguments".into()),
     }),
-    patterns: &[&INLINE_REGION],
+    patterns: &[&INLINE_REGION, &FORWARD_INVARIANT_VALUE, &DROP_UNUSED_RESULTS],
     semantics: Semantics::Regions(|machine, op, progress| progress.branch(machine.ir, op, || Ok(true))),
     interfaces: Interfaces { region_branch: Some(region_edges::of_conditional), ..Interfaces::NONE },
     ..OpDef::DEFAULT

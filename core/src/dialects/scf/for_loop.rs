@@ -138,8 +138,18 @@ fn remove_trivial_loop(rw: &mut Rewriter, op: Op) -> Match {
         rw.replace_op(op, &initial);
         return Ok(());
     }
-    require(constant(2).is_some_and(|step| step >= distance), "it may run more than one iteration")?;
     let body = rw.body(op).ok_or("it has no body")?;
+    let only_yields =
+        |&end: &Op| rw.is(end, &YIELD) && rw.operands(end).iter().all(|&it| rw.defining_block(it) != Some(body));
+    if let Some(end) = rw.first_op(body).filter(only_yields).filter(|_| constant(2).is_some_and(|step| step > 0)) {
+        rw.explain(
+            "Each iteration of this {} only yields values from outside, so those are its results.",
+            &[op.into()],
+        );
+        rw.replace_op(op, &List::from_slice(rw.operands(end)));
+        return Ok(());
+    }
+    require(constant(2).is_some_and(|step| step >= distance), "it may run more than one iteration")?;
     let lower = rw.operand(op, 0);
     rw.explain(
         "This {} runs one iteration, so its body takes its place, with {} for an induction variable.",

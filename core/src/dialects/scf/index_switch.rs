@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::YIELD;
+use crate::dialects::region_patterns::{DROP_UNUSED_RESULTS, FORWARD_INVARIANT_VALUE};
 use crate::dialects::{loop_syntax, region_edges};
 use crate::interpret::{Flow, Semantics};
 use crate::ir::signature::{ANY, INDEX, INTEGERS, many, one, required};
@@ -25,7 +26,7 @@ pub(crate) static INDEX_SWITCH: OpDef = OpDef {
     effects: Effects::Nested,
     syntax: Syntax::Custom { parse, print },
     verify: Some(verify),
-    patterns: &[&TAKE_KNOWN_CASE],
+    patterns: &[&TAKE_KNOWN_CASE, &FORWARD_INVARIANT_VALUE, &DROP_UNUSED_RESULTS],
     semantics: Semantics::Regions(|machine, op, progress| match progress.terminator {
         Some(_) => Ok(Flow::Done(std::mem::take(&mut progress.yielded))),
         None => {

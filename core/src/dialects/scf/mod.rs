@@ -3,6 +3,7 @@
 mod conditional;
 mod execute_region;
 mod for_loop;
+mod if_patterns;
 mod index_switch;
 mod parallel;
 mod while_loop;

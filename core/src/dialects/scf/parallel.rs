@@ -1,11 +1,12 @@
 //! The loop whose iterations do not depend on one another. The interpreter takes them in row-major order.
 
 use super::{check_step, loop_bounds};
+use crate::dialects::region_patterns::{keep_arguments, picked};
 use crate::dialects::{function, ub};
 use crate::interpret::{Datum, Flow, Machine, Progress, Semantics, Trap};
 use crate::ir::signature::{ANY, INDEX, many, one};
 use crate::ir::{Effects, Interfaces, Ir, List, LoopLike, NewOp, Op, OpDef, Value};
-use crate::rewrite::Rewriter;
+use crate::rewrite::{Match, Pattern, Rewriter, Term, require};
 use crate::text::{Operand, Parsed, Parser, Printer, RegionParts, Syntax};
 
 pub(crate) static PARALLEL: OpDef = OpDef {
@@ -25,6 +26,7 @@ pub(crate) static PARALLEL: OpDef = OpDef {
     syntax: Syntax::Custom { parse, print },
     verify: Some(verify),
     legalize: Some(poison_bad_steps),
+    patterns: &[&REMOVE_TRIVIAL_LOOPS],
     semantics: Semantics::Regions(run),
     interfaces: Interfaces {
         loop_like: Some(LoopLike::Counted {
@@ -185,4 +187,48 @@ fn print_reduce(p: &mut Printer, op: Op) {
         p.text("(").typed_values(ir.operands(op)).text(")");
     }
     p.text(" ").list(0..ir.regions(op).len(), |p, index| p.region(op, index, RegionParts::ALL)).attrs(op, &[]);
+}
+
+static REMOVE_TRIVIAL_LOOPS: Pattern = Pattern::new(
+    "RemoveTrivialLoop",
+    "Removes a parallel loop that runs no iteration, and each of its dimensions that runs a single one.",
+    remove_trivial_loops,
+);
+
+fn remove_trivial_loops(rw: &mut Rewriter, op: Op) -> Match {
+    let (body, reduce) = rw.body(op).zip(reduce_of(rw, op)).ok_or("it has no body")?;
+    let [lower, upper, steps, initial] = [0, 1, 2, 3].map(|slot| List::from_slice(rw.segment(op, slot)));
+    let trip_count = |dim: usize| {
+        let constant = |list: &[Value]| rw.constant_int(list[dim]).map(i128::from);
+        let distance = if lower[dim] == upper[dim] { 0 } else { constant(&upper)? - constant(&lower)? };
+        constant(&steps).filter(|&step| step > 0).map(|step| (distance.max(0) + step - 1) / step)
+    };
+    if (0..lower.len()).any(|dim| trip_count(dim) == Some(0)) {
+        rw.explain("This {} runs no iteration, so it goes.", &[op.into()]);
+        rw.replace_op(op, &initial);
+        return Ok(());
+    }
+    let (single, kept): (List<_>, List<_>) = (0..lower.len()).partition(|&dim| trip_count(dim) == Some(1));
+    require(!single.is_empty(), "each of its dimensions may run more than one iteration")?;
+    if kept.is_empty() {
+        rw.explain("This {} runs one iteration, so its body takes its place.", &[op.into()]);
+        rw.inline_block(body, &lower);
+        let combiners = rw.blocks_in(reduce).collect::<List<_>>().into_iter().enumerate();
+        let combine = |(k, combiner)| rw.inline_body(combiner, &[initial[k], rw.operand(reduce, k)])[0];
+        let results: List<_> = combiners.map(combine).collect();
+        rw.erase_op(reduce);
+        rw.replace_op(op, &results);
+        return Ok(());
+    }
+    single.iter().for_each(|&dim| rw.replace_all_uses(rw.arguments(body)[dim], lower[dim]));
+    keep_arguments(rw, body, &kept, op);
+    let new = [lower, upper, steps].iter().fold(NewOp::new(&PARALLEL), |new, list| new.segment(&picked(list, &kept)));
+    let new = new.segment(&initial).results(&rw.types(&initial)).region(rw.take_region(op, 0));
+    let smaller = rw.create(new);
+    rw.explain(
+        "This {} loses {} that a single iteration covers.",
+        &[op.into(), Term::Count(single.len(), "dimension")],
+    );
+    rw.replace_op(op, &rw.results(smaller));
+    Ok(())
 }

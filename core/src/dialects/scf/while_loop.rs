@@ -1,10 +1,12 @@
 //! The loop that runs for as long as a condition holds.
 
 use super::YIELD;
-use crate::dialects::{function, loop_syntax, region_edges};
+use crate::dialects::region_patterns::{FORWARD_INVARIANT_VALUE, keep_arguments, picked, replace_kept};
+use crate::dialects::{arith, function, loop_syntax, region_edges};
 use crate::interpret::{Flow, Machine, Progress, Semantics, Trap};
 use crate::ir::signature::{ANY, BOOL, many, one};
-use crate::ir::{Effects, Interfaces, Ir, List, LoopLike, NewOp, Op, OpDef, RegionEdge, Value};
+use crate::ir::{Effects, Interfaces, Ir, List, LoopLike, NewOp, Op, OpDef, RegionEdge, Scalar, Value};
+use crate::rewrite::{Pattern, Term, require};
 use crate::text::{Operand, Parsed, Parser, Printer, RegionParts, Syntax};
 
 pub(crate) static WHILE: OpDef = OpDef {
@@ -21,6 +23,7 @@ pub(crate) static WHILE: OpDef = OpDef {
     effects: Effects::Nested,
     syntax: Syntax::Custom { parse, print },
     verify: Some(verify),
+    patterns: &[&FORWARD_INVARIANT_VALUE, &DROP_UNUSED_VALUES, &KNOWN_CONDITION],
     semantics: Semantics::Regions(run),
     interfaces: Interfaces { loop_like: Some(LoopLike::Conditional), region_branch: Some(edges), ..Interfaces::NONE },
     ..OpDef::DEFAULT
@@ -104,3 +107,49 @@ fn print(p: &mut Printer, op: Op) {
     p.text(" : ").signature(op).text(" ").region(op, 0, RegionParts::OPS);
     p.text(" do ").region(op, 1, RegionParts::ALL).attrs_after(" attributes ", op, &[]);
 }
+
+static DROP_UNUSED_VALUES: Pattern =
+    Pattern::new("DropCarriedValues", "Stops a loop from handing on a value that nothing uses.", |rw, op| {
+        let [first, second, _, last] = &edges(rw, op)[..] else { return Err("it lacks a region".into()) };
+        let results = rw.results(op);
+        let carried: List<_> = (0..first.passed.len()).filter(|&k| rw.is_used(first.receivers[k])).collect();
+        let forwarded: List<_> =
+            (0..results.len()).filter(|&k| rw.is_used(second.receivers[k]) || rw.is_used(results[k])).collect();
+        let dropped = first.passed.len() + results.len() - carried.len() - forwarded.len();
+        require(dropped > 0, "each value that it hands on is used")?;
+        rw.set_operands(
+            second.from,
+            &[&[rw.operand(second.from, 0)], &picked(&second.passed, &forwarded)[..]].concat(),
+        );
+        rw.set_operands(last.from, &picked(&last.passed, &carried));
+        for (block, kept) in rw.blocks_in(op).collect::<List<_>>().into_iter().zip([&carried, &forwarded]) {
+            keep_arguments(rw, block, kept, op);
+        }
+        let [before, after] = [0, 1].map(|index| rw.take_region(op, index));
+        let new = NewOp {
+            operands: picked(&first.passed, &carried),
+            results: rw.types(&picked(&results, &forwarded)),
+            ..rw.describe(op)
+        };
+        rw.explain("This {} stops handing on {} that nothing uses.", &[op.into(), Term::Count(dropped, "value")]);
+        replace_kept(rw, op, new.region(before).region(after), &forwarded);
+        Ok(())
+    });
+
+static KNOWN_CONDITION: Pattern = Pattern::new(
+    "PropagateCondition",
+    "Inside the second region of an `scf.while`, replaces the condition that was handed on by `true`.",
+    |rw, op| {
+        let [_, RegionEdge { from, passed, receivers }, ..] = &edges(rw, op)[..] else {
+            return Err("it lacks a region".into());
+        };
+        let condition = rw.operand(*from, 0);
+        let copy =
+            passed.iter().zip(receivers).find(|&(&passed, &received)| passed == condition && rw.is_used(received));
+        let (_, &copy) = copy.ok_or("its second region does not use its condition")?;
+        let holds = arith::constant(rw, Scalar::from_bool(true), rw.ty(copy));
+        rw.explain("The second region runs only if the condition holds, so {} is `true`.", &[copy.into()]);
+        rw.replace_all_uses(copy, holds);
+        Ok(())
+    },
+);

@@ -1,10 +1,11 @@
 //! Masks that are true in a box at the start of a vector.
 
-use super::{MASK, fold_lanes, run_lanes, shape};
+use super::{MASK, fold_lanes, position, run_lanes, shape};
+use crate::dialects::arith;
 use crate::interpret::{Array, Semantics, Trap};
 use crate::ir::signature::{INDEX, INTEGERS, many, one, required};
-use crate::ir::{Ir, List, NewOp, Op, OpDef, Scalar, Traits};
-use crate::rewrite::{Match, Pattern, Rewriter};
+use crate::ir::{Ir, List, Mixed, NewOp, Op, OpDef, Scalar, Traits};
+use crate::rewrite::{Match, Pattern, Rewriter, require};
 use crate::text::Syntax;
 
 const SIZES: &str = "mask_dim_sizes";
@@ -92,3 +93,41 @@ fn fix_mask(rw: &mut Rewriter, op: Op) -> Match {
     rw.replace_op(op, &[mask]);
     Ok(())
 }
+
+pub(super) static EXTRACT_MASK: Pattern = Pattern::new(
+    "ExtractMask",
+    "Makes a row of a mask directly, where it is known whether the box covers that row.",
+    |rw, op| {
+        let is_mask = |&mask: &Op| rw.is(mask, &CREATE_MASK) || rw.is(mask, &CONSTANT_MASK);
+        let mask = rw.producer(rw.operand(op, 0)).filter(is_mask).ok_or("its source is no mask of a box")?;
+        let sizes = match rw.is(mask, &CREATE_MASK) {
+            true => rw.operands(mask).iter().map(|&size| Mixed::Dynamic(size)).collect(),
+            false => Mixed::join(rw.integers(mask, SIZES), &[]),
+        };
+        let position = position(rw, op);
+        let is_covered = |(index, size): (&Mixed, &Mixed)| {
+            let (Mixed::Static(index @ 0..), Mixed::Static(size)) = (*index, size.folded(rw)) else { return None };
+            Some(index < size)
+        };
+        let covered: List<_> = position
+            .iter()
+            .zip(&sizes)
+            .map(is_covered)
+            .collect::<Option<_>>()
+            .ok_or("its row may be inside the box or not")?;
+        let ty = rw.result_type(op);
+        require(!position.is_empty(), "it takes all of the mask")?;
+        let row = if covered.contains(&false) || position.len() == sizes.len() {
+            arith::constant(rw, Scalar::from_bool(!covered.contains(&false)), ty)
+        } else {
+            let sizes: List<_> = sizes[position.len()..].iter().map(|size| size.to_value(rw)).collect();
+            rw.value(NewOp::new(&CREATE_MASK).operands(&sizes).result(ty))
+        };
+        rw.explain(
+            "The sizes of {} show what {} is, so it is made directly.",
+            &[rw.result(mask).into(), rw.result(op).into()],
+        );
+        rw.replace_op(op, &[row]);
+        Ok(())
+    },
+);

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::masks::EXTRACT_MASK;
 use super::tracing::{FOLD_UNMOVED_LANES, TRACE_LANES};
 use super::{BROADCAST, SCALAR_OR_VECTOR, VECTOR, fold_lanes, fold_unchanged, lane_count, run_lanes, shape, slices};
 use crate::dialects::mixed;
@@ -39,7 +40,7 @@ pub(crate) static EXTRACT: OpDef = OpDef {
     },
     verify: Some(|ir, op| verify(ir, op, ir.operand_type(op, 0), ir.result_type(op))),
     fold: Some(fold_extract),
-    patterns: &[&FOLD_UNMOVED_LANES, &FIX_POSITION, &TRACE_LANES],
+    patterns: &[&FOLD_UNMOVED_LANES, &FIX_POSITION, &TRACE_LANES, &EXTRACT_MASK],
     semantics: Semantics::Compute(|machine, op| run_lanes(machine, op, extract)),
     ..OpDef::DEFAULT
 };

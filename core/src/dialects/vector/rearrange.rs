@@ -1,12 +1,12 @@
 //! Ops that only move lanes about.
 
+use super::tracing::{FOLD_UNMOVED_LANES, TRACE_LANES};
+use super::{SCALAR_OR_VECTOR, VECTOR, fold_lanes, lane_count, run_lanes, shape};
 use crate::interpret::{Semantics, Trap};
-use crate::ir::{Interfaces, Ir, LaneSource, Layout, List, Op, OpDef, Scalar, Traits};
 use crate::ir::signature::{INTEGERS, one, required};
+use crate::ir::{Interfaces, Ir, LaneSource, Layout, List, Op, OpDef, Scalar, Traits};
 use crate::rewrite::{Match, Pattern, Rewriter};
 use crate::text::Syntax;
-use super::{SCALAR_OR_VECTOR, VECTOR, fold_lanes, lane_count, run_lanes, shape};
-use super::tracing::{FOLD_UNMOVED_LANES, TRACE_LANES};
 
 /// An op of this family says only where each lane comes from. Running, folding and both back ends follow from that.
 pub(super) const fn rearrangement(sources: fn(&Ir, Op) -> Vec<LaneSource>) -> OpDef {

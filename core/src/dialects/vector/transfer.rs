@@ -1,14 +1,17 @@
 //! Moving vectors between buffers and values.
 
+use super::{Axis, MASK, Transfer, VECTOR, mask_type, shape};
 use crate::diagnostic::{Diagnostic, counted};
 use crate::dialects::memref::BYPASS_CAST;
 use crate::interpret::{Semantics, View};
-use crate::ir::{Attr, AttrKind, Context, DYNAMIC, Effect, Effects, Interfaces, Ir, Layout, List, NewOp, Op, OpDef, Scalar, Type, Value};
 use crate::ir::affine::{AffineExpr, AffineMap};
 use crate::ir::signature::{ANY, Constraint, INDEX, MAP, MEMREF, many, one, optional, required};
+use crate::ir::{
+    Attr, AttrKind, Context, DYNAMIC, Effect, Effects, Interfaces, Ir, Layout, List, NewOp, Op, OpDef, Scalar, Type,
+    Value,
+};
 use crate::rewrite::{Match, Pattern, Rewriter, Term, require};
 use crate::text::{Operand, Parsed, Parser, Printer, Syntax};
-use super::{Axis, MASK, Transfer, VECTOR, mask_type, shape};
 
 const BUFFER: Constraint<Type> = Constraint::new("a memref of numbers (any other is unsupported)", |cx, ty| {
     cx.is_memref(ty) && cx.is_scalar(cx.element(ty))

@@ -91,7 +91,7 @@ mod tests {
 
     #[test]
     fn prints_as_mlir_does() {
-        let written = [0.1, 0.7, 1e-7, 1234567.0, -0.0, f64::INFINITY].map(|value| mlir_float(value, false));
+        let written = [0.1, 0.7, 1e-7, 1234567.0, -0.0, f64::INFINITY].map(|value| mlir_float(value, FloatFormat::F64));
         let expected = "1.000000e-01 0.69999999999999996 9.9999999999999995E-8 0x4132D68700000000 -0.000000e+00 0x7FF0000000000000";
         assert_eq!(written.join(" "), expected);
     }

@@ -5,12 +5,12 @@ mod parallel;
 pub(crate) use parallel::LOWER_PARALLEL;
 
 use crate::diagnostic::Diagnostic;
-use crate::dialects::{arith, cf, scf};
 use crate::dialects::cf::edges::Edge;
+use crate::dialects::{arith, cf, scf};
 use crate::interpret::IntPredicate;
 use crate::ir::{Block, InsertionPoint, Ir, List, NewOp, Op, Value};
-use crate::rewrite::{Match, Pass, Pattern, Rewriter, Term};
 use crate::rewrite::conversion::cannot_lower;
+use crate::rewrite::{Match, Pass, Pattern, Rewriter, Term};
 
 pub(crate) static PASS: Pass = Pass {
     name: "convert-scf-to-cf",

@@ -2,16 +2,16 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::dialects::memref;
-use crate::dialects::builtin::UNREALIZED_CAST;
-use crate::dialects::llvm::{build, self};
-use crate::ir::{Block, InsertionPoint, Ir, List, NewOp, Op, Traits, Value};
-use crate::ir::Mixed::{Dynamic, Static, self};
-use crate::rewrite::{Match, Pattern, Rewriter, Term};
-use crate::rewrite::conversion::replace_converted;
-use super::require_lowerable;
 use super::descriptor::{Descriptor, combine, describe, lowered_index, plus, stored_type, times};
 use super::library::{FREE, MALLOC};
+use super::require_lowerable;
+use crate::dialects::builtin::UNREALIZED_CAST;
+use crate::dialects::llvm::{self, build};
+use crate::dialects::memref;
+use crate::ir::Mixed::{self, Dynamic, Static};
+use crate::ir::{Block, InsertionPoint, Ir, List, NewOp, Op, Traits, Value};
+use crate::rewrite::conversion::replace_converted;
+use crate::rewrite::{Match, Pattern, Rewriter, Term};
 
 /// The numbers of a new buffer.
 struct Extent {

@@ -2,17 +2,17 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::diagnostic::Diagnostic;
-use crate::dialects::{func, memref};
-use crate::dialects::llvm::{build, self};
-use crate::ir::{Block, InsertionPoint, Ir, List, NewOp, Op, Region, Traits, Type};
-use crate::ir::symbols::{escaping_symbols, users_by_symbol};
-use crate::rewrite::{Match, Pattern, Rewriter, Term, require};
-use crate::rewrite::conversion::{bridge_uses, replace_converted};
-use super::{lowered, lowered_operands, lowered_type, unranked};
 use super::descriptor::{fields, fields_of, from_fields};
 use super::globals::{LOWER_GLOBAL, lower_global};
-use super::library::{FREE, MALLOC, self};
+use super::library::{self, FREE, MALLOC};
+use super::{lowered, lowered_operands, lowered_type, unranked};
+use crate::diagnostic::Diagnostic;
+use crate::dialects::llvm::{self, build};
+use crate::dialects::{func, memref};
+use crate::ir::symbols::{escaping_symbols, users_by_symbol};
+use crate::ir::{Block, InsertionPoint, Ir, List, NewOp, Op, Region, Traits, Type};
+use crate::rewrite::conversion::{bridge_uses, replace_converted};
+use crate::rewrite::{Match, Pattern, Rewriter, Term, require};
 
 /// Lowers the functions and globals of the wanted dialects. Returns those that it cannot, each with the reason.
 pub(super) fn lower_symbols(

@@ -1,13 +1,13 @@
 //! Using a buffer: each access becomes address arithmetic.
 
+use super::descriptor::{Descriptor, is_stored_as_it_is, lowered_index};
+use super::{lowered, lowered_type, require_lanewise, require_lowerable, rows, unranked};
 use crate::dialects::builtin;
 use crate::dialects::llvm::build;
 use crate::interpret::IntPredicate;
 use crate::ir::{DYNAMIC, Ir, List, Mixed, Op, Value};
-use crate::rewrite::{Match, Pattern, Rewriter};
 use crate::rewrite::conversion::replace_converted;
-use super::{lowered, lowered_type, require_lanewise, require_lowerable, rows, unranked};
-use super::descriptor::{Descriptor, is_stored_as_it_is, lowered_index};
+use crate::rewrite::{Match, Pattern, Rewriter};
 
 /// The value of an index constant, which may have been lowered already.
 fn constant_behind(ir: &Ir, index: Value) -> Option<i64> {

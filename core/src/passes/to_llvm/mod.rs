@@ -22,16 +22,17 @@ mod views;
 
 pub(crate) use copy::EXPAND_COPY;
 
-use crate::limits;
+use super::road;
+use super::vector_contraction::EXPAND_CONTRACTION;
+use super::{lower_affine, math_calls, scf_to_cf, strided_metadata};
 use crate::diagnostic::Diagnostic;
 use crate::dialects::{affine, builtin, cf, func, llvm, math, memref, toy, vector};
 use crate::ir::{Ir, List, Op, OpDef, Traits, Type, Value, element_count};
-use crate::rewrite::{Match, Pass, Pattern, Rewriter, Unit, require};
+use crate::limits;
 use crate::rewrite::conversion::{Conversion, Legality, cannot_lower, converted_once, replace_converted};
 use crate::rewrite::opaque::blocked_by;
 use crate::rewrite::simplify::ERASE_UNREACHABLE_BLOCKS;
-use super::{lower_affine, math_calls, scf_to_cf, strided_metadata};
-use super::vector_contraction::EXPAND_CONTRACTION;
+use crate::rewrite::{Match, Pass, Pattern, Rewriter, Unit, require};
 
 pub(super) static PASS: Pass = Pass {
     name: "convert-to-llvm",
@@ -66,7 +67,8 @@ pub(super) fn refuse_unready(ir: &Rewriter, is_handled: fn(&Ir, Op) -> bool) -> 
         let unready = ops.iter().copied().filter(|&op| ir.info(op).dialect() == dialect && !is_handled(ir, op));
         if let Some(op) = unready.min_by_key(|&op| ir.has(op, Traits::FUNCTION)) {
             let is_last = ir.is(op, &toy::PRINT) && ir.is_memref(ir.operand_type(op, 0));
-            return Err(cannot_lower(ir, op, if is_last { "`toy-to-llvm` must run first" } else { advice }));
+            let error = cannot_lower(ir, op, if is_last { "`toy-to-llvm` must run first" } else { advice });
+            return Err(road::with_advice(ir, error));
         }
     }
     for op in ops {

@@ -2,13 +2,13 @@
 
 use rustc_hash::FxHashMap;
 
+use super::{lowered_operands, lowered_type, require_lanewise, require_lowerable, rows};
 use crate::dialects::llvm::build;
-use crate::dialects::vector::{Reduction, self};
+use crate::dialects::vector::{self, Reduction};
 use crate::interpret::{Array, IntPredicate};
 use crate::ir::{List, Mixed, Op, Scalar, Type, Value};
-use crate::rewrite::{Match, Pattern, Rewriter, Term};
 use crate::rewrite::conversion::replace_converted;
-use super::{lowered_operands, lowered_type, require_lanewise, require_lowerable, rows};
+use crate::rewrite::{Match, Pattern, Rewriter, Term};
 
 pub(super) static LOWER_REARRANGEMENT: Pattern = Pattern::new(
     "LowerRearrangement",

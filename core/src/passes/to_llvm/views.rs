@@ -1,12 +1,12 @@
 //! Views: each is another descriptor with the same pointers.
 
+use super::descriptor::{Descriptor, describe, describe_fixed, fields, lowered_index, times};
+use super::{lowered, require_lowerable};
+use crate::dialects::llvm::{self, build};
 use crate::dialects::memref;
-use crate::dialects::llvm::{build, self};
 use crate::ir::{List, Window};
 use crate::rewrite::Pattern;
 use crate::rewrite::conversion::replace_converted;
-use super::{lowered, require_lowerable};
-use super::descriptor::{Descriptor, describe, describe_fixed, fields, lowered_index, times};
 
 pub(super) static LOWER_SUBVIEW: Pattern = Pattern::new(
     "LowerSubview",

@@ -19,6 +19,8 @@ static PATTERNS: LazyLock<Vec<Pattern>> = LazyLock::new(|| {
     let renamed = |pattern: &Pattern| {
         let mut pattern = pattern.clone();
         pattern.name = pattern.name.split('_').next().unwrap_or_default().to_owned().into();
+        // The tutorial's `FoldConstantReshapeOptPattern` is a pattern like any other.
+        pattern.is_fold = pattern.name.starts_with("Fold") && !pattern.name.ends_with("Pattern");
         pattern
     };
     context.registry.own_patterns.iter().map(renamed).collect()

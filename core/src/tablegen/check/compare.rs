@@ -13,6 +13,7 @@ use cranelift_entity::SecondaryMap;
 /// Of one run.
 const MOST_STEPS: u64 = 20_000;
 /// Results that differ by less than this share of the largest number in the run differ by rounding alone.
+const HALF_TOLERANCE: f64 = 3e-2;
 const F32_TOLERANCE: f64 = 1e-4;
 const F64_TOLERANCE: f64 = 1e-10;
 
@@ -30,7 +31,8 @@ pub(super) struct Outcome {
     pub results: Result<List<Datum>, Trap>,
     /// Of any finite float that came up.
     largest: f64,
-    has_f32: bool,
+    /// That of the narrowest float.
+    tolerance: f64,
 }
 
 pub(super) fn compare(instance: &Instance, inputs: &[Datum], work_left: &mut u64) -> Comparison {
@@ -53,7 +55,7 @@ pub(super) fn compare(instance: &Instance, inputs: &[Datum], work_left: &mut u64
     if wanted.iter().zip(got).any(|(a, b)| shape(a) != shape(b)) {
         return Comparison::Different;
     }
-    let tolerance = before.largest.max(after.largest) * if before.has_f32 { F32_TOLERANCE } else { F64_TOLERANCE };
+    let tolerance = before.largest.max(after.largest) * before.tolerance;
     let ir = &instance.before;
     let ignores_signs = ir.children(instance.function).any(|op| has_flag(ir, op, "nsz"));
     let mut verdict = Comparison::Same;
@@ -84,8 +86,13 @@ pub(super) fn run(ir: &Ir, function: Op, inputs: &[Datum], work_left: &mut u64) 
         if let Float(number) = number { Some(number.abs()).filter(|it| it.is_finite()) } else { None }
     };
     let largest = values.values().flat_map(Datum::elements).filter_map(size).fold(0.0, f64::max);
-    let has_f32 = ir.value_slots().any(|value| *ir.type_kind(ir.element(ir.ty(value))) == TypeKind::F32);
-    Outcome { output: call.output, results, largest, has_f32 }
+    let tolerance_of = |value| match ir.type_kind(ir.element(ir.ty(value))) {
+        TypeKind::F16 | TypeKind::BF16 => HALF_TOLERANCE,
+        TypeKind::F32 => F32_TOLERANCE,
+        _ => F64_TOLERANCE,
+    };
+    let tolerance = ir.value_slots().map(tolerance_of).fold(F64_TOLERANCE, f64::max);
+    Outcome { output: call.output, results, largest, tolerance }
 }
 
 struct Recorder(SecondaryMap<Value, Datum>);

@@ -54,8 +54,7 @@ const OTHERS: &str = "AttrDef AttrParameter ArrayRefParameter StringRefParameter
     I8Attr I16Attr SI8* SI16* SI32* SI64* UI8* UI16* UI32* UI64* F16Attr Complex AnyComplex TupleOf Pass \
     AnyI1 AnyI8 AnyI16 AnyI32 AnyI64 NoneType AnyStaticShapeMemRef MemRefRankOf ArrayCount SymbolNameAttr AnyAttrOf \
     AnyIntElementsAttr HasStaticShapePred F32ArrayAttr Arg Res \
-    Arith_MaxUIOp Arith_MinUIOp Arith_MaxNumFOp Arith_MinNumFOp Arith_RemFOp Arith_ExtFOp Arith_TruncFOp \
-    Arith_UIToFPOp Arith_FPToUIOp Arith_CeilDivUIOp Arith_IndexCastUIOp Arith_BitcastOp Arith_AddUIExtendedOp \
+    Arith_AddUIExtendedOp \
     Arith_MulSIExtendedOp Arith_MulUIExtendedOp Math_* FuncOp ReturnOp GenericCallOp StructAccessOp StructConstantOp Toy_StructType Toy_Type";
 
 pub(super) fn is_built_in(path: &str) -> bool {

@@ -27,11 +27,14 @@ impl Writer {
 
     pub(super) fn control(&mut self) {
         let types = self.any_types(2);
-        match self.dice.below(if self.depth == 0 { 6 } else { 5 }) {
+        match self.dice.below(if self.depth == 0 { 10 } else { 8 }) {
             0 | 1 => self.for_loop(&types),
             2 => self.conditional(&types),
             3 => self.while_loop(&types),
             4 => self.parallel_loop(),
+            5 => self.index_switch(&types),
+            6 => self.region_with_branch(&types),
+            7 => self.affine_parallel(),
             _ => self.branch(&types),
         }
     }
@@ -57,6 +60,37 @@ impl Writer {
             writer.line(format!("scf.if {condition} -> ({}) {{", joined(types, ", ")));
             writer.region(types, "} else {");
             writer.region(types, "}");
+        });
+    }
+
+    fn index_switch(&mut self, types: &[Type]) {
+        let flag = self.index_below(4);
+        self.with_results(types, |writer| {
+            let results = if types.is_empty() { String::new() } else { format!("-> {}", joined(types, ", ")) };
+            writer.line(format!("scf.index_switch {flag} {results}\ncase 0 {{"));
+            writer.region(types, "} case 2 {");
+            writer.region(types, "} default {");
+            writer.region(types, "}");
+        });
+    }
+
+    fn region_with_branch(&mut self, types: &[Type]) {
+        self.with_results(types, |writer| {
+            writer.line(format!("scf.execute_region -> ({}) {{", joined(types, ", ")));
+            writer.branch(&[]);
+            writer.region(types, "}");
+        });
+    }
+
+    fn affine_parallel(&mut self) {
+        let ty = Type::scalar("i64");
+        let (rows, kind) = (self.dice.below(4), self.dice.word("addi muli"));
+        self.with_results(std::slice::from_ref(&ty), |writer| {
+            let ivs = writer.arguments(&vec![Type::scalar("index"); 2]).join(", ");
+            writer.line(format!("affine.parallel ({ivs}) = (0, 1) to ({rows}, 3) reduce (\"{kind}\") -> (i64) {{"));
+            writer.arithmetic(&ty);
+            writer.terminator("affine.yield", std::slice::from_ref(&ty));
+            writer.line("}");
         });
     }
 
@@ -98,7 +132,16 @@ impl Writer {
         let types = [&[self.number_type()], types].concat();
         let (condition, skipping) = (self.condition(&Type::scalar(self.favourite)), self.values(&types).join(", "));
         let (label, written, known) = (self.name().replace('%', "^"), joined(&types, ", "), self.scope.len());
-        self.line(format!("cf.cond_br {condition}, {label}_side, {label}({skipping} : {written})\n{label}_side:"));
+        let (side, past) = (format!("{label}_side"), format!("{label}({skipping} : {written})"));
+        if self.dice.below(3) == 2 {
+            let flag = self.value(&Type::scalar("i32"));
+            self.line(format!("cf.switch {flag} : i32, [default: {side}, 1: {past}, 3: {side}, 7: {past}]\n{side}:"));
+            let seven = self.temporary("arith.constant 7 : i32");
+            let holds = self.temporary(format!("arith.cmpi ne, {flag}, {seven} : i32"));
+            self.line(format!("cf.assert {holds}, \"case 7 goes past\""));
+        } else {
+            self.line(format!("cf.cond_br {condition}, {side}, {past}\n{side}:"));
+        }
         self.statements(2);
         let passed = self.values(&types).join(", ");
         self.scope.truncate(known);

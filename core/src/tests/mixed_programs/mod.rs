@@ -5,6 +5,7 @@ mod buffers;
 mod control;
 mod hazards;
 mod vectors;
+mod views;
 
 pub use hazards::BEYOND_MLIR_OPT;
 
@@ -13,7 +14,7 @@ use super::mlir_programs::joined;
 use proptest::prelude::*;
 use std::fmt::{Display, Formatter};
 
-const NUMBERS: &str = "i64 f64 i32 f32 index";
+const NUMBERS: &str = "i64 f64 i32 f32 index i8 i16 f16 bf16";
 
 pub fn mixed_program() -> impl Strategy<Value = String> {
     dice(1000).prop_map(|dice| Writer { dice, ..Writer::default() }.program())
@@ -50,7 +51,11 @@ impl Type {
     }
 
     fn is_float(&self) -> bool {
-        self.element.starts_with('f')
+        self.element.contains('f')
+    }
+
+    fn bits(&self) -> u32 {
+        self.element.trim_start_matches(char::is_alphabetic).parse().unwrap_or(64)
     }
 
     fn is_buffer(&self) -> bool {
@@ -105,7 +110,7 @@ impl Writer {
 
     fn statements(&mut self, most: usize) {
         for _ in 0..=self.dice.below(most) {
-            match self.dice.below(if self.depth < 2 { 12 } else { 7 }) {
+            match self.dice.below(if self.depth < 2 { 15 } else { 10 }) {
                 0 | 1 => {
                     let ty = self.number_type();
                     (0..=self.dice.below(4)).for_each(|_| self.arithmetic(&ty));
@@ -115,7 +120,10 @@ impl Writer {
                 4 => self.buffer_op(),
                 5 => self.linalg_op(),
                 6 => self.call(),
-                7 | 8 => self.hazard(),
+                7 => self.lane_op(),
+                8 => self.view_op(),
+                9 => self.contraction(),
+                10 | 11 => self.hazard(),
                 _ => self.control(),
             }
             if let Some((name, ty)) = self.scope.last().cloned().filter(|_| self.dice.below(3) == 1) {

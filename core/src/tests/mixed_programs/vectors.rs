@@ -18,7 +18,7 @@ impl Writer {
             0 => (part.clone(), format!("extract {vector}[{at}] : {part} from {ty}")),
             1 => (ty.clone(), format!("insert {}, {vector}[{at}] : {part} into {ty}", self.value(&part))),
             2 => (ty.clone(), format!("broadcast {} : {part} to {ty}", self.value(&part))),
-            3 if ty.is_float() => {
+            3 if ty.is_float() && ty.bits() > 16 => {
                 (ty.clone(), format!("fma {vector}, {} : {ty}", self.values(&vec![ty.clone(); 2]).join(", ")))
             }
             _ if ty.shape.len() == 1 => {
@@ -36,6 +36,47 @@ impl Writer {
             }
         };
         self.define(&result, format!("vector.{op}"));
+    }
+
+    /// The ops that only move lanes.
+    pub(super) fn lane_op(&mut self) {
+        let element = self.element();
+        let [row, grid, pair] = [&[3][..], &[2, 3], &[2]].map(|shape| Type::vector(shape, element));
+        let scalar = Type::scalar(element);
+        let (a, b, at) = (self.value(&row), self.value(&row), self.dice.below(2));
+        match self.dice.below(6) {
+  0 => {
+   let picks = joined((0..3).map(|_| self.dice.below(6)), ", ");
+   self.define(&row, format!("vector.shuffle {a}, {b} [{picks}] : {row}, {row}"));
+  }
+  1 => _ = self.define(&pair, format!("vector.extract_strided_slice {a} {{offsets = [{at}], sizes = [2], strides = [1]}} : {row} to {pair}")),
+  2 => {
+   let whole = self.value(&grid);
+   self.define(&grid, format!("vector.insert_strided_slice {a}, {whole} {{offsets = [{at}, 0], strides = [1]}} : {row} into {grid}"));
+  }
+  3 => {
+   let lanes = self.values(&vec![scalar; 3]).join(", ");
+   self.define(&row, format!("vector.from_elements {lanes} : {row}"));
+  }
+  4 => self.with_results(&vec![scalar; 3], |writer| writer.line(format!("vector.to_elements {a} : {row}"))),
+  _ => _ = self.define(&row.of("index"), format!("vector.step : {}", row.of("index"))),
+ }
+    }
+
+    /// On integers, since MLIR adds floats in an order of its own.
+    pub(super) fn contraction(&mut self) {
+        let element = self.dice.word("i64 i32 i8");
+        let [row, grid, pair] = [&[3][..], &[2, 3], &[2]].map(|shape| Type::vector(shape, element));
+        let [x, matrix, y] = [&row, &grid, &pair].map(|ty| self.value(ty));
+        let maps = joined(["i, k", "k", "i"].map(|map| format!("affine_map<(i, k) -> ({map})>")), ", ");
+        let loops = format!("indexing_maps = [{maps}], iterator_types = [\"parallel\", \"reduction\"]");
+        let kind = self.dice.word("add mul maxsi minui xor");
+        match self.dice.below(3) {
+            0 => self
+                .define(&pair, format!("vector.contract {{{loops}}} {matrix}, {x}, {y} : {grid}, {row} into {pair}")),
+            1 => self.define(&grid, format!("vector.outerproduct {y}, {x}, {matrix} : {pair}, {row}")),
+            _ => self.define(&row, format!("vector.multi_reduction <{kind}>, {matrix}, {x} [0] : {grid} to {row}")),
+        };
     }
 
     pub(super) fn transfer(&mut self) {

@@ -1,25 +1,37 @@
 //! Every arithmetic op on awkward numbers, as scalars and in lanes.
 
+use std::cmp::Ordering;
+
+use proptest::prelude::*;
+
 use super::assert_runs_alike;
-use super::pipelines::{TO_LLVM, assert_each_stage_runs_alike};
-use crate::dialects;
+use crate::interpret::{ScalarOp, Semantics};
 use crate::source::Language;
 use crate::tests::mlir_programs::joined;
 use crate::tests::{load, seeded};
-use proptest::prelude::*;
+use crate::{dialects, passes};
 
-const INTEGER_TYPES: [&str; 4] = ["i1", "i32", "i64", "index"];
-const FLOAT_TYPES: [&str; 2] = ["f32", "f64"];
-const INTEGER_OPS: &str =
-    "addi subi muli divsi divui remsi remui ceildivsi floordivsi maxsi minsi andi ori xori shli shrsi shrui";
-const FLOAT_OPS: &str = "addf subf mulf divf maximumf minimumf";
-const UNARY_OPS: &str = "arith.negf math.absf math.sqrt math.tan";
+const INTEGER_TYPES: [&str; 6] = ["i1", "i8", "i32", "i48", "i64", "index"];
+const FLOAT_TYPES: [&str; 4] = ["f16", "bf16", "f32", "f64"];
+const INTEGER_OPS: &str = "arith.addi arith.subi arith.muli arith.divsi arith.divui arith.remsi arith.remui \
+    arith.ceildivsi arith.ceildivui arith.floordivsi arith.maxsi arith.minsi arith.maxui arith.minui arith.andi \
+    arith.ori arith.xori arith.shli arith.shrsi arith.shrui math.ipowi";
+const FLOAT_OPS: &str = "arith.addf arith.subf arith.mulf arith.divf arith.remf arith.maximumf arith.minimumf \
+    arith.maxnumf arith.minnumf math.atan2 math.powf math.copysign";
+const UNARY_INTEGER_OPS: &str = "math.absi math.ctlz math.cttz math.ctpop";
+/// The host computes all other functions as it does `math.tan`.
+const UNARY_FLOAT_OPS: &str =
+    "arith.negf math.absf math.sqrt math.rsqrt math.floor math.ceil math.trunc math.roundeven math.tan";
 
 fn awkward(ty: &str) -> [&'static str; 7] {
     match ty {
         "i1" => ["true", "false", "true", "true", "false", "false", "true"],
         // The last is half of the pattern for what is undefined.
         "i32" => ["-2147483648", "-1", "0", "7", "-3", "2147483647", "2146805157"],
+        "i8" => ["-128", "-1", "0", "7", "-3", "127", "-91"],
+        "i48" => ["-140737488355328", "-1", "0", "7", "-3", "140737488355327", "4294967297"],
+        "f16" => ["0x7E00", "0x7C00", "-0.0", "0.0", "-1.5", "0.1", "60000.0"],
+        "bf16" => ["0x7FC0", "0x7F80", "-0.0", "0.0", "-1.5", "0.1", "3.0e38"],
         "f32" => ["0x7FC00000", "0x7F800000", "-0.0", "0.0", "-1.5", "0.1", "2147483648.0"],
         "f64" => ["0x7FF5A5A57FF5A5A5", "0xFFF0000000000000", "-0.0", "0.0", "-1.5", "0.1", "-2147483648.5"],
         _ => ["-9223372036854775808", "-1", "0", "7", "-3", "9223372036854775807", "4294967297"],
@@ -33,21 +45,32 @@ fn ops(ty: &'static str) -> Vec<(String, &'static str)> {
         true => (FLOAT_OPS, "cmpf", "false oeq ogt oge olt ole one ord ueq ugt uge ult ule une uno true"),
         false => (INTEGER_OPS, "cmpi", "eq ne slt sle sgt sge ult ule ugt uge"),
     };
-    let mut ops: Vec<_> = binary.split(' ').map(|name| (format!("arith.{name} %a, %b : <{ty}>"), ty)).collect();
+    let mut ops: Vec<_> = binary.split(' ').map(|name| (format!("{name} %a, %b : <{ty}>"), ty)).collect();
     ops.extend(predicates.split(' ').map(|predicate| (format!("arith.{compare} {predicate}, %a, %b : <{ty}>"), "i1")));
-    ops.extend(UNARY_OPS.split(' ').filter(|_| is_float).map(|name| (format!("{name} %a : <{ty}>"), ty)));
+    let unary = if is_float { UNARY_FLOAT_OPS } else { UNARY_INTEGER_OPS };
+    ops.extend(unary.split(' ').map(|name| (format!("{name} %a : <{ty}>"), ty)));
+    if is_float {
+        ops.push((format!("math.fma %a, %b, %a : <{ty}>"), ty));
+        ops.push((format!("math.fpowi %a, %c : <{ty}>, <i1>"), ty));
+    }
     ops.push((format!("\"arith.select\"(%c, %a, %b) : (<i1>, <{ty}>, <{ty}>) -> <{ty}>"), ty));
     for to in INTEGER_TYPES.into_iter().chain(FLOAT_TYPES).filter(|&to| to != ty) {
-        let name = match (is_float, FLOAT_TYPES.contains(&to), [ty, to].contains(&"index")) {
-            (true, true, _) | (true, _, true) | (_, true, true) => continue,
-            (true, ..) => "fptosi",
-            (_, true, _) => "sitofp",
-            (.., true) => "index_cast",
-            _ if ty < to => "extsi",
-            _ => "trunci",
+        let bits = |ty: &str| ty.trim_start_matches(char::is_alphabetic).parse().unwrap_or(64);
+        let has_index = [ty, to].contains(&"index");
+        let mut names = match (is_float, FLOAT_TYPES.contains(&to), bits(ty).cmp(&bits(to))) {
+            (false, false, _) if has_index => vec!["index_cast", "index_castui"],
+            _ if has_index => continue,
+            (true, true, Ordering::Less) => vec!["extf"],
+            (true, true, Ordering::Greater) => vec!["truncf", "truncf toward_zero", "truncf upward"],
+            (true, true, Ordering::Equal) => vec![],
+            (true, false, _) => vec!["fptosi", "fptoui"],
+            (false, true, _) => vec!["sitofp", "uitofp"],
+            (.., Ordering::Less) => vec!["extsi", "extui"],
+            _ => vec!["trunci"],
         };
-        let names = [name, "extui"].into_iter().take(if name == "extsi" { 2 } else { 1 });
-        ops.extend(names.map(|name| (format!("arith.{name} %a : <{ty}> to <{to}>"), to)));
+        names.extend((bits(ty) == bits(to) && !has_index).then_some("bitcast"));
+        let words = names.into_iter().map(|name| name.split_once(' ').unwrap_or((name, "")));
+        ops.extend(words.map(|(name, rounding)| (format!("arith.{name} %a {rounding} : <{ty}> to <{to}>"), to)));
     }
     ops
 }
@@ -60,7 +83,11 @@ fn shaped(text: &str, prefix: &str) -> String {
 
 /// Applies the op to each pair of awkward numbers, so many lanes at a time. They come from memory, so nothing folds.
 fn program(ty: &str, op: &str, result: &str, lanes: usize) -> String {
-    let numbers: Vec<_> = awkward(ty).into_iter().filter(|number| !op.contains("fptosi") || number.len() < 5).collect();
+    let numbers: Vec<_> = awkward(ty)
+        .into_iter()
+        .filter(|number| !op.contains("fpto") || number.len() < 5)
+        .filter(|number| !op.contains("bitcast") || !number.contains("A5") && *number != "2146805157")
+        .collect();
     let divisors = numbers.iter().map(|&number| match number {
         "0" | "false" if op.contains("div") && !op.contains("divf") || op.contains("rem") => numbers[0],
         _ => number,
@@ -97,9 +124,15 @@ fn program(ty: &str, op: &str, result: &str, lanes: usize) -> String {
 #[test]
 fn each_op_on_each_type() {
     for ty in INTEGER_TYPES.into_iter().chain(FLOAT_TYPES) {
-        for (op, result) in ops(ty) {
+        // A comparison of a narrow number is that of the wider one that holds it, and takes most of the time.
+        let is_plain =
+            |op: &str| ["i8", "i48", "f16", "bf16"].contains(&ty) && op.contains("cmp") && !op.contains("lt,");
+        for (op, result) in ops(ty).into_iter().filter(|(op, _)| !is_plain(op)) {
             assert_runs_alike(&load(&program(ty, &op, result, 5), Language::Mlir));
-            assert_each_stage_runs_alike(load(&program(ty, &op, result, 0), Language::Mlir), TO_LLVM);
+            let mut scalar = load(&program(ty, &op, result, 0), Language::Mlir);
+            assert_runs_alike(&scalar);
+            passes::configure("toy-to-llvm", &[]).unwrap().run(&mut scalar, None).unwrap();
+            assert_runs_alike(&scalar);
         }
         let kinds = if FLOAT_TYPES.contains(&ty) {
             "add mul minimumf maximumf minnumf maxnumf"
@@ -116,11 +149,13 @@ fn each_op_on_each_type() {
 
 #[test]
 fn no_arithmetic_op_is_left_out() {
-    let tested = joined(["i1", "i64", "f32"].into_iter().flat_map(ops).map(|(op, _)| op), " ") + "arith.constant";
+    let tested =
+        joined(["i1", "i64", "f32", "f64"].into_iter().flat_map(ops).map(|(op, _)| op), " ") + "arith.constant";
     let registry = dialects::registry();
     let missing = registry
         .ops()
         .map(|(_, def)| def)
+        .filter(|def| !matches!(def.semantics, Semantics::Scalar(ScalarOp::Math(_))))
         .filter(|def| ["arith", "math"].contains(&def.dialect()) && !tested.contains(&*def.name));
     assert_eq!(joined(missing.map(|def| &*def.name), " "), "");
 }
@@ -129,7 +164,8 @@ fn no_arithmetic_op_is_left_out() {
 #[test]
 fn an_undefined_lane_spreads_to_its_own_result_alone() {
     for ty in ["i1", "i32", "index", "f32", "f64"] {
-        for (number, (op, result)) in ops(ty).into_iter().enumerate() {
+        // A power of integers is a loop, which stops at once at an undefined exponent.
+        for (number, (op, result)) in ops(ty).into_iter().filter(|(op, _)| !op.contains("ipowi")).enumerate() {
             let (tainted, element) = if op.contains("select") { ("c", "i1") } else { (["a", "b"][number % 2], ty) };
             let constant = |name, ty| format!("%{name} = arith.constant dense<{}> : <{ty}>\n", awkward(ty)[3]);
             let whole = |name| if name == tainted { "whole" } else { name };

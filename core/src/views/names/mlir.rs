@@ -1,6 +1,7 @@
 //! MLIR's names: ops, values and symbols.
 
 use super::{NameDoc, OpDoc, value_named};
+use crate::dialects::arith;
 use crate::source::Span;
 use crate::text::lexer::{Token, TokenKind, token_at};
 use crate::toy::Generated;
@@ -47,7 +48,7 @@ pub(super) fn explain(
             }
             Some(doc)
         }
-        _ => op_names(ops).find(is_it),
+        _ => op_names(ops).find(is_it).or_else(|| Some(NameDoc::new(name, "flag", &arith::flag_meaning(name)?, ""))),
     }
 }
 

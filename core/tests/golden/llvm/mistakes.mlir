@@ -15,11 +15,11 @@ llvm.func @f(%p: !llvm.ptr, %i: i32) {
 }
 // -----
 llvm.func @f(%p: !llvm.ptr) {
-  %0 = llvm.load %p : !llvm.ptr -> i8
+  %0 = llvm.load %p : !llvm.ptr -> i128
   llvm.return
 }
 // -----
-llvm.func @f(%p: !llvm.ptr<1>) {
+llvm.func @f(%p: !llvm.struct<packed (i8)>) {
   
   llvm.return
 }

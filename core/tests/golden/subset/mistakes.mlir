@@ -131,12 +131,12 @@ func.func @f() {
 }
 // -----
 func.func @f(%row: vector<4xf32>) {
-  %r = "vector.outerproduct"(%row, %row) : (vector<4xf32>, vector<4xf32>) -> vector<4x4xf32>
+  %r = "vector.interleave"(%row, %row) : (vector<4xf32>, vector<4xf32>) -> vector<8xf32>
   return
 }
 // -----
 func.func @f() {
-  %r = arith.constant 1.0 : f16
+  %r = arith.constant 1.0 : f80
   return
 }
 // -----

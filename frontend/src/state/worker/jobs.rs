@@ -129,6 +129,9 @@ impl State {
             (self.panel == Some(Panel::Outline))
                 .then(|| want!(views.outline, Request::Outline { position: position() }))
                 .flatten(),
+            (self.panel == Some(Panel::Lowering))
+                .then(|| want!(views.lowering, Request::Lowering { position: position() }))
+                .flatten(),
             self.search_request().and_then(|request| want!(views.found, request)),
             self.iterations_request().and_then(|request| want!(views.iterations, request)),
             self.lanes_request().and_then(|request| want!(views.lanes, request)),

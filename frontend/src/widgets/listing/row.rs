@@ -2,6 +2,7 @@
 
 use crate::widgets::Wrapping;
 use crate::widgets::segments::{Marks, Segment, segments};
+use toyground_core::playground::flag_meaning;
 use toyground_core::playground::*;
 use yew::prelude::*;
 
@@ -74,6 +75,10 @@ fn span(segment: Segment, line: &Line, is_opaque_name: bool, mentioned: Option<V
     }
     let op_name =
         line.op_name.clone().filter(|_| if line.is_opaque { is_opaque_name } else { token == Some(TokenKind::Op) });
-    let title = is_elision.then_some(if text == "…" { "Show all of it" } else { "Fold it again" });
+    let title = match token {
+        _ if is_elision => Some(if text == "…" { "Show all of it" } else { "Fold it again" }.into()),
+        Some(TokenKind::Keyword) if !line.is_opaque => flag_meaning(&text).map(|meaning| meaning.replace('`', "")),
+        _ => None,
+    };
     html! { <span {class} {title} data-value={value.map(|value| value.0.to_string())} data-op-name={op_name}>{text}</span> }
 }

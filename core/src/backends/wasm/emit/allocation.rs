@@ -1,15 +1,15 @@
 //! The start and the end of a buffer's life.
 
-use crate::limits;
-use crate::dialects::memref;
-use crate::interpret::{FREES_SUBVIEW, Storage};
-use crate::ir::{List, Mixed, Op, Scalar, Type, element_count};
-use super::Emitter;
 use super::super::code::{Instr, Kind, Operand};
 use super::super::linear::Linear;
 use super::super::runtime::{ALLOCATE, DATA_START, FREE, Field, UNDEFINED};
+use super::Emitter;
 use super::traps::{index_holes, shape_holes};
 use super::values::{MemRef, Repr};
+use crate::dialects::memref;
+use crate::interpret::{FREES_SUBVIEW, Storage};
+use crate::ir::{List, Mixed, Op, Scalar, Type, element_count};
+use crate::limits;
 
 impl Emitter<'_> {
     pub(super) fn alloc(&mut self, op: Op, storage: Storage) -> Repr {

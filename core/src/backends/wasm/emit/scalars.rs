@@ -1,11 +1,11 @@
 //! What each arithmetic op does to one lane, and to integers in particular.
 
-use crate::interpret::{Bits, Cast, DIVISION_BY_ZERO, ScalarOp, Shift, unsigned};
-use crate::ir::List;
-use super::Emitter;
 use super::super::code::{Kind, Operand};
 use super::super::opcodes::Code;
+use super::Emitter;
 use super::values::Number;
+use crate::interpret::{Bits, Cast, DIVISION_BY_ZERO, ScalarOp, Shift, unsigned};
+use crate::ir::List;
 
 /// The one instruction that does it to operands of this kind, or to `v128`s of them, if there is one.
 pub(super) fn instruction(scalar_op: ScalarOp, kind: Kind, is_packed: bool) -> Option<Code> {

@@ -2,15 +2,15 @@
 
 use std::rc::Rc;
 
-use crate::limits;
-use crate::dialects::llvm;
-use crate::interpret::Datum;
-use crate::ir::{Attr, FloatFormat, List, Scalar, Type, Value, element_count};
-use super::Emitter;
 use super::super::code::{Kind, LocalName, Operand};
 use super::super::linear::Linear;
 use super::super::runtime::{NOWHERE, UNDEFINED};
 use super::super::simd::groups;
+use super::Emitter;
+use crate::dialects::llvm;
+use crate::interpret::Datum;
+use crate::ir::{Attr, FloatFormat, List, Scalar, Type, Value, element_count};
+use crate::limits;
 
 /// A longer sum is computed, so that chains of additions stay cheap to emit.
 const MOST_TERMS: usize = 8;

@@ -1,13 +1,13 @@
 //! The ops of the vector dialect that touch no memory.
 
-use crate::dialects::vector::{Reduction, self};
-use crate::interpret::next_index;
-use crate::ir::{LaneSource, List, Op, Scalar, Type, Value, format_shape};
-use super::Emitter;
 use super::super::code::Operand;
 use super::super::linear::Linear;
+use super::Emitter;
 use super::traps::index_holes;
 use super::values::{Lanes, Repr};
+use crate::dialects::vector::{self, Reduction};
+use crate::interpret::next_index;
+use crate::ir::{LaneSource, List, Op, Scalar, Type, Value, format_shape};
 
 /// The index of each lane, in row-major order.
 pub(super) fn lane_indices(shape: &[i64]) -> impl Iterator<Item = List<i64>> {

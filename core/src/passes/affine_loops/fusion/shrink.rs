@@ -2,8 +2,8 @@
 
 use crate::analysis::index::Index;
 use crate::dialects::{affine, memref};
-use crate::ir::{DYNAMIC, Ir, List, Op, Traits, Value};
 use crate::ir::affine::AppliedMap;
+use crate::ir::{DYNAMIC, Ir, List, Op, Traits, Value};
 use crate::rewrite::{Match, Pattern, Rewriter, Term, require};
 
 pub(super) static SHRINK_TEMPORARY: Pattern = Pattern::new(

@@ -90,6 +90,7 @@ impl State {
             contents: views.contents.kept_if(has_ir),
             findings: views.findings.kept_if(false),
             outline: views.outline.kept_if(has_ir),
+            lowering: views.lowering.kept_if(false),
             dump: views.dump.kept_if(true),
             found: views.found.kept_if(false),
             runs: views

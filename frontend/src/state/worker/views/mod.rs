@@ -5,6 +5,7 @@ mod future;
 
 use crate::shared::Shared;
 use crate::state::{PaneId, State};
+use toyground_core::playground::LoweringView;
 use toyground_core::playground::*;
 
 #[derive(Clone, Default)]
@@ -29,6 +30,7 @@ pub struct Views {
     pub contents: Slot<Contents>,
     pub findings: Slot<Findings>,
     pub outline: Slot<OutlineView>,
+    pub lowering: Slot<LoweringView>,
     /// These two are of a log.
     pub dump: Slot<DumpView>,
     pub found: Slot<Vec<OpCount>>,
@@ -116,6 +118,7 @@ impl Views {
             Request::Contents { .. } => fill!(self.contents, Contents),
             Request::Findings { .. } => fill!(self.findings, Findings),
             Request::Outline { .. } => fill!(self.outline, Outline),
+            Request::Lowering { .. } => fill!(self.lowering, Lowering),
             Request::Dump { .. } => fill!(self.dump, Dump),
             Request::SearchLog { .. } => fill!(self.found, Found),
             Request::Run { stage } if stage < self.runs.len() => fill!(self.runs[stage], Ran),
@@ -139,6 +142,7 @@ impl Views {
             &mut self.contents.request,
             &mut self.findings.request,
             &mut self.outline.request,
+            &mut self.lowering.request,
             &mut self.dump.request,
             &mut self.found.request,
         ];
@@ -151,6 +155,7 @@ impl Views {
             (self.runs, self.iterations, self.lanes, self.contents) = Default::default();
             (self.dependences, self.traffic) = Default::default();
             (self.findings, self.text) = Default::default();
+            self.lowering = Slot::default();
             (self.outline, self.dump, self.found) = Default::default();
         }
         // So another text starts at its top, while another step of the same one glides into place.

@@ -2,6 +2,9 @@
 
 use std::rc::Rc;
 
+use super::super::Emitter;
+use super::super::values::{MemRef, Repr};
+use super::memory::moved;
 use crate::backends::wasm::code::{Instr, Kind, Operand};
 use crate::backends::wasm::emit::values::Number;
 use crate::backends::wasm::linear::Linear;
@@ -9,9 +12,6 @@ use crate::backends::wasm::runtime::NOWHERE;
 use crate::backends::wasm::simd::groups;
 use crate::dialects::llvm;
 use crate::ir::Type;
-use super::memory::moved;
-use super::super::Emitter;
-use super::super::values::{MemRef, Repr};
 
 impl Emitter<'_> {
     /// Checks an access of a pointer, a number or a vector. Returns the size of each number.

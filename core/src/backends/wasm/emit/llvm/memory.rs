@@ -99,6 +99,11 @@ impl Emitter<'_> {
                 let patterns = numbers.into_iter().filter_map(bits);
                 let mut contents: Vec<_> =
                     patterns.flat_map(|bits| bits.to_le_bytes().into_iter().take(bytes)).collect();
+                // MLIR writes the strings that it prints as lists of numbers.
+                if bytes == 1 && contents.len() as i64 == size && ir.attr(global, "constant").is_some() {
+                    let buffer = self.constant_string(global, &contents);
+                    return Some(Repr::MemRef(self.pointer(buffer, size.into()).into()));
+                }
                 let looks_undefined =
                     bytes < 4 || contents.chunks(bytes).any(|word| *word == UNDEFINED.to_le_bytes()[..bytes]);
                 if looks_undefined && self.checks_all() {

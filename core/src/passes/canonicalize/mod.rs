@@ -1,5 +1,7 @@
 //! `canonicalize`: the greedy driver, on each function.
 
+mod dead_arguments;
+
 use crate::ir::{Ir, Op, Traits};
 use crate::rewrite::simplify::{ERASE_UNREACHABLE_BLOCKS, HOIST_CONSTANT, MERGE_CONSTANT};
 use crate::rewrite::{OptionKind, Pass, PassOption, Pattern, Rewriter, greedy};
@@ -18,7 +20,12 @@ pub(super) static PASS: Pass = Pass {
     }],
     run: |rw, options| {
         let rounds = usize::try_from(options.integer("max-iterations")).unwrap_or(usize::MAX);
-        rw.scopes().into_iter().for_each(|scope| greedy::simplify(rw, scope, rounds));
+        for scope in rw.scopes() {
+            greedy::simplify(rw, scope, rounds);
+            if rounds > 0 && dead_arguments::erase_all(rw, scope) {
+                greedy::simplify(rw, scope, rounds);
+            }
+        }
         Ok(())
     },
     patterns_for,
@@ -32,7 +39,7 @@ fn patterns_for(ir: &Ir, op: Op) -> Vec<&Pattern> {
         patterns.extend([&MERGE_CONSTANT, &HOIST_CONSTANT]);
     }
     if ir.regions(op).iter().any(|&region| ir.region_blocks(region).nth(1).is_some()) {
-        patterns.push(&ERASE_UNREACHABLE_BLOCKS);
+        patterns.extend([&ERASE_UNREACHABLE_BLOCKS, &dead_arguments::ERASE_DEAD_ARGUMENTS]);
     }
     patterns
 }
