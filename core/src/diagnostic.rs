@@ -83,3 +83,8 @@ pub(crate) fn did_you_mean<'a>(name: &str, known: impl IntoIterator<Item = &'a s
         _ => String::new(),
     }
 }
+
+pub(crate) fn as_sentence(message: &str) -> String {
+    let (first, rest) = message.split_at_checked(1).unwrap_or(("", message));
+    format!("{}{rest}{}", first.to_ascii_uppercase(), if message.ends_with('?') { "" } else { "." })
+}

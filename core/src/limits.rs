@@ -33,6 +33,11 @@ pub(crate) const ADDED_OPS: usize = if cfg!(fuzzing) { 10_000 } else { 1_000_000
 pub(crate) const SHAPE_CHECKS: usize = 5_000_000;
 /// Pairs of accesses that the dependence analysis compares for one nest, or for two that might fuse.
 pub(crate) const ACCESS_PAIRS: usize = 20_000;
+/// The tensors of one buffer and their reads that bufferization shows to be safe from one write, and the slices of slices
+/// that it looks through. Past that it copies.
+pub(crate) const SHARED_READS: usize = 256;
+pub(crate) const SLICE_DEPTH: usize = 16;
+
 /// Loops of a perfect nest that a pass reorders at once.
 pub(crate) const BAND_DEPTH: usize = 16;
 /// LLVM IR writes out each number of a constant, even if all are the same.

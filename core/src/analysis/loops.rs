@@ -1,9 +1,9 @@
 //! How many iterations a loop of any dialect runs.
 
-use crate::dialects::affine;
-use crate::ir::{Ir, List, LoopBounds, Op, Value};
-use crate::ir::affine::AppliedMap;
 use super::nests;
+use crate::dialects::affine;
+use crate::ir::affine::AppliedMap;
+use crate::ir::{Ir, List, LoopBounds, Op, Value};
 
 /// In all its dimensions, if that is the same every time. It saturates.
 pub(crate) fn trip_count(ir: &Ir, op: Op) -> Option<u64> {

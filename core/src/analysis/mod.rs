@@ -2,10 +2,12 @@
 
 pub(crate) mod alias;
 pub(crate) mod dependence;
+pub(crate) mod handovers;
 pub(crate) mod index;
 pub(crate) mod loops;
 pub(crate) mod magnitude;
 pub(crate) mod nests;
+pub(crate) mod order;
 pub(crate) mod steps;
 pub(crate) mod structured;
 mod windows;

@@ -20,7 +20,8 @@ pub(crate) fn revisiting_loops(map: &AffineMap) -> Vec<usize> {
 pub(crate) fn check_shared_operands(ir: &Ir, aliases: &Aliases, op: Op, maps: &[AffineMap]) -> Result<(), String> {
     const HAZARD: &str = "so one iteration may read what another has written";
     let operands = ir.operands(op);
-    for output in ir.output_range(op) {
+    // A tensor is a value, which no other operand can change.
+    for output in ir.output_range(op).filter(|_| !ir.is_on_tensors(op)) {
         if aliases.may_overlap_itself(ir, operands[output]) {
             return Err(format!("two subscripts of an output may mean one element, {HAZARD}"));
         }

@@ -27,7 +27,9 @@ pub(crate) fn sharing(ir: &Ir, aliases: &Aliases, a: Value, b: Value) -> Sharing
     // Up to where they part, both paths lead to the same view.
     match path_a.iter().zip(&path_b).find(|&(&a, &b)| ir.slice(a) != ir.slice(b)) {
         None if path_a.len() == path_b.len() => Sharing::Same,
-        Some((&a, &b)) if are_apart(ir, a, b) && !aliases.may_overlap_itself(ir, ir.operand(a, 0)) => Sharing::None,
+        Some((&a, &b)) if are_slices_apart(ir, a, b) && !aliases.may_overlap_itself(ir, ir.operand(a, 0)) => {
+            Sharing::None
+        }
         _ => Sharing::Unknown,
     }
 }
@@ -41,11 +43,12 @@ fn path(ir: &Ir, memref: Value) -> (Value, List<Op>) {
     (base, path)
 }
 
-/// Whether, in some dimension, one subview ends before the other starts, or the two take turns.
-fn are_apart(ir: &Ir, a: Op, b: Op) -> bool {
-    let (Some(Slice { window: a, .. }), Some(Slice { window: b, .. })) = (ir.slice(a), ir.slice(b)) else {
-        return false;
-    };
+fn are_slices_apart(ir: &Ir, a: Op, b: Op) -> bool {
+    ir.slice(a).zip(ir.slice(b)).is_some_and(|(a, b)| are_apart(ir, &a.window, &b.window))
+}
+
+/// Whether, in some dimension, one window ends before the other starts, or the two take turns.
+pub(crate) fn are_apart(ir: &Ir, a: &Window, b: &Window) -> bool {
     let index = |entry: Mixed| Index::of_mixed(ir, entry);
     let stride = |window: &Window, dim: usize| index(window.strides[dim])?.as_constant().filter(|&stride| stride > 0);
     let is_before = |first: &Window, second: &Window, dim: usize| {
@@ -56,5 +59,5 @@ fn are_apart(ir: &Ir, a: Op, b: Op) -> bool {
         let past_end = || gap.plus(&index(first.sizes[dim])?, -step)?.as_constant();
         Some(is_interleaved || past_end()? > -step)
     };
-    (0..a.offsets.len()).any(|dim| is_before(&a, &b, dim) == Some(true) || is_before(&b, &a, dim) == Some(true))
+    (0..a.offsets.len()).any(|dim| is_before(a, b, dim) == Some(true) || is_before(b, a, dim) == Some(true))
 }

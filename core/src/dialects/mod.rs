@@ -2,6 +2,7 @@
 
 pub(crate) mod affine;
 pub(crate) mod arith;
+pub(crate) mod bufferization;
 pub(crate) mod builtin;
 pub(crate) mod cf;
 pub(crate) mod func;
@@ -18,9 +19,12 @@ mod region_edges;
 pub(crate) mod region_patterns;
 pub(crate) mod reshape;
 pub(crate) mod scf;
+pub(crate) mod shaped;
+pub(crate) mod tensor;
 pub(crate) mod toy;
 pub(crate) mod ub;
 pub(crate) mod vector;
+mod window;
 
 use crate::ir::{Dialect, Registry};
 
@@ -33,6 +37,8 @@ static DIALECTS: &[&Dialect] = &[
     &arith::DIALECT,
     &math::DIALECT,
     &memref::DIALECT,
+    &tensor::DIALECT,
+    &bufferization::DIALECT,
     &affine::DIALECT,
     &scf::DIALECT,
     &linalg::DIALECT,

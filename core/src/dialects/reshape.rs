@@ -6,7 +6,10 @@ use super::mixed;
 use crate::diagnostic::counted;
 use crate::interpret::{Machine, Trap};
 use crate::ir::signature::{AttrSpec, Constraint, INTEGER_ARRAY, INTEGERS, required};
-use crate::ir::{Attr, AttrKind, Context, DYNAMIC, Folded, Ir, List, Mixed, Op, OpDef, format_shape, static_product};
+use crate::ir::{
+    Attr, AttrKind, Context, DYNAMIC, Folded, Ir, List, Mixed, NewOp, Op, OpDef, element_count, format_shape,
+    static_product,
+};
 use crate::rewrite::{Match, Pattern, Rewriter, require};
 use crate::text::Syntax;
 
@@ -23,7 +26,7 @@ const REASSOCIATION: AttrSpec = required(
 pub(super) const COLLAPSE: OpDef = OpDef {
     attrs: &[REASSOCIATION],
     syntax: Syntax::Format(" {0} {attr reassociation}{attrs} : {type 0} into {result}"),
-    patterns: &[&FOLD_RESHAPES, &COMBINE_COLLAPSES],
+    patterns: &[&FOLD_RESHAPES, &COMBINE_COLLAPSES, &COMBINE_OPPOSITES],
     ..OpDef::DEFAULT
 };
 
@@ -32,7 +35,7 @@ pub(super) const EXPAND: OpDef = OpDef {
     syntax: Syntax::Format(
         " {0} {attr reassociation} output_shape [{list static_output_shape 1}]{attrs} : {type 0} into {result}",
     ),
-    patterns: &[&FOLD_RESHAPES, &COMBINE_EXPANSIONS],
+    patterns: &[&FOLD_RESHAPES, &COMBINE_EXPANSIONS, &COMBINE_OPPOSITES],
     ..OpDef::DEFAULT
 };
 
@@ -127,7 +130,7 @@ fn earlier(ir: &Ir, op: Op) -> Option<Op> {
     ir.producer(ir.operand(op, 0)).filter(is_reshape)
 }
 
-static FOLD_RESHAPES: Pattern =
+pub(super) static FOLD_RESHAPES: Pattern =
     Pattern::fold("FoldReshapes", "Reshaping to the shape that there was changes nothing.", |ir, op| {
         let ty = ir.result_type(op);
         let shape = ir.shape(ty)?;
@@ -142,9 +145,9 @@ static FOLD_RESHAPES: Pattern =
         sources.find(|&source| ir.ty(source) == ty).map(Folded::value)
     });
 
-static COMBINE_COLLAPSES: Pattern =
+pub(super) static COMBINE_COLLAPSES: Pattern =
     Pattern::new("CombineReshapes", "Joins dimensions in one step and not in two.", combine);
-static COMBINE_EXPANSIONS: Pattern =
+pub(super) static COMBINE_EXPANSIONS: Pattern =
     Pattern::new("CombineReshapes", "Splits dimensions in one step and not in two.", combine);
 
 fn combine(rw: &mut Rewriter, op: Op) -> Match {
@@ -162,4 +165,47 @@ fn combine(rw: &mut Rewriter, op: Op) -> Match {
     rw.set_operands(op, &operands);
     rw.set_attr(op, GROUPS, groups_attr(rw, &joined));
     Ok(())
+}
+
+pub(super) static COMBINE_OPPOSITES: Pattern = Pattern::new(
+    "CombineOppositeReshapes",
+    "Does in one step what a joining and a splitting of dimensions come to.",
+    combine_opposites,
+);
+
+fn combine_opposites(rw: &mut Rewriter, op: Op) -> Match {
+    let first = earlier(rw, op)
+        .filter(|&first| rw.kind(first) != rw.kind(op))
+        .ok_or("its source is no reshape of the other kind")?;
+    let source = rw.operand(first, 0);
+    let types = [rw.ty(source), rw.result_type(op)];
+    require(types.iter().all(|&ty| rw.has_identity_layout(ty)), "it has a layout of its own")?;
+    let [from, to] = types.map(|ty| rw.shape(ty).unwrap_or_default());
+    let expands = to.len() > from.len();
+    let (many, few) = if expands { (to, from) } else { (from, to) };
+    let is_fixed = !many.contains(&DYNAMIC) && !few.contains(&DYNAMIC) && !many.contains(&0) && many.len() > few.len();
+    let groups = is_fixed
+        .then(|| groups_between(many, few))
+        .flatten()
+        .ok_or("no one reshape is sure to lead from its first shape to its last")?;
+    let like = if expands == is_expansion(rw, op) { op } else { first };
+    let mut new = NewOp::new(rw.kind(like)).operands(&[source]).attr(GROUPS, groups_attr(rw, &groups)).result(types[1]);
+    if expands {
+        new = new.attr(OUTPUT_SHAPE, rw.integers_attr(to));
+    }
+    let direct = rw.value(new);
+    rw.explain("One {} leads straight from {} to this shape.", &[like.into(), source.into()]);
+    rw.replace_op(op, &[direct]);
+    Ok(())
+}
+
+/// How fixed sizes join into fewer, if they do. Sizes of 1 at the end go to the last group.
+fn groups_between(many: &[i64], few: &[i64]) -> Option<Vec<Range<usize>>> {
+    let mut groups = Vec::<Range<usize>>::new();
+    for &size in few {
+        let start = groups.last().map_or(0, |last| last.end);
+        groups.push(start..(start + 1..=many.len()).find(|&end| element_count(&many[start..end]) == Some(size))?);
+    }
+    groups.last_mut().into_iter().for_each(|last| last.end = many.len());
+    (element_count(many) == element_count(few)).then_some(groups)
 }

@@ -120,6 +120,11 @@ pub fn check_pass(pass: &PassEntry) -> Result<(), String> {
 pub fn pass_class(flag: &str) -> String {
     let unlike_their_flags = [
         ("inline", "Inliner"),
+        ("one-shot-bufferize", "OneShotBufferizePass"),
+        ("convert-elementwise-to-linalg", "ConvertElementwiseToLinalgPass"),
+        ("linalg-fuse-elementwise-ops", "LinalgElementwiseOpFusionPass"),
+        ("scf-forall-to-for", "SCFForallToForLoop"),
+        ("convert-bufferization-to-memref", "ConvertBufferizationToMemRefPass"),
         ("canonicalize", "Canonicalizer"),
         ("cse", "CSE"),
         ("symbol-dce", "SymbolDCE"),

@@ -23,7 +23,7 @@ impl Machine<'_> {
         if self.calls.len() == limits::CALL_DEPTH {
             return Err(format!("calls are nested past the limit of {}", limits::CALL_DEPTH));
         }
-        let arguments = self.data(ir.operands(op));
+        let arguments = self.hand_on(ir.operands(op));
         let running = self.running.entry(callee).or_default();
         *running += 1;
         let locals =

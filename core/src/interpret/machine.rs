@@ -1,5 +1,6 @@
 //! The interpreter's state and its main loop.
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use cranelift_entity::SecondaryMap;
@@ -73,6 +74,7 @@ pub(crate) struct Machine<'a> {
     /// How many calls of each function are under way.
     pub(super) running: FxHashMap<Op, usize>,
     pub globals: FxHashMap<Op, Datum>,
+    pub(super) last_users: OnceCell<FxHashMap<Value, Option<Op>>>,
     pub(super) stack_buffers: Vec<Rc<Buffer>>,
     /// By their numbers, the buffers that are alive and that a pointer may lead to.
     pub(super) addressed: FxHashMap<usize, Addressed>,
@@ -97,6 +99,7 @@ impl<'a> Machine<'a> {
             calls: Vec::new(),
             running: FxHashMap::from_iter([(first, 1)]),
             globals: FxHashMap::default(),
+            last_users: OnceCell::new(),
             stack_buffers: Vec::new(),
             addressed: FxHashMap::default(),
             buffer_count: 0,
@@ -160,7 +163,9 @@ impl<'a> Machine<'a> {
                 return Ok(self.enter(ir.successors(op)[index], self.data(ir.successor_operands(op, index))));
             }
             Semantics::Yield => {
-                let yielded = self.data(ir.operands(op));
+                // The regions of a terminator work on its operands later.
+                let yielded =
+                    if ir.regions(op).is_empty() { self.hand_on(ir.operands(op)) } else { self.data(ir.operands(op)) };
                 return match self.frames.pop() {
                     None => {
                         self.returned = yielded;

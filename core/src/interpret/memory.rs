@@ -1,6 +1,7 @@
 //! Buffers, the memrefs that look into them, and the checks on every access.
 
 use super::{Array, Datum, Machine, Trap};
+use crate::interpret::for_each_index;
 use crate::ir::{Layout, List, Scalar, element_count, format_shape};
 use crate::limits;
 use std::cell::{Cell, RefCell};
@@ -129,6 +130,29 @@ impl Machine<'_> {
         Ok(count as usize)
     }
 
+    /// A buffer with gaps is a view of a flat one that reaches as far as its last element.
+    pub fn allocate_strided(
+        &mut self,
+        shape: Vec<i64>,
+        layout: Layout,
+        element_shape: Option<&[i64]>,
+        storage: Storage,
+    ) -> Result<View, Trap> {
+        if layout == Layout::row_major(&shape) || shape.iter().any(|&size| size <= 0) {
+            return self.allocate(&shape, element_shape, storage);
+        }
+        let reaches = || shape.iter().zip(&layout.strides).map(|(size, stride)| (size - 1).saturating_mul(*stride));
+        if reaches().filter(|&reach| reach < 0).fold(layout.offset, i64::saturating_add) < 0 {
+            return Err("this layout puts elements out of bounds, before the start of their buffer".into());
+        }
+        let last = reaches().filter(|&reach| reach > 0).fold(layout.offset, i64::saturating_add);
+        let flat = self.allocate(&[last.saturating_add(1)], element_shape, storage)?;
+        let in_scalars = |elements: i64| elements.wrapping_mul(flat.lanes() as i64);
+        let layout =
+            Layout { offset: in_scalars(layout.offset), strides: layout.strides.into_iter().map(in_scalars).collect() };
+        Ok(View { shape, layout, ..flat })
+    }
+
     pub fn free(&mut self, view: &View) -> Result<(), Trap> {
         if view.is_subview {
             return Err(FREES_SUBVIEW.into());
@@ -201,6 +225,14 @@ impl Machine<'_> {
             elements[position] = lane;
         }
         Ok(())
+    }
+
+    pub fn store_all(&mut self, view: &View, array: &Array) -> Result<(), Trap> {
+        if view.shape != array.shape {
+            return Err(format!("the shapes {} and {} differ", format_shape(&array.shape), format_shape(&view.shape)));
+        }
+        self.spend(array.elements.len() as u64)?;
+        for_each_index(&view.shape, |index| self.store(view, index, &Datum::Scalar(array.get(index))))
     }
 
     /// All the scalars of a memref, read in row-major order.

@@ -17,6 +17,7 @@ mod predicates;
 mod progress;
 mod scalar_op;
 mod speculation;
+mod tensors;
 mod traffic;
 mod values;
 

@@ -166,6 +166,12 @@ impl Context {
         Some(bits.iter().map(|&bits| self.scalar_from_bits(bits, element)).collect())
     }
 
+    /// One of the elements as they are stored.
+    pub fn dense_element(&self, attr: Attr, position: usize) -> Option<Scalar> {
+        let AttrKind::Dense(bits, ty) = self.attr_kind(attr) else { return None };
+        Some(self.scalar_from_bits(*bits.get(position)?, self.element(*ty)))
+    }
+
     pub fn as_integer(&self, attr: Attr) -> Option<i64> {
         match self.attr_kind(attr) {
             AttrKind::Number(bits, ty) if !self.is_float(*ty) => Some(*bits as i64),

@@ -64,7 +64,9 @@ impl Ir {
         new.successors.iter().for_each(|&block| self.blocks[block].entrances += 1);
 
         let mut attrs = new.other_attrs;
-        let sizes = (!new.segments.is_empty()).then(|| self.make_attr(AttrKind::Integers(32, new.segments.to_vec())));
+        let kind = self.context.registry.resolve(new.kind);
+        let has_sizes = !new.segments.is_empty() && self.registry.info(kind).needs_segment_sizes();
+        let sizes = has_sizes.then(|| self.make_attr(AttrKind::Integers(32, new.segments.to_vec())));
         for (name, attr) in new.attrs.into_iter().chain(sizes.map(|sizes| (SEGMENT_SIZES, sizes))) {
             let name = self.name(name);
             attrs.retain(|&(other, _)| other != name);
@@ -72,7 +74,7 @@ impl Ir {
         }
         let attrs = (!attrs.is_empty()).then(|| self.dictionary_attr(attrs)).into();
         self.ops.push(OpData {
-            kind: self.context.registry.resolve(new.kind),
+            kind,
             operands,
             results,
             regions,
@@ -217,6 +219,14 @@ impl Ir {
         self.ops[op].operands = self.create_uses(op, values);
     }
 
+    pub fn set_operand(&mut self, op: Op, index: usize, value: Value) {
+        self.revision += 1;
+        let slot = Use::new(self.ops[op].operands.range().start + index);
+        self.unlink(slot);
+        self.used_values[slot.index()] = value;
+        self.link(slot);
+    }
+
     /// Calls `on_user` with the op behind each use that it changes.
     pub fn replace_all_uses(&mut self, old: Value, new: Value, mut on_user: impl FnMut(Op)) {
         self.revision += 1;
@@ -263,6 +273,12 @@ impl Ir {
         let name = self.name(name);
         let others = self.attrs(op).iter().copied().filter(|&(other, _)| other != name);
         self.ops[op].attrs = self.dictionary_attr(others.chain([(name, attr)]).collect()).into();
+    }
+
+    pub fn remove_attr(&mut self, op: Op, name: &str) {
+        self.revision += 1;
+        let others: Vec<_> = self.attrs(op).iter().copied().filter(|&(other, _)| self.text(other) != name).collect();
+        self.ops[op].attrs = (!others.is_empty()).then(|| self.dictionary_attr(others)).into();
     }
 
     pub fn set_type(&mut self, value: Value, ty: Type) {

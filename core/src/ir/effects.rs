@@ -70,9 +70,9 @@ impl Ir {
         self.regions(op).is_empty() && self.effects(op).is_empty()
     }
 
-    /// Whether all that it does is make the memref that is its result.
+    /// Whether all that it does is make the memref that is its result, from nothing but sizes.
     pub fn is_allocation(&self, op: Op) -> bool {
-        self.effects(op)[..] == [Effect::Allocate] && self.is_memref(self.result_type(op))
+        self.effects(op)[..] == [Effect::Allocate] && self.is_memref(self.result_type(op)) && !self.is_on_tensors(op)
     }
 
     pub fn is_deallocation(&self, op: Op) -> bool {

@@ -11,8 +11,11 @@ pub(crate) struct Interfaces {
     pub view_like: Option<ViewLike>,
     /// For an op that can trap only with some operands: whether these are harmless.
     pub speculatable: Option<fn(&Ir, Op) -> bool>,
-    /// Destination style: the operand slot that it writes its results into. All before it are inputs.
+    /// Destination style: the operand slot that it writes into. A buffer there is changed, and for each tensor there
+    /// the op has a result that is tied to it.
     pub destinations: Option<usize>,
+    /// What it does with the tensor that is this operand. Bufferization refuses an op that does not say.
+    pub bufferizable: Option<fn(&Ir, Op, usize) -> TensorUse>,
     /// For an op that is a whole loop nest: its maps and loops. It is in destination style too.
     pub structured: Option<fn(&Ir, Op) -> Structure>,
     /// For a load or a store of one element: the buffer, and the subscripts.
@@ -45,6 +48,7 @@ impl Interfaces {
         view_like: None,
         speculatable: None,
         destinations: None,
+        bufferizable: None,
         structured: None,
         element_access: None,
         block_access: None,
@@ -92,7 +96,7 @@ pub(crate) enum ViewLike {
 }
 
 /// What a view takes from each dimension of its source.
-#[derive(Clone, PartialEq)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Window {
     pub offsets: List<Mixed>,
     pub sizes: List<Mixed>,
@@ -104,6 +108,20 @@ pub(crate) struct Slice {
     pub window: Window,
     /// For each dimension of the view, that of its source.
     pub kept_dims: List<usize>,
+}
+
+/// What an op would do to the buffer of a tensor, if it were given that buffer and no copy.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum TensorUse {
+    /// It only looks at the sizes.
+    Shape,
+    Read,
+    /// Its result is some or all of the same elements.
+    View,
+    /// It writes some elements, or reads them first.
+    Update,
+    /// It writes every element, and reads none.
+    Overwrite,
 }
 
 /// Which of a map's results an op yields.
@@ -188,6 +206,28 @@ impl Ir {
 
     pub fn outputs(&self, op: Op) -> &[Value] {
         &self.operands(op)[self.output_range(op)]
+    }
+
+    /// Of a structured op.
+    pub fn inputs(&self, op: Op) -> &[Value] {
+        &self.operands(op)[..self.output_range(op).start]
+    }
+
+    /// The result that is the new value of this operand.
+    pub fn tied_result(&self, op: Op, operand: usize) -> Option<Value> {
+        let place = self.output_range(op).position(|output| output == operand)?;
+        self.results(op).get(place).copied()
+    }
+
+    /// The destination of which this result is the new value.
+    pub fn tied_operand(&self, result: Value) -> Option<Value> {
+        let op = self.producer(result)?;
+        self.outputs(op).get((result.as_u32() - self.result(op).as_u32()) as usize).copied()
+    }
+
+    /// Whether it takes or yields a tensor.
+    pub fn is_on_tensors(&self, op: Op) -> bool {
+        self.operands(op).iter().chain(&self.results(op)).any(|&value| self.is_tensor(self.ty(value)))
     }
 
     pub fn element_access(&self, op: Op) -> Option<(Value, AppliedMap)> {

@@ -3,7 +3,7 @@
 use super::{DYNAMIC, Ir, List, Value};
 
 /// An index that is known either at compile time or at run time.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Mixed {
     Static(i64),
     Dynamic(Value),

@@ -1,6 +1,7 @@
 //! The description of an op that does not exist yet.
 
 use super::{Attr, Block, KindRef, List, Name, Region, Type, Value};
+use crate::ir::Context;
 
 /// All that it takes to create an op.
 #[derive(Clone)]
@@ -65,6 +66,11 @@ impl NewOp {
     pub fn set_attr(&mut self, name: Name, attr: Attr) {
         self.other_attrs.retain(|&(other, _)| other != name);
         self.other_attrs.push((name, attr));
+    }
+
+    pub fn find_attr(&self, cx: &Context, wanted: &str) -> Option<Attr> {
+        let others = self.other_attrs.iter().map(|&(name, attr)| (cx.text(name), attr));
+        self.attrs.iter().copied().chain(others).find(|&(name, _)| name == wanted).map(|(_, attr)| attr)
     }
 
     pub fn region(mut self, region: Region) -> NewOp {

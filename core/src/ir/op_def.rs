@@ -121,6 +121,10 @@ bitflags::bitflags! {
         const AS_WRITTEN = 1 << 16;
         /// It has a default successor and any number of cases, which share its last slot of operands.
         const SWITCH = 1 << 17;
+        /// Its two slots of operands are equally long.
+        const EVEN_SLOTS = 1 << 18;
+        /// Its block has no terminator. The ops there do not run by themselves, but say what it hands on.
+        const COLLECTS = 1 << 19;
     }
 }
 

@@ -9,6 +9,7 @@ use super::signature::{ANY, many};
 use super::signature::{AttrSpec, Slot};
 use super::{Context, Effects, Interfaces, OpDef, OpKind, Traits, Type};
 use crate::interpret::Semantics;
+use crate::ir::signature::varying_count;
 use crate::rewrite::Pattern;
 use crate::text::{Assembly, TypeSyntax};
 use cranelift_entity::EntityRef;
@@ -227,6 +228,10 @@ impl OpInfo {
             declaration: None,
             definition: None,
         }
+    }
+
+    pub fn needs_segment_sizes(&self) -> bool {
+        varying_count(&self.operands) > 1 && !self.traits.contains(Traits::EVEN_SLOTS)
     }
 
     pub fn is_own(&self) -> bool {

@@ -119,6 +119,7 @@ pub(crate) const ANY: Constraint<Type> = Constraint::new("of any type", |_, _| t
 pub(crate) const INDEX: Constraint<Type> = Constraint::new("an index", Context::is_index);
 pub(crate) const BOOL: Constraint<Type> = Constraint::new("an i1", |cx, ty| cx.integer_bits(ty) == Some(1));
 pub(crate) const MEMREF: Constraint<Type> = Constraint::new("a ranked memref", Context::is_memref);
+pub(crate) const SUBSCRIPTED: Constraint<Type> = Constraint::new("a ranked tensor or memref", Context::is_subscripted);
 pub(crate) const ANY_MEMREF: Constraint<Type> = Constraint::new("a memref", Context::is_any_memref);
 pub(crate) const STRIDED_MEMREF: Constraint<Type> =
     Constraint::new("a ranked memref with a strided layout", |cx, ty| cx.is_memref(ty) && cx.is_strided(ty));
@@ -185,6 +186,10 @@ impl Ir {
         if varying_count(slots) < 2 {
             return slot_range(slots, slot, self.operands(op).len());
         }
+        if self.has(op, Traits::EVEN_SLOTS) {
+            let half = self.operands(op).len() / 2;
+            return slot * half..(slot + 1) * half;
+        }
         let sizes = self.integers(op, SEGMENT_SIZES);
         let start = sizes[..slot].iter().sum::<i64>() as usize;
         start..start + sizes[slot] as usize
@@ -215,7 +220,8 @@ impl Ir {
         let slots = &*self.info(op).operands;
         let sizes = self.integers(op, SEGMENT_SIZES);
         let are_usable = sizes.len() == slots.len() && sizes.iter().all(|&size| size >= 0);
-        (varying_count(slots) < 2 || are_usable).then(|| self.operands(op).get(self.segment_range(op, slot)))?
+        (!self.info(op).needs_segment_sizes() || are_usable)
+            .then(|| self.operands(op).get(self.segment_range(op, slot)))?
     }
 
     /// An attribute that the signature requires, so that the verifier has seen it.

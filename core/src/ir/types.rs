@@ -19,6 +19,8 @@ pub(crate) enum TypeKind {
     Tensor {
         shape: Option<Vec<i64>>,
         element: Type,
+        /// It is kept and compared, but means nothing here.
+        encoding: Option<Attr>,
     },
     Vector {
         shape: Vec<i64>,
@@ -98,7 +100,13 @@ impl Context {
     }
 
     pub fn tensor_type(&self, shape: Option<&[i64]>, element: Type) -> Type {
-        self.make_type(TypeKind::Tensor { shape: shape.map(Vec::from), element })
+        self.make_type(TypeKind::Tensor { shape: shape.map(Vec::from), element, encoding: None })
+    }
+
+    /// A tensor with the elements and the encoding of another.
+    pub fn tensor_like(&self, other: Type, shape: &[i64]) -> Type {
+        let encoding = if let TypeKind::Tensor { encoding, .. } = self.type_kind(other) { *encoding } else { None };
+        self.make_type(TypeKind::Tensor { shape: Some(shape.into()), element: self.element(other), encoding })
     }
 
     pub fn vector_type(&self, shape: &[i64], element: Type) -> Type {
@@ -167,7 +175,9 @@ impl Context {
     /// The same scalar, vector or tensor shape, holding something else.
     pub fn with_element(&self, ty: Type, element: Type) -> Type {
         match self.type_kind(ty) {
-            TypeKind::Tensor { shape, .. } => self.tensor_type(shape.as_deref(), element),
+            TypeKind::Tensor { shape, encoding, .. } => {
+                self.make_type(TypeKind::Tensor { shape: shape.clone(), element, encoding: *encoding })
+            }
             TypeKind::Vector { shape, .. } => self.vector_type(shape, element),
             _ => element,
         }
@@ -204,6 +214,15 @@ impl Context {
 
     pub fn is_tensor(&self, ty: Type) -> bool {
         matches!(self.type_kind(ty), TypeKind::Tensor { .. })
+    }
+
+    pub fn is_ranked_tensor(&self, ty: Type) -> bool {
+        matches!(self.type_kind(ty), TypeKind::Tensor { shape: Some(_), .. })
+    }
+
+    /// A ranked tensor or memref: what subscripts pick an element of.
+    pub fn is_subscripted(&self, ty: Type) -> bool {
+        self.is_memref(ty) || self.is_ranked_tensor(ty)
     }
 
     pub fn is_unranked(&self, ty: Type) -> bool {

@@ -25,11 +25,11 @@ fn generalize(rw: &mut Rewriter, op: Op) -> Match {
     let structure = rw.structure(op).ok_or("it is no structured op")?;
     let [inputs, outputs] = [0, 1].map(|slot| List::from_slice(rw.segment(op, slot)));
     let body = rw.take_region(op, 0);
-    rw.create(linalg::generic(rw, &structure, &inputs, &outputs, body));
+    let generic = rw.create(linalg::generic(rw, &structure, &inputs, &outputs, body));
     rw.explain(
         "This {} is written out as a `linalg.generic` of {}, with a map for each operand.",
         &[op.into(), Term::Count(structure.depth(), "loop")],
     );
-    rw.erase_op(op);
+    rw.replace_op(op, &rw.results(generic));
     Ok(())
 }

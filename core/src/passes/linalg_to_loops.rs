@@ -8,6 +8,7 @@ use crate::dialects::mixed::IndexConstants;
 use crate::dialects::{affine, linalg, memref, scf};
 use crate::ir::affine::AppliedMap;
 use crate::ir::{InsertionPoint, List, Mixed, Op, Value};
+use crate::rewrite::conversion::remark_on_declined;
 use crate::rewrite::{Match, Pass, Pattern, Rewriter, Term, require};
 use rustc_hash::FxHashMap;
 
@@ -37,13 +38,17 @@ static LOWER_TO_AFFINE: Pattern =
         lower(rw, op, Flavour::Affine)
     });
 
+const NEEDS_BUFFERS: &str = "loops store into buffers, and it works on tensors; `one-shot-bufferize` must run first";
+
 pub(crate) fn lower_to_scf(rw: &mut Rewriter) -> Result<(), Diagnostic> {
     lower_all(rw, &LOWER_TO_SCF)
 }
 
 /// An op in another's block goes first, since lowering the outer one copies its block.
 fn lower_all(rw: &mut Rewriter, pattern: &'static Pattern) -> Result<(), Diagnostic> {
-    let mut ops = rw.structured_targets();
+    let (on_tensors, mut ops): (Vec<_>, Vec<_>) =
+        rw.structured_targets().into_iter().partition(|&op| rw.is_on_tensors(op));
+    on_tensors.first().into_iter().for_each(|&op| remark_on_declined(rw, op, NEEDS_BUFFERS));
     ops.sort_by_cached_key(|&op| std::cmp::Reverse(rw.ancestors(op).filter(|&outer| rw.is_structured(outer)).count()));
     for op in ops {
         lower_affine::lower(rw, affine_users_of_indices(rw, op))?;
@@ -62,6 +67,7 @@ enum Flavour {
 
 fn lower(rw: &mut Rewriter, op: Op, mut flavour: Flavour) -> Match {
     let (structure, body) = rw.structure(op).zip(rw.body(op)).ok_or("it is no structured op")?;
+    require(!rw.is_on_tensors(op), NEEDS_BUFFERS)?;
     require(
         affine_users_of_indices(rw, op).is_empty(),
         "an affine op in its block takes a `linalg.index` for a symbol, and must be lowered first",

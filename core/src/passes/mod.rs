@@ -4,11 +4,17 @@ mod affine_licm;
 pub(crate) mod affine_loops;
 pub(crate) mod apply_patterns;
 mod arith_expand;
+pub(crate) mod bufferization_to_memref;
+pub(crate) mod bufferize;
 mod canonicalize;
 mod cse;
+pub(crate) mod deallocation;
+mod elementwise_to_linalg;
+pub(crate) mod forall_to_for;
 mod inline;
 mod lane_values;
 mod licm;
+mod linalg_fuse;
 mod linalg_generalize;
 pub(crate) mod linalg_tile;
 pub(crate) mod linalg_to_loops;
@@ -45,6 +51,12 @@ pub(crate) static PASSES: &[&Pass] = &[
     &toy_to_affine::PASS,
     &toy_to_linalg::PASS,
     &toy_to_llvm::PASS,
+    &elementwise_to_linalg::PASS,
+    &linalg_fuse::PASS,
+    &bufferize::PASS,
+    &deallocation::PASS,
+    &bufferization_to_memref::PASS,
+    &forall_to_for::PASS,
     &linalg_tile::PASS,
     &linalg_vectorize::PASS,
     &linalg_generalize::PASS,
@@ -82,6 +94,18 @@ pub(crate) static PASSES: &[&Pass] = &[
 /// From any Toy program to affine loops.
 pub(crate) const FROM_TOY: [&str; 5] =
     ["inline", "canonicalize", "toy-shape-inference", "canonicalize", "toy-to-affine"];
+
+/// From any program on tensors to buffers, each pass with its flags.
+pub(crate) const FROM_TENSORS: [(&str, &[&str]); 2] = [
+    ("convert-elementwise-to-linalg", &[]),
+    ("one-shot-bufferize", &["bufferize-function-boundaries", "allow-return-allocs-from-loops"]),
+];
+
+/// For a pass and flags that are sure to exist.
+pub(crate) fn built_in(name: &str, flags: &[&str]) -> ConfiguredPass {
+    let options: Vec<_> = flags.iter().map(|&flag| (flag.into(), String::new())).collect();
+    configure(name, &options).expect("the pass has these flags")
+}
 
 pub(crate) fn configure(name: &str, options: &[(String, String)]) -> Result<ConfiguredPass, String> {
     // MLIR's `tosa-to-linalg` is no misspelling of ours.

@@ -2,6 +2,7 @@
 //!
 //! It holds for real MLIR too. There a pass may leave more for the later ones than ours does, so `makes` follows MLIR.
 
+use super::{bufferization_to_memref, bufferize, elementwise_to_linalg};
 use std::collections::BTreeSet;
 
 use super::to_llvm::by_dialect;
@@ -36,7 +37,14 @@ const fn some(pass: &'static Pass, takes: fn(&Ir, Op) -> bool, makes: &'static [
     Leg { pass, takes: Takes::Some(takes), makes }
 }
 
-static ROAD: [Leg; 17] = [
+static ROAD: [Leg; 20] = [
+    some(&elementwise_to_linalg::PASS, |ir, op| has_pattern(&elementwise_to_linalg::PASS, ir, op), &["linalg"]),
+    some(
+        &bufferize::PASS,
+        |ir, op| !ir.is(op, &builtin::UNREALIZED_CAST) && (ir.is_on_tensors(op) || bufferize::has_tensors(ir, op)),
+        &["linalg", "affine", "memref", "arith"],
+    ),
+    rest(&bufferization_to_memref::PASS, "bufferization", &["memref", "arith"]),
     rest(&linalg_to_loops::TO_SCF, "linalg", &["scf", "affine", "memref", "arith"]),
     some(&vector_contraction::PASS, |ir, op| ir.is(op, &vector::MULTI_REDUCTION), &["vector", "arith"]),
     some(
@@ -99,6 +107,12 @@ pub(crate) fn fate(ir: &Ir, op: Op) -> Fate {
         _ if ir.info(op).is_own() => Fate::Own,
         _ if llvm::is_llvm(ir, op) || ir.is(op, &builtin::MODULE) => Fate::Arrived,
         "toy" if ir.is(op, &toy::PRINT) && ir.is_memref(ir.operand_type(op, 0)) => Fate::Print,
+        "toy"
+            if ir.is(op, &toy::PRINT)
+                && ir.producer(ir.operand(op, 0)).is_some_and(|maker| ir.info(maker).dialect() != "toy") =>
+        {
+            Fate::Print
+        }
         "toy" => Fate::Toy,
         _ => ROAD.iter().position(takes_it).map_or(Fate::Unknown, Fate::Leg),
     }
@@ -126,6 +140,14 @@ impl Plan {
         if ir.all_ops().into_iter().any(|op| ir.is(op, &affine::VECTOR_LOAD) || ir.is(op, &affine::VECTOR_STORE)) {
             fates.extend(leg_for("vector"));
         }
+        // Arithmetic on tensors is still on tensors once it is a linalg op, and slices become subviews.
+        for (first, then) in
+            [(&elementwise_to_linalg::PASS, &bufferize::PASS), (&bufferize::PASS, &strided_metadata::PASS)]
+        {
+            if leg_of(first).is_some_and(|leg| fates.contains(&leg)) {
+                fates.extend(leg_of(then));
+            }
+        }
         for (place, leg) in ROAD.iter().enumerate() {
             if fates.contains(&Fate::Leg(place)) {
                 fates.extend(leg.makes.iter().filter_map(|dialect| leg_for(dialect)));
@@ -145,8 +167,21 @@ impl Plan {
             return self.fates.iter().filter_map(|fate| fate.pass()).map(|pass| pass.name).collect();
         }
         let toy = super::FROM_TOY.into_iter().filter(|_| has(Fate::Toy));
-        let loops = leg_for("linalg").filter(|&leg| has(leg)).and_then(Fate::pass);
-        toy.chain(loops.map(|pass| pass.name)).chain([toy_to_llvm::PASS.name]).collect()
+        // `toy-to-llvm` does all that comes after the loops.
+        let early = self.fates.iter().filter(|&&fate| matches!(fate, Fate::Leg(_)) && Some(fate) <= leg_for("linalg"));
+        toy.chain(early.filter_map(|fate| fate.pass()).map(|pass| pass.name)).chain([toy_to_llvm::PASS.name]).collect()
+    }
+
+    /// The passes with the flags that they need, as a pipeline is written.
+    pub fn pipeline(&self) -> String {
+        let written = |name: &str| match super::FROM_TENSORS
+            .into_iter()
+            .find(|&(other, flags)| other == name && !flags.is_empty())
+        {
+            Some((_, flags)) => format!("{name}{{{}}}", flags.join(" ")),
+            None => name.into(),
+        };
+        self.passes().into_iter().map(written).collect::<Vec<_>>().join(",")
     }
 
     /// The passes that must run before the one for this fate, as they make more of the ops that it takes.
@@ -164,6 +199,10 @@ impl Plan {
     }
 }
 
+fn leg_of(pass: &Pass) -> Option<Fate> {
+    ROAD.iter().position(|leg| std::ptr::eq(leg.pass, pass)).map(Fate::Leg)
+}
+
 fn leg_for(dialect: &str) -> Option<Fate> {
     ROAD.iter().position(|leg| matches!(leg.takes, Takes::Rest(taken) if taken == dialect)).map(Fate::Leg)
 }
@@ -175,7 +214,7 @@ pub(crate) fn with_advice(ir: &Ir, error: Diagnostic) -> Diagnostic {
         return error;
     }
     let span = error.span;
-    error.with_note(span, format!("these passes finish the lowering: `{}`", plan.passes().join(",")))
+    error.with_note(span, format!("these passes finish the lowering: `{}`", plan.pipeline()))
 }
 
 /// Why a cast is still there, as a clause.

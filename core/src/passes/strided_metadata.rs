@@ -63,7 +63,7 @@ fn expand_view(rw: &mut Rewriter, op: Op) -> Match {
     for (entry, known) in entries.zip(memref::static_metadata(rw, ty)).filter(|&(_, known)| known != DYNAMIC) {
         *entry = Static(known);
     }
-    let view = rw.value(window.describe(rw, &memref::REINTERPRET_CAST, base).result(ty));
+    let view = rw.value(window.describe(rw, &memref::REINTERPRET_CAST, &[base]).result(ty));
     rw.explain(
         "The offset, sizes and strides of {} follow from those of {}, so it is only another way to look at {}.",
         &[rw.result(op).into(), source.into(), base.into()],

@@ -1,18 +1,29 @@
-//! `toy-to-linalg`: a partial conversion from tensors to buffers and structured ops, which can then be tiled.
+//! `toy-to-linalg`: a partial conversion to structured ops, which can then be tiled. They work on buffers, or on tensors.
 
 use super::toy_lowering::{self, Body, Kernel, lower_kernel};
+use crate::dialects::tensor;
 use crate::dialects::{arith, linalg, toy};
 use crate::ir::{InsertionPoint, List, NewOp, Op, Scalar, Structure, Value};
-use crate::rewrite::{Match, Pass, Pattern, Rewriter, Unit};
+use crate::rewrite::{Match, OptionKind, Pass, PassOption, Pattern, Rewriter, Unit};
 
 pub(super) static PASS: Pass = Pass {
     name: "toy-to-linalg",
     group: "Toy",
     summary: "Turns each tensor into a buffer, and each op on tensors into a linalg op, which keeps its loops in one piece. \
               It needs all shapes to be known.",
+    options: &[PassOption {
+        name: "tensors",
+        summary: "Keeps the tensors, and leaves their buffers to `one-shot-bufferize`.",
+        kind: OptionKind::Flag,
+        default: "false",
+        least: 0,
+    }],
     is_in_mlir: false,
     unit: Unit::Module,
-    run: |rw, _| toy_lowering::lower(rw, &LOWER_TO_LINALG),
+    run: |rw, options| match options.flag("tensors") {
+        true => toy_lowering::lower_keeping_tensors(rw, &LOWER_ON_TENSORS),
+        false => toy_lowering::lower(rw, &LOWER_TO_LINALG),
+    },
     patterns_for: |ir, op| toy_lowering::patterns_for(ir, op, &LOWER_TO_LINALG),
     why_idle: |_| toy_lowering::NOTHING_TO_LOWER.into(),
     ..Pass::DEFAULT
@@ -47,6 +58,46 @@ fn lower_to_linalg(rw: &mut Rewriter, op: Op) -> Match {
     })
 }
 
+static LOWER_ON_TENSORS: Pattern = Pattern::new(
+    "LowerToLinalgOnTensors",
+    "Turns a Toy op into a linalg op on tensors, whose destination is a `tensor.empty`.",
+    lower_on_tensors,
+);
+
+fn lower_on_tensors(rw: &mut Rewriter, op: Op) -> Match {
+    toy_lowering::require_shapes(rw, op)?;
+    let ty = rw.result_type(op);
+    let inputs = List::from_slice(rw.operands(op));
+    if rw.is(op, &toy::CAST) || rw.is(op, &toy::CONSTANT) {
+        let result = match rw.attr(op, "value") {
+            Some(value) => rw.value(NewOp::new(&arith::CONSTANT).attr("value", value).result(ty)),
+            None => tensor::cast(rw, inputs[0], ty),
+        };
+        rw.explain("This {} computes nothing, so {} needs no loops.", &[op.into(), rw.result(op).into()]);
+        rw.replace_op(op, &[result]);
+        return Ok(());
+    }
+    let kernel = toy_lowering::kernel_of(rw, op)?;
+    let mut output = rw.value(NewOp::new(&tensor::EMPTY).result(ty));
+    if matches!(kernel.body, Body::Accumulate) {
+        let zeros = fill(rw, Scalar::Float(0.0), output);
+        output = rw.value(zeros);
+    }
+    // Only a `linalg.generic` can be fused, and a product gains nothing from that.
+    let new = if rw.is(op, &toy::MATMUL) {
+        linalg::named(rw, &linalg::MATMUL, &inputs, output)
+    } else {
+        generic(rw, &kernel, &inputs, output)
+    };
+    let structured = rw.create(new);
+    rw.explain(
+        "The {} that made {} becomes a {}, whose result is tied to a new destination.",
+        &[op.into(), rw.result(op).into(), structured.into()],
+    );
+    rw.replace_op(op, &[rw.result(structured)]);
+    Ok(())
+}
+
 fn fill(rw: &mut Rewriter, value: Scalar, output: Value) -> NewOp {
     let value = arith::constant(rw, value, rw.f64_type());
     linalg::named(rw, &linalg::FILL, &[value], output)
@@ -56,9 +107,8 @@ fn generic(rw: &mut Rewriter, kernel: &Kernel, inputs: &[Value], output: Value) 
     let depth = kernel.extents.len();
     let (region, body) = rw.create_body(&vec![rw.f64_type(); inputs.len() + 1]);
     rw.at(InsertionPoint::End(body), |rw| {
-        let index =
-            |iv| rw.value(NewOp::new(&linalg::INDEX).attr("dim", rw.i64_attr(iv as i64)).result(rw.index_type()));
-        let ivs: List<_> = (0..depth).filter(|_| matches!(kernel.body, Body::Count)).map(index).collect();
+        let ivs: List<_> =
+            (0..depth).filter(|_| matches!(kernel.body, Body::Count)).map(|iv| linalg::index(rw, iv)).collect();
         let read = inputs.len() + usize::from(matches!(kernel.body, Body::Accumulate));
         let element = kernel.compute(rw, &rw.arguments(body)[..read], &ivs);
         rw.create(NewOp::new(&linalg::YIELD).operands(&[element]));

@@ -2,8 +2,9 @@
 
 use super::{Evidence, Match, Observer, Pattern, Sentence, Term};
 use crate::diagnostic::Diagnostic;
+use crate::ir::signature::SEGMENT_SIZES;
 use crate::ir::symbols::SymbolTable;
-use crate::ir::{Attr, Block, InsertionPoint, Ir, Label, List, Loc, Name, NewOp, Op, Region, Type, Value};
+use crate::ir::{Attr, AttrKind, Block, InsertionPoint, Ir, Label, List, Loc, Name, NewOp, Op, Region, Type, Value};
 use crate::limits;
 use cranelift_entity::SecondaryMap;
 use std::borrow::Cow;
@@ -151,7 +152,12 @@ impl<'a> Rewriter<'a> {
     /// A remark with notes, and what a view needs to draw its reason, if it can be drawn.
     pub fn report(&mut self, remark: Diagnostic, evidence: Option<Evidence>) {
         self.remarks.push(remark);
-        if let (Some(observer), Some(evidence)) = (&mut self.observer, evidence) {
+        evidence.into_iter().for_each(|evidence| self.hand_in(evidence));
+    }
+
+    /// For a view that draws what the pass has found.
+    pub fn hand_in(&mut self, evidence: Evidence) {
+        if let Some(observer) = &mut self.observer {
             observer.on_evidence(evidence);
         }
     }
@@ -356,6 +362,15 @@ impl<'a> Rewriter<'a> {
         self.events.push(Event::Modified(op));
     }
 
+    /// Gives an op the operands of each of its slots.
+    pub fn set_segments(&mut self, op: Op, slots: &[&[Value]]) {
+        self.set_operands(op, &slots.concat());
+        if self.info(op).needs_segment_sizes() {
+            let sizes = slots.iter().map(|slot| slot.len() as i64).collect();
+            self.set_attr(op, SEGMENT_SIZES, self.make_attr(AttrKind::Integers(32, sizes)));
+        }
+    }
+
     /// Makes one op read `new` wherever it read `old`.
     pub fn replace_operand(&mut self, op: Op, old: Value, new: Value) {
         let operands: List<_> = self.operands(op).iter().map(|&it| if it == old { new } else { it }).collect();
@@ -367,8 +382,23 @@ impl<'a> Rewriter<'a> {
         self.events.push(Event::Modified(op));
     }
 
+    pub fn remove_attr(&mut self, op: Op, name: &str) {
+        self.ir.remove_attr(op, name);
+        self.events.push(Event::Modified(op));
+    }
+
     pub fn set_result_type(&mut self, op: Op, ty: Type) {
-        self.ir.set_type(self.ir.result(op), ty);
+        self.set_type(self.ir.result(op), ty);
+    }
+
+    /// Of a result or a block argument. By the end of the step, its users must suit it.
+    pub fn set_type(&mut self, value: Value, ty: Type) {
+        self.ir.set_type(value, ty);
+        self.events.extend(self.ir.owner(value).map(Event::Modified));
+    }
+
+    pub fn set_operand(&mut self, op: Op, index: usize, value: Value) {
+        self.ir.set_operand(op, index, value);
         self.events.push(Event::Modified(op));
     }
 

@@ -13,6 +13,7 @@ fn erase_dead_op(rw: &mut Rewriter, op: Op) -> Match {
     let results = rw.results(op);
     require(!results.iter().any(|&result| rw.is_used(result)), "its result is used")?;
     require(!rw.has(op, Traits::TERMINATOR), "its block needs it as a terminator")?;
+    require(rw.parent(op).is_none_or(|parent| !rw.has(parent, Traits::COLLECTS)), "it says what its loop yields")?;
     require(!rw.has(op, Traits::SYMBOL), "a symbol is used by name, so only `symbol-dce` can tell")?;
     require(rw.impact(op) < Impact::Writes, "it may print, write to memory or call a function")?;
     match results.first() {

@@ -17,14 +17,14 @@ fn a_real_op_gets_no_advice() {
     for op in lacking {
         assert!(complaint(op).contains("MLIR has it, but Toyground does not. "), "{op}");
     }
-    for op in ["tosa.add", "index.add", "tensor.cast", "nvvm.fma"] {
+    for op in ["tosa.add", "index.add", "tensor.gather", "nvvm.fma"] {
         assert!(!complaint(op).contains("did you mean"), "{op}");
     }
 }
 
 #[test]
 fn a_misspelling_gets_the_closest_name() {
-    for (written, meant) in [("arith.adf", "arith.addf"), ("arit.addi", "arith.addi"), ("math.rsqt", "math.cbrt")] {
+    for (written, meant) in [("arith.adf", "arith.addf"), ("arit.addi", "arith.addi"), ("math.cbrr", "math.cbrt")] {
         assert!(complaint(written).contains(&format!("did you mean `{meant}`?")), "{written}");
     }
 }

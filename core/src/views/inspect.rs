@@ -1,8 +1,8 @@
 //! Everything that the page shows about a selection.
 
-use super::timeline::as_sentence;
 use super::{HistoryEntry, Rule, history, listing, rules, views};
 use super::{OpaqueNote, opaque};
+use crate::diagnostic::as_sentence;
 use crate::dialects::{arith, builtin};
 use crate::formats::{Bookmark, PrintOptions};
 use crate::ir::{Ir, List, Op};

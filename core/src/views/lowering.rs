@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::timeline::as_sentence;
 use super::{mlir_opt_command, views};
+use crate::diagnostic::as_sentence;
 use crate::dialects::builtin;
-use crate::formats::PassEntry;
 use crate::formats::pipeline::entries;
+use crate::formats::{PassEntry, parse_pipeline};
 use crate::ir::{Ir, Op};
 use crate::passes::road::{self, Fate, Plan};
 use crate::session::scene::Scene;
@@ -54,8 +54,22 @@ views! {
 }
 
 /// Any other dialect comes before these.
-const LEVELS: [&str; 13] =
-    ["toy", "tensor", "linalg", "affine", "vector", "scf", "math", "memref", "arith", "ub", "func", "cf", "builtin"];
+const LEVELS: [&str; 14] = [
+    "toy",
+    "tensor",
+    "linalg",
+    "bufferization",
+    "affine",
+    "vector",
+    "scf",
+    "math",
+    "memref",
+    "arith",
+    "ub",
+    "func",
+    "cf",
+    "builtin",
+];
 const MOST_CAST_GROUPS: usize = 12;
 
 pub(crate) fn view(session: &Session, scene: &Scene) -> LoweringView {
@@ -166,7 +180,7 @@ fn finish(session: &Session) -> Result<Vec<PassEntry>, String> {
         ))
     };
     stuck(&ir, |fate| matches!(fate, Fate::Unknown | Fate::Own)).map_or(Ok(()), Err)?;
-    let passes = entries(&plan.passes());
+    let passes = parse_pipeline(&plan.pipeline())?;
     let mut first_remark = None;
     for pass in &passes {
         let remarks = pass.configure()?.run(&mut ir, None).map_err(|error| as_sentence(&error.message))?;

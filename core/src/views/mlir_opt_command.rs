@@ -51,7 +51,7 @@ pub(crate) fn command(session: &Session, stage: usize) -> String {
         return without_pass(&format!("Real mlir-opt cannot do what {name} does here, so this is the IR {when} it."));
     };
     let command = shell(Some(&format!("--pass-pipeline={pipeline}")), &portable_text(before));
-    if configured.options.flag(FORCE) {
+    if configured.options.flag(FORCE) || !configured.options.list("force-lines").is_empty() {
         comment("Real mlir-opt has no force option, so it decides for itself what is legal.") + &command
     } else if record.message.is_some() && record.status != StageStatus::Failed {
         comment("Toyground has a remark on this pass. Real mlir-opt decides for itself, and may differ.") + &command
@@ -111,7 +111,8 @@ fn real_passes(ir: &Ir, configured: &ConfiguredPass) -> Option<Vec<PassEntry>> {
 fn real_options(ConfiguredPass { pass, options, .. }: &ConfiguredPass) -> Option<String> {
     let print = |name: &str| {
         let numbers: Vec<_> = options.list(name).iter().map(i64::to_string).collect();
-        format!("{name}={}", numbers.join(","))
+        // Names have been checked against a list of words.
+        format!("{name}={}{}", numbers.join(","), options.names(name).join(","))
     };
     if std::ptr::eq(*pass, &tile::PASS) {
         return match options.list("tile-sizes") {
@@ -121,7 +122,7 @@ fn real_options(ConfiguredPass { pass, options, .. }: &ConfiguredPass) -> Option
             sizes => (!sizes.contains(&0)).then(|| print("tile-sizes")),
         };
     }
-    let names = pass.options.iter().map(|option| option.name).filter(|&name| name != FORCE);
+    let names = pass.options.iter().map(|option| option.name).filter(|name| !name.starts_with(FORCE));
     Some(names.map(print).collect::<Vec<_>>().join(" "))
 }
 

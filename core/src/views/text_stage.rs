@@ -1,11 +1,11 @@
 //! Stages that are text in another language: LLVM IR and WebAssembly. Each is written from the IR of an ordinary
 //! stage, and only when it is asked for. Its lines keep their ops, so the selection reaches into it.
 
-use super::timeline::as_sentence;
 use super::{Line, Mention};
 use crate::backends;
 use crate::backends::wasm::{self, WasmChecks};
 use crate::diagnostic::Diagnostic;
+use crate::diagnostic::as_sentence;
 use crate::dialects::llvm;
 use crate::ir::{Ir, Op, Traits, Value};
 use crate::passes::scf_to_cf;

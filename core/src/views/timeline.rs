@@ -2,7 +2,7 @@
 
 use super::dependences::hazard_view;
 use super::{HazardView, LogSummary, Pasted, PatternUse, TextStage, patterns, views};
-use crate::diagnostic::counted;
+use crate::diagnostic::{as_sentence, counted};
 use crate::formats::{Bookmark, PrintOptions};
 use crate::ir::opaque::why_opaque;
 use crate::ir::{Impact, Ir, Op, Traits};
@@ -135,11 +135,6 @@ fn stage(session: &Session, record: &StageRecord) -> Stage {
             .or_else(|| stops_at_once(ir)),
         hazards: record.hazards.iter().map(|hazard| hazard_view(session, record, hazard)).collect(),
     }
-}
-
-pub(crate) fn as_sentence(message: &str) -> String {
-    let (first, rest) = message.split_at_checked(1).unwrap_or(("", message));
-    format!("{}{rest}{}", first.to_ascii_uppercase(), if message.ends_with('?') { "" } else { "." })
 }
 
 pub(crate) fn steps(session: &Session, scene: &Scene, print_options: PrintOptions) -> Steps {

@@ -1,8 +1,8 @@
 //! The names of the IR on show, for the texts that were written before anyone chose how to print it.
 
-use super::timeline::as_sentence;
 use super::{dependences, loop_names, views};
 use crate::analysis::dependence::{Access, Hazard};
+use crate::diagnostic::as_sentence;
 use crate::formats::PrintOptions;
 use crate::session::scene::Scene;
 use crate::session::{Session, StageRecord};

@@ -1,5 +1,7 @@
 //! The lowerings that run first, on a copy, so that the emitter meets no Toy, linalg or affine op.
 
+use crate::dialects::bufferization;
+use crate::passes::{bufferization_to_memref, bufferize, deallocation, forall_to_for};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::runtime_checks::{self, INSERT_CHECKS};
@@ -21,14 +23,24 @@ pub(super) fn lower(ir: &mut Ir, main: Op) -> Result<FxHashMap<Op, Op>, Diagnost
     let mut origins = Origins::default();
     super::meanings::expand(ir, &mut origins.0)?;
     let is_lowered = |op: Op| ir.is(op, &toy::PRINT) && !ir.is_unranked(ir.operand_type(op, 0));
-    if ir.all_ops().into_iter().any(|op| ir.info(op).dialect() == "toy" && !is_lowered(op)) {
-        for name in passes::FROM_TOY {
-            passes::configure(name, &[]).expect("these passes exist").run(ir, Some(&mut origins))?;
-        }
+    let has_toy = ir.all_ops().into_iter().any(|op| ir.info(op).dialect() == "toy" && !is_lowered(op));
+    let keeps_tensors = bufferize::is_needed(ir);
+    for name in passes::FROM_TOY.into_iter().filter(|_| has_toy) {
+        let pass = if keeps_tensors && name == "toy-to-affine" {
+            passes::built_in("toy-to-linalg", &["tensors"])
+        } else {
+            passes::built_in(name, &[])
+        };
+        pass.run(ir, Some(&mut origins))?;
+    }
+    if keeps_tensors {
+        bufferize::to_buffers(ir, &mut origins)?;
+        // A loop on tensors would else leak a buffer in each iteration.
+        deallocation::free_all(&mut Rewriter::new(ir, Some(&mut origins)))?;
     }
     if mixes_memrefs_and_pointers(ir) {
         for name in LLVM_PASSES {
-            passes::configure(name, &[]).expect("these passes exist").run(ir, Some(&mut origins))?;
+            passes::built_in(name, &[]).run(ir, Some(&mut origins))?;
         }
     }
     ConfiguredPass::new(&TO_PLAIN_LOOPS, &[]).expect("it has no options").run_unverified(ir, Some(&mut origins))?;
@@ -69,7 +81,8 @@ fn drop_unused_functions(ir: &mut Ir, main: Op) {
 
 static TO_PLAIN_LOOPS: Pass = Pass { name: "lower-for-webassembly", run: |rw, _| to_plain_loops(rw), ..Pass::DEFAULT };
 
-static EXPANSIONS: [(&OpDef, &Pattern); 6] = [
+static EXPANSIONS: [(&OpDef, &Pattern); 7] = [
+    (&scf::FORALL, &forall_to_for::LOWER_FORALL),
     (&memref::COPY, &to_llvm::EXPAND_COPY),
     (&scf::PARALLEL, &scf_to_cf::LOWER_PARALLEL),
     (&math::IPOWI, &math_calls::OUTLINE_POWER),
@@ -79,6 +92,9 @@ static EXPANSIONS: [(&OpDef, &Pattern); 6] = [
 ];
 
 fn to_plain_loops(rw: &mut Rewriter) -> Result<(), Diagnostic> {
+    rw.targets_where(|op| rw.is(op, &bufferization::CLONE))
+        .into_iter()
+        .for_each(|op| _ = rw.apply(&bufferization_to_memref::LOWER_CLONE, op));
     let ops = rw.targets();
     ops.iter().for_each(|&op| _ = rw.apply(&INSERT_CHECKS, op));
     lower_affine::lower(rw, ops)?;

@@ -7,7 +7,7 @@ use crate::dialects::arith;
 use crate::interpret::{Datum, Machine, Semantics, Trap};
 use crate::ir::affine::{AffineExpr, AffineMap, AppliedMap};
 use crate::ir::signature::{INDEX, MAP, many, one, required};
-use crate::ir::{Context, Folded, IndexMap, Interfaces, Ir, List, NewOp, Op, OpDef, Traits, Value};
+use crate::ir::{Context, Folded, IndexMap, Interfaces, Ir, List, Mixed, NewOp, Op, OpDef, Traits, Value};
 use crate::rewrite::{Match, Pattern, Rewriter, Term, require};
 use crate::text::Syntax;
 
@@ -166,4 +166,36 @@ pub(crate) fn set_map(rw: &mut Rewriter, op: Op, applied: AppliedMap) {
     let operands: List<_> = leading.iter().chain(&applied.operands).copied().collect();
     rw.set_operands(op, &operands);
     rw.set_attr(op, "map", rw.map_attr(applied.map));
+}
+
+/// Applies the expressions that `results` makes of the inputs. An op is created only if one is needed.
+pub(crate) fn compute(
+    rw: &mut Rewriter,
+    def: &'static OpDef,
+    inputs: &[Mixed],
+    results: impl FnOnce(&[AffineExpr]) -> Vec<AffineExpr>,
+) -> Mixed {
+    let mut operands = List::new();
+    let as_expr = |input: &Mixed| match *input {
+        Mixed::Static(number) => AffineExpr::Constant(number),
+        Mixed::Dynamic(value) => {
+            operands.push(value);
+            AffineExpr::Dim(operands.len() - 1)
+        }
+    };
+    let results = results(&inputs.iter().map(as_expr).collect::<Vec<_>>());
+    match results[..] {
+        [AffineExpr::Constant(number)] => Mixed::Static(number),
+        [AffineExpr::Dim(only)] => Mixed::Dynamic(operands[only]),
+        _ => {
+            let applied = AppliedMap { map: AffineMap { dims: operands.len(), symbols: 0, results }, operands };
+            Mixed::Dynamic(apply_map(rw, def, applied.simplified(rw)))
+        }
+    }
+}
+
+pub(crate) fn sum(rw: &mut Rewriter, terms: &[Mixed]) -> Mixed {
+    compute(rw, &APPLY, terms, |terms| {
+        vec![terms.iter().cloned().fold(AffineExpr::Constant(0), |sum, term| sum + term)]
+    })
 }

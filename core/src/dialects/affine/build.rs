@@ -2,7 +2,6 @@
 
 use super::{BOUNDS, FOR, IF, YIELD};
 use crate::ir::affine::{AppliedMap, IntegerSet};
-use crate::ir::signature::SEGMENT_SIZES;
 use crate::ir::{AttrKind, Block, InsertionPoint, List, NewOp, Op, Type, Value};
 use crate::rewrite::Rewriter;
 
@@ -36,9 +35,7 @@ pub(crate) fn end_block(rw: &mut Rewriter, block: Block, yielded: &[Value]) -> O
 
 pub(crate) fn set_bounds(rw: &mut Rewriter, op: Op, bounds: [AppliedMap; 2]) {
     let initial = List::from_slice(rw.segment(op, 2));
-    let slots = [&bounds[0].operands[..], &bounds[1].operands, &initial];
-    rw.set_operands(op, &slots.concat());
-    rw.set_attr(op, SEGMENT_SIZES, rw.make_attr(AttrKind::Integers(32, slots.map(|slot| slot.len() as i64).into())));
+    rw.set_segments(op, &[&bounds[0].operands, &bounds[1].operands, &initial]);
     for (bound, (name, _)) in bounds.into_iter().zip(BOUNDS) {
         rw.set_attr(op, name, rw.map_attr(bound.map));
     }

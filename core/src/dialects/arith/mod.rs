@@ -106,6 +106,7 @@ pub(crate) static CONSTANT: OpDef = OpDef {
         ty => Err(format!("holds a `{}`, so its result must be one", ir.format_type(ty))),
     }),
     semantics: Semantics::Constant,
+    interfaces: super::tensor::READING,
     ..OpDef::DEFAULT
 };
 

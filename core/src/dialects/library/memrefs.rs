@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::PRINTS_UNDEFINED;
 use crate::dialects::llvm::{self, is_pointer};
-use crate::interpret::{Machine, Trap, View};
+use crate::interpret::{Machine, Storage, Trap, View};
 use crate::ir::print::c_general;
 use crate::ir::{Context, Ir, Layout, Op, Scalar, Type, TypeKind, Value};
 
@@ -59,6 +59,10 @@ const ELEMENTS: [(&str, TypeKind); 9] = [
     ("F64", TypeKind::F64),
 ];
 
+pub(crate) fn is_printer(name: &str) -> bool {
+    name.trim_start_matches("_mlir_ciface_").starts_with("printMemref")
+}
+
 pub(crate) struct MemRefPrinter {
     pub argument: MemRefArgument,
     pub element: Type,
@@ -80,7 +84,8 @@ impl MemRefPrinter {
         let element = ir.make_type(ELEMENTS.into_iter().find(|(known, _)| *known == suffix)?.1);
         let is_fit = |ty| {
             let is_alike = ir.is_float(ir.element(ty)) == ir.is_float(element) && ir.is_scalar(ir.element(ty));
-            let has_rank = ir.is_any_memref(ty) && ir.shape(ty).map(|shape| shape.len() as i64) == rank;
+            let has_rank =
+                (ir.is_any_memref(ty) || ir.is_tensor(ty)) && ir.shape(ty).map(|shape| shape.len() as i64) == rank;
             has_rank && is_alike && ir.type_kind(ir.element(ty)).bits() == ir.type_kind(element).bits()
         };
         let argument = match (ir.operands(call), rank) {
@@ -101,8 +106,20 @@ impl MemRefPrinter {
         Some(Some(MemRefPrinter { argument, element, opening, has_data }))
     }
 
+    /// A tensor is printed as a contiguous buffer.
     pub(super) fn run(&self, machine: &mut Machine) -> Result<(), Trap> {
-        let view = self.argument.view(machine, self.element)?;
+        match self.argument {
+            MemRefArgument::Whole(tensor) if machine.ir.is_tensor(machine.ir.ty(tensor)) => {
+                let tensor = machine.array(tensor)?;
+                let view = machine.allocate(&tensor.shape, None, Storage::Heap)?;
+                machine.store_all(&view, &tensor)?;
+                self.print(machine, &view).and_then(|()| machine.free(&view))
+            }
+            argument => argument.view(machine, self.element).and_then(|view| self.print(machine, &view)),
+        }
+    }
+
+    fn print(&self, machine: &mut Machine, view: &View) -> Result<(), Trap> {
         let Layout { strides, offset } = &view.layout;
         let rank = view.shape.len();
         machine.print(&format!(
@@ -111,7 +128,7 @@ impl MemRefPrinter {
         ))?;
         if self.has_data {
             machine.print(if rank == 0 { " data = \n[" } else { " data = \n" })?;
-            self.print_rows(machine, &view, &mut Vec::new())?;
+            self.print_rows(machine, view, &mut Vec::new())?;
             machine.print(if rank == 0 { "]" } else { "" })?;
         }
         machine.print("\n")

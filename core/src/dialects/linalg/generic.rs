@@ -2,11 +2,14 @@
 
 use super::verify::{verify_operands, verify_structure};
 use super::{STRUCTURED, parse_operands, print_operands};
+use super::{patterns, with_operands};
 use crate::dialects::function;
 use crate::dialects::iterators::{self, MAPS, maps_attr, read_maps};
 use crate::interpret::Semantics;
+use crate::ir::affine::AffineMap;
 use crate::ir::signature::{self, Constraint, I64, STRING, maybe, one, required};
 use crate::ir::{Context, Interfaces, Ir, NewOp, Op, OpDef, Region, Structure, Traits, Value};
+use crate::rewrite::Rewriter;
 use crate::text::{Parsed, Parser, Printer, RegionParts, Syntax};
 
 const LEADING_ATTRS: [&str; 4] = ["doc", "indexing_maps", "iterator_types", "library_call"];
@@ -27,6 +30,7 @@ pub(crate) static GENERIC: OpDef = OpDef {
         maybe("library_call", STRING),
     ],
     syntax: Syntax::Custom { parse, print },
+    patterns: &[&patterns::BYPASS_CAST, &patterns::ERASE_IDENTITY],
     verify: Some(|ir, op| verify_operands(ir, op).and_then(|()| verify_structure(ir, op))),
     interfaces: Interfaces {
         structured: Some(|ir, op| Structure {
@@ -75,8 +79,8 @@ pub(crate) fn indexed_dim(ir: &Ir, index: Op) -> usize {
     usize::try_from(ir.required(index, "dim", Context::as_integer)).unwrap_or(usize::MAX)
 }
 
-pub(crate) fn generic(cx: &Context, structure: &Structure, inputs: &[Value], outputs: &[Value], body: Region) -> NewOp {
-    let new = NewOp::new(&GENERIC).segment(inputs).segment(outputs).region(body);
+pub(crate) fn generic(cx: &Ir, structure: &Structure, inputs: &[Value], outputs: &[Value], body: Region) -> NewOp {
+    let new = with_operands(cx, NewOp::new(&GENERIC), inputs, outputs).region(body);
     new.attr("indexing_maps", maps_attr(cx, &structure.maps))
         .attr("iterator_types", iterators::attr(cx, "linalg", &structure.is_reduction))
 }
@@ -107,5 +111,16 @@ fn print(p: &mut Printer, op: Op) {
         }
     });
     print_operands(p.text("}"), op);
-    p.attrs_after(" attrs =  ", op, &LEADING_ATTRS).text(" ").region(op, 0, RegionParts::ALL);
+    p.attrs_after(" attrs =  ", op, &LEADING_ATTRS)
+        .text(" ")
+        .region(op, 0, RegionParts::ALL)
+        .arrow(&ir.types(&ir.results(op)));
+}
+
+pub(crate) fn index(rw: &mut Rewriter, loop_dim: usize) -> Value {
+    rw.value(NewOp::new(&INDEX).attr("dim", rw.i64_attr(loop_dim as i64)).result(rw.index_type()))
+}
+
+pub(crate) fn set_maps(rw: &mut Rewriter, generic: Op, maps: &[AffineMap]) {
+    rw.set_attr(generic, "indexing_maps", maps_attr(rw, maps));
 }

@@ -1,16 +1,29 @@
-//! Structured ops on buffers: each is a whole loop nest, kept in one piece so that passes can reshape it.
+//! Structured ops on tensors or on buffers: each is a whole loop nest, kept in one piece so that passes can reshape it.
 
+mod contractions;
+mod elementwise;
 mod generic;
+mod mapping;
+mod movement;
 mod named;
+mod patterns;
 mod payload;
+mod run;
 mod verify;
 
+pub(crate) use contractions::MATMUL;
+use contractions::*;
+use elementwise::*;
 pub(crate) use generic::*;
-pub(crate) use named::*;
+pub(crate) use mapping::MAP;
+pub(crate) use movement::{COPY, FILL, TRANSPOSE};
+pub(crate) use named::named;
 
-use crate::interpret::{Datum, Flow, Machine, Progress, Semantics, Trap, next_index};
+use crate::interpret::Semantics;
 use crate::ir::signature::{ANY, many};
-use crate::ir::{Definition, Dialect, Effect, Effects, Interfaces, Ir, List, NewOp, Op, OpDef, Value};
+use crate::ir::{
+    Definition, Dialect, Effect, Effects, Interfaces, Ir, List, NewOp, Op, OpDef, Structure, TensorUse, Type, Value,
+};
 use crate::text::{Operand, Parsed, Parser, Printer};
 use std::borrow::Cow;
 
@@ -28,68 +41,89 @@ pub(crate) static DIALECT: Dialect = Dialect {
         &FILL,
         &COPY,
         &TRANSPOSE,
+        &movement::BROADCAST,
+        &MAP,
+        &mapping::REDUCE,
+        &VECMAT,
+        &CONTRACT,
+        &CONV_1D_NWC_WCF,
+        &CONV_2D_NHWC_HWCF,
+        &CONV_2D_NHWC_FHWC,
+        &CONV_2D_NCHW_FCHW,
+        &DEPTHWISE_CONV_2D_NHWC_HWC,
+        &POOLING_NHWC_MAX,
+        &POOLING_NHWC_SUM,
+        &ELEMENTWISE,
+        &ADD,
+        &SUB,
+        &MUL,
+        &DIV,
+        &MAX,
+        &MIN,
+        &EXP,
+        &LOG,
+        &SQRT,
+        &TANH,
+        &NEGF,
+        &ABS,
     ],
     types: &[],
 };
 
 const STRUCTURED: OpDef = OpDef {
     operands: &[many("inputs", ANY), many("outputs", ANY)],
-    // Only ops on tensors have results. They are read so that the verifier can name them as unsupported.
+
     results: &[many("results", ANY)],
     regions: Some(1),
     terminators: &[&YIELD],
     effects: Effects::These(&[Effect::Read(0), Effect::Read(1), Effect::Write(1)]),
     name_hint: Some(argument_name),
-    semantics: Semantics::Regions(run),
-    interfaces: Interfaces { destinations: Some(1), ..Interfaces::NONE },
+    patterns: &[&patterns::BYPASS_CAST],
+    semantics: Semantics::Regions(run::run),
+    interfaces: Interfaces { destinations: Some(1), bufferizable: Some(tensor_use), ..Interfaces::NONE },
     ..OpDef::DEFAULT
 };
 
-fn argument_name(ir: &Ir, op: Op, value: Value) -> Option<Cow<'static, str>> {
-    let Definition::Argument(block) = ir.definition(value) else { return None };
-    let is_input = ir.arguments(block).iter().take(ir.segment(op, 0).len()).any(|&input| input == value);
-    Some(if is_input { "in" } else { "out" }.into())
+const fn looping(structured: fn(&Ir, Op) -> Structure) -> Interfaces {
+    Interfaces { structured: Some(structured), ..STRUCTURED.interfaces }
 }
 
-/// Runs the block once for each point, in row-major order. The induction variables hold the point, and then the extents.
-fn run(machine: &mut Machine, op: Op, progress: &mut Progress) -> Result<Flow, Trap> {
-    let ir = machine.ir;
-    let operands = machine.ir.operands(op);
-    let Progress { terminator, yielded, ivs, maps, .. } = progress;
-    if terminator.is_none() {
-        let structure = ir.structure(op).ok_or("this op has no loops")?;
-        let extent = |(operand, dim): (usize, usize)| machine.view(operands[operand]).map(|view| view.shape[dim]);
-        let extents: Vec<_> = (0..structure.depth())
-            .map(|loop_dim| extent(structure.extent_source(loop_dim)))
-            .collect::<Result<_, _>>()?;
-        for (loop_dim, &wanted) in extents.iter().enumerate() {
-            for (operand, dim) in structure.spanned_by(loop_dim).skip(1) {
-                let size = extent((operand, dim))?;
-                if size != wanted {
-                    return Err(structure.size_mismatch(loop_dim, (operand, dim), [&wanted, &size]));
-                }
-            }
-        }
-        *ivs = [vec![0; extents.len()], extents].concat();
-        *maps = structure.maps;
+fn is_input(ir: &Ir, op: Op, argument: Value) -> Option<bool> {
+    let Definition::Argument(block) = ir.definition(argument) else { return None };
+    Some(((argument.as_u32() - ir.first_argument(block).as_u32()) as usize) < ir.inputs(op).len())
+}
+
+fn argument_name(ir: &Ir, op: Op, value: Value) -> Option<Cow<'static, str>> {
+    Some(if is_input(ir, op, value)? { "in" } else { "out" }.into())
+}
+
+/// Whether the op's block looks at the elements of this operand.
+pub(crate) fn reads(ir: &Ir, op: Op, operand: usize) -> bool {
+    ir.body(op).is_some_and(|body| ir.is_used(ir.arguments(body)[operand]))
+}
+
+fn tensor_use(ir: &Ir, op: Op, operand: usize) -> TensorUse {
+    let is_covered = || ir.structure(op).is_some_and(|structure| structure.maps[operand].is_permutation());
+    match (ir.output_range(op).contains(&operand), reads(ir, op, operand)) {
+        (false, false) => TensorUse::Shape,
+        (false, true) => TensorUse::Read,
+        (true, false) if is_covered() => TensorUse::Overwrite,
+        (true, _) => TensorUse::Update,
     }
-    let depth = ivs.len() / 2;
-    let (point, extents) = ivs.split_at_mut(depth);
-    let subscripts = |operand: usize, point: &[i64]| maps[operand].evaluate(point);
-    for (operand, element) in (operands.len() - yielded.len()..).zip(yielded.iter()) {
-        machine.store(&*machine.view(operands[operand])?, &subscripts(operand, point)?, element)?;
-    }
-    let has_more = if terminator.is_none() { !extents.contains(&0) } else { next_index(point, extents) };
-    let Some(body) = ir.body(op).filter(|_| has_more) else { return Ok(Flow::Done(List::new())) };
-    let mut elements = List::new();
-    for (operand, argument) in ir.arguments(body).into_iter().enumerate() {
-        elements.push(match machine.get(operands[operand]).clone() {
-            Datum::MemRef(view) if ir.is_used(argument) => machine.load(&view, &subscripts(operand, point)?)?,
-            Datum::MemRef(_) => Datum::default(),
-            scalar => scalar,
-        });
-    }
-    Ok(Flow::Enter(body, elements))
+}
+
+/// Gives a structured op its operands, and a result for each output that is a tensor.
+pub(crate) fn with_operands(ir: &Ir, new: NewOp, inputs: &[Value], outputs: &[Value]) -> NewOp {
+    NewOp { results: tensor_types(ir, outputs), ..new.segment(inputs).segment(outputs) }
+}
+
+fn tensor_types(ir: &Ir, values: &[Value]) -> List<Type> {
+    ir.types(values).into_iter().filter(|&ty| ir.is_tensor(ty)).collect()
+}
+
+/// What the block sees of each operand.
+pub(crate) fn element_types(ir: &Ir, operands: &[Value]) -> List<Type> {
+    ir.types(operands).into_iter().map(|ty| if ir.is_subscripted(ty) { ir.element(ty) } else { ty }).collect()
 }
 
 /// `ins(%a : type) outs(%b : type)`, where either may be missing.

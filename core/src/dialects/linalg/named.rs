@@ -1,211 +1,53 @@
-//! Structured ops whose name says what `linalg.generic` would have to write out.
+//! What the structured ops share whose name says what `linalg.generic` would have to write out.
 
-use super::payload::Payload;
+use super::contractions::{CONTRACT, POOLING_NHWC_MAX, POOLING_NHWC_SUM, usual_product};
+use super::elementwise::{ELEMENTWISE, function_of};
+use super::payload::{Function, Payload, Work};
 use super::verify::{verify_operands, verify_structure};
-use super::{STRUCTURED, parse_operands, print_operands};
+use super::{STRUCTURED, element_types, parse_operands, print_operands, tensor_types, with_operands};
 use crate::diagnostic::{Diagnostic, counted};
-use crate::dialects::iterators::{MAPS, maps_attr, read_maps};
-use crate::ir::affine::{AffineExpr, AffineMap};
-use crate::ir::signature::{AttrSpec, Constraint, INTEGERS, MEMREF, maybe, one, required};
-use crate::ir::{
-    Context, InsertionPoint, Interfaces, Ir, List, Loc, NewOp, Op, OpDef, OpInfo, Structure, Type, Value, format_shape,
-};
+use crate::dialects::iterators::maps_attr;
+use crate::ir::affine::AffineMap;
+use crate::ir::signature::{AttrSpec, Constraint, maybe};
+use crate::ir::{Attr, InsertionPoint, Ir, NewOp, Op, OpDef, OpInfo, Value};
 use crate::rewrite::Rewriter;
 use crate::text::{Parsed, Parser, Printer, Syntax};
 
 /// MLIR's generic form shows the maps that it has cached on an op.
 const CACHED_MAPS: &str = "linalg.memoized_indexing_maps";
 
-const CAST: AttrSpec = maybe(
+pub(super) const CAST: AttrSpec = maybe(
     "cast",
-    Constraint::new("`#linalg.type_fn<cast_signed>`, as other casts are unsupported", |cx, attr| {
-        cx.format_attr(attr) == "#linalg.type_fn<cast_signed>"
+    Constraint::new("`#linalg.type_fn<cast_signed>` or `#linalg.type_fn<cast_unsigned>`", |cx, attr| {
+        matches!(cx.as_keyword(attr, "linalg.type_fn"), Some("cast_signed" | "cast_unsigned"))
     }),
 );
 
-const CONTRACTION: OpDef =
-    OpDef { syntax: Syntax::Custom { parse, print }, verify: Some(|ir, op| verify(ir, op, 2)), ..STRUCTURED };
-const MOVEMENT: OpDef = OpDef { verify: Some(|ir, op| verify(ir, op, 1)), ..CONTRACTION };
+pub(super) const NAMED: OpDef = OpDef { syntax: Syntax::Custom { parse, print }, ..STRUCTURED };
 
-pub(crate) static MATMUL: OpDef = OpDef {
-    name: "linalg.matmul",
-    summary: "Adds a matrix product to its output: `C[i, j] += A[i, k] * B[k, j]`.",
-    example: "linalg.matmul ins(%A, %A : memref<4x4xf32>, memref<4x4xf32>) outs(%C : memref<4x4xf32>)",
-    attrs: &[maybe("indexing_maps", MAPS), CAST],
-    interfaces: Interfaces { structured: Some(with_written_maps), ..STRUCTURED.interfaces },
-    ..CONTRACTION
-};
-
-pub(crate) static BATCH_MATMUL: OpDef = OpDef {
-    name: "linalg.batch_matmul",
-    summary: "A matrix product for each index of a first dimension: `C[b, i, j] += A[b, i, k] * B[b, k, j]`.",
-    example: "linalg.batch_matmul ins(%As, %As : memref<2x4x4xf32>, memref<2x4x4xf32>) outs(%Cs : memref<2x4x4xf32>)",
-    attrs: MATMUL.attrs,
-    interfaces: Interfaces { structured: Some(with_written_maps), ..STRUCTURED.interfaces },
-    ..CONTRACTION
-};
-
-pub(crate) static MATVEC: OpDef = OpDef {
-    name: "linalg.matvec",
-    summary: "Adds the product of a matrix and a vector to its output: `y[i] += A[i, k] * x[k]`.",
-    example: "linalg.matvec ins(%A, %X : memref<4x4xf32>, memref<4xf32>) outs(%Y : memref<4xf32>)",
-    interfaces: Interfaces { structured: Some(|_, _| formula("ik", ["i k", "k", "i"])), ..STRUCTURED.interfaces },
-    ..CONTRACTION
-};
-
-pub(crate) static DOT: OpDef = OpDef {
-    name: "linalg.dot",
-    summary: "Adds the dot product of two vectors to its output: `s[] += x[k] * y[k]`.",
-    example: "linalg.dot ins(%X, %Y : memref<4xf32>, memref<4xf32>) outs(%S : memref<f32>)",
-    interfaces: Interfaces { structured: Some(|_, _| formula("k", ["k", "k", ""])), ..STRUCTURED.interfaces },
-    ..CONTRACTION
-};
-
-pub(crate) static CONV_1D: OpDef = OpDef {
-    name: "linalg.conv_1d",
-    summary: "Slides a filter along a vector: `out[i] += in[i + k] * filter[k]`. Neighbouring tiles read overlapping input.",
-    example: "linalg.conv_1d ins(%signal, %X : memref<7xf32>, memref<4xf32>) outs(%Y : memref<4xf32>)",
-    interfaces: Interfaces { structured: Some(|_, _| formula("ik", ["i+k", "k", "i"])), ..STRUCTURED.interfaces },
-    ..CONTRACTION
-};
-
-pub(crate) static CONV_2D: OpDef = OpDef {
-    name: "linalg.conv_2d",
-    summary: "Slides a filter over a matrix: `out[i, j] += in[i + k, j + l] * filter[k, l]`.",
-    example: "linalg.conv_2d ins(%image, %A : memref<7x7xf32>, memref<4x4xf32>) outs(%C : memref<4x4xf32>)",
-    interfaces: Interfaces {
-        structured: Some(|_, _| formula("ijkl", ["i+k j+l", "k l", "i j"])),
-        ..STRUCTURED.interfaces
-    },
-    ..CONTRACTION
-};
-
-pub(crate) static FILL: OpDef = OpDef {
-    name: "linalg.fill",
-    summary: "Writes one value into every element of a buffer.",
-    example: "linalg.fill ins(%x : f64) outs(%m : memref<2xf64>)",
-    verify: Some(|ir, op| match ir.types(ir.operands(op))[..] {
-        [value, buffer] if value != ir.element(buffer) => Err("needs a value of its output's element type".into()),
-        _ => verify(ir, op, 1),
-    }),
-    interfaces: Interfaces {
-        structured: Some(|ir, op| over_output(ir, op, |rank| AffineMap::picking(rank, []))),
-        ..STRUCTURED.interfaces
-    },
-    ..MOVEMENT
-};
-
-pub(crate) static COPY: OpDef = OpDef {
-    name: "linalg.copy",
-    summary: "Copies one buffer into another of the same shape, element by element.",
-    example: "linalg.copy ins(%A : memref<4x4xf32>) outs(%C : memref<4x4xf32>)",
-    attrs: &[CAST],
-    interfaces: Interfaces {
-        structured: Some(|ir, op| over_output(ir, op, AffineMap::identity)),
-        ..STRUCTURED.interfaces
-    },
-    ..MOVEMENT
-};
-
-pub(crate) static TRANSPOSE: OpDef = OpDef {
-    name: "linalg.transpose",
-    summary: "Copies a buffer with its dimensions reordered: dimension `d` of the output is dimension `permutation[d]` of the input.",
-    example: "linalg.transpose ins(%A : memref<4x4xf32>) outs(%C : memref<4x4xf32>) permutation = [1, 0]",
-    operands: &[one("input", MEMREF), one("output", MEMREF)],
-    attrs: &[required("permutation", INTEGERS)],
-    verify: Some(|ir, op| {
-        let mut sorted = ir.integers(op, "permutation").to_vec();
-        sorted.sort();
-        if !sorted.into_iter().eq(0..ir.rank(ir.operand_type(op, 1)) as i64) {
-            return Err("needs a `permutation` that names each dimension once".into());
-        }
-        if ir.element(ir.operand_type(op, 0)) != ir.element(ir.operand_type(op, 1)) {
-            return Err("needs its input and output to have one element type".into());
-        }
-        let [from, to] = [0, 1].map(|operand| ir.shape(ir.operand_type(op, operand)).unwrap_or_default());
-        if to.is_empty() {
-            return Err("needs a buffer with at least one dimension".into());
-        }
-        verify(ir, op, 1)?;
-        let permuted: Vec<_> = ir.integers(op, "permutation").iter().map(|&dim| from[dim as usize]).collect();
-        if permuted != to {
-            let wanted = format_shape(&permuted);
-            let given = format_shape(to);
-            return Err(format!(
-                "needs its output to have the shape {wanted}, not {given}; `memref.cast` can make a size `?`"
-            ));
-        }
-        Ok(())
-    }),
-    interfaces: Interfaces {
-        structured: Some(|ir, op| {
-            let permutation = ir.integers(op, "permutation");
-            let place_of = |dim| permutation.iter().position(|&source| source == dim as i64);
-            over_output(ir, op, |rank| AffineMap::picking(rank, (0..rank).filter_map(place_of)))
-        }),
-        ..STRUCTURED.interfaces
-    },
-    ..MOVEMENT
-};
-
-/// `loops` names each loop by a letter. A subscript is a sum of those, and a loop that the output lacks is a reduction.
-fn formula(loops: &str, subscripts: [&str; 3]) -> Structure {
-    let sum = |subscript: &str| {
-        subscript
-            .chars()
-            .filter_map(|name| loops.find(name))
-            .fold(AffineExpr::Constant(0), |sum, dim| sum + AffineExpr::Dim(dim))
+/// The block that an op's name, attributes and element types imply.
+fn payload(ir: &Ir, new: &NewOp) -> Result<Payload, String> {
+    let def = ir.registry.info(ir.registry.resolve(new.kind));
+    let pooling = |name| Function::named(name).map_or(Work::Copy, Work::Pool);
+    let work = match function_of(ir, def, new.find_attr(ir, "kind")) {
+        Some(function) => Work::Apply(function),
+        None if def == &POOLING_NHWC_MAX => pooling("max_signed"),
+        None if def == &POOLING_NHWC_SUM => pooling("add"),
+        None if new.operands.len() > 2 => Work::MultiplyAdd,
+        None => Work::Copy,
     };
-    let map = |operand: &str| AffineMap {
-        dims: loops.len(),
-        symbols: 0,
-        results: operand.split_whitespace().map(sum).collect(),
-    };
-    Structure {
-        maps: subscripts.map(map).into(),
-        is_reduction: loops.chars().map(|name| !subscripts[2].contains(name)).collect(),
-    }
+    let is_unsigned =
+        new.find_attr(ir, "cast").and_then(|cast| ir.as_keyword(cast, "linalg.type_fn")) == Some("cast_unsigned");
+    Payload::new(ir, work, is_unsigned, &element_types(ir, &new.operands))
 }
 
-fn over_output(ir: &Ir, op: Op, input_map: impl Fn(usize) -> AffineMap) -> Structure {
-    let rank = ir.rank(ir.operand_type(op, 1));
-    Structure { maps: vec![input_map(rank), AffineMap::identity(rank)], is_reduction: vec![false; rank] }
-}
-
-/// The two products may write out maps of their own, to transpose or broadcast an input.
-fn usual_product(def: &OpInfo) -> Option<Structure> {
-    match def {
-        _ if def == &MATMUL => Some(formula("ijk", ["i k", "k j", "i j"])),
-        _ if def == &BATCH_MATMUL => Some(formula("bijk", ["b i k", "b k j", "b i j"])),
-        _ => None,
-    }
-}
-
-fn with_written_maps(ir: &Ir, op: Op) -> Structure {
-    let usual = usual_product(ir.info(op)).expect("only products have this interface");
-    Structure { maps: ir.attr(op, "indexing_maps").and_then(|maps| read_maps(ir, maps)).unwrap_or(usual.maps), ..usual }
-}
-
-fn element_types(ir: &Ir, operands: &[Value]) -> List<Type> {
-    ir.types(operands).into_iter().map(|ty| if ir.is_vector(ty) { ty } else { ir.element(ty) }).collect()
-}
-
-fn verify(ir: &Ir, op: Op, input_count: usize) -> Result<(), String> {
+pub(super) fn verify(ir: &Ir, op: Op, input_count: usize) -> Result<(), String> {
     verify_operands(ir, op)?;
-    if (ir.segment(op, 0).len(), ir.outputs(op).len()) != (input_count, 1) {
+    if (ir.inputs(op).len(), ir.outputs(op).len()) != (input_count, 1) {
         return Err(format!("needs {} and 1 output", counted(input_count, "input")));
     }
-    if let (Some(usual), Some(written)) = (usual_product(ir.info(op)), ir.structure(op)) {
-        let fits = |(map, usual): (&AffineMap, &AffineMap)| {
-            let is_fit = |(at, subscript)| usual.results.contains(subscript) && !map.results[..at].contains(subscript);
-            map.results.iter().enumerate().all(is_fit)
-        };
-        if !written.maps.iter().zip(&usual.maps).all(fits) {
-            return Err("may only reorder or drop the subscripts of its usual maps".into());
-        }
-    }
     verify_structure(ir, op)?;
-    let payload = Payload::new(ir, &element_types(ir, ir.operands(op)))?;
+    let payload = payload(ir, &ir.describe(op))?;
     match ir.body(op).is_some_and(|body| payload.is_in(ir, body)) {
         true => Ok(()),
         false => {
@@ -216,57 +58,55 @@ fn verify(ir: &Ir, op: Op, input_count: usize) -> Result<(), String> {
 
 /// A named op whose operands have one element type. Its attributes, if it needs any, are still to be added.
 pub(crate) fn named(rw: &mut Rewriter, def: &'static OpDef, inputs: &[Value], output: Value) -> NewOp {
-    let elements = element_types(rw, &[inputs, &[output]].concat());
-    let payload = Payload::new(rw, &elements).expect("equal types need no conversion");
-    let (region, body) = rw.create_body(&elements);
+    let mut new = with_operands(rw, NewOp::new(def), inputs, &[output]);
+    let payload = payload(rw, &new).expect("equal types need no conversion");
+    let (region, body) = rw.create_body(&element_types(rw, &new.operands));
     rw.at(InsertionPoint::End(body), |rw| {
         payload.build(&rw.arguments(body), |new| {
             let op = rw.create(new);
             rw.results(op)
         });
     });
-    let mut new = NewOp::new(def).segment(inputs).segment(&[output]).region(region);
-    complete(rw, &mut new);
-    new
+    add_usual_maps(rw, &mut new);
+    new.region(region)
 }
 
-/// Gives an op the attributes that its generic form has.
-fn complete(cx: &Context, new: &mut NewOp) {
-    let info = cx.registry.info(cx.registry.resolve(new.kind));
-    let has_maps = new.attrs.iter().any(|&(name, _)| name == "indexing_maps")
-        || new.other_attrs.iter().any(|&(name, _)| cx.text(name) == "indexing_maps");
-    if let Some(usual) = usual_product(info).filter(|_| !has_maps) {
-        new.attrs.push(("indexing_maps", maps_attr(cx, &usual.maps)));
-    }
-    if info == &TRANSPOSE {
-        new.segments.clear();
+/// For an op that may write out its maps, and has them in its generic form.
+fn usual_maps(ir: &Ir, def: &OpInfo, operands: &[Value]) -> Option<Attr> {
+    let rank = operands.last().map_or(0, |&output| ir.rank(ir.ty(output)));
+    let maps =
+        if def == &ELEMENTWISE { vec![AffineMap::identity(rank); operands.len()] } else { usual_product(def)?.maps };
+    Some(maps_attr(ir, &maps))
+}
+
+fn add_usual_maps(ir: &Ir, new: &mut NewOp) {
+    let usual = usual_maps(ir, ir.registry.info(ir.registry.resolve(new.kind)), &new.operands);
+    if let (Some(usual), None) = (usual, new.find_attr(ir, "indexing_maps")) {
+        new.attrs.push(("indexing_maps", usual));
     }
 }
 
-/// `indexing_maps = […] {attrs} ins(…) outs(…) permutation = […] {attrs}`, as far as the op has those.
+/// `kind=… indexing_maps = […] {attrs} ins(…) outs(…) {attrs} -> types`, as far as the op has those.
 fn parse(p: &mut Parser, new: &mut NewOp) -> Parsed<()> {
-    let start = p.here();
-    if usual_product(p.info(new)).is_some() && p.eat("indexing_maps") {
-        p.expect("=")?;
-        new.attrs.push(("indexing_maps", p.attr()?));
+    for name in ["kind", "indexing_maps"] {
+        if p.info(new).attrs.iter().any(|spec| spec.name == name) && p.eat(name) {
+            p.expect("=")?;
+            new.attrs.push((name, p.attr()?));
+        }
     }
     p.attrs(new)?;
     parse_operands(p, new)?;
-    if p.info(new) == &TRANSPOSE {
-        p.literal("permutation =")?;
-        let permutation = p.bracketed("[]", Parser::integer)?;
-        new.attrs.push(("permutation", p.cx.integers_attr(&permutation)));
-    }
     p.attrs(new)?;
     new.results = p.arrow()?;
-    complete(p.cx, new);
+    add_usual_maps(&p.ir, new);
+    imply_block(p, new)
+}
 
-    let span = p.since(start);
-    let loc = Loc::Source(start.start);
-    let elements = element_types(&p.ir, &new.operands);
-    let payload = Payload::new(p.cx, &elements)
-        .map_err(|why| Diagnostic::error(span, format!("`{}` {why}", p.info(new).name)))?;
-    let (region, body) = p.ir.create_body(&elements, loc);
+pub(super) fn imply_block(p: &mut Parser, new: &mut NewOp) -> Parsed<()> {
+    let (span, loc) = p.op_so_far();
+    let payload =
+        payload(&p.ir, new).map_err(|why| Diagnostic::error(span, format!("`{}` {why}", p.info(new).name)))?;
+    let (region, body) = p.ir.create_body(&element_types(&p.ir, &new.operands), loc);
     payload.build(&p.ir.arguments(body), |inner| {
         let op = p.ir.create_op(inner, loc, span);
         p.ir.insert(op, InsertionPoint::End(body));
@@ -278,15 +118,38 @@ fn parse(p: &mut Parser, new: &mut NewOp) -> Parsed<()> {
 
 fn print(p: &mut Printer, op: Op) {
     let ir = p.ir;
-    if ir.is(op, &TRANSPOSE) {
-        print_operands(p, op);
-        p.text(" permutation = [").list(ir.integers(op, "permutation"), |p, dim| p.display(dim)).text("] ");
-        p.attrs(op, &["permutation"]);
-        return;
+    let has_kind = ir.is(op, &ELEMENTWISE);
+    if let Some(kind) = ir.attr(op, "kind").filter(|_| has_kind) {
+        p.text(" kind=").attr(kind);
     }
-    let usual = usual_product(ir.info(op)).map(|usual| maps_attr(ir, &usual.maps));
-    if let Some(maps) = ir.attr(op, "indexing_maps").filter(|&maps| usual.is_some_and(|usual| usual != maps)) {
+    let usual = usual_maps(ir, ir.info(op), ir.operands(op));
+    let is_unusual = |&maps: &Attr| ir.is(op, &CONTRACT) || usual.is_some_and(|usual| usual != maps);
+    if let Some(maps) = ir.attr(op, "indexing_maps").filter(is_unusual) {
         p.text(" indexing_maps = ").attr(maps);
     }
-    print_operands(p.attrs(op, &["indexing_maps", CACHED_MAPS]), op);
+    print_operands(p.attrs(op, &["indexing_maps", CACHED_MAPS, "kind"][..2 + usize::from(has_kind)]), op);
+    p.arrow(&ir.types(&ir.results(op)));
+}
+
+/// `ins(…) outs(…) name = […] {attrs}`, for an op that has at most one attribute, a list. Its results are implied.
+pub(super) fn parse_arranged(p: &mut Parser, new: &mut NewOp) -> Parsed<()> {
+    p.attrs(new)?;
+    parse_operands(p, new)?;
+    new.results = tensor_types(&p.ir, &new.operands[new.segments[0] as usize..]);
+    if let Some(spec) = p.info(new).attrs.first() {
+        p.expect(&spec.name).and_then(|()| p.expect("="))?;
+        let list = p.bracketed("[]", Parser::integer)?;
+        new.set_attr(p.cx.name(&spec.name), p.cx.integers_attr(&list));
+    }
+    p.attrs(new)
+}
+
+pub(super) fn print_arranged(p: &mut Printer, op: Op) {
+    let ir = p.ir;
+    print_operands(p, op);
+    let name = ir.info(op).attrs.first().map(|spec| &*spec.name);
+    if let Some(name) = name {
+        p.text(" ").text(name).text(" = [").list(ir.integers(op, name), |p, dim| p.display(dim)).text("] ");
+    }
+    p.attrs(op, name.as_slice());
 }

@@ -77,7 +77,7 @@ pub(crate) static COPY: OpDef = OpDef {
         ))
     }),
     patterns: &[&ERASE_IDLE_COPY, &BYPASS_CAST],
-    semantics: Semantics::Execute(copy),
+    semantics: Semantics::Execute(run_copy),
     ..OpDef::DEFAULT
 };
 
@@ -91,7 +91,7 @@ static ERASE_IDLE_COPY: Pattern =
         Ok(())
     });
 
-fn copy(machine: &mut Machine, op: Op) -> Result<(), Trap> {
+fn run_copy(machine: &mut Machine, op: Op) -> Result<(), Trap> {
     let from = machine.view(machine.ir.operand(op, 0))?;
     let to = machine.view(machine.ir.operand(op, 1))?;
     copy_view(machine, &from, &to)

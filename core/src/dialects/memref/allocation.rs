@@ -3,7 +3,7 @@
 use super::{BYPASS_CAST, STORE, cast};
 use crate::diagnostic::counted;
 use crate::dialects::mixed;
-use crate::interpret::{Datum, Machine, Semantics, Storage, Trap, View};
+use crate::interpret::{Datum, Machine, Semantics, Storage, Trap};
 use crate::ir::affine::AffineExpr;
 use crate::ir::signature::{ANY_MEMREF, AttrSpec, Constraint, I64, INDEX, MEMREF, many, maybe, one};
 use crate::ir::{
@@ -124,23 +124,11 @@ fn allocate(machine: &mut Machine, op: Op, storage: Storage) -> Result<Datum, Tr
     let shape = mixed::evaluate(machine, &Mixed::join(ir.shape(ty).unwrap_or_default(), ir.segment(op, 0)))?;
     let element_shape = ir.shape(ir.element(ty));
     let layout = allocated_layout(ir, op)?.map(|numbers| mixed::evaluate(machine, &numbers)).transpose()?;
-    let layout = layout.map(|numbers| Layout { offset: numbers[0], strides: numbers[1..].into() });
-    let Some(layout) =
-        layout.filter(|layout| *layout != Layout::row_major(&shape) && shape.iter().all(|&size| size > 0))
-    else {
-        return machine.allocate(&shape, element_shape, storage).map(Datum::from);
-    };
-    // A buffer with gaps is a view of a flat one that reaches as far as its last element.
-    let reaches = || shape.iter().zip(&layout.strides).map(|(size, stride)| (size - 1).saturating_mul(*stride));
-    if reaches().filter(|&reach| reach < 0).fold(layout.offset, i64::saturating_add) < 0 {
-        return Err("this layout puts elements out of bounds, before the start of their buffer".into());
-    }
-    let last = reaches().filter(|&reach| reach > 0).fold(layout.offset, i64::saturating_add);
-    let flat = machine.allocate(&[last.saturating_add(1)], element_shape, storage)?;
-    let in_scalars = |elements: i64| elements.wrapping_mul(flat.lanes() as i64);
-    let layout =
-        Layout { offset: in_scalars(layout.offset), strides: layout.strides.into_iter().map(in_scalars).collect() };
-    Ok(View { shape, layout, ..flat }.into())
+    let layout = layout.map_or_else(
+        || Layout::row_major(&shape),
+        |numbers| Layout { offset: numbers[0], strides: numbers[1..].into() },
+    );
+    machine.allocate_strided(shape, layout, element_shape, storage).map(Datum::from)
 }
 
 static FIX_SIZES: Pattern =

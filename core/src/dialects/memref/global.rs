@@ -3,7 +3,9 @@
 use super::allocation::ALIGNMENT;
 use crate::interpret::{Array, Datum, Machine, Semantics, Storage, Trap};
 use crate::ir::signature::{ANY_ATTR, Constraint, MEMREF, STRING, SYMBOL, UNIT, VISIBILITY, maybe, one, required};
-use crate::ir::{AttrKind, Context, DYNAMIC, Interfaces, Ir, Layout, NewOp, Op, OpDef, SymbolUse, Traits, Type};
+use crate::ir::{
+    Attr, AttrKind, Context, DYNAMIC, Interfaces, Ir, Layout, Name, NewOp, Op, OpDef, SymbolUse, Traits, Type,
+};
 use crate::text::{Parsed, Parser, Printer, Syntax};
 
 pub(crate) static GLOBAL: OpDef = OpDef {
@@ -126,4 +128,14 @@ fn print(p: &mut Printer, op: Op) {
         None => {}
     }
     p.attrs(op, &["sym_name", "sym_visibility", "type", "initial_value", "constant"]);
+}
+
+/// A private global that nothing may write to.
+pub(crate) fn constant_global(cx: &Context, name: Name, ty: Type, value: Attr) -> NewOp {
+    NewOp::new(&GLOBAL)
+        .attr("sym_name", cx.make_attr(AttrKind::String(name)))
+        .attr("sym_visibility", cx.string_attr("private"))
+        .attr("constant", cx.unit_attr())
+        .attr("type", cx.type_attr(ty))
+        .attr("initial_value", value)
 }

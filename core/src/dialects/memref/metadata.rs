@@ -1,12 +1,11 @@
 //! Taking a memref apart into its buffer and its numbers, and putting one together.
 
-use super::subview::{LISTS, holds_the_same};
+use super::subview::holds_the_same;
 use super::{BYPASS_CAST, CAST, SUBVIEW, cast, may_cast};
+use crate::dialects::window::{self, LISTS};
 use crate::dialects::{arith, llvm, mixed};
 use crate::interpret::{Datum, Machine, Semantics, Trap, View};
-use crate::ir::signature::{
-    ANY, ANY_MEMREF, Constraint, I32, INDEX, INTEGERS, MEMREF, STRIDED_MEMREF, many, one, required,
-};
+use crate::ir::signature::{ANY, ANY_MEMREF, Constraint, I32, INDEX, MEMREF, STRIDED_MEMREF, many, one, required};
 use crate::ir::{
     Context, DYNAMIC, Folded, Interfaces, Ir, Layout, List, Mixed, NewOp, Op, OpDef, Scalar, Traits, Type, Value,
     ViewLike, Window, WrittenLayout,
@@ -24,7 +23,7 @@ pub(crate) static REINTERPRET_CAST: OpDef = OpDef {
               : memref<2xf64> to memref<2x1xf64>",
     operands: &[one("source", ANY_MEMREF), many("offsets", INDEX), many("sizes", INDEX), many("strides", INDEX)],
     results: &[one("result", STRIDED_MEMREF)],
-    attrs: &[required(LISTS[0], INTEGERS), required(LISTS[1], INTEGERS), required(LISTS[2], INTEGERS)],
+    attrs: window::ATTRS,
     syntax: Syntax::Format(
         " {0} to offset: [{list static_offsets 1}], sizes: [{list static_sizes 2}], strides: [{list static_strides 3}]\
          {attrs} : {type 0} to {result}",
@@ -118,7 +117,7 @@ static SHARPEN_REINTERPRETATION: Pattern = Pattern::new(
         let ty = if window == before { old_type } else { sharper };
         require(may_cast(rw, ty, old_type), "its operands contradict its type")?;
         let source = rw.operand(view.unwrap_or(op), 0);
-        let new = rw.value(window.describe(rw, &REINTERPRET_CAST, source).result(ty));
+        let new = rw.value(window.describe(rw, &REINTERPRET_CAST, &[source]).result(ty));
         rw.explain("{} can be made straight from {}, as a {}.", &[rw.result(op).into(), source.into(), Term::Type(ty)]);
         let result = cast(rw, new, old_type);
         rw.replace_op(op, &[result]);

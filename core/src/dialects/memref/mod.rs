@@ -2,6 +2,7 @@
 
 mod access;
 mod allocation;
+mod copies;
 mod global;
 mod metadata;
 mod reshape;
@@ -10,6 +11,7 @@ mod subview;
 
 pub(crate) use access::*;
 pub(crate) use allocation::*;
+pub(crate) use copies::*;
 pub(crate) use global::*;
 pub(crate) use metadata::*;
 pub(crate) use reshape::*;

@@ -6,7 +6,7 @@ use super::may_agree;
 use crate::dialects::reshape;
 use crate::interpret::{Datum, Machine, Semantics, Trap, View};
 use crate::ir::signature::{INDEX, STRIDED_MEMREF, many, one};
-use crate::ir::{DYNAMIC, Ir, Layout, Op, OpDef, WrittenLayout, static_product};
+use crate::ir::{Context, DYNAMIC, Ir, Layout, List, Op, OpDef, Type, WrittenLayout, static_product};
 
 pub(crate) const NOT_CONTIGUOUS: &str = "the dimensions that this joins do not lie one inside the other without gaps";
 
@@ -17,7 +17,7 @@ pub(crate) static COLLAPSE_SHAPE: OpDef = OpDef {
     operands: &[one("source", STRIDED_MEMREF)],
     results: &[one("result", STRIDED_MEMREF)],
     name_hint: Some(|_, _, _| Some("collapse_shape".into())),
-    verify: Some(|ir, op| verify(ir, op, collapsed_strides)),
+    verify: Some(verify),
     semantics: Semantics::Compute(collapse),
     ..reshape::COLLAPSE
 };
@@ -29,18 +29,7 @@ pub(crate) static EXPAND_SHAPE: OpDef = OpDef {
     operands: &[one("source", STRIDED_MEMREF), many("sizes", INDEX)],
     results: &[one("result", STRIDED_MEMREF)],
     name_hint: Some(|_, _, _| Some("expand_shape".into())),
-    verify: Some(|ir, op| {
-        verify(ir, op, |ir, op| {
-            let shape = ir.shape(ir.result_type(op)).unwrap_or_default();
-            Some(expanded_strides(
-                &reshape::groups(ir, op),
-                &ir.layout(ir.operand_type(op, 0)).strides,
-                shape,
-                1,
-                static_product,
-            ))
-        })
-    }),
+    verify: Some(verify),
     semantics: Semantics::Compute(|machine, op| {
         let source = machine.view(machine.ir.operand(op, 0))?;
         let shape = reshape::run_shape(machine, op, &source.shape)?;
@@ -77,8 +66,7 @@ pub(crate) fn stride_source(shape: &[i64], group: &Range<usize>) -> usize {
 }
 
 /// `None` if the type shows a gap.
-pub(crate) fn collapsed_strides(ir: &Ir, op: Op) -> Option<Vec<i64>> {
-    let source = ir.operand_type(op, 0);
+fn collapsed_strides(ir: &Context, source: Type, groups: &[Range<usize>]) -> Option<Vec<i64>> {
     let (shape, strides) = (ir.shape(source)?, ir.layout(source).strides);
     let stride_of = |group: Range<usize>| {
         let last = stride_source(shape, &group);
@@ -91,20 +79,28 @@ pub(crate) fn collapsed_strides(ir: &Ir, op: Op) -> Option<Vec<i64>> {
         }
         Some(stride)
     };
-    reshape::groups(ir, op).into_iter().map(stride_of).collect()
+    groups.iter().cloned().map(stride_of).collect()
 }
 
-fn verify(ir: &Ir, op: Op, strides: fn(&Ir, Op) -> Option<Vec<i64>>) -> Result<(), String> {
-    reshape::verify_shapes(ir, op)?;
-    let source = ir.operand_type(op, 0);
-    let layout = match ir.has_identity_layout(source) {
-        true => WrittenLayout::Identity,
-        false => {
-            let strides = strides(ir, op).ok_or("joins dimensions that have gaps between them")?;
-            WrittenLayout::Strided(Layout { strides, offset: ir.layout(source).offset })
-        }
+/// The type of a buffer of type `source`, once it is reshaped as by this op of either dialect. `None` if that would
+/// join dimensions that have gaps between them.
+pub(crate) fn reshaped_type(ir: &Ir, op: Op, source: Type) -> Option<Type> {
+    let shape = ir.shape(ir.result_type(op))?;
+    if ir.has_identity_layout(source) {
+        return Some(ir.memref_like(source, shape, WrittenLayout::Identity));
+    }
+    let groups = reshape::groups(ir, op);
+    let Layout { strides, offset } = ir.layout(source);
+    let strides = match reshape::is_expansion(ir, op) {
+        true => expanded_strides(&groups, &strides, shape, 1, static_product),
+        false => collapsed_strides(ir, source, &groups)?,
     };
-    match ir.memref_like(source, ir.shape(ir.result_type(op)).unwrap_or_default(), layout) {
+    Some(ir.memref_like(source, shape, WrittenLayout::Strided(Layout { strides, offset })))
+}
+
+fn verify(ir: &Ir, op: Op) -> Result<(), String> {
+    reshape::verify_shapes(ir, op)?;
+    match reshaped_type(ir, op, ir.operand_type(op, 0)).ok_or("joins dimensions that have gaps between them")? {
         wanted if wanted == ir.result_type(op) => Ok(()),
         wanted => Err(format!("needs its result to be `{}`", ir.format_type(wanted))),
     }
@@ -123,4 +119,15 @@ fn collapse(machine: &mut Machine, op: Op) -> Result<Datum, Trap> {
     }
     let shape = reshape::run_shape(machine, op, &source.shape)?;
     Ok(View { shape, layout: Layout { strides, offset: source.layout.offset }, ..View::clone(&source) }.into())
+}
+
+/// Whether the type shows that no group of dimensions has a gap.
+pub(crate) fn is_sure_to_collapse(cx: &Context, source: Type, groups: &[Range<usize>]) -> bool {
+    let (shape, strides) = (cx.shape(source).unwrap_or_default(), cx.layout(source).strides);
+    let is_known = |group: &Range<usize>| {
+        let dims: List<_> = group.clone().filter(|&dim| shape[dim] != 1).collect();
+        dims.len() < 2
+            || dims.iter().all(|&dim| strides[dim] != DYNAMIC) && dims[1..].iter().all(|&dim| shape[dim] != DYNAMIC)
+    };
+    cx.has_identity_layout(source) || groups.iter().all(is_known) && collapsed_strides(cx, source, groups).is_some()
 }

@@ -160,7 +160,7 @@ pub(crate) fn may_agree(a: &[i64], b: &[i64]) -> bool {
 }
 
 /// The buffer before a cast that only hid what its type said; or else the buffer itself.
-pub(super) fn uncast(ir: &Ir, buffer: Value) -> Value {
+pub(crate) fn uncast(ir: &Ir, buffer: Value) -> Value {
     let says_no_less = |&source: &Value| {
         let mut pairs = facts(ir, ir.ty(source)).into_iter().zip(facts(ir, ir.ty(buffer)));
         let is_hidden = ir.is_unranked_memref(ir.ty(buffer));

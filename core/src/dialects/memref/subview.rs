@@ -2,17 +2,15 @@
 
 use super::{cast, uncast};
 use crate::dialects::mixed;
+use crate::dialects::window;
 use crate::interpret::{Datum, Machine, Semantics, Trap, View};
-use crate::ir::signature::{INDEX, INTEGERS, STRIDED_MEMREF, many, one, required};
+use crate::ir::signature::{INDEX, STRIDED_MEMREF, many, one};
 use crate::ir::{
-    Context, DYNAMIC, Folded, Interfaces, Ir, Layout, List, Mixed, NewOp, Op, OpDef, Slice, Type, Value, ViewLike,
-    Window, WrittenLayout, static_product,
+    Context, DYNAMIC, Folded, Interfaces, Ir, Layout, List, Mixed, Op, OpDef, Slice, Type, Value, ViewLike, Window,
+    WrittenLayout, static_product,
 };
 use crate::rewrite::{Match, Pattern, Rewriter, Term, require};
 use crate::text::Syntax;
-
-/// In the order of their operand slots, which follow the source's.
-pub(super) const LISTS: [&str; 3] = ["static_offsets", "static_sizes", "static_strides"];
 
 pub(crate) static SUBVIEW: OpDef = OpDef {
     name: "memref.subview",
@@ -21,7 +19,7 @@ pub(crate) static SUBVIEW: OpDef = OpDef {
     example: "%part = memref.subview %m[%i] [1] [1] : memref<2xf64> to memref<1xf64, strided<[1], offset: ?>>",
     operands: &[one("source", STRIDED_MEMREF), many("offsets", INDEX), many("sizes", INDEX), many("strides", INDEX)],
     results: &[one("result", STRIDED_MEMREF)],
-    attrs: &[required(LISTS[0], INTEGERS), required(LISTS[1], INTEGERS), required(LISTS[2], INTEGERS)],
+    attrs: window::ATTRS,
     syntax: Syntax::Format(
         " {0}[{list static_offsets 1}] [{list static_sizes 2}] [{list static_strides 3}]{attrs} : {type 0} to {result}",
     ),
@@ -43,33 +41,11 @@ pub(crate) static SUBVIEW: OpDef = OpDef {
 /// A subview of its source's rank, with the type that follows from the window.
 pub(crate) fn subview(rw: &mut Rewriter, source: Value, window: &Window) -> Value {
     let all_dims: List<_> = (0..window.sizes.len()).collect();
-    let ty = window.result_type(rw, rw.ty(source), &all_dims);
-    rw.value(window.describe(rw, &SUBVIEW, source).result(ty))
+    let ty = window.subview_type(rw, rw.ty(source), &all_dims);
+    rw.value(window.describe(rw, &SUBVIEW, &[source]).result(ty))
 }
 
 impl Window {
-    pub fn of(ir: &Ir, subview: Op) -> Window {
-        let [offsets, sizes, strides] = [0, 1, 2].map(|list| mixed::list_of(ir, subview, LISTS[list], list + 1));
-        Window { offsets, sizes, strides }
-    }
-
-    /// With the results of constants written as numbers.
-    pub fn folded(&self, ir: &Ir) -> Window {
-        let [offsets, sizes, strides] = self.lists().map(|list| list.iter().map(|entry| entry.folded(ir)).collect());
-        Window { offsets, sizes, strides }
-    }
-
-    pub fn lists(&self) -> [&[Mixed]; 3] {
-        [&self.offsets, &self.sizes, &self.strides]
-    }
-
-    pub fn describe(&self, cx: &Context, def: &'static OpDef, source: Value) -> NewOp {
-        let add = |new: NewOp, (name, list)| {
-            new.segment(&mixed::values(list)).attr(name, cx.integers_attr(&mixed::numbers(list)))
-        };
-        LISTS.into_iter().zip(self.lists()).fold(NewOp::new(def).segment(&[source]), add)
-    }
-
     /// As far as it is known at compile time.
     fn layout(&self, cx: &Context, source: Type) -> Layout {
         let plus = |a: i64, b: i64| if a == DYNAMIC || b == DYNAMIC { DYNAMIC } else { a.wrapping_add(b) };
@@ -80,37 +56,13 @@ impl Window {
         Layout { strides: scaled(&self.strides), offset: shifts.into_iter().fold(offset, plus) }
     }
 
-    fn result_type(&self, cx: &Context, source: Type, kept_dims: &[usize]) -> Type {
+    /// That of a subview which keeps these dimensions.
+    pub fn subview_type(&self, cx: &Context, source: Type, kept_dims: &[usize]) -> Type {
         let Layout { strides, offset } = self.layout(cx, source);
         let layout =
             WrittenLayout::Strided(Layout { strides: kept_dims.iter().map(|&dim| strides[dim]).collect(), offset });
         let shape: List<_> = kept_dims.iter().map(|&dim| self.sizes[dim].number()).collect();
         cx.memref_like(source, &shape, layout)
-    }
-
-    /// What can be seen to be wrong at compile time.
-    fn check_within(&self, shape: &[i64]) -> Result<(), String> {
-        for (dim, &extent) in shape.iter().enumerate() {
-            let [offset, size, stride] = self.lists().map(|list| list[dim].number());
-            if [offset, size].iter().any(|&number| number < 0 && number != DYNAMIC) {
-                return Err(format!("has a negative offset or size in dimension {dim}"));
-            }
-            if extent != DYNAMIC && offset != DYNAMIC {
-                let is_known = size > 0 && stride != DYNAMIC;
-                check_range(dim, extent, offset, if is_known { size } else { 1 }, stride)?;
-            }
-        }
-        Ok(())
-    }
-}
-
-fn check_range(dim: usize, extent: i64, offset: i64, size: i64, stride: i64) -> Result<(), String> {
-    let last = i128::from(offset) + i128::from(size - 1) * i128::from(stride);
-    match [offset.into(), last].into_iter().find(|index| !(0..extent.into()).contains(index)) {
-        Some(index) => Err(format!(
-            "leaves its source: it reaches index {index} of dimension {dim}, which is out of bounds for size {extent}"
-        )),
-        None => Ok(()),
     }
 }
 
@@ -139,19 +91,9 @@ pub(super) fn holds_the_same(cx: &Context, a: Type, b: Type) -> bool {
 
 fn verify(ir: &Ir, op: Op) -> Result<(), String> {
     let source = ir.operand_type(op, 0);
-    for (list, name) in LISTS.into_iter().enumerate() {
-        mixed::verify_list(ir, op, name, list + 1)?;
-        if ir.integers(op, name).len() != ir.rank(source) {
-            return Err(format!(
-                "needs an offset, a size and a stride for each dimension of `{}`",
-                ir.format_type(source)
-            ));
-        }
-    }
-    let window = Window::of(ir, op);
-    window.check_within(ir.shape(source).unwrap_or_default())?;
+    let window = window::verify(ir, op, source)?;
     if kept_dims(ir, op).is_none() || !holds_the_same(ir, source, ir.result_type(op)) {
-        let wanted = window.result_type(ir, source, &(0..ir.rank(source)).collect::<List<_>>());
+        let wanted = window.subview_type(ir, source, &(0..ir.rank(source)).collect::<List<_>>());
         return Err(format!("needs its result to be `{}`, less any dimensions of size 1", ir.format_type(wanted)));
     }
     Ok(())
@@ -160,19 +102,7 @@ fn verify(ir: &Ir, op: Op) -> Result<(), String> {
 fn run(machine: &mut Machine, op: Op) -> Result<Datum, Trap> {
     let ir = machine.ir;
     let source = machine.view(ir.operand(op, 0))?;
-    let window = Window::of(ir, op);
-    let evaluate = |list: &[Mixed]| mixed::evaluate(machine, list);
-    let offsets = evaluate(&window.offsets)?;
-    let sizes = evaluate(&window.sizes)?;
-    let strides = evaluate(&window.strides)?;
-    for (dim, &size) in sizes.iter().enumerate() {
-        match size {
-            ..0 => return Err(format!("this subview has the negative size {size} in dimension {dim}")),
-            0 => {}
-            1.. => check_range(dim, source.shape[dim], offsets[dim], size, strides[dim])
-                .map_err(|why| format!("this subview {why}"))?,
-        }
-    }
+    let [offsets, sizes, strides] = window::evaluate(machine, op, &source.shape, "subview")?;
     let kept = kept_dims(ir, op).unwrap_or_default();
     let strides = kept.iter().map(|&dim| strides[dim].wrapping_mul(source.layout.strides[dim])).collect();
     let layout = Layout { strides, offset: source.position(&offsets) };
@@ -183,10 +113,7 @@ fn run(machine: &mut Machine, op: Op) -> Result<Datum, Trap> {
 /// A window on everything is its source.
 fn fold(ir: &Ir, op: Op) -> Option<Folded> {
     let source = ir.operand(op, 0);
-    let [offsets, sizes, strides] = LISTS.map(|name| ir.integers(op, name));
-    let is_whole = offsets.iter().all(|&offset| offset == 0)
-        && strides.iter().all(|&stride| stride == 1)
-        && !sizes.contains(&DYNAMIC);
+    let is_whole = Window::of(ir, op).is_whole(ir.shape(ir.ty(source))?);
     (is_whole && ir.ty(source) == ir.result_type(op)).then(|| Folded::value(source))
 }
 
@@ -202,8 +129,8 @@ fn sharpen_subview(rw: &mut Rewriter, op: Op) -> Match {
     let source = uncast(rw, rw.operand(op, 0));
     require(window != before || source != rw.operand(op, 0), "no operand is a constant, and its source hides nothing")?;
     window.check_within(rw.shape(rw.ty(source)).unwrap_or_default()).map_err(|why| format!("it {why}"))?;
-    let ty = window.result_type(rw, rw.ty(source), &kept_dims(rw, op).unwrap_or_default());
-    let sharper = rw.value(window.describe(rw, &SUBVIEW, source).result(ty));
+    let ty = window.subview_type(rw, rw.ty(source), &kept_dims(rw, op).unwrap_or_default());
+    let sharper = rw.value(window.describe(rw, &SUBVIEW, &[source]).result(ty));
     rw.explain("What is known of {} moves into its type, which is now {}.", &[rw.result(op).into(), Term::Type(ty)]);
     let result = cast(rw, sharper, rw.result_type(op));
     rw.replace_op(op, &[result]);

@@ -54,6 +54,41 @@ pub(crate) fn build_for(rw: &mut Rewriter, lower: Value, upper: Value, step: Val
     (rw.arguments(body)[0], InsertionPoint::Before(end))
 }
 
+/// Builds loops inside one another, which all carry the same values.
+pub(crate) struct Nest {
+    /// As the innermost loop so far has them.
+    pub carried: List<Value>,
+    loops: List<Op>,
+}
+
+impl Nest {
+    pub fn carrying(initial: &[Value]) -> Nest {
+        Nest { carried: initial.into(), loops: List::new() }
+    }
+
+    /// Adds a loop with this lower bound, upper bound and step, and leaves the rewriter inside. Returns its induction variable.
+    pub fn open(&mut self, rw: &mut Rewriter, bounds: [Value; 3]) -> Value {
+        let types = rw.types(&self.carried);
+        let (region, body) = rw.create_body(&[&[rw.ty(bounds[0])], &types[..]].concat());
+        self.loops
+            .push(rw.create(NewOp::new(&FOR).operands(&bounds).operands(&self.carried).results(&types).region(region)));
+        rw.set_insertion_point(InsertionPoint::End(body));
+        let arguments = rw.arguments(body);
+        arguments[1..].iter().zip(&self.carried).for_each(|(&inner, &outer)| rw.inherit_name(inner, outer));
+        self.carried = arguments[1..].into();
+        arguments[0]
+    }
+
+    /// Ends the innermost body with the next values of what is carried, and returns the last ones.
+    pub fn close(self, rw: &mut Rewriter, next: &[Value]) -> List<Value> {
+        self.loops.into_iter().rev().fold(next.into(), |next: List<Value>, op| {
+            let end = rw.body(op).map_or(rw.insertion_point(), InsertionPoint::End);
+            rw.at(end, |rw| rw.create(NewOp::new(&YIELD).operands(&next)));
+            rw.results(op)
+        })
+    }
+}
+
 pub(crate) fn is_unsigned(ir: &Ir, op: Op) -> bool {
     ir.attr(op, UNSIGNED).is_some()
 }
@@ -76,7 +111,7 @@ fn run(machine: &mut Machine, op: Op, progress: &mut Progress) -> Result<Flow, T
         if !range.is_empty() {
             check_step(step.min(i64::MAX.into()) as i64)?;
         }
-        Ok((range, step as i64, machine.data(ir.segment(op, 3))))
+        Ok((range, step as i64, machine.hand_on(ir.segment(op, 3))))
     })?;
     if let Flow::Enter(_, arguments) = &mut flow
         && shift != 0

@@ -3,6 +3,7 @@
 mod conditional;
 mod execute_region;
 mod for_loop;
+mod forall;
 mod if_patterns;
 mod index_switch;
 mod parallel;
@@ -11,6 +12,7 @@ mod while_loop;
 pub(crate) use conditional::*;
 pub(crate) use execute_region::*;
 pub(crate) use for_loop::*;
+pub(crate) use forall::*;
 pub(crate) use index_switch::*;
 pub(crate) use parallel::*;
 pub(crate) use while_loop::*;
@@ -21,7 +23,20 @@ use crate::ir::affine::AppliedMap;
 use crate::ir::{Dialect, LoopBounds, Mixed, OpDef, Value};
 
 pub(crate) static DIALECT: Dialect = Dialect {
-    ops: &[&FOR, &IF, &WHILE, &CONDITION, &PARALLEL, &REDUCE, &REDUCE_RETURN, &YIELD, &EXECUTE_REGION, &INDEX_SWITCH],
+    ops: &[
+        &FOR,
+        &IF,
+        &WHILE,
+        &CONDITION,
+        &PARALLEL,
+        &REDUCE,
+        &REDUCE_RETURN,
+        &YIELD,
+        &EXECUTE_REGION,
+        &INDEX_SWITCH,
+        &FORALL,
+        &IN_PARALLEL,
+    ],
     types: &[],
 };
 

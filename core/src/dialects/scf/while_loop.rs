@@ -74,14 +74,21 @@ fn edges(ir: &Ir, op: Op) -> Vec<RegionEdge> {
 
 fn run(machine: &mut Machine, op: Op, progress: &mut Progress) -> Result<Flow, Trap> {
     let ir = machine.ir;
-    let (region, values) = match progress.terminator {
-        None => (Some(0), ir.operands(op)),
-        Some(end) if ir.is(end, &YIELD) => (Some(0), ir.operands(end)),
-        Some(end) => ((machine.int(ir.operand(end, 0))? != 0).then_some(1), handed_on(ir, end)),
+    let mut values = std::mem::take(&mut progress.yielded);
+    let region = match progress.terminator {
+        None => {
+            values = machine.hand_on(ir.operands(op));
+            Some(0)
+        }
+        Some(end) if ir.is(end, &YIELD) => Some(0),
+        Some(end) => {
+            values.remove(0);
+            (machine.int(ir.operand(end, 0))? != 0).then_some(1)
+        }
     };
     Ok(match region.and_then(|region: usize| ir.entry_block(ir.regions(op)[region])) {
-        Some(block) => Flow::Enter(block, machine.data(values)),
-        None => Flow::Done(machine.data(values)),
+        Some(block) => Flow::Enter(block, values),
+        None => Flow::Done(values),
     })
 }
 

@@ -125,6 +125,7 @@ pub(crate) static PRINT: OpDef = OpDef {
     effects: Effects::These(&[Effect::Read(0), Effect::Print]),
     syntax: Syntax::Format(" {0}{attrs} : {type 0}"),
     semantics: Semantics::Execute(print),
+    interfaces: crate::dialects::tensor::READING,
     ..OpDef::DEFAULT
 };
 

@@ -23,9 +23,12 @@ impl Cells<'_> {
         rw.value(self.completing(rw, new).result(rw.vector_type(&sizes, rw.ty(padding))))
     }
 
-    pub fn write(&self, rw: &mut Rewriter, vector: Value) {
+    /// Returns the new tensor, if it writes to one.
+    pub fn write(&self, rw: &mut Rewriter, vector: Value) -> Option<Value> {
         let new = NewOp::new(&TRANSFER_WRITE).segment(&[vector]).segment(&[self.buffer]).segment(self.start);
-        rw.create(self.completing(rw, new));
+        let result = Some(rw.ty(self.buffer)).filter(|&ty| rw.is_tensor(ty));
+        let op = rw.create(self.completing(rw, new).results(result.as_slice()));
+        rw.tied_result(op, 1)
     }
 
     fn completing(&self, rw: &Rewriter, new: NewOp) -> NewOp {

@@ -119,8 +119,33 @@ impl Transfer {
         Ok(())
     }
 
+    /// As [`Transfer::run_from`]. `result` is the vector that is read, or the tensor that is written.
+    pub(super) fn run_on_tensor(&self, machine: &mut Machine, start: &[i64], result: Value) -> Result<(), Trap> {
+        let lanes = self.lanes_from(machine, start)?;
+        let made = if let Some(padding) = self.padding {
+            let tensor = machine.array(self.buffer)?;
+            let read = |lane: &Lane| {
+                lane.cell()
+                    .map_or(Ok(machine.scalar(padding)), |cell| Ok(tensor.elements[tensor.checked_position(cell)?]))
+            };
+            Array { shape: self.shape().into_vec(), elements: lanes.iter().map(read).collect::<Result<_, Trap>>()? }
+        } else {
+            let vector = machine.array(self.vector)?;
+            let mut tensor = machine.take_tensor(self.buffer)?;
+            for (cell, &element) in
+                lanes.iter().zip(&vector.elements).filter_map(|(lane, element)| Some((lane.cell()?, element)))
+            {
+                let position = tensor.checked_position(cell)?;
+                tensor.elements[position] = element;
+            }
+            tensor
+        };
+        machine.set(result, made.into());
+        Ok(())
+    }
+
     fn lanes_from(&self, machine: &mut Machine, start: &[i64]) -> Result<Vec<Lane>, Trap> {
-        let view = machine.view(self.buffer)?;
+        let sizes = machine.sizes(self.buffer)?;
         let mask = self.mask.map(|mask| machine.array(mask)).transpose()?;
         let mask_axes = mask_axes(&self.axes);
         let mut lanes = Vec::with_capacity(machine.reserve(&self.shape())?);
@@ -130,7 +155,7 @@ impl Transfer {
             lanes.push(match flag {
                 Some(Scalar::Int(0)) => Lane::Masked,
                 Some(Scalar::Undefined) => return Err("this depends on an uninitialized lane of its mask".to_owned()),
-                _ => self.place(self.cell(start, lane), &view.shape)?,
+                _ => self.place(self.cell(start, lane), &sizes)?,
             });
             Ok(())
         })?;

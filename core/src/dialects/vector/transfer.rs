@@ -3,19 +3,21 @@
 use super::{Axis, MASK, Transfer, VECTOR, mask_type, shape};
 use crate::diagnostic::{Diagnostic, counted};
 use crate::dialects::memref::BYPASS_CAST;
+use crate::dialects::tensor;
 use crate::interpret::{Semantics, View};
 use crate::ir::affine::{AffineExpr, AffineMap};
 use crate::ir::signature::{ANY, Constraint, INDEX, MAP, MEMREF, many, one, optional, required};
 use crate::ir::{
-    Attr, AttrKind, Context, DYNAMIC, Effect, Effects, Interfaces, Ir, Layout, List, NewOp, Op, OpDef, Scalar, Type,
-    Value,
+    Attr, AttrKind, Context, DYNAMIC, Effect, Effects, Folded, Interfaces, Ir, Layout, List, NewOp, Op, OpDef, Scalar,
+    TensorUse, Type, Value,
 };
 use crate::rewrite::{Match, Pattern, Rewriter, Term, require};
 use crate::text::{Operand, Parsed, Parser, Printer, Syntax};
 
-const BUFFER: Constraint<Type> = Constraint::new("a memref of numbers (any other is unsupported)", |cx, ty| {
-    cx.is_memref(ty) && cx.is_scalar(cx.element(ty))
-});
+const BUFFER: Constraint<Type> =
+    Constraint::new("a ranked memref or tensor of numbers (any other is unsupported)", |cx, ty| {
+        cx.is_subscripted(ty) && cx.is_scalar(cx.element(ty))
+    });
 
 const TRANSFER: OpDef = OpDef {
     attrs: &[
@@ -30,18 +32,22 @@ const TRANSFER: OpDef = OpDef {
     ],
     syntax: Syntax::Custom { parse, print },
     verify: Some(verify),
-    patterns: &[&BYPASS_CAST, &PROVE_IN_BOUNDS],
+    patterns: &[&FOLD_ROUND_TRIP, &BYPASS_CAST, &tensor::BYPASS_CAST, &PROVE_IN_BOUNDS],
     semantics: Semantics::Execute(|machine, op| {
         let transfer = Transfer::of(machine.ir, op);
-        transfer.run_from(machine, &machine.ints(&transfer.start)?)
+        let start = machine.ints(&transfer.start)?;
+        match machine.ir.is_on_tensors(op) {
+            true => transfer.run_on_tensor(machine, &start, machine.ir.result(op)),
+            false => transfer.run_from(machine, &start),
+        }
     }),
-    interfaces: Interfaces { block_access: Some(accessed_block), ..Interfaces::NONE },
+    interfaces: Interfaces { block_access: Some(accessed_block), bufferizable: Some(tensor_use), ..Interfaces::NONE },
     ..OpDef::DEFAULT
 };
 
 pub(crate) static TRANSFER_READ: OpDef = OpDef {
     name: "vector.transfer_read",
-    summary: "Reads a block of a buffer into a vector. A lane that is masked or falls outside gets the padding; \
+    summary: "Reads a block of a buffer or a tensor into a vector. A lane that is masked or falls outside gets the padding; \
               `permutation_map` can transpose or repeat what is read.",
     example: "%row = vector.transfer_read %m[%i], %x : memref<2xf64>, vector<4xf64>",
     operands: &[one("buffer", BUFFER), many("indices", INDEX), one("padding", ANY), optional("mask", MASK)],
@@ -53,13 +59,50 @@ pub(crate) static TRANSFER_READ: OpDef = OpDef {
 
 pub(crate) static TRANSFER_WRITE: OpDef = OpDef {
     name: "vector.transfer_write",
-    summary: "Writes a vector to a block of a buffer. A lane that is masked or falls outside is not written.",
+    summary: "Writes a vector to a block of a buffer, or yields a tensor with that block replaced. A lane that is masked or falls outside is not written.",
     example: "vector.transfer_write %v, %m[%i] : vector<4xf64>, memref<2xf64>",
     operands: &[one("value", VECTOR), one("buffer", BUFFER), many("indices", INDEX), optional("mask", MASK)],
+    results: &[optional("result", tensor::RANKED)],
     effects: Effects::These(&[Effect::Write(1)]),
-
+    interfaces: Interfaces { destinations: Some(1), ..TRANSFER.interfaces },
     ..TRANSFER
 };
+
+fn tensor_use(ir: &Ir, op: Op, _: usize) -> TensorUse {
+    let transfer = Transfer::of(ir, op);
+    let sizes = shape(ir, ir.ty(transfer.buffer));
+    let covers = |dim: usize| {
+        ir.constant_int(transfer.start[dim]) == Some(0)
+            && transfer.axes.iter().any(|axis| axis.along == Some(dim) && axis.size == sizes[dim])
+    };
+    match transfer.mask.is_none() && (0..sizes.len()).all(covers) {
+        _ if transfer.is_read => TensorUse::Read,
+        true => TensorUse::Overwrite,
+        false => TensorUse::Update,
+    }
+}
+
+static FOLD_ROUND_TRIP: Pattern = Pattern::fold(
+    "FoldTransferRoundTrip",
+    "Reading what was just written to a tensor, or writing back what was read, changes nothing.",
+    |ir, op| {
+        ir.is_on_tensors(op).then_some(())?;
+        let this = Transfer::of(ir, op);
+        let earlier = ir.defining_op(ir.operand(op, 0), if this.is_read { &TRANSFER_WRITE } else { &TRANSFER_READ })?;
+        let that = Transfer::of(ir, earlier);
+        let is_plain =
+            |transfer: &Transfer| transfer.mask.is_none() && transfer.axes.iter().all(|axis| axis.is_in_bounds);
+        let is_same = is_plain(&this)
+            && is_plain(&that)
+            && this.start == that.start
+            && ir.ty(this.vector) == ir.ty(that.vector)
+            && ir.attr(op, "permutation_map") == ir.attr(earlier, "permutation_map");
+        match this.is_read {
+            true => is_same.then(|| Folded::value(that.vector)),
+            false => (is_same && this.buffer == that.buffer).then(|| Folded::value(this.buffer)),
+        }
+    },
+);
 
 fn accessed_block(ir: &Ir, op: Op) -> List<(Value, i64)> {
     let Transfer { start, axes, .. } = Transfer::of(ir, op);
@@ -70,6 +113,9 @@ fn accessed_block(ir: &Ir, op: Op) -> List<(Value, i64)> {
 fn verify(ir: &Ir, op: Op) -> Result<(), String> {
     if ir.attr(op, "masked").is_some() {
         return Err("no longer has the attribute `masked`; `in_bounds` says its opposite".into());
+    }
+    if ir.is(op, &TRANSFER_WRITE) {
+        tensor::verify_tied_results(ir, op)?;
     }
     let transfer = Transfer::of(ir, op);
     let buffer = ir.ty(transfer.buffer);
@@ -155,6 +201,9 @@ fn parse(p: &mut Parser, new: &mut NewOp) -> Parsed<()> {
     }
 
     let buffer = p.ir.ty(leading[leading.len() - 1].value);
+    if !is_read && cx.is_tensor(buffer) {
+        new.results.push(buffer);
+    }
     let vector = if is_read { new.results[0] } else { p.ir.ty(leading[0].value) };
     let is_missing = |name| !new.other_attrs.iter().any(|&(other, _)| cx.text(other) == name);
     if is_missing("in_bounds") {

@@ -54,6 +54,18 @@ impl AffineMap {
         self.dims + self.symbols
     }
 
+    /// Whether its results are dimensions, none of them twice.
+    pub fn is_projected_permutation(&self) -> bool {
+        self.results
+            .iter()
+            .enumerate()
+            .all(|(at, result)| result.as_dim().is_some() && !self.results[..at].contains(result))
+    }
+
+    pub fn is_permutation(&self) -> bool {
+        self.results.len() == self.dims && self.is_projected_permutation()
+    }
+
     pub fn as_constant(&self) -> Option<i64> {
         if let [AffineExpr::Constant(value)] = self.results[..] { Some(value) } else { None }
     }

@@ -148,8 +148,14 @@ impl<'a> AttrPrinter<'a> {
             TypeKind::BF16 => self.put("bf16"),
             TypeKind::F32 => self.put("f32"),
             TypeKind::F64 => self.put("f64"),
-            TypeKind::Tensor { shape: None, element } => self.put("tensor<*x").shaped(&[], *element).put('>'),
-            TypeKind::Tensor { shape: Some(shape), element } => self.put("tensor<").shaped(shape, *element).put('>'),
+            TypeKind::Tensor { shape: None, element, .. } => self.put("tensor<*x").shaped(&[], *element).put('>'),
+            TypeKind::Tensor { shape: Some(shape), element, encoding } => {
+                self.put("tensor<").shaped(shape, *element);
+                if let Some(encoding) = *encoding {
+                    self.put(", ").attr(encoding);
+                }
+                self.put('>')
+            }
             TypeKind::Vector { shape, element } => self.put("vector<").shaped(shape, *element).put('>'),
             TypeKind::MemRef { shape, element, layout, space } => {
                 self.put("memref<").shaped(shape, *element);

@@ -71,13 +71,14 @@ fn check_placement(ir: &Ir, op: Op) -> Result<(), String> {
     if ir.has(op, Traits::TERMINATOR) && ir.next_op(op).is_some() {
         return Err("must be the last op in its block".into());
     }
+    let has_no_terminator = def.traits.intersects(Traits::SYMBOL_TABLE | Traits::COLLECTS);
     for &region in ir.regions(op) {
-        let needs_one_block = !def.terminators.is_empty() || ir.has(op, Traits::SYMBOL_TABLE);
+        let needs_one_block = !def.terminators.is_empty() || has_no_terminator;
         if needs_one_block && ir.region_blocks(region).nth(1).is_some() {
             return Err("may have only one block in a region".into());
         }
     }
-    for block in ir.blocks_in(op).filter(|_| !ir.has(op, Traits::SYMBOL_TABLE)) {
+    for block in ir.blocks_in(op).filter(|_| !has_no_terminator) {
         let terminator = ir.last_op(block).filter(|&last| ir.has(last, Traits::TERMINATOR) || ir.is_opaque(last));
         match (terminator, def.terminators.first()) {
             (None, None) => return Err("has a block that does not end with a terminator, such as a return".into()),

@@ -8,12 +8,16 @@ pub(super) fn check(ir: &Ir, op: Op) -> Result<(), String> {
     let def = ir.info(op);
     let operands = ir.operands(op);
     let results = ir.results(op);
-    if varying_count(&def.operands) > 1 {
+    if def.needs_segment_sizes() {
         let sizes = match ir.attr(op, SEGMENT_SIZES).map(|attr| ir.attr_kind(attr)) {
             Some(AttrKind::Integers(32, sizes)) => &sizes[..],
             _ => &[],
         };
         check_segment_sizes(&def.operands, sizes, operands.len())?;
+    } else if ir.has(op, Traits::EVEN_SLOTS) {
+        if operands.len() % 2 == 1 {
+            return Err("needs as many outputs as inputs".into());
+        }
     } else {
         check_count(&def.operands, operands.len(), "operand")?;
     }

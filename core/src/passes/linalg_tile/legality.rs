@@ -69,7 +69,7 @@ fn check_effects(ir: &Ir, aliases: &Aliases, op: Op) -> Result<(), String> {
         let is_written = |&buffer: &Value| {
             // A pointer may lead anywhere.
             let may_alias = |&output| !ir.is_memref(ir.ty(buffer)) || aliases.may_alias(ir, buffer, output);
-            ir.refers_to_memory(buffer) && ir.outputs(op).iter().any(may_alias)
+            ir.refers_to_memory(buffer) && !ir.is_on_tensors(op) && ir.outputs(op).iter().any(may_alias)
         };
         match ir.impact(inner) {
             Impact::Writes => {

@@ -16,7 +16,7 @@ use rustc_hash::FxHashSet;
 pub(crate) static PASS: Pass = Pass {
     name: "linalg-tile",
     group: "Linalg",
-    summary: "Puts loops over tiles around each linalg op, which then works on subviews that fit in the cache.",
+    summary: "Puts loops over tiles around each linalg op, which then works on subviews or slices that fit in the cache.",
     options: &[
         PassOption {
             name: "tile-sizes",

@@ -25,7 +25,7 @@ impl Plan {
         let structure = ir.structure(op).ok_or("it is no structured op")?;
         check_shared_operands(ir, aliases, op, &structure.maps)?;
         for element in
-            ir.types(ir.operands(op)).into_iter().map(|ty| if ir.is_memref(ty) { ir.element(ty) } else { ty })
+            ir.types(ir.operands(op)).into_iter().map(|ty| if ir.is_subscripted(ty) { ir.element(ty) } else { ty })
         {
             check_element(ir, element)?;
         }
@@ -118,7 +118,7 @@ fn running_dim(ir: &Ir, map: &AffineMap, loop_dim: usize) -> Result<Option<usize
 /// The spread of every value that the block defines, or why the block cannot run in lanes.
 fn spreads(ir: &Ir, op: Op, loop_dim: usize) -> Result<Spreads, String> {
     let body = ir.body(op).ok_or("it has no block")?;
-    let of_argument = |operand: &Value| if ir.is_memref(ir.ty(*operand)) { Spread::Varying } else { UNIFORM };
+    let of_argument = |operand: &Value| if ir.is_subscripted(ir.ty(*operand)) { Spread::Varying } else { UNIFORM };
     let mut spreads: Spreads = ir.arguments(body).into_iter().zip(ir.operands(op).iter().map(of_argument)).collect();
     for inner in ir.block_ops(body).filter(|&inner| ir.next_op(inner).is_some()) {
         let spread = match ir.is(inner, &linalg::INDEX) {

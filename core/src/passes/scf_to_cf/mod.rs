@@ -25,8 +25,8 @@ pub(crate) static PASS: Pass = Pass {
 
 pub(super) fn lower_all(rw: &mut Rewriter) -> Result<(), Diagnostic> {
     for op in rw.targets() {
-        if rw.is(op, &scf::PARALLEL) {
-            _ = rw.apply(&LOWER_PARALLEL, op);
+        if let Some(pattern) = pattern_for(rw, op).filter(|_| rw.is(op, &scf::PARALLEL) || rw.is(op, &scf::FORALL)) {
+            _ = rw.apply(pattern, op);
         }
     }
     // An op can be lowered only once the op around it is. Neighbours go last one first: a step moves all that follows
@@ -48,6 +48,7 @@ pub(super) fn pattern_for(ir: &Ir, op: Op) -> Option<&'static Pattern> {
         (&scf::IF, &LOWER_IF),
         (&scf::WHILE, &LOWER_WHILE),
         (&scf::PARALLEL, &LOWER_PARALLEL),
+        (&scf::FORALL, &super::forall_to_for::LOWER_FORALL),
         (&scf::INDEX_SWITCH, &LOWER_SWITCH),
         (&scf::EXECUTE_REGION, &LOWER_REGION),
     ];
@@ -62,6 +63,7 @@ fn home(ir: &Ir, op: Op) -> Result<Block, String> {
         "affine" => "`lower-affine` must run first",
         "linalg" => "`convert-linalg-to-loops` must run first",
         "scf" => "that must be lowered first",
+        "tensor" => "`one-shot-bufferize` must run first",
         _ => "it must stand in a function",
     };
     Err(format!("the `{}` around it may have only one block; {advice}", ir.op_name(parent)))

@@ -1,7 +1,7 @@
 //! A parallel loop first becomes ordinary ones.
 
 use crate::dialects::scf;
-use crate::ir::{InsertionPoint, List, NewOp, Op};
+use crate::ir::{InsertionPoint, List, Op};
 use crate::rewrite::{Match, Pattern, Rewriter, Term};
 
 pub(crate) static LOWER_PARALLEL: Pattern = Pattern::new(
@@ -12,34 +12,25 @@ pub(crate) static LOWER_PARALLEL: Pattern = Pattern::new(
 
 fn lower_parallel(rw: &mut Rewriter, op: Op) -> Match {
     let (old_body, reduce) = rw.body(op).and_then(|body| Some((body, rw.last_op(body)?))).ok_or("it has no body")?;
-    let mut carried = List::from_slice(rw.segment(op, 3));
+    let mut nest = scf::Nest::carrying(rw.segment(op, 3));
     let mut ivs = List::new();
-    let mut results = None;
     for (dim, old_iv) in rw.arguments(old_body).into_iter().enumerate() {
-        let (region, body) = rw.create_body(&rw.types(&[&[old_iv], &carried[..]].concat()));
-        let new = NewOp::new(&scf::FOR).operands(&[0, 1, 2].map(|slot| rw.segment(op, slot)[dim])).operands(&carried);
-        let lowered = rw.create(new.results(&rw.types(&carried)).region(region));
-        match results {
-            None => results = Some(rw.results(lowered)),
-            Some(_) => _ = rw.create(NewOp::new(&scf::YIELD).operands(&rw.results(lowered))),
-        }
-        carried = rw.arguments(body);
-        ivs.push(carried.remove(0));
+        ivs.push(nest.open(rw, [0, 1, 2].map(|slot| rw.segment(op, slot)[dim])));
         rw.inherit_name(ivs[dim], old_iv);
-        rw.set_insertion_point(InsertionPoint::End(body));
     }
+    let mut carried = nest.carried.clone();
     rw.inline_block(old_body, &ivs);
     rw.set_insertion_point(InsertionPoint::Before(reduce));
     for (index, combiner) in rw.blocks_in(reduce).collect::<List<_>>().into_iter().enumerate() {
         carried[index] = rw.inline_body(combiner, &[carried[index], rw.operand(reduce, index)])[0];
     }
-    rw.create(NewOp::new(&scf::YIELD).operands(&carried));
     rw.erase_op(reduce);
+    let results = nest.close(rw, &carried);
     let depth = Term::Count(ivs.len(), "loop");
     rw.explain(
         "The iterations of this {} could run in any order. A nest of {} now takes them one by one.",
         &[op.into(), depth],
     );
-    rw.replace_op(op, &results.unwrap_or_default());
+    rw.replace_op(op, &results);
     Ok(())
 }

@@ -55,12 +55,7 @@ fn as_global(rw: &mut Rewriter, constant: Op, value: Attr) -> Value {
     let function = rw.enclosing(constant, Traits::FUNCTION).expect("the op stands in a function");
     let is_free = |name: &String| rw.parent(function).and_then(|module| symbols.get(module, rw.name(name))).is_none();
     let name = (0..).map(|number| format!("constant_{number}")).find(is_free).unwrap_or_default();
-    let global = NewOp::new(&memref::GLOBAL)
-        .attr("sym_name", rw.string_attr(&name))
-        .attr("sym_visibility", rw.string_attr("private"))
-        .attr("constant", rw.make_attr(AttrKind::Unit))
-        .attr("type", rw.type_attr(ty))
-        .attr("initial_value", value);
+    let global = memref::constant_global(rw, rw.name(&name), ty, value);
     rw.at(InsertionPoint::Before(function), |rw| rw.create(global));
     let terms = [rw.result(constant).into(), Term::Symbol(rw.name(&name))];
     rw.explain("The constant {} is too large for one store an element, so it becomes the global {}.", &terms);

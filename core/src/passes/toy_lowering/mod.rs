@@ -15,12 +15,25 @@ use crate::rewrite::{Match, Pattern, Rewriter, Term, require};
 
 /// `lower_tensor_op` is the pass's own pattern for ops that compute a tensor.
 pub(super) fn lower(rw: &mut Rewriter, lower_tensor_op: &'static Pattern) -> Result<(), Diagnostic> {
-    if let Some(call) = rw.targets().into_iter().find(|&op| rw.is(op, &toy::GENERIC_CALL)) {
-        let message =
-            "a call of a generic function cannot be lowered: `inline` and `toy-shape-inference` must run first";
-        return Err(Diagnostic::error(rw.span(call), message));
-    }
+    refuse_calls(rw)?;
     Conversion { legality: &legality, patterns_for: &|ir, op| patterns_for(ir, op, lower_tensor_op) }.apply_partial(rw)
+}
+
+/// As [`lower`], where the pattern takes every op that has a result, and makes no buffer.
+pub(super) fn lower_keeping_tensors(rw: &mut Rewriter, pattern: &'static Pattern) -> Result<(), Diagnostic> {
+    refuse_calls(rw)?;
+    let is_ready_print = |ir: &Ir, op| ir.is(op, &toy::PRINT) && !ir.is_unranked(ir.operand_type(op, 0));
+    Conversion {
+        legality: &|ir, op| if is_ready_print(ir, op) { Legality::Legal } else { legality(ir, op) },
+        patterns_for: &|ir, op| if ir.results(op).is_empty() { patterns_for(ir, op, pattern) } else { vec![pattern] },
+    }
+    .apply_partial(rw)
+}
+
+fn refuse_calls(rw: &Rewriter) -> Result<(), Diagnostic> {
+    let message = "a call of a generic function cannot be lowered: `inline` and `toy-shape-inference` must run first";
+    let call = rw.targets().into_iter().find(|&op| rw.is(op, &toy::GENERIC_CALL));
+    call.map_or(Ok(()), |call| Err(Diagnostic::error(rw.span(call), message)))
 }
 
 fn legality(ir: &Ir, op: Op) -> Legality {
@@ -47,7 +60,7 @@ pub(super) fn patterns_for(ir: &Ir, op: Op, lower_tensor_op: &'static Pattern) -
 pub(super) const NOTHING_TO_LOWER: &str = "There is no Toy op left to lower.";
 
 /// Declines an op that is not ready to work on buffers.
-fn require_shapes(ir: &Ir, op: Op) -> Match {
+pub(super) fn require_shapes(ir: &Ir, op: Op) -> Match {
     let types = || ir.operands(op).iter().copied().chain(ir.results(op)).map(|value| ir.ty(value));
     require(!ir.has(op, Traits::CALL), "`inline` must run first")?;
     require(
@@ -93,6 +106,13 @@ fn allocate_result(rw: &mut Rewriter, op: Op) -> Value {
     buffer
 }
 
+pub(super) fn kernel_of(ir: &Ir, op: Op) -> Result<Kernel, &'static str> {
+    if ir.info(op).is_own() {
+        return Err("it is your own op, so a pattern of yours must lower it first, in `apply-patterns`");
+    }
+    Kernel::of(ir, op).ok_or("this pass has no pattern for it")
+}
+
 /// Replaces an op by whatever `emit` makes of its kernel, given the buffers of its operands and of its result.
 pub(super) fn lower_kernel(
     rw: &mut Rewriter,
@@ -100,11 +120,7 @@ pub(super) fn lower_kernel(
     emit: impl FnOnce(&mut Rewriter, &Kernel, &[Value], Value),
 ) -> Match {
     require_shapes(rw, op)?;
-    require(
-        !rw.info(op).is_own(),
-        "it is your own op, so a pattern of yours must lower it first, in `apply-patterns`",
-    )?;
-    let kernel = Kernel::of(rw, op).ok_or("this pass has no pattern for it")?;
+    let kernel = kernel_of(rw, op)?;
     let inputs = operand_buffers(rw, op);
     let output = allocate_result(rw, op);
     emit(rw, &kernel, &inputs, output);
@@ -149,7 +165,7 @@ fn lower_function(rw: &mut Rewriter, function: Op) -> Match {
     let is_plain = rw.function_signature(function) == (&[], &[]);
     require(is_plain, "it takes or returns tensors; `inline` must copy it into `main` or drop it first")?;
     require(
-        !rw.children(function).any(|op| matches!(legality(rw, op), Legality::Illegal)),
+        !rw.children(function).any(|op| matches!(legality(rw, op), Legality::Illegal) && !rw.is(op, &toy::PRINT)),
         "the ops in it must be lowered first",
     )?;
     let name = rw.symbol_name(function);
@@ -167,7 +183,7 @@ fn lower_function(rw: &mut Rewriter, function: Op) -> Match {
         NewOp { kind: KindRef::Declared(&func::FUNC), ..rw.describe(function) }.region(rw.take_region(function, 0));
     rw.create(new);
     rw.explain(
-        "With no tensors left in it, {} becomes an ordinary `func.func`.",
+        "With no Toy op left in it but prints, {} becomes an ordinary `func.func`.",
         &[Term::Symbol(rw.name(rw.symbol_text(function)))],
     );
     rw.erase_op(function);

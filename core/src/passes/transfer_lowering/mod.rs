@@ -15,8 +15,9 @@ use crate::interpret::IntPredicate;
 use crate::ir::{InsertionPoint, Ir, Mixed, NewOp, Op, Traits, Value};
 use crate::rewrite::Rewriter;
 
+/// One on a tensor does not count, until it is bufferized.
 pub(crate) fn is_transfer(ir: &Ir, op: Op) -> bool {
-    ir.interfaces(op).block_access.is_some()
+    ir.interfaces(op).block_access.is_some() && !ir.is_on_tensors(op)
 }
 
 /// Whether `convert-vector-to-scf` takes the op, as `convert-vector-to-llvm` does not.

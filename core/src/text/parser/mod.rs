@@ -47,6 +47,7 @@ fn parse_from(context: &Rc<Context>, text: &str, start: usize, leniency: Lenienc
         token: Token { kind: TokenKind::End, span: Span::at(0) },
         previous_end: 0,
         op_loc: Loc::Unknown,
+        op_rest: Span::at(0),
         depth: 0,
         aliases: aliases::Aliases::default(),
         scopes: scopes::Scopes::default(),
@@ -71,6 +72,8 @@ pub(crate) struct Parser<'a> {
     previous_end: u32,
     /// Of the innermost op that is being read. A terminator that its syntax implies shares it.
     op_loc: Loc,
+    /// Where the text of that op goes on after its name.
+    op_rest: Span,
     depth: usize,
     aliases: aliases::Aliases<'a>,
     scopes: scopes::Scopes<'a>,
@@ -140,6 +143,11 @@ impl<'a> Parser<'a> {
     /// From `start` to the last token consumed.
     pub fn since(&self, start: Span) -> Span {
         Span { start: start.start, end: self.previous_end.max(start.start) }
+    }
+
+    /// The span and the location for ops that the syntax of the current op implies, if that has read no region.
+    pub fn op_so_far(&self) -> (Span, Loc) {
+        (self.since(self.op_rest), Loc::Source(self.op_rest.start))
     }
 
     pub fn at(&self, token_text: &str) -> bool {

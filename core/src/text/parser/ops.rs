@@ -7,7 +7,6 @@ use crate::ir::opaque::KEPT;
 use crate::ir::registry::MODULE;
 use crate::ir::signature::{Presence, varying_count};
 use crate::ir::{Block, InsertionPoint, List, Loc, NewOp, Op, OpInfo, Region, Traits, Type};
-use crate::ir::{Effect, Effects};
 use crate::limits;
 use crate::source::Span;
 use crate::text::Assembly;
@@ -68,13 +67,6 @@ impl<'a> Parser<'a> {
             self.custom_op()?
         };
         self.normalize_attrs(&mut new);
-        // On a tensor, an op that writes into an operand has a result in its place.
-        let writes = matches!(self.info(&new).effects, Effects::These(all) if all.iter().any(|it| matches!(it, Effect::Write(_))));
-        let has_more_results =
-            results > new.results.len() || self.info(&new).results.is_empty() && !new.results.is_empty();
-        if writes && has_more_results && new.operands.iter().any(|&it| self.cx.is_tensor(self.ir.ty(it))) {
-            return Err(self.unsupported(start, &format!("`{}` on a tensor", self.info(&new).name)));
-        }
         self.create(new, start, results)
     }
 
@@ -110,6 +102,17 @@ impl<'a> Parser<'a> {
         Ok(names)
     }
 
+    /// `arith.addf {…}`, where another op's syntax implies the rest of it.
+    pub fn bare_op(&mut self) -> Parsed<NewOp> {
+        let span = self.here();
+        let name = self.take(TokenKind::Word, "the name of an op")?;
+        let kind = self.op_kind(name, span)?;
+        let mut new = NewOp::new(kind);
+        self.attrs(&mut new)?;
+        self.normalize_attrs(&mut new);
+        Ok(new)
+    }
+
     fn custom_op(&mut self) -> Parsed<NewOp> {
         let span = self.here();
         if self.kind() != TokenKind::Word {
@@ -117,6 +120,7 @@ impl<'a> Parser<'a> {
         }
         let name = self.advance();
         let mut new = NewOp::new(self.op_kind(name, span)?);
+        self.op_rest = self.here();
         match &self.info(&new).assembly {
             Assembly::Format { format, result_type } => {
                 self.follow(&mut new, format)?;
@@ -222,7 +226,10 @@ impl<'a> Parser<'a> {
         let block = self.region(new, arguments)?;
         if !self.ir.last_op(block).is_some_and(|last| self.ir.has(last, Traits::TERMINATOR)) {
             let brace = Span { start: self.previous_end - 1, end: self.previous_end };
-            let terminator = self.ir.create_op(NewOp::new(self.info(new).terminators[0]), self.op_loc, brace);
+            let kind = self.info(new).terminators[0];
+            let regions = kind.traits.contains(Traits::COLLECTS).then(|| self.ir.create_body(&[], self.op_loc).0);
+            let terminator = NewOp { regions: regions.into_iter().collect(), ..NewOp::new(kind) };
+            let terminator = self.ir.create_op(terminator, self.op_loc, brace);
             self.ir.insert(terminator, InsertionPoint::End(block));
         }
         Ok(())

@@ -82,7 +82,10 @@ impl Parser<'_> {
             return Err(self.unsupported(element_span, &format!("a {keyword} of `{}`", self.cx.format_type(element))));
         }
         let kind = match keyword {
-            "tensor" => TypeKind::Tensor { shape: (!is_unranked).then_some(shape), element },
+            "tensor" => {
+                let encoding = (!is_unranked && self.eat(",")).then(|| self.encoding()).transpose()?;
+                TypeKind::Tensor { shape: (!is_unranked).then_some(shape), element, encoding }
+            }
             "memref" => self.memref_kind((!is_unranked).then_some(shape), element)?,
             _ if shape.iter().any(|&size| size <= 0) => {
                 return Err(Diagnostic::error(self.since(start), "a vector's sizes must be fixed and positive"));
@@ -98,6 +101,16 @@ impl Parser<'_> {
         }
         self.expect(">")?;
         Ok(self.cx.make_type(kind))
+    }
+
+    /// A dialect's own, such as a sparse one, would change what the ops on the tensor mean.
+    fn encoding(&mut self) -> Parsed<Attr> {
+        let start = self.here();
+        let attr = self.known_attr()?;
+        match self.cx.attr_kind(attr) {
+            AttrKind::String(_) | AttrKind::Number(..) => Ok(attr),
+            _ => Err(self.unsupported(self.since(start), "an encoding that is no number or string")),
+        }
     }
 
     /// What may follow the element type: a layout, and then a memory space.

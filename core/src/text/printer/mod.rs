@@ -103,6 +103,13 @@ impl<'a> Printer<'a> {
         self
     }
 
+    /// Goes on in a new line of `op`, one level further in.
+    pub fn indented(&mut self, op: Op, print: impl FnOnce(&mut Self)) {
+        self.indent += 2;
+        print(self.line(op));
+        self.indent -= 2;
+    }
+
     pub fn text(&mut self, text: &str) -> &mut Self {
         self.inner.out.push_str(text);
         self

@@ -11,8 +11,8 @@ pub use view::*;
 
 use super::listing::stage_title;
 use super::loop_names;
-use super::timeline::as_sentence;
 use crate::analysis::dependence::{Access, Analysis, Dependence, Footprint, Hazard, Schedule, TooManyPairs};
+use crate::diagnostic::as_sentence;
 use crate::diagnostic::counted;
 use crate::formats::PrintOptions;
 use crate::ir::{Ir, Op, Value};
