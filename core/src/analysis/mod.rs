@@ -10,4 +10,4 @@ pub(crate) mod nests;
 pub(crate) mod order;
 pub(crate) mod steps;
 pub(crate) mod structured;
-mod windows;
+pub(crate) mod windows;

@@ -2,7 +2,7 @@
 
 use super::alias::Aliases;
 use super::index::Index;
-use crate::ir::{Ir, List, Mixed, Op, Slice, Value, Window};
+use crate::ir::{Ir, List, Mixed, Op, Value, Window};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Sharing {

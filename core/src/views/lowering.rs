@@ -5,7 +5,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::{mlir_opt_command, views};
 use crate::diagnostic::as_sentence;
 use crate::dialects::builtin;
-use crate::formats::pipeline::entries;
 use crate::formats::{PassEntry, parse_pipeline};
 use crate::ir::{Ir, Op};
 use crate::passes::road::{self, Fate, Plan};

@@ -1,7 +1,7 @@
 //! Making a buffer like another, for passes.
 
-use super::{ALLOC, COPY, allocation, cast, may_cast};
-use crate::dialects::{mixed, shaped};
+use super::{ALLOC, COPY, allocation, may_cast};
+use crate::dialects::shaped;
 use crate::ir::{Context, DYNAMIC, Layout, List, NewOp, Type, Value, WrittenLayout};
 use crate::rewrite::Rewriter;
 

@@ -6,9 +6,9 @@ use crate::dialects::{arith, function, mixed};
 use crate::interpret::{Array, Datum, Flow, Machine, Progress, Semantics, Trap, next_index};
 use crate::ir::signature::{ANY, INDEX, many, one};
 use crate::ir::{
-    Block, DYNAMIC, Effects, Folded, Ir, List, Mixed, NewOp, Op, OpDef, Scalar, Traits, Type, Value, element_count,
+    Block, DYNAMIC, Effects, Folded, Ir, List, Mixed, NewOp, Op, OpDef, Scalar, Traits, Value, element_count,
 };
-use crate::rewrite::{Pattern, Rewriter, Term, require};
+use crate::rewrite::{Pattern, Term, require};
 use crate::text::{Operand, Parser, RegionParts, Syntax};
 use std::rc::Rc;
 

@@ -20,10 +20,9 @@ mod setting;
 mod summary;
 
 pub(crate) use functions::has_tensors;
-pub(crate) use reasons::{CopyReason, Explanation};
+pub(crate) use reasons::Explanation;
 
 use crate::diagnostic::Diagnostic;
-use crate::dialects::{bufferization, builtin, toy};
 use crate::ir::Ir;
 use crate::rewrite::simplify::ERASE_UNREACHABLE_BLOCKS;
 use crate::rewrite::{Observer, OptionKind, Options, Pass, PassOption, Rewriter, Unit};

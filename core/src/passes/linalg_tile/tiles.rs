@@ -3,11 +3,11 @@
 use super::Tiling;
 use crate::dialects::loop_syntax::iv_name;
 use crate::dialects::mixed::IndexConstants;
-use crate::dialects::{affine, arith, linalg, memref, scf};
+use crate::dialects::{affine, arith, linalg, scf};
 use crate::dialects::{shaped, tensor};
 use crate::interpret::IntPredicate;
 use crate::ir::affine::{AffineExpr, AffineMap, AppliedMap};
-use crate::ir::{DYNAMIC, List, Mixed, NewOp, Op, OpDef, Value, Window};
+use crate::ir::{List, Mixed, NewOp, Op, Value, Window};
 use crate::rewrite::{Match, Rewriter, Term};
 
 /// Where a tile starts along one loop, and how many iterations it has.

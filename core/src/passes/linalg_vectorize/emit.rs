@@ -5,7 +5,7 @@ use crate::dialects::loop_syntax::iv_name;
 use crate::dialects::mixed::IndexConstants;
 use crate::dialects::shaped;
 use crate::dialects::vector::{self, Cells};
-use crate::dialects::{affine, arith, linalg, memref, scf};
+use crate::dialects::{affine, arith, linalg, scf};
 use crate::ir::affine::AppliedMap;
 use crate::ir::{List, Mixed, Op, Value};
 use crate::passes::lane_values::{LaneValues, tail_mask};

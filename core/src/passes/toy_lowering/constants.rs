@@ -5,7 +5,7 @@ use crate::dialects::{affine, arith, memref};
 use crate::interpret::{Array, next_index};
 use crate::ir::affine::AppliedMap;
 use crate::ir::symbols::SymbolTable;
-use crate::ir::{Attr, AttrKind, InsertionPoint, Ir, List, NewOp, Op, Traits, Value, element_count};
+use crate::ir::{Attr, InsertionPoint, Ir, List, NewOp, Op, Traits, Value, element_count};
 use crate::rewrite::conversion::replace_converted;
 use crate::rewrite::{Match, Pattern, Rewriter, Term};
 
