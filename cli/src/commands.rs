@@ -132,6 +132,12 @@ fn measure(module: &Module, stats: &Stats) -> Outcome {
         module.measure(cache.map_err(|why| Report::unlocated(&why))?);
     io::print(&output)?;
     io::complain(&format!("loads: {loads}\nstores: {stores}\nhits: {hits}\nmisses: {misses}\n"));
+    let (heap, leaks) = module.measure_heap();
+    io::complain(&format!(
+        "allocations: {}\npeak bytes: {}\ncopied bytes: {}\n",
+        heap.allocations, heap.peak_bytes, heap.copied_bytes
+    ));
+    io::complain(&leaks);
     trap.map_or(Ok(()), Err)
 }
 

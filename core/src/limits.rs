@@ -97,3 +97,10 @@ pub(crate) const PATTERN_GENERATIONS: usize = 300;
 /// The ops that it may make: so many, and so many more for each op of the program.
 pub(crate) const PATTERN_OPS: usize = 10_000;
 pub(crate) const PATTERN_OPS_EACH: usize = 50;
+
+/// The Memory view draws a run up to this many buffers, or allocations, copies and frees.
+pub const DRAWN_BUFFERS: usize = 60;
+pub const DRAWN_HEAP_EVENTS: usize = 400;
+
+/// Of one bufferization's copies, the page can go to this many.
+pub const SHOWN_COPIES: usize = 200;

@@ -186,7 +186,9 @@ fn print(p: &mut Printer, op: Op) {
     let arguments = ir.body(op).map(|entry| ir.arguments(entry)).unwrap_or_default();
     p.text(" ").symbol(ir.required(op, "sym_name", Context::as_name)).text("(");
     p.list(inputs.iter().enumerate(), |p, (index, &ty)| match arguments.get(index) {
-        Some(&argument) => spaced(p.typed_argument(argument), attrs_of("arg_attrs", index)).argument_location(argument),
+        Some(&argument) => {
+            p.typed_argument(argument).argument_attrs(attrs_of("arg_attrs", index)).argument_location(argument)
+        }
         None => spaced(p.ty(ty), attrs_of("arg_attrs", index)),
     });
     p.text(")");

@@ -15,10 +15,11 @@ pub use report::{Message, Report};
 pub use tablegen::{Checks, TableGen};
 pub use wasm::WasmModule;
 
+use crate::interpret::{HeapMeter, HeapUse, Leak};
 use std::ops::Range;
 
 use crate::backends::llvm;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Severity};
 use crate::formats::PassEntry;
 use crate::formats::pipeline::{affine_pipeline, loop_pipeline, toy_pipeline};
 use crate::interpret::{self, CacheShape, Meter, Traffic, Watcher};
@@ -261,6 +262,19 @@ impl Module {
         let mut meter = Meter::new(&self.ir, cache);
         let (output, trap) = self.run_watched(Some(&mut meter));
         (output, trap, meter.traffic)
+    }
+
+    /// Runs it for its use of the heap. The report has a warning at each allocation that leaks.
+    pub fn measure_heap(&self) -> (HeapUse, Report) {
+        let mut meter = HeapMeter::default();
+        let has_ended = self.run_watched(Some(&mut meter)).1.is_none();
+        let warn = |leak: &Leak| Diagnostic {
+            severity: Severity::Warning,
+            ..Diagnostic::remark(self.ir.span(leak.op), leak.message())
+        };
+        let leaks: Vec<_> =
+            meter.leaks().iter().filter(|_| has_ended).take(limits::REPORTED_ERRORS).map(warn).collect();
+        (meter.totals, Report::new(&self.ir, &leaks))
     }
 
     fn run_watched(&self, watcher: Option<&mut dyn Watcher>) -> (String, Option<Report>) {

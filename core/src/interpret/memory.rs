@@ -99,6 +99,17 @@ impl View {
 impl Machine<'_> {
     /// A contiguous buffer that holds nothing yet.
     pub fn allocate(&mut self, shape: &[i64], element_shape: Option<&[i64]>, storage: Storage) -> Result<View, Trap> {
+        let view = self.allocate_unreported(shape, element_shape, storage)?;
+        self.report_allocation(&view.buffer, None);
+        Ok(view)
+    }
+
+    pub(super) fn allocate_unreported(
+        &mut self,
+        shape: &[i64],
+        element_shape: Option<&[i64]>,
+        storage: Storage,
+    ) -> Result<View, Trap> {
         if shape.iter().any(|&size| size < 0) {
             return Err(format!("a buffer cannot have the negative size in {shape:?}"));
         }

@@ -59,7 +59,8 @@ impl Machine<'_> {
         if bytes < 0 {
             return Err(format!("a buffer cannot have the negative size of {bytes} bytes"));
         }
-        let view = Rc::new(self.allocate(&[bytes / 8], None, storage)?);
+        let view = Rc::new(self.allocate_unreported(&[bytes / 8], None, storage)?);
+        self.report_allocation(&view.buffer, Some(bytes as u64));
         let number = view.buffer.number;
         self.addressed.insert(number, Addressed { view, bytes, cell_bytes: None });
         Ok(start_of(number))
@@ -164,6 +165,8 @@ impl Machine<'_> {
         }
         let count = self.reserve(&[bytes / cell_bytes])?;
         let numbers = self.load_at(from, cell_bytes, count)?;
+        let (target, _) = self.buffer_at(to, cell_bytes)?;
+        self.report_copy(&target.buffer, count as u64);
         self.store_at(to, cell_bytes, &numbers)
     }
 

@@ -97,6 +97,6 @@ impl Watcher for Meter<'_> {
     }
 }
 
-fn scalar_bytes(ir: &Ir, memref: Type) -> u64 {
+pub(super) fn scalar_bytes(ir: &Ir, memref: Type) -> u64 {
     ir.type_kind(ir.element(ir.element(memref))).bits().div_ceil(8).next_power_of_two().into()
 }

@@ -1,5 +1,7 @@
 //! How something outside follows a run. With no watcher, each event costs one test of an `Option`.
 
+use super::traffic::scalar_bytes;
+use super::{Buffer, Storage};
 use super::{Datum, Flow, Machine, Progress, View};
 use crate::ir::{Block, List, Op, Value};
 use std::ops::Range;
@@ -13,7 +15,13 @@ pub(crate) trait Watcher {
         false
     }
 
+    /// An op has made a buffer on the heap.
+    fn on_allocate(&mut self, _op: Op, _buffer: usize, _bytes: u64) {}
+
     fn on_free(&mut self, _buffer: usize) {}
+
+    /// An op has copied so many bytes into a buffer.
+    fn on_copy(&mut self, _op: Op, _buffer: usize, _bytes: u64) {}
 
     fn on_access(&mut self, _machine: &Machine, _access: &Access) {}
 
@@ -38,6 +46,26 @@ pub(crate) struct Access<'a> {
 }
 
 impl Machine<'_> {
+    /// `bytes` is for a buffer that is not the memref that the current op yields.
+    pub(super) fn report_allocation(&mut self, buffer: &Buffer, bytes: Option<u64>) {
+        let ir = self.ir;
+        if let Some(watcher) = self.watcher.as_mut().filter(|_| buffer.storage == Storage::Heap) {
+            let scalar_bytes = ir.results(self.current).first().map_or(8, |&result| scalar_bytes(ir, ir.ty(result)));
+            let bytes = bytes.unwrap_or(buffer.elements.borrow().len() as u64 * scalar_bytes);
+            watcher.on_allocate(self.current, buffer.number, bytes);
+        }
+    }
+
+    /// The current op has copied so many scalars, each of the size of those in `to`.
+    pub fn report_copy(&mut self, to: &Buffer, scalars: u64) {
+        let ir = self.ir;
+        let by_type = || scalar_bytes(ir, ir.operand_type(self.current, 0));
+        let bytes = self.cell_bytes(to.number).map_or_else(by_type, |bytes| bytes as u64);
+        if let Some(watcher) = &mut self.watcher {
+            watcher.on_copy(self.current, to.number, scalars * bytes);
+        }
+    }
+
     pub(super) fn report_start(&mut self, op: Op, progress: &Progress) {
         if let (Some(watcher), None) = (&mut self.watcher, progress.terminator) {
             watcher.on_start(op);

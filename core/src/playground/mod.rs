@@ -12,7 +12,7 @@ pub use server::Playground;
 pub use crate::course::*;
 pub use crate::diagnostic::Severity;
 pub use crate::formats::*;
-pub use crate::interpret::{CacheShape, Compute, Traffic};
+pub use crate::interpret::{CacheShape, Compute, HeapUse, Traffic};
 pub use crate::rewrite::OptionKind;
 pub use crate::session::*;
 pub use crate::source::{Language, TextRange};

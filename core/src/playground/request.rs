@@ -1,6 +1,7 @@
 //! The messages between the page and its worker.
 
 use super::*;
+use crate::views::{CopiesView, MemoryView};
 use serde::{Deserialize, Serialize};
 
 /// Every request after `Compile` is about the last program that compiled, so its views outlast a typing mistake.
@@ -28,6 +29,14 @@ pub enum Request {
     },
     Lowering {
         position: Position,
+    },
+    /// The copies that the position's pass makes, if that is `one-shot-bufferize`.
+    Copies {
+        position: Position,
+    },
+    /// Runs a stage, and the one before it.
+    Memory {
+        stage: usize,
     },
     /// The rewrites of the position's stage. Its step matters only to exact names.
     Steps {
@@ -132,6 +141,8 @@ pub enum Response {
     Found(Vec<OpCount>),
     Outline(OutlineView),
     Lowering(LoweringView),
+    Copies(CopiesView),
+    Memory(MemoryView),
     Steps(Steps),
     Ir(IrView),
     Text(TextView),

@@ -14,6 +14,7 @@ use crate::views::iterations::Recordings;
 use crate::views::lanes::LaneRecorder;
 use crate::views::lowering;
 use crate::views::{Compiled, catalog, contents, dependences, graph, inspect, listing, names, text_stage, timeline};
+use crate::views::{copies, memory};
 use crate::views::{export, loops};
 use crate::views::{log, outline, pasted};
 use std::rc::Rc;
@@ -139,6 +140,14 @@ impl Playground {
             Request::Lowering { position } => {
                 let (session, scene) = self.scene(&position)?;
                 Response::Lowering(lowering::view(session, scene))
+            }
+            Request::Copies { position } => {
+                let (session, scene) = self.scene(&position)?;
+                Response::Copies(copies::view(session, scene))
+            }
+            Request::Memory { stage } => {
+                let (session, scene) = self.scene(&Position::new(stage, None))?;
+                Response::Memory(memory::view(session, scene.position.stage))
             }
             Request::Steps { position, print_options } => {
                 let (session, scene) = self.scene(&position)?;

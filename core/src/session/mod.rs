@@ -22,6 +22,7 @@ use crate::diagnostic::Diagnostic;
 use crate::formats::{PassEntry, Program};
 use crate::ir::{Context, Ir, Value};
 use crate::load::{self, Reading};
+use crate::passes::bufferize::Explanation;
 use crate::rewrite::{ConfiguredPass, Step, StepLog};
 use crate::source::{Language, Span, TextRange, Utf16Index};
 use crate::text::Names;
@@ -60,6 +61,8 @@ pub(crate) struct StageRecord {
     pub pass: Option<ConfiguredPass>,
     pub steps: Vec<Step>,
     pub hazards: Vec<Hazard>,
+    /// If the pass is `one-shot-bufferize`.
+    pub bufferization: Option<Explanation>,
     /// Why the pass failed, or the first thing that it remarked on.
     pub message: Option<String>,
 }
@@ -89,6 +92,7 @@ impl StageRecord {
             pass: None,
             steps: Vec::new(),
             hazards: Vec::new(),
+            bufferization: None,
             message: None,
         }
     }
@@ -190,7 +194,12 @@ impl Session {
                 Ok(_) => (stage.status, stage.ir, stage.steps) = (StageStatus::Changed, Rc::new(ir), log.steps),
             }
             if outcome.is_ok() {
-                stage.hazards.extend(log.evidence.into_iter().filter_map(|it| Some(*it.downcast::<Hazard>().ok()?)));
+                for evidence in log.evidence {
+                    match evidence.downcast::<Hazard>() {
+                        Ok(hazard) => stage.hazards.push(*hazard),
+                        Err(other) => stage.bufferization = other.downcast().ok().map(|explanation| *explanation),
+                    }
+                }
             }
             let messages = outcome.unwrap_or_else(|error| vec![error]);
             stage.message = messages.first().map(|first| first.message.clone());

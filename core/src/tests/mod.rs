@@ -16,6 +16,8 @@ mod op_examples;
 mod pipelines;
 mod registry;
 mod stepping;
+mod tensor_programs;
+mod tensors;
 mod tiling;
 mod toy_programs;
 mod transfers;

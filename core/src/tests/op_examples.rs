@@ -19,7 +19,16 @@ const SYMBOLS: [(&str, &str); 5] = [
     ("@free", "llvm.func @free(!llvm.ptr)\nllvm.func @malloc(i64) -> !llvm.ptr"),
 ];
 
-const VALUES: [(&str, &str); 15] = [
+const VALUES: [(&str, &str); 24] = [
+    ("%T", "arith.constant dense<[1.0, -2.0, 3.5, 4.0]> : tensor<4xf64>"),
+    ("%half", "arith.constant dense<[7.0, 8.0]> : tensor<2xf64>"),
+    ("%M", "arith.constant dense<1.5> : tensor<4x4xf32>"),
+    ("%images", "arith.constant dense<1.5> : tensor<1x3x3x1xf32>"),
+    ("%filters", "arith.constant dense<2.0> : tensor<1x1x1x1xf32>"),
+    ("%signals", "arith.constant dense<1.5> : tensor<1x3x1xf32>"),
+    ("%taps", "arith.constant dense<2.0> : tensor<1x1x1xf32>"),
+    ("%planes", "arith.constant dense<1.5> : tensor<1x1x3x3xf32>"),
+    ("%window", "arith.constant dense<2.0> : tensor<1x1xf32>"),
     ("%x", "arith.constant 2.5 : f64"),
     ("%y", "arith.constant 0.75 : f64"),
     ("%i", "arith.constant 0 : index"),
@@ -91,6 +100,9 @@ fn in_context(def: &OpInfo) -> String {
     let main = |body: &str| as_main(body, def.dialect());
     let in_parallel =
         |body: &str| main(&format!("%r = scf.parallel (%k) = (%i) to (%j) step (%j) init (%x) -> f64 {{ {body} }}"));
+    let in_forall = |end: &str| {
+        main(&format!("%r = scf.forall (%k) in (1) shared_outs(%shared = %T) -> tensor<4xf64> {{ {end} }}"))
+    };
     let called = |function: &str, call: &str, argument: &str, ty: &str| {
         let main = main(&format!("%r = {call} @example({argument}) : ({ty}) -> {ty}"));
         format!("{function} @example({argument}: {ty}) -> {ty} {{ {example} }}\n{main}")
@@ -108,6 +120,9 @@ fn in_context(def: &OpInfo) -> String {
         "scf.condition" => main(&format!(
             "%flag = arith.constant false\n%r = scf.while : () -> f64 {{ {example} }} do {{ ^bb0(%z: f64): scf.yield }}"
         )),
+        "tensor.yield" => main(&format!("%r = tensor.generate {{ ^bb0(%k: index): {example} }} : tensor<2xf64>")),
+        "scf.forall.in_parallel" => in_forall(example),
+        "tensor.parallel_insert_slice" => in_forall(&format!("scf.forall.in_parallel {{ {example} }}")),
         "scf.reduce" => in_parallel(example),
         "scf.reduce.return" => {
             in_parallel(&format!("scf.reduce(%x : f64) {{ ^bb0(%left: f64, %right: f64): {example} }}"))
@@ -136,10 +151,15 @@ fn print_results(ir: &mut Ir, kind: OpKind) {
     for op in ir.all_ops().into_iter().filter(|&op| ir.kind(op) == kind).collect::<Vec<_>>() {
         let name = ir.op_name(op).to_owned();
         let is_arbitrary = ["poison", "undef", "ptrtoint", "aligned_pointer"].iter().any(|it| name.contains(it));
+        let is_blank = name == "tensor.empty" || name == "bufferization.alloc_tensor";
         let Some(next) = ir.next_op(op).filter(|_| !is_arbitrary) else { continue };
         for result in ir.results(op) {
             let printer = match ir.ty(result) {
-                ty if ir.is_tensor(ty) && name.starts_with("toy.") => &toy::PRINT,
+                ty if ir.is_tensor(ty)
+                    && (name.starts_with("toy.") || ir.element(ty) == ir.f64_type() && !is_blank) =>
+                {
+                    &toy::PRINT
+                }
                 ty if ir.is_scalar(ty) || ir.is_vector(ty) => &vector::PRINT,
                 _ => continue,
             };
@@ -166,7 +186,8 @@ fn check(kind: OpKind, def: &OpInfo) {
     }
     let toy =
         if def.dialect() == "toy" { "inline,canonicalize,toy-shape-inference,canonicalize,toy-to-affine," } else { "" };
-    for pass in parse_pipeline(&format!("{toy}convert-linalg-to-loops,toy-to-llvm")).unwrap() {
+    let tensors = "one-shot-bufferize{bufferize-function-boundaries},convert-bufferization-to-memref,scf-forall-to-for";
+    for pass in parse_pipeline(&format!("{toy}{tensors},convert-linalg-to-loops,toy-to-llvm")).unwrap() {
         pass.configure().unwrap().run(&mut ir, None).unwrap();
     }
     backends::llvm::export(&ir).unwrap();

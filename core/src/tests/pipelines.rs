@@ -2,7 +2,7 @@
 
 #[path = "../../tests/real_mlir/mod.rs"]
 #[allow(dead_code, reason = "the golden tests use the rest")]
-mod real_mlir;
+pub(super) mod real_mlir;
 
 use super::dice::{Dice, dice};
 use super::loop_programs::loop_program;
@@ -54,7 +54,7 @@ const LEVELS: [(&str, &str); 11] = [
 ];
 
 /// Real MLIR takes far longer than all the rest, so it sees only one program in so many.
-const REAL_EVERY: usize = 16;
+pub(super) const REAL_EVERY: usize = 16;
 
 fn program() -> impl Strategy<Value = (Language, String)> {
     let mlir = prop_oneof![
@@ -85,7 +85,7 @@ fn pipeline(language: Language, dice: &mut Dice) -> Vec<PassEntry> {
     names.into_iter().map(|name| PassEntry::new(name, &options(name, dice))).collect()
 }
 
-fn options(pass: &str, dice: &mut Dice) -> String {
+pub(super) fn options(pass: &str, dice: &mut Dice) -> String {
     let sizes = joined((0..=dice.below(3)).map(|_| dice.word("2 3 0 1 4 7")), ",");
     let order = dice.word("1,0 1,0 0,2,1 2,0,1 1,2,0 2,1,0 0");
     match pass {
@@ -100,7 +100,7 @@ fn options(pass: &str, dice: &mut Dice) -> String {
 }
 
 /// Returns the stages at which a pass changed something, each with what it prints.
-fn stages(input: Ir, pipeline: &[PassEntry], tally: &mut BTreeMap<String, usize>) -> Vec<(Ir, String)> {
+pub(super) fn stages(input: Ir, pipeline: &[PassEntry], tally: &mut BTreeMap<String, usize>) -> Vec<(Ir, String)> {
     let output_of = |ir: &Ir, stage: &str| {
         let run = interpret::run(ir, limits::PAGE_RUN_STEPS, None);
         assert_eq!(run.trap, None, "after {stage}");
@@ -138,7 +138,7 @@ fn repeated_allocas(ir: &Ir) -> usize {
         .count()
 }
 
-fn listing(ir: &Ir) -> String {
+pub(super) fn listing(ir: &Ir) -> String {
     text::print(ir, &Names::exact(ir, false), Style::default()).text
 }
 
@@ -187,9 +187,11 @@ fn every_stage_prints_the_same_and_every_pass_takes_part() {
     }
     let tally = tally.into_inner();
     println!("How often each pass changed a program: {tally:#?}");
+    // The passes on tensors have a test of their own.
     // With no TableGen, `apply-patterns` has nothing of its own to do; and no op is of the `index` dialect.
     let names = passes::PASSES
         .iter()
+        .filter(|pass| pass.group != "Tensors")
         .map(|pass| pass.name)
         .filter(|&name| !matches!(name, "apply-patterns" | "convert-index-to-llvm"));
     let idle = names.filter(|&name| !tally.contains_key(name));

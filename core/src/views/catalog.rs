@@ -112,6 +112,18 @@ fn presets() -> Vec<Preset> {
         preset("Tiling", "To linalg ops, which are then cut into tiles.", tiled),
         preset("Vectors", "To tiles, then to vectors, then back to scalar loops.", vectorized),
         preset(
+            "Tensors",
+            "To linalg on tensors, which is fused and then bufferized, and on to LLVM.",
+            [
+                toy_pipeline(Chapter::LAST),
+                vec![PassEntry::new("toy-to-linalg", "tensors")],
+                entries(&["convert-elementwise-to-linalg", "linalg-fuse-elementwise-ops"]),
+                vec![PassEntry::new("one-shot-bufferize", "bufferize-function-boundaries")],
+                entries(&["buffer-deallocation-pipeline", "convert-linalg-to-loops", "toy-to-llvm"]),
+            ]
+            .concat(),
+        ),
+        preset(
             "Down to LLVM",
             "For MLIR input: to loops, to branches, to the LLVM dialect and LLVM IR.",
             entries(&["convert-linalg-to-loops", "lower-affine", "convert-scf-to-cf", "convert-to-llvm"]),

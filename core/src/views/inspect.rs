@@ -1,5 +1,6 @@
 //! Everything that the page shows about a selection.
 
+use super::copies::{self, CopyNote};
 use super::{HistoryEntry, Rule, history, listing, rules, views};
 use super::{OpaqueNote, opaque};
 use crate::diagnostic::as_sentence;
@@ -10,6 +11,7 @@ use crate::passes::road;
 use crate::session::Selection;
 use crate::session::focus::{Focus, backward_slice, forward_slice};
 use crate::session::scene::Scene;
+use crate::session::scene::Snapshot;
 use crate::session::{OpId, Session, ValueId, bookmark};
 use crate::source::Span;
 use crate::source::TextRange;
@@ -49,6 +51,7 @@ views! {
         pub opaque: Option<OpaqueNote>,
 /// On this op in particular: what its flags mean, or why a cast is there.
 pub notes: Vec<String>,
+        pub copy: Option<CopyNote>,
         pub value: Option<ValueId>,
         pub value_name: String,
         /// It is empty if the text does not state it.
@@ -180,7 +183,8 @@ fn subject(session: &Session, scene: &Scene, focus: &Focus, op: Op, print_option
         definition: line(op),
         op_name: ir.op_name(op).into(),
         opaque: opaque::note(ir, op),
-        notes: notes(ir, op),
+        notes: notes(&scene.now, op, print_options),
+        copy: copies::note(session, scene, op),
         rules,
         ..Subject::default()
     };
@@ -202,8 +206,16 @@ fn subject(session: &Session, scene: &Scene, focus: &Focus, op: Op, print_option
     subject
 }
 
-fn notes(ir: &Ir, op: Op) -> Vec<String> {
+fn notes(snapshot: &Snapshot, op: Op, print_options: PrintOptions) -> Vec<String> {
+    let ir = &*snapshot.ir;
     let mut notes = arith::explain_flags(ir, op);
     notes.extend(ir.is(op, &builtin::UNREALIZED_CAST).then(|| as_sentence(&road::why_cast_stays(ir, op).0)));
+    for result in ir.results(op) {
+        let Some(destination) = ir.tied_operand(result) else { continue };
+        let [result, destination] = [result, destination].map(|value| snapshot.format(value, print_options));
+        notes.push(format!(
+            "`{result}` is tied to the destination `{destination}`: it starts from that tensor, and may get its buffer."
+        ));
+    }
     notes
 }

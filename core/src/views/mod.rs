@@ -2,11 +2,14 @@
 //!
 //! Text ranges count UTF-16 units, as the browser does. In prose, `backticks` mark code.
 
+mod bufferized;
 pub(crate) mod catalog;
 mod changes;
 pub(crate) mod contents;
+pub(crate) mod copies;
 pub(crate) mod definitions;
 pub(crate) mod dependences;
+pub(crate) mod memory;
 
 mod descriptor;
 pub(crate) mod export;
@@ -39,6 +42,7 @@ pub use crate::dialects::arith::flag_meaning;
 pub use catalog::{Catalog, OpDoc, OptionDoc, PassDoc, Preset};
 pub use changes::Changes;
 pub use contents::{Contents, Grid, RunView};
+pub use copies::{CopiesView, CopyNote, CopyPart, CopyView};
 pub use definitions::{Definitions, OwnOpDoc, PatternCheck, Soundness};
 pub use dependences::{DependenceView, DependencesView, HazardView, IterationSpace};
 pub use descriptor::DescriptorView;
@@ -59,6 +63,7 @@ pub use listing::IrView;
 pub use log::{DumpView, LogSummary};
 pub use loops::LoopsView;
 pub use lowering::{CastGroup, Leftover, LoweringView, StageCensus};
+pub use memory::{LeakView, LifetimeView, MemoryView};
 pub use names::{Completions, Explanation, NameDoc, TableGenNames, complete};
 pub use opaque::OpaqueNote;
 pub use outline::{DialectCount, OutlineEntry, OutlineView};

@@ -6,6 +6,7 @@ use crate::diagnostic::counted;
 use crate::dialects::toy;
 use crate::formats::{Program, format_pipeline};
 use crate::interpret::{self, CacheShape, Meter, Run};
+use crate::interpret::{HeapMeter, HeapUse};
 use crate::ir::affine::AffineExpr;
 use crate::ir::{Ir, Op};
 use crate::limits;
@@ -140,6 +141,18 @@ impl Judge<'_> {
                     .get(count)
                     .map_or(format!("fires {count} times"), |it| it.to_string());
                 (count, format!("`{pattern}` {often}."))
+            }
+            [what @ ("peak" | "copied")] => {
+                let mut meter = HeapMeter::default();
+                finished(ir, interpret::run(ir, limits::PAGE_RUN_STEPS, Some(&mut meter)))?;
+                match (what, meter.totals) {
+                    ("peak", HeapUse { peak_bytes, .. }) => {
+                        (peak_bytes as usize, format!("{after}, the peak is {peak_bytes} bytes."))
+                    }
+                    (_, HeapUse { copied_bytes, .. }) => {
+                        (copied_bytes as usize, format!("{after}, a run copies {copied_bytes} bytes."))
+                    }
+                }
             }
             [what @ ("loads" | "stores" | "misses")] => {
                 let mut meter = Meter::new(ir, CacheShape::default());

@@ -5,7 +5,7 @@ use super::{BYPASS_CAST, may_agree};
 use crate::interpret::{Machine, Semantics, Trap, View, for_each_index};
 use crate::ir::affine::AppliedMap;
 use crate::ir::signature::{ANY, ANY_MEMREF, AttrSpec, FLAG, INDEX, MEMREF, many, maybe, one};
-use crate::ir::{Effect, Effects, Interfaces, Ir, NewOp, Op, OpDef, Type, Value, format_shape};
+use crate::ir::{Effect, Effects, Interfaces, Ir, NewOp, Op, OpDef, Type, Value, element_count, format_shape};
 use crate::rewrite::{Pattern, Rewriter, require};
 use crate::text::Syntax;
 
@@ -101,6 +101,7 @@ pub(crate) fn copy_view(machine: &mut Machine, from: &View, to: &View) -> Result
     if from.shape != to.shape {
         return Err(format!("the shapes {} and {} differ", format_shape(&from.shape), format_shape(&to.shape)));
     }
+    machine.report_copy(&to.buffer, element_count(&to.shape).unwrap_or(0) as u64 * to.lanes() as u64);
     for_each_index(&from.shape, |index| {
         machine.spend(from.lanes() as u64)?;
         let element = machine.load(from, index)?;

@@ -15,6 +15,9 @@ pub(crate) struct Aliases {
     sets: IndexSet<Attr, FxBuildHasher>,
     locs: IndexMap<Loc, LocAlias, FxBuildHasher>,
     pub(super) kept: KeptAliases,
+    /// MLIR gives no alias to a map that stands only among the attributes of a function's arguments.
+    pub is_in_argument: bool,
+    written_out: Vec<Attr>,
 }
 
 struct LocAlias {
@@ -32,6 +35,12 @@ impl Aliases {
             self.reserve_op(ir, ir.module(), style.locations, is_generic);
             self.locs.sort_by(|_, a, _, b| a.depth.cmp(&b.depth));
         }
+    }
+
+    /// The maps so far, if one that an argument has written out turns out to have an alias.
+    pub fn for_second_try(&self) -> Option<Aliases> {
+        let is_needed = self.written_out.iter().any(|map| self.maps.contains(map));
+        is_needed.then(|| Aliases { maps: self.maps.clone(), ..Aliases::default() })
     }
 
     fn reserve_op(&mut self, ir: &Ir, op: Op, with_locations: bool, is_generic: bool) {
@@ -105,6 +114,10 @@ impl AttrPrinter<'_> {
     }
 
     pub(crate) fn map_alias(&mut self, map: Attr) {
+        if self.aliases.is_in_argument && !self.aliases.maps.contains(&map) {
+            self.aliases.written_out.push(map);
+            return self.affine_attr(map);
+        }
         let number = self.aliases.maps.insert_full(map).0;
         self.alias("#map", number);
     }

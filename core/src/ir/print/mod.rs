@@ -18,7 +18,7 @@ use super::opaque::Aliased;
 use super::{
     Attr, AttrKind, Context, DYNAMIC, Layout, Loc, LocKind, Name, OpInfo, Type, TypeKind, TypePiece, WrittenLayout,
 };
-use aliases::Aliases;
+pub(crate) use aliases::Aliases;
 use float::mlir_float;
 
 const LONGEST_UNFOLDED_MAP: usize = 72;

@@ -20,7 +20,7 @@ mod setting;
 mod summary;
 
 pub(crate) use functions::has_tensors;
-pub(crate) use reasons::Explanation;
+pub(crate) use reasons::{CopyReason, Explanation};
 
 use crate::diagnostic::Diagnostic;
 use crate::ir::Ir;

@@ -7,6 +7,7 @@ pub(crate) use ops::RegionParts;
 
 use super::Names;
 use crate::ir::affine::AffineExpr;
+use crate::ir::print::Aliases;
 use crate::ir::print::{AffinePiece, AttrPrinter, Generic, Style, affine_pieces};
 use crate::ir::signature::SEGMENT_SIZES;
 use crate::ir::{Attr, Block, Ir, List, Name, Op, Type, Value};
@@ -24,13 +25,21 @@ pub(crate) struct Listing {
 }
 
 pub(crate) fn print(ir: &Ir, names: &Names, style: Style) -> Listing {
+    print_with(ir, names, style, Aliases::default())
+}
+
+fn print_with(ir: &Ir, names: &Names, style: Style, aliases: Aliases) -> Listing {
     let mut printer = Printer::new(ir, names, style);
+    printer.inner.aliases = aliases;
     let module = ir.module();
     printer.inner.aliases.reserve_in_order(ir, style);
     if style.compact && !matches!(style.generic, Generic::All) && ir.attrs(module).is_empty() {
         ir.children(module).for_each(|op| printer.op(op));
     } else {
         printer.op(module);
+    }
+    if let Some(aliases) = printer.inner.aliases.for_second_try() {
+        return print_with(ir, names, style, aliases);
     }
     let mut listing = printer.finish(true);
     listing.add_resources(ir, style);
@@ -72,6 +81,16 @@ impl<'a> Printer<'a> {
             line_ops: Vec::new(),
             mentions: Vec::new(),
         }
+    }
+
+    /// The attributes of an argument of a function that has a body.
+    pub fn argument_attrs(&mut self, attrs: Option<Attr>) -> &mut Self {
+        if let Some(attrs) = attrs {
+            self.inner.aliases.is_in_argument = true;
+            self.text(" ").attr(attrs);
+            self.inner.aliases.is_in_argument = false;
+        }
+        self
     }
 
     fn finish(mut self, defines_aliases: bool) -> Listing {

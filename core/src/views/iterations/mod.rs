@@ -13,6 +13,7 @@ mod subviews;
 mod trace;
 mod view;
 
+use super::bufferized::{self, Bufferizations};
 use super::listing::stage_title;
 use super::loops::{loop_nests, why_no_loops};
 use crate::diagnostic::counted;
@@ -40,6 +41,7 @@ const KEPT_CENSUSES: usize = 4;
 pub(crate) struct Recordings {
     censuses: Vec<(Rc<Ir>, CacheShape, Rc<Census>)>,
     trace: Option<Recording>,
+    bufferizations: Bufferizations,
     /// The place of the nest that was shown last. It outlasts an edit.
     last_nest: usize,
 }
@@ -79,6 +81,18 @@ impl Recordings {
             return IterationsView { notes: vec![why.into()], ..view };
         }
 
+        // Half way through bufferization, each bridge would be one more copy.
+        if session.stages[stage].bufferization.is_some() && scene.position.step.is_some() {
+            ir = &session.stages[stage - 1].ir;
+        }
+        let stand_in = self.bufferizations.of(ir);
+        view.notes.extend(stand_in.as_ref().map(|_| bufferized::NOTE.into()));
+        let ir = stand_in.as_ref().map_or(ir, |stand_in| &stand_in.ir);
+        if loop_nests(ir).is_empty() {
+            return IterationsView { notes: vec![why_no_loops(session).into()], ..view };
+        }
+        let heirs = |ops: &[Op]| stand_in.as_ref().map_or_else(|| ops.into(), |stand_in| stand_in.heirs(ops));
+        let focus = focus.map(|focus| [heirs(&[focus.op]), heirs(&focus.relatives)]).unwrap_or_default();
         // The choice of a nest needs a run. If it falls as before, that run has recorded the nest already.
         let nests = loop_nests(ir);
         if self.run_of(ir).is_none() {
@@ -86,7 +100,7 @@ impl Recordings {
         }
         let census = self.census(ir, playhead.cache);
         view.nest =
-            playhead.nest.map_or_else(|| choose_nest(ir, &nests, &census, focus), |nest| nest.min(nests.len() - 1));
+            playhead.nest.map_or_else(|| choose_nest(ir, &nests, &census, &focus), |nest| nest.min(nests.len() - 1));
         self.last_nest = view.nest;
         let offered = nests.iter().enumerate().skip(view.nest.saturating_sub(MOST_NESTS / 2)).take(MOST_NESTS);
         view.nests = offered.map(|(index, &nest)| NestChoice { index, label: nest_label(ir, nest, &census) }).collect();
@@ -96,6 +110,9 @@ impl Recordings {
         let Recording { snapshot, trace, nest, .. } = self.recording(ir, nests[view.nest], playhead.cache);
         Frame { snapshot, trace, print_options }.fill(&mut view, playhead);
         view.notes.extend(omissions(trace, &census, *nest));
+        if let Some(stand_in) = stand_in {
+            view.ops.iter_mut().for_each(|op| *op = stand_in.origin(op.op()).into());
+        }
         view
     }
 
@@ -116,7 +133,8 @@ impl Recordings {
         let stage = (0..=stage).rfind(|&stage| has_own_ir(session, stage)).unwrap_or(session.input_stage);
         let before = (stage > session.input_stage).then(|| (stage - 1, &session.stages[stage - 1].ir));
         let count = |(stage, ir): (usize, &Rc<Ir>)| {
-            let census = self.census(ir, cache);
+            let ir = self.bufferizations.ir(ir);
+            let census = self.census(&ir, cache);
             let name = session.stages[stage].name.clone();
             let stopped_early = census.stop.is_some();
             StageTraffic { stage: name, traffic: census.traffic, stopped_early, is_too_large: census.is_partial() }
@@ -158,13 +176,12 @@ fn has_own_ir(session: &Session, stage: usize) -> bool {
 }
 
 /// The nest that holds the selection, or else the busiest that stems from it, or else the busiest of all.
-fn choose_nest(ir: &Ir, nests: &[Op], census: &Census, focus: Option<&Focus>) -> usize {
+fn choose_nest(ir: &Ir, nests: &[Op], census: &Census, [picked, relatives]: &[Vec<Op>; 2]) -> usize {
     let with_ancestors = |ops: &[Op]| -> FxHashSet<Op> {
         let live = ops.iter().copied().filter(|&op| ir.is_live(op));
         live.flat_map(|op| ir.ancestors(op).chain([op])).collect()
     };
-    let (holding, related) =
-        focus.map(|focus| (with_ancestors(&[focus.op]), with_ancestors(&focus.relatives))).unwrap_or_default();
+    let [holding, related] = [picked, relatives].map(|ops| with_ancestors(ops));
     let merit = |nest: &Op| (holding.contains(nest), related.contains(nest), census.nests[nest].accesses);
     (0..nests.len()).rev().max_by_key(|&index| merit(&nests[index])).unwrap_or(0)
 }

@@ -11,8 +11,9 @@ mod window;
 
 pub use view::*;
 
+use super::bufferized::Bufferizations;
+use crate::dialects::vector::Transfer;
 use crate::formats::PrintOptions;
-use crate::passes::transfer_lowering::is_transfer;
 use crate::session::Session;
 use crate::session::focus::Focus;
 use crate::session::scene::{Scene, Snapshot};
@@ -23,7 +24,10 @@ use std::rc::Rc;
 
 /// The latest recording, so that stepping through the lanes runs nothing.
 #[derive(Default)]
-pub(crate) struct LaneRecorder(Option<Recording>);
+pub(crate) struct LaneRecorder {
+    recording: Option<Recording>,
+    bufferizations: Bufferizations,
+}
 
 impl LaneRecorder {
     pub fn view(
@@ -34,12 +38,12 @@ impl LaneRecorder {
         playhead: LanePlayhead,
         print_options: PrintOptions,
     ) -> LanesView {
-        let sites = site::sites(session, scene);
+        let sites = site::sites(session, scene, &mut self.bufferizations);
         let Some(last) = sites.len().checked_sub(1) else { return without_transfers(session, scene.position.stage) };
         let chosen = playhead.transfer.map_or_else(|| site::choose(&sites, focus), |index| index.min(last));
         let site = &sites[chosen];
-        self.0.take_if(|kept| !kept.is_of(site, playhead.run));
-        let recording = self.0.get_or_insert_with(|| Recording::take(site, playhead.run));
+        self.recording.take_if(|kept| !kept.is_of(site, playhead.run));
+        let recording = self.recording.get_or_insert_with(|| Recording::take(site, playhead.run));
         let paint = |execution| Painter::new(site, execution, cast(scene, site, print_options), playhead.step).paint();
         let note = match &recording.stop {
             Some(stop) if recording.run_count == 0 => Some(stop.note_before("this transfer")),
@@ -66,7 +70,8 @@ fn cast(scene: &Scene, site: &Site, print_options: PrintOptions) -> Cast {
         true => now.format(value, print_options),
         false => Snapshot::new(Rc::clone(&site.ir)).format(value, print_options),
     };
-    let vector = lowering.and_then(|lowering| lowering.result).unwrap_or(site.transfer.vector);
+    let own = site.on_tensor.map_or(site.transfer.vector, |op| Transfer::of(&now.ir, op).vector);
+    let vector = lowering.and_then(|lowering| lowering.result).unwrap_or(own);
     let temporary = lowering.map(|lowering| Caption {
         name: name(lowering.temporary),
         detail: now.ir.format_type(now.ir.ty(lowering.temporary)).to_string(),
@@ -89,7 +94,7 @@ fn label(scene: &Scene, site: &Site, number: usize, print_options: PrintOptions)
 fn without_transfers(session: &Session, here: usize) -> LanesView {
     let has_transfers = |&stage: &usize| {
         let ir = &session.stages[stage].ir;
-        ir.all_ops().into_iter().any(|op| is_transfer(ir, op))
+        ir.all_ops().into_iter().any(|op| ir.interfaces(op).block_access.is_some())
     };
     let later = (here..session.stages.len()).find(has_transfers);
     let earlier = (0..here).rfind(has_transfers);

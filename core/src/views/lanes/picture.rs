@@ -135,7 +135,7 @@ impl<'a> Painter<'a> {
     }
 
     fn ops(&self, at_work: Option<usize>) -> Vec<Op> {
-        let Some(lowering) = &self.site.lowering else { return vec![self.site.op] };
+        let Some(lowering) = &self.site.lowering else { return vec![self.site.shown_op()] };
         let copying = vec![lowering.scalar_load, lowering.scalar_store];
         match at_work {
             Some(lane) if self.kind(lane).touches_memory() => copying,

@@ -8,6 +8,8 @@ use crate::rewrite::{LinkKind, Step};
 use crate::session::Session;
 use crate::session::focus::Focus;
 use crate::session::scene::Scene;
+use crate::views::bufferized::{Bufferizations, Bufferized};
+use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
 pub(super) struct Site {
@@ -16,6 +18,8 @@ pub(super) struct Site {
     pub ir: Rc<Ir>,
     pub transfer: Transfer,
     pub lowering: Option<Lowering>,
+    /// For a transfer on a tensor: that op, while `op` is what bufferization would make of it.
+    pub on_tensor: Option<Op>,
 }
 
 /// The ops that do a lowered transfer's work.
@@ -32,13 +36,30 @@ pub(super) struct Lowering {
     created: List<Op>,
 }
 
-pub(super) fn sites(session: &Session, scene: &Scene) -> Vec<Site> {
+pub(super) fn sites(session: &Session, scene: &Scene, bufferizations: &mut Bufferizations) -> Vec<Site> {
     let ir = &scene.now.ir;
+    let mut heirs = None;
     let site = |op| match is_transfer(ir, op) {
-        true => Some(Site { op, ir: Rc::clone(ir), transfer: Transfer::of(ir, op), lowering: None }),
+        true => Some(Site { op, ir: Rc::clone(ir), transfer: Transfer::of(ir, op), lowering: None, on_tensor: None }),
+        false if ir.interfaces(op).block_access.is_some() => {
+            let bufferized = bufferizations.of(ir)?;
+            let heir = *heirs.get_or_insert_with(|| transfers_by_origin(&bufferized)).get(&op)?;
+            Some(Site {
+                op: heir,
+                ir: Rc::clone(&bufferized.ir),
+                transfer: Transfer::of(&bufferized.ir, heir),
+                lowering: None,
+                on_tensor: Some(op),
+            })
+        }
         false => lowered_site(session, scene, op),
     };
     ir.all_ops().into_iter().filter_map(site).collect()
+}
+
+fn transfers_by_origin(bufferized: &Bufferized) -> FxHashMap<Op, Op> {
+    let transfers = bufferized.ir.all_ops().into_iter().filter(|&op| is_transfer(&bufferized.ir, op));
+    transfers.map(|op| (bufferized.origin(op), op)).collect()
 }
 
 /// The transfer whose scalar store this is.
@@ -55,7 +76,13 @@ fn lowered_site(session: &Session, scene: &Scene, store: Op) -> Option<Site> {
     }
     let stages = session.stages[..=scene.position.stage].iter().rev().map(|stage| &stage.ir);
     let ir = stages.chain(scene.before.as_ref().map(|before| &before.ir)).find(|ir| ir.is_live(step.op))?;
-    Some(Site { op: step.op, ir: Rc::clone(ir), transfer: Transfer::of(ir, step.op), lowering: Some(lowering) })
+    Some(Site {
+        op: step.op,
+        ir: Rc::clone(ir),
+        transfer: Transfer::of(ir, step.op),
+        lowering: Some(lowering),
+        on_tensor: None,
+    })
 }
 
 impl Lowering {
@@ -85,12 +112,17 @@ impl Site {
         self.transfer.padding.is_none()
     }
 
-    /// The memref that it reads or writes in the IR on show.
+    /// Its op in the IR on show, unless it is lowered.
+    pub fn shown_op(&self) -> Op {
+        self.on_tensor.unwrap_or(self.op)
+    }
+
+    /// The memref or the tensor that it reads or writes in the IR on show.
     pub fn memref(&self, now: &Ir) -> Value {
         match &self.lowering {
             Some(lowering) if self.is_write() => now.operand(lowering.scalar_store, 1),
             Some(lowering) => now.operand(lowering.scalar_load, 0),
-            None => self.transfer.buffer,
+            None => self.on_tensor.map_or(self.transfer.buffer, |op| Transfer::of(now, op).buffer),
         }
     }
 }
@@ -99,8 +131,9 @@ impl Site {
 pub(super) fn choose(sites: &[Site], focus: Option<&Focus>) -> usize {
     let Some(focus) = focus else { return 0 };
     let is_picked = |site: &Site| {
-        site.op == focus.op || site.lowering.as_ref().is_some_and(|lowering| lowering.created.contains(&focus.op))
+        site.shown_op() == focus.op
+            || site.lowering.as_ref().is_some_and(|lowering| lowering.created.contains(&focus.op))
     };
-    let is_related = |site: &Site| focus.relatives.contains(&site.op);
+    let is_related = |site: &Site| focus.relatives.contains(&site.shown_op());
     sites.iter().position(is_picked).or_else(|| sites.iter().position(is_related)).unwrap_or(0)
 }
