@@ -199,7 +199,10 @@ pub struct Stats {
     /// Print the loads and stores, and a simulated cache's hits and misses, to standard error
     #[arg(long)]
     pub stats: bool,
-    /// The size of that cache
+    /// Print the allocations, the peak and the copied bytes of the heap, and each leak, to standard error
+    #[arg(long, conflicts_with = "stats")]
+    pub memory: bool,
+    /// The size of the cache of `--stats`
     #[arg(long, value_name = "BYTES", requires = "stats", default_value_t = CacheShape::default().size())]
     pub cache_size: u32,
     /// The size of its lines

@@ -23,10 +23,17 @@ pub fn execute(Invocation { verb, passes }: Invocation) -> Outcome {
         Verb::Log(arguments) => log::log(&arguments),
         Verb::Run { input, entry, engine: Engine::Interpreter, stats } => {
             let module = runnable(&input, &entry, named)?;
-            if stats.stats { measure(&module, &stats) } else { run(&module) }
+            match stats {
+                Stats { stats: true, .. } => measure(&module, &stats),
+                Stats { memory: true, .. } => measure_heap(&module),
+                _ => run(&module),
+            }
         }
         Verb::Run { stats: Stats { stats: true, .. }, .. } => Err(Report::unlocated(
             "only the interpreter counts accesses, so `--stats` does not go with `--engine=wasm`",
+        )),
+        Verb::Run { stats: Stats { memory: true, .. }, .. } => Err(Report::unlocated(
+            "only the interpreter follows the heap, so `--memory` does not go with `--engine=wasm`",
         )),
         Verb::Run { input, entry, engine: Engine::Wasm, .. } => run_compiled(&runnable(&input, &entry, named)?),
         Verb::Wasm(arguments) => write_wasm(&arguments, named),
@@ -132,13 +139,18 @@ fn measure(module: &Module, stats: &Stats) -> Outcome {
         module.measure(cache.map_err(|why| Report::unlocated(&why))?);
     io::print(&output)?;
     io::complain(&format!("loads: {loads}\nstores: {stores}\nhits: {hits}\nmisses: {misses}\n"));
-    let (heap, leaks) = module.measure_heap();
+
+    trap.map_or(Ok(()), Err)
+}
+
+fn measure_heap(module: &Module) -> Outcome {
+    let (output, heap, leaks) = module.measure_heap();
+    io::print(&output)?;
     io::complain(&format!(
         "allocations: {}\npeak bytes: {}\ncopied bytes: {}\n",
         heap.allocations, heap.peak_bytes, heap.copied_bytes
     ));
-    io::complain(&leaks);
-    trap.map_or(Ok(()), Err)
+    leaks.map(|leaks| io::complain(&leaks))
 }
 
 /// With no passes named, it traces those that the page would run.

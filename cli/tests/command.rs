@@ -106,3 +106,27 @@ fn verify_exits_1_only_for_a_counterexample() {
     let (code, output, errors) = toyground("verify -", pattern("(SubOp $b, $a)"));
     assert!(code == 1 && output.contains("func.func @main") && errors.starts_with("<stdin>:3:5: error:"), "{errors}");
 }
+
+#[test]
+fn memory_gives_the_totals_and_each_leak_at_its_allocation() {
+    let program = "func.func @main() {\n%a = memref.alloc() : memref<4xi16>\n%b = memref.alloc() : memref<4xi16>
+        memref.copy %a, %b : memref<4xi16> to memref<4xi16>\nmemref.dealloc %a : memref<4xi16>\nreturn\n}";
+    for passes in ["", "--toy-to-llvm"] {
+        let (code, _, report) = toyground(&format!("run - --memory {passes}"), program);
+        assert!(code == 0 && report.starts_with("allocations: 2\npeak bytes: 16\n"), "{report}");
+        assert!(report.contains("<stdin>:3:1: warning: this buffer of 8 bytes is never freed"), "{report}");
+    }
+    assert!(toyground("run - --memory", program).2.contains("copied bytes: 8\n"));
+}
+
+#[test]
+fn another_entry_point_has_its_result_printed() {
+    let program = "func.func private @entry() -> i32 {\n%n = arith.constant 42 : i32\nreturn %n : i32\n}";
+    for flags in ["", "--engine=wasm", "--symbol-dce"] {
+        assert_eq!(
+            toyground(&format!("run - -e entry --entry-point-result=i32 {flags}"), program),
+            (0, "42\n".into(), String::new())
+        );
+    }
+    assert_eq!(toyground("run - -e entry --entry-point-result=f32", program).0, 1);
+}

@@ -1,5 +1,6 @@
 //! The programs in the menu. Their text is in `frontend/examples/`.
 
+use crate::state::WatchMemory;
 use crate::state::{Action, Document, Edit, Execute, Origin, Watch, WatchDependences, WatchLanes};
 use toyground_core::playground::{Bookmark, Language, Program, default_pipeline, parse_pipeline};
 
@@ -19,6 +20,7 @@ enum Tab {
     Code,
     Iterations,
     Dependences,
+    Memory,
     /// Of the Output pane.
     Measure,
     Lanes {
@@ -60,6 +62,10 @@ const FUSED: &str = "toy-shape-inference,toy-to-affine,canonicalize,cse,affine-l
 const TO_LLVM: &str = "toy-shape-inference,toy-to-affine,lower-affine,canonicalize,cse,convert-scf-to-cf,toy-to-llvm";
 const BY_DIALECT: &str = "expand-strided-metadata,lower-affine,convert-scf-to-cf,convert-math-to-llvm,\
     convert-arith-to-llvm,finalize-memref-to-llvm,convert-func-to-llvm,convert-cf-to-llvm,reconcile-unrealized-casts";
+const BY_TENSORS: &str = "toy-shape-inference,toy-to-linalg{tensors},convert-elementwise-to-linalg,\
+    linalg-fuse-elementwise-ops,one-shot-bufferize,buffer-deallocation-pipeline";
+const BUFFERIZED: &str = "one-shot-bufferize{bufferize-function-boundaries},buffer-deallocation-pipeline";
+const TILED_TENSORS: &str = "linalg-tile{tile-sizes=2,4},one-shot-bufferize,buffer-deallocation-pipeline";
 const TO_SIMD: &str =
     "toy-shape-inference,toy-to-linalg,linalg-tile{tile-sizes=32,32,32},linalg-vectorize{vector-size=2}";
 
@@ -84,6 +90,10 @@ pub const EXAMPLES: &[Example] = &[
     Example {
         tab: Tab::Measure,
         ..example!("timed-product.toy", "Time a schedule", "Tiles and vectors, as compiled code", Some(TO_SIMD))
+    },
+    Example {
+        tab: Tab::Memory,
+        ..example!("by-tensors.toy", "By way of tensors", "Fuse first, and then give out buffers", Some(BY_TENSORS))
     },
     example!("folding.mlir", "Folding arithmetic", "Constants, identities and a call", Some("inline,canonicalize,cse")),
     example!("doubling.mlir", "Loops by hand", "Buffers, loads and block arguments", Some("canonicalize,cse")),
@@ -110,6 +120,8 @@ pub const EXAMPLES: &[Example] = &[
         Some("lower-vector-transfers")
     )
     .in_lanes(0, 0),
+    example!("copies.mlir", "Why is there a copy?", "A conflict, a constant, and a write in place", Some(BUFFERIZED)),
+    example!("tiled-tensors.mlir", "Tiles of a tensor", "Slices that bufferize to no copy", Some(TILED_TENSORS)),
     example!("by-dialect.mlir", "A dialect at a time", "MLIR's own way down, and its casts", Some(BY_DIALECT)),
     example!(
         "foreign.mlir",
@@ -144,6 +156,7 @@ impl Example {
             Tab::Lanes { transfer, run } => {
                 Action::WatchLanes(WatchLanes::Open { document: self.open(), transfer, run })
             }
+            Tab::Memory => Action::WatchMemory(WatchMemory::Open(self.open())),
             Tab::Measure => Action::Execute(Execute::Open(self.open())),
             Tab::Code => Action::Edit(Edit::Open(self.open(), Bookmark::default())),
         }
@@ -185,6 +198,8 @@ mod tests {
             }
             if matches!(example.tab, Tab::Dependences) {
                 assert_eq!((compiled.problems.len(), stages.last().unwrap().hazards.len()), (1, 1), "{file}");
+            } else if file == "copies.mlir" {
+                assert_eq!(compiled.problems.len(), 2);
             } else {
                 assert_eq!(compiled.problems, [], "{file}");
                 assert!(stages.iter().any(|stage| stage.steps > 0), "{file} has no rewrite to watch");

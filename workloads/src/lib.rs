@@ -20,6 +20,34 @@ pub fn flat(ops: usize) -> String {
     function("f", ops, &mut Rng::with_seed(1))
 }
 
+/// So many ops on tensors, in one function. Most writes can be in place, and some have a conflict.
+pub fn tensors(ops: usize) -> String {
+    const WHOLE: &str = "tensor<64xf32>";
+    const PART: &str = "tensor<8xf32>";
+    let mut chance = Rng::with_seed(1);
+    let mut text = format!("func.func @f(%t0: {WHOLE}, %i: index, %n: index, %x0: f32) -> ({WHOLE}, f32) {{\n");
+    let groups = ops / OPS_OF_A_GROUP;
+    for n in 0..groups {
+        let next = n + 1;
+        let offset = chance.usize(0..56);
+        let read = if chance.usize(0..4) == 0 { format!("%t{n}") } else { format!("%w{n}") };
+        text += &format!(
+            "  %s{n} = tensor.extract_slice %t{n}[{offset}] [8] [1] : {WHOLE} to {PART}
+  %f{n} = linalg.fill ins(%x{n} : f32) outs(%s{n} : {PART}) -> {PART}
+  %w{n} = tensor.insert_slice %f{n} into %t{n}[{offset}] [8] [1] : {PART} into {WHOLE}
+  %e{n} = tensor.extract {read}[%i] : {WHOLE}
+  %x{next} = arith.addf %e{n}, %x{n} : f32
+  %u{n} = tensor.insert %x{next} into %w{n}[%i] : {WHOLE}
+  %t{next} = scf.for %k = %i to %n step %n iter_args(%c = %u{n}) -> {WHOLE} {{
+    %old = tensor.extract %c[%i] : {WHOLE}
+    %new = tensor.insert %old into %c[%k] : {WHOLE}
+    scf.yield %new : {WHOLE}
+  }}\n"
+        );
+    }
+    text + &format!("  return %t{groups}, %x{groups} : {WHOLE}, f32\n}}\n")
+}
+
 /// Each group of ops has one that folds, one that adds zero, a duplicate, a dead one, a load and a store.
 fn function(name: &str, ops: usize, chance: &mut Rng) -> String {
     let mut text = format!("func.func @{name}(%m: memref<?xi64>, %i: index, %x: i64) -> i64 {{\n");

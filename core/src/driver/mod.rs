@@ -264,17 +264,16 @@ impl Module {
         (output, trap, meter.traffic)
     }
 
-    /// Runs it for its use of the heap. The report has a warning at each allocation that leaks.
-    pub fn measure_heap(&self) -> (HeapUse, Report) {
+    /// As [`Module::run`], and follows the heap. A run that ends gives a warning at each allocation that leaks.
+    pub fn measure_heap(&self) -> (String, HeapUse, Result<Report, Report>) {
         let mut meter = HeapMeter::default();
-        let has_ended = self.run_watched(Some(&mut meter)).1.is_none();
+        let (output, trap) = self.run_watched(Some(&mut meter));
         let warn = |leak: &Leak| Diagnostic {
             severity: Severity::Warning,
             ..Diagnostic::remark(self.ir.span(leak.op), leak.message())
         };
-        let leaks: Vec<_> =
-            meter.leaks().iter().filter(|_| has_ended).take(limits::REPORTED_ERRORS).map(warn).collect();
-        (meter.totals, Report::new(&self.ir, &leaks))
+        let leaks: Vec<_> = meter.leaks().iter().take(limits::REPORTED_ERRORS).map(warn).collect();
+        (output, meter.totals, trap.map_or_else(|| Ok(Report::new(&self.ir, &leaks)), Err))
     }
 
     fn run_watched(&self, watcher: Option<&mut dyn Watcher>) -> (String, Option<Report>) {

@@ -358,8 +358,10 @@ impl<'a> Rewriter<'a> {
     }
 
     pub fn set_operands(&mut self, op: Op, values: &[Value]) {
-        self.ir.set_operands(op, values);
-        self.events.push(Event::Modified(op));
+        if self.operands(op) != values {
+            self.ir.set_operands(op, values);
+            self.events.push(Event::Modified(op));
+        }
     }
 
     /// Gives an op the operands of each of its slots.

@@ -25,10 +25,12 @@ use std::collections::BTreeMap;
 const GENERAL: &str = "canonicalize cse inline symbol-dce loop-invariant-code-motion";
 
 /// From Toy down: the passes that work at each level, and those that lead on from it.
-const LEVELS: [(&str, &str); 11] = [
+const LEVELS: [(&str, &str); 12] = [
     (GENERAL, "inline"),
     (GENERAL, "canonicalize"),
     ("", "toy-shape-inference"),
+    // Most `math` ops fold, so these come early.
+    ("", "convert-math-to-funcs convert-math-to-libm symbol-dce"),
     (GENERAL, "toy-to-affine toy-to-linalg"),
     (
         "linalg-tile linalg-tile linalg-generalize-named-ops linalg-vectorize",

@@ -39,9 +39,10 @@ fn assert_log_matches(before: &Ir, after: &Ir, step: &Step) {
     let name = &step.pattern.name;
     assert_eq!(set(&step.created), &new - &old, "what {name} created");
     assert_eq!(set(&step.erased), &old - &new, "what {name} erased");
+    let retypes = |op| before.owned_values(op).any(|value| before.ty(value) != after.ty(value));
     let contents = |ir: &Ir, op| (ir.operands(op).to_vec(), ir.attr_dictionary(op), ir.types(&ir.results(op)));
     let modified: Vec<_> =
-        (&old & &new).into_iter().filter(|&op| contents(before, op) != contents(after, op)).collect();
+        (&old & &new).into_iter().filter(|&op| retypes(op) || contents(before, op) != contents(after, op)).collect();
     assert_eq!(set(&step.modified), set(&modified), "what {name} modified");
     // An op that moves takes along those inside it.
     let carried: Vec<_> = step.moved.iter().flat_map(|&op| after.walk(op)).collect();

@@ -50,7 +50,14 @@ views! {
 
 pub(crate) fn view(session: &Session, stage: usize) -> MemoryView {
     let mut bufferizations = Bufferizations::default();
-    let mut view = of_stage(session, stage, &mut bufferizations);
+    // In the LLVM dialect a buffer has padding, and a copy is a loop like any other.
+    let is_lowered = |ir: &Ir| ir.all_ops().into_iter().any(|op| ir.info(op).dialect() == "llvm");
+    let last = (0..=stage).rfind(|&stage| !is_lowered(&session.stages[stage].ir)).unwrap_or(stage);
+    let mut view = of_stage(session, last, &mut bufferizations);
+    if last < stage {
+        view.notes.push(format!("Shown after `{}`, the last stage with all its memrefs.", session.stages[last].name));
+        return MemoryView { stage, ..view };
+    }
     if stage > session.input_stage && session.stages[stage].status == StageStatus::Changed {
         view.totals_before = of_stage(session, stage - 1, &mut bufferizations).totals;
     }

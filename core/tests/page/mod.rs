@@ -100,6 +100,18 @@ impl Page {
         ask!(self.playground, Request::Lanes { position: self.position.clone(), selection, playhead, print_options } => Lanes)
     }
 
+    pub fn copies(&mut self) -> CopiesView {
+        ask!(self.playground, Request::Copies { position: self.position.clone() } => Copies)
+    }
+
+    pub fn memory(&mut self) -> MemoryView {
+        ask!(self.playground, Request::Memory { stage: self.position.stage } => Memory)
+    }
+
+    pub fn lowering(&mut self) -> LoweringView {
+        ask!(self.playground, Request::Lowering { position: self.position.clone() } => Lowering)
+    }
+
     pub fn traffic(&mut self) -> Vec<StageTraffic> {
         ask!(self.playground, Request::Traffic { stage: self.position.stage, cache: CacheShape::default() } => Traffic)
     }

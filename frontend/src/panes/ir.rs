@@ -97,7 +97,7 @@ fn Listings(store: &Store) -> Html {
                 <p class="placeholder">{"This stage cannot be read. Source has its text, and Output says why."}</p>
             }
             <Listing {label} lines={Lines::Ir(view.clone())} {on_select} {other_highlights}
-                highlights={Highlights::here(inspection).with_running(store.running_ops()).with_hazard(store.hazard(), store.leads_to_hazard())}
+                highlights={Highlights::here(inspection).with_running(store.running_ops()).with_hazard(store.hazard(), store.leads_to_hazard()).with_copy(store.copy(), store.copies())}
                 follows_changes={store.follows_changes} change={store.change} moves={store.moves} />
         </>
     }

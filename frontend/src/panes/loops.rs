@@ -3,6 +3,7 @@
 use super::iterations::{Iterations, nest_picker};
 use super::lanes::{Lanes, transfer_picker};
 use super::{Pane, dependences};
+use crate::state::WatchMemory;
 use crate::state::{Action, Navigate, PaneId, Watch, WatchDependences, WatchLanes};
 use crate::store::Store;
 use crate::widgets::{Highlights, Lines, Listing, prose, toggle};
@@ -36,6 +37,9 @@ pub fn LoopsPane(store: &Store) -> Html {
             {toggle("Dependences", "See which iterations of an affine nest must keep their order", shows_dependences,
                 store.on(WatchDependences::Show))}
             {toggle("Lanes", "Watch a vector transfer, lane by lane", shows_lanes, store.on(WatchLanes::Show))}
+            if store.offers_memory() {
+                {toggle("Memory", "See when each buffer is allocated, copied to and freed", store.shows_memory(), store.on(WatchMemory::Show))}
+            }
         </>
     };
     let tools = html! {
@@ -45,7 +49,7 @@ pub fn LoopsPane(store: &Store) -> Html {
             {transfer_picker(store)}
         } else if shows_dependences {
             {dependences::picker(store)}
-        } else if !lines.is_empty() {
+        } else if !lines.is_empty() && !store.shows_memory() {
             <span class="caption" title={view.caption.replace('`', "")}>{prose(&view.caption)}</span>
         }
     };
@@ -57,6 +61,8 @@ pub fn LoopsPane(store: &Store) -> Html {
                 <Lanes ..store.clone() />
             } else if shows_dependences {
                 {dependences::dependences(store)}
+            } else if store.shows_memory() {
+                {super::memory::memory(store)}
             } else if lines.is_empty() {
                 <p class="placeholder">{prose(&view.caption)}</p>
             } else {

@@ -12,6 +12,7 @@ mod lanes;
 mod log_notes;
 mod loops;
 mod measure;
+mod memory;
 mod output;
 mod own;
 mod pane;

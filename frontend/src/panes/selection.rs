@@ -2,6 +2,7 @@
 
 use super::descriptor::descriptor;
 use crate::state::Navigate;
+use crate::state::WatchMemory;
 use crate::store::Store;
 use crate::widgets::{Icon, code, counted, icon_button, prose};
 use toyground_core::playground::*;
@@ -27,6 +28,14 @@ pub fn SelectionPanel(store: &Store) -> Html {
             if let Some(caveat) = &inspection.caveat { <p class="muted caveat">{prose(caveat)}</p> }
             {inspection.subject.as_ref().and_then(|subject| subject.opaque.as_ref()).map(opaque_note)}
             for note in inspection.subject.iter().flat_map(|subject| &subject.notes) { <p class="op-note">{prose(note)}</p> }
+            if let Some(copy) = inspection.subject.as_ref().and_then(|subject| subject.copy.as_ref()) {
+                <p class="op-note">
+                    {prose(&copy.sentence)}{" "}
+                    <button class="link" onclick={store.on(WatchMemory::ShowReason(copy.decided_at.clone()))}>
+                        {if copy.is_conflict { "Show the conflict" } else { "Go to the decision" }}
+                    </button>
+                </p>
+            }
             if let Some(entry) = &inspection.removed_by {
                 <p class="removed-by">{"Removed by "}{jump(entry, store)}{": "}{prose(&entry.text)}</p>
             }

@@ -90,25 +90,37 @@ fn gain(store: &Store) -> Option<Html> {
     ];
     Some(html! {
         <div class="counts" role="group" aria-label="Accesses before and after the pass">
-            for (noun, before, after) in counts {
-                <span>
-                    <span class="muted">{noun}</span>{" "}{grouped(before)}
-                    if after != before { {" → "}<b class={if after < before { "good" } else { "bad" }}>{grouped(after)}</b> }
-                </span>
-            }
+            {for counts.map(|(noun, before, after)| change(noun, before, after))}
         </div>
     })
 }
 
+/// A count of which less is better.
+pub(super) fn change(noun: &'static str, before: u64, after: u64) -> Html {
+    html! {
+        <span>
+            <span class="muted">{noun}</span>{" "}{grouped(before)}
+            if after != before {
+                {" → "}<b class={if after < before { "good" } else { "bad" }}>{grouped(after)}</b>
+            }
+        </span>
+    }
+}
+
+/// What comes of forcing the pass on show.
+pub(super) fn consequence(store: &Store) -> Option<String> {
+    let stage = store.position.stage;
+    match store.agreement(stage)? {
+        Agreement::Differs => store.first_difference(stage).map(|it| format!("The result is wrong. {it}")),
+        Agreement::Stopped if store.agreement(stage - 1) == Some(Agreement::Stopped) => None,
+        Agreement::Stopped => Some("The program now stops early.".into()),
+        Agreement::Same => Some("With these numbers, the program happens to print the same.".into()),
+    }
+}
+
 fn hazard(hazard: &HazardView, store: &Store) -> Html {
     let stage = store.position.stage;
-    let consequence = match store.agreement(stage).filter(|_| hazard.is_forced) {
-        Some(Agreement::Differs) => store.first_difference(stage).map(|it| format!("The result is wrong. {it}")),
-        Some(Agreement::Stopped) if store.agreement(stage - 1) == Some(Agreement::Stopped) => None,
-        Some(Agreement::Stopped) => Some("The program now stops early.".into()),
-        Some(Agreement::Same) => Some("With these numbers, the program happens to print the same.".into()),
-        None => None,
-    };
+    let consequence = consequence(store).filter(|_| hazard.is_forced);
     // The controls above it follow the nest that is chosen, which may be another.
     let has_changed_a_nest = store.stages()[stage].status == StageStatus::Changed && !hazard.is_forced;
     let shows_a_nest = store.dependence_choice().flatten().is_some_and(|it| it >= store.stages()[stage].hazards.len());

@@ -5,6 +5,7 @@ mod find;
 mod loading;
 mod loop_bar;
 mod lowering;
+mod memory_bar;
 mod options;
 mod outline;
 mod pattern;
@@ -64,6 +65,7 @@ pub fn Passes(store: &Store) -> Html {
                 {tile_bar::tile_bar(store)}
                 {vector_bar::vector_bar(store)}
                 {loop_bar::loop_bar(store)}
+                {memory_bar::memory_bar(store)}
             </div>
         </section>
     }

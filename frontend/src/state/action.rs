@@ -1,6 +1,7 @@
 //! Everything that can happen to the state, by feature. Each feature's module has its actions, and reduces them.
 
 use super::ReadLog;
+use super::WatchMemory;
 use super::{
     Arrange, BrowserEffect, Edit, EditSlides, EditTableGen, Effect, Execute, Export, Learn, Navigate, Overlay, Present,
     StorageEffect, Watch, WatchDependences, WatchLanes, Worker,
@@ -32,6 +33,7 @@ actions! {
     Watch(Watch),
     WatchLanes(WatchLanes),
     WatchDependences(WatchDependences),
+    WatchMemory(WatchMemory),
     /// Running and timing compiled code.
     Execute(Execute),
     Learn(Learn),

@@ -37,6 +37,7 @@ pub use panes::dependences::WatchDependences;
 pub use panes::iterations::{IterationsLayout, Watch};
 pub use panes::lanes::WatchLanes;
 pub use panes::layout::{Layout, PaneId, Split, Theme};
+pub use panes::memory::WatchMemory;
 pub use tutorial::{Learn, Page, Tutorial};
 pub use worker::Worker;
 pub use worker::jobs::Job;
@@ -86,6 +87,8 @@ pub struct State {
     pub picked_cell: Option<CellId>,
     /// The opening and the stage at which a nest was chosen in the Dependences view, and which.
     chosen_dependences: Option<(u32, usize, usize)>,
+    /// Likewise for one of the copies of a bufferization.
+    chosen_copy: Option<(u32, usize, usize)>,
 
     pub layout: Layout,
     /// `None` until an action has had a say in it.
@@ -125,6 +128,7 @@ impl State {
             Action::Watch(action) => self.watch(action),
             Action::WatchLanes(action) => self.watch_lanes(action),
             Action::WatchDependences(action) => self.watch_dependences(action),
+            Action::WatchMemory(action) => self.watch_memory(action),
             Action::Execute(action) => self.execute(action),
             Action::Learn(action) => self.learn(action),
             Action::Present(action) => self.present(action),

@@ -43,6 +43,7 @@ pub enum Tab {
     Code,
     Iterations,
     Dependences,
+    Memory,
     Lanes { transfer: usize, run: usize },
 }
 
@@ -73,6 +74,7 @@ impl Cue {
                 ("passes" | "at" | "step" | "select" | "op" | "expect", _) => {}
                 ("open", ["iterations"]) => cue.tab = Tab::Iterations,
                 ("open", ["dependences"]) => cue.tab = Tab::Dependences,
+                ("open", ["memory"]) => cue.tab = Tab::Memory,
                 ("open", ["lanes", transfer, run]) => {
                     cue.tab = Tab::Lanes { transfer: from_one(transfer)?, run: from_one(run)? }
                 }

@@ -27,6 +27,8 @@ pub static LESSONS: &[LessonFile] = lessons![
     "linalg",
     "tiling",
     "vectors",
+    "tensors",
+    "copies",
     "llvm",
     "lowering",
     "measuring",

@@ -85,6 +85,10 @@ fn assert_resolves(cue: Result<Cue, String>, what: &str) -> Program {
             let view = playground.answer(Request::Dependences { position, choice: None, print_options });
             assert!(matches!(view, Response::Dependences(it) if !it.dependences.is_empty()), "{what}");
         }
+        Tab::Memory => {
+            let view = playground.answer(Request::Memory { stage: position.stage });
+            assert!(matches!(view, Response::Memory(it) if !it.buffers.is_empty()), "{what}");
+        }
         Tab::Code => {}
     }
     (*document.program).clone()

@@ -16,7 +16,7 @@ mod wrap;
 
 pub use field::Field;
 pub use icon::{Icon, icon_button};
-pub use listing::{Highlights, Lines, Listing};
+pub use listing::{Highlights, Lines, Listing, part_class, parts_of};
 pub use notices::Notices;
 pub use popover::{Popover, use_returning_focus};
 pub use rows::{Rows, use_visible_rows};

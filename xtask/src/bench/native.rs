@@ -1,4 +1,4 @@
-//! The command beside `mlir-opt`: cleaning up 100,000 ops, and lowering them to LLVM, from file to file.
+//! The command beside `mlir-opt`: cleaning up, lowering to LLVM and bufferizing, from file to file.
 
 use super::mlir_opt::TO_LLVM;
 use super::mlir_opt::{CLEAN_UP, Cost, MlirOpt, RUNS};
@@ -9,19 +9,32 @@ use std::fs;
 use std::path::Path;
 
 const OPS: usize = 100_000;
+const TENSOR_OPS: usize = 10_000;
+const BUFFERIZE: [&str; 1] = ["--one-shot-bufferize=bufferize-function-boundaries"];
 
 pub fn beside_mlir_opt() -> Result<()> {
     announce("Timing the command beside mlir-opt");
     let Some(mlir_opt) = MlirOpt::find() else { return Ok(()) };
     let toyground = release_command()?;
     for passes in [&CLEAN_UP[..], &TO_LLVM] {
-        compare(passes, "many functions", &workloads::functions(OPS), &toyground, &mlir_opt)?;
-        compare(passes, "one function", &workloads::flat(OPS), &toyground, &mlir_opt)?;
+        for (shape, text) in [("many functions", workloads::functions(OPS)), ("one function", workloads::flat(OPS))] {
+            compare(passes, &format!("{OPS} ops in {shape}"), &text, "3 times as fast", &toyground, &mlir_opt)?;
+        }
     }
+    let text = workloads::tensors(TENSOR_OPS);
+    let small = compare(&BUFFERIZE, &format!("{TENSOR_OPS} ops on tensors"), &text, "as fast", &toyground, &mlir_opt)?;
+    let input = folder()?.join("input.mlir");
+    let output = folder()?.join("ours.mlir");
+    fs::write(&input, workloads::tensors(10 * TENSOR_OPS))?;
+    let runs =
+        (0..RUNS).map(|_| Cost::of(command(&toyground).arg("opt").args(BUFFERIZE).arg(&input).arg("-o").arg(&output)));
+    let large = Cost::median(&runs.collect::<Result<Vec<_>>>()?).milliseconds;
+    println!("ten times the ops take {large:.0} ms, or {:.1} times as long; the goal is at most 15", large / small);
     Ok(())
 }
 
-fn compare(passes: &[&str], shape: &str, text: &str, toyground: &Path, mlir_opt: &MlirOpt) -> Result<()> {
+/// Returns our time in milliseconds.
+fn compare(passes: &[&str], what: &str, text: &str, goal: &str, toyground: &Path, mlir_opt: &MlirOpt) -> Result<f64> {
     let folder = folder()?;
     let [input, our_output, their_output] = ["input.mlir", "ours.mlir", "theirs.mlir"].map(|name| folder.join(name));
     fs::write(&input, text)?;
@@ -38,16 +51,16 @@ fn compare(passes: &[&str], shape: &str, text: &str, toyground: &Path, mlir_opt:
     let their_ops = count_ops(&their_output)?;
 
     let passes = passes.join(" ");
-    println!("\n{passes} on {OPS} ops in {shape}; mlir-opt starts in {:.0} ms", start_up.milliseconds);
+    println!("\n{passes} on {what}; mlir-opt starts in {:.0} ms", start_up.milliseconds);
     println!("{:<28} {:>10} {:>10} {:>8}  goal", "", "Toyground", "mlir-opt", "ratio");
     let row = |what: &str, ours: f64, theirs: f64, ratio: f64, goal: &str| {
         println!("{what:<28} {ours:>10.0} {theirs:>10.0} {ratio:>8.2}  {goal}");
     };
-    row("ms, less mlir-opt's start", ours.milliseconds, their_work, their_work / ours.milliseconds, "3 times as fast");
+    row("ms, less mlir-opt's start", ours.milliseconds, their_work, their_work / ours.milliseconds, goal);
     let memory = ours.peak_megabytes / theirs.peak_megabytes;
     row("peak memory, MB", ours.peak_megabytes, theirs.peak_megabytes, memory, "at most 0.5");
     row("ops left", our_ops, their_ops, our_ops / their_ops, "at most 1");
-    Ok(())
+    Ok(ours.milliseconds)
 }
 
 /// These ops each start a line.

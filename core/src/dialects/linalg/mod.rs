@@ -90,7 +90,8 @@ const fn looping(structured: fn(&Ir, Op) -> Structure) -> Interfaces {
 
 fn is_input(ir: &Ir, op: Op, argument: Value) -> Option<bool> {
     let Definition::Argument(block) = ir.definition(argument) else { return None };
-    Some(((argument.as_u32() - ir.first_argument(block).as_u32()) as usize) < ir.inputs(op).len())
+    // An argument that was replaced comes before the first.
+    Some((argument.as_u32().checked_sub(ir.first_argument(block).as_u32())? as usize) < ir.inputs(op).len())
 }
 
 fn argument_name(ir: &Ir, op: Op, value: Value) -> Option<Cow<'static, str>> {

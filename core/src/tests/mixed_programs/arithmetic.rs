@@ -4,6 +4,10 @@ use super::NUMBERS;
 use super::{Kind, Type, Writer, joined};
 use std::cmp::Ordering;
 
+/// These give the same bits everywhere.
+const EXACT_FUNCTIONS: &str =
+    "arith.negf math.absf math.sqrt math.rsqrt math.floor math.ceil math.round math.roundeven math.trunc";
+
 impl Writer {
     pub(super) fn constant(&mut self, ty: &Type) -> String {
         let numbers = match ty.element {
@@ -46,29 +50,42 @@ impl Writer {
     pub(super) fn arithmetic(&mut self, ty: &Type) {
         let (a, b) = (self.value(ty), self.value(ty));
         let op = match (self.dice.below(12), ty.is_float()) {
-(8, true) => self.float_function(ty, &a, &b),
-(8, false) if ty.element != "i1" && ty.element != "index" => match self.dice.word("ipowi absi ctlz cttz ctpop ipowi") {
- "ipowi" if ty.shape.is_empty() => format!("math.ipowi {a}, {} : {ty}", self.below_eight(ty, &b)),
- "ipowi" => format!("math.absi {a} : {ty}"),
- op => format!("math.{op} {a} : {ty}"),
-},
-(9, false) if ty.element != "i1" => format!("arith.{} {a}, {} : {ty}", self.dice.word("shli shrsi shrui"), self.below_eight(ty, &b)),
-            (4, true) => format!("{} {a} : {ty}", self.dice.word("arith.negf math.absf math.sqrt math.rsqrt math.floor math.ceil math.round math.roundeven math.trunc")),
+            (8, true) => self.float_function(ty, &a, &b),
+            (8 | 10, false) if ty.element != "i1" && ty.element != "index" => {
+                match self.dice.word("ipowi absi ctlz cttz ctpop ipowi") {
+                    "ipowi" if ty.shape.is_empty() => format!("math.ipowi {a}, {} : {ty}", self.below_eight(ty, &b)),
+                    "ipowi" => format!("math.absi {a} : {ty}"),
+                    op => format!("math.{op} {a} : {ty}"),
+                }
+            }
+            (9, false) if ty.element != "i1" => {
+                format!("arith.{} {a}, {} : {ty}", self.dice.word("shli shrsi shrui"), self.below_eight(ty, &b))
+            }
+            (4, true) => format!("{} {a} : {ty}", self.dice.word(EXACT_FUNCTIONS)),
             (4, false) if ty.element != "i1" => {
                 // With its last two bits so, a divisor is neither 0 nor -1.
                 let (one, rest) = (self.temporary(constant("1", ty)), self.temporary(constant("-3", ty)));
                 let odd = self.temporary(format!("arith.ori {b}, {one} : {ty}"));
                 let divisor = self.temporary(format!("arith.andi {odd}, {rest} : {ty}"));
-                format!("arith.{} {a}, {divisor} : {ty}", self.dice.word("divsi remsi ceildivsi floordivsi divui remui ceildivui"))
+                format!(
+                    "arith.{} {a}, {divisor} : {ty}",
+                    self.dice.word("divsi remsi ceildivsi floordivsi divui remui ceildivui")
+                )
             }
             (5, _) => format!("arith.select {}, {a}, {b} : {}, {ty}", self.condition(ty), ty.of("i1")),
             (6, _) => self.conversion(ty),
-(10, _) => {
- let (poison, never) = (self.temporary(format!("ub.poison : {ty}")), self.temporary("arith.constant false"));
- format!("arith.select {never}, {poison}, {a} : {ty}")
-}
-            (_, true) => format!("arith.{} {a}, {b} : {ty}", self.dice.word("addf subf mulf divf maximumf minimumf remf")),
-            _ => format!("arith.{} {a}, {b} : {ty}", self.dice.word("addi subi muli maxsi minsi maxui minui andi ori xori")),
+            (10, _) => {
+                let (poison, never) =
+                    (self.temporary(format!("ub.poison : {ty}")), self.temporary("arith.constant false"));
+                format!("arith.select {never}, {poison}, {a} : {ty}")
+            }
+            (_, true) => {
+                format!("arith.{} {a}, {b} : {ty}", self.dice.word("addf subf mulf divf maximumf minimumf remf"))
+            }
+            _ => format!(
+                "arith.{} {a}, {b} : {ty}",
+                self.dice.word("addi subi muli maxsi minsi maxui minui andi ori xori")
+            ),
         };
         self.define(ty, op);
     }

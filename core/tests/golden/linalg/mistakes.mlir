@@ -37,6 +37,6 @@ func.func @f(%a: memref<2xf32>) {
 }
 // -----
 func.func @f(%x: f32, %t: tensor<2xf32>) {
-  %filled = linalg.fill ins(%x : f32) outs(%t : tensor<2xf32>) -> tensor<2xf32>
+  %filled = linalg.fill ins(%x : f32) outs(%t : tensor<2xf32>) -> tensor<3xf32>
   return
 }

@@ -126,7 +126,7 @@ func.func @f(%x: f32) {
 }
 // -----
 func.func @f() {
-  %r = tensor.empty() : tensor<2xf32>
+  %r = "tensor.gather"() : () -> tensor<2xf32>
   return
 }
 // -----

@@ -9,6 +9,7 @@ use crate::browser::dom;
 use crate::shared::Shared;
 use gloo::events::{EventListener, EventListenerOptions};
 use gloo::timers::callback::Timeout;
+use toyground_core::playground::OpId;
 use toyground_core::playground::*;
 use wasm_bindgen::JsCast;
 use web_sys::Element;
@@ -28,6 +29,8 @@ pub struct Props {
     pub occasion: Occasion,
     /// Scroll to what a rewrite changed, rather than to the selection.
     pub follows_changes: bool,
+    /// The ops that are the reason for a copy, each with the class of its part.
+    pub parts: Vec<(OpId, &'static str)>,
     /// Each request is a new `Shared`, so that the same one is obeyed twice.
     pub zoom_request: Option<Shared<ZoomRequest>>,
     pub on_select: Callback<Option<Selection>>,
@@ -137,7 +140,7 @@ impl Component for Canvas {
                     aria-activedescendant={cursor.map(node_id)} onblur={link.callback(|_| Message::Leave)}
                     onpointerdown={link.callback(Message::Press)} onpointermove={link.callback(Message::Move)}
                     onclick={link.callback(Message::Click)} {onkeydown}>
-                    { drawing::draw(graph, scale, cursor, &self.arrival.waiting) }
+                    { drawing::draw(graph, scale, cursor, &self.arrival.waiting, &context.props().parts) }
                 </div>
                 if scale > whole_scale(graph.bounds, *size) {
                     <Minimap graph={graph.clone()} scroller={&self.scroller} width={minimap_width(*size)} {scale} size={*size} />
@@ -174,7 +177,12 @@ impl Canvas {
     }
 
     fn scroll_to_target(&mut self, props: &Props) {
-        let selected = targets::selected(&props.graph);
+        let mut selected = targets::selected(&props.graph);
+        if selected.is_empty() {
+            selected.extend(
+                props.graph.nodes.iter().filter(|node| props.parts.iter().any(|&(op, _)| node.key == NodeKey::Op(op))),
+            );
+        }
         let keys: Vec<NodeKey> = selected.iter().map(|node| node.key).collect();
         // Clearing the selection is no reason to scroll.
         let is_new = self.revealed != Some(props.occasion)

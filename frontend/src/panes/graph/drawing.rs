@@ -1,6 +1,7 @@
 //! The graph as SVG. Elements are keyed by identity and placed with CSS, so the browser moves them between steps.
 
 use std::collections::HashMap;
+use toyground_core::playground::OpId;
 use toyground_core::playground::edge_path;
 use toyground_core::playground::{
     GraphEdge, GraphKind, GraphNode, GraphView, Mark, NodeKey, NodeShape, Rect, Relation,
@@ -21,15 +22,22 @@ pub fn is_partial(graph: &GraphView) -> bool {
     graph.nodes.len() > MOST_GLIDING && graph.nodes.iter().any(|node| node.shape == NodeShape::Gap)
 }
 
-/// The nodes that are `waiting` are left out, with their edges.
-pub fn draw(graph: &GraphView, scale: f64, cursor: Option<usize>, waiting: &[bool]) -> Html {
+/// The nodes that are `waiting` are left out, with their edges. `parts` are the ops that are the reason for a copy.
+pub fn draw(
+    graph: &GraphView,
+    scale: f64,
+    cursor: Option<usize>,
+    waiting: &[bool],
+    parts: &[(OpId, &'static str)],
+) -> Html {
+    let part = |node: &GraphNode| parts.iter().rfind(|&&(op, _)| node.key == NodeKey::Op(op)).map(|&(_, class)| class);
     let is_drawn = |node: usize| waiting.get(node) != Some(&true);
     let Rect { x, y, width, height } = graph.bounds;
     let glides = graph.nodes.len() <= MOST_GLIDING;
     let nodes = |boxes: bool| -> Html {
         let of_layer = graph.nodes.iter().enumerate().filter(|(_, node)| node.shape.is_box() == boxes);
         let drawn = of_layer.filter(|&(index, _)| is_drawn(index));
-        drawn.map(|(index, node)| draw_node(node, index, cursor == Some(index), glides)).collect()
+        drawn.map(|(index, node)| draw_node(node, index, cursor == Some(index), glides, part(node))).collect()
     };
     let kind = (graph.kind == GraphKind::ControlFlow).then_some("control-flow");
     let arrowhead = |tone: &str| {
@@ -52,7 +60,7 @@ pub fn draw(graph: &GraphView, scale: f64, cursor: Option<usize>, waiting: &[boo
     }
 }
 
-fn draw_node(node: &GraphNode, index: usize, has_cursor: bool, glides: bool) -> Html {
+fn draw_node(node: &GraphNode, index: usize, has_cursor: bool, glides: bool, part: Option<&'static str>) -> Html {
     let Rect { x, y, width, height } = node.rect;
     let title = node.title.clone();
     let detail = node.detail.clone();
@@ -96,6 +104,7 @@ fn draw_node(node: &GraphNode, index: usize, has_cursor: bool, glides: bool) -> 
         node.is_opaque.then_some("opaque"),
         mark_class(node.mark),
         relation_class(node.relation),
+        part,
         has_cursor.then_some("cursor")
     );
     let face_height = if node.shape.is_box() { TITLE_HEIGHT } else { height };

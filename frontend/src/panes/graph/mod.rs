@@ -17,6 +17,7 @@ use super::Pane;
 use crate::shared::Shared;
 use crate::state::{Action, Arrange, Navigate, PaneId};
 use crate::store::Store;
+use crate::widgets::parts_of;
 use crate::widgets::{Icon, toggle, use_returning_focus, use_size};
 use canvas::{Canvas, ZoomRequest};
 use search::Search;
@@ -90,7 +91,7 @@ fn Room(RoomProps { store, zoom_request }: &RoomProps) -> Html {
     html! {
         <div class="graph-room" ref={room} aria-busy={(graph.as_ref() != latest).to_string()}>
             if let Some((graph, size)) = graph.clone().filter(|graph| !graph.nodes.is_empty()).zip(size) {
-                <Canvas {graph} {size} {occasion} follows_changes={store.follows_changes}
+                <Canvas {graph} {size} {occasion} follows_changes={store.follows_changes} parts={parts_of(store.copy())}
                     zoom_request={zoom_request.clone()} {on_select} {on_fold} />
             } else if let Some(graph) = graph.filter(|graph| graph.nodes.is_empty()) {
                 <p class="placeholder">

@@ -47,7 +47,7 @@ pub fn GraphPicture(store: &Store) -> Html {
     html! {
         if let Some((_, graph)) = wanted {
             <div ref={holder} class="graph-scroller graph-picture" aria-hidden="true">
-                {drawing::draw(&graph, 1.0, None, &[])}
+                {drawing::draw(&graph, 1.0, None, &[], &[])}
             </div>
         }
     }

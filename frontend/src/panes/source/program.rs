@@ -37,7 +37,9 @@ pub fn ProgramEditor(store: &Store) -> Html {
     use_squiggles(store, &editor, problems.filter(|problem| !problem.is_in_td).cloned().collect());
 
     let slot = editor.clone();
-    let relatives = store.inspection().map(|it| &it.source).or(store.hazard().map(|it| &it.ranges));
+    let of_copy = store.copy().map(|(_, copy)| copy.parts.iter().filter_map(|part| part.range).collect());
+    let relatives =
+        store.inspection().map(|it| &it.source).or(store.hazard().map(|it| &it.ranges)).or(of_copy.as_ref());
     let relatives =
         relatives.filter(|_| store.views_match_source() && (!is_log || store.inspection_is_current())).cloned();
     let scrolls = !store.follows_changes && (store.inspection().is_some() || store.leads_to_hazard());

@@ -146,7 +146,7 @@ impl State {
 
     /// A pass that refuses one nest may change another. Then the change comes first, unless dependences are on show.
     pub fn leads_to_hazard(&self) -> bool {
-        self.change_count().is_none() || self.dependence_choice().is_some()
+        self.change_count().is_none() || self.dependence_choice().is_some() || self.copy().is_some()
     }
 
     fn go_to_change(&mut self, by: isize) {

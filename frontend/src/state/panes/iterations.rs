@@ -19,6 +19,9 @@ pub struct IterationsLayout {
     /// Likewise the Dependences view, unless the lanes are on show.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub dependences: bool,
+    /// Likewise the Memory view.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub memory: bool,
     /// They stand in for the layout's own while the view is open.
     pub(in crate::state) splits: [f64; 4],
 }
@@ -31,6 +34,7 @@ impl Default for IterationsLayout {
             nest: None,
             lanes: None,
             dependences: false,
+            memory: false,
             splits: [0.28, 0.5, 0.36, 0.5],
         }
     }
@@ -62,6 +66,7 @@ impl State {
                 layout.is_open = is_open;
                 layout.lanes = None;
                 layout.dependences = false;
+                layout.memory = false;
             }
             Watch::Open(document) => {
                 self.open(document, Bookmark { position: Some(SavedPosition::End), selection: None });
@@ -83,8 +88,8 @@ impl State {
     }
 
     pub fn shows_iterations(&self) -> bool {
-        let IterationsLayout { is_open, lanes, dependences, .. } = self.layout.iterations;
-        is_open && lanes.is_none() && !dependences
+        let IterationsLayout { is_open, lanes, dependences, memory, .. } = self.layout.iterations;
+        is_open && lanes.is_none() && !dependences && !memory
     }
 
     pub(in crate::state) fn iterations_request(&self) -> Option<Request> {

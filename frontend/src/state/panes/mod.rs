@@ -6,6 +6,7 @@ mod front_pane;
 pub(super) mod iterations;
 pub(super) mod lanes;
 pub(super) mod layout;
+pub(super) mod memory;
 
 use super::{PaneId, Split, State, Theme};
 use toyground_core::playground::{Fold, GraphKind, IrMode, PrintOptions};

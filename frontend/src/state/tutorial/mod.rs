@@ -7,6 +7,7 @@ mod jobs;
 
 use super::{Action, Document, Edit, Notice, Origin, State, Watch, WatchDependences, WatchLanes};
 use crate::shared::Shared;
+use crate::state::WatchMemory;
 use crate::storage::{Draft, Progress};
 use crate::tutorial::{Cue, LESSONS, Lesson, Role, Tab};
 use toyground_core::playground::*;
@@ -178,6 +179,7 @@ impl State {
             Tab::Code => {}
             Tab::Iterations => self.watch(Watch::Show(true)),
             Tab::Dependences => self.watch_dependences(WatchDependences::Show),
+            Tab::Memory => self.watch_memory(WatchMemory::Show),
             Tab::Lanes { transfer, run } => {
                 self.watch_lanes(WatchLanes::ChooseTransfer(transfer));
                 self.watch_lanes(WatchLanes::ChooseRun(run));

@@ -92,7 +92,12 @@ impl State {
         match self.next_job() {
             Some(Job::Ask(Run { stage })) if Some(stage) == shown => Awaited::Runs,
             Some(Job::Ask(
-                Iterations { .. } | Lanes { .. } | Dependences { .. } | Traffic { .. } | Contents { .. },
+                Iterations { .. }
+                | Lanes { .. }
+                | Dependences { .. }
+                | Traffic { .. }
+                | Memory { .. }
+                | Contents { .. },
             )) => Awaited::Runs,
             Some(Job::Ask(Run { .. } | Definitions { .. } | CheckPattern { .. })) | None
                 if shown.is_some_and(|stage| self.awaits_check(stage)) =>
@@ -122,6 +127,7 @@ impl State {
             self.text_stage().and_then(|kind| want!(views.text, Request::Text(kind))),
             want!(views.ir, Request::Ir { position: position(), mode: self.ir_mode(), print_options }),
             self.dump_request().and_then(|request| want!(views.dump, request)),
+            self.copies_request().and_then(|request| want!(views.copies, request)),
             want!(views.inspection, self.inspect_request()),
             want!(views.steps, self.steps_request()),
             want!(views.graph, self.graph_request()),
@@ -137,6 +143,7 @@ impl State {
             self.lanes_request().and_then(|request| want!(views.lanes, request)),
             self.dependences_request().and_then(|request| want!(views.dependences, request)),
             self.traffic_request().and_then(|request| want!(views.traffic, request)),
+            self.memory_request().and_then(|request| want!(views.memory, request)),
             self.contents_request().and_then(|request| want!(views.contents, request)),
             self.listing_request(),
             self.findings_request().and_then(|request| want!(views.findings, request)),

@@ -40,6 +40,7 @@ const SUM_OF_COLUMN: (&str, &str) = ("-> (i)", "-> (j)");
 const SWAPPED_TYPES: (&str, &str) = (r#""parallel", "reduction""#, r#""reduction", "parallel""#);
 const SCALE_FIRST: (&str, &str) = ("var weight;", "var scale; var weight;");
 const HERE: &str = "// Write your pattern here.";
+const LATE_READ: &str = "%old = tensor.extract %t[%i] : tensor<6xi64>";
 const NO_CUBE: (&str, &str) = ("def cube(x) {\n  return x * x * x;\n}", "");
 const ITS_VALUE: (&str, &str) = ("{[2, 3],", "{[10.0, 100.0], [2, 3],");
 
@@ -59,6 +60,15 @@ fn lessons_accept_other_right_answers() {
         with_passes(
             "llvm",
             "toy-shape-inference,toy-to-affine,canonicalize,lower-affine,convert-scf-to-cf,toy-to-llvm,llvm-optimize",
+        ),
+        edited(
+            "copies",
+            &[(LATE_READ, ""), ("%before = ", "%old = tensor.extract %t[%i] : tensor<6xi64>\n%before = ")],
+        ),
+        with_passes(
+            "lowering",
+            "expand-strided-metadata,lower-affine,convert-scf-to-cf,finalize-memref-to-llvm,convert-func-to-llvm,\
+             convert-cf-to-llvm,convert-arith-to-llvm,reconcile-unrealized-casts",
         ),
         edited("measuring", &[("print(sum(a @ a @ x));", "var y = a @ x; print(sum(a @ y));")]),
         edited(
@@ -123,6 +133,12 @@ fn lessons_refuse_what_only_looks_like_an_answer() {
             "counterexample",
         ),
         (edited("own-ops", &[NO_CUBE, ("twice", "cube")]), "of the output"),
+        (edited("copies", &[("%old = tensor.extract %t", "%old = tensor.extract %next")]), "of the output"),
+        (edited("copies", &[(LATE_READ, ""), ("print %old", "print %three")]), "reads a `tensor.extract`"),
+        (with_passes("copies", "one-shot-bufferize{force}"), "of the output"),
+        (with_passes("tensors", "toy-shape-inference,toy-to-linalg{tensors}"), "not among the passes"),
+        (with_passes("lowering", "expand-strided-metadata,lower-affine,convert-scf-to-cf,convert-to-llvm"), "without"),
+        (with_passes("lowering", "canonicalize"), "there is still"),
         (edited("wrong-patterns", &[("arith.remsi", "arith.remui")]), "counterexample"),
         (with_passes("loops", "toy-shape-inference,toy-to-affine,lower-affine"), "10 `affine.for`"),
         (with_passes("loops", "toy-shape-inference,toy-to-affine,affine-loop-fusion"), "10 `affine.for`"),

@@ -4,6 +4,7 @@ use crate::shared::Shared;
 use std::collections::HashSet;
 use std::ops::Range;
 use toyground_core::playground::*;
+use toyground_core::playground::{CopiesView, CopyView};
 
 /// What the selection lights up in one listing.
 #[derive(Default, PartialEq)]
@@ -19,6 +20,24 @@ pub struct Highlights {
     /// The two accesses whose order a pass must not change.
     at_odds: Vec<OpId>,
     leads_to_hazard: bool,
+    /// The ops that are the reason for a copy, each with the class of its part.
+    parts: Vec<(OpId, &'static str)>,
+    sharing: Option<Shared<CopiesView>>,
+}
+
+/// The last of a reason's parts is a read only in a conflict, which has three.
+pub fn part_class(index: usize, count: usize) -> &'static str {
+    match (index, count) {
+        (0, 2..) => "defines",
+        (2, _) => "reads",
+        _ => "writes",
+    }
+}
+
+pub fn parts_of(copy: Option<(usize, &CopyView)>) -> Vec<(OpId, &'static str)> {
+    let parts = copy.map_or(&[][..], |(_, copy)| &copy.parts);
+    let classed = parts.iter().enumerate().map(|(index, part)| (part, part_class(index, parts.len())));
+    classed.flat_map(|(part, class)| part.ops.iter().map(move |&op| (op, class))).collect()
 }
 
 impl Highlights {
@@ -50,6 +69,19 @@ impl Highlights {
         Highlights { leads_to_hazard, at_odds: hazard.map(|hazard| hazard.ops.clone()).unwrap_or_default(), ..self }
     }
 
+    pub fn with_copy(self, copy: Option<(usize, &CopyView)>, sharing: Option<&Shared<CopiesView>>) -> Self {
+        let parts = parts_of(copy);
+        let at_odds = self.at_odds.into_iter().chain(parts.iter().map(|&(op, _)| op)).collect();
+        Highlights { at_odds, parts, sharing: sharing.cloned(), ..self }
+    }
+
+    /// Those of the line's values that share a buffer, each with the number of that.
+    pub(super) fn buffers(&self, line: &Line) -> Vec<(ValueId, usize)> {
+        let all = self.sharing.as_ref().map_or(&[][..], |view| &view.sharing);
+        let find = |value| all.binary_search_by_key(&value, |&(other, _)| other).ok().map(|at| all[at]);
+        line.values.iter().filter_map(|mention| find(mention.value)).collect()
+    }
+
     /// The rows to scroll to.
     pub(super) fn target(&self, lines: &[Line]) -> Option<Range<usize>> {
         if self.is_empty() && self.at_odds.is_empty() {
@@ -66,7 +98,8 @@ impl Highlights {
 
     /// As classes.
     pub(super) fn of_line(&self, line: &Line) -> [Option<&'static str>; 2] {
-        let running = self.is_running(line).then_some("running").or(self.is_at_odds(line).then_some("at-odds"));
+        let part = || self.parts.iter().rfind(|&&(op, _)| Some(op) == line.op).map_or("at-odds", |&(_, class)| class);
+        let running = self.is_running(line).then_some("running").or(self.is_at_odds(line).then(part));
         [line.op.and_then(|op| self.class(op)), running]
     }
 

@@ -7,7 +7,7 @@ mod plan;
 mod row;
 mod visit;
 
-pub use highlights::Highlights;
+pub use highlights::{Highlights, part_class, parts_of};
 pub use lines::Lines;
 
 use super::{Rows, columns_in, use_size, use_visible_rows};
@@ -153,9 +153,10 @@ pub fn Listing(props: &Props) -> Html {
         let highlights = if side + 1 == sides.len() { highlights } else { &props.other_highlights };
         let lights = highlights.of_line(&line);
         let mentioned = highlights.mentioned(&line);
+        let buffers = highlights.buffers(&line);
         let is_current = marked.as_ref().is_some_and(|lines| lines.contains(&index));
         let height = plan.rows.lines(row..row + 1);
-        html! { <Row key={index} {index} {line} {columns} {height} {lights} {is_current} {mentioned} text={props.text} /> }
+        html! { <Row key={index} {index} {line} {columns} {height} {lights} {is_current} {mentioned} {buffers} text={props.text} /> }
     };
     html! {
         <div class="listing" ref={scroller} role="group" aria-label={&props.label} tabindex="0"

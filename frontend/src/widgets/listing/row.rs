@@ -6,6 +6,9 @@ use toyground_core::playground::flag_meaning;
 use toyground_core::playground::*;
 use yew::prelude::*;
 
+/// So many colours the style sheet has for shared buffers.
+const TINTS: usize = 6;
+
 #[derive(PartialEq, Properties)]
 pub struct Props {
     pub index: usize,
@@ -19,12 +22,14 @@ pub struct Props {
     pub is_current: bool,
     /// The selected value, if the line has it.
     pub mentioned: Option<ValueId>,
+    /// Its values that share a buffer with others, and the number of that.
+    pub buffers: Vec<(ValueId, usize)>,
     /// The language of the line, if it is not MLIR.
     pub text: Option<TextKind>,
 }
 
 #[component]
-pub fn Row(Props { index, line, columns, height, lights, is_current, mentioned, text }: &Props) -> Html {
+pub fn Row(Props { index, line, columns, height, lights, is_current, mentioned, buffers, text }: &Props) -> Html {
     let (change, sign) = match line.change {
         Change::Same => (None, ""),
         Change::Added => (Some("added"), "+"),
@@ -55,15 +60,23 @@ pub fn Row(Props { index, line, columns, height, lights, is_current, mentioned, 
             {style} data-line={index.to_string()} data-op={line.op.map(|op| op.0.to_string())}>
             <span class="gutter" data-number={line.number.map(|number| number.to_string())} data-sign={sign} />
             for (index, segment) in segments.into_iter().enumerate() {
-                <>if segment.starts_row { {wrapping.row_break()} }{span(segment, line, name == Some(index), *mentioned)}</>
+                <>if segment.starts_row { {wrapping.row_break()} }{span(segment, line, name == Some(index), *mentioned, buffers)}</>
             }
         </div>
     }
 }
 
-fn span(segment: Segment, line: &Line, is_opaque_name: bool, mentioned: Option<ValueId>) -> Html {
+fn span(
+    segment: Segment,
+    line: &Line,
+    is_opaque_name: bool,
+    mentioned: Option<ValueId>,
+    buffers: &[(ValueId, usize)],
+) -> Html {
     let Segment { text, token, value, is_emphasized, is_elision, .. } = segment;
+    let buffer = buffers.iter().find(|&&(other, _)| Some(other) == value).map(|&(_, number)| number);
     let class = classes!(
+        buffer.map(|number| format!("shares tint-{}", number % TINTS)),
         token.map(|kind| format!("tok-{}", kind.class())),
         is_emphasized.then_some("emphasis"),
         is_elision.then_some("elision"),
@@ -76,6 +89,7 @@ fn span(segment: Segment, line: &Line, is_opaque_name: bool, mentioned: Option<V
     let op_name =
         line.op_name.clone().filter(|_| if line.is_opaque { is_opaque_name } else { token == Some(TokenKind::Op) });
     let title = match token {
+        _ if let Some(number) = buffer => Some(format!("In shared buffer {}", number + 1)),
         _ if is_elision => Some(if text == "…" { "Show all of it" } else { "Fold it again" }.into()),
         Some(TokenKind::Keyword) if !line.is_opaque => flag_meaning(&text).map(|meaning| meaning.replace('`', "")),
         _ => None,

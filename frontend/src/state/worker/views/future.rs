@@ -43,6 +43,7 @@ impl State {
             PaneId::Loops if self.lane_playhead().is_some() => {
                 views.lanes.view().is_some_and(|it| lanes_look_ahead(it))
             }
+            PaneId::Loops if self.shows_memory() => self.hides_stage(self.position.stage),
             PaneId::Loops if self.dependence_choice().is_some() => {
                 views.dependences.view().is_some_and(|it| self.dependences_look_ahead(it))
             }
@@ -91,6 +92,8 @@ impl State {
             findings: views.findings.kept_if(false),
             outline: views.outline.kept_if(has_ir),
             lowering: views.lowering.kept_if(false),
+            copies: views.copies.kept_if(false),
+            memory: self.of_this_position(&views.memory).kept_if(!self.hides_stage(self.position.stage)),
             dump: views.dump.kept_if(true),
             found: views.found.kept_if(false),
             runs: views
@@ -125,7 +128,7 @@ impl State {
                 | Request::Lanes { position, .. }
                 | Request::Dependences { position, .. },
             ) => *position == self.position,
-            Some(Request::Traffic { stage, .. }) => *stage == self.position.stage,
+            Some(Request::Traffic { stage, .. } | Request::Memory { stage }) => *stage == self.position.stage,
             _ => false,
         })
     }

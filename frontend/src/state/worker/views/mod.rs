@@ -7,6 +7,7 @@ use crate::shared::Shared;
 use crate::state::{PaneId, State};
 use toyground_core::playground::LoweringView;
 use toyground_core::playground::*;
+use toyground_core::playground::{CopiesView, MemoryView};
 
 #[derive(Clone, Default)]
 pub struct Views {
@@ -31,6 +32,8 @@ pub struct Views {
     pub findings: Slot<Findings>,
     pub outline: Slot<OutlineView>,
     pub lowering: Slot<LoweringView>,
+    pub copies: Slot<CopiesView>,
+    pub memory: Slot<MemoryView>,
     /// These two are of a log.
     pub dump: Slot<DumpView>,
     pub found: Slot<Vec<OpCount>>,
@@ -119,6 +122,8 @@ impl Views {
             Request::Findings { .. } => fill!(self.findings, Findings),
             Request::Outline { .. } => fill!(self.outline, Outline),
             Request::Lowering { .. } => fill!(self.lowering, Lowering),
+            Request::Copies { .. } => fill!(self.copies, Copies),
+            Request::Memory { .. } => fill!(self.memory, Memory),
             Request::Dump { .. } => fill!(self.dump, Dump),
             Request::SearchLog { .. } => fill!(self.found, Found),
             Request::Run { stage } if stage < self.runs.len() => fill!(self.runs[stage], Ran),
@@ -143,6 +148,8 @@ impl Views {
             &mut self.findings.request,
             &mut self.outline.request,
             &mut self.lowering.request,
+            &mut self.copies.request,
+            &mut self.memory.request,
             &mut self.dump.request,
             &mut self.found.request,
         ];
@@ -155,7 +162,7 @@ impl Views {
             (self.runs, self.iterations, self.lanes, self.contents) = Default::default();
             (self.dependences, self.traffic) = Default::default();
             (self.findings, self.text) = Default::default();
-            self.lowering = Slot::default();
+            (self.lowering, self.copies, self.memory) = Default::default();
             (self.outline, self.dump, self.found) = Default::default();
         }
         // So another text starts at its top, while another step of the same one glides into place.
