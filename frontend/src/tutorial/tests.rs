@@ -54,7 +54,14 @@ fn assert_resolves(cue: Result<Cue, String>, what: &str) -> Program {
     if bookmark.position != Some(SavedPosition::End) {
         assert_eq!(inspection.bookmark.position, bookmark.position, "{what}");
     }
-    assert_eq!(inspection.bookmark.selection, bookmark.selection, "{what}");
+    match (&inspection.bookmark.selection, &bookmark.selection) {
+        // An op of MLIR is too long for a link, so its name stands for it.
+        (Some(found), Some(named)) if document.program.language == Language::Mlir && found != named => {
+            let name = &document.program.source[named.span.from as usize..named.span.to as usize];
+            assert_eq!(inspection.subject.as_ref().map(|it| &*it.op_name), Some(name), "{what}");
+        }
+        (found, named) => assert_eq!(found, named, "{what}"),
+    }
     if !print_options.generic {
         let request = Request::Ir { position: position.clone(), mode: IrMode::Changes, print_options };
         let Response::Ir(view) = playground.answer(request) else { panic!("{what}") };

@@ -51,7 +51,7 @@ impl Writer {
         let (a, b) = (self.value(ty), self.value(ty));
         let op = match (self.dice.below(12), ty.is_float()) {
             (8, true) => self.float_function(ty, &a, &b),
-            (8 | 10, false) if ty.element != "i1" && ty.element != "index" => {
+            (8 | 11, false) if ty.element != "i1" && ty.element != "index" => {
                 match self.dice.word("ipowi absi ctlz cttz ctpop ipowi") {
                     "ipowi" if ty.shape.is_empty() => format!("math.ipowi {a}, {} : {ty}", self.below_eight(ty, &b)),
                     "ipowi" => format!("math.absi {a} : {ty}"),
