@@ -23,6 +23,16 @@ fn a_real_op_gets_no_advice() {
 }
 
 #[test]
+fn every_dialect_that_we_know_has_its_real_ops_listed() {
+    let registry = dialects::registry();
+    let unlisted = registry.ops().map(|(_, def)| def).filter(|def| !MLIR_OPS.contains(&*def.name));
+    let mut dialects: Vec<_> = unlisted.map(|def| def.dialect()).collect();
+    dialects.dedup();
+    dialects.sort_unstable();
+    assert_eq!(dialects, ["toy"]);
+}
+
+#[test]
 fn a_misspelling_gets_the_closest_name() {
     for (written, meant) in [("arith.adf", "arith.addf"), ("arit.addi", "arith.addi"), ("math.cbrr", "math.cbrt")] {
         assert!(complaint(written).contains(&format!("did you mean `{meant}`?")), "{written}");

@@ -10,6 +10,7 @@ use crate::shared::Shared;
 use crate::state::{Action, Learn, Origin, Page, State};
 use crate::state::{Edit, Worker};
 use std::cell::RefCell;
+use toyground_core::playground::Language;
 use toyground_core::playground::*;
 use yew::Html;
 

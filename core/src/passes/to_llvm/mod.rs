@@ -55,6 +55,7 @@ pub(super) fn refuse_unready(ir: &Rewriter, is_handled: fn(&Ir, Op) -> bool) -> 
     // Earlier passes make work for later ones, so the advice starts with the earliest.
     let advice = [
         ("toy", "`toy-to-affine` or `toy-to-linalg` must run first"),
+        ("tensor", "`one-shot-bufferize` must run first"),
         ("linalg", "`convert-linalg-to-loops` must run first"),
         ("affine", "`lower-affine` and `convert-scf-to-cf` must run first"),
         ("scf", "`convert-scf-to-cf` must run first"),
@@ -75,7 +76,8 @@ pub(super) fn refuse_unready(ir: &Rewriter, is_handled: fn(&Ir, Op) -> bool) -> 
         let signature = if ir.has(op, Traits::FUNCTION) { ir.function_signature(op) } else { Default::default() };
         let mut types = ir.owned_values(op).map(|value| ir.ty(value)).chain([signature.0, signature.1].concat());
         if let Some(ty) = types.find(|&ty| llvm::lowered_type(ir, ty).is_none()) {
-            return Err(cannot_lower(ir, op, &format!("LLVM has nothing like its type `{}`", ir.format_type(ty))));
+            let error = cannot_lower(ir, op, &format!("LLVM has nothing like its type `{}`", ir.format_type(ty)));
+            return Err(if ir.is_tensor(ty) { road::with_advice(ir, error) } else { error });
         }
     }
     Ok(())
