@@ -23,18 +23,20 @@ test("a copy leads to its conflict, and the memory falls when an edit ends that"
   await app.open(CONFLICT);
   await app.goToStage("buffer-deallocation-pipeline");
   await app.ir.locator(".line", { hasText: "memref.copy" }).getByText("memref.copy").click();
-  await app.output.getByRole("button", { name: "Show the conflict" }).click();
+  await expect(app.button("Show the conflict")).toBeInViewport();
+  await app.press("Show the conflict");
   await expect(app.ir.locator(".line.defines")).toContainText("tensor.splat");
   await expect(app.ir.locator(".line.writes").last()).toContainText("tensor.insert");
   await expect(app.ir.locator(".line.reads")).toContainText("%old = tensor.extract");
   await expect(app.region("Use-def graph").locator(".graph-node:is(.defines, .writes, .reads)")).toHaveCount(3);
+  await expect(app.source.locator(".source-part")).toHaveText([/tensor.splat/, /tensor.insert/, /%old/]);
   await expect(app.passes.locator(".part")).toHaveText([/line 5/, /line 6/, /line 7/]);
 
   await app.goToStage("buffer-deallocation-pipeline");
   await app.press("Show memory");
-  await expect(app.loops.getByRole("status")).toHaveText("Peak 512 bytes, in all 2 buffers. Copied 256 bytes.");
+  await expect(app.loops.getByRole("status")).toHaveText("Peak 512 bytes. Copied 256 bytes. Allocated 2 buffers.");
   await app.write(program(READ + WRITE));
-  await expect(app.loops.getByRole("status")).toHaveText("Peak 256 bytes, in all 1 buffer. Copied 0 bytes.");
+  await expect(app.loops.getByRole("status")).toHaveText("Peak 256 bytes. Copied 0 bytes. Allocated 1 buffer.");
   await app.goToStage("one-shot-bufferize");
   await expect(app.passes).toContainText("No copy");
   await expect(app.loops.locator(".leak")).toHaveText(/line 5.*256 bytes is never freed/);

@@ -7,7 +7,8 @@ mod real_mlir;
 use page::Page;
 use toyground_core::playground::*;
 
-const LOOP: &str = "func.func @main() {
+const LOOP: &str = "func.func private @printNewline()
+func.func @main() {
   %m = memref.alloc() : memref<4xi64>
   %part = memref.subview %m[1] [2] [1] : memref<4xi64> to memref<2xi64, strided<[1], offset: 1>>
   %x = arith.constant 7 : i64
@@ -21,7 +22,8 @@ const LOOP: &str = "func.func @main() {
 }";
 const ON_TENSORS: &str = "func.func @main() {
   %i = arith.constant 1 : index
-  %a = arith.constant dense<[3, 4]> : tensor<2xi64>
+  %four = arith.constant 4 : i64
+  %a = tensor.generate { ^bb0(%k: index): tensor.yield %four : i64 } : tensor<2xi64>
   %b = arith.addi %a, %a : tensor<2xi64>
   %y = tensor.extract %b[%i] : tensor<2xi64>
   vector.print %y : i64

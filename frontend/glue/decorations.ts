@@ -1,4 +1,4 @@
-// What the editor draws over the text: syntax colours, and the source of the selection and of a rewrite.
+// What the editor draws over the text: syntax colours, and the source of the selection, of a rewrite and of a copy's reason.
 
 import { type EditorState, type Extension, StateEffect, StateField } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, ViewPlugin, type ViewUpdate } from "@codemirror/view";
@@ -74,4 +74,22 @@ export const rewritten = StateField.define<DecorationSet>({
     return transaction.docChanged ? Decoration.none : decorations;
   },
   provide: (field) => EditorView.outerDecorations.from(field),
+});
+
+/** The ops that are the reason for a copy, each with the class of its part in that. */
+export type Part = [range: Range, part: string];
+export const setParts = StateEffect.define<Part[]>();
+
+export const parts = StateField.define<DecorationSet>({
+  create: () => Decoration.none,
+  update(decorations, transaction) {
+    for (const effect of transaction.effects) {
+      if (!effect.is(setParts)) continue;
+      const lineOf = (offset: number) => transaction.state.doc.lineAt(offset).from;
+      const lines = effect.value.map(([{ from }, part]) => Decoration.line({ class: `source-part ${part}` }).range(lineOf(from)));
+      return Decoration.set(lines, true);
+    }
+    return transaction.docChanged ? Decoration.none : decorations;
+  },
+  provide: (field) => EditorView.decorations.from(field),
 });

@@ -5,7 +5,8 @@ import { bracketMatching } from "@codemirror/language";
 import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
 import { EditorState, type Extension } from "@codemirror/state";
 import { EditorView, drawSelection, keymap, lineNumbers, tooltips, type ViewUpdate } from "@codemirror/view";
-import { type Range, type Token, clamp, highlighting, relatives, rewritten, setRelatives, setRewritten } from "./decorations";
+import type { Part, Range, Token } from "./decorations";
+import { clamp, highlighting, parts, relatives, rewritten, setParts, setRelatives, setRewritten } from "./decorations";
 import { braceIndent } from "./indent";
 import { type Completions, type Explanation, completion, hover } from "./names";
 import { wrapping } from "./wrapping";
@@ -50,6 +51,7 @@ class SourceEditor {
       highlighting((source) => JSON.parse(tokenize(source)) as Token[], hasLongTokens),
       relatives,
       rewritten,
+      parts,
       wrapping,
       // CodeMirror allows for a presentation's enlargement only if its tooltips are not fixed to the window.
       tooltips({ position: this.view.dom.closest(".presenting") ? "absolute" : "fixed" }),
@@ -89,6 +91,13 @@ class SourceEditor {
     const range = given && clamp(given, this.view.state);
     const scroll = range && scrolls ? [EditorView.scrollIntoView(range.from, { yMargin: 40 })] : [];
     this.view.dispatch({ effects: [setRewritten.of(range), ...scroll] });
+  }
+
+  showParts(json: string): void {
+    const given = (JSON.parse(json) as Part[]).map(([range, part]): Part => [clamp(range, this.view.state), part]);
+    const write = given.find(([, part]) => part === "writes")?.[0];
+    const scroll = write && !this.view.hasFocus ? [EditorView.scrollIntoView(write.from, { y: "center" })] : [];
+    this.view.dispatch({ effects: [setParts.of(given), ...scroll] });
   }
 
   showExplanation(json: string): void {

@@ -62,7 +62,7 @@ const FUSED: &str = "toy-shape-inference,toy-to-affine,canonicalize,cse,affine-l
 const TO_LLVM: &str = "toy-shape-inference,toy-to-affine,lower-affine,canonicalize,cse,convert-scf-to-cf,toy-to-llvm";
 const BY_DIALECT: &str = "expand-strided-metadata,lower-affine,convert-scf-to-cf,convert-math-to-llvm,\
     convert-arith-to-llvm,finalize-memref-to-llvm,convert-func-to-llvm,convert-cf-to-llvm,reconcile-unrealized-casts";
-const BY_TENSORS: &str = "toy-shape-inference,toy-to-linalg{tensors},convert-elementwise-to-linalg,\
+const BY_TENSORS: &str = "toy-shape-inference,toy-to-linalg{tensors},\
     linalg-fuse-elementwise-ops,one-shot-bufferize,buffer-deallocation-pipeline";
 const BUFFERIZED: &str = "one-shot-bufferize{bufferize-function-boundaries},buffer-deallocation-pipeline";
 const TILED_TENSORS: &str = "linalg-tile{tile-sizes=2,4},one-shot-bufferize,buffer-deallocation-pipeline";

@@ -39,11 +39,7 @@ const fn some(pass: &'static Pass, takes: fn(&Ir, Op) -> bool, makes: &'static [
 
 static ROAD: [Leg; 20] = [
     some(&elementwise_to_linalg::PASS, |ir, op| has_pattern(&elementwise_to_linalg::PASS, ir, op), &["linalg"]),
-    some(
-        &bufferize::PASS,
-        |ir, op| !ir.is(op, &builtin::UNREALIZED_CAST) && (ir.is_on_tensors(op) || bufferize::has_tensors(ir, op)),
-        &["linalg", "affine", "memref", "arith"],
-    ),
+    some(&bufferize::PASS, is_for_bufferization, &["linalg", "affine", "memref", "arith"]),
     rest(&bufferization_to_memref::PASS, "bufferization", &["memref", "arith"]),
     rest(&linalg_to_loops::TO_SCF, "linalg", &["scf", "affine", "memref", "arith"]),
     some(&vector_contraction::PASS, |ir, op| ir.is(op, &vector::MULTI_REDUCTION), &["vector", "arith"]),
@@ -61,16 +57,22 @@ static ROAD: [Leg; 20] = [
     some(&math_calls::TO_FUNCS, |ir, op| ir.is(op, &math::IPOWI), &["func", "cf", "vector", "arith"]),
     some(&math_calls::TO_LIBM, |ir, op| ir.is(op, &math::ERF), &["func", "vector", "arith"]),
     rest(&scf_to_cf::PASS, "scf", &["cf", "arith"]),
+    // The next passes declare `printNewline`, `malloc` and so on, and MLIR's clash with a `func.func` of such a name.
+    rest(&by_dialect::FUNC, "func", &["builtin"]),
     rest(&by_dialect::VECTOR, "vector", &["memref", "arith", "ub", "builtin"]),
     rest(&by_dialect::MATH, "math", &["builtin"]),
     some(&arith_expand::PASS, arith_expand::is_rounded_division, &["arith"]),
     rest(&by_dialect::MEMREF, "memref", &["arith", "builtin"]),
     rest(&by_dialect::ARITH, "arith", &["builtin"]),
-    rest(&by_dialect::FUNC, "func", &["builtin"]),
     rest(&by_dialect::CF, "cf", &["builtin"]),
     rest(&by_dialect::UB, "ub", &["builtin"]),
     rest(&reconcile_casts::PASS, "builtin", &[]),
 ];
+
+fn is_for_bufferization(ir: &Ir, op: Op) -> bool {
+    let has_tensors = ir.info(op).dialect() == "tensor" || ir.is_on_tensors(op) || bufferize::has_tensors(ir, op);
+    has_tensors && !ir.is(op, &builtin::UNREALIZED_CAST)
+}
 
 fn has_pattern(pass: &Pass, ir: &Ir, op: Op) -> bool {
     !(pass.patterns_for)(ir, op).is_empty()

@@ -11,8 +11,8 @@ use super::mlir_programs::joined;
 use super::toy_programs::toy_program;
 use super::{load, seeded, tiling, vectors, wasm};
 use crate::formats::PassEntry;
+use crate::ir::Ir;
 use crate::ir::print::Style;
-use crate::ir::{Ir, Traits};
 use crate::session::equal_up_to_rounding;
 use crate::source::Language;
 use crate::text::{self, Names};
@@ -20,7 +20,7 @@ use crate::{interpret, limits, passes};
 use proptest::prelude::*;
 use proptest::test_runner::TestRunner;
 use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 const GENERAL: &str = "canonicalize cse inline symbol-dce loop-invariant-code-motion";
 
@@ -131,13 +131,18 @@ pub(super) fn stages(input: Ir, pipeline: &[PassEntry], tally: &mut BTreeMap<Str
     stages
 }
 
-/// Those outside a function's entry block. A run that shows them piling up would take too long.
+/// Those in a loop. A run that shows them piling up would take too long.
 fn repeated_allocas(ir: &Ir) -> usize {
-    let entry = |op| ir.body(ir.enclosing(op, Traits::FUNCTION)?);
-    ir.all_ops()
-        .into_iter()
-        .filter(|&op| ir.interfaces(op).stack_bytes.is_some() && ir.block_of(op) != entry(op))
-        .count()
+    let is_on_cycle = |block| {
+        let (mut seen, mut pending) = (BTreeSet::new(), vec![block]);
+        while let Some(next) = pending.pop() {
+            pending.extend(ir.next_blocks(next).into_iter().filter(|&it| seen.insert(it)));
+        }
+        seen.contains(&block)
+    };
+    let repeats = |op| ir.is_loop(op) || ir.block_of(op).is_some_and(is_on_cycle);
+    let allocas = ir.all_ops().into_iter().filter(|&op| ir.interfaces(op).stack_bytes.is_some());
+    allocas.filter(|&op| ir.ancestors(op).chain([op]).any(repeats)).count()
 }
 
 pub(super) fn listing(ir: &Ir) -> String {

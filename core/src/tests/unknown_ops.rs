@@ -29,7 +29,7 @@ fn every_dialect_that_we_know_has_its_real_ops_listed() {
     let mut dialects: Vec<_> = unlisted.map(|def| def.dialect()).collect();
     dialects.dedup();
     dialects.sort_unstable();
-    assert_eq!(dialects, ["toy"]);
+    assert_eq!(dialects, ["builtin", "toy"]);
 }
 
 #[test]

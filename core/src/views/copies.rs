@@ -34,6 +34,8 @@ views! {
         pub write_line: Option<u32>,
         /// The write is in place after all.
         pub is_forced: bool,
+        /// If not, the op only gets a new buffer.
+        pub moves_data: bool,
     }
 
     pub struct CopyPart {
@@ -78,6 +80,7 @@ fn copy_view(session: &Session, scene: &Scene, copy: &CopyReason) -> CopyView {
         parts: copy.cast.iter().map(part).collect(),
         write_line: copy.write.map(line),
         is_forced: copy.is_forced,
+        moves_data: copy.moves_data,
     }
 }
 

@@ -61,6 +61,9 @@ pub(crate) fn why_no_loops(session: &Session) -> &'static str {
         return "No stage has a loop that Toyground knows.";
     }
     match ir.all_ops().into_iter().any(|op| ir.results(op).iter().any(|&result| ir.is_tensor(ir.ty(result)))) {
+        true if ir.all_ops().into_iter().all(|op| ir.info(op).dialect() != "toy") => {
+            "No stage has a loop or a linalg op."
+        }
         true => "No stage has a loop yet. `toy-to-affine` turns the ops on tensors into loops.",
         false if ir.all_ops().into_iter().any(|op| !ir.successors(op).is_empty()) => {
             "No stage has a loop op. The graph's Control flow tab shows loops that are made of branches."

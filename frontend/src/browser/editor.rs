@@ -36,6 +36,9 @@ extern "C" {
     #[wasm_bindgen(method, js_name = showRelatives)]
     fn show_relatives(this: &SourceEditor, json: &str, scrolls: bool);
 
+    #[wasm_bindgen(method, js_name = showParts)]
+    fn show_parts(this: &SourceEditor, json: &str);
+
     #[wasm_bindgen(method, js_name = showRewritten)]
     fn show_rewritten(this: &SourceEditor, json: &str, scrolls: bool);
 
@@ -154,6 +157,11 @@ impl Editor {
     /// Lights up the source of the selection, nearest first.
     pub fn show_relatives(&self, ranges: &[TextRange], scrolls: bool) {
         self.view.show_relatives(&json!(ranges).to_string(), scrolls);
+    }
+
+    /// Marks the reason for a copy, and scrolls to its write.
+    pub fn show_parts(&self, parts: &[(TextRange, &str)]) {
+        self.view.show_parts(&json!(parts).to_string());
     }
 
     /// Marks the source of the change on show.

@@ -14,7 +14,7 @@ pub fn descriptor(view: &DescriptorView, is_open: bool) -> Html {
         }
     };
     html! {
-        <details class="descriptor" open={is_open}>
+        <details class="descriptor" open={is_open} ontoggle={|event: Event| super::output::reveal(&event.target_unchecked_into())}>
             <summary>{if view.subscripts.is_some() { "Descriptor and address" } else { "Descriptor" }}</summary>
             <dl>
                 {field("allocated", std::slice::from_ref(&view.buffer))}

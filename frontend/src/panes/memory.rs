@@ -19,8 +19,9 @@ pub fn memory(store: &Store) -> Html {
             if let Some(totals) = view.totals {
                 <p class="totals" role="status">
                     {"Peak "}<b>{format!("{} bytes", grouped(totals.peak_bytes))}</b>
-                    {", in all "}{counted(totals.allocations as usize, "buffer")}
-                    {". Copied "}<b>{format!("{} bytes", grouped(totals.copied_bytes))}</b>{"."}
+
+                    {". Copied "}<b>{format!("{} bytes", grouped(totals.copied_bytes))}</b>
+                    {". Allocated "}{counted(totals.allocations as usize, "buffer")}{"."}
                 </p>
             }
             <div class="lifetimes">

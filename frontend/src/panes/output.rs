@@ -13,6 +13,7 @@ use crate::store::Store;
 use crate::widgets::{Icon, prose, toggle};
 use toyground_core::playground::{Language, QuickFix};
 use toyground_core::playground::{Position, Problem, RunView, Severity, StageStatus};
+use web_sys::Element;
 use yew::prelude::*;
 
 /// More than this is cut off, since the browser lays out all of it.
@@ -66,6 +67,14 @@ pub fn OutputPane(store: &Store) -> Html {
             </div>
         </Pane>
     }
+}
+
+/// Scrolls this pane alone, until the element shows.
+pub(super) fn reveal(element: &Element) {
+    let Ok(Some(pane)) = element.closest(".output") else { return };
+    let [own, room] = [element, &pane].map(Element::get_bounding_client_rect);
+    let distance = (own.bottom() - room.bottom() + 6.0).min(own.top() - room.top()).max(0.0);
+    pane.set_scroll_top(pane.scroll_top() + distance as i32);
 }
 
 fn nothing_runs(store: &Store) -> Option<Html> {

@@ -6,10 +6,24 @@ use crate::state::WatchMemory;
 use crate::store::Store;
 use crate::widgets::{Icon, code, counted, icon_button, prose};
 use toyground_core::playground::*;
+use web_sys::Element;
 use yew::prelude::*;
 
 #[component]
 pub fn SelectionPanel(store: &Store) -> Html {
+    let lowers_memrefs = store.stages().iter().any(|stage| stage.name.ends_with("-to-llvm"));
+    let panel = use_node_ref();
+    let subject = store.inspection().and_then(|it| it.subject.as_ref());
+    let has_address = store.views.contents.view().and_then(|it| it.descriptor.as_ref()?.subscripts.as_ref()).is_some();
+    let news = match subject {
+        Some(subject) if subject.copy.is_some() => Some(".copy-note"),
+        Some(_) if has_address && lowers_memrefs => Some(".descriptor"),
+        _ => None,
+    };
+    use_effect_with((panel.clone(), news, subject.map(|it| it.definition.op)), |(panel, news, _)| {
+        let found = panel.cast::<Element>().zip(*news).and_then(|(panel, news)| panel.query_selector(news).ok()?);
+        found.iter().for_each(super::output::reveal);
+    });
     let Some(inspection) = store.inspection().filter(|inspection| !inspection.title.is_empty()) else {
         let hint = match store.document.is_log {
             true => "Click an op to follow it through the stages.",
@@ -18,9 +32,8 @@ pub fn SelectionPanel(store: &Store) -> Html {
         return html! { if store.stage().is_some() { <p class="hint">{hint}</p> } };
     };
     let contents = store.views.contents.view().filter(|_| inspection.subject.is_some());
-    let lowers_memrefs = store.stages().iter().any(|stage| stage.name.ends_with("-to-llvm"));
     html! {
-        <div class="selection" role="group" aria-label="Selection">
+        <div class="selection" ref={panel} role="group" aria-label="Selection">
             <div class="selection-title">
                 <p><b>{"Selected "}</b>{prose(&inspection.title)}</p>
                 {icon_button(Icon::CROSS, "Clear the selection", Some(store.on(Navigate::Select(None))))}
@@ -29,7 +42,7 @@ pub fn SelectionPanel(store: &Store) -> Html {
             {inspection.subject.as_ref().and_then(|subject| subject.opaque.as_ref()).map(opaque_note)}
             for note in inspection.subject.iter().flat_map(|subject| &subject.notes) { <p class="op-note">{prose(note)}</p> }
             if let Some(copy) = inspection.subject.as_ref().and_then(|subject| subject.copy.as_ref()) {
-                <p class="op-note">
+                <p class="op-note copy-note">
                     {prose(&copy.sentence)}{" "}
                     <button class="link" onclick={store.on(WatchMemory::ShowReason(copy.decided_at.clone()))}>
                         {if copy.is_conflict { "Show the conflict" } else { "Go to the decision" }}

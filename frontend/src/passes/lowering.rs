@@ -1,5 +1,6 @@
 //! The guide to lowering.
 
+use toyground_core::playground::format_pipeline;
 use toyground_core::playground::{CastGroup, Leftover, LoweringView, OpId, Position, Selection, StageCensus};
 use yew::prelude::*;
 
@@ -86,7 +87,8 @@ fn finish(view: &LoweringView, store: &Store) -> Html {
     let passes = [&store.document.program.passes[..], &view.finish].concat();
     let is_current = store.views.lowering.is_current() && !store.needs_compiling();
     let append = store.on(Edit::SetPasses { show: passes.len().checked_sub(1), passes });
-    let names: Vec<_> = view.finish.iter().map(|pass| format!("`{}`", pass.name)).collect();
+    let names: Vec<_> =
+        view.finish.iter().map(|pass| format!("`{}`", format_pipeline(std::slice::from_ref(pass)))).collect();
     html! {
         <div class="finish">
             <p class="muted">

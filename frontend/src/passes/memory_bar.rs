@@ -1,11 +1,11 @@
 //! What a pass does to the heap; and for bufferization, its copies one by one, each with its reason.
 
-use toyground_core::playground::{CopyView, HeapUse, Position};
+use toyground_core::playground::{CopyView, HeapUse, Position, Selection};
 use yew::prelude::*;
 
 use super::controls::Controls;
 use super::loop_bar::{change, consequence};
-use crate::state::{Edit, WatchMemory};
+use crate::state::{Navigate, WatchMemory};
 use crate::store::Store;
 use crate::widgets::part_class;
 use crate::widgets::prose;
@@ -29,7 +29,7 @@ pub fn memory_bar(store: &Store) -> Option<Html> {
                 if !store.shows_memory() {
                     <button class="button" onclick={store.on(WatchMemory::Show)}>{"Show memory"}</button>
                 }
-                {force_button(&controls, copy)}
+                {force_buttons(&controls, copy, store)}
             </div>
             {copy.map(|copy| reason(copy, store))}
         </div>
@@ -45,7 +45,14 @@ fn chooser(store: &Store) -> Option<Html> {
     let go = |index: Option<usize>| index.map(|index| store.on(WatchMemory::ChooseCopy(index)));
     let text = match (store.copy(), view.count) {
         (Some((index, copy)), count) => {
-            format!("{} {} of {count}", if copy.is_forced { "Forced write" } else { "Copy" }, index + 1)
+            let kind = if copy.is_forced {
+                ", forced away"
+            } else if copy.moves_data {
+                ""
+            } else {
+                ", only a new buffer"
+            };
+            format!("Copy {} of {count}{kind}", index + 1)
         }
         (None, 0) => "No copy: everything is in place".into(),
         (None, 1) => "1 copy".into(),
@@ -80,22 +87,25 @@ fn totals(store: &Store) -> Option<Html> {
     })
 }
 
-/// One button for both, so that it keeps the focus.
-fn force_button(controls: &Controls, copy: Option<&CopyView>) -> Option<Html> {
-    let lines = controls.option("force-lines");
-    let is_forcing = !lines.is_empty() || controls.pass.options.iter().any(|(name, _)| name == "force");
-    let (label, class, value) = match copy.filter(|copy| !copy.is_forced).and_then(|copy| copy.write_line) {
-        Some(line) if lines.is_empty() => ("Force it in place", Some("risky"), Some(line.to_string())),
-        Some(line) => ("Force it in place", Some("risky"), Some(format!("{lines},{line}"))),
-        None if is_forcing => ("Stop forcing", None, None),
-        None => return None,
-    };
-    let onclick = controls.setter("force-lines", "force").reform(move |_: MouseEvent| value.clone());
-    Some(html! { <button class={classes!("button", class)} {onclick}>{label}</button> })
+/// The first is one button for forcing and for stopping, so that it keeps the focus.
+fn force_buttons(controls: &Controls, copy: Option<&CopyView>, store: &Store) -> Html {
+    let set =
+        |lines: Option<String>| controls.setter("force-lines", "force").reform(move |_: MouseEvent| lines.clone());
+    let is_forcing = controls.pass.options.iter().any(|(name, _)| name.starts_with("force"));
+    let force = copy.filter(|copy| !copy.is_forced).and_then(|copy| copy.write_line).map(|line| {
+        // Lines that an edit has left with no conflict are dropped.
+        let forced = store.copies().into_iter().flat_map(|view| &view.copies).filter(|copy| copy.is_forced);
+        let lines: Vec<_> = forced.filter_map(|copy| copy.write_line).chain([line]).map(|it| it.to_string()).collect();
+        ("Force it in place", Some("risky"), set(Some(lines.join(","))))
+    });
+    let stop = is_forcing.then(|| ("Stop forcing", None, set(None)));
+    let button =
+        |(label, class, onclick)| html! { <button class={classes!("button", class)} {onclick}>{label}</button> };
+    force.into_iter().chain(stop).map(button).collect()
 }
 
 fn reason(copy: &CopyView, store: &Store) -> Html {
-    let parts = if copy.parts.len() > 1 { &copy.parts[..] } else { &[] };
+    let parts = &copy.parts;
     html! {
         <p class={classes!("hazard", copy.is_forced.then_some("forced"))} role="note">
             <span>
@@ -107,8 +117,8 @@ fn reason(copy: &CopyView, store: &Store) -> Html {
                     {prose(&copy.sentence)}
                 }
                 for (index, part) in parts.iter().enumerate() {
-                    <button class={classes!("part", part_class(index, parts.len()))} title="Go to it in the source"
-                        onclick={part.range.map(|range| store.on(Edit::MoveCaret(range.from)))}>
+                    <button class={classes!("part", part_class(index, parts.len()))} title="Select it"
+                        onclick={store.on(Navigate::Select(part.ops.last().map(|&op| Selection::Op(op))))}>
                         {format!("{}: line {}", part.label, part.line)}
                     </button>
                 }

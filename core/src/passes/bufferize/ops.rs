@@ -217,7 +217,7 @@ impl Bufferizer<'_> {
             None => rw.make_type(TypeKind::UnrankedMemRef { element: rw.element(from), space: rw.memory_space(from) }),
         };
         if self.setting.prints_layouts && rw.is_unranked_memref(ty) && !rw.has_identity_layout(from) {
-            self.tell_of_copy(rw, op, "a buffer is copied: it may be a view, and `printMemref` would then show other strides than for the tensor");
+            self.tell_of_copy(rw, op, "a buffer is copied: this `tensor.cast` may lead to a `printMemref`, which must print the strides of a whole tensor and not those of a view");
             source = memref::allocate_copy(rw, source, memref::contiguous(rw, from));
         }
         memref::cast(rw, source, ty)

@@ -94,6 +94,8 @@ pub(crate) struct CopyReason {
     /// For a conflict: the write, which can be forced.
     pub write: Option<Op>,
     pub is_forced: bool,
+    /// If not, there is only a new buffer.
+    pub moves_data: bool,
 }
 
 impl CopyReason {
@@ -105,6 +107,7 @@ impl CopyReason {
             cast: vec![("the copy is made for this op", op)],
             write: None,
             is_forced: false,
+            moves_data: true,
         }
     }
 }
@@ -190,6 +193,7 @@ impl Wording<'_> {
             cast,
             write,
             is_forced: matches!(verdict, Verdict::Forced(_)),
+            moves_data,
         })
     }
 

@@ -1,6 +1,7 @@
 //! Unrolling all loops of a function at once, by following its branches at compile time.
 
-use crate::ir::{Block, InsertionPoint, Ir, List, Op, Scalar, Value};
+use crate::dialects::cf;
+use crate::ir::{Block, InsertionPoint, Ir, List, Op, Scalar, Traits, Value};
 use crate::rewrite::{Match, Pattern, Rewriter, Term, require};
 use rustc_hash::FxHashMap;
 
@@ -55,6 +56,10 @@ fn follow(ir: &Ir, entry: Block, most_ops: usize) -> Result<Vec<(Op, usize)>, St
                 continue;
             }
             (1, _) => 0,
+            (_, Some(Scalar::Int(flag))) if ir.has(op, Traits::SWITCH) => {
+                // The first way is the default.
+                cf::case_values(ir, op).iter().position(|case| case == flag).map_or(0, |case| case + 1)
+            }
             (_, Some(&Scalar::Int(condition))) => usize::from(condition == 0),
             _ => return Err("one of its branches depends on more than constants".into()),
         };

@@ -59,6 +59,7 @@ impl<'a> Painter<'a> {
             Some(self.format(written.get(&self.execution.view.position(cell)).copied().unwrap_or(before)))
         };
         LanePicture {
+            is_on_tensor: self.site.on_tensor.is_some(),
             is_write: self.site.is_write(),
             step: self.step,
             last_step: self.last_step,

@@ -38,6 +38,8 @@ pub struct LanesView {
 #[non_exhaustive]
 pub struct LanePicture {
     pub is_write: bool,
+    /// Then `memref` is a tensor.
+    pub is_on_tensor: bool,
     pub step: usize,
     pub last_step: usize,
     pub sentence: String,

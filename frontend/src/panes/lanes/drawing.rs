@@ -18,7 +18,7 @@ pub fn drawing(picture: &LanePicture, watch: &Callback<WatchLanes>) -> Html {
         classes!("lane-picture", picture.is_write.then_some("writes"), (picture.step > 0).then_some("stepping"));
     html! {
         <svg {class} {style} viewBox={format!("0 0 {} {}", at.width, at.height)}>
-            {caption("memref", &picture.memref, at.captions, at.slices[0].y)}
+            {caption(if picture.is_on_tensor { "tensor" } else { "memref" }, &picture.memref, at.captions, at.slices[0].y)}
             if let Some((temporary, top)) = picture.temporary.as_ref().zip(at.temporary_top) {
                 {caption("temporary", temporary, at.captions, top)}
             }

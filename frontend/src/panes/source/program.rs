@@ -4,6 +4,7 @@ use super::{use_editor, use_squiggles};
 use crate::browser::editor::Editor;
 use crate::state::{Action, Edit, Navigate};
 use crate::store::Store;
+use crate::widgets::part_class;
 use toyground_core::playground::{Selection, TextRange};
 use yew::prelude::*;
 
@@ -37,9 +38,8 @@ pub fn ProgramEditor(store: &Store) -> Html {
     use_squiggles(store, &editor, problems.filter(|problem| !problem.is_in_td).cloned().collect());
 
     let slot = editor.clone();
-    let of_copy = store.copy().map(|(_, copy)| copy.parts.iter().filter_map(|part| part.range).collect());
-    let relatives =
-        store.inspection().map(|it| &it.source).or(store.hazard().map(|it| &it.ranges)).or(of_copy.as_ref());
+
+    let relatives = store.inspection().map(|it| &it.source).or(store.hazard().map(|it| &it.ranges));
     let relatives =
         relatives.filter(|_| store.views_match_source() && (!is_log || store.inspection_is_current())).cloned();
     let scrolls = !store.follows_changes && (store.inspection().is_some() || store.leads_to_hazard());
@@ -49,7 +49,8 @@ pub fn ProgramEditor(store: &Store) -> Html {
 
     let slot = editor.clone();
     let is_current = store.views_match_source() && store.views.ir.is_current() && store.ir_is_of_this_position();
-    let rewritten = is_current.then(|| store.source_of_change());
+    // The reason for a copy takes the place of the change.
+    let rewritten = is_current.then(|| store.source_of_change().filter(|_| store.copy().is_none()));
     let leads =
         store.follows_changes || store.inspection().is_none() && !(store.hazard().is_some() && store.leads_to_hazard());
     // Only a move scrolls the text. After an edit, it stays where the learner types.
@@ -59,6 +60,15 @@ pub fn ProgramEditor(store: &Store) -> Html {
             let has_moved = followed_move.replace(Some((moves, opening))) != Some((moves, opening));
             editor.show_rewritten(range, has_moved && leads);
         }
+    });
+
+    let slot = editor.clone();
+    let parts = store.copy().filter(|_| store.views_match_source() && store.views.copies.is_current());
+    let parts = parts.map_or(&[][..], |(_, copy)| &copy.parts);
+    let marks =
+        parts.iter().enumerate().filter_map(|(index, part)| Some((part.range?, part_class(index, parts.len()))));
+    use_effect_with((marks.collect::<Vec<_>>(), store.opening), move |(marks, _)| {
+        slot.borrow().iter().for_each(|editor| editor.show_parts(marks));
     });
 
     let slot = editor.clone();

@@ -70,11 +70,13 @@ impl State {
         self.views.copies.view().filter(|view| view.stage == self.position.stage && self.shows_bufferization())
     }
 
-    /// At a step, the copy that it decides on. For the pass as a whole, the one that was chosen or else the first.
+    /// At a step, the copy that it decides on. For the pass as a whole, the one that is selected or chosen, or else the first.
     pub fn copy(&self) -> Option<(usize, &CopyView)> {
         let copies = &self.copies()?.copies;
         let here = (self.opening, self.position.stage);
         let chosen = self.chosen_copy.filter(|&(opening, stage, _)| (opening, stage) == here).map(|it| it.2);
+        let selected = self.inspection().and_then(|it| it.subject.as_ref()?.copy.as_ref()?.decided_at.step);
+        let chosen = copies.iter().position(|copy| Some(copy.step) == selected).or(chosen);
         let fits =
             |&index: &usize| copies.get(index).is_some_and(|it| self.position.step.is_none_or(|step| step == it.step));
         chosen.into_iter().chain(0..copies.len()).find(fits).map(|index| (index, &copies[index]))

@@ -6,6 +6,9 @@ use std::ops::Range;
 use toyground_core::playground::*;
 use toyground_core::playground::{CopiesView, CopyView};
 
+/// In lines.
+const SHORT_REASON: usize = 7;
+
 /// What the selection lights up in one listing.
 #[derive(Default, PartialEq)]
 pub struct Highlights {
@@ -89,6 +92,9 @@ impl Highlights {
         }
         let running = || runs(lines, |line| self.is_running(line)).next_back();
         let at_odds = || runs(lines, |line| self.is_at_odds(line)).reduce(|first, last| first.start..last.end);
+        // Of a reason that is too long for the pane, the write says the most.
+        let write = || runs(lines, |line| self.of_line(line)[1] == Some("writes")).next_back();
+        let at_odds = || at_odds().filter(|all| all.len() <= SHORT_REASON).or_else(write).or_else(at_odds);
         self.main_run(lines).or_else(running).or_else(|| at_odds().filter(|_| self.leads_to_hazard))
     }
 
