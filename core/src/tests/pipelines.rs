@@ -136,7 +136,7 @@ fn repeated_allocas(ir: &Ir) -> usize {
     let is_on_cycle = |block| {
         let (mut seen, mut pending) = (BTreeSet::new(), vec![block]);
         while let Some(next) = pending.pop() {
-            pending.extend(ir.next_blocks(next).into_iter().filter(|&it| seen.insert(it)));
+            pending.extend(ir.next_blocks(next).iter().filter(|&it| seen.insert(it)));
         }
         seen.contains(&block)
     };

@@ -32,6 +32,7 @@ pub(crate) enum Syntax {
 }
 
 /// An op's [`Syntax`] as the registry keeps it, with its format parsed.
+#[allow(clippy::large_enum_variant, reason = "there is one for each kind of op, and most are formats")]
 pub(crate) enum Assembly {
     Format {
         format: Format,

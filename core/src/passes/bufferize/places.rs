@@ -14,7 +14,7 @@ enum Kind {
     Allocation,
     /// Nothing is known of it.
     Unknown,
-    Slice(Place, Window),
+    Slice(Place, Box<Window>),
     /// The same elements as there, where they had this type.
     Reshaped(Place, Type),
     /// What a loop carries: at first what it was given, and later perhaps another buffer.
@@ -51,7 +51,7 @@ impl Places {
         let key = (self.resolve(whole), window.folded(ir), kept_dims);
         let next = Place(self.kinds.len());
         *self.slices.entry(key).or_insert_with_key(|(whole, window, _)| {
-            self.kinds.push(Kind::Slice(*whole, window.clone()));
+            self.kinds.push(Kind::Slice(*whole, Box::new(window.clone())));
             next
         })
     }
@@ -97,7 +97,7 @@ impl Places {
     fn windows(&self, place: Place) -> impl Iterator<Item = (Place, &Window)> {
         self.outwards(place).filter_map(|place| {
             if let Kind::Slice(whole, window) = &self.kinds[place.0] {
-                Some((self.resolve(*whole), window))
+                Some((self.resolve(*whole), &**window))
             } else {
                 None
             }
