@@ -72,7 +72,7 @@ test("from an empty tab to an op, a counterexample, a why not, a lowering that r
   await app.writeTableGen(lowering("Arith_AddIOp") + idle);
   await expect(app.own).toContainText(/Lower has no counterexample in \d+ tries/);
   await app.press("Show why not");
-  await expect(page.getByRole("dialog").locator("mark")).toHaveText("$y");
+  await expect(page.getByRole("dialog").locator("mark").first()).toHaveText("$y");
   await page.keyboard.press("Escape");
   await expect(app.ir).toContainText("arith.addi %a, %a");
   await expect(app.output).toContainText("37");

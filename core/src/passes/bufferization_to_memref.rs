@@ -7,7 +7,7 @@ use crate::rewrite::{Pass, Pattern, apply_each};
 pub(super) static PASS: Pass = Pass {
     name: "convert-bufferization-to-memref",
     group: "Tensors",
-    summary: "Turns each `bufferization.clone` into a `memref.alloc` and a `memref.copy`.",
+    summary: "Turns each `bufferization.clone` into an allocation and a copy.",
     run: |rw, _| apply_each(rw, pattern_for),
     patterns_for: |ir, op| Vec::from_iter(pattern_for(ir, op)),
     why_idle: |_| "There is no `bufferization.clone`.".into(),

@@ -49,8 +49,9 @@ pub fn ProgramEditor(store: &Store) -> Html {
 
     let slot = editor.clone();
     let is_current = store.views_match_source() && store.views.ir.is_current() && store.ir_is_of_this_position();
-    // The reason for a copy takes the place of the change.
-    let rewritten = is_current.then(|| store.source_of_change().filter(|_| store.copy().is_none()));
+    // The first change of a whole pass would lead away from the reason for a copy.
+    let shows_change = store.copy().is_none() || store.position.step.is_some();
+    let rewritten = is_current.then(|| store.source_of_change().filter(|_| shows_change));
     let leads =
         store.follows_changes || store.inspection().is_none() && !(store.hazard().is_some() && store.leads_to_hazard());
     // Only a move scrolls the text. After an edit, it stays where the learner types.
