@@ -20,12 +20,22 @@ pub fn flat(ops: usize) -> String {
     function("f", ops, &mut Rng::with_seed(1))
 }
 
-/// So many ops on tensors, in one function. Most writes can be in place, and some have a conflict.
-pub fn tensors(ops: usize) -> String {
+/// So many ops on tensors, in functions of 100.
+pub fn tensor_functions(ops: usize) -> String {
+    let mut chance = Rng::with_seed(1);
+    (0..ops / OPS_OF_A_FUNCTION).map(|n| on_tensors(&format!("f{n}"), OPS_OF_A_FUNCTION, &mut chance)).collect()
+}
+
+/// So many ops on tensors, in one function.
+pub fn flat_tensors(ops: usize) -> String {
+    on_tensors("f", ops, &mut Rng::with_seed(1))
+}
+
+/// Most writes can be in place, and some have a conflict.
+fn on_tensors(name: &str, ops: usize, chance: &mut Rng) -> String {
     const WHOLE: &str = "tensor<64xf32>";
     const PART: &str = "tensor<8xf32>";
-    let mut chance = Rng::with_seed(1);
-    let mut text = format!("func.func @f(%t0: {WHOLE}, %i: index, %n: index, %x0: f32) -> ({WHOLE}, f32) {{\n");
+    let mut text = format!("func.func @{name}(%t0: {WHOLE}, %i: index, %n: index, %x0: f32) -> ({WHOLE}, f32) {{\n");
     let groups = ops / OPS_OF_A_GROUP;
     for n in 0..groups {
         let next = n + 1;

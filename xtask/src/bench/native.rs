@@ -21,20 +21,33 @@ pub fn beside_mlir_opt() -> Result<()> {
             compare(passes, &format!("{OPS} ops in {shape}"), &text, "3 times as fast", &toyground, &mlir_opt)?;
         }
     }
-    let text = workloads::tensors(TENSOR_OPS);
-    let small = compare(&BUFFERIZE, &format!("{TENSOR_OPS} ops on tensors"), &text, "as fast", &toyground, &mlir_opt)?;
-    let input = folder()?.join("input.mlir");
-    let output = folder()?.join("ours.mlir");
-    fs::write(&input, workloads::tensors(10 * TENSOR_OPS))?;
-    let runs =
-        (0..RUNS).map(|_| Cost::of(command(&toyground).arg("opt").args(BUFFERIZE).arg(&input).arg("-o").arg(&output)));
-    let large = Cost::median(&runs.collect::<Result<Vec<_>>>()?).milliseconds;
-    println!("ten times the ops take {large:.0} ms, or {:.1} times as long; the goal is at most 15", large / small);
+    // On one such function of this size, `mlir-opt` takes minutes.
+    let what = format!("{TENSOR_OPS} ops on tensors in many functions");
+    compare(&BUFFERIZE, &what, &workloads::tensor_functions(TENSOR_OPS), "as fast", &toyground, &mlir_opt)?;
+    growth("many functions", workloads::tensor_functions, &toyground)?;
+    growth("one function", workloads::flat_tensors, &toyground)
+}
+
+fn growth(shape: &str, text: fn(usize) -> String, toyground: &Path) -> Result<()> {
+    let folder = folder()?;
+    let [small, large, output] = ["small.mlir", "large.mlir", "ours.mlir"].map(|name| folder.join(name));
+    fs::write(&small, text(TENSOR_OPS))?;
+    fs::write(&large, text(10 * TENSOR_OPS))?;
+    let mut runs = [const { Vec::new() }; 2];
+    for _ in 0..RUNS {
+        for (input, runs) in [&small, &large].into_iter().zip(&mut runs) {
+            runs.push(Cost::of(command(toyground).arg("opt").args(BUFFERIZE).arg(input).arg("-o").arg(&output))?);
+        }
+    }
+    let [small, large] = runs.map(|runs| Cost::median(&runs).milliseconds);
+    println!(
+        "ten times the ops in {shape}: {small:.0} and {large:.0} ms, {:.1} times; the goal is at most 15",
+        large / small
+    );
     Ok(())
 }
 
-/// Returns our time in milliseconds.
-fn compare(passes: &[&str], what: &str, text: &str, goal: &str, toyground: &Path, mlir_opt: &MlirOpt) -> Result<f64> {
+fn compare(passes: &[&str], what: &str, text: &str, goal: &str, toyground: &Path, mlir_opt: &MlirOpt) -> Result<()> {
     let folder = folder()?;
     let [input, our_output, their_output] = ["input.mlir", "ours.mlir", "theirs.mlir"].map(|name| folder.join(name));
     fs::write(&input, text)?;
@@ -60,7 +73,7 @@ fn compare(passes: &[&str], what: &str, text: &str, goal: &str, toyground: &Path
     let memory = ours.peak_megabytes / theirs.peak_megabytes;
     row("peak memory, MB", ours.peak_megabytes, theirs.peak_megabytes, memory, "at most 0.5");
     row("ops left", our_ops, their_ops, our_ops / their_ops, "at most 1");
-    Ok(ours.milliseconds)
+    Ok(())
 }
 
 /// These ops each start a line.
