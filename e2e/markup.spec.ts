@@ -24,8 +24,8 @@ test("markup in source, names, passes and files stays text, in the exported SVG 
   }, svg);
   expect(picture).toEqual({ text: expect.stringContaining("<img src=x"), strays: 0 });
 
-  await app.openFile("<img src=x>.mlir", Buffer.from(`"${MARKUP}"() : () -> ()`));
-  await expect(app.output).toContainText(MARKUP);
+  await app.openFile("<img src=x>.mlir", Buffer.from(`func.func @f() { call @"${MARKUP}"() : () -> () return }`));
+  await expect(app.output.locator(".problem").first()).toContainText(MARKUP);
   await app.editor.press("End");
   await app.editor.press("Space");
   await expect(await app.openMenu("Your drafts")).toContainText(["<img src=x>.mlir"]);

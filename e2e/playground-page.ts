@@ -157,8 +157,9 @@ export class PlaygroundPage {
   }
 
   async openFile(name: string, buffer: Buffer): Promise<void> {
-    await this.press(/^Examples and drafts/);
+    // The browser takes a moment to start handing choosers over.
     const chooser = this.page.waitForEvent("filechooser");
+    await this.press(/^Examples and drafts/);
     await this.press(/^Open a file/);
     await (await chooser).setFiles({ name, buffer, mimeType: "application/octet-stream" });
   }
