@@ -10,7 +10,6 @@ use crate::shared::Shared;
 use crate::state::{Action, Learn, Origin, Page, State};
 use crate::state::{Edit, Worker};
 use std::cell::RefCell;
-use toyground_core::playground::Language;
 use toyground_core::playground::*;
 use yew::Html;
 
@@ -55,14 +54,7 @@ fn assert_resolves(cue: Result<Cue, String>, what: &str) -> Program {
     if bookmark.position != Some(SavedPosition::End) {
         assert_eq!(inspection.bookmark.position, bookmark.position, "{what}");
     }
-    match (&inspection.bookmark.selection, &bookmark.selection) {
-        // An op of MLIR is too long for a link, so its name stands for it.
-        (Some(found), Some(named)) if document.program.language == Language::Mlir && found != named => {
-            let name = &document.program.source[named.span.from as usize..named.span.to as usize];
-            assert_eq!(inspection.subject.as_ref().map(|it| &*it.op_name), Some(name), "{what}");
-        }
-        (found, named) => assert_eq!(found, named, "{what}"),
-    }
+    assert_eq!(inspection.bookmark.selection, bookmark.selection, "{what}");
     if !print_options.generic {
         let request = Request::Ir { position: position.clone(), mode: IrMode::Changes, print_options };
         let Response::Ir(view) = playground.answer(request) else { panic!("{what}") };
