@@ -16,4 +16,5 @@ pub use crate::interpret::{CacheShape, Compute, HeapUse, Traffic};
 pub use crate::rewrite::OptionKind;
 pub use crate::session::*;
 pub use crate::source::{Language, TextRange};
+pub use crate::text::script::script_start;
 pub use crate::views::*;

@@ -7,6 +7,7 @@ pub(crate) mod outdated;
 pub(crate) mod parser;
 mod printer;
 pub(crate) mod run_lines;
+pub(crate) mod script;
 
 pub(crate) use format::Format;
 pub(crate) use names::Names;
