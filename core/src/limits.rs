@@ -44,6 +44,9 @@ pub(crate) const BAND_DEPTH: usize = 16;
 pub(crate) const LLVM_IR_NUMBERS: i64 = 1 << 23;
 /// What inlining may add to the stack of one function.
 pub(crate) const INLINED_STACK_BYTES: i64 = 1 << 20;
+/// The lines that one run of a transform script carries out, and the ops that all its handles hold.
+pub(crate) const SCRIPT_LINES: usize = if cfg!(fuzzing) { 1_000 } else { 100_000 };
+pub(crate) const HELD_OPS: usize = if cfg!(fuzzing) { 100_000 } else { 5_000_000 };
 /// Anchors inside one another.
 pub(crate) const PIPELINE_NESTING: usize = 16;
 pub(crate) const VECTOR_LANES: i64 = 1024;

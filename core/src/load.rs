@@ -3,6 +3,7 @@
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::Fix;
 use crate::text::run_lines::run_line_entry;
+use crate::text::script::script_start;
 use crate::text::{Leniency, outdated};
 
 use crate::ir::Context;
@@ -35,7 +36,7 @@ pub(crate) fn check_size(text: &str) -> Result<(), Diagnostic> {
 }
 
 pub(crate) fn parse_toy(context: &Context, chapter: Chapter) -> Result<ast::Module<'_>, Vec<Diagnostic>> {
-    let module = toy::parse(&context.source.text)?;
+    let module = toy::parse(toy_part(&context.source.text))?;
     if module.items.is_empty() && chapter < Chapter::LAST {
         return Err(vec![Diagnostic::error(
             Span::at(0),
@@ -43,6 +44,26 @@ pub(crate) fn parse_toy(context: &Context, chapter: Chapter) -> Result<ast::Modu
         )]);
     }
     Ok(module)
+}
+
+/// All but a transform script at the end.
+pub(crate) fn toy_part(text: &str) -> &str {
+    &text[..script_start(text).unwrap_or(text.len())]
+}
+
+/// The script becomes part of the module, as it is in an MLIR file.
+fn add_script(generated: Generated, text: &str) -> Result<Generated, Diagnostic> {
+    let Some(start) = script_start(text) else { return Ok(generated) };
+    let Generated { ir, mut references } = generated;
+    let (ir, mentions) = text::parse_into(ir, text, start)?;
+    if let Some(op) = ir.children(ir.module()).find(|&op| ir.span(op).start as usize >= start && !ir.is_script(op)) {
+        return Err(Diagnostic::error(
+            ir.span(op),
+            "only the named sequences of a transform script may follow a Toy program",
+        ));
+    }
+    references.extend(mentions.into_iter().map(|(span, value)| (span, Meaning::Value(value))));
+    Ok(Generated { ir, references })
 }
 
 /// How a source is to be read.
@@ -75,6 +96,7 @@ pub(crate) fn load(
     if reading.language == Language::Toy {
         let tree = parse_toy(context, reading.chapter).map_err(|errors| with_likelier_cause(text, errors))?;
         let generated = toy::generate(context, text, &tree, reading.chapter)?;
+        let generated = add_script(generated, text).map_err(|error| vec![error])?;
         verify(&generated.ir).map_err(|error| vec![error])?;
         return Ok((generated, Some(tree)));
     }

@@ -26,7 +26,7 @@ const MOST_ROOTS: usize = 256;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Root {
-    /// An allocation or a global.
+    /// An allocation, a call that returns one, or a global.
     Buffer(Op),
     /// The arguments of a function that nobody calls count as distinct.
     Argument(Value),
@@ -192,6 +192,24 @@ impl Aliases {
         Some(joined)
     }
 
+    /// Whether the function allocates this result anew in each call.
+    fn returns_fresh_buffer(&self, ir: &Ir, call: Op, result: Value) -> bool {
+        let Some(callee) =
+            self.symbols.target(ir, call).filter(|&callee| !ir.is_opaque(callee) && ir.body(callee).is_some())
+        else {
+            return false;
+        };
+        let place = (result.as_u32() - ir.result(call).as_u32()) as usize;
+        let is_fresh = |memref: Value| {
+            let is_plain_cast = |view: Op| ir.is(view, &memref::CAST);
+            let maker = ir.producer(self.base(ir, memref)).filter(|_| ir.views(memref).all(is_plain_cast));
+            maker.is_some_and(|op| ir.is(op, &memref::ALLOC) && ir.has_identity_layout(ir.result_type(op)))
+        };
+        let mut exits =
+            ir.blocks_in(callee).filter_map(|block| ir.last_op(block)).filter(|&end| ir.successors(end).is_empty());
+        exits.all(|end| ir.has(end, Traits::RETURN) && is_fresh(ir.operand(end, place)))
+    }
+
     /// What the value's definition tells by itself, and the memrefs that it hands on.
     fn own_origins(&self, ir: &Ir, value: Value) -> Option<(Origins, List<Value>)> {
         // A view overlaps itself only if its source does, or by a stride of 0; its own type would often not tell.
@@ -208,6 +226,9 @@ impl Aliases {
         let op = ir.producer(value)?;
         if ir.is_allocation(op) {
             return Some(root(Root::Buffer(op), overlaps() || !ir.segment(op, 1).is_empty()));
+        }
+        if ir.has(op, Traits::CALL) {
+            return self.returns_fresh_buffer(ir, op, value).then(|| root(Root::Buffer(op), false));
         }
         if !ir.is_pure(op) {
             return None;

@@ -25,7 +25,7 @@ pub(crate) fn is_entered(ir: &Ir, op: Op) -> bool {
     trip_count(ir, op).map_or_else(|| !variables.is_empty() && variables.iter().all(has_length), |count| count > 0)
 }
 
-fn constant_trip_count(ir: &Ir, variable: Value) -> Option<i64> {
+pub(crate) fn constant_trip_count(ir: &Ir, variable: Value) -> Option<i64> {
     let bounds = ir.loop_bounds(variable)?;
     let step = u64::try_from(bounds.step.folded(ir).number()).ok().filter(|&step| step > 0)?;
     Some(constant_length(ir, &bounds)?.unsigned_abs().div_ceil(step) as i64)

@@ -8,6 +8,8 @@ pub(crate) mod loops;
 pub(crate) mod magnitude;
 pub(crate) mod nests;
 pub(crate) mod order;
+pub(crate) mod partition;
+mod polynomial;
 pub(crate) mod steps;
 pub(crate) mod structured;
 pub(crate) mod windows;

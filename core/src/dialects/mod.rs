@@ -22,6 +22,7 @@ pub(crate) mod scf;
 pub(crate) mod shaped;
 pub(crate) mod tensor;
 pub(crate) mod toy;
+pub(crate) mod transform;
 pub(crate) mod ub;
 pub(crate) mod vector;
 mod window;
@@ -44,6 +45,7 @@ static DIALECTS: &[&Dialect] = &[
     &linalg::DIALECT,
     &vector::DIALECT,
     &llvm::DIALECT,
+    &transform::DIALECT,
 ];
 
 /// A registry of all that is built in.

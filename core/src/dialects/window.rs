@@ -1,10 +1,12 @@
 //! The offsets, sizes and strides by which views and slices name a part of their source. An op keeps them in its
 //! last three slots of operands.
 
+use super::shaped;
 use crate::dialects::mixed;
 use crate::interpret::{Machine, Trap};
 use crate::ir::signature::{AttrSpec, INTEGERS, required};
 use crate::ir::{Context, DYNAMIC, Ir, List, Mixed, NewOp, Op, OpDef, Type, Value, Window};
+use crate::rewrite::Rewriter;
 
 pub(super) const LISTS: [&str; 3] = ["static_offsets", "static_sizes", "static_strides"];
 pub(super) const ATTRS: &[AttrSpec] =
@@ -24,6 +26,16 @@ impl Window {
     /// One without gaps.
     pub fn dense(offsets: List<Mixed>, sizes: List<Mixed>) -> Window {
         Window { strides: List::from_elem(Mixed::Static(1), sizes.len()), offsets, sizes }
+    }
+
+    /// All of a tensor or a memref.
+    pub fn of_all(rw: &mut Rewriter, whole: Value) -> Window {
+        let sizes = shaped::typed_sizes(rw, whole);
+        Window::dense(List::from_elem(Mixed::Static(0), sizes.len()), sizes)
+    }
+
+    pub fn is_dense(&self, ir: &Ir) -> bool {
+        self.strides.iter().all(|stride| stride.folded(ir) == Mixed::Static(1))
     }
 
     /// With the results of constants written as numbers.

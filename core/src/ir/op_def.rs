@@ -125,6 +125,10 @@ bitflags::bitflags! {
         const EVEN_SLOTS = 1 << 18;
         /// Its block has no terminator. The ops there do not run by themselves, but say what it hands on.
         const COLLECTS = 1 << 19;
+        /// It is a transform script: no part of the program, but a recipe for changing that. Passes leave it alone.
+        const SCRIPT = 1 << 20;
+        /// In a script: its first operand is a handle that may not be used again.
+        const CONSUMES = 1 << 21;
     }
 }
 

@@ -8,6 +8,9 @@ use super::{Attr, AttrKind, Block, Context, Ir, List, Name, Op, Traits, Type, Ty
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 
+/// The attribute that allows a module to hold named sequences.
+pub(crate) const HOLDS_SCRIPTS: &str = "transform.with_named_sequence";
+
 /// Every symbol of a module and of the modules inside it.
 pub(crate) struct SymbolTable {
     symbols: FxHashMap<(Op, Name), Op>,
@@ -16,8 +19,12 @@ pub(crate) struct SymbolTable {
 impl SymbolTable {
     /// Of two symbols with one name, it keeps the first.
     pub fn new(ir: &Ir) -> SymbolTable {
+        SymbolTable::of_module(ir, ir.module())
+    }
+
+    pub fn of_module(ir: &Ir, module: Op) -> SymbolTable {
         let mut symbols = FxHashMap::default();
-        let mut tables = vec![ir.module()];
+        let mut tables = vec![module];
         while let Some(table) = tables.pop() {
             for op in ir.children(table) {
                 if let Some(name) = ir.symbol_name(op) {
@@ -175,5 +182,19 @@ impl Ir {
         // A dialect's own function type has the builtin one for its parameter.
         let ty = if let TypeKind::Dialect { parameters, .. } = self.type_kind(ty) { parameters[0] } else { ty };
         self.function_parts(ty).unwrap_or_default()
+    }
+}
+
+impl Ir {
+    /// A named sequence, or a module that holds only those.
+    pub fn is_script(&self, op: Op) -> bool {
+        let is_library =
+            || self.attr(op, HOLDS_SCRIPTS).is_some() && self.children(op).all(|inner| self.has(inner, Traits::SCRIPT));
+        self.has(op, Traits::SCRIPT) || self.has(op, Traits::SYMBOL_TABLE) && op != self.module() && is_library()
+    }
+
+    /// The op and all inside it, but for scripts, in the order of the text.
+    pub fn payload(&self, root: Op) -> impl Iterator<Item = Op> {
+        self.preorder(root, |op| !self.is_script(op)).filter(|&op| !self.is_script(op))
     }
 }

@@ -13,7 +13,8 @@ pub(super) static PASS: Pass = Pass {
     name: "cse",
     summary: "Common subexpression elimination: replaces an op by an earlier one that computes the same, and removes dead ops.",
     run: |rw, _| {
-        let mut available = Available::default();
+        // A script may anchor it on an op that is not isolated.
+        let mut available = Available { seen: vec![HashTable::new()], ..Available::default() };
         for visit in rw.roots().into_iter().flat_map(|root| dominance_order(rw, root)).collect::<Vec<_>>() {
             match visit {
                 Visit::Enter(op) if !rw.is_live(op) || rw.apply(&ERASE_DEAD_OP, op).is_ok() => {}

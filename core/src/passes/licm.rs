@@ -11,10 +11,7 @@ pub(super) static PASS: Pass = Pass {
         // Inner loops go first, so that an op can climb through several.
         let loops: Vec<_> = rw.targets().into_iter().rev().filter(|&op| rw.is_loop_like(op)).collect();
         for &op in &loops {
-            let is_sure_to_run = is_sure_to_run(rw, op);
-            for inner in rw.children(op).collect::<Vec<_>>() {
-                _ = rw.step(&HOIST, inner, |rw| hoist(rw, inner, op, is_sure_to_run));
-            }
+            hoist_all(rw, op);
         }
         match loops.last() {
             _ if rw.step_count() > 0 => {}
@@ -26,6 +23,13 @@ pub(super) static PASS: Pass = Pass {
     patterns_for: |ir, op| Vec::from_iter(ir.parent(op).filter(|&parent| ir.is_loop_like(parent)).map(|_| &HOIST)),
     ..Pass::DEFAULT
 };
+
+pub(super) fn hoist_all(rw: &mut Rewriter, op: Op) {
+    let is_sure_to_run = is_sure_to_run(rw, op);
+    for inner in rw.children(op).collect::<Vec<_>>() {
+        _ = rw.step(&HOIST, inner, |rw| hoist(rw, inner, op, is_sure_to_run));
+    }
+}
 
 const NOTHING_INVARIANT: &str =
     "nothing is moved out of any loop: each op in one depends on the iteration, touches memory, or might trap";

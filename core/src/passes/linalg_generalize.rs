@@ -17,7 +17,7 @@ pub(super) static PASS: Pass = Pass {
     ..Pass::DEFAULT
 };
 
-static GENERALIZE: Pattern =
+pub(super) static GENERALIZE: Pattern =
     Pattern::new("GeneralizeNamedOp", "Writes a named linalg op as a `linalg.generic`.", generalize);
 
 fn generalize(rw: &mut Rewriter, op: Op) -> Match {

@@ -18,12 +18,13 @@ mod linalg_fuse;
 mod linalg_generalize;
 pub(crate) mod linalg_tile;
 pub(crate) mod linalg_to_loops;
-mod linalg_vectorize;
+pub(crate) mod linalg_vectorize;
 mod llvm_optimize;
 pub(crate) mod lower_affine;
 pub(crate) mod math_calls;
 mod reconcile_casts;
 pub(crate) mod road;
+mod scf_loops;
 pub(crate) mod scf_to_cf;
 mod strided_metadata;
 mod symbol_dce;
@@ -34,7 +35,9 @@ mod toy_to_affine;
 mod toy_to_linalg;
 mod toy_to_llvm;
 pub(crate) mod transfer_lowering;
+pub(crate) mod transform;
 pub(crate) mod vector_contraction;
+mod whole_vectors;
 
 use crate::diagnostic::did_you_mean;
 use crate::rewrite::{ConfiguredPass, Pass};
@@ -57,6 +60,8 @@ pub(crate) static PASSES: &[&Pass] = &[
     &deallocation::PASS,
     &bufferization_to_memref::PASS,
     &forall_to_for::PASS,
+    &transform::INTERPRETER,
+    &transform::ERASE_SCHEDULE,
     &linalg_tile::PASS,
     &linalg_vectorize::PASS,
     &linalg_generalize::PASS,

@@ -2,6 +2,7 @@
 //!
 //! It holds for real MLIR too. There a pass may leave more for the later ones than ours does, so `makes` follows MLIR.
 
+use super::transform;
 use super::{bufferization_to_memref, bufferize, elementwise_to_linalg};
 use std::collections::BTreeSet;
 
@@ -37,7 +38,8 @@ const fn some(pass: &'static Pass, takes: fn(&Ir, Op) -> bool, makes: &'static [
     Leg { pass, takes: Takes::Some(takes), makes }
 }
 
-static ROAD: [Leg; 20] = [
+static ROAD: [Leg; 21] = [
+    some(&transform::ERASE_SCHEDULE, |ir, op| ir.info(op).dialect() == "transform", &[]),
     some(&elementwise_to_linalg::PASS, |ir, op| has_pattern(&elementwise_to_linalg::PASS, ir, op), &["linalg"]),
     some(&bufferize::PASS, is_for_bufferization, &["linalg", "affine", "memref", "arith"]),
     rest(&bufferization_to_memref::PASS, "bufferization", &["memref", "arith"]),

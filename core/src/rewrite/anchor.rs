@@ -33,19 +33,37 @@ impl Rewriter<'_> {
         self.roots.clone()
     }
 
-    /// The roots and all ops inside them, in the order of the text. Those inside an opaque op are none.
+    /// Has a pass that a script calls work on this op alone.
+    pub fn within<T>(&mut self, root: Op, run: impl FnOnce(&mut Self) -> T) -> T {
+        let roots = std::mem::replace(&mut self.roots, vec![root]);
+        let next_op = self.op_slots();
+        let first_op = std::mem::replace(&mut self.first_op_of_pass, next_op);
+        let outcome = run(self);
+        self.roots = roots;
+        self.first_op_of_pass = first_op;
+        outcome
+    }
+
+    /// The roots and all ops inside them, in the order of the text. Scripts are none, nor are the ops inside
+    /// an opaque op.
     pub fn targets(&self) -> Vec<Op> {
         self.targets_where(|_| true)
     }
 
     pub fn targets_where(&self, is_wanted: impl Fn(Op) -> bool) -> Vec<Op> {
-        let ops = self.roots.iter().flat_map(|&root| self.preorder(root, |op| !self.is_opaque(op)));
-        ops.filter(|&op| is_wanted(op)).collect()
+        let ops = self
+            .roots
+            .iter()
+            .flat_map(|&root| self.preorder(root, |op| !self.is_opaque(op) && !self.has(op, Traits::SCRIPT)));
+        ops.filter(|&op| is_wanted(op) && !self.has(op, Traits::SCRIPT)).collect()
     }
 
     /// The ops whose regions the greedy driver takes on their own, inside opaque ops too.
     pub fn scopes(&self) -> Vec<Op> {
-        self.roots.iter().flat_map(|&root| self.preorder(root, |_| true)).filter(|&op| self.is_scope(op)).collect()
+        self.roots
+            .iter()
+            .flat_map(|&root| self.payload(root).filter(move |&op| op == root || self.is_scope(op)))
+            .collect()
     }
 
     pub fn structured_targets(&self) -> Vec<Op> {

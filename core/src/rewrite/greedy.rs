@@ -33,6 +33,20 @@ pub(crate) fn simplify(rw: &mut Rewriter, scope: Op, max_rounds: usize) {
     });
 }
 
+/// As [`simplify`], with the general patterns and at most one more for each op.
+pub(crate) fn simplify_with(
+    rw: &mut Rewriter,
+    scope: Op,
+    max_rounds: usize,
+    pattern_for: fn(&Ir, Op) -> Option<&'static Pattern>,
+) {
+    let context = rw.context();
+    let Ok(()) = drive::<Infallible>(rw, scope, max_rounds, |rw, op| {
+        let mut patterns = general_patterns(context.registry.info(rw.kind(op))).chain(pattern_for(rw, op));
+        Ok(patterns.any(|pattern| pattern.might_apply(rw, op) && rw.apply(pattern, op).is_ok()))
+    });
+}
+
 /// As [`simplify`], where `rewrite` takes at most one step on each op that it is offered, and tells whether it did.
 pub(crate) fn drive<E>(
     rw: &mut Rewriter,

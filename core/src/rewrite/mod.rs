@@ -18,6 +18,7 @@ mod replay;
 mod rewriter;
 mod sentence;
 pub(crate) mod simplify;
+mod tracking;
 
 pub(crate) use anchor::{ANY_OP, Anchor};
 pub(crate) use log::{Evidence, LinkKind, Observer, Step, StepLog};

@@ -42,5 +42,5 @@ pub(crate) fn blocked_by(ir: &Ir, op: Op) -> Diagnostic {
 
 /// Whether an error lies with an opaque op, or with one inside it.
 pub(super) fn blames_opaque(ir: &Ir, error: &Diagnostic) -> Option<Op> {
-    ir.preorder(ir.module(), |_| true).find(|&op| ir.is_opaque(op) && ir.span(op).contains(error.span))
+    ir.payload(ir.module()).find(|&op| ir.is_opaque(op) && ir.span(op).contains(error.span))
 }

@@ -19,6 +19,8 @@ pub(crate) struct Pattern {
     pub is_fold: bool,
     /// It adds floats in another order, so later stages may print other last digits.
     pub changes_rounding: bool,
+    /// It stands for a line of a transform script. Its step edits nothing, and comes after the line's rewrites.
+    pub is_script_line: bool,
     /// For a pattern that was written in TableGen: what it follows. Only that module knows its type.
     pub definition: Option<Arc<dyn Any + Send + Sync>>,
     /// A quick test that fails for most ops that the pattern declines, and spares it putting the reason into words.
@@ -41,6 +43,11 @@ pub(crate) type Match = Result<(), Cow<'static, str>>;
 impl Pattern {
     pub const fn new(name: &'static str, summary: &'static str, rewrite: fn(&mut Rewriter, Op) -> Match) -> Pattern {
         Pattern::of(Cow::Borrowed(name), Cow::Borrowed(summary), Rewrite::Function(rewrite))
+    }
+
+    /// A kind of step that only a line of a script takes, as only that says how.
+    pub const fn of_script(name: &'static str, summary: &'static str) -> Pattern {
+        Pattern::new(name, summary, |_, _| Err("only a transform script applies it".into()))
     }
 
     /// A fold with a name of its own. `law` is one sentence, such as "`x + 0` is `x`."
@@ -66,6 +73,7 @@ impl Pattern {
             is_routine: false,
             is_fold: false,
             changes_rounding: false,
+            is_script_line: false,
             definition: None,
             might_apply: None,
             rewrite,

@@ -50,13 +50,17 @@ pub(crate) struct Rewriter<'a> {
     origin: Op,
     /// Ops from this number on were created by the current step.
     first_new_op: usize,
-    first_op_of_pass: usize,
+    pub(super) first_op_of_pass: usize,
+    /// The same, unless a script runs the pass. Then the limit on new ops holds for the whole script.
+    first_op_of_run: usize,
     events: Vec<Event>,
     sentence: Sentence,
     step_count: usize,
     remarks: Vec<Diagnostic>,
     /// Made when a pattern first asks for a symbol, and kept up to date from then on.
     symbols: Option<SymbolTable>,
+    /// While a script runs: erased ops, each with the op of its kind that has taken its place.
+    pub(super) heirs: Option<Vec<(Op, Op)>>,
     /// An empty set that the greedy driver borrows. Making one for each function would take quadratic time.
     pub(super) no_ops: SecondaryMap<Op, bool>,
 }
@@ -82,6 +86,8 @@ impl<'a> Rewriter<'a> {
             origin,
             first_new_op,
             first_op_of_pass: first_new_op,
+            first_op_of_run: first_new_op,
+            heirs: None,
             events,
             sentence,
             step_count,
@@ -107,12 +113,39 @@ impl<'a> Rewriter<'a> {
         if outcome.is_ok() {
             debug_assert!(!self.sentence.template.is_empty(), "{} must explain itself", pattern.name);
             self.legalize_touched_ops();
-            self.step_count += 1;
-            if let Some(observer) = &mut self.observer {
-                observer.after_step(self.ir, pattern, op, &self.sentence, &self.events);
-            }
+            self.note_heirs();
+            self.end_step(pattern, op);
         }
         outcome
+    }
+
+    /// As [`Rewriter::step`], for an edit that is sure to happen, and whose caller needs what it makes.
+    pub fn step_making<T>(
+        &mut self,
+        pattern: &Pattern,
+        op: Op,
+        edit: impl FnOnce(&mut Self) -> T,
+    ) -> Result<T, Cow<'static, str>> {
+        let mut made = None;
+        self.step(pattern, op, |rw| {
+            made = Some(edit(rw));
+            Ok(())
+        })?;
+        Ok(made.expect("a step that succeeds has run its edit"))
+    }
+
+    /// A step that edits nothing: a line of a script, which sums up the steps since the line before.
+    pub fn announce(&mut self, pattern: &Pattern, op: Op, sentence: Sentence) {
+        self.events.clear();
+        self.sentence = sentence;
+        self.end_step(pattern, op);
+    }
+
+    fn end_step(&mut self, pattern: &Pattern, op: Op) {
+        self.step_count += 1;
+        if let Some(observer) = &mut self.observer {
+            observer.after_step(self.ir, pattern, op, &self.sentence, &self.events);
+        }
     }
 
     fn legalize_touched_ops(&mut self) {
@@ -172,7 +205,7 @@ impl<'a> Rewriter<'a> {
 
     /// A pass that can multiply code asks this before it adds so many ops on account of `op`.
     pub fn check_growth(&self, op: Op, more: usize) -> Result<(), Diagnostic> {
-        if self.op_slots() - self.first_op_of_pass + more <= limits::ADDED_OPS {
+        if self.op_slots() - self.first_op_of_run + more <= limits::ADDED_OPS {
             return Ok(());
         }
         Err(Diagnostic::error(

@@ -154,7 +154,7 @@ pub(super) fn erase_blocks(rw: &mut Rewriter, owner: Op, unreachable: &[Block]) 
 
 /// A block that is never reached may use a value before its definition, or define one in terms of itself. No pattern
 /// is ready for that, so a pass starts by erasing such blocks.
-pub(super) fn erase_circular_dead_code(rw: &mut Rewriter) {
+pub(crate) fn erase_circular_dead_code(rw: &mut Rewriter) {
     for function in rw.targets_where(|op| rw.has(op, Traits::FUNCTION)) {
         if rw.regions(function).iter().any(|&region| has_early_use(rw, &unreachable_blocks(rw, region))) {
             _ = rw.apply(&ERASE_UNREACHABLE_BLOCKS, function);

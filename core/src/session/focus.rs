@@ -2,6 +2,7 @@
 
 use super::lineage::{Edge, Moment};
 use super::scene::Scene;
+use super::script::Held;
 use super::{Selection, Session};
 use crate::ir::{Definition, Ir, Label, Op, Traits, Value};
 use crate::rewrite::LinkKind;
@@ -50,6 +51,16 @@ impl Focus {
         let mut relatives = [lineage.ancestors(op, now.max(birth)), lineage.descendants(op, now)].concat();
         if ir.is_live(op) && ir.is_loop(op) && picked_value.is_none() {
             relatives.extend(ir.walk(op));
+        }
+        let handle = picked_value.or_else(|| scene.record_of(session, op)?.results(op).first().copied());
+        for held in
+            handle.and_then(|handle| Held::of(session, scene, handle)).iter().flat_map(|held| held.ops(session, scene))
+        {
+            // What is gone, or still to come, shows in its relatives.
+            relatives.extend(match ir.is_live(held) {
+                true => vec![held],
+                false => [lineage.descendants(held, now), lineage.origins(held).collect()].concat(),
+            });
         }
         let has_been_born = |&op: &Op| lineage.life(op).origin().is_none_or(|origin| origin.moment <= now);
         let stand_ins = match lineage.origins(op).find(has_been_born)? {

@@ -9,6 +9,7 @@ mod position;
 pub(crate) mod problem;
 mod rounding;
 pub(crate) mod scene;
+pub(crate) mod script;
 pub(crate) mod stop;
 pub(crate) mod trial;
 
@@ -20,9 +21,13 @@ pub use rounding::equal_up_to_rounding;
 use crate::analysis::dependence::Hazard;
 use crate::diagnostic::Diagnostic;
 use crate::formats::{PassEntry, Program};
+use crate::ir::verify::verify;
 use crate::ir::{Context, Ir, Value};
 use crate::load::{self, Reading};
 use crate::passes::bufferize::Explanation;
+use crate::passes::linalg_tile::fusion::Fusion;
+use crate::passes::transform::Handles;
+use crate::rewrite::Evidence;
 use crate::rewrite::{ConfiguredPass, Step, StepLog};
 use crate::source::{Language, Span, TextRange, Utf16Index};
 use crate::text::Names;
@@ -63,6 +68,9 @@ pub(crate) struct StageRecord {
     pub hazards: Vec<Hazard>,
     /// If the pass is `one-shot-bufferize`.
     pub bufferization: Option<Explanation>,
+    /// If the pass is `transform-interpreter`.
+    pub handles: Option<Handles>,
+    pub fusions: Vec<Fusion>,
     /// Why the pass failed, or the first thing that it remarked on.
     pub message: Option<String>,
 }
@@ -93,8 +101,25 @@ impl StageRecord {
             steps: Vec::new(),
             hazards: Vec::new(),
             bufferization: None,
+            handles: None,
+            fusions: Vec::new(),
             message: None,
         }
+    }
+
+    fn keep(&mut self, evidence: Evidence) {
+        _ = evidence
+            .downcast()
+            .map(|hazard| self.hazards.push(*hazard))
+            .or_else(|other| other.downcast().map(|fusion| self.fusions.push(*fusion)))
+            .or_else(|other| other.downcast().map(|handles| self.handles = Some(*handles)))
+            .or_else(|other| other.downcast().map(|explanation| self.bufferization = Some(*explanation)));
+    }
+
+    /// If not, it shares that of the stage before. A script that fails keeps what its lines have done.
+    pub fn has_own_ir(&self) -> bool {
+        matches!(self.status, StageStatus::Input | StageStatus::Changed | StageStatus::Unchanged)
+            || !self.steps.is_empty()
     }
 }
 
@@ -188,17 +213,17 @@ impl Session {
             let mut log = StepLog::default();
             let configured = configured.map_err(|why| Diagnostic::error(Span::at(0), why));
             let outcome = configured.and_then(|pass| pass.run(&mut ir, Some(&mut log)));
-            match &outcome {
-                Err(_) => stage.status = StageStatus::Failed,
-                Ok(_) if log.steps.is_empty() => stage.status = StageStatus::Unchanged,
-                Ok(_) => (stage.status, stage.ir, stage.steps) = (StageStatus::Changed, Rc::new(ir), log.steps),
-            }
-            if outcome.is_ok() {
-                for evidence in log.evidence {
-                    match evidence.downcast::<Hazard>() {
-                        Ok(hazard) => stage.hazards.push(*hazard),
-                        Err(other) => stage.bufferization = other.downcast().ok().map(|explanation| *explanation),
-                    }
+            stage.status = match &outcome {
+                Err(_) => StageStatus::Failed,
+                Ok(_) if log.steps.is_empty() => StageStatus::Unchanged,
+                Ok(_) => StageStatus::Changed,
+            };
+            let is_stopped_script =
+                || log.steps.last().is_some_and(|step| step.pattern.is_script_line) && verify(&ir).is_ok();
+            if outcome.is_ok() || is_stopped_script() {
+                log.evidence.into_iter().for_each(|evidence| stage.keep(evidence));
+                if !log.steps.is_empty() {
+                    (stage.ir, stage.steps) = (Rc::new(ir), log.steps);
                 }
             }
             let messages = outcome.unwrap_or_else(|error| vec![error]);

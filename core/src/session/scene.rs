@@ -1,6 +1,7 @@
 //! The IR at one position, and just before it. Inside a pass, both come from replaying that pass.
 
 use super::lineage::{Lineage, Moment};
+use super::script;
 use super::{Position, Session, StageStatus, trial};
 use crate::formats::PrintOptions;
 use crate::ir::{Definition, Ir, Op, Value};
@@ -71,14 +72,12 @@ impl Scene {
     /// The position must exist.
     pub fn new(session: &Session, position: Position) -> Scene {
         let stage = &session.stages[position.stage];
-        let previous = position
-            .stage
-            .checked_sub(1)
-            .filter(|_| matches!(stage.status, StageStatus::Changed | StageStatus::Unchanged));
+        let previous =
+            position.stage.checked_sub(1).filter(|_| stage.has_own_ir() && stage.status != StageStatus::Input);
         let mut before = previous.map(|previous| Rc::clone(&session.stages[previous].ir));
         let mut now = Rc::clone(&stage.ir);
         if let (Some(step), Some(pass), Some(start)) = (position.step, &stage.pass, &before) {
-            let [earlier, later] = replay(pass, start, step);
+            let [earlier, later] = replay(pass, start, script::first_step(&stage.steps, step)..=step);
             before = Some(earlier);
             now = later;
         }
@@ -90,7 +89,7 @@ impl Scene {
             trials.push(step);
             before = Some(std::mem::replace(&mut now, Rc::new(ir)));
         }
-        let step = trials.last().or(position.step.map(|step| &stage.steps[step])).cloned();
+        let step = trials.last().cloned().or_else(|| Some(script::with_rewrites(stage, position.step?, &now)));
         let mut scene =
             Scene { position, now: Snapshot::new(now), before: before.map(Snapshot::new), step, trials, lineage: None };
         if !scene.trials.is_empty() {

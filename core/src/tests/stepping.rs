@@ -75,7 +75,7 @@ pub fn check_stepping(mut ir: Ir, pipeline: &[PassEntry], expected_output: &str)
         assert_eq!(fingerprint(before), fingerprint(&ir), "{} edited outside a step", entry.name);
         if let Some(last) = film.frames.len().checked_sub(1) {
             for step in [0, last / 2, last] {
-                let [earlier, later] = replay(&pass, &start, step);
+                let [earlier, later] = replay(&pass, &start, step..=step);
                 assert_eq!(fingerprint(&later), fingerprint(&film.frames[step]));
                 assert_eq!(
                     fingerprint(&earlier),

@@ -1,6 +1,7 @@
 //! Everything that the page shows about a selection.
 
 use super::copies::{self, CopyNote};
+use super::handles::{self, HandleView};
 use super::{HistoryEntry, Rule, history, listing, rules, views};
 use super::{OpaqueNote, opaque};
 use crate::diagnostic::as_sentence;
@@ -52,6 +53,7 @@ views! {
 /// On this op in particular: what its flags mean, or why a cast is there.
 pub notes: Vec<String>,
         pub copy: Option<CopyNote>,
+        pub handle: Option<HandleView>,
         pub value: Option<ValueId>,
         pub value_name: String,
         /// It is empty if the text does not state it.
@@ -197,7 +199,11 @@ fn subject(session: &Session, scene: &Scene, focus: &Focus, op: Op, print_option
     if let Some(value) = value {
         let users: FxHashSet<_> = ir.users(value).collect();
         subject.value = Some(value.into());
-        subject.value_name = scene.now.format(value, print_options);
+        subject.handle = handles::note(session, scene, value);
+        subject.value_name = subject
+            .handle
+            .as_ref()
+            .map_or_else(|| scene.now.format(value, print_options), |handle| handle.name.clone());
         subject.value_type = if ir.is_unstated(ir.ty(value)) { String::new() } else { ir.format_type(ir.ty(value)) };
         subject.use_count = ir.users(value).count();
         subject.user_count = users.len();

@@ -1,6 +1,7 @@
 //! The IR as text: plain, with its changes, or beside another stage.
 
 use super::changes::{self, Aligner, Comparison, Kinship, Side};
+use super::handles::{self, HandleView};
 use super::line::lines;
 use super::{Changes, Line, PatternView, StepView, Wording, inspect, patterns, views};
 use crate::formats::{IrMode, PrintOptions};
@@ -31,6 +32,8 @@ views! {
         pub step_source: Option<TextRange>,
  pub pattern: Option<PatternView>,
         pub wording: Wording,
+        /// If the stage runs a transform script.
+        pub handles: Vec<HandleView>,
     }
 }
 
@@ -65,6 +68,7 @@ pub(crate) fn ir_view(
         (IrMode::Changes, Some(before)) => compare(before, step, false),
         (IrMode::SideBySide(None), before) => {
             other_title = match step {
+                Some(step) if step.pattern.is_script_line => "before this line".into(),
                 Some(_) => "before this rewrite".into(),
                 None => stage_title(session, scene.position.stage.saturating_sub(1)),
             };
@@ -98,6 +102,7 @@ pub(crate) fn ir_view(
         }),
         step_source: step.and_then(|step| source(changes::heart(scene, step))),
         pattern: step.map(|step| patterns::pattern_view(scene, step, print_options)),
+        handles: handles::so_far(session, scene),
         wording: super::wording::wording(session, scene, print_options),
     }
 }
@@ -138,14 +143,20 @@ fn compare(
 /// The stage whose IR this one shows.
 pub(crate) fn stage_title(session: &Session, stage: usize) -> String {
     let has_own_ir =
-        |&stage: &usize| !matches!(session.stages[stage].status, StageStatus::Failed | StageStatus::NotReached);
+        |&stage: &usize| session.stages[stage].has_own_ir() || session.stages[stage].status == StageStatus::NotDumped;
     let shown = (0..=stage).rfind(has_own_ir).unwrap_or(0).max(session.input_stage);
-    format!("after {}", session.stages[shown].name)
+    match &session.stages[shown] {
+        stage if stage.status == StageStatus::Failed => format!("where {} failed", stage.name),
+        stage => format!("after {}", stage.name),
+    }
 }
 
 fn scene_title(session: &Session, scene: &Scene) -> String {
     match scene.position.step {
         _ if !scene.trials.is_empty() => "after your rewrite".into(),
+        Some(_) if let Some(line) = scene.step.as_ref().filter(|step| step.pattern.is_script_line) => {
+            format!("after line {}", scene.now.ir.source.line(scene.now.ir.span(line.op).start))
+        }
         Some(step) => format!("after rewrite {} of {}", step + 1, session.stages[scene.position.stage].name),
         None => stage_title(session, scene.position.stage),
     }

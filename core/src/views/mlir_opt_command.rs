@@ -1,18 +1,16 @@
 //! A stage as a shell command for real `mlir-opt`: the IR before it, and the flag or transform script that does the same.
 
+use super::script_writer;
 use crate::dialects::vector::{self, Transfer};
 use std::collections::BTreeSet;
-
-use rustc_hash::FxHashMap;
 
 use crate::dialects::{builtin, func};
 use crate::formats::PassEntry;
 use crate::formats::pipeline::{anchored_pipeline, command_line};
-use crate::ir::dominance::{Visit, dominance_order};
+use crate::ir::Ir;
 use crate::ir::print::{Generic, Style};
-use crate::ir::{Ir, Op};
 use crate::passes::affine_loops::tile;
-use crate::passes::linalg_tile::{self, Tiling};
+use crate::passes::linalg_tile::{self};
 use crate::passes::road::Plan;
 use crate::rewrite::{Anchor, ConfiguredPass, Unit};
 use crate::session::{Session, StageStatus};
@@ -41,8 +39,8 @@ pub(crate) fn command(session: &Session, stage: usize) -> String {
         (Some(configured), _) => configured,
     };
     let before = &session.stages[stage - 1].ir;
-    if std::ptr::eq(configured.pass, &linalg_tile::PASS) {
-        let script = transform_script(before, linalg_tile::plan(before, configured));
+    if std::ptr::eq(configured.pass, &linalg_tile::PASS) && !script_writer::has_script(before) {
+        let script = script_writer::script(session, stage..stage + 1);
         return shell(Some("--transform-interpreter"), &(portable_text(before) + &script));
     }
     let Some(pipeline) = real_passes(before, configured).map(|passes| anchored_pipeline(&passes)) else {
@@ -111,7 +109,7 @@ fn real_passes(ir: &Ir, configured: &ConfiguredPass) -> Option<Vec<PassEntry>> {
 fn real_options(ConfiguredPass { pass, options, .. }: &ConfiguredPass) -> Option<String> {
     let print = |name: &str| {
         let numbers: Vec<_> = options.list(name).iter().map(i64::to_string).collect();
-        // Names have been checked against a list of words.
+        // Names have been checked to be plain words.
         format!("{name}={}{}", numbers.join(","), options.names(name).join(","))
     };
     if std::ptr::eq(*pass, &tile::PASS) {
@@ -123,7 +121,7 @@ fn real_options(ConfiguredPass { pass, options, .. }: &ConfiguredPass) -> Option
         };
     }
     let names = pass.options.iter().map(|option| option.name).filter(|name| !name.starts_with(FORCE));
-    Some(names.map(print).collect::<Vec<_>>().join(" "))
+    Some(names.map(print).filter(|option| !option.ends_with('=')).collect::<Vec<_>>().join(" "))
 }
 
 /// One anchor for each depth of modules at which the pass meets a `func.func`.
@@ -142,43 +140,4 @@ fn comment(sentence: &str) -> String {
 fn shell(flag: Option<&str>, input: &str) -> String {
     let words = ["mlir-opt", "--allow-unregistered-dialect"].into_iter().chain(flag);
     format!("{} <<'EOF'\n{input}EOF\n", command_line(words))
-}
-
-/// Ops differ in depth, and some are declined, so each gets a line of its own.
-fn transform_script(ir: &Ir, mut plan: Vec<(Op, Option<Tiling>)>) -> String {
-    const HANDLE: &str = "!transform.any_op";
-    let handles = |count| vec![HANDLE; count].join(", ");
-    let joined = |numbers: Vec<String>| numbers.join(", ");
-    // The script finds an op in another's block before that other.
-    let left =
-        dominance_order(ir, ir.module()).filter_map(|visit| if let Visit::Leave(op) = visit { Some(op) } else { None });
-    let places: FxHashMap<_, _> = left.zip(0..).collect();
-    plan.sort_by_key(|(op, _)| places[op]);
-    let mut lines = Vec::new();
-    if !plan.is_empty() {
-        lines
-            .push(format!("%all = transform.structured.match interface{{LinalgOp}} in %root : ({HANDLE}) -> {HANDLE}"));
-        lines.push(format!(
-            "%op:{} = transform.split_handle %all : ({HANDLE}) -> ({})",
-            plan.len(),
-            handles(plan.len())
-        ));
-    }
-    for (number, (op, tiling)) in plan.iter().enumerate() {
-        let Some(tiling) = tiling else { continue };
-        let results = 1 + tiling.tiled_loops().count();
-        let sizes = joined(tiling.sizes.iter().map(i64::to_string).collect());
-        let order = joined(tiling.order.iter().map(usize::to_string).collect());
-        lines.push(format!("// {}", ir.op_name(*op)));
-        lines.push(format!(
-            "%tiled{number}:{results} = transform.structured.tile_using_for %op#{number} tile_sizes [{sizes}] interchange = [{order}] \
-             : ({HANDLE}) -> ({})",
-            handles(results)
-        ));
-    }
-    let body: String = lines.iter().map(|line| format!("    {line}\n")).collect();
-    format!(
-        "module attributes {{transform.with_named_sequence}} {{\n  \
-         transform.named_sequence @__transform_main(%root: {HANDLE} {{transform.readonly}}) {{\n{body}    transform.yield\n  }}\n}}\n"
-    )
 }

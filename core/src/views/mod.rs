@@ -14,6 +14,7 @@ pub(crate) mod memory;
 mod descriptor;
 pub(crate) mod export;
 pub(crate) mod graph;
+mod handles;
 mod highlight;
 mod history;
 pub(crate) mod inspect;
@@ -32,6 +33,7 @@ pub(crate) mod outline;
 pub(crate) mod pasted;
 mod patterns;
 mod rules;
+mod script_writer;
 mod stage_wasm;
 mod text_highlight;
 pub(crate) mod text_stage;
@@ -51,11 +53,13 @@ pub use graph::{
     Fold, GraphEdge, GraphKind, GraphNode, GraphOptions, GraphView, Mark, NodeKey, NodeShape, Point, Rect, Relation,
     edge_path,
 };
+pub use handles::HandleView;
 pub use highlight::{Token, TokenKind, highlight, highlight_tablegen};
 pub use history::HistoryEntry;
 pub use inspect::{Inspection, OpLine, Subject};
 pub use iterations::{
-    Area, BufferView, CellHistory, CellId, IterationsView, NestChoice, Playhead, SliceView, StageTraffic, Visit,
+    Area, BufferView, CellHistory, CellId, FusedTile, FusionView, IterationsView, NestChoice, Playhead, SliceView,
+    StageTraffic, Visit,
 };
 pub use lanes::{Caption, LaneKind, LanePicture, LanePlayhead, LaneView, LanesView, MemrefSlice, Phase};
 pub use line::{Change, Elision, Line, Mention};
@@ -70,10 +74,11 @@ pub use outline::{DialectCount, OutlineEntry, OutlineView};
 pub use pasted::{Chunk, Pasted};
 pub use patterns::{FailedPart, PatternUse, PatternView};
 pub use rules::Rule;
+pub use script_writer::AsScript;
 pub use stage_wasm::{StageModule, StageProgram};
 pub use text_highlight::highlight_text;
 pub use text_stage::{TextKind, TextStage, TextView};
-pub use timeline::{Compiled, Stage, StepRun, StepView, Steps, Timeline};
+pub use timeline::{Compiled, ScriptLine, Stage, StepRun, StepView, Steps, Timeline};
 pub use wording::{HazardWording, Wording};
 
 /// Views are made here and only read outside, so each may gain fields.

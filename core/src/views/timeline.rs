@@ -1,6 +1,7 @@
 //! The stages of a compilation, and the steps of one stage.
 
 use super::dependences::hazard_view;
+use super::script_writer::{self, AsScript};
 use super::{HazardView, LogSummary, Pasted, PatternUse, TextStage, patterns, views};
 use crate::diagnostic::{as_sentence, counted};
 use crate::formats::{Bookmark, PrintOptions};
@@ -46,6 +47,10 @@ views! {
         /// `13 ops`, or `2 functions` for the AST.
         pub size: String,
         pub steps: usize,
+        /// Those of the steps that are lines of a transform script. Each comes after its rewrites.
+        pub lines: Vec<ScriptLine>,
+        /// If it tiles or vectorizes: a script that does the same.
+        pub as_script: Option<AsScript>,
         /// Why the pass changed nothing, or why it failed.
         pub reason: Option<String>,
         /// From this stage on, outputs can only be compared by [`equal_up_to_rounding`].
@@ -54,6 +59,12 @@ views! {
         pub cannot_run: Option<String>,
         #[serde(default)]
         pub hazards: Vec<HazardView>,
+    }
+
+    pub struct ScriptLine {
+        pub step: usize,
+        /// In the source.
+        pub number: u32,
     }
 
     pub struct Steps {
@@ -80,7 +91,7 @@ const SHORTEST_RUN: usize = 3;
 
 pub(crate) fn compiled(session: &Session, saved: &Bookmark) -> Compiled {
     let timeline = Timeline {
-        stages: session.stages.iter().map(|record| stage(session, record)).collect(),
+        stages: (0..session.stages.len()).map(|index| stage(session, index)).collect(),
         text_stages: super::text_stage::available(session),
         ast: session.ast.clone(),
         pattern_uses: patterns::uses(session),
@@ -91,7 +102,8 @@ pub(crate) fn compiled(session: &Session, saved: &Bookmark) -> Compiled {
     Compiled { problems: session.problems.clone(), timeline: Some(timeline), pasted: Pasted::default() }
 }
 
-fn stage(session: &Session, record: &StageRecord) -> Stage {
+fn stage(session: &Session, index: usize) -> Stage {
+    let record = &session.stages[index];
     let ir = &record.ir;
     let pass = record.pass.as_ref().map(|configured| configured.pass);
     let summary = match record.status {
@@ -107,7 +119,7 @@ fn stage(session: &Session, record: &StageRecord) -> Stage {
             counted(ir.children(ir.module()).filter(|&op| ir.has(op, Traits::FUNCTION)).count(), "function")
         }
         StageStatus::Failed | StageStatus::NotReached => String::new(),
-        _ => counted(ir.all_ops().len() - 1, "op"),
+        _ => counted(ir.payload(ir.module()).count() - 1, "op"),
     };
     let reason = match record.status {
         StageStatus::Unchanged if !record.hazards.is_empty() => {
@@ -127,6 +139,8 @@ fn stage(session: &Session, record: &StageRecord) -> Stage {
         status: record.status,
         size,
         steps: record.steps.len(),
+        lines: script_lines(record),
+        as_script: script_writer::as_script(session, index),
         reason,
         reorders_sums: record.steps.iter().any(|step| step.pattern.changes_rounding),
         cannot_run: why_nothing_runs(ir)
@@ -135,6 +149,13 @@ fn stage(session: &Session, record: &StageRecord) -> Stage {
             .or_else(|| stops_at_once(ir)),
         hazards: record.hazards.iter().map(|hazard| hazard_view(session, record, hazard)).collect(),
     }
+}
+
+fn script_lines(record: &StageRecord) -> Vec<ScriptLine> {
+    let lines = record.steps.iter().enumerate().filter(|(_, step)| step.pattern.is_script_line);
+    lines
+        .map(|(step, line)| ScriptLine { step, number: record.ir.source.line(record.ir.span(line.op).start) })
+        .collect()
 }
 
 pub(crate) fn steps(session: &Session, scene: &Scene, print_options: PrintOptions) -> Steps {

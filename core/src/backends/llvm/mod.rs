@@ -30,7 +30,7 @@ pub(crate) struct Line {
 
 fn misfit(ir: &Ir) -> Option<Diagnostic> {
     let mut numbers = 0_i64;
-    ir.all_ops().into_iter().skip(1).find_map(|op| {
+    ir.payload(ir.module()).skip(1).find_map(|op| {
         let has_opaque_attr =
             || ir.info(op).attrs.iter().filter_map(|spec| ir.attr(op, &spec.name)).any(|it| ir.is_opaque_attr(it));
         let obstacle = ir

@@ -199,3 +199,38 @@ pub(crate) fn sum(rw: &mut Rewriter, terms: &[Mixed]) -> Mixed {
         vec![terms.iter().cloned().fold(AffineExpr::Constant(0), |sum, term| sum + term)]
     })
 }
+
+pub(crate) fn difference(rw: &mut Rewriter, a: Mixed, b: Mixed) -> Mixed {
+    compute(rw, &APPLY, &[a, b], |terms| vec![terms[0].clone() - terms[1].clone()])
+}
+
+pub(crate) fn min(rw: &mut Rewriter, a: Mixed, b: Mixed) -> Mixed {
+    if let (Mixed::Static(a), Mixed::Static(b)) = (a, b) {
+        Mixed::Static(a.min(b))
+    } else {
+        compute(rw, &MIN, &[a, b], <[_]>::to_vec)
+    }
+}
+
+pub(crate) fn max(rw: &mut Rewriter, a: Mixed, b: Mixed) -> Mixed {
+    if let (Mixed::Static(a), Mixed::Static(b)) = (a, b) {
+        Mixed::Static(a.max(b))
+    } else {
+        compute(rw, &MAX, &[a, b], <[_]>::to_vec)
+    }
+}
+
+/// A product or a quotient. A factor that is not static must be a symbol of the map.
+pub(crate) fn scaled(
+    rw: &mut Rewriter,
+    index: Mixed,
+    factor: Mixed,
+    result: fn(AffineExpr, AffineExpr) -> AffineExpr,
+) -> Mixed {
+    let Mixed::Dynamic(symbol) = factor else {
+        return compute(rw, &APPLY, &[index, factor], |inputs| vec![result(inputs[0].clone(), inputs[1].clone())]);
+    };
+    let map = AffineMap { dims: 1, symbols: 1, results: vec![result(AffineExpr::Dim(0), AffineExpr::Symbol(0))] };
+    let operands = [index.to_value(rw), symbol];
+    Mixed::Dynamic(apply_map(rw, &APPLY, AppliedMap::new(map, &operands)))
+}

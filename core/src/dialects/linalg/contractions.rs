@@ -71,7 +71,7 @@ pub(super) static CONTRACT: OpDef = OpDef {
     ..NAMED
 };
 
-pub(super) static CONV_1D: OpDef = OpDef {
+pub(crate) static CONV_1D: OpDef = OpDef {
     name: "linalg.conv_1d",
     summary: "Slides a filter along a vector: `out[i] += in[i + k] * filter[k]`. Neighbouring tiles read overlapping input.",
     example: "linalg.conv_1d ins(%signal, %X : memref<7xf32>, memref<4xf32>) outs(%Y : memref<4xf32>)",
@@ -87,7 +87,7 @@ pub(super) static CONV_2D: OpDef = OpDef {
     ..CONTRACTION
 };
 
-pub(super) static CONV_1D_NWC_WCF: OpDef = OpDef {
+pub(crate) static CONV_1D_NWC_WCF: OpDef = OpDef {
     name: "linalg.conv_1d_nwc_wcf",
     summary: "Slides filters along a batch of signals with channels: `out[n, w, f] += in[n, w + k, c] * filter[k, c, f]`.",
     example: "%slid = linalg.conv_1d_nwc_wcf ins(%signals, %taps : tensor<1x3x1xf32>, tensor<1x1x1xf32>)\n    outs(%signals : tensor<1x3x1xf32>) -> tensor<1x3x1xf32>",

@@ -124,3 +124,7 @@ pub(crate) fn index(rw: &mut Rewriter, loop_dim: usize) -> Value {
 pub(crate) fn set_maps(rw: &mut Rewriter, generic: Op, maps: &[AffineMap]) {
     rw.set_attr(generic, "indexing_maps", maps_attr(rw, maps));
 }
+
+pub(crate) fn set_reductions(rw: &mut Rewriter, generic: Op, is_reduction: &[bool]) {
+    rw.set_attr(generic, "iterator_types", iterators::attr(rw, "linalg", is_reduction));
+}

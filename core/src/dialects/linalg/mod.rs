@@ -11,8 +11,8 @@ mod payload;
 mod run;
 mod verify;
 
-pub(crate) use contractions::MATMUL;
 use contractions::*;
+pub(crate) use contractions::{CONV_1D, CONV_1D_NWC_WCF, MATMUL};
 use elementwise::*;
 pub(crate) use generic::*;
 pub(crate) use mapping::MAP;

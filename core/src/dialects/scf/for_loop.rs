@@ -58,7 +58,8 @@ pub(crate) fn build_for(rw: &mut Rewriter, lower: Value, upper: Value, step: Val
 pub(crate) struct Nest {
     /// As the innermost loop so far has them.
     pub carried: List<Value>,
-    loops: List<Op>,
+    /// Outermost first.
+    pub loops: List<Op>,
 }
 
 impl Nest {
@@ -87,6 +88,24 @@ impl Nest {
             rw.results(op)
         })
     }
+}
+
+/// Replaces a loop of either kind by one that carries one more value, which its terminator does not hand on yet.
+/// Returns the new loop, and what its body calls that value.
+pub(crate) fn carry_more(rw: &mut Rewriter, op: Op, initial: Value) -> (Op, Value) {
+    let old_body = rw.body(op).expect("a loop has a body");
+    let old_arguments = rw.arguments(old_body);
+    let (region, body) = rw.create_body(&[&rw.types(&old_arguments)[..], &[rw.ty(initial)]].concat());
+    let new_loop = rw.create(rw.describe(op).result(rw.ty(initial)).region(region));
+    let mut slots = [0, 1, 2, 3].map(|slot| List::from_slice(rw.segment(op, slot)));
+    slots[3].push(initial);
+    rw.set_segments(new_loop, &slots.each_ref().map(|slot| &slot[..]));
+    let arguments = rw.arguments(body);
+    arguments.iter().zip(&old_arguments).for_each(|(&new, &old)| rw.inherit_name(new, old));
+    rw.at(InsertionPoint::End(body), |rw| rw.inline_block(old_body, &arguments));
+    rw.note_heir(op, new_loop);
+    rw.replace_op(op, &rw.results(new_loop));
+    (new_loop, arguments[old_arguments.len()])
 }
 
 pub(crate) fn is_unsigned(ir: &Ir, op: Op) -> bool {
@@ -153,7 +172,7 @@ fn print(p: &mut Printer, op: Op) {
     p.text(" ").region(op, 0, RegionParts::yielding(arguments.len() > 1)).attrs(op, &[UNSIGNED]);
 }
 
-static REMOVE_TRIVIAL_LOOP: Pattern = Pattern::new(
+pub(crate) static REMOVE_TRIVIAL_LOOP: Pattern = Pattern::new(
     "RemoveTrivialLoop",
     "Removes a loop that runs no iteration, and replaces one that runs a single iteration by its body.",
     remove_trivial_loop,
@@ -195,7 +214,7 @@ fn remove_trivial_loop(rw: &mut Rewriter, op: Op) -> Match {
     Ok(())
 }
 
-static DROP_CARRIED_VALUES: Pattern = Pattern::new(
+pub(crate) static DROP_CARRIED_VALUES: Pattern = Pattern::new(
     "DropCarriedValues",
     "Stops a loop from carrying a value that never changes, or that nothing uses.",
     drop_carried_values,

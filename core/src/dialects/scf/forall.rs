@@ -6,9 +6,10 @@ use crate::interpret::{Datum, Flow, Machine, Progress, Semantics, Trap};
 use crate::ir::affine::AppliedMap;
 use crate::ir::signature::{ANY, ARRAY, INDEX, INTEGERS, many, maybe, required};
 use crate::ir::{
-    Effects, Interfaces, Ir, List, LoopBounds, LoopLike, Mixed, NewOp, Op, OpDef, TensorUse, Traits, Value,
+    Effects, InsertionPoint, Interfaces, Ir, List, LoopBounds, LoopLike, Mixed, NewOp, Op, OpDef, TensorUse, Traits,
+    Value, Window,
 };
-use crate::rewrite::{Pattern, require};
+use crate::rewrite::{Pattern, Rewriter, require};
 use crate::text::{Operand, Parsed, Parser, Printer, RegionParts, Syntax};
 
 const LISTS: [&str; 3] = ["staticLowerBound", "staticUpperBound", "staticStep"];
@@ -94,6 +95,28 @@ pub(crate) fn shared_outputs(ir: &Ir, op: Op) -> List<Value> {
 /// The `tensor.parallel_insert_slice`s that end its block.
 pub(crate) fn insertions(ir: &Ir, op: Op) -> List<Op> {
     ir.body(op).and_then(|body| ir.last_op(body)).into_iter().flat_map(|end| ir.children(end)).collect()
+}
+
+/// A loop with so many iterations in each dimension, which inserts nothing yet. It leaves the rewriter inside.
+pub(crate) fn start_forall(rw: &mut Rewriter, counts: &[Mixed], outputs: &[Value]) -> Op {
+    let types = rw.types(outputs);
+    let (region, body) = rw.create_body(&[&vec![rw.index_type(); counts.len()][..], &types].concat());
+    let new = NewOp::new(&FORALL).segment(&[]).segment(&mixed::values(counts)).segment(&[]).segment(outputs);
+    let lists = [vec![0; counts.len()], mixed::numbers(counts).into_vec(), vec![1; counts.len()]];
+    let new = LISTS.into_iter().zip(lists).fold(new, |new, (name, list)| new.attr(name, rw.integers_attr(&list)));
+    let forall = rw.create(new.results(&types).region(region));
+    shared_outputs(rw, forall).into_iter().zip(outputs).for_each(|(inner, &outer)| rw.inherit_name(inner, outer));
+    let (insertions, _) = rw.create_body(&[]);
+    let end = rw.at(InsertionPoint::End(body), |rw| rw.create(NewOp::new(&IN_PARALLEL).region(insertions)));
+    rw.set_insertion_point(InsertionPoint::Before(end));
+    forall
+}
+
+pub(crate) fn add_insertion(rw: &mut Rewriter, forall: Op, part: Value, shared: Value, window: &Window) {
+    let insertions = rw.body(forall).and_then(|body| rw.body(rw.last_op(body)?)).expect("the loop has its terminator");
+    rw.at(InsertionPoint::End(insertions), |rw| {
+        rw.create(window.describe(rw, &tensor::PARALLEL_INSERT_SLICE, &[part, shared]))
+    });
 }
 
 fn verify(ir: &Ir, op: Op) -> Result<(), String> {

@@ -6,9 +6,9 @@ use crate::dialects::{arith, function, mixed};
 use crate::interpret::{Array, Datum, Flow, Machine, Progress, Semantics, Trap, next_index};
 use crate::ir::signature::{ANY, INDEX, many, one};
 use crate::ir::{
-    Block, DYNAMIC, Effects, Folded, Ir, List, Mixed, NewOp, Op, OpDef, Scalar, Traits, Value, element_count,
+    Block, DYNAMIC, Effects, Folded, Ir, List, Mixed, NewOp, Op, OpDef, Scalar, Traits, Type, Value, element_count,
 };
-use crate::rewrite::{Pattern, Term, require};
+use crate::rewrite::{Pattern, Rewriter, Term, require};
 use crate::text::{Operand, Parser, RegionParts, Syntax};
 use std::rc::Rc;
 
@@ -211,3 +211,8 @@ pub(crate) static FIX_SIZES: Pattern =
         rw.replace_op(op, &[result]);
         Ok(())
     });
+
+/// A `tensor.empty` with the elements of this type.
+pub(crate) fn empty(rw: &mut Rewriter, sizes: &[Mixed], like: Type) -> Value {
+    rw.value(NewOp::new(&EMPTY).operands(&mixed::values(sizes)).result(rw.tensor_like(like, &mixed::numbers(sizes))))
+}

@@ -2,11 +2,12 @@
 
 use super::{RANKED, READING, YIELD, cast, check_shape, generate, shape_of, sharpen, uncast, verify_generator};
 use crate::diagnostic::Diagnostic;
+use crate::dialects::affine;
 use crate::dialects::{memref::may_agree, mixed};
 use crate::interpret::{Array, Datum, Flow, Machine, Progress, Semantics, Trap, for_each_index};
 use crate::ir::signature::{I64, INDEX, INTEGERS, UNIT, many, maybe, one, required};
-use crate::ir::{Context, DYNAMIC, Effects, Folded, Impact, Ir, List, Mixed, Op, OpDef, Scalar, format_shape};
-use crate::rewrite::{Pattern, Term, require};
+use crate::ir::{Context, DYNAMIC, Effects, Folded, Impact, Ir, List, Mixed, Op, OpDef, Scalar, Value, format_shape};
+use crate::rewrite::{Pattern, Rewriter, Term, require};
 use crate::text::{RegionParts, Syntax};
 use std::convert::Infallible;
 use std::rc::Rc;
@@ -87,6 +88,28 @@ pub(crate) static CONCAT: OpDef = OpDef {
 /// How much a `tensor.pad` adds before and after each dimension.
 pub(crate) fn padding(ir: &Ir, op: Op) -> [List<Mixed>; 2] {
     [0, 1].map(|side| mixed::list_of(ir, op, SIDES[side], side + 1))
+}
+
+/// Has a pad take another source and other amounts. Its type then says what those do.
+pub(crate) fn set_padding(rw: &mut Rewriter, op: Op, source: Value, sides: [&[Mixed]; 2]) {
+    let [low, high] = sides.map(mixed::numbers);
+    rw.set_segments(op, &[&[source], &mixed::values(sides[0]), &mixed::values(sides[1])]);
+    rw.set_attr(op, SIDES[0], rw.integers_attr(&low));
+    rw.set_attr(op, SIDES[1], rw.integers_attr(&high));
+    rw.set_result_type(op, rw.tensor_like(rw.result_type(op), &padded_shape(shape_of(rw, source), &low, &high)));
+}
+
+/// The sizes of a pad's result. They are static just where its type says so.
+pub(crate) fn padded_sizes(rw: &mut Rewriter, op: Op) -> List<Mixed> {
+    let [low, high] = padding(rw, op);
+    let sizes = List::from_slice(shape_of(rw, rw.result(op))).into_iter().enumerate().map(|(dim, known)| match known {
+        DYNAMIC => {
+            let inner = super::size(rw, rw.operand(op, 0), dim);
+            Mixed::Dynamic(affine::sum(rw, &[low[dim], inner, high[dim]]).to_value(rw))
+        }
+        _ => Mixed::Static(known),
+    });
+    sizes.collect()
 }
 
 pub(crate) fn joined_dim(ir: &Ir, concat: Op) -> usize {

@@ -134,7 +134,7 @@ pub(crate) fn size(rw: &mut Rewriter, tensor: Value, dim: usize) -> Mixed {
 }
 
 /// From the tensor's type, or from the op that made it.
-fn known_size(ir: &Ir, tensor: Value, dim: usize) -> Option<Mixed> {
+pub(crate) fn known_size(ir: &Ir, tensor: Value, dim: usize) -> Option<Mixed> {
     match (*shape_of(ir, tensor).get(dim)?, ir.producer(tensor)) {
         (DYNAMIC, Some(op)) if let Some(slice) = ir.slice(op) => Some(slice.window.sizes[*slice.kept_dims.get(dim)?]),
         (DYNAMIC, Some(op)) if ir.is(op, &EXPAND_SHAPE) => Some(reshape::output_shape(ir, op)[dim]),
@@ -143,7 +143,7 @@ fn known_size(ir: &Ir, tensor: Value, dim: usize) -> Option<Mixed> {
     }
 }
 
-static MEASURE_DESTINATION: Pattern = Pattern::new(
+pub(crate) static MEASURE_DESTINATION: Pattern = Pattern::new(
     "MeasureDestination",
     "Asks for the size of a destination, in place of the result that is tied to it.",
     |rw, op| {

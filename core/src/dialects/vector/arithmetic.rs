@@ -86,6 +86,11 @@ pub(super) fn kind_name(ir: &Ir, op: Op) -> &'static str {
     kind(ir, op).name
 }
 
+/// The kind of reduction that combines two lanes so.
+pub(crate) fn kind_for(scalar_op: ScalarOp) -> Option<&'static str> {
+    KINDS.iter().find(|kind| [kind.integers, kind.floats].contains(&Some(scalar_op))).map(|kind| kind.name)
+}
+
 /// How an op combines two lanes. `None` only before it is verified.
 pub(super) fn combiner(ir: &Ir, op: Op) -> Option<ScalarOp> {
     let kind = kind(ir, op);

@@ -8,8 +8,9 @@ use crate::dialects::iterators;
 use crate::interpret::{Array, Datum, Machine, ScalarOp, Semantics, Trap, for_each_index};
 use crate::ir::affine::{AffineExpr, AffineMap};
 use crate::ir::signature::{AttrSpec, Constraint, INTEGERS, defaulted, one, optional, required};
-use crate::ir::{Context, Ir, List, Op, OpDef, Scalar, Traits, Type, Value, element_count};
+use crate::ir::{Context, Ir, List, NewOp, Op, OpDef, Scalar, Traits, Type, Value, element_count};
 use crate::limits;
+use crate::rewrite::Rewriter;
 use crate::text::Operand;
 use crate::text::{Parser, Syntax};
 
@@ -272,4 +273,21 @@ fn run(machine: &mut Machine, op: Op) -> Result<Datum, Trap> {
         Ok::<_, Trap>(())
     })?;
     Ok(if ir.is_scalar(ty) { Datum::Scalar(result.elements[0]) } else { result.into() })
+}
+
+/// `dims` has, for each operand, the loops that it runs along.
+pub(crate) fn contract(rw: &mut Rewriter, operands: [Value; 3], dims: [&[usize]; 3], depth: usize) -> Value {
+    let maps = dims.map(|dims| AffineMap::picking(depth, dims.iter().copied()));
+    let is_reduction: Vec<_> = (0..depth).map(|dim| !dims[2].contains(&dim)).collect();
+    let new = NewOp::new(&CONTRACT).operands(&operands).attr("indexing_maps", iterators::maps_attr(rw, &maps));
+    rw.value(new.attr("iterator_types", iterators::attr(rw, "vector", &is_reduction)).result(rw.ty(operands[2])))
+}
+
+/// Along those dimensions of the source that follow the accumulator's.
+pub(crate) fn multi_reduction(rw: &mut Rewriter, kind: &str, source: Value, accumulator: Value) -> Value {
+    let reduced: Vec<_> = (rw.rank(rw.ty(accumulator)) as i64..rw.rank(rw.ty(source)) as i64).collect();
+    let new = NewOp::new(&MULTI_REDUCTION)
+        .operands(&[source, accumulator])
+        .attr("kind", rw.keyword_attr("vector.kind", kind));
+    rw.value(new.attr(REDUCED_DIMS, rw.integers_attr(&reduced)).result(rw.ty(accumulator)))
 }

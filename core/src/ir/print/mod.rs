@@ -271,7 +271,7 @@ impl<'a> AttrPrinter<'a> {
             }
             AttrKind::Integers(bits, values) => {
                 self.put("array<i").put(bits).put(if values.is_empty() { "" } else { ": " });
-                self.list(values, |s, value| _ = s.put(value)).put('>');
+                self.list(values, |s, value| _ = if *bits == 1 { s.put(*value != 0) } else { s.put(value) }).put('>');
             }
             AttrKind::Dictionary(entries) => self.dictionary(entries),
             AttrKind::Dense(_, ty) => {

@@ -62,6 +62,12 @@ fn run(rw: &mut Rewriter, options: &Options) -> Result<(), Diagnostic> {
     Ok(())
 }
 
+/// For a script. As in MLIR, a loop of fewer iterations than the factor is unrolled fully.
+pub(crate) fn unroll_by(rw: &mut Rewriter, aliases: &Aliases, op: Op, factor: i64) -> Match {
+    let factor = copies_per_iteration(rw, op, nests::trip_count(rw, op).map_or(factor, |count| count.min(factor)))?;
+    rw.step(&UNROLL, op, |rw| unroll(rw, aliases, op, factor))
+}
+
 fn copies_per_iteration(ir: &Ir, op: Op, factor: i64) -> Result<i64, Cow<'static, str>> {
     if let Some(opaque) = ir.preorder(op, |_| true).find(|&inner| ir.is_opaque(inner)) {
         return Err(format!("it holds the opaque `{}`, which may not be copied", ir.op_name(opaque)).into());

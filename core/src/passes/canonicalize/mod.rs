@@ -6,7 +6,7 @@ use crate::ir::{Ir, Op, Traits};
 use crate::rewrite::simplify::{ERASE_UNREACHABLE_BLOCKS, HOIST_CONSTANT, MERGE_CONSTANT};
 use crate::rewrite::{OptionKind, Pass, PassOption, Pattern, Rewriter, greedy};
 
-pub(super) const DEFAULT_ROUNDS: usize = 10;
+pub(crate) const DEFAULT_ROUNDS: usize = 10;
 
 pub(super) static PASS: Pass = Pass {
     name: "canonicalize",

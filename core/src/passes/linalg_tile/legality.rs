@@ -15,7 +15,7 @@ pub(super) enum Verdict {
 
 pub(super) fn judge(ir: &Ir, aliases: &Aliases, op: Op, tiling: &Tiling) -> Result<Verdict, String> {
     if tiling.tiled_loops().next().is_none() {
-        return Err(if tiling.sizes.is_empty() {
+        return Err(if tiling.cuts.is_empty() {
             "it has no loop"
         } else {
             "`tile-sizes` gives none of its loops a size other than 0"
@@ -25,12 +25,18 @@ pub(super) fn judge(ir: &Ir, aliases: &Aliases, op: Op, tiling: &Tiling) -> Resu
     if tiling.extents.contains(&Some(0)) {
         return Err("one of its loops runs no iteration, so it does nothing".into());
     }
-    for subscript in
-        tiling.structure.maps.iter().flat_map(|map| &map.results).filter(|subscript| tiling.affects(subscript))
-    {
-        check_subscript(ir, subscript, tiling.sizes.len())?;
-    }
-    check_affine_users(ir, op)?;
+    check_cuts(ir, op, tiling)?;
+    judge_order(ir, aliases, op, tiling)
+}
+
+/// Whether the op can be cut down to a tile at all.
+pub(super) fn check_cuts(ir: &Ir, op: Op, tiling: &Tiling) -> Result<(), String> {
+    tiling.cut_subscripts().try_for_each(|subscript| check_subscript(ir, subscript, tiling.cuts.len()))?;
+    check_affine_users(ir, op)
+}
+
+/// Whether the op's iterations may come in the order that the tiling gives them.
+pub(super) fn judge_order(ir: &Ir, aliases: &Aliases, op: Op, tiling: &Tiling) -> Result<Verdict, String> {
     if !tiling.keeps_order_of(&tiling.order) {
         check_shared_operands(ir, aliases, op, &tiling.structure.maps)?;
         check_effects(ir, aliases, op)?;
@@ -99,6 +105,11 @@ fn judge_output(ir: &Ir, op: Op, tiling: &Tiling, output: usize) -> Result<Verdi
     if tiling.keeps_order_of(&revisiting) {
         return Ok(Verdict::Exact);
     }
+    if tiling.is_parallel {
+        return Err("several tiles would write the same element at once, and only one tile's result would count. \
+                    Give its reduction loops the size 0, or use `tile_using_for` for them"
+            .into());
+    }
     // If each iteration just overwrites the element, the last iteration counts, and that is still the last.
     let is_in_subscripts = |part: &AffineExpr| part.as_dim().is_some_and(|loop_dim| revisiting.contains(&loop_dim));
     if !ir.is_used(old) && !map.results.iter().any(|subscript| subscript.any(&is_in_subscripts)) {
@@ -106,7 +117,7 @@ fn judge_output(ir: &Ir, op: Op, tiling: &Tiling, output: usize) -> Result<Verdi
     }
     let new = ir.last_op(body).map(|terminator| ir.operand(terminator, output));
     new.and_then(|new| accumulation(ir, old, new)).ok_or_else(|| {
-        "several iterations write the same element, these tiles would reorder them, and they are not just a sum, a product or the like".into()
+        "several iterations write the same element, this would reorder them, and they are not just a sum, a product or the like".into()
     })
 }
 

@@ -1,17 +1,23 @@
 //! `linalg-tile`: puts loops over tiles around a structured op, which then works on one tile.
 
+pub(crate) mod fusion;
+pub(crate) mod interchange;
 mod legality;
+mod loops;
+mod pad;
+mod parts;
 mod tiles;
 mod tiling;
 
-pub(crate) use tiling::Tiling;
+pub(crate) use tiling::{Cut, Tiling};
 
 use crate::analysis::alias::Aliases;
 use crate::diagnostic::Diagnostic;
-use crate::ir::{Ir, Op};
-use crate::rewrite::{ConfiguredPass, Match, OptionKind, Options, Pass, PassOption, Pattern, Rewriter};
+use crate::dialects::tensor;
+use crate::ir::{Impact, Ir, List, Op};
+use crate::rewrite::{ConfiguredPass, OptionKind, Options, Pass, PassOption, Pattern, Rewriter, require};
 use legality::Verdict;
-use rustc_hash::FxHashSet;
+use std::borrow::Cow;
 
 pub(crate) static PASS: Pass = Pass {
     name: "linalg-tile",
@@ -50,9 +56,10 @@ static TILE: Pattern = Pattern::new(
     "TileOp",
     "Puts loops over tiles around a linalg op. By hand, it tiles the outermost loop by 2.",
     |rw, op| {
-        let tiling = Tiling::new(rw, op, &[2], &[]);
+        let tiling = Tiling::by_sizes(rw, op, &[2], &[]);
         legality::judge(rw, &Aliases::new(rw), op, &tiling)?;
-        tiles::tile(rw, op, &tiling)
+        tiles::tile(rw, op, &tiling);
+        Ok(())
     },
 );
 
@@ -67,7 +74,7 @@ fn run(rw: &mut Rewriter, options: &Options) -> Result<(), Diagnostic> {
     let aliases = Aliases::new(rw);
     for &op in &ops {
         rw.check_growth(op, 0)?;
-        if let Err(why) = tile(rw, &aliases, op, options) {
+        if let Err(why) = tile(rw, &aliases, op, &Tiling::of(rw, op, options)) {
             rw.remark(op, format!("this `{}` is not tiled: {why}", rw.op_name(op)));
         }
     }
@@ -77,9 +84,22 @@ fn run(rw: &mut Rewriter, options: &Options) -> Result<(), Diagnostic> {
     Ok(())
 }
 
-fn tile(rw: &mut Rewriter, aliases: &Aliases, op: Op, options: &Options) -> Match {
-    let tiling = Tiling::of(rw, op, options);
-    let pattern = match legality::judge(rw, aliases, op, &tiling)? {
+pub(crate) fn is_tileable(ir: &Ir, op: Op) -> bool {
+    ir.is_structured(op) || ir.is(op, &tensor::PAD)
+}
+
+/// Returns the op on one tile, and the loops around it, outermost first.
+pub(crate) fn tile(
+    rw: &mut Rewriter,
+    aliases: &Aliases,
+    op: Op,
+    tiling: &Tiling,
+) -> Result<(Op, List<Op>), Cow<'static, str>> {
+    if rw.is(op, &tensor::PAD) {
+        require(rw.impact(op) == Impact::None, "its block has an effect")?;
+        return rw.step_making(&TILE, op, |rw| pad::tile(rw, op, tiling));
+    }
+    let pattern = match legality::judge(rw, aliases, op, tiling)? {
         Verdict::Exact => &TILE,
         Verdict::ReordersFloats => {
             rw.remark(
@@ -89,16 +109,18 @@ fn tile(rw: &mut Rewriter, aliases: &Aliases, op: Op, options: &Options) -> Matc
             &TILE_REORDERING_SUM
         }
     };
-    rw.step(pattern, op, |rw| tiles::tile(rw, op, &tiling))
+    rw.step_making(pattern, op, |rw| (op, tiles::tile(rw, op, tiling)))
 }
 
-/// How the pass would tile each structured op, in the order of the text. `None` stands for one that it leaves alone.
-pub(crate) fn plan(ir: &Ir, pass: &ConfiguredPass) -> Vec<(Op, Option<Tiling>)> {
+pub(crate) fn is_legal(ir: &Ir, aliases: &Aliases, op: Op, tiling: &Tiling) -> bool {
+    legality::judge(ir, aliases, op, tiling).is_ok()
+}
+
+/// The ops that the pass would tile, and how, in the order of the text.
+pub(crate) fn plan(ir: &Ir, pass: &ConfiguredPass) -> Vec<(Op, Tiling)> {
     let aliases = Aliases::new(ir);
-    let targets: FxHashSet<_> = pass.anchor.roots(ir).into_iter().flat_map(|root| ir.walk(root)).collect();
-    let planned = |op| {
-        let tiling = Tiling::of(ir, op, &pass.options);
-        (targets.contains(&op) && legality::judge(ir, &aliases, op, &tiling).is_ok()).then_some(tiling)
-    };
-    ir.structured_ops().into_iter().map(|op| (op, planned(op))).collect()
+    let ops = pass.anchor.roots(ir).into_iter().flat_map(|root| ir.walk(root)).filter(|&op| ir.is_structured(op));
+    ops.map(|op| (op, Tiling::of(ir, op, &pass.options)))
+        .filter(|(op, tiling)| is_legal(ir, &aliases, *op, tiling))
+        .collect()
 }

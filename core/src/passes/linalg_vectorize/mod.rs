@@ -3,16 +3,18 @@
 mod emit;
 mod plan;
 
+use super::linalg_tile::{self, Tiling};
 use crate::analysis::alias::Aliases;
 use crate::diagnostic::Diagnostic;
-use crate::ir::Op;
+use crate::ir::{Ir, Op};
 use crate::limits::VECTOR_LANES;
+use crate::rewrite::ConfiguredPass;
 use crate::rewrite::{Match, OptionKind, Options, Pass, PassOption, Pattern, Rewriter};
 use plan::Plan;
 
 const USUAL_LANES: i64 = 4;
 
-pub(super) static PASS: Pass = Pass {
+pub(crate) static PASS: Pass = Pass {
     name: "linalg-vectorize",
     group: "Linalg",
     summary: "Turns each linalg op into loops over vectors. The innermost loop runs along the output, and does one iteration in each lane.",
@@ -58,4 +60,24 @@ fn vectorize(rw: &mut Rewriter, aliases: &Aliases, op: Op, lanes: i64) -> Match 
     let plan = Plan::new(rw, aliases, op, lanes)?;
     emit::emit(rw, op, &plan);
     Ok(())
+}
+
+/// For each op that the pass would vectorize, the tiling that gives it the same loops: each tile is one vector.
+pub(crate) fn plan(ir: &Ir, pass: &ConfiguredPass) -> Vec<(Op, Tiling)> {
+    let aliases = Aliases::new(ir);
+    let lanes = pass.options.integer("vector-size");
+    let planned = |op| {
+        let Plan { structure, loop_dim, .. } = Plan::new(ir, &aliases, op, lanes).ok()?;
+        let sizes: Vec<_> = (0..structure.depth()).map(|dim| if dim == loop_dim { lanes } else { 1 }).collect();
+        let others: Vec<_> = (0..structure.depth() as i64).filter(|&dim| dim != loop_dim as i64).collect();
+        Some((op, Tiling::by_sizes(ir, op, &sizes, &others)))
+            .filter(|(_, tiling)| linalg_tile::is_legal(ir, &aliases, op, tiling))
+    };
+    pass.anchor
+        .roots(ir)
+        .into_iter()
+        .flat_map(|root| ir.walk(root))
+        .filter(|&op| ir.is_structured(op))
+        .filter_map(planned)
+        .collect()
 }

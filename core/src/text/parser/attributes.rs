@@ -129,10 +129,13 @@ impl<'a> Parser<'a> {
         let start = self.here();
         let element = self.token_text();
         let bits = match self.ty().map(|ty| self.cx.type_kind(ty))? {
-            TypeKind::Integer(bits @ (32 | 64)) => *bits,
+            TypeKind::Integer(bits @ (1 | 32 | 64)) => *bits,
             _ => return Err(self.unsupported(start, &format!("an `array` of `{element}`"))),
         };
-        let element = |p: &mut Self| p.integer_within(i64::MIN >> (64 - bits)..=i64::MAX >> (64 - bits));
+        let element = |p: &mut Self| match bits {
+            1 => p.choice(&["false", "true"]).map(|flag| -(flag as i64)),
+            _ => p.integer_within(i64::MIN >> (64 - bits)..=i64::MAX >> (64 - bits)),
+        };
         let values = if self.eat(":") { self.separated(element)?.into_vec() } else { Vec::new() };
         self.expect(">")?;
         Ok(AttrKind::Integers(bits, values))

@@ -39,25 +39,18 @@ pub(crate) fn parse(context: &Rc<Context>, text: &str) -> Parsed<Read> {
     parse_from(context, text, 0, Leniency::None, &mut Hints::default())
 }
 
+/// Adds the ops from `start` on, which must be known ones, to the end of a module. The IR is not verified yet.
+pub(crate) fn parse_into(ir: Ir, text: &str, start: usize) -> Parsed<Read> {
+    let context = ir.context();
+    let mut hints = Hints::default();
+    let mut parser = Parser::new(&context, ir, text, Leniency::None, &mut hints);
+    parser.seek(start);
+    parser.top_level_ops(parser.ir.body(parser.ir.module()).expect("a module has a block"))?;
+    Ok((parser.ir, parser.mentions))
+}
+
 fn parse_from(context: &Rc<Context>, text: &str, start: usize, leniency: Leniency, hints: &mut Hints) -> Parsed<Read> {
-    let mut parser = Parser {
-        cx: context,
-        ir: Ir::new(Rc::clone(context)),
-        text,
-        token: Token { kind: TokenKind::End, span: Span::at(0) },
-        previous_end: 0,
-        op_loc: Loc::Unknown,
-        op_rest: Span::at(0),
-        depth: 0,
-        aliases: aliases::Aliases::default(),
-        scopes: scopes::Scopes::default(),
-        late_locations: Vec::new(),
-        mentions: Vec::new(),
-        leniency,
-        hints,
-        has_met_opaque: false,
-        has_given_up: false,
-    };
+    let mut parser = Parser::new(context, Ir::new(Rc::clone(context)), text, leniency, hints);
     parser.seek(start);
     parser.module()?;
     Ok((parser.ir, parser.mentions))
@@ -88,6 +81,27 @@ pub(crate) struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
+    fn new(cx: &'a Context, ir: Ir, text: &'a str, leniency: Leniency, hints: &'a mut Hints) -> Self {
+        Parser {
+            cx,
+            ir,
+            text,
+            token: Token { kind: TokenKind::End, span: Span::at(0) },
+            previous_end: 0,
+            op_loc: Loc::Unknown,
+            op_rest: Span::at(0),
+            depth: 0,
+            aliases: aliases::Aliases::default(),
+            scopes: scopes::Scopes::default(),
+            late_locations: Vec::new(),
+            mentions: Vec::new(),
+            leniency,
+            hints,
+            has_met_opaque: false,
+            has_given_up: false,
+        }
+    }
+
     /// The kind of the op that is being read.
     pub fn info(&self, new: &NewOp) -> &'a OpInfo {
         self.cx.registry.info(self.cx.registry.resolve(new.kind))

@@ -17,7 +17,17 @@ impl<'a> Parser<'a> {
     pub(super) fn module(&mut self) -> Parsed<()> {
         let (region, block) = self.ir.create_body(&[], Loc::Unknown);
         let kind = self.cx.registry.built_in(MODULE);
-        self.scopes.open_region(self.cx.registry.info(kind));
+        self.top_level_ops(block)?;
+        let module = match self.ir.first_op(block) {
+            Some(only) if self.ir.kind(only) == kind && self.ir.next_op(only).is_none() => only,
+            _ => self.ir.create_op(NewOp::new(kind).region(region), self.cx.whole_file(), Span::at(0)),
+        };
+        self.ir.set_module(module);
+        Ok(())
+    }
+
+    pub(super) fn top_level_ops(&mut self, block: Block) -> Parsed<()> {
+        self.scopes.open_region(self.cx.registry.info(self.cx.registry.built_in(MODULE)));
         while self.kind() != TokenKind::End {
             match self.kind() {
                 TokenKind::Hash | TokenKind::Bang => self.alias_definition()?,
@@ -26,13 +36,7 @@ impl<'a> Parser<'a> {
             }
         }
         self.scopes.close_region()?;
-        self.resolve_late_locations()?;
-        let module = match self.ir.first_op(block) {
-            Some(only) if self.ir.kind(only) == kind && self.ir.next_op(only).is_none() => only,
-            _ => self.ir.create_op(NewOp::new(kind).region(region), self.cx.whole_file(), Span::at(0)),
-        };
-        self.ir.set_module(module);
-        Ok(())
+        self.resolve_late_locations()
     }
 
     fn op(&mut self, block: Block) -> Parsed<()> {

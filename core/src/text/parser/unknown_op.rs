@@ -87,7 +87,10 @@ impl Parser<'_> {
         let ours = registry.ops().map(|(_, def)| &*def.name);
         if registry.has_dialect(dialect) {
             let advice = did_you_mean(written, ours.chain(MLIR_OPS.iter().map(String::as_str)));
-            return error(format!("`{written}` is not an op: `{dialect}` has none of that name{advice}"));
+            // Each project adds ops of its own to the transform dialect.
+            let may_be_extension = dialect == "transform" && advice.is_empty();
+            return error(format!("`{written}` is not an op: `{dialect}` has none of that name{advice}"))
+                .filter(|_| !may_be_extension);
         }
         // Another project's op may look much like one of ours, so only a slip in the dialect's name is a mistake.
         let is_slip = |known: &&str| {

@@ -34,7 +34,7 @@ fn print_with(ir: &Ir, names: &Names, style: Style, aliases: Aliases) -> Listing
     let module = ir.module();
     printer.inner.aliases.reserve_in_order(ir, style);
     if style.compact && !matches!(style.generic, Generic::All) && ir.attrs(module).is_empty() {
-        ir.children(module).for_each(|op| printer.op(op));
+        printer.ops(ir.children(module));
     } else {
         printer.op(module);
     }

@@ -26,6 +26,16 @@ impl RegionParts {
 }
 
 impl Printer<'_> {
+    /// The readable form leaves out a script that has a program to work on: it never changes, and the source shows it.
+    pub(super) fn ops(&mut self, ops: impl Iterator<Item = Op>) {
+        let ir = self.ir;
+        for op in ops {
+            if !(self.style.compact && ir.is_script(op) && ir.payload(ir.module()).nth(1).is_some()) {
+                self.op(op);
+            }
+        }
+    }
+
     pub(super) fn op(&mut self, op: Op) {
         let ir = self.ir;
         let def = self.ir.info(op);
@@ -127,7 +137,7 @@ impl Printer<'_> {
             }
             self.indent += 2;
             let is_implied = |&op: &Op| !parts.terminator && ir.has(op, Traits::TERMINATOR) && ir.attrs(op).is_empty();
-            ir.block_ops(block).filter(|op| !is_implied(op)).for_each(|op| self.op(op));
+            self.ops(ir.block_ops(block).filter(|op| !is_implied(op)));
             self.indent -= 2;
         }
         self.line(op).text("}")

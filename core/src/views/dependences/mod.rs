@@ -151,7 +151,7 @@ fn note_on_run(recording: &Recording, is_hazard: bool) -> Option<String> {
 fn ir_at(session: &Session, stage: usize, hazard: &Hazard) -> Rc<Ir> {
     let start = &session.stages[stage - 1].ir;
     match (&session.stages[stage].pass, hazard.steps_before.checked_sub(1)) {
-        (Some(pass), Some(last_step)) => Rc::clone(&replay(pass, start, last_step)[1]),
+        (Some(pass), Some(last_step)) => Rc::clone(&replay(pass, start, last_step..=last_step)[1]),
         _ => Rc::clone(start),
     }
 }

@@ -6,6 +6,7 @@
 mod census;
 mod contents;
 mod frame;
+mod fusion;
 mod grid;
 mod induction;
 mod recorder;
@@ -20,10 +21,10 @@ use crate::diagnostic::counted;
 use crate::formats::PrintOptions;
 use crate::interpret::{CacheShape, Run};
 use crate::ir::{Ir, Op};
+use crate::session::Session;
 use crate::session::focus::Focus;
 use crate::session::scene::{Scene, Snapshot};
 use crate::session::stop::why_nothing_runs;
-use crate::session::{Session, StageStatus};
 use census::Census;
 use frame::Frame;
 use rustc_hash::FxHashSet;
@@ -42,6 +43,7 @@ pub(crate) struct Recordings {
     censuses: Vec<(Rc<Ir>, CacheShape, Rc<Census>)>,
     trace: Option<Recording>,
     bufferizations: Bufferizations,
+    fusions: fusion::FusionViews,
     /// The place of the nest that was shown last. It outlasts an edit.
     last_nest: usize,
 }
@@ -63,12 +65,13 @@ impl Recordings {
         playhead: &Playhead,
         print_options: PrintOptions,
     ) -> IterationsView {
-        let mut view = IterationsView::default();
+        let mut view = IterationsView { fusions: self.fusions.so_far(session, scene), ..IterationsView::default() };
         let mut stage = scene.position.stage;
         let mut ir = &scene.now.ir;
         if loop_nests(ir).is_empty() {
-            let has_loops =
-                |&stage: &usize| has_own_ir(session, stage) && !loop_nests(&session.stages[stage].ir).is_empty();
+            let has_loops = |&stage: &usize| {
+                session.stages[stage].has_own_ir() && !loop_nests(&session.stages[stage].ir).is_empty()
+            };
             let Some(last) = (0..session.stages.len()).rfind(has_loops) else {
                 return IterationsView { notes: vec![why_no_loops(session).into()], ..view };
             };
@@ -130,7 +133,7 @@ impl Recordings {
         if why_nothing_runs(ir).is_some() {
             return Vec::new();
         }
-        let stage = (0..=stage).rfind(|&stage| has_own_ir(session, stage)).unwrap_or(session.input_stage);
+        let stage = (0..=stage).rfind(|&stage| session.stages[stage].has_own_ir()).unwrap_or(session.input_stage);
         let before = (stage > session.input_stage).then(|| (stage - 1, &session.stages[stage - 1].ir));
         let count = |(stage, ir): (usize, &Rc<Ir>)| {
             let ir = self.bufferizations.ir(ir);
@@ -169,10 +172,6 @@ impl Recordings {
         });
         self.trace.insert(recording)
     }
-}
-
-fn has_own_ir(session: &Session, stage: usize) -> bool {
-    matches!(session.stages[stage].status, StageStatus::Input | StageStatus::Changed | StageStatus::Unchanged)
 }
 
 /// The nest that holds the selection, or else the busiest that stems from it, or else the busiest of all.

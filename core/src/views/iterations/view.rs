@@ -60,6 +60,29 @@ views! {
         /// The misses of this nest up to and with this iteration, and in all of its run.
         pub misses_so_far: u64,
         pub nest_misses: u64,
+        /// The producers that a script has fused by now, the latest last.
+        pub fusions: Vec<FusionView>,
+    }
+
+    /// A producer's result, seen along two of its dimensions. Its areas are measured in elements.
+    pub struct FusionView {
+        /// "`linalg.fill`, line 4"
+        pub title: String,
+        pub shape: Vec<i64>,
+        pub rows: usize,
+        pub columns: usize,
+        /// In the order of the loops. It is empty if they cannot be worked out, or are too many.
+        pub tiles: Vec<FusedTile>,
+        /// What several tiles compute.
+        pub repeated: Vec<Area>,
+        /// How much is computed twice, or why that is not known.
+        pub verdict: String,
+    }
+
+    pub struct FusedTile {
+        pub area: Area,
+        /// `[0:6, 4:10]`
+        pub slice: String,
     }
 
     pub struct NestChoice {
