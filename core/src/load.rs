@@ -36,7 +36,7 @@ pub(crate) fn check_size(text: &str) -> Result<(), Diagnostic> {
 }
 
 pub(crate) fn parse_toy(context: &Context, chapter: Chapter) -> Result<ast::Module<'_>, Vec<Diagnostic>> {
-    let module = toy::parse(toy_part(&context.source.text))?;
+    let module = toy::parse(before_script(&context.source.text))?;
     if module.items.is_empty() && chapter < Chapter::LAST {
         return Err(vec![Diagnostic::error(
             Span::at(0),
@@ -47,7 +47,7 @@ pub(crate) fn parse_toy(context: &Context, chapter: Chapter) -> Result<ast::Modu
 }
 
 /// All but a transform script at the end.
-pub(crate) fn toy_part(text: &str) -> &str {
+pub(crate) fn before_script(text: &str) -> &str {
     &text[..script_start(text).unwrap_or(text.len())]
 }
 

@@ -66,6 +66,7 @@ const BY_TENSORS: &str = "toy-shape-inference,toy-to-linalg{tensors},\
     linalg-fuse-elementwise-ops,one-shot-bufferize,buffer-deallocation-pipeline";
 const BUFFERIZED: &str = "one-shot-bufferize{bufferize-function-boundaries},buffer-deallocation-pipeline";
 const TILED_TENSORS: &str = "linalg-tile{tile-sizes=2,4},one-shot-bufferize,buffer-deallocation-pipeline";
+const SCHEDULED: &str = "transform-interpreter,one-shot-bufferize{bufferize-function-boundaries},canonicalize";
 const TO_SIMD: &str =
     "toy-shape-inference,toy-to-linalg,linalg-tile{tile-sizes=32,32,32},linalg-vectorize{vector-size=2}";
 
@@ -122,6 +123,15 @@ pub const EXAMPLES: &[Example] = &[
     .in_lanes(0, 0),
     example!("copies.mlir", "Why is there a copy?", "A conflict, a constant, and a write in place", Some(BUFFERIZED)),
     example!("tiled-tensors.mlir", "Tiles of a tensor", "Slices that bufferize to no copy", Some(TILED_TENSORS)),
+    example!("scheduled-product.mlir", "A scheduled product", "A script tiles, vectorizes and hoists", Some(SCHEDULED)),
+    example!("fused-layer.mlir", "A layer, tiled and fused", "Product, bias and ReLU in one loop", Some(SCHEDULED)),
+    example!(
+        "fused-convolution.mlir",
+        "Fusion that computes twice",
+        "The tiles of a convolution overlap",
+        Some("transform-interpreter")
+    )
+    .in_iterations(),
     example!("by-dialect.mlir", "A dialect at a time", "MLIR's own way down, and its casts", Some(BY_DIALECT)),
     example!(
         "foreign.mlir",

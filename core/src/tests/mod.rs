@@ -15,6 +15,8 @@ mod mlir_programs;
 mod op_examples;
 mod pipelines;
 mod registry;
+mod script_programs;
+mod scripts;
 mod stepping;
 mod tensor_programs;
 mod tensors;

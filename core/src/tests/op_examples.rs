@@ -1,11 +1,15 @@
 //! The example that a learner sees on hover must be valid and must show its op. It also goes through each part of the
 //! compiler, so that no op can be half known.
 
+use super::pipelines::real_mlir;
 use super::{load, wasm};
+use crate::dialects::transform;
 use crate::dialects::{self, toy, vector};
 use crate::formats::parse_pipeline;
+use crate::ir::print::Generic;
 use crate::ir::print::Style;
 use crate::ir::{InsertionPoint, Ir, NewOp, OpInfo, OpKind, Traits};
+use crate::passes;
 use crate::source::Language;
 use crate::text::{Names, print};
 use crate::{backends, interpret, limits};
@@ -169,7 +173,74 @@ fn print_results(ir: &mut Ir, kind: OpKind) {
     }
 }
 
+/// The example as a line of a script, after lines that give it its handles.
+fn as_script(def: &OpInfo) -> String {
+    let any = "!transform.any_op";
+    let find = |name: &str, op: &str, ty: &str| {
+        format!("{name} = transform.structured.match ops{{[\"{op}\"]}} in %root : ({any}) -> {ty}\n")
+    };
+    let handles = [
+        ("%function", find("%function", "func.func", any)),
+        ("%matmul", find("%matmul", "linalg.matmul", any)),
+        ("%fill", find("%fill", "linalg.fill", any)),
+        (
+            "%generic",
+            format!(
+                "{}%generic = transform.structured.generalize %named : ({any}) -> {any}\n",
+                find("%named", "linalg.fill", any)
+            ),
+        ),
+        ("%loops", find("%loops", "scf.for", any)),
+        (
+            "%loop",
+            format!(
+                "{}%loop, %outermost = transform.split_handle %both : ({any}) -> ({any}, {any})\n",
+                find("%both", "scf.for", any)
+            ),
+        ),
+        ("%for", find("%for", "scf.for", "!transform.op<\"scf.for\">")),
+    ];
+    let example = &*def.example;
+    let line = match &*def.name {
+        "transform.named_sequence" | "transform.yield" => String::new(),
+        "transform.apply_patterns.canonicalization" => {
+            format!("transform.apply_patterns to %function {{ {example} }} : {any}")
+        }
+        _ => example.into(),
+    };
+    let handles: String = handles.into_iter().filter(|(name, _)| lacks(&line, name)).map(|(_, lines)| lines).collect();
+    let payload = as_main(
+        "%step = arith.constant 3 : index\n%end = arith.constant 4 : index\n%zero = arith.constant 0.0 : f32\n\
+         %zeros = linalg.fill ins(%zero : f32) outs(%M : tensor<4x4xf32>) -> tensor<4x4xf32>\n\
+         scf.for %a_ = %i to %end step %step {\nscf.for %b_ = %i to %end step %step {\n\
+         %p_ = linalg.matmul ins(%M, %M : tensor<4x4xf32>, tensor<4x4xf32>) outs(%zeros : tensor<4x4xf32>) -> tensor<4x4xf32>\n\
+         %e = tensor.extract %p_[%a_, %b_] : tensor<4x4xf32>\nvector.print %e : f32\n}\n}",
+        "",
+    );
+    format!(
+        "{payload}\nmodule attributes {{transform.with_named_sequence}} {{\n{}\n\
+         transform.named_sequence @__transform_main(%root: {any} {{transform.readonly}}) {{\n{handles}{line}\ntransform.yield\n}}\n}}",
+        transform::NAMED_SEQUENCE.example
+    )
+}
+
+fn check_script(kind: OpKind, def: &OpInfo) {
+    let source = as_script(def);
+    let mut ir = load(&source, Language::Mlir);
+    assert!(ir.all_ops().into_iter().any(|op| ir.kind(op) == kind) && def.summary.ends_with('.'));
+    let generic = print(&ir, &Names::exact(&ir, true), Style { generic: Generic::All, ..Style::default() }).text;
+    real_mlir::assert_prints_alike(&source, &listing(&ir), &generic);
+    assert_eq!(listing(&load(&generic, Language::Mlir)), listing(&ir));
+    let expected = interpret::run(&ir, limits::PAGE_RUN_STEPS, None).output;
+    passes::built_in("transform-interpreter", &[]).run(&mut ir, None).unwrap();
+    assert_eq!(interpret::run(&ir, limits::PAGE_RUN_STEPS, None).output, expected);
+    real_mlir::tool("mlir-opt", &["--transform-interpreter"], &source).transpose().unwrap();
+}
+
 fn check(kind: OpKind, def: &OpInfo) {
+    if def.dialect() == "transform" {
+        return check_script(kind, def);
+    }
     let mut ir = load(&in_context(def), Language::Mlir);
     assert!(ir.all_ops().into_iter().skip(1).any(|op| ir.kind(op) == kind), "its example lacks it");
     assert!(def.summary.ends_with('.'), "it needs a summary");

@@ -79,7 +79,10 @@ fn pipeline(language: Language, dice: &mut Dice) -> Vec<PassEntry> {
             names.push(match dice.below(12) {
                 0..9 if !within.is_empty() => dice.word(within),
                 0..11 => dice.word(GENERAL),
-                _ => dice.pick(passes::PASSES).name,
+                // These programs have no script.
+                _ => {
+                    dice.pick(&passes::PASSES.iter().filter(|pass| pass.group != "Schedules").collect::<Vec<_>>()).name
+                }
             });
         }
         names.push(dice.word(onward));
@@ -194,11 +197,11 @@ fn every_stage_prints_the_same_and_every_pass_takes_part() {
     }
     let tally = tally.into_inner();
     println!("How often each pass changed a program: {tally:#?}");
-    // The passes on tensors have a test of their own.
+    // The passes on tensors and those for scripts have tests of their own.
     // With no TableGen, `apply-patterns` has nothing of its own to do; and no op is of the `index` dialect.
     let names = passes::PASSES
         .iter()
-        .filter(|pass| pass.group != "Tensors")
+        .filter(|pass| !matches!(pass.group, "Tensors" | "Schedules"))
         .map(|pass| pass.name)
         .filter(|&name| !matches!(name, "apply-patterns" | "convert-index-to-llvm"));
     let idle = names.filter(|&name| !tally.contains_key(name));

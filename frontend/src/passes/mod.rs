@@ -10,6 +10,7 @@ mod options;
 mod outline;
 mod pattern;
 mod pipeline;
+mod script_bar;
 mod step_bar;
 mod step_list;
 mod tile_bar;
@@ -62,6 +63,7 @@ pub fn Passes(store: &Store) -> Html {
             </div>
             <div class="pass-card">
                 <StepBar ..store.clone() />
+                {script_bar::script_bar(store)}
                 {tile_bar::tile_bar(store)}
                 {vector_bar::vector_bar(store)}
                 {loop_bar::loop_bar(store)}
@@ -78,11 +80,13 @@ fn move_button(store: &Store, direction: Move) -> Html {
         Move::PreviousRewrite => (Icon::LEFT, "Previous rewrite", "Left arrow"),
         Move::NextRewrite => (Icon::RIGHT, "Next rewrite", "Right arrow"),
     };
+    // The buttons keep their names, but in a script they go from line to line.
+    let face = if store.goes_by_lines() { "Next line" } else { label };
     html! {
         <button class="button move" aria-label={label} title={format!("{label} ({keys})")}
             disabled={store.destination(direction).is_none()} onclick={store.on(Navigate::Move(direction))}>
             if direction == Move::NextRewrite {
-                <span class="label">{label}</span>
+                <span class="label">{face}</span>
             }
             {icon.draw()}
         </button>

@@ -1,9 +1,11 @@
-//! Every rewrite of the current pass, with routine runs folded.
+//! Every rewrite of the current pass, with routine runs folded. For a script: its lines, which open into their rewrites.
 
 use crate::state::Navigate;
 use crate::store::Store;
 use crate::widgets::{Icon, Rows, prose, use_visible_rows};
 use std::collections::BTreeSet;
+use std::ops::Range;
+use toyground_core::playground::ScriptLine;
 use toyground_core::playground::{Position, StepRun};
 use yew::prelude::*;
 
@@ -12,6 +14,8 @@ enum Row {
     WholePass,
     /// An index into `Steps::runs`.
     Run(usize),
+    /// An index into the stage's lines.
+    Line(usize),
     Step {
         index: usize,
         in_run: bool,
@@ -22,17 +26,32 @@ enum Row {
 pub fn StepList(store: &Store) -> Html {
     let Position { stage, step: current, .. } = store.position;
     let steps = store.views.steps.view().filter(|steps| steps.stage == stage).cloned().unwrap_or_default();
+    let lines = store.script_lines();
+    let lines = if lines.last().is_some_and(|last| last.step < steps.steps.len()) { lines } else { &[] };
     // The run with the current step starts open, the others closed; these are the runs that were clicked since.
     let flipped = use_state(BTreeSet::new);
-    let is_open = |run: &StepRun| {
-        current.is_some_and(|step| (run.first..run.first + run.count).contains(&step))
-            != flipped.contains(&(stage, run.first))
+    let is_open =
+        |run: &Range<usize>| current.is_some_and(|step| run.contains(&step)) != flipped.contains(&(stage, run.start));
+    let rows = if lines.is_empty() {
+        rows(steps.steps.len(), &steps.runs, |run| is_open(&span(run)))
+    } else {
+        script_rows(lines, is_open)
     };
-    let rows = rows(steps.steps.len(), &steps.runs, is_open);
+    let flip = |run: &Range<usize>| {
+        let flipped = flipped.clone();
+        let key = BTreeSet::from([(stage, run.start)]);
+        move |_| flipped.set(&*flipped ^ &key)
+    };
+    let arrow = |run: &Range<usize>| if is_open(run) { Icon::OPEN } else { Icon::CLOSED }.draw();
+
     let scroller = use_node_ref();
     let heights = Rows::new(rows.iter().map(|_| 1));
     let visible = use_visible_rows(&heights);
-    let current_row = rows.iter().position(|row| matches!(row, Row::Step { index, .. } if Some(*index) == current));
+    let current_row = rows.iter().position(|row| match *row {
+        Row::Step { index, .. } => Some(index) == current,
+        Row::Line(place) => Some(lines[place].step) == current,
+        Row::WholePass | Row::Run(_) => false,
+    });
     use_effect_with((scroller.clone(), current, steps.clone()), move |(scroller, ..)| {
         heights.reveal(scroller, current_row.map_or(0..1, |row| row..row + 1));
     });
@@ -45,22 +64,34 @@ pub fn StepList(store: &Store) -> Html {
             </button>
         },
         Row::Run(index) => {
-            let run = &steps.runs[index];
-            let flipped = flipped.clone();
-            let key = BTreeSet::from([(stage, run.first)]);
+            let run = span(&steps.runs[index]);
             html! {
-                <button class="step" aria-expanded={is_open(run).to_string()}
-                    onclick={move |_| flipped.set(&*flipped ^ &key)}>
-                    <span class="step-number">{if is_open(run) { Icon::OPEN } else { Icon::CLOSED }.draw()}</span>
-                    {prose(&run.title)}
+                <button class="step" aria-expanded={is_open(&run).to_string()} onclick={flip(&run)}>
+                    <span class="step-number">{arrow(&run)}</span>
+                    {prose(&steps.runs[index].title)}
                 </button>
+            }
+        }
+        Row::Line(place) => {
+            let ScriptLine { step, number, .. } = lines[place];
+            let run = rewrites(lines, place);
+            html! {
+                <div class="script-line">
+                    <button class="icon-button" disabled={run.is_empty()} aria-label={format!("Rewrites of line {number}")}
+                        aria-expanded={(!run.is_empty()).then(|| is_open(&run).to_string())} onclick={flip(&run)}>{arrow(&run)}</button>
+                    <button class="step" onclick={go(Some(step))} aria-current={(current == Some(step)).then_some("step")}
+                        title={steps.steps[step].sentence.replace('`', "")}>
+                        <span class="step-number">{number}</span>
+                        <b>{&steps.steps[step].name}</b>{" "}<span class="muted">{prose(&steps.steps[step].sentence)}</span>
+                    </button>
+                </div>
             }
         }
         Row::Step { index, in_run } => html! {
             <button class={classes!("step", in_run.then_some("in-run"))} onclick={go(Some(index))}
                 aria-current={(current == Some(index)).then_some("step")}
                     title={steps.steps[index].sentence.replace('`', "")}>
-                <span class="step-number">{index + 1}</span>
+                <span class="step-number">{lines.is_empty().then_some(index + 1)}</span>
                 <b>{&steps.steps[index].name}</b>{" "}<span class="muted">{prose(&steps.steps[index].sentence)}</span>
             </button>
         },
@@ -70,6 +101,29 @@ pub fn StepList(store: &Store) -> Html {
             <div style={visible.style}>{for rows[visible.range].iter().map(draw)}</div>
         </div>
     }
+}
+
+fn span(run: &StepRun) -> Range<usize> {
+    run.first..run.first + run.count
+}
+
+fn rewrites(lines: &[ScriptLine], place: usize) -> Range<usize> {
+    place.checked_sub(1).map_or(0, |before| lines[before].step + 1)..lines[place].step
+}
+
+fn script_rows(lines: &[ScriptLine], is_open: impl Fn(&Range<usize>) -> bool) -> Vec<Row> {
+    let mut rows = vec![Row::WholePass];
+    for place in 0..lines.len() {
+        rows.push(Row::Line(place));
+        rows.extend(
+            Some(rewrites(lines, place))
+                .filter(&is_open)
+                .into_iter()
+                .flatten()
+                .map(|index| Row::Step { index, in_run: true }),
+        );
+    }
+    rows
 }
 
 fn rows(step_count: usize, runs: &[StepRun], is_open: impl Fn(&StepRun) -> bool) -> Vec<Row> {

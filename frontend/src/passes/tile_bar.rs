@@ -1,6 +1,7 @@
 //! The controls of `linalg-tile`.
 
 use super::controls::{Controls, sizes};
+use super::script_bar::write_as_script;
 use crate::state::{Export, ExportRequest};
 use crate::store::Store;
 use toyground_core::playground::ExportFormat;
@@ -16,6 +17,7 @@ pub fn tile_bar(store: &Store) -> Option<Html> {
             {controls.loop_order("interchange", names, &sizes, true)}
             <span class="muted">{"A size of 0 leaves that loop untiled."}</span>
             <span class="spacer" />
+            {write_as_script(store)}
             <button class="button" title="The IR before this pass, with a transform script that tiles it alike"
                 onclick={store.on(Export::Start(ExportRequest::Copy(ExportFormat::MlirOptCommand)))}>
                 {"Copy as mlir-opt command"}

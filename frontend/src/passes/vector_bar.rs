@@ -1,6 +1,7 @@
 //! The control of `linalg-vectorize`.
 
 use super::controls::Controls;
+use super::script_bar::write_as_script;
 use crate::state::WatchLanes;
 use crate::store::Store;
 use yew::prelude::*;
@@ -14,6 +15,7 @@ pub fn vector_bar(store: &Store) -> Option<Html> {
             {controls.number("vector-size", LANE_LABELS)}
             <span class="muted">{"Where it does not divide a row, the last vector has lanes out of bounds."}</span>
             <span class="spacer" />
+            {write_as_script(store)}
             {watch_lanes(store)}
         </div>
     })

@@ -40,7 +40,7 @@ impl Analysis {
                 continue;
             };
             let producer = ir.producer(cells.base);
-            match (producer.and_then(|op| self.aliases.symbols.target(ir, op)), self.aliases.origins(ir, cells.base)) {
+            match (self.aliases.global(ir, cells.base), self.aliases.origins(ir, cells.base)) {
                 (_, None) => raise(&mut summary.anything),
                 (Some(global), _) => summary.globals.entry(global).or_insert((cells.base, false)).1 |= access.is_write,
                 _ if producer.is_none() => raise(&mut summary.arguments),

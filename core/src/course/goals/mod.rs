@@ -10,6 +10,7 @@ use crate::interpret::{HeapMeter, HeapUse};
 use crate::ir::affine::AffineExpr;
 use crate::ir::{Ir, Op};
 use crate::limits;
+use crate::load;
 use crate::passes::road::{self, Fate};
 use crate::session::stop::Stop;
 use crate::session::{Session, StageRecord, StageStatus, equal_up_to_rounding};
@@ -53,6 +54,12 @@ impl Judge<'_> {
             }
             ["same", "source"] => {
                 require(source.is_same_as(&self.solution.source), "The program has changed. Only the passes may.")
+            }
+            ["same", "payload"] => {
+                let payload = |text| Words::new(load::before_script(text), self.solution.language);
+                let is_same =
+                    payload(&self.attempt.input().source.text).is_same_as(load::before_script(&self.solution.source));
+                require(is_same, "The program has changed. Only its script may.")
             }
             ["patterns", "hold"] => patterns_hold(self.attempt.input()),
             ["iterators", "fit"] => iterators_fit(self.attempt.input()),
@@ -106,7 +113,8 @@ impl Judge<'_> {
                 let count = ops_named(ir, name).count();
                 (count, format!("{after}, the IR has {} `{name}`.", some(count)))
             }
-            ["values", ty] => {
+            ["values", ref words @ ..] => {
+                let ty = words.join(" ");
                 let values = ir.all_ops().into_iter().flat_map(|op| ir.owned_values(op));
                 let count = values.filter(|&value| ir.format_type(ir.ty(value)) == ty).count();
                 (count, format!("{after}, the IR has {} of type `{ty}`.", counted(count, "value")))

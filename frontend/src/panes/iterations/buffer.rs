@@ -118,11 +118,11 @@ fn rounded(number: &str, letters: usize) -> String {
     short.filter(|short| short.contains(|digit| matches!(digit, '1'..='9'))).unwrap_or("…".into())
 }
 
-fn outline(Area { top, left, height, width }: &Area) -> String {
+pub(super) fn outline(Area { top, left, height, width }: &Area) -> String {
     format!("M{left} {top}h{width}v{height}h-{width}Z")
 }
 
-fn outlines(areas: &[Area]) -> String {
+pub(super) fn outlines(areas: &[Area]) -> String {
     areas.iter().map(outline).collect()
 }
 

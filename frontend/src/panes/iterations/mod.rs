@@ -4,10 +4,12 @@ mod arrangement;
 mod buffer;
 mod cache;
 mod cell;
+mod fusion;
 mod transport;
 
 use crate::state::{Action, Watch};
 use crate::store::{Store, filtered};
+use crate::widgets::toggle;
 use crate::widgets::{grouped, prose, use_size};
 use arrangement::Arrangement;
 use toyground_core::playground::IterationsView;
@@ -16,13 +18,35 @@ use yew::prelude::*;
 
 #[component]
 pub fn Iterations(store: &Store) -> Html {
+    let prefers_accesses = use_state_eq(|| false);
     let Some(view) = store.views.iterations.view() else { return super::waiting(store) };
+    let mode = |label, hint, is_accesses: bool| {
+        let prefers_accesses = prefers_accesses.clone();
+        toggle(
+            label,
+            hint,
+            *prefers_accesses == is_accesses,
+            Callback::from(move |_| prefers_accesses.set(is_accesses)),
+        )
+    };
+    let modes = (!view.fusions.is_empty() && !view.nests.is_empty()).then(|| {
+        html! {
+            <div class="iteration-modes">
+                {mode("Fusion", "The slice of each fused producer that a tile computes", false)}
+                {mode("Accesses", "What each iteration reads and writes", true)}
+            </div>
+        }
+    });
+    if !view.fusions.is_empty() && (!*prefers_accesses || view.nests.is_empty()) {
+        return html! { <div class="iterations">{modes}<fusion::Fusions view={view.clone()} /></div> };
+    }
     if view.nests.is_empty() {
         return html! { <p class="placeholder">{prose(&view.notes.join(" "))}</p> };
     }
 
     html! {
         <div class="iterations">
+            {modes}
             <div class="iteration-notes" role="note">
                 for note in &view.notes { <p>{prose(note)}</p> }
             </div>
