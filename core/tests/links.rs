@@ -109,3 +109,21 @@ fn slides_that_cannot_open_say_why_and_no_link_is_made_that_would_not() {
     huge.slides[1].notes = " ".repeat(4 << 20);
     assert_eq!(huge.to_fragment(), None);
 }
+
+#[test]
+fn a_link_holds_a_pinned_schedule_whole_or_not_at_all() {
+    let mut link = everything();
+    link.pinned =
+        Some(Program { source: "func.func private @f()".into(), language: Language::Mlir, ..link.program.clone() });
+    assert_eq!(open(&link.to_fragment()), link);
+
+    for pinned in [json!(3), json!({ "passes": "cse" }), json!({ "source": "", "passes": "cse{" })] {
+        let deck = json!({ "toyground_slides": 1, "slides": [{ "source": "kept", "pinned": pinned }] });
+        let view = &Deck::from_value(deck).unwrap().slides[0].view;
+        assert_eq!((view.program.source.as_str(), &view.pinned), ("kept", &None));
+        assert!(view.warning.as_ref().unwrap().contains("pinned schedule is damaged"));
+    }
+
+    link.pinned = Some(Program { source: " ".repeat(Link::MOST_BYTES), ..Program::default() });
+    assert_eq!(link.to_usable_fragment(), None);
+}

@@ -14,6 +14,8 @@ use serde_json::{Map, Value, json};
 #[non_exhaustive]
 pub struct Link {
     pub program: Program,
+    /// The schedule that the program races against.
+    pub pinned: Option<Program>,
     pub bookmark: Bookmark,
     /// How the page is arranged. Only the page looks inside.
     pub layout: Value,
@@ -42,7 +44,7 @@ impl Link {
     pub const MOST_BYTES: usize = limits::LINK_BYTES;
 
     pub fn new(program: Program, bookmark: Bookmark, layout: Value) -> Self {
-        Link { program, bookmark, layout, warning: None }
+        Link { program, pinned: None, bookmark, layout, warning: None }
     }
 
     /// The URL's fragment, with its `#`.
@@ -61,6 +63,7 @@ impl Link {
         let passes = &self.program.passes;
         let off = passes.iter().enumerate().filter(|(_, pass)| !pass.enabled);
         let off: Vec<_> = off.map(|(index, pass)| (index, pass.format())).collect();
+        let pinned = self.pinned.clone().map(|program| Link { program, ..Link::default() }.to_fields());
         let fields = [
             ("source", json!(self.program.source)),
             ("language", json!(self.program.language)),
@@ -68,6 +71,7 @@ impl Link {
             ("td", json!(Some(&self.program.td).filter(|td| !td.is_empty()))),
             ("chunk", json!(self.program.chunk)),
             ("off", json!((!off.is_empty()).then_some(off))),
+            ("pinned", pinned.map_or(Value::Null, Value::Object)),
             ("position", json!(self.bookmark.position)),
             ("selection", json!(self.bookmark.selection)),
             ("layout", self.layout.clone()),
@@ -124,8 +128,21 @@ impl Link {
         let td = take(&mut fields, "td").unwrap_or_default();
         // A link that is written by hand has only strings.
         let chunk = fields.get("chunk").and_then(|chunk| chunk.to_string().trim_matches('"').parse().ok());
-        Ok(Link { program: Program { source, language, passes, td, chunk }, bookmark, layout, warning })
+        let pinned = fields.remove("pinned").filter(|pinned| !pinned.is_null()).map(read_pinned);
+        if pinned == Some(None) {
+            warning.get_or_insert("This link's pinned schedule is damaged, so it opens without that.".into());
+        }
+        let program = Program { source, language, passes, td, chunk };
+        Ok(Link { program, pinned: pinned.flatten(), bookmark, layout, warning })
     }
+}
+
+/// With default passes in the place of damaged ones it would be another schedule, so it is read whole or not at all.
+fn read_pinned(pinned: Value) -> Option<Program> {
+    let Value::Object(mut fields) = pinned else { return None };
+    fields.remove("pinned");
+    let link = Link::from_fields(fields).ok()?;
+    (link.warning.is_none() && !link.program.is_log()).then_some(link.program)
 }
 
 fn read_pipeline(text: &str) -> Result<Vec<PassEntry>, String> {

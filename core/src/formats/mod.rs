@@ -9,6 +9,7 @@ mod link;
 pub(crate) mod pasted;
 pub(crate) mod pipeline;
 mod program;
+mod sizes;
 
 pub use bookmark::{Bookmark, SavedPosition, SavedSelection, SavedStep};
 pub use deck::{Deck, Slide};
@@ -19,3 +20,4 @@ pub use link::{Link, LinkError};
 pub use pasted::{CHUNK_MARKER, chunks, split_command};
 pub use pipeline::{PassEntry, default_pipeline, format_pipeline, parse_pipeline};
 pub use program::Program;
+pub use sizes::{Size, script_size_ranges};

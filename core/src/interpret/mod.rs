@@ -40,8 +40,8 @@ pub(crate) use progress::{Flow, Progress};
 pub(crate) use scalar_op::{
     Bits, DIVISION_BY_ZERO, DIVISION_OVERFLOW, Division, ScalarOp, Shift, UNDEFINED_DIVISOR, unsigned,
 };
-pub(crate) use traffic::Meter;
 pub use traffic::Traffic;
+pub(crate) use traffic::{Meter, scalar_bytes};
 pub(crate) use watcher::{Access, Watcher};
 
 use crate::ir::{Ir, Op};

@@ -34,6 +34,8 @@ pub(crate) struct Meter<'a> {
     placed_buffers: usize,
     next_address: u64,
     pub traffic: Traffic,
+    /// On the heap, over the whole run.
+    pub allocated_bytes: u64,
 }
 
 struct Placement {
@@ -51,6 +53,7 @@ impl<'a> Meter<'a> {
             placed_buffers: 0,
             next_address: 0,
             traffic: Traffic::default(),
+            allocated_bytes: 0,
         }
     }
 }
@@ -67,6 +70,10 @@ impl Watcher for Meter<'_> {
             let bytes = view.buffer.elements.borrow().len() as u64 * element_bytes;
             self.next_address += bytes.next_multiple_of(self.line_bytes);
         }
+    }
+
+    fn on_allocate(&mut self, _: Op, _: usize, bytes: u64) {
+        self.allocated_bytes += bytes;
     }
 
     fn on_free(&mut self, buffer: usize) {
@@ -97,6 +104,6 @@ impl Watcher for Meter<'_> {
     }
 }
 
-pub(super) fn scalar_bytes(ir: &Ir, memref: Type) -> u64 {
+pub(crate) fn scalar_bytes(ir: &Ir, memref: Type) -> u64 {
     ir.type_kind(ir.element(ir.element(memref))).bits().div_ceil(8).next_power_of_two().into()
 }

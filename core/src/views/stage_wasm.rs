@@ -1,6 +1,6 @@
 //! Compiling a stage to WebAssembly, for the page to run and to time. Running takes an engine, which the browser brings.
 
-use super::RunView;
+use super::{MemoryUse, RunView, ScheduleView, schedule};
 use crate::backends::wasm::{self, Compiled, WasmChecks, WasmHost};
 use crate::diagnostic::Diagnostic;
 use crate::interpret::{self, CacheShape, Meter, Traffic};
@@ -46,6 +46,14 @@ impl<'a> StageProgram<'a> {
             .trap
             .is_none()
             .then_some(meter.traffic)
+    }
+
+    pub fn schedule(&self) -> ScheduleView {
+        schedule::view(self.session, &self.record.ir)
+    }
+
+    pub fn memory_use(&self, cache: CacheShape) -> MemoryUse {
+        schedule::memory_use(&self.record.ir, cache)
     }
 
     fn problem(&self, diagnostic: &Diagnostic) -> Problem {
