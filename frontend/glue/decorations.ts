@@ -2,6 +2,7 @@
 
 import { type EditorState, type Extension, StateEffect, StateField } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, ViewPlugin, type ViewUpdate } from "@codemirror/view";
+import { partOnShow, showsScript } from "./script";
 
 export interface Range {
   from: number;
@@ -16,18 +17,19 @@ export function clamp({ from, to }: Range, state: EditorState): Range {
 }
 
 /** Colours only the lines on show. Where a token may span lines, it reads from the start to know what they are in. */
-export function highlighting(tokenize: (text: string) => Token[], hasLongTokens: boolean): Extension {
+export function highlighting(tokenize: (text: string, isScript: boolean) => Token[], hasLongTokens: boolean): Extension {
   const colour = ({ state, viewport }: EditorView) => {
-    const start = hasLongTokens ? 0 : viewport.from;
-    const marks = tokenize(state.sliceDoc(start, hasLongTokens ? state.doc.length : viewport.to))
+    const part = partOnShow(state);
+    const start = hasLongTokens ? 0 : Math.max(viewport.from, part.from);
+    const marks = tokenize(state.sliceDoc(start, hasLongTokens ? part.to : Math.min(viewport.to, part.to)), showsScript(state))
       .filter(([from, to]) => from < to && start + to > viewport.from && start + from < viewport.to)
       .map(([from, to, kind]) => Decoration.mark({ class: `tok-${kind}` }).range(start + from, start + to));
     return Decoration.set(marks, true);
   };
   const plugin = (view: EditorView) => ({
     marks: colour(view),
-    update({ docChanged, viewportChanged }: ViewUpdate) {
-      if (docChanged || viewportChanged) this.marks = colour(view);
+    update({ docChanged, viewportChanged, state, startState }: ViewUpdate) {
+      if (docChanged || viewportChanged || showsScript(state) !== showsScript(startState)) this.marks = colour(view);
     },
   });
   return ViewPlugin.define(plugin, { decorations: ({ marks }) => marks });

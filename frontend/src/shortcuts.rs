@@ -31,6 +31,7 @@ In the editor
 ← ↑ → ↓|Select what is at the caret
 Ctrl+Space|List names
 Ctrl+I|Explain the name at the caret
+Alt+↑ Alt+↓|Nudge the script's size at the caret
 Ctrl+Z Ctrl+/|Undo, comment
 Tab|Indent. After Esc, leave the editor
 

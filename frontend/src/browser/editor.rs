@@ -14,10 +14,19 @@ extern "C" {
     type SourceEditor;
 
     #[wasm_bindgen(constructor)]
-    fn new(parent: &web_sys::Element, on_edit: JsValue, on_pick: JsValue, on_hover: JsValue) -> SourceEditor;
+    fn new(
+        parent: &web_sys::Element,
+        on_edit: JsValue,
+        on_pick: JsValue,
+        on_hover: JsValue,
+        on_split: JsValue,
+    ) -> SourceEditor;
 
     #[wasm_bindgen(method)]
-    fn open(this: &SourceEditor, text: &str, settings: &str, tokenize: JsValue, complete: JsValue);
+    fn open(this: &SourceEditor, text: &str, settings: &str, tokenize: JsValue, complete: JsValue, find: JsValue);
+
+    #[wasm_bindgen(method, js_name = showScript)]
+    fn show_script(this: &SourceEditor, is_shown: bool);
 
     #[wasm_bindgen(method)]
     fn replace(this: &SourceEditor, text: &str);
@@ -52,6 +61,13 @@ pub struct Editor {
     names: Rc<RefCell<Names>>,
 }
 
+/// How the editor divides a file that has a script.
+#[derive(Clone, Copy, PartialEq)]
+pub struct ScriptSplit {
+    pub start: u32,
+    pub shows_script: bool,
+}
+
 #[derive(Clone, Default, PartialEq)]
 pub struct Names {
     pub catalog: Shared<Catalog>,
@@ -76,12 +92,21 @@ impl Editor {
         on_edit: Callback<String>,
         on_pick: Callback<TextRange>,
         on_hover: Callback<u32>,
+        on_split: Callback<Option<ScriptSplit>>,
     ) -> Self {
         let on_edit = Closure::<dyn Fn(String)>::new(move |text| on_edit.emit(text));
         let on_pick = Closure::<dyn Fn(u32, u32)>::new(move |from, to| on_pick.emit(TextRange { from, to }));
         let on_hover = Closure::<dyn Fn(u32)>::new(move |offset| on_hover.emit(offset));
-        let view =
-            SourceEditor::new(parent, on_edit.into_js_value(), on_pick.into_js_value(), on_hover.into_js_value());
+        let on_split = Closure::<dyn Fn(u32, bool)>::new(move |start, shows_script| {
+            on_split.emit((start > 0).then_some(ScriptSplit { start, shows_script }))
+        });
+        let view = SourceEditor::new(
+            parent,
+            on_edit.into_js_value(),
+            on_pick.into_js_value(),
+            on_hover.into_js_value(),
+            on_split.into_js_value(),
+        );
         Editor { view, names: Rc::default() }
     }
 
@@ -96,12 +121,20 @@ impl Editor {
     }
 
     fn open_as(&self, text: &str, language: Option<Language>, is_read_only: bool) {
-        let tokenize = Closure::<dyn Fn(String) -> String>::new(move |text: String| tokens_as_json(&text, language));
+        let tokenize = Closure::<dyn Fn(String, bool) -> String>::new(move |text: String, is_script| {
+            tokens_as_json(&text, if is_script { Some(Language::Mlir) } else { language })
+        });
+        let find = match language.filter(|_| !is_read_only) {
+            Some(_) => Closure::<dyn Fn(String) -> String>::new(|text: String| script_as_json(&text)).into_js_value(),
+            None => JsValue::UNDEFINED,
+        };
         let names = self.names.clone();
         let complete = Closure::<dyn Fn(String, u32, bool) -> String>::new(move |text: String, caret, is_asked_for| {
             let names = names.borrow();
             let completions = match language {
                 Some(language) => {
+                    let is_in_script = script_offset(&text).is_some_and(|start| start <= caret as usize);
+                    let language = if is_in_script { Language::Mlir } else { language };
                     complete(&text, language, caret, is_asked_for, &names.ops().cloned().collect::<Vec<_>>())
                 }
                 None => names.of_tablegen().complete(&text, caret, is_asked_for),
@@ -114,7 +147,12 @@ impl Editor {
             "hasLongTokens": language.is_none(),
             "isReadOnly": is_read_only,
         });
-        self.view.open(text, &settings.to_string(), tokenize.into_js_value(), complete.into_js_value());
+        self.view.open(text, &settings.to_string(), tokenize.into_js_value(), complete.into_js_value(), find);
+    }
+
+    /// Turns to the script, or else to the program.
+    pub fn show_script(&self, is_shown: bool) {
+        self.view.show_script(is_shown);
     }
 
     /// As an edit that can be undone.
@@ -174,6 +212,19 @@ fn tokens_as_json(text: &str, language: Option<Language>) -> String {
     let tokens = language.map_or_else(|| highlight_tablegen(text), |language| highlight(text, language));
     let tokens: Vec<_> = tokens.iter().map(|it| (it.range.from, it.range.to, it.kind.class())).collect();
     serde_json::to_string(&tokens).unwrap_throw()
+}
+
+/// In the editor's units.
+fn script_offset(text: &str) -> Option<usize> {
+    script_start(text).map(|start| text[..start].encode_utf16().count())
+}
+
+fn script_as_json(text: &str) -> String {
+    let start = script_offset(text);
+    let sizes = start.map_or(Vec::new(), |_| script_size_ranges(text));
+    let is_function = |line: &str| ["def ", "func.func", "toy.func"].iter().any(|it| line.trim_start().starts_with(it));
+    let is_whole_file = text.contains("transform.with_named_sequence") && text.lines().any(is_function);
+    json!({ "start": start, "sizes": sizes, "isWholeFile": is_whole_file }).to_string()
 }
 
 impl Drop for Editor {

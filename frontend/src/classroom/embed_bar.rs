@@ -8,7 +8,7 @@ use yew::prelude::*;
 
 #[component]
 pub fn EmbedBar(store: &Store) -> Html {
-    let view = (store.document.program.clone(), store.bookmark.clone(), store.layout.clone());
+    let view = (store.document.clone(), store.bookmark.clone(), store.layout.clone());
     let fragment = use_memo(view, |_| store.link().to_fragment());
     let is_edited = matches!(store.document.origin, Origin::Own(_));
     let fragment = if store.slides.is_playing && !is_edited { address::fragment() } else { (*fragment).clone() };

@@ -34,13 +34,18 @@ pub fn OutputPane(store: &Store) -> Html {
     // Whoever writes patterns wants their tests first, until they ask for a run.
     let has_run = store.stage_to_print().is_some_and(|stage| store.compiled_run(stage).is_some());
     let patterns_lead = store.layout.tablegen && store.tablegen.way_back.is_none() && !has_run;
+    let of_measure = match shown {
+        _ if shown.is_of_measure() => shown,
+        _ if store.document.pinned.is_some() => OutputTab::Race,
+        _ => OutputTab::Measure,
+    };
     let tabs = html! {
         <>
             {tab("Printed".into(), "What the program prints at this stage", OutputTab::Printed)}
             <span class={classes!(errors().next().map(|_| "has-errors"))}>
                 {tab(format!("Problems {count}{or_more}"), "Errors, warnings and remarks", OutputTab::Problems)}
             </span>
-            {tab("Measure".into(), "Times stages as compiled code", OutputTab::Measure)}
+            {toggle("Measure", "Times stages and schedules as compiled code", shown.is_of_measure(), store.on(Execute::Show(of_measure)))}
         </>
     };
     html! {
@@ -49,9 +54,9 @@ pub fn OutputPane(store: &Store) -> Html {
                 if shown == OutputTab::Problems {
                     if problems.is_empty() { <p class="muted">{"No problems."}</p> }
                     {for problems.iter().map(|it| problem(it, store))}
-                } else if shown == OutputTab::Measure {
+                } else if shown.is_of_measure() {
                     {errors().next().map(|it| problem(it, store))}
-                    {nothing_runs(store).unwrap_or_else(|| measure(store))}
+                    {nothing_runs(store).filter(|_| store.document.pinned.is_none()).unwrap_or_else(|| measure(store))}
                 } else {
                     {errors().next().map(|it| problem(it, store))}
                     {way_back(store)}

@@ -1,13 +1,13 @@
 //! The worker's end: compiles a stage, and has the browser run it.
 
-use crate::tasks::{Answer, MEASURED_CACHE, Order, Quartiles, Timing, Work, fingerprint};
+use crate::tasks::{Answer, MEASURED_CACHE, Order, PIPELINE_END, Quartiles, Timing, Trial, Work, fingerprint};
 use js_sys::{Array, Function, Object, Reflect, Uint8Array, WebAssembly};
 use std::cell::RefCell;
 use std::rc::Rc;
 use toyground_core::driver::{WasmChecks, WasmHost};
 use toyground_core::playground::Compute;
 use toyground_core::playground::{
-    Playground, Problem, Program, Request, Response, RunView, Stage, StageModule, StageProgram, StageStatus,
+    Playground, Problem, Program, Request, Response, RunView, Severity, Stage, StageModule, StageProgram, StageStatus,
     equal_up_to_rounding,
 };
 use wasm_bindgen::prelude::*;
@@ -33,6 +33,8 @@ pub struct Engine {
     playground: Playground,
     program: Option<Program>,
     stages: Vec<Stage>,
+    /// The first, of the source or of a pass.
+    error: Option<Problem>,
     /// What the first stage that runs to its end prints, once a timing has needed it.
     right_output: Option<String>,
 }
@@ -55,36 +57,59 @@ impl Engine {
 
     fn compile(&mut self, program: Program) {
         let request = Request::Compile { program: program.clone(), bookmark: Default::default() };
-        self.stages = match self.playground.answer(request) {
-            Response::Compiled(compiled) => compiled.timeline.unwrap_or_default().stages,
-            _ => Vec::new(),
+        let compiled = match self.playground.answer(request) {
+            Response::Compiled(compiled) => compiled,
+            _ => Default::default(),
         };
+        self.stages = compiled.timeline.unwrap_or_default().stages;
+        self.error = compiled.problems.into_iter().find(|problem| problem.severity == Severity::Error);
         self.program = Some(program);
         self.right_output = None;
     }
 
+    /// After an error, the playground still holds the program before, or the IR from before the pass that failed.
+    fn last_stage(&self) -> Result<usize, Box<Problem>> {
+        match self.stages.last().map(|stage| stage.status) {
+            Some(StageStatus::Input | StageStatus::Changed | StageStatus::Unchanged) => Ok(self.stages.len() - 1),
+            _ => Err(self.error.clone().unwrap_or_default().into()),
+        }
+    }
+
     fn perform(&mut self, index: usize, work: Work) -> Result<Answer, Box<Problem>> {
+        let index = if index == PIPELINE_END { self.last_stage()? } else { index };
         let Some(stage) = self.playground.stage(index) else { return Ok(Answer::failure("this stage does not exist")) };
+        let cache = MEASURED_CACHE.try_into().unwrap_or_default();
         Ok(match work {
-            Work::Simulate => Answer::Simulated(stage.traffic(MEASURED_CACHE.try_into().unwrap_or_default())),
+            Work::Simulate => Answer::Simulated(stage.traffic(cache)),
+            Work::Describe => Answer::Described(stage.schedule()),
+            Work::Profile => Answer::Profiled(stage.memory_use(cache)),
             Work::Download => Answer::Module(stage.to_wasm(WasmChecks::Fast)?.bytes().into()),
             Work::Run | Work::Check => {
                 let instance = run(&stage, WasmChecks::All)?;
                 Answer::Ran(instance.first_run, instance.milliseconds)
             }
-            Work::Time => {
+            Work::Time | Work::Trial => {
                 let instance = run(&stage, WasmChecks::Fast)?;
                 if let Some(trap) = instance.first_run.trap {
                     return Err(trap.into());
                 }
                 let quartiles = time(&instance.main).map_err(|error| failure(&error))?;
-                Answer::Timed(Timing { quartiles, right_output: self.check_output(index, instance.first_run.output) })
+                let output = instance.first_run.output;
+                match work {
+                    Work::Trial => Answer::Tried(Trial { quartiles, output, is_rounded: self.is_rounded(index) }),
+                    _ => Answer::Timed(Timing { quartiles, right_output: self.check_output(index, output) }),
+                }
             }
         })
     }
 
+    fn is_rounded(&self, index: usize) -> bool {
+        self.stages[..=index].iter().any(|stage| stage.reorders_sums)
+    }
+
     /// The fingerprint of the right output, if the stage at `index` has printed that.
     fn check_output(&mut self, index: usize, output: String) -> Option<u64> {
+        let is_rounded = self.is_rounded(index);
         let output_of = |earlier: usize| {
             let run = run(&self.playground.stage(earlier)?, WasmChecks::Fast).ok()?.first_run;
             run.trap.is_none().then_some(run.output)
@@ -92,7 +117,6 @@ impl Engine {
         let mut earlier = (0..index).filter(|&earlier| self.stages[earlier].status != StageStatus::Ast);
         let right =
             self.right_output.get_or_insert_with(|| earlier.find_map(output_of).unwrap_or_else(|| output.clone()));
-        let is_rounded = self.stages[..=index].iter().any(|stage| stage.reorders_sums);
         (output == *right || is_rounded && equal_up_to_rounding(&output, right)).then(|| fingerprint(right))
     }
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
-use toyground_core::playground::{Problem, Program, Request, RunView, Traffic};
+use toyground_core::playground::{MemoryUse, Problem, Program, Request, RunView, ScheduleView, Traffic};
 
 /// One binary serves as the compiler and as the worker that runs compiled code.
 #[derive(Serialize, Deserialize)]
@@ -23,7 +23,14 @@ pub enum Work {
     Time,
     Simulate,
     Download,
+    /// These three serve a race, and the second a sweep too.
+    Describe,
+    Trial,
+    Profile,
 }
+
+/// In the place of a stage: the last one, provided that the program compiles and no pass fails.
+pub const PIPELINE_END: usize = usize::MAX;
 
 /// The program, a stage of it, and what to do with that.
 pub type Order = (Program, usize, Work);
@@ -36,7 +43,19 @@ pub enum Answer {
     /// `None` if the interpreter did not get to the end.
     Simulated(Option<Traffic>),
     Module(Vec<u8>),
+    Described(ScheduleView),
+    Tried(Trial),
+    Profiled(MemoryUse),
     Failed(Problem),
+}
+
+/// A timing whose output the page compares with that of another program.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Trial {
+    pub quartiles: Quartiles,
+    pub output: String,
+    /// A pass has reordered a sum.
+    pub is_rounded: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

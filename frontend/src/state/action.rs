@@ -4,7 +4,7 @@ use super::ReadLog;
 use super::WatchMemory;
 use super::{
     Arrange, BrowserEffect, Edit, EditSlides, EditTableGen, Effect, Execute, Export, Learn, Navigate, Overlay, Present,
-    StorageEffect, Watch, WatchDependences, WatchLanes, Worker,
+    Race, StorageEffect, Watch, WatchDependences, WatchLanes, Worker,
 };
 
 /// Declares the enum, and lets a feature's action stand wherever an `Action` is wanted.
@@ -36,6 +36,8 @@ actions! {
     WatchMemory(WatchMemory),
     /// Running and timing compiled code.
     Execute(Execute),
+    /// Setting schedules against each other.
+    Race(Race),
     Learn(Learn),
     Present(Present),
     Slides(EditSlides),

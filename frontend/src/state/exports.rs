@@ -40,7 +40,9 @@ impl State {
     }
 
     pub fn link(&self) -> Link {
-        Link::new((*self.document.program).clone(), self.bookmark.clone(), self.layout.to_json())
+        let mut link = Link::new((*self.document.program).clone(), self.bookmark.clone(), self.layout.to_json());
+        link.pinned = self.document.pinned_program();
+        link
     }
 
     pub(super) fn share_when_ready(&mut self) -> Option<Effect> {

@@ -26,6 +26,8 @@ pub use editor::Edit;
 pub use editor::document::{Document, Origin, PASTED_LOG};
 pub use editor::tablegen::EditTableGen;
 pub use effect::{BrowserEffect, Effect, StorageEffect};
+pub use execution::race::{Job as RaceJob, Race, Side, output_difference};
+pub use execution::sweep::Sweep;
 pub use execution::{CHECK_SECONDS, Execute, OutputTab, Task};
 pub use exports::{Export, ExportRequest, PictureFormat};
 pub use log::{LogFile, ReadLog};
@@ -59,6 +61,8 @@ pub struct State {
     pub caret_request: Option<Shared<u32>>,
     /// As `caret_request`, but the line only comes to the top, and the focus stays where it is.
     pub scroll_request: Option<Shared<u32>>,
+    /// As `caret_request`: whether the editor is to show the script, or else the program.
+    pub script_request: Option<Shared<bool>>,
     /// Counts the edits that did not come from the editor, which must take them over.
     pub replacements: u32,
     pub log: log::LogState,
@@ -130,6 +134,7 @@ impl State {
             Action::WatchDependences(action) => self.watch_dependences(action),
             Action::WatchMemory(action) => self.watch_memory(action),
             Action::Execute(action) => self.execute(action),
+            Action::Race(action) => self.race(action),
             Action::Learn(action) => self.learn(action),
             Action::Present(action) => self.present(action),
             Action::Slides(action) => self.edit_slides(action),
@@ -154,6 +159,7 @@ impl State {
         self.catch_up_slides();
         self.resume_question();
         self.layout.set_measuring(self.execution.tab == OutputTab::Measure);
+        self.layout.set_racing(matches!(self.execution.tab, OutputTab::Race | OutputTab::Sweep));
         if self.is_embedded && !self.slides.is_playing {
             self.layout.choose_panes_to_embed();
         }

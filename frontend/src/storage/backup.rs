@@ -86,7 +86,7 @@ impl Mergeable for Draft {
     }
 
     fn has_content_of(&self, other: &Self) -> bool {
-        self.program == other.program
+        self.program == other.program && self.pinned == other.pinned
     }
 
     fn mark_as_copy(&mut self) {

@@ -58,17 +58,31 @@ pub struct Draft {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub renamed_from: Option<String>,
     pub program: Program,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pinned: Option<Program>,
 }
 
 impl Draft {
     pub fn new(document: &Document, Version { id, saved_at }: Version) -> Self {
         let Document { title, renamed_from, .. } = document.clone();
-        Draft { id, saved_at, title, renamed_from, program: (*document.program).clone() }
+        Draft {
+            id,
+            saved_at,
+            title,
+            renamed_from,
+            program: (*document.program).clone(),
+            pinned: document.pinned_program(),
+        }
     }
 
     pub fn open(&self) -> Document {
         let document = Document::new(&self.title, self.program.clone(), Origin::Own(Some(self.version())));
-        Document { renamed_from: self.renamed_from.clone(), ..document }
+        Document { renamed_from: self.renamed_from.clone(), ..document.with_pinned(self.pinned.clone()) }
+    }
+
+    /// Whether it has the document's program, and its pinned schedule.
+    pub fn holds(&self, document: &Document) -> bool {
+        self.program == *document.program && self.pinned.as_ref() == document.pinned.as_deref()
     }
 
     pub fn first_title(&self) -> &str {

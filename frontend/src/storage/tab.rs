@@ -16,6 +16,8 @@ pub struct TabRecord {
     #[serde(default)]
     renamed_from: Option<String>,
     program: Program,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pinned: Option<Program>,
     draft: Option<Version>,
     /// The browser refused the draft, so this is the only copy.
     #[serde(default)]
@@ -31,12 +33,15 @@ pub struct TabRecord {
     /// The Output pane is on its Measure tab.
     #[serde(default)]
     pub measures: bool,
+    /// That tab shows the race.
+    #[serde(default)]
+    pub races: bool,
 }
 
 impl TabRecord {
     pub fn document(&self) -> Document {
         let origin = if self.draft.is_some() { Origin::Own(self.draft) } else { Origin::Provided };
-        let document = Document::new(&self.title, self.program.clone(), origin);
+        let document = Document::new(&self.title, self.program.clone(), origin).with_pinned(self.pinned.clone());
         Document { renamed_from: self.renamed_from.clone(), has_unsaved_changes: self.unsaved, ..document }
     }
 
@@ -65,13 +70,15 @@ impl<S: KeyValueStore> Storage<S> {
             title: document.title.clone(),
             renamed_from: document.renamed_from.clone(),
             program: (*document.program).clone(),
+            pinned: document.pinned_program(),
             draft,
             unsaved: draft.is_some_and(|draft| self.is_refused::<Draft>(draft.id)),
             bookmark: state.bookmark.clone(),
             layout: state.layout.to_json(),
             address: address.into(),
             lesson: state.tutorial.fragment(),
-            measures: state.execution.tab == OutputTab::Measure,
+            measures: state.execution.tab.is_of_measure(),
+            races: state.execution.tab == OutputTab::Race,
         };
         self.remember(KEY, &encode(&record));
     }

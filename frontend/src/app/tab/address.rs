@@ -61,7 +61,7 @@ impl<S: KeyValueStore, B: Browser> Tab<S, B> {
 
     fn is_latest(&self, document: &Document) -> bool {
         let Some(seen) = document.origin.version() else { return true };
-        self.storage.get::<Draft>(seen.id).is_some_and(|draft| draft.program == *document.program)
+        self.storage.get::<Draft>(seen.id).is_some_and(|draft| draft.holds(document))
     }
 
     pub(super) fn update_address(&mut self, before: &State) {
@@ -72,7 +72,7 @@ impl<S: KeyValueStore, B: Browser> Tab<S, B> {
         // Once the address no longer describes the page, a reload must not bring the link back. An iframe's address
         // stays, since it is all that the frame has to start from.
         let document = &self.state.document;
-        let is_changed = document.program != before.document.program;
+        let is_changed = document.program != before.document.program || document.pinned != before.document.pinned;
         let has_left_link = before.document.origin == Origin::Link && !self.shows_shared_link();
         let is_outdated = (is_changed || has_left_link) && document.origin != Origin::Link;
         if is_outdated && !self.state.is_embedded && self.browser.fragment() != self.state.tutorial.fragment() {

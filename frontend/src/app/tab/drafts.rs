@@ -55,7 +55,7 @@ impl<S: KeyValueStore, B: Browser> Tab<S, B> {
         }
         let document = &mut self.state.make_mut().document;
         let latest = self.storage.get::<Draft>(seen.id).filter(|latest| latest.version() != seen);
-        if let Some(renamed) = latest.filter(|latest| latest.program == *document.program) {
+        if let Some(renamed) = latest.filter(|latest| latest.holds(document)) {
             document.origin = Origin::Own(Some(renamed.version()));
             document.title = renamed.title;
             document.renamed_from = renamed.renamed_from;

@@ -54,7 +54,7 @@ impl<S: KeyValueStore, B: Browser> Tab<S, B> {
             state.apply(Edit::Open(record.document(), record.bookmark.clone()));
             state.layout = record.layout();
             if record.measures {
-                state.execution.tab = OutputTab::Measure;
+                state.execution.tab = if record.races { OutputTab::Race } else { OutputTab::Measure };
             }
         } else {
             let newest = storage.list::<Draft>().first().map(Draft::open);
@@ -139,7 +139,8 @@ impl<S: KeyValueStore, B: Browser> Tab<S, B> {
         }
         match action {
             Action::Edit(Edit::Text(_) | Edit::Rename(_) | Edit::SetPasses { .. } | Edit::SwitchLanguage(_))
-            | Action::EditTableGen(_) => {
+            | Action::EditTableGen(_)
+            | Action::Race(_) => {
                 self.fork_overwritten_draft();
                 self.state.make_mut().apply(action)
             }

@@ -54,14 +54,14 @@ impl<S: KeyValueStore, B: Browser> Tab<S, B> {
         let is_example = EXAMPLES.iter().any(|example| *example.open().program == *document.program);
         let is_blank = document.program.is_blank();
         if matches!(document.origin, Origin::Own(_))
-            || is_example
+            || is_example && document.pinned.is_none()
             || is_blank
             || self.state.is_embedded
             || document.is_too_large()
         {
             return document.clone().off_the_address_bar();
         }
-        if let Some(draft) = self.storage.list::<Draft>().iter().find(|draft| draft.program == *document.program) {
+        if let Some(draft) = self.storage.list::<Draft>().iter().find(|draft| draft.holds(document)) {
             return draft.open();
         }
         let mut draft = Draft::new(document, Version::new(self.browser.now()));

@@ -1,18 +1,52 @@
-//! The Measure tab: which stages to time, and the chart of their times and misses.
+//! The Measure tab, which times stages, races two schedules or sweeps sizes.
 
 mod chart;
 mod numbers;
+mod race;
 mod row;
+mod sweep;
 
 use crate::runner::tasks::{MEASURED_CACHE, Work};
-use crate::state::Execute;
+use crate::state::{Execute, OutputTab};
 use crate::store::Store;
-use crate::widgets::Icon;
+use crate::widgets::{Icon, toggle};
 use yew::prelude::*;
 
 pub use numbers::format_milliseconds;
 
 pub fn measure(store: &Store) -> Html {
+    match store.execution.tab {
+        OutputTab::Race | OutputTab::Sweep if store.hides_future() => {
+            frame(store, Html::default(), row::note("Hidden for now, since it would show what is to come."))
+        }
+        OutputTab::Race => race::race(store),
+        OutputTab::Sweep => sweep::sweep(store),
+        _ => frame(store, Html::default(), stages(store)),
+    }
+}
+
+/// `button` starts what the view measures.
+fn frame(store: &Store, button: Html, body: Html) -> Html {
+    let view = |label, hint, tab| toggle(label, hint, store.execution.tab == tab, store.on(Execute::Show(tab)));
+    html! {
+        <div class="measure">
+            <div class="measure-views">
+                {view("Stages", "Times the stages of this pipeline", OutputTab::Measure)}
+                {view("Race", "Sets this schedule beside a pinned one", OutputTab::Race)}
+                {view("Sweep", "Times this schedule with other sizes", OutputTab::Sweep)}
+                {button}
+            </div>
+            {body}
+        </div>
+    }
+}
+
+fn stale_mark() -> Html {
+    html! { <span class="stale-mark">{"Stale"}</span> }
+}
+
+/// Which stages to time, and the chart of their times and misses.
+fn stages(store: &Store) -> Html {
     let chosen = store.chosen_stages();
     let on = |action| store.on(action);
     let choice = |stage: usize| {
@@ -31,7 +65,7 @@ pub fn measure(store: &Store) -> Html {
     let is_timed = store.distinct_stages().any(|stage| store.measurement(stage).is_some());
     let [size, line, ways] = MEASURED_CACHE;
     html! {
-        <div class="measure">
+        <>
             <div class="measure-bar">
                 <button class="button primary" disabled={chosen.is_empty() || store.is_stale()}
                     onclick={on(Execute::Measure)}>
@@ -54,7 +88,7 @@ pub fn measure(store: &Store) -> Html {
                     size / 1024
                 )}
             </p>
-        </div>
+        </>
     }
 }
 

@@ -1,4 +1,4 @@
-//! Times, for reading.
+//! Times and rates, for reading.
 
 /// Three digits, in the unit that suits them.
 pub fn format_milliseconds(milliseconds: f64) -> String {
@@ -8,8 +8,13 @@ pub fn format_milliseconds(milliseconds: f64) -> String {
         0.001.. => (milliseconds * 1e3, "µs"),
         _ => (milliseconds * 1e6, "ns"),
     };
-    let decimals = usize::from(number < 100.0) + usize::from(number < 10.0);
-    format!("{number:.decimals$} {unit}")
+    format!("{} {unit}", three_digits(number))
+}
+
+/// Below 1, it has only two.
+pub fn three_digits(number: f64) -> String {
+    let decimals = [100.0, 10.0, 0.1, 0.01, 0.001].iter().filter(|&&limit| number < limit).count();
+    format!("{number:.decimals$}")
 }
 
 #[cfg(test)]

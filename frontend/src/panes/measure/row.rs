@@ -4,6 +4,7 @@ use super::numbers::format_milliseconds;
 use crate::runner::tasks::Quartiles;
 use crate::timings::{Measurement, Misses};
 use crate::widgets::{grouped, prose};
+use toyground_core::playground::Traffic;
 use yew::prelude::*;
 
 /// What the bars are drawn against.
@@ -32,22 +33,29 @@ pub fn note(text: &str) -> Html {
 }
 
 pub fn time(measurement: &Measurement, scale: &Scale) -> Html {
-    let Quartiles { lower, median, upper } = match &measurement.timing {
-        Ok(timing) => timing.quartiles,
-        Err(why) => return html! { <span class="bad">{prose(why)}</span> },
-    };
+    match &measurement.timing {
+        Ok(timing) => time_bar(timing.quartiles, scale.longest),
+        Err(why) => html! { <span class="bad">{prose(why)}</span> },
+    }
+}
+
+pub fn time_bar(Quartiles { lower, median, upper }: Quartiles, longest: f64) -> Html {
     let label = format!("middle half {} to {}", format_milliseconds(lower), format_milliseconds(upper));
-    let whisker = [lower, upper].map(|time| time / scale.longest);
-    bar("time", median / scale.longest, Some(whisker), format_milliseconds(median), label)
+    let whisker = [lower, upper].map(|time| time / longest);
+    bar("time", median / longest, Some(whisker), format_milliseconds(median), label)
+}
+
+pub fn misses_bar(traffic: Traffic, most: u64) -> Html {
+    if traffic.accesses() == 0 {
+        return note("no loads or stores");
+    }
+    let label = format!("in {} loads and stores", grouped(traffic.accesses()));
+    bar("misses", traffic.misses as f64 / most as f64, None, grouped(traffic.misses), label)
 }
 
 pub fn misses(measurement: &Measurement, scale: &Scale) -> Html {
     match measurement.misses {
-        Misses::Counted(traffic) if traffic.accesses() == 0 => note("no loads or stores"),
-        Misses::Counted(traffic) => {
-            let label = format!("in {} loads and stores", grouped(traffic.accesses()));
-            bar("misses", traffic.misses as f64 / scale.most_misses as f64, None, grouped(traffic.misses), label)
-        }
+        Misses::Counted(traffic) => misses_bar(traffic, scale.most_misses),
         Misses::TooLarge if measurement.timing.is_ok() => note("too large to simulate"),
         Misses::TooLarge | Misses::NotSimulated => note("not simulated"),
     }
@@ -71,7 +79,7 @@ pub fn comparison(measurement: &Measurement, baseline_name: &str) -> Option<Html
 }
 
 /// Where the middle halves overlap, a difference may be noise.
-fn compare(own: Quartiles, baseline: Quartiles) -> (&'static str, String) {
+pub fn compare(own: Quartiles, baseline: Quartiles) -> (&'static str, String) {
     match baseline.median / own.median {
         speedup @ 1.1.. if own.upper < baseline.lower => ("good", format!("{speedup:.1}× as fast as")),
         speedup @ ..0.91 if own.lower > baseline.upper => ("bad", format!("{:.1}× as slow as", 1.0 / speedup)),

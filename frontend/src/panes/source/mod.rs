@@ -5,7 +5,7 @@ mod program;
 mod tablegen;
 
 use super::Pane;
-use crate::browser::editor::Editor;
+use crate::browser::editor::{Editor, ScriptSplit};
 use crate::state::{Edit, EditTableGen, PaneId};
 use crate::store::Store;
 use crate::widgets::toggle;
@@ -22,27 +22,58 @@ const SQUIGGLE_DELAY_MS: u32 = 350;
 
 type EditorSlot = Rc<RefCell<Option<Editor>>>;
 
+#[derive(Clone, Copy, PartialEq)]
+enum Tab {
+    Program,
+    Script,
+    TableGen,
+}
+
 #[component]
 pub fn SourcePane(store: &Store) -> Html {
     let shows_tablegen = store.layout.tablegen;
     // Once it has been on show it stays, for the sake of its undo history.
     let has_tablegen_editor = use_mut_ref(|| false);
     *has_tablegen_editor.borrow_mut() |= shows_tablegen;
-    let has_errors = |is_in_td| {
-        let is_error = |problem: &Problem| problem.severity == Severity::Error && problem.is_in_td == is_in_td;
-        (shows_tablegen != is_in_td && store.problems().iter().any(is_error)).then_some("has-errors")
+    let split = use_state_eq(|| None::<ScriptSplit>);
+    let on_split = use_callback(split.setter(), |split, setter| setter.set(split));
+    let tab_of = |problem: &Problem| match *split {
+        _ if problem.is_in_td => Tab::TableGen,
+        Some(split) if problem.range.from >= split.start => Tab::Script,
+        _ => Tab::Program,
+    };
+    let shown = match *split {
+        _ if shows_tablegen => Tab::TableGen,
+        Some(split) if split.shows_script => Tab::Script,
+        _ => Tab::Program,
+    };
+    let has_errors = |tab| {
+        let is_error = |problem: &Problem| problem.severity == Severity::Error && tab_of(problem) == tab;
+        (shown != tab && store.problems().iter().any(is_error)).then_some("has-errors")
+    };
+    let part = |label, hint, tab| {
+        let show = store.on(Edit::ShowScript(tab == Tab::Script));
+        html! { <span class={classes!("in-use", has_errors(tab))}>{toggle(label, hint, shown == tab, show)}</span> }
     };
     let choice = |label, hint, language| {
         let is_current = store.document.program.language == language;
-        let class =
-            classes!(has_errors(false).filter(|_| is_current), (is_current && shows_tablegen).then_some("in-use"));
+        let class = classes!(
+            has_errors(Tab::Program).filter(|_| is_current && split.is_none()),
+            (is_current && shows_tablegen).then_some("in-use")
+        );
         html! { <span {class}>{toggle(label, hint, is_current && !shows_tablegen, store.on(Edit::SwitchLanguage(language)))}</span> }
     };
     let tabs = html! {
         <>
             {choice("Toy", "Write Toy", Language::Toy)}
             {choice("MLIR", "Write MLIR", Language::Mlir)}
-            <span class={classes!("second-tab", has_errors(true), store.document.program.has_td().then_some("in-use"))}>
+            if split.is_some() {
+                <span class="second-tab script-tabs">
+                    {part("Program", "The part of the file that is compiled", Tab::Program)}
+                    {part("Script", "The part of the file that schedules the program", Tab::Script)}
+                </span>
+            }
+            <span class={classes!("second-tab", has_errors(Tab::TableGen), store.document.program.has_td().then_some("in-use"))}>
                 {toggle("TableGen", "Write ops and patterns of your own", shows_tablegen, store.on(EditTableGen::Show(true)))}
             </span>
         </>
@@ -55,7 +86,7 @@ pub fn SourcePane(store: &Store) -> Html {
     html! {
         <Pane store={store.clone()} id={PaneId::Source} {tabs}>
             <>{pasted::bar(store)}</>
-            <ProgramEditor ..store.clone() />
+            <ProgramEditor store={store.clone()} {on_split} />
             if *has_tablegen_editor.borrow() { <TableGenEditor ..store.clone() /> }
         </Pane>
     }

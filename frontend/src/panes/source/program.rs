@@ -1,20 +1,29 @@
 //! The editor of the program.
 
 use super::{use_editor, use_squiggles};
-use crate::browser::editor::Editor;
+use crate::browser::editor::{Editor, ScriptSplit};
 use crate::state::{Action, Edit, Navigate};
 use crate::store::Store;
 use crate::widgets::part_class;
 use toyground_core::playground::{Selection, TextRange};
 use yew::prelude::*;
 
+const SCRIPT_PASS: &str = "transform-interpreter";
+
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    pub store: Store,
+    pub on_split: Callback<Option<ScriptSplit>>,
+}
+
 #[component]
-pub fn ProgramEditor(store: &Store) -> Html {
+pub fn ProgramEditor(Props { store, on_split }: &Props) -> Html {
+    let on_split = on_split.clone();
     let dispatch = store.dispatch.clone();
     let (parent, editor) = use_editor(store, move |parent| {
         let on_edit = dispatch.reform(|text| Action::Edit(Edit::Text(text)));
         let on_pick = dispatch.reform(|range| Action::Navigate(Navigate::Select(Some(Selection::Source(range)))));
-        Editor::new(parent, on_edit, on_pick, dispatch.reform(|offset| Action::Edit(Edit::Explain(offset))))
+        Editor::new(parent, on_edit, on_pick, dispatch.reform(|offset| Action::Edit(Edit::Explain(offset))), on_split)
     });
 
     let slot = editor.clone();
@@ -54,12 +63,17 @@ pub fn ProgramEditor(store: &Store) -> Html {
     let rewritten = is_current.then(|| store.source_of_change().filter(|_| shows_change));
     let leads =
         store.follows_changes || store.inspection().is_none() && !(store.hazard().is_some() && store.leads_to_hazard());
+    // As a whole, that pass is the work of the script, whichever op it changes first.
+    let runs_script = store.stage().is_some_and(|stage| stage.name == SCRIPT_PASS) && store.position.step.is_none();
     // Only a move scrolls the text. After an edit, it stays where the learner types.
     let followed_move = use_mut_ref(|| None);
     use_effect_with((rewritten, store.moves, store.opening), move |&(rewritten, moves, opening)| {
         if let Some((editor, range)) = slot.borrow().as_ref().zip(rewritten) {
             let has_moved = followed_move.replace(Some((moves, opening))) != Some((moves, opening));
-            editor.show_rewritten(range, has_moved && leads);
+            editor.show_rewritten(range, has_moved && leads && !runs_script);
+            if has_moved && leads && runs_script {
+                editor.show_script(true);
+            }
         }
     });
 
@@ -80,6 +94,11 @@ pub fn ProgramEditor(store: &Store) -> Html {
     let slot = editor.clone();
     use_effect_with(store.scroll_request.clone(), move |offset| {
         slot.borrow().iter().zip(offset).for_each(|(editor, offset)| editor.scroll_to(**offset));
+    });
+
+    let slot = editor.clone();
+    use_effect_with(store.script_request.clone(), move |request| {
+        slot.borrow().iter().zip(request).for_each(|(editor, is_shown)| editor.show_script(**is_shown));
     });
 
     use_effect_with(store.caret_request.clone(), move |offset| {

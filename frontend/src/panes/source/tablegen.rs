@@ -21,7 +21,13 @@ pub fn TableGenEditor(store: &Store) -> Html {
     let (parent, editor) = use_editor(store, move |parent| {
         // Each is a new `Shared`, so that the same offset is answered twice.
         let on_hover = Callback::from(move |offset| set_hovered.set(Some(crate::shared::Shared::new(offset))));
-        Editor::new(parent, dispatch.reform(|text| EditTableGen::Text(text).into()), Callback::noop(), on_hover)
+        Editor::new(
+            parent,
+            dispatch.reform(|text| EditTableGen::Text(text).into()),
+            Callback::noop(),
+            on_hover,
+            Callback::noop(),
+        )
     });
 
     let slot = editor.clone();

@@ -255,15 +255,20 @@ impl State {
         let Some(Slide { view, asks_first, .. }) = self.slides.deck.slides.get(index).cloned() else { return };
         let is_linked = self.slides.origin == Origin::Link && self.document.origin == Origin::Link;
         let title = Some(self.slides.deck.title.as_str()).filter(|title| !title.is_empty()).unwrap_or("From a slide");
-        let mut document = Document::new(title, view.program, if is_linked { Origin::Link } else { Origin::Provided });
+        let origin = if is_linked { Origin::Link } else { Origin::Provided };
+        let mut document = Document::new(title, view.program, origin).with_pinned(view.pinned);
         // A slide that was made from the draft on show leaves the teacher in that draft.
-        if matches!(self.document.origin, Origin::Own(_)) && *self.document.program == *document.program {
+        if matches!(self.document.origin, Origin::Own(_))
+            && *self.document.program == *document.program
+            && self.document.pinned.as_deref() == document.pinned.as_deref()
+        {
             document = Document { program: document.program, ..self.document.clone() };
         }
         let loses_edit = self.is_embedded && self.document.has_unsaved_changes && !document.has_unsaved_changes;
         let back = loses_edit.then(|| Action::Edit(Edit::Open(self.document.clone(), self.bookmark.clone())));
         let panel = self.panel.take().filter(|panel| *panel == Panel::Slides);
         self.open(document, view.bookmark);
+        self.show_any_race();
         self.layout = Layout::from_json(view.layout);
         self.panel = panel;
         self.caret_request = None;

@@ -15,6 +15,8 @@ pub struct Document {
     pub title: String,
     pub renamed_from: Option<String>,
     pub program: Shared<Program>,
+    /// The schedule that the program races against.
+    pub pinned: Option<Shared<Program>>,
     pub origin: Origin,
     pub has_unsaved_changes: bool,
     /// It is the log of another compiler: either the program's source, or `log_file`.
@@ -65,7 +67,23 @@ impl Document {
 
     /// No draft and no link can hold it.
     pub fn is_too_large(&self) -> bool {
-        self.log_file.is_some() || self.program.source.len() + self.program.td.len() > Link::MOST_BYTES
+        let bytes = self.pinned.iter().chain([&self.program]).map(|program| program.source.len() + program.td.len());
+        self.log_file.is_some() || bytes.sum::<usize>() > Link::MOST_BYTES
+    }
+
+    pub fn with_pinned(self, pinned: Option<Program>) -> Self {
+        Document { pinned: pinned.map(Shared::new), ..self }
+    }
+
+    /// As links and storage hold it.
+    pub fn pinned_program(&self) -> Option<Program> {
+        self.pinned.as_deref().cloned()
+    }
+
+    /// Returns the one that was pinned before.
+    pub(in crate::state) fn pin(&mut self, pinned: Option<Shared<Program>>) -> Option<Shared<Program>> {
+        self.mark_as_edited();
+        std::mem::replace(&mut self.pinned, pinned)
     }
 
     /// The title before the visitor gave it a name. It tells which lesson a document belongs to.
@@ -178,6 +196,8 @@ impl State {
         self.layout.show_tablegen(self.layout.tablegen && self.document.program.has_td());
         self.folds.clear();
         self.scroll_request = None;
+        self.script_request = None;
+        self.execution.racing = Default::default();
         self.layout.iterations = Default::default();
         self.layout.text = None;
         self.front_pane = None;
@@ -194,7 +214,9 @@ impl State {
         match Link::from_fragment(fragment) {
             Ok(None) => {}
             Ok(Some(link)) => {
-                self.open(Document::new("From a link", link.program, Origin::Link), link.bookmark);
+                let document = Document::new("From a link", link.program, Origin::Link).with_pinned(link.pinned);
+                self.open(document, link.bookmark);
+                self.show_any_race();
                 self.layout = Layout::from_json(link.layout);
                 self.slides.is_playing = false;
                 self.notice = link.warning.map(Notice::warning);

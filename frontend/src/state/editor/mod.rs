@@ -33,6 +33,8 @@ pub enum Edit {
     /// A shell command for `mlir-opt`, and any IR after it.
     UseCommand(String),
     Fix(QuickFix),
+    /// Brings the file's script forward, or else its program.
+    ShowScript(bool),
     /// Puts the editor's caret at this offset.
     MoveCaret(u32),
     /// The editor wants the name at this offset explained.
@@ -59,6 +61,11 @@ impl State {
             Edit::UsePasses(passes) => self.use_passes(passes),
             Edit::UseCommand(text) => self.use_command(&text),
             Edit::Fix(fix) => self.apply_fix(fix),
+            Edit::ShowScript(is_shown) => {
+                self.layout.show_tablegen(false);
+                self.layout.widen_source(is_shown);
+                self.script_request = Some(Shared::new(is_shown));
+            }
             Edit::MoveCaret(offset) => {
                 self.layout.maximized.take_if(|pane| *pane != PaneId::Source);
                 self.layout.show_tablegen(false);

@@ -63,7 +63,7 @@ impl State {
     }
 
     /// As an edit that the editor can undo.
-    fn replace_source(&mut self, source: String) {
+    pub(in crate::state) fn replace_source(&mut self, source: String) {
         self.edit(source);
         self.replacements += 1;
     }

@@ -1,6 +1,10 @@
 //! Running and timing stages as compiled code. As with the compiler's jobs, the next task follows from the state alone.
 
 mod measuring;
+pub(super) mod race;
+#[cfg(test)]
+mod race_tests;
+pub(super) mod sweep;
 #[cfg(test)]
 mod tests;
 
@@ -25,7 +29,16 @@ pub enum OutputTab {
     #[default]
     Printed,
     Problems,
+    /// These three are the views of the Measure tab.
     Measure,
+    Race,
+    Sweep,
+}
+
+impl OutputTab {
+    pub fn is_of_measure(self) -> bool {
+        matches!(self, OutputTab::Measure | OutputTab::Race | OutputTab::Sweep)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -63,6 +76,7 @@ pub struct Execution {
     /// By their places among the stages. With `None`, the usual ones.
     chosen: Option<Vec<usize>>,
     pub timings: Shared<Timings>,
+    pub racing: race::Racing,
 }
 
 impl CompiledRuns {
@@ -118,9 +132,13 @@ impl State {
     fn ask_for(&mut self, tasks: impl IntoIterator<Item = (usize, Work)>) {
         self.views.compiled.queue = tasks.into_iter().collect();
         self.views.compiled.was_stopped = false;
+        self.execution.racing.running = None;
     }
 
     fn accept_answer(&mut self, task: Task, answer: Answer) {
+        if self.execution.racing.running.is_some() {
+            return self.execution.racing.accept(answer);
+        }
         let runs = &mut self.views.compiled;
         runs.queue.drain(..runs.queue.len().min(1));
         match (task.work, answer) {
@@ -137,6 +155,9 @@ impl State {
     }
 
     pub fn next_task(&self) -> Option<Task> {
+        if let Some((_, task)) = &self.execution.racing.running {
+            return Some(task.clone());
+        }
         let unchecked = || {
             let mut stages = self.stage_to_print().into_iter().chain(self.runnable_stages());
             let stage = stages.find(|&stage| self.needs_check(stage) && self.compiled_run(stage).is_none())?;

@@ -1,6 +1,6 @@
 //! The one pane that a phone shows. It turns to wherever an action has its effect.
 
-use crate::state::{Action, Edit, Execute, Navigate, PaneId, State, Watch};
+use crate::state::{Action, Edit, Execute, Navigate, PaneId, Race, State, Watch};
 use toyground_core::playground::StageStatus;
 
 impl State {
@@ -18,7 +18,7 @@ impl State {
         Some(match action {
             Action::Edit(Edit::Text(_) | Edit::MoveCaret(_) | Edit::SwitchLanguage(_)) => PaneId::Source,
             Action::Watch(Watch::Show(_)) | Action::WatchLanes(_) | Action::WatchDependences(_) => PaneId::Loops,
-            Action::Execute(Execute::Open(_)) => PaneId::Output,
+            Action::Execute(Execute::Open(_)) | Action::Race(Race::Swap) => PaneId::Output,
             Action::Navigate(Navigate::ShowText(_)) => PaneId::Ir,
             Action::Navigate(Navigate::Go(_) | Navigate::Move(_) | Navigate::Try(_)) => {
                 Some(self.front_pane()).filter(|&pane| pane != PaneId::Source).unwrap_or(PaneId::Ir)

@@ -41,9 +41,12 @@ pub struct Layout {
     /// While Measure is open, its chart takes room from the source, and this stands in for the split between them.
     #[serde(skip)]
     above_chart: Option<f64>,
-    /// TableGen has long lines. While it is on show, these stand in for either set of splits.
+    /// TableGen has long lines, as has a script. Once either tab is chosen, these stand in for either set of splits.
     #[serde(skip)]
     beside_tablegen: Option<[f64; 4]>,
+    /// A race and a sweep need more width still.
+    #[serde(skip)]
+    beside_race: Option<[f64; 4]>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -108,6 +111,7 @@ impl Default for Layout {
             above_chart: None,
             tablegen: false,
             beside_tablegen: None,
+            beside_race: None,
         }
     }
 }
@@ -117,22 +121,28 @@ impl Layout {
         if let (Split::BelowSource, Some(at)) = (split, self.above_chart) {
             return at;
         }
-        let own = self.beside_tablegen.or(self.beside_lesson).unwrap_or(self.splits);
+        let own = self.beside_race.or(self.beside_tablegen).or(self.beside_lesson).unwrap_or(self.splits);
         (if self.iterations.is_open { self.iterations.splits } else { own })[split as usize]
     }
 
     fn splits_mut(&mut self) -> &mut [f64; 4] {
-        let own = self.beside_tablegen.as_mut().or(self.beside_lesson.as_mut()).unwrap_or(&mut self.splits);
+        let stand_in = self.beside_race.as_mut().or(self.beside_tablegen.as_mut()).or(self.beside_lesson.as_mut());
+        let own = stand_in.unwrap_or(&mut self.splits);
         if self.iterations.is_open { &mut self.iterations.splits } else { own }
     }
 
     pub(in crate::state) fn set_beside_lesson(&mut self, is_beside: bool) {
+        self.beside_race.take_if(|_| is_beside != self.beside_lesson.is_some());
         self.beside_lesson = is_beside.then(|| self.beside_lesson.unwrap_or([0.36, 0.68, 0.42, 0.76]));
     }
 
     pub(in crate::state) fn show_tablegen(&mut self, is_shown: bool) {
         self.tablegen = is_shown;
-        self.beside_tablegen = is_shown.then(|| self.beside_tablegen.unwrap_or([0.42, 0.77, 0.58, 0.62]));
+        self.widen_source(is_shown);
+    }
+
+    pub(in crate::state) fn widen_source(&mut self, is_wide: bool) {
+        self.beside_tablegen = is_wide.then(|| self.beside_tablegen.unwrap_or([0.42, 0.77, 0.58, 0.62]));
     }
 
     pub(in crate::state) fn set_measuring(&mut self, is_measuring: bool) {
@@ -141,13 +151,19 @@ impl Layout {
         self.above_chart = (is_measuring && is_stacked).then(|| self.above_chart.unwrap_or(home));
     }
 
+    pub(in crate::state) fn set_racing(&mut self, is_racing: bool) {
+        let splits = if self.beside_lesson.is_some() { [0.36, 0.54, 0.42, 0.76] } else { [0.46, 0.77, 0.38, 0.62] };
+        self.beside_race = is_racing.then(|| self.beside_race.unwrap_or(splits));
+    }
+
     /// Where a split lies until it is moved.
     pub fn home_of(&self, split: Split) -> f64 {
         let mut untouched = Layout::default();
         untouched.iterations.is_open = self.iterations.is_open;
         untouched.set_beside_lesson(self.beside_lesson.is_some());
-        untouched.show_tablegen(self.tablegen);
+        untouched.widen_source(self.beside_tablegen.is_some());
         untouched.set_measuring(self.above_chart.is_some());
+        untouched.set_racing(self.beside_race.is_some());
         untouched.split(split)
     }
 
@@ -167,9 +183,9 @@ impl Layout {
 
     /// The default layout is `null`, which keeps links short.
     pub fn to_json(&self) -> Value {
-        let is_default = Layout { beside_lesson: None, above_chart: None, beside_tablegen: None, ..self.clone() }
-            == Layout::default();
-        if is_default { Value::Null } else { serde_json::to_value(self).unwrap_or_default() }
+        let stored =
+            Layout { beside_lesson: None, above_chart: None, beside_tablegen: None, beside_race: None, ..self.clone() };
+        if stored == Layout::default() { Value::Null } else { serde_json::to_value(self).unwrap_or_default() }
     }
 
     /// What cannot be read gives the default, and no pane is left without room.

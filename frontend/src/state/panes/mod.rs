@@ -39,6 +39,7 @@ impl State {
                 !self.document.is_log
                     && self.why_nothing_runs().is_some()
                     && self.problems().is_empty()
+                    && self.document.pinned.is_none()
                     && !self.document.program.has_td()
                     && self.inspection().is_none()
             }

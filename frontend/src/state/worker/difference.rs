@@ -24,7 +24,7 @@ impl State {
     }
 }
 
-fn first_difference<'a>(right: &'a str, wrong: &'a str, is_rounded: bool) -> Option<Difference<'a>> {
+pub fn first_difference<'a>(right: &'a str, wrong: &'a str, is_rounded: bool) -> Option<Difference<'a>> {
     let mut rights = elements(right);
     let mut wrongs = elements(wrong);
     loop {

@@ -1,7 +1,7 @@
 //! The compiler's worker: what to ask it, and what it has answered.
 
 pub(super) mod definitions;
-mod difference;
+pub(super) mod difference;
 pub(super) mod jobs;
 pub(super) mod runs;
 pub(super) mod views;

@@ -1,4 +1,5 @@
 use super::*;
+use crate::state::Race;
 use crate::tutorial::Role;
 
 const MINE: &str = "def main() {\n  var a = [1, 2, 3];\n  var b = a * a;\n  print(transpose(b));\n}\n";
@@ -253,4 +254,28 @@ fn a_reload_returns_to_measure() {
     tab.act(Action::Execute(Execute::Show(OutputTab::Measure)));
     tab.reload();
     assert_eq!(tab.execution.tab, OutputTab::Measure);
+}
+
+#[test]
+fn a_pinned_schedule_stays_with_its_draft_and_its_link() {
+    let (profile, mut tab) = with_draft();
+    let pinned = |tab: &Visit| tab.document.pinned.as_ref().map(|program| program.source.clone());
+    tab.act(Execute::Show(OutputTab::Race).into());
+    tab.act(Race::Pin(Some(tab.document.program.clone())).into());
+    tab.append("# edited");
+    tab.reload();
+    assert_eq!((pinned(&tab).as_deref(), tab.execution.tab), (Some(MINE), OutputTab::Race));
+    assert_eq!(pinned(&profile.new_tab()).as_deref(), Some(MINE));
+
+    let mut stranger = Profile::default().new_tab();
+    stranger.navigate(&tab.share());
+    assert_eq!((pinned(&stranger).as_deref(), stranger.execution.tab), (Some(MINE), OutputTab::Race));
+
+    tab.act(Race::Pin(None).into());
+    assert_eq!(pinned(&profile.new_tab()), None);
+    tab.take_offer();
+    tab.act(Race::Swap.into());
+    tab.reload();
+    assert_eq!((tab.source(), pinned(&tab)), (MINE, Some(format!("{MINE}# edited"))));
+    assert_eq!(profile.sources(), [MINE]);
 }
