@@ -57,6 +57,9 @@ test("lessons, measuring, slides and the embedded page", async ({ app, page }) =
   await app.press("Time the stages");
   await expect(app.output.locator(".misses")).toBeVisible();
   await audit(app, "measure");
+  for (const name of ["Race", "Pin this schedule", "Race them"]) await app.press(name);
+  await expect(app.output).toContainText("Same output");
+  await audit(app, "a race");
   await app.open("#lessons");
   await app.press("Slides");
   await app.press("Add this view");

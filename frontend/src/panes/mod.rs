@@ -60,6 +60,7 @@ pub fn Workspace(store: &Store) -> Html {
         is_roomy.then_some("roomy"),
         compares.then_some("comparing"),
         store.layout.tablegen.then_some("writing"),
+        store.execution.tab.compares_schedules().then_some("racing"),
     );
     html! {
         <div {class}

@@ -159,7 +159,7 @@ impl State {
         self.catch_up_slides();
         self.resume_question();
         self.layout.set_measuring(self.execution.tab == OutputTab::Measure);
-        self.layout.set_racing(matches!(self.execution.tab, OutputTab::Race | OutputTab::Sweep));
+        self.layout.set_racing(self.execution.tab.compares_schedules());
         if self.is_embedded && !self.slides.is_playing {
             self.layout.choose_panes_to_embed();
         }

@@ -1,5 +1,7 @@
 //! Loop nests in a line a loop, with no names of values, so that those of two programs can be compared.
 
+use crate::analysis::loops::trip_count;
+use crate::diagnostic::counted;
 use crate::ir::affine::AppliedMap;
 use crate::ir::{Ir, List, Op, Traits, Value, element_count};
 
@@ -30,7 +32,13 @@ fn head(ir: &Ir, op: Op) -> String {
             (name.rsplit('.').next().unwrap_or(name), ranges.collect(), ", ")
         }
     };
-    format!("{name} {}", parts.join(separator)).trim_end().into()
+    match trip_count(ir, op) {
+        // The loop over a tile starts where the loop around it has got to.
+        Some(count) if parts.iter().any(|part| part.contains('?')) => {
+            format!("{name} {}", counted(count as usize, "iteration"))
+        }
+        _ => format!("{name} {}", parts.join(separator)).trim_end().into(),
+    }
 }
 
 fn range(ir: &Ir, variable: Value) -> Option<String> {

@@ -95,6 +95,7 @@ fn results(store: &Store, sweep: &Sweep) -> Html {
             </div>
             <div class={classes!(position.is_none().then_some("outdated"))}>
                 {chart.as_ref().map(Chart::draw)}
+                {chart.as_ref().and_then(Chart::in_editor)}
                 {for sweep.points.iter().enumerate().filter_map(failure)}
             </div>
         </>
@@ -145,6 +146,14 @@ impl<'a> Chart<'a> {
         Some(
             html! { <>{format!("Fastest is {}: ", label(&self.sweep.values_at(point)))}<b {class}>{words}</b>{rest}</> },
         )
+    }
+
+    /// A tooltip has the same, but only for a mouse.
+    fn in_editor(&self) -> Option<Html> {
+        let position = self.position?;
+        let &(_, time) = self.ranking.iter().find(|(point, _)| self.sweep.values_at(*point) == position)?;
+        let (class, words) = self.comparison(time);
+        Some(html! { <p>{format!("In the editor is {}: ", label(position))}<span {class}>{words}</span>{"."}</p> })
     }
 
     fn draw(&self) -> Html {

@@ -37,7 +37,11 @@ pub enum OutputTab {
 
 impl OutputTab {
     pub fn is_of_measure(self) -> bool {
-        matches!(self, OutputTab::Measure | OutputTab::Race | OutputTab::Sweep)
+        self == OutputTab::Measure || self.compares_schedules()
+    }
+
+    pub fn compares_schedules(self) -> bool {
+        matches!(self, OutputTab::Race | OutputTab::Sweep)
     }
 }
 
