@@ -92,6 +92,17 @@ const confinement = EditorState.transactionFilter.of((transaction) => {
   return pasteWholeFile(transaction) ?? (isInside ? transaction : [transaction, { selection, sequential: true }]);
 });
 
+/** Left to replace several lines, the browser would also take apart the element that stands for the hidden part. */
+const insertion = EditorView.domEventHandlers({
+  beforeinput({ inputType, data }, view) {
+    const { state } = view;
+    if (scriptStart(state) === 0 || inputType !== "insertText" || !data) return false;
+    if (state.selection.main.empty && !data.includes("\n")) return false;
+    view.dispatch(state.replaceSelection(data), { userEvent: "input.type", scrollIntoView: true });
+    return true;
+  },
+});
+
 const hidden = Decoration.replace({ block: true });
 
 const hiding = EditorView.decorations.compute([split, "selection", "doc"], (state) => {
@@ -100,4 +111,4 @@ const hiding = EditorView.decorations.compute([split, "selection", "doc"], (stat
   return Decoration.set(showsScript(state) ? hidden.range(0, start - 1) : hidden.range(start, state.doc.length));
 });
 
-export const scriptApart = (find: Finder): Extension => [finder.of(find), split, confinement, hiding];
+export const scriptApart = (find: Finder): Extension => [finder.of(find), split, confinement, insertion, hiding];
