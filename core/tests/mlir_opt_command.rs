@@ -82,6 +82,10 @@ const LOOPS: &str = "module { module { func.func @f(%a: memref<8x8xf32>, %b: mem
   return
 } } }";
 
+const EMPTY_SCRIPT: &str = "module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !transform.any_op) { transform.yield }
+}";
+
 #[test]
 fn the_command_of_every_pass_runs_and_names_it_if_mlir_has_it() {
     let Response::Catalog(catalog) = Playground::default().answer(Request::Catalog) else { panic!() };
@@ -90,7 +94,8 @@ fn the_command_of_every_pass_runs_and_names_it_if_mlir_has_it() {
     for pass in catalog.passes {
         let has_force = pass.options.iter().any(|option| option.name == "force");
         for options in ["", "{force}"].into_iter().take(1 + usize::from(has_force)) {
-            let command = last_command(LOOPS, &format!("{}{options}", pass.name));
+            let script = if pass.name == "transform-interpreter" { EMPTY_SCRIPT } else { "" };
+            let command = last_command(&format!("{LOOPS}\n{script}"), &format!("{}{options}", pass.name));
             let is_named = parts(&command).0.iter().any(|flag| flag.contains(&pass.name));
             assert_eq!(is_named, !only_ours.split(' ').any(|name| name == pass.name), "{command}");
             assert!(is_named || command.starts_with("# Real mlir-opt cannot") || pass.name == "linalg-tile");
@@ -124,4 +129,46 @@ fn no_text_of_a_link_reaches_the_shell() {
 fn a_refusal_is_not_passed_off_as_that_of_mlir() {
     let command = last_command(include_str!("programs/two-nests.mlir"), "affine-loop-tile{tile-size=2}");
     assert!(command.starts_with("# Toyground has a remark"), "{command}");
+}
+
+#[test]
+fn a_script_written_for_a_pipeline_runs_here_and_in_mlir() {
+    const PRODUCT: &str = "def main() {\n  var a = range(6, 5);\n  print(a @ transpose(a) + 1);\n}\n";
+    for rest in [
+        "linalg-tile{tile-sizes=4,4,2 interchange=1,0}",
+        "linalg-vectorize{vector-size=4}",
+        "linalg-tile{tile-sizes=4,5},linalg-tile{tile-sizes=2},linalg-vectorize{vector-size=2}",
+    ] {
+        for lowering in ["toy-to-linalg", "toy-to-linalg{tensors}"] {
+            let mut playground = Playground::default();
+            let passes = parse_pipeline(&format!("toy-shape-inference,{lowering},{rest}")).unwrap();
+            let request = Request::Compile {
+                program: Program::new(PRODUCT, Language::Toy, passes),
+                bookmark: Bookmark::default(),
+            };
+            let Response::Compiled(compiled) = playground.answer(request) else { panic!() };
+            let AsScript { script, passes, .. } = compiled.timeline.unwrap().stages.pop().unwrap().as_script.unwrap();
+            let program = Program::new(format!("{PRODUCT}{script}"), Language::Toy, passes);
+            playground.answer(Request::Compile { program, bookmark: Bookmark::default() });
+            let [before, after] = [1, 4].map(|stage| match playground.answer(Request::Run { stage }) {
+                Response::Ran(run) => run.output,
+                other => panic!("{other:?}"),
+            });
+            assert_eq!(before, after);
+
+            let request = Request::Export { position: Position::new(4, None), format: ExportFormat::MlirOptCommand };
+            let Response::Exported(command) = playground.answer(request) else { panic!() };
+            let ours = playground.answer(Request::Ir {
+                position: Position::new(4, None),
+                mode: IrMode::Plain,
+                print_options: PrintOptions::default(),
+            });
+            let Response::Ir(ours) = ours else { panic!() };
+            let ours: String = ours.lines.into_iter().map(|line| line.text).collect();
+            assert_eq!(ours.contains("vector.transfer_write"), rest.contains("vectorize"), "{script}");
+            if let Some(real) = run_really(&command.text) {
+                assert_eq!(real.contains("vector.transfer_write"), rest.contains("vectorize"), "{script}");
+            }
+        }
+    }
 }

@@ -320,10 +320,16 @@ impl Script<'_> {
         let target = self.find_one("scf.for", place);
         let name = format!("%h{}", self.lines.len());
         match self.dice.below(4) {
-            0 | 1 => _ = { let factor = self.dice.pick(&[2, 3, 1, 4]); self.line(format!("loop.unroll {target} {{factor = {factor}}}"), 0) },
+            0 | 1 => {
+                let factor = self.dice.pick(&[2, 3, 1, 4]);
+                self.line(format!("loop.unroll {target} {{factor = {factor}}}"), 0);
+            }
             kind => self.lines.extend([
                 format!("{name} = transform.cast {target} : {HANDLE} to {LOOP}"),
-                format!("{name}_peeled:2 = transform.loop.peel {name} {{peel_front = {}}} : ({LOOP}) -> ({HANDLE}, {HANDLE})", kind == 3),
+                format!(
+                    "{name}_2:2 = transform.loop.peel {name} {{peel_front = {}}} : ({LOOP}) -> ({HANDLE}, {HANDLE})",
+                    kind == 3
+                ),
             ]),
         }
     }

@@ -5,6 +5,7 @@ use crate::state::Navigate;
 use crate::state::WatchMemory;
 use crate::store::Store;
 use crate::widgets::{Icon, code, counted, icon_button, prose};
+use toyground_core::playground::HandleView;
 use toyground_core::playground::*;
 use web_sys::Element;
 use yew::prelude::*;
@@ -31,7 +32,8 @@ pub fn SelectionPanel(store: &Store) -> Html {
         };
         return html! { if store.stage().is_some() { <p class="hint">{hint}</p> } };
     };
-    let contents = store.views.contents.view().filter(|_| inspection.subject.is_some());
+    let handle = inspection.subject.as_ref().and_then(|subject| subject.handle.as_ref());
+    let contents = store.views.contents.view().filter(|_| inspection.subject.is_some() && handle.is_none());
     html! {
         <div class="selection" ref={panel} role="group" aria-label="Selection">
             <div class="selection-title">
@@ -41,6 +43,7 @@ pub fn SelectionPanel(store: &Store) -> Html {
             if let Some(caveat) = &inspection.caveat { <p class="muted caveat">{prose(caveat)}</p> }
             {inspection.subject.as_ref().and_then(|subject| subject.opaque.as_ref()).map(opaque_note)}
             for note in inspection.subject.iter().flat_map(|subject| &subject.notes) { <p class="op-note">{prose(note)}</p> }
+            {handle.map(|handle| handle_note(handle, store))}
             if let Some(copy) = inspection.subject.as_ref().and_then(|subject| subject.copy.as_ref()) {
                 <p class="op-note copy-note">
                     {prose(&copy.sentence)}{" "}
@@ -59,9 +62,19 @@ pub fn SelectionPanel(store: &Store) -> Html {
                 </div>
             }
             {contents.and_then(|it| it.descriptor.as_ref()).map(|it| descriptor(it, lowers_memrefs))}
-            if !inspection.history.is_empty() { {history(inspection, store)} }
+            if !inspection.history.is_empty() && handle.is_none() { {history(inspection, store)} }
             {inspection.subject.as_ref().map(|subject| definition_and_uses(subject, store))}
         </div>
+    }
+}
+
+fn handle_note(handle: &HandleView, store: &Store) -> Html {
+    let line = handle.made_at.clone().filter(|line| *line != store.position);
+    html! {
+        <p class="op-note">
+            {prose(&handle.sentence)}{" "}
+            {line.map(|line| html! { <button class="link" onclick={store.on(Navigate::Go(line))}>{"Go to its line"}</button> })}
+        </p>
     }
 }
 

@@ -3,7 +3,7 @@
 use super::controls::Controls;
 use crate::state::{Action, Document, Edit, Navigate, Origin};
 use crate::store::Store;
-use crate::widgets::filtered;
+use crate::store::filtered;
 use toyground_core::playground::*;
 use yew::prelude::*;
 

@@ -32,6 +32,8 @@ pub static LESSONS: &[LessonFile] = lessons![
     "llvm",
     "lowering",
     "measuring",
+    "scripts",
+    "schedules",
     "own-patterns",
     "own-ops",
     "wrong-patterns",

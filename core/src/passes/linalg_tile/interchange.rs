@@ -19,16 +19,17 @@ static INTERCHANGE_REORDERING_SUM: Pattern = Pattern::of_script(
 /// `order` names each loop once, from the outermost.
 pub(crate) fn interchange(rw: &mut Rewriter, aliases: &Aliases, op: Op, order: &[i64]) -> Match {
     let tiling = Tiling::by_sizes(rw, op, &vec![1; order.len()], order);
-    let pattern = match legality::judge_order(rw, aliases, op, &tiling)? {
-        Verdict::Exact => &INTERCHANGE,
-        Verdict::ReordersFloats => {
-            rw.remark(
-                op,
-                "this changes the order in which floats are accumulated, so the result may differ by rounding",
-            );
-            &INTERCHANGE_REORDERING_SUM
-        }
-    };
+    let pattern =
+        match legality::judge_order(rw, aliases, op, &tiling).map_err(|why| why.replace("these tiles", "this"))? {
+            Verdict::Exact => &INTERCHANGE,
+            Verdict::ReordersFloats => {
+                rw.remark(
+                    op,
+                    "this changes the order in which floats are accumulated, so the result may differ by rounding",
+                );
+                &INTERCHANGE_REORDERING_SUM
+            }
+        };
     let Tiling { structure, order, .. } = tiling;
     let new_place = |old: usize| order.iter().position(|&dim| dim == old).unwrap_or(old);
     let renamed: Vec<_> = (0..order.len()).map(|old| AffineExpr::Dim(new_place(old))).collect();

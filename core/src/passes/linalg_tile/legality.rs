@@ -117,7 +117,7 @@ fn judge_output(ir: &Ir, op: Op, tiling: &Tiling, output: usize) -> Result<Verdi
     }
     let new = ir.last_op(body).map(|terminator| ir.operand(terminator, output));
     new.and_then(|new| accumulation(ir, old, new)).ok_or_else(|| {
-        "several iterations write the same element, this would reorder them, and they are not just a sum, a product or the like".into()
+        "several iterations write the same element, these tiles would reorder them, and they are not just a sum, a product or the like".into()
     })
 }
 

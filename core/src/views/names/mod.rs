@@ -53,6 +53,7 @@ impl NameDoc {
 pub fn complete(source: &str, language: Language, caret: u32, is_asked_for: bool, ops: &[OpDoc]) -> Completions {
     let utf16 = Utf16Index::new(source);
     let caret = source.floor_char_boundary(utf16.to_byte(caret) as usize);
+    let language = language_at(source, caret, language);
     let word = word_around(source, caret, language);
     let typed = &source[word.start as usize..caret];
     let mut names = match language {
@@ -69,15 +70,22 @@ pub fn complete(source: &str, language: Language, caret: u32, is_asked_for: bool
     Completions { range: TextRange::of(word, &utf16), names }
 }
 
+/// A script is MLIR, even after a Toy program.
+fn language_at(source: &str, offset: usize, language: Language) -> Language {
+    if offset > load::before_script(source).len() { Language::Mlir } else { language }
+}
+
 /// The name at an offset, with its shapes or its type if the program compiles.
 pub(crate) fn explain(Program { source, language, td, .. }: &Program, offset: u32) -> Option<Explanation> {
     let utf16 = Utf16Index::new(source);
-    let language = *language;
-    let word = word_around(source, source.floor_char_boundary(utf16.to_byte(offset) as usize), language);
+    let offset = source.floor_char_boundary(utf16.to_byte(offset) as usize);
+    let reading = load::Reading::lenient(*language);
+    let language = language_at(source, offset, *language);
+    let word = word_around(source, offset, language);
     let (context, _) = load::open("input", source);
     crate::tablegen::load_text(&context, td);
     let ops: Vec<_> = context.registry.ops().map(|(_, info)| catalog::op_doc(info)).collect();
-    let compiled = || load::load(&context, load::Reading::lenient(language)).ok().map(|(generated, _)| generated);
+    let compiled = || load::load(&context, reading).ok().map(|(generated, _)| generated);
     let doc = match language {
         Language::Toy => toy::explain(source, word, &ops, compiled),
         Language::Mlir => mlir::explain(source, word, &ops, compiled),

@@ -1,5 +1,6 @@
 //! Moving through passes and rewrites, and selecting.
 
+mod script;
 mod text_stage;
 
 use super::State;
@@ -67,6 +68,8 @@ impl State {
         let stage = *stage;
         let step_count = self.stage()?.steps;
         let has_steps = |index: &usize| stages[*index].steps > 0;
+        let first_step_of =
+            |index: usize| Position::new(index, Some(stages[index].lines.first().map_or(0, |line| line.step)));
         let last_step_of = |index: usize| Position::new(index, Some(stages[index].steps - 1));
         let is_worth_a_look = |index: &usize| stages[*index].status != StageStatus::Unchanged;
         match (direction, *step) {
@@ -84,9 +87,15 @@ impl State {
             (Move::PreviousPass, _) => Some(Position::new(stage.checked_sub(1)?, None)),
             (Move::NextPass, _) => (stage + 1 < stages.len()).then(|| Position::new(stage + 1, None)),
 
-            (Move::NextRewrite, None) if step_count > 0 => Some(Position::new(stage, Some(0))),
+            (Move::NextRewrite, _) if let Some(line) = self.neighbouring_line(1) => {
+                Some(Position::new(stage, Some(line)))
+            }
+            (Move::PreviousRewrite, _) if let Some(line) = self.neighbouring_line(-1) => {
+                Some(Position::new(stage, Some(line)))
+            }
+            (Move::NextRewrite, None) if step_count > 0 => Some(first_step_of(stage)),
             (Move::NextRewrite, Some(step)) if step + 1 < step_count => Some(Position::new(stage, Some(step + 1))),
-            (Move::NextRewrite, _) => Some(Position::new((stage + 1..stages.len()).find(has_steps)?, Some(0))),
+            (Move::NextRewrite, _) => (stage + 1..stages.len()).find(has_steps).map(first_step_of),
 
             (Move::PreviousRewrite, None) if step_count > 0 => Some(last_step_of(stage)),
             (Move::PreviousRewrite, Some(step @ 1..)) => Some(Position::new(stage, Some(step - 1))),

@@ -39,6 +39,23 @@ const READ_BY_COLUMNS: (&str, &str) = ("-> (i, j)", "-> (j, i)");
 const SUM_OF_COLUMN: (&str, &str) = ("-> (i)", "-> (j)");
 const SWAPPED_TYPES: (&str, &str) = (r#""parallel", "reduction""#, r#""reduction", "parallel""#);
 const SCALE_FIRST: (&str, &str) = ("var weight;", "var scale; var weight;");
+const NO_SCHEDULE: &str = "// Write your schedule here.";
+const SECOND_TILING: &str = "%matmul tile_sizes [0, 0, 3]";
+
+/// Tiles the product by these sizes, vectorizes it, and ends with that line.
+macro_rules! schedule {
+    ($sizes:literal, $last:literal) => {
+        concat!(
+            "%m = transform.structured.match ops{[\"linalg.matmul\"]} in %root : (!transform.any_op) -> !transform.any_op\n",
+            "%t:4 = transform.structured.tile_using_for %m tile_sizes ", $sizes,
+            " : (!transform.any_op) -> (!transform.any_op, !transform.any_op, !transform.any_op, !transform.any_op)\n",
+            "%f = transform.get_parent_op %t#0 {isolated_from_above} : (!transform.any_op) -> !transform.any_op\n",
+            "%v = transform.structured.vectorize_children_and_apply_patterns %f : (!transform.any_op) -> !transform.any_op\n",
+            "%loops = transform.structured.match ops{[\"scf.for\"]} in %v : (!transform.any_op) -> !transform.any_op\n",
+            $last, " %loops : !transform.any_op"
+        )
+    };
+}
 const HERE: &str = "// Write your pattern here.";
 const LATE_READ: &str = "%old = tensor.extract %t[%i] : tensor<6xi64>";
 const NO_CUBE: (&str, &str) = ("def cube(x) {\n  return x * x * x;\n}", "");
@@ -50,6 +67,7 @@ fn lessons_accept_other_right_answers() {
         edited("ast", &[("print(a + b * 2);", "var s = b + a; print(2 * s);")]),
         edited("values", &[("a * b", "p"), ("print(p);", "var p = b * a; print(p);")]),
         edited("patterns", &[("transpose(a) * 2", "transpose(a * 2)")]),
+        edited("schedules", &[(NO_SCHEDULE, schedule!("[6, 16, 2]", "transform.loop.hoist_loop_invariant_subsets"))]),
         with_passes("inlining", "inline,cse,toy-shape-inference,canonicalize,cse"),
         edited("structs", &[SCALE_FIRST, ITS_VALUE, ("y + layer.bias", "y * layer.scale + layer.scale * layer.bias")]),
         edited("loops", &[("transpose(a) * transpose(b)", "b * a"), ("transpose(p)", "p")]),
@@ -136,6 +154,20 @@ fn lessons_refuse_what_only_looks_like_an_answer() {
         (edited("copies", &[("%old = tensor.extract %t", "%old = tensor.extract %next")]), "of the output"),
         (edited("copies", &[(LATE_READ, ""), ("print %old", "print %three")]), "reads a `tensor.extract`"),
         (with_passes("copies", "one-shot-bufferize{force}"), "of the output"),
+        (edited("scripts", &[(SECOND_TILING, "%tile tile_sizes [0, 0, 6]")]), "3 terms"),
+        (
+            with_passes("scripts", "toy-shape-inference,toy-to-linalg,linalg-tile{tile-sizes=4,2,3}"),
+            "passes have changed",
+        ),
+        (edited("schedules", &[(NO_SCHEDULE, schedule!("[4, 8, 1]", "transform.apply_licm to"))]), "No loop carries"),
+        (
+            edited(
+                "schedules",
+                &[(NO_SCHEDULE, schedule!("[1, 1, 1]", "transform.loop.hoist_loop_invariant_subsets"))],
+            ),
+            "count of loads",
+        ),
+        (edited("schedules", &[("96x96", "16x16")]), "Only its script may"),
         (with_passes("tensors", "toy-shape-inference,toy-to-linalg{tensors}"), "not among the passes"),
         (with_passes("lowering", "expand-strided-metadata,lower-affine,convert-scf-to-cf,convert-to-llvm"), "without"),
         (with_passes("lowering", "canonicalize"), "there is still"),
