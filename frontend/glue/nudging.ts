@@ -2,6 +2,7 @@
 
 import { type EditorState, type Extension, Prec } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, ViewPlugin, type ViewUpdate, WidgetType, keymap } from "@codemirror/view";
+import type { Range } from "./decorations";
 import { findScript, showsScript } from "./script";
 
 const MOST = 2 ** 20;
@@ -49,11 +50,12 @@ class Stepper extends WidgetType {
 }
 
 const stepper = Decoration.widget({ widget: new Stepper(), side: 1 });
-// A line must not break between a size and its arrows.
-const together = Decoration.mark({ class: "unbroken", inclusiveEnd: true });
+// A line must not break between a size and its arrows. A mark holds those only if it ends after them.
+const together = Decoration.mark({ class: "unbroken" });
 
 function place(state: EditorState): DecorationSet {
-  return Decoration.set(sizesOnShow(state).flatMap(({ from, to }) => [together.range(from, to), stepper.range(to)]));
+  const decorate = ({ from, to }: Range) => [together.range(from, Math.min(to + 1, state.doc.length)), stepper.range(to)];
+  return Decoration.set(sizesOnShow(state).flatMap(decorate));
 }
 
 const steppers = ViewPlugin.define(
