@@ -46,7 +46,9 @@ pub fn assert_prints_alike(source: &str, custom: &str, generic: &str) {
 }
 
 pub fn assert_runs_alike(listing: &str, output: &str) {
-    if let Some(lowered) = succeeding("mlir-opt", &[TO_LLVM], listing) {
+    let to_buffers = "(one-shot-bufferize{bufferize-function-boundaries},scf-forall-to-for,";
+    let pipeline = if listing.contains("tensor<") { TO_LLVM.replacen('(', to_buffers, 1) } else { TO_LLVM.into() };
+    if let Some(lowered) = succeeding("mlir-opt", &[&pipeline], listing) {
         assert_lowered_runs_alike(&lowered, output);
     }
 }

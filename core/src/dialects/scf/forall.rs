@@ -112,11 +112,11 @@ pub(crate) fn start_forall(rw: &mut Rewriter, counts: &[Mixed], outputs: &[Value
     forall
 }
 
-pub(crate) fn add_insertion(rw: &mut Rewriter, forall: Op, part: Value, shared: Value, window: &Window) {
+pub(crate) fn add_insertion(rw: &mut Rewriter, forall: Op, part: Value, shared: Value, window: &Window) -> Op {
     let insertions = rw.body(forall).and_then(|body| rw.body(rw.last_op(body)?)).expect("the loop has its terminator");
     rw.at(InsertionPoint::End(insertions), |rw| {
         rw.create(window.describe(rw, &tensor::PARALLEL_INSERT_SLICE, &[part, shared]))
-    });
+    })
 }
 
 fn verify(ir: &Ir, op: Op) -> Result<(), String> {

@@ -114,8 +114,12 @@ pub(crate) fn yield_fused(rw: &mut Rewriter, forall: Op, result: Value, copy: Op
     let tile = rw.results(copy)[result_number(rw, result)];
     require(rw.ty(tile) == rw.tensor_like(rw.ty(tile), &mixed::numbers(&window.sizes)), "its tiles have another type")?;
     rw.step_making(&YIELD_FUSED, forall, |rw| {
+        let insertion = scf::add_insertion(rw, forall, tile, destination, window);
         let (forall, shared) = scf::carry_more(rw, forall, destination);
-        scf::add_insertion(rw, forall, tile, shared, window);
+        rw.set_operand(insertion, 1, shared);
+        // No other iteration touches this slice, so the tile can be computed in its place.
+        let own_slice = rw.tied_operand(tile).and_then(|slice| rw.defining_op(slice, &tensor::EXTRACT_SLICE));
+        own_slice.into_iter().for_each(|slice| rw.replace_operand(slice, destination, shared));
         let whole = rw.results(forall)[rw.results(forall).len() - 1];
         rw.name_after(whole, result);
         users.into_iter().for_each(|user| rw.replace_operand(user, result, whole));

@@ -296,7 +296,7 @@ fn use_after_consumption(
     let advice = if ir.results(line).is_empty() {
         "Match the ops again"
     } else {
-        "Use a handle that that line yields, or match the ops again"
+        "Use one of its results, or match the ops again"
     };
     Diagnostic::error(ir.span(op), format!("{cause}. {advice}"))
         .with_note(ir.span(line), format!("{other} is consumed here"))

@@ -179,10 +179,10 @@ fn fuse_use(
                 rw.is(slice, &tensor::EXTRACT_SLICE).then(|| fusion::carried_chain(rw, &[user], rw.operand(slice, 0)));
             operand.flatten().is_some_and(|(operand, _)| rw.producer(rw.operand(user, operand)) == Some(producer))
         };
-        let slice = rw.children(user).find(is_start).ok_or(
-            "the loop starts from its result, but takes no slice of that itself. \
-             For a nest of loops, use `structured.fuse`, or tile with `tile_using_forall`",
-        )?;
+        let slice = rw.children(user).find(is_start).ok_or(match rw.children(user).any(|inner| rw.is_loop_like(inner)) {
+            true => "the loop starts from its result, but only a loop further in takes a slice of that. Use `structured.fuse`, or `tile_using_forall`",
+            false => "the loop starts from its result, and each iteration works on all of that. Each would start afresh, and lose what those before it have added",
+        })?;
         return fusion::fuse_destination(rw, &[user], slice).map(Some);
     }
     if rw.is(user, &tensor::DIM) && rw.apply(&tensor::MEASURE_DESTINATION, user).is_ok() {

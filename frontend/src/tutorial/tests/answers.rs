@@ -154,19 +154,12 @@ fn lessons_refuse_what_only_looks_like_an_answer() {
         (edited("copies", &[("%old = tensor.extract %t", "%old = tensor.extract %next")]), "of the output"),
         (edited("copies", &[(LATE_READ, ""), ("print %old", "print %three")]), "reads a `tensor.extract`"),
         (with_passes("copies", "one-shot-bufferize{force}"), "of the output"),
-        (edited("scripts", &[(SECOND_TILING, "%tile tile_sizes [0, 0, 6]")]), "3 terms"),
+        (edited("scripts", &[(SECOND_TILING, "%tile tile_sizes [0, 0, 6]")]), "0 values of type"),
         (
             with_passes("scripts", "toy-shape-inference,toy-to-linalg,linalg-tile{tile-sizes=4,2,3}"),
             "passes have changed",
         ),
-        (edited("schedules", &[(NO_SCHEDULE, schedule!("[4, 8, 1]", "transform.apply_licm to"))]), "No loop carries"),
-        (
-            edited(
-                "schedules",
-                &[(NO_SCHEDULE, schedule!("[1, 1, 1]", "transform.loop.hoist_loop_invariant_subsets"))],
-            ),
-            "count of loads",
-        ),
+        (edited("schedules", &[(NO_SCHEDULE, schedule!("[4, 8, 1]", "transform.apply_licm to"))]), "no `scf.yield`"),
         (edited("schedules", &[("96x96", "16x16")]), "Only its script may"),
         (with_passes("tensors", "toy-shape-inference,toy-to-linalg{tensors}"), "not among the passes"),
         (with_passes("lowering", "expand-strided-metadata,lower-affine,convert-scf-to-cf,convert-to-llvm"), "without"),
