@@ -4,8 +4,9 @@
 //! so that the last rounding goes the right way.
 
 use super::builder::Builder;
-use super::code::{Function, Kind, Operand};
+use super::code::{Function, Kind, Local, Operand};
 use super::runtime::start;
+use super::simd::lanes_of;
 
 pub(super) const FMA: &str = "runtime.fma";
 
@@ -15,6 +16,36 @@ impl Builder {
         let product = wasm!(self, (f64_mul (f64_promote_f32 a) (f64_promote_f32 b)));
         let addend = wasm!(self, (f64_promote_f32 c));
         wasm!(self, (f32_demote_f64 {self.sum_to_odd(product, addend)}))
+    }
+
+    /// As [`Builder::single_fma`] on four lanes, two at a time.
+    pub fn packed_single_fma(&mut self, operands: [&[Operand]; 3]) -> Option<Local> {
+        let mut lanes = Vec::new();
+        for at in [0, 2] {
+            let [a, b, c] = operands.map(|lanes| self.promoted(lanes[at], lanes[at + 1]));
+            let product = wasm!(self, (f64x2_mul a b));
+            let pair = wasm!(self, (f32x4_demote_f64x2_zero {self.packed_sum_to_odd(product, c)}));
+            lanes.extend(lanes_of(pair.local()?, Kind::F32).take(2));
+        }
+        Some(self.pack(&lanes))
+    }
+
+    /// Two `f32`s as an `f64x2`.
+    fn promoted(&mut self, first: Operand, second: Operand) -> Operand {
+        let low = match (first, second) {
+            (Operand::Lane(vector, _, 0), Operand::Lane(other, _, 1)) if vector == other => vector,
+            _ => self.pack(&[first, second, first, second]),
+        };
+        wasm!(self, (f64x2_promote_low_f32x4 low))
+    }
+
+    fn packed_sum_to_odd(&mut self, a: Operand, b: Operand) -> Operand {
+        let sum = wasm!(self, (f64x2_add a b));
+        let part = wasm!(self, (f64x2_sub sum a));
+        let error = wasm!(self, (f64x2_add (f64x2_sub a (f64x2_sub sum part)) (f64x2_sub b part)));
+        let is_inexact = wasm!(self, (f64x2_lt {self.pack(&[0.0.into(); 2])} (f64x2_abs error)));
+        let truncated = wasm!(self, (i64x2_sub sum (i64x2_shr_u (v128_and (v128_xor sum error) is_inexact) 63)));
+        wasm!(self, (v128_or truncated (i64x2_shr_u is_inexact 63)))
     }
 
     /// The rounded sum, and what that lacks.

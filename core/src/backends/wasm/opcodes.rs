@@ -82,6 +82,7 @@ opcodes! {
             f64x2_sub, i32x4_add, i32x4_eq, i32x4_ge_s, i32x4_gt_s, i32x4_le_s, i32x4_lt_s, i32x4_mul, i32x4_ne,
             i32x4_neg, i32x4_splat, i32x4_sub, i64x2_add, i64x2_eq, i64x2_ge_s, i64x2_gt_s, i64x2_le_s, i64x2_lt_s,
             i64x2_mul, i64x2_ne, i64x2_splat, i64x2_sub, v128_and, v128_bitselect, v128_not, v128_or, v128_xor,
+            f32x4_demote_f64x2_zero, f32x4_pmax, f32x4_pmin, f64x2_pmax, f64x2_pmin, f64x2_promote_low_f32x4, i64x2_shr_u,
         }
     }
     with_lane {
@@ -90,7 +91,7 @@ opcodes! {
     }
     accessing {
         f32_load 2, f32_store 2, f64_load 3, f64_store 3, i32_load 2, i32_load8_u 0, i32_load16_u 1, i32_store 2, i32_store16 1, i32_store8 0,
-        i64_load 3, i64_store 3, v128_load 4, v128_store 4,
+        i64_load 3, i64_store 3, v128_load 4, v128_load32_splat 2, v128_load64_splat 3, v128_store 4,
     }
     others {
         select(), return_(), unreachable(), memory_size(0), memory_grow(0), memory_fill(0), memory_copy(0, 0),

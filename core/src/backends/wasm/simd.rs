@@ -43,7 +43,7 @@ impl Builder {
             let bytes = std::array::from_fn(|at| constants[at / kind.bytes()].to_le_bytes()[at % kind.bytes()]);
             return self.hoisted(Instr::Vector(bytes), Kind::V128, &[]);
         }
-        if let Some(shuffled) = self.shuffle(lanes, kind) {
+        if let Some(shuffled) = self.shuffle(lanes, kind).or_else(|| self.column(lanes, kind)) {
             return shuffled;
         }
         let splat = code![i32x4_splat, i64x2_splat, f32x4_splat, f64x2_splat][kind as usize];
@@ -70,6 +70,19 @@ impl Builder {
             return Some(first);
         }
         Some(self.hoisted(Instr::Shuffle(bytes), Kind::V128, &[first.into(), second.into()]))
+    }
+
+    /// For four lanes that come from more `v128`s than two. Interleaving those in pairs serves the neighbouring column
+    /// too, so a transpose of 4 × 4 takes eight shuffles.
+    fn column(&mut self, lanes: &[Operand], kind: Kind) -> Option<Local> {
+        let mut picked = Vec::new();
+        for pair in lanes.chunks(2) {
+            let [Operand::Lane(a, _, i), Operand::Lane(b, _, j)] = *pair else { return None };
+            let halves = [(a, i & 2), (b, j & 2), (a, i | 1), (b, j | 1)];
+            let interleaved = self.shuffle(&halves.map(|(vector, at)| Operand::Lane(vector, kind, at)), kind)?;
+            picked.extend([i % 2 * 2, j % 2 * 2 + 1].map(|at| Operand::Lane(interleaved, kind, at)));
+        }
+        self.shuffle(&picked, kind)
     }
 
     /// A `v128` with all bits set in the lanes, of this kind, whose `i1` is true.

@@ -1,6 +1,7 @@
-//! Tidies a finished function: drops what nothing reads, nests what is read at once, and renumbers the locals.
+//! Tidies a finished function: drops what nothing reads, picks an order, nests what is read at once, and renumbers the locals.
 
 use super::code::{Argument, Function, Instr, Kind, Local, LocalName, Statement};
+use super::schedule::schedule;
 use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -12,6 +13,8 @@ const MOST_NAMED_LOCALS: usize = 2_000;
 
 pub(super) fn tidy(mut function: Function) -> Function {
     let reads = drop_unread(&mut function);
+    fuse_splats(&mut function, &reads);
+    schedule(&mut function, &reads);
     nest(&mut function, &reads);
     renumber(&mut function);
     function
@@ -30,7 +33,7 @@ impl Statement {
         self.results.iter_mut().for_each(visit);
     }
 
-    fn read_locals(&self) -> impl Iterator<Item = Local> {
+    pub fn read_locals(&self) -> impl Iterator<Item = Local> {
         self.arguments.iter().filter_map(|it| if let Argument::Local(local) = it { Some(*local) } else { None })
     }
 
@@ -52,6 +55,33 @@ fn drop_unread(function: &mut Function) -> SecondaryMap<Local, u32> {
     }
     function.body.retain(|_| verdicts.pop() == Some(true));
     reads
+}
+
+/// A load that only a splat reads becomes one instruction with it, which needs no shuffle.
+fn fuse_splats(function: &mut Function, reads: &SecondaryMap<Local, u32>) {
+    let loads = code![i32_load, i64_load, f32_load, f64_load];
+    let splats = code![i32x4_splat, i64x2_splat, f32x4_splat, f64x2_splat];
+    let mut places = SecondaryMap::<Local, Option<(usize, u32)>>::new();
+    let mut body = Vec::<Statement>::with_capacity(function.body.len());
+    for statement in std::mem::take(&mut function.body) {
+        match (&statement.instr, &statement.arguments[..]) {
+            (&Instr::Access(code, offset), _) if loads.contains(&code) => {
+                places[statement.results[0]] = Some((body.len(), offset));
+            }
+            (Instr::Plain(code), &[Argument::Local(scalar)]) if splats.contains(code) && reads[scalar] == 1 => {
+                if let Some((at, offset)) = places[scalar] {
+                    let (kind, name) = function.locals[scalar].clone();
+                    body[at].instr = Instr::Access(code![v128_load32_splat, v128_load64_splat][kind.bytes() / 8], offset);
+                    function.locals[statement.results[0]].1 = name;
+                    body[at].results = statement.results;
+                    continue;
+                }
+            }
+            _ => {}
+        }
+        body.push(statement);
+    }
+    function.body = body;
 }
 
 fn nest(function: &mut Function, reads: &SecondaryMap<Local, u32>) {

@@ -1,6 +1,7 @@
 //! How a value crosses a branch or a call: flattened into plain operands, and assembled again on the other side.
 
 use super::super::code::{Kind, Local, Operand};
+use super::super::layouts;
 use super::Emitter;
 use super::values::{MemRef, Repr};
 use crate::dialects::llvm;
@@ -18,8 +19,7 @@ impl Emitter<'_> {
         if !self.ir.is_memref(ty) {
             return vec![DYNAMIC, DYNAMIC, 1];
         }
-        let layout = self.ir.layout(ty);
-        [&[layout.offset], self.ir.shape(ty).unwrap_or_default(), &layout.strides].concat()
+        layouts::of_type(self.ir, ty)
     }
 
     /// The operands that carry a value of this type. A memref's are its buffer and whatever its type leaves open.

@@ -2,6 +2,7 @@
 
 use super::super::WasmChecks;
 use super::super::code::{Function, Instr, Kind, Local, Operand};
+use super::super::layouts::{self, Numbers};
 use super::super::runtime::{CALL_DEPTH, FREE, FREE_STACK};
 use super::super::text::Identifiers;
 use super::rules::{self, Rule};
@@ -10,7 +11,7 @@ use super::{Emitter, Parts};
 use crate::diagnostic::Diagnostic;
 use crate::dialects::{arith, llvm, memref, ub};
 use crate::ir::symbols::SymbolTable;
-use crate::ir::{Ir, Op, OpKind, Traits};
+use crate::ir::{Ir, Op, OpKind, Traits, Value};
 use crate::limits;
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
@@ -23,6 +24,7 @@ pub(super) struct Program {
     pub symbols: SymbolTable,
     /// `main`, and then all that it may lead to.
     pub functions: Vec<Op>,
+    pub layouts: FxHashMap<Value, Numbers>,
     names: FxHashMap<Op, Rc<str>>,
     is_recursive: bool,
     pub frees: bool,
@@ -49,6 +51,7 @@ impl Program {
         Program {
             checks,
             rules: rules::by_kind(ir),
+            layouts: layouts::infer(ir, &symbols, &ops),
             names: functions.iter().map(|&function| (function, identifiers.fresh(ir.symbol_text(function)))).collect(),
             functions,
             is_recursive: groups.len() > limits::CALL_DEPTH || groups.iter().any(is_ring),

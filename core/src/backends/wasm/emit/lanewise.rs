@@ -78,6 +78,8 @@ impl Emitter<'_> {
             _ if let Some(predicate) = scalar_op.choosing_predicate() => {
                 wasm!(self, (v128_bitselect {packed[0]} {packed[1]} {self.compare_packed(predicate, kind, packed[0], packed[1])?}))
             }
+            ScalarOp::MaximumF | ScalarOp::MinimumF if let Some(clamped) = self.clamped(scalar_op, from, inputs) => clamped,
+            ScalarOp::Fma if kind == Kind::F32 => self.packed_single_fma([inputs[0], inputs[1], inputs[2]])?.into(),
             ScalarOp::Cast(_) if from == to => packed[0],
             ScalarOp::Cast(Cast::IntToFloat) if kind == Kind::I32 && to.format == Some(FloatFormat::F32) => {
                 wasm!(self, (f32x4_convert_i32x4_s {packed[0]}))
@@ -92,6 +94,28 @@ impl Emitter<'_> {
                 wasm!(self, (v128_bitselect undefined result {self.pure(equal, &[suspect.into(), undefined.into()])}));
         }
         Some(self.unpacked(result, to.kind))
+    }
+
+    /// The maximum or minimum with a constant, as in a ReLU. On x86, `max` and `min` take some eight instructions to get
+    /// NaNs and zeros right. `pmax` and `pmin` take one, and yield their first operand unless the second beats it.
+    fn clamped(&mut self, scalar_op: ScalarOp, number: Number, inputs: &[&[Operand]]) -> Option<Operand> {
+        let is_splat = |lanes: &[Operand]| lanes[0].bits().is_some() && lanes.iter().all(|&lane| lane == lanes[0]);
+        let side = inputs.iter().position(|lanes| is_splat(lanes))?;
+        let bits = inputs[side][0].bits()?;
+        let is_double = number.kind == Kind::F64;
+        let limit = if is_double { f64::from_bits(bits as u64) } else { f32::from_bits(bits as u32).into() };
+        if limit.is_nan() || limit == 0.0 && limit.is_sign_negative() {
+            return None;
+        }
+        let is_maximum = scalar_op == ScalarOp::MaximumF;
+        let codes = if is_maximum { code![f32x4_pmax, f64x2_pmax] } else { code![f32x4_pmin, f64x2_pmin] };
+        let operands = [1 - side, side].map(|at| self.pack(inputs[at]).into());
+        let clamped = self.pure(codes[usize::from(is_double)], &operands);
+        if !is_maximum || limit != 0.0 {
+            return Some(clamped);
+        }
+        // Adding 0 turns -0 into 0, and changes nothing else.
+        Some(self.pure(instruction(ScalarOp::AddF, number.kind, true)?, &[clamped, operands[1]]))
     }
 
     /// One condition chooses a whole value, which may be a memref.

@@ -12,19 +12,20 @@ use super::Emitter;
 use super::values::{Lanes, MemRef, Repr};
 use super::vectors::{dot, lane_indices};
 use crate::dialects::vector::{self, Transfer, mask_axes};
-use crate::ir::{Layout, List, Op};
+use crate::ir::{Layout, List, Op, Type};
 
 const PROMISE: &str = "`in_bounds` is promised, but ";
 
 /// A transfer, with what stands for its operands.
+#[derive(Clone)]
 struct Site {
-    transfer: Transfer,
+    transfer: Rc<Transfer>,
     memref: Rc<MemRef>,
     start: List<Linear>,
     mask: Option<Lanes>,
     kind: Kind,
     /// The index of each lane.
-    lanes: Vec<List<i64>>,
+    lanes: Rc<[List<i64>]>,
 }
 
 impl Site {
@@ -65,7 +66,7 @@ impl Site {
 impl Emitter<'_> {
     /// Also returns whether the transfer must go lane by lane.
     fn site(&mut self, op: Op) -> (Site, Operand) {
-        let transfer = Transfer::of(self.ir, op);
+        let transfer = Rc::new(Transfer::of(self.ir, op));
         let memref = self.memref(transfer.buffer);
         let start = self.indices(&transfer.start);
         let mask = transfer.mask.map(|mask| self.lanes(mask));
@@ -134,13 +135,63 @@ impl Emitter<'_> {
         }
         let (site, is_ragged) = self.site(op);
         let ty = self.ir.result_type(op);
-        if is_ragged == Operand::FALSE {
-            return self.read_whole(&site);
+        self.read_either(ty, is_ragged, |e| e.read_ragged(&site), |e| e.read_inside(&site, ty))
+    }
+
+    fn read_either(
+        &mut self,
+        ty: Type,
+        condition: Operand,
+        if_true: impl FnOnce(&mut Self) -> Repr,
+        if_false: impl FnOnce(&mut Self) -> Repr,
+    ) -> Repr {
+        if condition == Operand::FALSE {
+            return if_false(self);
         }
-        let padding = self.lanes(site.transfer.padding.expect("a read that may skip lanes has a padding")).lanes;
         let results = self.slots(&[ty]);
-        self.open(Instr::If, &[is_ragged]);
-        let mut read_lane = |lane: usize| {
+        let keep = |e: &mut Self, read: Repr| {
+            let read = e.flatten(ty, &read);
+            e.assign(&results, &read);
+        };
+        self.open(Instr::If, &[condition]);
+        let read = if_true(self);
+        keep(self, read);
+        self.statement(Instr::Else, &[]);
+        let read = if_false(self);
+        keep(self, read);
+        self.close();
+        self.assemble_all(&[ty], &results).remove(0)
+    }
+
+    /// The site for a way that is seldom taken. Its addresses are not hoisted, as the usual way would pay for them.
+    fn pinned(&mut self, site: &Site) -> Site {
+        let mut memref = MemRef::clone(&site.memref);
+        memref.buffer = self.read(Instr::Copy, Kind::I32, &[memref.buffer]).into();
+        for stride in memref.strides.iter_mut().filter(|stride| stride.as_constant().is_none()) {
+            let value = self.value(stride);
+            *stride = self.read(Instr::Copy, Kind::I64, &[value]).into();
+        }
+        Site { memref: memref.into(), ..site.clone() }
+    }
+
+    /// A last stride that only a run can tell is nearly always 1. If that would spare moves, this returns the test that it
+    /// is not, and the site for when it is.
+    fn guess_dense(&mut self, site: &Site) -> (Operand, Site) {
+        if let Some(stride) = site.memref.strides.last().filter(|stride| stride.as_constant().is_none()) {
+            let mut memref = MemRef::clone(&site.memref);
+            memref.strides[site.start.len() - 1] = 1.into();
+            let dense = Site { memref: memref.into(), ..site.clone() };
+            if dense.moves().len() < site.moves().len() {
+                return (self.differs(stride, &1.into()), dense);
+            }
+        }
+        (Operand::FALSE, site.clone())
+    }
+
+    fn read_ragged(&mut self, site: &Site) -> Repr {
+        let site = self.pinned(site);
+        let padding = self.lanes(site.transfer.padding.expect("a read that may skip lanes has a padding")).lanes;
+        let read_lane = |lane: usize| {
             let element = self.local(site.kind);
             self.set(element, padding[lane % padding.len()]);
             let place = self.open_lane(&site, lane);
@@ -149,15 +200,16 @@ impl Emitter<'_> {
             self.close();
             element.into()
         };
-        let ragged = Repr::lanes((0..site.lanes.len()).map(&mut read_lane).collect::<Vec<_>>(), true);
-        let ragged = self.flatten(ty, &ragged);
-        self.assign(&results, &ragged);
-        self.statement(Instr::Else, &[]);
-        let whole = self.read_whole(&site);
-        let whole = self.flatten(ty, &whole);
-        self.assign(&results, &whole);
-        self.close();
-        self.assemble_all(&[ty], &results).remove(0)
+        Repr::lanes((0..site.lanes.len()).map(read_lane).collect::<Vec<_>>(), true)
+    }
+
+    fn read_inside(&mut self, site: &Site, ty: Type) -> Repr {
+        let (is_strided, dense) = self.guess_dense(site);
+        let read_strided = |e: &mut Self| {
+            let strided = e.pinned(site);
+            e.read_whole(&strided)
+        };
+        self.read_either(ty, is_strided, read_strided, |e| e.read_whole(&dense))
     }
 
     fn read_whole(&mut self, site: &Site) -> Repr {
@@ -183,22 +235,39 @@ impl Emitter<'_> {
         }
         let (site, is_ragged) = self.site(op);
         let lanes = self.lanes(site.transfer.vector).lanes;
-        if is_ragged != Operand::FALSE {
-            self.open(Instr::If, &[is_ragged]);
-            for (lane, &element) in lanes.iter().enumerate() {
-                let place = self.open_lane(&site, lane);
-                self.store(element, place);
-                self.close();
-            }
-            self.statement(Instr::Else, &[]);
+        if is_ragged == Operand::FALSE {
+            return self.write_inside(&site, &lanes);
         }
+        self.open(Instr::If, &[is_ragged]);
+        let ragged = self.pinned(&site);
+        for (lane, &element) in lanes.iter().enumerate() {
+            let place = self.open_lane(&ragged, lane);
+            self.store(element, place);
+            self.close();
+        }
+        self.statement(Instr::Else, &[]);
+        self.write_inside(&site, &lanes);
+        self.close();
+    }
+
+    fn write_inside(&mut self, site: &Site, lanes: &[Operand]) {
+        let (is_strided, dense) = self.guess_dense(site);
+        if is_strided == Operand::FALSE {
+            return self.write_whole(site, lanes);
+        }
+        self.open(Instr::If, &[is_strided]);
+        let strided = self.pinned(site);
+        self.write_whole(&strided, lanes);
+        self.statement(Instr::Else, &[]);
+        self.write_whole(&dense, lanes);
+        self.close();
+    }
+
+    fn write_whole(&mut self, site: &Site, lanes: &[Operand]) {
         for moved in site.moves() {
             let packed = self.packed(&moved.iter().map(|&lane| lanes[lane]).collect::<List<_>>());
             let place = self.place(&site.memref, &site.cell(moved[0]), 0);
             self.store(packed, place);
-        }
-        if is_ragged != Operand::FALSE {
-            self.close();
         }
     }
 }

@@ -9,7 +9,7 @@ use super::super::simd::groups;
 use super::Emitter;
 use crate::dialects::llvm;
 use crate::interpret::Datum;
-use crate::ir::{Attr, FloatFormat, List, Scalar, Type, Value, element_count};
+use crate::ir::{Attr, DYNAMIC, FloatFormat, List, Scalar, Type, Value, element_count};
 use crate::limits;
 
 /// A longer sum is computed, so that chains of additions stay cheap to emit.
@@ -48,6 +48,16 @@ pub(super) struct MemRef {
     pub element: Type,
     /// If it was allocated in this function: the last epoch in which it surely lives.
     pub lives_until: Option<u32>,
+}
+
+impl MemRef {
+    /// Takes on what is known of its offset, its sizes and its strides.
+    fn refine(&mut self, known: &[i64]) {
+        let numbers = [&mut self.offset].into_iter().chain(&mut self.sizes).chain(&mut self.strides);
+        for (number, &known) in numbers.zip(known).filter(|&(_, &known)| known != DYNAMIC) {
+            *number = known.into();
+        }
+    }
 }
 
 /// How a number is held. An `i1` is 0 or 1, and any other integer is sign-extended to its kind. A float of 16 bits is
@@ -144,7 +154,12 @@ impl Emitter<'_> {
                 }
             }
             Repr::Lanes(Lanes { lanes, .. }) => lanes.iter().for_each(|&lane| self.name(lane, name.clone())),
-            Repr::MemRef(memref) => self.name(memref.buffer, name),
+            Repr::MemRef(memref) => {
+                self.name(memref.buffer, name);
+                if let Some(known) = self.program.layouts.get(&value) {
+                    Rc::make_mut(memref).refine(known);
+                }
+            }
             Repr::Members(_) => {}
         }
         self.values.insert(value, repr);
