@@ -92,7 +92,9 @@ fn received(ir: &Ir, receiver: Value, source: &[i64]) -> Numbers {
         let strides = &source[1 + source.len() / 2..];
         passed = vec![DYNAMIC];
         passed.extend(slice.kept_dims.iter().map(|&dim| slice.window.sizes[dim].number()));
-        passed.extend(slice.kept_dims.iter().map(|&dim| static_product(slice.window.strides[dim].number(), strides[dim])));
+        passed.extend(
+            slice.kept_dims.iter().map(|&dim| static_product(slice.window.strides[dim].number(), strides[dim])),
+        );
     }
     let mut numbers = of_type(ir, ir.ty(receiver));
     for (number, passed) in numbers.iter_mut().zip(passed).filter(|(number, _)| **number == DYNAMIC) {

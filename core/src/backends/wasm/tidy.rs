@@ -71,7 +71,8 @@ fn fuse_splats(function: &mut Function, reads: &SecondaryMap<Local, u32>) {
             (Instr::Plain(code), &[Argument::Local(scalar)]) if splats.contains(code) && reads[scalar] == 1 => {
                 if let Some((at, offset)) = places[scalar] {
                     let (kind, name) = function.locals[scalar].clone();
-                    body[at].instr = Instr::Access(code![v128_load32_splat, v128_load64_splat][kind.bytes() / 8], offset);
+                    body[at].instr =
+                        Instr::Access(code![v128_load32_splat, v128_load64_splat][kind.bytes() / 8], offset);
                     function.locals[statement.results[0]].1 = name;
                     body[at].results = statement.results;
                     continue;

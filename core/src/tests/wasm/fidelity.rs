@@ -7,7 +7,7 @@ use crate::interpret::IntPredicate;
 use crate::source::Language;
 use crate::tests::load;
 
-fn count(source: &str, language: Language, passes: &str, instruction: &str) -> usize {
+pub(super) fn count(source: &str, language: Language, passes: &str, instruction: &str) -> usize {
     let mut ir = load(source, language);
     for entry in parse_pipeline(passes).unwrap() {
         entry.configure().unwrap().run(&mut ir, None).unwrap();

@@ -4,6 +4,8 @@ mod arithmetic;
 mod bounds;
 mod fidelity;
 mod jumps;
+mod kernels;
+mod layouts;
 mod meanings;
 mod pipelines;
 mod resources;

@@ -78,7 +78,9 @@ impl Emitter<'_> {
             _ if let Some(predicate) = scalar_op.choosing_predicate() => {
                 wasm!(self, (v128_bitselect {packed[0]} {packed[1]} {self.compare_packed(predicate, kind, packed[0], packed[1])?}))
             }
-            ScalarOp::MaximumF | ScalarOp::MinimumF if let Some(clamped) = self.clamped(scalar_op, from, inputs) => clamped,
+            ScalarOp::MaximumF | ScalarOp::MinimumF if let Some(clamped) = self.clamped(scalar_op, from, inputs) => {
+                clamped
+            }
             ScalarOp::Fma if kind == Kind::F32 => self.packed_single_fma([inputs[0], inputs[1], inputs[2]])?.into(),
             ScalarOp::Cast(_) if from == to => packed[0],
             ScalarOp::Cast(Cast::IntToFloat) if kind == Kind::I32 && to.format == Some(FloatFormat::F32) => {

@@ -125,7 +125,9 @@ impl Emitter<'_> {
 
     /// The lanes of a vector that go into each `v128`, and those that stay scalars.
     pub(super) fn groups(&self, ty: Type, kind: Kind) -> impl Iterator<Item = std::ops::Range<usize>> + use<> {
-        groups(self.lane_count(ty), self.ir.shape(ty).and_then(<[i64]>::last).map_or(1, |&row| row as usize), kind)
+        // A tile with a reduction size of 1 is vectorized to a shape such as 4x8x1, whose rows are still of 8.
+        let row = self.shape(ty).iter().rfind(|&&size| size != 1).map_or(1, |&size| size as usize);
+        groups(self.lane_count(ty), row, kind)
     }
 
     pub(super) fn check_type(&mut self, ty: Type) {
