@@ -18,6 +18,7 @@ mod load;
 mod passes;
 mod rewrite;
 mod session;
+pub mod sort;
 mod source;
 mod tablegen;
 mod text;

@@ -9,6 +9,7 @@ use crate::dialects::{builtin, memref};
 use crate::ir::components::strongly_connected;
 use crate::ir::symbols::{SymbolTable, escaping_symbols};
 use crate::ir::{DYNAMIC, Definition, Ir, List, Mixed, Name, Op, Traits, Type, Value};
+use crate::sort::SharedSort;
 
 /// Each answer is worked out once. It stays right for as long as no call is added and no memref is replaced by another.
 pub(crate) struct Aliases {
@@ -158,7 +159,7 @@ impl Aliases {
     /// In order of creation.
     pub fn called_functions(&self) -> Vec<Op> {
         let mut functions: Vec<_> = self.calls.keys().copied().collect();
-        functions.sort_unstable();
+        functions.shared_sort();
         functions
     }
 
@@ -230,7 +231,7 @@ impl Aliases {
 fn has_overlapping_layout(ir: &Ir, memref: Type) -> bool {
     let dims = ir.layout(memref).strides.into_iter().zip(ir.shape(memref).unwrap_or_default().iter().copied());
     let mut dims: List<_> = dims.filter(|&(stride, size)| stride != DYNAMIC && !(0..=1).contains(&size)).collect();
-    dims.sort_by_key(|(stride, _)| stride.unsigned_abs());
+    dims.shared_sort_by_key(|(stride, _)| stride.unsigned_abs());
     let mut reach = 0_u64;
     dims.into_iter().any(|(stride, size)| {
         let overlaps = stride.unsigned_abs() <= reach;

@@ -2,6 +2,7 @@
 
 use crate::analysis::order::ProgramOrder;
 use crate::ir::{Ir, List, Op, RegionEdge, Type, Value};
+use crate::sort::SharedSort;
 use rustc_hash::FxHashMap;
 
 /// An op, and the place of one of its operands.
@@ -55,7 +56,7 @@ impl Handovers {
     pub fn channel(&self, receiver: Value) -> (&[OperandAt], List<Value>) {
         let slots = self.sources(receiver);
         let mut receivers: List<_> = slots.iter().flat_map(|&slot| self.receivers(slot)).copied().collect();
-        receivers.sort_unstable();
+        receivers.shared_sort();
         receivers.dedup();
         (slots, receivers)
     }

@@ -2,6 +2,7 @@
 
 use crate::ir::block_order::{Leading, reverse_postorder};
 use crate::ir::{Block, Definition, Ir, Op, Traits, Value};
+use crate::sort::SharedSort;
 use rustc_hash::FxHashMap;
 use std::ops::Range;
 
@@ -70,7 +71,7 @@ impl ProgramOrder {
 
     /// A loop that ends inside a later one is taken to go on to the end of that.
     fn nest_loops(&mut self) {
-        self.loops.sort_by_key(|it| (it.positions.start, std::cmp::Reverse(it.positions.end)));
+        self.loops.shared_sort_by_key(|it| (it.positions.start, std::cmp::Reverse(it.positions.end)));
         let mut open: Option<usize> = None;
         let mut next = 0;
         for position in 0..=self.points.len() {

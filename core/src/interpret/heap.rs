@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::{Datum, Watcher};
 use crate::ir::{Op, Value};
 use crate::limits;
+use crate::sort::SharedSort;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -64,7 +65,7 @@ impl HeapMeter {
     /// For a run that has come to its end. They are in the order of allocation.
     pub fn leaks(&self) -> Vec<Leak> {
         let mut alive: Vec<_> = self.alive.iter().collect();
-        alive.sort_unstable_by_key(|&(number, _)| number);
+        alive.shared_sort_by_key(|&(number, _)| number);
         let mut leaks = IndexMap::<Op, Leak, FxBuildHasher>::default();
         for (_, &Alive { op, bytes, .. }) in alive {
             let leak = leaks.entry(op).or_insert(Leak { op, buffers: 0, bytes: 0 });

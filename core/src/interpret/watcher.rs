@@ -4,6 +4,7 @@ use super::traffic::scalar_bytes;
 use super::{Buffer, Storage};
 use super::{Datum, Flow, Machine, Progress, View};
 use crate::ir::{Block, List, Op, Value};
+use crate::sort::SharedSort;
 use std::ops::Range;
 
 pub(crate) trait Watcher {
@@ -87,7 +88,7 @@ impl Machine<'_> {
         }
         if self.watcher.is_some() {
             let mut positions: List<_> = positions.iter().flatten().copied().collect();
-            positions.sort_unstable();
+            positions.shared_sort();
             positions.dedup();
             self.report_positions(view, is_write, &positions);
         }

@@ -3,6 +3,7 @@
 use super::affine::{AffineMap, IntegerSet};
 use super::opaque::Piece;
 use super::{Attr, Context, Name, Type, TypeKind};
+use crate::sort::SharedSort;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum AttrKind {
@@ -134,7 +135,7 @@ impl Context {
     }
 
     pub fn dictionary_attr(&self, mut entries: Vec<(Name, Attr)>) -> Attr {
-        entries.sort_by_key(|&(name, _)| self.text(name));
+        entries.shared_sort_by_key(|&(name, _)| self.text(name));
         self.make_attr(AttrKind::Dictionary(entries))
     }
 

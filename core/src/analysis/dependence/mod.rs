@@ -26,6 +26,7 @@ use super::nests;
 use crate::dialects::affine;
 use crate::ir::{Ir, List, Op};
 use crate::limits;
+use crate::sort::SharedSort;
 use overlap::{Overlap, loops_around};
 use rustc_hash::FxHashMap;
 use solver::Row;
@@ -121,7 +122,7 @@ impl Analysis {
         if pairs.len() > limits::ACCESS_PAIRS {
             return Err(TooManyPairs);
         }
-        pairs.sort_unstable();
+        pairs.shared_sort();
         pairs.dedup();
         Ok(pairs)
     }

@@ -4,6 +4,8 @@
 //! inequalities one by one (Fourier–Motzkin), rounding to whole numbers on the way. So "no solution" is always true,
 //! while a range may be wider than the truth.
 
+use crate::sort::SharedSort;
+
 /// Past this many inequalities the solver gives up, and answers that anything is possible.
 const MOST_ROWS: usize = 400;
 
@@ -149,7 +151,7 @@ impl System {
             }
         }
         self.not_negative.retain(|row| row.factors.iter().any(|&factor| factor != 0));
-        self.not_negative.sort_unstable();
+        self.not_negative.shared_sort();
         self.not_negative.dedup_by(|looser, tighter| looser.factors == tighter.factors);
         if self.not_negative.len() > MOST_ROWS { Err(Stop::GaveUp) } else { Ok(()) }
     }

@@ -4,6 +4,7 @@
 use super::builder::Builder;
 use super::code::{Kind, Local, Operand};
 use crate::ir::List;
+use crate::sort::SharedSort;
 
 /// How many bounds one proof may try.
 const PROOF_STEPS: u32 = 64;
@@ -95,7 +96,7 @@ impl Builder {
             terms.push(self.pure(multiply, &[term, Operand::from_bits(kind, factor)]));
         }
         terms.push(Operand::from_bits(kind, linear.constant));
-        terms.sort_by_key(|&term| self.home(term));
+        terms.shared_sort_by_key(|&term| self.home(term));
         terms.into_iter().reduce(|sum, term| self.pure(add, &[sum, term])).unwrap_or(start)
     }
 

@@ -2,6 +2,7 @@
 
 use super::code::{Argument, Function, Instr, Kind, Local, LocalName, Statement};
 use super::schedule::schedule;
+use crate::sort::SharedSort;
 use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -142,7 +143,7 @@ fn renumber(function: &mut Function) {
     let lives = lives(function);
     let mut used: Vec<_> =
         lives.iter().skip(function.parameters).filter_map(|(local, life)| Some(((*life)?, local))).collect();
-    used.sort_unstable();
+    used.shared_sort();
     // Behind a `br_table`, the order of the statements does not tell which values are alive.
     let may_share =
         used.len() > MOST_NAMED_LOCALS && !function.body.iter().any(|it| matches!(it.instr, Instr::BrTable(_)));

@@ -11,6 +11,7 @@ use crate::diagnostic::Diagnostic;
 use crate::dialects::{builtin, toy};
 use crate::ir::{Block, Context, InsertionPoint, Ir, Label, List, Loc, NewOp, Op, Value};
 use crate::limits;
+use crate::sort::SharedSort;
 use crate::source::Span;
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
@@ -67,12 +68,12 @@ pub(crate) fn generate(
     let mut ops: Vec<_> = order.into_iter().map(|function| generator.function(function)).collect();
 
     let Generator { mut ir, mut errors, carets, references, .. } = generator;
-    ops.sort_by_key(|&op| ir.span(op).start);
+    ops.shared_sort_by_key(|&op| ir.span(op).start);
     ops.into_iter().for_each(|op| ir.insert(op, InsertionPoint::End(top_level)));
     if errors.is_empty() {
         errors = check_shapes(&ir, &Carets { text, spans: carets });
     }
-    errors.sort_by_key(|error| error.span.start);
+    errors.shared_sort_by_key(|error| error.span.start);
     errors.truncate(limits::REPORTED_ERRORS);
     if errors.is_empty() { Ok(Generated { ir, references }) } else { Err(errors) }
 }

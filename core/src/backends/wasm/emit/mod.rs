@@ -37,6 +37,7 @@ use crate::dialects;
 use crate::ir::symbols::SymbolTable;
 use crate::ir::{Block, Ir, Op, Traits, Type, Value};
 use crate::limits;
+use crate::sort::SharedSort;
 use crate::source::Span;
 pub(super) use floats::FLOAT_IMPORTS;
 use functions::Program;
@@ -101,7 +102,7 @@ pub(super) fn emit(ir: &Ir, main: Op, checks: WasmChecks) -> Result<Parts, Diagn
         parts.functions.push(function);
     }
     let mut cells: Vec<_> = parts.globals.values().map(|&(cell, _)| cell).collect();
-    cells.sort_unstable();
+    cells.shared_sort();
     let printer = main_result::emit_printer(ir, &program, &mut parts, main);
     let entry = runtime::entry(&parts.functions[0], printer.as_ref(), parts.data.len(), &cells);
     parts.functions.extend(printer);
