@@ -1,17 +1,21 @@
 // For `cargo xtask bench`: times WebAssembly modules in Chromium, and prints one line of milliseconds for each.
-// Its arguments are the browser's path, the number of runs, and the modules' files.
+// Its arguments are the browser's path, the number of samples, and the modules' files.
 
 import { readFileSync } from "node:fs";
 import { chromium } from "@playwright/test";
+
+/** The browser's clock is coarse, so a sample is the mean of as many calls as fill this time. */
+const MILLISECONDS_A_SAMPLE = 20;
 
 const [executablePath = "", runs, ...files] = process.argv.slice(2);
 const browser = await chromium.launch({ executablePath });
 const page = await browser.newPage();
 
 const times = await page.evaluate(
-  async ({ modules, runs }) => {
+  async ({ modules, runs, sample }) => {
     const printed = new Set<number>();
-    const imports = { toyground: { print_fixed: (sum: number) => printed.add(sum), print_byte() {}, trap() {} } };
+    const print = (sum: number) => printed.add(sum);
+    const imports = { toyground: { print_fixed: print, print_general: print, print_byte() {}, trap_number() {}, trap() {} } };
     const mains: (() => void)[] = [];
     for (const bytes of modules) {
       const { instance } = await WebAssembly.instantiate(new Uint8Array(bytes), imports);
@@ -19,8 +23,9 @@ const times = await page.evaluate(
     }
     const time = (main: () => void) => {
       const start = performance.now();
-      main();
-      return performance.now() - start;
+      let calls = 0;
+      for (; performance.now() - start < sample; calls++) main();
+      return (performance.now() - start) / calls;
     };
     // The browser optimizes a function in the background once it has run for a while, and uses that from its next call.
     for (let warmUp = 0; warmUp < 5; warmUp++) {
@@ -34,7 +39,7 @@ const times = await page.evaluate(
     }
     return mains.map((_, module) => rounds.map((round) => round[module]));
   },
-  { modules: files.map((file) => [...readFileSync(file)]), runs: Number(runs) },
+  { modules: files.map((file) => [...readFileSync(file)]), runs: Number(runs), sample: MILLISECONDS_A_SAMPLE },
 );
 
 await browser.close();

@@ -4,6 +4,11 @@ pub mod strained;
 
 use fastrand::Rng;
 
+/// A matrix product on tensors. `matmul/simd.rs` does the same in Rust.
+pub const MATMUL: &str = include_str!("../matmul/payload.mlir");
+/// The transform script that may follow it in a file.
+pub const MATMUL_SCHEDULE: &str = include_str!("../matmul/schedule.mlir");
+
 const OPS_OF_A_FUNCTION: usize = 100;
 const OPS_OF_A_GROUP: usize = 10;
 /// A group takes its input from one of so many groups before it.

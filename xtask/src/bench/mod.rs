@@ -1,5 +1,6 @@
 //! The benchmarks. Each prints ratios of what it measured in one run; `docs/speed.md` has the method.
 
+mod engines;
 mod log;
 mod mlir_opt;
 mod native;
