@@ -3,7 +3,7 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
-use std::{env, fs, io};
+use std::{fs, io};
 
 const WORKER_SOURCES: [&str; 4] = ["../core/src", "../Cargo.lock", "src", "glue/start-worker.ts"];
 
@@ -14,11 +14,6 @@ fn main() -> io::Result<()> {
         hash_files(Path::new(path), &mut hasher)?;
     }
     println!("cargo::rustc-env=BUILD_ID={:x}", hasher.finish());
-
-    if env::var("CARGO_CFG_TARGET_ARCH").is_ok_and(|arch| arch == "wasm32") {
-        // As much stack as the command has, so that both accept the same programs.
-        println!("cargo::rustc-link-arg-bin=worker=-zstack-size={}", 8 << 20);
-    }
     Ok(())
 }
 
