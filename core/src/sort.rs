@@ -50,22 +50,3 @@ fn swaps(count: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> SmallVec<[
     }
     sources
 }
-
-#[cfg(test)]
-mod tests {
-    use super::SharedSort;
-    use proptest::prelude::*;
-
-    proptest! {
-        #![proptest_config(crate::tests::seeded(256))]
-
-        #[test]
-        fn it_is_the_standard_stable_sort(keys in prop::collection::vec(0..12_u8, 0..60)) {
-            let mut ours: Vec<_> = keys.into_iter().enumerate().collect();
-            let mut theirs = ours.clone();
-            ours.shared_sort_by_key(|&(_, key)| key);
-            theirs.sort_by_key(|&(_, key)| key);
-            prop_assert_eq!(ours, theirs);
-        }
-    }
-}

@@ -15,6 +15,7 @@ mod mlir_programs;
 mod op_examples;
 mod pipelines;
 mod registry;
+mod sort;
 mod stepping;
 mod tensor_programs;
 mod tensors;

@@ -56,10 +56,15 @@ fn flows(ir: &Ir, symbols: &SymbolTable, ops: &[Op]) -> FxHashMap<Value, Vec<Val
             }
         }
     };
-    let handovers = Handovers::new(ir, &ProgramOrder::new(ir, ir.module()), is_open);
     for &op in ops {
-        for (at, &operand) in ir.operands(op).iter().enumerate() {
-            handovers.receivers((op, at)).iter().for_each(|&receiver| connect(&[operand], &[receiver]));
+        if ir.has(op, Traits::FUNCTION) {
+            let order = ProgramOrder::new(ir, op);
+            let handovers = Handovers::new(ir, &order, is_open);
+            for inner in order.ops() {
+                for (at, &operand) in ir.operands(inner).iter().enumerate() {
+                    handovers.receivers((inner, at)).iter().for_each(|&receiver| connect(&[operand], &[receiver]));
+                }
+            }
         }
         if ir.interfaces(op).view_like.is_some() {
             connect(ir.operands(op), &[ir.result(op)]);
