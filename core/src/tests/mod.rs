@@ -17,6 +17,7 @@ mod pipelines;
 mod registry;
 mod script_programs;
 mod scripts;
+mod sort;
 mod stepping;
 mod tensor_programs;
 mod tensors;
