@@ -12,6 +12,7 @@ use crate::passes::bufferize::CopyReason;
 use crate::session::focus::main_line;
 use crate::session::scene::Scene;
 use crate::session::{OpId, Position, Session, ValueId};
+use crate::sort::SharedSort;
 use crate::source::TextRange;
 
 views! {
@@ -106,7 +107,7 @@ fn sharing(before: &Ir, all: &[(Value, usize)]) -> Vec<(ValueId, usize)> {
         let next = numbers.len();
         sharing.push((value.into(), *numbers.entry(buffer).or_insert(next)));
     }
-    sharing.sort_unstable();
+    sharing.shared_sort();
     sharing.dedup();
     sharing
 }

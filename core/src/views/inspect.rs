@@ -14,6 +14,7 @@ use crate::session::focus::{Focus, backward_slice, forward_slice};
 use crate::session::scene::Scene;
 use crate::session::scene::Snapshot;
 use crate::session::{OpId, Session, ValueId, bookmark};
+use crate::sort::SharedSort;
 use crate::source::Span;
 use crate::source::TextRange;
 use crate::toy::Meaning;
@@ -122,7 +123,7 @@ pub(crate) fn inspect(
 
 fn ids(ops: impl IntoIterator<Item = Op>) -> Vec<OpId> {
     let mut ids: Vec<_> = ops.into_iter().map(OpId::from).collect();
-    ids.sort_unstable();
+    ids.shared_sort();
     ids.dedup();
     ids
 }

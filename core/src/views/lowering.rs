@@ -10,6 +10,7 @@ use crate::ir::{Ir, Op};
 use crate::passes::road::{self, Fate, Plan};
 use crate::session::scene::Scene;
 use crate::session::{OpId, Session, StageStatus};
+use crate::sort::SharedSort;
 
 views! {
     pub struct LoweringView {
@@ -99,7 +100,7 @@ fn census(session: &Session) -> (Vec<String>, Vec<StageCensus>) {
     }
     let dialects: BTreeSet<_> = tallies.iter().flat_map(|(_, tally)| tally.keys().copied()).collect();
     let mut dialects = Vec::from_iter(dialects);
-    dialects.sort_by_key(|&name| (name == "llvm", LEVELS.iter().position(|&level| level == name)));
+    dialects.shared_sort_by_key(|&name| (name == "llvm", LEVELS.iter().position(|&level| level == name)));
     let row = |(stage, tally): &(usize, BTreeMap<&str, usize>)| StageCensus {
         stage: *stage,
         counts: dialects.iter().map(|name| tally.get(name).copied().unwrap_or(0)).collect(),
@@ -116,7 +117,7 @@ fn leftovers(ir: &Ir) -> Vec<Leftover> {
     groups.remove(&Fate::Arrived);
     let leftover = |(fate, (first, counts)): (Fate, (Op, BTreeMap<&str, usize>))| {
         let mut ops: Vec<_> = counts.into_iter().map(|(name, count)| (name.to_owned(), count)).collect();
-        ops.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+        ops.shared_sort_by_key(|&(_, count)| std::cmp::Reverse(count));
         Leftover {
             ops,
             first: Some(first.into()),

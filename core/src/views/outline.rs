@@ -4,6 +4,7 @@ use super::opaque::dialect_docs;
 use super::views;
 use crate::ir::{Ir, Op, Traits};
 use crate::session::OpId;
+use crate::sort::SharedSort;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
@@ -68,7 +69,7 @@ fn dialects(ir: &Ir) -> Vec<DialectCount> {
     }
     let dialect = |(name, (ops, opaque)): (&str, (BTreeMap<&str, usize>, usize))| {
         let mut ops: Vec<_> = ops.into_iter().map(|(name, count)| (name.to_owned(), count)).collect();
-        ops.sort_by_key(|&(_, count)| Reverse(count));
+        ops.shared_sort_by_key(|&(_, count)| Reverse(count));
         DialectCount {
             name: name.into(),
             count: ops.iter().map(|it| it.1).sum(),
@@ -78,6 +79,6 @@ fn dialects(ir: &Ir) -> Vec<DialectCount> {
         }
     };
     let mut dialects: Vec<_> = counts.into_iter().map(dialect).collect();
-    dialects.sort_by_key(|dialect| Reverse(dialect.count));
+    dialects.shared_sort_by_key(|dialect| Reverse(dialect.count));
     dialects
 }

@@ -5,6 +5,7 @@ use super::{looping, patterns};
 use crate::ir::affine::AffineMap;
 use crate::ir::signature::{INTEGERS, SUBSCRIPTED, one, required};
 use crate::ir::{Ir, Op, OpDef, Structure, Value};
+use crate::sort::SharedSort;
 use crate::text::Syntax;
 
 pub(crate) static FILL: OpDef = OpDef {
@@ -97,7 +98,7 @@ pub(super) fn verify_dimensions(ir: &Ir, op: Op, larger: Value) -> Result<(), St
 
 fn verify_transpose(ir: &Ir, op: Op) -> Result<(), String> {
     let mut sorted = ir.integers(op, "permutation").to_vec();
-    sorted.sort();
+    sorted.shared_sort();
     if !sorted.iter().copied().eq(0..ir.rank(ir.operand_type(op, 1)) as i64) {
         return Err("needs a `permutation` that names each dimension once".into());
     }

@@ -3,6 +3,7 @@
 use super::*;
 use crate::diagnostic::counted;
 use crate::dialects::mixed;
+use crate::sort::SharedSort;
 
 /// A list of numbers in which handles may stand too: the word before it, its attribute, and its slot of operands.
 #[derive(PartialEq)]
@@ -264,7 +265,7 @@ pub(crate) static INTERCHANGE: OpDef = OpDef {
 
 pub(crate) fn is_permutation(order: &[i64]) -> bool {
     let mut sorted = order.to_vec();
-    sorted.sort_unstable();
+    sorted.shared_sort();
     sorted.into_iter().eq(0..order.len() as i64)
 }
 

@@ -3,6 +3,7 @@
 use super::{TRANSFER_READ, access, shape};
 use crate::interpret::{Array, Machine, Trap, for_each_index};
 use crate::ir::{Context, Ir, Layout, List, Op, Scalar, Type, Value, element_count, format_shape};
+use crate::sort::SharedSort;
 
 /// Any op that moves a vector between a buffer and a value.
 pub(crate) struct Transfer {
@@ -186,7 +187,7 @@ impl Transfer {
 /// For each dimension of a mask, its axis. A mask follows the buffer's order of dimensions, and leaves out broadcasts.
 pub(crate) fn mask_axes(axes: &[Axis]) -> List<usize> {
     let mut order: List<_> = (0..axes.len()).filter(|&axis| axes[axis].along.is_some()).collect();
-    order.sort_by_key(|&axis| axes[axis].along);
+    order.shared_sort_by_key(|&axis| axes[axis].along);
     order
 }
 

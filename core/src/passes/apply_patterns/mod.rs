@@ -7,6 +7,7 @@ use crate::diagnostic::{Diagnostic, did_you_mean};
 use crate::ir::verify::verify_op;
 use crate::ir::{Context, Ir, Op};
 use crate::rewrite::{Event, OptionKind, Options, Pass, PassOption, Pattern, Rewriter, greedy};
+use crate::sort::SharedSort;
 use crate::source::Span;
 use crate::tablegen::drr::{Rule, by_benefit};
 use runaway::Runaway;
@@ -79,7 +80,7 @@ fn run(rw: &mut Rewriter, options: &Options) -> Result<(), Diagnostic> {
         })?;
     }
     let mut left = rw.targets_where(|op| is_illegal(rw.op_name(op), options));
-    left.sort_by_key(|&op| !rw.regions(op).is_empty());
+    left.shared_sort_by_key(|&op| !rw.regions(op).is_empty());
     // The op that lacks a pattern may be a user of the first, so one of each kind is named.
     let mut kinds = FxHashSet::default();
     let mut errors = left.into_iter().filter(|&op| kinds.insert(rw.op_name(op)));

@@ -6,6 +6,7 @@ use crate::diagnostic::Diagnostic;
 use crate::ir::{Ir, Op};
 use crate::limits;
 use crate::rewrite::{Event, Pattern, Rewriter};
+use crate::sort::SharedSort;
 use crate::tablegen::drr::Rule;
 use rustc_hash::FxHashMap;
 
@@ -44,7 +45,7 @@ impl<'p> Runaway<'p> {
         }
         let line = std::iter::successors(self.births.get(&parent), |birth| self.births.get(&birth.parent));
         let mut culprits: Vec<_> = line.take(LOOP_STEPS).map(|birth| birth.pattern).chain([pattern]).collect();
-        culprits.sort_by_key(|pattern| &pattern.name);
+        culprits.shared_sort_by_key(|pattern| &pattern.name);
         culprits.dedup_by_key(|pattern| &pattern.name);
         let names: Vec<_> = culprits.iter().map(|pattern| format!("`{}`", pattern.name)).collect();
         // Unused ops pile up too, since the driver never gets back to them.

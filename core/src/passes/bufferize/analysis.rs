@@ -14,6 +14,7 @@ use crate::analysis::handovers::{Handovers, OperandAt};
 use crate::analysis::order::{Point, ProgramOrder};
 use crate::dialects::{bufferization, scf, tensor};
 use crate::ir::{Ir, List, Op, TensorUse, Traits, Value};
+use crate::sort::SharedSort;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 #[derive(Default)]
@@ -482,7 +483,7 @@ impl<'a> Analyzer<'a> {
 
     fn add_to(self, all: &mut Findings) {
         let mut tensors: Vec<_> = self.held.keys().copied().collect();
-        tensors.sort_by_key(|&tensor| (self.order.definition(self.ir, tensor), tensor));
+        tensors.shared_sort_by_key(|&tensor| (self.order.definition(self.ir, tensor), tensor));
         let first = all.sharing.len();
         let mut numbers = FxHashMap::default();
         for tensor in tensors {

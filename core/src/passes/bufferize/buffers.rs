@@ -3,6 +3,7 @@
 use super::places::Place;
 use super::reasons::ReadOnly;
 use crate::ir::{Op, Value};
+use crate::sort::SharedSort;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Buffer(usize);
@@ -55,7 +56,7 @@ impl Buffers {
 
     pub fn join(&mut self, a: Buffer, b: Buffer) {
         let mut roots = [self.find(a), self.find(b)];
-        roots.sort_by_key(|root| self.0[root.0].size);
+        roots.shared_sort_by_key(|root| self.0[root.0].size);
         let [small, large] = roots;
         if small != large {
             let Node { size, is_written, live, .. } =

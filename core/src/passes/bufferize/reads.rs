@@ -6,6 +6,7 @@ use crate::analysis::handovers::{Handovers, OperandAt};
 use crate::analysis::order::ProgramOrder;
 use crate::dialects::{arith, bufferization, scf};
 use crate::ir::{Ir, List, Op, TensorUse, Traits, Value};
+use crate::sort::SharedSort;
 use rustc_hash::FxHashMap;
 
 #[derive(Clone, Copy)]
@@ -73,7 +74,7 @@ impl Reads {
             reads.entry(tensor).or_default().push(Read { op, operand, until, is_repeated: repeated.is_some() });
             pending.extend(waiting.remove(&tensor).unwrap_or_default());
         }
-        reads.values_mut().for_each(|reads| reads.sort_by_key(|read| (read.until, order.start(read.op))));
+        reads.values_mut().for_each(|reads| reads.shared_sort_by_key(|read| (read.until, order.start(read.op))));
         Reads(reads)
     }
 

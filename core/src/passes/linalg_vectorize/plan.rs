@@ -7,6 +7,7 @@ use crate::dialects::vector::Axis;
 use crate::ir::affine::{AffineExpr, AffineMap};
 use crate::ir::{Ir, List, Op, Structure, Value};
 use crate::passes::lane_values::{Spread, Spreads, UNIFORM, check_element, spread_of};
+use crate::sort::SharedSort;
 
 pub(super) struct Plan {
     pub structure: Structure,
@@ -87,7 +88,7 @@ fn candidates(ir: &Ir, op: Op, structure: &Structure) -> Vec<usize> {
     let Some(output) = ir.output_range(op).next() else { return Vec::new() };
     let strides = ir.layout(ir.operand_type(op, output)).strides;
     let mut dims: Vec<_> = (0..strides.len()).rev().collect();
-    dims.sort_by_key(|&dim| strides[dim] != 1);
+    dims.shared_sort_by_key(|&dim| strides[dim] != 1);
     // A dimension of stride 1 is the only one worth having, unless there is none.
     dims.truncate(1.max(strides.iter().filter(|&&stride| stride == 1).count()));
     let indexed_dim =

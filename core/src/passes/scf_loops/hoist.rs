@@ -6,6 +6,7 @@ use crate::analysis::loops;
 use crate::dialects::{scf, tensor};
 use crate::ir::*;
 use crate::rewrite::{Match, Pattern, Rewriter, require};
+use crate::sort::SharedSort;
 
 static HOIST_SUBSET: Pattern = Pattern::of_script(
     "HoistSubset",
@@ -38,7 +39,7 @@ pub(crate) fn hoist_transfers(rw: &mut Rewriter, aliases: &Aliases, op: Op) -> M
     let hoisted = repeat(rw, op, |rw, op| {
         let mut buffers: Vec<_> = rw.children(op).filter_map(|inner| Some(Subset::of(rw, inner)?.whole(rw))).collect();
         buffers.retain(|&buffer| rw.is_memref(rw.ty(buffer)));
-        buffers.sort_unstable();
+        buffers.shared_sort();
         buffers.dedup();
         let mut reason = Err("it has no transfer on a buffer".into());
         for buffer in buffers {

@@ -4,6 +4,7 @@
 //! that ask for less and less: the same computation all the way up, the same operands, the same attributes, the same name.
 
 use crate::ir::{Definition, Ir, List, Loc, LocKind, Op, Traits};
+use crate::sort::SharedSort;
 use cranelift_entity::SecondaryMap;
 use imara_diff::{Algorithm, Diff, InternedInput};
 use indexmap::IndexMap;
@@ -116,7 +117,7 @@ impl<'a> Side<'a> {
         let (ir, op) = (self.ir, self.ops[place]);
         let mut letters: List<_> =
             ir.op_name(op).bytes().rev().take_while(|&it| it != b'.').filter(|&it| it != b'i').collect();
-        letters.sort_unstable();
+        letters.shared_sort();
         hash((self.keys[place].home, letters, ir.symbol_name(op)))
     }
 

@@ -4,6 +4,7 @@ use super::matching::{Matching, Pair, match_ops};
 use super::{FILE_NAME, LogSession, parse};
 use crate::ir::Ir;
 use crate::load;
+use crate::sort::SharedSort;
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
@@ -128,7 +129,7 @@ impl Trail {
             is_guess |= steps.iter().any(|step| step.is_guess);
             places.extend(steps.iter().take(MOST_FOLLOWED).map(|step| step.place));
         }
-        places.sort_unstable();
+        places.shared_sort();
         places.dedup();
         places.truncate(MOST_FOLLOWED);
         self.is_guess |= is_guess;

@@ -5,6 +5,7 @@ use crate::ir::opaque::KEPT;
 use crate::ir::print::Generic;
 use crate::ir::signature::{Presence, SEGMENT_SIZES};
 use crate::ir::{Block, Loc, Op, Region, Traits, Value};
+use crate::sort::SharedSort;
 use crate::text::{Assembly, Names};
 use rustc_hash::FxHashMap;
 
@@ -88,7 +89,7 @@ impl Printer<'_> {
         let declared =
             def.attrs.iter().map(|spec| (&*spec.name, spec.presence)).chain([(SEGMENT_SIZES, Presence::Optional)]);
         let mut properties: Vec<_> = declared.filter(|&(name, presence)| is_present(name, presence)).collect();
-        properties.sort_by_key(|&(name, _)| name);
+        properties.shared_sort_by_key(|&(name, _)| name);
         if !properties.is_empty() {
             self.text(" <{").list(&properties, |p, &(name, presence)| {
                 match (ir.attr(op, name), presence) {

@@ -6,6 +6,7 @@ use super::emphasis::differing_words;
 use super::kinship::Kinship;
 use crate::ir::{Block, Ir, Op, Traits};
 use crate::session::scene::is_modified;
+use crate::sort::SharedSort;
 use crate::views::{Change, Line};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::Range;
@@ -117,7 +118,7 @@ impl Aligner<'_> {
             anchors[..later].last().is_none_or(|it| it.0 < old) && anchors.get(later).is_none_or(|it| old < it.0)
         });
         anchors.extend(longest_rising(&alike));
-        anchors.sort_unstable();
+        anchors.shared_sort();
         (anchors, versions)
     }
 
@@ -150,7 +151,7 @@ impl Aligner<'_> {
                 pairs.extend(runs[1..].last().map(|run| (row, run.start)));
             }
         }
-        pairs.sort_unstable_by_key(|&(old, new)| (new, old));
+        pairs.shared_sort_by_key(|&(old, new)| (new, old));
         let pairs = longest_rising(&pairs);
 
         let groups: Vec<&[Pair]> = pairs.chunk_by(|a, b| a.1 == b.1).collect();

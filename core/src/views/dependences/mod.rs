@@ -20,6 +20,7 @@ use crate::limits;
 use crate::rewrite::replay;
 use crate::session::scene::{Scene, Snapshot};
 use crate::session::{Session, StageRecord};
+use crate::sort::SharedSort;
 use recorder::Recording;
 use std::rc::Rc;
 
@@ -190,7 +191,7 @@ fn list_dependences(view: &mut DependencesView, ir: &Ir, naming: &Naming, schedu
         view.notes.extend((!carried.is_empty()).then(|| "Values that `iter_args` carries get no arrows.".into()));
         view.dependences.extend(carried);
     }
-    view.dependences.sort_by_key(|dependence| !dependence.is_broken);
+    view.dependences.shared_sort_by_key(|dependence| !dependence.is_broken);
     let count = view.dependences.len();
     view.notes.extend((count > MOST_LISTED).then(|| format!("{MOST_LISTED} of {count} dependences are listed.")));
     view.dependences.truncate(MOST_LISTED);

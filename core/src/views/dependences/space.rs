@@ -6,6 +6,7 @@ use super::{IterationSpace, Naming};
 use crate::analysis::dependence::Schedule;
 use crate::dialects::affine;
 use crate::ir::{Ir, List};
+use crate::sort::SharedSort;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
@@ -35,7 +36,7 @@ pub(super) fn lay_out(
         Some([ticks[0].shown.binary_search(&row).ok()?, ticks[1].shown.binary_search(&column).ok()?])
     };
 
-    busy.sort_by(|a, b| a.time.cmp(&b.time));
+    busy.shared_sort_by(|a, b| a.time.cmp(&b.time));
     let mut dots = IndexMap::<Cell, &Iteration, FxBuildHasher>::default();
     for iteration in busy {
         if let Some(cell) = cell(iteration) {
@@ -57,7 +58,7 @@ pub(super) fn lay_out(
         plane.arrows.iter().filter_map(|arrow| Some((dot(arrow.from)?, dot(arrow.to)?, arrow.is_broken))).collect();
     space.arrows.retain(|(from, to, _)| from != to);
     // Of two arrows between the same dots, the broken one stays.
-    space.arrows.sort_unstable_by_key(|&(from, to, is_broken)| (from, to, !is_broken));
+    space.arrows.shared_sort_by_key(|&(from, to, is_broken)| (from, to, !is_broken));
     space.arrows.dedup_by_key(|&mut (from, to, _)| (from, to));
 
     let name = |axis| match axis {
@@ -90,7 +91,7 @@ struct Window {
 impl Window {
     /// Where the wanted ticks lie too far apart for one stretch, each gets its own.
     fn around(wanted: &[List<i64>], mut all: Vec<List<i64>>, most: usize) -> Window {
-        all.sort_unstable();
+        all.shared_sort();
         all.dedup();
         let places = || wanted.iter().filter_map(|tick| all.binary_search(tick).ok());
         let first = places().min().unwrap_or(0);

@@ -9,6 +9,7 @@ use crate::formats::PrintOptions;
 use crate::ir::Scalar;
 use crate::session::OpId;
 use crate::session::scene::Snapshot;
+use crate::sort::SharedSort;
 use crate::views::contents;
 use crate::views::loop_names::plain;
 
@@ -36,14 +37,14 @@ impl Frame<'_> {
         view.ivs = self.ivs(now);
 
         view.ops = trace.touches_of(now).iter().map(|touch| touch.op.into()).collect();
-        view.ops.sort_unstable();
+        view.ops.shared_sort();
         view.ops.dedup();
         if view.ops.is_empty() {
             view.ops.extend(trace.ivs_of(now).last().map(|iv| OpId::from(iv.op)));
         }
 
         let mut order: Vec<_> = (0..trace.grids.len()).collect();
-        order.sort_by_key(|&grid| trace.grids[grid].is_written);
+        order.shared_sort_by_key(|&grid| trace.grids[grid].is_written);
         view.buffers = order.iter().map(|&grid| self.buffer(grid, now)).collect();
         view.cell = playhead.cell.and_then(|CellId { buffer, number }| self.history(*order.get(buffer)?, number));
     }
@@ -65,7 +66,7 @@ impl Frame<'_> {
             count @ ..=MOST_SLICES => (0..count).collect(),
             _ => touches.iter().map(slice_of).collect(),
         };
-        slices.sort_unstable();
+        slices.shared_sort();
         slices.dedup();
         if slices.is_empty() {
             let earlier = &trace.touches[..trace.iterations[now].first_touch];

@@ -10,6 +10,7 @@ use crate::passes::linalg_tile::fusion::Fusion;
 use crate::rewrite::replay;
 use crate::session::Session;
 use crate::session::scene::Scene;
+use crate::sort::SharedSort;
 use crate::views::iterations::fusion::affine::AppliedMap;
 use rustc_hash::FxHashMap;
 use std::ops::Range;
@@ -188,7 +189,7 @@ impl Blocks {
         let borders_of = |dim: usize| {
             let mut borders: Vec<_> =
                 slices.iter().flat_map(|slice| [slice[dim].start, slice[dim].end]).chain([0, shape[dim]]).collect();
-            borders.sort_unstable();
+            borders.shared_sort();
             borders.dedup();
             borders
         };

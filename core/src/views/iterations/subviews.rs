@@ -4,6 +4,7 @@ use super::grid::{Grid, index_of};
 use crate::interpret::Machine;
 use crate::ir::affine::{AffineExpr, AppliedMap, Operator};
 use crate::ir::{IndexMap, Ir, List, Mixed, Op, Slice, Value};
+use crate::sort::SharedSort;
 
 /// A formula shows this many `affine` ops inside one another, and only the results of deeper ones.
 const FORMULA_DEPTH: usize = 3;
@@ -68,7 +69,7 @@ impl Formula<'_, '_> {
         let applied = ir.producer(value).filter(|_| depth > 0).and_then(|op| ir.index_map(op));
         let Some((which, AppliedMap { mut map, operands })) = applied else { return number.to_string() };
         let inputs: Vec<_> = operands.iter().map(|&operand| self.value(operand, depth - 1)).collect();
-        map.results.sort_by_key(|result| result.as_constant().is_none());
+        map.results.shared_sort_by_key(|result| result.as_constant().is_none());
         let results: Vec<_> = map.results.iter().map(|result| sum(result, inputs.split_at(map.dims))).collect();
         if which == IndexMap::Only {
             return results.concat();

@@ -2,6 +2,7 @@
 
 use super::MemrefSlice;
 use crate::ir::List;
+use crate::sort::SharedSort;
 use std::ops::{Range, RangeInclusive};
 
 const MOST_LANES: usize = 16;
@@ -58,9 +59,9 @@ impl Window {
             (indices().min().unwrap_or(0), indices().max().unwrap_or(0))
         };
         let mut dims: Vec<_> = (0..shape.len()).collect();
-        dims.sort_by_key(|&dim| reach(dim).1 - reach(dim).0);
+        dims.shared_sort_by_key(|&dim| reach(dim).1 - reach(dim).0);
         let mut drawn = dims.split_off(shape.len().saturating_sub(2));
-        drawn.sort_unstable();
+        drawn.shared_sort();
         let side = |dim: Option<usize>, room| Side {
             dim,
             indices: dim.map_or(0..=0, |dim| widened(reach(dim), shape[dim], room)),

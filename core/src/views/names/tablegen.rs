@@ -2,6 +2,7 @@
 
 use super::{Completions, Explanation, NameDoc};
 use crate::load;
+use crate::sort::SharedSort;
 use crate::source::{Span, TextRange, Utf16Index};
 use crate::tablegen::lexer::{Token, TokenKind, is_word_character, tokens};
 use crate::tablegen::{self, comment_above, library};
@@ -96,7 +97,7 @@ impl TableGenNames<'_> {
         names.retain(|doc| {
             doc.name.starts_with(typed) || typed.len() > 1 && doc.name.to_ascii_lowercase().contains(&lowercase)
         });
-        names.sort_by_key(|doc| !doc.name.starts_with(typed));
+        names.shared_sort_by_key(|doc| !doc.name.starts_with(typed));
         if !is_asked_for && (typed.is_empty() || caret < word.end as usize || names.iter().any(|doc| doc.name == typed))
         {
             names.clear();
@@ -161,7 +162,7 @@ impl TableGenNames<'_> {
                     before.iter().rev().take_while(|token| !matches!(&text[token.span.range()], "def" | "class"));
                 let mut names: Vec<_> =
                     in_def.filter(|it| it.kind == TokenKind::Variable).map(|it| &text[it.span.range()]).collect();
-                names.sort_unstable();
+                names.shared_sort();
                 names.dedup();
                 names
                     .into_iter()
@@ -175,7 +176,7 @@ impl TableGenNames<'_> {
             }
             last => {
                 let mut names = self.records(&text[..start]);
-                names.sort_by_key(|doc| last == "(" && doc.detail != "op");
+                names.shared_sort_by_key(|doc| last == "(" && doc.detail != "op");
                 names
             }
         };

@@ -4,6 +4,7 @@
 
 use super::flow::Flow;
 use crate::ir::components::strongly_connected;
+use crate::sort::SharedSort;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -71,8 +72,8 @@ impl Graph {
         let members: FxHashSet<usize> = segments.iter().copied().collect();
         let inner = |segment: usize| self.successors[segment].iter().copied().filter(|to| members.contains(to));
         let mut components = strongly_connected(segments, |segment| inner(segment).collect());
-        components.iter_mut().for_each(|component| component.sort_unstable());
-        components.sort_unstable();
+        components.iter_mut().for_each(|component| component.shared_sort());
+        components.shared_sort();
         let places: FxHashMap<usize, usize> = components
             .iter()
             .enumerate()

@@ -1,6 +1,7 @@
 //! Finishing the edges of the control-flow graph, once the layout has placed the blocks.
 
 use super::blocks::LABEL_SPACING;
+use crate::sort::SharedSort;
 use crate::views::graph::layout::Drawing;
 use crate::views::graph::{GraphEdge, GraphNode, Point};
 
@@ -31,7 +32,7 @@ pub fn finish(edges: &mut [GraphEdge], plans: &[Plan], nodes: &mut [GraphNode], 
         }
     }
     let mut order: Vec<usize> = (0..edges.len()).collect();
-    order.sort_by_key(|&edge| (edges[edge].from, edges[edge].route[0].x));
+    order.shared_sort_by_key(|&edge| (edges[edge].from, edges[edge].route[0].x));
     let blocks: Vec<Vec<usize>> = order.chunk_by(|&a, &b| edges[a].from == edges[b].from).map(Vec::from).collect();
     for leaving in blocks {
         let block = nodes[edges[leaving[0]].from].rect;

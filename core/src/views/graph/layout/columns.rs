@@ -5,6 +5,7 @@
 use super::frame::{PADDING, Plan, Shape};
 use super::hops::{End, Hop, Net};
 use super::{Item, Point};
+use crate::sort::SharedSort;
 use rustc_hash::FxHashMap;
 
 const PITCH: i32 = 6;
@@ -28,7 +29,7 @@ pub fn arrange(frame: &Item, columns: &[usize], hops: &[Hop], shapes: &[Shape]) 
     let mut axes = Vec::new();
     let mut right = PADDING / 2;
     for (nets, &column) in climbers.iter_mut().zip(columns) {
-        nets.sort_unstable();
+        nets.shared_sort();
         nets.dedup();
         right += nets.len() as i32 * PITCH;
         axes.push(right - shapes[column].left);

@@ -4,6 +4,7 @@
 //! that keeps those with one direction from crossing.
 
 use super::lanes::Stroke;
+use crate::sort::SharedSort;
 
 const BELOW_TITLE: i32 = 5;
 const EMPTY: i32 = 14;
@@ -39,8 +40,8 @@ pub fn plan(strokes: impl Iterator<Item = Stroke>, row_count: usize) -> Vec<Gap>
         gaps[stroke.gap].levels.extend(level(&stroke));
     }
     for gap in &mut gaps {
-        gap.levels.sort_by_key(|&(_, lag)| lag);
-        gap.levels.sort_by_key(|&(direction, _)| direction);
+        gap.levels.shared_sort_by_key(|&(_, lag)| lag);
+        gap.levels.shared_sort_by_key(|&(direction, _)| direction);
         gap.levels.dedup();
     }
     gaps

@@ -4,6 +4,7 @@
 //! and lie innermost; each takes the side where it crosses the fewest lines drawn so far.
 
 use super::hops::Net;
+use crate::sort::SharedSort;
 use std::ops::RangeInclusive;
 
 const PITCH: i32 = 7;
@@ -78,10 +79,10 @@ pub fn choose_sides(spans: &[Span], row_count: usize, is_column: bool) -> Vec<La
         }
     }
     let longest = |spans: &[Span]| spans.iter().filter_map(Span::passed_rows).max_by_key(|rows| *rows.end());
-    long.sort_by_key(|span| span.net);
+    long.shared_sort_by_key(|span| span.net);
     let mut nets: Vec<_> =
         long.chunk_by(|a, b| a.net == b.net).filter_map(|spans| Some((longest(spans)?, spans))).collect();
-    nets.sort_by_key(|(rows, _)| rows.end() - rows.start());
+    nets.shared_sort_by_key(|(rows, _)| rows.end() - rows.start());
 
     let mut lanes = Vec::new();
     for (rank, (rows, spans)) in (FAR..).zip(nets) {
@@ -126,7 +127,7 @@ pub fn place(lanes: &mut [Lane], side: Side, reach: &[i32], is_column: bool) -> 
         let meets =
             |rows: &RangeInclusive<usize>| *rows.start() <= lane.rows.end() + 1 && *lane.rows.start() <= rows.end() + 1;
         let mut busy: Vec<i32> = taken.iter().filter(|(rows, _)| meets(rows)).map(|&(_, track)| track).collect();
-        busy.sort_unstable();
+        busy.shared_sort();
         let nearest = (beside + CLEARANCE + PITCH - 1) / PITCH;
         let nearest = nearest.max(lane.target.unwrap_or(0) * side as i32 / PITCH);
         let track = busy.into_iter().fold(nearest, |track, busy| track + i32::from(busy == track));

@@ -18,6 +18,7 @@ mod tests;
 mod wrap;
 
 use super::{Point, Rect};
+use crate::sort::SharedSort;
 use frame::Shape;
 
 /// The drawing is at least this wide, so that small changes do not rescale it.
@@ -168,7 +169,7 @@ fn route(mut waypoints: Vec<(usize, Point)>, link: &Link, start: &Rect) -> Vec<P
         // A link from an item to itself hangs below its corner.
         return [10, 26].map(|inset| Point { x: start.x + inset, y: start.bottom() }).into();
     }
-    waypoints.sort_by_key(|&(order, _)| order);
+    waypoints.shared_sort_by_key(|&(order, _)| order);
     let mut points: Vec<Point> = waypoints.into_iter().map(|(_, point)| point).collect();
     points.dedup();
     let is_corner = |at: usize| {

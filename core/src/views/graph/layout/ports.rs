@@ -2,6 +2,7 @@
 
 use super::hops::{End, Hop};
 use super::lanes::Span;
+use crate::sort::SharedSort;
 use rustc_hash::FxHashMap;
 
 const PITCH: i32 = 18;
@@ -20,12 +21,12 @@ pub struct Claim {
 /// The offset of each hop from the middle of its item, whose usable width is `width(item)`.
 pub fn spread(claims: impl Iterator<Item = Claim>, hop_count: usize, width: impl Fn(usize) -> i32) -> Vec<i32> {
     let mut claims: Vec<Claim> = claims.collect();
-    claims.sort_by_key(|claim| claim.line);
-    claims.sort_by_key(|claim| claim.item);
+    claims.shared_sort_by_key(|claim| claim.line);
+    claims.shared_sort_by_key(|claim| claim.item);
     let mut offsets = vec![0; hop_count];
     for of_item in claims.chunk_by(|a, b| a.item == b.item) {
         let mut lines: Vec<&[Claim]> = of_item.chunk_by(|a, b| a.line == b.line).collect();
-        lines.sort_by_key(|claims| claims.iter().map(|claim| claim.toward).sum::<i32>() / claims.len() as i32);
+        lines.shared_sort_by_key(|claims| claims.iter().map(|claim| claim.toward).sum::<i32>() / claims.len() as i32);
         let gaps = lines.len() as i32 - 1;
         let extent = (gaps * PITCH).min(width(of_item[0].item) - 2 * CORNER);
         for (place, claims) in (0..).zip(lines) {

@@ -1,6 +1,7 @@
 //! Cutting the frames that are too tall into columns, as a newspaper does.
 
 use super::{Drawing, Item, Link, Rect, Role, children};
+use crate::sort::SharedSort;
 
 /// What a frame's title, and the lines above and below its columns, take from the height.
 const FRAME_HEIGHT: i32 = 84;
@@ -54,7 +55,7 @@ enum Part {
 /// Fills columns with whole rows.
 fn cut(children: &[usize], rects: &[Rect], height: i32) -> Vec<Vec<usize>> {
     let mut downward = children.to_vec();
-    downward.sort_by_key(|&child| rects[child].y);
+    downward.shared_sort_by_key(|&child| rects[child].y);
     let mut rows: Vec<(i32, i32, Vec<usize>)> = Vec::new();
     for child in downward {
         match rows.last_mut() {
@@ -76,6 +77,6 @@ fn cut(children: &[usize], rects: &[Rect], height: i32) -> Vec<Vec<usize>> {
             }
         }
     }
-    columns.iter_mut().for_each(|column| column.sort_unstable());
+    columns.iter_mut().for_each(|column| column.shared_sort());
     columns
 }

@@ -1,6 +1,7 @@
 //! Choosing what to draw of a large program: first boxes far from the focus fold, then all but its neighbourhood goes.
 
 use super::outline::Outline;
+use crate::sort::SharedSort;
 use crate::views::graph::Fold;
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
@@ -86,7 +87,7 @@ fn fold_far_boxes(outline: &Outline, open: &mut [bool], focus: &[usize], most_no
     }
     let is_spare = |&entry: &usize| open[entry] && !holds_focus[entry] && holds_focus[outline.entries[entry].parent];
     let mut spare: Vec<usize> = visible(outline, open, 0).filter(is_spare).collect();
-    spare.sort_by_key(|entry| entry.abs_diff(focus[0]));
+    spare.shared_sort_by_key(|entry| entry.abs_diff(focus[0]));
 
     let mut shown = visible(outline, open, 0).count();
     let mut folded = 0;

@@ -2,6 +2,7 @@
 
 use super::runs::{self, Part};
 use crate::ir::{Block, Ir, Op, Traits, Value};
+use crate::sort::SharedSort;
 use crate::views::graph::overlay::Overlay;
 use crate::views::graph::{Mark, NodeKey};
 use rustc_hash::FxHashMap;
@@ -178,7 +179,7 @@ fn children(overlay: &Overlay, thing: Thing, policy: &runs::Policy) -> Vec<Part>
     let mut ops = overlay.ops(block);
     ops.retain(|&op| !overlay.is_implied(op) && !is_drawn_on_users(overlay, op));
     // Declarations and globals go last, out of the way.
-    ops.sort_by_key(|&op| overlay.ir_of(op).has(op, Traits::SYMBOL) && overlay.ir_of(op).body(op).is_none());
+    ops.shared_sort_by_key(|&op| overlay.ir_of(op).has(op, Traits::SYMBOL) && overlay.ir_of(op).body(op).is_none());
     let arguments = overlay.ir_of_block(block).arguments(block).into_iter();
     arguments.map(|value| Part::Single(Thing::Argument(value))).chain(runs::group(overlay, &ops, policy)).collect()
 }
