@@ -9,10 +9,10 @@ test("a script is stepped by lines, shows its handles, and explains a use after 
   await expect(app.sentence).toContainText("%matmul holds 1 linalg.matmul");
   await app.press(/^%matmul holds/);
   await expect(app.ir.locator(".line.selected")).toHaveText([/linalg\.matmul/]);
-  await expect(page.getByRole("region", { name: "Use-def graph" }).locator(".selected")).toHaveText([/matmul/]);
+  await expect(page.getByRole("region", { name: "Use-def graph" }).locator('[aria-selected="true"]')).toHaveText([/linalg\.matmul/]);
 
   for (let line = 0; line < 3; line++) await app.press("Next rewrite");
-  await expect(app.sentence).toContainText("fuse_into_containing_op It makes 1 rewrite");
+  await expect(app.sentence).toContainText(/fuse_into_containing_op .* %matmul is consumed/);
   await expect(app.selection).toContainText(/%matmul was consumed on line \d+/);
   await app.press(/^Line \d+$/);
   await app.click(page.getByRole("button", { name: /^Rewrites of line/, expanded: false }).nth(1));
@@ -23,7 +23,7 @@ test("a script is stepped by lines, shows its handles, and explains a use after 
   await app.press("Script");
   const script = await app.editor.innerText();
   await app.write(script.replace("%fill into", "%matmul into"));
-  await expect(app.currentStage).toContainText("failed");
+  await expect(app.passes.locator(".stage.failed")).toContainText("transform-interpreter");
   await expect(app.output).toContainText(/%matmul was consumed by structured.fuse_into_containing_op on line \d+/);
   await app.goToStage("transform-interpreter");
   for (let line = 0; line < 4; line++) await app.press("Next rewrite");
@@ -40,5 +40,5 @@ test("fusion is drawn tile by tile, and a tiling is written as a script", async 
   await app.press("Write as a script");
   await expect(app.currentStage).toContainText("transform-interpreter");
   await expect(app.editor).toContainText("tile_sizes [2, 4, 3]");
-  await expect(app.currentStage.getByRole("img")).toHaveAccessibleName("prints the same");
+  await expect(app.passes.locator(".stage[aria-current]").getByRole("img")).toHaveAccessibleName("prints the same");
 });

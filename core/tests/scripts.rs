@@ -57,7 +57,10 @@ fn a_line_shows_all_that_its_rewrites_did() {
     let mut page = scheduled(&format!("{TILED}\ntransform.loop.unroll %loops#1 {{factor = 3}} : ANY"));
     go_to_line(&mut page, 9);
     let view = page.ir();
-    assert_eq!(view.step.unwrap().sentence, "It makes 2 rewrites. `%loops#1` is consumed.");
+    assert_eq!(
+        view.step.unwrap().sentence,
+        "The loop over `%j` now does 3 iterations at a time. That is one of its 2 rewrites. `%loops#1` is consumed."
+    );
     assert_eq!(
         view.lines.iter().filter(|line| line.change != Change::Removed && line.text.contains("linalg.matmul")).count(),
         3
@@ -110,4 +113,42 @@ fn fusion_tells_each_slice_and_what_is_computed_twice() {
         fusion.verdict,
         "36 of its 100 elements are computed more than once: 1.44 times the work that it did unfused."
     );
+}
+
+#[test]
+fn every_view_of_every_step_of_the_examples_is_drawn() {
+    let examples = [
+        include_str!("../../frontend/examples/scheduled-product.mlir"),
+        include_str!("../../frontend/examples/fused-layer.mlir"),
+    ];
+    for source in examples {
+        let mut playground = Playground::default();
+        let program = Program::new(source, Language::Mlir, parse_pipeline("transform-interpreter").unwrap());
+        let Response::Compiled(compiled) =
+            playground.answer(Request::Compile { program, bookmark: Bookmark::default() })
+        else {
+            panic!()
+        };
+        for step in 0..compiled.timeline.unwrap().stages[1].steps {
+            let (position, print_options) = (Position::new(1, Some(step)), PrintOptions::default());
+            let options = GraphOptions { marks_changes: true, ..GraphOptions::default() };
+            let graph = Request::Graph { position: position.clone(), selection: None, options, print_options };
+            assert!(!format!("{:?}", playground.answer(graph)).contains("transform."));
+            for mode in [IrMode::Changes, IrMode::Plain, IrMode::SideBySide(None)] {
+                let Response::Ir(view) =
+                    playground.answer(Request::Ir { position: position.clone(), mode, print_options })
+                else {
+                    panic!()
+                };
+                assert!(!view.step.unwrap().sentence.contains("%?"));
+            }
+            assert!(matches!(playground.answer(Request::Loops { position, print_options }), Response::Loops(_)));
+        }
+    }
+}
+
+#[test]
+fn a_script_that_no_pass_runs_says_so() {
+    let page = Page::open(include_str!("../../frontend/examples/fused-layer.mlir"), "canonicalize");
+    assert!(page.problems[0].message.starts_with("this script does not run"));
 }

@@ -1,5 +1,6 @@
 //! The sizes of a schedule: the numbers that a sweep varies, and that the editor nudges.
 
+use crate::passes::transform;
 use std::ops::Range;
 
 use super::Program;
@@ -46,7 +47,8 @@ pub fn script_size_ranges(text: &str) -> Vec<TextRange> {
 /// Those other than 0 in `tile_sizes [4, 8]`, `num_threads [2]` and `factor = 2`.
 fn script_sizes(text: &str) -> Vec<Size> {
     let mut sizes = Vec::new();
-    let Some(mut position) = script_start(text) else { return sizes };
+    // A script may also stand in its program's own module.
+    let Some(mut position) = script_start(text).or_else(|| text.find("transform.named_sequence")) else { return sizes };
     // The line of the offset `counted`.
     let (mut line, mut counted) = (1, 0);
     // The keyword whose sizes are being read.
@@ -83,9 +85,10 @@ fn script_sizes(text: &str) -> Vec<Size> {
 }
 
 impl Program {
-    /// Those of its script, and then the tile sizes of the passes that are switched on.
+    /// Those of its script if that runs, and then the tile sizes of the passes that are switched on.
     pub fn sizes(&self) -> Vec<Size> {
-        let mut sizes = script_sizes(&self.source);
+        let runs_script = self.passes.iter().any(|entry| entry.enabled && entry.name == transform::INTERPRETER.name);
+        let mut sizes = if runs_script { script_sizes(&self.source) } else { Vec::new() };
         for (pass, entry) in self.passes.iter().enumerate().filter(|(_, entry)| entry.enabled) {
             let options = entry.options.iter().enumerate();
             for (option, (key, list)) in options.filter(|(_, (key, _))| key == "tile-sizes" || key == "tile-size") {

@@ -193,6 +193,11 @@ impl Ir {
         self.has(op, Traits::SCRIPT) || self.has(op, Traits::SYMBOL_TABLE) && op != self.module() && is_library()
     }
 
+    /// Readable views leave out a script that has a program to work on: it never changes, and the source shows it.
+    pub fn stands_apart(&self, op: Op) -> bool {
+        self.is_script(op) && self.payload(self.module()).nth(1).is_some()
+    }
+
     /// The op and all inside it, but for scripts, in the order of the text.
     pub fn payload(&self, root: Op) -> impl Iterator<Item = Op> {
         self.preorder(root, |op| !self.is_script(op)).filter(|&op| !self.is_script(op))

@@ -28,3 +28,4 @@ pub(crate) use pattern::{Match, Pattern, require};
 pub(crate) use replay::replay;
 pub(crate) use rewriter::{Event, Rewriter};
 pub(crate) use sentence::{Sentence, Term};
+pub(crate) use tracking::Tracked;

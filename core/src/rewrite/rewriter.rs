@@ -1,5 +1,6 @@
 //! The one door through which passes edit the IR.
 
+use super::tracking::Tracked;
 use super::{Evidence, Match, Observer, Pattern, Sentence, Term};
 use crate::diagnostic::Diagnostic;
 use crate::ir::signature::SEGMENT_SIZES;
@@ -54,13 +55,13 @@ pub(crate) struct Rewriter<'a> {
     /// The same, unless a script runs the pass. Then the limit on new ops holds for the whole script.
     first_op_of_run: usize,
     events: Vec<Event>,
-    sentence: Sentence,
+    pub(super) sentence: Sentence,
     step_count: usize,
     remarks: Vec<Diagnostic>,
     /// Made when a pattern first asks for a symbol, and kept up to date from then on.
     symbols: Option<SymbolTable>,
-    /// While a script runs: erased ops, each with the op of its kind that has taken its place.
-    pub(super) heirs: Option<Vec<(Op, Op)>>,
+    /// Only while a script runs.
+    pub(super) tracked: Option<Tracked>,
     /// An empty set that the greedy driver borrows. Making one for each function would take quadratic time.
     pub(super) no_ops: SecondaryMap<Op, bool>,
 }
@@ -87,7 +88,7 @@ impl<'a> Rewriter<'a> {
             first_new_op,
             first_op_of_pass: first_new_op,
             first_op_of_run: first_new_op,
-            heirs: None,
+            tracked: None,
             events,
             sentence,
             step_count,
@@ -113,7 +114,7 @@ impl<'a> Rewriter<'a> {
         if outcome.is_ok() {
             debug_assert!(!self.sentence.template.is_empty(), "{} must explain itself", pattern.name);
             self.legalize_touched_ops();
-            self.note_heirs();
+            self.track(pattern);
             self.end_step(pattern, op);
         }
         outcome

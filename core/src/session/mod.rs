@@ -171,6 +171,7 @@ impl Session {
         };
         let enabled = program.passes.iter().enumerate().filter(|(_, entry)| entry.enabled);
         enabled.take(limits::PAGE_PASSES + 1).for_each(|(index, entry)| session.add_pass(index, entry));
+        session.problems.extend(script::idle_script(&session));
         Ok(session)
     }
 

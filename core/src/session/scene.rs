@@ -89,7 +89,10 @@ impl Scene {
             trials.push(step);
             before = Some(std::mem::replace(&mut now, Rc::new(ir)));
         }
-        let step = trials.last().cloned().or_else(|| Some(script::with_rewrites(stage, position.step?, &now)));
+        let step = trials
+            .last()
+            .cloned()
+            .or_else(|| Some(script::with_rewrites(stage, position.step?, before.as_ref()?, &now)));
         let mut scene =
             Scene { position, now: Snapshot::new(now), before: before.map(Snapshot::new), step, trials, lineage: None };
         if !scene.trials.is_empty() {

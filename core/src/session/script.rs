@@ -1,11 +1,15 @@
 //! A transform script in a compilation: its lines as steps, and what its handles hold at a position.
 
+use super::problem::{Problem, problem};
 use super::scene::Scene;
 use super::{Session, StageRecord};
+use crate::diagnostic::{Diagnostic, Severity};
 use crate::dialects::transform::is_handle;
-use crate::ir::{Ir, Op, Value};
+use crate::ir::{Ir, Op, Traits, Value};
+use crate::passes::transform;
 use crate::passes::transform::{Binding, Consumption, Handles};
 use crate::rewrite::Step;
+use rustc_hash::FxHashSet;
 
 /// For a line, its first rewrite, if it has any. Any other step stands for itself.
 pub(crate) fn first_step(steps: &[Step], step: usize) -> usize {
@@ -16,15 +20,20 @@ pub(crate) fn first_step(steps: &[Step], step: usize) -> usize {
 }
 
 /// The step. For a line, that has done all that its rewrites have; one without any points at the ops that it has found.
-pub(super) fn with_rewrites(stage: &StageRecord, step: usize, after: &Ir) -> Step {
+pub(super) fn with_rewrites(stage: &StageRecord, step: usize, before: &Ir, after: &Ir) -> Step {
     let mut line = stage.steps[step].clone();
     let rewrites = &stage.steps[first_step(&stage.steps, step)..step];
-    for rewrite in rewrites {
-        let is_live = |op: &&Op| after.is_live(**op);
-        line.created.extend(rewrite.created.iter().filter(is_live).copied());
-        line.modified.extend(rewrite.modified.iter().filter(is_live).copied());
-        line.moved.extend(rewrite.moved.iter().filter(is_live).copied());
-        line.erased.extend_from_slice(&rewrite.erased);
+    // As for any step, it is the net effect that counts.
+    let net = |list: fn(&Step) -> &[Op], is_live: [bool; 2]| {
+        let mut seen = FxHashSet::default();
+        let ops = rewrites.iter().flat_map(list).copied();
+        ops.filter(|&op| [before.is_live(op), after.is_live(op)] == is_live && seen.insert(op)).collect()
+    };
+    if !rewrites.is_empty() {
+        line.created = net(|step| &step.created, [false, true]);
+        line.erased = net(|step| &step.erased, [true, false]);
+        line.modified = net(|step| &step.modified, [true, true]);
+        line.moved = net(|step| &step.moved, [true, true]);
     }
     if let Some(handles) = stage.handles.as_ref().filter(|_| rewrites.is_empty() && line.pattern.is_script_line) {
         let is_result = |binding: &&Binding| binding.step == step && after.producer(binding.handle) == Some(line.op);
@@ -78,4 +87,16 @@ impl<'a> Held<'a> {
             None => self.handles.ops(&session.stages[self.stage].ir, self.binding),
         }
     }
+}
+
+/// A script does nothing by itself, which is easy to miss.
+pub(super) fn idle_script(session: &Session) -> Option<Problem> {
+    let ir = session.input();
+    let is_run = session.stages.iter().any(|stage| stage.name == transform::INTERPRETER.name);
+    let is_entry = |&op: &Op| ir.has(op, Traits::SCRIPT) && ir.symbol_text(op) == transform::MAIN;
+    let entry = ir.preorder(ir.module(), |op| !is_run && ir.has(op, Traits::SYMBOL_TABLE)).find(is_entry)?;
+    let place = if session.input_stage > 0 { ", after `toy-to-linalg`" } else { "" };
+    let message = format!("this script does not run. Under Edit passes, add `transform-interpreter`{place}");
+    let warning = Diagnostic { severity: Severity::Warning, ..Diagnostic::error(ir.span(entry), message) };
+    Some(problem(ir, &session.utf16, &warning, None))
 }

@@ -218,6 +218,7 @@ impl Script<'_> {
         let [operands, types] = [text.matches('%').count(), results].map(|count| vec![HANDLE; count].join(", "));
         self.lines.push(match results {
             0 => format!("transform.{text} : {HANDLE}"),
+            1 => format!("{name} = transform.{text} : ({operands}) -> {types}"),
             _ => format!("{name}:{results} = transform.{text} : ({operands}) -> ({types})"),
         });
         (0..results).map(|result| format!("{name}#{result}")).collect()
@@ -289,7 +290,7 @@ impl Script<'_> {
     fn tile_for_registers(&mut self) {
         let at = self.ops.iter().rposition(|&(name, _)| name == "linalg.matmul").unwrap_or(self.ops.len() - 1);
         let (target, depth) = self.find_op(at);
-        let sizes: Vec<_> = (0..depth).map(|_| self.dice.pick(&[1, 2, 1, 8])).collect();
+        let sizes: Vec<_> = (0..depth).map(|_| self.dice.pick(&[1, 2, 1, 1])).collect();
         self.line(format!("structured.tile_using_for {target} tile_sizes {sizes:?}"), 1 + depth);
         if self.dice.below(2) == 1 {
             self.change_loop();

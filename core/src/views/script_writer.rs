@@ -144,10 +144,14 @@ impl Writer {
     /// Returns whether it has peeled a loop, as a vector has no room for a partial tile.
     fn tile(&mut self, op: Op, tiling: &Tiling, is_for_vectors: bool) -> bool {
         let written = |numbers: Vec<i64>| numbers.iter().map(i64::to_string).collect::<Vec<_>>().join(", ");
-        let sizes: Vec<_> = tiling.cuts.iter().map(|cut| cut.size()).collect();
-        let is_partial = |dim: usize| {
-            sizes[dim] > 1 && tiling.extents[dim].is_none_or(|extent| extent > sizes[dim] && extent % sizes[dim] != 0)
-        };
+        let sizes: Vec<_> = tiling
+            .cuts
+            .iter()
+            .zip(&tiling.extents)
+            .map(|(cut, extent)| cut.size().min(extent.unwrap_or(i64::MAX)))
+            .collect();
+        let is_partial =
+            |dim: usize| sizes[dim] > 1 && tiling.extents[dim].is_none_or(|extent| extent % sizes[dim] != 0);
         let is_peeled = is_for_vectors && tiling.tiled_loops().last().is_some_and(is_partial);
         let depth = tiling.tiled_loops().count();
         let [tile, loops] = ["tile", "loops"].map(|stem| self.name(stem));
@@ -170,7 +174,11 @@ impl Writer {
     fn vectorize(&mut self, has_peeled: bool) {
         let functions = self.find("functions", "func.func");
         if has_peeled {
-            self.lines.push("// This lets the types say that the tiles of a peeled loop are whole.".into());
+            self.lines.push(
+                "// This lets the types say which tiles are whole. A partial one of varying size stays a linalg op:"
+                    .into(),
+            );
+            self.lines.push("// unlike linalg-vectorize, the next line uses no masks.".into());
             self.lines.push(format!(
                 "transform.apply_patterns to {functions} {{ transform.apply_patterns.canonicalization }} : {HANDLE}"
             ));

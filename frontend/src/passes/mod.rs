@@ -63,7 +63,7 @@ pub fn Passes(store: &Store) -> Html {
             </div>
             <div class="pass-card">
                 <StepBar ..store.clone() />
-                {script_bar::script_bar(store)}
+                <script_bar::ScriptBar ..store.clone() />
                 {tile_bar::tile_bar(store)}
                 {vector_bar::vector_bar(store)}
                 {loop_bar::loop_bar(store)}

@@ -5,9 +5,20 @@ use crate::state::{Action, Document, Edit, Navigate, Origin};
 use crate::store::Store;
 use crate::store::filtered;
 use toyground_core::playground::*;
+use web_sys::Element;
 use yew::prelude::*;
 
-pub fn script_bar(store: &Store) -> Option<Html> {
+#[component]
+pub fn ScriptBar(store: &Store) -> Html {
+    let row = use_node_ref();
+    // The latest handles matter most.
+    use_effect_with((row.clone(), store.views.ir.view().map(|view| view.handles.len())), |(row, _)| {
+        row.cast::<Element>().iter().for_each(|row| row.set_scroll_left(row.scroll_width()));
+    });
+    handles(store, row).unwrap_or_default()
+}
+
+fn handles(store: &Store, row: NodeRef) -> Option<Html> {
     store.stage().filter(|stage| !stage.lines.is_empty() && store.text_stage().is_none() && !store.hides_future())?;
     let handles = &store.views.ir.view()?.handles;
     let selected = store.inspection().and_then(|it| it.subject.as_ref()?.value);
@@ -26,7 +37,8 @@ pub fn script_bar(store: &Store) -> Option<Html> {
     };
     Some(html! {
         <div class="tile-bar script-bar">
-            <div role="group" aria-label="Handles"><span>{"Handles"}</span>{for handles.iter().map(chip)}</div>
+            <span>{"Handles"}</span>
+            <div ref={row} role="group" aria-label="Handles">{for handles.iter().map(chip)}</div>
         </div>
     })
 }

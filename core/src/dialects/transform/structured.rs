@@ -231,10 +231,14 @@ pub(crate) static FUSE_INTO_CONTAINING_OP: OpDef = OpDef {
     ..REWRITE
 };
 
+/// Here MLIR allows no brackets around the result's type.
+const ONE_TO_ONE: &str = " {0}{attrs} : ({type 0}) -> {result}";
+
 pub(crate) static GENERALIZE: OpDef = OpDef {
     name: "transform.structured.generalize",
     summary: "Writes each named linalg op as the `linalg.generic` that it stands for.",
     example: "%general = transform.structured.generalize %matmul : (!transform.any_op) -> !transform.any_op",
+    syntax: Syntax::Format(ONE_TO_ONE),
     ..REWRITE
 };
 
@@ -248,8 +252,12 @@ pub(crate) static INTERCHANGE: OpDef = OpDef {
     syntax: Syntax::Custom {
         parse: |p, new| {
             let target = p.operand()?;
+            new.operands.push(target.value);
             parse_order(p, new, ITERATOR_INTERCHANGE)?;
-            parse_end(p, new, &[target])
+            p.attrs(new)?;
+            p.literal(": (")?;
+            p.types_of(&[target])?;
+            p.format(new, ") -> {result}")
         },
         print: |p, op| {
             print_order(p.format(op, " {0}", &[]), op, ITERATOR_INTERCHANGE);

@@ -305,7 +305,9 @@ fn subview(rw: &mut Rewriter, op: Op, whole: Value) -> Value {
 }
 
 fn copy_into(rw: &mut Rewriter, part: Value, whole: Value, window: Window) {
-    if !mixed::numbers(&window.sizes).contains(&0) {
+    // A part that starts at the very end is empty too, whatever its type says.
+    let starts_inside = window.check_within(rw.shape(rw.ty(whole)).unwrap_or_default()).is_ok();
+    if starts_inside && !mixed::numbers(&window.sizes).contains(&0) {
         let view = memref::subview(rw, whole, &window);
         memref::copy(rw, part, view);
     }

@@ -58,7 +58,7 @@ impl TileLoops {
                 true => affine::scaled(rw, Mixed::Dynamic(iv), sizes[at], |iv, size| iv * size),
                 false => Mixed::Dynamic(iv),
             };
-            stretches[dim] = Some(Stretch { origin, extent: tile_extent(rw, extents[at], origin, sizes[at]) });
+            stretches[dim] = Some(Stretch { origin, extent: tile_extent(rw, tiling, extents[at], origin, sizes[at]) });
         }
         TileLoops { carried, stretches, built }
     }
@@ -101,9 +101,9 @@ fn tile_size(rw: &mut Rewriter, cut: Cut, extent: Mixed) -> Mixed {
 }
 
 /// `min(size, whole - origin)`, which is static unless the last tile may be partial.
-fn tile_extent(rw: &mut Rewriter, whole: Mixed, origin: Mixed, size: Mixed) -> Mixed {
+fn tile_extent(rw: &mut Rewriter, tiling: &Tiling, whole: Mixed, origin: Mixed, size: Mixed) -> Mixed {
     match (whole, size) {
-        (Mixed::Static(whole), Mixed::Static(size)) if whole <= size || whole % size == 0 => {
+        (Mixed::Static(whole), Mixed::Static(size)) if whole < size && tiling.shrinks_to_fit || whole % size == 0 => {
             Mixed::Static(whole.min(size))
         }
         (_, Mixed::Static(1)) => size,

@@ -14,6 +14,8 @@ pub(crate) struct Tiling {
     pub extents: Vec<Option<i64>>,
     /// The loops over tiles are one `scf.forall`, so the tiles have no order.
     pub is_parallel: bool,
+    /// A tile that is larger than its whole loop gets a static size. In MLIR it does not, and so not in a script.
+    pub shrinks_to_fit: bool,
 }
 
 /// What becomes of one loop.
@@ -86,7 +88,7 @@ impl Tiling {
         order.extend(loops.clone().filter(|loop_dim| !order.contains(loop_dim)).collect::<Vec<_>>());
         let cuts =
             loops.map(|loop_dim| cuts.get(loop_dim).map_or(Cut::Whole, |cut| cut.fitted(extents[loop_dim]))).collect();
-        Tiling { structure, cuts, order, extents, is_parallel: false }
+        Tiling { structure, cuts, order, extents, is_parallel: false, shrinks_to_fit: true }
     }
 
     /// The loops that get a loop over tiles, outermost first.

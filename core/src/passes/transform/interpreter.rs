@@ -1,16 +1,18 @@
 //! Follows a script through its sequences and loops, and checks each use of a handle.
 
-use super::handles::{Consumption, Handles, describe};
+use super::handles::{Consumption, Handles};
 use super::line::{self, Failure, Line, Outcome};
+use super::report::{announce, announce_failure, use_after_consumption};
 use super::{cleanup, loops, queries, tiling};
 use crate::analysis::alias::Aliases;
-use crate::diagnostic::{Diagnostic, as_sentence};
+use crate::diagnostic::Diagnostic;
 use crate::dialects::transform::*;
 use crate::ir::opaque::why_opaque;
 use crate::ir::symbols::SymbolTable;
 use crate::ir::*;
 use crate::limits;
-use crate::rewrite::{Pattern, Rewriter, Sentence, Term};
+use crate::rewrite::Rewriter;
+use crate::rewrite::Tracked;
 use rustc_hash::FxHashSet;
 use std::cell::OnceCell;
 
@@ -57,7 +59,7 @@ struct Interpreter {
 pub(super) fn run(rw: &mut Rewriter, entry: Op, root: Op) -> Result<(), Diagnostic> {
     let (handles, aliases, stack, lines_run) = Default::default();
     let mut interpreter = Interpreter { handles, symbols: SymbolTable::new(rw), aliases, stack, lines_run };
-    rw.take_heirs();
+    rw.take_tracked();
     let outcome = interpreter.call(rw, entry, entry, vec![vec![root]], false);
     rw.hand_in(Box::new(interpreter.handles));
     outcome.map(drop).map_err(|failure| failure.error)
@@ -96,12 +98,21 @@ impl Interpreter {
                 return self.operands(rw, op).inspect_err(|failure| announce_failure(rw, op, failure));
             }
             let steps_before = rw.step_count();
-            let outcome = self.run_line(rw, op).and_then(|results| self.bind_all(rw, op, &rw.results(op), results));
+            let outcome = self.run_line(rw, op);
+            let Tracked { heirs, headline } = rw.take_tracked();
+            self.handles.follow(heirs);
+            let outcome = outcome.and_then(|results| self.bind_all(rw, op, &rw.results(op), results));
             // The lines inside a call or a loop have had their own steps.
             let has_inner_steps = (rw.is(op, &INCLUDE) || rw.is(op, &FOREACH)) && rw.step_count() > steps_before;
             match outcome {
                 Ok(()) if has_inner_steps && rw.results(op).is_empty() => {}
-                Ok(()) => self.announce(rw, op, if has_inner_steps { 0 } else { rw.step_count() - steps_before }),
+                Ok(()) => announce(
+                    rw,
+                    &self.handles,
+                    op,
+                    if has_inner_steps { 0 } else { rw.step_count() - steps_before },
+                    headline,
+                ),
                 Err(failure) if suppresses && failure.is_silenceable => {
                     rw.results(op)
                         .into_iter()
@@ -142,11 +153,27 @@ impl Interpreter {
             return self.foreach(rw, op, &operands);
         }
         let (_, action) = ACTIONS.iter().find(|(def, _)| rw.is(op, def)).ok_or_else(|| match rw.is_opaque(op) {
-            true => refuse(rw, format!("{}, so the script stops here", why_opaque(rw, rw.op_name(op)))),
+            true => {
+                let extends_it =
+                    |def: &&OpDef| def.name.strip_prefix(rw.op_name(op)).is_some_and(|rest| rest.starts_with('_'));
+                let advice = ACTIONS
+                    .iter()
+                    .map(|&(def, _)| def)
+                    .find(extends_it)
+                    .map(|def| format!("; it knows `{}`", def.name));
+                refuse(
+                    rw,
+                    format!(
+                        "{}, so the script stops here{}",
+                        why_opaque(rw, rw.op_name(op)),
+                        advice.unwrap_or_default()
+                    ),
+                )
+            }
             false => refuse(rw, format!("`{}` cannot be a line of a script", rw.op_name(op))),
         })?;
         let mut outcome = action(rw, &mut Line { op, operands, aliases: &mut self.aliases });
-        self.handles.follow(rw.take_heirs());
+
         // A pass knows only the payload, but the mistake is the line's.
         if let Err(Failure { error, .. }) = &mut outcome
             && error.span != rw.span(op)
@@ -230,74 +257,4 @@ impl Interpreter {
         }
         Ok(())
     }
-
-    fn announce(&self, rw: &mut Rewriter, op: Op, rewrites: usize) {
-        let holds =
-            |handle| self.handles.binding(handle).map(|binding| self.handles.ops(rw, binding)).unwrap_or_default();
-        let mut terms = List::new();
-        let mut template = String::new();
-        let is_idle = rewrites == 0
-            && !rw.is(op, &PRINT)
-            && !rw.is(op, &EMIT_REMARK_AT)
-            && (rw.results(op).is_empty() || rw.has(op, Traits::CONSUMES));
-        if rewrites > 0 {
-            template += "It makes {}. ";
-            terms.push(Term::Count(rewrites, "rewrite"));
-        } else if is_idle || rw.results(op).is_empty() {
-            let is_empty = rw
-                .operands(op)
-                .first()
-                .and_then(|&handle| self.handles.binding(handle))
-                .is_some_and(|it| it.ops.is_empty());
-            template += if is_empty { "Its handle holds no op, so it does nothing. " } else { "It changes nothing. " };
-        }
-        for (name, group) in named_groups(rw, rw.results(op)) {
-            template += "{} holds {}. ";
-            let ops: Vec<_> = group.iter().flat_map(|&result| holds(result)).collect();
-            terms.extend([Term::Text(rw.name(&format!("`%{name}`"))), Term::Text(rw.name(&describe(rw, &ops)))]);
-        }
-        if rw.has(op, Traits::CONSUMES) {
-            template += "{} is consumed.";
-            terms.push(Term::Text(rw.name(&line::name(rw, op, 0))));
-        }
-        rw.announce(&line_pattern(rw, op), op, Sentence { template: template.trim_end().to_owned().into(), terms });
-    }
-}
-
-fn line_pattern(ir: &Ir, op: Op) -> Pattern {
-    let mut pattern = Pattern::of_script("", "");
-    pattern.name = ir.op_name(op).trim_start_matches("transform.").to_owned().into();
-    pattern.summary = ir.info(op).summary.clone();
-    pattern.is_script_line = true;
-    pattern
-}
-
-fn announce_failure(rw: &mut Rewriter, op: Op, failure: &Failure) {
-    let terms = List::from_slice(&[Term::Text(rw.name(&as_sentence(&failure.error.message)))]);
-    rw.announce(&line_pattern(rw, op), op, Sentence { template: "It fails. {}".into(), terms });
-}
-
-fn use_after_consumption(
-    ir: &Ir,
-    op: Op,
-    operand: usize,
-    Consumption { line, operand: consumed, .. }: Consumption,
-) -> Diagnostic {
-    let handle = line::name(ir, op, operand);
-    let number = ir.source.line(ir.span(line).start);
-    let kind = ir.op_name(line).trim_start_matches("transform.");
-    let other = line::name(ir, line, ir.operands(line).iter().position(|&it| it == consumed).unwrap_or(0));
-    let cause = match consumed == ir.operand(op, operand) {
-        true => format!("{handle} was consumed by `{kind}` on line {number}, which may have erased its ops"),
-        false => format!(
-            "{handle} is no longer valid: `{kind}` on line {number} consumed {other}, which held its ops or an op around them"
-        ),
-    };
-    let advice = if ir.results(line).is_empty() {
-        "Match the ops again"
-    } else {
-        "Use one of its results, or match the ops again"
-    };
-    Diagnostic::error(ir.span(op), format!("{cause}. {advice}"))
-        .with_note(ir.span(line), format!("{other} is consumed here"))
 }

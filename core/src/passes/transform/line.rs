@@ -57,14 +57,11 @@ impl Line<'_> {
     pub fn only(&self, ir: &Ir, operand: usize) -> Result<Op, Failure> {
         match self.operands[operand][..] {
             [only] => Ok(only),
-            ref others => Err(self.fail(
-                ir,
-                format!(
-                    "this needs a handle to just one op, but {} holds {}",
-                    name(ir, self.op, operand),
-                    describe(ir, others)
-                ),
-            )),
+            ref others => {
+                let (handle, held) = (name(ir, self.op, operand), describe(ir, others));
+                let advice = if others.is_empty() { "" } else { ". `split_handle` or `foreach` takes them one by one" };
+                Err(self.fail(ir, format!("this needs a handle to just one op, but {handle} holds {held}{advice}")))
+            }
         }
     }
 

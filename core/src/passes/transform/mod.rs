@@ -1,7 +1,7 @@
 //! `transform-interpreter`: carries out a transform script, line by line.
 //!
 //! `interpreter` follows the script, and `handles` keeps what its values hold. `queries`, `tiling`, `loops` and `cleanup`
-//! say what each kind of line does, mostly by calling the code of the passes. Each line ends with a step of its own.
+//! say what each kind of line does, mostly by calling the code of the passes. Each line ends with a step of its own, which `report` words.
 
 mod cleanup;
 mod handles;
@@ -9,6 +9,7 @@ mod interpreter;
 mod line;
 mod loops;
 mod queries;
+mod report;
 mod tiling;
 
 pub(crate) use handles::{Binding, Consumption, Handles, describe};
@@ -16,6 +17,8 @@ pub(crate) use handles::{Binding, Consumption, Handles, describe};
 use crate::diagnostic::{Diagnostic, did_you_mean};
 use crate::ir::*;
 use crate::rewrite::{OptionKind, Options, Pass, PassOption, Pattern, Rewriter, Unit};
+
+pub(crate) const MAIN: &str = "__transform_main";
 
 const fn name_option(name: &'static str, summary: &'static str, default: &'static str) -> PassOption {
     PassOption { name, summary, kind: OptionKind::Names, default, least: 0 }
@@ -26,7 +29,7 @@ pub(crate) static INTERPRETER: Pass = Pass {
     group: "Schedules",
     summary: "Carries out the transform script that follows the program, line by line.",
     options: &[
-        name_option("entry-point", "The named sequence to start at.", "__transform_main"),
+        name_option("entry-point", "The named sequence to start at.", MAIN),
         name_option(
             "debug-payload-root-tag",
             "Starts with a handle to the op whose `transform.target_tag` is this, in place of the module.",

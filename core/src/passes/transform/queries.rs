@@ -20,6 +20,13 @@ pub(super) fn find(rw: &mut Rewriter, line: &mut Line) -> Outcome {
         let advice = wanted_names(rw, line.op)
             .map(|name| did_you_mean(name, present.iter().copied().filter(|&it| it != name)))
             .find(|it| !it.is_empty());
+        // A lowering often keeps an op's name, in another dialect.
+        let mnemonic = |name: &str| name.split_once('.').map_or(name, |(_, rest)| rest).to_owned();
+        let namesake = present
+            .iter()
+            .filter(|&&it| wanted_names(rw, line.op).any(|name| name != it && mnemonic(name) == mnemonic(it)))
+            .min();
+        let advice = namesake.map(|name| format!("; at this stage there is a `{name}`")).or(advice);
         let message =
             format!("this matches no op, so the lines that use its handle do nothing{}", advice.unwrap_or_default());
         rw.remark(line.op, message);

@@ -40,11 +40,13 @@ fn tile_each(
     let mut results = vec![Vec::new(); rw.results(line.op).len()];
     for (place, &target) in line.targets().iter().enumerate() {
         let cannot = |ir: &Ir, why: &str| line.cannot(ir, "tile", target, why);
-        if !linalg_tile::is_tileable(rw, target) {
+        if !rw.is_live(target) {
+            return Err(cannot(rw, "it went when the op around it was tiled"));
+        } else if !linalg_tile::is_tileable(rw, target) {
             return Err(cannot(rw, "only a linalg op or a `tensor.pad` has loops to cut"));
         }
         let cuts = cuts(rw, line, sizes, place)?;
-        let tiling = Tiling { is_parallel, ..Tiling::new(rw, target, &cuts, order) };
+        let tiling = Tiling { is_parallel, shrinks_to_fit: false, ..Tiling::new(rw, target, &cuts, order) };
         let depth = tiling.cuts.len();
         // As in MLIR, a loop that the order leaves out keeps its place.
         let full_order: Vec<_> = order.iter().copied().chain(order.len() as i64..depth as i64).collect();
@@ -105,6 +107,9 @@ fn cuts(ir: &Ir, line: &Line, sizes: &Sizes, place: usize) -> Result<Vec<Cut>, F
 
 /// The producers of the tile's operands, then theirs, and so on. One that cannot be fused stays outside, with a remark.
 fn fuse_all_producers(rw: &mut Rewriter, tile: Op, loops: &[Op]) {
+    if !rw.is_on_tensors(tile) {
+        return rw.remark(tile, "this is tiled, but nothing is fused: fusion follows tensors, and it works on buffers. For Toy, use `toy-to-linalg{tensors}`");
+    }
     let mut pending = VecDeque::from_iter((!loops.is_empty()).then_some(tile));
     while let Some(consumer) = pending.pop_front().filter(|&op| rw.check_growth(op, 0).is_ok()) {
         for operand in 0..rw.operands(consumer).len() {

@@ -8,6 +8,7 @@ mod slices;
 
 use crate::analysis::alias::Aliases;
 use crate::diagnostic::Diagnostic;
+use crate::dialects::mixed;
 use crate::dialects::{linalg, tensor};
 use crate::ir::*;
 use crate::passes::lower_affine;
@@ -63,7 +64,9 @@ fn split_pad(rw: &mut Rewriter, op: Op) -> Match {
     let source = rw.operand(op, 0);
     let [offsets, _] = tensor::padding(rw, op);
     let window = Window { offsets, ..Window::of_all(rw, source) };
-    let padded = tensor::insert_slice(rw, source, filled, &window);
+    // A source that would start at the very end is empty, and no slice may start there.
+    let has_room = window.check_within(&mixed::numbers(&sizes)).is_ok();
+    let padded = if has_room { tensor::insert_slice(rw, source, filled, &window) } else { filled };
     rw.explain(
         "This {} becomes a tensor full of {}, with {} inserted into it.",
         &[op.into(), value.into(), source.into()],

@@ -31,8 +31,8 @@ impl Plan {
         let is_fixed = |&operand: &Value| ir.shape(ir.ty(operand)).is_none_or(|shape| !shape.contains(&DYNAMIC));
         let extents: Option<List<_>> = (0..structure.depth()).map(|dim| structure.static_extent(ir, op, dim)).collect();
         let extents = extents.filter(|_| ir.operands(op).iter().all(is_fixed)).ok_or(
-            "a vector has fixed sizes, and its operands have not. If its last tile is partial, \
-             choose sizes that divide, or peel the loop and canonicalize",
+            "a vector has fixed sizes, and its operands have not. Tile sizes that divide give it those; \
+             peeling and canonicalizing do so for all tiles but the partial ones",
         )?;
         match element_count(&extents) {
             Some(0) => return Err("one of its loops runs no iteration".into()),

@@ -22,7 +22,12 @@ impl Parser<'_> {
                     true => "MLIR has it, but Toyground does not",
                     false => "it lies outside Toyground's subset of MLIR",
                 };
-                let advice = "`--allow-unregistered-dialect` keeps it as it is written";
+                let advice = match &*name {
+                    "transform.structured.vectorize" => {
+                        "`transform.structured.vectorize_children_and_apply_patterns` takes a whole function"
+                    }
+                    _ => "`--allow-unregistered-dialect` keeps it as it is written",
+                };
                 Diagnostic::error(span, format!("the op `{name}` is unsupported: {why}. {advice}"))
             })
         })

@@ -27,11 +27,10 @@ impl RegionParts {
 }
 
 impl Printer<'_> {
-    /// The readable form leaves out a script that has a program to work on: it never changes, and the source shows it.
     pub(super) fn ops(&mut self, ops: impl Iterator<Item = Op>) {
         let ir = self.ir;
         for op in ops {
-            if !(self.style.compact && ir.is_script(op) && ir.payload(ir.module()).nth(1).is_some()) {
+            if !(self.style.compact && ir.stands_apart(op)) {
                 self.op(op);
             }
         }

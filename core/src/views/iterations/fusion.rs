@@ -36,7 +36,14 @@ impl FusionViews {
         let view = |&(stage, fusion): &(usize, &Fusion)| {
             let pass = session.stages[stage].pass.as_ref()?;
             let after = || replay(pass, &session.stages[stage - 1].ir, fusion.step..=fusion.step);
-            Some(self.0.entry((stage, fusion.step)).or_insert_with(|| view(&after()[1], fusion)).clone())
+            let mut view = self.0.entry((stage, fusion.step)).or_insert_with(|| view(&after()[1], fusion)).clone();
+            let ir = &scene.now.ir;
+            view.verdict += match ir.producer(fusion.result).filter(|&original| ir.is_live(original)) {
+                None => "",
+                Some(_) if ir.is_used(fusion.result) => " The whole op still runs too, as something else uses it.",
+                Some(_) => " The whole op still runs too, until `apply_dce` removes it.",
+            };
+            Some(view)
         };
         done[done.len().saturating_sub(MOST_FUSIONS)..].iter().filter_map(view).collect()
     }
@@ -46,7 +53,8 @@ type Slice = List<Range<i64>>;
 
 fn view(ir: &Ir, fusion: &Fusion) -> FusionView {
     let shape = ir.shape(ir.ty(fusion.result)).unwrap_or_default().to_vec();
-    let title = format!("`{}`, line {}", ir.op_name(fusion.copy), ir.source.line(ir.span(fusion.copy).start));
+    let name = ir.source_name(fusion.result).map(|name| format!("`%{}`: ", ir.text(name))).unwrap_or_default();
+    let title = format!("{name}`{}`, line {}", ir.op_name(fusion.copy), ir.source.line(ir.span(fusion.copy).start));
     let mut ivs: Vec<_> =
         ir.ancestors(fusion.copy).flat_map(|op| ir.induction_variables(op).into_iter().rev()).collect();
     ivs.reverse();
@@ -91,7 +99,7 @@ fn verdict(shape: &[i64], slices: &[Slice], repeated: &[Slice]) -> String {
     let size = |slice: &Slice| slice.iter().map(|range| (range.end - range.start) as f64).product::<f64>();
     let all: f64 = shape.iter().map(|&size| size as f64).product();
     match repeated.iter().map(size).sum::<f64>() {
-        0.0 => "No element is computed twice.".into(),
+        0.0 => "No two tiles compute the same element.".into(),
         twice => format!(
             "{twice} of its {all} elements are computed more than once: {:.2} times the work that it did unfused.",
             slices.iter().map(size).sum::<f64>() / all

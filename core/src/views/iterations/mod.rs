@@ -66,6 +66,9 @@ impl Recordings {
         print_options: PrintOptions,
     ) -> IterationsView {
         let mut view = IterationsView { fusions: self.fusions.so_far(session, scene), ..IterationsView::default() };
+        if !view.fusions.is_empty() && !playhead.wants_accesses {
+            return view;
+        }
         let mut stage = scene.position.stage;
         let mut ir = &scene.now.ir;
         if loop_nests(ir).is_empty() {

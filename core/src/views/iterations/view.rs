@@ -15,6 +15,8 @@ pub struct Playhead {
     /// The cell whose iterations to list.
     pub cell: Option<CellId>,
     pub cache: CacheShape,
+    /// Where there are fusions, only those are drawn without this, which takes no run.
+    pub wants_accesses: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -66,7 +68,7 @@ views! {
 
     /// A producer's result, seen along two of its dimensions. Its areas are measured in elements.
     pub struct FusionView {
-        /// "`linalg.fill`, line 4"
+        /// "`%start`: `linalg.fill`, line 4"
         pub title: String,
         pub shape: Vec<i64>,
         pub rows: usize,

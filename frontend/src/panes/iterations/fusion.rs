@@ -58,7 +58,7 @@ fn producer(fusion: &FusionView, tile: usize) -> Html {
     let all: String = fusion.tiles.iter().map(|tile| outline(&tile.area)).collect();
     html! {
         <figure class="fused">
-            <figcaption>{prose(&fusion.title)}{" "}<span class="muted">{sizes.join("×")}</span></figcaption>
+            <figcaption>{prose(&fusion.title)}<span class="muted">{" · "}{sizes.join("×")}</span></figcaption>
             if let Some(tile) = fusion.tiles.get(tile) {
                 <svg viewBox={format!("0 0 {columns} {rows}")} preserveAspectRatio="none" role="img"
                     aria-label={format!("This tile computes {}", tile.slice)}
@@ -70,7 +70,7 @@ fn producer(fusion: &FusionView, tile: usize) -> Html {
                 </svg>
                 <p><span class="swatch subview" />{"This tile computes "}<code>{&tile.slice}</code></p>
             }
-            <p>if !fusion.repeated.is_empty() { <span class="swatch twice" /> }{&fusion.verdict}</p>
+            <p>if !fusion.repeated.is_empty() { <span class="swatch twice" /> }{prose(&fusion.verdict)}</p>
         </figure>
     }
 }

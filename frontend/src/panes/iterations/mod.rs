@@ -18,18 +18,12 @@ use yew::prelude::*;
 
 #[component]
 pub fn Iterations(store: &Store) -> Html {
-    let prefers_accesses = use_state_eq(|| false);
+    let prefers_accesses = store.layout.iterations.prefers_accesses;
     let Some(view) = store.views.iterations.view() else { return super::waiting(store) };
     let mode = |label, hint, is_accesses: bool| {
-        let prefers_accesses = prefers_accesses.clone();
-        toggle(
-            label,
-            hint,
-            *prefers_accesses == is_accesses,
-            Callback::from(move |_| prefers_accesses.set(is_accesses)),
-        )
+        toggle(label, hint, prefers_accesses == is_accesses, store.on(Watch::PreferAccesses(is_accesses)))
     };
-    let modes = (!view.fusions.is_empty() && !view.nests.is_empty()).then(|| {
+    let modes = (!view.fusions.is_empty()).then(|| {
         html! {
             <div class="iteration-modes">
                 {mode("Fusion", "The slice of each fused producer that a tile computes", false)}
@@ -37,11 +31,11 @@ pub fn Iterations(store: &Store) -> Html {
             </div>
         }
     });
-    if !view.fusions.is_empty() && (!*prefers_accesses || view.nests.is_empty()) {
+    if !view.fusions.is_empty() && !prefers_accesses {
         return html! { <div class="iterations">{modes}<fusion::Fusions view={view.clone()} /></div> };
     }
     if view.nests.is_empty() {
-        return html! { <p class="placeholder">{prose(&view.notes.join(" "))}</p> };
+        return html! { <>{modes}<p class="placeholder">{prose(&view.notes.join(" "))}</p></> };
     }
 
     html! {

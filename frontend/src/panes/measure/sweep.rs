@@ -21,7 +21,7 @@ pub fn sweep(store: &Store) -> Html {
         <>
             if sizes.is_empty() {
                 <p class="muted">{prose(
-                    "A sweep times the program with each of several sizes. It has none yet: give a script `tile_sizes`, \
+                    "A sweep times the program with each of several sizes. It has none yet: run a script with `tile_sizes`, \
                      or add the pass `linalg-tile` with `tile-sizes`."
                 )}</p>
             } else {
@@ -75,6 +75,7 @@ fn results(store: &Store, sweep: &Sweep) -> Html {
             html! { <span class="bad">{prose(&format!("The program does not run as it is: {why}"))}</span> }
         }
         None if is_running => note("Timing the baseline…"),
+        _ if is_running && done == count => note("Timing the baseline again…"),
         _ if is_running => note(&format!("Timing point {} of {count}…", done + 1)),
         _ => html! {
             <>

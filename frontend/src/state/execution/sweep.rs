@@ -56,6 +56,18 @@ impl Sweep {
         self.sizes.iter().map(value).collect()
     }
 
+    /// The baseline and the point with its sizes are one program. Noise only adds time, so the best of its timings counts.
+    fn settle_baseline(&mut self, timing: Quartiles) {
+        let own: Vec<_> = self.sizes.iter().map(|swept| swept.size.value).collect();
+        let twin = (0..self.points.len()).find(|&point| self.values_at(point) == own);
+        let twin = twin.and_then(|point| self.points[point].as_mut().ok());
+        let Some(Ok(baseline)) = &mut self.baseline else { return };
+        let timings = [baseline.quartiles].into_iter().chain(twin.as_deref().copied());
+        let best = timings.fold(timing, |best, other| if other.median < best.median { other } else { best });
+        Shared::make_mut(baseline).quartiles = best;
+        twin.into_iter().for_each(|twin| *twin = best);
+    }
+
     fn program_with(&self, values: &[u32]) -> Program {
         let values: Vec<_> = self.sizes.iter().map(|swept| swept.index).zip(values.iter().copied()).collect();
         self.program.with_sizes(&values)
@@ -66,7 +78,11 @@ impl Racing {
     pub(super) fn accept_point(&mut self, answer: Answer) {
         let Some(sweep) = self.sweep.as_mut().map(Shared::make_mut) else { return };
         let trial = trial_of(answer);
+        let is_complete = sweep.points.len() == sweep.point_count();
         match &sweep.baseline {
+            Some(Ok(_)) if is_complete => {
+                return trial.into_iter().for_each(|trial| sweep.settle_baseline(trial.quartiles));
+            }
             Some(Ok(baseline)) => {
                 sweep.points.push(trial.and_then(|trial| match output_difference(baseline, &trial) {
                     Some(difference) => Err(format!("it prints something else than the baseline. {difference}")),
@@ -75,8 +91,13 @@ impl Racing {
             }
             _ => sweep.baseline = Some(trial),
         }
-        if matches!(sweep.baseline, Some(Ok(_))) && sweep.points.len() < sweep.point_count() {
-            let program = sweep.program_with(&sweep.values_at(sweep.points.len()));
+        if let Some(Ok(baseline)) = &sweep.baseline {
+            sweep.settle_baseline(baseline.quartiles);
+            // Every ratio rests on the baseline, so that is timed once more at the end.
+            let program = match sweep.points.len() {
+                next if next < sweep.point_count() => sweep.program_with(&sweep.values_at(next)),
+                _ => (*sweep.program).clone(),
+            };
             self.run(Job::Sweep, program, Work::Trial);
         }
     }

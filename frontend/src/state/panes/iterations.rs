@@ -22,6 +22,9 @@ pub struct IterationsLayout {
     /// Likewise the Memory view.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub memory: bool,
+    /// The learner has turned from the fusions to the accesses.
+    #[serde(skip)]
+    pub prefers_accesses: bool,
     /// They stand in for the layout's own while the view is open.
     pub(in crate::state) splits: [f64; 4],
 }
@@ -35,6 +38,7 @@ impl Default for IterationsLayout {
             lanes: None,
             dependences: false,
             memory: false,
+            prefers_accesses: false,
             splits: [0.28, 0.5, 0.36, 0.5],
         }
     }
@@ -56,6 +60,7 @@ pub enum Watch {
     Advance(isize),
     PickCell(Option<CellId>),
     SetCache(CacheShape),
+    PreferAccesses(bool),
 }
 
 impl State {
@@ -76,6 +81,7 @@ impl State {
             Watch::ChooseNest(nest) => self.layout.iterations.nest = Some(nest),
             Watch::Seek(iteration) => self.iteration = iteration,
             Watch::Advance(steps) => self.iteration = self.iteration().saturating_add_signed(steps),
+            Watch::PreferAccesses(prefers) => self.layout.iterations.prefers_accesses = prefers,
             Watch::PickCell(cell) => self.picked_cell = cell,
             Watch::SetCache(cache) => self.layout.iterations.cache = cache,
         }
@@ -99,6 +105,7 @@ impl State {
         playhead.cache = cache;
         playhead.iteration = self.iteration;
         playhead.cell = self.picked_cell;
+        playhead.wants_accesses = self.layout.iterations.prefers_accesses;
         let position = self.position.clone();
         let selection = self.selection();
         let print_options = self.layout.print_options;

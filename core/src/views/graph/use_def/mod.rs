@@ -16,6 +16,7 @@ use super::{GraphKind, GraphNode, GraphView, Mark, NodeKey, Relation, Subject};
 use crate::diagnostic::counted;
 use crate::ir::{Impact, Traits};
 use crate::session::Selection;
+use crate::views::graph::Op;
 use budget::{Choice, Form, Shown};
 use labels::Labels;
 use outline::{Outline, Thing};
@@ -27,7 +28,10 @@ const DEEPEST: usize = 20;
 
 pub(super) fn draw(subject: &Subject) -> GraphView {
     let &Subject { overlay, words, inspection, options, .. } = subject;
+    let is_handle = inspection.subject.as_ref().is_some_and(|it| it.handle.is_some());
+    let is_payload = |&op: &Op| overlay.now.is_live(op) && overlay.now.info(op).dialect() != "transform";
     let picked = match subject.selection {
+        _ if is_handle => inspection.ops.iter().map(|op| op.op()).find(is_payload),
         Some(Selection::Op(op)) => Some(op.op()),
         Some(Selection::Value(_) | Selection::Dumped { .. }) => {
             inspection.subject.as_ref().and_then(|it| it.definition.op).map(|op| op.op())

@@ -177,6 +177,7 @@ fn children(overlay: &Overlay, thing: Thing, policy: &runs::Policy) -> Vec<Part>
         Thing::Argument(_) | Thing::Run(_) => return Vec::new(),
     };
     let mut ops = overlay.ops(block);
+    ops.retain(|&op| !overlay.ir_of(op).stands_apart(op));
     ops.retain(|&op| !overlay.is_implied(op) && !is_drawn_on_users(overlay, op));
     // Declarations and globals go last, out of the way.
     ops.shared_sort_by_key(|&op| overlay.ir_of(op).has(op, Traits::SYMBOL) && overlay.ir_of(op).body(op).is_none());
