@@ -35,6 +35,8 @@ fn lit_ops(page: &mut Page) -> Vec<String> {
 fn a_handle_lights_its_ops_until_it_is_consumed() {
     let mut page = scheduled(TILED);
     go_to_line(&mut page, 7);
+    let marked = page.ir().lines.into_iter().filter(|line| line.change == Change::Touched);
+    assert_eq!(marked.filter_map(|line| line.op_name).collect::<Vec<_>>(), ["linalg.matmul"]);
     assert_eq!(lit_ops(page.select("%matmul")), ["linalg.matmul"]);
     assert!(page.ir().lines.iter().all(|line| !line.text.contains("transform.")));
 

@@ -1,7 +1,7 @@
 // A matrix product, and below it the script that makes it fast.
-func.func @product(%a: tensor<96x96xf32>, %b: tensor<96x96xf32>, %c: tensor<96x96xf32>) -> tensor<96x96xf32> {
-  %r = linalg.matmul ins(%a, %b : tensor<96x96xf32>, tensor<96x96xf32>) outs(%c : tensor<96x96xf32>) -> tensor<96x96xf32>
-  return %r : tensor<96x96xf32>
+func.func @product(%a: tensor<48x48xf32>, %b: tensor<48x48xf32>, %c: tensor<48x48xf32>) -> tensor<48x48xf32> {
+  %r = linalg.matmul ins(%a, %b : tensor<48x48xf32>, tensor<48x48xf32>) outs(%c : tensor<48x48xf32>) -> tensor<48x48xf32>
+  return %r : tensor<48x48xf32>
 }
 
 func.func @main() {
@@ -11,12 +11,12 @@ func.func @main() {
     %whole = arith.index_cast %n : index to i3
     %x = arith.sitofp %whole : i3 to f32
     tensor.yield %x : f32
-  } : tensor<96x96xf32>
+  } : tensor<48x48xf32>
   %zero = arith.constant 0.0 : f32
-  %c = tensor.splat %zero : tensor<96x96xf32>
-  %r = call @product(%a, %a, %c) : (tensor<96x96xf32>, tensor<96x96xf32>, tensor<96x96xf32>) -> tensor<96x96xf32>
+  %c = tensor.splat %zero : tensor<48x48xf32>
+  %r = call @product(%a, %a, %c) : (tensor<48x48xf32>, tensor<48x48xf32>, tensor<48x48xf32>) -> tensor<48x48xf32>
   %c5 = arith.constant 5 : index
-  %row = vector.transfer_read %r[%c5, %c5], %zero : tensor<96x96xf32>, vector<8xf32>
+  %row = vector.transfer_read %r[%c5, %c5], %zero : tensor<48x48xf32>, vector<8xf32>
   vector.print %row : vector<8xf32>
   return
 }

@@ -136,7 +136,11 @@ module attributes {transform.with_named_sequence} {
   tile_sizes [-1] tile_sizes [7, ";
 
     fn program() -> Program {
-        Program::new(SOURCE, Language::Toy, parse_pipeline("cse,linalg-tile{tile-sizes=0,16 interchange=1,0}").unwrap())
+        Program::new(
+            SOURCE,
+            Language::Toy,
+            parse_pipeline("transform-interpreter,linalg-tile{tile-sizes=0,16 interchange=1,0}").unwrap(),
+        )
     }
 
     #[test]
@@ -159,6 +163,9 @@ module attributes {transform.with_named_sequence} {
     fn only_the_sizes_change_and_none_in_a_script_to_zero() {
         let changed = program().with_sizes(&[(0, 128), (1, 16), (2, 0), (5, 32), (6, 0), (99, 1)]);
         assert_eq!(changed.source, SOURCE.replace("[4, 0, %n#1, [8]]", "[128, 0, %n#1, [16]]"));
-        assert_eq!(format_pipeline(&changed.passes), "cse,linalg-tile{tile-sizes=32,0 interchange=1,0}");
+        assert_eq!(
+            format_pipeline(&changed.passes),
+            "transform-interpreter,linalg-tile{tile-sizes=32,0 interchange=1,0}"
+        );
     }
 }

@@ -34,7 +34,7 @@ pub enum Change {
     Same,
     Added,
     Removed,
-    /// It reads as it did, but its op was moved, rewired or made afresh.
+    /// It reads as it did, but its op was moved, rewired, made afresh, or found by a line of a script.
     Touched,
     /// No line of the IR, but a note where one has moved away.
     Vacated,

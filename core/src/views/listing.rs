@@ -2,6 +2,7 @@
 
 use super::changes::{self, Aligner, Comparison, Kinship, Side};
 use super::handles::{self, HandleView};
+use super::line::Change;
 use super::line::lines;
 use super::{Changes, Line, PatternView, StepView, Wording, inspect, patterns, views};
 use crate::formats::{IrMode, PrintOptions};
@@ -65,7 +66,19 @@ pub(crate) fn ir_view(
             let changes = changes::rows_of(&new, &scene.now.ir, changes::touched_ops(scene));
             Comparison { old: Vec::new(), new, changes }
         }
-        (IrMode::Changes, Some(before)) => compare(before, step, false),
+        (IrMode::Changes, Some(before)) => {
+            let mut comparison = compare(before, step, false);
+            if let Some(line) = step.filter(|step| step.pattern.is_script_line && comparison.changes.rows.is_empty()) {
+                comparison.changes = changes::rows_of(&comparison.new, &scene.now.ir, line.modified.iter().copied());
+                comparison
+                    .changes
+                    .rows
+                    .iter()
+                    .flat_map(Range::clone)
+                    .for_each(|row| comparison.new[row].change = Change::Touched);
+            }
+            comparison
+        }
         (IrMode::SideBySide(None), before) => {
             other_title = match step {
                 Some(step) if step.pattern.is_script_line => "before this line".into(),

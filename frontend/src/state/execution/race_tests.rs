@@ -9,7 +9,8 @@ const SOURCE: &str = "def main() {}\nmodule attributes {transform.with_named_seq
 
 fn opened() -> State {
     let mut state = State::default();
-    let program = Program::new(SOURCE, Language::Toy, parse_pipeline("linalg-tile{tile-sizes=2}").unwrap());
+    let program =
+        Program::new(SOURCE, Language::Toy, parse_pipeline("linalg-tile{tile-sizes=2},transform-interpreter").unwrap());
     state.apply(Edit::Open(Document::new("Test", program, Origin::Provided), Bookmark::default()));
     state
 }
@@ -74,7 +75,7 @@ fn a_sweep_checks_each_point_and_outlasts_only_a_change_of_its_sizes() {
         _ => Answer::Tried(trial(2.0, "right")),
     });
     let sizes: Vec<_> = done.into_iter().map(|(_, sizes)| sizes).collect();
-    assert_eq!(sizes, [[4, 8, 2], [1, 8, 0], [1, 8, 3], [16, 8, 0], [16, 8, 3]]);
+    assert_eq!(sizes, [[4, 8, 2], [1, 8, 0], [1, 8, 3], [16, 8, 0], [16, 8, 3], [4, 8, 2]]);
     let points = &state.execution.racing.sweep.as_ref().unwrap().points;
     assert_eq!(points.iter().map(Result::is_ok).collect::<Vec<_>>(), [true, false, false, true]);
 
@@ -85,6 +86,18 @@ fn a_sweep_checks_each_point_and_outlasts_only_a_change_of_its_sizes() {
     state.apply(Edit::Text(edited.clone()));
     state.apply(Race::UsePoint(0));
     assert_eq!((state.sweep_position(), &state.document.program.source), (None, &edited));
+}
+
+#[test]
+fn the_baseline_and_its_own_point_share_their_best_timing() {
+    let mut state = opened();
+    state.apply(Race::SetValues(0, "4, 16".into()));
+    state.apply(Race::Sweep);
+    let times = std::cell::RefCell::new(vec![2.0, 5.0, 3.0, 9.0]);
+    run(&mut state, |_| Answer::Tried(trial(times.borrow_mut().pop().unwrap(), "")));
+    let sweep = state.execution.racing.sweep.as_ref().unwrap();
+    let medians: Vec<_> = sweep.points.iter().flatten().map(|time| time.median).collect();
+    assert_eq!((sweep.baseline.clone().unwrap().unwrap().quartiles.median, medians), (2.0, vec![2.0, 5.0]));
 }
 
 #[test]

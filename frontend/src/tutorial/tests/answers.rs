@@ -160,7 +160,7 @@ fn lessons_refuse_what_only_looks_like_an_answer() {
             "passes have changed",
         ),
         (edited("schedules", &[(NO_SCHEDULE, schedule!("[4, 8, 1]", "transform.apply_licm to"))]), "no `scf.yield`"),
-        (edited("schedules", &[("96x96", "16x16")]), "Only its script may"),
+        (edited("schedules", &[("48x48", "16x16")]), "Only its script may"),
         (with_passes("tensors", "toy-shape-inference,toy-to-linalg{tensors}"), "not among the passes"),
         (with_passes("lowering", "expand-strided-metadata,lower-affine,convert-scf-to-cf,convert-to-llvm"), "without"),
         (with_passes("lowering", "canonicalize"), "there is still"),
