@@ -169,7 +169,8 @@ fn verify_sequence(ir: &Ir, op: Op) -> Result<(), String> {
     function::check_fit(ir, &yielded_types(ir, body), results, |_, a, b| a == b, ("yields", "is declared to yield"))?;
     let symbols = LazyCell::new(|| SymbolTable::of_module(ir, ir.parent(op).unwrap_or(op)));
     let callee_of = |include| symbols.target(ir, include);
-    match (0..inputs.len()).find(|&at| !is_marked(ir, op, at, CONSUMED) && is_consumed(ir, &callee_of, arguments[at])) {
+    // An unmarked argument promises nothing; only a sequence that is included needs its marks.
+    match (0..inputs.len()).find(|&at| is_marked(ir, op, at, READ_ONLY) && is_consumed(ir, &callee_of, arguments[at])) {
         Some(at) => Err(format!("consumes its argument {}, so that must be marked `{{{CONSUMED}}}`", at + 1)),
         None => Ok(()),
     }

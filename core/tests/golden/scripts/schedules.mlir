@@ -148,3 +148,22 @@ module attributes {transform.with_named_sequence} {
     transform.yield
   }
 }
+
+// -----
+
+// A sequence that nothing includes may consume an unmarked argument.
+func.func @main() {
+  %one = arith.constant 1.0 : f32
+  %two = arith.addf %one, %one : f32
+  vector.print %two : f32
+  return
+}
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !transform.any_op) {
+    transform.yield
+  }
+  transform.named_sequence @tile(%op: !transform.any_op) {
+    %tile, %loop = transform.structured.tile_using_for %op tile_sizes [2] : (!transform.any_op) -> (!transform.any_op, !transform.any_op)
+    transform.yield
+  }
+}
