@@ -28,6 +28,11 @@ class SourceEditor {
   private answerHover?: (explanation: Explanation | null) => void;
   /** Where the caret was in the program, and how far into the script. */
   private carets: { program?: number; script?: number } = {};
+  /** What the page last scrolled to. It stays in view as the pane changes size, until the learner takes over. */
+  private followed?: { offset: number; placement: Placement };
+  private readonly resizes = new ResizeObserver(() => {
+    if (this.followed && isOnShow(this.view.state, this.followed.offset)) this.bringIntoView(this.followed.offset, this.followed.placement);
+  });
 
   constructor(
     parent: Element,
@@ -37,6 +42,10 @@ class SourceEditor {
     private readonly onSplit: (scriptStart: number, showsScript: boolean) => void,
   ) {
     this.view = new EditorView({ parent });
+    this.resizes.observe(this.view.scrollDOM);
+    for (const type of ["wheel", "pointerdown", "keydown"]) {
+      this.view.dom.addEventListener(type, () => (this.followed = undefined), { passive: true });
+    }
   }
 
   /** Starts afresh, with no undo history. `settings` is JSON, as is what the functions return. */
@@ -81,6 +90,7 @@ class SourceEditor {
     this.view.setState(EditorState.create({ doc: text, extensions }));
     this.view.scrollDOM.scrollTo(0, 0);
     this.carets = {};
+    this.followed = undefined;
     this.onSplit(scriptStart(this.view.state), false);
   }
 
@@ -154,6 +164,7 @@ class SourceEditor {
   }
 
   destroy(): void {
+    this.resizes.disconnect();
     this.view.destroy();
   }
 
@@ -163,6 +174,7 @@ class SourceEditor {
       if (this.view.hasFocus) return;
       this.view.dispatch(selectInAnyPart(offset));
     }
+    this.followed = { offset, placement };
     this.view.dispatch({ effects: EditorView.scrollIntoView(offset, placement) });
   }
 
@@ -174,6 +186,7 @@ class SourceEditor {
     else this.carets.program = caret;
     if (start !== scriptStart(startState) || showsScript(state) !== showsScript(startState)) this.onSplit(start, showsScript(state));
     if (update.docChanged) {
+      this.followed = undefined;
       this.onEdit(update.state.doc.toString());
     } else if (update.transactions.some((transaction) => transaction.isUserEvent("select"))) {
       this.pick();

@@ -5,7 +5,7 @@ use crate::browser::editor::{Editor, ScriptSplit};
 use crate::state::{Action, Edit, Navigate};
 use crate::store::Store;
 use crate::widgets::part_class;
-use toyground_core::playground::{Selection, TextRange};
+use toyground_core::playground::{Selection, Severity, TextRange};
 use yew::prelude::*;
 
 const SCRIPT_PASS: &str = "transform-interpreter";
@@ -60,18 +60,20 @@ pub fn ProgramEditor(Props { store, on_split }: &Props) -> Html {
     let is_current = store.views_match_source() && store.views.ir.is_current() && store.ir_is_of_this_position();
     // The first change of a whole pass would lead away from the reason for a copy.
     let shows_change = store.copy().is_none() || store.position.step.is_some();
-    let rewritten = is_current.then(|| store.source_of_change().filter(|_| shows_change));
     let leads =
         store.follows_changes || store.inspection().is_none() && !(store.hazard().is_some() && store.leads_to_hazard());
     // As a whole, that pass is the work of the script, whichever op it changes first.
     let runs_script = store.stage().is_some_and(|stage| stage.name == SCRIPT_PASS) && store.position.step.is_none();
+    let failure = failure_of_stage(store).filter(|_| runs_script);
+    let rewritten = is_current.then(|| failure.or(store.source_of_change().filter(|_| shows_change)));
+    let shows_whole_script = runs_script && failure.is_none();
     // Only a move scrolls the text. After an edit, it stays where the learner types.
     let followed_move = use_mut_ref(|| None);
     use_effect_with((rewritten, store.moves, store.opening), move |&(rewritten, moves, opening)| {
         if let Some((editor, range)) = slot.borrow().as_ref().zip(rewritten) {
             let has_moved = followed_move.replace(Some((moves, opening))) != Some((moves, opening));
-            editor.show_rewritten(range, has_moved && leads && !runs_script);
-            if has_moved && leads && runs_script {
+            editor.show_rewritten(range, has_moved && leads && !shows_whole_script);
+            if has_moved && leads && shows_whole_script {
                 editor.show_script(true);
             }
         }
@@ -108,4 +110,10 @@ pub fn ProgramEditor(Props { store, on_split }: &Props) -> Html {
     });
 
     html! { <div class={classes!("editor", if is_log { "log" } else { "program" })} ref={parent} hidden={store.layout.tablegen} /> }
+}
+
+/// Where the pass on show has failed, if it has.
+fn failure_of_stage(store: &Store) -> Option<TextRange> {
+    let mut errors = store.problems().iter().filter(|problem| problem.severity == Severity::Error && !problem.is_in_td);
+    errors.find(|error| error.stage == Some(store.position.stage)).map(|error| error.range)
 }
