@@ -1,15 +1,19 @@
 //! What Measure has found. It outlasts edits, changes of the passes and a reload, so that one attempt can be set beside
 //! another.
 //!
-//! A row is compared with its baseline once, when it is timed, and keeps that comparison. The baseline is the oldest row
-//! that prints the same, so a stage that computes something else is never called faster.
+//! A row is timed in turns with its baseline, and keeps that comparison. The baseline is the first row to be timed that
+//! prints the same, so a stage that computes something else is never called faster.
 
-use crate::runner::tasks::{Quartiles, Timing, fingerprint};
+use crate::runner::tasks::{Comparison, Quartiles, Rival, Speedup, Timing, fingerprint};
+use crate::shared::Shared;
 use serde::{Deserialize, Serialize};
-use toyground_core::playground::Traffic;
+use toyground_core::playground::{Program, Traffic};
 
 const MOST_PROGRAMS: usize = 8;
 const MOST_ROWS: usize = 60;
+/// These two keep the baselines' programs from filling the tab's storage.
+const MOST_BASELINES: usize = 4;
+const MOST_STORED_BYTES: usize = 32 << 10;
 
 /// The program that was timed last comes last.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -26,6 +30,22 @@ pub struct Series {
     versions: Vec<u64>,
     /// The oldest first.
     pub rows: Vec<Measurement>,
+    /// One for each output, the oldest first.
+    #[serde(default)]
+    baselines: Vec<BaselineSource>,
+}
+
+/// What it takes to run a baseline again, after any edit.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct BaselineSource {
+    variant: Variant,
+    #[serde(default, skip_serializing_if = "is_too_large_to_store")]
+    program: Option<Shared<Program>>,
+    output: u64,
+}
+
+fn is_too_large_to_store(program: &Option<Shared<Program>>) -> bool {
+    program.as_ref().is_none_or(|program| program.whole_text().len() > MOST_STORED_BYTES)
 }
 
 /// What a program's series is found by.
@@ -56,11 +76,14 @@ pub struct Measurement {
     pub misses: Misses,
 }
 
-/// As it was when the other row was timed.
+/// As it ran in turns with the other row.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Baseline {
     pub variant: Variant,
     pub quartiles: Quartiles,
+    /// A row that was stored without one has no ratio.
+    #[serde(default)]
+    pub speedup: Option<Speedup>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -102,21 +125,48 @@ impl Series {
         self.rows.iter().find(|row| row.variant == *variant)
     }
 
-    /// False once the baseline's own row has been timed again, or is gone.
+    /// Whether the baseline's own row is there, and has that time to within a tenth.
     pub fn still_shows(&self, baseline: &Baseline) -> bool {
         let timing = self.row(&baseline.variant).and_then(|row| row.timing.as_ref().ok());
-        timing.is_some_and(|timing| timing.quartiles == baseline.quartiles)
+        timing.is_some_and(|timing| (timing.quartiles.median / baseline.quartiles.median - 1.0).abs() < 0.1)
     }
 
-    /// A row that is timed again keeps its place, and so its standing as a baseline.
-    pub fn record_time(&mut self, source: &str, stages: Vec<String>, timing: Result<Timing, String>) {
-        let version = self.version_of(source).unwrap_or_else(|| {
-            self.versions.push(fingerprint(source));
+    /// The baselines that a row may be timed against. `timed` is that row, if its text has been timed before.
+    pub fn rivals(&self, timed: Option<&Variant>) -> Vec<Rival<Shared<Program>>> {
+        let rival = |source: &BaselineSource| {
+            self.row(&source.variant).filter(|row| Some(&row.variant) != timed)?;
+            let stage = source.variant.stages.len().checked_sub(1)?;
+            Some(Rival { program: source.program.clone()?, stage, output: Some(source.output) })
+        };
+        self.baselines.iter().filter_map(rival).collect()
+    }
+
+    /// A row that is timed again keeps its place. One that had no rival becomes the baseline for its output.
+    pub fn record_time(
+        &mut self,
+        program: &Shared<Program>,
+        stages: Vec<String>,
+        timing: Result<Timing, String>,
+        comparison: Option<Comparison>,
+    ) {
+        let source = program.whole_text();
+        let version = self.version_of(&source).unwrap_or_else(|| {
+            self.versions.push(fingerprint(&source));
             self.versions.len() - 1
         });
         let variant = Variant { version, stages };
-        let baseline = timing.as_ref().ok().and_then(|timing| self.baseline_for(timing.right_output?));
-        let baseline = baseline.filter(|baseline| baseline.variant != variant);
+        let output = timing.as_ref().ok().and_then(|timing| timing.right_output);
+        let rival = self.baselines.iter().find(|source| Some(source.output) == output);
+        let baseline = rival.zip(comparison).map(|(rival, comparison)| Baseline {
+            variant: rival.variant.clone(),
+            quartiles: comparison.baseline,
+            speedup: Some(comparison.speedup),
+        });
+        if let (Some(output), None) = (output, &baseline) {
+            self.baselines.retain(|source| source.output != output);
+            self.baselines.drain(..self.baselines.len().saturating_sub(MOST_BASELINES - 1));
+            self.baselines.push(BaselineSource { variant: variant.clone(), program: Some(program.clone()), output });
+        }
         if let Some(row) = self.rows.iter_mut().find(|row| row.variant == variant) {
             row.timing = timing;
             row.baseline = baseline;
@@ -131,13 +181,6 @@ impl Series {
         if let Some(row) = self.rows.iter_mut().find(|row| Some(&row.variant) == variant.as_ref()) {
             row.misses = misses;
         }
-    }
-
-    fn baseline_for(&self, output: u64) -> Option<Baseline> {
-        self.rows.iter().find_map(|row| {
-            let timing = row.timing.as_ref().ok().filter(|timing| timing.right_output == Some(output))?;
-            Some(Baseline { variant: row.variant.clone(), quartiles: timing.quartiles })
-        })
     }
 
     /// Drops the oldest row that no other is compared with.

@@ -8,6 +8,8 @@ mod allocator;
 mod engine;
 #[path = "../log_pieces.rs"]
 mod log_pieces;
+#[path = "../runner/sampling.rs"]
+mod sampling;
 #[path = "../runner/tasks.rs"]
 mod tasks;
 #[path = "../wire.rs"]

@@ -1,6 +1,7 @@
 //! The worker's end: compiles a stage, and has the browser run it.
 
-use crate::tasks::{Answer, MEASURED_CACHE, Order, PIPELINE_END, Quartiles, Timing, Trial, Work, fingerprint};
+use crate::sampling::{Run, Stopwatch};
+use crate::tasks::*;
 use js_sys::{Array, Function, Object, Reflect, Uint8Array, WebAssembly};
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -11,16 +12,6 @@ use toyground_core::playground::{
     equal_up_to_rounding,
 };
 use wasm_bindgen::prelude::*;
-
-/// The browser first compiles quickly, and optimizes in the background what has run for a while.
-const WARM_UP_MILLISECONDS: f64 = 400.0;
-const WARM_UP_RUNS: usize = 2;
-/// The clock may tick as seldom as once a millisecond, so short runs are timed in batches that last this long.
-const BATCH_MILLISECONDS: f64 = 20.0;
-const MOST_SAMPLES: usize = 15;
-const LEAST_SAMPLES: usize = 5;
-/// Once it has the least, a slow program gets no more samples than fit in this time.
-const SAMPLING_MILLISECONDS: f64 = 2000.0;
 
 #[wasm_bindgen]
 extern "C" {
@@ -37,6 +28,8 @@ pub struct Engine {
     error: Option<Problem>,
     /// What the first stage that runs to its end prints, once a timing has needed it.
     right_output: Option<String>,
+    /// The last baseline, as a sweep has one for all its points.
+    baseline: Option<(Rival<Program>, Rc<Contestant>)>,
 }
 
 /// A module that has run once, and can run again.
@@ -47,15 +40,37 @@ struct Instance {
     _imports: Vec<Import>,
 }
 
-impl Engine {
-    pub fn answer(&mut self, (program, stage, work): Order) -> Answer {
-        if self.program.as_ref() != Some(&program) {
-            self.compile(program);
-        }
-        self.perform(stage, work).unwrap_or_else(|problem| Answer::Failed(*problem))
+/// An instance that has run to its end and is warmed up.
+struct Contestant {
+    instance: Instance,
+    is_rounded: bool,
+}
+
+impl Contestant {
+    fn run(&self) -> Result<(), String> {
+        self.instance.main.call0(&JsValue::NULL).map(drop).map_err(|error| complaint(&error))
     }
 
-    fn compile(&mut self, program: Program) {
+    fn time(&self, baseline: Option<&Contestant>) -> Result<(Quartiles, Option<Comparison>), String> {
+        let baseline = baseline.map(|baseline| || baseline.run());
+        Stopwatch(&|| now()).time(&|| self.run(), baseline.as_ref().map(|run| run as Run))
+    }
+
+    fn trial(&self, quartiles: Quartiles) -> Trial {
+        Trial { quartiles, output: self.instance.first_run.output.clone(), is_rounded: self.is_rounded }
+    }
+}
+
+impl Engine {
+    pub fn answer(&mut self, order: Order) -> Answer {
+        match order.work {
+            Work::Time => self.time_stage(&order).unwrap_or_else(Answer::failure),
+            Work::Trial => self.race(&order).unwrap_or_else(Answer::failure),
+            _ => self.perform(&order).unwrap_or_else(|problem| Answer::Failed(*problem)),
+        }
+    }
+
+    fn compile(&mut self, program: &Program) {
         let request = Request::Compile { program: program.clone(), bookmark: Default::default() };
         let compiled = match self.playground.answer(request) {
             Response::Compiled(compiled) => compiled,
@@ -63,8 +78,17 @@ impl Engine {
         };
         self.stages = compiled.timeline.unwrap_or_default().stages;
         self.error = compiled.problems.into_iter().find(|problem| problem.severity == Severity::Error);
-        self.program = Some(program);
+        self.program = Some(program.clone());
         self.right_output = None;
+    }
+
+    /// Compiles the program if it has to, and returns the stage with its index.
+    fn stage(&mut self, program: &Program, index: usize) -> Result<(StageProgram<'_>, usize), Box<Problem>> {
+        if self.program.as_ref() != Some(program) {
+            self.compile(program);
+        }
+        let index = if index == PIPELINE_END { self.last_stage()? } else { index };
+        Ok((self.playground.stage(index).ok_or_else(|| problem("this stage does not exist".into()))?, index))
     }
 
     /// After an error, the playground still holds the program before, or the IR from before the pass that failed.
@@ -75,32 +99,63 @@ impl Engine {
         }
     }
 
-    fn perform(&mut self, index: usize, work: Work) -> Result<Answer, Box<Problem>> {
-        let index = if index == PIPELINE_END { self.last_stage()? } else { index };
-        let Some(stage) = self.playground.stage(index) else { return Ok(Answer::failure("this stage does not exist")) };
+    /// Any work but a timing.
+    fn perform(&mut self, order: &Order) -> Result<Answer, Box<Problem>> {
+        let (stage, _) = self.stage(&order.program, order.stage)?;
         let cache = MEASURED_CACHE.try_into().unwrap_or_default();
-        Ok(match work {
+        Ok(match order.work {
             Work::Simulate => Answer::Simulated(stage.traffic(cache)),
             Work::Describe => Answer::Described(stage.schedule()),
             Work::Profile => Answer::Profiled(stage.memory_use(cache)),
             Work::Download => Answer::Module(stage.to_wasm(WasmChecks::Fast)?.bytes().into()),
-            Work::Run | Work::Check => {
+            _ => {
                 let instance = run(&stage, WasmChecks::All)?;
                 Answer::Ran(instance.first_run, instance.milliseconds)
             }
-            Work::Time | Work::Trial => {
-                let instance = run(&stage, WasmChecks::Fast)?;
-                if let Some(trap) = instance.first_run.trap {
-                    return Err(trap.into());
-                }
-                let quartiles = time(&instance.main).map_err(|error| failure(&error))?;
-                let output = instance.first_run.output;
-                match work {
-                    Work::Trial => Answer::Tried(Trial { quartiles, output, is_rounded: self.is_rounded(index) }),
-                    _ => Answer::Timed(Timing { quartiles, right_output: self.check_output(index, output) }),
-                }
-            }
         })
+    }
+
+    fn time_stage(&mut self, order: &Order) -> Result<Answer, String> {
+        let own = self.contestant(&order.program, order.stage)?;
+        let right_output = self.check_output(order.stage, own.instance.first_run.output.clone());
+        let rival = order.rivals.iter().find(|rival| right_output.is_some() && rival.output == right_output);
+        let baseline = rival.and_then(|rival| self.baseline(rival).ok());
+        let (quartiles, comparison) = own.time(baseline.as_deref())?;
+        Ok(Answer::Timed(Timing { quartiles, right_output }, comparison))
+    }
+
+    /// If only one side can run, that is timed alone.
+    fn race(&mut self, order: &Order) -> Result<Answer, String> {
+        let baseline = self.baseline(order.rivals.first().ok_or("there is nothing to race against")?);
+        let own = self.contestant(&order.program, order.stage);
+        if let (Ok(baseline), Ok(own)) = (&baseline, &own)
+            && let (quartiles, Some(comparison)) = own.time(Some(baseline))?
+        {
+            let trials = [baseline.trial(comparison.baseline), own.trial(quartiles)];
+            return Ok(Answer::Tried(trials.map(Ok), Some(comparison.speedup)));
+        }
+        let alone = |side: Result<&Contestant, &String>| Ok(side?.trial(side?.time(None)?.0));
+        Ok(Answer::Tried([alone(baseline.as_deref()), alone(own.as_ref())], None))
+    }
+
+    fn baseline(&mut self, rival: &Rival<Program>) -> Result<Rc<Contestant>, String> {
+        let contestant = match self.baseline.take() {
+            Some((last, contestant)) if last == *rival => contestant,
+            _ => Rc::new(self.contestant(&rival.program, rival.stage)?),
+        };
+        self.baseline = Some((rival.clone(), Rc::clone(&contestant)));
+        Ok(contestant)
+    }
+
+    fn contestant(&mut self, program: &Program, index: usize) -> Result<Contestant, String> {
+        let (stage, index) = self.stage(program, index).map_err(|problem| problem.message)?;
+        let instance = run(&stage, WasmChecks::Fast).map_err(|problem| problem.message)?;
+        if let Some(trap) = instance.first_run.trap {
+            return Err(trap.message);
+        }
+        let contestant = Contestant { instance, is_rounded: self.is_rounded(index) };
+        Stopwatch(&|| now()).warm_up(&|| contestant.run())?;
+        Ok(contestant)
     }
 
     fn is_rounded(&self, index: usize) -> bool {
@@ -124,7 +179,7 @@ impl Engine {
 fn run(stage: &StageProgram, checks: WasmChecks) -> Result<Instance, Box<Problem>> {
     let module = stage.to_wasm(checks)?;
     let host = Rc::new(RefCell::new(Some(module.host())));
-    let (main, _imports) = instantiate(&module, &host).map_err(|error| failure(&error))?;
+    let (main, _imports) = instantiate(&module, &host).map_err(|error| problem(complaint(&error)))?;
     let start = now();
     let ending = main.call0(&JsValue::NULL);
     let milliseconds = now() - start;
@@ -176,9 +231,9 @@ fn call_of_host(host: Rc<RefCell<Option<WasmHost>>>, import: String) -> Import {
     }))
 }
 
-fn failure(error: &JsValue) -> Box<Problem> {
+fn problem(message: String) -> Box<Problem> {
     let mut problem = Box::<Problem>::default();
-    problem.message = complaint(error);
+    problem.message = message;
     problem
 }
 
@@ -188,29 +243,4 @@ fn complaint(error: &JsValue) -> String {
         true => "calls are nested past the limit of the browser's stack".into(),
         false => format!("the browser could not run the module: {message}"),
     }
-}
-
-fn time(main: &Function) -> Result<Quartiles, JsValue> {
-    // The milliseconds of one run, on average over at least so many runs and so long a time.
-    let average = |least_runs: usize, least_milliseconds: f64| {
-        let start = now();
-        let mut runs = 0;
-        let mut stride = 1;
-        while runs < least_runs || now() - start < least_milliseconds {
-            (0..stride).try_for_each(|_| main.call0(&JsValue::NULL).map(drop))?;
-            runs += stride;
-            // Reading the clock takes longer than a tiny program does.
-            stride = 1 + runs / 8;
-        }
-        Ok::<_, JsValue>((now() - start) / runs as f64)
-    };
-    average(WARM_UP_RUNS, WARM_UP_MILLISECONDS)?;
-    let start = now();
-    let mut samples = Vec::new();
-    while samples.len() < LEAST_SAMPLES || samples.len() < MOST_SAMPLES && now() - start < SAMPLING_MILLISECONDS {
-        samples.push(average(1, BATCH_MILLISECONDS)?);
-    }
-    samples.sort_by(f64::total_cmp);
-    let last = samples.len() - 1;
-    Ok(Quartiles { lower: samples[last / 4], median: samples[last / 2], upper: samples[last - last / 4] })
 }

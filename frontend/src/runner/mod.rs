@@ -1,6 +1,9 @@
 //! The page's end of the worker that runs compiled code. It is a second copy of the compiler's worker, which lives only
 //! while it has work: ending it is the one way to stop a program, and gives its memory back.
 
+// It is the worker's, which has no tests of its own.
+#[cfg(test)]
+mod sampling;
 pub mod tasks;
 
 use crate::browser::download;
@@ -80,7 +83,7 @@ impl Connection {
 
     fn send(&self) {
         let Some(task) = self.task.borrow().clone().filter(|_| self.is_ready.get()) else { return };
-        let order = ToWorker::Order(((*task.program).clone(), task.stage, task.work));
+        let order = ToWorker::Order(task.order());
         if !self.thread.as_ref().is_some_and(|thread| thread.send(&order)) {
             return self.fail();
         }

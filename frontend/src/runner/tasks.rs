@@ -32,19 +32,36 @@ pub enum Work {
 /// In the place of a stage: the last one, provided that the program compiles and no pass fails.
 pub const PIPELINE_END: usize = usize::MAX;
 
-/// The program, a stage of it, and what to do with that.
-pub type Order = (Program, usize, Work);
+/// What to do with a stage of a program.
+#[derive(Serialize, Deserialize)]
+pub struct Order {
+    pub program: Program,
+    pub stage: usize,
+    pub work: Work,
+    /// A trial is timed against the first of these, and a stage against the one that prints the same.
+    pub rivals: Vec<Rival<Program>>,
+}
+
+/// A stage that can be timed in turns with another, as its baseline.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Rival<P> {
+    pub program: P,
+    pub stage: usize,
+    /// The [`fingerprint`] of what it prints, if that is known.
+    pub output: Option<u64>,
+}
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Answer {
     /// With the milliseconds that the run took.
     Ran(RunView, f64),
-    Timed(Timing),
+    Timed(Timing, Option<Comparison>),
     /// `None` if the interpreter did not get to the end.
     Simulated(Option<Traffic>),
     Module(Vec<u8>),
     Described(ScheduleView),
-    Tried(Trial),
+    /// The baseline first, each with why it could not run. There is a speed-up if both did.
+    Tried([Result<Trial, String>; 2], Option<Speedup>),
     Profiled(MemoryUse),
     Failed(Problem),
 }
@@ -72,6 +89,21 @@ pub struct Quartiles {
     pub lower: f64,
     pub median: f64,
     pub upper: f64,
+}
+
+/// With a baseline whose samples were taken in turns with the program's own.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Comparison {
+    pub baseline: Quartiles,
+    pub speedup: Speedup,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Speedup {
+    /// The baseline's time over the program's: the median of the rounds.
+    pub ratio: f64,
+    /// It is too large and too steady to be noise.
+    pub is_clear: bool,
 }
 
 /// Stands for a text that need only be recognized.

@@ -27,7 +27,7 @@ pub use editor::document::{Document, Origin, PASTED_LOG};
 pub use editor::tablegen::EditTableGen;
 pub use effect::{BrowserEffect, Effect, StorageEffect};
 pub use execution::race::{Job as RaceJob, Race, Side, output_difference};
-pub use execution::sweep::Sweep;
+pub use execution::sweep::{Sweep, SweptPoint};
 pub use execution::{CHECK_SECONDS, Execute, OutputTab, Task};
 pub use exports::{Export, ExportRequest, PictureFormat};
 pub use log::{LogFile, ReadLog};

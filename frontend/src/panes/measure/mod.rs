@@ -82,7 +82,7 @@ fn stages(store: &Store) -> Html {
             </div>
             <p class="muted measure-method">
                 {format!(
-                    "Each stage is compiled to WebAssembly, warmed up, and timed on this machine. A bar is the median \
+                    "Each stage is compiled to WebAssembly, warmed up, and timed in turns with its baseline. A bar is the median \
                      run, and its whisker the middle half. Printing and the checks for uninitialized and freed memory are \
                      left out. Misses are those of a simulated cache: {} KiB, {line}-byte lines, {ways} ways.",
                     size / 1024

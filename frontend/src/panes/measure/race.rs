@@ -3,7 +3,7 @@
 use super::numbers::{format_milliseconds, three_digits};
 use super::row::{self, note};
 use super::{frame, stale_mark};
-use crate::runner::tasks::{Trial, Work};
+use crate::runner::tasks::Trial;
 use crate::state::{Race, RaceJob, Side, output_difference};
 use crate::store::Store;
 use crate::widgets::{Icon, grouped, prose};
@@ -26,7 +26,7 @@ pub fn race(store: &Store) -> Html {
     let is_stale = store.race_is_stale();
     let blank = Default::default();
     let sides: &[Side; 2] = racing.sides.as_deref().unwrap_or(&blank);
-    let is_running = matches!(racing.job(), Some(RaceJob::Side(_)));
+    let is_running = matches!(racing.job(), Some(RaceJob::Side(_) | RaceJob::BothSides));
     let row = |title: &'static str, cell: &dyn Fn(&Side, &Side) -> Option<Html>| {
         let cell = |index: usize| {
             let is_awaited = is_running && !matches!(sides[index].trial, Some(Err(_)));
@@ -72,13 +72,13 @@ fn verdict(store: &Store, sides: &[Side; 2]) -> Html {
     if store.race_is_stale() {
         return note("The program has changed since this race. Race them again.");
     }
-    if let Some((pinned, edited)) = trial(&sides[0]).zip(trial(&sides[1])) {
+    if let (Some(pinned), Some(edited), Some(speedup)) = (trial(&sides[0]), trial(&sides[1]), sides[1].speedup) {
         if let Some(difference) = output_difference(pinned, edited) {
             let text =
                 format!("The editor's output differs from the pinned one, so times are not compared. {difference}");
             return html! { <span class="bad">{Icon::CROSS.draw()}{" "}{prose(&text)}</span> };
         }
-        let (class, words) = row::compare(edited.quartiles, pinned.quartiles);
+        let (class, words) = row::compare(speedup);
         let output = match &pinned.output {
             output if output.is_empty() => "Neither prints anything to check.",
             output if *output == edited.output => "Same output.",
@@ -86,10 +86,9 @@ fn verdict(store: &Store, sides: &[Side; 2]) -> Html {
         };
         return html! { <>{"In the editor: "}<b {class}>{format!("{words} {}.", NAMES[0])}</b>{" "}{output}</> };
     }
-    note(&match (store.execution.racing.job(), store.next_task()) {
-        (Some(RaceJob::Side(index)), Some(task)) => {
-            format!("{} {}…", if task.work == Work::Trial { "Timing" } else { "Compiling" }, NAMES[index])
-        }
+    note(&match store.execution.racing.job() {
+        Some(RaceJob::Side(index)) => format!("Compiling {}…", NAMES[index]),
+        Some(RaceJob::BothSides) => "Timing both, in turns…".into(),
         _ if store.execution.racing.sides.is_none() => "Change the script or the passes, and race them.".into(),
         _ if sides.iter().any(|side| matches!(side.trial, Some(Err(_)))) => {
             "Not both could run, so they are not compared.".into()

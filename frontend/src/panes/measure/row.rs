@@ -1,7 +1,7 @@
 //! One measured stage: a bar for its time, beside one for its misses, and how it compares with its baseline.
 
 use super::numbers::format_milliseconds;
-use crate::runner::tasks::Quartiles;
+use crate::runner::tasks::{Quartiles, Speedup};
 use crate::timings::{Measurement, Misses};
 use crate::widgets::{grouped, prose};
 use toyground_core::playground::Traffic;
@@ -70,20 +70,21 @@ pub fn comparison(measurement: &Measurement, baseline_name: &str) -> Option<Html
         }
         None => ("muted", "baseline".into(), "Later rows that print the same are compared with this one".into()),
         Some(baseline) => {
-            let (class, words) = compare(timing.quartiles, baseline.quartiles);
-            let hint = format!("That took {} when this row was timed", format_milliseconds(baseline.quartiles.median));
+            let (class, words) = compare(baseline.speedup?);
+            let hint =
+                format!("That took {}, timed in turns with this row", format_milliseconds(baseline.quartiles.median));
             (class, format!("{words} {baseline_name}"), hint)
         }
     };
     Some(html! { <span class={classes!("comparison", class)} title={hint}>{text}</span> })
 }
 
-/// Where the middle halves overlap, a difference may be noise.
-pub fn compare(own: Quartiles, baseline: Quartiles) -> (&'static str, String) {
-    match baseline.median / own.median {
-        speedup @ 1.1.. if own.upper < baseline.lower => ("good", format!("{speedup:.1}× as fast as")),
-        speedup @ ..0.91 if own.lower > baseline.upper => ("bad", format!("{:.1}× as slow as", 1.0 / speedup)),
-        _ => ("muted", "no clear difference from".into()),
+/// A class, and the words before the baseline's name.
+pub fn compare(Speedup { ratio, is_clear }: Speedup) -> (&'static str, String) {
+    match ratio {
+        _ if !is_clear => ("muted", "no clear difference from".into()),
+        1.0.. => ("good", format!("{ratio:.1}× as fast as")),
+        _ => ("bad", format!("{:.1}× as slow as", 1.0 / ratio)),
     }
 }
 

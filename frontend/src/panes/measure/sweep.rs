@@ -3,8 +3,8 @@
 use super::numbers::format_milliseconds;
 use super::row::{self, note};
 use super::{frame, stale_mark};
-use crate::runner::tasks::{Quartiles, Trial};
-use crate::state::{Race, RaceJob, Sweep};
+use crate::runner::tasks::Trial;
+use crate::state::{Race, RaceJob, Sweep, SweptPoint};
 use crate::store::Store;
 use crate::widgets::prose;
 use toyground_core::playground::Size;
@@ -74,8 +74,6 @@ fn results(store: &Store, sweep: &Sweep) -> Html {
         Some(Err(why)) => {
             html! { <span class="bad">{prose(&format!("The program does not run as it is: {why}"))}</span> }
         }
-        None if is_running => note("Timing the baseline…"),
-        _ if is_running && done == count => note("Timing the baseline again…"),
         _ if is_running => note(&format!("Timing point {} of {count}…", done + 1)),
         _ => html! {
             <>
@@ -115,29 +113,32 @@ struct Chart<'a> {
     /// The sizes in the editor, unless the sweep is stale.
     position: Option<&'a [u32]>,
     /// The points that have a time, the fastest first.
-    ranking: Vec<(usize, Quartiles)>,
+    ranking: Vec<(usize, SweptPoint)>,
 }
 
 impl<'a> Chart<'a> {
     fn new(store: &'a Store, sweep: &'a Sweep, baseline: &'a Trial, position: Option<&'a [u32]>) -> Self {
-        let mut ranking: Vec<(usize, Quartiles)> = Vec::new();
+        let mut ranking: Vec<(usize, SweptPoint)> = Vec::new();
         for (point, outcome) in sweep.points.iter().enumerate() {
-            if let Ok(time) = outcome {
-                ranking.insert(ranking.partition_point(|(_, other)| other.median <= time.median), (point, *time));
+            if let Ok(timed) = outcome {
+                ranking.insert(
+                    ranking.partition_point(|(_, other)| other.time.median <= timed.time.median),
+                    (point, *timed),
+                );
             }
         }
         Chart { store, sweep, baseline, position, ranking }
     }
 
-    fn comparison(&self, time: Quartiles) -> (&'static str, String) {
-        let (class, words) = row::compare(time, self.baseline.quartiles);
+    fn comparison(&self, timed: SweptPoint) -> (&'static str, String) {
+        let (class, words) = row::compare(timed.speedup);
         let sizes: Vec<_> = self.sweep.sizes.iter().map(|swept| swept.size.value).collect();
         (class, format!("{words} the baseline {}", label(&sizes)))
     }
 
     fn fastest(&self) -> Option<Html> {
-        let &(point, time) = self.ranking.first()?;
-        let (class, words) = self.comparison(time);
+        let &(point, timed) = self.ranking.first()?;
+        let (class, words) = self.comparison(timed);
         let checked = match self.baseline.output.is_empty() {
             true => "Nothing is printed to check.",
             false if self.ranking.len() == self.sweep.points.len() => "Same output at every point.",
@@ -152,8 +153,8 @@ impl<'a> Chart<'a> {
     /// A tooltip has the same, but only for a mouse.
     fn in_editor(&self) -> Option<Html> {
         let position = self.position?;
-        let &(_, time) = self.ranking.iter().find(|(point, _)| self.sweep.values_at(*point) == position)?;
-        let (class, words) = self.comparison(time);
+        let &(_, timed) = self.ranking.iter().find(|(point, _)| self.sweep.values_at(*point) == position)?;
+        let (class, words) = self.comparison(timed);
         Some(html! { <p>{format!("In the editor is {}: ", label(position))}<span {class}>{words}</span>{"."}</p> })
     }
 
@@ -169,7 +170,7 @@ impl<'a> Chart<'a> {
         };
         html! {
             <table class={classes!("sweep", columns.map(|_| "heat-map"))} aria-label="Times of the sweep">
-                <caption class="muted">{caption}</caption>
+                <caption class="muted">{caption}{" Times are scaled to the baseline's."}</caption>
                 if let Some(columns) = columns {
                     <tr><td />for value in &columns.values { <th scope="col">{value}</th> }</tr>
                 }
@@ -187,14 +188,14 @@ impl<'a> Chart<'a> {
         let values = self.sweep.values_at(point);
         let (face, said, heat) = match self.sweep.points.get(point)? {
             Err(why) => (html! { <span class="bad">{"failed"}</span> }, format!("failed: {why}"), 0.0),
-            &Ok(time) => {
-                let [fastest, slowest] = [self.ranking.first()?.1, self.ranking.last()?.1];
+            &Ok(timed @ SweptPoint { time, .. }) => {
+                let [fastest, slowest] = [self.ranking.first()?.1.time, self.ranking.last()?.1.time];
                 let text = format_milliseconds(time.median);
                 // Differences within a half are kept faint, as much of them is noise.
                 let range = (slowest.median / fastest.median).max(1.5);
                 let heat = (slowest.median / time.median).ln() / range.ln();
                 let face = if is_cell { html!({ &text }) } else { row::time_bar(time, slowest.upper) };
-                (face, format!("{text}, {}", self.comparison(time).1), heat)
+                (face, format!("{text}, {}", self.comparison(timed).1), heat)
             }
         };
         let name = format!("{}: {said}", label(&values));

@@ -53,9 +53,9 @@ impl State {
         let source = &task.program.whole_text();
         let stages = self.stage_titles(task.stage + 1);
         self.change_series(|series| match answer {
-            Answer::Timed(timing) => series.record_time(source, stages, Ok(timing)),
+            Answer::Timed(timing, comparison) => series.record_time(&task.program, stages, Ok(timing), comparison),
             Answer::Failed(problem) if task.work == Work::Time => {
-                series.record_time(source, stages, Err(problem.message))
+                series.record_time(&task.program, stages, Err(problem.message), None)
             }
             Answer::Simulated(traffic) => {
                 series.record_misses(source, stages, traffic.map_or(Misses::TooLarge, Misses::Counted))
@@ -106,7 +106,7 @@ impl State {
         titles
     }
 
-    fn variant(&self, stage: usize) -> Option<Variant> {
+    pub(super) fn variant(&self, stage: usize) -> Option<Variant> {
         Some(Variant { version: self.timed_version()?, stages: self.stage_titles(stage + 1) })
     }
 

@@ -9,7 +9,7 @@ pub(super) mod sweep;
 mod tests;
 
 use super::{Document, Notice, State};
-use crate::runner::tasks::{Answer, Work};
+use crate::runner::tasks::{Answer, Order, Rival, Work};
 use crate::shared::Shared;
 use crate::timings::Timings;
 use toyground_core::playground::*;
@@ -22,6 +22,19 @@ pub struct Task {
     pub program: Shared<Program>,
     pub stage: usize,
     pub work: Work,
+    pub rivals: Vec<Rival<Shared<Program>>>,
+}
+
+impl Task {
+    pub fn order(&self) -> Order {
+        let owned = |rival: &Rival<Shared<Program>>| Rival {
+            program: (*rival.program).clone(),
+            stage: rival.stage,
+            output: rival.output,
+        };
+        let rivals = self.rivals.iter().map(owned).collect();
+        Order { program: (*self.program).clone(), stage: self.stage, work: self.work, rivals }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -168,7 +181,9 @@ impl State {
             (!self.views.compiled.has_given_up).then(|| (self.origin_of(stage), Work::Check))
         };
         let (stage, work) = self.views.compiled.queue.first().copied().or_else(unchecked)?;
-        Some(Task { program: self.views.compilation.as_ref()?.program.clone(), stage, work })
+        let series = (work == Work::Time).then(|| self.series()).flatten();
+        let rivals = series.map(|series| series.rivals(self.variant(stage).as_ref())).unwrap_or_default();
+        Some(Task { program: self.views.compilation.as_ref()?.program.clone(), stage, work, rivals })
     }
 
     /// How the stage ran as compiled code, if it has.

@@ -2,7 +2,7 @@
 
 use super::sweep::{Axis, Sweep};
 use super::{OutputTab, Task};
-use crate::runner::tasks::{Answer, PIPELINE_END, Trial, Work};
+use crate::runner::tasks::{Answer, PIPELINE_END, Rival, Speedup, Trial, Work};
 use crate::shared::Shared;
 use crate::state::worker::difference::first_difference;
 use crate::state::{Document, Notice, State};
@@ -38,6 +38,8 @@ pub struct Racing {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Job {
     Side(usize),
+    /// Timing both sides, in turns.
+    BothSides,
     Sweep,
 }
 
@@ -48,6 +50,8 @@ pub struct Side {
     pub schedule: Option<ScheduleView>,
     /// Or why it could not be timed.
     pub trial: Option<Result<Shared<Trial>, String>>,
+    /// Over the other side.
+    pub speedup: Option<Speedup>,
     pub memory: Option<MemoryUse>,
 }
 
@@ -57,36 +61,44 @@ impl Racing {
     }
 
     /// Each task has a program of its own, so that none is taken for the one before it.
-    pub(super) fn run(&mut self, job: Job, program: Program, work: Work) {
-        self.running = Some((job, Task { program: Shared::new(program), stage: PIPELINE_END, work }));
+    pub(super) fn run(&mut self, job: Job, program: Program, work: Work, baseline: Option<Shared<Program>>) {
+        let rivals = baseline.into_iter().map(|program| Rival { program, stage: PIPELINE_END, output: None }).collect();
+        self.running = Some((job, Task { program: Shared::new(program), stage: PIPELINE_END, work, rivals }));
     }
 
     /// Both sides get their loops, then their times, and last the slow simulation.
     fn continue_race(&mut self) {
         let Some(sides) = self.sides.clone() else { return };
-        let lacks = |side: &Side, work| match (work, &side.trial) {
-            (_, Some(Err(_))) => false,
-            (Work::Describe, _) => side.schedule.is_none(),
-            (Work::Trial, trial) => trial.is_none(),
-            _ => side.memory.is_none(),
-        };
-        for work in [Work::Describe, Work::Trial, Work::Profile] {
-            if let Some(index) = sides.iter().position(|side| lacks(side, work)) {
-                return self.run(Job::Side(index), (*sides[index].program).clone(), work);
-            }
+        let first =
+            |lacks: fn(&Side) -> bool| sides.iter().position(|it| !matches!(it.trial, Some(Err(_))) && lacks(it));
+        let program = |index: usize| (*sides[index].program).clone();
+        if let Some(index) = first(|side| side.schedule.is_none()) {
+            self.run(Job::Side(index), program(index), Work::Describe, None);
+        } else if first(|side| side.trial.is_none()).is_some() {
+            self.run(Job::BothSides, program(1), Work::Trial, Some(sides[0].program.clone()));
+        } else if let Some(index) = first(|side| side.memory.is_none()) {
+            self.run(Job::Side(index), program(index), Work::Profile, None);
         }
     }
 
     pub(super) fn accept(&mut self, answer: Answer) {
         let Some((job, task)) = self.running.take() else { return };
-        let Job::Side(index) = job else { return self.accept_point(answer) };
-        let Some(sides) = &mut self.sides else { return };
-        let side = &mut sides.make_mut()[index];
-        match answer {
-            Answer::Described(schedule) => side.schedule = Some(schedule),
-            Answer::Profiled(memory) => side.memory = Some(memory),
-            _ if task.work == Work::Profile => side.memory = Some(MemoryUse::default()),
-            answer => side.trial = Some(trial_of(answer)),
+        if job == Job::Sweep {
+            return self.accept_point(answer);
+        }
+        let Some(sides) = self.sides.as_mut().map(Shared::make_mut) else { return };
+        match (job, answer) {
+            (Job::Side(index), Answer::Described(schedule)) => sides[index].schedule = Some(schedule),
+            (Job::Side(index), Answer::Profiled(memory)) => sides[index].memory = Some(memory),
+            (Job::Side(index), _) if task.work == Work::Profile => sides[index].memory = Some(MemoryUse::default()),
+            (Job::Side(index), answer) => sides[index].trial = Some(Err(why_failed(answer))),
+            (_, answer) => {
+                let ([pinned, edited], speedup) = trials_of(answer);
+                sides[0].trial = Some(pinned);
+                sides[0].speedup = speedup.map(|speedup| Speedup { ratio: 1.0 / speedup.ratio, ..speedup });
+                sides[1].trial = Some(edited);
+                sides[1].speedup = speedup;
+            }
         }
         self.continue_race();
     }
@@ -97,11 +109,21 @@ impl Racing {
     }
 }
 
-pub(super) fn trial_of(answer: Answer) -> Result<Shared<Trial>, String> {
+/// The baseline first. A crash of the worker fails both.
+pub(super) fn trials_of(answer: Answer) -> ([Result<Shared<Trial>, String>; 2], Option<Speedup>) {
     match answer {
-        Answer::Tried(trial) => Ok(Shared::new(trial)),
-        Answer::Failed(problem) => Err(problem.message),
-        _ => Err("the worker's answer could not be read".into()),
+        Answer::Tried(trials, speedup) => (trials.map(|trial| trial.map(Shared::new)), speedup),
+        answer => {
+            let failure = Err(why_failed(answer));
+            ([failure.clone(), failure], None)
+        }
+    }
+}
+
+fn why_failed(answer: Answer) -> String {
+    match answer {
+        Answer::Failed(problem) => problem.message,
+        _ => "the worker's answer could not be read".into(),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::race::{Race, output_difference};
 use super::*;
-use crate::runner::tasks::{Quartiles, Trial};
+use crate::runner::tasks::{Quartiles, Speedup, Trial};
 use crate::state::{Edit, Origin};
 
 const SOURCE: &str = "def main() {}\nmodule attributes {transform.with_named_sequence} { tile_sizes [4, 0, 8] }";
@@ -20,14 +20,21 @@ fn trial(median: f64, output: &str) -> Trial {
 }
 
 /// Answers every task, and returns each one's work and sizes. `time` is given the sizes.
-fn run(state: &mut State, time: impl Fn(&[u32]) -> Answer) -> Vec<(Work, Vec<u32>)> {
+fn run(state: &mut State, time: impl Fn(&[u32]) -> Result<Trial, String>) -> Vec<(Work, Vec<u32>)> {
     let mut done = Vec::new();
     while let Some(task) = state.next_task() {
-        let sizes: Vec<_> = task.program.sizes().iter().map(|size| size.value).collect();
+        let sizes_of = |program: &Program| program.sizes().iter().map(|size| size.value).collect::<Vec<_>>();
+        let sizes = sizes_of(&task.program);
         let answer = match task.work {
             Work::Describe => Answer::Described(Default::default()),
             Work::Profile => Answer::Profiled(Default::default()),
-            _ => time(&sizes),
+            _ => {
+                let trials = [time(&sizes_of(&task.rivals[0].program)), time(&sizes)];
+                let [baseline, own] = trials.each_ref().map(|trial| Some(trial.as_ref().ok()?.quartiles.median));
+                let speedup =
+                    baseline.zip(own).map(|(baseline, own)| Speedup { ratio: baseline / own, is_clear: true });
+                Answer::Tried(trials, speedup)
+            }
         };
         done.push((task.work, sizes));
         state.apply(Execute::Answered(task, Box::new(answer)));
@@ -41,11 +48,10 @@ fn a_race_runs_both_sides_and_an_edit_makes_it_stale() {
     state.apply(Race::Pin(Some(state.document.program.clone())));
     state.apply(Edit::Text(SOURCE.replace('4', "5")));
     state.apply(Race::Start);
-    let done =
-        run(&mut state, |sizes| if sizes[0] == 4 { Answer::Tried(trial(1.0, "")) } else { Answer::failure("no") });
+    let done = run(&mut state, |sizes| if sizes[0] == 4 { Ok(trial(1.0, "")) } else { Err("no".into()) });
     let order: Vec<_> = done.iter().map(|(work, sizes)| (*work, sizes[0])).collect();
     use Work::{Describe, Profile};
-    assert_eq!(order, [(Describe, 4), (Describe, 5), (Work::Trial, 4), (Work::Trial, 5), (Profile, 4)]);
+    assert_eq!(order, [(Describe, 4), (Describe, 5), (Work::Trial, 5), (Profile, 4)]);
 
     state.apply(Race::Swap);
     assert_eq!((state.document.program.source.as_str(), state.race_is_stale()), (SOURCE, false));
@@ -70,12 +76,12 @@ fn a_sweep_checks_each_point_and_outlasts_only_a_change_of_its_sizes() {
     }
     state.apply(Race::Sweep);
     let done = run(&mut state, |sizes| match sizes {
-        [1, _, 3] => Answer::failure("no"),
-        [16, _, 0] => Answer::Tried(trial(1.0, "wrong")),
-        _ => Answer::Tried(trial(2.0, "right")),
+        [1, _, 3] => Err("no".into()),
+        [16, _, 0] => Ok(trial(1.0, "wrong")),
+        _ => Ok(trial(2.0, "right")),
     });
     let sizes: Vec<_> = done.into_iter().map(|(_, sizes)| sizes).collect();
-    assert_eq!(sizes, [[4, 8, 2], [1, 8, 0], [1, 8, 3], [16, 8, 0], [16, 8, 3], [4, 8, 2]]);
+    assert_eq!(sizes, [[1, 8, 0], [1, 8, 3], [16, 8, 0], [16, 8, 3]]);
     let points = &state.execution.racing.sweep.as_ref().unwrap().points;
     assert_eq!(points.iter().map(Result::is_ok).collect::<Vec<_>>(), [true, false, false, true]);
 
@@ -89,15 +95,29 @@ fn a_sweep_checks_each_point_and_outlasts_only_a_change_of_its_sizes() {
 }
 
 #[test]
-fn the_baseline_and_its_own_point_share_their_best_timing() {
+fn a_swap_turns_the_ratio_round() {
     let mut state = opened();
-    state.apply(Race::SetValues(0, "4, 16".into()));
+    state.apply(Race::Pin(Some(state.document.program.clone())));
+    state.apply(Edit::Text(SOURCE.replace('4', "2")));
+    state.apply(Race::Start);
+    run(&mut state, |sizes| Ok(trial(sizes[0].into(), "")));
+    let ratio = |state: &State| state.execution.racing.sides.as_ref().unwrap()[1].speedup.unwrap().ratio;
+    assert_eq!(ratio(&state), 2.0);
+    state.apply(Race::Swap);
+    assert_eq!(ratio(&state), 0.5);
+}
+
+#[test]
+fn the_chart_of_a_sweep_shows_nothing_of_a_drift_between_its_points() {
+    let mut state = opened();
+    state.apply(Race::SetValues(0, "8, 4, 2".into()));
     state.apply(Race::Sweep);
-    let times = std::cell::RefCell::new(vec![2.0, 5.0, 3.0, 9.0]);
-    run(&mut state, |_| Answer::Tried(trial(times.borrow_mut().pop().unwrap(), "")));
+    // The time is the first size, but the machine is half as fast at each further point.
+    let timings = std::cell::Cell::new(0);
+    run(&mut state, |sizes| Ok(trial((sizes[0] << (timings.replace(timings.get() + 1) / 2)).into(), "")));
     let sweep = state.execution.racing.sweep.as_ref().unwrap();
-    let medians: Vec<_> = sweep.points.iter().flatten().map(|time| time.median).collect();
-    assert_eq!((sweep.baseline.clone().unwrap().unwrap().quartiles.median, medians), (2.0, vec![2.0, 5.0]));
+    let points: Vec<_> = sweep.points.iter().flatten().map(|point| (point.time.median, point.speedup.ratio)).collect();
+    assert_eq!(points, [(8.0, 0.5), (4.0, 1.0), (2.0, 2.0)]);
 }
 
 #[test]
@@ -106,7 +126,7 @@ fn stop_ends_a_sweep_and_a_late_answer_is_dropped() {
     state.apply(Race::Sweep);
     let task = state.next_task().unwrap();
     state.apply(Execute::Stop);
-    state.apply(Execute::Answered(task, Box::new(Answer::Tried(trial(1.0, "")))));
+    state.apply(Execute::Answered(task, Box::new(Answer::failure("late"))));
     assert!(state.next_task().is_none() && state.execution.racing.sweep.as_ref().unwrap().baseline.is_none());
 }
 

@@ -1,7 +1,7 @@
 //! Timing a program with each of several values for one or two of its sizes.
 
-use super::race::{Job, Racing, output_difference, trial_of};
-use crate::runner::tasks::{Answer, Quartiles, Trial, Work};
+use super::race::{Job, Racing, output_difference, trials_of};
+use crate::runner::tasks::{Answer, Quartiles, Speedup, Trial, Work};
 use crate::shared::Shared;
 use crate::state::State;
 use toyground_core::playground::{Program, Size};
@@ -36,9 +36,33 @@ pub struct Sweep {
     /// As it was in the editor when the sweep began. It is the baseline.
     program: Shared<Program>,
     pub sizes: Vec<SweptSize>,
+    /// As it ran beside the first point.
     pub baseline: Option<Result<Shared<Trial>, String>>,
     /// Those that are done, the last size varying fastest. One that failed, or printed something else, has a sentence.
-    pub points: Vec<Result<Quartiles, String>>,
+    pub points: Vec<Result<SweptPoint, String>>,
+}
+
+#[derive(Clone, Copy)]
+pub struct SweptPoint {
+    /// Over the baseline, which was timed in turns with it.
+    pub speedup: Speedup,
+    /// Scaled so that the sweep's baseline has that ratio to it. Points then compare, however the machine has drifted.
+    pub time: Quartiles,
+}
+
+impl SweptPoint {
+    fn new(baseline: &Trial, trial: &Trial, speedup: Option<Speedup>) -> Result<SweptPoint, String> {
+        if let Some(difference) = output_difference(baseline, trial) {
+            return Err(format!("it prints something else than the baseline. {difference}"));
+        }
+        let speedup = speedup.ok_or("the baseline could not run beside it")?;
+        let Quartiles { lower, median, upper } = trial.quartiles;
+        let scale = baseline.quartiles.median / speedup.ratio / median;
+        Ok(SweptPoint {
+            speedup,
+            time: Quartiles { lower: lower * scale, median: median * scale, upper: upper * scale },
+        })
+    }
 }
 
 impl Sweep {
@@ -56,18 +80,6 @@ impl Sweep {
         self.sizes.iter().map(value).collect()
     }
 
-    /// The baseline and the point with its sizes are one program. Noise only adds time, so the best of its timings counts.
-    fn settle_baseline(&mut self, timing: Quartiles) {
-        let own: Vec<_> = self.sizes.iter().map(|swept| swept.size.value).collect();
-        let twin = (0..self.points.len()).find(|&point| self.values_at(point) == own);
-        let twin = twin.and_then(|point| self.points[point].as_mut().ok());
-        let Some(Ok(baseline)) = &mut self.baseline else { return };
-        let timings = [baseline.quartiles].into_iter().chain(twin.as_deref().copied());
-        let best = timings.fold(timing, |best, other| if other.median < best.median { other } else { best });
-        Shared::make_mut(baseline).quartiles = best;
-        twin.into_iter().for_each(|twin| *twin = best);
-    }
-
     fn program_with(&self, values: &[u32]) -> Program {
         let values: Vec<_> = self.sizes.iter().map(|swept| swept.index).zip(values.iter().copied()).collect();
         self.program.with_sizes(&values)
@@ -75,31 +87,19 @@ impl Sweep {
 }
 
 impl Racing {
+    fn continue_sweep(&mut self) {
+        if let Some(sweep) = self.sweep.clone().filter(|sweep| sweep.points.len() < sweep.point_count()) {
+            let program = sweep.program_with(&sweep.values_at(sweep.points.len()));
+            self.run(Job::Sweep, program, Work::Trial, Some(sweep.program.clone()));
+        }
+    }
+
     pub(super) fn accept_point(&mut self, answer: Answer) {
         let Some(sweep) = self.sweep.as_mut().map(Shared::make_mut) else { return };
-        let trial = trial_of(answer);
-        let is_complete = sweep.points.len() == sweep.point_count();
-        match &sweep.baseline {
-            Some(Ok(_)) if is_complete => {
-                return trial.into_iter().for_each(|trial| sweep.settle_baseline(trial.quartiles));
-            }
-            Some(Ok(baseline)) => {
-                sweep.points.push(trial.and_then(|trial| match output_difference(baseline, &trial) {
-                    Some(difference) => Err(format!("it prints something else than the baseline. {difference}")),
-                    None => Ok(trial.quartiles),
-                }))
-            }
-            _ => sweep.baseline = Some(trial),
-        }
-        if let Some(Ok(baseline)) = &sweep.baseline {
-            sweep.settle_baseline(baseline.quartiles);
-            // Every ratio rests on the baseline, so that is timed once more at the end.
-            let program = match sweep.points.len() {
-                next if next < sweep.point_count() => sweep.program_with(&sweep.values_at(next)),
-                _ => (*sweep.program).clone(),
-            };
-            self.run(Job::Sweep, program, Work::Trial);
-        }
+        let ([baseline, trial], speedup) = trials_of(answer);
+        let Ok(baseline) = sweep.baseline.get_or_insert(baseline) else { return };
+        sweep.points.push(trial.and_then(|trial| SweptPoint::new(baseline, &trial, speedup)));
+        self.continue_sweep();
     }
 }
 
@@ -135,8 +135,8 @@ impl State {
         let Ok(sizes) = self.sweep_plan() else { return };
         self.ask_for([]);
         let program = self.document.program.clone();
-        self.execution.racing.run(Job::Sweep, (*program).clone(), Work::Trial);
         self.execution.racing.sweep = Some(Shared::new(Sweep { program, sizes, baseline: None, points: Vec::new() }));
+        self.execution.racing.continue_sweep();
     }
 
     /// A stale sweep would put back the text from before the edit.

@@ -1,7 +1,7 @@
 //! Measure, against the real compiler and with made-up times.
 
 use super::*;
-use crate::runner::tasks::{Quartiles, Timing};
+use crate::runner::tasks::{Comparison, Quartiles, Speedup, Timing};
 use crate::state::{Action, Origin};
 use crate::state::{Edit, Worker};
 use crate::timings::Measurement;
@@ -13,11 +13,13 @@ const LAST: usize = 4;
 struct Bench {
     state: State,
     compiler: Playground,
+    /// What a baseline takes whenever it is timed beside another stage.
+    baseline_time: f64,
 }
 
 impl Bench {
     fn new() -> Self {
-        let mut bench = Bench { state: State::default(), compiler: Playground::default() };
+        let mut bench = Bench { state: State::default(), compiler: Playground::default(), baseline_time: 8.0 };
         bench.open("Triple", SOURCE, Origin::Provided);
         bench
     }
@@ -42,8 +44,12 @@ impl Bench {
         for &(median, right_output) in timings {
             let task = self.state.next_task().unwrap();
             assert_eq!(task.work, Work::Time);
-            let timing = Timing { quartiles: Quartiles { lower: median, median, upper: median }, right_output };
-            self.act(Action::Execute(Execute::Answered(task, Box::new(Answer::Timed(timing)))));
+            let steady = |median| Quartiles { lower: median, median, upper: median };
+            let timing = Timing { quartiles: steady(median), right_output };
+            let speedup = Speedup { ratio: self.baseline_time / median, is_clear: true };
+            let rival = task.rivals.iter().find(|rival| rival.output == right_output);
+            let comparison = rival.map(|_| Comparison { baseline: steady(self.baseline_time), speedup });
+            self.act(Action::Execute(Execute::Answered(task, Box::new(Answer::Timed(timing, comparison)))));
         }
         self.act(Action::Execute(Execute::Stop));
     }
@@ -52,7 +58,7 @@ impl Bench {
     fn rows(&self) -> Vec<(usize, f64, Option<f64>)> {
         let describe = |row: &Measurement| {
             let median = row.timing.as_ref().unwrap().quartiles.median;
-            (row.variant.version, median, row.baseline.as_ref().map(|baseline| baseline.quartiles.median / median))
+            (row.variant.version, median, row.baseline.as_ref().map(|baseline| baseline.speedup.unwrap().ratio))
         };
         self.state.series().map_or(Vec::new(), |series| series.rows.iter().map(describe).collect())
     }
@@ -77,6 +83,7 @@ fn a_stage_that_is_timed_later_does_not_become_the_baseline() {
     let mut bench = Bench::new();
     bench.act(Action::Execute(Execute::Toggle(LOWERED)));
     bench.time(&[(2.0, Some(1))]);
+    bench.baseline_time = 2.0;
     bench.act(Action::Execute(Execute::Toggle(LOWERED)));
     bench.time(&[(8.0, Some(1))]);
     assert_eq!(bench.rows(), [(0, 2.0, None), (0, 8.0, Some(0.25))]);
@@ -86,6 +93,7 @@ fn a_stage_that_is_timed_later_does_not_become_the_baseline() {
 fn a_wrong_stage_is_neither_compared_nor_a_baseline() {
     let mut bench = Bench::new();
     bench.time(&[(8.0, None), (2.0, Some(1))]);
+    bench.baseline_time = 2.0;
     bench.act(Action::Edit(Edit::Text(format!("{SOURCE} "))));
     bench.time(&[(1.0, Some(1)), (0.5, None)]);
     assert_eq!(bench.rows(), [(0, 8.0, None), (0, 2.0, None), (1, 1.0, Some(2.0)), (1, 0.5, None)]);
@@ -103,6 +111,7 @@ fn an_edit_keeps_the_rows_as_those_of_an_earlier_text() {
     assert_eq!(bench.state.next_task(), None, "a text with an error has nothing to time");
 
     bench.act(Action::Edit(Edit::Text(SOURCE.replace('3', "4"))));
+    bench.baseline_time = 4.0;
     bench.time(&[(4.0, Some(2)), (1.0, Some(2))]);
     assert_eq!(bench.rows(), [(0, 8.0, None), (1, 4.0, None), (1, 1.0, Some(4.0))], "it prints something else");
 
@@ -110,6 +119,23 @@ fn an_edit_keeps_the_rows_as_those_of_an_earlier_text() {
     assert!(bench.state.measurement(LOWERED).is_some());
     bench.act(Action::Execute(Execute::ForgetEarlier));
     assert_eq!(bench.rows(), [(0, 8.0, None)]);
+}
+
+#[test]
+fn a_baseline_runs_again_beside_each_row_even_after_an_edit_and_a_reload() {
+    let mut bench = Bench::new();
+    bench.time(&[(8.0, Some(1))]);
+    let stored = serde_json::to_string(&*bench.state.execution.timings).unwrap();
+    bench.state.execution.timings = Shared::new(serde_json::from_str(&stored).unwrap());
+    bench.act(Action::Edit(Edit::Text(format!("{SOURCE} "))));
+    bench.act(Action::Execute(Execute::Measure));
+    let rivals = bench.state.next_task().unwrap().rivals;
+    assert_eq!((rivals.len(), rivals[0].program.source.as_str(), rivals[0].stage), (1, SOURCE, LOWERED));
+
+    // The machine has become twice as fast.
+    bench.baseline_time = 4.0;
+    bench.time(&[(4.0, Some(1))]);
+    assert_eq!(bench.rows(), [(0, 8.0, None), (1, 4.0, Some(1.0))]);
 }
 
 #[test]
