@@ -54,6 +54,19 @@ pub struct Elision {
     pub other: String,
 }
 
+/// A few words after a line of a listing, such as what a value holds. Notes come apart from the lines, so that they can
+/// change while the listing stays.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct LineNote {
+    /// It follows the first line of this op that mentions `value`, or else the op's first line. So a note on a
+    /// value has the op that owns it.
+    pub op: OpId,
+    pub value: Option<ValueId>,
+    pub text: String,
+    /// It is what the last step has found, and stands out.
+    pub is_new: bool,
+}
+
 impl Line {
     /// With each elision in its other form.
     pub fn toggled(&self) -> Line {

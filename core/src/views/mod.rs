@@ -63,7 +63,7 @@ pub use iterations::{
     StageTraffic, Visit,
 };
 pub use lanes::{Caption, LaneKind, LanePicture, LanePlayhead, LaneView, LanesView, MemrefSlice, Phase};
-pub use line::{Change, Elision, Line, Mention};
+pub use line::{Change, Elision, Line, LineNote, Mention};
 pub use listing::IrView;
 pub use log::{DumpView, LogSummary};
 pub use loops::LoopsView;

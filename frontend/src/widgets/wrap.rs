@@ -20,6 +20,8 @@ pub struct Wrapping {
     pub hang: usize,
     /// So many of the leading spaces are left out, or a deep nest would leave no room for its text.
     pub outdent: usize,
+    /// The columns that are left in the last row.
+    pub room: usize,
 }
 
 /// A place where a row may start.
@@ -34,7 +36,9 @@ impl Wrapping {
     pub fn of(text: &str, columns: usize) -> Wrapping {
         let indent = text.len() - text.trim_start_matches(' ').len();
         let outdent = indent.saturating_sub(columns / 3);
-        let mut wrapping = Wrapping { breaks: Vec::new(), hang: indent - outdent + HANG.min(columns / 10), outdent };
+        let hang = indent - outdent + HANG.min(columns / 10);
+        let room = (columns + outdent).saturating_sub(text.len());
+        let mut wrapping = Wrapping { breaks: Vec::new(), hang, outdent, room };
         if text.len() - outdent <= columns {
             return wrapping;
         }
@@ -72,7 +76,7 @@ impl Wrapping {
             here.column += width;
             previous = Some(letter);
         }
-        wrapping
+        Wrapping { room: limit.saturating_sub(here.column), ..wrapping }
     }
 
     pub fn rows(&self) -> usize {

@@ -3,6 +3,7 @@
 mod highlights;
 mod keys;
 mod lines;
+mod notes;
 mod plan;
 mod row;
 mod visit;
@@ -12,6 +13,7 @@ pub use lines::Lines;
 
 use super::{Rows, columns_in, use_size, use_visible_rows};
 use crate::store::filtered;
+use notes::Notes;
 use plan::{Plan, unchanged_runs};
 use row::Row;
 use std::ops::Range;
@@ -31,6 +33,9 @@ pub struct Props {
     pub label: AttrValue,
     pub lines: Lines,
     pub highlights: Highlights,
+    /// They stand after their lines, on the right side of a comparison.
+    #[prop_or_default]
+    pub notes: Vec<LineNote>,
     /// For the left side of a comparison.
     #[prop_or_default]
     pub other_highlights: Highlights,
@@ -82,8 +87,9 @@ pub fn Listing(props: &Props) -> Html {
         visit.borrow_mut().opened.folds.extend(hiding.map(|fold| fold.start));
     }
     let opened = visit.borrow().opened.clone();
-    let plan = use_memo((lines.clone(), folds.len(), opened.clone(), columns), |_| {
-        Plan::new(&sides, &folds, &opened, columns)
+    let notes = use_memo((lines.clone(), props.notes.clone()), |(lines, notes)| Notes::new(lines, notes));
+    let plan = use_memo((lines.clone(), notes.clone(), folds.len(), opened.clone(), columns), |_| {
+        Plan::new(&sides, &notes, &folds, &opened, columns)
     });
     let visible = use_visible_rows(&plan.rows);
 
@@ -151,12 +157,13 @@ pub fn Listing(props: &Props) -> Html {
         }
         let line = opened.line(sides[side], index).into_owned();
         let highlights = if side + 1 == sides.len() { highlights } else { &props.other_highlights };
+        let notes = if side + 1 == sides.len() { notes.of_line(index).to_vec() } else { Vec::new() };
         let lights = highlights.of_line(&line);
         let mentioned = highlights.mentioned(&line);
         let buffers = highlights.buffers(&line);
         let is_current = marked.as_ref().is_some_and(|lines| lines.contains(&index));
         let height = plan.rows.lines(row..row + 1);
-        html! { <Row key={index} {index} {line} {columns} {height} {lights} {is_current} {mentioned} {buffers} text={props.text} /> }
+        html! { <Row key={index} {index} {line} {notes} {columns} {height} {lights} {is_current} {mentioned} {buffers} text={props.text} /> }
     };
     html! {
         <div class="listing" ref={scroller} role="group" aria-label={&props.label} tabindex="0"

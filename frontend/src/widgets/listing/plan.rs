@@ -1,5 +1,6 @@
 //! Which lines of a listing are on show, and how high each is.
 
+use super::notes::{self, Notes};
 use crate::widgets::{Rows, Wrapping};
 use std::borrow::Cow;
 use std::collections::BTreeSet;
@@ -31,7 +32,8 @@ pub struct Plan {
 }
 
 impl Plan {
-    pub fn new(sides: &[&[Line]], folds: &[Range<usize>], opened: &Opened, columns: usize) -> Plan {
+    /// The notes are those of the last side.
+    pub fn new(sides: &[&[Line]], notes: &Notes, folds: &[Range<usize>], opened: &Opened, columns: usize) -> Plan {
         let mut folds = folds.iter().filter(|fold| !opened.folds.contains(&fold.start)).peekable();
         let mut entries = Vec::new();
         let mut next = 0;
@@ -44,9 +46,11 @@ impl Plan {
         let mut unplaced = vec![0; sides.len()];
         let height = |entry: &Range<usize>| {
             let mut height = 1;
-            for (lines, unplaced) in sides.iter().zip(&mut unplaced) {
+            for (side, (lines, unplaced)) in sides.iter().zip(&mut unplaced).enumerate() {
                 if entry.len() == 1 && !lines[entry.start].text.is_empty() {
-                    *unplaced = Wrapping::of(&opened.line(lines, entry.start).text, columns).rows();
+                    let wrapping = Wrapping::of(&opened.line(lines, entry.start).text, columns);
+                    let notes = if side + 1 == sides.len() { notes.of_line(entry.start) } else { &[] };
+                    *unplaced = notes::rows(&wrapping, notes, columns);
                 }
                 let runs_on = lines.get(entry.end).is_some_and(|next| next.text.is_empty() && next.number.is_none());
                 height = height.max(if runs_on { 1 } else { *unplaced });
@@ -112,9 +116,9 @@ mod tests {
         let lines = function(30, 10);
         let folds = unchanged_runs(&[&lines]);
         assert_eq!(folds, [1..8, 13..30]);
-        assert_eq!(Plan::new(&[&lines], &folds, &Opened::default(), 80).rows_of(&(10..11)), 4..5);
+        assert_eq!(Plan::new(&[&lines], &Notes::default(), &folds, &Opened::default(), 80).rows_of(&(10..11)), 4..5);
         let opened = Opened { folds: [1].into(), ..Opened::default() };
-        assert_eq!(Plan::new(&[&lines], &folds, &opened, 80).rows_of(&(10..11)), 10..11);
+        assert_eq!(Plan::new(&[&lines], &Notes::default(), &folds, &opened, 80).rows_of(&(10..11)), 10..11);
         assert_eq!(unchanged_runs(&[&function(30, 99)]), []);
     }
 }

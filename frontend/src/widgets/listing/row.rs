@@ -1,5 +1,6 @@
 //! One line of a listing. It is a component of its own, so that it is drawn again only if it has changed.
 
+use super::notes;
 use crate::widgets::Wrapping;
 use crate::widgets::segments::{Marks, Segment, segments};
 use toyground_core::playground::flag_meaning;
@@ -13,6 +14,7 @@ const TINTS: usize = 6;
 pub struct Props {
     pub index: usize,
     pub line: Line,
+    pub notes: Vec<LineNote>,
     pub columns: usize,
     /// In lines of text. In a comparison, it may be more or less than this line needs.
     pub height: usize,
@@ -29,7 +31,9 @@ pub struct Props {
 }
 
 #[component]
-pub fn Row(Props { index, line, columns, height, lights, is_current, mentioned, buffers, text }: &Props) -> Html {
+pub fn Row(
+    Props { index, line, notes, columns, height, lights, is_current, mentioned, buffers, text }: &Props,
+) -> Html {
     let (change, sign) = match line.change {
         Change::Same => (None, ""),
         Change::Added => (Some("added"), "+"),
@@ -52,7 +56,7 @@ pub fn Row(Props { index, line, columns, height, lights, is_current, mentioned, 
     // An opaque op may go without its dialect, and then looks like a keyword.
     let is_name = |it: &Segment| matches!(it.token, Some(TokenKind::Op | TokenKind::Keyword | TokenKind::String));
     let name = segments.iter().position(is_name).filter(|_| line.is_opaque);
-    let overhang = wrapping.rows().saturating_sub(*height);
+    let overhang = notes::rows(&wrapping, notes, *columns).saturating_sub(*height);
     let style = format!("height: {}lh; margin-bottom: -{overhang}lh", height + overhang);
     let blank = (line.text.is_empty() && line.number.is_none()).then_some("blank");
     html! {
@@ -62,6 +66,7 @@ pub fn Row(Props { index, line, columns, height, lights, is_current, mentioned, 
             for (index, segment) in segments.into_iter().enumerate() {
                 <>if segment.starts_row { {wrapping.row_break()} }{span(segment, line, name == Some(index), *mentioned, buffers)}</>
             }
+            {notes::draw(&wrapping, notes, *columns)}
         </div>
     }
 }
