@@ -4,9 +4,61 @@
 //! Blocks are numbered as a depth-first search meets them. A block's semidominator is the lowest block with a path to
 //! it that passes only blocks above it, and its dominator follows from the semidominators on its branch of the search.
 
-use super::{Block, Ir};
+use super::{Block, Ir, List};
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
+use std::ops::Range;
+
+/// The reachable blocks of a region, numbered in preorder. Those that a block dominates follow it without a gap.
+pub(crate) struct DominatorTree {
+    preorder: Vec<Block>,
+    parents: FxHashMap<Block, Block>,
+    subtrees: FxHashMap<Block, Range<usize>>,
+}
+
+impl DominatorTree {
+    pub fn new(ir: &Ir, entry: Block) -> DominatorTree {
+        let parents = immediate_dominators(ir, entry);
+        let mut children = FxHashMap::<Block, List<Block>>::default();
+        for block in ir.region_of(entry).into_iter().flat_map(|region| ir.region_blocks(region)) {
+            if let Some(&parent) = parents.get(&block) {
+                children.entry(parent).or_default().push(block);
+            }
+        }
+        let mut preorder = Vec::new();
+        let mut pending = vec![entry];
+        while let Some(block) = pending.pop() {
+            preorder.push(block);
+            pending.extend(children.get(&block).into_iter().flatten().rev());
+        }
+        let mut subtrees = FxHashMap::<Block, Range<usize>>::default();
+        for (number, &block) in preorder.iter().enumerate().rev() {
+            let last_child = children.get(&block).and_then(|children| children.last());
+            subtrees.insert(block, number..last_child.map_or(number + 1, |child| subtrees[child].end));
+        }
+        DominatorTree { preorder, parents, subtrees }
+    }
+
+    /// Siblings are in the order of the text.
+    pub fn preorder(&self) -> &[Block] {
+        &self.preorder
+    }
+
+    /// The immediate dominator.
+    pub fn parent(&self, block: Block) -> Option<Block> {
+        self.parents.get(&block).copied()
+    }
+
+    /// `None` if the block cannot be reached.
+    pub fn number(&self, block: Block) -> Option<usize> {
+        Some(self.subtree(block)?.start)
+    }
+
+    /// The numbers of the blocks that this one dominates, its own first.
+    pub fn subtree(&self, block: Block) -> Option<Range<usize>> {
+        self.subtrees.get(&block).cloned()
+    }
+}
 
 /// For each reachable block but the entry, the closest block that dominates it.
 pub(crate) fn immediate_dominators(ir: &Ir, entry: Block) -> FxHashMap<Block, Block> {

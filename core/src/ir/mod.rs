@@ -15,6 +15,7 @@ pub(crate) mod dominator_tree;
 mod edit;
 mod effects;
 mod float;
+pub(crate) mod frontier;
 mod graft;
 mod handles;
 mod interfaces;

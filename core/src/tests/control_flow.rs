@@ -3,6 +3,7 @@
 use super::{load, seeded};
 use crate::ir::dominance::{dominators_first, unreachable_blocks};
 use crate::ir::dominator_tree::immediate_dominators;
+use crate::ir::frontier::Frontiers;
 use crate::ir::{Block, Ir, Op};
 use crate::passes;
 use crate::rewrite::{Event, Observer, Pattern, Sentence};
@@ -38,6 +39,17 @@ fn reachable_without(ir: &Ir, entry: Block, avoided: Option<Block>) -> BTreeSet<
     seen
 }
 
+/// The blocks that cannot be reached once this one is taken away.
+fn dominated_by(ir: &Ir, entry: Block, block: Block) -> BTreeSet<Block> {
+    &reachable_without(ir, entry, None) - &reachable_without(ir, entry, Some(block))
+}
+
+fn frontier_of(ir: &Ir, entry: Block, block: Block) -> BTreeSet<Block> {
+    let dominated = dominated_by(ir, entry, block);
+    let successors = dominated.iter().flat_map(|&inside| ir.next_blocks(inside)).copied();
+    successors.filter(|next| *next == block || !dominated.contains(next)).collect()
+}
+
 /// Only the step that erases unreachable blocks may follow one that leaves any.
 #[derive(Default)]
 struct NoDeadBlocks {
@@ -67,6 +79,32 @@ proptest! {
             prop_assert_eq!(&found, &ir.region_blocks(region).filter(is_needed).collect());
             let later = order.iter().skip_while(|&&other| other != block).skip(1);
             prop_assert!(later.into_iter().all(|other| !found.contains(other)));
+        }
+    }
+
+    #[test]
+    fn a_frontier_is_where_dominance_ends(source in function(), chosen in any::<[u16; 3]>()) {
+        let ir = load(&source, Language::Mlir);
+        let entry = ir.body(only_function(&ir)).unwrap();
+        let blocks: Vec<_> = ir.blocks_in(only_function(&ir)).collect();
+        let mut frontiers = Frontiers::new(&ir, entry);
+        for bits in chosen {
+            let is_chosen = |number: &usize| (bits & (bits >> 1)) >> number & 1 == 1;
+            let given: Vec<_> = (0..blocks.len()).filter(is_chosen).map(|number| blocks[number]).collect();
+            let mut expected = BTreeSet::new();
+            for _ in &blocks {
+                expected = given.iter().chain(&expected).flat_map(|&block| frontier_of(&ir, entry, block)).collect();
+            }
+            let mut found = frontiers.iterated(&given);
+            found.sort();
+            prop_assert_eq!(found, Vec::from_iter(expected));
+        }
+        for &block in &blocks {
+            let subtree = &frontiers.tree.preorder()[frontiers.tree.subtree(block).unwrap_or(0..0)];
+            prop_assert_eq!(subtree.iter().copied().collect::<BTreeSet<_>>(), dominated_by(&ir, entry, block));
+            let mut found = frontiers.of(block);
+            found.sort();
+            prop_assert_eq!(found, Vec::from_iter(frontier_of(&ir, entry, block)));
         }
     }
 
