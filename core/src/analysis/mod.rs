@@ -1,6 +1,7 @@
 //! Questions about the IR that several passes share. Nothing here edits it.
 
 pub(crate) mod alias;
+pub(crate) mod dataflow;
 pub(crate) mod dependence;
 pub(crate) mod handovers;
 pub(crate) mod index;

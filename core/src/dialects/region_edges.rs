@@ -1,6 +1,6 @@
 //! The region-branch interface, for the shapes that several dialects share.
 
-use crate::ir::{Ir, Op, RegionEdge, Value};
+use crate::ir::{Ir, Op, RegionEdge, Successor, Value};
 
 /// A loop whose last operands are the first values of what it carries.
 pub(super) fn of_loop(ir: &Ir, op: Op) -> Vec<RegionEdge> {
@@ -20,4 +20,9 @@ pub(super) fn of_conditional(ir: &Ir, op: Op) -> Vec<RegionEdge> {
 
 pub(super) fn edge(from: Op, passed: &[Value], receivers: &[Value]) -> RegionEdge {
     RegionEdge { from, passed: passed.into(), receivers: receivers.into() }
+}
+
+/// A region that is empty leads straight out again.
+pub(super) fn into_region(ir: &Ir, op: Op, index: usize) -> Successor {
+    ir.entry_block(ir.regions(op)[index]).map_or(Successor::Results, Successor::Block)
 }

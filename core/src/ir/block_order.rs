@@ -1,7 +1,7 @@
 //! Reverse postorder: each block comes before its successors, except along a jump back.
 
-use crate::ir::{Block, Ir};
-use rustc_hash::FxHashSet;
+use crate::ir::{Block, Ir, List, Region};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Which of a branch's ways comes first in the order, where both could.
 #[derive(Clone, Copy)]
@@ -28,4 +28,18 @@ pub(crate) fn reverse_postorder(ir: &Ir, entry: Block, leading: Leading) -> Vec<
     }
     order.reverse();
     order
+}
+
+/// For each block of the region that has any, the blocks that branch to it: each once, in the order of the text.
+pub(crate) fn predecessors(ir: &Ir, region: Region) -> FxHashMap<Block, List<Block>> {
+    let mut predecessors = FxHashMap::<Block, List<Block>>::default();
+    for block in ir.region_blocks(region) {
+        for &next in ir.next_blocks(block) {
+            let known = predecessors.entry(next).or_default();
+            if known.last() != Some(&block) {
+                known.push(block);
+            }
+        }
+    }
+    predecessors
 }

@@ -1,13 +1,18 @@
 //! The questions that generic code asks of an op, in place of its name. An op answers those that apply to it.
 
 use super::affine::AppliedMap;
-use super::{Context, Ir, List, Mixed, Op, OpDef, Structure, Value};
+use super::op_def::{LoadSlot, SimplifyAccess};
+use super::{Block, Context, Ir, List, Mixed, Op, OpDef, Structure, Value};
+use crate::ir::Type;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Interfaces {
     pub loop_like: Option<LoopLike>,
     /// How values get into its regions, between them and out again.
     pub region_branch: Option<fn(&Ir, Op) -> Vec<RegionEdge>>,
+    /// For a branch, an op with regions or a terminator in one: where control goes next, if there is just one way. It is
+    /// told the op's first operand, if that is known.
+    pub only_successor: Option<OnlySuccessor>,
     pub view_like: Option<ViewLike>,
     /// For an op that can trap only with some operands: whether these are harmless.
     pub speculatable: Option<fn(&Ir, Op) -> bool>,
@@ -33,11 +38,17 @@ pub(crate) struct Interfaces {
     pub call_cast: Option<&'static OpDef>,
     /// For an op that takes room on its function's stack: how many bytes, if that is the same each time.
     pub stack_bytes: Option<fn(&Ir, Op) -> Option<i64>>,
+    /// For an op that makes room on the stack, which `mem2reg` may do without.
+    pub promotable: Option<&'static Promotable>,
+    /// What it does to such a slot, which holds this type; or why that keeps the slot in memory.
+    pub slot_access: Option<AccessToSlot>,
 }
 
 /// An operand, and a lane of it in row-major order. `None` is poison.
 pub(crate) type LaneSource = Option<(usize, usize)>;
 type ElementAccess = fn(&Ir, Op) -> (Value, AppliedMap);
+type OnlySuccessor = fn(&Ir, Op, Option<i64>) -> Option<Successor>;
+type AccessToSlot = fn(&Ir, Op, Value, Type) -> Result<SlotAccess, &'static str>;
 type BlockAccess = fn(&Ir, Op) -> List<(Value, i64)>;
 type InferShape = fn(&Ir, Op, &[&[i64]]) -> Result<Vec<i64>, String>;
 
@@ -45,6 +56,7 @@ impl Interfaces {
     pub const NONE: Interfaces = Interfaces {
         loop_like: None,
         region_branch: None,
+        only_successor: None,
         view_like: None,
         speculatable: None,
         destinations: None,
@@ -58,6 +70,8 @@ impl Interfaces {
         infer_shape: None,
         call_cast: None,
         stack_bytes: None,
+        promotable: None,
+        slot_access: None,
     };
 }
 
@@ -79,12 +93,47 @@ pub(crate) struct LoopBounds {
 }
 
 /// One way that control may take into, between or out of an op's regions, with the values that go along.
+#[derive(Clone)]
 pub(crate) struct RegionEdge {
     /// The op itself, or a terminator in it.
     pub from: Op,
     pub passed: List<Value>,
     /// Arguments of a block, or the op's results.
     pub receivers: List<Value>,
+}
+
+/// Where control goes next.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Successor {
+    Block(Block),
+    /// Out of the op that has the regions.
+    Results,
+}
+
+/// An op whose result is the address of a slot.
+pub(crate) struct Promotable {
+    /// The type of the one value in the slot, or why there is none.
+    pub held_type: fn(&Ir, Op) -> Result<Type, &'static str>,
+    pub load: LoadSlot,
+    /// It makes the value that the slot has before any store.
+    pub undefined: &'static OpDef,
+}
+
+pub(crate) struct SlotAccess {
+    pub effect: SlotEffect,
+    /// Unless the op is plain, this replaces it by ops that are. A plain load's result and a plain store's first operand
+    /// are the slot's whole value.
+    pub simplify: Option<SimplifyAccess>,
+}
+
+impl SlotAccess {
+    pub const ADDRESS_IS_STORED: &str = "its address escapes into other memory, from where anything may load it";
+}
+
+pub(crate) enum SlotEffect {
+    None,
+    Load,
+    Store,
 }
 
 /// An op whose result looks at the buffer of its first operand.

@@ -44,7 +44,8 @@ pub(crate) use effects::{Effect, Effects, Impact};
 pub(crate) use float::{FloatFormat, Rounding};
 pub(crate) use handles::{Attr, Block, Name, Op, OpKind, Region, Type, Value};
 pub(crate) use interfaces::{
-    IndexMap, Interfaces, LaneSource, LoopBounds, LoopLike, RegionEdge, Slice, SymbolUse, TensorUse, ViewLike, Window,
+    IndexMap, Interfaces, LaneSource, LoopBounds, LoopLike, Promotable, RegionEdge, Slice, SlotAccess, SlotEffect,
+    Successor, SymbolUse, TensorUse, ViewLike, Window,
 };
 pub(crate) use layout::{Layout, WrittenLayout, static_product};
 pub(crate) use location::{Loc, LocKind};

@@ -1,7 +1,7 @@
 //! The one declaration that says everything about a built-in op. The registry makes an [`OpInfo`](super::OpInfo) of it.
 
 use super::signature::{AttrSpec, Slot};
-use super::{Attr, Effects, Interfaces, Ir, List, Op, Value};
+use super::{Attr, Effects, Interfaces, Ir, List, Op, Type, Value};
 use crate::interpret::Semantics;
 use crate::rewrite::{Pattern, Rewriter};
 use crate::text::Syntax;
@@ -49,6 +49,9 @@ pub(crate) struct OpDef {
 pub(super) type NameHint = fn(&Ir, Op, Value) -> Option<Cow<'static, str>>;
 pub(super) type Verify = fn(&Ir, Op) -> Result<(), String>;
 pub(super) type Legalize = fn(&mut Rewriter, Op);
+/// These two are given a slot's address and the type that it holds.
+pub(super) type LoadSlot = fn(&mut Rewriter, Value, Type) -> Value;
+pub(super) type SimplifyAccess = fn(&mut Rewriter, Op, Value, Type);
 pub(super) type Fold = fn(&Ir, Op) -> Option<Folded>;
 
 impl OpDef {

@@ -282,6 +282,11 @@ impl Ir {
         Value::from_u32(self.blocks[block].arguments.start)
     }
 
+    pub fn argument(&self, block: Block, index: usize) -> Value {
+        debug_assert!(index < self.blocks[block].arguments.range().len());
+        Value::new(self.blocks[block].arguments.range().start + index)
+    }
+
     pub fn entrances(&self, block: Block) -> u32 {
         self.blocks[block].entrances
     }

@@ -10,6 +10,7 @@ mod canonicalize;
 mod cse;
 pub(crate) mod deallocation;
 mod elementwise_to_linalg;
+pub(crate) mod facts;
 pub(crate) mod forall_to_for;
 mod inline;
 mod lane_values;
@@ -19,11 +20,14 @@ mod linalg_generalize;
 pub(crate) mod linalg_tile;
 pub(crate) mod linalg_to_loops;
 pub(crate) mod linalg_vectorize;
+mod liveness;
 mod llvm_optimize;
 pub(crate) mod lower_affine;
 pub(crate) mod math_calls;
+pub(crate) mod mem2reg;
 mod reconcile_casts;
 pub(crate) mod road;
+mod sccp;
 mod scf_loops;
 pub(crate) mod scf_to_cf;
 mod strided_metadata;
@@ -50,6 +54,9 @@ pub(crate) static PASSES: &[&Pass] = &[
     &symbol_dce::PASS,
     &licm::PASS,
     &apply_patterns::PASS,
+    &mem2reg::PASS,
+    &sccp::PASS,
+    &liveness::PASS,
     &toy_shape_inference::PASS,
     &toy_to_affine::PASS,
     &toy_to_linalg::PASS,

@@ -40,6 +40,18 @@ impl Rewriter<'_> {
         self.ir.create_arguments(block, types, self.ir.loc(origin))
     }
 
+    /// Returns the index of the first. A block's arguments are consecutive, so those that it had get new handles.
+    pub fn append_arguments(&mut self, block: Block, types: &[Type], origin: Op) -> usize {
+        let old = self.arguments(block);
+        let all = self.replace_arguments(block, &[&self.types(&old), types].concat(), origin);
+        for (&old, new) in old.iter().zip(all) {
+            self.ir.set_label(new, Label::HeirOf(old));
+            self.ir.set_argument_loc(new, self.ir.argument_loc(old));
+            self.replace_all_uses(old, new);
+        }
+        old.len()
+    }
+
     /// Lets a new value go by the name of one whose place it takes, if the source gave that a name.
     pub fn inherit_name(&mut self, heir: Value, old: Value) {
         if self.source_name(old).is_some() {

@@ -3,18 +3,23 @@
 use super::{Event, Pattern, Sentence};
 use crate::ir::{Ir, List, Op};
 use rustc_hash::FxHashSet;
+use std::any::Any;
+use std::rc::Rc;
 
 pub(crate) trait Observer {
     fn after_step(&mut self, ir: &Ir, pattern: &Pattern, op: Op, sentence: &Sentence, events: &[Event]);
 
     fn on_evidence(&mut self, _evidence: Evidence) {}
 
+    /// It belongs to the last step.
+    fn on_record(&mut self, _record: Rc<dyn Any>) {}
+
     /// The pass has declined after all, and none of its steps count.
     fn on_undo(&mut self) {}
 }
 
 /// What backs a remark. Its type is known only to the pass and to the view that draws it.
-pub(crate) type Evidence = Box<dyn std::any::Any>;
+pub(crate) type Evidence = Box<dyn Any>;
 
 /// The net effect of one step: an op that it both created and erased is in no list.
 #[derive(Clone)]
@@ -29,6 +34,8 @@ pub(crate) struct Step {
     pub modified: List<Op>,
     pub moved: List<Op>,
     pub links: Vec<Link>,
+    /// What the step adds to the facts of its pass. Only that pass knows the type.
+    pub record: Option<Rc<dyn Any>>,
 }
 
 /// One edge of provenance: `to` stems from `from`.
@@ -64,9 +71,18 @@ impl Observer for StepLog {
         let first_new = created_ops.clone().next();
         let is_new = |op: Op| first_new.is_some_and(|first| op >= first);
         let created: List<_> = created_ops.filter(|&op| ir.is_live(op)).collect();
-        let (erased, modified, moved, links) = Default::default();
-        let mut step =
-            Step { pattern: pattern.clone(), op, sentence: sentence.clone(), created, erased, modified, moved, links };
+        let (erased, modified, moved, links, record) = Default::default();
+        let mut step = Step {
+            pattern: pattern.clone(),
+            op,
+            sentence: sentence.clone(),
+            created,
+            erased,
+            modified,
+            moved,
+            links,
+            record,
+        };
         let mut seen = FxHashSet::default();
         let mut link = |from, to, kind| step.links.push(Link { from, to, kind });
         for &event in events {
@@ -91,6 +107,12 @@ impl Observer for StepLog {
 
     fn on_evidence(&mut self, evidence: Evidence) {
         self.evidence.push(evidence);
+    }
+
+    fn on_record(&mut self, record: Rc<dyn Any>) {
+        if let Some(step) = self.steps.last_mut() {
+            step.record = Some(record);
+        }
     }
 
     fn on_undo(&mut self) {

@@ -5,9 +5,11 @@
 //! worklist, the log and provenance, so a new pass can be stepped through with no code of its own for that.
 
 mod anchor;
+mod block_names;
 mod blocks;
 mod clone;
 pub(crate) mod conversion;
+mod folding;
 pub(crate) mod greedy;
 mod log;
 pub(crate) mod opaque;
@@ -21,6 +23,7 @@ pub(crate) mod simplify;
 mod tracking;
 
 pub(crate) use anchor::{ANY_OP, Anchor};
+pub(crate) use block_names::BlockNames;
 pub(crate) use log::{Evidence, LinkKind, Observer, Step, StepLog};
 pub use pass::OptionKind;
 pub(crate) use pass::{ConfiguredPass, Options, Pass, PassOption, Unit, apply_each};

@@ -21,6 +21,8 @@ pub(crate) struct Pattern {
     pub changes_rounding: bool,
     /// It stands for a line of a transform script. Its step edits nothing, and comes after the line's rewrites.
     pub is_script_line: bool,
+    /// Its step edits nothing, and only tells what the pass has found out.
+    pub is_analysis: bool,
     /// For a pattern that was written in TableGen: what it follows. Only that module knows its type.
     pub definition: Option<Arc<dyn Any + Send + Sync>>,
     /// A quick test that fails for most ops that the pattern declines, and spares it putting the reason into words.
@@ -50,6 +52,18 @@ impl Pattern {
         Pattern::new(name, summary, |_, _| Err("only a transform script applies it".into()))
     }
 
+    /// A kind of step that rests on what its pass has found out about the whole function.
+    pub const fn of_pass(name: &'static str, summary: &'static str) -> Pattern {
+        Pattern::new(name, summary, |_, _| Err("only its pass knows enough to apply it".into()))
+    }
+
+    /// A kind of step for [`Rewriter::note`].
+    pub const fn of_analysis(name: &'static str, summary: &'static str) -> Pattern {
+        let mut pattern = Pattern::of_pass(name, summary);
+        pattern.is_analysis = true;
+        pattern
+    }
+
     /// A fold with a name of its own. `law` is one sentence, such as "`x + 0` is `x`."
     pub const fn fold(name: &'static str, law: &'static str, find: fn(&Ir, Op) -> Option<Folded>) -> Pattern {
         let mut pattern = Pattern::of(Cow::Borrowed(name), Cow::Borrowed(law), Rewrite::Fold(find));
@@ -74,6 +88,7 @@ impl Pattern {
             is_fold: false,
             changes_rounding: false,
             is_script_line: false,
+            is_analysis: false,
             definition: None,
             might_apply: None,
             rewrite,
@@ -88,6 +103,11 @@ impl Pattern {
     pub const fn changing_rounding(mut self) -> Pattern {
         self.changes_rounding = true;
         self
+    }
+
+    /// For a fold that can tell what it would do.
+    pub(super) fn finder(&self) -> Option<fn(&Ir, Op) -> Option<Folded>> {
+        if let Rewrite::Fold(find) = self.rewrite { Some(find) } else { None }
     }
 
     /// If not, it is sure to decline.

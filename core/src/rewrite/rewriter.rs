@@ -8,7 +8,9 @@ use crate::ir::symbols::SymbolTable;
 use crate::ir::{Attr, AttrKind, Block, InsertionPoint, Ir, Label, List, Loc, Name, NewOp, Op, Region, Type, Value};
 use crate::limits;
 use cranelift_entity::SecondaryMap;
+use std::any::Any;
 use std::borrow::Cow;
+use std::rc::Rc;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Event {
@@ -140,6 +142,26 @@ impl<'a> Rewriter<'a> {
         self.events.clear();
         self.sentence = sentence;
         self.end_step(pattern, op);
+    }
+
+    /// If not, nobody would read a note or a record.
+    pub fn is_observed(&self) -> bool {
+        self.observer.is_some()
+    }
+
+    /// A step that edits nothing and tells what the pass has found out. It is in the log, but counts as no change.
+    pub fn note(&mut self, pattern: &Pattern, op: Op, sentence: Sentence) {
+        debug_assert!(pattern.is_analysis);
+        if let Some(observer) = &mut self.observer {
+            observer.after_step(self.ir, pattern, op, &sentence, &[]);
+        }
+    }
+
+    /// Gives the step that has just ended something for a view to draw.
+    pub fn attach(&mut self, record: Rc<dyn Any>) {
+        if let Some(observer) = &mut self.observer {
+            observer.on_record(record);
+        }
     }
 
     fn end_step(&mut self, pattern: &Pattern, op: Op) {
@@ -301,6 +323,13 @@ impl<'a> Rewriter<'a> {
     pub fn name_after(&mut self, new: Value, old: Value) {
         if let Some(name) = self.source_name(old) {
             self.ir.set_label(new, Label::Named(name));
+        }
+    }
+
+    /// As [`Rewriter::name_after`], with a suffix, for a value that stands beside the old one.
+    pub fn name_as_copy(&mut self, new: Value, old: Value) {
+        if let Some(name) = self.source_name(old) {
+            self.ir.set_label(new, Label::CopyOf(name));
         }
     }
 

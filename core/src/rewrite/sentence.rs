@@ -40,6 +40,15 @@ impl From<Op> for Term {
 }
 
 impl Sentence {
+    pub fn new(template: &'static str, terms: &[Term]) -> Sentence {
+        Sentence { template: template.into(), terms: terms.into() }
+    }
+
+    pub fn push(&mut self, template: &str, terms: &[Term]) {
+        self.template.to_mut().push_str(template);
+        self.terms.extend_from_slice(terms);
+    }
+
     pub fn format(&self, ir: &Ir, format_value: impl Fn(Value) -> String) -> String {
         let mut parts = self.template.split("{}");
         let mut text = parts.next().unwrap_or_default().to_owned();

@@ -99,7 +99,7 @@ pub(crate) static HOIST_CONSTANT: Pattern = Pattern::new(
 .routine();
 
 /// The block at whose start the op's constants gather.
-pub(super) fn constant_home(ir: &Ir, op: Op) -> Option<Block> {
+pub(crate) fn constant_home(ir: &Ir, op: Op) -> Option<Block> {
     let mut around = std::iter::once(op).chain(ir.ancestors(op));
     let outermost = around.find(|&op| ir.parent(op).is_some_and(|parent| ir.is_scope(parent)))?;
     ir.entry_block(ir.region_of(ir.block_of(outermost)?)?)
@@ -109,6 +109,10 @@ fn hoist_constant(rw: &mut Rewriter, op: Op) -> Match {
     let home = constant_home(rw, op).ok_or("it stands in no function")?;
     let follows_constants = rw.previous_op(op).is_none_or(|previous| rw.has(previous, Traits::CONSTANT));
     require(rw.block_of(op) != Some(home) || !follows_constants, "it stands among the leading constants already")?;
+    move_constant(rw, op, home)
+}
+
+pub(crate) fn move_constant(rw: &mut Rewriter, op: Op, home: Block) -> Match {
     rw.explain("The constant {} moves to the start of its function.", &[rw.result(op).into()]);
     rw.move_op(op, InsertionPoint::Start(home));
     rw.forget_location(op);
@@ -129,7 +133,7 @@ pub(crate) static MERGE_CONSTANT: Pattern =
     })
     .routine();
 
-pub(super) fn merge_constant(rw: &mut Rewriter, op: Op, into: Op) -> Match {
+pub(crate) fn merge_constant(rw: &mut Rewriter, op: Op, into: Op) -> Match {
     rw.explain(
         "{} is the same constant as {}, which takes over its uses.",
         &[rw.result(op).into(), rw.result(into).into()],

@@ -7,7 +7,9 @@ use crate::dialects::{function, loop_syntax, region_edges};
 use crate::interpret::{Flow, Machine, Progress, Semantics, Trap};
 use crate::ir::affine::{AffineExpr, AffineMap, AppliedMap};
 use crate::ir::signature::{ANY, Constraint, INDEX, MAP, many, required};
-use crate::ir::{Context, Effects, Interfaces, Ir, LoopBounds, LoopLike, Mixed, NewOp, Op, OpDef, Traits, Value};
+use crate::ir::{
+    Context, Effects, Interfaces, Ir, LoopBounds, LoopLike, Mixed, NewOp, Op, OpDef, Successor, Traits, Value,
+};
 use crate::text::{Parsed, Parser, Printer, RegionParts, Syntax};
 
 /// The attribute of each bound, in the order of their operand slots, and the word for combining its results.
@@ -45,6 +47,10 @@ pub(crate) static FOR: OpDef = OpDef {
     interfaces: Interfaces {
         loop_like: Some(LoopLike::Counted { depth: |_, _| 1, bounds: loop_bounds }),
         region_branch: Some(region_edges::of_loop),
+        only_successor: Some(|ir, op, _| match written_trip_count(ir, op)? {
+            0 => Some(Successor::Results),
+            _ => Some(region_edges::into_region(ir, op, 0)),
+        }),
         ..Interfaces::NONE
     },
     ..OpDef::DEFAULT
@@ -83,6 +89,13 @@ pub(crate) static YIELD: OpDef = OpDef {
               With none, it is not printed.",
     example: "affine.yield %x : f64",
     parents: &["affine.for", "affine.if", "affine.parallel"],
+    interfaces: Interfaces {
+        only_successor: Some(|ir, op, _| {
+            let parent = ir.parent(op).filter(|&parent| ir.is(parent, &FOR))?;
+            (written_trip_count(ir, parent)? == 1).then_some(Successor::Results)
+        }),
+        ..Interfaces::NONE
+    },
     ..function::YIELD
 };
 
@@ -97,6 +110,13 @@ pub(crate) fn step(ir: &Ir, op: Op) -> i64 {
 
 pub(crate) fn induction_variable(ir: &Ir, op: Op) -> Value {
     ir.arguments(ir.body(op).expect("a verified loop has a body"))[0]
+}
+
+/// If both bounds are plain numbers.
+fn written_trip_count(ir: &Ir, op: Op) -> Option<u64> {
+    let number = |slot| if let [only] = &bound_map(ir, op, slot).results[..] { only.as_constant() } else { None };
+    let length = number(1)?.checked_sub(number(0)?)?.max(0);
+    Some(length.unsigned_abs().div_ceil(step(ir, op).unsigned_abs()))
 }
 
 fn loop_bounds(ir: &Ir, op: Op, _: usize) -> LoopBounds {

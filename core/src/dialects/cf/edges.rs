@@ -1,6 +1,6 @@
 //! The ways out of a branch of any kind, as data that can be changed and built again.
 
-use crate::ir::signature::CASE_SIZES;
+use crate::ir::signature::{CASE_SIZES, SEGMENT_SIZES};
 use crate::ir::{AttrKind, Block, Context, InsertionPoint, Ir, KindRef, List, NewOp, Op, Traits, Value};
 use crate::rewrite::Rewriter;
 
@@ -36,4 +36,15 @@ pub(crate) fn replace(rw: &mut Rewriter, branch: Op, edges: &[Edge]) -> Op {
     rw.note_heir(branch, heir);
     rw.erase_op(branch);
     heir
+}
+
+/// Has the branch pass these values too, on each of its ways to the block.
+pub(crate) fn pass_more(rw: &mut Rewriter, branch: Op, to: Block, values: &[Value]) {
+    let mut edges = of(rw, branch);
+    edges.iter_mut().filter(|edge| edge.to == to).for_each(|edge| edge.passed.extend_from_slice(values));
+    let deciding = (rw.info(branch).successors.len() > 1).then(|| rw.operand(branch, 0));
+    let new = describe(rw, rw.kind(branch), deciding, &edges);
+    rw.set_operands(branch, &new.operands);
+    let sizes = deciding.map(|_| (SEGMENT_SIZES, rw.make_attr(AttrKind::Integers(32, new.segments.to_vec()))));
+    new.attrs.into_iter().chain(sizes).for_each(|(name, attr)| rw.set_attr(branch, name, attr));
 }

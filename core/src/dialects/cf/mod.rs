@@ -8,7 +8,7 @@ pub(crate) use switch::{SWITCH, case_values};
 
 use crate::interpret::Semantics;
 use crate::ir::signature::{ANY, AttrSpec, BOOL, Constraint, STRING, many, maybe, one, required};
-use crate::ir::{AttrKind, Context, Dialect, Effect, Effects, Ir, NewOp, Op, OpDef, Traits};
+use crate::ir::{AttrKind, Context, Dialect, Effect, Effects, Interfaces, Ir, NewOp, Op, OpDef, Successor, Traits};
 use crate::text::{Parsed, Parser, Printer, Syntax};
 
 pub(crate) static DIALECT: Dialect = Dialect { ops: &[&BR, &COND_BR, &SWITCH, &ASSERT], types: &[] };
@@ -41,6 +41,12 @@ pub(crate) static COND_BR: OpDef = OpDef {
         &patterns::BRANCH_TO_SELECT,
         &patterns::PROPAGATE_CONDITION,
     ],
+    interfaces: Interfaces {
+        only_successor: Some(|ir, op, condition| {
+            Some(Successor::Block(ir.successors(op)[usize::from(condition? == 0)]))
+        }),
+        ..Interfaces::NONE
+    },
     semantics: Semantics::Branch(|machine, op| Ok(usize::from(machine.int(machine.ir.operand(op, 0))? == 0))),
     ..OpDef::DEFAULT
 };

@@ -4,7 +4,10 @@ use super::edges::{self, Edge};
 use super::patterns;
 use crate::interpret::{Semantics, unsigned};
 use crate::ir::signature::{ANY, CASE_SIZES, Constraint, many, maybe, one, required};
-use crate::ir::{AttrKind, Context, Ir, KindRef, List, NewOp, Op, OpDef, Scalar, Traits, Type, TypeKind, Value};
+use crate::ir::{
+    AttrKind, Context, Interfaces, Ir, KindRef, List, NewOp, Op, OpDef, Scalar, Successor, Traits, Type, TypeKind,
+    Value,
+};
 use crate::text::Operand;
 use crate::text::{Parsed, Parser, Printer, Syntax};
 
@@ -42,6 +45,14 @@ pub(crate) static SWITCH: OpDef = OpDef {
         }
     }),
     patterns: &[&patterns::SIMPLIFY_SWITCH, &patterns::SKIP_EMPTY_BLOCK],
+    interfaces: Interfaces {
+        only_successor: Some(|ir, op, flag| {
+            let flag = flag?;
+            let way = case_values(ir, op).iter().position(|&value| value == flag).map_or(0, |case| case + 1);
+            Some(Successor::Block(ir.successors(op)[way]))
+        }),
+        ..Interfaces::NONE
+    },
     semantics: Semantics::Branch(|machine, op| {
         let flag = machine.int(machine.ir.operand(op, 0))?;
         let values = case_values(machine.ir, op);

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::attributes::{unit, unsupported};
 use super::constants::weight;
+use super::slots;
 use super::{
     INTEGER, POINTER, VALUE, footprint, is_llvm_type, is_packed, member_count, member_offset, member_type, only_default,
 };
@@ -68,6 +69,7 @@ pub(crate) static ALLOCA: OpDef = OpDef {
             let count = ir.constant_int(ir.operand(op, 0)).filter(|&count| count >= 0)?;
             Some(count.saturating_mul(footprint(ir, element_type(ir, op)).size))
         }),
+        promotable: Some(&slots::PROMOTABLE),
         ..Interfaces::NONE
     },
     ..OpDef::DEFAULT
@@ -81,6 +83,7 @@ pub(crate) static LOAD: OpDef = OpDef {
     results: &[one("result", VALUE)],
     attrs: HINTS,
     effects: Effects::These(&[Effect::Read(0)]),
+    interfaces: Interfaces { slot_access: Some(slots::of_load), ..Interfaces::NONE },
     syntax: Syntax::Format(" {0}{attrs} : {type 0} -> {result}"),
     semantics: Semantics::Compute(|machine, op| {
         let address = machine.int(machine.ir.operand(op, 0))?;
@@ -98,6 +101,7 @@ pub(crate) static STORE: OpDef = OpDef {
     operands: &[one("value", VALUE), one("address", POINTER)],
     attrs: HINTS,
     effects: Effects::These(&[Effect::Write(1)]),
+    interfaces: Interfaces { slot_access: Some(slots::of_store), ..Interfaces::NONE },
     syntax: Syntax::Format(" {0}, {1}{attrs} : {type 0}, {type 1}"),
     semantics: Semantics::Execute(|machine, op| {
         let ir = machine.ir;

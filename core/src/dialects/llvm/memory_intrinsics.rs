@@ -6,7 +6,7 @@ use super::{footprint, is_packed};
 use crate::dialects::arith;
 use crate::interpret::{Array, Machine, Semantics, Trap, offset_address};
 use crate::ir::signature::{ANY_ATTR, ARRAY, BOOL, FLAG, I32, STRING, many, maybe, one, optional, required};
-use crate::ir::{Attr, AttrKind, Effect, Effects, Ir, Op, OpDef, Scalar, Value};
+use crate::ir::{Attr, AttrKind, Effect, Effects, Interfaces, Ir, Op, OpDef, Scalar, Value};
 use crate::text::Operand;
 use crate::text::{Parser, Syntax};
 
@@ -17,6 +17,7 @@ pub(crate) static MEMCPY: OpDef = OpDef {
     operands: &[one("target", POINTER), one("source", POINTER), one("size", INTEGER)],
     attrs: &[required("isVolatile", FLAG)],
     effects: Effects::These(&[Effect::Write(0), Effect::Read(1)]),
+    interfaces: Interfaces { slot_access: Some(super::slots::of_copy), ..Interfaces::NONE },
     syntax: Syntax::Generic,
     semantics: Semantics::Execute(|machine, op| {
         let numbers = machine.ints(machine.ir.operands(op))?;

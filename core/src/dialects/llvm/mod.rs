@@ -17,6 +17,7 @@ mod memory;
 mod memory_intrinsics;
 mod pointers;
 mod reductions;
+mod slots;
 mod types;
 
 pub(crate) use aggregates::*;

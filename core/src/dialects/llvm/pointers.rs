@@ -7,7 +7,9 @@ use super::{ARRAY_TYPE, INTEGER, POINTER, element_type, footprint, member_offset
 use crate::dialects::mixed;
 use crate::interpret::{Datum, Semantics, offset_address};
 use crate::ir::signature::{Constraint, defaulted, many, one, required};
-use crate::ir::{AttrKind, Context, DYNAMIC, Folded, Ir, List, Mixed, NewOp, Op, OpDef, Scalar, Type, Value};
+use crate::ir::{
+    AttrKind, Context, DYNAMIC, Folded, Interfaces, Ir, List, Mixed, NewOp, Op, OpDef, Scalar, Type, Value,
+};
 use crate::text::{Operand, Parsed, Parser, Printer, Syntax};
 
 const INDICES: &str = "rawConstantIndices";
@@ -39,6 +41,7 @@ pub(crate) static GEP: OpDef = OpDef {
         ),
     ],
     syntax: Syntax::Custom { parse, print },
+    interfaces: Interfaces { slot_access: Some(super::slots::of_address), ..Interfaces::NONE },
     verify: Some(verify),
     fold: Some(|ir, op| (constant_offset(ir, op)? == 0).then(|| Folded::value(ir.operand(op, 0)))),
     semantics: Semantics::Compute(|machine, op| {

@@ -22,6 +22,7 @@ pub(crate) static LOAD: OpDef = OpDef {
     effects: Effects::These(&[Effect::Read(0)]),
     interfaces: Interfaces {
         element_access: Some(|ir, op| (ir.operand(op, 0), AppliedMap::identity(ir.segment(op, 1)))),
+        slot_access: Some(super::slots::access),
         ..Interfaces::NONE
     },
     syntax: Syntax::Inferred(" {0}[{1}]{attrs} : {type 0}", |cx, operands| cx.element(operands[0])),
@@ -43,6 +44,7 @@ pub(crate) static STORE: OpDef = OpDef {
     effects: Effects::These(&[Effect::Write(1)]),
     interfaces: Interfaces {
         element_access: Some(|ir, op| (ir.operand(op, 1), AppliedMap::identity(ir.segment(op, 2)))),
+        slot_access: Some(super::slots::access),
         ..Interfaces::NONE
     },
     syntax: Syntax::Format(" {0}, {1}[{2}]{attrs} : {type 1}"),

@@ -63,7 +63,11 @@ pub(crate) static ALLOCA: OpDef = OpDef {
         true => verify_allocation(ir, op),
         false => Err("must stand in a function, whose stack it uses".into()),
     }),
-    interfaces: Interfaces { stack_bytes: Some(fixed_bytes), ..Interfaces::NONE },
+    interfaces: Interfaces {
+        stack_bytes: Some(fixed_bytes),
+        promotable: Some(&super::slots::PROMOTABLE),
+        ..Interfaces::NONE
+    },
     ..ALLOCATION
 };
 

@@ -7,6 +7,7 @@ mod global;
 mod metadata;
 mod reshape;
 mod shape;
+mod slots;
 mod subview;
 
 pub(crate) use access::*;

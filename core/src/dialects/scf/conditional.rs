@@ -32,7 +32,11 @@ pub(crate) static IF: OpDef = OpDef {
         },
     },
     verify: Some(loop_syntax::verify_branches),
-    interfaces: Interfaces { region_branch: Some(region_edges::of_conditional), ..Interfaces::NONE },
+    interfaces: Interfaces {
+        region_branch: Some(region_edges::of_conditional),
+        only_successor: Some(|ir, op, condition| Some(region_edges::into_region(ir, op, usize::from(condition? == 0)))),
+        ..Interfaces::NONE
+    },
     patterns: if_patterns::ALL,
     semantics: Semantics::Regions(|machine, op, progress| {
         progress.branch(machine.ir, op, || Ok(machine.int(machine.ir.operand(op, 0))? != 0))

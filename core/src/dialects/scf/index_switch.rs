@@ -7,7 +7,7 @@ use crate::dialects::region_patterns::{DROP_UNUSED_RESULTS, FORWARD_INVARIANT_VA
 use crate::dialects::{loop_syntax, region_edges};
 use crate::interpret::{Flow, Semantics};
 use crate::ir::signature::{ANY, INDEX, INTEGERS, many, one, required};
-use crate::ir::{Block, Effects, Interfaces, Ir, List, NewOp, Op, OpDef, Traits};
+use crate::ir::{Block, Effects, Interfaces, Ir, List, NewOp, Op, OpDef, Successor, Traits};
 use crate::rewrite::Pattern;
 use crate::text::{Parsed, Parser, Printer, RegionParts, Syntax};
 
@@ -34,7 +34,11 @@ pub(crate) static INDEX_SWITCH: OpDef = OpDef {
             Ok(Flow::Enter(block.ok_or("this case has no block")?, List::new()))
         }
     }),
-    interfaces: Interfaces { region_branch: Some(region_edges::of_conditional), ..Interfaces::NONE },
+    interfaces: Interfaces {
+        region_branch: Some(region_edges::of_conditional),
+        only_successor: Some(|ir, op, value| taken(ir, op, value?).map(Successor::Block)),
+        ..Interfaces::NONE
+    },
     ..OpDef::DEFAULT
 };
 

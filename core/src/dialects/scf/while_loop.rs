@@ -5,7 +5,7 @@ use crate::dialects::region_patterns::{FORWARD_INVARIANT_VALUE, keep_arguments, 
 use crate::dialects::{arith, function, loop_syntax, region_edges};
 use crate::interpret::{Flow, Machine, Progress, Semantics, Trap};
 use crate::ir::signature::{ANY, BOOL, many, one};
-use crate::ir::{Effects, Interfaces, Ir, List, LoopLike, NewOp, Op, OpDef, RegionEdge, Scalar, Value};
+use crate::ir::{Effects, Interfaces, Ir, List, LoopLike, NewOp, Op, OpDef, RegionEdge, Scalar, Successor, Value};
 use crate::rewrite::{Pattern, Term, require};
 use crate::text::{Operand, Parsed, Parser, Printer, RegionParts, Syntax};
 
@@ -25,7 +25,12 @@ pub(crate) static WHILE: OpDef = OpDef {
     verify: Some(verify),
     patterns: &[&FORWARD_INVARIANT_VALUE, &DROP_UNUSED_VALUES, &KNOWN_CONDITION],
     semantics: Semantics::Regions(run),
-    interfaces: Interfaces { loop_like: Some(LoopLike::Conditional), region_branch: Some(edges), ..Interfaces::NONE },
+    interfaces: Interfaces {
+        loop_like: Some(LoopLike::Conditional),
+        region_branch: Some(edges),
+        only_successor: Some(|ir, op, _| Some(region_edges::into_region(ir, op, 0))),
+        ..Interfaces::NONE
+    },
     ..OpDef::DEFAULT
 };
 
@@ -36,6 +41,13 @@ pub(crate) static CONDITION: OpDef = OpDef {
     example: "scf.condition(%flag) %x : f64",
     operands: &[one("condition", BOOL), many("forwarded values", ANY)],
     parents: &["scf.while"],
+    interfaces: Interfaces {
+        only_successor: Some(|ir, op, condition| match condition? {
+            0 => Some(Successor::Results),
+            _ => Some(region_edges::into_region(ir, ir.parent(op)?, 1)),
+        }),
+        ..Interfaces::NONE
+    },
     syntax: Syntax::Format("({0}){attrs}{typed 1}"),
     ..function::YIELD
 };
