@@ -216,7 +216,7 @@ impl Session {
             let outcome = configured.and_then(|pass| pass.run(&mut ir, Some(&mut log)));
             stage.status = match &outcome {
                 Err(_) => StageStatus::Failed,
-                Ok(_) if log.steps.is_empty() => StageStatus::Unchanged,
+                Ok(_) if log.steps.iter().all(|step| step.pattern.is_analysis) => StageStatus::Unchanged,
                 Ok(_) => StageStatus::Changed,
             };
             let is_stopped_script =
