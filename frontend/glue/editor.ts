@@ -3,7 +3,7 @@
 import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
 import { bracketMatching } from "@codemirror/language";
 import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
-import { EditorState, type Extension } from "@codemirror/state";
+import { EditorSelection, EditorState, type Extension } from "@codemirror/state";
 import { EditorView, drawSelection, keymap, lineNumbers, tooltips, type ViewUpdate } from "@codemirror/view";
 import type { Part, Range, Token } from "./decorations";
 import { clamp, highlighting, parts, relatives, rewritten, setParts, setRelatives, setRewritten } from "./decorations";
@@ -29,9 +29,10 @@ class SourceEditor {
   /** Where the caret was in the program, and how far into the script. */
   private carets: { program?: number; script?: number } = {};
   /** What the page last scrolled to. It stays in view as the pane changes size, until the learner takes over. */
-  private followed?: { offset: number; placement: Placement };
+  private followed?: { from: number; to: number; placement: Placement };
   private readonly resizes = new ResizeObserver(() => {
-    if (this.followed && isOnShow(this.view.state, this.followed.offset)) this.bringIntoView(this.followed.offset, this.followed.placement);
+    const { followed } = this;
+    if (followed && isOnShow(this.view.state, followed.from)) this.bringIntoView(followed.from, followed.placement, followed.to);
   });
 
   constructor(
@@ -123,7 +124,7 @@ class SourceEditor {
     const given = JSON.parse(json) as Range | null;
     const range = given && clamp(given, this.view.state);
     this.view.dispatch({ effects: setRewritten.of(range) });
-    if (range && scrolls) this.bringIntoView(range.from, { yMargin: 40 });
+    if (range && scrolls) this.bringIntoView(range.from, { yMargin: 24 }, range.to);
   }
 
   showParts(json: string): void {
@@ -169,13 +170,14 @@ class SourceEditor {
   }
 
   /** It never turns to the other part under someone who types. */
-  private bringIntoView(offset: number, placement: Placement): void {
+  private bringIntoView(offset: number, placement: Placement, to = offset): void {
     if (!isOnShow(this.view.state, offset)) {
       if (this.view.hasFocus) return;
       this.view.dispatch(selectInAnyPart(offset));
     }
-    this.followed = { offset, placement };
-    this.view.dispatch({ effects: EditorView.scrollIntoView(offset, placement) });
+    this.followed = { from: offset, to, placement };
+    // Of a range that does not fit, the head wins.
+    this.view.dispatch({ effects: EditorView.scrollIntoView(EditorSelection.range(to, offset), placement) });
   }
 
   private report(update: ViewUpdate): void {
