@@ -1,14 +1,8 @@
-//! The interpreter's state and its main loop.
+//! The interpreter's main loop.
 
-use std::cell::OnceCell;
 use std::rc::Rc;
 
-use cranelift_entity::SecondaryMap;
-use rustc_hash::FxHashMap;
-
-use super::calls::Call;
-use super::memory::Buffer;
-use super::pointers::Addressed;
+use super::state::State;
 use super::{Datum, Flow, Progress, Semantics, Trap, Watcher};
 use crate::diagnostic::Diagnostic;
 use crate::ir::opaque::why_opaque;
@@ -34,18 +28,14 @@ pub(crate) fn run_with(
     budget: impl Fn(Block) -> u64,
     watcher: Option<&mut dyn Watcher>,
 ) -> Run {
-    let symbols = SymbolTable::new(ir);
     let (main, entry) = match ir.runnable_entry() {
         Ok(found) => found,
         Err(error) => return Run { output: String::new(), trap: Some(error) },
     };
-    let mut machine = Machine::new(ir, symbols, main, max_steps, watcher.map(|watcher| watcher as _));
-    machine.steps_left = budget(entry);
-    let print = |machine: &mut Machine, results: List<Datum>| {
-        machine.print_results(main, &results).map_err(|trap| Diagnostic::error(ir.span(main), trap))
-    };
-    let trap = machine.run_function(main, List::new()).and_then(|results| print(&mut machine, results)).err();
-    Run { output: machine.output, trap }
+    let mut machine = Machine::new(ir, main, max_steps, watcher.map(|watcher| watcher as _));
+    machine.state.steps_left = budget(entry);
+    let trap = machine.run_function(main, List::new()).and_then(|results| machine.finish_main(main, &results)).err();
+    Run { output: machine.state.output, trap }
 }
 
 pub(crate) struct Called {
@@ -56,60 +46,24 @@ pub(crate) struct Called {
 
 /// Runs any function of a module.
 pub(crate) fn call(ir: &Ir, function: Op, arguments: List<Datum>, max_steps: u64, watcher: &mut dyn Watcher) -> Called {
-    let mut machine = Machine::new(ir, SymbolTable::new(ir), function, max_steps, Some(watcher));
+    let mut machine = Machine::new(ir, function, max_steps, Some(watcher));
     let results = machine.run_function(function, arguments).map_err(|trap| trap.message);
-    Called { steps: max_steps - machine.steps_left, output: machine.output, results }
+    Called { steps: max_steps - machine.state.steps_left, output: machine.state.output, results }
 }
 
 pub(crate) struct Machine<'a> {
     pub ir: &'a Ir,
-    pub symbols: SymbolTable,
-    /// One slot a value. A recursive call sets aside the slots of its function.
-    pub(super) values: SecondaryMap<Value, Datum>,
+    pub symbols: Rc<SymbolTable>,
     /// The op whose semantics are at work.
     pub(super) current: Op,
-    /// The calls and the ops with regions that are under way, each with its progress.
-    pub(super) frames: Vec<(Op, Box<Progress>)>,
-    pub(super) calls: Vec<Call>,
-    /// How many calls of each function are under way.
-    pub(super) running: FxHashMap<Op, usize>,
-    pub globals: FxHashMap<Op, Datum>,
-    pub(super) last_users: OnceCell<FxHashMap<Value, Option<Op>>>,
-    pub(super) stack_buffers: Vec<Rc<Buffer>>,
-    /// By their numbers, the buffers that are alive and that a pointer may lead to.
-    pub(super) addressed: FxHashMap<usize, Addressed>,
-    pub(super) buffer_count: usize,
-    pub(super) live_elements: usize,
-    steps_left: u64,
-    max_steps: u64,
-    output: String,
-    /// By the function that the run started with.
-    returned: List<Datum>,
+    pub state: State,
     pub(super) watcher: Option<&'a mut dyn Watcher>,
 }
 
 impl<'a> Machine<'a> {
-    fn new(ir: &'a Ir, symbols: SymbolTable, first: Op, max_steps: u64, watcher: Option<&'a mut dyn Watcher>) -> Self {
-        Machine {
-            ir,
-            symbols,
-            values: SecondaryMap::with_capacity(ir.value_slots().len()),
-            current: first,
-            frames: Vec::new(),
-            calls: Vec::new(),
-            running: FxHashMap::from_iter([(first, 1)]),
-            globals: FxHashMap::default(),
-            last_users: OnceCell::new(),
-            stack_buffers: Vec::new(),
-            addressed: FxHashMap::default(),
-            buffer_count: 0,
-            live_elements: 0,
-            steps_left: max_steps,
-            max_steps,
-            output: String::new(),
-            returned: List::new(),
-            watcher,
-        }
+    fn new(ir: &'a Ir, first: Op, max_steps: u64, watcher: Option<&'a mut dyn Watcher>) -> Self {
+        let state = State::new(ir, first, max_steps);
+        Machine { ir, symbols: Rc::new(SymbolTable::new(ir)), current: first, state, watcher }
     }
 
     fn run_function(&mut self, function: Op, arguments: List<Datum>) -> Result<List<Datum>, Diagnostic> {
@@ -117,24 +71,25 @@ impl<'a> Machine<'a> {
         while let Some(op) = next {
             next = self.step(op).map_err(|trap| self.diagnose(op, trap))?;
         }
-        Ok(std::mem::take(&mut self.returned))
+        Ok(std::mem::take(&mut self.state.returned))
     }
 
     /// Runs a function of another module of this context, within what is left of this run's limits.
     pub fn call_in(&mut self, other: &Ir, function: Op, arguments: List<Datum>) -> Result<List<Datum>, Trap> {
         self.spend(other.op_slots() as u64)?;
-        let mut inner = Machine::new(other, SymbolTable::new(other), function, self.max_steps, None);
-        inner.steps_left = self.steps_left;
-        inner.buffer_count = self.buffer_count;
-        inner.live_elements = self.live_elements;
+        let mut inner = Machine::new(other, function, self.state.max_steps, None);
+        inner.state.steps_left = self.state.steps_left;
+        inner.state.buffer_count = self.state.buffer_count;
+        inner.state.live_elements = self.state.live_elements;
         let results = inner.run_function(function, arguments);
-        self.steps_left = inner.steps_left;
-        self.buffer_count = inner.buffer_count;
-        self.print(&inner.output)?;
+        self.state.steps_left = inner.state.steps_left;
+        self.state.buffer_count = inner.state.buffer_count;
+        self.print(&inner.state.output)?;
         results.map_err(|trap| trap.message)
     }
+
     /// Runs one op, and returns the next.
-    fn step(&mut self, op: Op) -> Result<Option<Op>, Trap> {
+    pub(super) fn step(&mut self, op: Op) -> Result<Option<Op>, Trap> {
         let ir = self.ir;
         self.current = op;
         self.spend(1)?;
@@ -160,15 +115,16 @@ impl<'a> Machine<'a> {
             }
             Semantics::Branch(choose) => {
                 let index = choose(self, op)?;
+                self.state.successor = index;
                 return Ok(self.enter(ir.successors(op)[index], self.data(ir.successor_operands(op, index))));
             }
             Semantics::Yield => {
                 // The regions of a terminator work on its operands later.
                 let yielded =
                     if ir.regions(op).is_empty() { self.hand_on(ir.operands(op)) } else { self.data(ir.operands(op)) };
-                return match self.frames.pop() {
+                return match self.state.frames.pop() {
                     None => {
-                        self.returned = yielded;
+                        self.state.returned = yielded;
                         Ok(None)
                     }
                     Some((call, _)) if ir.has(call, Traits::CALL) => Ok(self.finish_call(yielded)),
@@ -192,7 +148,7 @@ impl<'a> Machine<'a> {
         self.report_flow(op, &flow, &progress);
         Ok(match flow {
             Flow::Enter(block, arguments) => {
-                self.frames.push((op, progress));
+                self.state.frames.push((op, progress));
                 self.enter(block, arguments)
             }
             Flow::Done(results) => self.finish(op, results),
@@ -213,7 +169,7 @@ impl<'a> Machine<'a> {
         values.iter().zip(data).for_each(|(&value, datum)| self.set(value, std::mem::take(datum)));
     }
 
-    fn diagnose(&self, op: Op, trap: Trap) -> Diagnostic {
+    pub(super) fn diagnose(&self, op: Op, trap: Trap) -> Diagnostic {
         // What goes wrong between two iterations of a loop is the loop's doing.
         let is_terminator = matches!(self.ir.info(op).semantics, Semantics::Yield);
         let blames_parent = is_terminator && !self.ir.has(op, Traits::RETURN);
@@ -222,21 +178,21 @@ impl<'a> Machine<'a> {
     }
 
     pub fn spend(&mut self, steps: u64) -> Result<(), Trap> {
-        let out_of_steps = || format!("the program ran past the limit of {} steps", self.max_steps);
-        self.steps_left = self.steps_left.checked_sub(steps).ok_or_else(out_of_steps)?;
+        let out_of_steps = || format!("the program ran past the limit of {} steps", self.state.max_steps);
+        self.state.steps_left = self.state.steps_left.checked_sub(steps).ok_or_else(out_of_steps)?;
         Ok(())
     }
 
     pub fn print(&mut self, text: &str) -> Result<(), Trap> {
-        if self.output.len() + text.len() > limits::PRINTED_BYTES {
+        if self.state.dropped_output + self.state.output.len() + text.len() > limits::PRINTED_BYTES {
             return Err(format!("the program printed past the limit of {} bytes", limits::PRINTED_BYTES));
         }
-        self.output.push_str(text);
+        self.state.output.push_str(text);
         Ok(())
     }
 
     /// How far an enclosing op has come.
     pub fn progress_of(&self, op: Op) -> Option<&Progress> {
-        self.frames.iter().rfind(|(owner, _)| *owner == op).map(|(_, progress)| &**progress)
+        self.state.frames.iter().rfind(|(owner, _)| *owner == op).map(|(_, progress)| &**progress)
     }
 }

@@ -1,6 +1,7 @@
 //! What `main` returns is printed after all else, as `mlir-runner` prints it.
 
 use super::{Datum, Machine, Trap};
+use crate::diagnostic::Diagnostic;
 use crate::ir::print::c_scientific;
 use crate::ir::{Ir, Op, Scalar, Type, TypeKind};
 
@@ -17,7 +18,11 @@ pub(crate) fn printed_types(ir: &Ir, main: Op) -> &[Type] {
 }
 
 impl Machine<'_> {
-    pub(super) fn print_results(&mut self, main: Op, results: &[Datum]) -> Result<(), Trap> {
+    pub(super) fn finish_main(&mut self, main: Op, results: &[Datum]) -> Result<(), Diagnostic> {
+        self.print_results(main, results).map_err(|trap| Diagnostic::error(self.ir.span(main), trap))
+    }
+
+    fn print_results(&mut self, main: Op, results: &[Datum]) -> Result<(), Trap> {
         let numbers = if let [Datum::Struct(members)] = results { &members[..] } else { results };
         for (number, &ty) in numbers.iter().zip(printed_types(self.ir, main)) {
             let text = match *number.elements() {

@@ -20,6 +20,7 @@ pub(crate) enum Storage {
     Constant,
 }
 
+#[derive(Clone)]
 pub(crate) struct Buffer {
     /// Buffers are numbered in the order of their allocation.
     pub number: usize,
@@ -115,12 +116,13 @@ impl Machine<'_> {
         }
         let scalar_shape: List<_> = shape.iter().chain(element_shape.unwrap_or_default()).copied().collect();
         let count = self.reserve(&scalar_shape)?;
-        self.live_elements += count.max(LEAST_CHARGE);
-        self.buffer_count += 1;
+        self.state.live_elements += count.max(LEAST_CHARGE);
+        self.state.buffer_count += 1;
         let elements = RefCell::new(vec![Scalar::Undefined; count]);
-        let buffer = Rc::new(Buffer { number: self.buffer_count - 1, storage, elements, is_freed: Cell::new(false) });
+        let buffer =
+            Rc::new(Buffer { number: self.state.buffer_count - 1, storage, elements, is_freed: Cell::new(false) });
         if storage == Storage::Stack {
-            self.stack_buffers.push(Rc::clone(&buffer));
+            self.state.stack_buffers.push(Rc::clone(&buffer));
         }
         let mut layout = Layout::row_major(&scalar_shape);
         layout.strides.truncate(shape.len());
@@ -129,7 +131,7 @@ impl Machine<'_> {
 
     /// Checks that there is room and time for so many more elements, and returns their number.
     pub fn reserve(&mut self, shape: &[i64]) -> Result<usize, Trap> {
-        let room = limits::LIVE_ELEMENTS as i64 - self.live_elements as i64;
+        let room = limits::LIVE_ELEMENTS as i64 - self.state.live_elements as i64;
         let count = element_count(shape).filter(|&count| count <= room).ok_or_else(|| {
             format!(
                 "{} more elements take the program past its memory limit of {} elements",
@@ -180,8 +182,9 @@ impl Machine<'_> {
 
     pub(super) fn release(&mut self, buffer: &Buffer) {
         buffer.is_freed.set(true);
-        self.addressed.remove(&buffer.number);
-        self.live_elements = self.live_elements.saturating_sub(buffer.elements.borrow().len().max(LEAST_CHARGE));
+        self.state.addressed.remove(&buffer.number);
+        self.state.live_elements =
+            self.state.live_elements.saturating_sub(buffer.elements.borrow().len().max(LEAST_CHARGE));
         if !self.watcher.as_ref().is_some_and(|watcher| watcher.keeps(buffer.number)) {
             buffer.elements.take();
         }

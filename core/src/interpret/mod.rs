@@ -6,6 +6,7 @@
 mod cache;
 mod calls;
 mod casts;
+mod checkpoint;
 mod data;
 mod heap;
 mod lanewise;
@@ -18,6 +19,8 @@ mod predicates;
 mod progress;
 mod scalar_op;
 mod speculation;
+mod state;
+mod stepper;
 mod tensors;
 mod traffic;
 mod values;
@@ -40,6 +43,8 @@ pub(crate) use progress::{Flow, Progress};
 pub(crate) use scalar_op::{
     Bits, DIVISION_BY_ZERO, DIVISION_OVERFLOW, Division, ScalarOp, Shift, UNDEFINED_DIVISOR, unsigned,
 };
+pub(crate) use state::Held;
+pub(crate) use stepper::{Pause, Stepper};
 pub use traffic::Traffic;
 pub(crate) use traffic::{Meter, scalar_bytes};
 pub(crate) use watcher::{Access, Watcher};

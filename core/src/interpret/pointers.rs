@@ -13,9 +13,10 @@ use std::rc::Rc;
 const WINDOW_BITS: u32 = 34;
 const MIDDLE: i64 = 1 << (WINDOW_BITS - 1);
 
+#[derive(Clone)]
 pub(super) struct Addressed {
     /// All of the buffer, in one dimension.
-    view: Rc<View>,
+    pub view: Rc<View>,
     bytes: i64,
     /// The size of each number in it. Its first access decides that.
     cell_bytes: Option<i64>,
@@ -62,7 +63,7 @@ impl Machine<'_> {
         let view = Rc::new(self.allocate_unreported(&[bytes / 8], None, storage)?);
         self.report_allocation(&view.buffer, Some(bytes as u64));
         let number = view.buffer.number;
-        self.addressed.insert(number, Addressed { view, bytes, cell_bytes: None });
+        self.state.addressed.insert(number, Addressed { view, bytes, cell_bytes: None });
         Ok(start_of(number))
     }
 
@@ -70,7 +71,7 @@ impl Machine<'_> {
     pub fn address_of(&mut self, view: &View, cell_bytes: i64) -> i64 {
         let number = view.buffer.number;
         if view.check_alive().is_ok() {
-            self.addressed.entry(number).or_insert_with(|| {
+            self.state.addressed.entry(number).or_insert_with(|| {
                 let view = flat(Rc::clone(&view.buffer));
                 Addressed { bytes: view.shape[0] * cell_bytes, view, cell_bytes: Some(cell_bytes) }
             });
@@ -79,9 +80,9 @@ impl Machine<'_> {
     }
 
     fn lookup(&self, address: i64) -> Result<(&Addressed, i64), Trap> {
-        let known = split(address).filter(|&(buffer, _)| buffer < self.buffer_count);
+        let known = split(address).filter(|&(buffer, _)| buffer < self.state.buffer_count);
         let (buffer, offset) = known.ok_or("this uses a pointer that leads to no buffer")?;
-        Ok((self.addressed.get(&buffer).ok_or("this uses a buffer that was freed")?, offset))
+        Ok((self.state.addressed.get(&buffer).ok_or("this uses a buffer that was freed")?, offset))
     }
 
     /// All of the buffer that an address leads to, as numbers of this size, and the place of the address among them.
@@ -101,11 +102,11 @@ impl Machine<'_> {
                 let before = buffer.elements.borrow().len();
                 let after = (bytes / cell_bytes) as usize;
                 self.reserve(&[(after - before) as i64])?;
-                self.live_elements += after.max(LEAST_CHARGE) - before.max(LEAST_CHARGE);
+                self.state.live_elements += after.max(LEAST_CHARGE) - before.max(LEAST_CHARGE);
                 buffer.elements.borrow_mut().resize(after, Scalar::Undefined);
                 let view = flat(buffer);
                 let typed = Addressed { view: Rc::clone(&view), bytes, cell_bytes: Some(cell_bytes) };
-                self.addressed.insert(view.buffer.number, typed);
+                self.state.addressed.insert(view.buffer.number, typed);
                 view
             }
         };
@@ -124,7 +125,7 @@ impl Machine<'_> {
 
     /// The size of the numbers in a buffer that is used through pointers.
     pub(super) fn cell_bytes(&self, buffer: usize) -> Option<i64> {
-        self.addressed.get(&buffer)?.cell_bytes
+        self.state.addressed.get(&buffer)?.cell_bytes
     }
 
     fn cells(&mut self, address: i64, cell_bytes: i64, count: usize) -> Result<(Rc<View>, Range<usize>), Trap> {
@@ -187,7 +188,7 @@ impl Machine<'_> {
     }
 
     pub fn free_at(&mut self, address: i64) -> Result<(), Trap> {
-        let is_made = split(address).is_some_and(|(buffer, _)| buffer < self.buffer_count);
+        let is_made = split(address).is_some_and(|(buffer, _)| buffer < self.state.buffer_count);
         match self.lookup(address) {
             _ if address == 0 => Ok(()),
             Ok((found, 0)) if found.view.buffer.storage == Storage::Heap => self.free(&Rc::clone(&found.view)),

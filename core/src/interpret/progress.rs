@@ -6,7 +6,7 @@ use crate::ir::{Block, Ir, List, Op};
 use std::ops::Range;
 
 /// How far an op with regions has come.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Progress {
     /// The terminator that has just been reached; `None` at the start.
     pub terminator: Option<Op>,

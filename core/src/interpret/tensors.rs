@@ -58,20 +58,20 @@ impl Machine<'_> {
 
     /// Empties the slot of a value that nothing reads before it is set again.
     pub fn forget(&mut self, value: Value) {
-        let dropped = std::mem::take(&mut self.values[value]);
-        self.live_elements = self.live_elements.saturating_sub(dropped.owned_elements());
+        let dropped = self.state.empty_slot(value);
+        self.state.live_elements = self.state.live_elements.saturating_sub(dropped.owned_elements());
     }
 
     fn let_go(&mut self, value: Value) {
         let ir = self.ir;
-        let Datum::Array(array) = &self.values[value] else { return };
+        let Datum::Array(array) = &self.state.values[value] else { return };
         if ir.is_tensor(ir.ty(value))
-            && self.last_users.get_or_init(|| last_users(ir)).get(&value) == Some(&Some(self.current))
+            && self.state.last_users.get_or_init(|| last_users(ir)).get(&value) == Some(&Some(self.current))
         {
             // The caller holds the one other reference, if the elements were counted here.
             let counted = if Rc::strong_count(array) == 2 { array.elements.len() } else { 0 };
-            self.live_elements = self.live_elements.saturating_sub(counted);
-            self.values[value] = Datum::default();
+            self.state.live_elements = self.state.live_elements.saturating_sub(counted);
+            self.state.empty_slot(value);
         }
     }
 }

@@ -7,19 +7,19 @@ use std::rc::Rc;
 impl Machine<'_> {
     pub fn set(&mut self, value: Value, datum: Datum) {
         if let Some(watcher) = &mut self.watcher {
-            watcher.on_value(value, &datum, self.calls.last().map(|call| call.op));
+            watcher.on_value(value, &datum, self.state.calls.last().map(|call| call.op));
         }
-        if let (Datum::Scalar(old), Datum::Scalar(new)) = (&mut self.values[value], &datum) {
+        if let (Datum::Scalar(old), Datum::Scalar(new)) = (&mut self.state.values[value], &datum) {
             *old = *new;
             return;
         }
-        self.live_elements += datum.owned_elements();
-        let dropped = std::mem::replace(&mut self.values[value], datum);
-        self.live_elements = self.live_elements.saturating_sub(dropped.owned_elements());
+        self.state.live_elements += datum.owned_elements();
+        let dropped = std::mem::replace(&mut self.state.values[value], datum);
+        self.state.live_elements = self.state.live_elements.saturating_sub(dropped.owned_elements());
     }
 
     pub fn get(&self, value: Value) -> &Datum {
-        &self.values[value]
+        &self.state.values[value]
     }
 
     pub fn data(&self, values: &[Value]) -> List<Datum> {

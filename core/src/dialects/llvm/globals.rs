@@ -140,7 +140,7 @@ pub(crate) fn describe_global(cx: &Context, name: &str, linkage: &str, ty: Type,
 fn address_of(machine: &mut Machine, op: Op) -> Result<Datum, Trap> {
     let ir = machine.ir;
     let global = machine.symbols.target(ir, op).ok_or("this global is not defined")?;
-    if let Some(address) = machine.globals.get(&global) {
+    if let Some(address) = machine.state.globals.get(&global) {
         return Ok(address.clone());
     }
     let value = ir.attr(global, "value");
@@ -162,7 +162,7 @@ fn address_of(machine: &mut Machine, op: Op) -> Result<Datum, Trap> {
         let (view, _) = machine.buffer_at(address, cell_bytes)?;
         view.buffer.elements.replace(Array::cycling(&view.shape, &numbers).elements);
     }
-    Ok(machine.globals.entry(global).or_insert(address.into()).clone())
+    Ok(machine.state.globals.entry(global).or_insert(address.into()).clone())
 }
 
 /// `internal constant @name(value) {…} : type`, where a string needs no type.

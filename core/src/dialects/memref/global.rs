@@ -82,7 +82,7 @@ fn get_global(machine: &mut Machine, op: Op) -> Result<Datum, Trap> {
     let ir = machine.ir;
     let ty = machine.ir.result_type(op);
     let global = machine.symbols.target(ir, op).ok_or("this global is not defined")?;
-    if let Some(buffer) = machine.globals.get(&global) {
+    if let Some(buffer) = machine.state.globals.get(&global) {
         return Ok(buffer.clone());
     }
     let initial = ir.attr(global, "initial_value").ok_or("this global is only declared, so it has no buffer")?;
@@ -91,7 +91,7 @@ fn get_global(machine: &mut Machine, op: Op) -> Result<Datum, Trap> {
     if let Some(elements) = ir.as_dense(initial) {
         view.buffer.elements.replace(Array::cycling(&view.shape, &elements).elements);
     }
-    Ok(machine.globals.entry(global).or_insert(view.into()).clone())
+    Ok(machine.state.globals.entry(global).or_insert(view.into()).clone())
 }
 
 /// `"private" constant @name : memref<2xf64> = dense<…>`
