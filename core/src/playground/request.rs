@@ -124,6 +124,13 @@ pub enum Request {
     Run {
         stage: usize,
     },
+    /// Takes the run of the position's IR to a goal. `selection` is the value to show in full.
+    RunStep {
+        position: Position,
+        goal: RunGoal,
+        selection: Option<Selection>,
+        print_options: PrintOptions,
+    },
     Export {
         position: Position,
         format: ExportFormat,
@@ -160,6 +167,7 @@ pub enum Response {
     Excerpt(Vec<Line>),
     Findings(Findings),
     Ran(RunView),
+    RunStep(RunStepView),
     Exported(Exported),
     /// No program has compiled yet.
     Nothing,

@@ -13,6 +13,7 @@ use crate::views::definitions::Workbench;
 use crate::views::iterations::Recordings;
 use crate::views::lanes::LaneRecorder;
 use crate::views::lowering;
+use crate::views::run_step::{self, SteppedRun};
 use crate::views::{Compiled, catalog, contents, dependences, graph, inspect, listing, names, text_stage, timeline};
 use crate::views::{copies, memory};
 use crate::views::{export, loops};
@@ -29,6 +30,7 @@ pub struct Playground {
     scene: Option<Scene>,
     recordings: Recordings,
     lanes: LaneRecorder,
+    stepped_run: Option<SteppedRun>,
     workbench: Option<Workbench>,
 }
 
@@ -79,7 +81,7 @@ impl Playground {
     }
 
     fn forget_stage(&mut self) {
-        (self.scene, self.lanes) = Default::default();
+        (self.scene, self.lanes, self.stepped_run) = Default::default();
         self.recordings.forget_runs();
     }
 
@@ -155,6 +157,13 @@ impl Playground {
             }
             Request::Run { stage } => {
                 Response::Ran(contents::run(self.subject.as_ref()?.session(), stage, &self.recordings))
+            }
+            Request::RunStep { position, goal, selection, print_options } => {
+                let focus = self.focus(&position, selection)?.2;
+                let session = self.subject.as_ref()?.session();
+                let scene = self.scene.as_ref()?;
+                let run = &mut self.stepped_run;
+                Response::RunStep(run_step::view(run, session, scene, goal, focus.as_ref(), print_options))
             }
             Request::Ir { position, mode, print_options } => {
                 self.scene(&position)?;

@@ -15,6 +15,7 @@ mod mlir_programs;
 mod op_examples;
 mod pipelines;
 mod registry;
+mod run_steps;
 mod script_programs;
 mod scripts;
 mod sort;

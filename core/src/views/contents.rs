@@ -148,7 +148,7 @@ impl Watcher for Sampler {
     }
 }
 
-fn add_grids(ir: &Ir, value: Value, datum: &Datum, label: String, grids: &mut Vec<Grid>) {
+pub(super) fn add_grids(ir: &Ir, value: Value, datum: &Datum, label: String, grids: &mut Vec<Grid>) {
     match datum {
         Datum::Scalar(scalar) => slices(&[], &label, |_| cell(ir, value, *scalar), grids),
         Datum::Array(array) => slices(&array.shape, &label, |index| cell(ir, value, array.get(index)), grids),
@@ -233,7 +233,7 @@ pub(crate) fn cell(ir: &Ir, value: Value, scalar: Scalar) -> String {
     cell_of_type(ir, ir.ty(value), scalar)
 }
 
-fn cell_of_type(ir: &Ir, ty: Type, scalar: Scalar) -> String {
+pub(super) fn cell_of_type(ir: &Ir, ty: Type, scalar: Scalar) -> String {
     match scalar {
         Scalar::Int(address) if llvm::is_pointer(ir, ty) => interpret::format_address(address),
         Scalar::Int(flag) if ir.integer_bits(ir.element(ir.element(ty))) == Some(1) => (flag != 0).to_string(),

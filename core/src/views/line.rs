@@ -1,7 +1,7 @@
 //! One line of a listing.
 
 use super::views;
-use crate::ir::{Ir, Op};
+use crate::ir::{Ir, Op, Value};
 use crate::session::{OpId, ValueId};
 use crate::source::{Span, TextRange, Utf16Index};
 use crate::text::Listing;
@@ -65,6 +65,13 @@ pub struct LineNote {
     pub text: String,
     /// It is what the last step has found, and stands out.
     pub is_new: bool,
+}
+
+impl LineNote {
+    /// On the line that defines the value.
+    pub(crate) fn on_value(ir: &Ir, value: Value, text: String, is_new: bool) -> Option<LineNote> {
+        Some(LineNote { op: ir.owner(value)?.into(), value: Some(value.into()), text, is_new })
+    }
 }
 
 impl Line {
