@@ -23,7 +23,7 @@ In a listing, the tree or the graph
 Enter|Fold or unfold
 + - 0|Graph: zoom in, zoom out, fit
 
-In Iterations and Lanes
+In a run, Iterations and Lanes
 ← →|Step back or on
 ← ↑ → ↓|On a buffer: pick a cell
 

@@ -2,6 +2,7 @@
 
 use super::Pane;
 use super::ast::AstTree;
+use super::run_step::run_bar;
 use crate::state::{Action, Arrange, Navigate, PaneId};
 use crate::store::Store;
 use crate::widgets::{Highlights, Icon, Lines, Listing, prose, toggle};
@@ -22,6 +23,7 @@ pub fn IrPane(store: &Store) -> Html {
     html! {
         <Pane store={store.clone()} id={PaneId::Ir} tabs={modes(store)} tools={html! { <>{change_buttons(store)}{print_options_menu(store)}</> }}>
             <Listings ..store.clone() />
+            {run_bar(store)}
         </Pane>
     }
 }
@@ -85,6 +87,13 @@ fn Listings(store: &Store) -> Html {
     };
     let label = compared.map_or_else(|| view.title.clone(), |_| format!("{}, and {}", view.other_title, view.title));
     let other_highlights = compared.map(|_| Highlights::anywhere(inspection)).unwrap_or_default();
+    let run_step = store.run_step().filter(|_| store.views.ir.is_current() && store.ir_is_of_this_position());
+    let highlights = Highlights::here(inspection)
+        .with_running(store.running_ops())
+        .with_run_step(run_step.and_then(|step| step.line.op), store.run_leads())
+        .with_hazard(store.hazard(), store.leads_to_hazard())
+        .with_copy(store.copy(), store.copies());
+    let notes = run_step.map(|step| step.notes.clone()).unwrap_or_default();
     html! {
         <>
             if compared.is_some() || is_elsewhere {
@@ -97,8 +106,8 @@ fn Listings(store: &Store) -> Html {
                 <p class="placeholder">{"This stage cannot be read. Source has its text, and Output says why."}</p>
             }
             <Listing {label} lines={Lines::Ir(view.clone())} {on_select} {other_highlights}
-                highlights={Highlights::here(inspection).with_running(store.running_ops()).with_hazard(store.hazard(), store.leads_to_hazard()).with_copy(store.copy(), store.copies())}
-                follows_changes={store.follows_changes} change={store.change} moves={store.moves} />
+                {highlights} {notes}
+                follows_changes={store.follows_changes && !store.run_leads()} change={store.change} moves={store.moves} />
         </>
     }
 }

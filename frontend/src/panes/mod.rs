@@ -16,6 +16,7 @@ mod memory;
 mod output;
 mod own;
 mod pane;
+mod run_step;
 mod selection;
 mod source;
 mod splitter;
@@ -59,6 +60,7 @@ pub fn Workspace(store: &Store) -> Html {
         store.layout.maximized.map(|_| "has-maximized"),
         is_roomy.then_some("roomy"),
         compares.then_some("comparing"),
+        store.run_leads().then_some("follows-run"),
         store.layout.tablegen.then_some("writing"),
         store.execution.tab.compares_schedules().then_some("racing"),
     );

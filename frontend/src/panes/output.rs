@@ -4,6 +4,7 @@ use super::Pane;
 use super::log_notes::log_notes;
 use super::measure::{download_button, format_milliseconds, measure};
 use super::own::{own_ops, own_patterns, way_back};
+use super::run_step::{RunPanel, entrances};
 use super::selection::SelectionPanel;
 use crate::runner::tasks::{Answer, Work};
 use crate::state::{
@@ -57,6 +58,9 @@ pub fn OutputPane(store: &Store) -> Html {
                 } else if shown.is_of_measure() {
                     {errors().next().map(|it| problem(it, store))}
                     {nothing_runs(store).filter(|_| store.document.pinned.is_none()).unwrap_or_else(|| measure(store))}
+                } else if store.is_stepping() {
+                    {errors().next().filter(|_| store.is_stale()).map(|it| problem(it, store))}
+                    <RunPanel ..store.clone() />
                 } else {
                     {errors().next().map(|it| problem(it, store))}
                     {way_back(store)}
@@ -64,6 +68,7 @@ pub fn OutputPane(store: &Store) -> Html {
                     <div class={classes!("results", store.inspection().map(|_| "with-selection"))}>
                         {nothing_runs(store).or_else(|| printed(store))}
                         {store.verdict().filter(|_| !store.hides_future()).map(|it| verdict(it, store))}
+                        {entrances(store)}
                         if !patterns_lead { {own_patterns(store)} }
                         {own_ops(store)}
                         <SelectionPanel ..store.clone() />

@@ -89,7 +89,7 @@ fn opaque_note(note: &OpaqueNote) -> Html {
     }
 }
 
-fn grid(grid: &Grid) -> Html {
+pub(super) fn grid(grid: &Grid) -> Html {
     html! {
         <table class="grid">
             if !grid.label.is_empty() { <caption>{prose(&grid.label)}</caption> }

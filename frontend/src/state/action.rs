@@ -4,7 +4,7 @@ use super::ReadLog;
 use super::WatchMemory;
 use super::{
     Arrange, BrowserEffect, Edit, EditSlides, EditTableGen, Effect, Execute, Export, Learn, Navigate, Overlay, Present,
-    Race, StorageEffect, Watch, WatchDependences, WatchLanes, Worker,
+    Race, StepThrough, StorageEffect, Watch, WatchDependences, WatchLanes, Worker,
 };
 
 /// Declares the enum, and lets a feature's action stand wherever an `Action` is wanted.
@@ -38,6 +38,8 @@ actions! {
     Execute(Execute),
     /// Setting schedules against each other.
     Race(Race),
+    /// Stepping through a run of the interpreter.
+    StepThrough(StepThrough),
     Learn(Learn),
     Present(Present),
     Slides(EditSlides),

@@ -27,6 +27,7 @@ pub use editor::document::{Document, Origin, PASTED_LOG};
 pub use editor::tablegen::EditTableGen;
 pub use effect::{BrowserEffect, Effect, StorageEffect};
 pub use execution::race::{Job as RaceJob, Race, Side, output_difference};
+pub use execution::stepping::StepThrough;
 pub use execution::sweep::{Sweep, SweptPoint};
 pub use execution::{CHECK_SECONDS, Execute, OutputTab, Task};
 pub use exports::{Export, ExportRequest, PictureFormat};
@@ -135,7 +136,9 @@ impl State {
             Action::WatchMemory(action) => self.watch_memory(action),
             Action::Execute(action) => self.execute(action),
             Action::Race(action) => self.race(action),
+            Action::StepThrough(action) => self.step_run(action),
             Action::Learn(action) => self.learn(action),
+            Action::Present(action) if let Some(step) = self.run_action_for(&action) => self.step_run(step),
             Action::Present(action) => self.present(action),
             Action::Slides(action) => self.edit_slides(action),
             Action::Export(action) => self.start_export(action),
@@ -155,6 +158,7 @@ impl State {
     fn settle(&mut self) -> Option<Effect> {
         self.update_bookmark();
         self.follow_selection();
+        self.settle_run();
         self.drop_outdated_question();
         self.catch_up_slides();
         self.resume_question();

@@ -66,7 +66,11 @@ pub fn ProgramEditor(Props { store, on_split }: &Props) -> Html {
     let runs_script = store.stage().is_some_and(|stage| stage.name == SCRIPT_PASS) && store.position.step.is_none();
     let failure = failure_of_stage(store).filter(|_| runs_script);
     let rewritten = is_current.then(|| failure.or(store.source_of_change().filter(|_| shows_change)));
-    let shows_whole_script = runs_script && failure.is_none();
+    let shows_whole_script = runs_script && failure.is_none() && !store.is_stepping();
+    // In a run, the op that has run takes the place of the change.
+    let running = store.run_step().map(|step| step.source);
+    let rewritten = if store.is_stepping() { running.filter(|_| store.run_step_is_current()) } else { rewritten };
+    let leads = leads || store.run_leads();
     // Only a move scrolls the text. After an edit, it stays where the learner types.
     let followed_move = use_mut_ref(|| None);
     use_effect_with((rewritten, store.moves, store.opening), move |&(rewritten, moves, opening)| {
@@ -84,6 +88,7 @@ pub fn ProgramEditor(Props { store, on_split }: &Props) -> Html {
     let parts = parts.map_or(&[][..], |(_, copy)| &copy.parts);
     let marks =
         parts.iter().enumerate().filter_map(|(index, part)| Some((part.range?, part_class(index, parts.len()))));
+    let marks = marks.chain(running.flatten().map(|range| (range, "running")));
     use_effect_with((marks.collect::<Vec<_>>(), store.opening), move |(marks, _)| {
         slot.borrow().iter().for_each(|editor| editor.show_parts(marks));
     });

@@ -4,6 +4,9 @@ mod measuring;
 pub(super) mod race;
 #[cfg(test)]
 mod race_tests;
+pub(super) mod stepping;
+#[cfg(test)]
+mod stepping_tests;
 pub(super) mod sweep;
 #[cfg(test)]
 mod tests;
@@ -94,6 +97,7 @@ pub struct Execution {
     chosen: Option<Vec<usize>>,
     pub timings: Shared<Timings>,
     pub racing: race::Racing,
+    stepping: Option<stepping::Stepping>,
 }
 
 impl CompiledRuns {
@@ -121,6 +125,7 @@ impl State {
             // The compilation is that of an earlier text.
             Execute::Run | Execute::Download | Execute::Measure if self.is_stale() => {}
             Execute::Run => {
+                self.close_run();
                 self.execution.tab = OutputTab::Printed;
                 let stage = self.without_future().stage_to_print();
                 self.ask_for(stage.map(|stage| (self.origin_of(stage), Work::Run)));

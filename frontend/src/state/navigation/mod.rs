@@ -184,6 +184,7 @@ impl State {
         }
         self.selection = selection;
         self.selection_is_new = true;
+        self.let_selection_lead();
         self.bookmark_lags = self.shows_this_document();
         self.follows_changes &= selection.is_none();
     }

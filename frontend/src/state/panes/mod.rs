@@ -38,6 +38,7 @@ impl State {
             PaneId::Output => {
                 !self.document.is_log
                     && self.why_nothing_runs().is_some()
+                    && !self.is_stepping()
                     && self.problems().is_empty()
                     && self.document.pinned.is_none()
                     && !self.document.program.has_td()

@@ -126,6 +126,7 @@ impl State {
         let of_this_position = [
             self.text_stage().and_then(|kind| want!(views.text, Request::Text(kind))),
             want!(views.ir, Request::Ir { position: position(), mode: self.ir_mode(), print_options }),
+            self.run_step_request().and_then(|request| want!(views.run_step, request)),
             self.dump_request().and_then(|request| want!(views.dump, request)),
             self.copies_request().and_then(|request| want!(views.copies, request)),
             want!(views.inspection, self.inspect_request()),
@@ -179,7 +180,9 @@ impl State {
             ..GraphOptions::default()
         };
         let print_options = self.layout.print_options;
-        Request::Graph { position: self.position.clone(), selection: self.selection(), options, print_options }
+        let running = self.run_step().filter(|_| self.run_leads()).and_then(|view| view.line.op);
+        let selection = running.map(Selection::Op).or(self.selection());
+        Request::Graph { position: self.position.clone(), selection, options, print_options }
     }
 
     pub fn graph_is_current(&self) -> bool {
@@ -189,7 +192,7 @@ impl State {
     fn contents_request(&self) -> Option<Request> {
         Some(Request::Contents {
             position: self.position.clone(),
-            selection: self.selection().filter(|_| !self.document.is_log)?,
+            selection: self.selection().filter(|_| !self.document.is_log && !self.is_stepping())?,
         })
     }
 

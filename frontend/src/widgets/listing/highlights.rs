@@ -17,9 +17,11 @@ pub struct Highlights {
     pub(super) definition: Option<OpId>,
     backward_slice: HashSet<OpId>,
     forward_slice: HashSet<OpId>,
-    /// The ops at work in the iteration on show.
+    /// The ops at work in the iteration, or in the step of a run, that is on show.
     running: Vec<OpId>,
     pub(super) awaits_running: bool,
+    /// The listing scrolls to those, rather than to the selection.
+    pub(super) running_leads: bool,
     /// The two accesses whose order a pass must not change.
     at_odds: Vec<OpId>,
     leads_to_hazard: bool,
@@ -68,6 +70,13 @@ impl Highlights {
         Highlights { awaits_running: running.is_none(), running: running.unwrap_or_default(), ..self }
     }
 
+    pub fn with_run_step(self, op: Option<OpId>, running_leads: bool) -> Self {
+        match op {
+            Some(op) => Highlights { running: vec![op], awaits_running: false, running_leads, ..self },
+            None => self,
+        }
+    }
+
     pub fn with_hazard(self, hazard: Option<&HazardView>, leads_to_hazard: bool) -> Self {
         Highlights { leads_to_hazard, at_odds: hazard.map(|hazard| hazard.ops.clone()).unwrap_or_default(), ..self }
     }
@@ -95,7 +104,8 @@ impl Highlights {
         // Of a reason that is too long for the pane, the write says the most.
         let write = || runs(lines, |line| self.of_line(line)[1] == Some("writes")).next_back();
         let at_odds = || at_odds().filter(|all| all.len() <= SHORT_REASON).or_else(write).or_else(at_odds);
-        self.main_run(lines).or_else(running).or_else(|| at_odds().filter(|_| self.leads_to_hazard))
+        let leading = self.running_leads.then(running).flatten();
+        leading.or_else(|| self.main_run(lines)).or_else(running).or_else(|| at_odds().filter(|_| self.leads_to_hazard))
     }
 
     pub(super) fn is_empty(&self) -> bool {

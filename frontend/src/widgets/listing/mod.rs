@@ -74,7 +74,8 @@ pub fn Listing(props: &Props) -> Html {
     let current = (*followed).clone().or(own.cloned());
     let selected = highlights.target(lines).or_else(|| props.other_highlights.target(sides[0]));
     let target = if props.follows_changes { current.clone().or(selected) } else { selected.or(current.clone()) };
-    let holds_still = !props.follows_changes && visit.borrow().clicked.is_some_and(|op| highlights.ops.contains(&op));
+    let is_clicked = visit.borrow().clicked.is_some_and(|op| highlights.ops.contains(&op));
+    let holds_still = is_clicked && !props.follows_changes && !highlights.running_leads;
     // After an edit, the listing would otherwise jump to the changes, and then back to the ops at work.
     let target = target.filter(|_| props.follows_changes || !highlights.awaits_running);
 

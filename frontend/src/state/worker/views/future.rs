@@ -89,6 +89,7 @@ impl State {
             dependences: self.of_this_position(&views.dependences).blanked_if(|it| self.dependences_look_ahead(it)),
             traffic: self.of_this_position(&views.traffic).kept_if(!self.hides_stage(self.position.stage)),
             contents: views.contents.kept_if(has_ir),
+            run_step: views.run_step.kept_if(has_ir),
             findings: views.findings.kept_if(false),
             outline: views.outline.kept_if(has_ir),
             lowering: views.lowering.kept_if(false),
