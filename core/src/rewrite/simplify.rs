@@ -2,7 +2,7 @@
 
 use super::{Match, Pattern, Rewriter, Term, require};
 use crate::ir::dominance::unreachable_blocks;
-use crate::ir::{Block, Folded, Impact, InsertionPoint, Ir, List, NewOp, Op, Traits};
+use crate::ir::{Block, Folded, Impact, InsertionPoint, Ir, List, LoopLike, NewOp, Op, Traits};
 use rustc_hash::FxHashSet;
 
 pub(crate) static ERASE_DEAD_OP: Pattern =
@@ -16,12 +16,20 @@ fn erase_dead_op(rw: &mut Rewriter, op: Op) -> Match {
     require(rw.parent(op).is_none_or(|parent| !rw.has(parent, Traits::COLLECTS)), "it says what its loop yields")?;
     require(!rw.has(op, Traits::SYMBOL), "a symbol is used by name, so only `symbol-dce` can tell")?;
     require(rw.impact(op) < Impact::Writes, "it may print, write to memory or call a function")?;
+    let has_endless_loop = !rw.regions(op).is_empty() && rw.preorder(op, |_| true).any(|inner| is_endless(rw, inner));
+    require(!has_endless_loop, "it may never end, and then nothing after it runs")?;
     match results.first() {
         Some(&result) => rw.explain("Nothing uses {}, and {} has no effect, so it goes.", &[result.into(), op.into()]),
         None => rw.explain("This {} has no result and no effect, so it goes.", &[op.into()]),
     }
     rw.erase_op(op);
     Ok(())
+}
+
+/// A conditional loop tests the first operand of the terminator of its first region.
+fn is_endless(ir: &Ir, op: Op) -> bool {
+    let condition = || ir.constant_int(*ir.operands(ir.last_op(ir.body(op)?)?).first()?);
+    matches!(ir.interfaces(op).loop_like, Some(LoopLike::Conditional)) && condition().is_some_and(|holds| holds != 0)
 }
 
 pub(crate) static FOLD: Pattern =
