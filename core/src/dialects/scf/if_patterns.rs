@@ -18,7 +18,7 @@ pub(super) const ALL: &[&Pattern] = &[
     &MERGE_NESTED,
 ];
 
-static TAKE_KNOWN_BRANCH: Pattern = Pattern::new(
+pub(crate) static TAKE_KNOWN_BRANCH: Pattern = Pattern::new(
     "TakeKnownBranch",
     "Replaces a conditional whose condition is a constant by the branch that it takes.",
     take_known_branch,

@@ -13,6 +13,7 @@ pub(crate) use conditional::*;
 pub(crate) use execute_region::*;
 pub(crate) use for_loop::*;
 pub(crate) use forall::*;
+pub(crate) use if_patterns::TAKE_KNOWN_BRANCH;
 pub(crate) use index_switch::*;
 pub(crate) use parallel::*;
 pub(crate) use while_loop::*;

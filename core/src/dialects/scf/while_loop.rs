@@ -92,7 +92,7 @@ fn run(machine: &mut Machine, op: Op, progress: &mut Progress) -> Result<Flow, T
             values = machine.hand_on(ir.operands(op));
             Some(0)
         }
-        Some(end) if ir.is(end, &YIELD) => Some(0),
+        Some(end) if ir.block_of(end) != ir.body(op) => Some(0),
         Some(end) => {
             values.remove(0);
             (machine.int(ir.operand(end, 0))? != 0).then_some(1)
