@@ -12,6 +12,8 @@ pub(crate) const FOLLOWED_LINES: usize = 20_000;
 pub(crate) const CARRIED_LINES: usize = 300_000;
 /// Brackets, calls and regions inside one another. Parsers and printers recurse this deep, and no deeper.
 pub(crate) const NESTING: usize = 300;
+/// Toy's branches and loops inside one another. It leaves room for the loops that a lowering adds.
+pub(crate) const TOY_BODIES: usize = 250;
 pub(crate) const TOY_TOKENS: usize = 10_000_000;
 /// The ops of MLIR source, or the expressions of Toy source.
 pub(crate) const SOURCE_OPS: usize = 2_000_000;

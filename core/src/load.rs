@@ -72,6 +72,8 @@ pub(crate) struct Reading {
     pub language: Language,
     pub chapter: Chapter,
     pub leniency: Leniency,
+    /// MLIRGen puts Toy's scalar variables in slots.
+    pub has_slots: bool,
     /// The part of an MLIR source that is the program, if not all of it is.
     pub chunk: Option<Span>,
 }
@@ -79,7 +81,7 @@ pub(crate) struct Reading {
 impl Reading {
     /// All of a source, which may have only known ops.
     pub fn strict(language: Language) -> Reading {
-        Reading { language, chapter: Chapter::LAST, leniency: Leniency::None, chunk: None }
+        Reading { language, chapter: Chapter::LAST, leniency: Leniency::None, has_slots: false, chunk: None }
     }
 
     pub fn lenient(language: Language) -> Reading {
@@ -95,7 +97,8 @@ pub(crate) fn load(
     let text = &context.source.text;
     if reading.language == Language::Toy {
         let tree = parse_toy(context, reading.chapter).map_err(|errors| with_likelier_cause(text, errors))?;
-        let generated = toy::generate(context, text, &tree, reading.chapter)?;
+        let generate = if reading.has_slots { toy::generate_with_slots } else { toy::generate };
+        let generated = generate(context, text, &tree, reading.chapter)?;
         let generated = add_script(generated, text).map_err(|error| vec![error])?;
         verify(&generated.ir).map_err(|error| vec![error])?;
         return Ok((generated, Some(tree)));

@@ -43,6 +43,8 @@ pub struct Source<'a> {
     pub tablegen: TableGen<'a>,
     /// What Toyground does not know is opaque, and no error.
     pub keeps_unknown: bool,
+    /// MLIRGen puts Toy's scalar variables in slots.
+    pub has_slots: bool,
     /// The line of its file that the text starts on.
     first_line: u32,
 }
@@ -58,6 +60,7 @@ impl<'a> Source<'a> {
             chapter: Chapter::LAST.0,
             tablegen: TableGen::NONE,
             keeps_unknown: false,
+            has_slots: false,
             first_line: 1,
         }
     }
@@ -86,7 +89,13 @@ impl<'a> Source<'a> {
     fn reading(&self) -> Reading {
         let leniency = if self.keeps_unknown { Leniency::Opaque } else { Leniency::None };
 
-        Reading { language: self.language, chapter: Chapter(self.chapter), leniency, chunk: None }
+        Reading {
+            language: self.language,
+            chapter: Chapter(self.chapter),
+            leniency,
+            has_slots: self.has_slots,
+            chunk: None,
+        }
     }
 
     /// The passes that the chapter runs under `-opt`.

@@ -113,7 +113,7 @@ pub(crate) fn fate(ir: &Ir, op: Op) -> Fate {
         "toy" if ir.is(op, &toy::PRINT) && ir.is_memref(ir.operand_type(op, 0)) => Fate::Print,
         "toy"
             if ir.is(op, &toy::PRINT)
-                && ir.producer(ir.operand(op, 0)).is_some_and(|maker| ir.info(maker).dialect() != "toy") =>
+                && ir.owner(ir.operand(op, 0)).is_some_and(|maker| ir.info(maker).dialect() != "toy") =>
         {
             Fate::Print
         }

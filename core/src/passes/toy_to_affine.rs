@@ -1,6 +1,6 @@
 //! `toy-to-affine`: a partial conversion from tensors to buffers and affine loops.
 
-use super::toy_lowering::{self, Body, Kernel, lower_kernel};
+use super::toy_lowering::{self, Body, Kernel, Lowering, lower_control_flow, lower_kernel};
 use crate::dialects::affine;
 use crate::dialects::loop_syntax::iv_name;
 use crate::ir::affine::{AffineMap, AppliedMap};
@@ -13,11 +13,25 @@ pub(super) static PASS: Pass = Pass {
     summary: "Turns each tensor into a buffer, and each op on tensors into a nest of affine loops. It needs all shapes to be known.",
     is_in_mlir: false,
     unit: Unit::Module,
-    run: |rw, _| toy_lowering::lower(rw, &LOWER_TO_LOOPS),
-    patterns_for: |ir, op| toy_lowering::patterns_for(ir, op, &LOWER_TO_LOOPS),
+    run: |rw, _| LOWERING.run(rw),
+    patterns_for: |ir, op| LOWERING.patterns_for(ir, op),
     why_idle: |_| toy_lowering::NOTHING_TO_LOWER.into(),
     ..Pass::DEFAULT
 };
+
+static LOWERING: Lowering =
+    Lowering { tensor_op: &LOWER_TO_LOOPS, control_flow: &LOWER_CONTROL_FLOW, keeps_tensors: false };
+
+static LOWER_CONTROL_FLOW: Pattern = Pattern::new(
+    "LowerControlFlow",
+    "Turns a branch or a loop into one of `scf` or `affine`, and each tensor that it carries into a buffer.",
+    |rw, op| {
+        lower_control_flow(rw, op, &affine::FOR, |rw, from, to| {
+            let kernel = Kernel::copy(rw.shape(rw.ty(to)).unwrap_or_default());
+            emit_loops(rw, &kernel, &[from], to);
+        })
+    },
+);
 
 static LOWER_TO_LOOPS: Pattern = Pattern::new(
     "LowerToLoops",

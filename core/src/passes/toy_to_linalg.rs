@@ -1,8 +1,10 @@
 //! `toy-to-linalg`: a partial conversion to structured ops, which can then be tiled. They work on buffers, or on tensors.
 
-use super::toy_lowering::{self, Body, Kernel, lower_kernel};
+use super::toy_lowering::{
+    self, Body, Kernel, Lowering, lower_control_flow, lower_control_flow_on_tensors, lower_kernel,
+};
 use crate::dialects::tensor;
-use crate::dialects::{arith, linalg, toy};
+use crate::dialects::{arith, linalg, scf, toy};
 use crate::ir::{InsertionPoint, List, NewOp, Op, Scalar, Structure, Value};
 use crate::rewrite::{Match, OptionKind, Pass, PassOption, Pattern, Rewriter, Unit};
 
@@ -21,13 +23,35 @@ pub(super) static PASS: Pass = Pass {
     is_in_mlir: false,
     unit: Unit::Module,
     run: |rw, options| match options.flag("tensors") {
-        true => toy_lowering::lower_keeping_tensors(rw, &LOWER_ON_TENSORS),
-        false => toy_lowering::lower(rw, &LOWER_TO_LINALG),
+        true => ON_TENSORS.run(rw),
+        false => ON_BUFFERS.run(rw),
     },
-    patterns_for: |ir, op| toy_lowering::patterns_for(ir, op, &LOWER_TO_LINALG),
+    patterns_for: |ir, op| ON_BUFFERS.patterns_for(ir, op),
     why_idle: |_| toy_lowering::NOTHING_TO_LOWER.into(),
     ..Pass::DEFAULT
 };
+
+static ON_BUFFERS: Lowering =
+    Lowering { tensor_op: &LOWER_TO_LINALG, control_flow: &LOWER_CONTROL_FLOW, keeps_tensors: false };
+static ON_TENSORS: Lowering =
+    Lowering { tensor_op: &LOWER_ON_TENSORS, control_flow: &LOWER_CONTROL_FLOW_ON_TENSORS, keeps_tensors: true };
+
+static LOWER_CONTROL_FLOW: Pattern = Pattern::new(
+    "LowerControlFlow",
+    "Turns a branch or a loop into one of `scf`, and each tensor that it carries into a buffer.",
+    |rw, op| {
+        lower_control_flow(rw, op, &scf::FOR, |rw, from, to| {
+            let copy = linalg::named(rw, &linalg::COPY, &[from], to);
+            rw.create(copy);
+        })
+    },
+);
+
+static LOWER_CONTROL_FLOW_ON_TENSORS: Pattern = Pattern::new(
+    "LowerControlFlowOnTensors",
+    "Turns a branch or a loop into one of `scf` that carries the same tensors.",
+    lower_control_flow_on_tensors,
+);
 
 static LOWER_TO_LINALG: Pattern = Pattern::new(
     "LowerToLinalg",
@@ -66,9 +90,9 @@ static LOWER_ON_TENSORS: Pattern = Pattern::new(
 
 fn lower_on_tensors(rw: &mut Rewriter, op: Op) -> Match {
     toy_lowering::require_shapes(rw, op)?;
-    let ty = rw.result_type(op);
     let inputs = List::from_slice(rw.operands(op));
     if rw.is(op, &toy::CAST) || rw.is(op, &toy::CONSTANT) {
+        let ty = rw.result_type(op);
         let result = match rw.attr(op, "value") {
             Some(value) => rw.value(NewOp::new(&arith::CONSTANT).attr("value", value).result(ty)),
             None => tensor::cast(rw, inputs[0], ty),
@@ -78,7 +102,7 @@ fn lower_on_tensors(rw: &mut Rewriter, op: Op) -> Match {
         return Ok(());
     }
     let kernel = toy_lowering::kernel_of(rw, op)?;
-    let mut output = rw.value(NewOp::new(&tensor::EMPTY).result(ty));
+    let mut output = rw.value(NewOp::new(&tensor::EMPTY).result(rw.result_type(op)));
     if matches!(kernel.body, Body::Accumulate) {
         let zeros = fill(rw, Scalar::Float(0.0), output);
         output = rw.value(zeros);

@@ -2,7 +2,9 @@
 
 use crate::ir::format_shape;
 use crate::source::{Span, TextRange, Utf16Index};
-use crate::toy::ast::{Declaration, DeclaredType, ExprId, ExprKind, Item, Literal, Module, StatementKind};
+use crate::toy::ast::{
+    Condition, Declaration, DeclaredType, ExprId, ExprKind, Item, Literal, Module, Statement, StatementKind,
+};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -32,17 +34,7 @@ pub(crate) fn nodes(module: &Module, text: &str, utf16: &Utf16Index) -> Vec<AstN
                     .parameters
                     .iter()
                     .for_each(|parameter| tree.add(1, "Param", &declared(parameter), parameter.span));
-                for statement in &function.body {
-                    let depth = if matches!(statement.kind, StatementKind::Evaluate) { 1 } else { 2 };
-                    match &statement.kind {
-                        StatementKind::Declare(declaration) => {
-                            tree.add(1, "VarDecl", &declared(declaration), statement.span)
-                        }
-                        StatementKind::Return => tree.add(1, "Return", "", statement.span),
-                        StatementKind::Evaluate => {}
-                    }
-                    statement.value().into_iter().for_each(|value| tree.expr(depth, value));
-                }
+                function.body.iter().for_each(|statement| tree.statement(1, statement));
             }
         }
     }
@@ -72,6 +64,35 @@ impl Tree<'_> {
             detail: detail.into(),
             range: TextRange::of(span, self.utf16),
         });
+    }
+
+    fn statement(&mut self, depth: u32, statement: &Statement) {
+        let span = statement.span;
+        match &statement.kind {
+            StatementKind::Declare(declaration) => self.add(depth, "VarDecl", &declared(declaration), span),
+            StatementKind::Assign(name) => self.add(depth, "Assign", name.text, span),
+            StatementKind::Return => self.add(depth, "Return", "", span),
+            StatementKind::Evaluate => return self.expr(depth, statement.exprs.end - 1),
+            StatementKind::If { condition, .. } => self.conditional(depth, "If", span, condition),
+            StatementKind::While { condition, .. } => self.conditional(depth, "While", span, condition),
+            StatementKind::For { variable, trip_count, .. } => {
+                self.add(depth, "For", &format!("{} in range({trip_count})", variable.text), span);
+            }
+        }
+        if let Some(value) = statement.value() {
+            self.expr(depth + 1, value);
+        }
+        let is_branch = matches!(statement.kind, StatementKind::If { .. });
+        for (body, kind) in statement.bodies().zip([if is_branch { "Then" } else { "Body" }, "Else"]) {
+            self.add(depth + 1, kind, "", body.span);
+            body.statements.iter().for_each(|inner| self.statement(depth + 2, inner));
+        }
+    }
+
+    fn conditional(&mut self, depth: u32, kind: &str, span: Span, condition: &Condition) {
+        self.add(depth, kind, "", span);
+        self.add(depth + 1, "Compare", condition.operator.text, condition.span);
+        condition.operands().into_iter().for_each(|side| self.expr(depth + 2, side));
     }
 
     fn expr(&mut self, depth: u32, root: ExprId) {

@@ -23,6 +23,7 @@ mod stepping;
 mod tensor_programs;
 mod tensors;
 mod tiling;
+mod toy_control;
 mod toy_programs;
 mod transfers;
 mod unknown_ops;

@@ -124,6 +124,11 @@ fn in_context(def: &OpInfo) -> String {
         "scf.condition" => main(&format!(
             "%flag = arith.constant false\n%r = scf.while : () -> f64 {{ {example} }} do {{ ^bb0(%z: f64): scf.yield }}"
         )),
+        "toy.yield" => main(&format!("%r = toy.if %flag -> tensor<2xf64> {{ {example} }} else {{ {example} }}")),
+        "toy.condition" => main(&format!(
+            "%flag = arith.constant false\n%r = toy.while iter_args(%so_far = %t) : (tensor<2xf64>) -> tensor<2xf64> \
+             {{ {example} }} do {{ ^bb0(%z: tensor<2xf64>): toy.yield %z : tensor<2xf64> }}"
+        )),
         "tensor.yield" => main(&format!("%r = tensor.generate {{ ^bb0(%k: index): {example} }} : tensor<2xf64>")),
         "scf.forall.in_parallel" => in_forall(example),
         "tensor.parallel_insert_slice" => in_forall(&format!("scf.forall.in_parallel {{ {example} }}")),

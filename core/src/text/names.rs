@@ -7,7 +7,7 @@ use std::fmt::Write;
 
 #[derive(Clone, Default)]
 pub(crate) struct Names {
-    /// The results of one op share the name of the first, unless each has a hint.
+    /// The results of one op share the name of the first, unless each has a hint or a name from the source.
     values: SecondaryMap<Value, ValueName>,
     blocks: SecondaryMap<Block, u32>,
 }
@@ -116,7 +116,7 @@ fn lifelong_names(ir: &Ir) -> SecondaryMap<Value, ValueName> {
     let mut functions = FxHashMap::<Option<Name>, Function>::default();
     for value in ir.value_slots() {
         let Some(owner) = ir.owner(value) else { continue };
-        if ir.producer(value).is_some() && value != ir.result(owner) && hint_as_written(ir, value).is_none() {
+        if ir.producer(value).is_some() && value != ir.result(owner) && !has_own_name(ir, value) {
             names[value] = names[Value::from_u32(value.as_u32() - 1)];
             continue;
         }
@@ -155,6 +155,13 @@ fn lifelong_names(ir: &Ir) -> SecondaryMap<Value, ValueName> {
         };
     }
     names
+}
+
+/// Of a result other than the first: whether it is named apart from the one before it, as in `%a, %b = …`.
+fn has_own_name(ir: &Ir, result: Value) -> bool {
+    let previous = Value::from_u32(result.as_u32() - 1);
+    let is_named_apart = ir.source_name(result).is_some_and(|name| Some(name) != ir.source_name(previous));
+    is_named_apart || hint_as_written(ir, result).is_some()
 }
 
 fn hint(ir: &Ir, owner: Op, value: Value) -> Option<Name> {
@@ -205,6 +212,7 @@ impl Namer<'_> {
                 let mut group = None;
                 for result in ir.results(op) {
                     group.take_if(|_| self.has_hints(op) && hint(ir, op, result).is_some());
+                    group.take_if(|_| self.scheme == Scheme::Readable && has_own_name(ir, result));
                     self.names.values[result] = *group.get_or_insert_with(|| self.next_name(result, false));
                 }
                 inner_regions.extend(ir.regions(op).iter().map(|&inner| (op, inner)));

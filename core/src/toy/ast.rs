@@ -34,6 +34,8 @@ pub(crate) struct Function<'a> {
     pub name: Ident<'a>,
     pub parameters: Vec<Declaration<'a>>,
     pub body: Vec<Statement<'a>>,
+    /// All its expressions, however deep in its body.
+    pub exprs: Range<ExprId>,
     pub span: Span,
 }
 
@@ -52,15 +54,43 @@ pub(crate) enum DeclaredType<'a> {
 
 pub(crate) struct Statement<'a> {
     pub kind: StatementKind<'a>,
-    /// All its expressions. The last is the outermost; a bare `return` has none.
+    /// Its own expressions. The last is the outermost; a bare `return`, a branch and a loop have none.
     pub exprs: Range<ExprId>,
     pub span: Span,
 }
 
 pub(crate) enum StatementKind<'a> {
     Declare(Declaration<'a>),
+    Assign(Ident<'a>),
     Return,
     Evaluate,
+    /// `else if` is an `else` whose body is one `if`.
+    If {
+        condition: Condition<'a>,
+        then: Body<'a>,
+        otherwise: Option<Body<'a>>,
+    },
+    While {
+        condition: Condition<'a>,
+        body: Body<'a>,
+    },
+    For {
+        variable: Ident<'a>,
+        trip_count: i64,
+        body: Body<'a>,
+    },
+}
+
+pub(crate) struct Condition<'a> {
+    /// The expressions of each side.
+    pub sides: [Range<ExprId>; 2],
+    pub operator: Ident<'a>,
+    pub span: Span,
+}
+
+pub(crate) struct Body<'a> {
+    pub statements: Vec<Statement<'a>>,
+    pub span: Span,
 }
 
 pub(crate) struct Expr<'a> {
@@ -107,9 +137,33 @@ impl<'a> Module<'a> {
     }
 }
 
-impl Statement<'_> {
+impl<'a> Statement<'a> {
     pub fn value(&self) -> Option<ExprId> {
         self.exprs.clone().next_back()
+    }
+
+    pub fn bodies(&self) -> impl Iterator<Item = &Body<'a>> {
+        let (first, second) = match &self.kind {
+            StatementKind::If { then, otherwise, .. } => (Some(then), otherwise.as_ref()),
+            StatementKind::While { body, .. } | StatementKind::For { body, .. } => (Some(body), None),
+            _ => (None, None),
+        };
+        first.into_iter().chain(second)
+    }
+
+    /// The statement itself if it is a `return`, or else the first one in its bodies.
+    pub fn first_return(&self) -> Option<&Statement<'a>> {
+        match self.kind {
+            StatementKind::Return => Some(self),
+            _ => self.bodies().flat_map(|body| &body.statements).find_map(Statement::first_return),
+        }
+    }
+}
+
+impl Condition<'_> {
+    /// The outermost expression of each side.
+    pub fn operands(&self) -> [ExprId; 2] {
+        self.sides.each_ref().map(|side| side.end - 1)
     }
 }
 

@@ -1,6 +1,9 @@
 //! The syntax tree as text, laid out as the tutorial's compiler does it.
 
-use super::ast::{Declaration, DeclaredType, ExprId, ExprKind, Function, Ident, Item, Literal, Module, StatementKind};
+use super::ast::{
+    Condition, Declaration, DeclaredType, ExprId, ExprKind, Function, Ident, Item, Literal, Module, Statement,
+    StatementKind,
+};
 use crate::diagnostic::Diagnostic;
 use crate::ir::print::c_scientific;
 use crate::limits;
@@ -68,19 +71,48 @@ impl Dumper<'_> {
         self.line(2, "Function ");
         self.located(3, format!("Proto '{}'", function.name.text), function.span.start);
         self.line(3, format!("Params: [{}]", joined(function.parameters.iter().map(|parameter| parameter.name.text))));
-        self.line(3, "Block {");
-        for statement in &function.body {
-            match &statement.kind {
-                StatementKind::Declare(declaration) => self.declaration(4, declaration),
-                StatementKind::Return => self.line(4, "Return"),
-                StatementKind::Evaluate => {}
+        self.block(3, &function.body);
+    }
+
+    fn block(&mut self, depth: usize, statements: &[Statement]) {
+        self.line(depth, "Block {");
+        statements.iter().for_each(|statement| self.statement(depth + 1, statement));
+        self.line(depth, "} // Block");
+    }
+
+    fn statement(&mut self, depth: usize, statement: &Statement) {
+        let start = statement.span.start;
+        match &statement.kind {
+            StatementKind::Declare(declaration) => self.declaration(depth, declaration),
+            StatementKind::Assign(name) => self.located(depth, format!("Assign {}", name.text), start),
+            StatementKind::Return => {
+                self.line(depth, "Return");
+                if statement.value().is_none() {
+                    self.line(depth + 1, "(void)");
+                }
             }
-            match statement.value() {
-                Some(value) => self.expr(if matches!(statement.kind, StatementKind::Evaluate) { 4 } else { 5 }, value),
-                None => self.line(5, "(void)"),
+            StatementKind::Evaluate => return self.expr(depth, statement.exprs.end - 1),
+            StatementKind::If { condition, .. } => self.conditional(depth, "If", start, condition),
+            StatementKind::While { condition, .. } => self.conditional(depth, "While", start, condition),
+            StatementKind::For { variable, trip_count, .. } => {
+                self.located(depth, format!("For {} in range({trip_count})", variable.text), start);
             }
         }
-        self.line(3, "} // Block");
+        if let Some(value) = statement.value() {
+            self.expr(depth + 1, value);
+        }
+        for (index, body) in statement.bodies().enumerate() {
+            if index > 0 {
+                self.line(depth, "Else");
+            }
+            self.block(depth + 1, &body.statements);
+        }
+    }
+
+    fn conditional(&mut self, depth: usize, head: &str, start: u32, condition: &Condition) {
+        self.located(depth, head, start);
+        self.located(depth + 1, format!("Compare: {}", condition.operator.text), condition.operator.span.start);
+        condition.operands().into_iter().for_each(|side| self.expr(depth + 2, side));
     }
 
     fn declaration(&mut self, depth: usize, declaration: &Declaration) {

@@ -51,7 +51,8 @@ fn first_token(text: &str) -> Option<(TokenKind, usize)> {
             let length = length_while(|c| c.is_ascii_alphanumeric() || c == '_');
             (word_kind(&text[..length]), length)
         }
-        _ if "(){}[]<>,;=+-*/@.".contains(first) => (TokenKind::Punctuation(first), 1),
+        // The parser joins the two signs of `>=`, because `var a<2>= b` has them too.
+        _ if "(){}[]<>,;=+-*/@.".contains(first) || text.starts_with("!=") => (TokenKind::Punctuation(first), 1),
         _ => (TokenKind::Invalid, first.len_utf8()),
     })
 }

@@ -1,8 +1,10 @@
 //! Syntax colouring, from the compiler's own lexers. It copes with broken text and with single lines.
 
+use crate::sort::SharedSort;
 use crate::source::{Language, Span, TextRange, Utf16Index};
 use crate::tablegen::lexer as tablegen;
 use crate::text::lexer as mlir;
+use crate::toy::keywords;
 use crate::toy::lexer as toy;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -89,19 +91,24 @@ fn located(text: &str, spans: Vec<(Span, TokenKind)>) -> Vec<Token> {
 
 fn toy_spans(text: &str) -> Vec<(Span, TokenKind)> {
     use toy::TokenKind::*;
-    let tokens: Vec<_> = toy::tokens(text).collect();
+    let (comments, tokens): (Vec<_>, Vec<_>) = toy::tokens(text).partition(|token| token.kind == Comment);
+    let is_keyword = |i: usize| i < tokens.len() && keywords::is_keyword(text, &tokens, i);
     let kind_at = |i: usize| tokens.get(i).map_or(End, |token| token.kind);
     let classify = |i: usize| match (kind_at(i.wrapping_sub(1)), kind_at(i), kind_at(i + 1)) {
         (_, Def | Var | Return | Struct, _) => Some(TokenKind::Keyword),
+        (_, Identifier, _) if is_keyword(i) => Some(TokenKind::Keyword),
         (Def, Identifier, _) => Some(TokenKind::Symbol),
         (_, Identifier, Punctuation('(')) => Some(TokenKind::Op),
-        (Struct, Identifier, _) | (_, Identifier, Identifier) => Some(TokenKind::Type),
+        (Struct, Identifier, _) => Some(TokenKind::Type),
+        (_, Identifier, Identifier) if !is_keyword(i.wrapping_sub(1)) => Some(TokenKind::Type),
         (_, Number, _) => Some(TokenKind::Number),
-        (_, Comment, _) => Some(TokenKind::Comment),
         (_, Invalid, _) => Some(TokenKind::Invalid),
         _ => None,
     };
-    (0..tokens.len()).filter_map(|i| Some((tokens[i].span, classify(i)?))).collect()
+    let mut spans: Vec<_> = (0..tokens.len()).filter_map(|i| Some((tokens[i].span, classify(i)?))).collect();
+    spans.extend(comments.iter().map(|comment| (comment.span, TokenKind::Comment)));
+    spans.shared_sort_by_key(|(span, _)| span.start);
+    spans
 }
 
 fn mlir_spans(text: &str) -> Vec<(Span, TokenKind)> {

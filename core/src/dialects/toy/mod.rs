@@ -1,13 +1,17 @@
 //! Toy's own ops: whole tensors as immutable values, in functions that are generic over shapes.
 
 mod arithmetic;
+mod control;
+mod control_patterns;
 mod functions;
-
+mod numbers;
 mod structs;
 mod tensors;
 
 pub(crate) use arithmetic::*;
+pub(crate) use control::*;
 pub(crate) use functions::*;
+pub(crate) use numbers::*;
 pub(crate) use structs::*;
 pub(crate) use tensors::*;
 
@@ -38,6 +42,15 @@ pub(crate) static DIALECT: Dialect = Dialect {
         &PRINT,
         &STRUCT_CONSTANT,
         &STRUCT_ACCESS,
+        &STRUCT_OF,
+        &IF,
+        &WHILE,
+        &FOR,
+        &CONDITION,
+        &YIELD,
+        &PLACEHOLDER,
+        &TO_NUMBER,
+        &FROM_NUMBER,
     ],
     types: &[&STRUCT_TYPE],
 };

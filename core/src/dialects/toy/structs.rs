@@ -1,11 +1,14 @@
-//! Structs. They exist only at compile time: after inlining, every access folds to a constant.
+//! Structs. They exist only at compile time: after inlining, every access folds to the member that it takes.
 
-use super::{CONSTANT, TENSOR_OR_STRUCT, fits};
+use super::{CONSTANT, PLACEHOLDER, TENSOR_OR_STRUCT, fits};
+use crate::dialects::function::check_fit;
 use crate::interpret::{Datum, Semantics};
-use crate::ir::signature::{ARRAY, Constraint, I64, one, required};
-use crate::ir::{Attr, Context, Folded, Ir, Op, OpDef, Traits, Type, TypeDef};
+use crate::ir::signature::{ARRAY, Constraint, I64, many, one, required};
+use crate::ir::{Attr, Context, Folded, Ir, NewOp, Op, OpDef, Traits, Type, TypeDef};
+use crate::rewrite::Pattern;
 use crate::text::Syntax;
 use std::borrow::Cow;
+use std::rc::Rc;
 
 pub(super) static STRUCT_TYPE: TypeDef = TypeDef {
     name: Cow::Borrowed("toy.struct"),
@@ -66,13 +69,44 @@ pub(crate) static STRUCT_ACCESS: OpDef = OpDef {
             None => Err("asks for a member that the struct does not have".into()),
         }
     }),
+    patterns: &[&SPLIT_PLACEHOLDER],
     fold: Some(|ir, op| {
+        if let Some(maker) = ir.defining_op(ir.operand(op, 0), &STRUCT_OF) {
+            return Some(Folded::value(ir.operand(maker, member_index(ir, op))));
+        }
         let member = ir.as_array(ir.constant(ir.operand(op, 0))?)?[member_index(ir, op)];
         Some(Folded::Constant(if ir.as_array(member).is_some() { &STRUCT_CONSTANT } else { &CONSTANT }, member))
     }),
     semantics: Semantics::Compute(|machine, op| match machine.get(machine.ir.operand(op, 0)) {
         Datum::Struct(members) => Ok(members[member_index(machine.ir, op)].clone()),
         _ => Err("this uses an uninitialized struct".into()),
+    }),
+    ..OpDef::DEFAULT
+};
+
+static SPLIT_PLACEHOLDER: Pattern =
+    Pattern::new("SplitPlaceholder", "Replaces a member of a placeholder by a placeholder of its own.", |rw, op| {
+        rw.defining_op(rw.operand(op, 0), &PLACEHOLDER).ok_or("its struct is no placeholder")?;
+        let member = rw.value(NewOp::new(&PLACEHOLDER).result(rw.result_type(op)));
+        rw.explain("{} is a member of a placeholder, so it is one too.", &[rw.result(op).into()]);
+        rw.replace_op(op, &[member]);
+        Ok(())
+    });
+
+pub(crate) static STRUCT_OF: OpDef = OpDef {
+    name: "toy.struct_of",
+    summary: "A struct whose members are its operands. It joins what a branch or a loop carries member by member.",
+    example: "%joined = toy.struct_of %t : (tensor<2xf64>) -> !toy.struct<tensor<*xf64>>",
+    operands: &[many("members", TENSOR_OR_STRUCT)],
+    results: &[one("result", STRUCT)],
+    syntax: Syntax::Format(" {0}{attrs} : {signature}"),
+    verify: Some(|ir, op| {
+        let members = struct_members(ir, ir.result_type(op)).unwrap_or_default();
+        check_fit(ir, &ir.types(ir.operands(op)), members, fits, ("joins", "its struct has"))
+    }),
+    semantics: Semantics::Compute(|machine, op| {
+        let members = machine.ir.operands(op).iter().map(|&member| machine.get(member).clone());
+        Ok(Datum::Struct(Rc::new(members.collect())))
     }),
     ..OpDef::DEFAULT
 };

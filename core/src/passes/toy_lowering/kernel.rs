@@ -2,7 +2,7 @@
 
 use crate::dialects::{affine, arith, toy};
 use crate::ir::affine::{AffineExpr, AffineMap, AppliedMap, Operator};
-use crate::ir::{Ir, Layout, NewOp, Op, OpKind, Scalar, Value, element_count};
+use crate::ir::{Ir, Layout, Op, OpKind, Scalar, Value, element_count};
 use crate::rewrite::Rewriter;
 
 pub(crate) struct Kernel {
@@ -43,6 +43,7 @@ impl Kernel {
         Some(match ir.info(op) {
             def if def == &toy::TRANSPOSE => over_result(vec![AffineMap::picking(rank, (0..rank).rev())], Body::Copy),
             def if def == &toy::RESHAPE => over_result(vec![reshape_map(operands[0], shape)], Body::Copy),
+            def if def == &toy::PLACEHOLDER => Kernel::zero_fill(shape),
             def if def == &toy::RANGE => over_result(Vec::new(), Body::Count),
             def if def == &toy::CONSTANT => {
                 over_result(Vec::new(), Body::Fill(ir.as_splat(ir.constant(ir.result(op))?)?))
@@ -70,6 +71,10 @@ impl Kernel {
         Kernel { extents: shape.into(), inputs: Vec::new(), output, body }
     }
 
+    pub fn copy(shape: &[i64]) -> Kernel {
+        Kernel { inputs: vec![AffineMap::identity(shape.len())], body: Body::Copy, ..Kernel::zero_fill(shape) }
+    }
+
     /// Emits the arithmetic of one iteration. To accumulate, `elements` ends with the output's; only `Count` needs
     /// `induction variables`.
     pub fn compute(&self, rw: &mut Rewriter, elements: &[Value], ivs: &[Value]) -> Value {
@@ -85,11 +90,15 @@ impl Kernel {
             (Body::Count, _) => {
                 let map = AffineMap::row_major_position(&self.extents);
                 let index = affine::apply_map(rw, &affine::APPLY, AppliedMap::new(map, ivs));
-                let integer = rw.value(NewOp::new(&arith::INDEX_CAST).operands(&[index]).result(rw.integer_type(64)));
-                rw.value(NewOp::new(&arith::SITOFP).operands(&[integer]).result(rw.f64_type()))
+                index_to_float(rw, index)
             }
         }
     }
+}
+
+pub(super) fn index_to_float(rw: &mut Rewriter, index: Value) -> Value {
+    let integer = arith::convert(rw, &arith::INDEX_CAST, index, rw.integer_type(64));
+    arith::convert(rw, &arith::SITOFP, integer, rw.f64_type())
 }
 
 /// From an index of the result to the index of the source that has the same place in row-major order.

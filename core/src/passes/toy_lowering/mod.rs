@@ -1,9 +1,12 @@
 //! What the lowerings of Toy share: tensors become buffers, Toy functions become `func.func`s, and `toy.print` stays.
-//! They differ only in how they write a [`Kernel`].
+//! They differ only in how they write a [`Kernel`], a copy and a counted loop.
 
 mod constants;
+mod control;
 mod kernel;
+mod numbers;
 
+pub(super) use control::{lower_control_flow, lower_control_flow_on_tensors};
 pub(super) use kernel::{Body, Kernel};
 
 use crate::diagnostic::Diagnostic;
@@ -13,21 +16,49 @@ use crate::ir::{InsertionPoint, Ir, List, NewOp, Op, Traits, Type, Value};
 use crate::rewrite::conversion::{Conversion, Legality, converted, erase_unused_bridges, replace_converted};
 use crate::rewrite::{Match, Pattern, Rewriter, Term, require};
 
-/// `lower_tensor_op` is the pass's own pattern for ops that compute a tensor.
-pub(super) fn lower(rw: &mut Rewriter, lower_tensor_op: &'static Pattern) -> Result<(), Diagnostic> {
-    refuse_calls(rw)?;
-    Conversion { legality: &legality, patterns_for: &|ir, op| patterns_for(ir, op, lower_tensor_op) }.apply_partial(rw)
+/// What a pass has of its own.
+pub(super) struct Lowering {
+    /// For an op that computes a tensor.
+    pub tensor_op: &'static Pattern,
+    /// For a branch or a loop.
+    pub control_flow: &'static Pattern,
+    /// It makes no buffers.
+    pub keeps_tensors: bool,
 }
 
-/// As [`lower`], where the pattern takes every op that has a result, and makes no buffer.
-pub(super) fn lower_keeping_tensors(rw: &mut Rewriter, pattern: &'static Pattern) -> Result<(), Diagnostic> {
-    refuse_calls(rw)?;
-    let is_ready_print = |ir: &Ir, op| ir.is(op, &toy::PRINT) && !ir.is_unranked(ir.operand_type(op, 0));
-    Conversion {
-        legality: &|ir, op| if is_ready_print(ir, op) { Legality::Legal } else { legality(ir, op) },
-        patterns_for: &|ir, op| if ir.results(op).is_empty() { patterns_for(ir, op, pattern) } else { vec![pattern] },
+impl Lowering {
+    pub fn run(&self, rw: &mut Rewriter) -> Result<(), Diagnostic> {
+        refuse_calls(rw)?;
+        Conversion { legality: &|ir, op| self.legality(ir, op), patterns_for: &|ir, op| self.patterns_for(ir, op) }
+            .apply_partial(rw)
     }
-    .apply_partial(rw)
+
+    fn legality(&self, ir: &Ir, op: Op) -> Legality {
+        match self.keeps_tensors && ir.is(op, &toy::PRINT) && !ir.is_unranked(ir.operand_type(op, 0)) {
+            true => Legality::Legal,
+            false => legality(ir, op),
+        }
+    }
+
+    pub fn patterns_for(&self, ir: &Ir, op: Op) -> Vec<&'static Pattern> {
+        vec![match ir.info(op) {
+            def if def.dialect() != "toy" || ir.has(op, Traits::TERMINATOR) => return Vec::new(),
+            def if def == &toy::FUNC => &LOWER_FUNCTION,
+            def if def == &toy::PRINT => &LOWER_PRINT,
+            def if def.interfaces.region_branch.is_some() => self.control_flow,
+            def if def == &toy::TO_NUMBER || def == &toy::FROM_NUMBER => {
+                if self.keeps_tensors {
+                    &numbers::ON_TENSORS
+                } else {
+                    &numbers::ON_BUFFERS
+                }
+            }
+            _ if self.keeps_tensors => self.tensor_op,
+            def if def == &toy::CAST => &LOWER_CAST,
+            def if def == &toy::CONSTANT && !constants::is_large_splat(ir, op) => &constants::LOWER_CONSTANT,
+            _ => self.tensor_op,
+        }]
+    }
 }
 
 fn refuse_calls(rw: &Rewriter) -> Result<(), Diagnostic> {
@@ -39,21 +70,10 @@ fn refuse_calls(rw: &Rewriter) -> Result<(), Diagnostic> {
 fn legality(ir: &Ir, op: Op) -> Legality {
     match ir.info(op).dialect() {
         "toy" if ir.is(op, &toy::PRINT) && ir.is_memref(ir.operand_type(op, 0)) => Legality::Legal,
-        // It goes along with its function.
-        "toy" if ir.is(op, &toy::RETURN) => Legality::Unknown,
+        // It goes along with the op that it stands in.
+        "toy" if ir.has(op, Traits::TERMINATOR) => Legality::Unknown,
         "toy" => Legality::Illegal,
         _ => Legality::Unknown,
-    }
-}
-
-pub(super) fn patterns_for(ir: &Ir, op: Op, lower_tensor_op: &'static Pattern) -> Vec<&'static Pattern> {
-    match ir.info(op) {
-        def if def == &toy::FUNC => vec![&LOWER_FUNCTION],
-        def if def == &toy::PRINT => vec![&LOWER_PRINT],
-        def if def == &toy::CAST => vec![&LOWER_CAST],
-        def if def == &toy::CONSTANT && !constants::is_large_splat(ir, op) => vec![&constants::LOWER_CONSTANT],
-        def if def.dialect() == "toy" && def != &toy::RETURN => vec![lower_tensor_op],
-        _ => Vec::new(),
     }
 }
 
@@ -61,7 +81,9 @@ pub(super) const NOTHING_TO_LOWER: &str = "There is no Toy op left to lower.";
 
 /// Declines an op that is not ready to work on buffers.
 pub(super) fn require_shapes(ir: &Ir, op: Op) -> Match {
-    let types = || ir.operands(op).iter().copied().chain(ir.results(op)).map(|value| ir.ty(value));
+    let mut values = [ir.operands(op), &ir.results(op)].concat();
+    values.extend(ir.region_edges(op).into_iter().flat_map(|edge| edge.passed));
+    let types = || values.iter().map(|&value| ir.ty(value));
     require(!ir.has(op, Traits::CALL), "`inline` must run first")?;
     require(
         types().all(|ty| toy::struct_members(ir, ty).is_none()),
@@ -74,13 +96,11 @@ pub(super) fn require_shapes(ir: &Ir, op: Op) -> Match {
         false => "its shapes are not known yet; `toy-shape-inference` must run first",
     };
     require(!types().any(|ty| ir.is_unranked(ty)), advice)?;
-    let has_one_block = ir
-        .block_of(op)
-        .and_then(|block| ir.region_of(block))
-        .is_some_and(|region| ir.region_blocks(region).nth(1).is_none());
+    let has_one_block =
+        ir.enclosing(op, Traits::FUNCTION).is_some_and(|function| ir.blocks_in(function).nth(1).is_none());
     require(
-        has_one_block && ir.enclosing(op, Traits::FUNCTION).is_some(),
-        "buffers are freed at the end of a block, so it must stand in a function's only one",
+        has_one_block,
+        "buffers are freed at the end of a function, so it must stand in one that has a single block",
     )
 }
 
@@ -96,10 +116,16 @@ fn operand_buffers(rw: &mut Rewriter, op: Op) -> List<Value> {
         .collect()
 }
 
-/// A buffer for the op's result. Toy has no control flow, so it can simply last from the block's start to its end.
 fn allocate_result(rw: &mut Rewriter, op: Op) -> Value {
-    let block = rw.block_of(op).expect("the op stands in a function");
-    let new = memref::allocation(&memref::ALLOC, buffer_type(rw, rw.result_type(op)), &[]);
+    allocate(rw, op, rw.result_type(op))
+}
+
+/// A buffer for a tensor of this type. It lasts from the start of the op's function to its end, so a loop allocates
+/// nothing, and each of its iterations fills the same buffers again.
+fn allocate(rw: &mut Rewriter, op: Op, tensor: Type) -> Value {
+    let block = rw.enclosing(op, Traits::FUNCTION).and_then(|function| rw.body(function));
+    let block = block.expect("the op stands in a function");
+    let new = memref::allocation(&memref::ALLOC, buffer_type(rw, tensor), &[]);
     let buffer = rw.at(InsertionPoint::Start(block), |rw| rw.value(new));
     let end = rw.last_op(block).map_or(InsertionPoint::End(block), InsertionPoint::Before);
     rw.at(end, |rw| rw.create(NewOp::new(&memref::DEALLOC).operands(&[buffer])));
@@ -165,7 +191,9 @@ fn lower_function(rw: &mut Rewriter, function: Op) -> Match {
     let is_plain = rw.function_signature(function) == (&[], &[]);
     require(is_plain, "it takes or returns tensors; `inline` must copy it into `main` or drop it first")?;
     require(
-        !rw.children(function).any(|op| matches!(legality(rw, op), Legality::Illegal) && !rw.is(op, &toy::PRINT)),
+        !rw.preorder(function, |_| true)
+            .skip(1)
+            .any(|op| matches!(legality(rw, op), Legality::Illegal) && !rw.is(op, &toy::PRINT)),
         "the ops in it must be lowered first",
     )?;
     let name = rw.symbol_name(function);

@@ -16,7 +16,7 @@ pub(super) fn callees_first<'a>(
 ) -> (Functions<'a>, Vec<&'a Function<'a>>) {
     let functions = by_name(module, errors);
     let callees = |function: &'a Function| {
-        let exprs = function.body.iter().flat_map(|statement| &module.exprs[statement.exprs.clone()]);
+        let exprs = module.exprs[function.exprs.clone()].iter();
         exprs.filter_map(|expr| if let ExprKind::Call { callee, .. } = expr.kind { Some(callee) } else { None })
     };
     let mut order = Vec::new();
@@ -67,6 +67,6 @@ fn recursion(call: Ident, caller: Ident) -> Diagnostic {
     let way = if call.text == caller.text { String::new() } else { format!(" by way of `{}`", caller.text) };
     Diagnostic::error(
         call.span,
-        format!("`{}` calls itself{way}: Toy has no conditions, so recursion would never end", call.text),
+        format!("`{}` calls itself{way}: Toy inlines every call, so it has no recursion. Use a loop", call.text),
     )
 }

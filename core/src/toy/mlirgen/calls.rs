@@ -99,7 +99,7 @@ impl<'a> Generator<'a> {
             let argument = self.operand(outcomes, id)?;
             let taker = format!("the parameter `{}` of `{}`", parameter.name.text, callee.text);
             self.check_kind(argument.kind, wanted, self.module.exprs[id].span, &taker)?;
-            new.operands.push(argument.value);
+            new.operands.push(self.as_tensor(argument, self.module.exprs[id].span).value);
         }
         let Some(kind) = signature.result else {
             self.emit(new, call.location(), call.span);

@@ -1,14 +1,15 @@
 //! Generates the ops of an expression.
 
 use super::structs::Kind;
-use super::{Checked, Generator, Meaning, Reported, Typed};
-use crate::diagnostic::did_you_mean;
+use super::{Checked, Generator, Reported, Typed};
 use crate::dialects::toy;
+use crate::interpret::Semantics;
 use crate::ir::{Attr, AttrKind, Context, NewOp, OpDef, Scalar, Type, Value};
 use crate::limits;
 use crate::source::Span;
-use crate::toy::ast::{Expr, ExprId, ExprKind, Ident, Literal, Statement};
+use crate::toy::ast::{Expr, ExprId, ExprKind, Ident, Literal};
 use rustc_hash::FxHashSet;
+use std::ops::Range;
 
 /// What an expression gave: a call of `print`, or of a function that returns nothing, gives `None`.
 pub(super) type Outcome = Checked<Option<Typed>>;
@@ -20,12 +21,12 @@ pub(super) struct Outcomes {
 }
 
 impl<'a> Generator<'a> {
-    /// Generates the statement's expressions, and returns the outcome of the outermost.
-    pub(super) fn outcome(&mut self, statement: &Statement) -> Outcome {
-        let exprs = &self.module.exprs[statement.exprs.clone()];
+    /// Generates these expressions, and returns the outcome of the outermost.
+    pub(super) fn outcome(&mut self, ids: &Range<ExprId>) -> Outcome {
+        let exprs = &self.module.exprs[ids.clone()];
         let sizes: FxHashSet<_> = exprs.iter().filter(|expr| self.is_range(expr)).flat_map(Expr::operands).collect();
-        let mut outcomes = Outcomes { first: statement.exprs.start, all: Vec::new() };
-        for (id, expr) in statement.exprs.clone().zip(exprs) {
+        let mut outcomes = Outcomes { first: ids.start, all: Vec::new() };
+        for (id, expr) in ids.clone().zip(exprs) {
             if self.errors.len() >= limits::REPORTED_ERRORS {
                 return Err(Reported);
             }
@@ -36,9 +37,9 @@ impl<'a> Generator<'a> {
         outcomes.all.pop().unwrap_or(Ok(None))
     }
 
-    pub(super) fn value(&mut self, statement: &Statement) -> Checked<Typed> {
-        let outcome = self.outcome(statement);
-        self.need_value(outcome, statement.exprs.end - 1)
+    pub(super) fn value(&mut self, ids: &Range<ExprId>) -> Checked<Typed> {
+        let outcome = self.outcome(ids);
+        self.need_value(outcome, ids.end - 1)
     }
 
     pub(super) fn operand(&mut self, outcomes: &Outcomes, id: ExprId) -> Checked<Typed> {
@@ -56,7 +57,11 @@ impl<'a> Generator<'a> {
     fn expr(&mut self, expr: &Expr<'a>, outcomes: &Outcomes) -> Outcome {
         match expr.kind {
             ExprKind::Call { callee, .. } => self.call(expr, callee, outcomes),
-            ExprKind::Variable(name) => self.variable(name).map(Some),
+            ExprKind::Variable(name) => self.read(name).map(Some),
+            ExprKind::Literal(Literal::Tensor { ref elements, .. }) if self.is_number(expr.span) => {
+                let value = self.emit_number(Scalar::Float(elements[0]), self.ir.f64_type(), expr.span);
+                Ok(Some(self.typed_number(value)))
+            }
             ExprKind::Literal(ref literal) => {
                 let (value, ty) = literal_attr(&self.ir, literal);
                 let def = if matches!(literal, Literal::Struct(_)) { &toy::STRUCT_CONSTANT } else { &toy::CONSTANT };
@@ -88,20 +93,13 @@ impl<'a> Generator<'a> {
         }
     }
 
-    fn variable(&mut self, name: Ident<'a>) -> Checked<Typed> {
-        let Some(&(_, variable)) = self.variables.get(name.text) else {
-            let hint = match self.functions.contains_key(name.text) {
-                true => format!("; to call the function, write `{}(…)`", name.text),
-                false => did_you_mean(name.text, self.variables.keys().copied()),
-            };
-            let reported = self.report(name.span, format!("there is no variable `{}`{hint}", name.text));
-            return Err(reported);
-        };
-        variable.inspect(|variable| self.references.push((name.span, Meaning::Value(variable.value))))
-    }
-
     /// An op whose operands, those of the expression, must be tensors. `name` is its operator or function.
     pub(super) fn tensor_op(&mut self, def: &'static OpDef, name: Ident, expr: &Expr, outcomes: &Outcomes) -> Outcome {
+        if let Semantics::Scalar(scalar_op) = def.semantics
+            && self.is_number(expr.span)
+        {
+            return self.arithmetic(scalar_op, expr, outcomes).map(Some);
+        }
         let mut new = NewOp::new(def);
         for &id in expr.operands() {
             let operand = self.operand(outcomes, id)?;
@@ -119,7 +117,12 @@ impl<'a> Generator<'a> {
     }
 
     pub(super) fn tensor(&mut self, given: Typed, span: Span, taker: &str) -> Checked<Value> {
-        self.check_kind(given.kind, Kind::plain(toy::tensor_type(&self.ir, None)), span, taker).map(|()| given.value)
+        self.need_tensor(given, span, taker)?;
+        Ok(self.as_tensor(given, span).value)
+    }
+
+    pub(super) fn need_tensor(&mut self, given: Typed, span: Span, taker: &str) -> Checked<()> {
+        self.check_kind(given.kind, Kind::plain(toy::tensor_type(&self.ir, None)), span, taker)
     }
 
     pub(super) fn check_kind(&mut self, given: Kind, wanted: Kind, span: Span, taker: &str) -> Checked<()> {

@@ -2,20 +2,29 @@
 
 mod call_order;
 mod calls;
+mod control;
 mod expressions;
+mod returns;
+mod slots;
 mod structs;
+mod variables;
 
-use super::ast::{Declaration, DeclaredType, Function, Ident, Module, Statement, StatementKind};
-use super::shape_check::{Carets, check_shapes};
+use super::ast::{Declaration, DeclaredType, Function, Module, Statement, StatementKind};
+use super::shape_check::{Assignment, Carets, check_shapes};
 use crate::diagnostic::Diagnostic;
-use crate::dialects::{builtin, toy};
-use crate::ir::{Block, Context, InsertionPoint, Ir, Label, List, Loc, NewOp, Op, Value};
+use crate::dialects::{arith, builtin, toy};
+use crate::ir::{Block, Context, InsertionPoint, Ir, List, Loc, NewOp, Op, Scalar, Type, Value};
 use crate::limits;
 use crate::sort::SharedSort;
 use crate::source::Span;
+use returns::EarlyReturn;
 use rustc_hash::FxHashMap;
+use slots::Slots;
 use std::rc::Rc;
 use structs::{Kind, Structs};
+use variables::Variables;
+
+pub(crate) use slots::generate_with_slots;
 
 /// A chapter of the tutorial, from 1 to 7. The early ones generate slightly different functions.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -43,6 +52,16 @@ pub(crate) fn generate(
     module: &Module,
     chapter: Chapter,
 ) -> Result<Generated, Vec<Diagnostic>> {
+    generate_module(context, text, module, chapter, None)
+}
+
+fn generate_module(
+    context: &Rc<Context>,
+    text: &str,
+    module: &Module,
+    chapter: Chapter,
+    slots: Option<Slots>,
+) -> Result<Generated, Vec<Diagnostic>> {
     let mut ir = Ir::new(Rc::clone(context));
     let (region, top_level) = ir.create_body(&[], Loc::Unknown);
     let module_op = ir.create_op(NewOp::new(&builtin::MODULE).region(region), Loc::Unknown, Span::at(0));
@@ -50,7 +69,7 @@ pub(crate) fn generate(
     let mut errors = Vec::new();
     let structs = Structs::new(context, module, &mut errors);
     let (functions, order) = call_order::callees_first(module, &mut errors);
-    let (signatures, variables, carets, references) = Default::default();
+    let (signatures, variables, carets, assignments, references) = Default::default();
     let mut generator = Generator {
         ir,
         text,
@@ -60,18 +79,23 @@ pub(crate) fn generate(
         functions,
         signatures,
         block: top_level,
+        depth: 0,
         variables,
+        early_return: None,
+        slots,
         carets,
+        assignments,
         references,
         errors,
     };
     let mut ops: Vec<_> = order.into_iter().map(|function| generator.function(function)).collect();
 
-    let Generator { mut ir, mut errors, carets, references, .. } = generator;
+    let Generator { mut ir, mut errors, carets, assignments, references, slots, .. } = generator;
     ops.shared_sort_by_key(|&op| ir.span(op).start);
     ops.into_iter().for_each(|op| ir.insert(op, InsertionPoint::End(top_level)));
-    if errors.is_empty() {
-        errors = check_shapes(&ir, &Carets { text, spans: carets });
+    // Slots are chosen from shapes that have been checked already.
+    if errors.is_empty() && slots.is_none() {
+        errors = check_shapes(&ir, &Carets { text, spans: carets, assignments });
     }
     errors.shared_sort_by_key(|error| error.span.start);
     errors.truncate(limits::REPORTED_ERRORS);
@@ -88,9 +112,17 @@ struct Generator<'a> {
     /// Of the functions generated so far, unless a mistake has left theirs unknown.
     signatures: FxHashMap<&'a str, Signature>,
     block: Block,
-    variables: FxHashMap<&'a str, (Span, Checked<Typed>)>,
+    /// How many branches and loops lie around that block.
+    depth: usize,
+    variables: Variables<'a>,
+    /// Only in a function that has a `return` inside a branch or a loop.
+    early_return: Option<EarlyReturn>,
+    /// Only if scalar variables are to live in memory.
+    slots: Option<Slots>,
     /// Where a message about an op's shapes points: at its operator, its name or its declared shape.
     carets: FxHashMap<Op, Span>,
+    /// By where their function starts.
+    assignments: FxHashMap<u32, Vec<Assignment<'a>>>,
     references: Vec<(Span, Meaning)>,
     errors: Vec<Diagnostic>,
 }
@@ -122,7 +154,10 @@ impl<'a> Generator<'a> {
         let inputs: List<_> = parameters.iter().map(|kind| kind.map_or(unranked, |kind| kind.ty)).collect();
         let (region, entry) = self.ir.create_body(&inputs, loc);
         self.block = entry;
-        self.variables = FxHashMap::default();
+        self.variables = Variables::default();
+        if let Some(slots) = &mut self.slots {
+            slots.start_function(entry);
+        }
         for ((parameter, kind), value) in function.parameters.iter().zip(&parameters).zip(self.ir.arguments(entry)) {
             self.declare(parameter.name, parameter.span, kind.map(|kind| Typed { value, kind }));
         }
@@ -131,6 +166,7 @@ impl<'a> Generator<'a> {
                 if self.chapter < Chapter::LAST && self.ir.is_tensor(kind.ty) { Kind::plain(unranked) } else { kind }
             })
         });
+        self.assignments.insert(function.span.start, std::mem::take(&mut self.variables.assignments));
         let results: List<_> = result.ok().flatten().map(|kind| kind.ty).into_iter().collect();
         if let (Ok(parameters), Ok(result)) = (parameters.into_iter().collect(), result) {
             self.signatures.insert(name, Signature { parameters, result });
@@ -146,36 +182,31 @@ impl<'a> Generator<'a> {
         self.ir.create_op(new, loc, function.span)
     }
 
-    /// Returns what the function returns.
-    fn body(&mut self, function: &'a Function<'a>) -> Checked<Option<Typed>> {
-        for (index, statement) in function.body.iter().enumerate() {
-            match &statement.kind {
-                StatementKind::Evaluate => _ = self.outcome(statement),
-                StatementKind::Declare(declaration) => {
-                    let value = self.value(statement).and_then(|value| self.as_declared(value, declaration, statement));
-                    self.declare(declaration.name, statement.span, value);
-                }
-                StatementKind::Return => {
-                    if let Some(next) = function.body.get(index + 1) {
-                        self.report(next.span, "this can never run, as it comes after `return`");
-                    }
-                    let returned = statement.value().map(|_| self.value(statement)).transpose()?;
-                    if function.name.text == "main" && returned.is_some() {
-                        self.report(statement.span, "`main` cannot return a value; `print` it instead");
-                    }
-                    let operand = returned.map(|returned| returned.value);
-                    self.emit(
-                        NewOp::new(&toy::RETURN).operands(operand.as_slice()),
-                        statement.span.start,
-                        statement.span,
-                    );
-                    return Ok(returned);
-                }
+    fn statements(&mut self, statements: &'a [Statement<'a>]) {
+        for (index, statement) in statements.iter().enumerate() {
+            self.statement(statement);
+            let rest = &statements[index + 1..];
+            if !rest.is_empty() && statement.first_return().is_some() {
+                return self.after_return(statement, rest);
             }
         }
-        let closing_brace = Span { start: function.span.end - 1, end: function.span.end };
-        self.emit(NewOp::new(&toy::RETURN), function.span.start, closing_brace);
-        Ok(None)
+    }
+
+    fn statement(&mut self, statement: &'a Statement<'a>) {
+        match &statement.kind {
+            StatementKind::Evaluate => _ = self.outcome(&statement.exprs),
+            StatementKind::Declare(declaration) => {
+                let value = self.value(&statement.exprs).and_then(|it| self.as_declared(it, declaration, statement));
+                self.declare(declaration.name, statement.span, value);
+            }
+            StatementKind::Assign(name) => _ = self.assign(*name, statement),
+            StatementKind::Return => _ = self.return_early(statement),
+            StatementKind::If { condition, then, otherwise } => {
+                self.branch(statement, condition, then, otherwise.as_ref())
+            }
+            StatementKind::While { condition, body } => self.while_loop(statement, condition, body),
+            StatementKind::For { variable, trip_count, body } => self.for_loop(statement, *variable, *trip_count, body),
+        }
     }
 
     fn declared_kind(&mut self, declaration: &Declaration) -> Checked<Kind> {
@@ -206,25 +237,21 @@ impl<'a> Generator<'a> {
         }
     }
 
-    fn declare(&mut self, name: Ident<'a>, whole: Span, value: Checked<Typed>) {
-        if let Some(&(first, _)) = self.variables.get(name.text) {
-            let error = Diagnostic::error(name.span, format!("the variable `{}` is already declared", name.text));
-            self.report_error(error.with_note(first, "its first declaration is here"));
-            return;
-        }
-        self.variables.insert(name.text, (name.span, value));
-        if let Ok(Typed { value, .. }) = value {
-            self.references.push((whole, Meaning::Value(value)));
-            if self.ir.label(value) == Label::None {
-                self.ir.set_label(value, Label::Named(self.ir.name(name.text)));
-            }
-        }
-    }
-
     fn emit(&mut self, new: NewOp, location: u32, span: Span) -> Op {
         let op = self.ir.create_op(new, Loc::Source(location), span);
         self.ir.insert(op, InsertionPoint::End(self.block));
         op
+    }
+
+    /// An op with one result, whose location is the start of its source.
+    fn emit_result(&mut self, new: NewOp, span: Span) -> Value {
+        let op = self.emit(new, span.start, span);
+        self.ir.result(op)
+    }
+
+    fn emit_number(&mut self, number: Scalar, ty: Type, span: Span) -> Value {
+        let value = self.ir.number_attr(number, ty);
+        self.emit_result(NewOp::new(&arith::CONSTANT).attr("value", value).result(ty), span)
     }
 
     fn report(&mut self, span: Span, message: impl Into<String>) -> Reported {
@@ -235,4 +262,8 @@ impl<'a> Generator<'a> {
         self.errors.extend(error.into());
         Reported
     }
+}
+
+fn closing_brace(span: Span) -> Span {
+    Span { start: span.end - 1, ..span }
 }

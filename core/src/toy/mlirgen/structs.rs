@@ -124,7 +124,7 @@ impl<'a> Structs<'a> {
         let fields = wanted.definition.map_or(&[][..], |index| &self.definitions[index].fields);
         match struct_members(cx, given.ty) {
             _ if given.ty == wanted.ty => None,
-            None if fields.is_empty() => None,
+            None if struct_members(cx, wanted.ty).is_none() => None,
             Some(members) if members.len() == fields.len() => {
                 members.iter().zip(fields).find_map(|(&member, &(field, kind))| {
                     let why = self.mismatch(cx, Kind::plain(member), kind)?;

@@ -68,7 +68,7 @@ impl<'a> Parser<'a> {
             TokenKind::Def | TokenKind::Var | TokenKind::Return | TokenKind::Struct => {
                 format!("the keyword `{token_text}`")
             }
-            _ => format!("`{token_text}`"),
+            _ => format!("`{}`", self.peek_comparison().unwrap_or(token_text)),
         };
         let place = if self.next > 0 && self.at_start_of_line() { Span::at(self.previous_end()) } else { self.here() };
         Diagnostic::error(place, format!("expected {what}, found {found}"))
@@ -82,6 +82,7 @@ fn stray_character(token_text: &str) -> String {
         '−' | '–' | '—' => ": write a plain `-`",
         '×' | '·' => ": write `*`",
         char::REPLACEMENT_CHARACTER => ": the file has a byte here that is not UTF-8",
+        '&' | '|' => ": a condition is one comparison, so put one `if` inside another",
         '%' => ": if this is MLIR, switch the language",
         _ if character.is_alphabetic() => ": names are made of ASCII letters, digits and `_`",
         _ => "",

@@ -64,7 +64,7 @@ impl Parser<'_> {
         Ok([rows.len() as i64].into_iter().chain(row_shape).collect())
     }
 
-    fn number(&mut self, description: &str) -> Parsed<f64> {
+    pub(super) fn number(&mut self, description: &str) -> Parsed<f64> {
         let sign = if self.eat('-') { -1.0 } else { 1.0 };
         if !self.at(TokenKind::Number) {
             return Err(self.expected(if self.at(TokenKind::Identifier) { description } else { "a number" }));

@@ -1,5 +1,6 @@
 //! A recursive-descent parser for Toy. After a mistake it goes on at the next statement, so each gives one message.
 
+mod control;
 mod cursor;
 mod expressions;
 mod literals;
@@ -7,6 +8,7 @@ mod literals;
 pub(super) use literals::as_dimension;
 
 use super::ast::{Declaration, DeclaredType, Function, Ident, Item, Module, Statement, StatementKind, Struct};
+use super::keywords::Keyword;
 use super::lexer::TokenKind::{self, Punctuation};
 use super::lexer::{Token, tokens};
 use crate::diagnostic::Diagnostic;
@@ -69,8 +71,10 @@ impl<'a> Parser<'a> {
         self.advance();
         let name = self.ident("the function's name")?;
         let parameters = self.list('(', ')', Parser::parameter)?;
+        let first_expr = self.module.exprs.len();
         let body = self.block(name, Parser::statement)?;
-        Ok(Item::Function(Function { name, parameters, body, span: self.since(start) }))
+        let exprs = first_expr..self.module.exprs.len();
+        Ok(Item::Function(Function { name, parameters, body, exprs, span: self.since(start) }))
     }
 
     /// `{ entry; entry; }`
@@ -82,8 +86,9 @@ impl<'a> Parser<'a> {
         while !self.eat('}') {
             if self.at_item() || self.errors.len() >= limits::REPORTED_ERRORS {
                 // The brace may have been skipped along with a mistake just before it.
-                if !has_skipped {
-                    let error = self.expected(&format!("`}}` to close `{}`", owner.text));
+                let error = self.expected(&format!("`}}` to close `{}`", owner.text));
+                let is_reported = self.errors.last().is_some_and(|last| last.span == error.span);
+                if !has_skipped && !is_reported {
                     self.errors.push(error.with_note(open, "it opens here"));
                 }
                 break;
@@ -92,7 +97,11 @@ impl<'a> Parser<'a> {
                 continue;
             }
             let first = self.next;
-            let parsed = entry(self).and_then(|entry| self.end_of_statement().map(|()| entries.push(entry)));
+            let ends_in_body = self.keyword().is_some();
+            let parsed = entry(self).and_then(|entry| {
+                entries.push(entry);
+                if ends_in_body { Ok(()) } else { self.end_of_statement() }
+            });
             has_skipped = parsed.is_err();
             if let Err(error) = parsed {
                 self.errors.push(error);
@@ -104,6 +113,9 @@ impl<'a> Parser<'a> {
 
     /// A `;` that is missing at the end of a line is taken as given, since the next statement is most likely fine.
     fn end_of_statement(&mut self) -> Parsed<()> {
+        if self.peek_comparison().is_some() {
+            return Err(self.expected("`;` (a comparison can only be the condition of an `if` or a `while`)"));
+        }
         match self.expect(';') {
             Err(error) if self.at_start_of_line() && self.at_statement() || self.at(Punctuation('}')) => {
                 self.errors.push(error)
@@ -174,6 +186,9 @@ impl<'a> Parser<'a> {
     }
 
     fn statement(&mut self) -> Parsed<Statement<'a>> {
+        if let Some(keyword) = self.keyword() {
+            return self.control_flow(keyword);
+        }
         let start = self.here();
         let first_expr = self.module.exprs.len();
         let kind = match [0, 1, 2].map(|ahead| self.kind_ahead(ahead)) {
@@ -182,12 +197,10 @@ impl<'a> Parser<'a> {
                 self.expect('=')?;
                 StatementKind::Declare(declaration)
             }
-            [TokenKind::Identifier, Punctuation('='), _] => {
-                let name = self.token_text();
-                let message = format!(
-                    "a variable never changes: declare a new one with `var`, in place of assigning to `{name}`"
-                );
-                return Err(Diagnostic::error(start, message));
+            [TokenKind::Identifier, Punctuation('='), third] if third != Punctuation('=') => {
+                let name = self.advance();
+                self.advance();
+                StatementKind::Assign(name)
             }
             [TokenKind::Return, ..] => {
                 self.advance();
@@ -213,8 +226,10 @@ impl<'a> Parser<'a> {
             let starts_line = self.next > first && self.at_start_of_line();
             match self.kind() {
                 TokenKind::Var | TokenKind::Return if starts_line && is_outside => return,
+                _ if self.next > first && self.keyword() == Some(Keyword::Else) => {}
                 _ if starts_line && open_braces <= 0 && self.tokens[self.next - 1].kind == Punctuation('}') => return,
                 Punctuation(';') if is_outside => return,
+                Punctuation('}') if open_braces <= 0 && self.depth > 0 => return,
                 Punctuation('}') if open_braces <= 0 && (starts_line || self.next > first && self.ends_item()) => {
                     return;
                 }

@@ -38,6 +38,34 @@ fn toy_offers_what_may_stand_there() {
 }
 
 #[test]
+fn the_words_of_control_flow_are_offered_only_where_they_are_keywords() {
+    completes(Toy, "def f(width) { w|", "width while");
+    completes(Toy, "def f(width) { print(w|", "width");
+    completes(Toy, "def f(a) { if (a < 1) { a = 1; } e|", "else");
+    completes(Toy, "def f(a) { if (a < 1) {} else if (a < 2) { while (a < 1) {} } e|", "else");
+    completes(Toy, "def f(a) { while (a < 1) { a = 1; } e|", "");
+    completes(Toy, "def f(a) { if (a < 1) {} else i|", "if");
+    completes(Toy, "def f() { for k i|", "in");
+    completes(Toy, "def f() { for k in r|", "range");
+}
+
+#[test]
+fn a_variable_is_offered_to_the_end_of_its_body() {
+    let start = "def f(x) { var k1 = 1; for k2 in range(2) { var k3 = 1; var k1 = 2;";
+    completes(Toy, &format!("{start} print(k|"), "k1 k3 k2");
+    completes(Toy, &format!("{start} }} print(k|"), "k1");
+}
+
+#[test]
+fn a_word_is_explained_as_what_it_is_there() {
+    let text = "def main() { var if = [1, 2]; for i in range(2) { if (i < 1) { if = if * i; } } }";
+    explains(Toy, &text.replace("if = if", "|if = if"), "A variable of `main`. It is a tensor of 2 elements.");
+    explains(Toy, &text.replace("for i", "for |i"), "A variable of `main`. It is a scalar.");
+    let keyword = "Runs its body if a comparison of two scalars holds. It becomes a `toy.if`. if (a < b) { a = b; }";
+    explains(Toy, &text.replace("if (", "|if ("), keyword);
+}
+
+#[test]
 fn nothing_is_offered_where_it_would_be_in_the_way() {
     let toy = ["def main() { var p|", "def p|", "def f(p|", "def f() { # p|", "def f() { |", "def f() { p|rint"];
     toy.iter().for_each(|text| completes(Toy, text, ""));

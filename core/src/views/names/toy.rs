@@ -5,6 +5,7 @@ use super::{NameDoc, OpDoc, value_named};
 use crate::source::Span;
 use crate::toy::lexer::{TokenKind, tokens};
 use crate::toy::{Generated, shapes_of};
+use rustc_hash::FxHashSet;
 
 /// A name, what it does, and an example.
 type Row = (&'static str, &'static str, &'static str);
@@ -14,9 +15,34 @@ const ITEM_KEYWORDS: [Row; 2] = [
     ("struct", "Defines a type that bundles tensors or other structs.", "struct Layer { var weight; var bias; }"),
 ];
 const STATEMENT_KEYWORDS: [Row; 2] = [
-    ("var", "Names a value, which never changes. A shape after the name reshapes it.", "var m<2, 2> = [1, 2, 3, 4];"),
+    (
+        "var",
+        "Declares a variable, which lasts to the end of its body and keeps its shape. A shape after the name reshapes the value.",
+        "var m<2, 2> = [1, 2, 3, 4];",
+    ),
     ("return", "Ends the function, and hands back a value if one follows.", "return a + b;"),
 ];
+/// These and the next two are keywords only where a name cannot stand.
+const BLOCK_KEYWORDS: [Row; 3] = [
+    ("if", "Runs its body if a comparison of two scalars holds. It becomes a `toy.if`.", "if (a < b) { a = b; }"),
+    (
+        "while",
+        "Runs its body for as long as a comparison of two scalars holds. It becomes a `toy.while`.",
+        "while (sum(v) > 1) { v = v / 2; }",
+    ),
+    (
+        "for",
+        "Runs its body a fixed number of times, counting from 0. It becomes a `toy.for`.",
+        "for i in range(10) { total = total + i; }",
+    ),
+];
+const ELSE: Row = (
+    "else",
+    "Runs its body if the condition of the `if` before it fails.",
+    "if (a < b) { print(a); } else { print(b); }",
+);
+const IN: Row =
+    ("in", "Stands between the variable of a `for` and its number of iterations.", "for i in range(10) { print(i); }");
 const BUILTINS: [Row; 5] = [
     ("print", "Prints a tensor, one row a line. It becomes a `toy.print`.", "print(a);"),
     (
@@ -41,7 +67,15 @@ pub(super) fn candidates(source: &str, word: Span, ops: &[OpDoc]) -> Vec<NameDoc
     let depth: i32 = in_item.map(|(_, text)| i32::from(text == "{") - i32::from(text == "}")).sum();
     let items = |is_struct| outline.items.iter().filter(move |item| item.is_struct == is_struct).map(item_doc);
     let previous = before.clone().next().map_or(End, |(kind, _)| kind);
+    // The last few tokens of the statement so far, nearest first.
+    let statement: Vec<_> =
+        before.clone().map(|(_, text)| text).take_while(|text| !matches!(*text, ";" | "{" | "}")).take(4).collect();
     match (item, previous) {
+        (_, Identifier) if depth > 0 && statement[..] == ["else"] => rows(&BLOCK_KEYWORDS[..1], "keyword").collect(),
+        (_, Identifier) if depth > 0 && matches!(statement[..], [_, "for"]) => rows(&[IN], "keyword").collect(),
+        (_, Identifier) if matches!(statement[..], ["in", _, "for"]) => {
+            rows(&BUILTINS, "builtin").filter(|doc| doc.name == "range").collect()
+        }
         // What follows these is a new name.
         (_, Def | Struct | Var | Identifier | Number) => Vec::new(),
         (_, Punctuation('.')) => members(&outline, word).collect(),
@@ -50,10 +84,17 @@ pub(super) fn candidates(source: &str, word: Span, ops: &[OpDoc]) -> Vec<NameDoc
             rows(&STATEMENT_KEYWORDS[..1], "keyword").chain(items(true)).collect()
         }
         (Some(item), _) if depth > 0 => {
-            let usable = item.declared.iter().rev().filter(|declared| declared.usable_from < word.start);
+            let usable = item.declared.iter().rev().filter(|declared| declared.is_in_scope(word));
             let mut names: Vec<_> = usable.map(|declared| declared_doc(declared, item)).collect();
-            if matches!(previous, Punctuation(';' | '{')) {
+            let mut seen = FxHashSet::default();
+            names.retain(|doc| seen.insert(doc.name.clone()));
+            if statement.is_empty() {
+                // A variable goes before these, because an assignment starts with one.
+                names.extend(rows(&BLOCK_KEYWORDS, "keyword"));
                 names.splice(..0, rows(&STATEMENT_KEYWORDS, "keyword"));
+                if previous == Punctuation('}') && outline.follows_if(word) {
+                    names.splice(..0, rows(&[ELSE], "keyword"));
+                }
                 names.extend(items(true));
             }
             names.extend(items(false).filter(|doc| doc.name != item.name && doc.name != "main"));
@@ -75,6 +116,9 @@ pub(super) fn explain(
     let outline = Outline::new(source);
     if name.is_empty() || is_no_name(source, word) {
         return None;
+    }
+    if outline.is_keyword(word) {
+        return rows(&BLOCK_KEYWORDS, "keyword").chain(rows(&[ELSE, IN], "keyword")).find(|doc| doc.name == name);
     }
     let is_call = source[word.end as usize..].trim_start().starts_with('(');
     let is_member = outline.before(word).next().is_some_and(|(_, text)| text == ".");

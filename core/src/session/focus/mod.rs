@@ -1,14 +1,18 @@
 //! A selection, followed to a position: which ops are its relatives there, and which stand for it.
 
+mod variable;
+
 use super::lineage::{Edge, Moment};
 use super::scene::Scene;
 use super::script::Held;
 use super::{Selection, Session};
 use crate::ir::{Definition, Ir, Label, Op, Traits, Value};
 use crate::rewrite::LinkKind;
+use crate::sort::SharedSort;
 use crate::source::Span;
 use crate::toy::Meaning;
 use rustc_hash::FxHashSet;
+use variable::Variable;
 
 pub(crate) struct Focus {
     /// What was picked. It may be erased by now, or still to come.
@@ -67,7 +71,13 @@ impl Focus {
             earlier if earlier != op => vec![earlier],
             _ => main_line(session, scene, op, now),
         };
-        let stand_ins = stand_ins.into_iter().filter(|&op| ir.is_live(op)).collect();
+        let mut stand_ins: Vec<_> = stand_ins.into_iter().filter(|&op| ir.is_live(op)).collect();
+        if let Some(variable) = picked_value.and_then(|picked| Variable::picked(session, scene, op, picked)) {
+            let carriers = variable.carriers(session.input());
+            relatives.extend(carriers.into_iter().flat_map(|carrier| lineage.descendants(carrier, now)));
+            // A loop that carries several variables has several heirs: itself, and a buffer for each.
+            stand_ins.shared_sort_by_key(|&op| variable.value_in(ir, op).is_none());
+        }
         Some(Focus { op, picked_value, picked_span, relatives, stand_ins })
     }
 
@@ -86,7 +96,12 @@ impl Focus {
         let record = if stand_in == self.op { ir } else { scene.record_of(session, self.op)? };
         let index = record.owned_values(self.op).position(|value| value == picked).unwrap_or(0);
         let is_same_kind = record.kind(self.op) == ir.kind(stand_in);
-        if is_same_kind { ir.owned_values(stand_in).nth(index) } else { ir.results(stand_in).first().copied() }
+        let in_place =
+            if is_same_kind { ir.owned_values(stand_in).nth(index) } else { ir.results(stand_in).first().copied() };
+        // Its place changes when the op stops carrying another variable.
+        let variable = Variable::picked(session, scene, self.op, picked);
+        let has_moved = |variable: &Variable| in_place.is_none_or(|value| !variable.is_named_alike(ir, value));
+        variable.filter(has_moved).and_then(|variable| variable.value_in(ir, stand_in)).or(in_place)
     }
 }
 
