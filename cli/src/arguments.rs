@@ -90,6 +90,9 @@ pub struct Input {
     /// Keep the ops, types and attributes that Toyground does not know. Only opt and compile need to be told
     #[arg(long)]
     pub allow_unregistered_dialect: bool,
+    /// Have MLIRGen put Toy's scalar variables in slots, for --mem2reg to promote. The tutorial has no such flag
+    #[arg(long)]
+    pub slots: bool,
 }
 
 /// The flags of `mlir-runner`.

@@ -177,7 +177,8 @@ fn link(input: &Input, passes: Option<Vec<PassEntry>>, base: &str) -> Outcome {
     let text = SourceText::read(input)?;
     let Source { text, language, tablegen, .. } = text.source();
     let passes = passes.unwrap_or_else(|| default_pipeline(language));
-    let program = Program { td: tablegen.as_one_text()?, ..Program::new(text, language, passes) };
+    let program =
+        Program { td: tablegen.as_one_text()?, has_slots: input.slots, ..Program::new(text, language, passes) };
     let fragment = Link::new(program, Default::default(), Default::default()).to_fragment();
     Link::from_fragment(&fragment).map_err(|error| Report::unlocated(&error.to_string()))?;
     io::print(&format!("{}{fragment}\n", base.split('#').next().unwrap_or(base)))

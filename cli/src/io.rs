@@ -12,6 +12,7 @@ pub struct SourceText {
     name: String,
     text: String,
     language: Language,
+    has_slots: bool,
     tablegen: Vec<TableGenFile>,
 }
 
@@ -27,13 +28,19 @@ impl SourceText {
             None if is_mlir => Language::Mlir,
             None => Language::Toy,
         };
-        Ok(SourceText { name, text, language, tablegen: read_tablegen(&input.td)? })
+        if input.slots && language == Language::Mlir {
+            return Err(Report::unlocated(
+                "`--slots` is an option of MLIRGen, which reads Toy, and this input is MLIR",
+            ));
+        }
+        Ok(SourceText { name, text, language, has_slots: input.slots, tablegen: read_tablegen(&input.td)? })
     }
 
     pub fn source(&self) -> Source<'_> {
         let mut source = Source::new(&self.name, &self.text, self.language);
         source.tablegen = tablegen(&self.tablegen);
         source.keeps_unknown = true;
+        source.has_slots = self.has_slots;
         source
     }
 }

@@ -11,6 +11,7 @@ pub struct Example {
     source: &'static str,
     /// With `None`, the language's default pipeline.
     passes: Option<&'static str>,
+    has_slots: bool,
     tab: Tab,
 }
 
@@ -37,6 +38,7 @@ macro_rules! example {
             file: $file,
             source: include_str!(concat!("../examples/", $file)),
             passes: $passes,
+            has_slots: false,
             tab: Tab::Code,
         }
     };
@@ -60,6 +62,8 @@ const TO_LANES: &str = "inline,canonicalize,toy-shape-inference,canonicalize,cse
 
 const FUSED: &str = "toy-shape-inference,toy-to-affine,canonicalize,cse,affine-loop-fusion,affine-scalrep";
 const TO_LLVM: &str = "toy-shape-inference,toy-to-affine,lower-affine,canonicalize,cse,convert-scf-to-cf,toy-to-llvm";
+/// From Toy with slots to blocks, and then to SSA form.
+pub const TO_SSA: &str = "inline,toy-shape-inference,canonicalize,toy-to-affine,lower-affine,convert-scf-to-cf,mem2reg";
 const BY_DIALECT: &str = "expand-strided-metadata,lower-affine,convert-scf-to-cf,convert-math-to-llvm,\
     convert-arith-to-llvm,finalize-memref-to-llvm,convert-func-to-llvm,convert-cf-to-llvm,reconcile-unrealized-casts";
 const BY_TENSORS: &str = "toy-shape-inference,toy-to-linalg{tensors},\
@@ -79,6 +83,7 @@ pub const EXAMPLES: &[Example] = &[
     example!("dead-code.toy", "Work that nobody needs", "A chain of dead ops falls, last one first", None),
     example!("why-not.toy", "A pattern that cannot fire", "Ask why not, then mend the program", None),
     example!("structs.toy", "Structs leave no trace", "Accesses fold into constants", None),
+    example!("control-flow.toy", "Branches and a loop", "A variable becomes many values", None),
     example!("cube.toy", "Three dimensions", "A deeper loop nest, and indices reversed", None),
     example!("fusion.toy", "Fuse five nests into one", "Through a transpose, and the buffers go", Some(FUSED)),
     example!("all-the-way.toy", "All the way down", "Branches, pointers, and at last LLVM IR", Some(TO_LLVM)),
@@ -180,7 +185,11 @@ impl Example {
         let language = self.language();
         let passes =
             self.passes.map_or_else(|| default_pipeline(language), |text| parse_pipeline(text).unwrap_or_default());
-        Document::new(self.title, Program::new(self.source, language, passes), Origin::Provided)
+        Document::new(
+            self.title,
+            Program { has_slots: self.has_slots, ..Program::new(self.source, language, passes) },
+            Origin::Provided,
+        )
     }
 }
 

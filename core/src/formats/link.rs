@@ -70,6 +70,7 @@ impl Link {
             ("passes", json!(format_pipeline(passes))),
             ("td", json!(Some(&self.program.td).filter(|td| !td.is_empty()))),
             ("chunk", json!(self.program.chunk)),
+            ("slots", json!(self.program.has_slots.then_some(true))),
             ("off", json!((!off.is_empty()).then_some(off))),
             ("pinned", pinned.map_or(Value::Null, Value::Object)),
             ("position", json!(self.bookmark.position)),
@@ -128,11 +129,12 @@ impl Link {
         let td = take(&mut fields, "td").unwrap_or_default();
         // A link that is written by hand has only strings.
         let chunk = fields.get("chunk").and_then(|chunk| chunk.to_string().trim_matches('"').parse().ok());
+        let has_slots = fields.get("slots").is_some_and(|slots| *slots == true || slots == "true");
         let pinned = fields.remove("pinned").filter(|pinned| !pinned.is_null()).map(read_pinned);
         if pinned == Some(None) {
             warning.get_or_insert("This link's pinned schedule is damaged, so it opens without that.".into());
         }
-        let program = Program { source, language, passes, td, chunk };
+        let program = Program { source, language, passes, td, chunk, has_slots };
         Ok(Link { program, pinned: pinned.flatten(), bookmark, layout, warning })
     }
 }

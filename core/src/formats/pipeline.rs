@@ -83,8 +83,13 @@ impl Program {
     pub fn opt_command(&self) -> String {
         let file = if self.language == Language::Toy { "program.toy" } else { "program.mlir" };
         let td = ["--td", "program.td"].into_iter().filter(|_| self.has_td());
+        let slots = (self.has_slots && self.language == Language::Toy).then_some("--slots");
         command_line(
-            ["toyground", "opt", file].into_iter().chain(td).chain(["--pass-pipeline", &format_pipeline(&self.passes)]),
+            ["toyground", "opt", file]
+                .into_iter()
+                .chain(td)
+                .chain(slots)
+                .chain(["--pass-pipeline", &format_pipeline(&self.passes)]),
         )
     }
 }

@@ -18,12 +18,15 @@ pub struct Program {
     /// The part of an MLIR source, between `// -----` lines, that is compiled. It counts from 0. With `None`, all is.
     #[serde(default)]
     pub chunk: Option<usize>,
+    /// MLIRGen puts Toy's scalar variables in slots. It means nothing for MLIR.
+    #[serde(default)]
+    pub has_slots: bool,
 }
 
 impl Program {
     /// With no TableGen.
     pub fn new(source: impl Into<String>, language: Language, passes: Vec<PassEntry>) -> Program {
-        Program { source: source.into(), language, passes, td: String::new(), chunk: None }
+        Program { source: source.into(), language, passes, td: String::new(), chunk: None, has_slots: false }
     }
 
     /// Its source is the log of another compiler. A text that is valid MLIR too stays a program if it has passes.

@@ -48,6 +48,7 @@ pub(crate) struct Session {
     /// With those that are switched off.
     pub passes: Vec<PassEntry>,
     pub td: String,
+    pub has_slots: bool,
     pub ast: Vec<AstNode>,
     pub references: Vec<(Span, Meaning)>,
     pub problems: Vec<Problem>,
@@ -147,7 +148,8 @@ impl Session {
     ) -> Result<Session, Vec<Problem>> {
         let is_toy = program.language == Language::Toy;
         let utf16 = Utf16Index::new(&context.source.text);
-        let reading = Reading { chunk: program.chunk_span(), ..Reading::lenient(program.language) };
+        let reading =
+            Reading { chunk: program.chunk_span(), has_slots: program.has_slots, ..Reading::lenient(program.language) };
         let loaded = opened.and_then(|()| load::load(context, reading));
         let (Generated { ir, references }, tree) = loaded.map_err(|errors| {
             let problems = errors.iter().map(|error| problem(context, &utf16, error, None));
@@ -162,6 +164,7 @@ impl Session {
             stages,
             passes: program.passes.clone(),
             td: program.td.clone(),
+            has_slots: program.has_slots,
             ast: tree.map(|tree| ast::nodes(&tree, &context.source.text, &utf16)).unwrap_or_default(),
             references,
             problems: Vec::new(),
@@ -184,6 +187,7 @@ impl Session {
             is_of_dumps: true,
             passes: Vec::new(),
             td: String::new(),
+            has_slots: false,
             ast: Vec::new(),
             references: Vec::new(),
             problems: Vec::new(),

@@ -107,6 +107,7 @@ impl Workbench {
             sentence,
             counterexample: source.map(|source| Program {
                 chunk: None,
+                has_slots: false,
                 source,
                 language: Language::Mlir,
                 passes,

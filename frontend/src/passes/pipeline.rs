@@ -2,10 +2,12 @@
 
 use super::options::option_control;
 use crate::browser::focus;
+use crate::examples::TO_SSA;
 use crate::state::{Action, BrowserEffect, Edit};
 use crate::state::{Overlay, Panel};
 use crate::store::Store;
 use crate::widgets::{Field, Icon, prose};
+use toyground_core::playground::Language;
 use toyground_core::playground::*;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
@@ -25,6 +27,9 @@ pub fn PipelineEditor(store: &Store) -> Html {
         <>
             <h2>{"Presets"}</h2>
             <div class="presets">{for catalog.presets.iter().map(preset)}</div>
+            if store.document.program.language == Language::Toy {
+                {slots_option(store)}
+            }
             <h2>{"Passes, in order"}</h2>
             if passes.is_empty() { <p class="muted">{"None yet. Add one below."}</p> }
             <ol class="pass-entries" tabindex="-1">
@@ -37,6 +42,34 @@ pub fn PipelineEditor(store: &Store) -> Html {
             </p>
             <AddPass ..store.clone() />
             {text_form(store)}
+        </>
+    }
+}
+
+fn slots_option(store: &Store) -> Html {
+    let program = &store.document.program;
+    let passes = parse_pipeline(TO_SSA).unwrap_or_default();
+    let lacks_promotion = !program.passes.iter().any(|pass| pass.name == "mem2reg");
+    let promote = store.on(Edit::SetPasses { show: Some(passes.len() - 1), passes });
+    html! {
+        <>
+            <h2>{"MLIRGen"}</h2>
+            <div class="pass-entry">
+                <label title="Each scalar variable becomes a memref.alloca, with loads and stores, for mem2reg to turn into SSA values">
+                    <input type="checkbox" checked={program.has_slots} onchange={store.on(Edit::SetSlots(!program.has_slots))} />
+                    {"Scalar variables in slots"}
+                    <span aria-hidden="true" title="Toyground's own. The tutorial has no such option">{"†"}</span>
+                </label>
+            </div>
+            if program.has_slots && lacks_promotion {
+                <p class="lowering-offer">
+                    <button class="link" onclick={promote.reform(|event| {
+                        // This button goes with the click.
+                        focus::give_to(".pass-entries");
+                        event
+                    })}>{"Use the passes that end in mem2reg"}</button>
+                </p>
+            }
         </>
     }
 }

@@ -226,6 +226,7 @@ impl Judge<'_> {
         let solution = Program { source, ..self.solution.clone() };
         let attempt = Program {
             chunk: None,
+            has_slots: self.attempt.has_slots,
             source: self.source().replace(old, new),
             language,
             passes: self.attempt.passes.clone(),

@@ -26,6 +26,8 @@ pub enum Edit {
         /// The entry of `passes` whose stage to go to.
         show: Option<usize>,
     },
+    /// Whether MLIRGen puts scalar variables in slots.
+    SetSlots(bool),
     /// With `None`, all of the text is the program.
     PickChunk(Option<usize>),
     /// Those of a `RUN` line, which may name some that Toyground lacks.
@@ -57,6 +59,7 @@ impl State {
             }
             Edit::SwitchLanguage(language) => self.switch_language(language),
             Edit::SetPasses { passes, show } => self.set_passes(passes, show),
+            Edit::SetSlots(has_slots) => self.document.change(|program| program.has_slots = has_slots),
             Edit::PickChunk(chunk) => self.pick_chunk(chunk),
             Edit::UsePasses(passes) => self.use_passes(passes),
             Edit::UseCommand(text) => self.use_command(&text),
