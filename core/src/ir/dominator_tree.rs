@@ -7,20 +7,36 @@
 use super::{Block, Ir, List};
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
+use std::hash::Hash;
 use std::ops::Range;
 
 /// The reachable blocks of a region, numbered in preorder. Those that a block dominates follow it without a gap.
-pub(crate) struct DominatorTree {
-    preorder: Vec<Block>,
-    parents: FxHashMap<Block, Block>,
-    subtrees: FxHashMap<Block, Range<usize>>,
+pub(crate) struct DominatorTree<Node = Block> {
+    preorder: Vec<Node>,
+    parents: FxHashMap<Node, Node>,
+    subtrees: FxHashMap<Node, Range<usize>>,
 }
 
 impl DominatorTree {
     pub fn new(ir: &Ir, entry: Block) -> DominatorTree {
-        let parents = immediate_dominators(ir, entry);
-        let mut children = FxHashMap::<Block, List<Block>>::default();
-        for block in ir.region_of(entry).into_iter().flat_map(|region| ir.region_blocks(region)) {
+        let blocks = ir.region_of(entry).into_iter().flat_map(|region| ir.region_blocks(region));
+        DominatorTree::of_graph(entry, blocks, |block| ir.next_blocks(block))
+    }
+}
+
+impl<Node: Copy + Eq + Hash> DominatorTree<Node> {
+    /// For blocks that the IR does not have, such as those that a drawing cuts a loop into.
+    pub fn of_graph<'a>(
+        entry: Node,
+        blocks: impl Iterator<Item = Node>,
+        successors: impl Fn(Node) -> &'a [Node],
+    ) -> Self
+    where
+        Node: 'a,
+    {
+        let parents = dominators_in(entry, successors);
+        let mut children = FxHashMap::<Node, List<Node>>::default();
+        for block in blocks {
             if let Some(&parent) = parents.get(&block) {
                 children.entry(parent).or_default().push(block);
             }
@@ -31,7 +47,7 @@ impl DominatorTree {
             preorder.push(block);
             pending.extend(children.get(&block).into_iter().flatten().rev());
         }
-        let mut subtrees = FxHashMap::<Block, Range<usize>>::default();
+        let mut subtrees = FxHashMap::<Node, Range<usize>>::default();
         for (number, &block) in preorder.iter().enumerate().rev() {
             let last_child = children.get(&block).and_then(|children| children.last());
             subtrees.insert(block, number..last_child.map_or(number + 1, |child| subtrees[child].end));
@@ -40,29 +56,36 @@ impl DominatorTree {
     }
 
     /// Siblings are in the order of the text.
-    pub fn preorder(&self) -> &[Block] {
+    pub fn preorder(&self) -> &[Node] {
         &self.preorder
     }
 
     /// The immediate dominator.
-    pub fn parent(&self, block: Block) -> Option<Block> {
+    pub fn parent(&self, block: Node) -> Option<Node> {
         self.parents.get(&block).copied()
     }
 
     /// `None` if the block cannot be reached.
-    pub fn number(&self, block: Block) -> Option<usize> {
+    pub fn number(&self, block: Node) -> Option<usize> {
         Some(self.subtree(block)?.start)
     }
 
     /// The numbers of the blocks that this one dominates, its own first.
-    pub fn subtree(&self, block: Block) -> Option<Range<usize>> {
+    pub fn subtree(&self, block: Node) -> Option<Range<usize>> {
         self.subtrees.get(&block).cloned()
     }
 }
 
 /// For each reachable block but the entry, the closest block that dominates it.
 pub(crate) fn immediate_dominators(ir: &Ir, entry: Block) -> FxHashMap<Block, Block> {
-    let Search { blocks, parents, predecessors } = Search::from(ir, entry);
+    dominators_in(entry, |block| ir.next_blocks(block))
+}
+
+fn dominators_in<'a, Node: Copy + Eq + Hash + 'a>(
+    entry: Node,
+    successors: impl Fn(Node) -> &'a [Node],
+) -> FxHashMap<Node, Node> {
+    let Search { blocks, parents, predecessors } = Search::from(entry, successors);
     let count = blocks.len();
     let mut forest =
         Forest { semidominators: (0..count).collect(), ancestors: vec![None; count], best: (0..count).collect() };
@@ -90,23 +113,25 @@ pub(crate) fn immediate_dominators(ir: &Ir, entry: Block) -> FxHashMap<Block, Bl
     (1..count).map(|block| (blocks[block], blocks[dominators[block]])).collect()
 }
 
-#[derive(Default)]
-struct Search {
-    blocks: IndexSet<Block, FxBuildHasher>,
+struct Search<Node> {
+    blocks: IndexSet<Node, FxBuildHasher>,
     parents: Vec<usize>,
     predecessors: Vec<Vec<usize>>,
 }
 
-impl Search {
-    fn from(ir: &Ir, entry: Block) -> Search {
-        let mut search = Search::default();
+impl<Node: Copy + Eq + Hash> Search<Node> {
+    fn from<'a>(entry: Node, successors: impl Fn(Node) -> &'a [Node]) -> Self
+    where
+        Node: 'a,
+    {
+        let mut search = Search { blocks: IndexSet::default(), parents: Vec::new(), predecessors: Vec::new() };
         let mut edges = vec![(0, entry)];
         while let Some((from, block)) = edges.pop() {
             let (number, is_new) = search.blocks.insert_full(block);
             if is_new {
                 search.parents.push(from);
                 search.predecessors.push(Vec::new());
-                edges.extend(ir.next_blocks(block).iter().map(|&next| (number, next)));
+                edges.extend(successors(block).iter().map(|&next| (number, next)));
             }
             search.predecessors[number].push(from);
         }

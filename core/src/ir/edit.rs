@@ -4,6 +4,7 @@ use super::handles::Use;
 use super::signature::SEGMENT_SIZES;
 use super::storage::{BlockData, OpData, RegionData, Slots, UseLinks, ValueData};
 use super::{Attr, AttrKind, Block, Context, Definition, Ir, Label, List, Loc, NewOp, Op, Region, Type, Value};
+use crate::ir::Name;
 use crate::source::Span;
 use cranelift_entity::EntityRef;
 use std::rc::Rc;
@@ -293,6 +294,10 @@ impl Ir {
 
     pub fn set_label(&mut self, value: Value, label: Label) {
         self.values[value].label = label;
+    }
+
+    pub fn set_block_label(&mut self, block: Block, label: Name) {
+        self.blocks[block].label = label.into();
     }
 
     pub fn set_loc(&mut self, op: Op, loc: Loc) {

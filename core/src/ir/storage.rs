@@ -84,6 +84,8 @@ pub(super) struct BlockData {
     pub last: PackedOption<Op>,
     /// How many ways of branches lead here.
     pub entrances: u32,
+    /// What the source calls it, without the `^`.
+    pub label: PackedOption<Name>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -289,6 +291,10 @@ impl Ir {
 
     pub fn entrances(&self, block: Block) -> u32 {
         self.blocks[block].entrances
+    }
+
+    pub fn block_label(&self, block: Block) -> Option<Name> {
+        self.blocks[block].label.expand()
     }
 
     pub fn region_of(&self, block: Block) -> Option<Region> {

@@ -172,3 +172,23 @@ pub enum Response {
     /// No program has compiled yet.
     Nothing,
 }
+
+impl Request {
+    /// False for those that only show the IR, or are about another text.
+    pub(super) fn needs_verified_ir(&self) -> bool {
+        use Request::*;
+        let only_shows =
+            matches!(self, Outline { .. } | Steps { .. } | Ir { .. } | Graph { .. } | Loops { .. } | Inspect { .. });
+        let is_about_other = matches!(
+            self,
+            Catalog
+                | Compile { .. }
+                | OpenLog { .. }
+                | Explain { .. }
+                | Definitions { .. }
+                | CheckPattern { .. }
+                | Excerpt { .. }
+        );
+        !only_shows && !is_about_other
+    }
+}

@@ -56,7 +56,8 @@ impl Playground {
 
     /// A stage of the last program that compiled, to be run as WebAssembly.
     pub fn stage(&self, stage: usize) -> Option<super::StageProgram<'_>> {
-        super::StageProgram::new(self.subject.as_ref()?.session(), stage)
+        let session = Some(self.subject.as_ref()?.session()).filter(|session| session.undominated.is_none())?;
+        super::StageProgram::new(session, stage)
     }
 
     /// Starts on a log of so many bytes. What it held before is dropped, to make room.
@@ -93,7 +94,7 @@ impl Playground {
             return self.open_log(reader, bookmark);
         }
         let pasted = pasted::pasted(program);
-        match Session::compile(program) {
+        match Session::compile_to_show(program) {
             Ok(session) => {
                 let compiled = timeline::compiled(&session, bookmark);
                 self.set_subject(Some(Subject::Program(session)));
@@ -122,6 +123,9 @@ impl Playground {
     }
 
     fn try_answer(&mut self, request: Request) -> Option<Response> {
+        if request.needs_verified_ir() && self.subject.as_ref()?.session().undominated.is_some() {
+            return None;
+        }
         Some(match request {
             Request::Catalog => Response::Catalog(catalog::catalog()),
             Request::Compile { program, bookmark } => Response::Compiled(self.compile(&program, &bookmark)),

@@ -22,6 +22,7 @@ use crate::analysis::dependence::Hazard;
 use crate::diagnostic::Diagnostic;
 use crate::formats::{PassEntry, Program};
 use crate::ir::verify::verify;
+use crate::ir::verify::{Undominated, first_undominated_use};
 use crate::ir::{Context, Ir, Value};
 use crate::load::{self, Reading};
 use crate::passes::bufferize::Explanation;
@@ -30,6 +31,7 @@ use crate::passes::transform::Handles;
 use crate::rewrite::Evidence;
 use crate::rewrite::{ConfiguredPass, Step, StepLog};
 use crate::source::{Language, Span, TextRange, Utf16Index};
+use crate::text::Leniency;
 use crate::text::Names;
 use crate::toy::{Generated, Meaning};
 use crate::{limits, tablegen};
@@ -45,6 +47,8 @@ pub(crate) struct Session {
     pub input_stage: usize,
     /// The stages are dumps of a log. They have no steps, and the source is the text of the last.
     pub is_of_dumps: bool,
+    /// If there is such a use, the input does not verify: it can be drawn, but no pass and no run may have it.
+    pub undominated: Option<Undominated>,
     /// With those that are switched off.
     pub passes: Vec<PassEntry>,
     pub td: String,
@@ -127,6 +131,15 @@ impl StageRecord {
 impl Session {
     /// Only a mistake in the source is an `Err`. A pass that fails is a stage like any other.
     pub fn compile(program: &Program) -> Result<Session, Vec<Problem>> {
+        Session::compile_with(program, Leniency::Opaque)
+    }
+
+    /// As [`Session::compile`], but an error of dominance leaves IR to look at.
+    pub fn compile_to_show(program: &Program) -> Result<Session, Vec<Problem>> {
+        Session::compile_with(program, Leniency::Undominated)
+    }
+
+    fn compile_with(program: &Program, leniency: Leniency) -> Result<Session, Vec<Problem>> {
         let is_toy = program.language == Language::Toy;
         let (context, opened) = load::open(if is_toy { "input.toy" } else { "input.mlir" }, &program.source);
         let loaded = if program.has_td() { tablegen::load_text(&context, &program.td) } else { Default::default() };
@@ -135,7 +148,7 @@ impl Session {
         if loaded.has_errors() {
             return Err(problems.collect());
         }
-        let mut session = Session::compile_in(&context, opened, program)?;
+        let mut session = Session::compile_in(&context, opened, program, leniency)?;
         session.problems.splice(..0, problems);
         Ok(session)
     }
@@ -145,29 +158,33 @@ impl Session {
         context: &Rc<Context>,
         opened: Result<(), Vec<Diagnostic>>,
         program: &Program,
+        leniency: Leniency,
     ) -> Result<Session, Vec<Problem>> {
         let is_toy = program.language == Language::Toy;
         let utf16 = Utf16Index::new(&context.source.text);
         let reading =
-            Reading { chunk: program.chunk_span(), has_slots: program.has_slots, ..Reading::lenient(program.language) };
+            Reading { chunk: program.chunk_span(), has_slots: program.has_slots, leniency, ..Reading::lenient(program.language) };
         let loaded = opened.and_then(|()| load::load(context, reading));
         let (Generated { ir, references }, tree) = loaded.map_err(|errors| {
             let problems = errors.iter().map(|error| problem(context, &utf16, error, None));
             problems.chain(limit_note(errors.len(), None)).collect::<Vec<_>>()
         })?;
+        let undominated = (leniency == Leniency::Undominated && !is_toy).then(|| first_undominated_use(&ir)).flatten();
+        let problems = undominated.iter().map(|it| problem(context, &utf16, &it.diagnostic(&ir), None)).collect();
         let ir = Rc::new(ir);
         let mut stages = Vec::from_iter(is_toy.then(|| StageRecord::new("AST", StageStatus::Ast, &ir)));
         stages.push(StageRecord::new(if is_toy { "MLIRGen" } else { "Parse" }, StageStatus::Input, &ir));
         let mut session = Session {
             input_stage: stages.len() - 1,
             is_of_dumps: false,
+            undominated,
             stages,
             passes: program.passes.clone(),
             td: program.td.clone(),
             has_slots: program.has_slots,
             ast: tree.map(|tree| ast::nodes(&tree, &context.source.text, &utf16)).unwrap_or_default(),
             references,
-            problems: Vec::new(),
+            problems,
             utf16,
             lineage: OnceCell::new(),
             names: OnceCell::new(),
@@ -185,6 +202,7 @@ impl Session {
             stages,
             input_stage: 0,
             is_of_dumps: true,
+            undominated: None,
             passes: Vec::new(),
             td: String::new(),
             has_slots: false,
@@ -213,7 +231,7 @@ impl Session {
             pass,
             ..StageRecord::new(&entry.name, StageStatus::NotReached, &previous.ir)
         };
-        if !matches!(previous.status, StageStatus::Failed | StageStatus::NotReached) {
+        if self.undominated.is_none() && !matches!(previous.status, StageStatus::Failed | StageStatus::NotReached) {
             let mut ir = Ir::clone(&previous.ir);
             let mut log = StepLog::default();
             let configured = configured.map_err(|why| Diagnostic::error(Span::at(0), why));

@@ -35,6 +35,8 @@ pub enum Selection {
     Source(TextRange),
     Op(OpId),
     Value(ValueId),
+    /// The straight-line code that starts at this op.
+    Block(OpId),
     /// In a log, where handles last only for one stage: an op of that stage, by its number in the order of the text,
     /// and which of its values.
     Dumped {

@@ -60,7 +60,7 @@ fn compile(source: &str, passes: &str) -> Result<Session, Vec<Problem>> {
     let rewrite = move |rw: &mut Rewriter, op| cancel(rw, op, period.parse().unwrap(), &sentence);
     registry.add_pattern(kind, Pattern::with_data(name, "Drops a whole circle.".into(), rewrite));
     let program = Program::new(source, Language::Mlir, parse_pipeline(passes).unwrap());
-    Session::compile_in(&context, opened, &program)
+    Session::compile_in(&context, opened, &program, crate::text::Leniency::Opaque)
 }
 
 fn lines(session: &Session, position: Position, mode: IrMode, print_options: PrintOptions) -> Vec<(Change, String)> {

@@ -10,5 +10,5 @@ fn a_function_may_not_use_a_value_from_outside() {
     let mut ir = load(source, Language::Mlir);
     let [_, constant, _, user] = ir.all_ops()[..] else { panic!() };
     ir.set_operands(user, &[ir.result(constant)]);
-    assert!(verify(&ir).unwrap_err().message.contains("does not dominate"));
+    assert!(verify(&ir).unwrap_err().message.contains("`%outer` where its definition does not dominate"));
 }

@@ -1,6 +1,7 @@
 //! What values and blocks are called in text: MLIR's own numbering, or names that a learner can follow between passes.
 
 use crate::ir::{Block, Definition, Ir, Label, Name, Op, Region, Traits, Value};
+use crate::text::List;
 use cranelift_entity::SecondaryMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::fmt::Write;
@@ -10,6 +11,8 @@ pub(crate) struct Names {
     /// The results of one op share the name of the first, unless each has a hint or a name from the source.
     values: SecondaryMap<Value, ValueName>,
     blocks: SecondaryMap<Block, u32>,
+    /// Of the blocks that go by their label in the source, and not by their number.
+    labels: SecondaryMap<Block, Option<Name>>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -52,6 +55,9 @@ impl Names {
             let Some(home) = home else { continue };
             let mut free = later_ir.region_blocks(home).count() as u32..;
             for block in ir.region_blocks(region) {
+                if survivors.contains(&block) {
+                    names.labels[block] = later.labels[block];
+                }
                 names.blocks[block] =
                     if survivors.contains(&block) { later.blocks[block] } else { free.next().unwrap_or(0) };
             }
@@ -63,8 +69,12 @@ impl Names {
         self.values[value] != ValueName::Unknown
     }
 
-    pub fn block_number(&self, block: Block) -> u32 {
-        self.blocks[block]
+    /// `^bb1`, or `^label`.
+    pub fn format_block(&self, ir: &Ir, block: Block) -> String {
+        match self.labels[block] {
+            Some(label) => format!("^{}", ir.text(label)),
+            None => format!("^bb{}", self.blocks[block]),
+        }
     }
 
     /// `%name`, or `%name#1` for one of several results.
@@ -198,11 +208,28 @@ impl Namer<'_> {
         namer.names
     }
 
+    /// A label is kept unless it could be taken for that of another block.
+    fn keep_labels(&mut self, region: Region) {
+        let ir = self.ir;
+        let mut taken = FxHashSet::default();
+        let labels: List<_> =
+            ir.region_blocks(region).map(|block| ir.block_label(block).filter(|&label| taken.insert(label))).collect();
+        let has_numbers = labels.iter().skip(1).any(Option::is_none)
+            || labels.first() == Some(&None) && taken.contains(&ir.name("bb0"));
+        let is_number = |label| ir.text(label).strip_prefix("bb").is_some_and(|rest| rest.parse::<u32>().is_ok());
+        for (block, label) in ir.region_blocks(region).zip(labels) {
+            self.names.labels[block] = label.filter(|&label| !(has_numbers && is_number(label)));
+        }
+    }
+
     /// A whole region is named before the regions inside it, each of which starts from the state that it leaves.
     fn name_region(&mut self, region: Region) {
         let ir = self.ir;
         let outer_arrivals = self.arrivals.len();
         let mut inner_regions = Vec::new();
+        if self.scheme == Scheme::Readable {
+            self.keep_labels(region);
+        }
         for (number, block) in ir.region_blocks(region).enumerate() {
             self.names.blocks[block] = number as u32;
             for argument in ir.arguments(block) {

@@ -36,6 +36,8 @@ views! {
         pub ops_elsewhere: Vec<OpId>,
         /// What stands for the selection at this position, if anything does.
         pub subject: Option<Subject>,
+        /// If a block is selected, its first op. There is no subject then.
+        pub block: Option<OpId>,
         /// In order of time.
         pub history: Vec<HistoryEntry>,
         /// How many later entries are left out.
@@ -88,6 +90,9 @@ pub(crate) fn inspect(
 ) -> Inspection {
     let bookmark = bookmark::save(session, scene, focus);
     let Some(focus) = focus else { return Inspection { bookmark, ..Inspection::default() } };
+    if focus.is_block {
+        return block(session, scene, focus, bookmark);
+    }
     let subject = focus.subject().map(|op| subject(session, scene, focus, op, print_options));
     let source = source_ranges(session, scene, focus);
     let quoted = match first_in_source(session, scene, focus.op) {
@@ -117,7 +122,21 @@ pub(crate) fn inspect(
         later_history,
         removed_by: has_steps.then(|| history::removal(session, scene, focus, print_options)).flatten(),
         anchor: None,
+        block: None,
         caveat: None,
+    }
+}
+
+fn block(session: &Session, scene: &Scene, focus: &Focus, bookmark: Bookmark) -> Inspection {
+    let spans: Vec<_> = focus.relatives.iter().filter_map(|&op| source_of(session, scene, op)).collect();
+    let origin = spans.first().map(|span| format!(" from line {}", session.input().source.line(span.start)));
+    Inspection {
+        bookmark,
+        title: format!("a block{}", origin.unwrap_or_default()),
+        source: spans.into_iter().map(|span| session.range(span)).collect(),
+        ops: ids(focus.relatives.iter().copied()),
+        block: focus.subject().map(OpId::from),
+        ..Inspection::default()
     }
 }
 
@@ -180,8 +199,11 @@ fn source_ranges(session: &Session, scene: &Scene, focus: &Focus) -> Vec<TextRan
 fn subject(session: &Session, scene: &Scene, focus: &Focus, op: Op, print_options: PrintOptions) -> Subject {
     let ir = &*scene.now.ir;
     let line = |op: Op| OpLine { op: Some(op.into()), text: listing::first_line(&scene.now, op, print_options) };
-    let rules =
-        if op == ir.module() || session.is_of_dumps { Vec::new() } else { rules::rules(&scene.now, op, print_options) };
+    let rules = if op == ir.module() || session.is_of_dumps || session.undominated.is_some() {
+        Vec::new()
+    } else {
+        rules::rules(&scene.now, op, print_options)
+    };
     let mut subject = Subject {
         definition: line(op),
         op_name: ir.op_name(op).into(),

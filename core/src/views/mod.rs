@@ -53,7 +53,7 @@ pub use descriptor::DescriptorView;
 pub use export::{ExportFormat, Exported};
 pub use graph::{
     Fold, GraphEdge, GraphKind, GraphNode, GraphOptions, GraphView, Mark, NodeKey, NodeShape, Point, Rect, Relation,
-    edge_path,
+    Tint, edge_path,
 };
 pub use handles::HandleView;
 pub use highlight::{Token, TokenKind, highlight, highlight_tablegen};

@@ -33,6 +33,8 @@ views! {
         pub pattern_uses: Vec<PatternUse>,
  /// If the stages are those of a log.
         pub log: Option<LogSummary>,
+        /// The source has an error of dominance. Its IR is there only to show that.
+        pub is_unverified: bool,
         /// Where the request's bookmark leads.
         pub position: Position,
         pub selection: Option<Selection>,
@@ -90,9 +92,11 @@ views! {
 const SHORTEST_RUN: usize = 3;
 
 pub(crate) fn compiled(session: &Session, saved: &Bookmark) -> Compiled {
+    let is_unverified = session.undominated.is_some();
     let timeline = Timeline {
         stages: (0..session.stages.len()).map(|index| stage(session, index)).collect(),
-        text_stages: super::text_stage::available(session),
+        text_stages: if is_unverified { Vec::new() } else { super::text_stage::available(session) },
+        is_unverified,
         ast: session.ast.clone(),
         pattern_uses: patterns::uses(session),
         log: None,
@@ -108,6 +112,7 @@ fn stage(session: &Session, index: usize) -> Stage {
     let pass = record.pass.as_ref().map(|configured| configured.pass);
     let summary = match record.status {
         StageStatus::Ast => "The syntax tree: the program as the parser understood it.",
+        StageStatus::Input if session.undominated.is_some() => "The IR as it was written. It does not verify.",
         StageStatus::Input if session.input_stage > 0 => {
             "Each expression becomes an op of the toy dialect. Few shapes are known yet."
         }
@@ -128,6 +133,9 @@ fn stage(session: &Session, index: usize) -> Stage {
         StageStatus::Failed | StageStatus::Unchanged => {
             record.message.as_deref().map(as_sentence).or_else(|| pass.map(|pass| (pass.why_idle)(ir)))
         }
+        StageStatus::NotReached if session.undominated.is_some() => {
+            Some("No pass takes IR that does not verify.".into())
+        }
         StageStatus::NotReached => Some("An earlier pass failed.".into()),
         _ => None,
     };
@@ -143,7 +151,11 @@ fn stage(session: &Session, index: usize) -> Stage {
         as_script: script_writer::as_script(session, index),
         reason,
         reorders_sums: record.steps.iter().any(|step| step.pattern.changes_rounding),
-        cannot_run: why_nothing_runs(ir)
+        cannot_run: session
+            .undominated
+            .as_ref()
+            .map(|_| "Nothing runs until that is mended.")
+            .or_else(|| why_nothing_runs(ir))
             .map(String::from)
             .or_else(|| awaits_lowering(session, ir))
             .or_else(|| stops_at_once(ir)),

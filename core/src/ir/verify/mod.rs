@@ -4,6 +4,10 @@
 
 mod scopes;
 mod signature;
+mod undominated;
+
+pub(crate) use scopes::first_undominated_use;
+pub(crate) use undominated::Undominated;
 
 use super::symbols::SymbolTable;
 use super::{Ir, Op, Traits};

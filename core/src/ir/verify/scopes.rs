@@ -1,6 +1,7 @@
 //! Checks that every value is defined before each of its uses, and is in scope there.
 
 use super::OnFailure;
+use super::Undominated;
 use super::op_error;
 use crate::diagnostic::Diagnostic;
 use crate::ir::dominance::{Visit, dominance_order};
@@ -8,9 +9,29 @@ use crate::ir::{Block, Ir, Op, Traits, Value};
 use crate::limits;
 use cranelift_entity::SecondaryMap;
 
-/// Returns whether the round is passed.
+/// Returns whether the round is passed. Explaining a use takes a search, so only the first is explained.
 pub(super) fn check(ir: &Ir, on_failure: OnFailure) -> Result<bool, Diagnostic> {
     let mut has_failed = false;
+    let mut explanation = None;
+    undominated_uses(ir, &mut |user, value| {
+        let error = explanation.get_or_insert_with(|| Undominated::new(ir, user, value).diagnostic(ir));
+        has_failed |= on_failure(user, error.clone())?;
+        Ok(())
+    })?;
+    Ok(!has_failed)
+}
+
+/// The use that [`check`] explains.
+pub(crate) fn first_undominated_use(ir: &Ir) -> Option<Undominated> {
+    let mut first = None;
+    _ = undominated_uses(ir, &mut |user, value| {
+        first.get_or_insert((user, value));
+        Ok(())
+    });
+    first.map(|(user, value)| Undominated::new(ir, user, value))
+}
+
+fn undominated_uses(ir: &Ir, report: &mut dyn FnMut(Op, Value) -> Result<(), Diagnostic>) -> Result<(), Diagnostic> {
     // Each value in scope maps to how many isolated ops enclose it, plus one.
     let mut levels = SecondaryMap::<Value, u32>::with_capacity(ir.value_slots().len());
     let mut level = 1;
@@ -25,8 +46,8 @@ pub(super) fn check(ir: &Ir, on_failure: OnFailure) -> Result<bool, Diagnostic> 
                         || unreachable.iter().any(|&block| is_visible_from(ir, value, op, block))
                         || ir.is_opaque(op) && is_in_graph_region(ir, value) && is_in_scope(ir, value, op)
                 };
-                if let Some(index) = ir.operands(op).iter().position(|value| !is_visible(value)) {
-                    has_failed |= on_failure(op, invisible_operand(ir, op, index))?;
+                if let Some(&value) = ir.operands(op).iter().find(|value| !is_visible(value)) {
+                    report(op, value)?;
                 }
                 level += u32::from(ir.has(op, Traits::ISOLATED));
                 depth += 1;
@@ -50,7 +71,7 @@ pub(super) fn check(ir: &Ir, on_failure: OnFailure) -> Result<bool, Diagnostic> 
             }
         }
     }
-    Ok(!has_failed)
+    Ok(())
 }
 
 /// In a graph region the order of ops means nothing. A module has one, and an opaque op may. Only opaque ops may make
@@ -73,12 +94,4 @@ fn is_in_scope(ir: &Ir, value: Value, user: Op) -> bool {
     let mut around = std::iter::once(user).chain(ir.ancestors(user).take_while(|&op| !ir.has(op, Traits::ISOLATED)));
     let is_live = ir.owner(value).is_some_and(|owner| ir.is_live(owner));
     is_live && around.any(|op| ir.block_of(op).and_then(|block| ir.region_of(block)) == home)
-}
-
-fn invisible_operand(ir: &Ir, op: Op, index: usize) -> Diagnostic {
-    let why = format!("uses its operand {} where the definition does not dominate it", index + 1);
-    match ir.owner(ir.operand(op, index)) {
-        Some(owner) => op_error(ir, op, &why).with_note(ir.span(owner), "the operand is defined here"),
-        None => op_error(ir, op, &why),
-    }
 }

@@ -21,6 +21,8 @@ pub(crate) struct Focus {
     pub picked_value: Option<Value>,
     /// The source that was picked, if it was source.
     pub picked_span: Option<Span>,
+    /// It was not the op that was picked, but the block that it starts.
+    pub is_block: bool,
     /// Its ancestors and descendants, live or not.
     pub relatives: Vec<Op>,
     /// The live ops that stand for it: itself, its copies and its heirs, or what it is yet to be made from.
@@ -31,7 +33,7 @@ impl Focus {
     /// `None` if the selection points at nothing.
     pub fn new(session: &Session, scene: &Scene, selection: Selection) -> Option<Focus> {
         let (picked_span, meaning) = match selection {
-            Selection::Op(id) => (None, Meaning::Op(id.op())),
+            Selection::Op(id) | Selection::Block(id) => (None, Meaning::Op(id.op())),
             Selection::Value(id) => (None, Meaning::Value(id.value())),
             Selection::Dumped { .. } => return None,
             Selection::Source(range) => {
@@ -78,7 +80,12 @@ impl Focus {
             // A loop that carries several variables has several heirs: itself, and a buffer for each.
             stand_ins.shared_sort_by_key(|&op| variable.value_in(ir, op).is_none());
         }
-        Some(Focus { op, picked_value, picked_span, relatives, stand_ins })
+        let is_block = matches!(selection, Selection::Block(_));
+        if is_block {
+            let next = |&op: &Op| ir.next_op(op).filter(|_| ir.regions(op).is_empty());
+            relatives = std::iter::successors(stand_ins.first().copied(), next).collect();
+        }
+        Some(Focus { op, picked_value, picked_span, is_block, relatives, stand_ins })
     }
 
     /// The one op that stands for the selection best.

@@ -21,6 +21,8 @@ pub(crate) enum Leniency {
     None,
     /// It is opaque.
     Opaque,
+    /// Besides, a value may be used where its definition does not dominate. Such IR is fit only to be looked at.
+    Undominated,
     /// So is what is wrong: another compiler has printed this, perhaps just as it failed.
     Dump,
 }
@@ -61,7 +63,9 @@ pub(crate) fn read(context: &Rc<Context>, text: &str, start: usize, leniency: Le
                 }
                 Leniency::Dump if ir.is_opaque(op) => return Ok(false),
                 Leniency::Dump if can_turn => {}
-                Leniency::Opaque if can_turn && !ir.is_opaque(op) && is_beyond_subset(&ir, op, &error) => {}
+                Leniency::Undominated if error.is_of_dominance() => return Ok(false),
+                Leniency::Opaque | Leniency::Undominated
+                    if can_turn && !ir.is_opaque(op) && is_beyond_subset(&ir, op, &error) => {}
                 _ => return Err(error),
             }
             // A terminator or a body that the syntax implies has no text of its own.

@@ -322,6 +322,7 @@ impl<'a> Parser<'a> {
         let span = self.here();
         let name = self.token_text();
         let block = self.successor()?;
+        self.ir.set_block_label(block, self.cx.name(&name[1..]));
         match self.scopes.region().blocks.insert(name, (block, None)) {
             Some((_, None)) => Err(Diagnostic::error(span, format!("`{name}` is already defined"))),
             _ => Ok(block),

@@ -173,8 +173,8 @@ impl<'a> Printer<'a> {
     }
 
     pub fn block_name(&mut self, block: Block) -> &mut Self {
-        let number = self.names.block_number(block);
-        self.text("^bb").display(number)
+        let name = self.names.format_block(self.ir, block);
+        self.text(&name)
     }
 
     pub fn ty(&mut self, ty: Type) -> &mut Self {

@@ -48,8 +48,13 @@ pub fn size(shape: NodeShape, title: &str, detail: &str) -> (i32, i32) {
         NodeShape::Open => (one_line * 11 / 12 + MARGINS + TOGGLE, LINE_HEIGHT),
         NodeShape::Function | NodeShape::Loop | NodeShape::Block => (one_line * 11 / 12 + MARGINS, LINE_HEIGHT),
         NodeShape::Constant | NodeShape::Label => (one_line * 11 / 12 + 14, SMALL_HEIGHT),
-        NodeShape::Row => (one_line + MARGINS, SMALL_HEIGHT),
+        NodeShape::Row | NodeShape::Note => (one_line + MARGINS, SMALL_HEIGHT),
     }
+}
+
+/// Of a node's tag, with the space before it.
+pub fn tag_width(tag: &str) -> i32 {
+    if tag.is_empty() { 0 } else { code_width(tag) * 11 / 12 + 10 }
 }
 
 /// JetBrains Mono at 12px.

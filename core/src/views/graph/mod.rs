@@ -3,6 +3,7 @@
 //! Both read an [`overlay`], which is the IR together with what was just erased from it. They fill a [`draft`] with nodes
 //! that [`measure`] has sized, and [`layout`] places those.
 
+mod annotations;
 mod control_flow;
 mod draft;
 mod layout;
@@ -22,6 +23,7 @@ pub use view::*;
 use super::{Inspection, changes};
 use crate::formats::PrintOptions;
 use crate::ir::Op;
+use crate::ir::verify::Undominated;
 use crate::session::scene::Scene;
 use crate::session::{Selection, Session};
 use overlay::Overlay;
@@ -36,6 +38,8 @@ struct Subject<'a> {
     options: &'a GraphOptions,
     /// The ops that stand for what the pass or the rewrite did, the best first. Not all of them are drawn.
     changed: Vec<Op>,
+    /// The error to draw, in place of anything else.
+    undominated: Option<&'a Undominated>,
 }
 
 pub(crate) fn graph_view(
@@ -59,10 +63,11 @@ pub(crate) fn graph_view(
     let overlay = &Overlay::new(&now.ir, &before.ir, scene.step.as_ref().filter(|_| options.marks_changes));
     let names_before = before.names_amid(now, print_options);
     let words = &Words::new(overlay, now.names(print_options), &names_before);
-    let subject = Subject { overlay, words, selection, inspection, options, changed };
+    let subject =
+        Subject { overlay, words, selection, inspection, options, changed, undominated: session.undominated.as_ref() };
     let graph = match options.kind {
-        GraphKind::UseDef => use_def::draw(&subject),
-        GraphKind::ControlFlow => control_flow::draw(&subject),
+        GraphKind::UseDef if subject.undominated.is_none() => use_def::draw(&subject),
+        _ => control_flow::draw(&subject),
     };
     GraphView { has_unmarked_changes: !is_legible, ..graph }
 }

@@ -1,3 +1,5 @@
+mod dominance;
+
 use crate::formats::{Bookmark, PrintOptions, Program};
 use crate::playground::*;
 use crate::session::Position;
@@ -159,15 +161,15 @@ fn blocks_are_boxes_joined_by_branches() {
             0 Open @count []
             1 Open ^bb0 []
             2 Chip %n [: index]
-            3 Card cf.br [to ^bb1]
+            3 Card cf.br [to ^loop]
             4 Constant 1 []
-            5 Open ^bb1 [] <1 <5
+            5 Open ^loop [] <1 <5
             6 Chip %i [: index]
             7 Card arith.addi [%next · index] <6
             8 Constant 1 []
             9 Card arith.cmpi [%more · i1] <7 <2
-            10 Card cf.cond_br [to ^bb1 or ^bb2] <9 <7
-            11 Open ^bb2 [] <5
+            10 Card cf.cond_br [to ^loop or ^done] <9 <7
+            11 Open ^done [] <5
             12 Card func.return [%next] <7
         "#]],
     );
@@ -287,8 +289,8 @@ fn control_flow_has_the_same_loops_before_and_after_lowering() {
         1 else to after scf.if: (%p, %e)
         1 after scf.if to test(%x, %y): (%n#0, %n#1) BACK
         1 test(%x, %y) to header: else (%x, %y)
-        1 header to body(%i): each %i
-        1 body(%i) to header BACK
+        1 header to body 2(%i): each %i
+        1 body 2(%i) to header BACK
         1 header to after affine.for: done
     "#]]
     .assert_eq(&branches(&page.graph(Position::new(0, None), None, &[])));
@@ -355,13 +357,13 @@ fn a_cycle_with_two_entries_and_a_dead_block_are_drawn() {
     let mut page = Page::with_passes(source, Language::Mlir, Vec::new());
     page.options.kind = GraphKind::ControlFlow;
     expect![[r#"
-        0 ^bb0(%c) to ^bb1: if %c
-        0 ^bb0(%c) to ^bb2: else
-        1 ^bb1 to ^bb2: if %c
-        1 ^bb1 to ^bb1: else BACK
-        1 ^bb2 to ^bb1: if %c BACK
-        1 ^bb2 to ^bb4: else
-        1 ^bb3 to ^bb3 BACK
+        0 ^bb0(%c) to ^a: if %c
+        0 ^bb0(%c) to ^b: else
+        1 ^a to ^b: if %c
+        1 ^a to ^a: else BACK
+        1 ^b to ^a: if %c BACK
+        1 ^b to ^end: else
+        1 ^dead to ^dead BACK
     "#]]
     .assert_eq(&branches(&page.graph(page.last_stage(), None, &[])));
 }

@@ -37,6 +37,8 @@ pub enum GraphKind {
     #[default]
     UseDef,
     ControlFlow,
+    /// The blocks of the control-flow graph, each below its immediate dominator.
+    Dominators,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -71,6 +73,9 @@ pub struct GraphNode {
     pub is_opaque: bool,
     pub mark: Mark,
     pub relation: Relation,
+    pub tint: Tint,
+    /// A few letters at its edge, such as what is known of its value.
+    pub tag: String,
     /// What a click selects.
     pub selects: Option<Selection>,
 }
@@ -90,6 +95,8 @@ impl GraphNode {
             is_opaque: false,
             mark: Mark::Same,
             relation: Relation::Unrelated,
+            tint: Tint::None,
+            tag: String::new(),
             selects: None,
         }
     }
@@ -110,6 +117,7 @@ pub struct GraphEdge {
     pub description: String,
     pub mark: Mark,
     pub relation: Relation,
+    pub tint: Tint,
 }
 
 /// A node's identity through all stages of one compilation.
@@ -132,6 +140,8 @@ pub enum NodeKey {
     /// By its op, or by the block that is its header.
     Loop(OpId),
     BlockLoop(u32),
+    /// A line in a block that is no op, by the block's first op and its place among such lines.
+    Note(OpId, u32),
 }
 
 /// The learner's choice for one box. The graph decides for the others.
@@ -159,6 +169,8 @@ pub enum NodeShape {
     Block,
     /// An op in such a block.
     Row,
+    /// A line in such a block that tells of an analysis.
+    Note,
     /// The condition and the arguments of a branch, on its edge.
     Label,
 }
@@ -179,6 +191,21 @@ pub enum Mark {
     Erased,
     /// Rewired, retyped or moved; for a folded box, something inside it changed.
     Changed,
+}
+
+/// What an analysis says of a node or an edge.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Tint {
+    #[default]
+    None,
+    /// By the selection.
+    Dominated,
+    /// In the selection's dominance frontier, or a branch that puts it there.
+    Frontier,
+    /// On the way to an error.
+    Faulty,
+    /// What would mend it.
+    Proposed,
 }
 
 /// How something relates to the selection, from weakest to strongest.

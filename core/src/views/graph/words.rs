@@ -37,7 +37,7 @@ impl<'a> Words<'a> {
 
     pub fn block_name(&self, block: Block) -> String {
         let snapshot = if self.overlay.block_mark(block) == Mark::Erased { &self.before } else { &self.now };
-        format!("^bb{}", snapshot.names.block_number(block))
+        snapshot.names.format_block(snapshot.ir, block)
     }
 
     /// The op's first line, without the brace that opens its region.

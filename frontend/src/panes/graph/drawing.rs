@@ -4,14 +4,15 @@ use std::collections::HashMap;
 use toyground_core::playground::OpId;
 use toyground_core::playground::edge_path;
 use toyground_core::playground::{
-    GraphEdge, GraphKind, GraphNode, GraphView, Mark, NodeKey, NodeShape, Rect, Relation,
+    GraphEdge, GraphKind, GraphNode, GraphView, Mark, NodeKey, NodeShape, Rect, Relation, Tint,
 };
 use yew::prelude::*;
 
 /// With more nodes, their texts do not glide: each that can slows down every frame of the page.
 const MOST_GLIDING: usize = 60;
 const TITLE_HEIGHT: i32 = 24;
-const ARROWHEADS: [&str; 8] = ["plain", "branch", "back", "new", "erased", "upstream", "downstream", "subject"];
+const ARROWHEADS: [&str; 9] =
+    ["plain", "branch", "back", "new", "erased", "upstream", "downstream", "subject", "frontier"];
 
 pub fn node_id(index: usize) -> String {
     format!("graph-node-{index}")
@@ -39,7 +40,11 @@ pub fn draw(
         let drawn = of_layer.filter(|&(index, _)| is_drawn(index));
         drawn.map(|(index, node)| draw_node(node, index, cursor == Some(index), glides, part(node))).collect()
     };
-    let kind = (graph.kind == GraphKind::ControlFlow).then_some("control-flow");
+    let kind = match graph.kind {
+        GraphKind::UseDef => None,
+        GraphKind::ControlFlow => Some("control-flow"),
+        GraphKind::Dominators => Some("dominators"),
+    };
     let arrowhead = |tone: &str| {
         html! {
             <marker id={format!("graph-arrow-{tone}")} class={format!("graph-arrow {tone}")}
@@ -89,6 +94,7 @@ fn draw_node(node: &GraphNode, index: usize, has_cursor: bool, glides: bool, par
         NodeShape::Constant => ("constant", line("title", width / 2, 13, html! { &title })),
         NodeShape::Label => ("label", line("title", width / 2, 13, html! { &title })),
         NodeShape::Row => ("row", line("title", 9, 13, html! { &title })),
+        NodeShape::Note => ("row note", line("title", 9, 13, html! { &title })),
         NodeShape::Function => ("frame", line("title", 9, 17, one_line())),
         NodeShape::Loop => ("frame loop", line("title", 9, 17, one_line())),
         NodeShape::Block => ("block", line("title", 9, 16, one_line())),
@@ -104,13 +110,14 @@ fn draw_node(node: &GraphNode, index: usize, has_cursor: bool, glides: bool, par
         node.is_opaque.then_some("opaque"),
         mark_class(node.mark),
         relation_class(node.relation),
+        tint_class(node.tint),
         part,
         has_cursor.then_some("cursor")
     );
     let face_height = if node.shape.is_box() { TITLE_HEIGHT } else { height };
     let radius = match node.shape {
         NodeShape::Chip | NodeShape::Constant | NodeShape::Label => height / 2,
-        NodeShape::Row => 3,
+        NodeShape::Row | NodeShape::Note => 3,
         _ => 7,
     };
     // Only as styles can these change smoothly, but not every browser reads them so.
@@ -129,6 +136,7 @@ fn draw_node(node: &GraphNode, index: usize, has_cursor: bool, glides: bool, par
                 { content }
             </g>
             { badge(node) }
+            { tag(node) }
         </g>
     }
 }
@@ -147,6 +155,17 @@ fn badge(node: &GraphNode) -> Html {
         _ => None,
     };
     html! { <g class="badge" {style}><circle r="7" /><path d={sign} /></g> }
+}
+
+/// In the line of a row or a title, and else on the upper edge.
+fn tag(node: &GraphNode) -> Option<Html> {
+    let (inset, y) = match node.shape {
+        _ if node.tag.is_empty() => return None,
+        NodeShape::Row => (4, 13),
+        NodeShape::Block | NodeShape::Open => (8, 16),
+        _ => (3, 3),
+    };
+    Some(html! { <text class="tag" x={(node.rect.width - inset).to_string()} y={y.to_string()}>{&node.tag}</text> })
 }
 
 /// Edges share lines, so those that stand out are drawn last.
@@ -175,7 +194,8 @@ fn draw_edge(edge: &GraphEdge, leads_to_old_node: bool, key: String) -> Html {
         edge.is_back.then_some("back"),
         (edge.mark == Mark::New && leads_to_old_node).then_some("rewired"),
         mark_class(edge.mark),
-        relation_class(edge.relation)
+        relation_class(edge.relation),
+        tint_class(edge.tint)
     );
     let style = format!("d:path('{path}')");
     html! {
@@ -207,5 +227,15 @@ pub fn relation_class(relation: Relation) -> Option<&'static str> {
         Relation::Downstream => Some("downstream"),
         Relation::Related => Some("related"),
         Relation::Subject => Some("subject"),
+    }
+}
+
+pub fn tint_class(tint: Tint) -> Option<&'static str> {
+    match tint {
+        Tint::None => None,
+        Tint::Dominated => Some("dominated"),
+        Tint::Frontier => Some("frontier"),
+        Tint::Faulty => Some("faulty"),
+        Tint::Proposed => Some("proposed"),
     }
 }

@@ -32,11 +32,14 @@ pub fn GraphPane(store: &Store) -> Html {
     let zoom =
         use_callback(zoom_request.setter(), |request, zoom_request| zoom_request.set(Some(Shared::new(request))));
     let search = use_callback(is_searching.setter(), |is_on, is_searching| is_searching.set(is_on));
-    let tab = |label, hint, kind| toggle(label, hint, store.layout.graph == kind, store.on(Arrange::SetGraph(kind)));
+    let is_use_def = store.layout.graph == GraphKind::UseDef && !store.is_unverified();
+    let show = |kind| store.on(Arrange::SetGraph(kind));
     let tabs = html! {
         <>
-            {tab("Use-def", "An arrow from each value to the ops that use it", GraphKind::UseDef)}
-            {tab("Control flow", "Blocks, and the branches between them", GraphKind::ControlFlow)}
+            if !store.is_unverified() {
+                {toggle("Use-def", "An arrow from each value to the ops that use it", is_use_def, show(GraphKind::UseDef))}
+            }
+            {toggle("Control flow", "Blocks, and the branches between them", !is_use_def, show(GraphKind::ControlFlow))}
         </>
     };
     let opens_search = !*is_searching;
@@ -55,7 +58,7 @@ pub fn GraphPane(store: &Store) -> Html {
             if *is_searching {
                 <Search store={store.clone()} on_close={search.reform(|()| false)} />
             } else if let Some(graph) = store.views.graph.view().filter(|graph| !graph.nodes.is_empty()) {
-                {footer::footer(graph, &zoom)}
+                {footer::footer(graph, store, &zoom)}
             }
         </Pane>
     }

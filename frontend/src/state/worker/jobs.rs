@@ -261,7 +261,7 @@ impl State {
         self.views.check = Some(Check {
             program: program.clone(),
             problems,
-            compiled: timeline.is_some(),
+            compiled: timeline.as_ref().is_some_and(|timeline| !timeline.is_unverified),
             pasted: Shared::new(compiled.pasted),
         });
         let Some(timeline) = timeline else {

@@ -4,6 +4,8 @@ use super::flow::{Branch, Segment};
 use crate::diagnostic::counted;
 use crate::ir::Op;
 use crate::session::{OpId, Selection};
+use crate::views::graph::annotations::{Annotation, Annotations};
+use crate::views::graph::measure::tag_width;
 use crate::views::graph::measure::{SMALL_HEIGHT, at_most};
 use crate::views::graph::words::mark_words;
 use crate::views::graph::{GraphNode, NodeKey, NodeShape, Relation, Subject};
@@ -20,6 +22,7 @@ const BEND: i32 = 10;
 
 pub struct Blocks<'a> {
     subject: &'a Subject<'a>,
+    pub annotations: &'a Annotations,
     relations: FxHashMap<OpId, Relation>,
     /// The ops that must be seen, the most urgent first.
     pub focus: Vec<Op>,
@@ -36,24 +39,26 @@ pub struct Drawn {
 }
 
 impl<'a> Blocks<'a> {
-    pub fn new(subject: &'a Subject<'a>) -> Blocks<'a> {
+    pub fn new(subject: &'a Subject<'a>, annotations: &'a Annotations) -> Blocks<'a> {
         let inspection = subject.inspection;
         let about = inspection.subject.as_ref();
         let selected = about.and_then(|it| it.definition.op);
         let mut relations = FxHashMap::default();
         relations.extend(about.iter().flat_map(|it| &it.backward_slice).map(|&op| (op, Relation::Upstream)));
         relations.extend(about.iter().flat_map(|it| &it.forward_slice).map(|&op| (op, Relation::Downstream)));
-        relations.extend(inspection.ops.iter().map(|&op| (op, Relation::Related)));
+        relations
+            .extend(inspection.ops.iter().filter(|_| inspection.block.is_none()).map(|&op| (op, Relation::Related)));
         relations.extend(selected.map(|op| (op, Relation::Subject)));
 
         let changed = subject.changed.iter().copied().take(MOST_ROWS);
         let lit = selected.iter().chain(inspection.ops.first()).map(|op| op.op());
-        let focus = if subject.overlay.is_rewrite || !subject.options.change.is_empty() {
+        let mut focus: Vec<Op> = if subject.overlay.is_rewrite || !subject.options.change.is_empty() {
             changed.chain(lit).collect()
         } else {
             lit.chain(changed).collect()
         };
-        Blocks { subject, relations, focus, gaps: 0 }
+        focus.splice(..0, annotations.focus.iter().copied());
+        Blocks { subject, annotations, relations, focus, gaps: 0 }
     }
 
     pub fn relation(&self, op: Op) -> Relation {
@@ -63,11 +68,15 @@ impl<'a> Blocks<'a> {
     pub fn draw(&mut self, segment: &Segment, branches: &[&Branch]) -> Drawn {
         let mut block =
             GraphNode::new(segment.key, NodeShape::Block, at_most(ROW_LETTERS, &segment.title), String::new());
-        block.description = segment.title.clone() + mark_words(segment.mark);
-        block.mark = segment.mark;
+        block.description = segment.title.clone();
+        self.finish_block(&mut block, segment);
+        block.rect.width += tag_width(&block.tag);
         let mut rows = self.rows(&segment.ops);
+        rows.splice(..0, note(segment, 0, &self.annotations.headings));
+        rows.extend(note(segment, 1, &self.annotations.footings));
         let width = rows.iter().map(|row| row.rect.width + 2 * PADDING).fold(block.rect.width.max(NARROWEST), i32::max);
-        let mut labels: Vec<_> = branches.iter().map(|branch| label(branch)).collect();
+        let mut labels: Vec<_> =
+            branches.iter().map(|branch| label(branch, self.annotations.of(branch.key()))).collect();
         let labels_width = labels.iter().flatten().map(|label| label.rect.width + LABEL_SPACING).sum::<i32>();
 
         let whole_width = width.max(labels_width);
@@ -84,6 +93,20 @@ impl<'a> Blocks<'a> {
         let height = block.rect.height + if labels_width > 0 { PADDING + SMALL_HEIGHT + BEND } else { 0 };
         rows.insert(0, block);
         Drawn { nodes: rows, labels, size: [whole_width, height] }
+    }
+
+    /// Gives the box or the card of a segment its marks, and lets it be selected.
+    pub fn finish_block(&self, node: &mut GraphNode, segment: &Segment) {
+        node.description += mark_words(segment.mark);
+        node.mark = segment.mark;
+        // A block that starts with a loop is drawn empty, and that op stands for the loop's header.
+        let is_own = |&op: &Op| !segment.ops.is_empty() || self.subject.overlay.now.regions(op).is_empty();
+        let start = segment.start.filter(is_own).map(OpId::from);
+        node.selects = start.map(Selection::Block);
+        if start.is_some() && start == self.subject.inspection.block {
+            node.relation = Relation::Subject;
+        }
+        self.annotations.apply(node);
     }
 
     /// Of a long segment: the ops around those that must be seen, and the last.
@@ -125,22 +148,39 @@ impl<'a> Blocks<'a> {
         let line = words.line(op);
         // Where it leads, and with what, is on its edges.
         let text = if ir.successors(op).is_empty() { line.split(" : ").next().unwrap_or(line) } else { ir.op_name(op) };
-        GraphNode {
+        let mut row = GraphNode {
             description: format!("{line}{}", mark_words(overlay.mark(op))),
             op_name: Some(ir.op_name(op).into()),
             mark: overlay.mark(op),
             relation: self.relation(op),
             selects: Some(Selection::Op(op.into())),
             ..GraphNode::new(NodeKey::Op(op.into()), NodeShape::Row, at_most(ROW_LETTERS, text), String::new())
-        }
+        };
+        self.annotations.apply(&mut row);
+        row.rect.width += tag_width(&row.tag);
+        row
     }
 }
 
-fn label(branch: &Branch) -> Option<GraphNode> {
-    let key = NodeKey::Branch(branch.op.into(), branch.way);
-    (!branch.label.is_empty()).then(|| GraphNode {
-        description: format!("branch {}", branch.label),
+fn label(branch: &Branch, annotation: Annotation) -> Option<GraphNode> {
+    let text = |label: &str| format!("{label} {}", annotation.text).trim().to_owned();
+    let title = text(&at_most(LABEL_LETTERS, &branch.label));
+    (!title.is_empty()).then(|| GraphNode {
+        description: format!("branch {}", text(&branch.label)),
         selects: Some(Selection::Op(branch.op.into())),
-        ..GraphNode::new(key, NodeShape::Label, at_most(LABEL_LETTERS, &branch.label), String::new())
+        tint: annotation.tint,
+        ..GraphNode::new(branch.key(), NodeShape::Label, title, String::new())
+    })
+}
+
+fn note(segment: &Segment, place: u32, lines: &FxHashMap<NodeKey, Annotation>) -> Option<GraphNode> {
+    let Annotation { tint, text } = lines.get(&segment.key)?;
+    let key = NodeKey::Note(segment.start?.into(), place);
+    let node = GraphNode::new(key, NodeShape::Note, at_most(ROW_LETTERS, text), String::new());
+    Some(GraphNode {
+        description: text.clone(),
+        tint: *tint,
+        selects: Some(Selection::Block(segment.start?.into())),
+        ..node
     })
 }

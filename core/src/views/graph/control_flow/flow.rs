@@ -18,7 +18,12 @@ pub struct Flow {
 pub struct Segment {
     pub key: NodeKey,
 
+    /// No other in its function has the same.
+    pub name: String,
+    /// The name and the arguments.
     pub title: String,
+    /// Its first op, even if that is a terminator that is left out. An erased block has none.
+    pub start: Option<Op>,
     pub mark: Mark,
     pub ops: Vec<Op>,
 }
@@ -31,6 +36,20 @@ pub struct Branch {
     pub way: u32,
     /// Its condition and its arguments.
     pub label: String,
+}
+
+impl Flow {
+    /// The segment that has the op as a row, or starts with it.
+    pub fn holder(&self, op: Op) -> Option<usize> {
+        let has_row = self.segments.iter().position(|segment| segment.ops.contains(&op));
+        has_row.or_else(|| self.segments.iter().position(|segment| segment.start == Some(op)))
+    }
+}
+
+impl Branch {
+    pub fn key(&self) -> NodeKey {
+        NodeKey::Branch(self.op.into(), self.way)
+    }
 }
 
 /// A branch whose target is still to come.
@@ -47,10 +66,12 @@ struct Builder<'a> {
     ir: &'a Ir,
     words: &'a Words<'a>,
     flow: Flow,
+    /// How many segments have each role so far.
+    roles: FxHashMap<String, usize>,
 }
 
 pub fn of_function(overlay: &Overlay, words: &Words, function: Op) -> Flow {
-    let mut builder = Builder { overlay, ir: overlay.now, words, flow: Flow::default() };
+    let mut builder = Builder { overlay, ir: overlay.now, words, flow: Flow::default(), roles: FxHashMap::default() };
     for &region in overlay.now.regions(function) {
         builder.region(region, "entry", Vec::new());
     }
@@ -71,8 +92,10 @@ impl Builder<'_> {
         for &block in &blocks {
             let name = if blocks.len() > 1 { self.words.block_name(block) } else { role.into() };
 
-            let title = name + &self.list(&self.ir.arguments(block));
-            let start = self.open(NodeKey::Block(block.as_u32()), title, entries.take().unwrap_or_default());
+            let key = NodeKey::Block(block.as_u32());
+            let start = self.open(key, name, self.ir.first_op(block), entries.take().unwrap_or_default());
+            let arguments = self.list(&self.ir.arguments(block));
+            self.flow.segments[start].title += &arguments;
             self.flow.segments[start].mark = self.overlay.block_mark(block);
             starts.insert(block, start);
 
@@ -108,7 +131,14 @@ impl Builder<'_> {
         for block in before.region_blocks(region).filter(|&block| self.overlay.block_mark(block) == Mark::Erased) {
             let key = NodeKey::Block(block.as_u32());
             let title = self.words.block_name(block);
-            self.flow.segments.push(Segment { key, title, mark: Mark::Erased, ops: self.overlay.ops(block) });
+            self.flow.segments.push(Segment {
+                key,
+                name: title.clone(),
+                title,
+                start: None,
+                mark: Mark::Erased,
+                ops: self.overlay.ops(block),
+            });
         }
     }
 
@@ -123,7 +153,8 @@ impl Builder<'_> {
                 waiting = self.counted_loop(op, waiting);
             } else {
                 let key = NodeKey::Segment(op.into());
-                let from = *current.get_or_insert_with(|| self.open(key, title.clone(), std::mem::take(&mut waiting)));
+                let from = *current
+                    .get_or_insert_with(|| self.open(key, title.clone(), Some(op), std::mem::take(&mut waiting)));
                 self.flow.segments[from].ops.push(op);
                 let is_opaque = self.overlay.ir_of(op).is_opaque(op);
                 if !has_regions || interfaces.region_branch.is_none() && interfaces.loop_like.is_none() && !is_opaque {
@@ -149,7 +180,7 @@ impl Builder<'_> {
     }
 
     fn counted_loop(&mut self, op: Op, entries: Vec<Exit>) -> Vec<Exit> {
-        let header = self.open(NodeKey::Segment(op.into()), "header".into(), entries);
+        let header = self.open(NodeKey::Segment(op.into()), "header".into(), Some(op), entries);
         self.flow.segments[header].ops.push(op);
         let variables: Vec<_> = self.ir.induction_variables(op).iter().map(|&it| self.words.name(it)).collect();
         let next = self.exit(header, op, 0, &format!("each {}", variables.join(", ")), &[]);
@@ -217,9 +248,12 @@ impl Builder<'_> {
         if names.is_empty() { String::new() } else { format!("({})", names.join(", ")) }
     }
 
-    fn open(&mut self, key: NodeKey, title: String, entries: Vec<Exit>) -> usize {
+    fn open(&mut self, key: NodeKey, role: String, start: Option<Op>, entries: Vec<Exit>) -> usize {
         self.connect(entries, self.flow.segments.len());
-        self.flow.segments.push(Segment { key, title, mark: Mark::Same, ops: Vec::new() });
+        let count = self.roles.entry(role.clone()).or_default();
+        *count += 1;
+        let name = if *count > 1 { format!("{role} {count}") } else { role };
+        self.flow.segments.push(Segment { key, title: name.clone(), name, start, mark: Mark::Same, ops: Vec::new() });
         self.flow.segments.len() - 1
     }
 

@@ -1,10 +1,15 @@
 //! The control-flow graph: each function's [`flow`] as [`blocks`], with a box round each of its [`loops`].
+//! The same blocks make the dominator [`tree`].
 
 mod blocks;
+mod dominance;
+mod error;
 mod flow;
 mod loops;
 mod routes;
+mod tree;
 
+use super::annotations::Annotations;
 use super::draft::{Draft, ROOT};
 use super::layout::{Link, Role};
 use super::measure::at_most;
@@ -55,7 +60,12 @@ pub(super) fn draw(subject: &Subject) -> GraphView {
     let functions = ir.walk_entering(ir.module(), |op| !has_body(&op)).into_iter().filter(has_body);
     let flows: Vec<(Op, Flow)> =
         functions.map(|op| (op, flow::of_function(subject.overlay, subject.words, op))).collect();
-    let blocks = Blocks::new(subject);
+    let kind = match subject.options.kind {
+        GraphKind::Dominators => GraphKind::Dominators,
+        _ => GraphKind::ControlFlow,
+    };
+    let annotations = annotate(subject, &flows);
+    let blocks = Blocks::new(subject, &annotations);
     let mut drafter = Drafter { draft: Draft::new(), blocks, edges: Vec::new(), plans: Vec::new() };
 
     // Blocks are counted through all functions.
@@ -72,7 +82,11 @@ pub(super) fn draw(subject: &Subject) -> GraphView {
         let own = shown.start.saturating_sub(start)..shown.end.saturating_sub(start).min(flow.segments.len());
         start += flow.segments.len();
         if !own.is_empty() {
-            drafter.add_function(subject, *function, flow, own);
+            let frame = drafter.add_frame(subject, *function);
+            match kind {
+                GraphKind::Dominators => drafter.add_tree(frame, flow, own),
+                _ => drafter.add_flow(frame, flow, own),
+            }
         }
     }
     drafter.add_gap(all.len() - shown.end, all.get(shown.end).map(first_op));
@@ -83,13 +97,21 @@ pub(super) fn draw(subject: &Subject) -> GraphView {
     let node_of = |op: &Op| draft.nodes.iter().position(|node| node.key == NodeKey::Op((*op).into()));
     let note = (shown.len() < all.len()).then(|| format!("This is {} of the {} blocks.", shown.len(), all.len()));
     GraphView {
-        kind: GraphKind::ControlFlow,
-        change: subject.changed.iter().find_map(node_of),
+        kind,
+        change: annotations.focus.iter().chain(&subject.changed).find_map(node_of),
         bounds: drawing.rects[ROOT],
         nodes: draft.nodes,
         edges,
-        notes: note.into_iter().collect(),
+        notes: annotations.note.iter().cloned().chain(note).collect(),
         ..GraphView::default()
+    }
+}
+
+fn annotate(subject: &Subject, flows: &[(Op, Flow)]) -> Annotations {
+    let flows: Vec<&Flow> = flows.iter().map(|(_, flow)| flow).collect();
+    match subject.undominated {
+        Some(error) if subject.options.kind != GraphKind::Dominators => error::annotate(subject, &flows, error),
+        _ => flows.iter().find_map(|flow| dominance::of_selection(subject, flow)).unwrap_or_default(),
     }
 }
 
@@ -107,7 +129,7 @@ impl Drafter<'_> {
         }
     }
 
-    fn add_function(&mut self, subject: &Subject, op: Op, flow: &Flow, shown: Range<usize>) {
+    fn add_frame(&mut self, subject: &Subject, op: Op) -> usize {
         let ir = subject.overlay.now;
         let name = at_most(NAME_LETTERS, &format!("@{}", ir.symbol_text(op)));
         let mark = subject.overlay.mark(op);
@@ -119,7 +141,10 @@ impl Drafter<'_> {
             selects: Some(Selection::Op(op.into())),
             ..GraphNode::new(NodeKey::Op(op.into()), NodeShape::Function, name, String::new())
         };
-        let frame = self.add(ROOT, Role::Frame, node);
+        self.add(ROOT, Role::Frame, node)
+    }
+
+    fn add_flow(&mut self, frame: usize, flow: &Flow, shown: Range<usize>) {
         let mut function = Function::default();
         self.add_parts(frame, &loops::only(loops::nest(flow), &shown), flow, &shown, &mut function);
 
@@ -141,6 +166,7 @@ impl Drafter<'_> {
                 from: from.1,
                 to: to.1,
                 is_back: to.0 <= from.0,
+                tint: self.blocks.annotations.of(branch.key()).tint,
                 description,
                 ..GraphEdge::default()
             });

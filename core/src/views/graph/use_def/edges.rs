@@ -3,6 +3,7 @@
 use super::budget::{Choice, Form};
 use super::labels::Labels;
 use super::relations::Relations;
+use crate::views::Tint;
 use crate::views::graph::layout::Link;
 use crate::views::graph::{GraphEdge, Mark};
 use rustc_hash::FxHashMap;
@@ -47,6 +48,7 @@ pub fn gather(choice: &Choice, labels: &Labels, relations: &Relations, most_node
         let line = wire.value.map_or((1 << 32) + wire.index as u64, |value| value.as_u32().into());
         edges.links.push(Link { from, to, bundle: line << 2 | wire.mark as u64 });
         edges.drawn.push(GraphEdge {
+            tint: Tint::None,
             from,
             to,
             value: wire.value.map(|value| value.into()),

@@ -147,6 +147,7 @@ impl State {
     fn timeline_so_far(&self, whole: &Timeline) -> Timeline {
         let mut timeline = Timeline::default();
         timeline.ast = whole.ast.clone();
+        timeline.is_unverified = whole.is_unverified;
         for (index, stage) in whole.stages.iter().enumerate() {
             timeline.stages.push(if self.hides_stage(index) { self.hidden_stage(index, stage) } else { stage.clone() });
         }

@@ -206,7 +206,15 @@ impl State {
 
     /// The views show an earlier program, because the latest did not compile.
     pub fn is_stale(&self) -> bool {
-        self.views.compilation.is_some() && self.views.check.as_ref().is_some_and(|check| !check.compiled)
+        let Some((compilation, check)) = self.views.compilation.as_ref().zip(self.views.check.as_ref()) else {
+            return false;
+        };
+        !(check.compiled || self.is_unverified() && compilation.program == check.program)
+    }
+
+    /// The views show an error of dominance.
+    pub fn is_unverified(&self) -> bool {
+        self.views.compilation.as_ref().is_some_and(|compilation| compilation.timeline.is_unverified)
     }
 
     /// The pane shows an earlier program, because the compiler has not yet got to the latest.

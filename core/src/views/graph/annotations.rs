@@ -1,0 +1,59 @@
+//! What an analysis adds to a graph: tints, tags, and lines in blocks.
+
+use super::{GraphNode, NodeKey, Tint};
+use crate::ir::Op;
+use rustc_hash::FxHashMap;
+
+#[derive(Default)]
+pub struct Annotations {
+    /// A branch's entry is for its edge, and its text follows the label.
+    pub nodes: FxHashMap<NodeKey, Annotation>,
+    /// Lines above the ops of a block, and lines below them.
+    pub headings: FxHashMap<NodeKey, Annotation>,
+    pub footings: FxHashMap<NodeKey, Annotation>,
+    /// Ops to bring into view, the most urgent first.
+    pub focus: Vec<Op>,
+    /// A sentence to stand below the graph.
+    pub note: Option<String>,
+}
+
+#[derive(Clone, Default)]
+pub struct Annotation {
+    pub tint: Tint,
+    pub text: String,
+}
+
+impl Annotation {
+    pub fn new(tint: Tint, text: impl Into<String>) -> Annotation {
+        Annotation { tint, text: text.into() }
+    }
+}
+
+impl Annotations {
+    pub fn tint(&mut self, key: NodeKey, tint: Tint) {
+        self.nodes.entry(key).or_default().tint = tint;
+    }
+
+    pub fn of(&self, key: NodeKey) -> Annotation {
+        self.nodes.get(&key).cloned().unwrap_or_default()
+    }
+
+    pub fn apply(&self, node: &mut GraphNode) {
+        let Some(Annotation { tint, text }) = self.nodes.get(&node.key) else { return };
+        node.tint = *tint;
+        node.tag = text.clone();
+        for words in [text, tint_words(*tint)].into_iter().filter(|words| !words.is_empty()) {
+            node.description += &format!(" ({words})");
+        }
+    }
+}
+
+/// For those who cannot see the tint.
+fn tint_words(tint: Tint) -> &'static str {
+    match tint {
+        Tint::Dominated => "dominated",
+        Tint::Frontier => "in the frontier",
+        Tint::Faulty => "on the path without the definition",
+        Tint::None | Tint::Proposed => "",
+    }
+}
