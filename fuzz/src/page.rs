@@ -30,6 +30,7 @@ pub fn visit(program: Program, bookmark: Bookmark) {
 fn requests(at: &Position, selected: Selection, print_options: PrintOptions) -> Vec<Request> {
     let selection = Some(selected);
     let wide_control_flow = GraphOptions { kind: GraphKind::ControlFlow, room: [1400, 400], ..GraphOptions::default() };
+    let dominators = GraphOptions { kind: GraphKind::Dominators, ..GraphOptions::default() };
     vec![
         Request::Inspect { position: at.clone(), selection, print_options },
         Request::Run { stage: at.stage },
@@ -40,6 +41,7 @@ fn requests(at: &Position, selected: Selection, print_options: PrintOptions) -> 
         Request::Ir { position: at.clone(), mode: IrMode::Changes, print_options },
         Request::Graph { position: at.clone(), selection, options: GraphOptions::default(), print_options },
         Request::Graph { position: at.clone(), selection, options: wide_control_flow, print_options },
+        Request::Graph { position: at.clone(), selection, options: dominators, print_options },
         Request::Loops { position: at.clone(), print_options },
         Request::Iterations { position: at.clone(), selection, playhead: Playhead::default(), print_options },
         Request::Lanes { position: at.clone(), selection, playhead: LanePlayhead::default(), print_options },

@@ -174,11 +174,11 @@ pub enum Response {
 }
 
 impl Request {
-    /// False for those that only show the IR, or are about another text.
+    /// False for those that only show or judge the IR, or are about another text.
     pub(super) fn needs_verified_ir(&self) -> bool {
         use Request::*;
         let only_shows =
-            matches!(self, Outline { .. } | Steps { .. } | Ir { .. } | Graph { .. } | Loops { .. } | Inspect { .. });
+            matches!(self, Outline { .. } | Steps { .. } | Ir { .. } | Graph { .. } | Loops { .. } | Inspect { .. } | Findings { .. });
         let is_about_other = matches!(
             self,
             Catalog

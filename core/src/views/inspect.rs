@@ -129,7 +129,7 @@ pub(crate) fn inspect(
 
 fn block(session: &Session, scene: &Scene, focus: &Focus, bookmark: Bookmark) -> Inspection {
     let spans: Vec<_> = focus.relatives.iter().filter_map(|&op| source_of(session, scene, op)).collect();
-    let origin = spans.first().map(|span| format!(" from line {}", session.input().source.line(span.start)));
+    let origin = spans.first().map(|span| format!(" that starts at line {}", session.input().source.line(span.start)));
     Inspection {
         bookmark,
         title: format!("a block{}", origin.unwrap_or_default()),

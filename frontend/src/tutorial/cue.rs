@@ -29,6 +29,7 @@ pub struct Cue {
     pub print_options: PrintOptions,
     pub ir_mode: IrMode,
     pub text: Option<TextKind>,
+ pub graph: GraphKind,
     pub panel: Option<Panel>,
     /// What to search a log for.
     pub query: String,
@@ -64,7 +65,7 @@ impl Cue {
             panel,
             output,
             pane,
-            shows_tablegen: false,
+            shows_tablegen: false, graph: GraphKind::UseDef,
             query: String::new(),
         };
         for (keyword, argument) in clauses.iter().skip(1) {
@@ -78,7 +79,9 @@ impl Cue {
                 ("open", ["lanes", transfer, run]) => {
                     cue.tab = Tab::Lanes { transfer: from_one(transfer)?, run: from_one(run)? }
                 }
-                ("open", ["plain"]) => cue.ir_mode = IrMode::Plain,
+                ("open", ["control-flow"]) => (cue.graph, cue.pane) = (GraphKind::ControlFlow, Some(PaneId::Graph)),
+ ("open", ["dominators"]) => (cue.graph, cue.pane) = (GraphKind::Dominators, Some(PaneId::Graph)),
+ ("open", ["plain"]) => cue.ir_mode = IrMode::Plain,
                 ("open", ["generic"]) => cue.print_options.generic = true,
                 ("open", ["exact"]) => cue.print_options.exact = true,
                 ("open", ["llvm"]) => cue.text = Some(TextKind::Llvm),

@@ -30,7 +30,7 @@ pub static LESSONS: &[LessonFile] = lessons![
     "tensors",
     "copies",
     "llvm",
-    "lowering",
+    "lowering", "dominance",
     "measuring",
     "scripts",
     "schedules",

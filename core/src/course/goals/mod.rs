@@ -44,6 +44,7 @@ struct Judge<'a> {
 impl Judge<'_> {
     fn condition(&self, condition: &str) -> Verdict {
         let unreadable = || format!("The lesson's condition `{condition}` cannot be read.");
+        require(self.attempt.undominated.is_none(), "The IR does not verify. The Output pane says why.")?;
         let source = self.source();
         match condition.split_whitespace().collect::<Vec<_>>()[..] {
             ["same", "output"] => self.same_output(),
@@ -131,6 +132,11 @@ impl Judge<'_> {
                 };
                 let count = ops_named(ir, user).filter(is_fed).count();
                 (count, format!("{after}, the IR has {} `{user}` that reads a `{producer}`.", some(count)))
+            }
+            ["arguments"] => {
+                let joins = ir.all_ops().into_iter().flat_map(|op| ir.blocks_in(op)).filter(|&block| ir.entrances(block) > 0);
+                let count = joins.flat_map(|block| ir.arguments(block)).filter(|&argument| ir.is_used(argument)).count();
+                (count, format!("{after}, branches pass {} in use.", if count == 1 { "1 argument that is".into() } else { format!("{} arguments that are", some(count)) }))
             }
             ["passes"] => {
                 let count = self.attempt.stages.len() - self.attempt.input_stage - 1;

@@ -30,10 +30,11 @@ func.func @f(%c: i1, %a: i32) {
 }
 // -----
 // The use is in the other arm.
+func.func private @pair() -> (i32, i32)
 func.func @f(%c: i1, %a: i32) -> i32 {
   cf.cond_br %c, ^left, ^right
 ^left:
-  %x:2 = arith.mulsi_extended %a, %a : i32
+  %x:2 = call @pair() : () -> (i32, i32)
   return %a : i32
 ^right:
   return %x#1 : i32

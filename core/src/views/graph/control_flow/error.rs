@@ -26,7 +26,7 @@ pub fn annotate(subject: &Subject, flows: &[&Flow], error: &Undominated) -> Anno
         ways(step[0], step[1]).for_each(|way| annotations.tint(way, Tint::Faulty));
     }
     for argument in &error.arguments {
-        let text = format!("+ argument {name}: {}", ir.format_type(ir.ty(error.value)));
+        let text = format!("+ an argument: {}", ir.format_type(ir.ty(error.value)));
         annotations.headings.insert(NodeKey::Block(argument.block.as_u32()), Annotation::new(Tint::Proposed, text));
         for &(source, has_value) in &argument.sources {
             for way in ways(source, argument.block) {

@@ -1,0 +1,34 @@
+import { expect, test } from "./fixtures";
+import { linkTo } from "./playground-page";
+
+test.use({ viewport: { width: 1280, height: 720 } });
+
+const diamond = (toJoin: string, toJoinElse: string, join: string): string => `func.func @f(%c: i1, %a: i32) -> i32 {
+  cf.cond_br %c, ^yes, ^no
+^yes:
+  %x = arith.muli %a, %a : i32
+  cf.br ^join${toJoin}
+^no:
+  cf.br ^join${toJoinElse}
+^join${join} : i32
+}`;
+
+test("an error of dominance is drawn, and once it is mended the tree shows", async ({ app }) => {
+  await app.open(linkTo({ source: diamond("", "", ":\n  return %x"), language: "mlir", passes: "cse" }));
+  const graph = app.region("Use-def graph");
+  await expect(app.output).toContainText("uses %x where its definition does not dominate it");
+  await expect(app.ir).toContainText("%x = arith.muli");
+  await expect(graph.locator(".block.faulty")).toHaveText([/\^bb0/, /\^no/, /\^join/]);
+  await expect(graph.locator(".graph-edge.faulty")).toHaveCount(2);
+  await expect(graph.locator(".note.proposed")).toHaveText("+ an argument: i32");
+  await expect(graph.locator(".note.proposed")).toBeInViewport();
+
+  await app.write(diamond("(%x : i32)", "(%a : i32)", "(%y: i32):\n  return %y"));
+  await app.press("Control flow");
+  await expect(graph.locator(".faulty")).toHaveCount(0);
+  await app.click(graph.getByRole("treeitem", { name: "^yes", exact: true }).locator(".face"));
+  await expect(graph.getByRole("note")).toHaveText("^yes dominates only itself. Its frontier is ^join.");
+  await app.press("Dominators");
+  await expect(graph.locator(".graph-edge title")).toHaveText(["yes", "no", "join"].map((it) => `^bb0 is the immediate dominator of ^${it}`));
+  await expect(graph.locator(".graph-node.frontier")).toContainText("^join");
+});
