@@ -10,7 +10,7 @@ const onPath = (program: string): string | undefined =>
     .find((path) => existsSync(path));
 
 const stockFirefox = process.env.FIREFOX ?? onPath("firefox-esr") ?? onPath("firefox");
-const launchOptions = { executablePath: process.env.CHROMIUM ?? onPath("chromium") };
+const launchOptions = { executablePath: process.env.CHROMIUM ?? onPath("chromium-headless-shell") ?? onPath("chromium") };
 
 export default defineConfig<object, Options>({
   testDir: "e2e",

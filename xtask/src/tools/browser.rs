@@ -6,7 +6,9 @@ use anyhow::{Context, Result};
 use std::env;
 use std::path::PathBuf;
 
-const CHROMIUM_NAMES: [&str; 7] = [
+/// The shell comes first: it draws no window of its own for each test, which saves a third of the time.
+const CHROMIUM_NAMES: [&str; 8] = [
+    "chromium-headless-shell",
     "chromium",
     "chromium-browser",
     "google-chrome",
@@ -30,7 +32,7 @@ pub fn chromium(node: &Node) -> Result<PathBuf> {
     }
     announce("Installing Chromium");
     // The system's package brings the libraries that the browser needs, which Playwright's download does not.
-    if let Some(browser) = from_apt("chromium").and_then(|()| find()) {
+    if let Some(browser) = from_apt("chromium-headless-shell").and_then(|()| find()) {
         return Ok(browser);
     }
     let advice = "could not install Chromium: install it or Chrome yourself, and set CHROMIUM to its path";
