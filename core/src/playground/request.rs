@@ -177,8 +177,10 @@ impl Request {
     /// False for those that only show or judge the IR, or are about another text.
     pub(super) fn needs_verified_ir(&self) -> bool {
         use Request::*;
-        let only_shows =
-            matches!(self, Outline { .. } | Steps { .. } | Ir { .. } | Graph { .. } | Loops { .. } | Inspect { .. } | Findings { .. });
+        let only_shows = matches!(
+            self,
+            Outline { .. } | Steps { .. } | Ir { .. } | Graph { .. } | Loops { .. } | Inspect { .. } | Findings { .. }
+        );
         let is_about_other = matches!(
             self,
             Catalog

@@ -29,7 +29,7 @@ pub struct Cue {
     pub print_options: PrintOptions,
     pub ir_mode: IrMode,
     pub text: Option<TextKind>,
- pub graph: GraphKind,
+    pub graph: GraphKind,
     pub panel: Option<Panel>,
     /// What to search a log for.
     pub query: String,
@@ -65,7 +65,8 @@ impl Cue {
             panel,
             output,
             pane,
-            shows_tablegen: false, graph: GraphKind::UseDef,
+            shows_tablegen: false,
+            graph: GraphKind::UseDef,
             query: String::new(),
         };
         for (keyword, argument) in clauses.iter().skip(1) {
@@ -80,8 +81,8 @@ impl Cue {
                     cue.tab = Tab::Lanes { transfer: from_one(transfer)?, run: from_one(run)? }
                 }
                 ("open", ["control-flow"]) => (cue.graph, cue.pane) = (GraphKind::ControlFlow, Some(PaneId::Graph)),
- ("open", ["dominators"]) => (cue.graph, cue.pane) = (GraphKind::Dominators, Some(PaneId::Graph)),
- ("open", ["plain"]) => cue.ir_mode = IrMode::Plain,
+                ("open", ["dominators"]) => (cue.graph, cue.pane) = (GraphKind::Dominators, Some(PaneId::Graph)),
+                ("open", ["plain"]) => cue.ir_mode = IrMode::Plain,
                 ("open", ["generic"]) => cue.print_options.generic = true,
                 ("open", ["exact"]) => cue.print_options.exact = true,
                 ("open", ["llvm"]) => cue.text = Some(TextKind::Llvm),

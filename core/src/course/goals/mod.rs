@@ -134,9 +134,21 @@ impl Judge<'_> {
                 (count, format!("{after}, the IR has {} `{user}` that reads a `{producer}`.", some(count)))
             }
             ["arguments"] => {
-                let joins = ir.all_ops().into_iter().flat_map(|op| ir.blocks_in(op)).filter(|&block| ir.entrances(block) > 0);
-                let count = joins.flat_map(|block| ir.arguments(block)).filter(|&argument| ir.is_used(argument)).count();
-                (count, format!("{after}, branches pass {} in use.", if count == 1 { "1 argument that is".into() } else { format!("{} arguments that are", some(count)) }))
+                let joins =
+                    ir.all_ops().into_iter().flat_map(|op| ir.blocks_in(op)).filter(|&block| ir.entrances(block) > 0);
+                let count =
+                    joins.flat_map(|block| ir.arguments(block)).filter(|&argument| ir.is_used(argument)).count();
+                (
+                    count,
+                    format!(
+                        "{after}, branches pass {} in use.",
+                        if count == 1 {
+                            "1 argument that is".into()
+                        } else {
+                            format!("{} arguments that are", some(count))
+                        }
+                    ),
+                )
             }
             ["passes"] => {
                 let count = self.attempt.stages.len() - self.attempt.input_stage - 1;

@@ -139,7 +139,7 @@ fn path_avoiding(ir: &Ir, entry: Block, avoided: Block, goal: Block) -> Vec<Bloc
 /// The arguments that SSA construction would place for a variable that is assigned only in `home`.
 fn missing_arguments(ir: &Ir, entry: Block, home: Block, place: Block) -> Vec<MissingArgument> {
     let mut frontiers = Frontiers::new(ir, entry);
-    let joins: FxHashSet<Block> = frontiers.iterated(&[home]).iter().map(|join| join.block).collect();
+    let joins: FxHashSet<Block> = frontiers.iterated(&[home]).into_iter().collect();
     let tree = &frontiers.tree;
     // The block whose definition, or whose new argument, is the latest at the end of each block.
     let mut latest = FxHashMap::<Block, Block>::default();

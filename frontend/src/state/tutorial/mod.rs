@@ -188,7 +188,7 @@ impl State {
         self.layout.print_options = cue.print_options;
         self.layout.ir_mode = cue.ir_mode;
         self.layout.maximized = None;
- self.layout.graph = cue.graph;
+        self.layout.graph = cue.graph;
         self.layout.show_tablegen(cue.shows_tablegen);
         self.panel = cue.panel;
         self.log.query = cue.query;

@@ -98,6 +98,14 @@ fn lessons_accept_other_right_answers() {
             &[NO_CUBE, ("twice", "cube"), ("x * 2", "x * (x * x)"), ("(AddOp $x, $x)", "(MulOp $x, (MulOp $x, $x))")],
         ),
         edited("wrong-patterns", &[("Arith_RemSIOp $x", "Arith_RemUIOp I32:$x")]),
+        edited(
+            "dominance",
+            &[
+                ("i32\n  cf.br ^join\n^down", "i32\n  cf.br ^join(%rise : i32)\n^down"),
+                ("^join\n^join:", "^join(%fall : i32)\n^join(%d: i32):"),
+                ("%rise, %rise", "%d, %d"),
+            ],
+        ),
         with_passes("logs", "lower-affine,convert-linalg-to-affine-loops,lower-affine,convert-scf-to-cf,canonicalize"),
     ];
     let refused = attempts.iter().map(|it| (it.slug, it.missing())).filter(|(_, missing)| !missing.is_empty());
@@ -165,6 +173,17 @@ fn lessons_refuse_what_only_looks_like_an_answer() {
         (with_passes("lowering", "expand-strided-metadata,lower-affine,convert-scf-to-cf,convert-to-llvm"), "without"),
         (with_passes("lowering", "canonicalize"), "there is still"),
         (edited("wrong-patterns", &[("arith.remsi", "arith.remui")]), "counterexample"),
+        (
+            edited(
+                "dominance",
+                &[
+                    ("cf.br ^join", "cf.br ^join(%a : i32)"),
+                    ("^join:", "^join(%d: i32):\n%ten = arith.constant 5 : i32\n%e = arith.muli %d, %d : i32"),
+                    ("%rise, %rise", "%ten, %ten"),
+                ],
+            ),
+            "only for these",
+        ),
         (with_passes("loops", "toy-shape-inference,toy-to-affine,lower-affine"), "10 `affine.for`"),
         (with_passes("loops", "toy-shape-inference,toy-to-affine,affine-loop-fusion"), "10 `affine.for`"),
         (

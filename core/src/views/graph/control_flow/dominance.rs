@@ -86,7 +86,9 @@ pub fn of_selection(subject: &Subject, flow: &Flow) -> Option<Annotations> {
     leaving.iter().for_each(|branch| annotations.tint(branch.key(), Tint::Frontier));
     let extent = match (selected.filter(|_| value.is_some()), &below[..]) {
         (Some(it), []) => format!("{} dominates only the rest of {name}", it.value_name),
-        (Some(it), _) => format!("{} dominates the rest of {name}, and all of {}", it.value_name, dominance.names(&below)),
+        (Some(it), _) => {
+            format!("{} dominates the rest of {name}, and all of {}", it.value_name, dominance.names(&below))
+        }
         (None, []) => format!("{name} dominates only itself"),
         (None, _) => format!("Besides itself, {name} dominates {}", dominance.names(&below)),
     };

@@ -55,7 +55,8 @@ fn the_tree_has_each_block_below_its_immediate_dominator() {
         ^head is the immediate dominator of ^exit
         ^body is the immediate dominator of ^then
         ^body is the immediate dominator of ^latch
-    "#]].assert_eq(&lines.map(|line| format!("{line}\n")).collect::<String>());
+    "#]]
+    .assert_eq(&lines.map(|line| format!("{line}\n")).collect::<String>());
 }
 
 #[test]
@@ -67,20 +68,21 @@ fn a_selection_shows_what_it_dominates_and_its_frontier() {
         Dominated: ^then
         Dominated: ^latch
         Dominated: ^exit
-        ^head dominates itself, and ^body, ^then, ^latch and ^exit. Its frontier is ^head.
+        Besides itself, ^head dominates ^body, ^then, ^latch and ^exit. Its frontier is ^head.
 
         Frontier: ^head
         Dominated: ^body
         Dominated: ^then
         Dominated: ^latch
-        %x dominates the rest of ^body, and ^then and ^latch. Its frontier is ^head.
+        %x dominates the rest of ^body, and all of ^then and ^latch. Its frontier is ^head.
 
         Dominated: ^then
         Frontier: ^latch
         ^then dominates only itself. Its frontier is ^latch.
 
         No path leads to ^dead, so it has no place in the dominator tree.
-    "#]].assert_eq(&["^head", "%x", "^then", "^dead"].map(|it| tints(&selecting(&mut page, it))).join("\n"));
+    "#]]
+    .assert_eq(&["^head", "%x", "^then", "^dead"].map(|it| tints(&selecting(&mut page, it))).join("\n"));
 }
 
 #[test]
@@ -103,7 +105,8 @@ fn a_value_dominates_nothing_outside_its_region() {
         Frontier: (%d, %q)
         Frontier: after scf.if
         %d dominates only the rest of then. Its frontier is after scf.if.
-    "#]].assert_eq(&["%differ", "%n:2", "%d ="].map(|it| tints(&selecting(&mut page, it))).join("\n"));
+    "#]]
+    .assert_eq(&["%differ", "%n:2", "%d ="].map(|it| tints(&selecting(&mut page, it))).join("\n"));
 }
 
 #[test]
@@ -113,7 +116,7 @@ fn an_error_of_dominance_is_drawn_and_nothing_runs() {
         Faulty: ^bb0(%c, %a)
         Faulty: + ?
         Faulty: ^head
-        Proposed: + argument %x: i32
+        Proposed: + an argument: i32
         Faulty: else
         Proposed: %x = arith.addi %a, %a defines
         Proposed: + %x
