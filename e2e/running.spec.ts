@@ -45,7 +45,7 @@ test("a run opens at its trap, and is stepped back and forward", async ({ app, p
   await expect(running.locator(".line-note")).toHaveText("%next = 1");
   await expect(app.output.locator(".printed")).toHaveText("30");
   await app.press("Step");
-  await expect(app.output).toContainText("cf.br goes to ^bb1, with %i = 1 from %next");
+  await expect(app.output).toContainText("cf.br goes to ^loop, with %i = 1 from %next");
 
   await app.write(SHARES.replace("constant 2", "constant 7"));
   await expect(app.ir.locator(".line-note")).toHaveText(["%two = 7"]);

@@ -36,7 +36,7 @@ pub(super) fn write(ir: &Ir, pass: &str, steps: &[Step], out: &mut String) {
             pass,
             step: number,
             pattern: &step.pattern.name,
-            sentence: step.sentence.format(ir, |value| names.format(ir, value)),
+            sentence: step.sentence.format(ir, false, &|value| names.format(ir, value)),
             op: entry(step.op),
             created: entries(&step.created),
             erased: entries(&step.erased),

@@ -2,26 +2,29 @@
 
 use super::Term;
 use crate::ir::{Block, Ir, Traits};
+use crate::text::readable_labels;
 use rustc_hash::FxHashMap;
 
-/// A label is a block's place in its region, so this holds only while no block comes or goes.
+/// A block's number is its place in its region, so this holds only while no block comes or goes.
 #[derive(Default)]
-pub(crate) struct BlockNames(FxHashMap<Block, usize>);
+pub(crate) struct BlockNames(FxHashMap<Block, Term>);
 
 impl BlockNames {
     pub fn term(&mut self, ir: &Ir, block: Block) -> Term {
-        Term::Text(ir.name(&self.name(ir, block).unwrap_or_else(|| "a block".into())))
+        let Some(region) = ir.region_of(block).filter(|&region| ir.region_blocks(region).nth(1).is_some()) else {
+            return Term::Text(ir.name(&Self::by_role(ir, block).unwrap_or_else(|| "a block".into())));
+        };
+        if !self.0.contains_key(&block) {
+            let terms =
+                readable_labels(ir, region).into_iter().zip(0..).map(|(label, number)| Term::Block(number, label));
+            self.0.extend(ir.region_blocks(region).zip(terms));
+        }
+        self.0[&block]
     }
 
-    fn name(&mut self, ir: &Ir, block: Block) -> Option<String> {
+    /// A block that is alone has no label.
+    fn by_role(ir: &Ir, block: Block) -> Option<String> {
         let region = ir.region_of(block)?;
-        if ir.region_blocks(region).nth(1).is_some() {
-            if !self.0.contains_key(&block) {
-                self.0.extend(ir.region_blocks(region).zip(0..));
-            }
-            return Some(format!("`^bb{}`", self.0.get(&block)?));
-        }
-        // A block that is alone has no label.
         let owner = ir.block_owner(block)?;
         if ir.has(owner, Traits::FUNCTION) {
             return Some(format!("the body of `@{}`", ir.symbol_text(owner)));

@@ -21,6 +21,8 @@ pub(crate) enum Term {
     Shape(Type),
     Attr(Attr),
     Symbol(Name),
+    /// Its place in its region, and the label that the readable form has for it.
+    Block(usize, Option<Name>),
     /// A number and its noun.
     Count(usize, &'static str),
     Number(i64),
@@ -49,7 +51,7 @@ impl Sentence {
         self.terms.extend_from_slice(terms);
     }
 
-    pub fn format(&self, ir: &Ir, format_value: impl Fn(Value) -> String) -> String {
+    pub fn format(&self, ir: &Ir, is_exact: bool, format_value: &dyn Fn(Value) -> String) -> String {
         let mut parts = self.template.split("{}");
         let mut text = parts.next().unwrap_or_default().to_owned();
         for (term, part) in self.terms.iter().zip(parts) {
@@ -60,6 +62,8 @@ impl Sentence {
                 Term::Shape(ty) => ir.shape(ty).map_or("unknown".into(), format_shape),
                 Term::Attr(attr) => format!("`{}`", ir.format_attr(attr)),
                 Term::Symbol(name) => format!("`@{}`", ir.text(name)),
+                Term::Block(_, Some(label)) if !is_exact => format!("`^{}`", ir.text(label)),
+                Term::Block(number, _) => format!("`^bb{number}`"),
                 Term::Count(count, noun) => counted(count, noun),
                 Term::Number(number) => number.to_string(),
                 Term::Text(text) => ir.text(text).into(),

@@ -145,7 +145,7 @@ impl Scene {
         };
         // A trial starts from all the handles of the session, but only the session has the records of those to come.
         let is_trial = self.trials.iter().chain(&self.step).any(|own| std::ptr::eq(own, step));
-        step.sentence.format(if is_trial { &self.now.ir } else { session.last() }, name)
+        step.sentence.format(if is_trial { &self.now.ir } else { session.last() }, print_options.exact, &name)
     }
 }
 

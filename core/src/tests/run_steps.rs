@@ -133,7 +133,7 @@ fn a_branch_passes_the_arguments_of_the_way_that_it_takes() {
       return
     }";
     let view = Run::of(source, "").go(RunGoal::Step(4));
-    assert_eq!(view.sentence, "`cf.cond_br` goes to `^bb1`, with `%x = 2` from `%b`.");
+    assert_eq!(view.sentence, "`cf.cond_br` goes to `^end`, with `%x = 2` from `%b`.");
     assert_eq!(notes(&view)[3..], ["%x = 2", "%b -> %x = 2"]);
 }
 

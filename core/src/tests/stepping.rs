@@ -66,7 +66,7 @@ pub fn check_stepping(mut ir: Ir, pipeline: &[PassEntry], expected_output: &str)
             let run = interpret::run(after, limits::PAGE_RUN_STEPS, None);
             assert_eq!((&run.output[..], run.trap), (expected_output, None), "after {}", step.pattern.name);
             let names = Names::readable(after);
-            assert!(!step.sentence.format(after, |value| names.format(after, value)).contains("%?"));
+            assert!(!step.sentence.format(after, false, &|value| names.format(after, value)).contains("%?"));
             origins.extend(
                 step.links.iter().filter(|link| link.kind == LinkKind::Origin).map(|link| (link.to, link.from)),
             );

@@ -10,7 +10,7 @@ pub(crate) mod run_lines;
 pub(crate) mod script;
 
 pub(crate) use format::Format;
-pub(crate) use names::Names;
+pub(crate) use names::{Names, readable_labels};
 pub(crate) use parser::{Argument, Leniency, Operand, Parsed, Parser, parse, parse_into, read};
 pub(crate) use printer::{Listing, Printer, RegionParts, print, print_apart, print_op};
 

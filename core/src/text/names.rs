@@ -114,6 +114,17 @@ impl Names {
     }
 }
 
+/// For each block, its label in the source, unless that could be taken for the name of another.
+pub(crate) fn readable_labels(ir: &Ir, region: Region) -> List<Option<Name>> {
+    let mut taken = FxHashSet::default();
+    let unique = |block| ir.block_label(block).filter(|&label| taken.insert(label));
+    let labels: List<_> = ir.region_blocks(region).map(unique).collect();
+    let entry_clashes = labels.first() == Some(&None) && taken.iter().any(|&label| ir.text(label) == "bb0");
+    let has_numbers = entry_clashes || labels.iter().skip(1).any(Option::is_none);
+    let is_number = |label| ir.text(label).strip_prefix("bb").is_some_and(|rest| rest.parse::<u32>().is_ok());
+    labels.into_iter().map(|label| label.filter(|&label| !(has_numbers && is_number(label)))).collect()
+}
+
 /// Values are named in order of creation, and every snapshot holds all values created before it. So each snapshot
 /// gives a value the same name.
 fn lifelong_names(ir: &Ir) -> SecondaryMap<Value, ValueName> {
@@ -208,27 +219,15 @@ impl Namer<'_> {
         namer.names
     }
 
-    /// A label is kept unless it could be taken for that of another block.
-    fn keep_labels(&mut self, region: Region) {
-        let ir = self.ir;
-        let mut taken = FxHashSet::default();
-        let labels: List<_> =
-            ir.region_blocks(region).map(|block| ir.block_label(block).filter(|&label| taken.insert(label))).collect();
-        let has_numbers = labels.iter().skip(1).any(Option::is_none)
-            || labels.first() == Some(&None) && taken.contains(&ir.name("bb0"));
-        let is_number = |label| ir.text(label).strip_prefix("bb").is_some_and(|rest| rest.parse::<u32>().is_ok());
-        for (block, label) in ir.region_blocks(region).zip(labels) {
-            self.names.labels[block] = label.filter(|&label| !(has_numbers && is_number(label)));
-        }
-    }
-
     /// A whole region is named before the regions inside it, each of which starts from the state that it leaves.
     fn name_region(&mut self, region: Region) {
         let ir = self.ir;
         let outer_arrivals = self.arrivals.len();
         let mut inner_regions = Vec::new();
         if self.scheme == Scheme::Readable {
-            self.keep_labels(region);
+            for (block, label) in ir.region_blocks(region).zip(readable_labels(ir, region)) {
+                self.names.labels[block] = label;
+            }
         }
         for (number, block) in ir.region_blocks(region).enumerate() {
             self.names.blocks[block] = number as u32;

@@ -25,6 +25,9 @@ views! {
         pub emphasis: Vec<TextRange>,
         /// In the order of the text.
         pub elisions: Vec<Elision>,
+        /// An analysis has not found that its block runs.
+        pub is_idle: bool,
+        pub bars: Vec<Bar>,
     }
 }
 
@@ -44,6 +47,17 @@ pub enum Change {
 pub struct Mention {
     pub range: TextRange,
     pub value: ValueId,
+}
+
+/// The piece of a value's live range that lies beside one line.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Bar {
+    pub value: ValueId,
+    pub name: String,
+    pub column: usize,
+    /// Whether the value is live just above the line, and just below it.
+    pub is_above: bool,
+    pub is_below: bool,
 }
 
 /// A part of a line that has a short form, `…`, and a long one.

@@ -1,6 +1,7 @@
 //! The IR as text: plain, with its changes, or beside another stage.
 
 use super::changes::{self, Aligner, Comparison, Kinship, Side};
+use super::facts::{self, FactsView};
 use super::handles::{self, HandleView};
 use super::line::Change;
 use super::line::lines;
@@ -35,6 +36,8 @@ views! {
         pub wording: Wording,
         /// If the stage runs a transform script.
         pub handles: Vec<HandleView>,
+/// If the stage is one of an analysis.
+pub facts: Option<FactsView>,
     }
 }
 
@@ -60,7 +63,7 @@ pub(crate) fn ir_view(
     let step = scene.step.as_ref();
     let compare = |old, step, is_side_by_side| compare(session, scene, old, step, is_side_by_side, print_options);
     let mut other_title = String::new();
-    let comparison = match (mode, &scene.before) {
+    let mut comparison = match (mode, &scene.before) {
         (IrMode::Plain, _) | (IrMode::Changes, None) => {
             let new = lines_of(&scene.now, print_options);
             let changes = changes::rows_of(&new, &scene.now.ir, changes::touched_ops(scene));
@@ -97,6 +100,10 @@ pub(crate) fn ir_view(
             comparison
         }
     };
+    if step.is_some_and(|step| step.pattern.is_analysis) {
+        comparison.changes = changes::rows_of(&comparison.new, &scene.now.ir, changes::touched_ops(scene));
+    }
+    let facts = facts::view(session, scene, &mut comparison.new, print_options);
     let source = |op: Op| inspect::source_of(session, scene, op).map(|span| session.range(span));
     let source_of_rows = |rows: &Range<usize>| {
         let lines = comparison.old.get(rows.clone()).into_iter().chain([&comparison.new[rows.clone()]]).flatten();
@@ -116,6 +123,7 @@ pub(crate) fn ir_view(
         step_source: step.and_then(|step| source(changes::heart(scene, step))),
         pattern: step.map(|step| patterns::pattern_view(scene, step, print_options)),
         handles: handles::so_far(session, scene),
+        facts,
         wording: super::wording::wording(session, scene, print_options),
     }
 }

@@ -13,6 +13,7 @@ pub(crate) mod memory;
 
 mod descriptor;
 pub(crate) mod export;
+mod facts;
 pub(crate) mod graph;
 mod handles;
 mod highlight;
@@ -51,6 +52,7 @@ pub use definitions::{Definitions, OwnOpDoc, PatternCheck, Soundness};
 pub use dependences::{DependenceView, DependencesView, HazardView, IterationSpace};
 pub use descriptor::DescriptorView;
 pub use export::{ExportFormat, Exported};
+pub use facts::FactsView;
 pub use graph::{
     Fold, GraphEdge, GraphKind, GraphNode, GraphOptions, GraphView, Mark, NodeKey, NodeShape, Point, Rect, Relation,
     Tint, edge_path,
@@ -64,7 +66,7 @@ pub use iterations::{
     StageTraffic, Visit,
 };
 pub use lanes::{Caption, LaneKind, LanePicture, LanePlayhead, LaneView, LanesView, MemrefSlice, Phase};
-pub use line::{Change, Elision, Line, LineNote, Mention};
+pub use line::{Bar, Change, Elision, Line, LineNote, Mention};
 pub use listing::IrView;
 pub use log::{DumpView, LogSummary};
 pub use loops::LoopsView;

@@ -70,7 +70,10 @@ pub(super) fn pattern_view(scene: &Scene, step: &Step, print_options: PrintOptio
     let (Some(rule), Some(before)) = (Rule::of(pattern), &scene.before) else { return view };
     let binding = |(name, terms): (&str, Vec<_>)| {
         let sentence = Sentence { template: vec!["{}"; terms.len()].join(", ").into(), terms: terms.into() };
-        (format!("${name}"), sentence.format(&before.ir, |value| before.format(value, print_options)))
+        (
+            format!("${name}"),
+            sentence.format(&before.ir, print_options.exact, &|value| before.format(value, print_options)),
+        )
     };
     PatternView {
         text: Some(rule.text.clone()),

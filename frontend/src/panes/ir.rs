@@ -93,7 +93,8 @@ fn Listings(store: &Store) -> Html {
         .with_run_step(run_step.and_then(|step| step.line.op), store.run_leads())
         .with_hazard(store.hazard(), store.leads_to_hazard())
         .with_copy(store.copy(), store.copies());
-    let notes = run_step.map(|step| step.notes.clone()).unwrap_or_default();
+    let notes =
+        run_step.map(|step| &step.notes).or(view.facts.as_ref().map(|facts| &facts.notes)).cloned().unwrap_or_default();
     html! {
         <>
             if compared.is_some() || is_elsewhere {

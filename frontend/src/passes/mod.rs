@@ -1,6 +1,7 @@
 //! The `Passes` region: the timeline of stages, and below it the rewrites of the current one.
 
 mod controls;
+mod facts_bar;
 mod find;
 mod loading;
 mod loop_bar;
@@ -68,6 +69,7 @@ pub fn Passes(store: &Store) -> Html {
                 {vector_bar::vector_bar(store)}
                 {loop_bar::loop_bar(store)}
                 {memory_bar::memory_bar(store)}
+                {facts_bar::facts_bar(store)}
             </div>
         </section>
     }

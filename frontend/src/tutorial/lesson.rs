@@ -32,6 +32,7 @@ pub static LESSONS: &[LessonFile] = lessons![
     "llvm",
     "lowering",
     "dominance",
+    "constants",
     "measuring",
     "scripts",
     "schedules",

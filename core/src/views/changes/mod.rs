@@ -52,7 +52,11 @@ pub(super) fn touched_ops(scene: &Scene) -> Vec<Op> {
     }
     let later = std::iter::successors(Some(step.op), |&op| before.ir.next_op(op));
     let earlier = std::iter::successors(Some(step.op), |&op| before.ir.previous_op(op));
-    let is_listed = |op: &Op| !before.ir.has(*op, Traits::TERMINATOR) || before.ir.has(*op, Traits::RETURN);
+    let is_listed = |op: &Op| {
+        !before.ir.has(*op, Traits::TERMINATOR)
+            || before.ir.has(*op, Traits::RETURN)
+            || step.pattern.is_analysis && !(before.ir.successors(*op).is_empty() && before.ir.operands(*op).is_empty())
+    };
     later.filter(is_listed).chain(earlier).chain(before.ir.ancestors(step.op)).find(is_live).into_iter().collect()
 }
 

@@ -9,8 +9,10 @@ pub struct Annotations {
     /// A branch's entry is for its edge, and its text follows the label.
     pub nodes: FxHashMap<NodeKey, Annotation>,
     /// Lines above the ops of a block, and lines below them.
-    pub headings: FxHashMap<NodeKey, Annotation>,
-    pub footings: FxHashMap<NodeKey, Annotation>,
+    pub headings: FxHashMap<NodeKey, Vec<Annotation>>,
+    pub footings: FxHashMap<NodeKey, Vec<Annotation>>,
+    /// A tag gets room for at least so many letters, so that the blocks hold still as it changes.
+    pub tag_letters: usize,
     /// Ops to bring into view, the most urgent first.
     pub focus: Vec<Op>,
     /// A sentence to stand below the graph.
@@ -54,6 +56,8 @@ fn tint_words(tint: Tint) -> &'static str {
         Tint::Dominated => "dominated",
         Tint::Frontier => "in the frontier",
         Tint::Faulty => "on the path without the definition",
-        Tint::None | Tint::Proposed => "",
+        Tint::Idle => "not known to run",
+        Tint::Visited => "just visited",
+        Tint::None | Tint::Proposed | Tint::Constant | Tint::Storing => "",
     }
 }

@@ -53,8 +53,8 @@ pub fn size(shape: NodeShape, title: &str, detail: &str) -> (i32, i32) {
 }
 
 /// Of a node's tag, with the space before it.
-pub fn tag_width(tag: &str) -> i32 {
-    if tag.is_empty() { 0 } else { code_width(tag) * 11 / 12 + 10 }
+pub fn tag_width(tag: &str, least_letters: usize) -> i32 {
+    if tag.is_empty() { 0 } else { code_width(&format!("{tag:least_letters$}")) * 11 / 12 + 10 }
 }
 
 /// JetBrains Mono at 12px.

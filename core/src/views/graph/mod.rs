@@ -6,6 +6,7 @@
 mod annotations;
 mod control_flow;
 mod draft;
+mod facts;
 mod layout;
 mod measure;
 mod overlay;
@@ -24,6 +25,7 @@ use super::{Inspection, changes};
 use crate::formats::PrintOptions;
 use crate::ir::Op;
 use crate::ir::verify::Undominated;
+use crate::passes::facts::{Facts, Known};
 use crate::session::scene::Scene;
 use crate::session::{Selection, Session};
 use overlay::Overlay;
@@ -40,6 +42,8 @@ struct Subject<'a> {
     changed: Vec<Op>,
     /// The error to draw, in place of anything else.
     undominated: Option<&'a Undominated>,
+    facts: Option<&'a Facts<'a>>,
+    is_at_step: bool,
 }
 
 pub(crate) fn graph_view(
@@ -63,8 +67,20 @@ pub(crate) fn graph_view(
     let overlay = &Overlay::new(&now.ir, &before.ir, scene.step.as_ref().filter(|_| options.marks_changes));
     let names_before = before.names_amid(now, print_options);
     let words = &Words::new(overlay, now.names(print_options), &names_before);
-    let subject =
-        Subject { overlay, words, selection, inspection, options, changed, undominated: session.undominated.as_ref() };
+    // Of `mem2reg` as a whole there is nothing to draw, and the selection's dominance says more.
+    let is_at_step = scene.step.is_some();
+    let facts = super::facts::at(session, scene).filter(|facts| is_at_step || !matches!(facts.known, Known::Slots(_)));
+    let subject = Subject {
+        facts: facts.as_ref(),
+        is_at_step,
+        overlay,
+        words,
+        selection,
+        inspection,
+        options,
+        changed,
+        undominated: session.undominated.as_ref(),
+    };
     let graph = match options.kind {
         GraphKind::UseDef if subject.undominated.is_none() => use_def::draw(&subject),
         _ => control_flow::draw(&subject),

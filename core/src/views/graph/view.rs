@@ -140,8 +140,9 @@ pub enum NodeKey {
     /// By its op, or by the block that is its header.
     Loop(OpId),
     BlockLoop(u32),
-    /// A line in a block that is no op, by the block's first op and its place among such lines.
-    Note(OpId, u32),
+    /// A line that is no op, by its block or segment, and its place among such lines.
+    Note(u32, u32),
+    SegmentNote(OpId, u32),
 }
 
 /// The learner's choice for one box. The graph decides for the others.
@@ -206,6 +207,14 @@ pub enum Tint {
     Faulty,
     /// What would mend it.
     Proposed,
+    /// Not known to run.
+    Idle,
+    /// The solver has just been there.
+    Visited,
+    /// Its value is known to be one.
+    Constant,
+    /// It stores to the slot in hand.
+    Storing,
 }
 
 /// How something relates to the selection, from weakest to strongest.

@@ -50,9 +50,10 @@ impl Step<'_> {
             };
         };
         let movement = match *entered {
-            Some(block) if !ir.successors(op).is_empty() => {
-                Some(format!("goes to `^bb{}`", self.scene.now.names(self.print_options).block_number(block)))
-            }
+            Some(block) if !ir.successors(op).is_empty() => Some(format!(
+                "goes to `{}`",
+                self.scene.now.names(self.print_options).format_block(&self.scene.now.ir, block)
+            )),
             Some(_) if ir.has(op, Traits::CALL) => Some(format!("calls `@{}`", ir.symbol_text(*owner))),
             Some(_) if *owner == op => Some("enters a region".into()),
             Some(block) if ir.block_of(op) == Some(block) => {

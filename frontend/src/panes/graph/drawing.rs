@@ -90,6 +90,7 @@ fn draw_node(node: &GraphNode, index: usize, has_cursor: bool, glides: bool, par
     };
     let (shape, content) = match node.shape {
         NodeShape::Card => ("card", two_lines(0)),
+        NodeShape::Chip if !node.tag.is_empty() => ("chip tagged", line("title", 9, 16, one_line())),
         NodeShape::Chip => ("chip", line("title", width / 2, 16, one_line())),
         NodeShape::Constant => ("constant", line("title", width / 2, 13, html! { &title })),
         NodeShape::Label => ("label", line("title", width / 2, 13, html! { &title })),
@@ -162,7 +163,7 @@ fn tag(node: &GraphNode) -> Option<Html> {
     let (inset, y) = match node.shape {
         _ if node.tag.is_empty() => return None,
         NodeShape::Row => (4, 13),
-        NodeShape::Block | NodeShape::Open => (8, 16),
+        NodeShape::Block | NodeShape::Open | NodeShape::Chip => (8, 16),
         _ => (3, 3),
     };
     Some(html! { <text class="tag" x={(node.rect.width - inset).to_string()} y={y.to_string()}>{&node.tag}</text> })
@@ -237,5 +238,9 @@ pub fn tint_class(tint: Tint) -> Option<&'static str> {
         Tint::Frontier => Some("frontier"),
         Tint::Faulty => Some("faulty"),
         Tint::Proposed => Some("proposed"),
+        Tint::Idle => Some("idle"),
+        Tint::Visited => Some("visited"),
+        Tint::Constant => Some("known"),
+        Tint::Storing => Some("storing"),
     }
 }

@@ -121,7 +121,8 @@ impl Highlights {
 
     /// The selected value, if the line has it.
     pub(super) fn mentioned(&self, line: &Line) -> Option<ValueId> {
-        self.value.filter(|&value| line.values.iter().any(|mention| mention.value == value))
+        let mut values = line.values.iter().map(|mention| mention.value).chain(line.bars.iter().map(|bar| bar.value));
+        values.find(|&value| Some(value) == self.value)
     }
 
     fn is_at_odds(&self, line: &Line) -> bool {

@@ -1,5 +1,6 @@
 use crate::shared::Shared;
 use std::ops::Deref;
+use toyground_core::playground::FactsView;
 use toyground_core::playground::{Changes, IrView, Line, LoopsView, TextView};
 
 /// The lines of a view. They can be tens of thousands, so they are neither copied nor compared.
@@ -17,6 +18,10 @@ impl Lines {
             Lines::Ir(view) if !view.other_lines.is_empty() => vec![&view.other_lines, self],
             _ => vec![self],
         }
+    }
+
+    pub(super) fn facts(&self) -> Option<&FactsView> {
+        if let Lines::Ir(view) = self { view.facts.as_ref() } else { None }
     }
 
     pub(super) fn changes(&self) -> Option<&Changes> {

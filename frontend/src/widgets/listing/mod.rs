@@ -27,6 +27,8 @@ const USUAL_SIZE: [i32; 2] = [560, 400];
 const GUTTER: i32 = 21;
 const DIGIT: i32 = 7;
 const MARGIN: i32 = 6;
+/// Of a column of live ranges, as in the style sheet.
+const BAR: i32 = 9;
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
@@ -64,7 +66,8 @@ pub fn Listing(props: &Props) -> Html {
     let scroller = use_node_ref();
     let size @ [width, height] = use_size(&scroller).unwrap_or(USUAL_SIZE);
     let gutter = GUTTER + DIGIT * (lines.len().max(10).ilog10() as i32 + 1);
-    let columns = columns_in(width / sides.len() as i32 - gutter - MARGIN);
+    let bars = BAR * lines.facts().map_or(0, |facts| facts.bar_columns as i32);
+    let columns = columns_in(width / sides.len() as i32 - gutter - bars - MARGIN);
     let visit = use_memo(lines.clone(), |_| std::cell::RefCell::new(Visit::default()));
     let redraw = use_force_update();
 
@@ -149,8 +152,9 @@ pub fn Listing(props: &Props) -> Html {
     let onblur = move |_| visit.borrow_mut().leave();
 
     // The only change of a diff stands out by itself.
-    let marked =
-        current.filter(|_| matches!(lines, Lines::Loops(_)) && props.follows_changes || props.change.is_some());
+    let marked = current.filter(|_| {
+        (matches!(lines, Lines::Loops(_)) || lines.facts().is_some()) && props.follows_changes || props.change.is_some()
+    });
     let row = |side: usize, row: usize| {
         let Range { start: index, end } = plan.entries[row];
         if end > index + 1 {
@@ -169,7 +173,7 @@ pub fn Listing(props: &Props) -> Html {
     html! {
         <div class="listing" ref={scroller} role="group" aria-label={&props.label} tabindex="0"
             {onclick} {onkeydown} {onblur} onscroll={visible.onscroll}>
-            <div class="rows sides" style={format!("{}; --gutter: {gutter}px", visible.style)}>
+            <div class="rows sides" style={format!("{}; --gutter: {gutter}px; --bars: {bars}px", visible.style)}>
                 for side in 0..sides.len() {
                     <div class="side">{for visible.range.clone().map(|index| row(side, index))}</div>
                 }

@@ -3,6 +3,7 @@
 use super::notes;
 use crate::widgets::Wrapping;
 use crate::widgets::segments::{Marks, Segment, segments};
+use toyground_core::playground::Bar;
 use toyground_core::playground::flag_meaning;
 use toyground_core::playground::*;
 use yew::prelude::*;
@@ -60,15 +61,26 @@ pub fn Row(
     let style = format!("height: {}lh; margin-bottom: -{overhang}lh", height + overhang);
     let blank = (line.text.is_empty() && line.number.is_none()).then_some("blank");
     html! {
-        <div class={classes!("line", blank, change, lights[0], lights[1], is_current.then_some("current"))}
+        <div class={classes!("line", blank, change, lights[0], lights[1], is_current.then_some("current"), line.is_idle.then_some("idle"))}
             {style} data-line={index.to_string()} data-op={line.op.map(|op| op.0.to_string())}>
             <span class="gutter" data-number={line.number.map(|number| number.to_string())} data-sign={sign} />
+            {for line.bars.iter().map(|it| bar(it, *mentioned))}
             for (index, segment) in segments.into_iter().enumerate() {
                 <>if segment.starts_row { {wrapping.row_break()} }{span(segment, line, name == Some(index), *mentioned, buffers)}</>
             }
             {notes::draw(&wrapping, notes, *columns)}
         </div>
     }
+}
+
+fn bar(bar: &Bar, selected: Option<ValueId>) -> Html {
+    let class = classes!(
+        "live-bar",
+        bar.is_above.then_some("above"),
+        bar.is_below.then_some("below"),
+        (selected == Some(bar.value)).then_some("mention")
+    );
+    html! { <span {class} style={format!("--column: {}", bar.column)} title={bar.name.clone()} data-value={bar.value.0.to_string()} /> }
 }
 
 fn span(

@@ -70,10 +70,14 @@ impl<'a> Blocks<'a> {
             GraphNode::new(segment.key, NodeShape::Block, at_most(ROW_LETTERS, &segment.title), String::new());
         block.description = segment.title.clone();
         self.finish_block(&mut block, segment);
-        block.rect.width += tag_width(&block.tag);
+        block.rect.width += tag_width(&block.tag, 0);
         let mut rows = self.rows(&segment.ops);
-        rows.splice(..0, note(segment, 0, &self.annotations.headings));
-        rows.extend(note(segment, 1, &self.annotations.footings));
+        let [headings, footings] = [&self.annotations.headings, &self.annotations.footings]
+            .map(|lines| lines.get(&segment.key).map_or(&[][..], Vec::as_slice));
+        let mut notes: Vec<_> =
+            (0..).zip(headings.iter().chain(footings)).filter_map(|(place, line)| note(segment, place, line)).collect();
+        rows.extend(notes.split_off(headings.len().min(notes.len())));
+        rows.splice(..0, notes);
         let width = rows.iter().map(|row| row.rect.width + 2 * PADDING).fold(block.rect.width.max(NARROWEST), i32::max);
         let mut labels: Vec<_> =
             branches.iter().map(|branch| label(branch, self.annotations.of(branch.key()))).collect();
@@ -148,16 +152,18 @@ impl<'a> Blocks<'a> {
         let line = words.line(op);
         // Where it leads, and with what, is on its edges.
         let text = if ir.successors(op).is_empty() { line.split(" : ").next().unwrap_or(line) } else { ir.op_name(op) };
+        let tag = self.annotations.of(NodeKey::Op(op.into())).text;
+        let letters = ROW_LETTERS - if tag.is_empty() { 0 } else { self.annotations.tag_letters };
         let mut row = GraphNode {
             description: format!("{line}{}", mark_words(overlay.mark(op))),
             op_name: Some(ir.op_name(op).into()),
             mark: overlay.mark(op),
             relation: self.relation(op),
             selects: Some(Selection::Op(op.into())),
-            ..GraphNode::new(NodeKey::Op(op.into()), NodeShape::Row, at_most(ROW_LETTERS, text), String::new())
+            ..GraphNode::new(NodeKey::Op(op.into()), NodeShape::Row, at_most(letters, text), String::new())
         };
         self.annotations.apply(&mut row);
-        row.rect.width += tag_width(&row.tag);
+        row.rect.width += tag_width(&row.tag, self.annotations.tag_letters);
         row
     }
 }
@@ -173,14 +179,11 @@ fn label(branch: &Branch, annotation: Annotation) -> Option<GraphNode> {
     })
 }
 
-fn note(segment: &Segment, place: u32, lines: &FxHashMap<NodeKey, Annotation>) -> Option<GraphNode> {
-    let Annotation { tint, text } = lines.get(&segment.key)?;
-    let key = NodeKey::Note(segment.start?.into(), place);
+fn note(segment: &Segment, place: u32, Annotation { tint, text }: &Annotation) -> Option<GraphNode> {
+    let key = match segment.key {
+        NodeKey::Block(block) => NodeKey::Note(block, place),
+        _ => NodeKey::SegmentNote(segment.start?.into(), place),
+    };
     let node = GraphNode::new(key, NodeShape::Note, at_most(ROW_LETTERS, text), String::new());
-    Some(GraphNode {
-        description: text.clone(),
-        tint: *tint,
-        selects: Some(Selection::Block(segment.start?.into())),
-        ..node
-    })
+    Some(GraphNode { description: text.trim().into(), tint: *tint, ..node })
 }

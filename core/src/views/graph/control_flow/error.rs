@@ -27,7 +27,9 @@ pub fn annotate(subject: &Subject, flows: &[&Flow], error: &Undominated) -> Anno
     }
     for argument in &error.arguments {
         let text = format!("+ an argument: {}", ir.format_type(ir.ty(error.value)));
-        annotations.headings.insert(NodeKey::Block(argument.block.as_u32()), Annotation::new(Tint::Proposed, text));
+        annotations
+            .headings
+            .insert(NodeKey::Block(argument.block.as_u32()), vec![Annotation::new(Tint::Proposed, text)]);
         for &(source, has_value) in &argument.sources {
             for way in ways(source, argument.block) {
                 let passed = if has_value { &name } else { "?" };

@@ -4,6 +4,7 @@
 mod blocks;
 mod dominance;
 mod error;
+mod facts;
 mod flow;
 mod loops;
 mod routes;
@@ -111,6 +112,11 @@ fn annotate(subject: &Subject, flows: &[(Op, Flow)]) -> Annotations {
     let flows: Vec<&Flow> = flows.iter().map(|(_, flow)| flow).collect();
     match subject.undominated {
         Some(error) if subject.options.kind != GraphKind::Dominators => error::annotate(subject, &flows, error),
+        _ if let Some(facts) = subject.facts => {
+            let mut annotations = super::facts::annotate(subject, facts);
+            facts::annotate(subject, &flows, &facts.known, &mut annotations);
+            annotations
+        }
         _ => flows.iter().find_map(|flow| dominance::of_selection(subject, flow)).unwrap_or_default(),
     }
 }

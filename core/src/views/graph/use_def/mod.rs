@@ -12,7 +12,7 @@ use super::draft::{Draft, ROOT};
 use super::layout::Role;
 use super::measure;
 use super::overlay::Overlay;
-use super::{GraphKind, GraphNode, GraphView, Mark, NodeKey, Relation, Subject};
+use super::{GraphKind, GraphNode, GraphView, Mark, NodeKey, NodeShape, Relation, Subject};
 use crate::diagnostic::counted;
 use crate::ir::{Impact, Traits};
 use crate::session::Selection;
@@ -51,12 +51,17 @@ pub(super) fn draw(subject: &Subject) -> GraphView {
     let choice = budget::choose(&outline, &options.folds, &focus, options.most_nodes);
 
     let labels = Labels { overlay, words, outline: &outline };
+    let annotations = subject.facts.map(|facts| super::facts::annotate(subject, facts)).unwrap_or_default();
     let mut draft = Draft::new();
     // Items are numbered as the choice's nodes are, but constants come between the drawn nodes.
     let mut drawn = vec![ROOT];
     for shown in &choice.nodes[1..] {
         let depth = outline.boxes_around(shown.entry).take(DEEPEST).count() as i32;
         let mut node = node(shown, &labels, &relations, options.room[0] - (depth + 1) * BOX_WIDTH);
+        annotations.apply(&mut node);
+        if node.shape != NodeShape::Card {
+            node.rect.width += measure::tag_width(&node.tag, 0);
+        }
         let chips = constants::chips(shown, &mut node, &labels, &relations);
         let item = draft.add_item(shown.parent, role(shown, overlay, &outline), [node.rect.width, node.rect.height]);
         drawn.push(draft.add_node(item, node));
