@@ -64,7 +64,7 @@ test("timings outlast Stop, an edit and a reload, and name their baseline", asyn
   await time();
   const chart = app.output.getByRole("group", { name: "Times and misses" });
   const rows = ".chart-row:not(.chart-head)";
-  await expect(chart.locator(".comparison")).toHaveText(["baseline", /(as|from) toy-to-affine$/]);
+  await expect(chart.locator(".comparison")).toHaveText(["baseline", /(as|from) toy-to-affine( when that took .+)?$/]);
   const timed = await chart.locator(rows).allTextContents();
 
   // The runner never starts, so Stop comes before any new time.
@@ -82,7 +82,7 @@ test("timings outlast Stop, an edit and a reload, and name their baseline", asyn
   await expect(chart.locator(rows)).toHaveCount(2);
 
   await time();
-  await expect(chart.locator(`:scope > ${rows} .comparison`)).toHaveText([/toy-to-affine of text 1$/, /of text 1$/]);
+  await expect(chart.locator(`:scope > ${rows} .comparison`)).toHaveText([/toy-to-affine of text 1\b/, /of text 1\b/]);
   await expect(earlier.locator(rows)).toHaveText(timed);
 });
 

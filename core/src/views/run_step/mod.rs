@@ -158,7 +158,8 @@ fn go(stepper: &mut Stepper, session: &Session, scene: &Scene, goal: RunGoal) ->
     if ops.is_empty() {
         return Err("Nothing that runs stands for the selection at this stage.".into());
     }
-    if if is_forward { stepper.seek_next(&ops) } else { stepper.seek_previous(&ops) } {
+    let is_found = if is_forward { stepper.seek_next(&ops) } else { stepper.seek_previous(&ops) };
+    if is_found {
         return Ok(());
     }
     let when = match is_forward {
