@@ -2,8 +2,10 @@
 //!
 //! An argument keeps only the rows whose names contain it.
 
+mod graphs;
 mod measure;
 
+use graphs::{GRAPHS, Graph};
 use measure::{HEAP, REPEATS, median, timed};
 use std::time::Duration;
 use toyground_core::driver::{Module, Source, WasmChecks};
@@ -32,6 +34,9 @@ const PASSES: &[(Input, &str)] = &[
     (Input::Functions, "cse"),
     (Input::Flat, "cse"),
     (Input::Toy(LLVM), "cse"),
+    (Input::Functions, "sccp"),
+    (Input::Toy(BRANCHES), "sccp"),
+    (Input::Toy(LLVM), "mem2reg"),
     (Input::Unused, "symbol-dce"),
     (Input::Toy(SCF), "loop-invariant-code-motion"),
     (Input::Toy(INLINED), "toy-shape-inference"),
@@ -74,6 +79,11 @@ fn main() {
         let pass = &parse_pipeline(pass).unwrap()[0];
         row(&pass.name, input, &|program| applying(program, pass));
     }
+    for graph in &GRAPHS {
+        for (earlier, pass) in [("", "mem2reg"), ("mem2reg", "sccp")] {
+            row(pass, Input::Graph(graph, earlier), &|program| applying(program, &PassEntry::new(pass, "")));
+        }
+    }
     for input in [SHAPED, AFFINE, VECTORS, LLVM].map(Input::Toy) {
         row("interpreter", input, &|program| using(program, |module| assert!(module.run().1.is_none())));
     }
@@ -90,7 +100,8 @@ fn main() {
         compare(&name, Input::Strained(shape), &from_text_to_text);
     }
     let Response::Catalog(catalog) = Playground::default().answer(Request::Catalog) else { unreachable!() };
-    for pass in catalog.passes {
+    // With nobody to watch its steps, `liveness` does nothing.
+    for pass in catalog.passes.into_iter().filter(|pass| pass.name != "liveness") {
         assert!(PASSES.iter().any(|(_, row)| row.starts_with(&pass.name)), "`{}` has no row", pass.name);
     }
 }
@@ -106,6 +117,8 @@ enum Input {
     Flat,
     /// A tenth of its size, and all of it.
     Strained(&'static Shape),
+    /// 1,000 and 10,000 links, after these passes.
+    Graph(&'static Graph, &'static str),
 }
 
 impl Input {
@@ -119,6 +132,7 @@ impl Input {
             Input::Unused => "unused functions".into(),
             Input::Flat => "one function".into(),
             Input::Strained(shape) => shape.name.into(),
+            Input::Graph(graph, _) => graph.name.into(),
         }
     }
 
@@ -131,6 +145,7 @@ impl Input {
             }
             Input::Flat => (workloads::flat(10_000 * scale), Language::Mlir, ""),
             Input::Strained(shape) => ((shape.text)(shape.size / 10 * scale), Language::Mlir, shape.pass),
+            Input::Graph(graph, passes) => ((graph.text)(1_000 * scale), Language::Mlir, passes),
         };
         Program::new(source, language, parse_pipeline(passes).unwrap())
     }

@@ -48,7 +48,7 @@ pub(crate) struct Interfaces {
 pub(crate) type LaneSource = Option<(usize, usize)>;
 type ElementAccess = fn(&Ir, Op) -> (Value, AppliedMap);
 type OnlySuccessor = fn(&Ir, Op, Option<i64>) -> Option<Successor>;
-type AccessToSlot = fn(&Ir, Op, Value, Type) -> Result<SlotAccess, &'static str>;
+type AccessToSlot = fn(&Ir, Op, Value, Type) -> Result<SlotAccess, SlotObstacle>;
 type BlockAccess = fn(&Ir, Op) -> List<(Value, i64)>;
 type InferShape = fn(&Ir, Op, &[&[i64]]) -> Result<Vec<i64>, String>;
 
@@ -126,8 +126,15 @@ pub(crate) struct SlotAccess {
     pub simplify: Option<SimplifyAccess>,
 }
 
-impl SlotAccess {
-    pub const ADDRESS_IS_STORED: &str = "its address escapes into other memory, from where anything may load it";
+/// What keeps a slot in memory, with a clause that says how.
+pub(crate) enum SlotObstacle {
+    Escape(&'static str),
+    OddAccess(&'static str),
+}
+
+impl SlotObstacle {
+    pub const ADDRESS_IS_STORED: SlotObstacle =
+        SlotObstacle::Escape("its address is stored to memory, from where anything may load it");
 }
 
 pub(crate) enum SlotEffect {

@@ -45,7 +45,7 @@ pub(crate) use float::{FloatFormat, Rounding};
 pub(crate) use handles::{Attr, Block, Name, Op, OpKind, Region, Type, Value};
 pub(crate) use interfaces::{
     IndexMap, Interfaces, LaneSource, LoopBounds, LoopLike, Promotable, RegionEdge, Slice, SlotAccess, SlotEffect,
-    Successor, SymbolUse, TensorUse, ViewLike, Window,
+    SlotObstacle, Successor, SymbolUse, TensorUse, ViewLike, Window,
 };
 pub(crate) use layout::{Layout, WrittenLayout, static_product};
 pub(crate) use location::{Loc, LocKind};

@@ -22,7 +22,7 @@ use proptest::test_runner::TestRunner;
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 
-const GENERAL: &str = "canonicalize cse inline symbol-dce loop-invariant-code-motion";
+const GENERAL: &str = "canonicalize cse inline symbol-dce loop-invariant-code-motion sccp mem2reg";
 
 /// From Toy down: the passes that work at each level, and those that lead on from it.
 const LEVELS: [(&str, &str); 12] = [
@@ -197,11 +197,11 @@ fn every_stage_prints_the_same_and_every_pass_takes_part() {
     }
     let tally = tally.into_inner();
     println!("How often each pass changed a program: {tally:#?}");
-    // The passes on tensors and those for scripts have tests of their own.
+    // The passes on tensors, those for scripts and those on dataflow have tests of their own.
     // With no TableGen, `apply-patterns` has nothing of its own to do; and no op is of the `index` dialect.
     let names = passes::PASSES
         .iter()
-        .filter(|pass| !matches!(pass.group, "Tensors" | "Schedules"))
+        .filter(|pass| !matches!(pass.group, "Tensors" | "Schedules" | "Dataflow"))
         .map(|pass| pass.name)
         .filter(|&name| !matches!(name, "apply-patterns" | "convert-index-to-llvm"));
     let idle = names.filter(|&name| !tally.contains_key(name));

@@ -1,16 +1,16 @@
 //! An `llvm.alloca` as a slot, for `mem2reg`. A pointer has no type, so an access may take the slot's bits for another.
 
 use super::{BITCAST, INTTOPTR, LOAD, PTRTOINT, STORE, TRUNC, UNDEF, build, element_type, footprint, is_pointer};
-use crate::ir::{Ir, NewOp, Op, OpDef, Promotable, Scalar, SlotAccess, SlotEffect, Type, Value};
+use crate::ir::{Ir, NewOp, Op, OpDef, Promotable, Scalar, SlotAccess, SlotEffect, SlotObstacle, Type, Value};
 use crate::rewrite::{Rewriter, Term};
 
 /// However many values it has room for, its own address reaches only the first.
 pub(super) static PROMOTABLE: Promotable =
     Promotable { held_type: |ir, op| Ok(element_type(ir, op)), load: build::load, undefined: &UNDEF };
 
-const IS_VOLATILE: &str = "this access is volatile, so it must happen";
+const IS_VOLATILE: SlotObstacle = SlotObstacle::OddAccess("this access is volatile, so it must happen");
 
-pub(super) fn of_load(ir: &Ir, op: Op, _: Value, held: Type) -> Result<SlotAccess, &'static str> {
+pub(super) fn of_load(ir: &Ir, op: Op, _: Value, held: Type) -> Result<SlotAccess, SlotObstacle> {
     let ty = ir.result_type(op);
     match width(ir, ty).zip(width(ir, held)) {
         _ if ir.attr(op, "volatile_").is_some() => Err(IS_VOLATILE),
@@ -18,24 +18,24 @@ pub(super) fn of_load(ir: &Ir, op: Op, _: Value, held: Type) -> Result<SlotAcces
         Some((wanted, there)) if wanted <= there => {
             Ok(SlotAccess { effect: SlotEffect::Load, simplify: Some(load_whole) })
         }
-        _ => Err("this load takes it for a type that its value cannot be converted to"),
+        _ => Err(SlotObstacle::OddAccess("this load takes it for a type that its value cannot be converted to")),
     }
 }
 
-pub(super) fn of_store(ir: &Ir, op: Op, slot: Value, held: Type) -> Result<SlotAccess, &'static str> {
+pub(super) fn of_store(ir: &Ir, op: Op, slot: Value, held: Type) -> Result<SlotAccess, SlotObstacle> {
     let ty = ir.operand_type(op, 0);
     match width(ir, ty).zip(width(ir, held)) {
-        _ if ir.operand(op, 0) == slot => Err(SlotAccess::ADDRESS_IS_STORED),
+        _ if ir.operand(op, 0) == slot => Err(SlotObstacle::ADDRESS_IS_STORED),
         _ if ir.attr(op, "volatile_").is_some() => Err(IS_VOLATILE),
         _ if ty == held => Ok(SlotAccess { effect: SlotEffect::Store, simplify: None }),
         Some((given, room)) if given == room => {
             Ok(SlotAccess { effect: SlotEffect::Store, simplify: Some(store_whole) })
         }
-        _ => Err("this store is of a type that cannot be converted to the slot's"),
+        _ => Err(SlotObstacle::OddAccess("this store is of a type that cannot be converted to the slot's")),
     }
 }
 
-pub(super) fn of_copy(ir: &Ir, op: Op, slot: Value, held: Type) -> Result<SlotAccess, &'static str> {
+pub(super) fn of_copy(ir: &Ir, op: Op, slot: Value, held: Type) -> Result<SlotAccess, SlotObstacle> {
     if ir.attr(op, "isVolatile").and_then(|flag| ir.as_splat(flag)) != Some(Scalar::Int(0)) {
         return Err(IS_VOLATILE);
     }
@@ -43,15 +43,17 @@ pub(super) fn of_copy(ir: &Ir, op: Op, slot: Value, held: Type) -> Result<SlotAc
     // Copies alone do not show what kind of numbers the bytes are.
     let is_typed = || ir.users(slot).any(|user| ir.is(user, &LOAD) || ir.is(user, &STORE));
     if !is_whole || ir.operand(op, 0) == ir.operand(op, 1) || !is_typed() {
-        return Err("this copy is not known to move just one number between it and other memory");
+        return Err(SlotObstacle::OddAccess(
+            "this copy is not known to move just one number between it and other memory",
+        ));
     }
     let effect = if ir.operand(op, 0) == slot { SlotEffect::Store } else { SlotEffect::Load };
     Ok(SlotAccess { effect, simplify: Some(split_copy) })
 }
 
-pub(super) fn of_address(ir: &Ir, op: Op, _: Value, _: Type) -> Result<SlotAccess, &'static str> {
+pub(super) fn of_address(ir: &Ir, op: Op, _: Value, _: Type) -> Result<SlotAccess, SlotObstacle> {
     if ir.is_used(ir.result(op)) {
-        return Err("`llvm.getelementptr` makes another name for its memory");
+        return Err(SlotObstacle::Escape("`llvm.getelementptr` makes another name for its memory"));
     }
     let erase = |rw: &mut Rewriter, op: Op, slot: Value, _| {
         rw.explain("Nothing uses this address in {}, so it goes.", &[slot.into()]);

@@ -1,7 +1,7 @@
 //! A stack buffer of one element as a slot, for `mem2reg`.
 
 use crate::dialects::{arith, ub};
-use crate::ir::{Ir, List, Op, Promotable, SlotAccess, SlotEffect, Type, Value, element_count};
+use crate::ir::{Ir, List, Op, Promotable, SlotAccess, SlotEffect, SlotObstacle, Type, Value, element_count};
 
 pub(super) static PROMOTABLE: Promotable = Promotable {
     held_type: |ir, op| {
@@ -20,14 +20,14 @@ pub(super) static PROMOTABLE: Promotable = Promotable {
 };
 
 /// Of a load or a store. An index that is not known can only be 0.
-pub(super) fn access(ir: &Ir, op: Op, slot: Value, _: Type) -> Result<SlotAccess, &'static str> {
+pub(super) fn access(ir: &Ir, op: Op, slot: Value, _: Type) -> Result<SlotAccess, SlotObstacle> {
     let is_store = ir.is_element_store(op);
     if is_store && ir.operand(op, 0) == slot {
-        return Err(SlotAccess::ADDRESS_IS_STORED);
+        return Err(SlotObstacle::ADDRESS_IS_STORED);
     }
     let indices = &ir.operands(op)[1 + usize::from(is_store)..];
     if indices.iter().any(|&index| ir.constant_int(index).is_some_and(|index| index != 0)) {
-        return Err("this access lies outside it");
+        return Err(SlotObstacle::OddAccess("this access lies outside it"));
     }
     Ok(SlotAccess { effect: if is_store { SlotEffect::Store } else { SlotEffect::Load }, simplify: None })
 }

@@ -2,14 +2,16 @@
 
 use crate::diagnostic::Diagnostic;
 use crate::ir::opaque::why_opaque;
-use crate::ir::{Block, Ir, Op, SlotAccess, Traits, Type};
+use crate::ir::{Block, Ir, Op, SlotAccess, SlotObstacle, Traits, Type};
 use crate::passes::{road, scf_to_cf};
 
 /// What the user does to the slot, or why that stands in the way.
 pub(super) fn access(ir: &Ir, alloca: Op, held: Type, user: Op) -> Result<SlotAccess, Diagnostic> {
     let access = ir.interfaces(user).slot_access.ok_or_else(|| escape(ir, alloca, user))?;
-    let access =
-        access(ir, user, ir.result(alloca), held).map_err(|why| remark(ir, alloca, user, "stays in memory", why))?;
+    let access = access(ir, user, ir.result(alloca), held).map_err(|obstacle| match obstacle {
+        SlotObstacle::Escape(how) => remark(ir, alloca, user, "escapes", how),
+        SlotObstacle::OddAccess(why) => remark(ir, alloca, user, "stays in memory", why),
+    })?;
     if super::region_around(ir, user) == super::region_around(ir, alloca) {
         return Ok(access);
     }

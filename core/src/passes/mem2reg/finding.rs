@@ -18,10 +18,18 @@ static SIMPLIFY_ACCESS: Pattern =
     Pattern::of_pass("SimplifyAccess", "Leaves only loads and stores of just the type that a slot holds.");
 
 impl Promoter {
-    pub(super) fn find_slots(&mut self, rw: &mut Rewriter, graph: &mut Graph, allocas: &[Op]) -> Vec<Rc<Slot>> {
+    pub(super) fn find_slots(
+        &mut self,
+        rw: &mut Rewriter,
+        graph: &mut Graph,
+        allocas: &[Op],
+    ) -> Result<Vec<Rc<Slot>>, Diagnostic> {
         let mut slots = Vec::new();
+        let mut loads_to_come = 0;
         for &alloca in allocas {
             let Ok(Some(slot)) = self.examine(rw, graph, alloca) else { continue };
+            loads_to_come += slot.joins.iter().map(|join| graph.predecessors[&join.block].len()).sum::<usize>();
+            rw.check_growth(alloca, loads_to_come)?;
             let slot = Rc::new(slot);
             if rw.is_observed() {
                 let template = "Only loads and stores use {}, so it is a slot for one {}, with stores in {}.";
@@ -32,7 +40,7 @@ impl Promoter {
             self.simplify_accesses(rw, &slot);
             slots.push(slot);
         }
-        slots
+        Ok(slots)
     }
 
     /// `None` for an op that is unused, which MLIR leaves too.

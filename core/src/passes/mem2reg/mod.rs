@@ -93,13 +93,12 @@ fn run(rw: &mut Rewriter) -> Result<(), Diagnostic> {
         let mut freed = Vec::new();
         for group in groups {
             if let Some(graph) = graph_around(rw, &mut graphs, group[0]) {
-                let slots = promoter.find_slots(rw, graph, group);
+                let slots = promoter.find_slots(rw, graph, group)?;
                 let arguments = promoter.place_arguments(rw, graph, &slots);
                 let undefined = promoter.rename(rw, graph, &slots, &arguments);
                 for (slot, undefined) in slots.iter().zip(undefined) {
                     freed.extend(promoter.remove(rw, slot, undefined));
                 }
-                rw.check_growth(group[0], 0)?;
             }
         }
         candidates = freed;
