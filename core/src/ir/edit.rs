@@ -286,12 +286,6 @@ impl Ir {
         self.values[value].ty = ty;
     }
 
-    /// For a copy of the IR, to ask what would follow if a value were made otherwise.
-    pub fn set_definition(&mut self, value: Value, definition: Definition) {
-        self.revision += 1;
-        self.values[value].definition = definition;
-    }
-
     pub fn set_label(&mut self, value: Value, label: Label) {
         self.values[value].label = label;
     }

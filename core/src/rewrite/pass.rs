@@ -191,7 +191,7 @@ impl ConfiguredPass {
         Ok(remarks)
     }
 
-    /// For replaying a run that has been verified. Also returns whether the pass took any step.
+    /// For replaying a run that has been verified. Also returns whether the pass changed anything.
     pub fn run_unverified(
         &self,
         ir: &mut Ir,
@@ -204,14 +204,14 @@ impl ConfiguredPass {
             erase_circular_dead_code(&mut rewriter);
             (self.pass.run)(&mut rewriter, &self.options)?;
         }
-        if rewriter.step_count() == 0 && !self.covers_all_functions(&rewriter) {
+        if !rewriter.has_changed() && !self.covers_all_functions(&rewriter) {
             let message = format!("the anchor `{}` keeps the pass from some functions", self.anchor.around("…"));
             rewriter.remark(rewriter.module(), message + ", and there is nothing for it to do in any other");
         }
-        if rewriter.step_count() == 0 && rewriter.registry.has_opaque_ops() {
+        if !rewriter.has_changed() && rewriter.registry.has_opaque_ops() {
             rewriter.remark_on_sheltered_ops();
         }
-        Ok((rewriter.step_count() > 0, rewriter.into_remarks()))
+        Ok((rewriter.has_changed(), rewriter.into_remarks()))
     }
 
     fn roots(&self, ir: &Ir) -> Result<Vec<Op>, Diagnostic> {

@@ -59,6 +59,8 @@ pub(crate) struct Rewriter<'a> {
     events: Vec<Event>,
     pub(super) sentence: Sentence,
     step_count: usize,
+    /// How many of the steps are notes.
+    note_count: usize,
     remarks: Vec<Diagnostic>,
     /// Made when a pattern first asks for a symbol, and kept up to date from then on.
     symbols: Option<SymbolTable>,
@@ -94,6 +96,7 @@ impl<'a> Rewriter<'a> {
             events,
             sentence,
             step_count,
+            note_count: 0,
             remarks,
             symbols: None,
             no_ops: SecondaryMap::new(),
@@ -152,9 +155,8 @@ impl<'a> Rewriter<'a> {
     /// A step that edits nothing and tells what the pass has found out. It is in the log, but counts as no change.
     pub fn note(&mut self, pattern: &Pattern, op: Op, sentence: Sentence) {
         debug_assert!(pattern.is_analysis);
-        if let Some(observer) = &mut self.observer {
-            observer.after_step(self.ir, pattern, op, &sentence, &[]);
-        }
+        self.note_count += 1;
+        self.announce(pattern, op, sentence);
     }
 
     /// Gives the step that has just ended something for a view to draw.
@@ -194,6 +196,10 @@ impl<'a> Rewriter<'a> {
     /// What the last step did.
     pub fn events(&self) -> &[Event] {
         &self.events
+    }
+
+    pub(super) fn has_changed(&self) -> bool {
+        self.step_count > self.note_count
     }
 
     pub fn step_count(&self) -> usize {

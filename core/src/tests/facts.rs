@@ -1,14 +1,18 @@
 //! The facts that the page draws at each step of `sccp`, `liveness` and `mem2reg`.
 
 use super::flow_programs::flow_program;
+use super::stepping::check_stepping;
 use super::{load, seeded};
 use crate::analysis::dataflow::{Finding, Lattice, Point};
+use crate::formats::{Program, parse_pipeline};
 use crate::ir::frontier::Frontiers;
 use crate::ir::{Block, Definition, Ir, Op, Value};
 use crate::passes::built_in;
 use crate::passes::facts::{Facts, Known, facts_after};
 use crate::passes::mem2reg::{Reaching, SlotStep};
 use crate::rewrite::{Step, StepLog, replay};
+use crate::session::scene::Scene;
+use crate::session::{Position, Session, StageStatus};
 use crate::source::Language;
 use proptest::prelude::*;
 use std::collections::BTreeSet;
@@ -170,4 +174,34 @@ proptest! {
             }
         }
     }
+}
+
+#[test]
+fn a_pass_that_only_looks_changes_nothing_and_keeps_its_steps() {
+    let source = "func.func @f(%n: i32) -> i32 {\n%m = arith.addi %n, %n : i32\nreturn %m : i32\n}";
+    let program = Program::new(source, Language::Mlir, parse_pipeline("sccp,liveness").unwrap());
+    let Ok(session) = Session::compile(&program) else { panic!() };
+    for (stage, record) in session.stages.iter().enumerate().skip(1) {
+        assert_eq!(record.status, StageStatus::Unchanged);
+        let position = session.nearest(&Position::new(stage, Some(1)));
+        assert_eq!(position.step, Some(1));
+        let scene = Scene::new(&session, position);
+        assert!(facts_after(&scene.now.ir, &record.steps[..=1]).unwrap().visited.is_some());
+    }
+}
+
+#[test]
+fn a_block_with_many_slots_gets_its_arguments_in_one_step() {
+    let lines = |line: fn(usize) -> String| (0..40).map(line).collect::<String>();
+    let declare =
+        lines(|n| format!("%x{n} = memref.alloca() : memref<i32>\nmemref.store %zero, %x{n}[] : memref<i32>\n"));
+    let set = lines(|n| format!("%c{n} = arith.constant {n} : i32\nmemref.store %c{n}, %x{n}[] : memref<i32>\n"));
+    let print = lines(|n| format!("%v{n} = memref.load %x{n}[] : memref<i32>\nvector.print %v{n} : i32\n"));
+    let start = "%zero = arith.constant 0 : i32\n%yes = arith.constant true";
+    let source = format!(
+        "module {{ func.func @main() {{\n{start}\n{declare}cf.cond_br %yes, ^set, ^join\n^set:\n{set}cf.br ^join\n^join:\n{print}return\n}} }}"
+    );
+    let ir = load(&source, Language::Mlir);
+    assert_eq!(steps_of("mem2reg", &ir).iter().filter(|step| step.pattern.name == "PlaceArgument").count(), 1);
+    check_stepping(ir, &parse_pipeline("mem2reg").unwrap(), &lines(|n| format!("{n}\n")));
 }

@@ -23,8 +23,8 @@ pub(crate) struct Constants<'a> {
     followers: FxHashMap<Value, List<Op>>,
     /// A copy of the IR, in which folders are shown constants that are only guesses.
     draft: Ir,
-    /// The ops of the draft that stand for those.
-    stand_ins: FxHashMap<Constant, Op>,
+    /// For each value that has been taken for a constant, an op of the draft that makes that.
+    stand_ins: FxHashMap<Value, Op>,
 }
 
 impl Analysis for Constants<'_> {
@@ -303,15 +303,21 @@ impl<'a> Constants<'a> {
     /// Only the op's own operands pass for constants, as it is not visited again when other values change.
     fn fold(&mut self, op: Op) -> Option<Folded> {
         let ir = self.ir;
-        for &operand in ir.operands(op) {
-            if let Lattice::Constant(constant) = self.values[operand] {
+        let mut operands = List::from_slice(ir.operands(op));
+        for operand in operands.iter_mut().filter(|operand| ir.constant(**operand).is_none()) {
+            if let Lattice::Constant(constant) = self.values[*operand] {
                 let create = || self.draft.create_op(constant.describe(), Loc::Unknown, ir.span(op));
-                let stand_in = *self.stand_ins.entry(constant).or_insert_with(create);
-                self.draft.set_definition(operand, Definition::Result(stand_in));
+                let stand_in = *self.stand_ins.entry(*operand).or_insert_with(create);
+                *operand = self.draft.result(stand_in);
             }
         }
-        let folded = self.draft.try_folds(op);
-        ir.operands(op).iter().for_each(|&operand| self.draft.set_definition(operand, ir.definition(operand)));
-        folded
+        let mut folded = None;
+        if operands[..] != *ir.operands(op) {
+            self.draft.set_operands(op, &operands);
+            folded = self.draft.try_folds(op);
+            self.draft.set_operands(op, ir.operands(op));
+        }
+        // A fold such as `(a - b) + b` must see the values themselves.
+        folded.or_else(|| self.draft.try_folds(op))
     }
 }

@@ -56,7 +56,7 @@ pub(super) fn check_branch(ir: &Ir, alloca: Op, held: Type, block: Block) -> Res
     let why = if ir.is_opaque(branch) {
         format!("its value would have to pass this branch, and {}", why_opaque(ir, &info.name))
     } else if !info.successors.iter().all(|&slot| info.operands[slot].accepts.holds(ir, held)) {
-        format!("`{}` cannot pass on a `{}`", info.name, ir.format_type(held))
+        format!("`{}` cannot pass on a value of type `{}`", info.name, ir.format_type(held))
     } else {
         return Ok(());
     };

@@ -103,6 +103,8 @@ fn of_folding(ir: &Ir, op: Op, findings: &[Finding]) -> Sentence {
 fn of_flow(ir: &Ir, names: &mut BlockNames, op: Op, findings: &[Finding]) -> Sentence {
     let is_branch = !ir.successors(op).is_empty();
     let source = ir.block_of(op).filter(|_| is_branch).map_or(op.into(), |block| names.term(ir, block));
+    // A call's results come from its function.
+    let source_of = |value| ir.used_symbol(op).filter(|_| ir.producer(value) == Some(op)).map_or(source, Term::Symbol);
     // That an edge runs says that its block does.
     let mut told: Vec<_> = findings.iter().filter(|it| !(is_branch && matches!(it, Finding::BlockRuns(_)))).collect();
     told.shared_sort_by_key(|finding| match finding {
@@ -117,15 +119,15 @@ fn of_flow(ir: &Ir, names: &mut BlockNames, op: Op, findings: &[Finding]) -> Sen
             Finding::Decides(value, known) => {
                 sentence.push("{} is {}, so this {} goes only one way", &[value.into(), place(ir, known), op.into()]);
             }
-            Finding::BlockRuns(block) => sentence.push("{} runs", &[names.term(ir, block)]),
+            Finding::BlockRuns(block) => sentence.push("control enters {}", &[names.term(ir, block)]),
             Finding::EdgeRuns { to, .. } => sentence.push("the edge from {} to {} runs", &[source, names.term(ir, to)]),
             Finding::Meets { value, old: Lattice::Unknown, new, .. } => {
-                sentence.push("{} comes from {} as {}", &[value.into(), source, place(ir, new)]);
+                sentence.push("{} comes from {} as {}", &[value.into(), source_of(value), place(ir, new)]);
             }
             Finding::Meets { value, old, incoming, new } => {
                 let template =
                     if old == new { "{} meets {} from {} and stays {}" } else { "{} meets {} from {} and is now {}" };
-                sentence.push(template, &[value.into(), place(ir, incoming), source, place(ir, new)]);
+                sentence.push(template, &[value.into(), place(ir, incoming), source_of(value), place(ir, new)]);
             }
             Finding::GivesUp(value) => sentence.push("{} may be anything, so it is overdefined", &[value.into()]),
             Finding::Returns(function) => sentence.push(
