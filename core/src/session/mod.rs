@@ -162,8 +162,12 @@ impl Session {
     ) -> Result<Session, Vec<Problem>> {
         let is_toy = program.language == Language::Toy;
         let utf16 = Utf16Index::new(&context.source.text);
-        let reading =
-            Reading { chunk: program.chunk_span(), has_slots: program.has_slots, leniency, ..Reading::lenient(program.language) };
+        let reading = Reading {
+            chunk: program.chunk_span(),
+            has_slots: program.has_slots,
+            leniency,
+            ..Reading::lenient(program.language)
+        };
         let loaded = opened.and_then(|()| load::load(context, reading));
         let (Generated { ir, references }, tree) = loaded.map_err(|errors| {
             let problems = errors.iter().map(|error| problem(context, &utf16, error, None));

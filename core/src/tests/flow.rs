@@ -7,10 +7,12 @@ use super::{load, seeded};
 use crate::formats::parse_pipeline;
 use crate::ir::block_order::{Leading, reverse_postorder};
 use crate::ir::dominator_tree::DominatorTree;
+use crate::ir::print::{Generic, Style};
 use crate::ir::verify::verify;
 use crate::ir::{Ir, Op};
 use crate::rewrite::{Event, Observer, Pattern, Sentence};
 use crate::source::Language;
+use crate::text::{Names, print};
 use crate::{interpret, limits, passes};
 use proptest::test_runner::{TestError, TestRunner};
 use std::cell::RefCell;
@@ -54,8 +56,13 @@ fn is_irreducible(ir: &Ir) -> bool {
     })
 }
 
+/// `mlir-opt` prints `%0#1` in the default of a `cf.switch`, but cannot read that.
+fn generic(ir: &Ir) -> String {
+    print(ir, &Names::exact(ir, true), Style { generic: Generic::All, ..Style::default() }).text
+}
+
 fn compare_with_mlir(pass: &str, before: &Ir, ours: &Ir, tally: &mut Tally) {
-    let Some(theirs) = real_mlir::tool("mlir-opt", &[&format!("--{pass}")], &listing(before)) else { return };
+    let Some(theirs) = real_mlir::tool("mlir-opt", &[&format!("--{pass}")], &generic(before)) else { return };
     let theirs = match theirs {
         Ok(text) => text,
         // For a slot that is made in a loop, MLIR may use its default value above the place where it makes it.
@@ -101,7 +108,7 @@ fn check(source: &str, tally: &mut Tally) {
         }
     }
     if meets_mlir && real_mlir::tool("mlir-runner", &["--version"], "").is_some() {
-        real_mlir::assert_runs_alike(source, &expected);
+        real_mlir::assert_runs_alike(&generic(&input), &expected);
         *tally.entry("programs under mlir-runner").or_default() += 1;
     }
     if number % REAL_EVERY == 2 {
