@@ -14,7 +14,7 @@ test("a loop runs, and the selection follows its variable", async ({ app }) => {
   await app.putCaret(2, 9);
   await expect(app.selection).toContainText("%total");
   for (const op of ["toy.for", "toy.if", "toy.add"]) {
-    await expect(app.ir.locator(".line.lit", { has: app.page.locator(`[data-op-name="${op}"]`) }).first()).toBeVisible();
+    await expect(app.ir.locator(".selected", { has: app.page.locator(`[data-op-name="${op}"]`) }).first()).toBeVisible();
   }
 
   await app.write("def main() { var n = 0; print(n); while (n >= 0) { n = n + 1; } }");

@@ -114,3 +114,15 @@ fn a_carried_value_stays_selected_when_its_loop_is_rebuilt_and_lowered() {
         assert_eq!((&*subject.value_name, &*subject.op_name), ("%total_4", op));
     }
 }
+
+#[test]
+fn mem2reg_leaves_no_scalar_in_memory() {
+    let text = "def gcd(a, b) { while (a != b) { if (a > b) { a = a - b; } else { b = b - a; } } return a; }
+                def main() { print(gcd(252, 105)); }";
+    let pipeline = format!("{TO_LOOPS},lower-affine,convert-scf-to-cf,mem2reg");
+    let module = compiled(text, true, &pipeline).unwrap();
+    let listing = module.print(Default::default());
+    // The one store is of what is printed.
+    assert_eq!(["memref.alloca", "memref.load", "memref.store"].map(|op| listing.matches(op).count()), [0, 0, 1]);
+    assert_eq!(module.run().0, "21.000000 ");
+}

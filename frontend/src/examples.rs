@@ -84,6 +84,10 @@ pub const EXAMPLES: &[Example] = &[
     example!("why-not.toy", "A pattern that cannot fire", "Ask why not, then mend the program", None),
     example!("structs.toy", "Structs leave no trace", "Accesses fold into constants", None),
     example!("control-flow.toy", "Branches and a loop", "A variable becomes many values", None),
+    Example {
+        has_slots: true,
+        ..example!("slots.toy", "From slots to SSA", "Variables in memory, until mem2reg", Some(TO_SSA))
+    },
     example!("cube.toy", "Three dimensions", "A deeper loop nest, and indices reversed", None),
     example!("fusion.toy", "Fuse five nests into one", "Through a transpose, and the buffers go", Some(FUSED)),
     example!("all-the-way.toy", "All the way down", "Branches, pointers, and at last LLVM IR", Some(TO_LLVM)),
@@ -102,6 +106,7 @@ pub const EXAMPLES: &[Example] = &[
         ..example!("by-tensors.toy", "By way of tensors", "Fuse first, and then give out buffers", Some(BY_TENSORS))
     },
     example!("folding.mlir", "Folding arithmetic", "Constants, identities and a call", Some("inline,canonicalize,cse")),
+    example!("optimist.mlir", "A constant round a loop", "sccp finds what canonicalize misses", Some("canonicalize,sccp,canonicalize")),
     example!("doubling.mlir", "Loops by hand", "Buffers, loads and block arguments", Some("canonicalize,cse")),
     example!(
         "stencil.mlir",

@@ -59,6 +59,8 @@ pub notes: Vec<String>,
         pub handle: Option<HandleView>,
         pub value: Option<ValueId>,
         pub value_name: String,
+/// If the value is an argument that branches pass, the name of its block.
+pub block: Option<String>,
         /// It is empty if the text does not state it.
         pub value_type: String,
         /// `a * a` is two uses of `a`, and one user.
@@ -100,6 +102,7 @@ pub(crate) fn inspect(
         None => "the stage before".into(),
     };
     let title = match &subject {
+        Some(Subject { value_name, block: Some(block), .. }) => format!("`{value_name}`, an argument of `{block}`"),
         Some(subject) if subject.value.is_some() => format!("`{}` from {quoted}", subject.value_name),
         Some(subject) => format!("`{}` from {quoted}", subject.op_name),
         None if session.is_of_dumps => format!("`{}` of {quoted}", session.last().op_name(focus.op)),
@@ -222,6 +225,8 @@ fn subject(session: &Session, scene: &Scene, focus: &Focus, op: Op, print_option
     if let Some(value) = value {
         let users: FxHashSet<_> = ir.users(value).collect();
         subject.value = Some(value.into());
+        let join = ir.defining_block(value).filter(|&block| ir.producer(value).is_none() && ir.entrances(block) > 0);
+        subject.block = join.map(|block| scene.now.names(print_options).format_block(ir, block));
         subject.handle = handles::note(session, scene, value);
         subject.value_name = subject
             .handle

@@ -20,7 +20,14 @@ const MOST_SEGMENTS: usize = 24;
 pub fn StepBar(store: &Store) -> Html {
     let Position { step, trials, .. } = &store.position;
     let count = store.stage().filter(|_| store.text_stage().is_none()).map_or(0, |stage| stage.steps);
-    let counter = counter(store.script_lines(), *step, count);
+    let counter = match step {
+        _ if store.views.ir.view().is_none_or(|view| view.facts.is_none()) => {
+            counter(store.script_lines(), *step, count)
+        }
+        // A solver's steps rewrite nothing.
+        Some(step) => format!("Step {} of {count}", step + 1),
+        None => counted(count, "step"),
+    };
     let pattern_face = html! { <span title="Show the pattern">{Icon::PATTERN.draw()}<span class="label">{"Show the pattern"}</span></span> };
     html! {
        <div class={classes!("step-bar", (!trials.is_empty()).then_some("off-pipeline"))}>

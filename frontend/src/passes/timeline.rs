@@ -34,7 +34,7 @@ pub fn Timeline(store: &Store) -> Html {
 fn chips(store: &Store) -> Html {
     let is_idle = |&(index, stage): &(usize, &Stage)| {
         let is_notable = store.agreement(index).is_some_and(|it| it != Agreement::Same) || !stage.hazards.is_empty();
-        stage.status == StageStatus::Unchanged && !is_notable
+        stage.status == StageStatus::Unchanged && stage.steps == 0 && !is_notable
     };
     // A log may have thousands.
     let first = store.position.stage.saturating_sub(CHIPS_AROUND);
@@ -94,6 +94,7 @@ fn mark_ends(list: &Element) {
 fn chip(index: usize, stage: &Stage, store: &Store) -> Html {
     let (class, detail) = match stage.status {
         StageStatus::Ast | StageStatus::Input | StageStatus::Changed => (None, stage.size.as_str()),
+        StageStatus::Unchanged if stage.steps > 0 => (None, "only looks"),
         StageStatus::Unchanged => (Some("idle"), "no change"),
         StageStatus::Failed => (Some("failed"), "failed"),
         StageStatus::NotReached => (Some("idle"), "not reached"),

@@ -73,7 +73,7 @@ impl Cue {
             match (keyword, &argument.split(' ').collect::<Vec<_>>()[..]) {
                 ("find", _) => (cue.panel, cue.query) = (Some(Panel::Find), argument.into()),
                 // Only the tests read `expect`.
-                ("passes" | "at" | "step" | "select" | "op" | "expect", _) => {}
+                ("passes" | "slots" | "at" | "step" | "select" | "op" | "expect", _) => {}
                 ("open", ["iterations"]) => cue.tab = Tab::Iterations,
                 ("open", ["dependences"]) => cue.tab = Tab::Dependences,
                 ("open", ["memory"]) => cue.tab = Tab::Memory,

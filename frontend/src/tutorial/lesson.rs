@@ -32,6 +32,7 @@ pub static LESSONS: &[LessonFile] = lessons![
     "llvm",
     "lowering",
     "dominance",
+    "slots",
     "constants",
     "measuring",
     "scripts",
@@ -149,7 +150,8 @@ impl Lesson {
         let language = if info.starts_with("mlir ") { Language::Mlir } else { Language::Toy };
         let name = Clauses(clauses).subject();
         let td = self.tablegen(name).or_else(|| self.tablegen("exercise").filter(|_| name == "solution"));
-        let program = Program { td: td.cloned().unwrap_or_default(), ..Program::new(source, language, Vec::new()) };
+        let has_slots = [info, clauses].into_iter().any(|text| Clauses(text).get("slots").is_some());
+        let program = Program { td: td.cloned().unwrap_or_default(), has_slots, ..Program::new(source, language, Vec::new()) };
         Cue::new(self.title_for(role), program, Clauses(info).get("passes"), Clauses(clauses))
     }
 

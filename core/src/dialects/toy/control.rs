@@ -12,7 +12,7 @@ use crate::interpret::{Array, Datum, Machine, Semantics, Trap};
 use crate::ir::affine::AppliedMap;
 use crate::ir::signature::{Constraint, I64, Slot, many, one, required};
 use crate::ir::{
-    Context, Effect, Effects, Interfaces, Ir, List, LoopBounds, LoopLike, Mixed, NewOp, Op, OpDef, Scalar, Traits,
+    Context, Effect, Effects, Interfaces, Ir, List, LoopBounds, LoopLike, Mixed, NewOp, Op, OpDef, Scalar, Successor, Traits,
     Type, Value,
 };
 use crate::rewrite::Pattern;
@@ -134,6 +134,10 @@ pub(crate) static FOR: OpDef = OpDef {
             },
         }),
         region_branch: Some(region_edges::of_loop),
+        only_successor: Some(|ir, op, _| match trip_count(ir, op) {
+            0 => Some(Successor::Results),
+            _ => Some(region_edges::into_region(ir, op, 0)),
+        }),
         ..Interfaces::NONE
     },
     ..OpDef::DEFAULT

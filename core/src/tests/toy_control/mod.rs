@@ -20,13 +20,13 @@ use proptest::test_runner::{TestError, TestRunner};
 use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-const TO_SHAPES: &str = "inline canonicalize toy-shape-inference cse? loop-invariant-code-motion? canonicalize";
+const TO_SHAPES: &str = "sccp? inline canonicalize toy-shape-inference sccp? cse? loop-invariant-code-motion? canonicalize";
 
 /// A pass with a `?` runs for every second program.
 const ROADS: [&str; 4] = [
     "toy-to-affine canonicalize cse affine-loop-fusion affine-scalrep affine-loop-invariant-code-motion? canonicalize?",
     "toy-to-affine affine-loop-invariant-code-motion? affine-loop-fusion? affine-loop-tile? affine-loop-unroll? \
-     affine-scalrep? lower-affine convert-scf-to-cf canonicalize?",
+     affine-scalrep? lower-affine convert-scf-to-cf mem2reg? sccp? canonicalize?",
     "toy-to-linalg canonicalize? linalg-tile? linalg-vectorize? convert-linalg-to-loops lower-vector-transfers cse?",
     "toy-to-linalg{tensors} canonicalize? cse? linalg-fuse-elementwise-ops? one-shot-bufferize buffer-deallocation-pipeline \
      convert-bufferization-to-memref convert-linalg-to-loops",

@@ -116,8 +116,13 @@ impl Writer<'_> {
         let ir = self.ir;
         let running: FxHashSet<Block> = constants.running_blocks.iter().copied().collect();
         let is_idle = |op: Op| ir.is_live(op) && ir.block_of(op).is_some_and(|block| !running.contains(&block));
-        for line in lines.iter_mut().filter(|line| line.change == Change::Same) {
-            line.is_idle = line.op.is_some_and(|op| is_idle(op.op()));
+        // A block's label goes by the line below it.
+        let mut is_idle_below = false;
+        for line in lines.iter_mut().rev() {
+            if !line.text.trim_start().starts_with('^') {
+                is_idle_below = line.op.is_some_and(|op| is_idle(op.op()));
+            }
+            line.is_idle = is_idle_below && line.change == Change::Same;
         }
 
         let is_new = |value| {
@@ -135,7 +140,9 @@ impl Writer<'_> {
                 }
                 let text = format!("{} {}", self.name(value), format_place(ir, place));
                 let note = LineNote { op: op.into(), value: Some(value.into()), text, is_new: is_new(value) };
-                view.notes.extend((place != Lattice::Unknown).then_some(note));
+                // Beside a constant op it would only repeat the line.
+                let is_told = place != Lattice::Unknown && (note.is_new || !ir.has(op, Traits::CONSTANT));
+                view.notes.extend(is_told.then_some(note));
             }
         }
         let unknown =

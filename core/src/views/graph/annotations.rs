@@ -1,6 +1,6 @@
 //! What an analysis adds to a graph: tints, tags, and lines in blocks.
 
-use super::{GraphNode, NodeKey, Tint};
+use super::{GraphNode, NodeKey, NodeShape, Tint, measure};
 use crate::ir::Op;
 use rustc_hash::FxHashMap;
 
@@ -43,7 +43,22 @@ impl Annotations {
     pub fn apply(&self, node: &mut GraphNode) {
         let Some(Annotation { tint, text }) = self.nodes.get(&node.key) else { return };
         node.tint = *tint;
-        node.tag = text.clone();
+        match node.shape {
+            _ if text.is_empty() => {}
+            // A card has no room at its edge, where the arrows come in.
+            NodeShape::Card | NodeShape::Folded => {
+                node.detail = match node.detail.split_once(" · ") {
+                    Some((name, _type)) => format!("{name} {text}"),
+                    None => format!("{} · {text}", node.detail),
+                };
+                node.rect.width = node.rect.width.max(measure::size(node.shape, &node.title, &node.detail).0);
+            }
+            _ => {
+                node.tag = text.clone();
+                node.rect.width +=
+                    measure::tag_width(text, if node.shape == NodeShape::Row { self.tag_letters } else { 0 });
+            }
+        }
         for words in [text, tint_words(*tint)].into_iter().filter(|words| !words.is_empty()) {
             node.description += &format!(" ({words})");
         }

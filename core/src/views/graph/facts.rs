@@ -29,6 +29,13 @@ pub fn annotate(subject: &Subject, facts: &Facts) -> Annotations {
         Some(Point::Block(block)) => annotations.tint(key_of(block), Tint::Visited),
         None => {}
     }
+    // The start visits nothing, so the graph shows what comes first.
+    if let Some(&first) = facts.worklist.first().filter(|_| facts.visited.is_none()) {
+        annotations.focus.extend(match first {
+            Point::Op(op) => Some(op),
+            Point::Block(block) => subject.overlay.now.first_op(block),
+        });
+    }
     annotations
 }
 
@@ -66,7 +73,7 @@ fn annotate_constants(ir: &Ir, facts: &ConstantFacts, annotations: &mut Annotati
             }
         }
     }
-    annotations.note = Some("What is grey is not known to run. A value with ? is not yet known.".into());
+    annotations.note = Some("Grey is not known to run, and ? is not yet known.".into());
 }
 
 fn annotate_slot(subject: &Subject, facts: &SlotFacts, annotations: &mut Annotations) {

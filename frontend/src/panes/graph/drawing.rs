@@ -158,15 +158,11 @@ fn badge(node: &GraphNode) -> Html {
     html! { <g class="badge" {style}><circle r="7" /><path d={sign} /></g> }
 }
 
-/// In the line of a row or a title, and else on the upper edge.
+/// At the end of a row, or of a title.
 fn tag(node: &GraphNode) -> Option<Html> {
-    let (inset, y) = match node.shape {
-        _ if node.tag.is_empty() => return None,
-        NodeShape::Row => (4, 13),
-        NodeShape::Block | NodeShape::Open | NodeShape::Chip => (8, 16),
-        _ => (3, 3),
-    };
-    Some(html! { <text class="tag" x={(node.rect.width - inset).to_string()} y={y.to_string()}>{&node.tag}</text> })
+    let (inset, y) = if node.shape == NodeShape::Row { (4, 13) } else { (8, 16) };
+    let x = (node.rect.width - inset).to_string();
+    (!node.tag.is_empty()).then(|| html! { <text class="tag" {x} y={y.to_string()}>{&node.tag}</text> })
 }
 
 /// Edges share lines, so those that stand out are drawn last.

@@ -98,6 +98,8 @@ fn lessons_accept_other_right_answers() {
             &[NO_CUBE, ("twice", "cube"), ("x * 2", "x * (x * x)"), ("(AddOp $x, $x)", "(MulOp $x, (MulOp $x, $x))")],
         ),
         edited("wrong-patterns", &[("Arith_RemSIOp $x", "Arith_RemUIOp I32:$x")]),
+        with_passes("slots", "convert-scf-to-cf,inline,mem2reg,canonicalize"),
+        with_passes("constants", "canonicalize,mem2reg,sccp,cse,canonicalize"),
         edited(
             "dominance",
             &[
@@ -173,6 +175,8 @@ fn lessons_refuse_what_only_looks_like_an_answer() {
         (with_passes("lowering", "expand-strided-metadata,lower-affine,convert-scf-to-cf,convert-to-llvm"), "without"),
         (with_passes("lowering", "canonicalize"), "there is still"),
         (edited("wrong-patterns", &[("arith.remsi", "arith.remui")]), "counterexample"),
+        (with_passes("slots", "convert-scf-to-cf,mem2reg,convert-to-llvm"), "changes nothing"),
+        (with_passes("constants", "mem2reg,canonicalize,convert-to-llvm"), "`llvm.*`"),
         (
             edited(
                 "dominance",

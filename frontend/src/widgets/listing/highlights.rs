@@ -14,6 +14,8 @@ const SHORT_REASON: usize = 7;
 pub struct Highlights {
     pub(super) ops: HashSet<OpId>,
     value: Option<ValueId>,
+    /// That value is an argument that branches pass.
+    is_argument: bool,
     pub(super) definition: Option<OpId>,
     backward_slice: HashSet<OpId>,
     forward_slice: HashSet<OpId>,
@@ -51,6 +53,7 @@ impl Highlights {
         let subject = inspection.and_then(|inspection| inspection.subject.as_ref());
         Highlights {
             ops: inspection.iter().flat_map(|inspection| &inspection.ops).copied().collect(),
+            is_argument: subject.is_some_and(|subject| subject.block.is_some()),
             value: subject.and_then(|subject| subject.value),
             definition: subject.and_then(|subject| subject.definition.op),
             backward_slice: subject.iter().flat_map(|subject| &subject.backward_slice).copied().collect(),
@@ -116,7 +119,11 @@ impl Highlights {
     pub(super) fn of_line(&self, line: &Line) -> [Option<&'static str>; 2] {
         let part = || self.parts.iter().rfind(|&&(op, _)| Some(op) == line.op).map_or("at-odds", |&(_, class)| class);
         let running = self.is_running(line).then_some("running").or(self.is_at_odds(line).then(part));
-        [line.op.and_then(|op| self.class(op)), running]
+        // A block's label counts as a line of the op around it, but an argument is about one label only.
+        let is_elsewhere = self.is_argument
+            && line.op == self.definition
+            && !line.values.iter().any(|it| Some(it.value) == self.value);
+        [line.op.filter(|_| !is_elsewhere).and_then(|op| self.class(op)), running]
     }
 
     /// The selected value, if the line has it.

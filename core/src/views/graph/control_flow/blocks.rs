@@ -70,7 +70,7 @@ impl<'a> Blocks<'a> {
             GraphNode::new(segment.key, NodeShape::Block, at_most(ROW_LETTERS, &segment.title), String::new());
         block.description = segment.title.clone();
         self.finish_block(&mut block, segment);
-        block.rect.width += tag_width(&block.tag, 0);
+
         let mut rows = self.rows(&segment.ops);
         let [headings, footings] = [&self.annotations.headings, &self.annotations.footings]
             .map(|lines| lines.get(&segment.key).map_or(&[][..], Vec::as_slice));
@@ -163,7 +163,7 @@ impl<'a> Blocks<'a> {
             ..GraphNode::new(NodeKey::Op(op.into()), NodeShape::Row, at_most(letters, text), String::new())
         };
         self.annotations.apply(&mut row);
-        row.rect.width += tag_width(&row.tag, self.annotations.tag_letters);
+
         row
     }
 }

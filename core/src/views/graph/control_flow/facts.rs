@@ -22,7 +22,7 @@ pub fn annotate(subject: &Subject, flows: &[&Flow], known: &Known, annotations: 
         }
         Known::Liveness(liveness) => {
             flows.iter().flat_map(|flow| &flow.segments).for_each(|it| live_sets(subject, it, liveness, annotations));
-            annotations.note = Some("Each block has the values known to be live into it, and out of it.".into());
+            annotations.note = Some("What is known to be live into each block, and out.".into());
         }
         Known::Slots(_) => {}
     }

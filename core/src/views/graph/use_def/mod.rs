@@ -59,9 +59,7 @@ pub(super) fn draw(subject: &Subject) -> GraphView {
         let depth = outline.boxes_around(shown.entry).take(DEEPEST).count() as i32;
         let mut node = node(shown, &labels, &relations, options.room[0] - (depth + 1) * BOX_WIDTH);
         annotations.apply(&mut node);
-        if node.shape != NodeShape::Card {
-            node.rect.width += measure::tag_width(&node.tag, 0);
-        }
+
         let chips = constants::chips(shown, &mut node, &labels, &relations);
         let item = draft.add_item(shown.parent, role(shown, overlay, &outline), [node.rect.width, node.rect.height]);
         drawn.push(draft.add_node(item, node));
