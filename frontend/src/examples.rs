@@ -106,7 +106,12 @@ pub const EXAMPLES: &[Example] = &[
         ..example!("by-tensors.toy", "By way of tensors", "Fuse first, and then give out buffers", Some(BY_TENSORS))
     },
     example!("folding.mlir", "Folding arithmetic", "Constants, identities and a call", Some("inline,canonicalize,cse")),
-    example!("optimist.mlir", "A constant round a loop", "sccp finds what canonicalize misses", Some("canonicalize,sccp,canonicalize")),
+    example!(
+        "optimist.mlir",
+        "A constant round a loop",
+        "sccp finds what canonicalize misses",
+        Some("canonicalize,sccp,canonicalize")
+    ),
     example!("doubling.mlir", "Loops by hand", "Buffers, loads and block arguments", Some("canonicalize,cse")),
     example!(
         "stencil.mlir",

@@ -20,6 +20,8 @@ pub(crate) enum Term {
     /// Just the shape of this type.
     Shape(Type),
     Attr(Attr),
+    /// An attribute without its type.
+    Literal(Attr),
     Symbol(Name),
     /// Its place in its region, and the label that the readable form has for it.
     Block(usize, Option<Name>),
@@ -61,6 +63,7 @@ impl Sentence {
                 Term::Type(ty) => format!("`{}`", ir.format_type(ty)),
                 Term::Shape(ty) => ir.shape(ty).map_or("unknown".into(), format_shape),
                 Term::Attr(attr) => format!("`{}`", ir.format_attr(attr)),
+                Term::Literal(attr) => format!("`{}`", ir.format_literal(attr)),
                 Term::Symbol(name) => format!("`@{}`", ir.text(name)),
                 Term::Block(_, Some(label)) if !is_exact => format!("`^{}`", ir.text(label)),
                 Term::Block(number, _) => format!("`^bb{number}`"),

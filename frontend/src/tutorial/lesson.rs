@@ -151,7 +151,8 @@ impl Lesson {
         let name = Clauses(clauses).subject();
         let td = self.tablegen(name).or_else(|| self.tablegen("exercise").filter(|_| name == "solution"));
         let has_slots = [info, clauses].into_iter().any(|text| Clauses(text).get("slots").is_some());
-        let program = Program { td: td.cloned().unwrap_or_default(), has_slots, ..Program::new(source, language, Vec::new()) };
+        let program =
+            Program { td: td.cloned().unwrap_or_default(), has_slots, ..Program::new(source, language, Vec::new()) };
         Cue::new(self.title_for(role), program, Clauses(info).get("passes"), Clauses(clauses))
     }
 

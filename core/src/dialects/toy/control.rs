@@ -12,8 +12,8 @@ use crate::interpret::{Array, Datum, Machine, Semantics, Trap};
 use crate::ir::affine::AppliedMap;
 use crate::ir::signature::{Constraint, I64, Slot, many, one, required};
 use crate::ir::{
-    Context, Effect, Effects, Interfaces, Ir, List, LoopBounds, LoopLike, Mixed, NewOp, Op, OpDef, Scalar, Successor, Traits,
-    Type, Value,
+    Context, Effect, Effects, Interfaces, Ir, List, LoopBounds, LoopLike, Mixed, NewOp, Op, OpDef, Scalar, Successor,
+    Traits, Type, Value,
 };
 use crate::rewrite::Pattern;
 use crate::text::{Argument, Operand, Parsed, Parser, Printer, RegionParts, Syntax};

@@ -77,6 +77,11 @@ impl Context {
         AttrPrinter::format(self, true, |printer| printer.attr(attr))
     }
 
+    /// A constant without its type: `1` for `1 : i32`.
+    pub fn format_literal(&self, attr: Attr) -> String {
+        self.format_attr(attr).split(" : ").next().unwrap_or_default().into()
+    }
+
     /// With a name for each dimension. It must have no symbols.
     pub fn format_named_expr(&self, expr: &AffineExpr, names: &[String]) -> String {
         let mut text = String::new();

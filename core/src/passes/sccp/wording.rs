@@ -55,10 +55,10 @@ pub(super) fn describe(ir: &Ir, names: &mut BlockNames, visit: &Visit) -> (&'sta
     (pattern, of_flow(ir, names, op, &visit.findings))
 }
 
-pub(super) fn constant(ir: &Ir, constant: Constant) -> Term {
+fn constant(ir: &Ir, constant: Constant) -> Term {
     constant
         .attr
-        .map_or_else(|| Term::Text(ir.name(&format!("`{}`", ir.registry.info(constant.kind).name))), Term::Attr)
+        .map_or_else(|| Term::Text(ir.name(&format!("`{}`", ir.registry.info(constant.kind).name))), Term::Literal)
 }
 
 fn place(ir: &Ir, place: Lattice) -> Term {

@@ -20,7 +20,8 @@ use proptest::test_runner::{TestError, TestRunner};
 use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-const TO_SHAPES: &str = "sccp? inline canonicalize toy-shape-inference sccp? cse? loop-invariant-code-motion? canonicalize";
+const TO_SHAPES: &str =
+    "sccp? inline canonicalize toy-shape-inference sccp? cse? loop-invariant-code-motion? canonicalize";
 
 /// A pass with a `?` runs for every second program.
 const ROADS: [&str; 4] = [

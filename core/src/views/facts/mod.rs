@@ -42,9 +42,8 @@ pub(super) fn format_place(ir: &Ir, place: Lattice) -> String {
         Lattice::Unknown => "?".into(),
         Lattice::Overdefined => "overdefined".into(),
         Lattice::Constant(constant) => {
-            let text =
-                constant.attr.map_or_else(|| ir.registry.info(constant.kind).name.to_string(), |it| ir.format_attr(it));
-            format!("= {}", text.split(" : ").next().unwrap_or_default())
+            let name = || ir.registry.info(constant.kind).name.to_string();
+            format!("= {}", constant.attr.map_or_else(name, |attr| ir.format_literal(attr)))
         }
     }
 }

@@ -5,7 +5,6 @@ use crate::diagnostic::counted;
 use crate::ir::Op;
 use crate::session::{OpId, Selection};
 use crate::views::graph::annotations::{Annotation, Annotations};
-use crate::views::graph::measure::tag_width;
 use crate::views::graph::measure::{SMALL_HEIGHT, at_most};
 use crate::views::graph::words::mark_words;
 use crate::views::graph::{GraphNode, NodeKey, NodeShape, Relation, Subject};

@@ -12,7 +12,7 @@ use super::draft::{Draft, ROOT};
 use super::layout::Role;
 use super::measure;
 use super::overlay::Overlay;
-use super::{GraphKind, GraphNode, GraphView, Mark, NodeKey, NodeShape, Relation, Subject};
+use super::{GraphKind, GraphNode, GraphView, Mark, NodeKey, Relation, Subject};
 use crate::diagnostic::counted;
 use crate::ir::{Impact, Traits};
 use crate::session::Selection;
