@@ -39,6 +39,7 @@ impl Frontiers {
         Frontiers { tree, targets, first_edges, thresholds: Minima::new(&thresholds) }
     }
 
+    #[cfg(test)]
     pub fn of(&self, block: Block) -> Vec<Block> {
         self.edges_to_frontier(block).into_iter().map(|edge| self.targets[edge]).collect()
     }

@@ -58,8 +58,8 @@ fn sentence(ir: &Ir, names: &mut BlockNames, visit: &Visit) -> Sentence {
     let mut sentence = Sentence::new("In {}, ", &[names.term(ir, block)]);
     for (number, finding) in visit.findings.iter().enumerate() {
         let (set, gained) = match finding {
-            Finding::LiveOut(_, gained) => ("live-out gains ", gained),
-            Finding::LiveIn(_, gained) => ("live-in gains ", gained),
+            Finding::LiveOut(gained) => ("live-out gains ", gained),
+            Finding::LiveIn(gained) => ("live-in gains ", gained),
             _ => continue,
         };
         sentence.push(if number > 0 { ", and " } else { "" }, &[]);

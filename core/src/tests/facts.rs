@@ -96,7 +96,7 @@ proptest! {
         for [before, after] in sampled(&ir, &steps) {
             let (Known::Liveness(old), Known::Liveness(new)) = (&before.known, &after.known) else { panic!() };
             let Some(Point::Block(block)) = after.visited else { panic!() };
-            let gained = after.findings.iter().find_map(|it| if let Finding::LiveIn(_, set) = it { Some(set) } else { None });
+            let gained = after.findings.iter().find_map(|it| if let Finding::LiveIn(set) = it { Some(set) } else { None });
             prop_assert!(new.live_in[block].without(&old.live_in[block]) == gained.cloned().unwrap_or_default());
         }
         let Known::Liveness(liveness) = facts_after(&ir, &steps).unwrap().known else { panic!() };

@@ -48,7 +48,7 @@ impl Analysis for Liveness<'_> {
         let gained = live.without(&self.live_out[block]);
         if !gained.is_empty() {
             self.live_out[block] = live.clone();
-            solver.report(Finding::LiveOut(block, gained));
+            solver.report(Finding::LiveOut(gained));
         }
         for op in backward(ir, block) {
             ir.results(op).into_iter().for_each(|result| live.remove(result));
@@ -65,7 +65,7 @@ impl Analysis for Liveness<'_> {
         let gained = live.without(&self.live_in[block]);
         if !gained.is_empty() {
             self.live_in[block] = live;
-            solver.report(Finding::LiveIn(block, gained));
+            solver.report(Finding::LiveIn(gained));
             self.enqueue_all_that_lead_to(block, solver);
         }
     }

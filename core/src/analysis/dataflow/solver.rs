@@ -67,9 +67,9 @@ pub(crate) enum Finding {
     GivesUp(Value),
     /// More is known of what the function returns.
     Returns(Op),
-    /// These values have joined the block's set.
-    LiveIn(Block, ValueSet),
-    LiveOut(Block, ValueSet),
+    /// These values have joined a set of the block that is visited.
+    LiveIn(ValueSet),
+    LiveOut(ValueSet),
 }
 
 pub(crate) struct Solver {

@@ -67,6 +67,7 @@ pub(crate) enum SlotStep {
     Prepare,
     Place(Block),
     /// The load gives way to the value.
+    #[cfg_attr(not(test), expect(dead_code, reason = "a test holds each step to the textbook's rule"))]
     Rename {
         load: Op,
         reaching: Reaching,

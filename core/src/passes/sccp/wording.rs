@@ -55,7 +55,7 @@ pub(super) fn describe(ir: &Ir, names: &mut BlockNames, visit: &Visit) -> (&'sta
     (pattern, of_flow(ir, names, op, &visit.findings))
 }
 
-fn constant(ir: &Ir, constant: Constant) -> Term {
+pub(super) fn constant(ir: &Ir, constant: Constant) -> Term {
     constant
         .attr
         .map_or_else(|| Term::Text(ir.name(&format!("`{}`", ir.registry.info(constant.kind).name))), Term::Literal)
@@ -139,7 +139,7 @@ fn of_flow(ir: &Ir, names: &mut BlockNames, op: Op, findings: &[Finding]) -> Sen
     }
     match told.len() {
         0 => sentence.push("this {} tells nothing new", &[op.into()]),
-        ..=MOST_CLAUSES => {}
+        1..=MOST_CLAUSES => {}
         count => sentence.push("; and so on, for {}", &[Term::Count(count - MOST_CLAUSES, "more finding")]),
     }
     Sentence { template: as_sentence(&sentence.template).into(), ..sentence }
