@@ -83,7 +83,7 @@ test("a presentation with the graph", async ({ app }) => {
   await sweep(app, "graph presented");
 });
 
-for (const slug of readdirSync("frontend/lessons").map((file) => file.replace(/\.md$/, ""))) {
+for (const slug of readdirSync("course").map((file) => file.replace(/\.md$/, ""))) {
   test(`wherever the lesson ${slug} leads`, async ({ app, page }) => {
     await app.open(`#lesson/${slug}`);
     await expect(page.locator("a.cue:visible").first()).toBeVisible();

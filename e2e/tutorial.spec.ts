@@ -78,7 +78,7 @@ test("every lesson is shown formatted, with its listings", async ({ page }) => {
   test.setTimeout(200_000);
   const app = new PlaygroundPage(page);
   const text = page.getByRole("complementary", { name: "Tutorial" }).locator(".markdown").first();
-  for (const file of readdirSync("frontend/lessons")) {
+  for (const file of readdirSync("course")) {
     await app.open(`#lesson/${file.replace(".md", "")}`);
     await expect(text.getByRole("heading").first(), file).toBeVisible();
     await expect(text.locator("a.cue").first(), file).toBeVisible();

@@ -74,6 +74,43 @@ pub enum Verb {
         #[arg(long, value_name = "URL", default_value = "http://localhost:8080/")]
         base: String,
     },
+    /// Check a lesson, or write its copy for students
+    Lesson(LessonArguments),
+    /// Mark a table of names and links against a lesson, and write CSV
+    Grade(Grade),
+    /// What `grade` runs for each answer
+    #[command(hide = true)]
+    AnswerRequest,
+}
+
+#[derive(Args)]
+pub struct LessonArguments {
+    /// A lesson's file, or the slug of a built-in one
+    pub lesson: PathBuf,
+    /// Write the lesson without its solution and its further tests
+    #[arg(long)]
+    pub for_students: bool,
+    /// Write a link to that copy, for the page that is hosted here
+    #[arg(long, value_name = "URL")]
+    pub link: Option<String>,
+    /// Write to this file
+    #[arg(short, value_name = "OUT")]
+    pub output: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Grade {
+    /// A lesson's file, or the slug of a built-in one
+    pub lesson: PathBuf,
+    /// CSV with the columns `name` and `link`, or - for standard input. Files that students handed in may follow
+    #[arg(required = true, value_name = "ANSWERS.csv")]
+    pub answers: Vec<PathBuf>,
+    /// Fail an answer that takes longer to check
+    #[arg(long, value_name = "SECONDS", default_value_t = 30, value_parser = clap::value_parser!(u64).range(1..=86_400))]
+    pub time_limit: u64,
+    /// Write the marks to this file, in the form that Excel reads
+    #[arg(short, value_name = "OUT")]
+    pub output: Option<PathBuf>,
 }
 
 #[derive(Args)]
@@ -343,7 +380,7 @@ pub fn parse(mut arguments: impl Iterator<Item = OsString>) -> Result<Invocation
         match flag {
             _ if argument == "--" => for_clap.extend([argument].into_iter().chain(arguments.by_ref())),
             Some(((name, _), verb))
-                if matches!(verb.get_name(), "compile" | "verify" | "log")
+                if matches!(verb.get_name(), "compile" | "verify" | "log" | "lesson" | "grade")
                     || name == "help"
                     || has_flag(verb, name) =>
             {

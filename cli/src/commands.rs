@@ -4,7 +4,7 @@ use crate::arguments::Entry;
 use crate::arguments::{Compile, Emit, Engine, GraphFormat, Input, Invocation, Opt, Printing, Stats, Verb, Wasm};
 use crate::dumps::Dumper;
 use crate::io::{self, SourceText};
-use crate::{engine, log, opt};
+use crate::{engine, grade, lesson, log, opt};
 use std::path::Path;
 use toyground_core::driver::{Checks, Module, Report, Source, TableGenFile, WasmChecks};
 use toyground_core::playground::{
@@ -40,6 +40,9 @@ pub fn execute(Invocation { verb, passes }: Invocation) -> Outcome {
         Verb::Trace(input) => trace(&input, passes),
         Verb::Verify { file, td } => verify(&io::read_tablegen(td.iter().chain([&file]))?),
         Verb::Link { input, base } => link(&input, passes, &base),
+        Verb::Lesson(arguments) => lesson::lesson(&arguments),
+        Verb::Grade(arguments) => grade::grade(&arguments),
+        Verb::AnswerRequest => grade::answer_request(),
     }
 }
 

@@ -69,7 +69,7 @@ fn include(from: &str, path: &str) -> Result<TableGenFile, String> {
 }
 
 /// With its name in messages.
-fn read_text(path: &Path) -> Result<(String, String), Report> {
+pub fn read_text(path: &Path) -> Result<(String, String), Report> {
     let (name, bytes) = read_named(path, Source::MOST_BYTES)?;
     let text = decode(&bytes).map_err(|why| unread(&name, &why))?;
     Ok((name, text))
@@ -104,7 +104,7 @@ fn read_named(path: &Path, most_bytes: usize) -> Result<(String, Vec<u8>), Repor
     Ok((name, bytes))
 }
 
-fn unread(name: &str, why: &str) -> Report {
+pub fn unread(name: &str, why: &str) -> Report {
     Report::about_file(name, &format!("this file is not read: {why}"))
 }
 

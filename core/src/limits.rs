@@ -109,3 +109,9 @@ pub const DRAWN_HEAP_EVENTS: usize = 400;
 
 /// Of one bufferization's copies, the page can go to this many.
 pub const SHOWN_COPIES: usize = 200;
+
+pub(crate) const LESSON_BYTES: usize = 1 << 20;
+/// Of each: goals, listings, programs, and links into the playground.
+pub(crate) const LESSON_PARTS: usize = 200;
+pub(crate) const COURSE_FILES: usize = 200;
+pub(crate) const ANSWERS: usize = 10_000;

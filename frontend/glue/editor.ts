@@ -54,7 +54,7 @@ class SourceEditor {
     text: string,
     settings: string,
     tokenize: (text: string, isScript: boolean) => string,
-    complete: (text: string, caret: number, isAskedFor: boolean) => string,
+    complete?: (text: string, caret: number, isAskedFor: boolean) => string,
     find?: (text: string) => string,
   ): void {
     const { label, lineComment, hasLongTokens, isReadOnly } = JSON.parse(settings) as Settings;
@@ -74,8 +74,7 @@ class SourceEditor {
       wrapping,
       // CodeMirror allows for a presentation's enlargement only if its tooltips are not fixed to the window.
       tooltips({ position: this.view.dom.closest(".presenting") ? "absolute" : "fixed" }),
-      completion((...question) => JSON.parse(complete(...question)) as Completions),
-      hover((offset) => this.explain(offset)),
+      complete ? [completion((...question) => JSON.parse(complete(...question)) as Completions), hover((offset) => this.explain(offset))] : [],
       EditorState.languageData.of((state) => [{ commentTokens: { line: showsScript(state) ? "//" : lineComment } }]),
       EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
       EditorView.updateListener.of((update) => {
@@ -151,6 +150,11 @@ class SourceEditor {
     this.view.dispatch({ changes, filter: false, scrollIntoView: true });
     // So that Ctrl+Z undoes it.
     this.view.focus();
+  }
+
+  selection(): string {
+    const { from, to } = this.view.state.selection.main;
+    return JSON.stringify({ from, to });
   }
 
   reveal(start: number, end: number): void {

@@ -20,6 +20,7 @@ export interface Completions {
 export interface Explanation {
   range: Range;
   doc: NameDoc;
+  terms: [name: string, address: string][];
 }
 
 function element(tag: string, ...children: (Node | string)[]): HTMLElement {
@@ -49,8 +50,19 @@ export function completion(complete: (text: string, caret: number, isAskedFor: b
   ];
 }
 
-function tooltipOf({ range, doc }: Explanation): Tooltip {
+function glossaryLinks(terms: Explanation["terms"]): HTMLElement {
+  const links = terms.map(([name, href]) => Object.assign(element("a", name), { href }));
+  const made = Object.assign(element("p", "Glossary:", ...links), { className: "glossary-links" });
+  // The editor must keep the focus, or the card would close before the click.
+  made.addEventListener("mousedown", (event) => {
+    event.preventDefault();
+  });
+  return made;
+}
+
+function tooltipOf({ range, doc, terms }: Explanation): Tooltip {
   const dom = card(doc);
+  if (terms.length > 0) dom.append(glossaryLinks(terms));
   dom.role = "tooltip";
   return { pos: range.from, end: range.to, create: () => ({ dom }) };
 }

@@ -1,4 +1,4 @@
-// What the browser keeps: one cache for each build, and one that says which build each open page and worker runs.
+// What the browser keeps: one cache for each build, one for the course, and one that says which build each open page and worker runs.
 
 declare const self: ServiceWorkerGlobalScope;
 
@@ -6,6 +6,7 @@ export const PAGE = "index.html";
 /** Caches belong to the whole origin, where other sites and other copies of this one may live. */
 const PREFIX = `toyground ${self.registration.scope} `;
 const PINS = `${PREFIX}pins`;
+export const COURSE_CACHE = `${PREFIX}course`;
 
 /** Keeps all of a build or fails: a host in the middle of an upload has files of two. The page comes last. */
 export async function keep(build: string, files: Record<string, string>): Promise<void> {
@@ -54,7 +55,7 @@ export async function pinnedBuild(client: string): Promise<string | undefined> {
 /** Deletes the builds that nothing runs any more. */
 export async function tidy(current: string): Promise<void> {
   const [names, pins] = [await caches.keys(), await caches.open(PINS)];
-  const needed = new Set([PINS, PREFIX + current]);
+  const needed = new Set([PINS, COURSE_CACHE, PREFIX + current]);
   for (const key of await pins.keys()) {
     const client = key.url.slice(self.registration.scope.length);
     if (await self.clients.get(client)) needed.add(PREFIX + ((await pinnedBuild(client)) ?? current));

@@ -2,6 +2,8 @@
 // until it closes, whatever is published meanwhile.
 
 import { PAGE, buildOf, fileOf, forgetAll, keep, pin, pinnedBuild, tidy } from "./builds";
+import { COURSE, keepCourse, serveCourseFile } from "./course";
+import { within } from "./within";
 
 declare const self: ServiceWorkerGlobalScope;
 /** `cargo xtask` puts this first: the build's id, and the hash of each file but the page. */
@@ -12,7 +14,8 @@ const ASK_MILLISECONDS = 1500;
 const UPDATE_MILLISECONDS = 8000;
 
 self.addEventListener("install", (event) => {
-  event.waitUntil(keep(SITE.build, SITE.files).then(() => self.skipWaiting()));
+  const course = keepCourse().catch(() => undefined);
+  event.waitUntil(Promise.all([keep(SITE.build, SITE.files), course]).then(() => self.skipWaiting()));
 });
 
 self.addEventListener("activate", (event) => {
@@ -27,7 +30,7 @@ self.addEventListener("fetch", (event) => {
   if (request.mode === "navigate") {
     if (name === PAGE) event.respondWith(openPage(event));
   } else if (isOurs(request.url) || isOurs(request.referrer)) {
-    event.respondWith(serveFile(event, name));
+    event.respondWith(name.startsWith(COURSE) ? serveCourseFile(name, ASK_MILLISECONDS) : serveFile(event, name));
   }
 });
 
@@ -92,10 +95,4 @@ function nameOf(url: string): string | undefined {
 function isOurs(url: string): boolean {
   const name = nameOf(url);
   return name === PAGE || (name !== undefined && Object.hasOwn(SITE.files, name));
-}
-
-/** `undefined` if the work fails or is late. */
-function within<T>(milliseconds: number, work: Promise<T>): Promise<T | undefined> {
-  const late = new Promise<undefined>((resolve) => setTimeout(resolve, milliseconds));
-  return Promise.race([work.catch(() => undefined), late]);
 }

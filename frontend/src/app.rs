@@ -9,12 +9,12 @@ mod tab;
 use crate::announcements::announcements;
 use crate::browser::web_storage::WebStorage;
 use crate::browser::worker::{Compiler, WorkerEvent};
-use crate::browser::{address, offline, upload};
+use crate::browser::{address, course, offline, upload};
 use crate::classroom::{EmbedBar, PresentBar, slide};
 use crate::header::Header;
 use crate::panes::{ChosenPanes, GraphPicture, Workspace, pane_tabs};
 use crate::passes::Passes;
-use crate::state::{Action, Edit, Overlay, SIZES, State, Theme};
+use crate::state::{Action, Edit, Learn, Overlay, SIZES, State, Theme};
 use crate::storage::Storage;
 use crate::store::Store;
 use crate::widgets::{Notices, OpTooltip};
@@ -35,6 +35,7 @@ pub struct App {
     dispatch: Callback<Action>,
     compiler: Compiler,
     runner: crate::runner::Runner,
+    is_fetching_course: bool,
     has_shown_first_view: bool,
     pending_redraw: Option<Timeout>,
     pending_persistence: Option<Timeout>,
@@ -75,18 +76,20 @@ impl Component for App {
             dispatch,
             compiler,
             runner: Default::default(),
+            is_fetching_course: false,
             has_shown_first_view: false,
             pending_redraw: None,
             pending_persistence: None,
             has_asked_for_persistence: false,
             _listeners,
         };
-        app.keep_worker_busy();
+        app.start_work();
         app
     }
 
     fn update(&mut self, context: &Context<Self>, message: Message) -> bool {
         let is_answer = matches!(message, Message::Worker(_));
+        self.is_fetching_course &= !matches!(message, Message::Action(Action::Learn(Learn::Fetched(_))));
         let action = match message {
             Message::Action(action) => Some(action),
             Message::Worker(event) => self.compiler.handle(event, self.tab.state.needs_compiling()),
@@ -101,7 +104,7 @@ impl Component for App {
                 .map(|_| Action::Overlay(Overlay::ShowPanel(None))),
             Message::AnotherTabSaved => {
                 self.tab.catch_up();
-                self.keep_worker_busy();
+                self.start_work();
                 return true;
             }
             Message::PausedWork => {
@@ -116,7 +119,7 @@ impl Component for App {
         if let Some(effect) = self.tab.apply(action) {
             self.perform(effect);
         }
-        self.keep_worker_busy();
+        self.start_work();
         if self.tab.state.theme != before.theme {
             show_theme(self.tab.state.theme);
         }
@@ -154,7 +157,7 @@ impl Component for App {
                     <Header ..store.clone() />
                     <crate::tutorial::TutorialPanel ..store.clone() />
                 }
-                <main {class} {style} data-busy={self.compiler.is_busy().to_string()}
+                <main {class} {style} data-busy={(self.compiler.is_busy() || self.is_fetching_course).to_string()}
                     data-awaited={["code", "runs", "nothing"][self.tab.state.awaited() as usize]}>
                     {slide(&store)}
                     <Passes ..store.clone() />
@@ -176,7 +179,15 @@ impl Component for App {
 }
 
 impl App {
-    fn keep_worker_busy(&mut self) {
+    /// Whatever the state wants and lacks.
+    fn start_work(&mut self) {
+        let files = self.tab.state.missing_course_files();
+        if !files.is_empty() && !std::mem::replace(&mut self.is_fetching_course, true) {
+            let dispatch = self.dispatch.clone();
+            wasm_bindgen_futures::spawn_local(async move {
+                dispatch.emit(Learn::Fetched(course::fetch(files).await).into())
+            });
+        }
         self.runner.follow(self.tab.state.next_task(), &self.dispatch);
         if !self.compiler.is_busy()
             && let Some(job) = self.tab.state.next_job()

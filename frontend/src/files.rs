@@ -2,13 +2,16 @@
 
 use crate::state::{Document, Origin};
 use crate::storage::Backup;
-use toyground_core::playground::{DUMP_MARK, Deck, Language, LogReader, is_log};
+use toyground_core::playground::{Answer, DUMP_MARK, Deck, Language, Lesson, LogReader, is_log, read_answers};
 
 const PROGRAM_MEGABYTES: u64 = 16;
 /// A larger log stays in its file, and only the worker reads it.
 pub const SMALL_LOG_BYTES: u64 = 1 << 20;
 const JSON_MEGABYTES: u64 = 64;
 const LONGEST_STEM: usize = 60;
+const LESSON: [&str; 2] = ["md", "markdown"];
+/// The last three are refused, with the advice to save them as CSV.
+const TABLE: [&str; 5] = ["csv", "tsv", "xlsx", "xls", "ods"];
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Opened {
@@ -19,7 +22,10 @@ pub enum Opened {
         text: String,
     },
     Slides(Deck),
-    Backup(Backup),
+    /// The text of its file.
+    Lesson(String),
+    Answers(Vec<Answer>),
+    Backup(Box<Backup>),
 }
 
 pub fn check_size(name: &str, bytes: u64) -> Result<(), String> {
@@ -30,7 +36,10 @@ pub fn check_size(name: &str, bytes: u64) -> Result<(), String> {
 /// For a file that is no small log, from its size and its first text. A log may start with much else, so whatever is
 /// too large for a program and is not named as one is tried as a log.
 pub fn is_large_log(name: &str, bytes: u64, start: &str) -> Result<bool, String> {
-    let is_named = ["toy", "mlir", "td", "json"].iter().any(|extension| has_extension(name, extension));
+    if is_lesson(name) || is_table(name) {
+        return Ok(false);
+    }
+    let is_named = has_any_extension(name, &["toy", "mlir", "td", "json"]);
     let is_no_program = check_size(name, bytes).is_err() && (!is_named || start.contains(DUMP_MARK));
     match bytes > SMALL_LOG_BYTES && !has_extension(name, "json") && (is_log(start) || is_no_program) {
         true if bytes > LogReader::MOST_BYTES as u64 => {
@@ -42,19 +51,31 @@ pub fn is_large_log(name: &str, bytes: u64, start: &str) -> Result<bool, String>
 
 /// An error completes the sentence "It was not opened: …".
 pub fn interpret(name: &str, text: String) -> Result<Opened, String> {
+    if is_table(name) {
+        return read_table(&text);
+    }
     // Tab to carriage return are white space; the two after those end a DOS file and colour a terminal.
     if text.bytes().any(|byte| byte < b' ' && !matches!(byte, b'\t'..=b'\r' | 0x1a | 0x1b)) {
-        return Err("it is not text. Toyground opens `.toy`, `.mlir` and `.td` files and logs, saved as UTF-8".into());
+        return Err(
+            "it is not text. Toyground opens `.toy`, `.mlir`, `.td` and `.md` files and logs, saved as UTF-8".into()
+        );
     }
     // A backup is known by what it holds, since it may have been renamed in the months before it is needed.
     if let Some(backup) = Backup::from_json(&text) {
-        return backup.map(Opened::Backup);
+        return backup.map(Box::new).map(Opened::Backup);
     }
     if has_extension(name, "json") {
         if text.trim().is_empty() {
             return Err("it is empty".into());
         }
         return Deck::from_json(&text).map(Opened::Slides).map_err(|why| why.to_string());
+    }
+    if is_lesson(name) {
+        return match text.len() {
+            _ if text.trim().is_empty() => Err("it is empty".into()),
+            ..=Lesson::MOST_BYTES => Ok(Opened::Lesson(text)),
+            _ => Err(format!("it is larger than the limit of {} MB for a lesson", Lesson::MOST_BYTES >> 20)),
+        };
     }
     if has_extension(name, "td") {
         return Ok(Opened::TableGen { name: name.into(), text });
@@ -67,7 +88,23 @@ pub fn interpret(name: &str, text: String) -> Result<Opened, String> {
 /// For a file that the visitor takes for a backup, and would not want opened as anything else.
 pub fn read_backup(text: &str) -> Result<Opened, String> {
     let why_not = if text.trim().is_empty() { "it is empty" } else { "it is no Toyground backup, or only part of one" };
-    Backup::from_json(text).ok_or(why_not)?.map(Opened::Backup)
+    Backup::from_json(text).ok_or(why_not)?.map(Box::new).map(Opened::Backup)
+}
+
+pub fn read_table(text: &str) -> Result<Opened, String> {
+    read_answers(text).map(Opened::Answers)
+}
+
+pub fn is_lesson(name: &str) -> bool {
+    has_any_extension(name, &LESSON)
+}
+
+pub fn is_table(name: &str) -> bool {
+    has_any_extension(name, &TABLE)
+}
+
+fn has_any_extension(name: &str, extensions: &[&str]) -> bool {
+    extensions.iter().any(|extension| has_extension(name, extension))
 }
 
 /// Notepad adds `.txt` to whatever name it is given.
@@ -77,7 +114,7 @@ fn has_extension(name: &str, extension: &str) -> bool {
 
 /// A name that every system takes: the words of `title` and of `detail`, joined by hyphens.
 pub fn name(title: &str, detail: &str, extension: &str) -> String {
-    let is_file = ["toy", "mlir", "log"].iter().any(|extension| has_extension(title, extension));
+    let is_file = has_any_extension(title, &["toy", "mlir", "log"]);
     let title = title.rsplit_once('.').filter(|_| is_file).map_or(title, |(stem, _)| stem);
     let title: String = title.chars().take(LONGEST_STEM).collect();
     let is_gap = |character: char| character.is_ascii() && !character.is_ascii_alphanumeric() && character != '_';

@@ -41,6 +41,6 @@ impl Store {
     /// What editors and tooltips know of ops and of TableGen.
     pub fn names(&self) -> Names {
         let catalog = self.views.catalog.view().cloned().unwrap_or_default();
-        Names { catalog, definitions: self.definitions.view.clone() }
+        Names { catalog, definitions: self.definitions.view.clone(), glossary: self.tutorial.library.glossary.clone() }
     }
 }

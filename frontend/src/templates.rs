@@ -57,14 +57,14 @@ impl Template {
 }
 
 #[cfg(test)]
-pub mod tests {
+mod tests {
     use super::*;
     use std::io::Write;
     use std::process::{Command, Stdio};
     use toyground_core::playground::*;
 
     /// Where real MLIR is installed.
-    pub fn assert_mlir_tblgen_accepts(td: &str) {
+    fn assert_mlir_tblgen_accepts(td: &str) {
         let library = concat!(env!("CARGO_MANIFEST_DIR"), "/../core/src/tablegen/library");
         for generator in ["-gen-op-defs", "-gen-rewriters"] {
             let mut command = Command::new("/usr/lib/llvm-22/bin/mlir-tblgen");

@@ -12,6 +12,8 @@ use std::path::Path;
 const PAGE: &str = "index.html";
 const SERVICE_WORKER: &str = "service-worker.js";
 const SINGLE_FILE: &str = "toyground.html";
+/// A teacher may replace what is in this folder, so the service worker knows no hashes of it.
+const COURSE: &str = "course/";
 const COMPILER: &str = "worker_bg.wasm";
 const WORKER_BOOT: &str = "worker-boot.js";
 const SINGLE_FILE_PAGE: &str = include_str!("../../frontend/single-file/page.html");
@@ -43,7 +45,8 @@ pub fn add_to(site: &Path, scripts: &Path) -> Result<()> {
     let page = policy::add_to(&page, policy::OWN_HOST)?;
     let worker = text(&scripts.join(SERVICE_WORKER))?;
 
-    let hashes: Vec<_> = others.iter().map(|(name, bytes)| format!(r#"{name:?}:"{}""#, integrity(bytes))).collect();
+    let hashed = others.iter().filter(|(name, _)| !name.starts_with(COURSE));
+    let hashes: Vec<_> = hashed.map(|(name, bytes)| format!(r#"{name:?}:"{}""#, integrity(bytes))).collect();
     let hashes = hashes.join(",");
     let digest = Sha256::digest([page.as_str(), &hashes, &worker].concat());
     let build: String = digest[..8].iter().map(|byte| format!("{byte:02x}")).collect();

@@ -1,7 +1,9 @@
 //! A lesson's listings: a few lines about one moment of a program, which need not be the one on show.
 
 use super::goals::ops_named;
-use crate::formats::{IrMode, PrintOptions, Program, SavedPosition};
+use crate::formats::{Bookmark, IrMode, PrintOptions, Program};
+use crate::ir::Op;
+use crate::session::focus::Focus;
 use crate::session::scene::Scene;
 use crate::session::{Session, bookmark};
 use crate::tablegen::check::check;
@@ -9,32 +11,40 @@ use crate::views::iterations::Recordings;
 use crate::views::listing::other_stage;
 use crate::views::listing::{first_line, ir_view};
 use crate::views::{Change, Line, Playhead, StageTraffic, contents};
+use rustc_hash::FxHashSet;
 
 /// `docs/lessons.md` lists the queries. There are no lines if the query cannot be read, or finds nothing.
-pub(crate) fn excerpt(program: &Program, position: &SavedPosition, query: &str) -> Option<Vec<Line>> {
+pub(crate) fn excerpt(program: &Program, saved: &Bookmark, query: &str) -> Option<Vec<Line>> {
     let session = Session::compile(program).ok()?;
-    let scene = Scene::new(&session, bookmark::restore_position(&session, Some(position)));
+    let scene = Scene::new(&session, bookmark::restore_position(&session, saved.position.as_ref()));
     let ir = &*scene.now.ir;
     let stage = scene.position.stage;
     let print_options = PrintOptions::default();
     let listed =
         |mode| ir_view(&session, &scene, mode, |stage| other_stage(&session, stage), print_options).lines.into_iter();
+    let with_insides = |ops: &[Op]| {
+        let inside: FxHashSet<_> = ops.iter().flat_map(|&op| ir.walk(op)).collect();
+        unindented(listed(IrMode::Plain).filter(|line| line.op.is_some_and(|op| inside.contains(&op.op()))).collect())
+    };
     match query.split_whitespace().collect::<Vec<_>>()[..] {
         ["op", name, ref nth @ ..] => {
             let nth = nth.first().map_or(Some(0), |nth| nth.parse::<usize>().ok()?.checked_sub(1))?;
-            let inside = ir.walk(ops_named(ir, name).nth(nth)?);
-            let lines = listed(IrMode::Plain).filter(|line| line.op.is_some_and(|op| inside.contains(&op.op())));
-            Some(unindented(lines.collect()))
+            Some(with_insides(&[ops_named(ir, name).nth(nth)?]))
         }
+        ["selection"] => {
+            let selection = bookmark::restore_selection(&session, saved.selection.as_ref()?);
+            Some(with_insides(&Focus::new(&session, &scene, selection)?.stand_ins))
+        }
+        ["ir"] => Some(unindented(listed(IrMode::Plain).collect())),
         ["ops", ref names @ ..] => {
             let wanted: Vec<_> = names.iter().flat_map(|name| ops_named(ir, name)).collect();
             let ops = ir.all_ops().into_iter().filter(|op| wanted.contains(op));
             plain(ops.map(|op| first_line(&scene.now, op, print_options)))
         }
         ["changes"] => Some(unindented(listed(IrMode::Changes).filter(|line| line.change != Change::Same).collect())),
-        ["ast", kind] => {
-            let root = session.ast.iter().rposition(|node| node.kind == kind)?;
-            let top = session.ast[root].depth;
+        ["ast", ref kind @ ..] => {
+            let root = kind.first().map_or(Some(0), |kind| session.ast.iter().rposition(|node| node.kind == *kind))?;
+            let top = session.ast.get(root)?.depth;
             let size = 1 + session.ast[root + 1..].iter().take_while(|node| node.depth > top).count();
             plain(
                 session.ast[root..root + size]
@@ -65,7 +75,7 @@ fn plain(lines: impl Iterator<Item = String>) -> Option<Vec<Line>> {
 }
 
 fn unindented(lines: Vec<Line>) -> Vec<Line> {
-    let indent = lines.iter().map(|line| line.text.len() - line.text.trim_start().len()).min().unwrap_or(0);
+    let indent = lines.iter().map(|line| line.text.len() - line.text.trim_start_matches(' ').len()).min().unwrap_or(0);
     let cut =
         |line: Line| Line { text: line.text[indent..].into(), change: line.change, op: line.op, ..Line::default() };
     lines.into_iter().map(cut).collect()

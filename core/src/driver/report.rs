@@ -29,6 +29,12 @@ impl std::fmt::Display for Report {
 
 impl std::error::Error for Report {}
 
+impl FromIterator<Report> for Report {
+    fn from_iter<I: IntoIterator<Item = Report>>(reports: I) -> Report {
+        Report(reports.into_iter().flat_map(|report| report.0).collect())
+    }
+}
+
 impl Report {
     /// An error that has no place in the source.
     pub fn unlocated(message: &str) -> Report {

@@ -28,7 +28,8 @@ fn run(rw: &mut Rewriter) -> Result<(), Diagnostic> {
     for &op in &ops {
         match rw.parent(op) {
             Some(owner) if rw.has(op, Traits::TERMINATOR) && takes_shapes_over(rw, owner) => {
-                if rw.blocks_in(owner).last() == rw.block_of(op) {
+                let is_last = rw.blocks_in(owner).last() == rw.block_of(op);
+                if is_last {
                     _ = rw.apply(&INFER_CARRIED_SHAPES, owner);
                 }
             }

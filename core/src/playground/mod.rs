@@ -3,9 +3,11 @@
 //! The worker owns a [`Playground`] and answers each [`Request`] with one [`Response`]. The free functions are light
 //! enough for the page's own thread.
 
+mod proofread;
 mod request;
 mod server;
 
+pub use proofread::Proofs;
 pub use request::{Request, Response};
 pub use server::Playground;
 

@@ -112,13 +112,23 @@ pub enum Request {
     /// A lesson's listing. It compiles a program of its own, and leaves the last one in place.
     Excerpt {
         program: Program,
-        position: SavedPosition,
+        bookmark: Bookmark,
         query: String,
     },
-    /// Checks the goals of a lesson's exercise.
+    /// Checks the goals that a learner sees. In these three, `lesson` is the text of its file.
     Findings {
-        solution: Program,
-        goals: Vec<String>,
+        lesson: String,
+        answer: Program,
+    },
+    /// Checks the goals and the further tests, on what a cell of a table of answers holds.
+    Mark {
+        lesson: String,
+        link: String,
+    },
+    /// `links` are the lesson's. They come with it, so that the worker needs no parser of Markdown.
+    Proofread {
+        lesson: String,
+        links: Vec<LessonLink>,
     },
     /// Runs one stage.
     Run {
@@ -166,6 +176,7 @@ pub enum Response {
     PatternCheck(PatternCheck),
     Excerpt(Vec<Line>),
     Findings(Findings),
+    Proofs(Proofs),
     Ran(RunView),
     RunStep(RunStepView),
     Exported(Exported),
@@ -174,13 +185,11 @@ pub enum Response {
 }
 
 impl Request {
-    /// False for those that only show or judge the IR, or are about another text.
+    /// False for those that only show the IR, or are about another text.
     pub(super) fn needs_verified_ir(&self) -> bool {
         use Request::*;
-        let only_shows = matches!(
-            self,
-            Outline { .. } | Steps { .. } | Ir { .. } | Graph { .. } | Loops { .. } | Inspect { .. } | Findings { .. }
-        );
+        let only_shows =
+            matches!(self, Outline { .. } | Steps { .. } | Ir { .. } | Graph { .. } | Loops { .. } | Inspect { .. });
         let is_about_other = matches!(
             self,
             Catalog
@@ -190,6 +199,9 @@ impl Request {
                 | Definitions { .. }
                 | CheckPattern { .. }
                 | Excerpt { .. }
+                | Findings { .. }
+                | Mark { .. }
+                | Proofread { .. }
         );
         !only_shows && !is_about_other
     }

@@ -1,8 +1,10 @@
 //! Answers the page's requests.
 
+use super::proofread::proofread;
 use super::{Request, Response};
-use crate::course::{excerpt, goals};
-use crate::formats::{Bookmark, LogReader, Program, SavedPosition};
+use crate::course::goals::Exercise;
+use crate::course::{excerpt, grading};
+use crate::formats::{Bookmark, Lesson, LogReader, Program, SavedPosition};
 use crate::limits;
 use crate::session::focus::Focus;
 use crate::session::log::{LogSession, Window};
@@ -200,12 +202,15 @@ impl Playground {
                 let inspection = inspect::inspect(session, scene, focus.as_ref(), print_options);
                 Response::Graph(graph::graph_view(session, scene, selection, &inspection, &options, print_options))
             }
-            Request::Excerpt { program, position, query } => {
-                Response::Excerpt(excerpt::excerpt(&program, &position, &query)?)
+            Request::Excerpt { program, bookmark, query } => {
+                Response::Excerpt(excerpt::excerpt(&program, &bookmark, &query)?)
             }
-            Request::Findings { solution, goals } => {
-                Response::Findings(goals::findings(self.subject.as_ref()?.session(), &solution, &goals))
+            Request::Findings { lesson, answer } => {
+                let lesson = Lesson::new(&lesson);
+                Response::Findings(Exercise::of(&lesson).ok()?.findings(&answer, lesson.shown_goals()))
             }
+            Request::Mark { lesson, link } => Response::Findings(grading::mark(&Lesson::new(&lesson), &link)),
+            Request::Proofread { lesson, links } => Response::Proofs(proofread(&Lesson::new(&lesson), &links)),
             Request::Explain { program, offset } => Response::Explanation(names::explain(&program, offset)?),
             Request::Definitions { td } => Response::Definitions(self.workbench(td).definitions()),
             Request::CheckPattern { td, index } => Response::PatternCheck(self.workbench(td).check(index)?),

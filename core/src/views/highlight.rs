@@ -6,6 +6,7 @@ use crate::tablegen::lexer as tablegen;
 use crate::text::lexer as mlir;
 use crate::toy::keywords;
 use crate::toy::lexer as toy;
+use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Token {
@@ -82,6 +83,34 @@ pub fn highlight_tablegen(text: &str) -> Vec<Token> {
         Some((span, class))
     };
     located(text, tablegen::tokens(text).filter_map(classify).collect())
+}
+
+/// As [`highlight_tablegen`], for the text of a lesson's file.
+pub fn highlight_lesson(text: &str) -> Vec<Token> {
+    let mut spans = Vec::new();
+    let mut language = String::new();
+    for (event, range) in Parser::new(text).into_offset_iter() {
+        let whole = Span::new(range.start, range.end);
+        match event {
+            Event::Start(Tag::Heading { .. }) => spans.push((whole, TokenKind::Keyword)),
+            Event::Start(Tag::BlockQuote(_)) => spans.push((whole, TokenKind::Comment)),
+            Event::Start(Tag::Link { .. }) => spans.push((whole, TokenKind::Op)),
+            Event::Code(_) => spans.push((whole, TokenKind::Value)),
+            Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))) => {
+                let first_line = text[range.clone()].lines().next().unwrap_or_default();
+                spans.push((Span::new(range.start, range.start + first_line.len()), TokenKind::Attribute));
+                language = info.split(' ').next().unwrap_or_default().into();
+            }
+            Event::Text(_) if language == "toy" || language == "mlir" => {
+                let lex = if language == "toy" { toy_spans } else { mlir_spans };
+                let moved = |span: Span| Span::new(range.start + span.range().start, range.start + span.range().end);
+                spans.extend(lex(&text[range.clone()]).into_iter().map(|(span, kind)| (moved(span), kind)));
+            }
+            Event::End(_) => language.clear(),
+            _ => {}
+        }
+    }
+    located(text, spans)
 }
 
 fn located(text: &str, spans: Vec<(Span, TokenKind)>) -> Vec<Token> {

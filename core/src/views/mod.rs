@@ -58,7 +58,7 @@ pub use graph::{
     Tint, edge_path,
 };
 pub use handles::HandleView;
-pub use highlight::{Token, TokenKind, highlight, highlight_tablegen};
+pub use highlight::{Token, TokenKind, highlight, highlight_lesson, highlight_tablegen};
 pub use history::HistoryEntry;
 pub use inspect::{Inspection, OpLine, Subject};
 pub use iterations::{

@@ -22,7 +22,7 @@ impl App {
 
     fn share(&self, fragment: String, is_deck: bool) {
         let dispatch = self.dispatch.clone();
-        let link = format!("{}{fragment}", address::for_others().unwrap_or_else(address::page));
+        let link = address::link_to(&fragment);
         wasm_bindgen_futures::spawn_local(async move {
             let is_copied = clipboard::copy(&link).await;
             dispatch.emit(Action::Overlay(Overlay::ShowPanel(Some(Panel::Share(Sharing {

@@ -40,6 +40,11 @@ pub fn for_others() -> Option<String> {
     if is_a_file() { WebStorage::local().get(HOSTED_KEY).as_deref().and_then(hosted) } else { Some(page()) }
 }
 
+/// For other people, if that can be known.
+pub fn link_to(fragment: &str) -> String {
+    for_others().unwrap_or_else(page) + fragment
+}
+
 /// The page that a web address or a whole link leads to.
 pub fn hosted(address: &str) -> Option<String> {
     let url = web_sys::Url::new(address.trim()).ok()?;

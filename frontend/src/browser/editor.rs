@@ -1,13 +1,15 @@
 //! The CodeMirror editor of `frontend/glue/editor.ts`.
 
 use crate::shared::Shared;
-
+use crate::state::Page;
 use serde_json::{Value, json};
 use std::cell::RefCell;
 use std::rc::Rc;
 use toyground_core::playground::*;
 use wasm_bindgen::prelude::*;
 use yew::Callback;
+
+const LINKED_TERMS: usize = 3;
 
 #[wasm_bindgen]
 extern "C" {
@@ -30,6 +32,9 @@ extern "C" {
 
     #[wasm_bindgen(method)]
     fn replace(this: &SourceEditor, text: &str);
+
+    #[wasm_bindgen(method)]
+    fn selection(this: &SourceEditor) -> String;
 
     #[wasm_bindgen(method)]
     fn reveal(this: &SourceEditor, from: u32, to: u32);
@@ -72,11 +77,18 @@ pub struct ScriptSplit {
 pub struct Names {
     pub catalog: Shared<Catalog>,
     pub definitions: Shared<Definitions>,
+    pub glossary: Shared<Glossary>,
 }
 
 impl Names {
     pub fn of_tablegen(&self) -> TableGenNames<'_> {
         TableGenNames { library: &self.catalog.tablegen, own_ops: &self.definitions.ops }
+    }
+
+    /// The name and the address of each of the first terms that an explanation uses.
+    pub fn terms_in(&self, name: &str, summary: &str) -> Vec<(String, String)> {
+        let terms = self.glossary.terms_in(&format!("{name} {summary}")).into_iter().take(LINKED_TERMS);
+        terms.map(|term| (term.name().into(), Page::Glossary(term.slug()).fragment())).collect()
     }
 
     /// Built-in ones, and the learner's.
@@ -120,9 +132,17 @@ impl Editor {
         self.open_as(text, Some(Language::Mlir), true);
     }
 
+    pub fn open_lesson(&self, text: &str) {
+        let tokenize =
+            Closure::<dyn Fn(String) -> String>::new(|text: String| tokens_as_json(&highlight_lesson(&text)));
+        let settings = json!({ "label": "Lesson text", "lineComment": "", "hasLongTokens": true, "isReadOnly": false });
+        self.view.open(text, &settings.to_string(), tokenize.into_js_value(), JsValue::UNDEFINED, JsValue::UNDEFINED);
+    }
+
     fn open_as(&self, text: &str, language: Option<Language>, is_read_only: bool) {
         let tokenize = Closure::<dyn Fn(String, bool) -> String>::new(move |text: String, is_script| {
-            tokens_as_json(&text, if is_script { Some(Language::Mlir) } else { language })
+            let language = if is_script { Some(Language::Mlir) } else { language };
+            tokens_as_json(&language.map_or_else(|| highlight_tablegen(&text), |language| highlight(&text, language)))
         });
         let find = match language.filter(|_| !is_read_only) {
             Some(_) => Closure::<dyn Fn(String) -> String>::new(|text: String| script_as_json(&text)).into_js_value(),
@@ -160,6 +180,10 @@ impl Editor {
         self.view.replace(text);
     }
 
+    pub fn selection(&self) -> TextRange {
+        serde_json::from_str(&self.view.selection()).unwrap_throw()
+    }
+
     /// Selects it, and takes the focus.
     pub fn reveal(&self, range: TextRange) {
         self.view.reveal(range.from, range.to);
@@ -176,7 +200,8 @@ impl Editor {
 
     /// Answers the last hover.
     pub fn show_explanation(&self, explanation: &Option<Explanation>) {
-        self.view.show_explanation(&serde_json::to_string(explanation).unwrap_throw());
+        let with_terms = |Explanation { range, doc, .. }: &Explanation| json!({ "range": range, "doc": doc, "terms": self.names.borrow().terms_in(&doc.name, &doc.summary) });
+        self.view.show_explanation(&json!(explanation.as_ref().map(with_terms)).to_string());
     }
 
     pub fn show_problems(&self, problems: &[Problem]) {
@@ -208,8 +233,7 @@ impl Editor {
     }
 }
 
-fn tokens_as_json(text: &str, language: Option<Language>) -> String {
-    let tokens = language.map_or_else(|| highlight_tablegen(text), |language| highlight(text, language));
+fn tokens_as_json(tokens: &[Token]) -> String {
     let tokens: Vec<_> = tokens.iter().map(|it| (it.range.from, it.range.to, it.kind.class())).collect();
     serde_json::to_string(&tokens).unwrap_throw()
 }

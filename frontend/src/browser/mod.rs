@@ -2,6 +2,7 @@
 
 pub mod address;
 pub mod clipboard;
+pub mod course;
 pub mod dom;
 pub mod download;
 pub mod editor;

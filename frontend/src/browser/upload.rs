@@ -19,6 +19,9 @@ use yew::prelude::*;
 
 const FILE_PICKER: &str = "file-picker";
 const BACKUP_PICKER: &str = "backup-picker";
+const ANSWERS_PICKER: &str = "answers-picker";
+
+const MOST_WARNINGS: usize = 5;
 
 /// Makes sense of a file's name and text.
 type Interpret = fn(&str, String) -> Result<Opened, String>;
@@ -29,13 +32,19 @@ pub fn pickers(dispatch: &Callback<Action>) -> Html {
         let dispatch = dispatch.clone();
         let onchange = move |event: Event| {
             let input = event.target_unchecked_into::<HtmlInputElement>();
-            open_first(input.files(), interpret, &dispatch);
+            open_list(input.files(), interpret, &dispatch);
             // Otherwise the same file could not be picked again.
             input.set_value("");
         };
-        html! { <input {id} type="file" hidden=true {onchange} /> }
+        html! { <input {id} type="file" hidden=true multiple={id == ANSWERS_PICKER} {onchange} /> }
     };
-    html! { <>{picker(FILE_PICKER, files::interpret)}{picker(BACKUP_PICKER, |_, text| files::read_backup(&text))}</> }
+    html! {
+        <>
+            {picker(FILE_PICKER, files::interpret)}
+            {picker(BACKUP_PICKER, |_, text| files::read_backup(&text))}
+            {picker(ANSWERS_PICKER, |_, text| files::read_table(&text))}
+        </>
+    }
 }
 
 pub fn pick(_: MouseEvent) {
@@ -44,6 +53,10 @@ pub fn pick(_: MouseEvent) {
 
 pub fn pick_backup(_: MouseEvent) {
     click(BACKUP_PICKER);
+}
+
+pub fn pick_answers(_: MouseEvent) {
+    click(ANSWERS_PICKER);
 }
 
 fn click(picker: &str) {
@@ -64,13 +77,13 @@ pub fn listen_for_drops(dispatch: &Callback<Action>) -> [EventListener; 3] {
             event.stop_propagation();
             let _ = document_element().class_list().toggle_with_force("awaits-drop", kind == "dragover");
             if kind == "drop" {
-                open_first(data.files(), files::interpret, &dispatch);
+                open_list(data.files(), files::interpret, &dispatch);
             }
         })
     })
 }
 
-fn open_first(files: Option<web_sys::FileList>, interpret: Interpret, dispatch: &Callback<Action>) {
+fn open_list(files: Option<web_sys::FileList>, interpret: Interpret, dispatch: &Callback<Action>) {
     open(files.map(FileList::from).map(|files| files.to_vec()).unwrap_or_default(), interpret, dispatch);
 }
 
@@ -102,19 +115,30 @@ pub fn listen_for_pastes(dispatch: &Callback<Action>) -> EventListener {
     })
 }
 
-fn open(files: Vec<File>, interpret: Interpret, dispatch: &Callback<Action>) {
+/// Of several files, only one can be on show. But a class hands in many tables, and their lesson may come with them.
+fn open(mut files: Vec<File>, interpret: Interpret, dispatch: &Callback<Action>) {
     let dispatch = dispatch.clone();
+    // The tables come last, since they are marked against the lesson that is open.
+    let tables: Vec<_> = files.extract_if(.., |file| files::is_table(&file.name())).collect();
     spawn_local(async move {
-        let Some(file) = files.first() else { return };
-        let warn = |text| dispatch.emit(Action::Overlay(Overlay::Notify(Some(Notice::warning(text)))));
-        match read(file, interpret).await {
-            Ok(opened) => {
-                dispatch.emit(StorageEffect::OpenFile(opened).into());
-                if files.len() > 1 {
-                    warn(format!("Toyground shows one file at a time, so it opened only `{}`.", file.name()));
-                }
+        let mut warnings = Vec::new();
+        for file in files.first().into_iter().chain(&tables) {
+            match read(file, interpret).await {
+                Ok(opened) => dispatch.emit(StorageEffect::OpenFile(opened).into()),
+                Err(why) => warnings.push(format!("`{}` was not opened: {why}.", file.name())),
             }
-            Err(why) => warn(format!("`{}` was not opened: {why}.", file.name())),
+        }
+        if let [first, _, ..] = &files[..]
+            && warnings.is_empty()
+        {
+            warnings.push(format!("Toyground shows one file at a time, so it opened only `{}`.", first.name()));
+        }
+        if warnings.len() > MOST_WARNINGS {
+            let rest = warnings.drain(MOST_WARNINGS..).count();
+            warnings.push(format!("Nor were {rest} more."));
+        }
+        if !warnings.is_empty() {
+            dispatch.emit(Overlay::Notify(Some(Notice::warning(warnings.join(" ")))).into());
         }
     });
 }
@@ -133,7 +157,7 @@ async fn read(file: &File, interpret: Interpret) -> Result<Opened, String> {
     if files::is_large_log(&name, bytes, &text)? { Ok(as_log()) } else { interpret(&name, text) }
 }
 
-async fn text_of(blob: &Blob) -> Result<String, String> {
+pub(super) async fn text_of(blob: &Blob) -> Result<String, String> {
     let bytes = read_as_bytes(blob).await.map_err(|_| "it cannot be read, or is a folder")?;
     let text = TextDecoder::new_with_label(encoding_of(&bytes)?).and_then(|it| it.decode_with_u8_array(&bytes));
     text.map_err(|_| "its text cannot be decoded".into())

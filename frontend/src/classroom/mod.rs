@@ -12,7 +12,7 @@ mod slide_editor;
 pub use deck_panel::slides_button;
 pub use embed_bar::EmbedBar;
 pub use present_bar::PresentBar;
-pub use share::ShareButton;
+pub use share::{ShareButton, copyable};
 pub use slide::{question, slide};
 
 use crate::state::{ALL_PANES, Action, Layout, PaneId, Present};

@@ -120,7 +120,7 @@ fn too_long(link: &str) -> Html {
     html! { <p class="no-qr" role="note">{prose(&text)}</p> }
 }
 
-fn copyable(label: &'static str, what: &'static str, text: String, field: NodeRef, store: &Store) -> Html {
+pub fn copyable(label: &'static str, what: &'static str, text: String, field: NodeRef, store: &Store) -> Html {
     let select = |event: FocusEvent| event.target_unchecked_into::<HtmlInputElement>().select();
     html! {
         <div class="share-row">

@@ -44,7 +44,7 @@ fn starting_points(store: &Store) -> Html {
             </button>
             <button class="menu-item" onclick={pick_file(store, upload::pick)}>
                 <span>{"Open a file…"}</span>
-                <small>{"Toy, any MLIR, a log of passes, TableGen or slides. It stays in your browser"}</small>
+                <small>{"Toy, any MLIR, a log of passes, TableGen, slides or a lesson. It stays in your browser"}</small>
             </button>
             <hr />
             <div role="group" aria-label="Examples">
@@ -88,7 +88,7 @@ fn own_work(store: &Store) -> Html {
                 </div>
             }
             <div class="backup" role="group" aria-label="Backup">
-                <p class="muted">{"Drafts, decks and progress are only in this browser, which may clear them."}</p>
+                <p class="muted">{"Drafts, decks, lessons and progress are only in this browser, which may clear them."}</p>
                 <button class="button" onclick={store.on(BrowserEffect::BackUp)}>{"Back up to a file"}</button>
                 <button class="button" onclick={pick_file(store, upload::pick_backup)}>{"Restore a backup…"}</button>
             </div>

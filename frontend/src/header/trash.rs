@@ -1,4 +1,4 @@
-//! The list of what was deleted or replaced, in the menu of programs and in the panel of slides.
+//! The list of what was deleted or replaced, below the lists of programs, of slides and of lessons.
 
 use crate::state::StorageEffect;
 use crate::storage::{Item, SlidePart, TRASH_DAYS, Trashed};
@@ -74,6 +74,7 @@ fn describe(item: &Item) -> (&str, String, &str) {
             (&draft.title, format!("Earlier text of {}", lines(&draft.program.whole_text())), &draft.program.source)
         }
         Item::Deck(saved) => (saved.deck.name(), format!("Deck of {}", counted(saved.deck.slides.len(), "slide")), ""),
+        Item::Lesson(saved) => (saved.title(), format!("Lesson of {}", lines(&saved.text)), &saved.text),
         Item::Slide { part, from } => {
             let Some(slide) = from.deck.slides.first() else { return (from.deck.name(), "Slide".into(), "") };
             let (what, text) = match part {

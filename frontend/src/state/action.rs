@@ -1,10 +1,9 @@
 //! Everything that can happen to the state, by feature. Each feature's module has its actions, and reduces them.
 
-use super::ReadLog;
-use super::WatchMemory;
 use super::{
-    Arrange, BrowserEffect, Edit, EditSlides, EditTableGen, Effect, Execute, Export, Learn, Navigate, Overlay, Present,
-    Race, StepThrough, StorageEffect, Watch, WatchDependences, WatchLanes, Worker,
+    Arrange, BrowserEffect, Edit, EditSlides, EditTableGen, Effect, Execute, Export, Grade, Learn, Navigate, Overlay,
+    Present, Race, ReadLog, StepThrough, StorageEffect, Watch, WatchDependences, WatchLanes, WatchMemory, Worker,
+    Write,
 };
 
 /// Declares the enum, and lets a feature's action stand wherever an `Action` is wanted.
@@ -41,6 +40,9 @@ actions! {
     /// Stepping through a run of the interpreter.
     StepThrough(StepThrough),
     Learn(Learn),
+    /// Writing a lesson.
+    Write(Write),
+    Grade(Grade),
     Present(Present),
     Slides(EditSlides),
     Export(Export),

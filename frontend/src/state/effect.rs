@@ -16,6 +16,11 @@ pub enum StorageEffect {
     /// Moves the draft with this id to the trash.
     DeleteDraft(u64),
     DeleteDeck(u64),
+    /// Keeps a new lesson with this text, and opens it to be edited.
+    StartLesson(String),
+    /// The whole text of the lesson that is being written.
+    SaveLesson(String),
+    DeleteLesson(u64),
     /// Takes the item with this id out of the trash.
     Restore(u64),
     /// Deletes these items of the trash for good.

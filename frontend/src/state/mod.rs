@@ -41,7 +41,12 @@ pub use panes::iterations::{IterationsLayout, Watch};
 pub use panes::lanes::WatchLanes;
 pub use panes::layout::{Layout, PaneId, Split, Theme};
 pub use panes::memory::WatchMemory;
-pub use tutorial::{Learn, Page, Tutorial};
+pub use tutorial::grading::{Grade, Grading};
+pub use tutorial::library::{Fetched, KeptLesson, Library};
+pub use tutorial::open_lesson::{Excerpt, OpenLesson};
+pub use tutorial::page::{LessonId, Page};
+pub use tutorial::writing::{Insertion, Write};
+pub use tutorial::{Learn, Tutorial};
 pub use worker::Worker;
 pub use worker::jobs::Job;
 pub use worker::runs::{Agreement, Verdict};
@@ -138,6 +143,8 @@ impl State {
             Action::Race(action) => self.race(action),
             Action::StepThrough(action) => self.step_run(action),
             Action::Learn(action) => self.learn(action),
+            Action::Write(action) => self.write(action),
+            Action::Grade(action) => self.grade(action),
             Action::Present(action) if let Some(step) = self.run_action_for(&action) => self.step_run(step),
             Action::Present(action) => self.present(action),
             Action::Slides(action) => self.edit_slides(action),
@@ -161,6 +168,7 @@ impl State {
         self.settle_run();
         self.drop_outdated_question();
         self.catch_up_slides();
+        self.insert_when_ready();
         self.resume_question();
         self.layout.set_measuring(self.execution.tab == OutputTab::Measure);
         self.layout.set_racing(self.execution.tab.compares_schedules());

@@ -1,7 +1,7 @@
-//! One file with all drafts, decks and progress, as `docs/page.md` describes it. Restoring it only ever adds.
+//! One file with all drafts, decks, lessons and progress, as `docs/page.md` describes it. Restoring it only ever adds.
 
 use super::records::encode;
-use super::{Draft, KeyValueStore, Progress, Record, SavedDeck, Storage, Version};
+use super::{Draft, KeyValueStore, Progress, Record, SavedDeck, SavedLesson, Storage, Version};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
@@ -16,6 +16,7 @@ const COPY: &str = " (from a backup)";
 pub struct Backup {
     drafts: Vec<Draft>,
     decks: Vec<SavedDeck>,
+    lessons: Vec<SavedLesson>,
     progress: Option<Progress>,
     /// How many entries of the file could not be read.
     damaged: usize,
@@ -26,15 +27,16 @@ pub struct Backup {
 pub struct Merged {
     pub drafts: usize,
     pub decks: usize,
+    pub lessons: usize,
     pub solved: usize,
     pub damaged: usize,
-    /// How many of those drafts and decks the browser refused.
+    /// How many of those records the browser refused.
     pub refused: usize,
 }
 
 impl Backup {
     pub fn to_json(&self) -> String {
-        let file = json!({ MARK: VERSION, "drafts": self.drafts, "decks": self.decks, "progress": self.progress });
+        let file = json!({ MARK: VERSION, "drafts": self.drafts, "decks": self.decks, "lessons": self.lessons, "progress": self.progress });
         format!("{file:#}\n")
     }
 
@@ -54,14 +56,16 @@ impl Backup {
         let (Value::Array(drafts), Value::Array(decks)) = (file["drafts"].take(), file["decks"].take()) else {
             return Err("it lacks the list of `drafts` or of `decks`".into());
         };
-        if drafts.len() + decks.len() > MOST_RECORDS {
-            return Err(format!("it is past the limit of {MOST_RECORDS} drafts and decks"));
+        let lessons = file["lessons"].as_array_mut().map(std::mem::take).unwrap_or_default();
+        if drafts.len() + decks.len() + lessons.len() > MOST_RECORDS {
+            return Err(format!("it is past the limit of {MOST_RECORDS} drafts, decks and lessons"));
         }
         let mut damaged = 0;
         let drafts = readable(drafts, &mut damaged);
         let decks = readable(decks, &mut damaged);
+        let lessons = readable(lessons, &mut damaged);
         let progress = readable(vec![file["progress"].take()], &mut damaged).pop().flatten();
-        Ok(Backup { drafts, decks, progress, damaged })
+        Ok(Backup { drafts, decks, lessons, progress, damaged })
     }
 }
 
@@ -109,21 +113,35 @@ impl Mergeable for SavedDeck {
     }
 }
 
+impl Mergeable for SavedLesson {
+    fn title(&self) -> &str {
+        self.title()
+    }
+
+    fn has_content_of(&self, other: &Self) -> bool {
+        self.text == other.text
+    }
+
+    /// Its title is part of its text, which stays as it was written.
+    fn mark_as_copy(&mut self) {}
+}
+
 impl<S: KeyValueStore> Storage<S> {
     /// `progress` is the page's own, which is all there is where storage is blocked.
     pub fn backup(&self, mut progress: Option<Progress>) -> Backup {
         if let Some(stored) = self.progress() {
             progress.get_or_insert_default().merge(stored);
         }
-        Backup { drafts: self.list(), decks: self.decks(), progress, damaged: 0 }
+        Backup { drafts: self.list(), decks: self.decks(), lessons: self.list(), progress, damaged: 0 }
     }
 
     pub fn merge(&mut self, backup: Backup, progress: &mut Option<Progress>, now: u64) -> Merged {
         let refused_before = self.refused.len();
         let drafts = self.merge_records(backup.drafts, now);
         let decks = self.merge_records(backup.decks, now);
+        let lessons = self.merge_records(backup.lessons, now);
         let solved = backup.progress.map_or(0, |saved| progress.get_or_insert_default().merge(saved));
-        Merged { drafts, decks, solved, damaged: backup.damaged, refused: self.refused.len() - refused_before }
+        Merged { drafts, decks, lessons, solved, damaged: backup.damaged, refused: self.refused.len() - refused_before }
     }
 
     fn merge_records<R: Mergeable + Clone>(&mut self, records: Vec<R>, now: u64) -> usize {

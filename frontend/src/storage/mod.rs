@@ -1,10 +1,11 @@
 //! What the browser keeps between visits, as `docs/page.md` describes it.
 //!
-//! Each draft, deck and item in the trash has a key of its own, and a tab overwrites only the version that it last saw.
+//! Each draft, deck, lesson and item in the trash has a key of its own, and a tab overwrites only the version that it last saw.
 //! So neither a link nor a second tab can destroy typed text.
 
 mod backup;
 mod lecture;
+mod lessons;
 #[cfg(test)]
 pub mod memory;
 mod progress;
@@ -16,6 +17,7 @@ mod timings;
 mod trash;
 
 pub use backup::{Backup, Merged};
+pub use lessons::SavedLesson;
 pub use progress::Progress;
 pub use records::{Draft, Record, SavedDeck, Version};
 pub use tab::TabRecord;

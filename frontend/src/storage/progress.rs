@@ -2,12 +2,14 @@
 
 use super::records::{decode, encode};
 use super::{KeyValueStore, Storage};
-use crate::state::Page;
 use serde::{Deserialize, Serialize};
 
 const KEY: &str = "toyground.tutorial";
+/// A backup may name anything, and must not fill the storage with it.
+const MOST_SOLVED: usize = 2_000;
+const LONGEST_KEY: usize = 300;
 
-/// Lessons go by their slugs, so that new ones can come between them.
+/// Lessons go by keys, mostly their slugs, so that new ones can come between them.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Progress {
     pub solved: Vec<String>,
@@ -19,13 +21,12 @@ impl Progress {
     /// Gives the number of solved lessons that it gains.
     pub fn merge(&mut self, other: Progress) -> usize {
         let count = self.solved.len();
-        // A file may name anything.
-        for slug in other.solved.into_iter().filter(|slug| Page::of_slug(slug).is_some()) {
-            if !self.solved.contains(&slug) {
-                self.solved.push(slug);
+        for key in other.solved.into_iter().filter(|key| key.len() <= LONGEST_KEY) {
+            if self.solved.len() < MOST_SOLVED && !self.solved.contains(&key) {
+                self.solved.push(key);
             }
         }
-        if self.last.is_empty() && Page::of_slug(&other.last).is_some() {
+        if self.last.is_empty() && other.last.len() <= LONGEST_KEY {
             self.last = other.last;
         }
         self.solved.len() - count

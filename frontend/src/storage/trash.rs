@@ -1,6 +1,6 @@
 //! Whatever was deleted or replaced, and can still be restored.
 
-use super::{Draft, KeyValueStore, Record, SavedDeck, Storage, Version};
+use super::{Draft, KeyValueStore, Record, SavedDeck, SavedLesson, Storage, Version};
 use crate::state::SlideId;
 use serde::{Deserialize, Serialize};
 
@@ -22,6 +22,8 @@ pub enum Item {
     /// A draft as it was before most of its text was replaced.
     EarlierText(Draft),
     Deck(SavedDeck),
+    /// Deleted, or as it was before most of its text was replaced.
+    Lesson(SavedLesson),
     /// `from` has the deck's id and title, and only that slide.
     Slide {
         part: SlidePart,

@@ -1,15 +1,15 @@
-//! The tutorial: lessons read from Markdown, and the panel that shows them. Its state is in `state/tutorial.rs`.
+//! The tutorial's panel: the course, a lesson, and a teacher's writing and grading. Its state is in `state/tutorial/`.
 
-mod cue;
+mod contents;
 mod exercise;
+mod glossary;
+mod grading;
+mod hand_in;
 mod lesson;
 mod offer;
 mod panel;
-#[cfg(test)]
-mod tests;
 mod text;
+mod writing;
 
-pub use cue::{Cue, Tab};
-pub use lesson::{LESSONS, Lesson, Role};
 pub use offer::TutorialButton;
 pub use panel::TutorialPanel;

@@ -1,4 +1,4 @@
-use crate::state::{Learn, Page};
+use crate::state::Learn;
 use crate::store::Store;
 use crate::widgets::{Icon, icon_button};
 use yew::prelude::*;
@@ -12,12 +12,12 @@ pub fn TutorialButton(store: &Store) -> Html {
         return html! {
             <div class="tutorial-offer">
                 <span>{"New to MLIR?"}</span>
-                <button class="link" onclick={learn(Learn::Show(Some(Page::Lesson(0))))}>{"Take the tutorial"}</button>
+                <button class="link" onclick={learn(Learn::Show(Some(tutorial.library.first_page())))}>{"Take the tutorial"}</button>
                 {icon_button(Icon::CROSS, "Not now", Some(learn(Learn::DeclineOffer)))}
             </div>
         };
     };
-    let page = tutorial.page.is_none().then(|| Page::of_slug(&progress.last).unwrap_or(Page::Contents));
+    let page = tutorial.page.is_none().then(|| tutorial.library.page_of_key(&progress.last));
     html! {
         <button id="tutorial-button" class="button" aria-expanded={page.is_none().to_string()}
             onclick={learn(Learn::Show(page))}>{"Tutorial"}</button>

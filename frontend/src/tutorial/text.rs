@@ -1,61 +1,78 @@
 //! A lesson's prose, with links that drive the playground and listings from the compiler.
 
-use super::Lesson;
-use crate::markdown::{self, Hooks, use_markdown};
+use super::glossary::course_link;
+use crate::markdown::{self, Hooks, parse};
 use crate::shared::Shared;
-use crate::state::{Action, Learn};
+use crate::state::{Action, Excerpt, Learn, Library, OpenLesson, Page};
 use crate::store::Store;
 use crate::widgets::code;
-use toyground_core::playground::{Change, Line};
+use toyground_core::playground::{Change, Lesson, Line};
 use yew::prelude::*;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Part {
+    Body,
+    Task,
+    Hint,
+    Solution,
+    FurtherReading,
+}
 
 /// Its own component, so that typing and stepping do not draw the lesson again.
 #[derive(PartialEq, Properties)]
 pub struct Text {
-    markdown: &'static str,
+    part: Part,
     lesson: Shared<Lesson>,
-    listings: Shared<Vec<Vec<Line>>>,
+    excerpts: Shared<Vec<Excerpt>>,
+    library: Shared<Library>,
+    address: String,
     followed: String,
     dispatch: Callback<Action>,
 }
 
 impl Text {
-    pub fn of(markdown: &'static str, store: &Store) -> Option<Html> {
-        let tutorial = &store.tutorial;
-        let dispatch = store.dispatch.clone();
-        let lesson = tutorial.lesson()?.clone();
-        let listings = tutorial.listings.clone();
-        let text = Text { markdown, lesson, listings, followed: tutorial.followed.clone(), dispatch };
-        Some(html! { <LessonText ..text /> })
+    pub fn of(part: Part, open: &OpenLesson, store: &Store) -> Html {
+        html! {
+            <LessonText {part} lesson={open.lesson.clone()} excerpts={open.excerpts.clone()}
+                library={store.tutorial.library.clone()}
+                address={Page::Lesson(open.id.clone()).fragment()} followed={open.followed.clone()}
+                dispatch={&store.dispatch} />
+        }
     }
 }
 
 #[component]
 fn LessonText(text: &Text) -> Html {
-    let tree = use_markdown(text.markdown.into());
+    let tree = use_memo((text.lesson.clone(), text.part), |(lesson, part)| {
+        parse::parse(match part {
+            Part::Body => &lesson.body,
+            Part::Task => &lesson.task,
+            Part::Hint => &lesson.hint,
+            Part::Solution => &lesson.solution,
+            Part::FurtherReading => &lesson.further_reading,
+        })
+    });
     markdown::draw(&tree, text)
 }
 
 impl Hooks for Text {
     fn link(&self, destination: &str, label: &Html) -> Option<Html> {
-        let follow = Action::Learn(Learn::Follow(destination.starts_with("show ").then_some(destination)?.into()));
-        let dispatch = self.dispatch.clone();
+        if !destination.starts_with("show ") {
+            return course_link(destination, label, &self.library, Some(&self.dispatch));
+        }
+        let follow = Learn::Follow(destination.into());
         // A link and no button, which could not wrap with its sentence.
-        let onclick = move |event: MouseEvent| {
+        let onclick = self.dispatch.reform(move |event: MouseEvent| {
             event.prevent_default();
-            dispatch.emit(follow.clone());
-        };
-        let href = format!("#lesson/{}", self.lesson.file.slug);
-        let is_current = self.followed == destination;
-        Some(html! { <a class="cue" {href} aria-current={is_current.then_some("step")} {onclick}>{label.clone()}</a> })
+            follow.clone().into()
+        });
+        let current = (self.followed == destination).then_some("step");
+        Some(html! { <a class="cue" href={self.address.clone()} aria-current={current} {onclick}>{label.clone()}</a> })
     }
 
     fn code_block(&self, info: &str, text: &str) -> Option<Html> {
-        if info == "goals" {
-            return Some(Html::default());
-        }
-        let index = self.lesson.listings.iter().position(|(other, query)| other == info && query == text)?;
-        Some(match self.listings.get(index) {
+        let index = self.lesson.listings.iter().position(|listing| listing.clauses == info && listing.query == text)?;
+        Some(match &self.excerpts.get(index)?.lines {
             None => html! { <pre class="excerpt muted">{"Compiling…"}</pre> },
             Some(lines) if lines.is_empty() => {
                 html! { <pre class="excerpt bad">{"This listing could not be made."}</pre> }

@@ -8,6 +8,7 @@ use super::{Analysis, Constant, Finding, Lattice, Point, Solver};
 use crate::ir::{Block, Definition, Folded, Ir, List, Loc, Op, RegionEdge, Scalar, Successor, Traits, Value};
 use cranelift_entity::SecondaryMap;
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::hash_map::Entry;
 
 pub(crate) struct Constants<'a> {
     ir: &'a Ir,
@@ -213,8 +214,8 @@ impl<'a> Constants<'a> {
 
     fn enter_regions(&mut self, op: Op, solver: &mut Solver) {
         let ir = self.ir;
-        if !self.region_edges.contains_key(&op) {
-            self.region_edges.insert(op, Vec::new());
+        if let Entry::Vacant(unseen) = self.region_edges.entry(op) {
+            unseen.insert(Vec::new());
             let mut received = FxHashSet::default();
             for edge in ir.region_edges(op) {
                 received.extend(edge.receivers.iter().copied());

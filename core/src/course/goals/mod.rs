@@ -1,208 +1,246 @@
-//! Checks an exercise's goals on the learner's compilation. `docs/lessons.md` lists the conditions.
+//! Checks an exercise's goals on an answer. `docs/lessons.md` lists the conditions.
 
+pub(crate) mod condition;
+mod live;
+mod measures;
+mod outputs;
 mod words;
 
-use crate::diagnostic::counted;
-use crate::dialects::toy;
-use crate::formats::{Program, format_pipeline};
-use crate::interpret::{self, CacheShape, Meter, Run};
-use crate::interpret::{HeapMeter, HeapUse};
+pub(crate) use measures::ops_named;
+
+use crate::diagnostic::{Severity, as_sentence};
+use crate::formats::{Goal, Lesson, Program, format_pipeline};
+use crate::ir::Ir;
 use crate::ir::affine::AffineExpr;
-use crate::ir::{Ir, Op};
-use crate::limits;
 use crate::load;
 use crate::passes::road::{self, Fate};
-use crate::session::stop::Stop;
-use crate::session::{Session, StageRecord, StageStatus, equal_up_to_rounding};
+use crate::session::{Problem, Session, StageRecord, StageStatus};
 use crate::tablegen::check;
 use crate::views::views;
-use rustc_hash::FxHashSet;
+use condition::{Condition, Part};
 use words::Words;
 
 views! {
     pub struct Findings {
-        /// For each goal of an exercise, what it still lacks. `None` if it is met.
+        /// Why no goal could be checked.
+        pub fault: Option<String>,
+        /// For each goal, what it still lacks. `None` if it is met.
         pub missing: Vec<Option<String>>,
+    }
+}
+
+impl Findings {
+    pub fn of_fault(why: impl Into<String>) -> Findings {
+        Findings { fault: Some(why.into()), missing: Vec::new() }
+    }
+
+    pub fn meets(&self, goal: usize) -> bool {
+        self.missing.get(goal) == Some(&None)
+    }
+
+    pub fn is_solved(&self) -> bool {
+        !self.missing.is_empty() && self.missing.iter().all(Option::is_none)
     }
 }
 
 /// What is still missing, as a sentence for the learner.
 type Verdict = Result<(), String>;
 
-/// A goal is conditions between semicolons. Some compare the attempt with the solution.
-pub(crate) fn findings(attempt: &Session, solution: &Program, goals: &[String]) -> Findings {
-    let judge = Judge { attempt, solution };
-    let missing = |goal: &String| goal.split(';').find_map(|condition| judge.condition(condition.trim()).err());
-    Findings { missing: goals.iter().map(missing).collect() }
+/// What answers are compared with.
+pub(crate) struct Exercise<'a> {
+    lesson: &'a Lesson,
+    pub start: Program,
+    /// A student's copy has none.
+    pub solution: Option<Program>,
 }
 
-struct Judge<'a> {
-    attempt: &'a Session,
-    solution: &'a Program,
+/// An answer, compiled.
+struct Attempt<'a> {
+    program: Program,
+    session: Session,
+    /// The program of the lesson whose source stands in for the answer's.
+    on: Option<&'a str>,
 }
 
-impl Judge<'_> {
-    fn condition(&self, condition: &str) -> Verdict {
-        let unreadable = || format!("The lesson's condition `{condition}` cannot be read.");
-        require(self.attempt.undominated.is_none(), "The IR does not verify. The Output pane says why.")?;
-        let source = self.source();
-        match condition.split_whitespace().collect::<Vec<_>>()[..] {
-            ["same", "output"] => self.same_output(),
-            ["same", "output", "if", ..] => {
-                let change = condition.split_once(" if ").and_then(|(_, change)| change.split_once(" becomes "));
-                let (old, new) = change.ok_or_else(unreadable)?;
-                self.same_output_with(old, new)
+impl<'a> Exercise<'a> {
+    pub fn of(lesson: &'a Lesson) -> Result<Self, String> {
+        let program = |name| lesson.opening_of(name).map(|cue| cue.program);
+        Ok(Exercise { lesson, start: program("exercise")?, solution: program("solution").ok() })
+    }
+
+    /// For the claims that a lesson makes about one of its own programs.
+    pub fn about(lesson: &'a Lesson, program: &Program) -> Self {
+        Exercise { lesson, start: program.clone(), solution: Some(program.clone()) }
+    }
+
+    pub fn findings(&self, answer: &Program, goals: &[Goal]) -> Findings {
+        let attempt = match self.attempt(answer) {
+            Ok(attempt) => attempt,
+            Err(why) => return Findings::of_fault(why),
+        };
+        let missing = |goal: &Goal| {
+            let found = self.check(&attempt, &goal.conditions).err()?;
+            // A goal's own words are about what was counted, and would hide that there was nothing to count.
+            Some(goal.feedback.clone().filter(|_| attempt.stage("end").is_ok()).unwrap_or(found))
+        };
+        Findings { fault: None, missing: goals.iter().map(missing).collect() }
+    }
+
+    pub fn claim(&self, conditions: &str) -> Verdict {
+        self.check(&self.attempt(&self.start)?, conditions)
+    }
+
+    fn attempt(&self, answer: &Program) -> Result<Attempt<'static>, String> {
+        // A pattern of the learner's could rewrite the program into anything.
+        let may_have_tablegen = self.start.has_td() || self.reference().has_td();
+        require(may_have_tablegen || !answer.has_td(), "This exercise is to be done without TableGen.")?;
+        Attempt::new(answer.clone(), None)
+    }
+
+    /// The parts that are not the learner's to change are the same in both.
+    fn reference(&self) -> &Program {
+        self.solution.as_ref().unwrap_or(&self.start)
+    }
+
+    fn check(&self, answer: &Attempt, conditions: &str) -> Verdict {
+        let mut further: Option<Attempt> = None;
+        for condition in condition::parse(conditions).map_err(|why| format!("The lesson has a mistake: {why}."))? {
+            let on =
+                if let Condition::On(name) = condition { Some(name) } else { further.as_ref().and_then(|it| it.on) };
+            let verdict = match condition {
+                Condition::On(name) => {
+                    let program = self.transplanted(&answer.program, name);
+                    program.and_then(|program| Attempt::new(program, on)).map(|attempt| further = Some(attempt))
+                }
+                _ => self.condition(further.as_ref().unwrap_or(answer), &condition),
+            };
+            verdict.map_err(|why| on.map_or(why.clone(), |name| format!("With the program `{name}`: {why}")))?;
+        }
+        Ok(())
+    }
+
+    /// A program of the lesson, with all of an answer but its payload.
+    fn transplanted(&self, answer: &Program, name: &str) -> Result<Program, String> {
+        let other = self.lesson.program(name).map_err(|why| format!("The lesson has a mistake: {why}."))?;
+        let script = &answer.source[load::before_script(&answer.source).len()..];
+        let source =
+            if script.is_empty() { other.source } else { format!("{}\n{script}", load::before_script(&other.source)) };
+        Ok(Program { source, language: other.language, chunk: None, ..answer.clone() })
+    }
+
+    fn condition(&self, attempt: &Attempt, condition: &Condition) -> Verdict {
+        let Attempt { program, session, .. } = attempt;
+        match condition {
+            Condition::On(_) => Ok(()),
+            Condition::SameOutput(changes) => self.same_output(attempt, changes),
+            Condition::Same(part) => same(*part, program, self.reference()),
+            &Condition::SameSourceExcept(first, last) => {
+                let lines: Vec<_> = self.start.source.split_inclusive('\n').collect();
+                let above = lines[..(first - 1).min(lines.len())].concat();
+                let below = lines[last.min(lines.len())..].concat();
+                let free = if first == last { format!("line {first}") } else { format!("lines {first} to {last}") };
+                require(
+                    Words::of(program).lies_between(&above, &below),
+                    format!("Only {free} of the start may change."),
+                )
             }
-            ["same", "source"] => {
-                require(source.is_same_as(&self.solution.source), "The program has changed. Only the passes may.")
+            Condition::Keeps(text) => {
+                require(Words::of(program).contains(text), format!("The program lacks `{text}`."))
             }
-            ["same", "payload"] => {
-                let payload = |text| Words::new(load::before_script(text), self.solution.language);
-                let is_same =
-                    payload(&self.attempt.input().source.text).is_same_as(load::before_script(&self.solution.source));
-                require(is_same, "The program has changed. Only its script may.")
-            }
-            ["patterns", "hold"] => patterns_hold(self.attempt.input()),
-            ["iterators", "fit"] => iterators_fit(self.attempt.input()),
-            ["same", "passes"] => require(
-                format_pipeline(&self.attempt.passes) == format_pipeline(&self.solution.passes),
-                "The passes have changed. Only the program may.",
-            ),
-            ["keeps", _, ..] => {
-                let text = condition["keeps".len()..].trim();
-                require(source.contains(text), format!("The program lacks `{text}`."))
-            }
-            ["lacks", pass] => {
-                let is_there = self.attempt.stages.iter().any(|stage| stage.name == pass);
+            Condition::Lacks(pass) => {
+                let is_there = session.stages.iter().any(|stage| stage.name == *pass);
                 require(!is_there, format!("This is to be done without `{pass}`."))
             }
-            ["lowered"] => {
-                let ir = &self.stage("end")?.ir;
+            Condition::Runs(pass) => {
+                require(attempt.stage(pass)?.status != StageStatus::Unchanged, format!("`{pass}` changes nothing."))
+            }
+            Condition::Lowered => {
+                let ir = &attempt.stage("end")?.ir;
                 let left = ir.all_ops().into_iter().find(|&op| road::fate(ir, op) != Fate::Arrived);
                 left.map_or(Ok(()), |op| Err(format!("At the end there is still a `{}`.", ir.op_name(op))))
             }
-            ["runs", pass] => {
-                let is_idle = self.stage(pass)?.status == StageStatus::Unchanged;
-                require(!is_idle, format!("`{pass}` changes nothing. Click its chip to see why."))
+            Condition::PatternsHold => patterns_hold(session.input()),
+            Condition::IteratorsFit => iterators_fit(session.input()),
+            Condition::Count(count) => {
+                let (number, found) = measures::measure(count, session, attempt.stage(count.stage)?)?;
+                require(count.orderings.contains(&number.cmp(&count.bound)), found)
             }
-            [ref measure @ .., comparison, bound] => {
-                let (measure, stage) = match measure {
-                    [measure @ .., "at", stage] => (measure, *stage),
-                    _ => (measure, "end"),
-                };
-                let (count, found) = self.measure(measure, self.stage(stage)?)?.ok_or_else(unreadable)?;
-                let bound: usize = bound.parse().map_err(|_| unreadable())?;
-                let holds = match comparison {
-                    "<" => count < bound,
-                    "=" => count == bound,
-                    ">=" => count >= bound,
-                    _ => return Err(unreadable()),
-                };
-                require(holds, found)
-            }
-            _ => Err(unreadable()),
         }
     }
 
-    /// A number, and a sentence that tells it. `None` if there is no such measure.
-    fn measure(&self, measure: &[&str], stage: &StageRecord) -> Result<Option<(usize, String)>, String> {
-        let ir = &*stage.ir;
-        let after = format!("After {}", stage.name);
-        let some = |count: usize| if count == 0 { "no".into() } else { count.to_string() };
-        Ok(Some(match *measure {
-            ["ops", name] => {
-                let count = ops_named(ir, name).count();
-                (count, format!("{after}, the IR has {} `{name}`.", some(count)))
-            }
-            ["values", ref words @ ..] => {
-                let ty = words.join(" ");
-                let values = ir.all_ops().into_iter().flat_map(|op| ir.owned_values(op));
-                let count = values.filter(|&value| ir.format_type(ir.ty(value)) == ty).count();
-                (count, format!("{after}, the IR has {} of type `{ty}`.", counted(count, "value")))
-            }
-            ["uses", name] => {
-                let results = ops_named(ir, name).flat_map(|op| ir.results(op));
-                let count = results.map(|result| ir.users(result).count()).max().unwrap_or(0);
-                (count, format!("{after}, no result of a `{name}` has more than {}.", counted(count, "use")))
-            }
-            ["feeds", producer, user] => {
-                let is_fed = |&op: &Op| {
-                    let mut producers = ir.operands(op).iter().filter_map(|&operand| ir.producer(operand));
-                    producers.any(|op| is_named(ir, op, producer))
-                };
-                let count = ops_named(ir, user).filter(is_fed).count();
-                (count, format!("{after}, the IR has {} `{user}` that reads a `{producer}`.", some(count)))
-            }
-            ["arguments"] => {
-                let joins =
-                    ir.all_ops().into_iter().flat_map(|op| ir.blocks_in(op)).filter(|&block| ir.entrances(block) > 0);
-                let count =
-                    joins.flat_map(|block| ir.arguments(block)).filter(|&argument| ir.is_used(argument)).count();
-                (
-                    count,
-                    format!(
-                        "{after}, branches pass {} in use.",
-                        if count == 1 {
-                            "1 argument that is".into()
-                        } else {
-                            format!("{} arguments that are", some(count))
-                        }
-                    ),
-                )
-            }
-            ["passes"] => {
-                let count = self.attempt.stages.len() - self.attempt.input_stage - 1;
-                (count, format!("The pipeline has {count} passes."))
-            }
-            ["members"] => {
-                let used = needed_ops(ir).into_iter().filter(|&op| ir.is(op, &toy::STRUCT_ACCESS));
-                let members = used.map(|access| (ir.operand_type(access, 0), toy::member_index(ir, access)));
-                let count = members.collect::<FxHashSet<_>>().len();
-                (count, format!("{after}, the IR uses {} of a struct.", counted(count, "different member")))
-            }
-            ["fires", pattern] => {
-                let steps = self.attempt.stages.iter().flat_map(|stage| &stage.steps);
-                let count = steps.filter(|step| step.pattern.name == pattern).count();
-                let often = ["never fires", "fires once"]
-                    .get(count)
-                    .map_or(format!("fires {count} times"), |it| it.to_string());
-                (count, format!("`{pattern}` {often}."))
-            }
-            [what @ ("peak" | "copied")] => {
-                let mut meter = HeapMeter::default();
-                finished(ir, interpret::run(ir, limits::PAGE_RUN_STEPS, Some(&mut meter)))?;
-                match (what, meter.totals) {
-                    ("peak", HeapUse { peak_bytes, .. }) => {
-                        (peak_bytes as usize, format!("{after}, the peak is {peak_bytes} bytes."))
-                    }
-                    (_, HeapUse { copied_bytes, .. }) => {
-                        (copied_bytes as usize, format!("{after}, a run copies {copied_bytes} bytes."))
-                    }
-                }
-            }
-            [what @ ("loads" | "stores" | "misses")] => {
-                let mut meter = Meter::new(ir, CacheShape::default());
-                finished(ir, interpret::run(ir, limits::PAGE_RUN_STEPS, Some(&mut meter)))?;
-                let count = match what {
-                    "loads" => meter.traffic.loads,
-                    "stores" => meter.traffic.stores,
-                    _ => meter.traffic.misses,
-                };
-                (count as usize, format!("{after}, the count of {what} is {count}."))
-            }
-            _ => return Ok(None),
-        }))
+    /// The attempt's last stage against the solution before any pass.
+    fn same_output(&self, attempt: &Attempt, changes: &[(&str, &str)]) -> Verdict {
+        let wanted = self.wanted_output(attempt.on, changes)?;
+        let check = |attempt: &Attempt| outputs::compare(&wanted, &outputs::output(&attempt.stage("end")?.ir)?);
+        if changes.is_empty() {
+            return check(attempt);
+        }
+        let varied = Attempt::new(outputs::varied(&attempt.program, changes)?, None);
+        varied.and_then(|varied| check(&varied)).map_err(|_| {
+            let changes: Vec<_> = changes.iter().map(|(old, new)| format!("`{new}` in place of `{old}`")).collect();
+            format!("It is not right for other inputs, such as {}.", changes.join(" and "))
+        })
     }
 
-    fn source(&self) -> Words<'_> {
-        Words::new(&self.attempt.input().source.text, self.solution.language)
+    fn wanted_output(&self, on: Option<&str>, changes: &[(&str, &str)]) -> Result<String, String> {
+        let Some(solution) = &self.solution else {
+            let noted = self.lesson.output(&output_heading(on, changes));
+            return noted.map(outputs::trimmed).ok_or("The lesson has no solution to compare the output with.".into());
+        };
+        let run = || {
+            let program = on.map_or(Ok(solution.clone()), |name| self.transplanted(solution, name))?;
+            let program = Program { passes: Vec::new(), ..outputs::varied(&program, changes)? };
+            outputs::output(Attempt::new(program, None)?.session.input())
+        };
+        run().map_err(|why| format!("The lesson's solution gives no output to compare with. {why}"))
+    }
+
+    /// All that these goals need to know of the solution, each under its heading.
+    pub fn wanted_outputs(&self, goals: &[Goal]) -> Result<Vec<(String, String)>, String> {
+        let mut outputs = Vec::<(String, String)>::new();
+        for goal in goals {
+            let mut on = None;
+            for condition in condition::parse(&goal.conditions)? {
+                match condition {
+                    Condition::On(name) => on = Some(name),
+                    Condition::SameOutput(changes) => {
+                        let heading = output_heading(on, &changes);
+                        if outputs.iter().all(|(other, _)| *other != heading) {
+                            outputs.push((heading, self.wanted_output(on, &changes)?));
+                        }
+                    }
+                    _ => {}
+                }
+            }
+        }
+        Ok(outputs)
+    }
+}
+
+fn output_heading(on: Option<&str>, changes: &[(&str, &str)]) -> String {
+    let on = on.map(|name| format!(" on {name}")).unwrap_or_default();
+    let changes: Vec<_> = changes.iter().map(|(old, new)| format!("{old} becomes {new}")).collect();
+    if changes.is_empty() { format!("output{on}") } else { format!("output{on} if {}", changes.join(" and ")) }
+}
+
+impl<'a> Attempt<'a> {
+    fn new(program: Program, on: Option<&'a str>) -> Result<Self, String> {
+        let session = Session::compile(&program).map_err(|problems| {
+            let error = problems.into_iter().find(|problem| problem.severity == Severity::Error).unwrap_or_default();
+            let Problem { is_in_td, line, message, .. } = error;
+            as_sentence(&format!(
+                "the {} has an error on line {line}: {message}",
+                if is_in_td { "TableGen" } else { "program" }
+            ))
+        })?;
+        Ok(Attempt { program, session, on })
     }
 
     /// `input`, `end`, or the last pass of that name.
     fn stage(&self, name: &str) -> Result<&StageRecord, String> {
-        let stages = &self.attempt.stages;
+        let stages = &self.session.stages;
         let index = match name {
-            "input" => self.attempt.input_stage,
+            "input" => self.session.input_stage,
             "end" => stages.len() - 1,
             _ => stages
                 .iter()
@@ -210,75 +248,30 @@ impl Judge<'_> {
                 .ok_or(format!("`{name}` is not among the passes."))?,
         };
         match stages[..=index].iter().find(|stage| stage.status == StageStatus::Failed) {
-            Some(failed) => Err(format!("`{}` fails. Click its chip to see why.", failed.name)),
+            Some(failed) => {
+                Err(as_sentence(&format!("`{}` fails: {}", failed.name, failed.message.as_deref().unwrap_or_default())))
+            }
             None => Ok(&stages[index]),
         }
     }
+}
 
-    /// The attempt's last stage against the solution before any pass.
-    fn same_output(&self) -> Verdict {
-        let solution = Session::compile(&Program { passes: Vec::new(), ..self.solution.clone() });
-        let solution = solution.map_err(|_| "The lesson's solution does not compile.")?;
-        let wanted = output(solution.input())?;
-        let got = output(&self.stage("end")?.ir)?;
-        if equal_up_to_rounding(&wanted, &got) {
-            return Ok(());
+fn same(part: Part, answer: &Program, reference: &Program) -> Verdict {
+    match part {
+        Part::Source => require(Words::of(answer) == Words::of(reference), "The program has changed, and must not."),
+        Part::Payload => {
+            let [answer, reference] = [answer, reference].map(|it| Words::of(it).before_script());
+            require(answer == reference, "The program has changed. Only its script may.")
         }
-        let [wanted, got] = [&wanted, &got].map(|output| numbers(output));
-        Err(match wanted.iter().zip(&got).enumerate().find(|(_, (a, b))| !equal_up_to_rounding(a, b)) {
-            _ if wanted.len() != got.len() => {
-                format!("It prints {}, and should print {}.", counted(got.len(), "number"), wanted.len())
-            }
-            Some((index, (wanted, got))) => {
-                format!("Number {} of the output is {got}, and should be {wanted}.", index + 1)
-            }
-            None => "The numbers are right, but their shape is not.".into(),
-        })
-    }
-
-    /// Other inputs tell a program that computes its output from one that has the numbers written in.
-    fn same_output_with(&self, old: &str, new: &str) -> Verdict {
-        let language = self.solution.language;
-        require(self.source().contains(old), format!("The program lacks `{old}`."))?;
-        let source = Words::new(&self.solution.source, language).replace(old, new);
-        let solution = Program { source, ..self.solution.clone() };
-        let attempt = Program {
-            chunk: None,
-            has_slots: self.attempt.has_slots,
-            source: self.source().replace(old, new),
-            language,
-            passes: self.attempt.passes.clone(),
-            td: self.attempt.td.clone(),
-        };
-        let is_same = Session::compile(&attempt)
-            .is_ok_and(|attempt| Judge { attempt: &attempt, solution: &solution }.same_output().is_ok());
-        require(is_same, format!("It is right only for these numbers, and not with `{new}` in place of `{old}`."))
-    }
-}
-
-fn output(ir: &Ir) -> Result<String, String> {
-    finished(ir, interpret::run(ir, limits::PAGE_RUN_STEPS, None)).map(|run| run.output)
-}
-
-/// What a run that was cut short has printed or counted proves nothing.
-fn finished(ir: &Ir, run: Run) -> Result<Run, String> {
-    match Stop::of(ir, &run) {
-        None => Ok(run),
-        Some(Stop::Limit { message, .. }) => Err(format!("It is too large to check: {message}.")),
-        Some(stop) => Err(stop.note()),
-    }
-}
-
-/// Those that lead to an op with no result, such as a print or a return. In Toy, every use follows its definition.
-fn needed_ops(ir: &Ir) -> FxHashSet<Op> {
-    let mut needed = FxHashSet::default();
-    for op in ir.all_ops().into_iter().rev() {
-        let results = ir.results(op);
-        if results.is_empty() || results.iter().flat_map(|&it| ir.users(it)).any(|user| needed.contains(&user)) {
-            needed.insert(op);
+        Part::Passes => {
+            let [answer, reference] = [answer, reference].map(|it| (format_pipeline(&it.passes), it.has_slots));
+            require(answer == reference, "The passes have changed, and must not.")
+        }
+        Part::TableGen => {
+            let is_same = answer.td.split_whitespace().eq(reference.td.split_whitespace());
+            require(is_same, "The TableGen has changed, and must not.")
         }
     }
-    needed
 }
 
 /// Each of the learner's patterns could be tested, and has no counterexample.
@@ -286,9 +279,7 @@ fn patterns_hold(ir: &Ir) -> Verdict {
     require(!ir.registry.own_patterns.is_empty(), "There is no pattern yet.")?;
     ir.registry.own_patterns.iter().try_for_each(|pattern| match check::check(&ir.context(), pattern) {
         check::Verdict::Passed { .. } => Ok(()),
-        check::Verdict::Counterexample(_) => {
-            Err(format!("`{}` has a counterexample. The Output pane shows it.", pattern.name))
-        }
+        check::Verdict::Counterexample(_) => Err(format!("`{}` has a counterexample.", pattern.name)),
         untested => Err(format!("`{}` {}", pattern.name, untested.sentence())),
     })
 }
@@ -301,29 +292,14 @@ fn iterators_fit(ir: &Ir) -> Verdict {
         for (dim, &is_called_reduction) in structure.is_reduction.iter().enumerate() {
             let has_dim = |subscript: &AffineExpr| subscript.any(&|part| part.as_dim() == Some(dim));
             let is_reduction = outputs.iter().any(|map| !map.results.iter().any(has_dim));
-            let (fact, kind) = if is_reduction { ("leaves out", "reduction") } else { ("has", "parallel") };
-            let advice =
-                format!("The output's map {fact} loop {}, `d{dim}`, so its type must be `\"{kind}\"`.", dim + 1);
+            let fact = if is_reduction { "leaves out" } else { "has" };
+            let advice = format!("The output's map {fact} loop {}, `d{dim}`, and its type does not fit that.", dim + 1);
             require(is_called_reduction == is_reduction, advice)?;
         }
     }
     Ok(())
 }
 
-fn numbers(output: &str) -> Vec<&str> {
-    output.split_whitespace().map(|number| number.trim_end_matches(".000000")).collect()
-}
-
 fn require(holds: bool, otherwise: impl Into<String>) -> Verdict {
     if holds { Ok(()) } else { Err(otherwise.into()) }
-}
-
-/// `toy.*` names every op of that dialect.
-fn is_named(ir: &Ir, op: Op, name: &str) -> bool {
-    let own = ir.op_name(op);
-    name.strip_suffix('*').map_or(own == name, |prefix| own.starts_with(prefix))
-}
-
-pub(crate) fn ops_named(ir: &Ir, name: &str) -> impl Iterator<Item = Op> {
-    ir.all_ops().into_iter().filter(move |&op| is_named(ir, op, name))
 }

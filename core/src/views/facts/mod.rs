@@ -165,7 +165,7 @@ impl Writer<'_> {
         }
         let blocks = |blocks: &mut dyn ExactSizeIterator<Item = Block>| match blocks.len() {
             0 => "none".into(),
-            ..=MOST_LISTED => blocks.map(|block| format!("`{}`", self.block(block))).collect::<Vec<_>>().join(", "),
+            1..=MOST_LISTED => blocks.map(|block| format!("`{}`", self.block(block))).collect::<Vec<_>>().join(", "),
             count => counted(count, "block"),
         };
         view.summary = match in_hand.filter(|slot| ir.is_live(slot.alloca)) {

@@ -3,6 +3,7 @@
 use super::{Browser, Tab};
 use crate::state::{Document, Edit, Effect, Origin, Page, State};
 use crate::storage::{Draft, KeyValueStore, TabRecord};
+use toyground_core::playground::Lesson;
 
 /// A link that this tab made, and what the link leaves out.
 pub struct SharedLink {
@@ -20,7 +21,8 @@ impl<S: KeyValueStore, B: Browser> Tab<S, B> {
 
     fn note_shared_link(&mut self, fragment: &str) {
         let document = self.state.document.clone();
-        self.last_shared = Some(SharedLink { fragment: fragment.into(), document, page: self.state.tutorial.page });
+        self.last_shared =
+            Some(SharedLink { fragment: fragment.into(), document, page: self.state.tutorial.page.clone() });
     }
 
     pub(super) fn remember_tab(&mut self) {
@@ -41,7 +43,12 @@ impl<S: KeyValueStore, B: Browser> Tab<S, B> {
     }
 
     /// Going back to the link that this tab shared returns to its draft and its lesson, if the draft is unchanged.
-    pub(super) fn open_fragment(&mut self, fragment: String) -> Option<Effect> {
+    pub(super) fn open_fragment(&mut self, mut fragment: String) -> Option<Effect> {
+        if let Some(text) = Lesson::text_in_fragment(&fragment).filter(|_| !self.state.is_embedded) {
+            // In the link's own history entry, or Back would open the link again and lead straight here.
+            fragment = Page::Lesson(self.keep_lesson(&text)).fragment();
+            self.browser.set_fragment(&fragment);
+        }
         if self.last_shared.as_ref().is_some_and(|link| link.fragment == fragment && !self.is_latest(&link.document)) {
             // From now on it is a link like any other, for a reload too.
             self.last_shared = None;
@@ -52,7 +59,7 @@ impl<S: KeyValueStore, B: Browser> Tab<S, B> {
         let effect = state.apply(Edit::OpenFragment(fragment));
         if let Some(link) = own {
             state.document = link.document.clone();
-            state.set_page(link.page);
+            state.set_page(link.page.clone());
             self.browser.set_fragment(&state.tutorial.fragment());
             self.remember_tab();
         }
@@ -87,8 +94,8 @@ impl<S: KeyValueStore, B: Browser> Tab<S, B> {
     /// When it was the address that changed the page, history has its entry already.
     fn lags_behind_tutorial(&self, before: &State) -> bool {
         let shown = self.browser.fragment();
-        let shows_page_before = before.tutorial.page.is_some_and(|page| page.fragment() == shown);
-        match self.state.tutorial.page {
+        let shows_page_before = before.tutorial.page.as_ref().is_some_and(|page| page.fragment() == shown);
+        match &self.state.tutorial.page {
             Some(page) => shown != page.fragment() && (shows_page_before || !shown.starts_with("#lesson")),
             None => shows_page_before,
         }

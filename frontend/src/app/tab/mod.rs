@@ -6,6 +6,7 @@ mod address;
 mod decks;
 mod drafts;
 mod earlier_text;
+mod lessons;
 mod opening;
 #[cfg(test)]
 mod tests;
@@ -14,7 +15,7 @@ mod warnings;
 
 use crate::examples;
 use crate::shared::Shared;
-use crate::state::{Action, BrowserEffect, Edit, Effect, OutputTab, Panel, State, StorageEffect};
+use crate::state::{Action, BrowserEffect, Edit, Effect, OutputTab, Page, Panel, State, StorageEffect};
 use crate::storage::{Backup, Draft, KeyValueStore, Storage, Trashed};
 use address::SharedLink;
 use earlier_text::Checkpoints;
@@ -68,6 +69,7 @@ impl<S: KeyValueStore, B: Browser> Tab<S, B> {
         let state = Shared::new(state);
         let mut tab =
             Tab { state, has_saved_work: false, storage, browser, last_shared: None, checkpoints: None, warning: None };
+        tab.list_lessons();
         tab.resume_lecture();
         let fragment = tab.browser.fragment();
         let is_own_address = record.is_some_and(|record| tab.resume_address(&record, &fragment));
@@ -122,6 +124,7 @@ impl<S: KeyValueStore, B: Browser> Tab<S, B> {
         let refusals = self.refusals();
         self.fork_overwritten_draft();
         self.follow_deck();
+        self.list_lessons();
         self.heed_deletions(&before);
         self.save_changes_since(&before);
         self.list();
@@ -155,6 +158,10 @@ impl<S: KeyValueStore, B: Browser> Tab<S, B> {
             StorageEffect::OpenFile(opened) => self.open_file(opened),
             StorageEffect::DeleteDraft(id) => self.delete_draft(id),
             StorageEffect::DeleteDeck(id) => self.delete_deck(id),
+            StorageEffect::StartLesson(text) => self.start_lesson(text),
+            // It comes with every key, and changes no list.
+            StorageEffect::SaveLesson(text) => return self.save_lesson(text),
+            StorageEffect::DeleteLesson(id) => self.delete_lesson(id),
             StorageEffect::Restore(id) => self.restore(id),
             StorageEffect::Purge(ids) => ids.into_iter().for_each(|id| self.storage.remove::<Trashed>(id)),
         }
@@ -166,7 +173,8 @@ impl<S: KeyValueStore, B: Browser> Tab<S, B> {
             let tutorial = &mut self.state.make_mut().tutorial;
             if let Some(progress) = &mut tutorial.progress {
                 self.storage.keep_progress(progress);
-                self.has_saved_work |= progress.solved.iter().any(|slug| !before.tutorial.is_solved(slug));
+                self.has_saved_work |=
+                    progress.solved.len() > before.tutorial.progress.as_ref().map_or(0, |it| it.solved.len());
             }
         }
         if let Some(theme) = self.state.theme.filter(|_| self.state.theme != before.theme) {
@@ -185,7 +193,7 @@ impl<S: KeyValueStore, B: Browser> Tab<S, B> {
 
         let on_show = |state: &State| {
             let named = (state.document.title.clone(), state.slides.origin);
-            (state.panel.clone(), state.tutorial.page, state.opening, named)
+            (state.panel.clone(), state.tutorial.page.clone(), state.opening, named)
         };
         if on_show(&self.state) != on_show(before) {
             self.list();
@@ -223,7 +231,7 @@ impl<S: KeyValueStore, B: Browser> Tab<S, B> {
         if state.panel == Some(Panel::Slides) {
             state.slides.saved = Shared::new(self.storage.decks());
         }
-        if matches!(state.panel, Some(Panel::Programs | Panel::Slides)) {
+        if matches!(state.panel, Some(Panel::Programs | Panel::Slides)) || state.tutorial.page == Some(Page::Contents) {
             state.trash = Shared::new(self.storage.list());
         }
     }

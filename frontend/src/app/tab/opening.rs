@@ -1,10 +1,10 @@
-//! Opening a file: a program, TableGen, slides or a backup.
+//! Opening a file: a program, TableGen, slides, a lesson, answers or a backup.
 
 use super::{Browser, Tab};
 use crate::examples::EXAMPLES;
 use crate::files::Opened;
 use crate::shared::Shared;
-use crate::state::{Action, Document, Edit, EditSlides, EditTableGen, Notice, Origin, Overlay, Panel};
+use crate::state::{Action, Document, Edit, EditSlides, EditTableGen, Grade, Notice, Origin, Overlay, Panel};
 use crate::storage::{Backup, Draft, KeyValueStore, Merged, Version};
 use crate::widgets::counted;
 
@@ -18,10 +18,16 @@ impl<S: KeyValueStore, B: Browser> Tab<S, B> {
                 state.apply(EditSlides::Open(Shared::new(deck.into()), Origin::Provided));
                 state.apply(Overlay::ShowPanel(Some(Panel::Slides)));
             }
+            Opened::Lesson(_) | Opened::Answers(_) if self.state.is_embedded => {
+                self.warning =
+                    Some("This frame has no room for a lesson. Open the file after Open in Toyground.".into());
+            }
+            Opened::Lesson(text) => self.open_lesson(&text),
+            Opened::Answers(answers) => _ = self.state.make_mut().apply(Grade::Add(answers)),
             Opened::Backup(_) if self.state.is_embedded => {
                 self.warning = Some("This frame keeps no drafts. Restore the backup after Open in Toyground.".into());
             }
-            Opened::Backup(backup) => self.restore_backup(backup),
+            Opened::Backup(backup) => self.restore_backup(*backup),
         }
     }
 
@@ -79,11 +85,17 @@ impl<S: KeyValueStore, B: Browser> Tab<S, B> {
         } else {
             state.notice = Some(Notice::info(report(&merged)).lasting());
         }
+        self.list_lessons();
     }
 }
 
 fn report(merged: &Merged) -> String {
-    let added = [(merged.drafts, "draft"), (merged.decks, "deck"), (merged.solved, "solved lesson")];
+    let added = [
+        (merged.drafts, "draft"),
+        (merged.decks, "deck"),
+        (merged.lessons, "lesson"),
+        (merged.solved, "solved lesson"),
+    ];
     let added: Vec<_> =
         added.iter().filter(|(count, _)| *count > 0).map(|&(count, noun)| counted(count, noun)).collect();
     let mut text = match &added[..] {

@@ -98,6 +98,10 @@ impl<S: KeyValueStore, B: Browser> Tab<S, B> {
                     state.notice = notice;
                 }
             }
+            Item::Lesson(mut saved) => {
+                self.put_back(&mut saved, "lesson");
+                self.list_lessons();
+            }
             Item::Slide { part, from } => {
                 if !self.restore_slide(part, from) {
                     self.storage.add(&mut { trashed });

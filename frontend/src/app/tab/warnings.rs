@@ -3,7 +3,7 @@
 use super::{Browser, Tab};
 use crate::state::Notice;
 use crate::state::{Document, Overlay, Panel};
-use crate::storage::{Draft, KeyValueStore, SavedDeck, Trashed};
+use crate::storage::{Draft, KeyValueStore, SavedDeck, SavedLesson, Trashed};
 use toyground_core::playground::Link;
 
 /// The kinds of record that the browser has refused. Each is spoken of once, when it starts.
@@ -11,6 +11,7 @@ use toyground_core::playground::Link;
 pub struct Refusals {
     draft: bool,
     deck: bool,
+    lesson: bool,
     trash: bool,
 }
 
@@ -19,6 +20,7 @@ impl<S: KeyValueStore, B: Browser> Tab<S, B> {
         Refusals {
             draft: self.storage.has_refused::<Draft>(),
             deck: self.storage.has_refused::<SavedDeck>(),
+            lesson: self.storage.has_refused::<SavedLesson>(),
             trash: self.storage.has_refused::<Trashed>(),
         }
     }
@@ -54,6 +56,8 @@ impl<S: KeyValueStore, B: Browser> Tab<S, B> {
             "your text may be lost when this page closes. Share gives a link that holds it"
         } else if now.deck && !before.deck {
             "download your slides before this page closes"
+        } else if now.lesson && !before.lesson {
+            "this lesson goes when the page closes or reloads. Keep its file or its link"
         } else if now.trash && !before.trash {
             "what you delete or replace can be restored only until this page closes or reloads"
         } else if has_made_room {

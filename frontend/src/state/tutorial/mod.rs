@@ -3,47 +3,47 @@
 //! Every edit is in a draft before anything replaces it, so no link can lose text. The attempt at an exercise is simply
 //! the newest draft that started with that exercise's title.
 
+mod cue;
+pub(super) mod grading;
 mod jobs;
+pub(super) mod library;
+pub(super) mod open_lesson;
+pub(super) mod page;
+pub(super) mod writing;
 
-use super::{Action, Document, Edit, Notice, Origin, State, Watch, WatchDependences, WatchLanes};
+use super::{Document, Notice, Origin, State};
 use crate::shared::Shared;
-use crate::state::WatchMemory;
 use crate::storage::{Draft, Progress};
-use crate::tutorial::{Cue, LESSONS, Lesson, Role, Tab};
-use toyground_core::playground::*;
-
-const FRAGMENT: &str = "#lesson";
+use library::{Fetched, KeptLesson, Library};
+use open_lesson::OpenLesson;
+use page::{LessonId, Page};
+use toyground_core::playground::{Bookmark, Cue, Role};
 
 #[derive(Clone, Default)]
 pub struct Tutorial {
     /// `None` while the panel is closed.
     pub page: Option<Page>,
+    pub library: Shared<Library>,
     /// The last lesson that was on show.
-    lesson: Option<Shared<Lesson>>,
-    /// The first of its listings. The rest are still to come.
-    pub listings: Shared<Vec<Vec<Line>>>,
-    /// The link that was followed last.
-    pub followed: String,
-    /// On a narrow screen, the panel has made way for the playground.
+    open: Option<OpenLesson>,
+    /// The last one that has had its turn to put its first program into the editor.
+    played: Option<LessonId>,
+    /// The panel has made way for the playground, where the two did not fit side by side.
     pub is_tucked: bool,
-    /// What Reset or the solution replaced.
-    set_aside: Option<(Document, Bookmark)>,
     /// `None` for a visitor who has neither taken nor declined the tutorial.
     pub progress: Option<Progress>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Page {
-    Contents,
-    /// An index into [`LESSONS`].
-    Lesson(usize),
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Learn {
     Show(Option<Page>),
     DeclineOffer,
+    /// Files of the course have arrived, or failed to.
+    Fetched(Vec<Fetched>),
+    FetchAgain,
     Follow(String),
+    /// Shows what this term means.
+    Define(Option<String>),
     /// Opens the learner's attempt at the exercise, or else its starting point.
     Attempt,
     /// Sets the attempt aside for the starting point or the solution.
@@ -52,150 +52,152 @@ pub enum Learn {
     Tuck(bool),
 }
 
-impl Page {
-    pub fn of_slug(slug: &str) -> Option<Page> {
-        LESSONS.iter().position(|file| file.slug == slug).map(Page::Lesson)
-    }
-
-    pub fn of_fragment(fragment: &str) -> Option<Page> {
-        match fragment.strip_prefix(FRAGMENT)? {
-            "s" => Some(Page::Contents),
-            rest => Page::of_slug(rest.strip_prefix('/')?),
-        }
-    }
-
-    pub fn fragment(self) -> String {
-        match self {
-            Page::Contents => format!("{FRAGMENT}s"),
-            Page::Lesson(index) => format!("{FRAGMENT}/{}", LESSONS[index].slug),
-        }
-    }
-}
-
 impl Tutorial {
-    pub fn lesson(&self) -> Option<&Shared<Lesson>> {
-        self.lesson.as_ref().filter(|_| matches!(self.page, Some(Page::Lesson(_))))
+    /// The one that the page on show is about, once it has arrived.
+    pub fn lesson(&self) -> Option<&OpenLesson> {
+        let id = self.page.as_ref()?.lesson()?;
+        self.open.as_ref().filter(|open| open.id == id)
     }
 
     /// What the address bar shows when it holds no link.
     pub fn fragment(&self) -> String {
-        self.page.map(Page::fragment).unwrap_or_default()
+        self.page.as_ref().map(Page::fragment).unwrap_or_default()
     }
 
-    pub fn is_solved(&self, slug: &str) -> bool {
-        self.progress.iter().flat_map(|progress| &progress.solved).any(|solved| solved == slug)
+    pub fn is_solved(&self, id: &LessonId) -> bool {
+        self.progress.as_ref().is_some_and(|progress| progress.solved.contains(&self.library.key(id)))
     }
 
-    pub fn can_undo(&self) -> bool {
-        self.set_aside.is_some()
+    fn note_solved(&mut self) {
+        let unsolved = self.lesson().filter(|open| !self.is_solved(&open.id)).map(|open| self.library.key(&open.id));
+        self.progress.get_or_insert_default().solved.extend(unsolved);
+    }
+
+    pub(super) fn ask_again(&mut self) {
+        self.open.iter_mut().for_each(OpenLesson::ask_again);
     }
 }
 
 impl State {
     pub(super) fn learn(&mut self, action: Learn) {
-        let lesson = self.tutorial.lesson().cloned();
-        match (action, lesson) {
+        match (action, self.tutorial.lesson().cloned()) {
             (Learn::Show(page), _) => self.show_page(page),
             (Learn::DeclineOffer, _) => _ = self.tutorial.progress.get_or_insert_default(),
+            (Learn::Fetched(files), _) => {
+                files.into_iter().for_each(|file| self.tutorial.library.make_mut().add_file(file));
+                self.find_lesson();
+            }
+            (Learn::FetchAgain, _) => self.tutorial.library.make_mut().forget_failures(),
             (Learn::Tuck(is_tucked), _) => self.tutorial.is_tucked = is_tucked,
             (_, None) => {}
-            (Learn::Follow(link), Some(lesson)) => {
-                self.take_cue(lesson.cue(&link));
-                self.tutorial.followed = link;
+            (Learn::Define(defined), Some(open)) => self.tutorial.open = Some(OpenLesson { defined, ..open }),
+            (Learn::Follow(link), Some(open)) => {
+                self.open_program_of_lesson(Role::Example, open.lesson.cue(&link), None);
+                self.tutorial.open = Some(OpenLesson { followed: link, defined: None, ..open });
                 self.tutorial.is_tucked = true;
             }
-            (Learn::Attempt, Some(lesson)) => {
-                let start = lesson.opening(Role::Exercise);
-                let attempt = self.attempt().map(Draft::open);
-                self.take_cue(start.map(|cue| Cue { document: attempt.unwrap_or(cue.document), ..cue }));
-                self.tutorial.set_aside = None;
+            (Learn::Attempt, Some(open)) => {
+                let start = open.lesson.opening(Role::Exercise);
+                let bookmark = start.as_ref().map(|cue| cue.bookmark.clone()).unwrap_or_default();
+                let attempt = self.attempt().map(Draft::open).map(|document| (document, bookmark));
+                self.tutorial.open = Some(OpenLesson { set_aside: None, ..open });
+                self.open_program_of_lesson(Role::Exercise, start, attempt);
                 self.tutorial.is_tucked = true;
             }
-            (Learn::Replace(role), Some(lesson)) => {
+            (Learn::Replace(role), Some(open)) => {
+                let cue = open.lesson.opening(role);
                 // Untouched text is not worth an undo, and must not push the learner's own out of it.
                 if self.role() == Some(Role::Exercise) && self.document.origin != Origin::Provided {
-                    self.tutorial.set_aside = Some((self.document.clone(), self.bookmark.clone()));
+                    let set_aside = Some((self.document.clone(), self.bookmark.clone()));
+                    self.tutorial.open = Some(OpenLesson { set_aside, ..open });
                 }
-                self.take_cue(lesson.opening(role));
+                self.open_program_of_lesson(role, cue, None);
             }
-            (Learn::Undo, Some(lesson)) => {
-                if let Some((document, bookmark)) = self.tutorial.set_aside.take() {
-                    self.take_cue(lesson.opening(Role::Exercise).map(|cue| Cue { document, bookmark, ..cue }));
+            (Learn::Undo, Some(mut open)) => {
+                if let Some(attempt) = open.set_aside.take() {
+                    let start = open.lesson.opening(Role::Exercise);
+                    self.tutorial.open = Some(open);
+                    self.open_program_of_lesson(Role::Exercise, start, Some(attempt));
                 }
             }
+        }
+    }
+
+    /// `own` stands in for the cue's program and place.
+    fn open_program_of_lesson(&mut self, role: Role, cue: Result<Cue, String>, own: Option<(Document, Bookmark)>) {
+        let Some(open) = &mut self.tutorial.open else { return };
+        open.followed.clear();
+        match cue {
+            Ok(Cue { program, bookmark, views }) => {
+                let (document, bookmark) = own.unwrap_or_else(|| (open.document(role, program), bookmark));
+                self.take_cue(document, bookmark, &views);
+            }
+            Err(why) => self.notice = Some(Notice::warning(format!("The lesson has a mistake: {why}."))),
         }
     }
 
     /// Shows the page that a fragment names. Any other fragment closes the panel, and gives `false`.
     pub(super) fn open_lesson_fragment(&mut self, fragment: &str) -> bool {
-        let mut page = Page::of_fragment(fragment);
-        if page.is_none() && fragment.strip_prefix(FRAGMENT).is_some_and(|rest| rest.starts_with('/')) {
-            self.notice = Some(Notice::warning("There is no such lesson. Here are those that there are."));
-            page = Some(Page::Contents);
-        }
+        self.show_page(Page::of_fragment(fragment));
+        self.tutorial.page.is_some()
+    }
+
+    /// Shows a page and leaves the program as it is.
+    pub fn set_page(&mut self, page: Option<Page>) {
+        self.tutorial.played = page.as_ref().and_then(Page::lesson).or(self.tutorial.played.take());
         self.show_page(page);
-        page.is_some()
     }
 
     fn show_page(&mut self, page: Option<Page>) {
-        // A new tab may have opened this lesson's exercise already, as the newest draft.
-        if let Some(lesson) = self.set_page(page)
-            && self.role().is_none()
-        {
-            self.take_cue(lesson.opening(Role::Example));
+        self.layout.set_beside_lesson(page.is_some());
+        if page.is_some() {
+            self.document = self.document.clone().off_the_address_bar();
+            self.tutorial.progress.get_or_insert_default();
         }
-    }
-
-    /// Shows a page and leaves the program as it is. Gives its lesson, unless that was the last one on show.
-    pub fn set_page(&mut self, page: Option<Page>) -> Option<Shared<Lesson>> {
         self.tutorial.page = page;
         self.tutorial.is_tucked = false;
-        self.layout.set_beside_lesson(page.is_some());
-        let page = page?;
-        self.document = self.document.clone().off_the_address_bar();
-        let progress = self.tutorial.progress.get_or_insert_default();
-        let Page::Lesson(index) = page else { return None };
-        progress.last = LESSONS[index].slug.into();
-        if self.tutorial.lesson.as_ref().is_some_and(|lesson| lesson.file == LESSONS[index]) {
-            return None;
-        }
-        let lesson = Shared::new(Lesson::new(LESSONS[index]));
-        let progress = self.tutorial.progress.take();
-        self.tutorial = Tutorial { page: Some(page), lesson: Some(lesson.clone()), progress, ..Tutorial::default() };
-        Some(lesson)
+        self.find_lesson();
     }
 
-    fn take_cue(&mut self, cue: Result<Cue, String>) {
-        let cue = match cue {
-            Ok(cue) => cue,
-            Err(why) => return self.notice = Some(Notice::warning(format!("The lesson has a mistake: {why}."))),
-        };
-        // An exercise has its own way back, and at start-up nothing was on show.
-        let is_exercise = self.document.first_title().starts_with("Exercise: ");
-        let is_own = matches!(self.document.origin, Origin::Own(_)) && !is_exercise && self.views.check.is_some();
-        let back = is_own.then(|| Action::Edit(Edit::Open(self.document.clone(), self.bookmark.clone())));
-        self.open(cue.document, cue.bookmark);
-        match cue.tab {
-            Tab::Code => {}
-            Tab::Iterations => self.watch(Watch::Show(true)),
-            Tab::Dependences => self.watch_dependences(WatchDependences::Show),
-            Tab::Memory => self.watch_memory(WatchMemory::Show),
-            Tab::Lanes { transfer, run } => {
-                self.watch_lanes(WatchLanes::ChooseTransfer(transfer));
-                self.watch_lanes(WatchLanes::ChooseRun(run));
+    /// The tab gives them whenever storage has changed. `is_typed` says that the lesson's editor has the change already.
+    pub fn set_kept_lessons(&mut self, kept: Vec<KeptLesson>, is_typed: bool) {
+        self.tutorial.library.make_mut().kept = kept;
+        let Some(open) = &mut self.tutorial.open else { return };
+        match self.tutorial.library.get(&open.id) {
+            Some(lesson) if *lesson == open.lesson => {}
+            Some(lesson) => {
+                open.revise(lesson.clone());
+                match is_typed {
+                    true => open.writing.edits += 1,
+                    false => open.writing.replacement = Some(Shared::new((lesson.text.clone(), None))),
+                }
             }
+            None => self.tutorial.open = None,
         }
-        self.layout.print_options = cue.print_options;
-        self.layout.ir_mode = cue.ir_mode;
-        self.layout.maximized = None;
-        self.layout.graph = cue.graph;
-        self.layout.show_tablegen(cue.shows_tablegen);
-        self.panel = cue.panel;
-        self.log.query = cue.query;
-        self.layout.text = cue.text;
-        self.execution.tab = cue.output;
-        self.front_pane = cue.pane;
-        self.notice = back.map(|back| Notice::info("What you wrote is kept in your drafts.").offering("Go back", back));
-        self.tutorial.followed.clear();
+    }
+
+    /// Opens the lesson of the page on show, if it is to be had by now.
+    fn find_lesson(&mut self) {
+        let tutorial = &mut self.tutorial;
+        let Some(id) = tutorial.page.as_ref().and_then(Page::lesson) else { return };
+        let Some(lesson) = tutorial.library.get(&id).cloned() else {
+            self.notice = tutorial.library.why_absent(&id).map(Notice::warning).or(self.notice.take());
+            return;
+        };
+        if tutorial.lesson().is_none() {
+            tutorial.open = Some(OpenLesson::new(id.clone(), lesson.clone()));
+        }
+        tutorial.progress.get_or_insert_default().last = tutorial.library.key(&id);
+        let is_new = matches!(tutorial.page, Some(Page::Lesson(_))) && tutorial.played.replace(id.clone()) != Some(id);
+        // A new tab may have opened this lesson's exercise already, as the newest draft.
+        if is_new && self.role().is_none() && lesson.has_program(Role::Example) {
+            self.open_program_of_lesson(Role::Example, lesson.opening(Role::Example), None);
+        }
+    }
+
+    /// Those of the course's folder that are to be fetched now.
+    pub fn missing_course_files(&self) -> Vec<String> {
+        let is_on_show = self.tutorial.page.is_some();
+        if self.is_embedded && !is_on_show { Vec::new() } else { self.tutorial.library.missing_files(is_on_show) }
     }
 }

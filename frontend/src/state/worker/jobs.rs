@@ -75,14 +75,15 @@ impl State {
             let bookmark = self.bookmark.clone();
             return Some(Job::Compile { program, bookmark, opening: self.opening });
         }
-        let about_tablegen = || self.definitions_request().or_else(|| self.check_request());
+        let can_wait =
+            || self.definitions_request().or_else(|| self.check_request()).or_else(|| self.teacher_request());
         let Some(compilation) = &views.compilation else {
-            return self.listing_request().or_else(about_tablegen).map(Job::Ask);
+            return self.listing_request().or_else(can_wait).map(Job::Ask);
         };
         if !views.worker_has_program {
             return Some(Job::Reload(compilation.program.clone()));
         }
-        self.export_request().or_else(|| self.wanted_views().next()).or_else(about_tablegen).map(Job::Ask)
+        self.export_request().or_else(|| self.wanted_views().next()).or_else(can_wait).map(Job::Ask)
     }
 
     /// The runs of the stages that are not on show do not count.
@@ -99,12 +100,14 @@ impl State {
                 | Memory { .. }
                 | Contents { .. },
             )) => Awaited::Runs,
-            Some(Job::Ask(Run { .. } | Definitions { .. } | CheckPattern { .. })) | None
-                if shown.is_some_and(|stage| self.awaits_check(stage)) =>
-            {
-                Awaited::Runs
+            Some(Job::Ask(Run { .. } | Definitions { .. } | CheckPattern { .. } | Proofread { .. } | Mark { .. }))
+            | None => {
+                if shown.is_some_and(|stage| self.awaits_check(stage)) {
+                    Awaited::Runs
+                } else {
+                    Awaited::Nothing
+                }
             }
-            Some(Job::Ask(Run { .. } | Definitions { .. } | CheckPattern { .. })) | None => Awaited::Nothing,
             Some(_) => Awaited::Code,
         }
     }
@@ -242,6 +245,9 @@ impl State {
             (Job::Ask(request @ (Request::Definitions { .. } | Request::CheckPattern { .. })), response) => {
                 self.accept_definitions(request, response)
             }
+            (Job::Ask(request @ (Request::Proofread { .. } | Request::Mark { .. })), response) => {
+                self.accept_for_teacher(&request, Ok(response))
+            }
             (Job::Ask(request), response) => self.views.store(request, response),
         }
         None
@@ -283,6 +289,10 @@ impl State {
 
     /// A failed job counts as answered, or the next worker would be sent to the same death.
     pub(in crate::state) fn accept_failure(&mut self, job: Job, why: String) {
+        if let Job::Ask(request @ (Request::Proofread { .. } | Request::Mark { .. })) = &job {
+            self.views.worker_has_program = false;
+            return self.accept_for_teacher(request, Err(why));
+        }
         self.accept(job, Response::Nothing);
         self.views.worker_has_program = false;
         self.notice = Some(Notice::warning(format!("{why} Your text is safe.")).offering("Try again", Worker::Retry));

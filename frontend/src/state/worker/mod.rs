@@ -7,7 +7,6 @@ pub(super) mod runs;
 pub(super) mod views;
 
 use super::{Effect, Job, State};
-use crate::shared::Shared;
 use toyground_core::playground::{Problem, Response};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -33,7 +32,7 @@ impl State {
             Worker::Retry => {
                 self.notice = None;
                 self.views.ask_again();
-                self.tutorial.listings = Shared::default();
+                self.tutorial.ask_again();
             }
         }
         None

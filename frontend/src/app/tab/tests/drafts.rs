@@ -1,6 +1,5 @@
 use super::*;
 use crate::state::Race;
-use crate::tutorial::Role;
 
 const MINE: &str = "def main() {\n  var a = [1, 2, 3];\n  var b = a * a;\n  print(transpose(b));\n}\n";
 const OTHER: &str = "# Something else altogether\ndef main() { print(7); }";
@@ -142,7 +141,7 @@ fn a_shared_exercise_is_the_same_draft_in_the_same_lesson_after_a_reload_or_back
         let link = tab.share();
         assert!(link.starts_with("#v1/"));
         return_to(&mut tab, &link);
-        assert_eq!((tab.tutorial.page, tab.role()), (Some(Page::Lesson(0)), Some(Role::Exercise)));
+        assert_eq!((tab.tutorial.page.clone(), tab.role()), (Some(Page::of_slug("ast")), Some(Role::Exercise)));
 
         tab.append("# second\n");
         assert_eq!((profile.sources().len(), tab.tab.browser.fragment().as_str()), (1, "#lesson/ast"));
@@ -160,7 +159,7 @@ fn a_reload_beside_a_lesson_stays_on_ones_own_draft() {
     tab.navigate("#lesson/ast");
     tab.take_offer();
     tab.reload();
-    assert_eq!((tab.source(), tab.tutorial.page), (MINE, Some(Page::Lesson(0))));
+    assert_eq!((tab.source(), tab.tutorial.page.clone()), (MINE, Some(Page::of_slug("ast"))));
 }
 
 #[test]

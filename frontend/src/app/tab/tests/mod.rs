@@ -3,6 +3,7 @@
 mod backup;
 mod decks;
 mod drafts;
+mod lessons;
 mod nothing_lost;
 mod version_1;
 
@@ -88,7 +89,9 @@ impl std::ops::Deref for Visit {
 impl Visit {
     fn load(window: Window) -> Visit {
         let storage = Storage::new(window.profile.lasting.clone(), window.of_this_tab.clone());
-        Visit { tab: Tab::load(storage, window, false), compiler: Playground::default() }
+        let mut visit = Visit { tab: Tab::load(storage, window, false), compiler: Playground::default() };
+        visit.fetch_course();
+        visit
     }
 
     fn reload(&mut self) {
@@ -98,6 +101,15 @@ impl Visit {
     fn act(&mut self, action: Action) {
         self.tab.browser.profile.wait(10);
         self.tab.apply(action);
+        self.fetch_course();
+    }
+
+    fn fetch_course(&mut self) {
+        let folder = std::path::Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../course"));
+        let read = |name: String| (name.clone(), Ok(std::fs::read_to_string(folder.join(name)).unwrap()));
+        while !self.missing_course_files().is_empty() {
+            self.tab.apply(Learn::Fetched(self.missing_course_files().into_iter().map(read).collect()));
+        }
     }
 
     /// Lets the compiler answer one request. False if there is none.

@@ -8,7 +8,6 @@ use super::*;
 use crate::examples::EXAMPLES;
 use crate::shared::Shared;
 use crate::state::EditTableGen;
-use crate::tutorial::Role;
 use fastrand::Rng;
 
 const SEEDS: u64 = 100;
@@ -167,7 +166,13 @@ impl Visitor {
         tab.tab.catch_up();
         let shown = |tab: &Visit| {
             let draft = tab.document.origin.version();
-            (tab.source().to_owned(), tab.document.title.clone(), draft, tab.tutorial.page, (*tab.slides.deck).clone())
+            (
+                tab.source().to_owned(),
+                tab.document.title.clone(),
+                draft,
+                tab.tutorial.page.clone(),
+                (*tab.slides.deck).clone(),
+            )
         };
         let before = shown(tab);
         let stored = |saved: &SavedDeck| Some(saved.version) == tab.slides.origin.version();

@@ -2,7 +2,6 @@
 //! with a key and its value on each line. They never change.
 
 use super::*;
-use crate::tutorial::Role;
 use serde_json::{Value, json};
 
 const LOCAL: &str = include_str!("version_1/local.txt");
