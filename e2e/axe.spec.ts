@@ -1,6 +1,6 @@
 import { AxeBuilder } from "@axe-core/playwright";
 import { expect, test } from "./fixtures";
-import type { PlaygroundPage } from "./playground-page";
+import { type PlaygroundPage, linkTo, printing } from "./playground-page";
 
 // Half-faded text would be judged on its contrast.
 test.use({ contextOptions: { reducedMotion: "reduce" } });
@@ -71,6 +71,18 @@ test("lessons, measuring, slides and the embedded page", async ({ app, page }) =
   await audit(app, "presenting");
   await app.open("?embed");
   await audit(app, "embedded");
+});
+
+test("the glossary, writing and grading", async ({ app, page }) => {
+  await app.open("#lessons/glossary/op");
+  await audit(app, "the glossary");
+  await app.open("#lessons");
+  await app.press("Write a lesson");
+  await expect(page.getByRole("group", { name: "Checks" })).toContainText("No mistakes");
+  await audit(app, "writing");
+  await app.openFile("class.csv", Buffer.from(`name,link\nAda,${linkTo({ source: printing(1) })}\nBo,\n`));
+  await expect(page.getByText("0 of 2 solved")).toBeVisible();
+  await audit(app, "grading");
 });
 
 test("a phone", async ({ app, page }) => {

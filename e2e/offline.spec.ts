@@ -27,9 +27,8 @@ const TYPES: Record<string, string> = {
 const LAZY_FILE = "LICENSE-fonts.txt";
 
 async function builtSite(): Promise<Site> {
-  return new Map(
-    await Promise.all((await readdir("dist")).map(async (name) => [name, await readFile(`dist/${name}`)] as const)),
-  );
+  const names = (await readdir("dist", { recursive: true })).filter((name) => name !== "course");
+  return new Map(await Promise.all(names.map(async (name) => [name, await readFile(`dist/${name}`)] as const)));
 }
 
 const replaced = (site: Site, name: string, from: string | RegExp, to: string) =>
@@ -98,6 +97,25 @@ test("after one visit the site works with no network", async ({ host, page, cont
   await usesEverything(await visit(await context.newPage(), `${host.address}index.html?from=notes`));
 });
 
+test("a host's own course takes the place of ours with no build, also with no network", async ({ host, page }) => {
+  const panel = page.getByRole("complementary", { name: "Tutorial" });
+  await visit(page, `${host.address}#lessons`);
+  await untilKept(page);
+  host.site?.set("course/course.md", Buffer.from("# Compilers 2\r\n\r\n- dead.md\r\n- ast.md\r\n- lost.md\r\n"));
+  host.site?.set("course/dead.md", await readFile("frontend/templates/lesson.md"));
+  const app = new PlaygroundPage(page);
+  await app.reload();
+  await expect(panel.getByRole("heading", { level: 2 })).toHaveText("Compilers 2");
+  await expect(panel.getByRole("listitem")).toHaveText([/Dead code/, /Toy and its syntax tree/]);
+  await expect(panel.getByRole("alert")).toContainText("course/lost.md was not loaded: there is no such file");
+
+  host.site = undefined;
+  await app.reload();
+  await app.click(panel.getByRole("link", { name: "Dead code" }));
+  await expect(panel).toContainText("Lesson 1 of 3");
+  await expect(panel.locator("del").first()).toContainText("toy.add");
+});
+
 test("an update never mixes two builds, and other pages of the origin are left alone", async ({
   host,
   page,
@@ -133,7 +151,7 @@ test("an update never mixes two builds, and other pages of the origin are left a
   const kept = () => later.evaluate(async () => (await caches.keys()).map((name) => name.split(" ").pop()).sort());
   await expect(async () => {
     await visit(later, host.address);
-    expect(await kept()).toEqual(["neighbour's", "pins", "three"]);
+    expect(await kept()).toEqual(["course", "neighbour's", "pins", "three"]);
   }).toPass();
 
   host.site = new Map(three).set("notes.html", Buffer.from("A neighbour"));

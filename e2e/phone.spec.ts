@@ -60,6 +60,6 @@ test("with storage blocked, a lesson makes way for the pane that it is about, an
   await app.press("Start the exercise");
   await expectInFront(app, "Source");
   await app.write("def main() { var a = [1, 2, 3]; var b = [10, 20, 30]; print((a + b) * 2); }");
-  await app.press("Back to the lesson: 2 of 2 goals met");
+  await app.press("Back to the lesson: 3 of 3 goals met");
   await expect(page.getByText("Solved. Well done!")).toBeInViewport();
 });

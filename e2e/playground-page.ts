@@ -1,6 +1,10 @@
+import { readFileSync } from "node:fs";
 import { type Download, type Locator, type Page, expect } from "@playwright/test";
 
 export const siteUrl = (): string => process.env.SITE_URL ?? "";
+
+/** Those of the built-in lessons, in their order. */
+export const SLUGS = readFileSync("course/course.md", "utf8").match(/(?<=^- ).*(?=\.md$)/gm) ?? [];
 
 export const TRANSPOSES = `def flip_twice(x) {
   return transpose(transpose(x));

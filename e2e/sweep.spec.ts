@@ -5,7 +5,7 @@ import { readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "./fixtures";
 import { faultsOnScreen } from "./legibility";
-import { type PlaygroundPage, linkTo } from "./playground-page";
+import { type PlaygroundPage, linkTo, SLUGS } from "./playground-page";
 
 const { SWEEP_PROGRAMS, SWEEP_PICTURES } = process.env;
 const EXAMPLE_COUNT = readdirSync("frontend/examples").length;
@@ -83,7 +83,7 @@ test("a presentation with the graph", async ({ app }) => {
   await sweep(app, "graph presented");
 });
 
-for (const slug of readdirSync("course").map((file) => file.replace(/\.md$/, ""))) {
+for (const slug of SLUGS) {
   test(`wherever the lesson ${slug} leads`, async ({ app, page }) => {
     await app.open(`#lesson/${slug}`);
     await expect(page.locator("a.cue:visible").first()).toBeVisible();

@@ -1,6 +1,5 @@
-import { readdirSync } from "node:fs";
 import { expect, test } from "./fixtures";
-import { PlaygroundPage, printing } from "./playground-page";
+import { PlaygroundPage, SLUGS, printing } from "./playground-page";
 
 const attempt = (line: string): string => `def main() { var a = [1, 2, 3]; var b = [10, 20, 30]; ${line} }`;
 
@@ -78,11 +77,11 @@ test("every lesson is shown formatted, with its listings", async ({ page }) => {
   test.setTimeout(200_000);
   const app = new PlaygroundPage(page);
   const text = page.getByRole("complementary", { name: "Tutorial" }).locator(".markdown").first();
-  for (const file of readdirSync("course")) {
-    await app.open(`#lesson/${file.replace(".md", "")}`);
-    await expect(text.getByRole("heading").first(), file).toBeVisible();
-    await expect(text.locator("a.cue").first(), file).toBeVisible();
-    await expect(text, file).not.toContainText(/```|\]\(<show|Compiling…|could not be made/);
+  for (const slug of SLUGS) {
+    await app.open(`#lesson/${slug}`);
+    await expect(text.getByRole("heading").first(), slug).toBeVisible();
+    await expect(text.locator("a.cue").first(), slug).toBeVisible();
+    await expect(text, slug).not.toContainText(/```|\]\(<show|Compiling…|could not be made/);
   }
 });
 
@@ -93,4 +92,23 @@ test("a slide's notes are shown formatted", async ({ app, page, isSingleFile }) 
   await page.getByRole("textbox", { name: /^Notes/ }).fill("A **bold** claim");
   await app.press("Play slides");
   await expect(app.region("Slide").locator("strong")).toHaveText("bold");
+});
+
+test("the glossary opens from a lesson and from a hover, and each part has its slides", async ({ app, page }) => {
+  const panel = page.getByRole("complementary", { name: "Tutorial" });
+  const current = panel.locator(".glossary [aria-current]");
+  await app.ir.locator('[data-op-name="toy.constant"]').first().hover();
+  await page.getByRole("tooltip").getByRole("link", { name: "tensor" }).click();
+  await expect(current).toContainText(/^tensor/);
+  await expect(current).toBeInViewport();
+
+  await app.open("#lesson/ast");
+  await panel.getByRole("link", { name: "AST", exact: true }).click();
+  await expect(panel.getByRole("group", { name: "Glossary" })).toContainText("The tree that a parser makes");
+  await expect(page).toHaveURL(/#lesson\/ast$/);
+
+  await app.click(panel.getByRole("link", { name: "All lessons" }));
+  await app.press("Slides for Reading IR");
+  await app.press("Play slides");
+  await expect(app.region("Slide")).toBeVisible();
 });

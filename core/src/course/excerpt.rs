@@ -13,7 +13,7 @@ use crate::views::listing::{first_line, ir_view};
 use crate::views::{Change, Line, Playhead, StageTraffic, contents};
 use rustc_hash::FxHashSet;
 
-/// `docs/lessons.md` lists the queries. There are no lines if the query cannot be read, or finds nothing.
+/// `docs/writing-lessons.md` lists the queries. There are no lines if the query cannot be read, or finds nothing.
 pub(crate) fn excerpt(program: &Program, saved: &Bookmark, query: &str) -> Option<Vec<Line>> {
     let session = Session::compile(program).ok()?;
     let scene = Scene::new(&session, bookmark::restore_position(&session, saved.position.as_ref()));

@@ -1,6 +1,7 @@
 //! The benchmarks. Each prints ratios of what it measured in one run; `docs/speed.md` has the method.
 
 mod engines;
+mod grading;
 mod log;
 mod mlir_opt;
 mod native;
@@ -30,13 +31,17 @@ pub struct BenchOptions {
     /// Time the WebAssembly that the compiler emits
     #[arg(long)]
     wasm: bool,
+    /// Time the marking of 300 answers, beside that of 30
+    #[arg(long)]
+    grading: bool,
     /// Run the compiler's own benchmarks, passing these to `cargo bench`
     #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
     arguments: Vec<String>,
 }
 
 pub fn bench(options: &BenchOptions) -> Result<()> {
-    let all = !(options.native || options.page || options.log || options.wasm) && options.arguments.is_empty();
+    let all = !(options.native || options.page || options.log || options.wasm || options.grading)
+        && options.arguments.is_empty();
     if all || options.native {
         native::beside_mlir_opt()?;
     }
@@ -52,6 +57,9 @@ pub fn bench(options: &BenchOptions) -> Result<()> {
     }
     if all || options.wasm {
         wasm::webassembly()?;
+    }
+    if all || options.grading {
+        grading::grading()?;
     }
     Ok(())
 }

@@ -1,4 +1,4 @@
-//! The conditions of a goal, as `docs/lessons.md` lists them.
+//! The conditions of a goal, as `docs/writing-lessons.md` lists them.
 
 use std::cmp::Ordering;
 

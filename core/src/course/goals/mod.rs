@@ -1,4 +1,4 @@
-//! Checks an exercise's goals on an answer. `docs/lessons.md` lists the conditions.
+//! Checks an exercise's goals on an answer. `docs/writing-lessons.md` lists the conditions.
 
 pub(crate) mod condition;
 mod live;

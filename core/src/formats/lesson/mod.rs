@@ -1,4 +1,4 @@
-//! A lesson's file, cut into its parts. `docs/lessons.md` describes the format, and whatever followed an earlier
+//! A lesson's file, cut into its parts. `docs/writing-lessons.md` describes the format, and whatever followed an earlier
 //! release's description must keep playing.
 //!
 //! Reading never fails: a lesson that is being written is shown as far as it goes, and lists its mistakes.

@@ -42,7 +42,7 @@ fn only_the_learners_own_attempt_counts_and_it_is_never_lost() {
 
     tab.write(&solution);
     tab.settle();
-    assert!(tab.tutorial.is_solved(&ast));
+    assert_eq!(tab.tutorial.progress.as_ref().unwrap().solved, ["ast"]);
 }
 
 #[test]
