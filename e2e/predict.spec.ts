@@ -30,6 +30,7 @@ async function tour(app: PlaygroundPage): Promise<string> {
   const words = [];
   const stops = ["Iterations", "Dependences", "Lanes", "Code", /^Problems/, "Measure", "Printed", "Side by side"];
   for (const name of [...stops, "Changes", "Edit passes"]) {
+    if (name === "Lanes" && !(await app.button(name).isVisible())) continue;
     await app.press(name);
     words.push(await allWords(app));
   }

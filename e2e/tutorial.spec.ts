@@ -109,6 +109,5 @@ test("the glossary opens from a lesson and from a hover, and each part has its s
 
   await app.click(panel.getByRole("link", { name: "All lessons" }));
   await app.press("Slides for Reading IR");
-  await app.press("Play slides");
   await expect(app.region("Slide")).toBeVisible();
 });

@@ -11,7 +11,9 @@ use std::io::{Read, Write};
 use std::process::{Command, Stdio};
 use std::time::Duration;
 use toyground_core::driver::Report;
-use toyground_core::playground::{BYTE_ORDER_MARK, Findings, Playground, Request, Response, marks_table, read_answers};
+use toyground_core::playground::{
+    Answer, BYTE_ORDER_MARK, Findings, Playground, Request, Response, marks_table, read_answers,
+};
 use wait_timeout::ChildExt;
 
 pub fn grade(arguments: &Grade) -> Result<(), Report> {
@@ -27,13 +29,18 @@ pub fn grade(arguments: &Grade) -> Result<(), Report> {
     let program =
         std::env::current_exe().map_err(|error| Report::unlocated(&format!("cannot start itself: {error}")))?;
     let progress = ProgressBar::new(answers.len() as u64);
-    let mark = |link: &str| {
-        let request = Request::Mark { lesson: file.lesson.text.clone(), link: link.into() };
-        let findings = ask_apart(Command::new(&program).arg("answer-request"), &request, arguments.time_limit);
+    let mark = |answer: &Answer| {
+        let findings = match answer.open() {
+            Ok((answer, _)) => {
+                let request = Request::Mark { lesson: file.lesson.text.clone(), answer };
+                ask_apart(Command::new(&program).arg("answer-request"), &request, arguments.time_limit)
+            }
+            Err(why) => Ok(Findings::of_fault(why)),
+        };
         progress.inc(1);
         findings.map_err(|error| Report::unlocated(&format!("cannot run an answer: {error}")))
     };
-    let findings = answers.par_iter().map(|answer| mark(&answer.link)).collect::<Result<Vec<_>, _>>();
+    let findings = answers.par_iter().map(mark).collect::<Result<Vec<_>, _>>();
     progress.finish_and_clear();
     let findings = findings?;
 

@@ -24,7 +24,7 @@ impl LessonFile {
         }
         let name = path.display().to_string();
         let built_in = |file: &str| COURSE.get_file(file).and_then(|file| file.contents_utf8()).unwrap_or_default();
-        let course = Course::new(built_in(Course::FILE)).unwrap_or_default();
+        let course = Course::new(built_in(Course::FILE));
         if course.slugs().all(|slug| slug != name) {
             let slugs = course.slugs().collect::<Vec<_>>().join(", ");
             return Err(Report::unlocated(&format!("`{name}` is no file, and none of the built-in lessons: {slugs}")));

@@ -43,6 +43,7 @@ pub struct App {
     _listeners: Vec<EventListener>,
 }
 
+#[expect(clippy::large_enum_variant, reason = "nearly every message is an action")]
 pub enum Message {
     Action(Action),
     Worker(WorkerEvent),

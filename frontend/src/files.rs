@@ -25,7 +25,7 @@ pub enum Opened {
     /// The text of its file.
     Lesson(String),
     Answers(Vec<Answer>),
-    Backup(Box<Backup>),
+    Backup(Backup),
 }
 
 pub fn check_size(name: &str, bytes: u64) -> Result<(), String> {
@@ -62,7 +62,7 @@ pub fn interpret(name: &str, text: String) -> Result<Opened, String> {
     }
     // A backup is known by what it holds, since it may have been renamed in the months before it is needed.
     if let Some(backup) = Backup::from_json(&text) {
-        return backup.map(Box::new).map(Opened::Backup);
+        return backup.map(Opened::Backup);
     }
     if has_extension(name, "json") {
         if text.trim().is_empty() {
@@ -88,7 +88,7 @@ pub fn interpret(name: &str, text: String) -> Result<Opened, String> {
 /// For a file that the visitor takes for a backup, and would not want opened as anything else.
 pub fn read_backup(text: &str) -> Result<Opened, String> {
     let why_not = if text.trim().is_empty() { "it is empty" } else { "it is no Toyground backup, or only part of one" };
-    Backup::from_json(text).ok_or(why_not)?.map(Box::new).map(Opened::Backup)
+    Backup::from_json(text).ok_or(why_not)?.map(Opened::Backup)
 }
 
 pub fn read_table(text: &str) -> Result<Opened, String> {

@@ -1,7 +1,7 @@
 //! A lesson's listings: a few lines about one moment of a program, which need not be the one on show.
 
 use super::goals::ops_named;
-use crate::formats::{Bookmark, IrMode, PrintOptions, Program};
+use crate::formats::{Bookmark, IrMode, PrintOptions};
 use crate::ir::Op;
 use crate::session::focus::Focus;
 use crate::session::scene::Scene;
@@ -14,14 +14,12 @@ use crate::views::{Change, Line, Playhead, StageTraffic, contents};
 use rustc_hash::FxHashSet;
 
 /// `docs/writing-lessons.md` lists the queries. There are no lines if the query cannot be read, or finds nothing.
-pub(crate) fn excerpt(program: &Program, saved: &Bookmark, query: &str) -> Option<Vec<Line>> {
-    let session = Session::compile(program).ok()?;
-    let scene = Scene::new(&session, bookmark::restore_position(&session, saved.position.as_ref()));
+pub(crate) fn excerpt(session: &Session, scene: &Scene, saved: &Bookmark, query: &str) -> Option<Vec<Line>> {
     let ir = &*scene.now.ir;
     let stage = scene.position.stage;
     let print_options = PrintOptions::default();
     let listed =
-        |mode| ir_view(&session, &scene, mode, |stage| other_stage(&session, stage), print_options).lines.into_iter();
+        |mode| ir_view(session, scene, mode, |stage| other_stage(session, stage), print_options).lines.into_iter();
     let with_insides = |ops: &[Op]| {
         let inside: FxHashSet<_> = ops.iter().flat_map(|&op| ir.walk(op)).collect();
         unindented(listed(IrMode::Plain).filter(|line| line.op.is_some_and(|op| inside.contains(&op.op()))).collect())
@@ -32,8 +30,8 @@ pub(crate) fn excerpt(program: &Program, saved: &Bookmark, query: &str) -> Optio
             Some(with_insides(&[ops_named(ir, name).nth(nth)?]))
         }
         ["selection"] => {
-            let selection = bookmark::restore_selection(&session, saved.selection.as_ref()?);
-            Some(with_insides(&Focus::new(&session, &scene, selection)?.stand_ins))
+            let selection = bookmark::restore_selection(session, saved.selection.as_ref()?);
+            Some(with_insides(&Focus::new(session, scene, selection)?.stand_ins))
         }
         ["ir"] => Some(unindented(listed(IrMode::Plain).collect())),
         ["ops", ref names @ ..] => {
@@ -52,14 +50,14 @@ pub(crate) fn excerpt(program: &Program, saved: &Bookmark, query: &str) -> Optio
                     .map(|node| format!("{}{} {}", "  ".repeat((node.depth - top) as usize), node.kind, node.detail)),
             )
         }
-        ["output"] => plain(contents::run(&session, stage, &Default::default()).output.lines().map(String::from)),
+        ["output"] => plain(contents::run(session, stage, &Default::default()).output.lines().map(String::from)),
         ["verdict", name] => {
             let pattern = ir.registry.own_patterns.iter().find(|pattern| pattern.name == name)?;
             plain([format!("{name} {}", check(&ir.context(), pattern).sentence()).replace('`', "")].into_iter())
         }
         ["message"] => plain(session.stages[stage].message.clone().into_iter()),
         ["traffic"] => {
-            let view = Recordings::default().view(&session, &scene, None, &Playhead::default(), print_options);
+            let view = Recordings::default().view(session, scene, None, &Playhead::default(), print_options);
             let row = |(StageTraffic { traffic, .. }, when): (&StageTraffic, &str)| {
                 format!("{when:6}{:>8}{:>8}{:>8}", traffic.loads, traffic.stores, traffic.misses)
             };

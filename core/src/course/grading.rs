@@ -2,20 +2,18 @@
 
 use super::Findings;
 use super::goals::Exercise;
-use crate::formats::{Answer, Lesson, write_table};
+use crate::formats::{Lesson, Program, write_table};
 use crate::sort::SharedSort;
 
 /// Of each goal.
 const LISTED_FAILURES: usize = 3;
 
 /// Against the goals, and the further tests too.
-pub(crate) fn mark(lesson: &Lesson, link: &str) -> Findings {
-    let findings = || {
-        let exercise = Exercise::of(lesson).map_err(|why| format!("The lesson has a mistake: {why}."))?;
-        let (program, _) = Answer { name: String::new(), link: link.into() }.open()?;
-        Ok(exercise.findings(&program, &lesson.goals))
-    };
-    findings().unwrap_or_else(|why: String| Findings::of_fault(why))
+pub(crate) fn mark(lesson: &Lesson, answer: &Program) -> Findings {
+    match Exercise::of(lesson) {
+        Ok(exercise) => exercise.findings(answer, &lesson.goals),
+        Err(why) => Findings::of_fault(format!("The lesson has a mistake: {why}.")),
+    }
 }
 
 /// A name, and what was found of its answer.

@@ -7,6 +7,8 @@ use csv::{ReaderBuilder, StringRecord, WriterBuilder};
 const SEPARATORS: [u8; 4] = *b",;\t|";
 /// A title and a few remarks may stand above the header.
 const ROWS_TO_HEADER: usize = 30;
+const NAME: [&str; 2] = ["name", "surname"];
+const LINK: [&str; 2] = ["link", "url"];
 const PACKED: &str = "#v1/";
 /// Without it at its start, Excel takes a file for one of the system's own encoding.
 pub const BYTE_ORDER_MARK: &str = "\u{feff}";
@@ -18,10 +20,15 @@ pub struct Answer {
     pub link: String,
 }
 
-struct Columns {
-    /// One, or the first name and the last.
-    names: Vec<usize>,
-    link: usize,
+/// How surely a row of headings names its columns. The surest comes first, lest a title such as "Names, links" pass for one.
+#[derive(Clone, Copy, PartialEq)]
+enum Naming {
+    /// Just `name` and `link`.
+    Exact,
+    /// Among other words.
+    Word,
+    /// Only the names have such a heading, and the links are known by their look.
+    NamesOnly,
 }
 
 /// An error is a clause about the file.
@@ -32,69 +39,105 @@ pub fn read_answers(text: &str) -> Result<Vec<Answer>, String> {
     if text.starts_with("PK\u{3}\u{4}") || text.contains('\0') {
         return Err("it is not text; save a spreadsheet as CSV".into());
     }
-    let rows = |separator| {
+    let mut doubt = None;
+    for naming in [Naming::Exact, Naming::Word, Naming::NamesOnly] {
+        for separator in SEPARATORS {
+            match Table::read(text, separator, naming).and_then(|table| table.answers(naming).transpose()) {
+                Some(Ok(answers)) => return Ok(answers),
+                Some(Err(why)) => _ = doubt.get_or_insert(why),
+                None => {}
+            }
+        }
+        if let Some(why) = doubt {
+            return Err(why);
+        }
+    }
+    Err("it has no row of headings with the columns `name` and `link`".into())
+}
+
+struct Table {
+    header: StringRecord,
+    /// Those that are not empty, up to one past the limit.
+    rows: Vec<StringRecord>,
+}
+
+impl Table {
+    fn read(text: &str, separator: u8, naming: Naming) -> Option<Table> {
         let reader =
             ReaderBuilder::new().has_headers(false).flexible(true).delimiter(separator).from_reader(text.as_bytes());
-        reader.into_records().filter_map(Result::ok)
-    };
-    let mut doubt = None;
-    // Headings that say just `name` and `link` come first, lest a title such as "Names, links" pass for them.
-    for (is_exact, separator) in [true, false].into_iter().flat_map(|is_exact| SEPARATORS.map(|it| (is_exact, it))) {
-        let mut rows = rows(separator);
-        match rows.by_ref().take(ROWS_TO_HEADER).find_map(|row| Some((columns(&row, is_exact)?, row))) {
-            Some((Ok(columns), header)) => return answers(rows.filter(|row| *row != header), &columns),
-            Some((Err(why), _)) => _ = doubt.get_or_insert(why),
-            None => {}
-        }
-    }
-    Err(doubt.unwrap_or_else(|| "it has no row of headings with the columns `name` and `link`".into()))
-}
-
-/// `None` if the row is no header.
-fn columns(row: &StringRecord, is_exact: bool) -> Option<Result<Columns, String>> {
-    let headings: Vec<_> = row.iter().map(|cell| cell.trim().trim_matches('"').to_lowercase()).collect();
-    let headed = |words: &[&str]| -> Vec<usize> {
-        let all = || 0..headings.len();
-        let exact: Vec<_> = all().filter(|&column| headings[column] == words[0]).collect();
-        let has_word = |&column: &usize| {
-            let heading = &headings[column];
-            !heading.contains("://") && heading.split(|c: char| !c.is_alphanumeric()).any(|word| words.contains(&word))
+        let mut rows = reader.into_records().filter_map(Result::ok);
+        let is_header = |row: &StringRecord| {
+            let links = headed(row, LINK, naming);
+            let has_names = headed(row, NAME, naming).iter().any(|column| !links.contains(column));
+            has_names && if naming == Naming::NamesOnly { row.len() > 1 } else { !links.is_empty() }
         };
-        if is_exact || !exact.is_empty() { exact } else { all().filter(has_word).collect() }
-    };
-    let links = headed(&["link", "url"]);
-    let mut names = headed(&["name", "surname"]);
-    names.retain(|column| !links.contains(column));
-    match links[..] {
-        _ if names.is_empty() => None,
-        [] => None,
-        [link] => Some(Ok(Columns { names, link })),
-        _ => {
-            let headings: Vec<_> = links.iter().map(|&column| format!("`{}`", row[column].trim())).collect();
-            Some(Err(format!("the links may be in {}; call just one column `link`", headings.join(" or "))))
-        }
+        let header = rows.by_ref().take(ROWS_TO_HEADER).find(is_header)?;
+        let rows = rows.filter(|row| *row != header && row.iter().any(|cell| !cell.trim().is_empty()));
+        let rows = rows.take(limits::ANSWERS + 1).collect();
+        Some(Table { header, rows })
     }
-}
 
-fn answers(rows: impl Iterator<Item = StringRecord>, columns: &Columns) -> Result<Vec<Answer>, String> {
-    let mut answers = Vec::new();
-    for row in rows {
-        let cell = |column| row.get(column).unwrap_or_default().trim();
-        let name = columns.names.iter().map(|&column| cell(column)).collect::<Vec<_>>().join(" ");
-        let answer = Answer { name: name.trim().into(), link: cell(columns.link).into() };
-        // Such a quote takes in all the rows below it, and their students would go missing unnoticed.
-        if answer.link.is_empty() && answer.name.contains('\n') && answer.name.contains('#') {
-            let line = row.position().map_or(0, |position| position.line());
-            return Err(format!("a quote on line {line} is never closed"));
-        }
-        if !answer.name.is_empty() || !answer.link.is_empty() {
-            answers.push(answer);
-        }
-        if answers.len() > limits::ANSWERS {
+    /// `None` if it has no column of links.
+    fn answers(&self, naming: Naming) -> Result<Option<Vec<Answer>>, String> {
+        let Some(link) = self.link_column(naming)? else { return Ok(None) };
+        if self.rows.len() > limits::ANSWERS {
             return Err(format!("it is past the limit of {} answers", limits::ANSWERS));
         }
+        let names = self.name_columns(link);
+        let mut answers = Vec::new();
+        for row in &self.rows {
+            let name = names.iter().map(|&column| cell(row, column)).collect::<Vec<_>>().join(" ");
+            let line = row.position().map_or(0, |position| position.line());
+            match (name.trim(), cell(row, link)) {
+                ("", "") => {}
+                // Such a quote takes in all the rows below it, and their students would go missing unnoticed.
+                (name, "") if name.contains('\n') && name.contains('#') => {
+                    return Err(format!("a quote on line {line} is never closed"));
+                }
+                ("", link) => answers.push(Answer { name: format!("No name, line {line}"), link: link.into() }),
+                (name, link) => answers.push(Answer { name: name.into(), link: link.into() }),
+            }
+        }
+        Ok(Some(answers))
     }
-    Ok(answers)
+
+    fn link_column(&self, naming: Naming) -> Result<Option<usize>, String> {
+        let has_links = |&column: &usize| self.rows.iter().any(|row| cell(row, column).contains(PACKED));
+        let columns = match naming {
+            Naming::NamesOnly => (0..self.header.len()).filter(has_links).collect(),
+            _ => headed(&self.header, LINK, naming),
+        };
+        if columns.len() > 1 {
+            let headings: Vec<_> = columns.iter().map(|&column| format!("`{}`", cell(&self.header, column))).collect();
+            return Err(format!("the links may be in {}; call just one column `link`", headings.join(" or ")));
+        }
+        Ok(columns.first().copied())
+    }
+
+    /// One, or the first name and the last. An anonymous form leaves its own column `name` empty, and asks in another.
+    fn name_columns(&self, link: usize) -> Vec<usize> {
+        let is_used = |&column: &usize| column != link && self.rows.iter().any(|row| !cell(row, column).is_empty());
+        let exact: Vec<_> = headed(&self.header, NAME, Naming::Exact).into_iter().filter(is_used).collect();
+        if exact.is_empty() { with_word(&self.header, NAME).filter(is_used).collect() } else { exact }
+    }
+}
+
+fn cell(row: &StringRecord, column: usize) -> &str {
+    row.get(column).unwrap_or_default().trim()
+}
+
+/// The columns whose heading is the first of the words, or failing that, has any of them.
+fn headed(header: &StringRecord, words: [&str; 2], naming: Naming) -> Vec<usize> {
+    let is_exact = |&column: &usize| cell(header, column).trim_matches('"').eq_ignore_ascii_case(words[0]);
+    let exact: Vec<_> = (0..header.len()).filter(is_exact).collect();
+    if naming == Naming::Exact || !exact.is_empty() { exact } else { with_word(header, words).collect() }
+}
+
+fn with_word(header: &StringRecord, words: [&str; 2]) -> impl Iterator<Item = usize> {
+    (0..header.len()).filter(move |&column| {
+        let heading = cell(header, column).to_lowercase();
+        !heading.contains("://") && heading.split(|c: char| !c.is_alphanumeric()).any(|word| words.contains(&word))
+    })
 }
 
 impl Answer {

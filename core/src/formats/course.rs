@@ -9,6 +9,8 @@ pub struct Course {
     /// Markdown.
     pub introduction: String,
     pub parts: Vec<CoursePart>,
+    /// Each costs only its own line.
+    pub mistakes: Vec<Mistake>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -25,7 +27,7 @@ pub struct CoursePart {
 impl Course {
     pub const FILE: &str = "course.md";
 
-    pub fn new(text: &str) -> Result<Course, Mistake> {
+    pub fn new(text: &str) -> Course {
         let mut course = Course::default();
         for (text, line) in text.lines().map(str::trim).zip(1..) {
             if let Some(title) = text.strip_prefix("# ") {
@@ -33,7 +35,8 @@ impl Course {
             } else if let Some(title) = text.strip_prefix("## ") {
                 course.parts.push(CoursePart { title: title.trim().into(), ..CoursePart::default() });
             } else if let Some(file) = list_item(text) {
-                course.add(file).map_err(|message| Mistake { line, message })?;
+                let mistake = course.add(file).err().map(|message| Mistake { line, message });
+                course.mistakes.extend(mistake);
             } else {
                 let introduction =
                     course.parts.last_mut().map_or(&mut course.introduction, |part| &mut part.introduction);
@@ -41,9 +44,9 @@ impl Course {
             }
         }
         if course.slugs().count() == 0 {
-            return Err(Mistake { line: 1, message: "it lists no lesson, as `- first.md` would".into() });
+            course.mistakes.push(Mistake { line: 1, message: "no lesson is listed, as `- first.md` would be".into() });
         }
-        Ok(course)
+        course
     }
 
     fn add(&mut self, file: &str) -> Result<(), String> {
@@ -61,11 +64,14 @@ impl Course {
         if self.slugs().count() + self.parts.len() >= limits::COURSE_FILES {
             return Err(format!("the course is past the limit of {} lessons and parts", limits::COURSE_FILES));
         }
+        if extension == "json" && self.parts.last().is_some_and(|part| part.deck.is_some()) {
+            return Err("a part has only one deck".into());
+        }
         let mut part = self.parts.pop().unwrap_or_default();
         if extension == "md" {
             part.slugs.push(stem.into());
-        } else if part.deck.replace(file.into()).is_some() {
-            return Err("a part has only one deck".into());
+        } else {
+            part.deck = Some(file.into());
         }
         self.parts.push(part);
         Ok(())

@@ -17,6 +17,7 @@ pub use crate::formats::*;
 pub use crate::interpret::{CacheShape, Compute, HeapUse, Traffic};
 pub use crate::rewrite::OptionKind;
 pub use crate::session::*;
+pub use crate::sort::SharedSort;
 pub use crate::source::{Language, TextRange};
 pub use crate::text::script::script_start;
 pub use crate::views::*;

@@ -2,12 +2,15 @@
 //! where they say, its solution meets the goals, and neither its start nor an empty program does.
 
 use super::{Playground, Request, Response};
-use crate::course::goals::{Exercise, condition};
+use crate::course::goals::Exercise;
+use crate::course::goals::condition::{self, Condition};
 use crate::diagnostic::Severity;
 use crate::formats::lesson::Clauses;
-use crate::formats::{Bookmark, Cue, Lesson, LessonLink, Mistake, PrintOptions, Program, SavedPosition, View};
+use crate::formats::{
+    Bookmark, Cue, Lesson, LessonLink, Mistake, PrintOptions, Program, SavedPosition, View, parse_pipeline,
+};
 use crate::limits;
-use crate::session::Position;
+use crate::session::{Position, Session};
 use crate::sort::SharedSort;
 use crate::source::Language;
 use crate::views::{Compiled, LanePlayhead, Playhead, TextKind, Timeline, views};
@@ -202,6 +205,36 @@ impl Reader<'_> {
         Ok(())
     }
 
+    /// No answer has an op or a pass whose name is misspelt, so a goal that forbids one would always be met.
+    fn check_names(&mut self, done: &Program) {
+        let Ok(session) = Session::compile(done) else { return };
+        let registry = &session.input().registry;
+        let lesson = self.lesson;
+        let programs: Vec<_> = lesson.programs().filter_map(|(name, _)| lesson.program(name).ok()).collect();
+        let is_op = |name: &str| {
+            // The ops of a student's own TableGen are yet to be written.
+            let may_come = lesson.is_student_copy && done.has_td();
+            may_come
+                || name.ends_with('*')
+                || registry.find(name).is_some()
+                || programs.iter().any(|it| it.source.contains(name))
+        };
+        for goal in &lesson.goals {
+            for condition in condition::parse(&goal.conditions).unwrap_or_default() {
+                let outcome = match condition {
+                    Condition::Lacks(pass) => parse_pipeline(pass)
+                        .and_then(|passes| passes.iter().try_for_each(|pass| pass.configure().map(drop))),
+                    Condition::Count(count) => match count.measure.op_names().find(|name| !is_op(name)) {
+                        Some(name) => Err(format!("there is no op `{name}`")),
+                        None => Ok(()),
+                    },
+                    _ => Ok(()),
+                };
+                self.note(goal.line, outcome);
+            }
+        }
+    }
+
     /// An error is a mistake that would make marks wrong.
     fn check_exercise(&mut self) -> Result<(), Mistake> {
         let lesson = self.lesson;
@@ -221,6 +254,7 @@ impl Reader<'_> {
             None => return Err(at(heading)("there is no program `solution` under `## Programs`".into())),
         }
         let done = exercise.solution.as_ref().unwrap_or(&exercise.start);
+        self.check_names(done);
         let empty = if done.language == Language::Toy { "def main() {}" } else { "func.func @main() { return }" };
         let idle = [
             ("the start of the exercise", exercise.start.clone()),

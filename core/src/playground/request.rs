@@ -120,10 +120,10 @@ pub enum Request {
         lesson: String,
         answer: Program,
     },
-    /// Checks the goals and the further tests, on what a cell of a table of answers holds.
+    /// Checks the goals and the further tests.
     Mark {
         lesson: String,
-        link: String,
+        answer: Program,
     },
     /// `links` are the lesson's. They come with it, so that the worker needs no parser of Markdown.
     Proofread {

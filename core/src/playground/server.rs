@@ -203,13 +203,16 @@ impl Playground {
                 Response::Graph(graph::graph_view(session, scene, selection, &inspection, &options, print_options))
             }
             Request::Excerpt { program, bookmark, query } => {
-                Response::Excerpt(excerpt::excerpt(&program, &bookmark, &query)?)
+                let mut apart = Playground::default();
+                let position = apart.compile(&program, &bookmark).timeline.filter(|it| !it.is_unverified)?.position;
+                let (session, scene) = apart.scene(&position)?;
+                Response::Excerpt(excerpt::excerpt(session, scene, &bookmark, &query)?)
             }
             Request::Findings { lesson, answer } => {
                 let lesson = Lesson::new(&lesson);
                 Response::Findings(Exercise::of(&lesson).ok()?.findings(&answer, lesson.shown_goals()))
             }
-            Request::Mark { lesson, link } => Response::Findings(grading::mark(&Lesson::new(&lesson), &link)),
+            Request::Mark { lesson, answer } => Response::Findings(grading::mark(&Lesson::new(&lesson), &answer)),
             Request::Proofread { lesson, links } => Response::Proofs(proofread(&Lesson::new(&lesson), &links)),
             Request::Explain { program, offset } => Response::Explanation(names::explain(&program, offset)?),
             Request::Definitions { td } => Response::Definitions(self.workbench(td).definitions()),

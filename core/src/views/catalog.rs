@@ -16,15 +16,15 @@ views! {
         pub ops: Vec<OpDoc>,
         pub passes: Vec<PassDoc>,
         pub presets: Vec<Preset>,
- /// What an `include` can make known to TableGen.
- pub tablegen: Vec<NameDoc>,
+        /// What an `include` can make known to TableGen.
+        pub tablegen: Vec<NameDoc>,
     }
 
     pub struct OpDoc {
         pub name: String,
         pub summary: String,
         pub example: String,
- pub is_own: bool,
+        pub is_own: bool,
     }
 
     pub struct PassDoc {

@@ -22,7 +22,8 @@ views! {
         pub grids: Vec<Grid>,
         /// What was left out, or why there is nothing to show.
         pub note: Option<String>,
-pub descriptor: Option<DescriptorView>, }
+        pub descriptor: Option<DescriptorView>,
+    }
 
     /// A matrix, or one slice or member of something larger.
     pub struct Grid {
@@ -37,10 +38,9 @@ pub descriptor: Option<DescriptorView>, }
         /// What stopped the program early.
         pub trap: Option<Problem>,
         /// That was the interpreter's limit of steps or of memory, which compiled code does not have.
-        #[serde(default)]
         pub is_too_large: bool,
- /// The first rewrite by one of the learner's patterns that changes how the run ends, and that pattern.
- pub changed_by: Option<(usize, String)>,
+        /// The first rewrite by one of the learner's patterns that changes how the run ends, and that pattern.
+        pub changed_by: Option<(usize, String)>,
     }
 }
 

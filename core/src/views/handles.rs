@@ -26,15 +26,16 @@ views! {
     }
 }
 
-/// Those that the script of the position's stage has made so far.
-pub(super) fn so_far(session: &Session, scene: &Scene) -> Vec<HandleView> {
+/// Those that the script of the position's stage has made so far: the latest, and how many came before them.
+pub(super) fn so_far(session: &Session, scene: &Scene) -> (Vec<HandleView>, usize) {
     let mut latest = IndexMap::<_, _, FxBuildHasher>::default();
     for held in Held::all(session, scene).filter(|held| held.stage == scene.position.stage && !held.is_ahead) {
         latest.insert(held.binding.handle, held);
     }
     let ir = session.input();
     latest.retain(|&handle, _| ir.producer(handle).is_some_and(|line| ir.label(ir.result(line)) != Label::None));
-    latest.values().skip(latest.len().saturating_sub(MOST_HANDLES)).map(|held| view(session, scene, held)).collect()
+    let earlier = latest.len().saturating_sub(MOST_HANDLES);
+    (latest.values().skip(earlier).map(|held| view(session, scene, held)).collect(), earlier)
 }
 
 /// `None` if the value is no handle.

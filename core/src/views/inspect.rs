@@ -53,14 +53,14 @@ views! {
         pub definition: OpLine,
         pub op_name: String,
         pub opaque: Option<OpaqueNote>,
-/// On this op in particular: what its flags mean, or why a cast is there.
-pub notes: Vec<String>,
+        /// On this op in particular: what its flags mean, or why a cast is there.
+        pub notes: Vec<String>,
         pub copy: Option<CopyNote>,
         pub handle: Option<HandleView>,
         pub value: Option<ValueId>,
         pub value_name: String,
-/// If the value is an argument that branches pass, the name of its block.
-pub block: Option<String>,
+        /// If the value is an argument that branches pass, the name of its block.
+        pub block: Option<String>,
         /// It is empty if the text does not state it.
         pub value_type: String,
         /// `a * a` is two uses of `a`, and one user.

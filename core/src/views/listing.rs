@@ -32,12 +32,13 @@ views! {
         /// The rewrite or trial that is shown, and the source of the op that it is about.
         pub step: Option<StepView>,
         pub step_source: Option<TextRange>,
- pub pattern: Option<PatternView>,
+        pub pattern: Option<PatternView>,
         pub wording: Wording,
         /// If the stage runs a transform script.
         pub handles: Vec<HandleView>,
-/// If the stage is one of an analysis.
-pub facts: Option<FactsView>,
+        pub unlisted_handles: usize,
+        /// If the stage is one of an analysis.
+        pub facts: Option<FactsView>,
     }
 }
 
@@ -109,6 +110,7 @@ pub(crate) fn ir_view(
         let lines = comparison.old.get(rows.clone()).into_iter().chain([&comparison.new[rows.clone()]]).flatten();
         lines.filter_map(|line| line.op).next().and_then(|op| source(op.op()))
     };
+    let (handles, unlisted_handles) = handles::so_far(session, scene);
     IrView {
         sources: comparison.changes.rows.iter().map(source_of_rows).collect(),
         lines: comparison.new,
@@ -122,7 +124,8 @@ pub(crate) fn ir_view(
         }),
         step_source: step.and_then(|step| source(changes::heart(scene, step))),
         pattern: step.map(|step| patterns::pattern_view(scene, step, print_options)),
-        handles: handles::so_far(session, scene),
+        handles,
+        unlisted_handles,
         facts,
         wording: super::wording::wording(session, scene, print_options),
     }

@@ -17,8 +17,6 @@ const MOST_KINDS_NAMED: usize = 5;
 views! {
     pub struct LogSummary {
         pub dumps: usize,
-        /// The first stage is the IR before any pass.
-        pub has_input: bool,
     }
 
     pub struct DumpView {
@@ -37,7 +35,7 @@ views! {
 pub(crate) fn timeline(log: &Log, position: Position, selection: Option<Selection>) -> Timeline {
     Timeline {
         stages: log.stages.iter().enumerate().map(|(index, it)| stage(it, index)).collect(),
-        log: Some(LogSummary { dumps: log.dump_count(), has_input: log.has_input() }),
+        log: Some(LogSummary { dumps: log.dump_count() }),
         position,
         selection,
         ..Timeline::default()

@@ -16,8 +16,8 @@ views! {
         pub summary: String,
         /// Why it does not apply here. With `None`, a [`Trial`] applies it.
         pub declined: Option<String>,
- /// For one that is written in TableGen.
- pub failed_part: Option<FailedPart>,
+        /// For one that is written in TableGen.
+        pub failed_part: Option<FailedPart>,
     }
 }
 

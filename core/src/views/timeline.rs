@@ -31,7 +31,7 @@ views! {
         /// In preorder. Empty for MLIR.
         pub ast: Vec<AstNode>,
         pub pattern_uses: Vec<PatternUse>,
- /// If the stages are those of a log.
+        /// If the stages are those of a log.
         pub log: Option<LogSummary>,
         /// The source has an error of dominance. Its IR is there only to show that.
         pub is_unverified: bool,

@@ -113,7 +113,7 @@ fn lessons_accept_other_right_answers() {
         ),
         edited("wrong-patterns", &[("Arith_RemSIOp $x", "Arith_RemUIOp I32:$x")]),
         with_passes("slots", "convert-scf-to-cf,inline,mem2reg,canonicalize"),
-        with_passes("constants", "canonicalize,mem2reg,sccp,cse,canonicalize"),
+        with_passes("constants", "canonicalize,mem2reg,sccp,canonicalize"),
         edited(
             "dominance",
             &[
@@ -160,7 +160,7 @@ fn lessons_accept_other_right_answers() {
                 ("%twice = arith.addi %rise, %rise : i32", ""),
             ],
         ),
-        with_passes("logs", "lower-affine,convert-linalg-to-affine-loops,lower-affine,convert-scf-to-cf,canonicalize"),
+        with_passes("logs", "convert-linalg-to-affine-loops,lower-affine,convert-scf-to-cf,canonicalize"),
     ];
     let refused = attempts.iter().map(|it| (it.slug, it.missing())).filter(|(_, missing)| !missing.is_empty());
     assert_eq!(refused.collect::<Vec<_>>(), []);
@@ -282,6 +282,47 @@ fn assert_refused(attempts: &[(Attempt, &str)]) {
     let excused = attempts.iter().map(|(it, reason)| (it.slug, it.missing(), reason));
     let excused: Vec<_> = excused.filter(|(_, missing, reason)| !missing.concat().contains(**reason)).collect();
     assert!(excused.is_empty(), "{excused:#?}");
+}
+
+#[test]
+fn passes_that_are_repeated_in_place_of_being_ordered_are_refused() {
+    for slug in ["inlining", "constants", "logs"] {
+        let lesson = built_in(slug);
+        let mut program = lesson.opening(Role::Exercise).unwrap().program;
+        program.passes = [&program.passes[..]; 4].concat();
+        assert!(!findings(&lesson, &program).is_solved(), "{slug}");
+    }
+}
+
+#[test]
+fn a_way_round_the_difficulty_is_refused() {
+    const FOUR_HANDLES: &str = "(!transform.any_op, !transform.any_op, !transform.any_op, !transform.any_op)";
+    const ONE_TILING: [(&str, &str); 5] = [
+        ("(!transform.any_op, !transform.any_op, !transform.any_op)", FOUR_HANDLES),
+        ("%loops:2", "%loops:3"),
+        ("[4, 2]", "[4, 2, 3]"),
+        ("%small, %inner =", "//"),
+        (": (!transform.any_op) -> (!transform.any_op, !transform.any_op)\n", "\n"),
+    ];
+    const BY_ARITHMETIC: [(&str, &str); 3] = [
+        ("cf.br ^join", "cf.br ^join(%a : i32)"),
+        (
+            "^join:",
+            "^join(%d: i32):\n%f = arith.uitofp %less : i1 to f32\n%n = arith.fptosi %f : f32 to i32\n%e = arith.subi %d, %b : i32\n%m = arith.muli %n, %e : i32\n%o = arith.subi %e, %m : i32\n%gap = arith.subi %o, %m : i32",
+        ),
+        ("%rise, %rise", "%gap, %gap"),
+    ];
+    assert_refused(&[
+        (edited("scripts", &ONE_TILING), "Leave the match"),
+        (
+            edited(
+                "schedules",
+                &[(NO_SCHEDULE, schedule!("[48, 48, 24]", "transform.loop.hoist_loop_invariant_subsets"))],
+            ),
+            "at most 512",
+        ),
+        (edited("dominance", &BY_ARITHMETIC), "and no other op"),
+    ]);
 }
 
 #[test]

@@ -13,7 +13,10 @@ fn link(body: &str) -> String {
 }
 
 fn mark(link: &str) -> Findings {
-    ask_for_findings(Request::Mark { lesson: HOMEWORK.into(), link: link.into() })
+    match (Answer { name: String::new(), link: link.into() }).open() {
+        Ok((answer, _)) => ask_for_findings(Request::Mark { lesson: HOMEWORK.into(), answer }),
+        Err(why) => Findings::of_fault(why),
+    }
 }
 
 #[test]
@@ -23,12 +26,20 @@ fn a_table_is_read_as_spreadsheets_and_forms_save_it() {
         "sep=;\r\nName;Link\r\n;\r\nZoë Li;#a\r\n;\r\n",
         "Names, links and marks\n\n LINK \t NAME \tGroup\n#a\t Zoë Li \t2",
         "\"Timestamp\",\"Username\",\"Your name\",\"Paste the link to your answer\"\n1,z,\"Zoë Li\",#a\n",
+        "ID,Name,Your name,Link to your answer\n1,,Zoë Li,#a\n",
         "First name,Last name,URL\nZoë,Li,#a\nFirst name,Last name,URL\n",
         "ID|Name|Name of tutor|Link|Link to notes\r1|Zoë Li|Kim|#a|#b\r",
     ];
     for table in tables {
         assert_eq!(read_answers(table), Ok(vec![Answer { name: "Zoë Li".into(), link: "#a".into() }]), "{table}");
     }
+}
+
+#[test]
+fn links_under_any_heading_are_found_and_a_row_with_no_name_is_told_by_its_line() {
+    let answers = read_answers("Last name,First name,Response 1\nLi,Zoë,#v1/a\n,,#v1/b\n").unwrap();
+    let rows: Vec<_> = answers.iter().map(|answer| (&*answer.name, &*answer.link)).collect();
+    assert_eq!(rows, [("Li Zoë", "#v1/a"), ("No name, line 3", "#v1/b")]);
 }
 
 #[test]

@@ -15,7 +15,7 @@ fn course_file(name: &str) -> String {
 }
 
 fn course() -> Course {
-    Course::new(&course_file(Course::FILE)).unwrap()
+    Course::new(&course_file(Course::FILE))
 }
 
 fn built_in(slug: &str) -> Lesson {

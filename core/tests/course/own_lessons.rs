@@ -20,6 +20,7 @@ fn a_file_as_editors_save_it_is_the_same_lesson() {
         HOMEWORK.replace('\n', " \n"),
         HOMEWORK.trim_end().to_owned(),
         HOMEWORK.replace("## Solution", "### SOLUTIONS:"),
+        HOMEWORK.replace("```tests", "```Test"),
         format!("---\nlayout: page\n---\n{HOMEWORK}"),
     ];
     for text in variants {
@@ -47,6 +48,11 @@ fn each_mistake_is_told_at_its_line() {
         ("at input = 0", "at input = 1", 18, "the solution misses this goal"),
         ("at input = 0", "at input < 9", 18, "the start of the exercise meets all"),
         ("becomes [[9, 8], [6, 3]]", "becomes [[9, 8], [6]]", 23, "gives no output"),
+        ("```tests", "```hidden", 22, "looks like goals"),
+        ("```tests", "  ```tests", 22, "very start of its line"),
+        ("executions toy.mul", "executions toy.mul,toy.mull", 18, "no op `toy.mull`"),
+        ("at input = 0", "at input = 0; lacks csee", 18, "csee"),
+        ("## Exercise", "## Task", 46, "has no task"),
         ("## Solution", "## Answer", 30, "may follow the exercise"),
         ("print(42)", "print(b)", 43, "b"),
         ("passes canonicalize", "passes canonicalise", 38, "canonicalize"),
@@ -131,13 +137,24 @@ fn a_view_becomes_a_listing_the_start_or_the_solution() {
 }
 
 #[test]
+fn a_stage_of_a_log_can_be_listed() {
+    let logs = crate::built_in("logs");
+    let cues = logs.links().into_iter().filter_map(|link| logs.cue(&link.destination).ok());
+    let changed = cues.filter(|cue| matches!(cue.bookmark.position, Some(SavedPosition::Pass { .. })));
+    let cue = changed.into_iter().find(|cue| cue.program.is_log()).unwrap();
+    let listed = Lesson::new(&Lesson::new("# Logs\n").with_listing(TextRange::default(), &cue).0);
+    assert_eq!((listed.listings.len(), proofs(&listed).mistakes), (1, vec![]));
+}
+
+#[test]
 fn a_course_lists_plain_names_only() {
-    let course = Course::new("# Mine\r\n\r\n1. a.md\r\n## Later\r\n* b-2.md\r\n- talk.json\r\n").unwrap();
+    let course = Course::new("# Mine\r\n\r\n1. a.md\r\n## Later\r\n* b-2.md\r\n- talk.json\r\n");
     assert_eq!(
         (course.slugs().collect::<Vec<_>>(), course.parts[1].deck.as_deref()),
         (vec!["a", "b-2"], Some("talk.json"))
     );
     for item in ["../a.md", "https://example.org/a.md", "a.md", "a b.md", "b"] {
-        assert_eq!(Course::new(&format!("- a.md\n- {item}")).unwrap_err().line, 2, "{item}");
+        let course = Course::new(&format!("- a.md\n- {item}\n- z.md"));
+        assert_eq!((course.mistakes[0].line, course.slugs().collect::<Vec<_>>()), (2, vec!["a", "z"]), "{item}");
     }
 }

@@ -36,7 +36,9 @@ pub fn LoopsPane(store: &Store) -> Html {
             {tab("Iterations", "Watch a loop nest read and write its buffers", true)}
             {toggle("Dependences", "See which iterations of an affine nest must keep their order", shows_dependences,
                 store.on(WatchDependences::Show))}
-            {toggle("Lanes", "Watch a vector transfer, lane by lane", shows_lanes, store.on(WatchLanes::Show))}
+            if store.offers_lanes() {
+                {toggle("Lanes", "Watch a vector transfer, lane by lane", shows_lanes, store.on(WatchLanes::Show))}
+            }
             if store.offers_memory() {
                 {toggle("Memory", "See when each buffer is allocated, copied to and freed", store.shows_memory(), store.on(WatchMemory::Show))}
             }

@@ -19,6 +19,8 @@ use yew::prelude::*;
 
 /// More than this is cut off, since the browser lays out all of it.
 const MOST_PRINTED_CHARACTERS: usize = 50_000;
+/// Below more, it would be out of sight.
+const MOST_LINES_ABOVE_TRAP: usize = 4;
 
 #[component]
 pub fn OutputPane(store: &Store) -> Html {
@@ -157,8 +159,11 @@ fn printed(store: &Store) -> Option<Html> {
 
 fn text_of(run: &RunView, store: &Store) -> Html {
     let cut = run.output.char_indices().nth(MOST_PRINTED_CHARACTERS).map(|(offset, _)| offset);
+    let trap = run.trap.as_ref().map(|trap| problem_in(trap, " in the run after ", store));
+    let is_long = run.output.lines().nth(MOST_LINES_ABOVE_TRAP).is_some() || cut.is_some();
     html! {
         <>
+            if is_long { {trap.clone()} }
             if !run.output.is_empty() {
                 <pre class="printed" tabindex="0">{marked(&run.output[..cut.unwrap_or(run.output.len())], store)}</pre>
             } else if run.trap.is_none() {
@@ -167,7 +172,7 @@ fn text_of(run: &RunView, store: &Store) -> Html {
             if cut.is_some() {
                 <p class="muted">{format!("Cut off at the limit of {MOST_PRINTED_CHARACTERS} characters.")}</p>
             }
-            {run.trap.as_ref().map(|trap| problem(trap, store))}
+            if !is_long { {trap} }
         </>
     }
 }
@@ -220,6 +225,11 @@ fn verdict(verdict: Verdict, store: &Store) -> Html {
 }
 
 pub(super) fn problem(shown: &Problem, store: &Store) -> Html {
+    problem_in(shown, " in ", store)
+}
+
+/// `relation` stands before the name of its stage.
+fn problem_in(shown: &Problem, relation: &str, store: &Store) -> Html {
     let severity = shown.severity.name();
     let (place, go): (_, Action) = match shown.is_in_td {
         true => ("TableGen ", EditTableGen::Reveal(shown.range).into()),
@@ -237,7 +247,7 @@ pub(super) fn problem(shown: &Problem, store: &Store) -> Html {
                     </button>
                 }
                 if let Some((index, stage)) = stage {
-                    {" in "}
+                    {relation}
                     <button class="link" onclick={store.on(Navigate::Go(Position::new(index, None)))}>
                         {&stage.name}
                     </button>
@@ -245,7 +255,7 @@ pub(super) fn problem(shown: &Problem, store: &Store) -> Html {
                 {": "}{prose(store.message_of(shown))}
             </p>
             {shown.fix.as_ref().map(|it| fix(it, store))}
-            {for shown.notes.iter().map(|note| problem(note, store))}
+            {for shown.notes.iter().map(|note| problem_in(note, relation, store))}
         </div>
     }
 }

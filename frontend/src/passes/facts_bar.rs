@@ -12,8 +12,9 @@ pub fn facts_bar(store: &Store) -> Option<Html> {
         <div class="tile-bar facts-bar">
             <div role="group" aria-label={facts.list_title.clone()}>
                 <b>{&facts.list_title}</b>
-                for item in &facts.list {
-                    <button class="listed" title="Select it" onclick={store.on(Navigate::Select(item.op.map(Selection::Op)))}>
+                for (index, item) in facts.list.iter().enumerate() {
+                    <button class={classes!("listed", (facts.current == Some(index)).then_some("current"))}
+                        title="Select it" onclick={store.on(Navigate::Select(item.op.map(Selection::Op)))}>
                         {&item.text}
                     </button>
                 }

@@ -161,7 +161,7 @@ fn AddPass(store: &Store) -> Html {
     let catalog = store.views.catalog.view().cloned().unwrap_or_default();
     let words = query.to_ascii_lowercase();
     let mut found: Vec<_> = catalog.passes.iter().filter(|doc| matches(doc, &words)).collect();
-    found.sort_by_cached_key(|doc| !doc.name.contains(words.trim()));
+    found.shared_sort_by_key(|doc| !doc.name.contains(words.trim()));
     let choice = |doc: &PassDoc| {
         let name = doc.name.clone();
         let onclick = editing(store, move |passes, _| {

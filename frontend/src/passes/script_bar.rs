@@ -20,7 +20,7 @@ pub fn ScriptBar(store: &Store) -> Html {
 
 fn handles(store: &Store, row: NodeRef) -> Option<Html> {
     store.stage().filter(|stage| !stage.lines.is_empty() && store.text_stage().is_none() && !store.hides_future())?;
-    let handles = &store.views.ir.view()?.handles;
+    let IrView { handles, unlisted_handles, .. } = &**store.views.ir.view()?;
     let selected = store.inspection().and_then(|it| it.subject.as_ref()?.value);
     let chip = |handle: &HandleView| {
         let is_selected = handle.value == selected;
@@ -38,6 +38,7 @@ fn handles(store: &Store, row: NodeRef) -> Option<Html> {
     Some(html! {
         <div class="tile-bar script-bar">
             <span>{"Handles"}</span>
+            if *unlisted_handles > 0 { <span class="muted">{format!("{unlisted_handles} earlier, and")}</span> }
             <div ref={row} role="group" aria-label="Handles">{for handles.iter().map(chip)}</div>
         </div>
     })

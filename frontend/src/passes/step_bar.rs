@@ -30,38 +30,38 @@ pub fn StepBar(store: &Store) -> Html {
     };
     let pattern_face = html! { <span title="Show the pattern">{Icon::PATTERN.draw()}<span class="label">{"Show the pattern"}</span></span> };
     html! {
-       <div class={classes!("step-bar", (!trials.is_empty()).then_some("off-pipeline"))}>
-                  if !store.document.is_log {
-                   {move_button(store, Move::PreviousRewrite)}
-                   {move_button(store, Move::NextRewrite)}
-               }
-                  if !trials.is_empty() {
-                      <strong>{format!("Off the pipeline: {} by hand", counted(trials.len(), "rewrite"))}</strong>
-                      <button class="button" onclick={store.on(Navigate::UndoTrial)}>{"Undo"}</button>
-                  } else if count > 0 && !store.hides_future() {
-                      {scrubber(store, count, &counter)}
-                      <Popover store={store.clone()} panel={Panel::Steps} face={html!({counter})} label="Rewrites"
-                          class="steps">
-                          <StepList ..store.clone() />
-                      </Popover>
-                  }
-                  <p class="sentence"><span aria-live="polite">{question(store)}</span>{sentence(store)}</p>
-                  if store.question().is_some() {
-                      <button class="button primary" onclick={store.on(Present::Reveal)}>{"Reveal"}</button>
-                  } else if !store.hides_future() && !store.document.is_log {
-    if step.is_some() && !store.goes_by_lines() || !trials.is_empty() {
-                          <Popover store={store.clone()} panel={Panel::Pattern} face={pattern_face} label="The pattern"
-                              class="why-not show-pattern opens-left">
-                              <PatternPanel ..store.clone() />
-                          </Popover>
-                      }
-                      <Popover store={store.clone()} panel={Panel::WhyNot} face={html!("Why not here?")} label="Why not here?"
-                          class="why-not opens-left">
-                          <WhyNot ..store.clone() />
-                      </Popover>
-                  }
-              </div>
-          }
+        <div class={classes!("step-bar", (!trials.is_empty()).then_some("off-pipeline"))}>
+            if !store.document.is_log {
+                {move_button(store, Move::PreviousRewrite)}
+                {move_button(store, Move::NextRewrite)}
+            }
+            if !trials.is_empty() {
+                <strong>{format!("Off the pipeline: {} by hand", counted(trials.len(), "rewrite"))}</strong>
+                <button class="button" onclick={store.on(Navigate::UndoTrial)}>{"Undo"}</button>
+            } else if count > 0 && !store.hides_future() {
+                {scrubber(store, count, &counter)}
+                <Popover store={store.clone()} panel={Panel::Steps} face={html!({counter})} label="Rewrites"
+                    class="steps">
+                    <StepList ..store.clone() />
+                </Popover>
+            }
+            <p class="sentence"><span aria-live="polite">{question(store)}</span>{sentence(store)}</p>
+            if store.question().is_some() {
+                <button class="button primary" onclick={store.on(Present::Reveal)}>{"Reveal"}</button>
+            } else if !store.hides_future() && !store.document.is_log {
+                if step.is_some() && !store.goes_by_lines() || !trials.is_empty() {
+                    <Popover store={store.clone()} panel={Panel::Pattern} face={pattern_face} label="The pattern"
+                        class="why-not show-pattern opens-left">
+                        <PatternPanel ..store.clone() />
+                    </Popover>
+                }
+                <Popover store={store.clone()} panel={Panel::WhyNot} face={html!("Why not here?")} label="Why not here?"
+                    class="why-not opens-left">
+                    <WhyNot ..store.clone() />
+                </Popover>
+            }
+        </div>
+    }
 }
 
 fn counter(lines: &[ScriptLine], step: Option<usize>, count: usize) -> String {

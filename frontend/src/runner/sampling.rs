@@ -4,6 +4,7 @@
 //! each round takes one sample of both programs, and has a ratio of its own.
 
 use super::tasks::{Comparison, Quartiles, Speedup};
+use toyground_core::playground::SharedSort;
 
 /// The browser first compiles quickly, and optimizes in the background what has run for a while.
 const WARM_UP_MILLISECONDS: f64 = 400.0;
@@ -67,7 +68,7 @@ impl Stopwatch<'_> {
 
 fn sorted(numbers: &[f64]) -> Vec<f64> {
     let mut numbers = numbers.to_vec();
-    numbers.sort_by(f64::total_cmp);
+    numbers.shared_sort_by(f64::total_cmp);
     numbers
 }
 

@@ -26,6 +26,7 @@ pub use trash::{Item, SlidePart, TRASH_DAYS, Trashed};
 use crate::state::Theme;
 use records::{decode, encode};
 use std::collections::{BTreeMap, BTreeSet};
+use toyground_core::playground::SharedSort;
 
 const THEME_KEY: &str = "toyground.theme";
 
@@ -56,7 +57,7 @@ impl<S: KeyValueStore> Storage<S> {
     /// The newest first.
     pub fn list<R: Record>(&self) -> Vec<R> {
         let mut records: Vec<R> = self.ids(R::PREFIX).into_iter().rev().filter_map(|id| self.get(id)).collect();
-        records.sort_by_key(|record| std::cmp::Reverse(record.version().saved_at));
+        records.shared_sort_by_key(|record| std::cmp::Reverse(record.version().saved_at));
         records
     }
 

@@ -5,7 +5,7 @@ use crate::browser::upload;
 use crate::files::Opened;
 use crate::header::trash;
 use crate::markdown::Markdown;
-use crate::state::{Action, KeptLesson, Learn, LessonId, Notice, Overlay, Page, StorageEffect};
+use crate::state::{EditSlides, KeptLesson, Learn, LessonId, Notice, Overlay, Page, StorageEffect};
 use crate::storage::Item;
 use crate::store::Store;
 use crate::widgets::{Icon, prose};
@@ -26,7 +26,7 @@ pub fn contents(store: &Store) -> Html {
             if let Some(failure) = failures.first() {
                 <p class="bad" role="alert">
                     {prose(failure)}
-                    if failures.len() > 1 { {format!(" Nor were {} more.", failures.len() - 1)} }
+                    if failures.len() > 1 { {format!(" {} more went wrong.", failures.len() - 1)} }
                     {" "}<button class="link" onclick={store.on(Learn::FetchAgain)}>{"Try again"}</button>
                 </p>
             }
@@ -62,8 +62,8 @@ fn part(part: &CoursePart, store: &Store) -> Html {
         Some(html! { <li>{entry(&id, library.get(&id)?, Some(number), store)}</li> })
     };
     let slides = part.deck.as_ref().filter(|name| library.text_of(name).is_some()).map(|name| {
-        let (name, library) = (name.clone(), library.clone());
-        store.dispatch.reform(move |_| open_deck(&name, library.text_of(&name).map_or("", |text| text)))
+        let (name, store) = (name.clone(), store.clone());
+        Callback::from(move |_| play_deck(&name, &store))
     });
     html! {
         <section class="course-part">
@@ -79,10 +79,13 @@ fn part(part: &CoursePart, store: &Store) -> Html {
     }
 }
 
-fn open_deck(name: &str, text: &str) -> Action {
-    match Deck::from_json(text) {
-        Ok(deck) => StorageEffect::OpenFile(Opened::Slides(deck)).into(),
-        Err(why) => Overlay::Notify(Some(Notice::warning(format!("`{name}` was not opened: {why}.")))).into(),
+fn play_deck(name: &str, store: &Store) {
+    match Deck::from_json(store.tutorial.library.text_of(name).map_or("", |text| text)) {
+        Ok(deck) => {
+            store.send(StorageEffect::OpenFile(Opened::Slides(deck)));
+            store.send(EditSlides::Play(0));
+        }
+        Err(why) => store.send(Overlay::Notify(Some(Notice::warning(format!("`{name}` was not opened: {why}."))))),
     }
 }
 

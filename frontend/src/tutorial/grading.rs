@@ -63,7 +63,7 @@ fn actions(open: &OpenLesson, store: &Store) -> Html {
                 {"Add answers…"}
             </button>
             if !is_empty {
-                <button class="button" disabled={open.grading.next_answer().is_some()} onclick={export}>{"Export CSV"}</button>
+                <button class="button" disabled={!open.grading.is_done()} onclick={export}>{"Export CSV"}</button>
                 <button class="button" onclick={store.on(Grade::Clear)}>{"Clear"}</button>
             }
         </div>
@@ -145,7 +145,7 @@ fn table(open: &OpenLesson, marked: &[Marked], store: &Store) -> Html {
             <tbody>
                 for (row, &(name, findings)) in marked.iter().enumerate() {
                     <tr aria-current={(open.grading.opened == Some(row)).then_some("true")}>
-                        <th scope="row"><button class="link" onclick={store.on(Grade::Open(row))}>{shown_name(name)}</button></th>
+                        <th scope="row"><button class="link" onclick={store.on(Grade::Open(row))}>{name}</button></th>
                         {for (0..goals.len()).map(|goal| cell(findings.meets(goal)))}
                         <td class="reason">{findings.fault.iter().chain(findings.missing.iter().flatten()).next().map(|it| prose(it))}</td>
                     </tr>
@@ -155,20 +155,16 @@ fn table(open: &OpenLesson, marked: &[Marked], store: &Store) -> Html {
     }
 }
 
-fn shown_name(name: &str) -> &str {
-    if name.is_empty() { "No name" } else { name }
-}
-
 /// The one that the playground shows.
 fn opened_answer(open: &OpenLesson, store: &Store) -> Option<Html> {
-    let Grading { answers, marks, opened } = &open.grading;
+    let Grading { answers, marks, opened, .. } = &open.grading;
     let row = (*opened)?;
     let findings = marks.get(row)?;
     let go = |row: Option<usize>| row.filter(|&row| row < marks.len()).map(|row| store.on(Grade::Open(row)));
     Some(html! {
         <section class="exercise active" aria-label="Open answer">
             <div class="part-head">
-                <h3>{shown_name(&answers[row].name)}</h3>
+                <h3>{&answers[row].name}</h3>
                 {icon_button(Icon::UP, "Previous answer", go(row.checked_sub(1)))}
                 {icon_button(Icon::DOWN, "Next answer", go(Some(row + 1)))}
             </div>

@@ -30,7 +30,7 @@ pub fn TutorialPanel(store: &Store) -> Html {
         _ if is_loading => ("tutorial-page", html! { <p class="muted">{"Loading the course…"}</p> }),
         (Page::Glossary(term), _) => ("tutorial-page", glossary(term, store)),
         (Page::Lesson(_), Some(open)) => ("tutorial-page", lesson(open, store)),
-        (Page::Writing(_), Some(_)) => ("writing", html! { <WritingPage ..store.clone() /> }),
+        (Page::Writing(_), Some(_)) => ("writing-room", html! { <WritingPage ..store.clone() /> }),
         (Page::Grading(_), Some(_)) => ("tutorial-page grading", html! { <GradingPage ..store.clone() /> }),
         _ => ("tutorial-page", contents(store)),
     };

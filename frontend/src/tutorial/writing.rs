@@ -31,6 +31,10 @@ type EditorSlot = Rc<RefCell<Option<Editor>>>;
 pub fn WritingPage(store: &Store) -> Html {
     let open = store.tutorial.lesson();
     let (parent, editor) = use_lesson_editor(open.cloned(), store.dispatch.clone());
+    let checked = open.filter(|open| open.proofs.is_some()).map(|open| open.lesson.clone());
+    let dead_links = use_memo((checked, store.tutorial.library.clone()), |(lesson, library)| {
+        lesson.as_ref().map_or_else(Vec::new, |lesson| library.dead_links(lesson))
+    });
     let Some(open) = open else { return Html::default() };
     let insert = |(insertion, label, hint)| {
         let editor = editor.clone();
@@ -47,7 +51,7 @@ pub fn WritingPage(store: &Store) -> Html {
                     {for INSERTIONS.map(insert)}
                 </div>
                 <div class="editor" ref={parent} />
-                {mistakes(open, &editor)}
+                {mistakes(open, &dead_links, &editor)}
                 {exports(open, store)}
             </div>
             <section class="tutorial-page preview" aria-label="Preview">
@@ -115,13 +119,14 @@ fn range_of_line(text: &str, line: u32) -> TextRange {
     TextRange { from, to: from + lengths.next().unwrap_or(0) }
 }
 
-fn mistakes(open: &OpenLesson, editor: &EditorSlot) -> Html {
+fn mistakes(open: &OpenLesson, dead_links: &[Mistake], editor: &EditorSlot) -> Html {
     let of_copy = open.proofs.iter().filter_map(|proofs| proofs.student_copy.as_ref()?.as_ref().err());
-    let mistakes: Vec<_> = open.proofs.iter().flat_map(|proofs| &proofs.mistakes).chain(of_copy).collect();
+    let mistakes: Vec<_> =
+        open.proofs.iter().flat_map(|proofs| &proofs.mistakes).chain(of_copy).chain(dead_links).collect();
     let (class, status) = match &open.proofs {
         None => ("muted", "Checking…".into()),
         Some(_) if !mistakes.is_empty() => ("bad", counted(mistakes.len(), "mistake")),
-        Some(_) if open.lesson.has_program(Role::Solution) => {
+        Some(_) if open.lesson.has_exercise() && open.lesson.has_program(Role::Solution) => {
             ("good", "No mistakes. The solution passes; the start and an empty program fail.".into())
         }
         Some(_) => ("good", "No mistakes.".into()),

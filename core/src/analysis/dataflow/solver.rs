@@ -36,7 +36,7 @@ pub(crate) enum Point {
     Block(Block),
 }
 
-/// What one turn of the solver did.
+/// What one visit of the solver did.
 pub(crate) struct Visit {
     /// What it took from the front of the worklist. The start takes nothing.
     pub point: Option<Point>,

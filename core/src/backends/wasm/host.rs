@@ -108,7 +108,10 @@ impl WasmHost {
         }
         if self.output.len() > limits::PRINTED_BYTES {
             self.output.truncate(limits::PRINTED_BYTES);
-            self.fail(&format!("the program printed past the limit of {} bytes", limits::PRINTED_BYTES));
+            self.fail(&format!(
+                "the program printed past the limit of {} bytes, as an endless loop would",
+                limits::PRINTED_BYTES
+            ));
         }
         self.trap.is_none()
     }

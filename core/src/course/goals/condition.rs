@@ -56,6 +56,17 @@ pub(crate) enum Measure<'a> {
     Misses,
 }
 
+impl Measure<'_> {
+    pub fn op_names(&self) -> impl Iterator<Item = &str> {
+        let lists = match *self {
+            Measure::Ops(names) | Measure::Executions(names) | Measure::Uses(names) => vec![names],
+            Measure::Feeds(producers, users) => vec![producers, users],
+            _ => Vec::new(),
+        };
+        lists.into_iter().flat_map(|names| names.split(','))
+    }
+}
+
 /// An error is a clause.
 pub(crate) fn parse(conditions: &str) -> Result<Vec<Condition<'_>>, String> {
     let conditions: Vec<_> = conditions.split(';').map(str::trim).filter(|text| !text.is_empty()).collect();

@@ -23,7 +23,7 @@ pub(super) fn trimmed(output: &str) -> String {
 pub(super) fn finished(ir: &Ir, run: Run) -> Result<Run, String> {
     match Stop::of(ir, &run) {
         None => Ok(run),
-        Some(Stop::Limit { message, .. }) => Err(format!("The program does not come to an end: {message}.")),
+        Some(Stop::Limit { message, .. }) => Err(format!("The run does not come to an end: {message}.")),
         Some(stop) => Err(stop.note()),
     }
 }

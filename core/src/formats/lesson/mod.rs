@@ -115,6 +115,13 @@ impl Lesson {
     fn read_line(&mut self, section: Section, number: u32, text: &str) {
         match section {
             Section::Head => self.read_head(number, text),
+            _ if ["```", "~~~"]
+                .iter()
+                .filter_map(|signs| text.trim_start().strip_prefix(signs))
+                .any(|info| matches!(outline::kind(info.trim()), "goals" | "tests")) =>
+            {
+                self.note(number, "this fence must be three backticks at the very start of its line");
+            }
             Section::Body => {}
             // A misspelt `## Solution` would go out with every student's copy.
             _ if text.starts_with("## ") => {
@@ -160,6 +167,14 @@ impl Lesson {
                 self.note(fence.line, format!("a program's fence is `toy`, `mlir` or `tablegen`, and not `{kind}`"));
             }
             kind => {
+                let has_goals =
+                    !fence.text.is_empty() && fence.text.lines().all(|line| line.is_empty() || line.contains(" | "));
+                if has_goals && section == Section::Exercise && !matches!(kind, "toy" | "mlir" | "tablegen" | "text") {
+                    self.note(
+                        fence.line,
+                        "this looks like goals: call the fence `goals` or `tests`, or `text` to show it as it is",
+                    );
+                }
                 if kind == "listing" {
                     self.listings.push(Listing {
                         clauses: fence.info.clone(),
@@ -196,6 +211,14 @@ impl Lesson {
             self.note(1, format!("the lesson is past the limit of {} {what}", limits::LESSON_PARTS));
             (self.goals, self.listings, self.pieces) = Default::default();
             return;
+        }
+        if let Ok(start) = self.program_fence("exercise")
+            && !self.has_exercise()
+        {
+            self.note(
+                start.line,
+                "this exercise has no task: add `## Exercise` with a fence `goals`, above `## Programs`",
+            );
         }
         for (line, kind, name) in programs.into_iter().filter(|(_, kind, _)| kind != "output") {
             let first = if kind == "tablegen" { self.tablegen(&name) } else { self.program_fence(&name).ok() };

@@ -60,7 +60,7 @@ impl Piece {
 
 impl Fence {
     pub fn kind(&self) -> &str {
-        self.info.split([' ', ';']).next().unwrap_or_default()
+        kind(&self.info)
     }
 
     pub fn name(&self) -> &str {
@@ -70,6 +70,13 @@ impl Fence {
     pub fn is_program(&self) -> bool {
         !matches!(self.kind(), "tablegen" | "output")
     }
+}
+
+/// Under another name, further tests would pass for prose, and go out with every student's copy.
+pub(super) fn kind(info: &str) -> &str {
+    let written = info.split([' ', ';']).next().unwrap_or_default();
+    let is_meant = |known: &&str| written.to_ascii_lowercase().starts_with(known.trim_end_matches('s'));
+    ["goals", "tests"].into_iter().find(is_meant).unwrap_or(written)
 }
 
 pub(super) fn pieces(text: &str) -> Vec<(Section, Piece)> {

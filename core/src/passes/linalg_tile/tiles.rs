@@ -58,7 +58,7 @@ pub(super) fn explain(rw: &mut Rewriter, op: Op, tiling: &Tiling) {
             &[op.into(), sizes],
         ),
         false => rw.explain(
-            "This {} now works on one tile of {} iterations at a time, inside {} that step from tile to tile.",
+            "This {} now works on one tile of {} iterations at a time, inside {} over the tiles.",
             &[op.into(), sizes, Term::Count(tiling.tiled_loops().count(), "loop")],
         ),
     }

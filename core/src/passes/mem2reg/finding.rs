@@ -6,7 +6,8 @@ use crate::diagnostic::Diagnostic;
 use crate::ir::{Block, Ir, Op, SlotEffect, Type};
 use crate::rewrite::{Event, Pattern, Rewriter, Sentence, Term};
 use crate::sort::SharedSort;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::VecDeque;
 use std::rc::Rc;
 
 static FIND_SLOT: Pattern = Pattern::of_analysis(
@@ -116,23 +117,46 @@ fn needed_joins(graph: &Graph, accesses: &[Access], frontier: &[Block]) -> Vec<J
     let definitions = Definitions::new(tree, accesses, frontier);
     let mut pending: Vec<_> = definitions.of_loads(accesses).into_iter().map(|(_, reaching)| reaching).collect();
     let mut seen = FxHashSet::default();
-    let mut joins = Vec::new();
+    let mut needed = Vec::new();
+    let mut causes = Vec::new();
     while let Some(reaching) = pending.pop() {
         let Reaching::Argument(block) = reaching else { continue };
         if !seen.insert(block) {
             continue;
         }
         let from_above = tree.parent(block).and_then(|parent| definitions.at_end(parent)).map(|(home, _)| home);
-        let mut frontier_of = None;
         for (home, reaching) in graph.predecessors[&block].iter().filter_map(|&it| definitions.at_end(it)) {
             pending.push(reaching);
             // This block dominates a predecessor, and is not above the join.
             if Some(home) != from_above && reaching != Reaching::Argument(block) {
-                frontier_of.get_or_insert(home);
+                causes.push((reaching, Join { block, frontier_of: home }));
             }
         }
-        joins.push(Join { block, frontier_of: frontier_of.unwrap_or(block) });
+        needed.push(block);
     }
-    joins.shared_sort_by_key(|join| tree.number(join.block));
+    causes.shared_sort_by_key(|(_, join)| tree.number(join.block));
+    needed.shared_sort_by_key(|&block| tree.number(block));
+    in_order_of_cause(&causes, &needed)
+}
+
+/// An argument that another calls for comes after that one, so that each step rests only on those before it.
+fn in_order_of_cause(causes: &[(Reaching, Join)], needed: &[Block]) -> Vec<Join> {
+    let mut ready = VecDeque::new();
+    let mut waiting = FxHashMap::<Block, Vec<Join>>::default();
+    for &(definition, join) in causes {
+        match definition {
+            Reaching::Argument(block) => waiting.entry(block).or_default().push(join),
+            _ => ready.push_back(join),
+        }
+    }
+    let mut uncaused = needed.iter().map(|&block| Join { block, frontier_of: block });
+    let mut placed = FxHashSet::default();
+    let mut joins = Vec::new();
+    while let Some(join) = ready.pop_front().or_else(|| uncaused.next()) {
+        if placed.insert(join.block) {
+            joins.push(join);
+            ready.extend(waiting.remove(&join.block).unwrap_or_default());
+        }
+    }
     joins
 }

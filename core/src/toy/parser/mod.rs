@@ -202,6 +202,11 @@ impl<'a> Parser<'a> {
                 self.advance();
                 StatementKind::Assign(name)
             }
+            [TokenKind::Identifier, Punctuation(operator @ ('+' | '-' | '*' | '/')), Punctuation('=')] => {
+                let name = self.advance().text;
+                let message = format!("Toy has no `{operator}=`: write `{name} = {name} {operator} …`");
+                return Err(Diagnostic::error(self.here(), message));
+            }
             [TokenKind::Return, ..] => {
                 self.advance();
                 StatementKind::Return

@@ -135,8 +135,14 @@ impl Aligner<'_> {
         let runs = self.runs_of_heirs(new_rows.clone());
         let old_op = |row: usize| self.old.lines[row].op.map(|op| op.op());
         let last_rows: FxHashMap<Op, usize> = old_rows.clone().filter_map(|row| Some((old_op(row)?, row))).collect();
+        let labels: FxHashMap<_, _> =
+            new_rows.clone().filter_map(|row| Some((self.new.labelled_block(row)?, row))).collect();
         let mut pairs = Vec::new();
         for row in old_rows.clone() {
+            if let Some(&label) = self.old.labelled_block(row).and_then(|block| labels.get(&block)) {
+                pairs.push((row, label));
+                continue;
+            }
             let Some((op, runs)) = old_op(row).and_then(|op| runs.get_key_value(&op)) else { continue };
             let weight = |run: &&Range<usize>| ((*run).clone().filter(|&row| self.new.matters(row)).count(), run.len());
             let Some(main) = runs.iter().rev().max_by_key(weight) else { continue };

@@ -19,6 +19,8 @@ views! {
         pub list_title: String,
         pub list: Vec<OpLine>,
         pub unlisted: usize,
+        /// Which of the list is next, or in hand.
+        pub current: Option<usize>,
         /// How far the pass has come.
         pub summary: String,
         /// How many columns of bars stand beside the lines.
@@ -62,6 +64,7 @@ pub(super) fn view(session: &Session, scene: &Scene, lines: &mut [Line], options
         list_title: "Worklist".into(),
         list: facts.worklist.iter().take(MOST_LISTED).map(|&point| writer.point(point)).collect(),
         unlisted: facts.worklist.len().saturating_sub(MOST_LISTED),
+        current: Some(0),
         ..FactsView::default()
     };
     match &facts.known {
@@ -156,6 +159,7 @@ impl Writer<'_> {
         let in_hand = facts.in_hand.map(|(slot, _)| slot).filter(|_| self.scene.position.step.is_some());
         let left: Vec<_> = facts.slots.iter().filter(|slot| ir.is_live(slot.alloca)).collect();
         view.list_title = "Slots left".into();
+        view.current = in_hand.and_then(|in_hand| left.iter().position(|slot| slot.alloca == in_hand.alloca));
         view.unlisted = left.len().saturating_sub(MOST_LISTED);
         for (index, slot) in left.iter().enumerate() {
             let text = self.name(slot.address);

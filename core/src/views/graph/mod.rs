@@ -23,8 +23,8 @@ pub use view::*;
 
 use super::{Inspection, changes};
 use crate::formats::PrintOptions;
-use crate::ir::Op;
 use crate::ir::verify::Undominated;
+use crate::ir::{Ir, Op, Traits};
 use crate::passes::facts::{Facts, Known};
 use crate::session::scene::Scene;
 use crate::session::{Selection, Session};
@@ -85,5 +85,10 @@ pub(crate) fn graph_view(
         GraphKind::UseDef if subject.undominated.is_none() => use_def::draw(&subject),
         _ => control_flow::draw(&subject),
     };
-    GraphView { has_unmarked_changes: !is_legible, ..graph }
+    GraphView { has_unmarked_changes: !is_legible, has_control_flow: has_control_flow(&now.ir), ..graph }
+}
+
+fn has_control_flow(ir: &Ir) -> bool {
+    let is_nest = |op| !ir.regions(op).is_empty() && !ir.has(op, Traits::FUNCTION) && op != ir.module();
+    ir.all_ops().into_iter().any(|op| is_nest(op) || !ir.successors(op).is_empty())
 }

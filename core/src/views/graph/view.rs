@@ -49,6 +49,8 @@ pub struct GraphView {
     pub change: Option<usize>,
     /// A whole pass did too much to mark it all.
     pub has_unmarked_changes: bool,
+    /// Some op branches, or has a region that is not a function's body.
+    pub has_control_flow: bool,
     pub bounds: Rect,
     /// In program order; a box comes before its contents.
     pub nodes: Vec<GraphNode>,

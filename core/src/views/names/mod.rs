@@ -15,6 +15,7 @@ pub(super) use tablegen::library_names;
 use super::{OpDoc, catalog, views};
 use crate::formats::Program;
 use crate::load;
+use crate::sort::SharedSort;
 use crate::source::{Language, Span, TextRange, Utf16Index};
 use crate::toy::{Generated, Meaning};
 
@@ -62,7 +63,7 @@ pub fn complete(source: &str, language: Language, caret: u32, is_asked_for: bool
     };
     let without_dialect = |name: &str| name.split_once('.').is_some_and(|(_, rest)| rest.starts_with(typed));
     names.retain(|doc| doc.name.starts_with(typed) || without_dialect(&doc.name));
-    names.sort_by_cached_key(|doc| !doc.name.starts_with(typed));
+    names.shared_sort_by_key(|doc| !doc.name.starts_with(typed));
     let is_begun = !typed.is_empty() || source[..caret].ends_with('.');
     if !is_asked_for && (!is_begun || caret < word.end as usize || names.iter().any(|doc| doc.name == typed)) {
         names.clear();

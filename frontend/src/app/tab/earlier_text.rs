@@ -2,7 +2,7 @@
 
 use super::{Browser, Tab};
 use crate::storage::{Draft, Item, KeyValueStore, Record, Trashed, Version};
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 /// Shorter texts are slips of the keyboard. The first is for a text that one edit replaces, the second for one that
 /// many edits wear away.
@@ -93,7 +93,7 @@ fn keeps(share: f64, old: &str, new: &str) -> bool {
     if is_enough(common_ends(old.as_bytes(), new.as_bytes()), old.len()) {
         return true;
     }
-    let new_lines: BTreeSet<_> = new.lines().map(str::trim).collect();
+    let new_lines: HashSet<_> = new.lines().map(str::trim).collect();
     let old_lines = || old.lines().map(str::trim);
     is_enough(old_lines().filter(|line| new_lines.contains(line)).map(str::len).sum(), old_lines().map(str::len).sum())
 }

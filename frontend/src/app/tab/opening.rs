@@ -27,7 +27,7 @@ impl<S: KeyValueStore, B: Browser> Tab<S, B> {
             Opened::Backup(_) if self.state.is_embedded => {
                 self.warning = Some("This frame keeps no drafts. Restore the backup after Open in Toyground.".into());
             }
-            Opened::Backup(backup) => self.restore_backup(*backup),
+            Opened::Backup(backup) => self.restore_backup(backup),
         }
     }
 

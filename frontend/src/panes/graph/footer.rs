@@ -22,7 +22,9 @@ pub fn footer(graph: &GraphView, store: &Store, zoom: &Callback<ZoomRequest>) ->
             if graph.kind != GraphKind::UseDef {
                 {toggle("Dominators", "The dominator tree: each block below the last one that every path to it passes", is_tree, switch)}
             }
-            <button class="toggle" title="The whole graph, however small" onclick={on(ZoomRequest::Whole)}>{"All"}</button>
+            if store.graph_is_large() {
+                <button class="toggle" title="The whole graph, however small" onclick={on(ZoomRequest::Whole)}>{"All"}</button>
+            }
             {icon_button(Icon::MINUS, "Zoom out", Some(on(ZoomRequest::Out)))}
             {icon_button(Icon::PLUS, "Zoom in", Some(on(ZoomRequest::In)))}
         </div>

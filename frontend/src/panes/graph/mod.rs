@@ -34,22 +34,27 @@ pub fn GraphPane(store: &Store) -> Html {
     let search = use_callback(is_searching.setter(), |is_on, is_searching| is_searching.set(is_on));
     let is_use_def = store.layout.graph == GraphKind::UseDef && !store.is_unverified();
     let show = |kind| store.on(Arrange::SetGraph(kind));
+    let offers_control_flow = !is_use_def || store.views.graph.view().is_some_and(|graph| graph.has_control_flow);
     let tabs = html! {
         <>
-            if !store.is_unverified() {
+            if offers_control_flow && !store.is_unverified() {
                 {toggle("Use-def", "An arrow from each value to the ops that use it", is_use_def, show(GraphKind::UseDef))}
             }
-            {toggle("Control flow", "Blocks, and the branches between them", !is_use_def, show(GraphKind::ControlFlow))}
+            if offers_control_flow {
+                {toggle("Control flow", "Blocks, and the branches between them", !is_use_def, show(GraphKind::ControlFlow))}
+            }
         </>
     };
     let opens_search = !*is_searching;
     let tools = html! {
         <>
             <button class="toggle" title="Show as much as stays legible" onclick={zoom.reform(|_| ZoomRequest::Fit)}>{"Fit"}</button>
-            <button ref={search_button} class="icon-button" aria-label="Search the graph" title="Search by name"
-                aria-expanded={is_searching.to_string()} onclick={search.reform(move |_| opens_search)}>
-                {Icon::SEARCH.draw()}
-            </button>
+            if *is_searching || store.graph_is_large() {
+                <button ref={search_button} class="icon-button" aria-label="Search the graph" title="Search by name"
+                    aria-expanded={is_searching.to_string()} onclick={search.reform(move |_| opens_search)}>
+                    {Icon::SEARCH.draw()}
+                </button>
+            }
         </>
     };
     html! {

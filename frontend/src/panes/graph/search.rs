@@ -4,6 +4,7 @@ use crate::state::Navigate;
 use crate::store::Store;
 use crate::widgets::{Icon, icon_button};
 use std::collections::HashSet;
+use toyground_core::playground::SharedSort;
 use toyground_core::playground::{Change, Line, Selection};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
@@ -96,6 +97,6 @@ fn find(lines: &[Line], query: &str) -> Vec<Selection> {
             consider(symbol.filter(|it| it.to_lowercase().contains(&query)).unwrap_or(name), Selection::Op(op));
         }
     }
-    found.sort_by_key(|&(is_partial, _)| is_partial);
+    found.shared_sort_by_key(|&(is_partial, _)| is_partial);
     found.into_iter().map(|(_, selection)| selection).collect()
 }

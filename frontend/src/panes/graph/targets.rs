@@ -1,5 +1,6 @@
 //! Finding the nodes to scroll to.
 
+use toyground_core::playground::SharedSort;
 use toyground_core::playground::{GraphNode, GraphView, Mark, Rect, Relation};
 
 /// Of a box, this much counts.
@@ -24,7 +25,7 @@ pub fn extent(nodes: &[&GraphNode], room: [i32; 2]) -> Option<Rect> {
     // As much of a box as leaves some room around it.
     let first = Rect { height: nodes.first()?.rect.height.min(room[1] * 3 / 4), ..rects[0] };
     rects[0] = first;
-    rects.sort_by_key(|rect| (rect.y - first.y).abs() + (rect.x - first.x).abs());
+    rects.shared_sort_by_key(|rect| (rect.y - first.y).abs() + (rect.x - first.x).abs());
     Some(rects.into_iter().fold(first, |all, rect| Some(union(all, rect)).filter(fits).unwrap_or(all)))
 }
 

@@ -7,6 +7,7 @@ use crate::state::{Execute, Navigate};
 use crate::store::Store;
 use crate::timings::{Measurement, Variant};
 use toyground_core::playground::Position;
+use toyground_core::playground::SharedSort;
 use yew::prelude::*;
 
 struct Chart<'a> {
@@ -29,7 +30,8 @@ pub fn chart(store: &Store) -> Option<Html> {
     let measured: Vec<_> = store.distinct_stages().filter_map(|stage| store.measurement(stage)).collect();
     let mut earlier: Vec<_> = rows.iter().filter(|row| !measured.contains(row)).collect();
     // The text in the editor first, and then the newest.
-    earlier.sort_by_key(|row| (Some(row.variant.version) != chart.version, std::cmp::Reverse(row.variant.version)));
+    earlier
+        .shared_sort_by_key(|row| (Some(row.variant.version) != chart.version, std::cmp::Reverse(row.variant.version)));
     let groups = earlier.chunk_by(|a, b| a.variant.version == b.variant.version);
     Some(html! {
         <div class="chart" role="group" aria-label="Times and misses">

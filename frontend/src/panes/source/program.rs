@@ -57,7 +57,10 @@ pub fn ProgramEditor(Props { store, on_split }: &Props) -> Html {
     });
 
     let slot = editor.clone();
-    let is_current = store.views_match_source() && store.views.ir.is_current() && store.ir_is_of_this_position();
+    let is_current = store.shows_this_document()
+        && store.views_match_source()
+        && store.views.ir.is_current()
+        && store.ir_is_of_this_position();
     // The first change of a whole pass would lead away from the reason for a copy.
     let shows_change = store.copy().is_none() || store.position.step.is_some();
     let leads =

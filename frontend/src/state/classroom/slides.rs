@@ -162,7 +162,7 @@ impl State {
         }
     }
 
-    /// What makes way is taken in its iteration. A slide that has since gone comes back whole.
+    /// What makes way is taken in its turn. A slide that has since gone comes back whole.
     fn restore_slide(&mut self, part: SlidePart, from: &EditableDeck) {
         let Some((&id, slide)) = from.ids().first().zip(from.slides.first().cloned()) else { return };
         let deck = &self.slides.deck;

@@ -210,7 +210,7 @@ impl State {
     }
 
     /// False just after opening a document, while the views are still those of the one before.
-    pub(super) fn shows_this_document(&self) -> bool {
+    pub fn shows_this_document(&self) -> bool {
         self.views.compilation.as_ref().is_some_and(|compilation| compilation.opening == self.opening)
     }
 }

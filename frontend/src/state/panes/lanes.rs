@@ -38,6 +38,13 @@ impl State {
         self.layout.iterations.lanes = Some(playhead);
     }
 
+    /// The tab stays out of the way of those who have no vectors.
+    pub fn offers_lanes(&self) -> bool {
+        let program = &self.document.program;
+        let has_pass = program.passes.iter().any(|pass| pass.name.contains("vector"));
+        has_pass || program.source.contains("vector") || self.document.is_log || self.lane_playhead().is_some()
+    }
+
     /// `None` unless the view is on show.
     pub fn lane_playhead(&self) -> Option<LanePlayhead> {
         self.layout.iterations.lanes.filter(|_| self.layout.iterations.is_open)

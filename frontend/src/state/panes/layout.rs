@@ -142,7 +142,10 @@ impl Layout {
     }
 
     pub(in crate::state) fn widen_source(&mut self, is_wide: bool) {
-        self.beside_tablegen = is_wide.then(|| self.beside_tablegen.unwrap_or([0.42, 0.77, 0.58, 0.62]));
+        // Beside a lesson, Output shares the top row. Patterns need it wide for their tests; a script does not.
+        let is_script_beside_lesson = self.beside_lesson.is_some() && !self.tablegen;
+        let splits = if is_script_beside_lesson { [0.43, 0.71, 0.54, 0.76] } else { [0.42, 0.77, 0.58, 0.62] };
+        self.beside_tablegen = is_wide.then(|| self.beside_tablegen.unwrap_or(splits));
     }
 
     pub(in crate::state) fn set_measuring(&mut self, is_measuring: bool) {
@@ -161,6 +164,7 @@ impl Layout {
         let mut untouched = Layout::default();
         untouched.iterations.is_open = self.iterations.is_open;
         untouched.set_beside_lesson(self.beside_lesson.is_some());
+        untouched.tablegen = self.tablegen;
         untouched.widen_source(self.beside_tablegen.is_some());
         untouched.set_measuring(self.above_chart.is_some());
         untouched.set_racing(self.beside_race.is_some());

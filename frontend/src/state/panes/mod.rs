@@ -11,6 +11,8 @@ pub(super) mod memory;
 use super::{PaneId, Split, State, Theme};
 use toyground_core::playground::{Fold, GraphKind, IrMode, PrintOptions};
 
+const NODES_AT_A_GLANCE: usize = 20;
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Arrange {
     /// Folds or opens a box of the graph.
@@ -46,6 +48,13 @@ impl State {
             }
             PaneId::Source | PaneId::Ir | PaneId::Graph => false,
         }
+    }
+
+    /// It cannot be taken in at a glance, so it needs a search and an overview.
+    pub fn graph_is_large(&self) -> bool {
+        self.views.graph.view().zip(self.graph_room).is_some_and(|(graph, [width, height])| {
+            graph.nodes.len() > NODES_AT_A_GLANCE || graph.bounds.width > width || graph.bounds.height > height
+        })
     }
 
     pub(super) fn arrange(&mut self, action: Arrange) {

@@ -16,6 +16,7 @@ impl State {
         self.layout.maximized = None;
         self.layout.graph = GraphKind::UseDef;
         self.layout.show_tablegen(false);
+        self.layout.widen_source(script_start(&self.document.program.source).is_some());
         self.execution.tab = OutputTab::default();
         views.iter().for_each(|view| self.open_view(view));
         // Beside a tab, the IR shows which ops are at work, and all that a pass added would drown that.
@@ -42,7 +43,10 @@ impl State {
             View::Exact => layout.print_options.exact = true,
             View::Llvm => layout.text = Some(TextKind::Llvm),
             View::Wasm => layout.text = Some(TextKind::Wasm),
-            View::TableGen => layout.show_tablegen(true),
+            View::TableGen => {
+                layout.show_tablegen(true);
+                self.front_pane = Some(PaneId::Source);
+            }
             View::WhyNot => self.panel = Some(Panel::WhyNot),
             View::Lowering => self.panel = Some(Panel::Lowering),
             View::Passes => self.panel = Some(Panel::Pipeline),

@@ -3,14 +3,15 @@
 use super::Page;
 use crate::shared::Shared;
 use crate::state::{Document, Notice, Origin, State};
-use std::collections::BTreeSet;
-use toyground_core::playground::{Answer, Findings, Marked, Role};
+use toyground_core::playground::{Answer, Findings, Marked, Program, Role};
 
 #[derive(Clone, Default)]
 pub struct Grading {
     pub answers: Shared<Vec<Answer>>,
     /// Those of the first answers. The rest are still to come.
     pub marks: Shared<Vec<Shared<Findings>>>,
+    /// The program of the first that has no mark.
+    pub(super) next: Option<Shared<Program>>,
     /// The row whose answer was opened last.
     pub opened: Option<usize>,
 }
@@ -28,18 +29,37 @@ impl Grading {
         self.answers.iter().zip(self.marks.iter()).map(|(answer, findings)| (&*answer.name, &**findings)).collect()
     }
 
-    pub fn next_answer(&self) -> Option<&Answer> {
-        self.answers.get(self.marks.len())
+    pub fn is_done(&self) -> bool {
+        self.next.is_none()
     }
 
-    /// A table that has grown since it was last opened adds only its new rows.
-    fn add(&mut self, mut answers: Vec<Answer>) -> Result<(), String> {
-        let known: BTreeSet<_> = self.answers.iter().map(|answer| (&answer.name, &answer.link)).collect();
-        answers.retain(|answer| !known.contains(&(&answer.name, &answer.link)));
+    pub(super) fn add_mark(&mut self, findings: Findings) {
+        self.marks.make_mut().push(Shared::new(findings));
+        self.find_next();
+    }
+
+    pub(super) fn start_over(&mut self) {
+        self.marks = Shared::default();
+        self.find_next();
+    }
+
+    /// A link that does not open needs no worker.
+    fn find_next(&mut self) {
+        self.next = None;
+        for answer in &self.answers[self.marks.len()..] {
+            match answer.open() {
+                Ok((program, _)) => return self.next = Some(Shared::new(program)),
+                Err(why) => self.marks.make_mut().push(Shared::new(Findings::of_fault(why))),
+            }
+        }
+    }
+
+    fn add(&mut self, answers: Vec<Answer>) -> Result<(), String> {
         if self.answers.len() + answers.len() > Answer::MOST {
             return Err(format!("With these, the table would be past the limit of {} answers.", Answer::MOST));
         }
         self.answers.make_mut().extend(answers);
+        self.find_next();
         Ok(())
     }
 }

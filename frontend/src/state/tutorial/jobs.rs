@@ -66,7 +66,7 @@ impl State {
                 Some(Request::Proofread { lesson: lesson(), links: open.lesson.links() })
             }
             (Page::Grading(_), Some(proofs)) if proofs.obstacle.is_none() => {
-                open.grading.next_answer().map(|answer| Request::Mark { lesson: lesson(), link: answer.link.clone() })
+                open.grading.next.as_deref().map(|answer| Request::Mark { lesson: lesson(), answer: answer.clone() })
             }
             _ => None,
         }
@@ -75,15 +75,14 @@ impl State {
     /// An error is the sentence about the worker's end.
     pub(in crate::state) fn accept_for_teacher(&mut self, request: &Request, outcome: Result<Response, String>) {
         let Some(open) = &mut self.tutorial.open else { return };
-        let is_next = |link| open.grading.next_answer().is_some_and(|answer| answer.link == link);
+
         match (request, outcome) {
             (Request::Proofread { lesson, .. } | Request::Mark { lesson, .. }, _) if *lesson != open.lesson.text => {}
-            (Request::Mark { link, .. }, _) if !is_next(link.as_str()) => {}
+            (Request::Mark { answer, .. }, _) if open.grading.next.as_deref() != Some(answer) => {}
             (_, Ok(Response::Proofs(proofs))) => open.proofs = Some(Shared::new(proofs)),
-            (_, Ok(Response::Findings(findings))) => open.grading.marks.make_mut().push(Shared::new(findings)),
+            (_, Ok(Response::Findings(findings))) => open.grading.add_mark(findings),
             (Request::Mark { .. }, outcome) => {
-                let fault = Findings::of_fault(outcome.err().unwrap_or_default());
-                open.grading.marks.make_mut().push(Shared::new(fault));
+                open.grading.add_mark(Findings::of_fault(outcome.err().unwrap_or_default()))
             }
             (_, outcome) => {
                 let message = format!("the lesson could not be checked. {}", outcome.err().unwrap_or_default());

@@ -4,7 +4,7 @@ use super::{LessonId, Page};
 use crate::shared::Shared;
 use crate::storage::Version;
 use std::collections::BTreeMap;
-use toyground_core::playground::{Course, Glossary, Lesson};
+use toyground_core::playground::{Course, Glossary, Lesson, LessonLink, Mistake};
 
 /// Progress in this course goes by bare slugs. That in any other has its title in front.
 const OWN_COURSE: &str = "From Toy to machine code";
@@ -41,12 +41,9 @@ impl Library {
         names
     }
 
-    pub(super) fn add_file(&mut self, (name, mut text): Fetched) {
+    pub(super) fn add_file(&mut self, (name, text): Fetched) {
         match (name.as_str(), &text) {
-            (Course::FILE, Ok(list)) => match Course::new(list) {
-                Ok(course) => self.course = course,
-                Err(mistake) => text = Err(format!("on line {}, {}", mistake.line, mistake.message)),
-            },
+            (Course::FILE, Ok(list)) => self.course = Course::new(list),
             (Glossary::FILE, Ok(terms)) => self.glossary = Shared::new(Glossary::new(terms)),
             (_, Ok(lesson)) if let Some(slug) = name.strip_suffix(".md") => {
                 self.lessons.insert(slug.into(), Shared::new(Lesson::new(lesson)));
@@ -64,10 +61,13 @@ impl Library {
         !self.missing_files(true).is_empty()
     }
 
-    /// A sentence about each file that could not be had. A course need not have a glossary.
+    /// A sentence about each lesson that is left out. A course need not have a glossary.
     pub fn failures(&self) -> impl Iterator<Item = String> {
         let needed = self.files.iter().filter(|(name, _)| *name != Glossary::FILE);
-        needed.filter_map(|(name, text)| Some(format!("`course/{name}` was not loaded: {}.", text.as_ref().err()?)))
+        let absent = needed
+            .filter_map(|(name, text)| Some(format!("`course/{name}` was not loaded: {}.", text.as_ref().err()?)));
+        let mistakes = self.course.mistakes.iter();
+        mistakes.map(|it| format!("On line {} of `course/{}`, {}.", it.line, Course::FILE, it.message)).chain(absent)
     }
 
     pub fn text_of(&self, name: &str) -> Option<&String> {
@@ -92,6 +92,21 @@ impl Library {
                 "That address names a lesson that this browser does not have. Open the lesson's file or link instead.",
             ),
         }
+    }
+
+    /// Those to a term or a lesson that this course lacks.
+    pub fn dead_links(&self, lesson: &Lesson) -> Vec<Mistake> {
+        let check = |LessonLink { line, destination }| {
+            let message = match destination.split_once(' ')? {
+                ("term", word) if self.glossary.get(word).is_none() => format!("the glossary has no term `{word}`"),
+                ("lesson", slug) if self.course.slugs().all(|it| it != slug) => {
+                    format!("the course has no lesson `{slug}`")
+                }
+                _ => return None,
+            };
+            Some(Mistake { line, message })
+        };
+        lesson.links().into_iter().filter_map(check).collect()
     }
 
     /// What the learner's progress calls it.

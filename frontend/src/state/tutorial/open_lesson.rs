@@ -53,7 +53,7 @@ impl OpenLesson {
         self.excerpts = excerpts(&lesson, &self.excerpts);
         self.lesson = lesson;
         self.proofs = None;
-        self.grading.marks = Shared::default();
+        self.grading.start_over();
     }
 
     pub(super) fn ask_again(&mut self) {

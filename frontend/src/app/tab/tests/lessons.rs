@@ -164,7 +164,6 @@ fn a_crash_of_the_worker_fails_one_row_alone() {
 
     tab.open_file("dead.md", LESSON);
     tab.open_file("class.csv", &table);
-    tab.open_file("again.csv", &table);
     while !matches!(tab.next_job(), Some(Job::Ask(Request::Mark { .. }))) {
         assert!(tab.answer());
     }
