@@ -178,6 +178,6 @@ fn an_erased_block_does_not_share_its_name_with_a_survivor() {
     page.position.step = Some(0);
     let view = page.ir();
     let removed: Vec<_> = with(&view.lines, Change::Removed).map(|line| line.text.trim()).collect();
-    assert_eq!(removed, ["^bb3:  // no predecessors", "cf.br ^bb2"]);
+    assert_eq!(removed, ["^dead:  // no predecessors", "cf.br ^out"]);
     assert_eq!(view.step_source.unwrap().from as usize, source.find("cf.br").unwrap());
 }

@@ -90,7 +90,7 @@ const EMPTY_SCRIPT: &str = "module attributes {transform.with_named_sequence} {
 fn the_command_of_every_pass_runs_and_names_it_if_mlir_has_it() {
     let Response::Catalog(catalog) = Playground::default().answer(Request::Catalog) else { panic!() };
     let only_ours = "toy-shape-inference toy-to-affine toy-to-linalg toy-to-llvm linalg-tile linalg-vectorize \
-        affine-loop-interchange lower-vector-transfers llvm-optimize apply-patterns";
+        affine-loop-interchange lower-vector-transfers llvm-optimize apply-patterns liveness";
     for pass in catalog.passes {
         let has_force = pass.options.iter().any(|option| option.name == "force");
         for options in ["", "{force}"].into_iter().take(1 + usize::from(has_force)) {

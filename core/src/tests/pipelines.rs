@@ -79,9 +79,10 @@ fn pipeline(language: Language, dice: &mut Dice) -> Vec<PassEntry> {
             names.push(match dice.below(12) {
                 0..9 if !within.is_empty() => dice.word(within),
                 0..11 => dice.word(GENERAL),
-                // These programs have no script.
+                // These programs have no script, and no slots.
                 _ => {
-                    dice.pick(&passes::PASSES.iter().filter(|pass| pass.group != "Schedules").collect::<Vec<_>>()).name
+                    let fitting = passes::PASSES.iter().filter(|pass| !matches!(pass.group, "Schedules" | "Dataflow"));
+                    dice.pick(&fitting.collect::<Vec<_>>()).name
                 }
             });
         }

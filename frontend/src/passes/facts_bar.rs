@@ -25,7 +25,10 @@ pub fn facts_bar(store: &Store) -> Option<Html> {
             if facts.unlisted > 0 {
                 <span class="unlisted">{format!("and {} more", facts.unlisted)}</span>
             }
-            <p title={facts.summary.replace('`', "")}>{prose(&facts.summary)}</p>
+            // It may tell what the next step will do.
+            if store.question().is_none() {
+                <p title={facts.summary.replace('`', "")}>{prose(&facts.summary)}</p>
+            }
         </div>
     })
 }
