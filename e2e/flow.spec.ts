@@ -44,7 +44,7 @@ test("sccp is stepped round a loop, and liveness has bars", async ({ app, page }
   await expect(graph.locator(".block.idle")).toHaveCount(4);
 
   await app.stepTo("VisitBranch");
-  await expect(app.sentence).toContainText("the edge from ^bb0 to ^head runs");
+  await expect(app.sentence).toContainText("The edge from ^bb0 to ^head runs");
   await expect(notes.and(page.locator(".new"))).toHaveText(["%i = 0", "%x = 1"]);
   await expect(worklist).toContainText("%go = arith.cmpi");
   await expect(graph.locator(".block.idle")).toHaveText([/\^body/, /\^exit/]);

@@ -13,6 +13,14 @@ test("the theme follows the system until it is switched, and is then remembered"
   await expect(app.ir).toHaveCSS("background-color", white);
 });
 
+test("the first screen has no more controls than that of the first release", async ({ app, page }) => {
+  await page.setViewportSize({ width: 1280, height: 720 });
+  await app.drawn();
+  expect(await page.locator(":is(button, a[href], input, select):visible").count()).toBeLessThanOrEqual(51);
+  await app.press("TableGen");
+  for (const pane of [app.source, app.output, app.ir]) expect((await pane.boundingBox())?.height).toBeGreaterThan(150);
+});
+
 test("panes resize by pointer and by keyboard", async ({ app, page }) => {
   const splitter = page.getByRole("separator", { name: "Width of the source" });
   await splitter.hover();

@@ -40,7 +40,8 @@ export function faultsOnScreen(page: Page, demands: Demands): Promise<string[]> 
       }
     };
 
-    if (hasChange) expectInView("IR", ".line:is(.added, .removed, .touched)", true);
+    // A step of an analysis changes no line, and marks the one that it visits.
+    if (hasChange) expectInView("IR", all(".facts-bar").length > 0 ? ".line:is(.added, .removed, .touched, .current)" : ".line:is(.added, .removed, .touched)", true);
     if (isRewrite) {
       expectInView("Source", ".source-rewritten", true);
       expectInView("Use-def graph", ".graph-node:is(.new, .erased, .changed) .target", false);
@@ -66,7 +67,7 @@ export function faultsOnScreen(page: Page, demands: Demands): Promise<string[]> 
     }
 
     // A link in running text has a box that spans its lines.
-    const controls = all("button, select, input, a[href]:not(.markdown a), .minimap").map((it) => ({ it, box: seen(it) }));
+    const controls = all("button, select, input, a[href]:not(.markdown a, .lesson-facts a), .minimap").map((it) => ({ it, box: seen(it) }));
     for (const [index, a] of controls.entries()) {
       for (const b of controls.slice(index + 1)) {
         const across = Math.min(a.box.right, b.box.right) - Math.max(a.box.left, b.box.left);

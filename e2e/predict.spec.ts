@@ -41,7 +41,7 @@ async function tour(app: PlaygroundPage): Promise<string> {
 const SPOILERS = {
   "an idle pass": /no change/,
   "the size of a later stage": /^[1-9]\d ops/m,
-  "a later op": /arith\.mulf|memref\.alloc/,
+  "a later op": /arith\.mulf|memref\.alloc\b/,
   "later loops": /(affine|scf)\.for %|last stage that has loops/,
   "later dependences": /last stage that has affine loops/,
   "the pass that makes lanes": /makes one|Go to affine-super-vectorize/,

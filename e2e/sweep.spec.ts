@@ -35,7 +35,10 @@ async function sweep(app: PlaygroundPage, title: string): Promise<void> {
     // The last comes before the middle one, so that one of the steps is a step back.
     for (const rewrite of new Set(rewrites > 0 ? [1, rewrites, Math.ceil(rewrites / 2)] : [])) {
       await scrubber.fill(String(rewrite));
-      await look(true, true);
+      await app.settled();
+      // The start of a solver is about no op in particular.
+      const isAboutOp = (await app.sentence.locator(".step-name").textContent()) !== "StartSolver";
+      await look(isAboutOp, isAboutOp);
     }
     if (await nextPass.isDisabled()) break;
     await nextPass.dispatchEvent("click");
@@ -73,6 +76,7 @@ for (const file of SWEEP_PROGRAMS ? readdirSync(SWEEP_PROGRAMS) : []) {
 
 test("the control flow of a program on its way to LLVM", async ({ app }) => {
   await app.chooseExample("All the way down");
+  await app.goToStage("toy-to-affine");
   await app.press("Control flow");
   await sweep(app, "control flow");
 });

@@ -181,3 +181,24 @@ fn an_erased_block_does_not_share_its_name_with_a_survivor() {
     assert_eq!(removed, ["^dead:  // no predecessors", "cf.br ^out"]);
     assert_eq!(view.step_source.unwrap().from as usize, source.find("cf.br").unwrap());
 }
+
+#[test]
+fn a_label_that_gains_an_argument_stands_above_what_it_becomes() {
+    let source = "func.func @f(%c: i1, %a: i32, %b: i32) -> i32 {
+      %x = memref.alloca() : memref<i32>
+      memref.store %a, %x[] : memref<i32>
+      cf.cond_br %c, ^change, ^join
+    ^change:
+      memref.store %b, %x[] : memref<i32>
+      cf.br ^join
+    ^join:
+      %r = memref.load %x[] : memref<i32>
+      return %r : i32
+    }";
+    let mut page = Page::open(source, "mem2reg");
+    page.position.step = Some(1);
+    let lines = page.ir().lines;
+    let label = lines.iter().position(|line| line.text.trim().starts_with("^join")).unwrap();
+    assert_eq!([lines[label].change, lines[label + 1].change], [Change::Removed, Change::Added]);
+    assert!(lines[label + 1].text.trim().starts_with("^join("));
+}

@@ -1,7 +1,7 @@
-// %x is 1 only if the loop keeps it so, and
-// the loop keeps it so only if it is 1.
-// canonicalize waits for a proof. sccp
-// assumes it, and finds nothing against it.
+// %x is 1 if the loop keeps it so,
+// and the loop does so if it is 1.
+// canonicalize waits for a proof.
+// sccp assumes it, and is right.
 func.func @main() {
   %c0 = arith.constant 0 : i32
   %c1 = arith.constant 1 : i32

@@ -150,10 +150,10 @@ proptest! {
             prop_assert!(facts.slots.iter().any(|found| found.alloca == slot.alloca));
             let region = start.region_of(start.block_of(slot.alloca).unwrap()).unwrap();
             let frontiers = Frontiers::new(&start, start.entry_block(region).unwrap());
-            for join in &slot.joins {
+            for (index, join) in slot.joins.iter().enumerate() {
                 let cause = join.frontier_of;
                 prop_assert!(frontiers.of(cause).contains(&join.block) && !slot.pruned.contains(&join.block));
-                prop_assert!(slot.storing.contains(&cause) || slot.joins.iter().any(|other| other.block == cause));
+                prop_assert!(slot.storing.contains(&cause) || slot.joins[..index].iter().any(|earlier| earlier.block == cause));
             }
             match step {
                 SlotStep::Place(block) => {

@@ -25,12 +25,13 @@ use std::collections::{BTreeMap, BTreeSet};
 const GENERAL: &str = "canonicalize cse inline symbol-dce loop-invariant-code-motion sccp mem2reg";
 
 /// From Toy down: the passes that work at each level, and those that lead on from it.
-const LEVELS: [(&str, &str); 12] = [
+const LEVELS: [(&str, &str); 13] = [
     (GENERAL, "inline"),
     (GENERAL, "canonicalize"),
     ("", "toy-shape-inference"),
-    // Most `math` ops fold, so these come early.
-    ("", "convert-math-to-funcs convert-math-to-libm symbol-dce"),
+    // Most `math` ops and reductions fold, so these come early.
+    ("", "lower-vector-multi-reduction"),
+    ("", "convert-math-to-funcs convert-math-to-libm convert-math-to-llvm"),
     (GENERAL, "toy-to-affine toy-to-linalg"),
     (
         "linalg-tile linalg-tile linalg-generalize-named-ops linalg-vectorize",
@@ -48,7 +49,7 @@ const LEVELS: [(&str, &str); 12] = [
     ),
     (
         "convert-vector-to-llvm convert-math-to-llvm convert-arith-to-llvm finalize-memref-to-llvm convert-func-to-llvm \
-  convert-cf-to-llvm convert-ub-to-llvm reconcile-unrealized-casts",
+         convert-cf-to-llvm convert-ub-to-llvm reconcile-unrealized-casts",
         "reconcile-unrealized-casts convert-ub-to-llvm",
     ),
     (GENERAL, "convert-to-llvm toy-to-llvm"),
@@ -79,10 +80,9 @@ fn pipeline(language: Language, dice: &mut Dice) -> Vec<PassEntry> {
             names.push(match dice.below(12) {
                 0..9 if !within.is_empty() => dice.word(within),
                 0..11 => dice.word(GENERAL),
-                // These programs have no script, and no slots.
+                // These programs have no script.
                 _ => {
-                    let fitting = passes::PASSES.iter().filter(|pass| !matches!(pass.group, "Schedules" | "Dataflow"));
-                    dice.pick(&fitting.collect::<Vec<_>>()).name
+                    dice.pick(&passes::PASSES.iter().filter(|pass| pass.group != "Schedules").collect::<Vec<_>>()).name
                 }
             });
         }

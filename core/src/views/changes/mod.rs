@@ -34,7 +34,9 @@ fn matters(ir: &Ir, op: Op) -> bool {
 
 /// The op that a rewrite is about. If that is a whole function, it is what the rewrite made or erased.
 pub(super) fn heart(scene: &Scene, step: &Step) -> Op {
-    let inner = step.created.first().or(step.erased.first()).filter(|_| scene.now.ir.has(step.op, Traits::FUNCTION));
+    let edited = step.modified.first().filter(|_| !step.modified.contains(&step.op));
+    let inner =
+        step.created.first().or(step.erased.first()).or(edited).filter(|_| scene.now.ir.has(step.op, Traits::FUNCTION));
     inner.copied().unwrap_or(step.op)
 }
 

@@ -42,7 +42,10 @@ impl State {
     pub fn offers_lanes(&self) -> bool {
         let program = &self.document.program;
         let has_pass = program.passes.iter().any(|pass| pass.name.contains("vector"));
-        has_pass || program.source.contains("vector") || self.document.is_log || self.lane_playhead().is_some()
+        has_pass
+            || ["vector<", "vectorize"].iter().any(|word| program.source.contains(word))
+            || self.document.is_log
+            || self.lane_playhead().is_some()
     }
 
     /// `None` unless the view is on show.
