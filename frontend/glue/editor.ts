@@ -74,7 +74,8 @@ class SourceEditor {
       wrapping,
       // CodeMirror allows for a presentation's enlargement only if its tooltips are not fixed to the window.
       tooltips({ position: this.view.dom.closest(".presenting") ? "absolute" : "fixed" }),
-      complete ? [completion((...question) => JSON.parse(complete(...question)) as Completions), hover((offset) => this.explain(offset))] : [],
+      complete ? completion((...question) => JSON.parse(complete(...question)) as Completions) : [],
+      complete ? hover((offset) => this.explain(offset)) : [],
       EditorState.languageData.of((state) => [{ commentTokens: { line: showsScript(state) ? "//" : lineComment } }]),
       EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
       EditorView.updateListener.of((update) => {
