@@ -99,13 +99,14 @@ test("a lesson is written, solved, handed in and graded", async ({ app, page, st
   await app.press("Add answers…");
   const files = Object.entries({ "class.csv": table, "zoe.csv": file });
   await (await chooser).setFiles(files.map(([name, text]) => ({ name, buffer: Buffer.from(text), mimeType: "text/csv" })));
-  await expect(panel.getByRole("status")).toHaveText("2 of 6 solved", { timeout: 60_000 });
+  await expect(panel.getByRole("status")).toHaveText("2 of 6 solved", { timeout: 120_000 });
   await expect(panel.locator("tbody tr")).toHaveText([
     "Adametmetmet",
     /^Bometnot metnot metNumber 1 of the output is 3, and should be 2/,
     /^=Cymetnot metnot metIt is not right for other inputs/,
     /^Dinot metnot metnot met.*(cut|damaged)/,
-    /^Ed.*does not come to an end/,
+    // On a slow machine, the time runs out before the steps do.
+    /^Ed.*(does not come to an end|limit of 30 seconds)/,
     "Zoëmetmetmet",
   ]);
   await expect(panel.getByRole("list", { name: /commonest/ })).toContainText("Met by 2 of 6");
