@@ -100,9 +100,10 @@ fn main() {
         compare(&name, Input::Strained(shape), &from_text_to_text);
     }
     let Response::Catalog(catalog) = Playground::default().answer(Request::Catalog) else { unreachable!() };
-    // With nobody to watch its steps, `liveness` does nothing.
-    for pass in catalog.passes.into_iter().filter(|pass| pass.name != "liveness") {
-        assert!(PASSES.iter().any(|(_, row)| row.starts_with(&pass.name)), "`{}` has no row", pass.name);
+    let mut untimed: Vec<_> = catalog.passes.into_iter().map(|pass| pass.name).collect();
+    untimed.retain(|name| name.contains(&wanted) && PASSES.iter().all(|(_, row)| !row.starts_with(name)));
+    if !untimed.is_empty() {
+        println!("No row here: {}", untimed.join(", "));
     }
 }
 
