@@ -26,11 +26,10 @@ const allWords = (app: PlaygroundPage): Promise<string> =>
   });
 
 /** Opens every tab of every pane, and the pipeline, and gives all that they say. */
-async function tour(app: PlaygroundPage): Promise<string> {
+async function tour(app: PlaygroundPage, furtherTabs: string[] = []): Promise<string> {
   const words = [];
-  const stops = ["Iterations", "Dependences", "Lanes", "Code", /^Problems/, "Measure", "Printed", "Side by side"];
+  const stops = ["Iterations", "Dependences", ...furtherTabs, "Code", /^Problems/, "Measure", "Printed", "Side by side"];
   for (const name of [...stops, "Changes", "Edit passes"]) {
-    if (name === "Lanes" && !(await app.button(name).isVisible())) continue;
     await app.press(name);
     words.push(await allWords(app));
   }
@@ -63,7 +62,7 @@ test("under Predict, no text or name in any view tells what is to come", async (
   await app.press("Present");
   for (const name of ["Graph", "Loops", "Output"]) await app.press(name);
   const told = async () => {
-    const words = await tour(app);
+    const words = await tour(app, ["Lanes"]);
     return Object.entries(SPOILERS).flatMap(([name, spoiler]) => (spoiler.test(words) ? [name] : []));
   };
   expect(await told()).toEqual(Object.keys(SPOILERS));
@@ -91,6 +90,7 @@ test("in the middle of a pass, Predict hides how the pass ends", async ({ app })
   const ending = /^wrong$|prints something else|Broken|output changes|Rewrite 1 of/m;
   expect(await allWords(app)).toMatch(ending);
   await app.press("Predict");
+  await expect(app.button("Lanes")).toHaveCount(0);
   expect(await tour(app)).not.toMatch(ending);
 });
 

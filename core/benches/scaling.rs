@@ -62,6 +62,15 @@ const PASSES: &[(Input, &str)] = &[
     (Input::Toy(LLVM), "llvm-optimize"),
 ];
 
+/// These have no row yet. Any other pass must have one.
+const UNTIMED: &str = "apply-patterns liveness convert-elementwise-to-linalg linalg-fuse-elementwise-ops \
+    one-shot-bufferize buffer-deallocation-pipeline convert-bufferization-to-memref \
+    scf-forall-to-for transform-interpreter test-transform-dialect-erase-schedule \
+    affine-loop-invariant-code-motion lower-vector-multi-reduction expand-strided-metadata \
+    arith-expand convert-math-to-libm convert-math-to-funcs convert-vector-to-llvm \
+    convert-math-to-llvm convert-arith-to-llvm convert-index-to-llvm finalize-memref-to-llvm \
+    convert-func-to-llvm convert-cf-to-llvm convert-ub-to-llvm reconcile-unrealized-casts";
+
 fn main() {
     let wanted = std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
     println!(
@@ -100,10 +109,8 @@ fn main() {
         compare(&name, Input::Strained(shape), &from_text_to_text);
     }
     let Response::Catalog(catalog) = Playground::default().answer(Request::Catalog) else { unreachable!() };
-    let mut untimed: Vec<_> = catalog.passes.into_iter().map(|pass| pass.name).collect();
-    untimed.retain(|name| name.contains(&wanted) && PASSES.iter().all(|(_, row)| !row.starts_with(name)));
-    if !untimed.is_empty() {
-        println!("No row here: {}", untimed.join(", "));
+    for pass in catalog.passes.into_iter().filter(|pass| !UNTIMED.split_whitespace().any(|name| name == pass.name)) {
+        assert!(PASSES.iter().any(|(_, row)| row.starts_with(&pass.name)), "`{}` has no row", pass.name);
     }
 }
 
